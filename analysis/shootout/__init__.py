@@ -1,0 +1,1 @@
+"""Shootout: a balance-analysis workbench for tabletop combat rules."""

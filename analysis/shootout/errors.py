@@ -1,0 +1,23 @@
+"""The two ways in which a question can go unanswered."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Bad input. The message names the cause, the place and the mend."""
+
+
+class NotCovered(Exception):
+    """A system has no rule or stats for this. It becomes a "not covered" row, not an error."""
+
+
+def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
+    """The error for a name that is not among `known`, with the nearest that are."""
+    by_folded = {choice.casefold(): choice for choice in known}
+    near = get_close_matches(str(name).casefold()[:100], by_folded, n=3, cutoff=0.6)
+    if near:
+        mend = f"Did you mean {' or '.join(repr(by_folded[match]) for match in near)}?"
+    else:
+        mend = f"Choose from: {', '.join(by_folded.values())}."
+    return InputError(f"Unknown {what} {name!r}. {mend}")
