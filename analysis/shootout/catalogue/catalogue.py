@@ -1,0 +1,125 @@
+"""The catalogue: every entry that a question can name."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, cast
+
+from shootout.catalogue.doubts import doubts, outranked
+from shootout.catalogue.entries import MODELS, Armour, Entry, Fighter, Weapon
+from shootout.catalogue.fields import KINDS, one_of
+from shootout.catalogue.names import as_key, folded, no_such
+from shootout.catalogue.revising import conformed, revised
+from shootout.catalogue.shelf import Shelf
+from shootout.catalogue.stats import EntryType, StatSpecs
+from shootout.errors import InputError
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    """Immutable: `adding` and `with_setting` return a new catalogue. `load` makes the first."""
+
+    shelves: Mapping[EntryType, Shelf[Any]] = field(repr=False)
+    specs: StatSpecs = field(repr=False)
+    mine: frozenset[tuple[EntryType, str]] = frozenset()  # the user's entries, by folded name
+    notes: tuple[str, ...] = ()  # what the user should be told
+
+    @property
+    def weapons(self) -> tuple[Weapon, ...]:
+        return self.shelves["weapon"].entries
+
+    @property
+    def armours(self) -> tuple[Armour, ...]:
+        return self.shelves["armour"].entries
+
+    @property
+    def fighters(self) -> tuple[Fighter, ...]:
+        return self.shelves["fighter"].entries
+
+    def weapon(self, name: str) -> Weapon:
+        return cast(Weapon, self.shelves["weapon"].find(name))
+
+    def armour(self, name: str) -> Armour:
+        return cast(Armour, self.shelves["armour"].find(name))
+
+    def fighter(self, name: str) -> Fighter:
+        return cast(Fighter, self.shelves["fighter"].find(name))
+
+    def select(self, entry_type: EntryType, names: Sequence[str]) -> list[Entry]:
+        """The entries for each name, "all", "kind:rifle" or "mine", in order and once each."""
+        names = [names] if isinstance(names, str) else names
+        chosen = {e.name: e for name in names for e in self._group(entry_type, str(name))}
+        return list(chosen.values())
+
+    def adding(self, entries: Iterable[Entry]) -> "Catalogue":
+        """With the user's own entries, which replace any of the same names."""
+        added = [conformed(entry, self.specs) for entry in entries]
+        shelves, notes = dict(self.shelves), list(self.notes)
+        for entry_type in MODELS:
+            new = [entry for entry in added if entry.entry_type == entry_type]
+            if new:
+                shelves[entry_type], changes = shelves[entry_type].adding(new)
+                notes += changes
+        notes += [doubt for entry in added for doubt in doubts(entry)]
+        mine = self.mine | {(entry.entry_type, folded(entry.name)) for entry in added}
+        return Catalogue(shelves, self.specs, mine, tuple(notes))._with_ratings_checked(added)
+
+    def with_setting(self, setting: str, value: object, specs: StatSpecs) -> "Catalogue":
+        """With "NAME.SYSTEM.STAT" or "NAME.FIELD" changed to `value`, which may be text."""
+        namesakes, path = self._addressed(setting, specs)
+        errors = []
+        for old in namesakes:  # a weapon and a fighter may share a name: the stat tells them apart
+            try:
+                new = revised(old, path, value, specs)
+            except InputError as error:
+                errors.append(error)
+                continue
+            shelf = self.shelves[old.entry_type].swapping(old, new)
+            notes = dict.fromkeys((*self.notes, *doubts(new), *outranked(old, new)))
+            changed = replace(
+                self, shelves={**self.shelves, old.entry_type: shelf}, notes=tuple(notes)
+            )
+            return changed._with_ratings_checked([new])
+        raise errors[0]
+
+    def _group(self, entry_type: EntryType, name: str) -> Sequence[Entry]:
+        shelf, word = self.shelves[entry_type], folded(name)
+        if word == "all":
+            return shelf.entries
+        if word == "mine":
+            if mine := [e for e in shelf.entries if (entry_type, folded(e.name)) in self.mine]:
+                return mine
+            raise InputError(
+                f"'mine' selects no {entry_type}. Give a catalogue file with an entry "
+                f"headed [[{entry_type}]]."
+            )
+        if word.startswith("kind:"):
+            if entry_type != "weapon":
+                raise InputError(f"{name!r}: only weapons have kinds. Name the {entry_type}.")
+            kind = one_of(KINDS, name.partition(":")[2], "kind")
+            return [weapon for weapon in self.weapons if weapon.kind == kind]
+        return [shelf.find(name)]
+
+    def _addressed(self, setting: str, specs: StatSpecs) -> tuple[list[Entry], str]:
+        """The entries that a setting may mean, and the path within them. Names contain dots."""
+        parts = setting.split(".")
+        splits = [(".".join(parts[:-n]), ".".join(parts[-n:])) for n in (1, 2) if any(parts[:-n])]
+        if not splits:
+            raise InputError(f"Cannot set {setting!r}. Write NAME.SYSTEM.STAT or NAME.FIELD.")
+        if as_key(parts[-2]) in specs:
+            splits.reverse()
+        indexes = [shelf.index for shelf in self.shelves.values()]
+        for name, path in splits:
+            if found := [index[folded(name)] for index in indexes if folded(name) in index]:
+                return found, path
+        names = {key: entry.name for index in indexes for key, entry in index.items()}
+        error = no_such("name", splits[0][0], names)
+        raise InputError(f"Cannot set {setting!r} as NAME.SYSTEM.STAT or NAME.FIELD. {error}")
+
+    def _with_ratings_checked(self, entries: Iterable[Entry]) -> "Catalogue":
+        for entry in entries:
+            if isinstance(entry, Armour) and entry.rated_against is not None:
+                try:
+                    self.weapon(entry.rated_against)
+                except InputError as error:
+                    raise InputError(f"{entry.name}: rated_against: {error}") from None
+        return self

@@ -1,0 +1,122 @@
+"""Sorting a row's cells into fields, stats and the user's own columns."""
+
+import datetime
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from typing import Any
+
+from shootout.catalogue.entries import MODELS
+from shootout.catalogue.names import as_key
+from shootout.catalogue.reading import Row
+from shootout.catalogue.revising import checked_stat
+from shootout.catalogue.stats import EntryType, Source, Stat, StatSpecs, Value
+from shootout.errors import InputError, unknown
+
+_LABELS: tuple[Source, ...] = ("house", "published")  # weakest first
+_UNITS = "mm|cm|in|inch|inches|g|gr|grams|grains|kg|lb|lbs|oz|mps|ms|fps|m|yd|ft".split("|")  # noqa: SIM905
+
+
+@dataclass
+class Cells:
+    """A row, sorted. Without `specs`, stats are taken on trust: tests check the shipped ones."""
+
+    entry_type: EntryType
+    specs: StatSpecs | None
+    fields: dict[str, Any] = field(default_factory=dict)
+    stats: dict[str, dict[str, Stat]] = field(default_factory=dict)
+    extra: dict[str, Value] = field(default_factory=dict)
+    strays: list[str] = field(default_factory=list)  # unknown keys that were kept in `extra`
+    faults: list[str] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, row: Row, specs: StatSpecs | None) -> "Cells":
+        self = cls(row.entry_type, specs)
+        cells = dict(self._items(row.cells, "the entry"))
+        for label in _LABELS:
+            for system, table in self._items(cells.pop(label, {}), label):
+                self._take_stats(system, table, label)
+        if self._is_table(own := cells.pop("extra", {}), "extra"):
+            for key, value in own.items():
+                self._take_extra(key, value)
+
+        known = [key for key in MODELS[row.entry_type].model_fields if key != "stats"]
+        known += ["cartridge"] if row.entry_type == "weapon" else []
+        as_written = {as_key(key): key for key in row.cells}
+        for key, value in cells.items():
+            if key in known:
+                self.fields[key] = value
+            elif key in (specs or ()):
+                self._take_stats(key, value, "user")
+            else:
+                self._take_stray(as_written[key], value, [*known, *(specs or ())])
+        return self
+
+    def _is_table(self, table: object, name: str) -> bool:
+        if not isinstance(table, Mapping):
+            self.faults.append(f"{name} is not a table. Write {name} = {{ key = value, ... }}.")
+        return isinstance(table, Mapping)
+
+    def _items(self, table: Any, name: str) -> Iterator[tuple[str, Any]]:
+        """A table's items under their standard keys."""
+        seen = set()
+        for written, value in table.items() if self._is_table(table, name) else ():
+            if (key := as_key(written)) in seen:
+                self.faults.append(f"{key} is given twice in {name}. Keep one.")
+            seen.add(key)
+            yield key, value
+
+    def _take_stats(self, system: str, table: object, source: Source) -> None:
+        for stat, value in self._items(table, system):
+            try:
+                if self.specs is not None:
+                    value = checked_stat(self.entry_type, system, stat, value, self.specs)
+                self.stats.setdefault(system, {})[stat] = Stat(value, source)
+            except InputError as error:
+                self.faults.append(str(error))
+
+    def _take_extra(self, key: str, value: object) -> None:
+        if isinstance(value, datetime.date | datetime.time):
+            value = value.isoformat()
+        if key in self.extra:
+            self.faults.append(f"{key} is given both in and outside extra. Keep one.")
+        elif isinstance(value, int | str) or (isinstance(value, float) and math.isfinite(value)):
+            self.extra[key] = value
+        else:
+            self.faults.append(f"{key} cannot be a column. Give one number, text, true or false.")
+
+    def _take_stray(self, key: str, value: object, known: list[str]) -> None:
+        if meant := self._meant(as_key(key), known):
+            self.faults.append(
+                f"Unknown key {key!r}. Did you mean {' or '.join(map(repr, meant))}? "
+                "If it is a column of your own, put it in extra = { ... }."
+            )
+        elif isinstance(value, Mapping):
+            self.faults.append(str(unknown("system", key, self.specs or ())))
+        else:
+            self._take_extra(key, value)
+            self.strays.append(key)
+
+    def _meant(self, key: str, known: list[str]) -> list[str]:
+        """The known keys that `key` may be: a stat out of its table, another unit, or a typo."""
+        stats = [
+            f"{system}.{key}"
+            for system, types in (self.specs or {}).items()
+            if key in types.get(self.entry_type, ())
+        ]
+        by_stem = {_without_unit(other): other for other in known}
+        stem = _without_unit(key)
+        near = get_close_matches(stem[:100], by_stem, n=1, cutoff=0.8)
+        jumbled = [other for other in by_stem if sorted(other) == sorted(stem)]
+        slips = [other for other in by_stem if _one_letter_apart(stem, other)]
+        return stats or [by_stem[other] for other in (near or jumbled or slips)]
+
+
+def _without_unit(key: str) -> str:
+    stem, _, last = key.rpartition("_")
+    return stem if stem and last.strip("()") in _UNITS else key
+
+
+def _one_letter_apart(one: str, other: str) -> bool:
+    return len(one) == len(other) and sum(a != b for a, b in zip(one, other, strict=True)) == 1

@@ -1,0 +1,49 @@
+"""Matching names and keys as people type them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+
+from shootout.errors import InputError
+
+# A hyphen goes only where it joins two words, so that "Sword -1" and "Sword 1" stay apart.
+_IGNORED = re.compile(r"\s|(?<=\w)[-_\u2010-\u2015](?=\w)|^\.")
+_BRITISH = {"armor": "armour", "caliber": "calibre"}
+
+
+def folded(name: str) -> str:
+    """What is left to compare: ".44 Magnum" and "44magnum" fold alike."""
+    plain = unicodedata.normalize("NFKC", name).casefold().strip().replace("×", "x")
+    return _IGNORED.sub("", _british(plain))
+
+
+def as_key(text: str) -> str:
+    """A key in its standard spelling: "Caliber mm" is `calibre_mm`."""
+    return _british("_".join(text.casefold().replace("-", " ").split()))
+
+
+def no_such(what: str, name: str, names: Mapping[str, str]) -> InputError:
+    """The error for an unknown name. `names` maps each folded name and alias to its entry's name.
+
+    A catalogue is too long to list, so the message always offers the nearest few.
+    """
+    wanted = folded(name)[:100]
+    containing = [known for known in names if len(wanted) > 2 and wanted in known]
+    close = get_close_matches(wanted, names, n=5, cutoff=0.75)
+    if likely := close + containing:
+        mend = f"Did you mean {_first_few(names[known] for known in likely)}?"
+    else:
+        nearest = get_close_matches(wanted, names, n=9, cutoff=0)
+        mend = f"Add it in a catalogue file, or try {_first_few(names[n] for n in nearest)}."
+    return InputError(f"Unknown {what} {name!r}. {mend}")
+
+
+def _first_few(names: Iterable[str]) -> str:
+    return " or ".join(map(repr, list(dict.fromkeys(names))[:3]))
+
+
+def _british(text: str) -> str:
+    for american, british in _BRITISH.items():
+        text = text.replace(american, british)
+    return text

@@ -1,0 +1,73 @@
+"""Checking one value, typed or written as text, against its `Spec`."""
+
+import math
+import re
+import reprlib
+import unicodedata
+from difflib import get_close_matches
+
+from shootout.catalogue.names import folded
+from shootout.catalogue.stats import Spec, Value
+from shootout.errors import InputError
+
+_TRUTHS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
+    ("false", "no", "off", "0"), False
+)
+_FRACTION = re.compile(r"([+-]?)(?:(\d*) ?([¼-¾⅐-⅞])|(?:(\d+) )?(\d+) ?/ ?(\d+))")
+
+
+def checked(spec: Spec, value: object, place: str) -> Value:
+    """`value` as the type that `spec` asks for, or an InputError that starts with `place`.
+
+    Text is parsed ("5", "yes", "1/2", "1½"), and 5.0 will do for 5. Nothing is rounded.
+    """
+    # Going through text treats NumPy's scalars as Python's, and keeps True from passing as 1.
+    text = str(value).strip()
+    for word in spec.words:
+        if folded(word) == folded(text):
+            return word
+
+    if spec.type is bool:
+        if text.casefold() in _TRUTHS:
+            return _TRUTHS[text.casefold()]
+        fault = "is neither true nor false"
+    elif spec.type is str:
+        if isinstance(value, str) and not spec.words:
+            return text
+        fault = "is not one of the choices" if spec.words else "is not text"
+    elif not math.isfinite(number := _number(text)):
+        fault = "is not a number"
+    elif spec.type is int and not number.is_integer():
+        fault = "is not a whole number"
+    elif not spec.least <= number <= spec.most:
+        fault = "is too small" if number < spec.least else "is too large"
+    else:
+        return int(number) if spec.type is int else number
+    raise InputError(f"{place}: {reprlib.repr(value)} {fault}. {_mend(spec, text)}")
+
+
+def _number(text: str) -> float:
+    """The number that `text` spells, or NaN."""
+    text = text.replace("\N{MINUS SIGN}", "-")
+    try:
+        if not (match := _FRACTION.fullmatch(text)):
+            return float(text)
+        sign, before_glyph, glyph, whole, above, below = match.groups()
+        part = unicodedata.numeric(glyph) if glyph else float(above) / float(below)
+        return (float(before_glyph or whole or 0) + part) * (-1 if sign == "-" else 1)
+    except (ValueError, ZeroDivisionError):
+        return math.nan
+
+
+def _mend(spec: Spec, text: str) -> str:
+    if near := get_close_matches(text.casefold()[:100], spec.words, n=1, cutoff=0.7):
+        return f"Did you mean {near[0]!r}?"
+    choices = [repr(word) for word in spec.words]
+    if spec.type is bool:
+        choices.insert(0, "true or false")
+    elif spec.type is not str:
+        kind = "a whole number" if spec.type is int else "a number"
+        choices.insert(0, f"{kind} from {spec.least:.12g} to {spec.most:.12g}")
+        if re.search(r"\d,\d|\d ?[^\W\d]", text):
+            return f"Give {choices[0]}, with no unit and no comma."
+    return f"Give {' or '.join(choices) or 'text in quotes'}."
