@@ -78,7 +78,7 @@ class Entry(BaseModel):
     @classmethod
     def _selectable(cls, given: str | tuple[str, ...]) -> str | tuple[str, ...]:
         for name in (given,) if isinstance(given, str) else given:
-            if not folded(name) or any(letter < " " for letter in name):
+            if not folded(name) or min(name) < " ":
                 raise InputError(f"{name!r} cannot be a name. Give one line of text.")
             if folded(name) in ("all", "mine") or folded(name).startswith("kind:"):
                 raise InputError(f"{name!r} already selects a group of entries. Rename it.")

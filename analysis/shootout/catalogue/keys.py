@@ -44,13 +44,15 @@ class Cells:
         known = [key for key in MODELS[row.entry_type].model_fields if key != "stats"]
         known += ["cartridge"] if row.entry_type == "weapon" else []
         as_written = {as_key(key): key for key in row.cells}
+        # Beside `name`, a key such as `game` is no misspelling of it.
+        absent = [key for key in (*known, *(specs or ())) if key not in cells]
         for key, value in cells.items():
             if key in known:
                 self.fields[key] = value
             elif key in (specs or ()):
                 self._take_stats(key, value, "user")
             else:
-                self._take_stray(as_written[key], value, [*known, *(specs or ())])
+                self._take_stray(as_written[key], value, absent)
         return self
 
     def _is_table(self, table: object, name: str) -> bool:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
+from functools import lru_cache
 
 from shootout.errors import InputError
 
@@ -12,6 +13,7 @@ _IGNORED = re.compile(r"\s|(?<=\w)[-_\u2010-\u2015](?=\w)|^\.")
 _BRITISH = {"armor": "armour", "caliber": "calibre"}
 
 
+@lru_cache(maxsize=4096)
 def folded(name: str) -> str:
     """What is left to compare: ".44 Magnum" and "44magnum" fold alike."""
     plain = unicodedata.normalize("NFKC", name).casefold().strip().replace("×", "x")

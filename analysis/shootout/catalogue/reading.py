@@ -71,7 +71,7 @@ def _text(data: bytes, file: str) -> str:
 
 
 def _toml(data: bytes, file: str) -> Sheet:
-    text = _text(data, file)
+    text = _text(data, file).replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a web page
     try:
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
@@ -107,7 +107,9 @@ def _places(text: str, heading: str, count: int) -> list[str]:
 def _toml_mend(text: str, error: Exception) -> str:
     where = re.search(r"at line (\d+)", str(error))
     line = (text.split("\n")[int(where[1]) - 1] if where else text.rpartition("\n")[2]).strip()
-    if line.startswith("["):
+    if line.startswith("```"):
+        mend = "Remove the Markdown code fences."
+    elif line.startswith("["):
         mend = "Head each entry with double brackets, as in [[weapon]]."
     elif "overwrite" in str(error):
         mend = "Give each key once, and start each entry with its own heading."
