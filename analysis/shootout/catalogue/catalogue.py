@@ -50,6 +50,9 @@ class Catalogue:
         chosen = {e.name: e for name in names for e in self._group(entry_type, str(name))}
         return list(chosen.values())
 
+    def is_mine(self, entry: Entry) -> bool:
+        return (entry.entry_type, folded(entry.name)) in self.mine
+
     def adding(self, entries: Iterable[Entry]) -> "Catalogue":
         """With the user's own entries, which replace any of the same names."""
         added = [conformed(entry, self.specs) for entry in entries]
@@ -86,7 +89,7 @@ class Catalogue:
         if word == "all":
             return shelf.entries
         if word == "mine":
-            if mine := [e for e in shelf.entries if (entry_type, folded(e.name)) in self.mine]:
+            if mine := [e for e in shelf.entries if self.is_mine(e)]:
                 return mine
             raise InputError(
                 f"'mine' selects no {entry_type}. Give a catalogue file with an entry "

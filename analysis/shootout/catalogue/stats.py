@@ -21,7 +21,7 @@ class Spec:
     """The values that a stat or a switch may take."""
 
     about: str
-    type: type[Value] = int
+    type: "type[Value]" = int
     least: float = 0
     most: float = 1000
     words: tuple[str, ...] = ()  # all the choices of a `str`; for a number, words it may also be

@@ -1,0 +1,1 @@
+"""Dice: notation, exact distributions, the generator, and what rules ask of dice."""

@@ -1,0 +1,112 @@
+"""What rules ask of dice.
+
+Each `roll`, `under`, `look_up` or `throw` is a fresh throw. `reread`, `still_under` and `showing`
+look again at the latest throw of that roll. Ask no more than the rule needs: the exact engine
+follows every answer, so `under` makes two paths where `roll` on a d100 makes a hundred.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Protocol
+
+from shootout.errors import InputError
+
+MOST_DICE = 200
+MOST_SIDES = 10_000
+MOST_TOTAL = 60_000
+
+
+class Pool(NamedTuple):
+    """Like dice, thrown together."""
+
+    number: int
+    sides: int
+
+    @classmethod
+    def of(cls, text: str) -> "Pool":
+        match = re.fullmatch(r"(\d{0,5})d(\d{1,5}|%)", text.strip().lower())
+        if not match:
+            raise InputError(f"{text!r} is not a roll of like dice. Write it as 2d10, d20 or d%.")
+        return cls(int(match[1] or 1), int(match[2].replace("%", "100"))).checked()
+
+    def checked(self) -> "Pool":
+        fits = 0 <= self.number <= MOST_DICE and 1 <= self.sides <= MOST_SIDES
+        if not fits or self.number * self.sides > MOST_TOTAL:
+            raise InputError(
+                f"{self} is past the limit for one roll: at most {MOST_DICE} dice, of 1 to "
+                f"{MOST_SIDES:,} sides, that total at most {MOST_TOTAL:,}."
+            )
+        return self
+
+    def __str__(self) -> str:
+        return f"{self.number}d{self.sides}"
+
+
+@dataclass(frozen=True, eq=False)
+class Roll:
+    """A purpose for which a system throws dice.
+
+    `dice` are the usual ones; a translation may give a cell others. `times` (throws in a usual
+    attack) and `rare` only guide which dice are rolled ahead in bulk.
+    """
+
+    name: str
+    dice: str
+    times: int = 1
+    rare: bool = False
+
+    @cached_property
+    def pool(self) -> Pool:
+        return Pool.of(self.dice)
+
+
+class Dice(Protocol):
+    """A source of dice. Kernels swap the four functions that call it for their own."""
+
+    def throw(self, what: Roll) -> None: ...
+    def faces(self, what: Roll) -> Sequence[int]: ...
+
+
+def throw(dice: Dice, what: Roll) -> None:
+    """Throw afresh, without looking yet."""
+    dice.throw(what)
+
+
+def reread(dice: Dice, what: Roll, least: int, most: int) -> int:
+    """The total of the latest throw, kept within `least` and `most`."""
+    return min(max(sum(dice.faces(what)), least), most)
+
+
+def reread_in(dice: Dice, what: Roll, table: Sequence[int]) -> int:
+    """The table's entry for the total of the latest throw."""
+    return table[sum(dice.faces(what))]
+
+
+def showing(dice: Dice, what: Roll, face: int) -> int:
+    """How many dice of the latest `throw` show this face. Such a throw has no total to reread."""
+    return dice.faces(what).count(face)
+
+
+def roll(dice: Dice, what: Roll) -> int:
+    """Throw, and give the total."""
+    throw(dice, what)
+    return reread(dice, what, 0, MOST_TOTAL)
+
+
+def under(dice: Dice, what: Roll, number: int) -> bool:
+    """Throw: is the total at or under `number`?"""
+    throw(dice, what)
+    return still_under(dice, what, number)
+
+
+def still_under(dice: Dice, what: Roll, number: int) -> bool:
+    """Was the latest throw at or under `number`?"""
+    return reread(dice, what, number, number + 1) == number
+
+
+def look_up(dice: Dice, what: Roll, table: Sequence[int]) -> int:
+    """Throw, and give the table's entry at the total."""
+    throw(dice, what)
+    return reread_in(dice, what, table)
