@@ -1,0 +1,1 @@
+"""The rule systems, and the interface that each implements."""

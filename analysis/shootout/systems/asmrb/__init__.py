@@ -1,0 +1,42 @@
+"""The ASMRB House Rules v1.5, on Hero System."""
+
+from shootout.systems.asmrb import attack, records, rounds, stats, switches, translate
+from shootout.systems.system import Measure, System
+
+LOCATIONS = tuple(location.name for location in switches.LOCATIONS)
+
+SYSTEM = System(
+    name="asmrb",
+    title="ASMRB",
+    credit="ASMRB House Rules v1.5 (2000), by the ASMRB group, on Hero Games' Hero System",
+    specs=stats.SPECS,
+    fill_weapon=stats.fill_weapon,
+    fill_armour=stats.fill_armour,
+    fill_fighter=stats.fill_fighter,
+    translate=translate.translate,
+    clock=translate.clock,
+    coverage=translate.coverage,
+    rules=switches.Rules(),
+    rolls=records.ROLLS,
+    condition=records.Condition,
+    wound=records.Wound,
+    hooks=(
+        *(attack.hits, attack.wound, attack.suffer, attack.measure),
+        *(rounds.initiative, rounds.ready, rounds.tick, rounds.bleed),
+        *(rounds.treat, rounds.recoil, rounds.holds),
+    ),
+    measures=(
+        Measure.of("location", "none", *LOCATIONS),
+        Measure("body", 200),
+        Measure("stun", 1000),
+        Measure.of("wound", "lesser", "impairing", "disabling"),
+    ),
+    labels={"location": LOCATIONS},
+    key_stats=frozenset({"dc", "piercing", "stun_mod", "speed_class", "def"}),
+    scene_rules={
+        "movement": ("walk",),
+        **dict.fromkeys(("stance", "location", "aim_at", "burst", "double_fire", "tracers")),
+        **dict.fromkeys(("arc_m", "suppress", "cover", "dodge")),
+        **dict.fromkeys(("target_speed_mps", "target_load_kg")),
+    },
+)

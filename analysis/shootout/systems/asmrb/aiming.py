@@ -1,0 +1,158 @@
+"""OCV and DCV: all that an attack roll depends on (§3 to §12)."""
+
+from math import ceil, floor, log2
+from typing import NamedTuple
+
+from shootout.catalogue.entries import Weapon
+from shootout.catalogue.scenario import Scene
+from shootout.errors import NotCovered
+from shootout.systems.asmrb.stats import round_log
+from shootout.systems.asmrb.switches import (
+    AUTOFIRE,
+    GROUPS_LOST,
+    SALVO,
+    SIGHTS,
+    SINGLE_SHOT,
+    Burst,
+    Rules,
+)
+from shootout.systems.sheet import Sheet, nearest
+from shootout.systems.system import Matchup
+
+HEX_M = 2
+HEX_DCV = 3
+DODGE_DCV = 3
+
+
+class Pattern(NamedTuple):
+    """What is left of a shell of shot (§11)."""
+
+    groups: int = 1
+    one_location: bool = True
+    fills_hex: bool = False
+
+
+def hexes(metres: float) -> int:
+    return ceil(metres / HEX_M)
+
+
+def is_braced(scene: Scene) -> bool:
+    return scene.stance in ("aimed", "braced")
+
+
+def is_set(scene: Scene) -> bool:
+    return scene.stance in ("aimed", "set")
+
+
+def pattern_at(weapon: Sheet[Weapon], range_m: float) -> Pattern:
+    if "groups" not in weapon or weapon["groups"] == 1:
+        return Pattern()
+    gate = hexes(range_m) / weapon["damage_range"]
+    lost = next((lost for up_to, lost in GROUPS_LOST.items() if gate <= up_to), weapon["groups"])
+    if lost >= weapon["groups"]:
+        raise NotCovered("past the last Damage Range of its shot")
+    return Pattern(weapon["groups"] - lost, gate <= 1, gate > 3)
+
+
+def burst_of(weapon: Sheet[Weapon], scene: Scene, rules: Rules) -> Burst:
+    """The best row of the rate-of-fire table (§9.2) that the weapon and the scene allow."""
+    gun = weapon.entry
+    if scene.burst == 1 or not scene.rolls_to_hit or not gun.rate_of_fire or "salvo" not in weapon:
+        return SINGLE_SHOT
+    most = min(scene.burst, gun.capacity or scene.burst)
+    table = (*AUTOFIRE, *SALVO) if weapon["salvo"] else AUTOFIRE
+    rows = [
+        row
+        for row in table
+        if row.rounds <= most and row.least_rpm * (1 - rules.rpm_slack) <= gun.rate_of_fire
+    ]
+    return max(rows, key=lambda row: (row.rounds, row.least_rpm), default=SINGLE_SHOT)
+
+
+def range_penalty(range_m: float, range_mod: float) -> int:
+    """The first Range Mod of distance is free."""
+    return max(ceil(hexes(range_m) / range_mod) - 1, 0)
+
+
+def ocv(m: Matchup, burst: Burst, volleys: int, pattern: Pattern, rules: Rules) -> int:
+    weapon, scene = m.weapon, m.scene
+    total: int = nearest(m.shooter["dex"] / 3) + m.shooter["ocv_levels"]
+    if scene.aim_at:
+        total += next(each.aimed_ocv for each in rules.locations if scene.aim_at in each.parts)
+    if scene.movement == "walk":
+        total += rules.half_move_ocv
+    if weapon.entry.kind == "melee":
+        return total + int(weapon["ocv"])
+
+    autofire = burst.rounds > 1 and burst not in SALVO
+    steadied = autofire and weapon["bipod"] and is_braced(scene)
+    if steadied or not autofire:
+        total += weapon["ocv"]
+    total += burst.ocv
+
+    # Every fourth round is a tracer, and three tracers Set the attack (§10).
+    traced = scene.tracers and autofire and ceil(burst.rounds * volleys / 4) > 2
+    manoeuvres = is_braced(scene) + (is_set(scene) or traced)
+    sights = SIGHTS[weapon["sights"]]
+    range_mod = (weapon["range_mod"] + floor(sights.hexes * manoeuvres)) * 2**manoeuvres
+    if autofire:
+        range_mod *= 3 / 4 if steadied else 1 / 2
+    total += sights.ocv * manoeuvres - range_penalty(scene.range_m, range_mod)
+
+    if scene.double_fire and volleys == 2 and burst.rounds == 1:
+        total -= 2
+    if autofire:
+        total -= arc_penalty(hexes(scene.arc_m), rules)
+    if pattern.fills_hex:
+        total -= max(3 - pattern.groups, 0)
+    if scene.target_speed_mps and weapon.entry.velocity_mps:
+        total -= delay_penalty(scene.range_m / weapon.entry.velocity_mps, rules)
+    return total
+
+
+def arc_penalty(width: int, rules: Rules) -> int:
+    """§9.3, by width in hexes. One hex is no sweep."""
+    if width <= 1:
+        return 0
+    return 2 * width if rules.arc_penalty == "linear" else round_log(4 * log2(width), rules)
+
+
+def delay_penalty(seconds: float, rules: Rules) -> int:
+    """Time to target (§6)."""
+    return round_log(log2(seconds), rules) if seconds > 1 else 0
+
+
+def velocity_dcv(mps: float, rules: Rules) -> int:
+    """The least DCV of a moving target (§5)."""
+    return round_log(2 * log2(mps / HEX_M), rules) if mps > HEX_M else 0
+
+
+def encumbrance(load_kg: float, strength: int, best_dcv: int) -> int:
+    """DCV lost to a load (§3)."""
+    return floor(load_kg * best_dcv / (25 * 2 ** (strength / 5)))
+
+
+class Dcv(NamedTuple):
+    alert: int
+    stunned: int
+    down: int
+
+
+def dcv(m: Matchup, pattern: Pattern, rules: Rules) -> Dcv:
+    target, scene = m.target, m.scene
+    basic, levels = nearest(target["dex"] / 3), target["dcv_levels"]
+    load_kg = scene.target_load_kg + sum(layer.entry.weight_kg or 0 for layer in m.armour)
+    burden = encumbrance(load_kg, target["str"], basic + levels)
+    if m.weapon.entry.kind != "melee" and m.weapon["speed_class"] > 0:
+        levels = min(levels, basic // 2)  # §4
+    own = max(basic + levels - burden, 0)
+    halved = ceil(own / 2)
+    if m.in_duel and (scene.double_fire or is_braced(scene)):
+        own = halved
+
+    cover = {"none": 0, "half": rules.half_cover_dcv, "most": rules.most_cover_dcv}[scene.cover]
+    dodge = DODGE_DCV * scene.dodge
+    moving = velocity_dcv(scene.target_speed_mps, rules)
+    if pattern.fills_hex:
+        return Dcv(HEX_DCV + dodge + moving + cover, HEX_DCV + cover, HEX_DCV + cover)
+    return Dcv(max(own + dodge, moving) + cover, halved + cover, cover)

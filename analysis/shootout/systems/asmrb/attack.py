@@ -1,0 +1,173 @@
+"""One attack: the roll to hit, the wound, and what it does."""
+
+from shootout.dice.rolls import Dice, look_up, reread, roll, showing, throw, under
+from shootout.systems.asmrb.records import (
+    ATTACK,
+    CON_ROLL,
+    HALF_DIE,
+    KILLING,
+    LOCATION,
+    MORTALITY,
+    NORMAL,
+    STUN_MULTIPLIER,
+    Cell,
+    Condition,
+    Wound,
+)
+from shootout.systems.asmrb.switches import ARM, CHEST, HAND, HEAD, SHOULDER, THIGH, VITALS
+
+HALF = (0, 1, 1, 2, 2, 3, 3)  # by the face of a d6
+NORMAL_BODY = (0, 0, 1, 1, 1, 1, 2)
+
+
+def hits(cell: Cell, me: Condition, foe: Condition, dice: Dice) -> int:
+    """Hit on 11 + OCV - DCV or less; autofire hits again by the margin (§9)."""
+    needs = attack_roll(cell, me, foe)
+    me.recoil = cell.lingering_recoil
+    if not under(dice, ATTACK, min(max(needs, 3), 17)):  # a 3 always hits, an 18 never
+        return 0
+    if cell.rounds == 1:
+        return cell.groups
+    margin = max(needs - reread(dice, ATTACK, 3, 18), 0)
+    rounds = 1 + margin * cell.burst_hits // cell.burst_margin
+    if not cell.first_hit_free and cell.burst_margin == 1:
+        rounds = max(rounds - 1, 1)
+    return min(rounds, cell.rounds) * cell.groups
+
+
+def attack_roll(cell: Cell, me: Condition, foe: Condition) -> int:
+    """11 + OCV - DCV. The Stunned have half their DCV, and the unconscious none."""
+    ocv = cell.ocv + me.recoil - 3 * me.arm_impaired - 2 * me.head_impaired
+    dcv = cell.down_dcv if foe.down else cell.stunned_dcv if foe.stunned else cell.dcv
+    return 11 + ocv - max(dcv - 2 * foe.leg_impaired - 2 * foe.head_impaired, cell.down_dcv)
+
+
+def wound(cell: Cell, foe: Condition, dice: Dice, out: Wound) -> None:
+    """Location, then damage. Close shot puts all its groups in one location (§11)."""
+    if not cell.hit_locations:
+        out.location = CHEST
+    elif cell.groups == 1 or not cell.one_location or out.earlier % cell.groups == 0:
+        out.location = look_up(dice, LOCATION, cell.locations)
+    out.body, out.stun, out.mortal, out.failed_con = 0, 0, False, False
+    if cell.dc <= 0:
+        return
+    if cell.normal:
+        normal_damage(cell, dice, out)
+    else:
+        killing_damage(cell, dice, out)
+    out.stun = max(out.stun, out.body)
+    head_or_trunk = out.location <= HEAD or CHEST <= out.location <= VITALS
+    if cell.impairment and 2 * out.body > cell.body and head_or_trunk:
+        out.failed_con = not under(dice, CON_ROLL, cell.con_roll)
+
+
+def reduced_def(cell: Cell, location: int) -> int:
+    """DEF less Piercing, and 3 for each Speed Class of advantage (§16.0, §16.12)."""
+    if cell.defence[location] == 0:
+        return 0
+    advantage = cell.speed_class - cell.armour_class[location]
+    if cell.speed_class > 0:
+        advantage = max(advantage, 0)
+    return max(cell.defence[location] - cell.piercing - 3 * advantage, 0)
+
+
+def killing_damage(cell: Cell, dice: Dice, out: Wound) -> None:
+    """BODY and STUN past armour and Damage Ignorance (§13.4, §14)."""
+    rolled = killing_dice(cell, dice)
+    defence = reduced_def(cell, out.location)
+    through = max(rolled - defence - cell.damage_ignorance, 0)
+    out.body = body_at(cell, out.location, through)
+
+    stun_x = cell.stun_x[out.location]
+    if not cell.hit_locations:
+        stun_x = max(roll(dice, STUN_MULTIPLIER) - 1, 1)
+    multiplier = max(stun_x + cell.stun_mod, cell.least_stun_multiplier)
+    held = out.body == 0 if cell.rigid_by_body else rolled <= defence
+    stopped = 2 * defence if held and cell.armour_class[out.location] > 0 else defence
+    if defence > 0 or cell.pain_resistance:
+        stopped += cell.pd
+    out.stun = max(max(rolled - cell.damage_ignorance, 0) * multiplier - stopped, 0)
+
+    if cell.critical[out.location] and out.body > 0:
+        damage = out.body if cell.mortality_multiplied else through
+        out.mortal = not under(dice, MORTALITY, mortality_roll(cell, damage, stun_x))
+
+
+def killing_dice(cell: Cell, dice: Dice) -> int:
+    """A d6 for each 3 DC. One DC over adds 1, and two add a half die."""
+    rolled = roll(dice, KILLING) if cell.dc >= 3 else 0
+    return rolled + (look_up(dice, HALF_DIE, HALF) if cell.dc % 3 == 2 else cell.dc % 3)
+
+
+def body_at(cell: Cell, location: int, through: int) -> int:
+    """BODY after the location's multiplier."""
+    return int(through * cell.body_x[location] + 0.5 * cell.half_body_up)
+
+
+def mortality_roll(cell: Cell, damage: int, stun_x: int) -> int:
+    """What a head or vitals wound is survived on (§19.2)."""
+    needs = 21 - (min(damage, cell.dc) + cell.stun_mod + stun_x) + (cell.body + 2) // 5
+    return min(max(needs, 6), cell.best_mortality_roll)
+
+
+def normal_damage(cell: Cell, dice: Dice, out: Wound) -> None:
+    """STUN is the dice's total, less the highest for Damage Ignorance; BODY is 0, 1 or 2 a die."""
+    throw(dice, NORMAL)
+    stun, body, ignored = 0, 0, cell.damage_ignorance
+    for face in range(6, 0, -1):
+        shown = showing(dice, NORMAL, face)
+        stun += face * max(shown - ignored, 0)
+        body += NORMAL_BODY[face] * shown
+        ignored = max(ignored - shown, 0)
+
+    armour = reduced_def(cell, out.location)
+    pd = cell.pd + (max(-cell.piercing, 0) if cell.defence[out.location] == 0 else 0)
+    out.body = body_at(cell, out.location, max(body - armour - pd - cell.damage_ignorance, 0))
+    if out.body == 0 and cell.armour_class[out.location] > 0:
+        armour *= 2
+    out.stun = int(max(stun - armour - pd, 0) * cell.normal_stun_x[out.location])
+
+
+def suffer(cell: Cell, foe: Condition, wound: Wound) -> None:
+    """Lose BODY and STUN. Over half of BODY at once impairs; over all of it disables."""
+    if foe.first_location == 0 and cell.hit_locations:
+        foe.first_location = wound.location + 1
+    severity = (2 * wound.body > cell.body) + (wound.body > cell.body)
+    foe.worst_wound = max(foe.worst_wound, severity)
+    foe.disabled = foe.worst_wound == 2
+    foe.dead |= wound.mortal
+    lose(cell, foe, wound.body, wound.stun)
+    if cell.impairment and severity > 0:
+        impair(cell, foe, wound)
+
+
+def lose(cell: Cell, me: Condition, body: int, stun: int) -> None:
+    """Stunned by more STUN than CON, out at 0 STUN, dying at 0 BODY, dead at minus BODY."""
+    me.body_lost += body
+    me.stun_lost += stun
+    me.harmed |= body + stun > 0
+    me.stunned |= stun > cell.con
+    me.dead |= me.body_lost >= 2 * cell.body
+    me.down = me.dead | (me.stun_lost >= cell.stun)
+    me.bleeding |= (body > 0) & (cell.body - me.body_lost <= cell.dying_at)
+    me.controlled_for *= body == 0
+
+
+def impair(cell: Cell, foe: Condition, wound: Wound) -> None:
+    """The effects of an impairing wound, after Western Hero. They last the fight."""
+    if wound.location in (HAND, ARM, SHOULDER):
+        foe.arm_impaired = True
+    elif wound.location >= THIGH:
+        foe.leg_impaired = True
+    elif wound.failed_con and wound.location <= HEAD:
+        foe.head_impaired, foe.down = True, True
+        foe.stun_lost = max(foe.stun_lost, cell.stun + 10)
+    elif wound.failed_con:
+        foe.winded = True
+
+
+def measure(cell: Cell, foe: Condition, out: list[int]) -> None:
+    out[0] = foe.first_location
+    out[1] = foe.body_lost
+    out[2] = foe.stun_lost
+    out[3] = foe.worst_wound

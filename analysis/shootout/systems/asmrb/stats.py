@@ -1,0 +1,143 @@
+"""From ballistics and body mass to Hero stats (§12.1, §14, §16)."""
+
+from functools import partial
+from math import ceil, floor, log2, pi
+
+from shootout.catalogue.entries import Armour, Fighter, Weapon
+from shootout.catalogue.stats import EntryType, Spec
+from shootout.systems.asmrb.switches import SIGHTS, Rules
+from shootout.systems.sheet import Sheet, nearest
+
+DEFENCE = {"def": Spec("DEF", most=200), "speed_class": Spec("Speed Class", most=4)}
+SPECS: dict[EntryType, dict[str, Spec]] = {
+    "weapon": {
+        "dc": Spec("Damage Class", least=-20, most=100),
+        "piercing": Spec("Piercing", least=-50, most=100),
+        "speed_class": Spec("Speed Class", most=4),
+        "stun_mod": Spec("Stun Modifier", least=-20, most=20),
+        "normal": Spec("Normal rather than killing damage", bool),
+        "ocv": Spec("OCV bonus", least=-20, most=20),
+        "range_mod": Spec("Hexes for each -1 OCV", least=1, most=10_000),
+        "sights": Spec("Sights", str, words=tuple(SIGHTS)),
+        "groups": Spec("Hit groups of shot at the muzzle", least=1, most=20),
+        "damage_range": Spec("Damage Range of shot, in hexes", least=1),
+        "str_min": Spec("STR above which each 5 adds a DC", most=100),
+        "action": Spec("Action", str, words=("manual", "automatic", "recoil delay")),
+        "brake": Spec("Muzzle brake", str, words=("none", "simple", "complex")),
+        "bipod": Spec("Has a bipod or a mount", bool),
+        "salvo": Spec("Fires a whole burst before it recoils", bool),
+        "reload": Spec("Phases to reload", most=100),
+    },
+    "armour": DEFENCE,
+    "fighter": {
+        **{name: Spec(name.upper(), least=1, most=200) for name in ("str", "dex", "con", "ego")},
+        **{name: Spec(name.upper(), least=1) for name in ("body", "stun", "rec")},
+        "pd": Spec("PD", most=200),
+        "spd": Spec("SPD", least=1, most=12),
+        "ocv_levels": Spec("Skill levels on OCV", least=-20, most=20),
+        "dcv_levels": Spec("Skill levels on DCV", most=20),
+        "pain_resistance": Spec("PD counts even when armour is pierced", bool),
+        "damage_ignorance": Spec("Damage Ignorance", most=100),
+        **DEFENCE,
+    },
+}
+
+BY_KIND = {  # OCV, Range Mod, sights
+    "handgun": (1, 2, "fixed"),
+    "smg": (2, 3, "battle"),
+    "shotgun": (1, 3, "fixed"),
+    "rifle": (1, 5, "standard"),
+    "machine gun": (1, 9, "standard"),
+    "bow": (0, 3, "none"),
+    "thrown": (0, 2, "none"),
+}
+
+
+def round_log(number: float, rules: Rules) -> int:
+    """Down, unless the fraction is over .9 (§16.11)."""
+    return floor(number) + (number - floor(number) > rules.round_up_above)
+
+
+def fill_weapon(sheet: Sheet[Weapon], rules: Rules) -> None:
+    weapon = sheet.entry
+    if weapon.calibre_mm and weapon.mass_g and weapon.velocity_mps:
+        _ballistics(sheet, weapon.mass_g, weapon.calibre_mm / 10, weapon.velocity_mps, rules)
+    if weapon.projectiles > 1:
+        sheet.formula("groups", log2(weapon.projectiles) + 1, partial(round_log, rules=rules))
+    if "groups" in sheet:
+        sheet.house(damage_range=rules.damage_range)
+    if "dc" not in sheet:
+        return
+
+    by_muscle = weapon.kind in ("melee", "thrown", "bow")
+    velocity = weapon.velocity_mps or (0 if by_muscle else rules.speed_class_1_mps)
+    steps = rules.speed_class_1_mps, rules.speed_class_2_mps, rules.speed_class_3_mps
+    sheet.house(speed_class=sum(velocity >= step for step in steps))
+    sheet.house(piercing=0, stun_mod=0, normal=False)
+    if weapon.kind == "melee":
+        sheet.house(ocv=0, reload=0)
+        return
+    ocv, range_mod, sights = BY_KIND[weapon.kind]
+    sheet.house(ocv=ocv, range_mod=range_mod, sights=sights)
+    if not by_muscle:
+        sheet.house(
+            action="automatic", brake="none", bipod=weapon.kind == "machine gun", salvo=False
+        )
+    sheet.house(reload=2 if "action" in sheet and sheet["action"] == "manual" else 1)
+    if weapon.effective_range_m:
+        raw = _range_mod(sheet, weapon.effective_range_m)
+        sheet.formula("range_mod", raw, lambda hexes: max(round_log(hexes, rules), 1))
+
+
+def _ballistics(sheet: Sheet[Weapon], grams: float, cm: float, mps: float, rules: Rules) -> None:
+    construction = sheet.entry.construction
+    rounded = partial(round_log, rules=rules)
+    sheet.formula("dc", log2(grams * mps**2 / 2000 / 25), rounded)
+
+    core = rules.steel_core_piercing if construction == "armour-piercing" else 0
+    sheet.formula("piercing", 3 * log2(8 * grams / (11 * pi * cm**3)) + core, rounded)
+
+    hard_ball = construction == "ball" and rules.ball_stun == "hard"
+    if hard_ball or construction in ("armour-piercing", "shot"):
+        stun_mod = log2(2 * cm**2)
+    else:
+        stun_mod = log2(8 * grams / (11 * pi * cm)) + (construction == "expanding")
+    sheet.formula("stun_mod", stun_mod, rounded)
+
+
+def _range_mod(sheet: Sheet[Weapon], effective_m: float) -> float:
+    """§12.1's four procedures."""
+    kind, sights = sheet.entry.kind, SIGHTS[sheet["sights"]]
+    ocv = max(sheet["ocv"] + 2 * sights.ocv, 0)
+    if kind in ("handgun", "thrown"):
+        hexes = effective_m / (4 * (2 + ocv))
+    elif kind == "rifle":
+        hexes = effective_m / (8 * (5 + ocv))
+    elif kind == "machine gun":  # firing 10-round bursts (+4) from a bipod
+        hexes = effective_m / (8 * (5 + ocv + 4)) * 4 / 3
+    else:
+        hexes = effective_m / (8 * (2 + ocv))
+    return hexes - 2 * sights.hexes
+
+
+def fill_armour(sheet: Sheet[Armour], stops: Sheet[Weapon] | None, rules: Rules) -> None:
+    if "def" in sheet or stops:
+        sheet.house(speed_class=0)
+    if stops and "dc" in stops:
+        dice, rest = divmod(max(stops["dc"], 0), 3)
+        speed_bonus = 3 * max(stops["speed_class"] - sheet["speed_class"], 0)
+        sheet.house(**{"def": max(ceil(3.5 * dice + rest + stops["piercing"] + speed_bonus), 0)})
+
+
+def fill_fighter(sheet: Sheet[Fighter], rules: Rules) -> None:
+    sheet.house(str=10, dex=10, con=10, body=10, ego=10)
+    strength, con = sheet["str"], sheet["con"]
+    sheet.figured(
+        pd=nearest(strength / 5),
+        spd=min(1 + sheet["dex"] // 10, 12),
+        rec=max(nearest(strength / 5) + nearest(con / 5), 1),
+        stun=sheet["body"] + nearest(strength / 2) + nearest(con / 2),
+    )
+    raw = log2(sheet.entry.mass_kg / 100)
+    sheet.formula("damage_ignorance", raw, lambda points: max(round_log(points, rules), 0))
+    sheet.house(ocv_levels=0, dcv_levels=0, pain_resistance=False, speed_class=0, **{"def": 0})

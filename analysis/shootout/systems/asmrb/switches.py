@@ -1,0 +1,163 @@
+"""ASMRB's tables, and our rulings where its text is doubtful or lost."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from shootout.systems.switches import Switches, house, ruling
+from shootout.systems.tables import Bands
+
+
+class Location(NamedTuple):
+    name: str
+    region: str
+    stun_x: int
+    normal_stun_x: float
+    body_x: float
+    aimed_ocv: int
+    critical: bool = False  # a killing wound here calls for a Mortality roll
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        return (self.name,)
+
+
+class Burst(NamedTuple):
+    rounds: int
+    least_rpm: int
+    ocv: int
+    hits: int  # more hits for each `margin` that the roll is made by
+    margin: int
+
+
+class Sights(NamedTuple):
+    ocv: int  # for each of Set and Brace
+    hexes: float  # likewise; halves are lost, so battle sights need both
+
+
+LOCATIONS = (
+    Location("face", "face", 5, 2, 2, -8, critical=True),
+    Location("head", "head", 5, 2, 2, -8, critical=True),
+    Location("hand", "arms", 1, 0.5, 0.5, -6),
+    Location("arm", "arms", 2, 0.5, 0.5, -5),
+    Location("shoulder", "torso", 3, 1, 1, -5),
+    Location("chest", "torso", 3, 1, 1, -3),
+    Location("stomach", "torso", 4, 1.5, 1, -7),
+    Location("vitals", "groin", 4, 1.5, 2, -8, critical=True),
+    Location("thigh", "legs", 2, 1, 1, -4),
+    Location("leg", "legs", 2, 0.5, 0.5, -6),
+    Location("foot", "legs", 1, 0.5, 0.5, -8),
+)
+FACE, HEAD, HAND, ARM, SHOULDER, CHEST, STOMACH, VITALS, THIGH, LEG, FOOT = range(len(LOCATIONS))
+
+SINGLE_SHOT = Burst(1, 0, 0, 0, 1)
+AUTOFIRE = (
+    Burst(3, 150, 0, 1, 3),
+    Burst(3, 300, 0, 1, 2),
+    Burst(5, 300, 2, 1, 2),
+    Burst(10, 600, 4, 1, 2),
+    Burst(20, 1200, 6, 1, 1),
+    Burst(40, 2400, 8, 1, 1),
+    Burst(80, 4800, 10, 2, 1),
+    Burst(160, 9600, 12, 2, 1),
+    Burst(320, 19200, 14, 3, 1),
+)
+SALVO = Burst(3, 1800, 0, 1, 1), Burst(5, 3600, 0, 2, 1), Burst(10, 7200, 0, 3, 1)
+SIGHTS = {
+    "none": Sights(0, 0),
+    "fixed": Sights(1, 0),
+    "battle": Sights(1, 0.5),
+    "standard": Sights(1, 1),
+    "scope": Sights(2, 2),
+}
+GROUPS_LOST = {1: 0, 2: 1, 3: 2, 4: 2, 6: 3, 8: 4, 12: 5, 16: 6, 24: 7}  # by Damage Ranges, up to
+SEGMENTS = {  # by SPD
+    1: (7,),
+    2: (6, 12),
+    3: (4, 8, 12),
+    4: (3, 6, 9, 12),
+    5: (3, 5, 8, 10, 12),
+    6: (2, 4, 6, 8, 10, 12),
+    7: (2, 4, 6, 7, 9, 11, 12),
+    8: (2, 3, 5, 6, 8, 9, 11, 12),
+    9: (2, 3, 4, 6, 7, 8, 10, 11, 12),
+    10: (2, 3, 4, 5, 6, 8, 9, 10, 11, 12),
+    11: tuple(range(2, 13)),
+    12: tuple(range(1, 13)),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Rules(Switches):
+    locations: tuple[Location, ...] = LOCATIONS
+    location_rolls: Bands[str] = (
+        *((3, "face"), (4, "head"), (6, "hand"), (7, "arm"), (9, "shoulder"), (10, "chest")),
+        *((12, "stomach"), (13, "vitals"), (14, "thigh"), (15, "leg"), (17, "foot")),
+    )
+
+    hit_locations: bool = ruling(
+        True, "The book's examples roll locations. Off: the STUN multiplier is 1d6-1, at least 1."
+    )
+    round_up_above: float = ruling(
+        0.9, "§16.11 rounds DC down to a fraction of .9; that fits its other logarithms too.", 0, 1
+    )
+    rigid_armour_holds: str = ruling(
+        "roll",
+        "§13.4 doubles rigid DEF against STUN when no BODY is done: we ask that the roll be at "
+        "most DEF. 'body' also counts BODY lost to Damage Ignorance or rounding.",
+        "body",
+    )
+    half_body: str = ruling("down", "Half points of BODY on limbs round down, as in Hero.", "up")
+    least_stun_multiplier: int = ruling(
+        1, "A negative Stun Mod could take a hand's multiplier to 0 or less.", 0, 5
+    )
+    mortality: bool = ruling(True, "§19.2 offers Mortality rolls as a proposal; we play them.")
+    mortality_damage: str = ruling(
+        "multiplied",
+        "§19.2's 'damage done' may be before or after the location's BODY multiplier; its example "
+        "is capped either way.",
+        "unmultiplied",
+    )
+    mortality_18_fails: bool = ruling(False, "§19.2 names an automatic success, but no failure.")
+    dying_at_zero: bool = ruling(
+        True, "§19.1 speaks of BODY below 0, but §19.2's example needs a Paramedic at exactly 0."
+    )
+    impairment: bool = ruling(
+        False, "Impairing wounds are counted. §19.3 gives no effects; on, Western Hero's are used."
+    )
+    ball_stun: str = ruling(
+        "soft", "The AK-47's printed Stun +1 needs the soft or tumbling formula for ball.", "hard"
+    )
+    steel_core_piercing: int = ruling(
+        3, "§16.12's table is lost; +3 gives the KPV's printed Piercing of 9.", 0, 10
+    )
+    speed_class_1_mps: int = house(150, "The book ties no velocity to Speed Class.", 1, 10_000)
+    speed_class_2_mps: int = house(500, "Between the .44 Magnum (1) and buckshot (2).", 1, 10_000)
+    speed_class_3_mps: int = house(1250, "Just under §16.24's capped fragments.", 1, 10_000)
+    first_hit_free: bool = ruling(
+        True,
+        "§9.1's prose gives one hit and more by margin. Its 1-per-1 examples count margin alone.",
+    )
+    rpm_slack: float = ruling(0.1, "§12.1.4 takes 550 rounds a minute for 600.", 0, 0.5)
+    arc_penalty: str = ruling(
+        "linear", "§9.3's table is lost. -2 a hex fits its example, as does -4 a doubling.", "log"
+    )
+    damage_range: int = house(9, "Hexes to a half-metre pattern, unless the load says.", 1, 1000)
+    recoil: bool = ruling(True, "STR Minimums (§12) apply to weapons whose weight is known.")
+    recoil_die: str = ruling(
+        "half", "§12 says 1d6 for each 5 STR short; all three examples roll half that.", "whole"
+    )
+    regains_control: bool = house(
+        True, "A shooter with half a phase to spare spends it to cancel recoil, as §12 allows."
+    )
+    half_move_ocv: int = house(-1, "Walking is a half move, as we recall early Hero.", -10, 0)
+    half_cover_dcv: int = house(2, "What §11's referee grants for a car.", 0, 20)
+    most_cover_dcv: int = house(4, "Twice that.", 0, 20)
+    opens_on_segment_12: bool = ruling(
+        True, "As in Hero, so a recovery follows the first attack. Off: on segment 1."
+    )
+    deep_recovery_minutes: int = house(
+        10, "Below -30 STUN Hero leaves recovery to the referee.", 1, 1440
+    )
+    first_aid_roll: int = house(8, "§19.1's bystander: Paramedic 8-, and no kit.", 3, 18)
+    medic_roll: int = house(14, "§19.1's medic: Paramedic 14-, with a kit.", 3, 18)
+    stabilise_minutes: int = ruling(5, "§19.1 wants a second roll within 5 or 10 minutes.", 1, 10)

@@ -1,0 +1,171 @@
+"""From a match-up to the cell that the rules read."""
+
+from functools import lru_cache
+from math import ceil
+
+from shootout.catalogue.entries import Armour, Fighter
+from shootout.catalogue.scenario import Scene
+from shootout.dice.rolls import Pool
+from shootout.errors import NotCovered
+from shootout.systems import tables
+from shootout.systems.asmrb import aiming
+from shootout.systems.asmrb.layers import Layer, aggregate
+from shootout.systems.asmrb.recoil import recoil_of
+from shootout.systems.asmrb.records import KILLING, LOCATION, NORMAL, Cell
+from shootout.systems.asmrb.rounds import TURNS_A_MINUTE
+from shootout.systems.asmrb.switches import SALVO, SEGMENTS, Rules
+from shootout.systems.sheet import Sheet, nearest
+from shootout.systems.system import Clock, Matchup, Pace, Translation
+
+RUNNING_HEXES = 6
+
+
+def clock(rules: Rules) -> Clock:
+    return Clock("12 s turns; 6 s a phase at SPD 2", 1, 12, 11 * rules.opens_on_segment_12)
+
+
+def coverage(rules: Rules) -> dict[str, float]:
+    if not rules.hit_locations:
+        return {"torso": 1}
+    return tables.coverage(rules.locations, _hit_table(rules, Scene()))
+
+
+def translate(m: Matchup, rules: Rules) -> Translation:
+    weapon, target, scene = m.weapon, m.target, m.scene
+    dc = _damage_class(m)
+    pattern = aiming.pattern_at(weapon, scene.range_m)
+    burst = aiming.burst_of(weapon, scene, rules)
+    volleys = _volleys(m, burst.rounds)
+
+    felt_rounds = 1 if burst in SALVO else burst.rounds
+    recoil = recoil_of(weapon, m.shooter["str"], aiming.is_braced(scene), felt_rounds, rules)
+    recoils_now = felt_rounds > 1 or volleys > 1
+    recoils_later = not recoils_now and (scene.movement != "still" or not rules.regains_control)
+    ocv = aiming.ocv(m, burst, volleys, pattern, rules) + recoil.ocv * recoils_now
+    dcv = aiming.dcv(m, pattern, rules)
+
+    hit_table = _hit_table(rules, scene)
+    defence, armour_class = _protection(m.armour, target, rules)
+    stun_x, normal_stun_x, body_x, critical = _multipliers(rules)
+    cell = Cell(
+        ocv=ocv if scene.rolls_to_hit else 0,
+        dcv=dcv.alert,
+        stunned_dcv=dcv.stunned,
+        down_dcv=dcv.down,
+        rounds=burst.rounds,
+        burst_hits=burst.hits,
+        burst_margin=burst.margin,
+        first_hit_free=rules.first_hit_free,
+        groups=pattern.groups,
+        one_location=pattern.one_location,
+        lingering_recoil=recoil.ocv * recoils_later,
+        recoil_half_dice=recoil.half_dice * volleys * m.in_duel,
+        dc=dc,
+        piercing=weapon["piercing"],
+        speed_class=weapon["speed_class"],
+        stun_mod=weapon["stun_mod"] + pattern.groups - 1,
+        normal=weapon["normal"],
+        defence=defence,
+        armour_class=armour_class,
+        body=target["body"],
+        stun=target["stun"],
+        con=target["con"],
+        dex=target["dex"],
+        pd=target["pd"],
+        rec=target["rec"],
+        con_roll=min(9 + nearest(target["con"] / 5), 17),
+        ego_roll=9 + nearest(target["ego"] / 5),
+        damage_ignorance=target["damage_ignorance"],
+        pain_resistance=target["pain_resistance"],
+        locations=hit_table.locations,
+        stun_x=stun_x,
+        normal_stun_x=normal_stun_x,
+        body_x=body_x,
+        critical=critical,
+        hit_locations=rules.hit_locations,
+        rigid_by_body=rules.rigid_armour_holds == "body",
+        half_body_up=rules.half_body == "up",
+        least_stun_multiplier=rules.least_stun_multiplier,
+        mortality_multiplied=rules.mortality_damage == "multiplied",
+        best_mortality_roll=17 if rules.mortality_18_fails else 18,
+        dying_at=0 if rules.dying_at_zero else -1,
+        impairment=rules.impairment,
+        deep_recovery_turns=rules.deep_recovery_minutes * TURNS_A_MINUTE,
+        first_aid_roll=rules.first_aid_roll,
+        medic_roll=rules.medic_roll,
+        stabilise_turns=rules.stabilise_minutes * TURNS_A_MINUTE,
+    )
+    damage = {NORMAL: Pool(max(dc, 0), 6)} if cell.normal else {KILLING: Pool(max(dc, 0) // 3, 6)}
+    pace = Pace(
+        pattern=pattern.groups,
+        rounds=burst.rounds,
+        volleys=volleys,
+        beats=_beats(m.shooter["spd"]),
+        target_beats=_beats(target["spd"]),
+        aim=aiming.is_set(scene) and weapon.entry.kind != "melee",
+        reload=weapon["reload"],
+        approach=_approach(m),
+    )
+    house_rules = ("cover",) * (scene.cover != "none") + ("half move",) * (scene.movement == "walk")
+    return Translation(cell, pace, {LOCATION: hit_table.pool, **damage}, house_rules)
+
+
+def _damage_class(m: Matchup) -> int:
+    """Each 5 STR over a muscle-powered weapon's minimum adds a DC, up to double."""
+    dc: int = m.weapon["dc"]
+    if "str_min" in m.weapon:
+        dc += max(min((m.shooter["str"] - m.weapon["str_min"]) // 5, dc), 0)
+    return dc
+
+
+def _volleys(m: Matchup, rounds: int) -> int:
+    """Suppression fires on every segment until the next phase (§9.3), and Double Fire twice."""
+    gun, scene = m.weapon.entry, m.scene
+    if not scene.rolls_to_hit or gun.kind == "melee":
+        return 1
+    if rounds > 1:
+        wanted = 12 // m.shooter["spd"] if scene.suppress else 1
+    else:
+        wanted = 2 if scene.double_fire and gun.kind not in ("bow", "thrown") else 1
+    return min(wanted, (gun.capacity or wanted * rounds) // rounds)
+
+
+def _approach(m: Matchup) -> int:
+    """Full moves (§2) until a half move reaches the foe."""
+    full_move = nearest(2 * RUNNING_HEXES / m.shooter["spd"])
+    return max(ceil((aiming.hexes(m.scene.range_m) - 1) / full_move - 0.5), 0)
+
+
+@lru_cache
+def _beats(spd: int) -> tuple[int, ...]:
+    return tuple(segment - 1 for segment in SEGMENTS[spd])
+
+
+def _hit_table(rules: Rules, scene: Scene) -> tables.HitTable:
+    if not rules.hit_locations and (scene.location or scene.aim_at):
+        raise NotCovered("hit locations are switched off")
+    return tables.hit_table(rules.locations, rules.location_rolls, LOCATION.pool, scene)
+
+
+@lru_cache(maxsize=1024)
+def _protection(
+    armour: tuple[Sheet[Armour], ...], target: Sheet[Fighter], rules: Rules
+) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    def at(region: str) -> Layer:
+        worn = [layer for layer in armour if region in layer.entry.covers]
+        return aggregate(Layer(layer["def"], layer["speed_class"]) for layer in (*worn, target))
+
+    defence, speed_class = zip(*(at(location.region) for location in rules.locations), strict=True)
+    return defence, speed_class
+
+
+@lru_cache(maxsize=64)
+def _multipliers(
+    rules: Rules,
+) -> tuple[tuple[int, ...], tuple[float, ...], tuple[float, ...], tuple[int, ...]]:
+    return (
+        tuple(each.stun_x for each in rules.locations),
+        tuple(each.normal_stun_x for each in rules.locations),
+        tuple(each.body_x for each in rules.locations),
+        tuple(each.critical and rules.mortality for each in rules.locations),
+    )

@@ -1,0 +1,56 @@
+"""From ballistics and body mass to [d] stats."""
+
+from math import sqrt
+
+from shootout.catalogue.entries import Armour, Fighter, Weapon
+from shootout.catalogue.stats import EntryType, Spec
+from shootout.systems.dkon.switches import Rules
+from shootout.systems.ranges import RANGE_SPECS, close_ranges
+from shootout.systems.sheet import Sheet, nearest
+
+MM_AN_INCH, METRES_A_FOOT, POUNDS_A_KG = 25.4, 0.3048, 2.2046
+KEVLAR_MELEE_SHARE = 8 / 14
+
+ARMOR_CLASS = {
+    "projectile": Spec("Armor Class against projectiles"),
+    "melee": Spec("Armor Class hand-to-hand", words=("proof",)),
+}
+SPECS: dict[EntryType, dict[str, Spec]] = {
+    "weapon": {
+        "e_factor": Spec("E-Factor"),
+        "reload": Spec("Turns to reload", most=100),
+        **RANGE_SPECS,
+    },
+    "armour": ARMOR_CLASS,
+    "fighter": {
+        "job_number": Spec("Job Number", least=1, most=9),
+        "blood_points": Spec("Blood Points", least=1, most=10**9),
+        **ARMOR_CLASS,
+    },
+}
+
+
+def fill_weapon(sheet: Sheet[Weapon], rules: Rules) -> None:
+    weapon = sheet.entry
+    if weapon.calibre_mm and weapon.mass_g and weapon.velocity_mps:
+        if rules.e_factor == "energy":
+            raw = 1.18 * sqrt(weapon.mass_g * weapon.velocity_mps**2 / 2000 / weapon.calibre_mm)
+        else:  # the book says thousandths of an inch, but its list means inches
+            raw = weapon.calibre_mm / MM_AN_INCH * weapon.velocity_mps / METRES_A_FOOT / 50
+        sheet.formula("e_factor", raw)
+    if "e_factor" in sheet:
+        sheet.house(reload=0 if weapon.kind == "melee" else 1)
+        close_ranges(sheet)
+
+
+def fill_armour(sheet: Sheet[Armour], stops: Sheet[Weapon] | None, rules: Rules) -> None:
+    if stops and "e_factor" in stops:
+        e_factor = stops["e_factor"]
+        sheet.house(projectile=e_factor, melee=nearest(e_factor * KEVLAR_MELEE_SHARE))
+    if "projectile" in sheet and "melee" not in sheet:
+        sheet.figured(melee="proof")  # the book's rule for armour with one number
+
+
+def fill_fighter(sheet: Sheet[Fighter], rules: Rules) -> None:
+    sheet.house(job_number=5, projectile=0, melee=0)
+    sheet.figured(blood_points=max(nearest(sheet.entry.mass_kg * POUNDS_A_KG), 1))

@@ -1,0 +1,107 @@
+"""[d-KonstruKtioN]'s tables, and our rulings where its text is doubtful or silent."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from shootout.systems.switches import Switches, house, ruling
+from shootout.systems.tables import Bands
+
+
+class Location(NamedTuple):
+    name: str
+    region: str
+    parts: tuple[str, ...]
+
+
+# The book's thirty rows, gathered where no rule tells them apart.
+LOCATIONS = (
+    Location("head", "head", ("head",)),
+    Location("neck", "face", ("face",)),
+    Location("right arm", "arms", ("shoulder", "arm", "hand")),
+    Location("left arm", "arms", ("shoulder", "arm", "hand")),
+    Location("right leg", "legs", ("thigh", "leg", "foot")),
+    Location("left leg", "legs", ("thigh", "leg", "foot")),
+    Location("torso 1", "torso", ("vitals",)),
+    Location("torso 2", "torso", ("chest",)),
+    Location("torso 3", "torso", ("stomach",)),
+    Location("torso 4", "torso", ()),
+)
+HEAD, NECK, RIGHT_ARM, LEFT_ARM, RIGHT_LEG, LEFT_LEG, TORSO = range(7)
+
+
+@dataclass(frozen=True, eq=False)
+class Rules(Switches):
+    location_rolls: Bands[str] = (
+        *((1, "head"), (6, "neck"), (7, "right arm"), (15, "left arm")),
+        *((23, "right leg"), (43, "left leg")),
+        *((63, "torso 4"), (72, "torso 3"), (81, "torso 2"), (91, "torso 1")),
+    )
+    # Per cent, by Dp
+    head_death: Bands[int] = ((1, 10), (2, 75), (6, 90))
+    head_knockout: Bands[int] = ((1, 50), (6, 95))
+    torso_1_death: Bands[int] = ((1, 60), (16, 90), (35, 99))
+    torso_2_death: Bands[int] = ((1, 40), (16, 70), (35, 80))
+    torso_3_death: Bands[int] = ((1, 20), (16, 40), (35, 50))
+    torso_4_death: Bands[int] = ((1, 10), (16, 30), (35, 40))
+    shock_percent: Bands[int] = ((1, 16), (5, 32), (10, 64))
+    # Faces of a d6
+    shock_faces: Bands[int] = ((1, 1), (5, 2), (10, 4))
+    # Faces of a d4: the book's 25%. A fifth d100 would cost a second call of the generator.
+    decapitation: Bands[int] = ((1, 0), (10, 1))
+    amputation: Bands[int] = ((1, 0), (11, 1))
+    # Turns of bleeding: unaided, with first aid, with a medic
+    simple_turns: tuple[int, int, int] = (3, 2, 1)
+    severe_turns: tuple[int, int, int] = (5, 3, 2)
+
+    e_factor: str = ruling(
+        "printed",
+        "Unlisted rounds use the printed formula. The book's own list follows 'energy' far better: "
+        "1.18 x the root of joules over millimetres (our fit).",
+        "energy",
+    )
+    neck: str = ruling(
+        "limb",
+        "Only the amputation rule names the throat, so it is a limb whose loss kills.",
+        "head",
+    )
+    one_dp_head: str = ruling(
+        "narrowest",
+        "Two rows hold a 1 Dp head wound: we take 10%, else never used, not 75%.",
+        "widest",
+    )
+    decapitation_kills: bool = ruling(
+        True, "It has its own table, so it is a second chance of death. Off, it only describes one."
+    )
+    head_shock: bool = ruling(
+        True, "Shock covers any wound, so the head rolls it as well as its KO."
+    )
+    sixths: str = ruling(
+        "die",
+        "Shock and vessels print both a d6 and rounded-down per cents. We roll the d6.",
+        "percent",
+    )
+    arrows_meet: str = ruling(
+        "projectile", "Bows and thrown weapons are listed among the projectiles.", "melee"
+    )
+    impairment: str = ruling(
+        "points", "Each Dp takes a percentage point from a chance, not a share of it.", "share"
+    )
+    base_chance: int = house(
+        20, "There is no attack roll. Ours is this + 10 x Job Number.", -99, 99
+    )
+    band_penalty: int = house(20, "Each doubling of range takes this from it.", 0, 99)
+    melee_chance: int = house(
+        60, "Between equals; 10 more for each Job Number of advantage.", 1, 99
+    )
+    burst_margin: int = house(15, "One more hit for this much margin.", 1, 99)
+    shot_close_m: float = house(
+        18.0, "All pellets hit this far; then they thin with the square of range.", 0.1, 1000
+    )
+    called_shot: int = house(
+        -30, "The book lets a firer name the area, free. Then all would aim at the head.", -99, 0
+    )
+    half_cover: int = house(-20, "Cover has no rule beyond its Armor Class.", -99, 0)
+    most_cover: int = house(-40, "Twice that.", -99, 0)
+    off_hand: int = house(-20, "The left arm takes over when it has the better chance.", -99, 0)
+    turn_s: float = house(4.0, "The book has turns but no clock. One attack a turn.", 0.5, 60)
+    run_mps: float = house(5.0, "How fast a melee fighter closes in.", 0.1, 100)

@@ -1,0 +1,116 @@
+"""From a match-up to the cell that the rules read."""
+
+from functools import lru_cache
+from math import ceil
+
+from shootout.catalogue.entries import Armour, Fighter
+from shootout.catalogue.scenario import Scene
+from shootout.dice.rolls import Pool
+from shootout.systems import tables
+from shootout.systems.dkon.records import DP_ROWS, LOCATION, SHOCK, VESSEL, Cell
+from shootout.systems.dkon.switches import LOCATIONS, Rules
+from shootout.systems.ranges import range_band, rounds_fired
+from shootout.systems.sheet import Sheet, nearest
+from shootout.systems.system import Clock, Matchup, Pace, Translation
+
+PROOF = 10**6
+D100 = Pool(1, 100)
+
+
+def clock(rules: Rules) -> Clock:
+    return Clock(f"house-ruled {rules.turn_s:g} s turns", rules.turn_s)
+
+
+def coverage(rules: Rules) -> dict[str, float]:
+    return tables.coverage(LOCATIONS, _hit_table(rules, Scene()))
+
+
+def translate(m: Matchup, rules: Rules) -> Translation:
+    weapon, target, scene = m.weapon, m.target, m.scene
+    e_factor, kind = weapon["e_factor"], weapon.entry.kind
+    melee, in_percent = kind == "melee", rules.sixths == "percent"
+    hand_to_hand = melee or (kind in ("bow", "thrown") and rules.arrows_meet == "melee")
+    rounds = rounds_fired(weapon.entry, scene, rules.turn_s)
+    thinned = (rules.shot_close_m / max(scene.range_m, rules.shot_close_m)) ** 2
+    pellets = max(nearest(weapon.entry.projectiles * thinned), 1)
+    hit_table = _hit_table(rules, scene)
+    head_death = rules.head_death
+    if rules.one_dp_head == "widest":
+        head_death = head_death[1:]
+    cell = Cell(
+        chance=_chance(m, rules) if scene.rolls_to_hit else 0,
+        melee=melee,
+        rounds=rounds,
+        pellets=pellets,
+        e_factor=e_factor,
+        armour=_protection(m.armour, target, "melee" if hand_to_hand else "projectile"),
+        blood_points=target["blood_points"],
+        job_number=target["job_number"],
+        locations=hit_table.locations,
+        head_death=tables.spread(head_death, DP_ROWS),
+        decapitation=tables.spread(rules.decapitation, DP_ROWS),
+        head_knockout=tables.spread(rules.head_knockout, DP_ROWS),
+        torso_death=_torso_death(rules),
+        amputation=tables.spread(rules.amputation, DP_ROWS),
+        shock=tables.spread(rules.shock_percent if in_percent else rules.shock_faces, DP_ROWS),
+        vessel=16 if in_percent else 1,
+        simple_turns=rules.simple_turns,
+        severe_turns=rules.severe_turns,
+        neck_as_head=rules.neck == "head",
+        decapitation_kills=rules.decapitation_kills,
+        head_shock=rules.head_shock,
+        impairment_as_share=rules.impairment == "share",
+        burst_margin=rules.burst_margin,
+        off_hand=rules.off_hand,
+        turns_in_ten_minutes=nearest(600 / rules.turn_s),
+    )
+    pace = Pace(
+        pattern=pellets,
+        rounds=rounds,
+        aim=scene.stance == "aimed" and not melee,
+        reload=weapon["reload"],
+        approach=max(ceil((scene.range_m - 2) / (rules.run_mps * rules.turn_s) - 0.5), 0),
+    )
+    leans_on = {
+        "attack roll": scene.rolls_to_hit,
+        "bursts": rounds > 1,
+        "shot pattern": weapon.entry.projectiles > 1,
+        "called shot": bool(scene.aim_at),
+        "cover": scene.cover != "none",
+        "initiative": m.in_duel,
+    }
+    pools = {LOCATION: hit_table.pool, **({SHOCK: D100, VESSEL: D100} if in_percent else {})}
+    return Translation(cell, pace, pools, tuple(name for name, used in leans_on.items() if used))
+
+
+def _chance(m: Matchup, rules: Rules) -> int:
+    chance: int = 10 * m.shooter["job_number"]
+    if m.weapon.entry.kind == "melee":
+        chance += rules.melee_chance - 10 * m.target["job_number"]
+    else:
+        chance += rules.base_chance - rules.band_penalty * range_band(m.weapon, m.scene)
+    cover = {"none": 0, "half": rules.half_cover, "most": rules.most_cover}[m.scene.cover]
+    return chance + cover + rules.called_shot * bool(m.scene.aim_at)
+
+
+def _hit_table(rules: Rules, scene: Scene) -> tables.HitTable:
+    return tables.hit_table(LOCATIONS, rules.location_rolls, LOCATION.pool, scene)
+
+
+@lru_cache(maxsize=1024)
+def _protection(
+    armour: tuple[Sheet[Armour], ...], target: Sheet[Fighter], against: str
+) -> tuple[int, ...]:
+    """Layers add."""
+
+    def at(region: str) -> int:
+        worn = [layer[against] for layer in armour if region in layer.entry.covers]
+        return sum(PROOF if each == "proof" else each for each in (*worn, target[against]))
+
+    return tuple(at(location.region) for location in LOCATIONS)
+
+
+@lru_cache(maxsize=64)
+def _torso_death(rules: Rules) -> tuple[int, ...]:
+    zones = rules.torso_1_death, rules.torso_2_death, rules.torso_3_death, rules.torso_4_death
+    return tuple(chance for zone in zones for chance in tables.spread(zone, DP_ROWS))

@@ -1,0 +1,38 @@
+"""Lead & Chrome, by James Tweedie."""
+
+from shootout.systems.leadchrome import attack, effects, records, rounds, stats, switches, translate
+from shootout.systems.system import Measure, System
+
+LOCATIONS = tuple(location.name for location in switches.LOCATIONS)
+
+SYSTEM = System(
+    name="leadchrome",
+    title="Lead & Chrome",
+    credit="Lead & Chrome, by James Tweedie",
+    specs=stats.SPECS,
+    fill_weapon=stats.fill_weapon,
+    fill_armour=stats.fill_armour,
+    fill_fighter=stats.fill_fighter,
+    translate=translate.translate,
+    clock=translate.clock,
+    coverage=translate.coverage,
+    rules=switches.Rules(),
+    rolls=records.ROLLS,
+    condition=records.Condition,
+    wound=records.Wound,
+    hooks=(
+        *(attack.hits, attack.wound, effects.suffer, effects.measure),
+        *(rounds.initiative, rounds.ready, rounds.tick, rounds.bleed),
+        *(rounds.treat, rounds.holds, rounds.days_to_heal),
+    ),
+    measures=(
+        Measure.of("location", "none", *LOCATIONS),
+        Measure.of("wound", *switches.RESULTS),
+    ),
+    labels={"location": LOCATIONS, "result": switches.RESULTS},
+    key_stats=frozenset({"pen", "dc", "av"}),
+    scene_rules={
+        "stance": ("aimed",),
+        **dict.fromkeys(("location", "aim_at", "burst", "movement", "light", "cover")),
+    },
+)

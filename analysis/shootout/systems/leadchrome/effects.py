@@ -1,0 +1,156 @@
+"""What each wound does to its victim, in the detailed, quick and super-simple rules."""
+
+from shootout.systems.leadchrome.records import MOST_MORTAL_WOUNDS, Cell, Condition, Wound
+from shootout.systems.leadchrome.switches import (
+    ABDOMEN,
+    BRUISED,
+    CHEST,
+    CRIPPLING,
+    DEATH,
+    DETAILED,
+    FACE,
+    FLESH,
+    FOOT,
+    HAND,
+    HEART,
+    KNOCKED_OUT,
+    LEFT,
+    MORTAL,
+    QUICK,
+    RIGHT,
+    SCRATCH,
+    SKULL,
+    STUNNED,
+    UPPER_ARM,
+    UPPER_LEG,
+)
+from shootout.systems.records import FOREVER
+
+# By result: none, the five lethal ones, the four non-lethal.
+GRAVITY = (0, 2, 4, 7, 8, 9, 1, 3, 5, 6)
+WOUND_STATE = (0, 0, 1, 2, 3, 3, 0, 1, 1, 1)
+AVERAGE, DIFFICULT, VERY_DIFFICULT = 20, 25, 30
+
+
+def suffer(cell: Cell, foe: Condition, wound: Wound) -> None:
+    """The wound's effects."""
+    if GRAVITY[wound.result] > GRAVITY[foe.worst_result]:
+        foe.worst_result = wound.result
+    foe.flesh_wounded |= wound.result == FLESH
+    if cell.mode == DETAILED:
+        suffer_in_detail(foe, wound)
+    elif cell.mode == QUICK:
+        suffer_quickly(cell, foe, wound)
+    elif GRAVITY[wound.result] >= GRAVITY[KNOCKED_OUT]:
+        foe.harmed, foe.dead = True, wound.result == DEATH
+        foe.bleeding |= wound.result == MORTAL
+        fall(foe)
+
+
+def suffer_in_detail(foe: Condition, wound: Wound) -> None:
+    location, result = wound.location, wound.result
+    if foe.first_location == 0:
+        foe.first_location = location + 1
+    foe.harmed |= WOUND_STATE[result] > 0
+    foe.wound_state[location] = max(foe.wound_state[location], WOUND_STATE[result])
+
+    if WOUND_STATE[result] == 1:
+        hinder(foe, location)
+        foe.scalp_wounds += result == FLESH and location == SKULL
+    if result >= STUNNED:
+        numb(foe, location, result)
+    elif WOUND_STATE[result] > 1:
+        cripple(foe, wound)
+
+    if wound.failed_nerve and result == SCRATCH:
+        foe.stunned, foe.lost_actions = True, max(foe.lost_actions, 1)
+    elif wound.failed_nerve and result <= CRIPPLING:
+        daze(foe)
+    elif wound.failed_nerve:
+        fall(foe)
+
+
+def hinder(foe: Condition, location: int) -> None:
+    """-1 to Tasks that use the place, for each Flesh Wound or Bruise."""
+    if CHEST <= location <= ABDOMEN:
+        foe.task_penalty += 1
+    elif RIGHT <= location <= RIGHT + HAND:
+        foe.right_arm_penalty += 1
+    elif LEFT <= location <= LEFT + HAND:
+        foe.left_arm_penalty += 1
+    elif location > ABDOMEN:
+        foe.leg_penalty += 1
+
+
+def numb(foe: Condition, location: int, result: int) -> None:
+    """Stunned and Knocked Out disable the place for a while, and with the head, the fighter."""
+    state = 2 if result == STUNNED else 3
+    if state >= foe.numb_state[location]:
+        foe.numb_state[location], foe.numb_for[location], foe.numbed = state, 0, True
+    if result == STUNNED and location <= FACE:
+        daze(foe)
+    elif result == KNOCKED_OUT:
+        foe.disabled = True
+        if location <= ABDOMEN:
+            foe.down, foe.knocked_out = True, True
+
+
+def cripple(foe: Condition, wound: Wound) -> None:
+    """A Crippling Wound or worse. Death/Amputation kills above the abdomen."""
+    location = wound.location
+    foe.disabled = True
+    if FACE <= location <= HEART:
+        foe.task_penalty += 3
+    if location == SKULL:
+        fall(foe)
+    elif location <= ABDOMEN and not wound.lethal:
+        foe.down, foe.knocked_out = True, True
+    if wound.result == DEATH and location <= HEART:
+        foe.dead = True
+    elif wound.result == DEATH:
+        wound_mortally(foe, amputation_needs(location))
+    elif wound.result == MORTAL:
+        wound_mortally(foe, DIFFICULT)
+
+
+def amputation_needs(location: int) -> int:
+    segment = location - (LEFT if location >= LEFT else RIGHT)
+    if location == ABDOMEN or segment in (UPPER_ARM, UPPER_LEG):
+        return VERY_DIFFICULT
+    return AVERAGE if segment in (HAND, FOOT) else DIFFICULT
+
+
+def suffer_quickly(cell: Cell, foe: Condition, wound: Wound) -> None:
+    result = wound.result
+    foe.harmed |= WOUND_STATE[result] > 0
+    foe.flesh_wounds += result in (FLESH, BRUISED)
+    foe.crippling_wounds += result in (CRIPPLING, MORTAL)
+    foe.disabled |= WOUND_STATE[result] > 1
+    foe.dead = result == DEATH
+    if result == MORTAL:
+        wound_mortally(foe, DIFFICULT)
+    if result == KNOCKED_OUT or (wound.failed_nerve and cell.quick_morale_removes):
+        fall(foe)
+    elif result == STUNNED or wound.failed_nerve:
+        daze(foe)
+
+
+def wound_mortally(foe: Condition, medicine_needs: int) -> None:
+    foe.bleeding = True
+    if foe.mortal_wounds < MOST_MORTAL_WOUNDS:
+        foe.bled_for[foe.mortal_wounds] = 0
+        foe.medicine_needs[foe.mortal_wounds] = medicine_needs
+        foe.mortal_wounds += 1
+
+
+def daze(foe: Condition) -> None:
+    foe.stunned, foe.dazed = True, True
+
+
+def fall(foe: Condition) -> None:
+    foe.down, foe.out_for = True, FOREVER
+
+
+def measure(cell: Cell, foe: Condition, out: list[int]) -> None:
+    out[0] = foe.first_location
+    out[1] = foe.worst_result

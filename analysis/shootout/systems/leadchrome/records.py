@@ -1,0 +1,108 @@
+"""What Lead & Chrome's rules roll, read and write."""
+
+from typing import Annotated, NamedTuple
+
+from shootout.dice.rolls import Roll
+from shootout.systems import records
+from shootout.systems.leadchrome.switches import LOCATIONS
+from shootout.systems.tables import MOST_LOCATION_TOTALS
+
+TASK = Roll("Task", "2d10")
+EXCEPTIONAL = Roll("exceptional success", "d10", rare=True)
+LOCATION = Roll("location", "d20")
+HAND_OR_FOREARM = Roll("forearm or hand", "d6")
+BESIDE = Roll("additional location", "d6", rare=True)
+ARMOUR_SAVE = Roll("armour save", "d6", rare=True)
+WOUND = Roll("wound", "d10")
+NERVE = Roll("Nerve check", "d10")
+TOUGHNESS = Roll("Toughness check", "d10", times=6)
+INITIATIVE = Roll("initiative", "d10", times=2, rare=True)
+STUNNED_FOR = Roll("rounds stunned", "d3", rare=True)
+KNOCKED_OUT_FOR = Roll("rounds knocked out", "2d6", rare=True)
+BLINDED = Roll("blood in the eyes", "d100", rare=True)
+ROLLS = (
+    *(TASK, EXCEPTIONAL, LOCATION, HAND_OR_FOREARM, BESIDE, ARMOUR_SAVE, WOUND, NERVE, TOUGHNESS),
+    *(INITIATIVE, STUNNED_FOR, KNOCKED_OUT_FOR, BLINDED),
+)
+
+WOUND_TOTALS = 41
+MOST_MORTAL_WOUNDS = 8  # all of so many staunch less than once in a million, at Toughness 6
+ByLocation = Annotated[tuple[int, ...], len(LOCATIONS)]
+WoundTable = Annotated[tuple[int, ...], WOUND_TOTALS]
+
+
+class Cell(NamedTuple):
+    # The Task
+    stat: int
+    bonus: int  # skill and circumstances
+    difficulty: int
+    melee: bool
+    rounds: int
+    locations_hit: int
+    # The projectile
+    pen: int
+    dc: int  # as a step: 1/2 is 0
+    lethal: bool
+    modifier: int  # for Size and ammunition
+    # The target
+    av: ByLocation
+    blocks: int
+    block_av: int
+    hide_av: int
+    nerve: int
+    toughness: int
+    reflexes: int
+    actions: int  # in a round
+    # Tables
+    locations: Annotated[tuple[int, ...], MOST_LOCATION_TOTALS]
+    beside: Annotated[tuple[int, ...], 6 * len(LOCATIONS)]
+    location_modifier: ByLocation
+    lethal_wounds: WoundTable
+    non_lethal_wounds: WoundTable
+    # Switches
+    mode: int
+    called: bool
+    fumble: int
+    exceptional: int
+    burst_margin: int
+    equal_pen_modifier: int
+    flesh_wound_nerve: int
+    death_check: int
+    scratch_morale: bool
+    quick_morale_removes: bool
+    quick_reduces_checks: bool
+    off_hand: int
+    first_aid_bonus: int
+    medic_bonus: int
+
+
+class Condition(records.Condition):
+    first_location: int  # counted from 1
+    worst_result: int
+    flesh_wounded: bool
+    wound_state: Annotated[list[int], len(LOCATIONS)]  # 1 flesh or bruise, 2 crippled, 3 worse
+    numb_state: Annotated[list[int], len(LOCATIONS)]  # 2 Stunned, 3 Knocked Out: these wear off
+    numb_for: Annotated[list[int], len(LOCATIONS)]  # rounds; 0 until rolled
+    numbed: bool
+    task_penalty: int
+    right_arm_penalty: int
+    left_arm_penalty: int
+    leg_penalty: int
+    flesh_wounds: int  # the quick rules count these
+    crippling_wounds: int
+    scalp_wounds: int  # not yet rolled for
+    blinded: bool
+    dazed: bool  # the rounds are not yet rolled
+    knocked_out: bool  # likewise
+    lost_actions: int
+    mortal_wounds: int
+    bled_for: Annotated[list[int], MOST_MORTAL_WOUNDS]
+    medicine_needs: Annotated[list[int], MOST_MORTAL_WOUNDS]
+
+
+class Wound(records.Wound):
+    primary: int
+    location: int
+    lethal: bool
+    result: int
+    failed_nerve: bool

@@ -1,0 +1,99 @@
+"""Between attacks: initiative, lost actions, Toughness checks and treatment."""
+
+from shootout.dice.rolls import Dice, roll, still_under, under
+from shootout.systems.hooks import MEDIC
+from shootout.systems.leadchrome.attack import arm_works, reduced, task
+from shootout.systems.leadchrome.records import (
+    BLINDED,
+    INITIATIVE,
+    KNOCKED_OUT_FOR,
+    NERVE,
+    STUNNED_FOR,
+    TOUGHNESS,
+    Cell,
+    Condition,
+)
+from shootout.systems.leadchrome.switches import CRIPPLING, DEATH, LEFT, RIGHT, SUPER_SIMPLE
+
+
+def initiative(cell: Cell, me: Condition, dice: Dice) -> int:
+    """D10 + Reflexes, each round (ours: the formula is lost)."""
+    return roll(dice, INITIATIVE) + reduced(me, cell.reflexes)
+
+
+def ready(cell: Cell, me: Condition, dice: Dice) -> bool:
+    """Passing out costs 1D3 rounds. A fighter with no working arm cannot attack."""
+    if me.down:
+        return False
+    if me.dazed:
+        me.lost_actions = max(me.lost_actions, cell.actions * roll(dice, STUNNED_FOR))
+        me.dazed = False
+    if me.lost_actions > 0:
+        me.lost_actions -= 1
+        me.stunned = me.lost_actions > 0
+        return False
+    while me.scalp_wounds > 0:
+        me.scalp_wounds -= 1
+        me.blinded |= under(dice, BLINDED, 25)
+    return not (me.disabled or me.numbed) or arm_works(me, RIGHT) or arm_works(me, LEFT)
+
+
+def tick(cell: Cell, me: Condition, dice: Dice) -> None:
+    """Stunned wears off in 1D3 rounds, and Knocked Out in 2D6+6, the wounding round not counted."""
+    if me.knocked_out:
+        me.out_for = max(me.out_for, roll(dice, KNOCKED_OUT_FOR) + 6)
+        me.down, me.knocked_out = True, False
+    if not me.numbed:
+        return
+    me.numbed = False
+    for location in range(len(me.numb_state)):
+        if me.numb_for[location] > 0:
+            me.numb_for[location] -= 1
+            me.numb_state[location] *= me.numb_for[location] > 0
+        elif me.numb_state[location] == 2:
+            me.numb_for[location] = roll(dice, STUNNED_FOR)
+        elif me.numb_state[location] == 3:
+            me.numb_for[location] = roll(dice, KNOCKED_OUT_FOR) + 6
+        me.numbed |= me.numb_state[location] > 0
+
+
+def bleed(cell: Cell, me: Condition, dice: Dice) -> None:
+    """Each Mortal Wound: a Toughness check, 1 harder each round. A natural 1 staunches it."""
+    if cell.mode == SUPER_SIMPLE:
+        me.dead = True
+        return
+    toughness = reduced(me, cell.toughness) if cell.quick_reduces_checks else cell.toughness
+    for index in range(me.mortal_wounds - 1, -1, -1):
+        if under(dice, TOUGHNESS, 1):
+            staunch(me, index)
+        elif still_under(dice, TOUGHNESS, toughness + cell.death_check - me.bled_for[index]):
+            me.bled_for[index] += 1
+        else:
+            me.dead = True
+            return
+
+
+def treat(cell: Cell, me: Condition, dice: Dice, care: int) -> None:
+    """One Task a round, on the latest Mortal Wound. First Aid is a step harder than Medicine."""
+    if me.mortal_wounds == 0:
+        return
+    bonus = cell.medic_bonus if care == MEDIC else cell.first_aid_bonus - 5
+    if task(cell, dice, me.medicine_needs[me.mortal_wounds - 1] - bonus, 0) >= 0:
+        staunch(me, me.mortal_wounds - 1)
+
+
+def staunch(me: Condition, index: int) -> None:
+    me.mortal_wounds -= 1
+    me.bled_for[index] = me.bled_for[me.mortal_wounds]
+    me.medicine_needs[index] = me.medicine_needs[me.mortal_wounds]
+    me.bleeding = me.mortal_wounds > 0
+
+
+def holds(cell: Cell, me: Condition, dice: Dice) -> bool:
+    """A Nerve check, to shoot back under fire."""
+    return under(dice, NERVE, reduced(me, cell.nerve))
+
+
+def days_to_heal(cell: Cell, me: Condition) -> int:
+    """A Flesh Wound takes a week, and a bruise minutes. The times for worse wounds are lost."""
+    return -1 if CRIPPLING <= me.worst_result <= DEATH else 7 * me.flesh_wounded

@@ -1,0 +1,98 @@
+"""What a rule system is: stats, switches, rolls, records, a translation and rules."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from shootout.catalogue import checked
+from shootout.catalogue.entries import Armour, Fighter, Weapon
+from shootout.catalogue.scenario import Scene
+from shootout.catalogue.stats import EntryType, Spec
+from shootout.dice.rolls import Pool, Roll
+from shootout.errors import unknown
+from shootout.systems.records import Condition, Wound
+from shootout.systems.sheet import Sheet
+from shootout.systems.switches import Switches
+
+
+class Matchup(NamedTuple):
+    """A scenario in one system's stats."""
+
+    weapon: Sheet[Weapon]
+    armour: tuple[Sheet[Armour], ...]
+    target: Sheet[Fighter]
+    shooter: Sheet[Fighter]
+    scene: Scene
+    in_duel: bool = False  # the target is attacking in the same way
+
+
+class Pace(NamedTuple):
+    """What an attack fires and what it costs in time."""
+
+    pattern: int = 1  # projectiles that strike when one round hits
+    rounds: int = 1  # fired with each attack roll
+    volleys: int = 1  # attack rolls in one action
+    beats: tuple[int, ...] = (0,)  # of the round, on which the shooter acts
+    target_beats: tuple[int, ...] = (0,)
+    aim: int = 0  # actions spent before the first attack on each target
+    reload: int = 1  # actions
+    approach: int = 0  # actions spent in a duel before a melee weapon is in reach
+
+
+class Translation(NamedTuple):
+    cell: Any  # a NamedTuple of numbers and tables: all that the rules read
+    pace: Pace = Pace()
+    pools: Mapping[Roll, Pool] = {}  # dice that differ from the roll's usual ones
+    house_rules: tuple[str, ...] = ()  # ours, that this cell leans on
+
+
+class Clock(NamedTuple):
+    about: str
+    beat_s: float
+    beats: int = 1  # in a round, at whose end fighters bleed and recover
+    first_beat: int = 0
+
+
+class Measure(NamedTuple):
+    """A whole number counted for each trial. Values past `top` are counted at `top`."""
+
+    name: str
+    top: int
+    labels: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, name: str, *labels: str) -> "Measure":
+        return cls(name, len(labels) - 1, labels)
+
+
+@dataclass(frozen=True, eq=False)
+class System:
+    name: str
+    title: str
+    credit: str
+    specs: Mapping[EntryType, Mapping[str, Spec]]
+    fill_weapon: Callable[[Sheet[Weapon], Any], None]
+    fill_armour: Callable[[Sheet[Armour], Sheet[Weapon] | None, Any], None]  # and what it stops
+    fill_fighter: Callable[[Sheet[Fighter], Any], None]
+    translate: Callable[[Matchup, Any], Translation]
+    clock: Callable[[Any], Clock]
+    rolls: tuple[Roll, ...]
+    condition: type[Condition]
+    wound: type[Wound]
+    hooks: tuple[Callable[..., Any], ...]  # matched by name to those in `hooks.py`
+    rules: Switches = field(default_factory=Switches)
+    measures: tuple[Measure, ...] = ()
+    key_stats: frozenset[str] = frozenset()  # those that decide a wound: their sources are reported
+    scene_rules: Mapping[str, tuple[str, ...] | None] = field(default_factory=dict)
+    """The scene fields that it has rules for: all their values (None), or only some."""
+    labels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # for `explain`, by field
+    coverage: Callable[[Any], Mapping[str, float]] = lambda _: {}
+
+    def with_switches(self, values: Mapping[str, object]) -> "System":
+        specs = {switch.name: switch.spec for switch in self.rules.switches()}
+        changes = {}
+        for name, value in values.items():
+            if name not in specs:
+                raise unknown(f"{self.name} switch", name, specs)
+            changes[name] = checked(specs[name], value, f"{self.name}.{name}")
+        return replace(self, rules=replace(self.rules, **changes)) if changes else self
