@@ -1,0 +1,1 @@
+"""Runs a system's rules: traced for exact results, compiled for simulation, plain for replays."""

@@ -1,0 +1,124 @@
+"""A job: everything that decides the counts of one cell, and nothing that does not."""
+
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any, NamedTuple
+
+from shootout.dice.rolls import Dice, Roll
+from shootout.dice.seating import MOST_ROLLS
+from shootout.systems.records import Condition, Record, Wound
+from shootout.systems.system import Measure, System
+
+CERTAIN = 10_000
+CHANCE = Roll("chance to hit", f"d{CERTAIN}", rare=True)
+LOT = Roll("lots", "d100", rare=True)
+ROLL_TO_HIT = -1
+
+EVENTS = (
+    "{who} attacks {other}",
+    "{who} aims at {other}",
+    "{who} must reload",
+    "{who} is busy: closing in, reloading or surprised",
+    "{who} flees",
+    "{who}'s action comes",
+    "the round ends",
+    "order of action",
+    "if nobody helps",
+    "afterwards",
+)
+ATTACKS, AIMS, RELOADS, WAITS, FLEES, ACTS, ROUND_ENDS, ORDERS, UNAIDED, AFTERWARDS = range(10)
+
+
+def rolls_of(system: System) -> tuple[Roll, ...]:
+    return (*system.rolls, CHANCE, LOT)
+
+
+class Terms(NamedTuple):
+    """The engine's half of a cell: its dice, and the pace of its attack."""
+
+    numbers: Annotated[tuple[int, ...], MOST_ROLLS]  # of dice, by roll
+    sides: Annotated[tuple[int, ...], MOST_ROLLS]
+    chance: int  # in CERTAIN, or ROLL_TO_HIT
+    pattern: int
+    rounds: int
+    volleys: int
+    capacity: int = 0  # 0 never runs out
+    aim: int = 0
+    reload: int = 0
+    approach: int = 0
+    beats: int = 1  # a bit for each beat of the round on which the shooter acts
+    target_beats: int = 1
+    round_beats: int = 1
+    first_beat: int = 0
+
+
+class Bout(Record):
+    """Where one trial has got to."""
+
+    hand: int  # names the dice of the next step
+    beat: int  # since the trial began
+    phase: int  # the beat within the round
+    attacks: int
+    ammunition: int
+    turn: int  # in the order of action
+    actor: int
+
+
+class Member(Record):
+    """The engine's side of one fighter."""
+
+    fired: int  # from this magazine
+    waiting: int  # actions owed to aiming, reloading, closing in or surprise
+    attacks: int
+    foe: int  # counted from 1
+    shot_at: bool
+    fled: bool
+    lot: int
+    initiative: int
+    acts: int  # the fighter who holds this place in the order of action
+
+
+class Board(NamedTuple):
+    """All that a step works on."""
+
+    cells: Sequence[Any]
+    terms: Sequence[Terms]
+    plan: Any
+    bout: Bout
+    roster: Sequence[Member]
+    fighters: Sequence[Condition]
+    wound: Wound
+    dice: Dice
+
+
+class Study(NamedTuple):
+    """A kind of trial. `step` plays one hand of dice; when the trial ends it fills the row."""
+
+    step: Callable[[Board, Any], bool]
+    measures: Callable[["Job"], tuple[Measure, ...]]
+
+
+class Job(NamedTuple):
+    system: System
+    study: Study
+    cells: tuple[Any, ...]
+    terms: tuple[Terms, ...]
+    plan: Any
+    fighters: int = 2
+
+    @property
+    def measures(self) -> tuple[Measure, ...]:
+        return self.study.measures(self)
+
+
+def step(board: Board, row: Any) -> bool:
+    """Stands for the study's own step until a kernel is linked."""
+    raise NotImplementedError
+
+
+def take_up(dice: Any, cell: int) -> None:
+    """Use this cell's dice from now on."""
+    dice.cell = cell
+
+
+def announce(board: Board, event: int, who: int, other: int) -> None:
+    """A line for `explain`. Kernels do nothing with it."""

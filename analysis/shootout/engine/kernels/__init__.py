@@ -1,0 +1,1 @@
+"""The compiled kernels. Only this package imports Numba."""

@@ -1,0 +1,96 @@
+"""Compiles linked functions, and caches them on disk under a digest of all that they depend on.
+
+Numba's own cache misses edits to a callee in another file, and would run stale rules.
+"""
+
+import logging
+from collections.abc import Callable, Mapping
+from hashlib import sha256
+from threading import Lock
+from types import CodeType, FunctionType
+from typing import Any, TypeVar
+
+import numba
+from numba.core import cgutils, event
+from numba.extending import intrinsic, register_jitable
+
+from shootout.engine import job as engine
+from shootout.engine.job import Job, rolls_of
+from shootout.engine.linking import hook_swaps, link
+from shootout.engine.packing import dtype_of
+from shootout.systems import records
+
+_callees: dict[str, FunctionType] = {}
+_kernels: dict[str, Any] = {}
+_out_of_line: set[CodeType] = set()
+_lock = Lock()
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _wipe(_: Any, record: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        cgutils.memset(builder, args[0], context.get_constant(numba.intp, record.size), 0)
+        return context.get_dummy_value()
+
+    return numba.none(record), emit
+
+
+wipe = intrinsic(_wipe)
+
+
+def out_of_line(function: F) -> F:
+    """Kernels inline all that they call, except this: it is large, and called from many places."""
+    _out_of_line.add(function.__code__)
+    return function
+
+
+def compiled(
+    function: Callable[..., Any], swaps: Mapping[Any, Any] = {}, layout: object = None
+) -> Any:
+    """`layout` describes the records that it will be called with."""
+    with _lock:
+        kernel, digest = link(function, {records.clear: wipe, **swaps}, _callee)
+        digest = sha256(f"{digest}{layout}".encode()).hexdigest()[:16]
+        if digest not in _kernels:
+            kernel.__qualname__ = f"{kernel.__name__}_{digest}"
+            options = {"nogil": True, "_nrt": False, "error_model": "numpy"}
+            try:
+                _kernels[digest] = numba.njit(cache=True, **options)(kernel)
+            except RuntimeError:  # nowhere to write a cache
+                _kernels[digest] = numba.njit(**options)(kernel)
+        return _kernels[digest]
+
+
+def compiled_for(job: Job, kernel: Callable[..., Any], dice: Mapping[Any, Any]) -> Any:
+    """A kernel that plays the job's study by its system's rules, with this kind of dice."""
+    system = job.system
+    numbers = {what: index for index, what in enumerate(rolls_of(system))}
+    swaps = {engine.step: job.study.step, **hook_swaps(system), **numbers, **dice}
+    kinds = job.cells[0], job.terms[0], job.plan
+    held = *map(type, kinds), engine.Bout, engine.Member, system.condition, system.wound
+    return compiled(kernel, swaps, [dtype_of(record) for record in held])
+
+
+def _callee(function: FunctionType, digest: str) -> FunctionType:
+    if digest not in _callees:
+        # Machine code is shared by name, so two bodies must never have the same one.
+        function.__qualname__ = f"{function.__name__}_{digest}"
+        inline = function.__code__ not in _out_of_line
+        options = {"_nrt": False, "error_model": "numpy", "forceinline": inline}
+        _callees[digest] = register_jitable(**options)(function)
+    return _callees[digest]
+
+
+class _Notice(event.Listener):  # type: ignore[misc]
+    given = False
+
+    def on_start(self, compiling: Any) -> None:
+        if not self.given and compiling.data["dispatcher"] in _kernels.values():
+            self.given = True
+            logging.getLogger("shootout").warning("Compiling the rules. Later runs skip this.")
+
+    def on_end(self, compiling: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Notice())

@@ -1,0 +1,116 @@
+"""Turns straight-line arithmetic into a loop of vector instructions.
+
+LLVM's own vectoriser gives these loops half the width, or none, from one edit to the next. So the
+function is run once on stand-ins that emit LLVM's portable vector operations, which become
+AVX-512, AVX2, SSE or NEON as the machine allows.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numba
+from llvmlite import ir
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from shootout.engine.linking import link
+
+WIDTH = 32  # lanes; arrays must be a multiple of it long
+MOST_ROWS = 10
+
+
+class Vector:
+    """Unsigned integers. A result is as wide as the vector on its left."""
+
+    __array_ufunc__ = None
+
+    def __init__(self, builder: Any, value: Any) -> None:
+        self.builder, self.value = builder, value
+
+    def sized(self, bits: int) -> "Vector":
+        kind = ir.VectorType(ir.IntType(bits), WIDTH)
+        resize = self.builder.zext if bits > self.value.type.element.width else self.builder.trunc
+        return Vector(self.builder, resize(self.value, kind))
+
+    def _like(self, other: Any) -> Any:
+        if isinstance(other, Vector):
+            return other.sized(self.value.type.element.width).value
+        return ir.Constant(self.value.type, [int(other)] * WIDTH)
+
+    def _with(self, operation: str, other: Any) -> "Vector":
+        return Vector(self.builder, getattr(self.builder, operation)(self.value, self._like(other)))
+
+    def __add__(self, other: Any) -> "Vector":
+        return self._with("add", other)
+
+    def __mul__(self, other: Any) -> "Vector":
+        return self._with("mul", other)
+
+    def __and__(self, other: Any) -> "Vector":
+        return self._with("and_", other)
+
+    def __xor__(self, other: Any) -> "Vector":
+        return self._with("xor", other)
+
+    def __rshift__(self, other: Any) -> "Vector":
+        return self._with("lshr", other)
+
+    def times_over(self, other: "Vector") -> "Vector":
+        """The half of a product that overflows."""
+        bits = self.value.type.element.width
+        return (self.sized(2 * bits) * other.sized(bits) >> bits).sized(bits)
+
+    def at_most(self, other: "Vector") -> "Vector":
+        chosen = self.builder.select((self > other).value, self._like(other), self.value)
+        return Vector(self.builder, chosen)
+
+    def __sub__(self, other: Any) -> "Vector":
+        return self._with("sub", other)
+
+    def __gt__(self, other: Any) -> "Vector":
+        return Vector(self.builder, self.builder.icmp_unsigned(">", self.value, self._like(other)))
+
+
+def over_lanes(function: Callable[..., tuple[Any, ...]]) -> Any:
+    """Gives a compiled `loop(lanes, outputs, inputs)`: a tuple of arrays, and one of arguments.
+
+    An array argument stands for its item in each lane, and a number for itself in all. A 2-D
+    array is a list of constants, each written WIDTH times; LLVM multiplies by those far better.
+    """
+
+    def loop(_: Any, lanes: Any, outputs: Any, inputs: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            def place(kind: Any, array: Any, lane: Any) -> Any:
+                item = builder.gep(context.make_array(kind)(context, builder, array).data, [lane])
+                vector = ir.VectorType(ir.IntType(kind.dtype.bitwidth), WIDTH)
+                return builder.bitcast(item, vector.as_pointer())
+
+            def read(kind: Any, value: Any, lane: Any) -> Any:
+                if isinstance(kind, numba.types.BaseTuple):
+                    items = cgutils.unpack_tuple(builder, value)
+                    return [read(*each, lane) for each in zip(kind, items, strict=True)]
+                if isinstance(kind, numba.types.Array) and kind.ndim == 2:
+                    rows = (place(kind, value, lane.type(WIDTH * row)) for row in range(MOST_ROWS))
+                    return [Vector(builder, builder.load(row, align=1)) for row in rows]
+                if isinstance(kind, numba.types.Array):
+                    return Vector(builder, builder.load(place(kind, value, lane), align=1))
+                empty = ir.Constant(ir.VectorType(value.type, WIDTH), None)
+                first = builder.insert_element(empty, value, ir.IntType(32)(0))
+                everywhere = ir.Constant(ir.VectorType(ir.IntType(32), WIDTH), None)
+                return Vector(builder, builder.shuffle_vector(first, empty, everywhere))
+
+            written = cgutils.unpack_tuple(builder, args[1])
+            start, step = (context.get_constant(numba.intp, each) for each in (0, WIDTH))
+            with cgutils.for_range_slice(builder, start, args[0], step) as (lane, _):
+                results = function(*read(inputs, args[2], lane))
+                for kind, array, result in zip(outputs, written, results, strict=True):
+                    value = result.sized(kind.dtype.bitwidth).value
+                    builder.store(value, place(kind, array, lane), align=1)
+            return context.get_dummy_value()
+
+        return numba.none(numba.intp, outputs, inputs), emit
+
+    compiled = intrinsic(loop)
+    methods = [each for each in vars(Vector).values() if callable(each)]
+    compiled.digest = "".join(link(each, {}).digest for each in (function, loop, *methods))
+    return compiled

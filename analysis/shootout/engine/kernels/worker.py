@@ -1,0 +1,142 @@
+"""One thread's kernels and scratch space: from a job to its counts."""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shootout.dice.exact import plain_die, sum_of
+from shootout.dice.seating import seats
+from shootout.engine.attack import ATTACK
+from shootout.engine.job import Job, rolls_of
+from shootout.engine.kernels import block, table, tracer
+from shootout.engine.kernels.compiling import compiled, compiled_for
+from shootout.engine.kernels.dealing import Deal, Throw, aligned, deal_for
+from shootout.engine.kernels.tracer import TooManyPaths
+from shootout.engine.packing import arrays
+
+MOST_PATHS = 1_000_000
+MOST_TABLE_PATHS = 20_000
+PIECE_S = 0.02
+MOST_PIECE_CELLS = 2**18
+
+Rows = NDArray[np.int32]
+_seats = lru_cache(maxsize=64)(seats)
+
+
+class Worker:
+    def __init__(self) -> None:
+        self._kernels: dict[object, Any] = {}
+        # Memory that is never touched costs nothing, so this can be sized for the worst case.
+        nodes = 2 * MOST_PATHS + tracer.MOST_DEPTH
+        self._nodes, self._reached = np.empty(nodes, tracer.NODE), np.empty(nodes)
+        self._by_node = np.empty((2, 2 * MOST_TABLE_PATHS), np.int32)
+        self._numbers = aligned(np.uint16, 2 * table.LANES)
+        self._trace = np.zeros(1, tracer.DICE)
+        self._table = table.Table(
+            np.zeros(table.MOST_THROWS, table.THROW),
+            np.zeros(table.MOST_STEPS, table.STEP),
+            np.empty(2**20, np.int32),
+            np.empty(2**20, np.uint16),
+        )
+
+    def solve(self, job: Job) -> NDArray[np.float64]:
+        """The exact chance of each bin. Raises TooManyPaths."""
+        nodes, rows = self._traced(job, MOST_PATHS)
+        chances, terms = np.empty(len(rows)), job.terms[0]
+        self._kernel(tracer.weigh)(
+            nodes, _totals(terms.numbers, terms.sides), self._reached, chances
+        )
+        return self._counted(job, rows, chances)
+
+    def simulate(self, job: Job, seed: int, start: int, trials: int) -> Iterator[tuple[int, Any]]:
+        """Pieces of the run, each short enough to stop after: its trials, and their counts."""
+        counts = self.by_table(job, seed, start, trials)
+        if counts is not None:
+            yield trials, counts
+            return
+        for rows in self.by_block(job, seed, start, trials):
+            yield len(rows), self._counted(job, rows, np.ones(len(rows), np.int64))
+
+    def by_table(self, job: Job, seed: int, start: int, trials: int) -> NDArray[np.int64] | None:
+        """None if the job has state or too many paths."""
+        laid_out = self.table_for(job, trials)
+        if laid_out is None:
+            return None
+        plan, deal, rows = laid_out
+        numbers, tallies = self._numbers, np.empty(len(plan.leaves), np.uint32)
+        self._kernel(table.follow)(plan, deal, seed, start, trials, numbers, tallies)
+        times = np.bincount(plan.leaves + 1, tallies, len(rows) + 1)[1:].astype(np.int64)
+        return self._counted(job, rows, times)
+
+    def table_for(self, job: Job, trials: int) -> tuple[table.Table, Deal, Rows] | None:
+        terms = job.terms[0]
+        if job.study != ATTACK or terms.pattern * terms.rounds * terms.volleys > 1:
+            return None
+        try:
+            nodes, rows = self._traced(job, MOST_TABLE_PATHS)
+        except TooManyPaths:
+            return None
+        room = min(max(trials // 8, 1024), 8192)  # a large table pays only for a long run
+        whole = self._table
+        steps, size = self._kernel(table.lay_out)(nodes, whole, *self._by_node, room)
+        if steps == table.UNFIT:
+            return None
+        plan = whole._replace(steps=whole.steps[:steps], leaves=whole.leaves[:size])
+        keys = (divmod(key, 65_536) for key in whole.throws["key"][plan.steps["throw"]].tolist())
+        wanted = tuple(
+            Throw(what, nth, terms.numbers[what], terms.sides[what]) for what, nth in keys
+        )
+        if (key := (job.system.rolls, wanted)) not in self._kernels:
+            self._kernels[key] = deal_for(wanted, _seats(rolls_of(job.system)), table.LANES)
+        return plan, self._kernels[key], rows
+
+    def by_block(self, job: Job, seed: int, start: int, trials: int) -> Iterator[Rows]:
+        """Each trial's row of measures, in pieces."""
+        kernel = self._kernel_for(job, block.run_block, block.SWAPS)
+        held = arrays(job, block.LANES)
+        deal, dice = block.prepare(job, _seats(rolls_of(job.system)), seed)
+        piece, end, columns = 16, start + trials, len(job.measures)
+        while start < end:
+            rows, began = np.zeros((min(piece, end - start), columns), np.int32), perf_counter()
+            kernel(held, deal, dice, start, rows)
+            if perf_counter() - began < PIECE_S:
+                piece = min(4 * piece, MOST_PIECE_CELLS // columns)
+            start += len(rows)
+            yield rows
+
+    def _traced(self, job: Job, most: int) -> tuple[Any, Rows]:
+        rows = np.empty((most, len(job.measures)), np.int32)
+        kernel = self._kernel_for(job, tracer.trace, tracer.SWAPS)
+        paths = kernel(arrays(job, 1), self._trace, self._nodes, rows)
+        return self._nodes[: 2 * paths - 1], rows[:paths]
+
+    def _counted(self, job: Job, rows: Rows, times: NDArray[Any]) -> NDArray[Any]:
+        tops = [measure.top for measure in job.measures]
+        counts = np.zeros(sum(tops) + len(tops), times.dtype)
+        self._kernel(table.count_rows)(rows, times, np.array(tops), counts)
+        return counts
+
+    def _kernel(self, function: Callable[..., Any]) -> Any:
+        if function not in self._kernels:
+            self._kernels[function] = compiled(function)
+        return self._kernels[function]
+
+    def _kernel_for(self, job: Job, function: Callable[..., Any], dice: dict[Any, Any]) -> Any:
+        key = function, job.study, job.system.hooks, job.system.rolls
+        if key not in self._kernels:
+            self._kernels[key] = compiled_for(job, function, dice)
+        return self._kernels[key]
+
+
+@lru_cache(maxsize=256)
+def _totals(numbers: tuple[int, ...], sides: tuple[int, ...]) -> NDArray[np.float64]:
+    """For each roll, the chance of each total."""
+    each = [sum_of(number, plain_die(side)) for number, side in zip(numbers, sides, strict=True)]
+    totals = np.zeros((len(each), max(map(len, each))))
+    for row, chances in zip(totals, each, strict=True):
+        row[: len(chances)] = chances
+    return totals

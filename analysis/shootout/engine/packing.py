@@ -1,0 +1,73 @@
+"""Cells and records as the arrays that kernels take."""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shootout.engine.job import Bout, Job, Member
+from shootout.systems.records import fields
+
+SCALARS = {int: "i8", float: "f8", bool: "?"}
+ITEMS = {int: "i4", float: "f8", bool: "?"}
+
+
+@cache
+def dtype_of(record: type) -> np.dtype[np.void]:
+    layout = [
+        (name, SCALARS[kind]) if length is None else (name, ITEMS[kind], length)
+        for name, (kind, length) in fields(record).items()
+    ]
+    return np.dtype(layout, align=True)
+
+
+def packed(rows: Sequence[Any]) -> NDArray[np.void]:
+    """NamedTuples of one class. Short tables are padded."""
+    record = type(rows[0])
+    tables = _tables(record)
+    padded = []
+    for row in rows:
+        values = list(row)
+        for index, kind, length in tables:
+            values[index] = _padded(values[index], kind, length)
+        padded.append(tuple(values))
+    return np.array(padded, dtype_of(record))
+
+
+@cache
+def _tables(record: type) -> list[tuple[int, type, int]]:
+    kinds = enumerate(fields(record).values())
+    return [(index, kind, length) for index, (kind, length) in kinds if length is not None]
+
+
+@lru_cache(maxsize=4096)
+def _padded(table: tuple[Any, ...], kind: type, length: int) -> NDArray[Any]:
+    array = np.zeros(length, ITEMS[kind])
+    array[: len(table)] = table
+    return array
+
+
+class Arrays(NamedTuple):
+    """A job, and room for `lanes` trials of it at once."""
+
+    cells: Any
+    terms: Any
+    plan: Any
+    bouts: Any
+    rosters: Any
+    fighters: Any
+    wounds: Any
+
+
+def arrays(job: Job, lanes: int) -> Arrays:
+    return Arrays(
+        packed(job.cells),
+        packed(job.terms),
+        packed([job.plan]),
+        np.zeros(lanes, dtype_of(Bout)),
+        np.zeros((lanes, job.fighters), dtype_of(Member)),
+        np.zeros((lanes, job.fighters), dtype_of(job.system.condition)),
+        np.zeros(1, dtype_of(job.system.wound)),
+    )

@@ -1,0 +1,140 @@
+"""Runs jobs in short chunks on plain threads, so that Ctrl-C works and memory stays flat."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from threading import Event, Lock, Thread
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shootout.engine.job import Job
+
+if TYPE_CHECKING:
+    from shootout.engine.kernels.worker import Worker
+
+LEAST_CHUNK, MOST_CHUNK = 2**12, 2**23  # trials
+T = TypeVar("T")
+
+
+class Counts(NamedTuple):
+    """The bins that are not empty. The measures' bins lie end to end."""
+
+    bins: NDArray[np.intp]
+    counts: NDArray[Any]
+
+    @classmethod
+    def of(cls, dense: NDArray[Any]) -> "Counts":
+        bins = np.flatnonzero(dense)
+        return cls(bins, dense[bins])
+
+
+class Unsolvable(Exception):
+    def __init__(self, job: Job) -> None:
+        self.job = job
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def simulate(
+    jobs: Sequence[Job],
+    trials: int,
+    seed: int,
+    threads: int | None = None,
+    start: int = 0,
+    progress: Callable[[int], object] = lambda trials: None,
+) -> list[Counts]:
+    """Count trials `start` and up of each job."""
+    threads = threads or cores()
+    shares = 1 if threads == 1 else -(-8 * threads // max(len(jobs), 1))
+    chunk = min(max(-(-trials // shares), LEAST_CHUNK), MOST_CHUNK)
+    results: dict[int, Counts] = {}
+    lock = Lock()
+
+    def run(worker: "Worker", task: tuple[int, int]) -> Iterator[int]:
+        index, first = task
+        total: Any = 0
+        for done, counts in worker.simulate(
+            jobs[index], seed, start + first, min(chunk, trials - first)
+        ):
+            total = total + counts
+            yield done
+        with lock:
+            if index in results:
+                total[results[index].bins] += results[index].counts
+            results[index] = Counts.of(total)
+
+    tasks = ((index, first) for index in range(len(jobs)) for first in range(0, trials, chunk))
+    share_out(tasks, run, threads, progress)
+    return [results[index] for index in range(len(jobs))]
+
+
+def solve(
+    jobs: Sequence[Job],
+    threads: int | None = None,
+    progress: Callable[[int], object] = lambda jobs: None,
+) -> list[Counts]:
+    """Exact chances in place of counts. Raises Unsolvable for a job with too many paths."""
+    from shootout.engine.kernels.tracer import TooManyPaths
+
+    results: dict[int, Counts] = {}
+
+    def run(worker: "Worker", index: int) -> Iterator[int]:
+        try:
+            results[index] = Counts.of(worker.solve(jobs[index]))
+        except TooManyPaths:
+            raise Unsolvable(jobs[index]) from None
+        yield 1
+
+    share_out(iter(range(len(jobs))), run, threads or cores(), progress)
+    return [results[index] for index in range(len(jobs))]
+
+
+def share_out(
+    tasks: Iterator[T],
+    run: Callable[["Worker", T], Iterator[int]],
+    threads: int,
+    progress: Callable[[int], object],
+) -> None:
+    """`run` yields after each piece of work. The caller's thread only waits and reports."""
+    from shootout.engine.kernels.worker import Worker
+
+    lock, stop = Lock(), Event()
+    done, errors = [0] * threads, list[BaseException]()
+
+    def work(thread: int) -> None:
+        try:
+            worker = Worker()
+            while not stop.is_set():
+                with lock:
+                    task = next(tasks, None)
+                if task is None:
+                    return
+                for piece in run(worker, task):
+                    done[thread] += piece
+                    if stop.is_set():
+                        return
+        except BaseException as error:
+            errors.append(error)
+            stop.set()
+
+    # Daemons, so that one that is still compiling cannot hold up Ctrl-C.
+    pool = [Thread(target=work, args=(thread,), daemon=True) for thread in range(threads)]
+    reported = 0
+    try:
+        for thread in pool:
+            thread.start()
+        for thread in pool:
+            while True:
+                thread.join(0.1)
+                alive, total = thread.is_alive(), sum(done)
+                progress(total - reported)
+                reported = total
+                if not alive:
+                    break
+    finally:
+        stop.set()
+    if errors:
+        raise errors[0]

@@ -1,0 +1,112 @@
+"""From scenarios to the cells of one system."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any, NamedTuple, TypeVar
+
+from shootout.catalogue import Armour, Entry, Weapon
+from shootout.catalogue.scenario import Scenario, Scene
+from shootout.dice.rolls import Pool, Roll
+from shootout.engine.job import CERTAIN, ROLL_TO_HIT, Terms, rolls_of
+from shootout.errors import NotCovered
+from shootout.systems.sheet import Sheet
+from shootout.systems.system import Matchup, System
+
+E = TypeVar("E", bound=Entry)
+
+UNIVERSAL = "range_m", "given_hit", "hit_chance"
+MOST_SHEETS = 20_000
+
+
+class Translated(NamedTuple):
+    cell: Any
+    terms: Terms
+    house_rules: tuple[str, ...]
+
+
+class Translator:
+    """It works out each entry's stats once, however many cells use them."""
+
+    def __init__(self, system: System, prefer: str, find_weapon: Callable[[str], Weapon]) -> None:
+        self.system, self.clock = system, system.clock(system.rules)
+        self._prefer, self._find_weapon = prefer, find_weapon
+        self._sheets: dict[int, Sheet[Any]] = {}
+        self._house_stats = lru_cache(MOST_SHEETS)(self._house_stats_of)
+
+    def sheet(self, entry: E) -> Sheet[E]:
+        if id(entry) in self._sheets:  # a sheet keeps its entry alive, so ids are not reused
+            return self._sheets[id(entry)]
+        system = self.system
+        sheet: Sheet[Any] = Sheet(entry, system.name, self._prefer)
+        if isinstance(entry, Weapon):
+            system.fill_weapon(sheet, system.rules)
+        elif isinstance(entry, Armour):
+            stops = (
+                self.sheet(self._find_weapon(entry.rated_against)) if entry.rated_against else None
+            )
+            system.fill_armour(sheet, stops, system.rules)
+        else:
+            system.fill_fighter(sheet, system.rules)
+        if len(self._sheets) >= MOST_SHEETS:
+            self._sheets.clear()
+        self._sheets[id(entry)] = sheet
+        return sheet
+
+    def translate(
+        self, scenario: Scenario, timed: bool = False, in_duel: bool = False
+    ) -> Translated:
+        """Raises NotCovered. Untimed cells leave the pace out, so that more of them are alike."""
+        weapon, scene, system = scenario.weapon, scenario.scene, self.system
+        if lacking := _lacking(system, scene):
+            raise NotCovered(f"no rule for {lacking}")
+        if weapon.kind != "melee" and scene.range_m > (weapon.max_range_m or scene.range_m):
+            raise NotCovered(f"past its maximum range of {weapon.max_range_m:g} m")
+        armour = tuple(map(self.sheet, scenario.armour))
+        fighters = self.sheet(scenario.target), self.sheet(scenario.shooter)
+        matchup = Matchup(self.sheet(weapon), armour, *fighters, scene, in_duel)
+        cell, pace, pools, house_rules = system.translate(matchup, system.rules)
+
+        numbers, sides = _pools(system, tuple(pools.items()))
+        terms = Terms(numbers, sides, _chance(scene), pace.pattern, pace.rounds, pace.volleys)
+        if timed:
+            terms = terms._replace(
+                capacity=weapon.capacity or 0,
+                aim=int(pace.aim),
+                reload=pace.reload,
+                approach=pace.approach if in_duel and weapon.kind == "melee" else 0,
+                beats=sum(1 << beat for beat in pace.beats),
+                target_beats=sum(1 << beat for beat in pace.target_beats),
+                round_beats=self.clock.beats,
+                first_beat=self.clock.first_beat,
+            )
+        for sheet in (matchup.weapon, *(layer for layer in armour if layer.entry.covers)):
+            house_rules += self._house_stats(sheet)
+        return Translated(cell, terms, house_rules)
+
+    def _house_stats_of(self, sheet: Sheet[Any]) -> tuple[str, ...]:
+        ours = (name for name, stat in sheet.stats.items() if stat.source == "house")
+        return tuple(f"{sheet.entry.entry_type} {n}" for n in ours if n in self.system.key_stats)
+
+
+@lru_cache(maxsize=4096)
+def _lacking(system: System, scene: Scene) -> str | None:
+    for name, value in scene._asdict().items():
+        if name not in UNIVERSAL and value != Scene._field_defaults[name]:
+            covered = system.scene_rules.get(name, ())
+            if covered is not None and value not in covered:
+                return name if value is True else f"{name} = {value}"
+    return None
+
+
+@lru_cache(maxsize=4096)
+def _pools(
+    system: System, changed: tuple[tuple[Roll, Pool], ...]
+) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    pools = [dict(changed).get(what, what.pool).checked() for what in rolls_of(system)]
+    return tuple(pool.number for pool in pools), tuple(pool.sides for pool in pools)
+
+
+def _chance(scene: Scene) -> int:
+    if scene.given_hit:
+        return CERTAIN
+    return ROLL_TO_HIT if scene.hit_chance is None else round(scene.hit_chance * CERTAIN)
