@@ -1,1 +1,58 @@
-"""Shootout: a balance-analysis workbench for tabletop combat rules."""
+"""Shootout: a balance-analysis workbench for tabletop combat rules.
+
+Names load when first used, so that importing this is quick.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from shootout.errors import InputError
+from shootout.version import __version__
+
+if TYPE_CHECKING:
+    from shootout.catalogue import Armour, Fighter, Weapon
+    from shootout.charts.usual import plot
+    from shootout.results.result import Result, load
+    from shootout.studies.compare import compare
+    from shootout.studies.explain import explain
+    from shootout.studies.lookups import dice, rules, stats
+
+_HOMES = {
+    "catalogue": ("Armour", "Fighter", "Weapon"),
+    "charts.usual": ("plot",),
+    "results.result": ("Result", "load"),
+    "studies.compare": ("compare",),
+    "studies.explain": ("explain",),
+    "studies.lookups": ("dice", "rules", "stats"),
+}
+__all__ = [
+    "Armour",
+    "Fighter",
+    "InputError",
+    "Result",
+    "Weapon",
+    "__version__",
+    "compare",
+    "dice",
+    "explain",
+    "load",
+    "plot",
+    "rules",
+    "stats",
+]
+
+# Python binds a subpackage here when it is first imported. Get that over with, so that the
+# function of the same name is what `shootout.dice` means.
+import_module("shootout.dice")
+del globals()["dice"]
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"shootout.{home}"), name)
+    raise AttributeError(f"module 'shootout' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,3 @@
+from shootout.cli import main
+
+main()

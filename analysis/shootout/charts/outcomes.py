@@ -1,0 +1,109 @@
+"""What one attack does, with the systems side by side."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+
+from shootout.charts.style import GREY, TEXT_PT, colour, new_chart, row_label, tidy, title_of
+from shootout.errors import InputError
+from shootout.results.comparison import Comparison
+
+MOST_ROWS = 300
+ROW_IN = 0.21
+# From the left: the outcome, the event that it ends at, and how far it is from black to white.
+BANDS = (
+    ("dead", "kill", -0.6),
+    ("down", "down", 0.0),
+    ("stunned", "stun", 0.45),
+    ("hurt", "harm", 0.75),
+    ("unhurt", "hit", 0.93),
+)
+FATAL = {"marker": "D", "markersize": 3.5, "color": "white", "markeredgecolor": "black", "ls": ""}
+
+
+def outcomes(result: Comparison, figure: Figure | None = None) -> Figure:
+    """A stacked bar for each cell. Draws on `figure` if one is given."""
+    frame, varied = result.frame, result.varied or ["weapon"]
+    row_of = frame.groupby(varied, sort=False, dropna=False, observed=True).ngroup()
+    rows = frame.loc[~row_of.duplicated(), varied].to_dict("records")
+    if len(rows) > MOST_ROWS:
+        raise InputError(f"{len(rows):,} rows will not fit a chart; {MOST_ROWS} do. Ask for fewer.")
+    each = "hit" if result.per_hit else "attack"
+    caption = f"What one {each} does to a fresh target. {result.setting()}"
+    figure = new_chart(result, headline(result), caption, 1.05 + ROW_IN * len(rows), figure)
+
+    systems = list(frame["system"].unique())
+    panels = figure.subplots(1, len(systems), sharey=True, squeeze=False)[0]
+    for axes, system in zip(panels, systems, strict=True):
+        own = frame["system"] == system
+        _bars(axes, frame[own], row_of[own], colour(result, system))
+        axes.set_title(title_of(result, system), size=TEXT_PT + 1, color=colour(result, system))
+        axes.set_xlabel(f"% of {each}s", size=TEXT_PT - 1)
+    panels[0].set_yticks(range(len(rows)), [row_label(row) for row in rows])
+    panels[0].set_ylim(len(rows) - 0.5, -0.5)
+
+    key: list[Patch | Line2D] = [
+        Patch(facecolor=_shade(GREY, shade), edgecolor="#bbbbbb", lw=0.4, label=name)
+        for name, _, shade in BANDS
+    ]
+    key.append(Line2D([], [], label="fatal if nobody helps", **FATAL))  # type: ignore[arg-type]
+    legend = figure.legend(
+        handles=key,
+        loc="outside upper right",
+        ncols=len(key),
+        frameon=False,
+        fontsize=TEXT_PT - 1,
+        handlelength=1.2,
+        columnspacing=1.2,
+        handletextpad=0.4,
+    )
+    left, bottom, width, height = figure.get_layout_engine().get()["rect"]  # type: ignore[union-attr]
+    legend.set_bbox_to_anchor((left, bottom, width, height))
+    return figure
+
+
+def headline(result: Comparison) -> str:
+    """Which system is deadliest, by each measure that could claim the word."""
+    frame = result.frame
+    by_cell = frame.groupby(result.varied or ["weapon"], dropna=False, observed=True)
+    shared = frame[by_cell["p_down"].transform("count") == frame["system"].nunique()]
+    if frame["system"].nunique() < 2 or shared.empty or not result.per_hit:
+        return f"Outcomes of one {'hit' if result.per_hit else 'attack'}"
+    leads: dict[str, list[str]] = {}
+    for event in ("down", "kill", "fatal"):
+        columns = [f"p_{event}", f"p_{event}_lo", f"p_{event}_hi"]
+        means = shared.groupby("system", observed=True)[columns].mean().sort_values(columns[0])
+        if means[columns[1]].iloc[-1] > means[columns[2]].iloc[:-1].max():
+            title = result.provenance["systems"][means.index[-1]]["title"]
+            leads.setdefault(title, []).append(f"'{event}'")
+    claims = "; ".join(
+        f"{title} leads on {' and '.join(events)}" for title, events in leads.items()
+    )
+    return f"Per hit, on average over these rows: {claims or 'no system clearly leads'}"
+
+
+def _bars(axes: Axes, cells: pd.DataFrame, rows: "pd.Series[int]", base: str) -> None:
+    left = np.zeros(len(cells))
+    for _, event, shade in BANDS:
+        right = 100 * cells[f"p_{event}"].to_numpy()
+        axes.barh(rows, right - left, 0.78, left, color=_shade(base, shade))
+        left = right
+    for event in ("down", "fatal"):
+        low, high = 100 * cells[f"p_{event}_lo"], 100 * cells[f"p_{event}_hi"]
+        axes.hlines(rows, low, high, color="black", lw=0.8)
+    axes.plot(100 * cells["p_fatal"], rows, markeredgewidth=0.6, clip_on=False, **FATAL)  # type: ignore[arg-type]
+    for row in rows[cells["not_covered"].notna()]:
+        axes.text(3, row, "not covered", size=TEXT_PT - 2, color=GREY, va="center", style="italic")
+    tidy(axes)
+    axes.set_xlim(0, 100)
+    axes.set_xticks([0, 25, 50, 75, 100])
+    axes.tick_params(axis="y", length=0)
+
+
+def _shade(base: str, shade: float) -> tuple[float, float, float]:
+    red, green, blue = (part + abs(shade) * ((shade > 0) - part) for part in to_rgb(base))
+    return red, green, blue

@@ -1,0 +1,101 @@
+"""What all charts share: width, colours, the headline and the small print."""
+
+from io import BytesIO
+from pathlib import Path
+from textwrap import wrap
+from typing import Any
+
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from shootout.errors import InputError
+from shootout.files import write_whole
+from shootout.results.result import Result, key_text
+from shootout.results.tables import printable
+
+WIDTH_IN = 7  # 700 px at 100 dpi
+TEXT_PT, SMALL_PT = 9, 7.5
+GREY = "#555555"
+# Okabe and Ito's palette, which the colour-blind can tell apart.
+COLOURS = {"asmrb": "#0072B2", "leadchrome": "#D55E00", "dkon": "#009E73"}
+SPARE_COLOURS = "#CC79A7", "#E69F00", "#56B4E9", "#000000"
+
+
+class Chart(Figure):
+    """A figure that shows itself in a notebook without pyplot."""
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        png = BytesIO()
+        self.savefig(png, format="png", dpi=200)
+        return png.getvalue(), {"width": 100 * WIDTH_IN}
+
+
+def colour(result: Result, system: str) -> str:
+    others = [name for name in result.provenance["systems"] if name not in COLOURS]
+    return COLOURS.get(system) or SPARE_COLOURS[others.index(system) % len(SPARE_COLOURS)]
+
+
+def title_of(result: Result, system: str) -> str:
+    return text(result.provenance["systems"][system]["title"])
+
+
+def text(words: object) -> str:
+    """Matplotlib would read a pair of dollar signs as mathematics."""
+    return printable(words).replace("$", r"\$")
+
+
+def row_label(keys: dict[Any, Any], width: int = 26) -> str:
+    named = "weapon", "armour", "target"
+    words = (key_text(v) if k in named else f"{k} {key_text(v)}" for k, v in keys.items())
+    return text(", ".join(w if len(w) <= width else w[: width - 1] + "…" for w in words))
+
+
+def new_chart(
+    result: Result, headline: str, caption: str, height_in: float, figure: Figure | None
+) -> Figure:
+    """A figure with its words in place, and `height_in` left for the axes."""
+    small_print = result.method()
+    if house_rules := result.house_rules():
+        small_print += f" Leans on our house rules. {'. '.join(house_rules)}."
+    blocks = [
+        (wrap(text(headline), 72), 11, {"weight": "bold"}),
+        (wrap(text(caption), 104), 8.5, {"color": GREY}),
+    ]
+    footer = wrap(text(small_print), 118)
+    top_in = 0.12 + sum(len(lines) * size * 1.3 / 72 + 0.04 for lines, size, _ in blocks)
+    bottom_in = 0.12 + len(footer) * SMALL_PT * 1.3 / 72
+    if figure is None:
+        figure = Chart(figsize=(WIDTH_IN, top_in + height_in + bottom_in))
+    whole_in = figure.get_figheight()
+    room = (0, bottom_in / whole_in, 1, 1 - (top_in + bottom_in) / whole_in)
+    figure.set_layout_engine("constrained", rect=room)
+
+    at_in = 0.08
+    for lines, size, style in blocks:
+        figure.text(0.012, 1 - at_in / whole_in, "\n".join(lines), size=size, va="top", **style)
+        at_in += len(lines) * size * 1.3 / 72 + 0.04
+    figure.text(0.012, 0.06 / whole_in, "\n".join(footer), size=SMALL_PT, color=GREY, va="bottom")
+    return figure
+
+
+def tidy(axes: Axes) -> None:
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.tick_params(labelsize=TEXT_PT - 1)
+
+
+def image_format(path: str | Path) -> str:
+    form = Path(path).suffix.lower().lstrip(".")
+    if form not in ("png", "svg", "pdf"):
+        raise InputError(f"Cannot write a chart to {path}. End its name in .png, .svg or .pdf.")
+    return form
+
+
+def save(figure: Figure, path: str | Path) -> None:
+    """The same figure gives the same bytes."""
+    form = image_format(path)
+    undated = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}[form]
+    with rc_context({"svg.hashsalt": "shootout"}):
+        write_whole(
+            path, lambda draft: figure.savefig(draft, format=form, dpi=200, metadata=undated)
+        )

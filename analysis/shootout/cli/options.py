@@ -1,0 +1,116 @@
+"""Options that commands share."""
+
+import inspect
+from collections.abc import Callable
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import typer
+
+import shootout
+
+F = TypeVar("F", bound=Callable[..., None])
+
+
+class Form(StrEnum):
+    table = "table"
+    csv = "csv"
+    json = "json"
+    markdown = "markdown"
+
+
+Format = Annotated[Form, typer.Option("--format", help="How to print the result.")]
+Show = Annotated[
+    str | None, typer.Option(metavar="MEASURE", help="Print one distribution, such as outcome.")
+]
+ChartFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Write a .png, .svg or .pdf.")]
+
+
+def option(kind: Any, metavar: str, about: str, *flags: str) -> Any:
+    return Annotated[kind | None, typer.Option(*flags, metavar=metavar, help=about)]
+
+
+def flag(name: str, about: str) -> Any:
+    return Annotated[bool | None, typer.Option(name, help=about)]
+
+
+SYSTEMS = {
+    "system": option(list[str], "S", "asmrb, leadchrome or dkon. Default: all."),
+    "rule": option(
+        list[str], "SYSTEM.SWITCH=VALUE", "Change a ruling; `shootout rules` lists them."
+    ),
+}
+ENTRIES = {
+    "weapon": option(list[str], "W", "A name, all, kind:rifle, or mine (those in your files)."),
+    "armour": option(
+        list[str], "A", "The target's. Layers: 'NIJ II + helmet'.", "--armour", "--armor"
+    ),
+    "target": option(list[str], "F", "A fighter. Default: average."),
+    "shooter": option(list[str], "F", "A fighter. Default: average."),
+    "catalogue": option(list[Path], "FILE", "Your own entries.", "--catalogue", "--catalog"),
+    "stats": option(str, "published|formula", "Which stats to prefer. Default: published."),
+    "set": option(list[str], "NAME.SYSTEM.STAT=VALUE", "Change one stat."),
+    **SYSTEMS,
+}
+SCENE = {
+    "range_m": option(list[float], "R", "Range in metres. Default: 10."),
+    "stance": option(list[str], "S", "snap (the default) or aimed; in ASMRB also set or braced."),
+    "given_hit": flag("--given-hit", "Resolve one round that hits, with no attack roll."),
+    "hit_chance": option(list[float], "P", "One chance to hit for every system, from 0 to 1."),
+    "location": option(
+        list[str], "REGION", "Only hits to the head, face, torso, groin, arms or legs."
+    ),
+    "aim_at": option(
+        list[str], "PART", "A called shot: head, chest, vitals, hand, thigh and so on."
+    ),
+    "burst": option(list[int], "N", "Fire up to N rounds an attack, as each weapon's rate allows."),
+    "double_fire": flag("--double-fire", "Two shots an action (ASMRB)."),
+    "tracers": flag("--tracers", "Tracers in a burst (ASMRB)."),
+    "arc_m": option(list[float], "M", "Sweep a burst across this many metres (ASMRB)."),
+    "suppress": flag("--suppress", "Keep a burst up every segment (ASMRB)."),
+    "movement": option(list[str], "M", "The shooter's: still, walk or run."),
+    "light": option(list[str], "L", "good, dim, night or dark (Lead & Chrome)."),
+    "cover": option(list[str], "C", "How much of the target is hidden: none, half or most."),
+    "dodge": flag("--dodge", "The target dodges (ASMRB)."),
+    "target_speed_mps": option(list[float], "V", "The target's speed (ASMRB)."),
+    "target_load_kg": option(list[float], "KG", "What the target carries besides armour (ASMRB)."),
+}
+SEED = {"seed": option(int, "K", "Default: 1.")}
+RUN = {
+    "exact": flag("--exact", "Solve exactly in place of simulating."),
+    "trials": option(str, "N", "In each cell, such as 1000000 or 1e6."),
+    **SEED,
+    "threads": option(int, "N", "Default: all cores. It never changes a count."),
+}
+
+
+def taking(*groups: dict[str, Any]) -> Callable[[F], F]:
+    """Give a command these options. They reach it as keywords, None where unstated."""
+
+    def extend(command: F) -> F:
+        keyword = inspect.Parameter.KEYWORD_ONLY
+        own = [p for p in inspect.signature(command).parameters.values() if p.kind != p.VAR_KEYWORD]
+        shared = [
+            inspect.Parameter(name, keyword, default=None, annotation=annotation)
+            for group in groups
+            for name, annotation in group.items()
+        ]
+        parameters = [*shared, *(parameter.replace(kind=keyword) for parameter in own)]
+        command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        return command
+
+    return extend
+
+
+def present(study: Callable[[], Any], form: Form, show: str | None, chart: Path | None) -> None:
+    if chart:
+        from shootout.charts.style import image_format
+
+        image_format(chart)  # before the run, not after it
+    result = study()
+    print(result.render(form.value, show), end="")
+    if chart:
+        shootout.plot(result, chart)
+        typer.echo(f"Wrote {chart}", err=True)

@@ -1,0 +1,40 @@
+"""Reading and writing files, with errors that a person can act on."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from shootout.errors import InputError
+
+
+def read_text(path: str | Path) -> str:
+    try:
+        data = Path(path).read_bytes()
+        # Windows PowerShell's `>` writes UTF-16.
+        return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+    except UnicodeError:
+        raise InputError(f"{path} is not text. Save it as UTF-8.") from None
+
+
+def write_text(path: str | Path, text: str) -> None:
+    write_whole(path, lambda draft: draft.write_bytes(text.encode()))
+
+
+def write_whole(path: str | Path, write: Callable[[Path], object]) -> None:
+    """The file appears complete or not at all, and an old one survives a failure."""
+    path = Path(path)
+    draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            write(draft)
+            with draft.open("r+b") as written:
+                os.fsync(written.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno else error
+        raise InputError(f"Cannot write {path}: {cause}. Make room, or write elsewhere.") from None

@@ -1,0 +1,33 @@
+"""Intervals for dice noise."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import betaincinv
+
+Floats = NDArray[np.float64]
+
+LEVEL = 0.95
+METHOD = "95% Clopper-Pearson; dice noise only"
+
+
+def interval(count: ArrayLike, trials: ArrayLike, level: float = LEVEL) -> tuple[Floats, Floats]:
+    """Clopper-Pearson: it covers at least at its stated rate for every chance, 0 and 1 included."""
+    k, n = np.broadcast_arrays(np.asarray(count, float), np.asarray(trials, float))
+    tail = (1 - level) / 2
+    low = np.where(k == 0, 0.0, betaincinv(k, n - k + 1, tail))
+    high = np.where(k == n, 1.0, betaincinv(k + 1, n - k, 1 - tail))
+    return low, high
+
+
+def share(name: str, count: Floats, trials: NDArray[Any]) -> dict[str, Floats]:
+    """Columns `name`, `name_lo` and `name_hi`. With no trials, `count` is an exact chance."""
+    exact = trials == 0
+    chance = np.clip(count / np.where(exact, 1, trials), 0, 1)
+    low, high = interval(count, trials)
+    return {
+        name: chance,
+        f"{name}_lo": np.where(exact, chance, low),
+        f"{name}_hi": np.where(exact, chance, high),
+    }

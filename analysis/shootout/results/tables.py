@@ -1,0 +1,127 @@
+"""One table model behind every output format. Users' text stays text in each."""
+
+import html
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from math import ceil, floor, isnan, log10
+from textwrap import fill
+from typing import Any
+
+import pandas as pd
+from rich.cells import cell_len
+
+from shootout.errors import unknown
+
+FORMATS = "table", "csv", "json", "markdown"
+MOST_HTML_ROWS = 120
+
+
+@dataclass(frozen=True)
+class Table:
+    """`frame` is the data, for programs. `shown` is the same as text, for people."""
+
+    title: str
+    frame: pd.DataFrame
+    shown: pd.DataFrame
+    notes: Sequence[str] = ()
+    provenance: Mapping[str, Any] = field(default_factory=dict)
+
+    def render(self, form: str = "table") -> str:
+        if form not in FORMATS:
+            raise unknown("format", form, FORMATS)
+        if form == "csv":
+            return as_csv(self.frame)
+        if form == "json":
+            return as_json(provenance=self.provenance, rows=self.frame)
+        return self._markdown() if form == "markdown" else self._plain()
+
+    def __repr__(self) -> str:
+        return self._plain()
+
+    def _rows(self) -> list[list[str]]:
+        rows = [self.shown.columns, *self.shown.itertuples(index=False)]
+        return [[printable(cell) for cell in row] for row in rows]
+
+    def _plain(self) -> str:
+        rows = self._rows()
+        widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+        rows.insert(1, ["-" * width for width in widths])
+        lines = [
+            "  ".join(
+                c + " " * (w - cell_len(c)) for c, w in zip(row, widths, strict=True)
+            ).rstrip()
+            for row in rows
+        ]
+        notes = [fill(printable(note), 100, subsequent_indent="  ") for note in self.notes]
+        return "\n".join([fill(printable(self.title), 100), "", *lines, "", *notes]).rstrip() + "\n"
+
+    def _markdown(self) -> str:
+        head, *rows = ([markdown_text(cell) for cell in row] for row in self._rows())
+        lines = [f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *rows)]
+        notes = [f"- {markdown_text(note)}" for note in self.notes]
+        return "\n".join([markdown_text(self.title), "", *lines, "", *notes]).rstrip() + "\n"
+
+    def html(self, most_rows: int | None = None) -> str:
+        table = self.shown.to_html(index=False, border=0, max_rows=most_rows, justify="left")
+        notes = "".join(f"<li>{html.escape(note)}</li>" for note in self.notes)
+        # The classes keep Jupyter from reading a pair of dollar signs as mathematics.
+        return (
+            f'<div class="tex2jax_ignore mathjax_ignore"><p>{html.escape(self.title)}</p>'
+            f"{table}<ul>{notes}</ul></div>"
+        )
+
+    def _repr_html_(self) -> str:
+        return self.html(MOST_HTML_ROWS)
+
+
+def printable(value: object) -> str:
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", str(value))
+
+
+def markdown_text(text: str) -> str:
+    escaped = re.sub(r"([\\`*_\[\]|$~#])", r"\\\1", printable(text))
+    return re.sub(r"&(?=#?\w+;)", "&amp;", escaped).replace("<", "&lt;").replace(">", "&gt;")
+
+
+def as_csv(frame: pd.DataFrame) -> str:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+
+    def defused(value: Any) -> Any:
+        return f"'{value}" if isinstance(value, str) and re.match(r"[=+\-@\t\r]", value) else value
+
+    words = [name for name in frame if not pd.api.types.is_numeric_dtype(frame[name])]
+    safe = frame.assign(**{str(name): frame[name].astype(object).map(defused) for name in words})
+    return safe.rename(columns=defused).to_csv(index=False, lineterminator="\n")
+
+
+def as_json(**parts: Any) -> str:
+    """A frame becomes a list of rows, one to a line, with null for what is missing."""
+
+    def dumped(part: Any) -> str:
+        if not isinstance(part, pd.DataFrame):
+            return json.dumps(part, ensure_ascii=False, allow_nan=False)
+        rows = part.astype(object).where(part.notna(), None).to_dict("records")
+        return "[\n" + ",\n".join(map(dumped, rows)) + "\n]"
+
+    return "{" + ",\n".join(f'"{name}": {dumped(part)}' for name, part in parts.items()) + "}\n"
+
+
+def percent(chance: float, low: float, high: float) -> str:
+    """With as many digits as the interval earns. A count of none is a bound, never 0 ± 0."""
+    if isnan(chance):
+        return ""
+    if low == high:
+        return f"{100 * chance:.4g}"
+    margin = 100 * max(high - chance, chance - low)
+    digits = max(-floor(log10(margin)), 0)
+    margin = ceil(margin * 10**digits) / 10**digits
+    if chance in (0, 1):
+        return f"<{margin:.{digits}f}" if chance == 0 else f">{100 - margin:.{digits}f}"
+    return f"{100 * chance:.{digits}f} ±{margin:.{digits}f}"
+
+
+def percents(frame: pd.DataFrame, name: str) -> list[str]:
+    columns = frame[name], frame[f"{name}_lo"], frame[f"{name}_hi"]
+    return [percent(*each) for each in zip(*columns, strict=True)]

@@ -1,0 +1,151 @@
+"""Runs a list of cells, each distinct job once, and gathers their counts."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from shootout.catalogue.scenario import Scenario, Scene
+from shootout.engine import run
+from shootout.engine.job import Job
+from shootout.engine.translating import Translator
+from shootout.errors import InputError, NotCovered
+from shootout.results.result import Result
+from shootout.studies.progress import progress
+from shootout.studies.provenance import provenance
+from shootout.studies.question import Question, outfit_name
+from shootout.systems.system import Measure
+
+
+class Planned(NamedTuple):
+    job: Job
+    house_rules: tuple[str, ...]
+    columns: dict[str, Any]  # what the study says about the cell before it is run
+
+
+class Cell(NamedTuple):
+    keys: dict[str, Any]
+    job: Job | None
+    columns: dict[str, Any]
+
+
+Planner = Callable[[Translator, Scenario], Planned]
+
+
+def cell_for(
+    translator: Translator, scenario: Scenario, plan: Planner, keys: dict[str, Any]
+) -> Cell:
+    keys = {"system": translator.system.name, **keys}
+    try:
+        job, house_rules, columns = plan(translator, scenario)
+    except NotCovered as reason:
+        return Cell(keys, None, {"house_rules": None, "not_covered": str(reason)})
+    leans_on = "; ".join(dict.fromkeys(house_rules))
+    return Cell(keys, job, {**columns, "house_rules": leans_on, "not_covered": None})
+
+
+def keys_of(scenario: Scenario, scene_keys: Iterable[str]) -> dict[str, Any]:
+    return {
+        "weapon": scenario.weapon.name,
+        "armour": outfit_name(scenario.armour),
+        "target": scenario.target.name,
+        "shooter": scenario.shooter.name,
+        **{name: getattr(scenario.scene, name) for name in scene_keys},
+    }
+
+
+def extras_of(scenario: Scenario) -> dict[str, Any]:
+    """A user's own columns, under names that cannot clash with ours."""
+    owners = {"weapon": scenario.weapon, "armour": scenario.armour[0], "target": scenario.target}
+    return {f"{role}.{k}": v for role, entry in owners.items() for k, v in entry.extra.items()}
+
+
+def grid(question: Question, plan: Planner, **keys: Any) -> list[Cell]:
+    usual = Scene._field_defaults
+    stated = [name for name, values in question.scene_axes.items() if values != [usual[name]]]
+    scene_keys = list(dict.fromkeys(["range_m", "stance", *stated]))
+    translators, cells = question.translators(), []
+    for scenario in question.scenarios():
+        for translator in translators:
+            cell = cell_for(translator, scenario, plan, keys_of(scenario, scene_keys) | keys)
+            cell.columns.update(extras_of(scenario))
+            cells.append(cell)
+    return cells
+
+
+def answer(study: str, question: Question, cells: Sequence[Cell], **options: Any) -> Result:
+    """`options` are the study's own, as the caller would give them again."""
+    jobs, which = distinct_jobs(cells)
+    if question.exact:
+        counts = _solve(question, jobs, cells)
+    else:
+        with progress(len(jobs) * question.trials, "trials", question.progress) as advance:
+            counts = run.simulate(
+                jobs, question.trials, question.seed, question.threads, 0, advance
+            )
+    trials = np.where(which < 0, 0, 0 if question.exact else question.trials)
+    made = provenance(study, question, jobs, options)
+    return Result.of(cells_frame(cells, trials), counts_frame(jobs, counts, which), made)
+
+
+def distinct_jobs(cells: Sequence[Cell]) -> tuple[list[Job], Any]:
+    """The jobs, and each cell's place among them: -1 where it is not covered."""
+    jobs: dict[Job, int] = {}
+    which = [jobs.setdefault(cell.job, len(jobs)) if cell.job else -1 for cell in cells]
+    return list(jobs), np.array(which, np.int64)
+
+
+def cells_frame(cells: Sequence[Cell], trials: Any) -> pd.DataFrame:
+    keys = pd.DataFrame([cell.keys for cell in cells]).assign(trials=trials)
+    columns = pd.DataFrame([cell.columns for cell in cells])
+    last = ["house_rules", "not_covered"]
+    columns[last] = columns[last].astype("string")
+    return pd.concat([keys, columns.drop(columns=last), columns[last]], axis=1)
+
+
+def counts_frame(jobs: Sequence[Job], counts: Sequence[run.Counts], which: Any) -> pd.DataFrame:
+    names: dict[str, int] = {}
+    empty = np.zeros(0, np.int64)
+    codes, values, numbers = [empty], [empty], [empty]
+    for job, (bins, number) in zip(jobs, counts, strict=True):
+        measures = job.measures
+        starts = _starts(measures)
+        column = np.searchsorted(starts, bins, "right") - 1
+        codes.append(np.array([names.setdefault(m.name, len(names)) for m in measures])[column])
+        values.append(bins - starts[column])
+        numbers.append(number)
+
+    # Each cell takes its job's run of rows. The first run is the empty one, for no job.
+    lengths = np.array([len(each) for each in values])
+    firsts, taken = (np.cumsum(lengths) - lengths)[which + 1], lengths[which + 1]
+    rows = np.repeat(firsts - (np.cumsum(taken) - taken), taken) + np.arange(taken.sum())
+    return pd.DataFrame(
+        {
+            "cell": np.repeat(np.arange(len(which), dtype=np.int32), taken),
+            "measure": pd.Categorical.from_codes(
+                np.concatenate(codes)[rows], pd.Index(list(names))
+            ),
+            "value": np.concatenate(values).astype(np.int32)[rows],
+            "count": np.concatenate(numbers)[rows],
+        }
+    )
+
+
+@lru_cache(maxsize=256)
+def _starts(measures: tuple[Measure, ...]) -> Any:
+    return np.cumsum([0, *(measure.top + 1 for measure in measures)])
+
+
+def _solve(question: Question, jobs: list[Job], cells: Sequence[Cell]) -> list[run.Counts]:
+    try:
+        with progress(len(jobs), "cells", question.progress) as advance:
+            return run.solve(jobs, question.threads, advance)
+    except run.Unsolvable as error:
+        keys = next(cell.keys for cell in cells if cell.job == error.job)
+        raise InputError(
+            f"{keys['weapon']} against {keys['armour']} in {keys['system']} has too many paths to "
+            "solve exactly (over a million, as with bursts and shot). "
+            "Drop --exact to simulate it."
+        ) from None

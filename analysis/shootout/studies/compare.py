@@ -1,0 +1,42 @@
+"""One attack on a fresh target, in every system."""
+
+from functools import lru_cache
+from typing import Unpack, cast
+
+from shootout.catalogue import Armour
+from shootout.catalogue.scenario import Scenario
+from shootout.engine import attack
+from shootout.engine.job import Job
+from shootout.engine.translating import Translator
+from shootout.results.comparison import Comparison
+from shootout.studies.cells import Planned, answer, grid
+from shootout.studies.question import Options, ask
+from shootout.systems.system import System
+
+
+def compare(**options: Unpack[Options]) -> Comparison:
+    """The chance that one attack hits, harms, stuns, downs, kills, is fatal or disables.
+
+    There is a cell for every combination of the options that are lists, in each system.
+
+    >>> compare(weapon=[".44 Magnum", "7.62x39mm"], armour=["none", "kevlar vest"]).frame
+    """
+    question = ask(options)
+    return cast(Comparison, answer("compare", question, grid(question, plan_attack)))
+
+
+def plan_attack(translator: Translator, scenario: Scenario) -> Planned:
+    cell, terms, house_rules = translator.translate(scenario)
+    job = Job(translator.system, attack.ATTACK, (cell,), (terms,), attack.Plan())
+    scene = scenario.scene
+    coverage = None if scene.aim_at else _coverage(job.system, scenario.armour, scene.location)
+    columns = {"rounds": terms.rounds * terms.volleys, "coverage": coverage}
+    return Planned(job, house_rules, columns)
+
+
+@lru_cache(maxsize=1024)
+def _coverage(system: System, armour: tuple[Armour, ...], location: str | None) -> float:
+    """The share of hits that land on the armour."""
+    shares = {location: 1.0} if location else system.coverage(system.rules)
+    covered = {region for layer in armour for region in layer.covers}
+    return sum((share for region, share in shares.items() if region in covered), 0.0)

@@ -1,0 +1,94 @@
+"""Replays one trial as a roll-by-roll log."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from textwrap import fill
+from typing import Unpack
+
+from shootout.catalogue import Spec, checked
+from shootout.catalogue.scenario import Scenario
+from shootout.engine.job import Job
+from shootout.engine.narrating import Narrator
+from shootout.engine.plain import SeededDice, TypedDice
+from shootout.engine.translating import Translator
+from shootout.errors import InputError, NotCovered
+from shootout.results.result import key_text
+from shootout.results.tables import printable
+from shootout.studies.compare import plan_attack
+from shootout.studies.question import Options, ask
+
+TRIAL = Spec("The trial's number, from 0", int, 0, 10**13)
+
+
+@dataclass(frozen=True)
+class Replay:
+    lines: list[str]
+    results: dict[str, dict[str, int | str]]  # by system, then measure; as the kernels count them
+
+    def __repr__(self) -> str:
+        return "\n".join(map(printable, self.lines))
+
+
+def explain(
+    *, trial: int = 0, dice: str | Sequence[int] | None = None, **options: Unpack[Options]
+) -> Replay:
+    """Replay trial number `trial` of the run with this `seed`, or play `dice` that you rolled.
+
+    `dice` has one number for each die, in the order that the rules ask for them.
+    """
+    question = ask(options, weapon=".44 Magnum", armour="none")
+    scenario, *others = question.scenarios()
+    if others:
+        raise InputError("explain replays one cell. Give one weapon, armour, target and range.")
+    if dice is not None and len(question.systems) > 1:
+        raise InputError("Each system rolls different dice. With your own, name one with --system.")
+    number = int(checked(TRIAL, trial, "trial"))
+    source = f"trial {number} of seed {question.seed}" if dice is None else "your dice"
+
+    lines, results = [], {}
+    for translator in question.translators():
+        system = translator.system
+        lines.append(f"== {system.title}: {source}")
+        try:
+            job, house_rules, _ = plan_attack(translator, scenario)
+        except NotCovered as reason:
+            lines += [f"Not covered: {reason}.", ""]
+            continue
+        rolled = (
+            SeededDice(job, question.seed, number) if dice is None else TypedDice(job, _faces(dice))
+        )
+        row, log = Narrator(job, ("shooter", "target")).tell(rolled)
+        result = results[system.name] = {
+            measure.name: measure.labels[value] if measure.labels else value
+            for measure, value in zip(job.measures, row, strict=True)
+        }
+        lines += [*_setting(translator, scenario, job), "", *log, ""]
+        lines += _wrapped("Result: " + ", ".join(f"{k} {v}" for k, v in result.items()))
+        if house_rules:
+            lines.append(f"Leans on house rules: {', '.join(dict.fromkeys(house_rules))}")
+        if isinstance(rolled, TypedDice) and rolled.left:
+            lines.append(f"Dice not used: {' '.join(map(str, rolled.left))}")
+        lines.append("")
+    return Replay(lines[:-1], results)
+
+
+def _faces(dice: str | Sequence[int]) -> list[int]:
+    words = re.findall(r"[^\s,;+]+", dice) if isinstance(dice, str) else dice
+    face = Spec("A die's face", int, 1, 10_000)
+    return [int(checked(face, 100 if word == "00" else word, "dice")) for word in words]
+
+
+def _setting(translator: Translator, scenario: Scenario, job: Job) -> Iterator[str]:
+    for entry in (scenario.weapon, *(layer for layer in scenario.armour if layer.covers)):
+        stats = translator.sheet(entry).stats.items()
+        told = (f"{name} {key_text(stat.value)} ({stat.source})" for name, stat in stats)
+        yield from _wrapped(f"{entry.name}: {', '.join(told)}")
+    numbers = {k: v for k, v in job.cells[0]._asdict().items() if not isinstance(v, tuple)}
+    yield from _wrapped(
+        "The rules read: " + ", ".join(f"{k}={key_text(v)}" for k, v in numbers.items())
+    )
+
+
+def _wrapped(text: str) -> list[str]:
+    return fill(text, 100, subsequent_indent="  ").splitlines()

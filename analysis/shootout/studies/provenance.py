@@ -1,0 +1,129 @@
+"""All that a stranger needs to re-run a result, and to know what it rests on."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from shootout.catalogue import Armour, Entry
+from shootout.engine.job import Job
+from shootout.engine.translating import Translator
+from shootout.results.intervals import METHOD
+from shootout.results.result import FORMAT
+from shootout.studies.question import Question, outfit_name
+from shootout.systems import registry
+from shootout.systems.system import System
+from shootout.version import __version__
+
+MOST_NAMED = 6
+
+
+def provenance(
+    study: str, question: Question, jobs: Sequence[Job], options: Mapping[str, Any]
+) -> dict[str, Any]:
+    own = {name: named(value) for name, value in options.items()}
+    layers = [layer for outfit in question.armours for layer in outfit]
+    people = [*question.targets, *question.shooters]
+    used = list(dict.fromkeys([*question.weapons, *layers, *people, *_entries(options.values())]))
+    rated = [e.rated_against for e in used if isinstance(e, Armour) and e.rated_against]
+    entries = dict.fromkeys([*map(question.catalogue.weapon, rated), *used])
+    translators = question.translators()
+    return {
+        "shootout": __version__,
+        "format": FORMAT,
+        "study": study,
+        "exact": question.exact,
+        "seed": question.seed,
+        "trials": 0 if question.exact else question.trials,
+        "generator": "Philox4x32-10",
+        "interval": METHOD,
+        "question": {
+            "system": [system.name for system in question.systems],
+            "weapon": named(question.weapons),
+            "armour": named(question.armours),
+            "target": named(question.targets),
+            "shooter": named(question.shooters),
+            "stats": question.stats,
+            **question.scene_axes,
+            **own,
+        },
+        "systems": {each.system.name: _system(each, used) for each in translators},
+        "entries": [{"type": e.entry_type, **e.model_dump(mode="json")} for e in entries],
+        "measures": measures_of(jobs),
+        "notes": [note for each in translators for note in source_notes(each, used)],
+    }
+
+
+def named(value: Any) -> Any:
+    if isinstance(value, list):
+        return [named(each) for each in value]
+    if isinstance(value, tuple):
+        return outfit_name(value)
+    return value.name if isinstance(value, Entry) else value
+
+
+def _entries(values: Iterable[Any]) -> Iterator[Entry]:
+    for value in values:
+        if isinstance(value, Entry):
+            yield value
+        elif isinstance(value, list | tuple):
+            yield from _entries(value)
+
+
+def measures_of(jobs: Iterable[Job]) -> dict[str, dict[str, Any]]:
+    found: dict[str, dict[str, Any]] = {}
+    for system, measures in dict.fromkeys((job.system.name, job.measures) for job in jobs):
+        for name, top, labels in measures:
+            about = found.setdefault(system, {}).setdefault(
+                name, {"top": 0, "labels": list(labels)}
+            )
+            about["top"] = max(about["top"], top)
+    return found
+
+
+def switches_of(system: System) -> dict[str, Any]:
+    return {switch.name: switch.value for switch in system.rules.switches()}
+
+
+def _system(translator: Translator, entries: Sequence[Entry]) -> dict[str, Any]:
+    system, switches = translator.system, switches_of(translator.system)
+    usual = switches_of(registry.SYSTEMS.get(system.name, system))
+    stats: dict[str, dict[str, Any]] = {}
+    for entry in entries:
+        sheet = translator.sheet(entry).stats
+        by_name = {name: [stat.value, stat.source] for name, stat in sheet.items()}
+        stats.setdefault(entry.entry_type, {})[entry.name] = by_name
+    return {
+        "title": system.title,
+        "credit": system.credit,
+        "clock": translator.clock._asdict(),
+        "switches": switches,
+        "changed": {name: value for name, value in switches.items() if usual.get(name) != value},
+        "stats": stats,
+    }
+
+
+def source_notes(translator: Translator, entries: Sequence[Entry]) -> Iterator[str]:
+    """Where weapons that are compared got a stat in different ways, or by a close rounding."""
+    system = translator.system
+    sheets = [translator.sheet(entry) for entry in entries if entry.entry_type == "weapon"]
+    key_stats = [
+        (sheet.entry.name, name, stat)
+        for sheet in sheets
+        for name, stat in sheet.stats.items()
+        if name in system.key_stats
+    ]
+    printed = {name for _, name, stat in key_stats if stat.source in ("published", "user")}
+    figured = [w for w, name, stat in key_stats if stat.source == "formula" and name in printed]
+    if figured:
+        yield (
+            f"{system.name} mixes stated stats with its formula's, which can differ widely. "
+            f"By formula: {_listed(figured)}. --stats formula puts them on one footing."
+        )
+    edges = [f"{w} {name} {stat.unrounded:.2f}" for w, name, stat in key_stats if stat.near_edge]
+    if edges:
+        yield f"{system.name} stats near a rounding edge: {_listed(edges)}."
+
+
+def _listed(names: Iterable[str]) -> str:
+    distinct = list(dict.fromkeys(names))
+    more = len(distinct) - MOST_NAMED
+    return ", ".join(distinct[:MOST_NAMED]) + (f" and {more} more" if more > 0 else "")
