@@ -53,7 +53,8 @@ from numpy_attacks import (
     totals,
 )
 
-CHUNK = 1 << 16
+# Larger than for single attacks, to spread the cost of the last few long fights in each chunk.
+CHUNK = 1 << 18
 MAX_ATTACKS = 100
 MAX_ROUNDS = 100
 
@@ -64,7 +65,7 @@ Words = NDArray[np.uint32]
 
 def threshold(chance: ArrayLike) -> Words:
     """What a raw 32-bit word must be under, to have this chance."""
-    return (np.asarray(chance) * 2.0**32).clip(0, 2**32 - 1).astype(np.uint32)
+    return np.asarray(np.minimum(np.multiply(chance, 2.0**32), 2**32 - 1), dtype=np.uint32)
 
 
 @dataclass
