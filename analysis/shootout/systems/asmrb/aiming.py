@@ -92,7 +92,9 @@ def ocv(m: Matchup, burst: Burst, volleys: int, pattern: Pattern, rules: Rules) 
 
     # Every fourth round is a tracer, and three tracers Set the attack (§10).
     traced = scene.tracers and autofire and ceil(burst.rounds * volleys / 4) > 2
-    manoeuvres = is_braced(scene) + (is_set(scene) or traced)
+    settled = is_set(scene) or traced
+    total += rules.set_ocv * settled
+    manoeuvres = is_braced(scene) + settled
     sights = SIGHTS[weapon["sights"]]
     range_mod = (weapon["range_mod"] + floor(sights.hexes * manoeuvres)) * 2**manoeuvres
     if autofire:
@@ -147,12 +149,14 @@ def dcv(m: Matchup, pattern: Pattern, rules: Rules) -> Dcv:
         levels = min(levels, basic // 2)  # §4
     own = max(basic + levels - burden, 0)
     halved = ceil(own / 2)
-    if m.in_duel and (scene.double_fire or is_braced(scene)):
-        own = halved
+    if m.in_duel and is_braced(scene):
+        own = {"full": own, "half": halved, "zero": 0}[rules.braced_dcv]
+    if m.in_duel and scene.double_fire:
+        own = min(own, halved)
 
     cover = {"none": 0, "half": rules.half_cover_dcv, "most": rules.most_cover_dcv}[scene.cover]
     dodge = DODGE_DCV * scene.dodge
     moving = velocity_dcv(scene.target_speed_mps, rules)
     if pattern.fills_hex:
         return Dcv(HEX_DCV + dodge + moving + cover, HEX_DCV + cover, HEX_DCV + cover)
-    return Dcv(max(own + dodge, moving) + cover, halved + cover, cover)
+    return Dcv(max(own + dodge, moving) + cover, min(own, halved) + cover, cover)

@@ -122,8 +122,10 @@ def normal_damage(cell: Cell, dice: Dice, out: Wound) -> None:
 
     armour = reduced_def(cell, out.location)
     pd = cell.pd + (max(-cell.piercing, 0) if cell.defence[out.location] == 0 else 0)
-    out.body = body_at(cell, out.location, max(body - armour - pd - cell.damage_ignorance, 0))
-    if out.body == 0 and cell.armour_class[out.location] > 0:
+    through = max(body - armour - pd - cell.damage_ignorance, 0)
+    out.body = body_at(cell, out.location, through)
+    held = out.body == 0 if cell.rigid_by_body else through == 0
+    if held and cell.armour_class[out.location] > 0:
         armour *= 2
     out.stun = int(max(stun - armour - pd, 0) * cell.normal_stun_x[out.location])
 

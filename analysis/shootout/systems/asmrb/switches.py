@@ -102,8 +102,8 @@ class Rules(Switches):
     )
     rigid_armour_holds: str = ruling(
         "roll",
-        "§13.4 doubles rigid DEF against STUN when no BODY is done: we ask that the roll be at "
-        "most DEF. 'body' also counts BODY lost to Damage Ignorance or rounding.",
+        "§13.4 doubles rigid DEF against STUN when no BODY is done: we ask that a killing roll be "
+        "at most DEF. 'body' also counts BODY lost to Damage Ignorance or to rounding on a limb.",
         "body",
     )
     half_body: str = ruling("down", "Half points of BODY on limbs round down, as in Hero.", "up")
@@ -136,6 +136,12 @@ class Rules(Switches):
     first_hit_free: bool = ruling(
         True,
         "§9.1's prose gives one hit and more by margin. Its 1-per-1 examples count margin alone.",
+    )
+    set_ocv: int = ruling(
+        0, "The examples give Set no OCV beyond the sights'. Later Hero editions give 1.", 0, 5
+    )
+    braced_dcv: str = ruling(
+        "half", "Brace halves DCV in later Hero editions; early ones may make it 0.", "zero", "full"
     )
     rpm_slack: float = ruling(0.1, "§12.1.4 takes 550 rounds a minute for 600.", 0, 0.5)
     arc_penalty: str = ruling(

@@ -106,7 +106,12 @@ def translate(m: Matchup, rules: Rules) -> Translation:
         reload=weapon["reload"],
         approach=_approach(m),
     )
-    house_rules = ("cover",) * (scene.cover != "none") + ("half move",) * (scene.movement == "walk")
+    leans_on = {
+        "cover": scene.cover != "none",
+        "half move": scene.movement == "walk",
+        "shot pattern": "groups" in weapon and weapon.stats["damage_range"].source == "house",
+    }
+    house_rules = tuple(name for name, used in leans_on.items() if used)
     return Translation(cell, pace, {LOCATION: hit_table.pool, **damage}, house_rules)
 
 

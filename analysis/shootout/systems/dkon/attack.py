@@ -105,7 +105,8 @@ def suffer(cell: Cell, foe: Condition, wound: Wound) -> None:
     foe.down |= wound.knocked_out
     foe.disabled |= wound.amputated
     foe.impairment[wound.location] += wound.dp + LOST * wound.amputated
-    foe.overall_impairment += wound.dp * ((wound.location <= NECK) | (wound.location >= TORSO))
+    impairs_all = (wound.location <= NECK) | (cell.torso_impairs & (wound.location >= TORSO))
+    foe.overall_impairment += wound.dp * impairs_all
     if wound.killed:
         return
     foe.bleeding |= wound.dp > 0

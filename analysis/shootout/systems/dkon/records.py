@@ -52,6 +52,7 @@ class Cell(NamedTuple):
     decapitation_kills: bool
     head_shock: bool
     impairment_as_share: bool
+    torso_impairs: bool
     burst_margin: int
     off_hand: int
     turns_in_ten_minutes: int

@@ -86,6 +86,9 @@ class Rules(Switches):
     impairment: str = ruling(
         "points", "Each Dp takes a percentage point from a chance, not a share of it.", "share"
     )
+    torso_impairs: bool = ruling(
+        True, "§5 has the head impair all actions and a limb its own, and omits the torso."
+    )
     base_chance: int = house(
         20, "There is no attack roll. Ours is this + 10 x Job Number.", -99, 99
     )

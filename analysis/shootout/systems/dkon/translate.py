@@ -60,6 +60,7 @@ def translate(m: Matchup, rules: Rules) -> Translation:
         decapitation_kills=rules.decapitation_kills,
         head_shock=rules.head_shock,
         impairment_as_share=rules.impairment == "share",
+        torso_impairs=rules.torso_impairs,
         burst_margin=rules.burst_margin,
         off_hand=rules.off_hand,
         turns_in_ten_minutes=nearest(600 / rules.turn_s),
