@@ -1,0 +1,103 @@
+"""What must hold of all three systems and the shipped catalogue."""
+
+import re
+from functools import cache
+from inspect import getfile
+from pathlib import Path
+
+import pytest
+
+import shootout as so
+from shootout.catalogue import conformed, load
+from shootout.catalogue.scenario import Scenario, Scene
+from shootout.engine.translating import Translator
+from shootout.errors import NotCovered
+from shootout.systems.registry import SYSTEMS, specs
+from systems.playing import Table, per_hit
+
+CATALOGUE = load([], specs())
+HOLLOW_POINT = so.Weapon(
+    name="hollow point", construction="expanding", calibre_mm=9, mass_g=8, velocity_mps=360
+)
+SHOT = so.Weapon(
+    name="shot", construction="shot", calibre_mm=8, mass_g=3, velocity_mps=400, projectiles=9
+)
+SCENARIOS = [
+    ("10mm Auto", Scene(stance="aimed", cover="half")),
+    ("Bulldog", Scene(aim_at="head", cover="most")),
+    ("KPV", Scene(burst=10, arc_m=20, movement="walk")),
+    (".50 BMG", Scene(burst=10)),
+    ("7.62 AP", Scene()),
+    ("sword", Scene(range_m=50)),
+    ("bow", Scene()),
+    (HOLLOW_POINT, Scene()),
+    (SHOT, Scene(range_m=30)),
+]
+
+
+def translations(system):
+    """All that the engine gets from the system, in the scenarios above."""
+    translator = Translator(system, "formula", CATALOGUE.weapon)
+    person, worn = CATALOGUE.fighter("average"), tuple(map(CATALOGUE.armour, ("vest", "NIJ I")))
+    found = [translator.clock]
+    for gun, scene in SCENARIOS:
+        gun = CATALOGUE.weapon(gun) if isinstance(gun, str) else gun
+        try:
+            scenario = Scenario(gun, worn, person, person, scene)
+            found.append(translator.translate(scenario, timed=True, in_duel=True)[:2])
+        except NotCovered:
+            found.append(None)
+    return found
+
+
+@cache
+def usual(system, *rule):
+    return translations(SYSTEMS[system].with_switches(dict(rule)))
+
+
+@pytest.mark.parametrize(
+    ("system", "switch"),
+    [
+        pytest.param(name, switch, id=f"{name}.{switch.name}")
+        for name, system in SYSTEMS.items()
+        for switch in system.rules.switches()
+    ],
+)
+def test_every_switch_does_something(system, switch):
+    setting = [("mode", "quick")] if switch.name.startswith("quick_") else []
+
+    def changes(value):
+        changed = SYSTEMS[system].with_switches({**dict(setting), switch.name: value})
+        return translations(changed) != usual(system, *setting)
+
+    spec = switch.spec
+    assert not changes(switch.value)
+    if spec.type in (bool, str):
+        assert all(changes(value) for value in spec.words or (0, 1) if value != switch.value)
+    else:
+        assert [changes(spec.least), changes(spec.most)] != [False, False]
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_the_rules_read_every_field_of_the_cell(system):
+    cell = Table(system).cell
+    source = "".join(path.read_text() for path in Path(getfile(type(cell))).parent.glob("*.py"))
+    assert set(cell._fields) <= set(re.findall(r"\bcell\.(\w+)", source))
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_the_docs_name_every_switch(system):
+    page = (Path(__file__).parents[2] / "docs" / f"{system}.md").read_text()
+    names = [switch.name for switch in SYSTEMS[system].rules.switches()]
+    assert [name for name in names if f"`{name}`" not in page] == []
+
+
+def test_shipped_stats_are_ones_that_the_systems_accept():
+    for entry in (*CATALOGUE.weapons, *CATALOGUE.armours, *CATALOGUE.fighters):
+        assert conformed(entry, specs()) == entry
+
+
+def test_archaic_weapons_are_covered_in_every_system():
+    frame = per_hit("all", weapon=["knife", "sword", "axe", "spear", "bow", "crossbow"]).frame
+    assert len(frame) == 18
+    assert (frame["p_harm"] > 0.5).all()
