@@ -3,13 +3,14 @@
 import codecs
 import re
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from shootout.catalogue.entries import MODELS
 from shootout.catalogue.names import as_key
 from shootout.catalogue.stats import EntryType
+from shootout.catalogue.values import oversized
 from shootout.errors import InputError, unknown
 
 MAX_FILE_BYTES = 5_000_000
@@ -40,15 +41,20 @@ def read(path: Path) -> Sheet:
     return reader(data, str(path))
 
 
-def _bytes(path: Path) -> bytes:
+def read_toml(path: Path, what: str) -> dict[str, Any]:
+    """Any TOML file of a user's, read as forgivingly as a catalogue."""
+    return _document(_text(_bytes(path, what), str(path)), str(path))
+
+
+def _bytes(path: Path, what: str = "catalogue") -> bytes:
     try:
         if path.is_dir():
-            raise InputError(f"{path} is a folder. Name a catalogue file in it.")
+            raise InputError(f"{path} is a folder. Name a {what} file in it.")
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
     except FileNotFoundError:
         raise InputError(
-            f"There is no catalogue file {path} (looked for {path.absolute()}). Check the path."
+            f"There is no {what} file {path} (looked for {path.absolute()}). Check the path."
         ) from None
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
@@ -70,15 +76,16 @@ def _text(data: bytes, file: str) -> str:
     raise InputError(f"{file} is not text in a known encoding. Save it as UTF-8.")
 
 
-def _toml(data: bytes, file: str) -> Sheet:
-    text = _text(data, file).replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a web page
+def _document(text: str, file: str) -> dict[str, Any]:
     try:
-        document = tomllib.loads(text)
+        return tomllib.loads(text.replace("\N{NO-BREAK SPACE}", " "))  # as pasted from a web page
     except (ValueError, RecursionError) as error:
         raise InputError(f"{file} is not valid TOML: {error}. {_toml_mend(text, error)}") from None
 
-    sheet = Sheet([], [])
-    for heading, tables in document.items():
+
+def _toml(data: bytes, file: str) -> Sheet:
+    text, sheet = _text(data, file), Sheet([], [])
+    for heading, tables in _document(text, file).items():
         entry_type = _HEADINGS.get(as_key(heading))
         tables = tables if isinstance(tables, list) else [tables]
         if not all(isinstance(table, dict) for table in tables):
@@ -91,8 +98,26 @@ def _toml(data: bytes, file: str) -> Sheet:
         else:
             places = _places(text, heading, len(tables))
             for table, place in zip(tables, places, strict=True):
-                sheet.rows.append(Row(entry_type, table, f"{file}, {place}"))
+                if key := next(_oversized_keys(table), None):
+                    sheet.faults.append(
+                        f"{file}, {place}: {key}: a number of over 300 digits is too large. "
+                        "Give a smaller one."
+                    )
+                else:
+                    sheet.rows.append(Row(entry_type, table, f"{file}, {place}"))
     return sheet
+
+
+def _oversized_keys(table: Mapping[str, Any]) -> Iterator[str]:
+    """TOML's hexadecimal, octal and binary numbers escape Python's limit on digits."""
+    waiting = [(key or '""', value) for key, value in table.items()]
+    for key, value in waiting:  # it grows
+        if isinstance(value, dict):
+            waiting += [(f"{key}.{inner}"[:80], each) for inner, each in value.items()]
+        elif isinstance(value, list):
+            waiting += [(key, each) for each in value]
+        elif oversized(value):
+            yield key
 
 
 def _places(text: str, heading: str, count: int) -> list[str]:

@@ -13,6 +13,7 @@ from shootout.errors import InputError
 _TRUTHS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
     ("false", "no", "off", "0"), False
 )
+_MOST_BITS = 1024  # as in the largest float
 _FRACTION = re.compile(r"([+-]?)(?:(\d*) ?([¼-¾⅐-⅞])|(?:(\d+) )?(\d+) ?/ ?(\d+))")
 
 
@@ -21,6 +22,8 @@ def checked(spec: Spec, value: object, place: str) -> Value:
 
     Text is parsed ("5", "yes", "1/2", "1½"), and 5.0 will do for 5. Nothing is rounded.
     """
+    if oversized(value):
+        raise InputError(f"{place}: a number of over 300 digits is too large. {_mend(spec, '')}")
     # Going through text treats NumPy's scalars as Python's, and keeps True from passing as 1.
     text = str(value).strip()
     for word in spec.words:
@@ -44,6 +47,11 @@ def checked(spec: Spec, value: object, place: str) -> Value:
     else:
         return int(number) if spec.type is int else number
     raise InputError(f"{place}: {reprlib.repr(value)} {fault}. {_mend(spec, text)}")
+
+
+def oversized(value: object) -> bool:
+    """Is it a whole number that no float holds? Python may refuse even to print one."""
+    return isinstance(value, int) and value.bit_length() > _MOST_BITS
 
 
 def _number(text: str) -> float:
