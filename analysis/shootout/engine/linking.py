@@ -1,7 +1,8 @@
 """Joins a driver to one system's rules and one kind of dice, by copying the functions it calls."""
 
 import dis
-from collections.abc import Callable, Mapping
+import sys
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from hashlib import sha256
 from types import CellType, CodeType, FunctionType, ModuleType
@@ -11,6 +12,8 @@ import numpy as np
 
 from shootout.systems import hooks
 from shootout.systems.system import System
+
+LIBRARIES = {"numba", "numpy", *sys.stdlib_module_names}  # Numba knows their functions by identity
 
 
 class Linked(NamedTuple):
@@ -34,21 +37,43 @@ def link(
     def resolve(value: Any) -> Linked:
         value = swapped.get(id(value), value)
         if not isinstance(value, FunctionType):
-            return Linked(value, _describe(value))
+            return Linked(value, describe(value))
         if id(value) not in done:
             copied = copy(value)
             done[id(value)] = Linked(finish(*copied), copied.digest)
         return done[id(value)]
 
+    def follow(value: Any, paths: list[tuple[str, ...]]) -> Linked:
+        """A module gets a stand-in, so that `records.ATTACK` is linked as `ATTACK` would be."""
+        if not isinstance(value, ModuleType) or value.__name__.partition(".")[0] in LIBRARIES:
+            return resolve(value)
+        members, stand_in = within(vars(value), paths), ModuleType(value.__name__)
+        vars(stand_in).update(vars(value) | {name: each.value for name, each in members.items()})
+        return Linked(stand_in, repr([each.digest for each in members.values()]))
+
+    def within(scope: Mapping[str, Any], paths: list[tuple[str, ...]]) -> dict[str, Linked]:
+        return {
+            name: follow(scope[name], [path[1:] for path in paths if path[:1] == (name,)])
+            for name in sorted({path[0] for path in paths if path} & scope.keys())
+        }
+
+    def describe(value: Any) -> str:
+        """A function that its author jitted is not copied, but its globals are compiled in."""
+        if not hasattr(value, "py_func"):
+            return _describe(value)
+        if id(value) not in done:
+            done[id(value)] = Linked(value, "itself")  # it may be recursive
+            done[id(value)] = Linked(value, copy(value.py_func).digest)
+        return done[id(value)].digest
+
     def copy(original: Any) -> Linked:
         code, scope = original.__code__, original.__globals__
-        used = {name: resolve(scope[name]) for name in _globals(code) if name in scope}
+        used = within(scope, _globals(code))
         free = [resolve(cell.cell_contents) for cell in original.__closure__ or ()]
-        modules = [each.value for each in used.values() if isinstance(each.value, ModuleType)]
-        through_modules = [vars(module).get(name) for module in modules for name in code.co_names]
+        through_modules = _members((each.value for each in (*used.values(), *free)), _names(code))
         reached = [each.digest for each in (*used.values(), *free)]
         contents = (code, original.__defaults__, *through_modules)
-        digest = sha256(repr([*map(_describe, contents), *reached]).encode()).hexdigest()[:16]
+        digest = sha256(repr([*map(describe, contents), *reached]).encode()).hexdigest()[:16]
 
         namespace = scope | {name: each.value for name, each in used.items()}
         closure = tuple(CellType(each.value) for each in free)
@@ -60,10 +85,37 @@ def link(
 
 
 @cache
-def _globals(code: CodeType) -> list[str]:
-    names = {each.argval for each in dis.get_instructions(code) if each.opname == "LOAD_GLOBAL"}
+def _globals(code: CodeType) -> list[tuple[str, ...]]:
+    """Each global that it reads, with the attributes that follow: ("records", "ATTACK")."""
+    paths: list[tuple[str, ...]] = []
+    dotted = False
+    for each in dis.get_instructions(code):
+        if each.opname == "LOAD_GLOBAL":
+            paths.append((each.argval,))
+            dotted = True
+        elif dotted and each.opname in ("LOAD_ATTR", "LOAD_METHOD"):
+            paths[-1] += (each.argval,)
+        elif each.opname != "EXTENDED_ARG":
+            dotted = False
     inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
-    return sorted(names.union(*map(_globals, inner)))
+    return paths + [path for each in inner for path in _globals(each)]
+
+
+def _names(code: CodeType) -> list[str]:
+    inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
+    return [*code.co_names, *(name for each in inner for name in _names(each))]
+
+
+def _members(values: Iterable[Any], names: list[str]) -> list[Any]:
+    """All that these names could reach in the modules among `values`, and in their submodules."""
+    modules = [value for value in values if isinstance(value, ModuleType)]
+    members = []
+    for module in modules:  # it grows
+        for member in map(vars(module).get, names):
+            members.append(member)
+            if isinstance(member, ModuleType) and member not in modules:
+                modules.append(member)
+    return members
 
 
 def _describe(value: Any) -> str:
@@ -74,7 +126,7 @@ def _describe(value: Any) -> str:
     if isinstance(value, np.ndarray):
         return repr((value.dtype, value.shape, value.tobytes()))
     if isinstance(value, tuple):
-        return repr([_describe(item) for item in value])
+        return repr([*map(_describe, value), *getattr(value, "_fields", ())])
     if isinstance(value, frozenset):
         return repr(sorted(map(_describe, value)))
     if isinstance(value, ModuleType):
