@@ -13,15 +13,21 @@ if TYPE_CHECKING:
     from shootout.catalogue import Armour, Fighter, Weapon
     from shootout.charts.usual import plot
     from shootout.results.result import Result, load
+    from shootout.studies.aftermath import aftermath
     from shootout.studies.compare import compare
+    from shootout.studies.duel import duel
     from shootout.studies.explain import explain
+    from shootout.studies.fight import fight
     from shootout.studies.lookups import dice, rules, stats
 
 _HOMES = {
     "catalogue": ("Armour", "Fighter", "Weapon"),
     "charts.usual": ("plot",),
     "results.result": ("Result", "load"),
+    "studies.aftermath": ("aftermath",),
     "studies.compare": ("compare",),
+    "studies.duel": ("duel",),
+    "studies.fight": ("fight",),
     "studies.explain": ("explain",),
     "studies.lookups": ("dice", "rules", "stats"),
 }
@@ -32,9 +38,12 @@ __all__ = [
     "Result",
     "Weapon",
     "__version__",
+    "aftermath",
     "compare",
     "dice",
+    "duel",
     "explain",
+    "fight",
     "load",
     "plot",
     "rules",

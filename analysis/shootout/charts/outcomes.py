@@ -1,5 +1,7 @@
 """What one attack does, with the systems side by side."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -8,8 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from shootout.charts.style import GREY, TEXT_PT, colour, new_chart, row_label, tidy, title_of
-from shootout.errors import InputError
+from shootout.charts.style import GREY, TEXT_PT, colour, new_chart, rows_of, tidy, title_of
 from shootout.results.comparison import Comparison
 
 MOST_ROWS = 300
@@ -22,19 +23,28 @@ BANDS = (
     ("hurt", "harm", 0.75),
     ("unhurt", "hit", 0.93),
 )
-FATAL = {"marker": "D", "markersize": 3.5, "color": "white", "markeredgecolor": "black", "ls": ""}
+FATAL: dict[str, Any] = {
+    "marker": "D",
+    "markersize": 3.5,
+    "color": "white",
+    "markeredgecolor": "black",
+    "ls": "",
+}
 
 
 def outcomes(result: Comparison, figure: Figure | None = None) -> Figure:
     """A stacked bar for each cell. Draws on `figure` if one is given."""
-    frame, varied = result.frame, result.varied or ["weapon"]
-    row_of = frame.groupby(varied, sort=False, dropna=False, observed=True).ngroup()
-    rows = frame.loc[~row_of.duplicated(), varied].to_dict("records")
-    if len(rows) > MOST_ROWS:
-        raise InputError(f"{len(rows):,} rows will not fit a chart; {MOST_ROWS} do. Ask for fewer.")
+    frame, (row_of, labels) = result.frame, rows_of(result, MOST_ROWS)
     each = "hit" if result.per_hit else "attack"
     caption = f"What one {each} does to a fresh target. {result.setting()}"
-    figure = new_chart(result, headline(result), caption, 1.05 + ROW_IN * len(rows), figure)
+    key = [
+        *(
+            Patch(facecolor=_shade(GREY, shade), edgecolor=GREY, lw=0.3, label=name)
+            for name, _, shade in BANDS
+        ),
+        Line2D([], [], label="fatal if nobody helps", **FATAL),
+    ]
+    figure = new_chart(result, headline(result), caption, key, 0.8 + ROW_IN * len(labels), figure)
 
     systems = list(frame["system"].unique())
     panels = figure.subplots(1, len(systems), sharey=True, squeeze=False)[0]
@@ -43,26 +53,9 @@ def outcomes(result: Comparison, figure: Figure | None = None) -> Figure:
         _bars(axes, frame[own], row_of[own], colour(result, system))
         axes.set_title(title_of(result, system), size=TEXT_PT + 1, color=colour(result, system))
         axes.set_xlabel(f"% of {each}s", size=TEXT_PT - 1)
-    panels[0].set_yticks(range(len(rows)), [row_label(row) for row in rows])
-    panels[0].set_ylim(len(rows) - 0.5, -0.5)
+    panels[0].set_yticks(range(len(labels)), labels)
+    panels[0].set_ylim(len(labels) - 0.5, -0.5)
 
-    key: list[Patch | Line2D] = [
-        Patch(facecolor=_shade(GREY, shade), edgecolor="#bbbbbb", lw=0.4, label=name)
-        for name, _, shade in BANDS
-    ]
-    key.append(Line2D([], [], label="fatal if nobody helps", **FATAL))  # type: ignore[arg-type]
-    legend = figure.legend(
-        handles=key,
-        loc="outside upper right",
-        ncols=len(key),
-        frameon=False,
-        fontsize=TEXT_PT - 1,
-        handlelength=1.2,
-        columnspacing=1.2,
-        handletextpad=0.4,
-    )
-    left, bottom, width, height = figure.get_layout_engine().get()["rect"]  # type: ignore[union-attr]
-    legend.set_bbox_to_anchor((left, bottom, width, height))
     return figure
 
 
@@ -80,9 +73,7 @@ def headline(result: Comparison) -> str:
         if means[columns[1]].iloc[-1] > means[columns[2]].iloc[:-1].max():
             title = result.provenance["systems"][means.index[-1]]["title"]
             leads.setdefault(title, []).append(f"'{event}'")
-    claims = "; ".join(
-        f"{title} leads on {' and '.join(events)}" for title, events in leads.items()
-    )
+    claims = "; ".join(f"{title} leads on {', '.join(events)}" for title, events in leads.items())
     return f"Per hit, on average over these rows: {claims or 'no system clearly leads'}"
 
 
@@ -95,7 +86,7 @@ def _bars(axes: Axes, cells: pd.DataFrame, rows: "pd.Series[int]", base: str) ->
     for event in ("down", "fatal"):
         low, high = 100 * cells[f"p_{event}_lo"], 100 * cells[f"p_{event}_hi"]
         axes.hlines(rows, low, high, color="black", lw=0.8)
-    axes.plot(100 * cells["p_fatal"], rows, markeredgewidth=0.6, clip_on=False, **FATAL)  # type: ignore[arg-type]
+    axes.plot(100 * cells["p_fatal"], rows, markeredgewidth=0.6, clip_on=False, **FATAL)
     for row in rows[cells["not_covered"].notna()]:
         axes.text(3, row, "not covered", size=TEXT_PT - 2, color=GREY, va="center", style="italic")
     tidy(axes)

@@ -1,13 +1,18 @@
 """What all charts share: width, colours, the headline and the small print."""
 
+from collections.abc import Sequence
 from io import BytesIO
 from pathlib import Path
 from textwrap import wrap
 from typing import Any
+from typing import Any
 
+import pandas as pd
 from matplotlib import rc_context
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 
 from shootout.errors import InputError
 from shootout.files import write_whole
@@ -16,6 +21,7 @@ from shootout.results.tables import printable
 
 WIDTH_IN = 7  # 700 px at 100 dpi
 TEXT_PT, SMALL_PT = 9, 7.5
+KEY_IN = 0.24
 GREY = "#555555"
 # Okabe and Ito's palette, which the colour-blind can tell apart.
 COLOURS = {"asmrb": "#0072B2", "leadchrome": "#D55E00", "dkon": "#009E73"}
@@ -51,19 +57,42 @@ def row_label(keys: dict[Any, Any], width: int = 26) -> str:
     return text(", ".join(w if len(w) <= width else w[: width - 1] + "…" for w in words))
 
 
+def rows_of(result: Result, most: int) -> tuple["pd.Series[int]", list[str]]:
+    """Cells that differ only by system share a row. Gives each cell's row, and the labels."""
+    varied = result.varied or ["weapon"]
+    row_of = result.cells.groupby(varied, sort=False, dropna=False, observed=True).ngroup()
+    rows = result.cells.loc[~row_of.duplicated(), varied].to_dict("records")
+    if len(rows) > most:
+        raise InputError(
+            f"This chart has room for {most} match-ups, not {len(rows):,}. "
+            "Ask for fewer, or pick some with result.where(...)."
+        )
+    return row_of, [row_label(row) for row in rows]
+
+
+def system_key(result: Result) -> list[Artist]:
+    systems = result.cells["system"].unique()
+    return [Patch(color=colour(result, name), label=title_of(result, name)) for name in systems]
+
+
 def new_chart(
-    result: Result, headline: str, caption: str, height_in: float, figure: Figure | None
+    result: Result,
+    headline: str,
+    caption: str,
+    key: Sequence[Artist],
+    height_in: float,
+    figure: Figure | None,
 ) -> Figure:
     """A figure with its words in place, and `height_in` left for the axes."""
     small_print = result.method()
     if house_rules := result.house_rules():
         small_print += f" Leans on our house rules. {'. '.join(house_rules)}."
-    blocks = [
+    blocks: list[tuple[list[str], float, dict[str, Any]]] = [
         (wrap(text(headline), 72), 11, {"weight": "bold"}),
-        (wrap(text(caption), 104), 8.5, {"color": GREY}),
+        (wrap(text(caption), 100), 8.5, {"color": GREY}),
     ]
-    footer = wrap(text(small_print), 118)
-    top_in = 0.12 + sum(len(lines) * size * 1.3 / 72 + 0.04 for lines, size, _ in blocks)
+    footer = wrap(text(small_print), 116)
+    top_in = 0.12 + KEY_IN + sum(len(lines) * size * 1.3 / 72 + 0.04 for lines, size, _ in blocks)
     bottom_in = 0.12 + len(footer) * SMALL_PT * 1.3 / 72
     if figure is None:
         figure = Chart(figsize=(WIDTH_IN, top_in + height_in + bottom_in))
@@ -75,6 +104,18 @@ def new_chart(
     for lines, size, style in blocks:
         figure.text(0.012, 1 - at_in / whole_in, "\n".join(lines), size=size, va="top", **style)
         at_in += len(lines) * size * 1.3 / 72 + 0.04
+    figure.legend(
+        handles=key,
+        loc="upper left",
+        bbox_to_anchor=(0, 1 - at_in / whole_in),
+        ncols=len(key),
+        frameon=False,
+        fontsize=TEXT_PT - 1,
+        handlelength=1.6,
+        columnspacing=1.2,
+        handletextpad=0.4,
+        borderaxespad=0.2,
+    )
     figure.text(0.012, 0.06 / whole_in, "\n".join(footer), size=SMALL_PT, color=GREY, va="bottom")
     return figure
 

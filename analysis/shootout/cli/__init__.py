@@ -6,9 +6,12 @@ import sys
 
 import typer
 
+from shootout.cli.aftermath import aftermath
 from shootout.cli.compare import compare
 from shootout.cli.dice import dice
+from shootout.cli.duel import duel
 from shootout.cli.explain import explain
+from shootout.cli.fight import fight
 from shootout.cli.rules import rules
 from shootout.cli.stats import stats
 from shootout.errors import InputError
@@ -23,7 +26,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (compare, explain, stats, rules):
+for command in (compare, fight, duel, aftermath, explain, stats, rules):
     app.command()(command)
 app.command(context_settings={"ignore_unknown_options": True})(dice)  # "-1d4" is no option
 

@@ -3,14 +3,15 @@
 import inspect
 from collections.abc import Callable
 from enum import StrEnum
+from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import typer
 
 import shootout
 
-F = TypeVar("F", bound=Callable[..., None])
+Command = Callable[..., None]
 
 
 class Form(StrEnum):
@@ -76,6 +77,31 @@ SCENE = {
     "target_speed_mps": option(list[float], "V", "The target's speed (ASMRB)."),
     "target_load_kg": option(list[float], "KG", "What the target carries besides armour (ASMRB)."),
 }
+FIGHT = {
+    "until": option(list[str], "down|disabled|dead", "What ends a fight. Default: down."),
+    "max_attacks": option(int, "N", "After so many, a fight counts as never ending. Default: 100."),
+}
+CARE = {
+    "care": option(list[str], "C", "Afterwards: none, 'first aid' or medic."),
+    "delay_s": option(list[float], "S", "Seconds until care begins. Default: 10."),
+}
+DUEL = {
+    "target_weapon": option(list[str], "W", "Default: the same as the shooter's."),
+    "shooter_armour": option(
+        list[str], "A", "Default: the same as the target's.", "--shooter-armour", "--shooter-armor"
+    ),
+    "sides": option(list[str], "3v5", "One to twenty a side. Default: 1v1."),
+    "ally": option(list[str], "'2 x FIGHTER, WEAPON, ARMOUR'", "Members of the shooter's side."),
+    "foe": option(list[str], "'2 x FIGHTER, WEAPON, ARMOUR'", "Members of the target's side."),
+    "targeting": option(list[str], "spread|focus|random", "Whom to attack. Default: spread."),
+    "morale": flag("--morale", "Fighters under fire may flinch, and a halved side may flee."),
+    "surprise": option(list[str], "shooter|target", "The side that gets a free action."),
+    "max_seconds": option(float, "S", "After so long, it is a draw. Default: 600."),
+}
+AFTERMATH = {
+    "after": option(str, "hit|attack|fight", "What came before. Default: hit."),
+    "times_s": option(list[float], "S", "When to look. Default: 0 s to 12 hours."),
+}
 SEED = {"seed": option(int, "K", "Default: 1.")}
 RUN = {
     "exact": flag("--exact", "Solve exactly in place of simulating."),
@@ -85,10 +111,10 @@ RUN = {
 }
 
 
-def taking(*groups: dict[str, Any]) -> Callable[[F], F]:
-    """Give a command these options. They reach it as keywords, None where unstated."""
+def taking(*groups: dict[str, Any]) -> Callable[[Command], Command]:
+    """Give a command these options. Those that are stated reach it as keywords."""
 
-    def extend(command: F) -> F:
+    def extend(command: Command) -> Command:
         keyword = inspect.Parameter.KEYWORD_ONLY
         own = [p for p in inspect.signature(command).parameters.values() if p.kind != p.VAR_KEYWORD]
         shared = [
@@ -97,9 +123,14 @@ def taking(*groups: dict[str, Any]) -> Callable[[F], F]:
             for name, annotation in group.items()
         ]
         parameters = [*shared, *(parameter.replace(kind=keyword) for parameter in own)]
-        command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-        command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-        return command
+
+        @wraps(command)
+        def stated(**given: Any) -> None:
+            command(**{name: value for name, value in given.items() if value is not None})
+
+        stated.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        stated.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        return stated
 
     return extend
 

@@ -24,8 +24,11 @@ EVENTS = (
     "order of action",
     "if nobody helps",
     "afterwards",
+    "lots are drawn, to break ties in initiative",
 )
-ATTACKS, AIMS, RELOADS, WAITS, FLEES, ACTS, ROUND_ENDS, ORDERS, UNAIDED, AFTERWARDS = range(10)
+ATTACKS, AIMS, RELOADS, WAITS, FLEES, ACTS, ROUND_ENDS, ORDERS, UNAIDED, AFTERWARDS, LOTS = range(
+    11
+)
 
 
 def rolls_of(system: System) -> tuple[Roll, ...]:
@@ -58,9 +61,11 @@ class Bout(Record):
     beat: int  # since the trial began
     phase: int  # the beat within the round
     attacks: int
-    ammunition: int
+    overrun: int  # beats that the deciding action still had to run
     turn: int  # in the order of action
     actor: int
+    shooters: int  # still standing
+    targets: int
 
 
 class Member(Record):

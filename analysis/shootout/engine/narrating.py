@@ -64,6 +64,7 @@ class Narrator:
         self._open = [heading]
 
     def _watched(self, function: FunctionType, digest: str) -> Callable[..., Any]:
+        watcher: Any
         if function.__module__ == rolls.__name__:
             watcher = {"throw": self._throw, "still_under": self._check}.get(function.__name__)
         elif function.__doc__ and not function.__module__.startswith(
@@ -99,8 +100,9 @@ class Narrator:
         name = rule.__name__
         if outermost and name == "wound":
             line.under.append(Line(f"=> {self._fields(vars(given[-1]), {})}"))
-        # Outermost rules run every round; only those that did something are worth a line.
-        if line.under or (answer is not None and not outermost):
+        # A rule that rolled nothing and changed nothing is worth a line only for a number.
+        figured = not outermost and not isinstance(answer, bool | None)
+        if line.under or figured:
             whose = f" ({self._name_of(people[0])})" if outermost and len(people) == 1 else ""
             result = "" if answer is None else f" = {self._value(name, answer)}"
             reason = " ".join(str(rule.__doc__).split())

@@ -25,7 +25,7 @@ def dtype_of(record: type) -> np.dtype[np.void]:
 
 def packed(rows: Sequence[Any]) -> NDArray[np.void]:
     """NamedTuples of one class. Short tables are padded."""
-    record = type(rows[0])
+    record: type = type(rows[0])
     tables = _tables(record)
     padded = []
     for row in rows:
@@ -62,12 +62,14 @@ class Arrays(NamedTuple):
 
 
 def arrays(job: Job, lanes: int) -> Arrays:
+    condition: type = job.system.condition
+    wound: type = job.system.wound
     return Arrays(
         packed(job.cells),
         packed(job.terms),
         packed([job.plan]),
         np.zeros(lanes, dtype_of(Bout)),
         np.zeros((lanes, job.fighters), dtype_of(Member)),
-        np.zeros((lanes, job.fighters), dtype_of(job.system.condition)),
-        np.zeros(1, dtype_of(job.system.wound)),
+        np.zeros((lanes, job.fighters), dtype_of(condition)),
+        np.zeros(1, dtype_of(wound)),
     )

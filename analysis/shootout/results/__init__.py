@@ -1,5 +1,8 @@
 """Counts with their provenance, and the intervals and tables made from them."""
 
+from shootout.results.aftermaths import Aftermaths
 from shootout.results.comparison import Comparison
+from shootout.results.duels import Duels
+from shootout.results.fights import Fights
 
-__all__ = ["Comparison"]
+__all__ = ["Aftermaths", "Comparison", "Duels", "Fights"]

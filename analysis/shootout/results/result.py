@@ -46,6 +46,10 @@ class Result:
         """What the figures are, and the study's own columns of the printed table."""
         raise NotImplementedError
 
+    def views(self) -> dict[str, Any]:
+        """The study's further tables, by name: each gives a frame, a title and shown columns."""
+        return {}
+
     @cached_property
     def frame(self) -> pd.DataFrame:
         """One tidy row for each cell."""
@@ -70,7 +74,8 @@ class Result:
     @property
     def measures(self) -> list[str]:
         by_system = self.provenance["measures"].values()
-        return list(dict.fromkeys(name for measures in by_system for name in measures))
+        names = dict.fromkeys(name for measures in by_system for name in measures)
+        return ["seconds" if name == "beats" else name for name in names]
 
     def where(self, **wanted: Any) -> Self:
         """Only the cells with these keys. Give a value, or a list of them."""
@@ -87,9 +92,17 @@ class Result:
         counts = counts.assign(cell=(np.cumsum(kept) - 1)[counts["cell"]]).reset_index(drop=True)
         return type(self)(self.cells[kept].reset_index(drop=True), counts, self.provenance)
 
+    def rows(self, measure: str) -> pd.DataFrame:
+        """One measure's part of `counts`. Time is counted in each system's beats."""
+        if measure != "seconds":
+            return self.counts[self.counts["measure"] == measure]
+        rows = self.rows("beats")
+        beat_s = self.cells.get("beat_s", default=np.ones(0))  # absent if no cell is covered
+        return rows.assign(value=rows["value"] * np.asarray(beat_s, float)[rows["cell"]])
+
     def histogram(self, measure: str, bins: int | None = None) -> Floats:
         """Counts by cell, then value. Cells that are not covered hold NaN."""
-        rows = self.counts[self.counts["measure"] == measure]
+        rows = self.rows(measure)
         bins = bins or int(rows["value"].to_numpy().max(initial=0)) + 1
         table = np.zeros((len(self.cells), bins))
         table[rows["cell"], rows["value"]] = rows["count"]
@@ -102,17 +115,19 @@ class Result:
     def distribution(self, measure: str) -> pd.DataFrame:
         """A row for each cell and each value that came up, with its chance `p` and interval."""
         if measure not in self.measures:
-            raise unknown("distribution", measure, self.measures)
-        rows = self.counts[self.counts["measure"] == measure]
+            raise unknown("distribution", measure, [*self.views(), *self.measures])
+        rows = self.rows(measure)
         frame = self.cells.loc[rows["cell"], [*self.keys, "trials"]].reset_index(drop=True)
         values, counts = rows["value"].to_numpy(), rows["count"].to_numpy()
-        labels = [self._label(*each, measure) for each in zip(frame["system"], values, strict=True)]
+        labels = [self.label(*each, measure) for each in zip(frame["system"], values, strict=True)]
         chances = share("p", counts, frame["trials"].to_numpy())
         return frame.assign(
             value=values, label=labels, count=None if self.exact else counts, **chances
         )
 
-    def _label(self, system: str, value: int, measure: str) -> str:
+    def label(self, system: str, value: Any, measure: str) -> str:
+        if measure == "seconds":
+            return f"{value:g}"
         about = self.provenance["measures"][system][measure]
         if about["labels"]:
             return str(about["labels"][value])
@@ -124,6 +139,8 @@ class Result:
             frame, (about, columns) = self.frame, self.shown()
             if frame["not_covered"].notna().any():
                 columns["not covered"] = list(frame["not_covered"].fillna(""))
+        elif measure in self.views():
+            frame, about, columns = self.views()[measure]()
         else:
             frame, about = self.distribution(measure), f"Distribution of {measure}, in per cent"
             columns = {measure: list(frame["label"]), "p": percents(frame, "p")}
@@ -161,10 +178,17 @@ class Result:
                 found.append(f"{system}: {', '.join(rules)}")
         return found
 
+    def clocks(self) -> str:
+        clocks = self.cells.reindex(columns=["system", "clock"]).dropna().drop_duplicates()
+        each = "".join(f" {system}: {clock}." for system, clock in clocks.to_numpy())
+        return f"Seconds are on each system's own clock.{each}"
+
     def notes(self) -> list[str]:
         notes = [self.method()]
         if not self.exact and len(self.cells) > 1:
             notes.append("Cells share dice, so their errors are not independent.")
+        if "clock" in self.cells:
+            notes.append(self.clocks())
         if house_rules := self.house_rules():
             notes.append(f"Leans on house rules. {'. '.join(house_rules)}.")
         return [*notes, *self.provenance["notes"]]

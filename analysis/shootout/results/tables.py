@@ -115,11 +115,21 @@ def percent(chance: float, low: float, high: float) -> str:
     if low == high:
         return f"{100 * chance:.4g}"
     margin = 100 * max(high - chance, chance - low)
+    if chance not in (0, 1):
+        return plus_minus(100 * chance, margin)
+    margin, digits = _rounded_up(margin)
+    return f"<{margin:.{digits}f}" if chance == 0 else f">{100 - margin:.{digits}f}"
+
+
+def plus_minus(middle: float, margin: float) -> str:
+    margin, digits = _rounded_up(margin)
+    return f"{middle:.{digits}f} ±{margin:.{digits}f}"
+
+
+def _rounded_up(margin: float) -> tuple[float, int]:
+    """A margin to its first digit or a whole number, and the decimal places that this takes."""
     digits = max(-floor(log10(margin)), 0)
-    margin = ceil(margin * 10**digits) / 10**digits
-    if chance in (0, 1):
-        return f"<{margin:.{digits}f}" if chance == 0 else f">{100 - margin:.{digits}f}"
-    return f"{100 * chance:.{digits}f} ±{margin:.{digits}f}"
+    return ceil(margin * 10**digits) / 10**digits, digits
 
 
 def percents(frame: pd.DataFrame, name: str) -> list[str]:

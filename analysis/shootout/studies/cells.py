@@ -1,7 +1,9 @@
 """Runs a list of cells, each distinct job once, and gathers their counts."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import product
+from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,16 +15,12 @@ from shootout.engine.job import Job
 from shootout.engine.translating import Translator
 from shootout.errors import InputError, NotCovered
 from shootout.results.result import Result
+from shootout.studies.kinds import Kind
 from shootout.studies.progress import progress
-from shootout.studies.provenance import provenance
-from shootout.studies.question import Question, outfit_name
+from shootout.studies.provenance import named, provenance
+from shootout.studies.question import Question, ask, outfit_name
+from shootout.studies.sides import Side
 from shootout.systems.system import Measure
-
-
-class Planned(NamedTuple):
-    job: Job
-    house_rules: tuple[str, ...]
-    columns: dict[str, Any]  # what the study says about the cell before it is run
 
 
 class Cell(NamedTuple):
@@ -31,19 +29,71 @@ class Cell(NamedTuple):
     columns: dict[str, Any]
 
 
-Planner = Callable[[Translator, Scenario], Planned]
+def study(kind: Kind, options: Mapping[str, Any]) -> Result:
+    question, axes = read(kind, options)
+    if question.exact and kind.name != "compare":
+        raise InputError(
+            f"--exact solves single attacks only: the {kind.name} has too many states. "
+            "Drop --exact to simulate it."
+        )
+    cells = list(grid(kind, question, axes))
+    jobs, which = distinct_jobs(cells)
+    if question.exact:
+        counts = _solve(question, jobs, cells)
+    else:
+        with progress(len(jobs) * question.trials, "trials", question.progress) as advance:
+            counts = run.simulate(
+                jobs, question.trials, question.seed, question.threads, 0, advance
+            )
+    trials = np.where(which < 0, 0, 0 if question.exact else question.trials)
+    made = provenance(kind.name, question, jobs, axes)
+    return Result.of(cells_frame(cells, trials), counts_frame(jobs, counts, which), made)
+
+
+def read(kind: Kind, options: Mapping[str, Any]) -> tuple[Question, dict[str, list[Any]]]:
+    """The shared options, and the values of each of the study's own."""
+    shared = {name: value for name, value in options.items() if name not in kind.options}
+    question = ask(shared, kind.options, **kind.defaults)
+    axes = {}
+    for name, option in kind.options.items():
+        given = option.default if options.get(name) is None else options[name]
+        axes[name] = [None] if given is None else option.read(given, name, question.catalogue)
+    return question, axes
+
+
+def grid(kind: Kind, question: Question, axes: Mapping[str, list[Any]]) -> Iterator[Cell]:
+    usual = Scene._field_defaults
+    stated = [name for name, values in question.scene_axes.items() if values != [usual[name]]]
+    scene_keys = list(dict.fromkeys(["range_m", "stance", *stated]))
+    translators = question.translators()
+    for scenario in question.scenarios(prod(map(len, axes.values()))):
+        for values in product(*axes.values()):
+            own = dict(zip(axes, values, strict=True))
+            keys = keys_of(scenario, scene_keys) | own_keys(own)
+            for translator in translators:
+                yield cell_for(kind, translator, scenario, own, keys)
 
 
 def cell_for(
-    translator: Translator, scenario: Scenario, plan: Planner, keys: dict[str, Any]
+    kind: Kind,
+    translator: Translator,
+    scenario: Scenario,
+    own: Mapping[str, Any],
+    keys: dict[str, Any],
 ) -> Cell:
-    keys = {"system": translator.system.name, **keys}
+    keys, extras = {"system": translator.system.name, **keys}, extras_of(scenario)
     try:
-        job, house_rules, columns = plan(translator, scenario)
+        job, house_rules, columns = kind.plan(translator, scenario, **own)
     except NotCovered as reason:
-        return Cell(keys, None, {"house_rules": None, "not_covered": str(reason)})
+        return Cell(keys, None, {**extras, "house_rules": None, "not_covered": str(reason)})
     leans_on = "; ".join(dict.fromkeys(house_rules))
-    return Cell(keys, job, {**columns, "house_rules": leans_on, "not_covered": None})
+    return Cell(keys, job, {**columns, **extras, "house_rules": leans_on, "not_covered": None})
+
+
+def own_keys(own: Mapping[str, Any]) -> dict[str, Any]:
+    """Options that are unstated, or are lists of times, say nothing about which cell this is."""
+    texts = {name: str(v) if isinstance(v, Side) else named(v) for name, v in own.items()}
+    return {name: text for name, text in texts.items() if not isinstance(text, list | None)}
 
 
 def keys_of(scenario: Scenario, scene_keys: Iterable[str]) -> dict[str, Any]:
@@ -60,34 +110,6 @@ def extras_of(scenario: Scenario) -> dict[str, Any]:
     """A user's own columns, under names that cannot clash with ours."""
     owners = {"weapon": scenario.weapon, "armour": scenario.armour[0], "target": scenario.target}
     return {f"{role}.{k}": v for role, entry in owners.items() for k, v in entry.extra.items()}
-
-
-def grid(question: Question, plan: Planner, **keys: Any) -> list[Cell]:
-    usual = Scene._field_defaults
-    stated = [name for name, values in question.scene_axes.items() if values != [usual[name]]]
-    scene_keys = list(dict.fromkeys(["range_m", "stance", *stated]))
-    translators, cells = question.translators(), []
-    for scenario in question.scenarios():
-        for translator in translators:
-            cell = cell_for(translator, scenario, plan, keys_of(scenario, scene_keys) | keys)
-            cell.columns.update(extras_of(scenario))
-            cells.append(cell)
-    return cells
-
-
-def answer(study: str, question: Question, cells: Sequence[Cell], **options: Any) -> Result:
-    """`options` are the study's own, as the caller would give them again."""
-    jobs, which = distinct_jobs(cells)
-    if question.exact:
-        counts = _solve(question, jobs, cells)
-    else:
-        with progress(len(jobs) * question.trials, "trials", question.progress) as advance:
-            counts = run.simulate(
-                jobs, question.trials, question.seed, question.threads, 0, advance
-            )
-    trials = np.where(which < 0, 0, 0 if question.exact else question.trials)
-    made = provenance(study, question, jobs, options)
-    return Result.of(cells_frame(cells, trials), counts_frame(jobs, counts, which), made)
 
 
 def distinct_jobs(cells: Sequence[Cell]) -> tuple[list[Job], Any]:

@@ -9,8 +9,9 @@ from shootout.engine import attack
 from shootout.engine.job import Job
 from shootout.engine.translating import Translator
 from shootout.results.comparison import Comparison
-from shootout.studies.cells import Planned, answer, grid
-from shootout.studies.question import Options, ask
+from shootout.studies.cells import study
+from shootout.studies.kinds import Kind, Planned
+from shootout.studies.question import Options
 from shootout.systems.system import System
 
 
@@ -21,8 +22,7 @@ def compare(**options: Unpack[Options]) -> Comparison:
 
     >>> compare(weapon=[".44 Magnum", "7.62x39mm"], armour=["none", "kevlar vest"]).frame
     """
-    question = ask(options)
-    return cast(Comparison, answer("compare", question, grid(question, plan_attack)))
+    return cast(Comparison, study(COMPARE, options))
 
 
 def plan_attack(translator: Translator, scenario: Scenario) -> Planned:
@@ -40,3 +40,6 @@ def _coverage(system: System, armour: tuple[Armour, ...], location: str | None) 
     shares = {location: 1.0} if location else system.coverage(system.rules)
     covered = {region for layer in armour for region in layer.covers}
     return sum((share for region, share in shares.items() if region in covered), 0.0)
+
+
+COMPARE = Kind("compare", plan_attack)

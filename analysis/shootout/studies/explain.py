@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from textwrap import fill
-from typing import Unpack
+from typing import Any
 
 from shootout.catalogue import Spec, checked
 from shootout.catalogue.scenario import Scenario
+from shootout.engine.duel import fighter_names
 from shootout.engine.job import Job
 from shootout.engine.narrating import Narrator
 from shootout.engine.plain import SeededDice, TypedDice
@@ -15,8 +16,8 @@ from shootout.engine.translating import Translator
 from shootout.errors import InputError, NotCovered
 from shootout.results.result import key_text
 from shootout.results.tables import printable
-from shootout.studies.compare import plan_attack
-from shootout.studies.question import Options, ask
+from shootout.studies.cells import read
+from shootout.studies.known import kind_named
 
 TRIAL = Spec("The trial's number, from 0", int, 0, 10**13)
 
@@ -31,16 +32,24 @@ class Replay:
 
 
 def explain(
-    *, trial: int = 0, dice: str | Sequence[int] | None = None, **options: Unpack[Options]
+    study: str = "compare",
+    *,
+    trial: int = 0,
+    dice: str | Sequence[int] | None = None,
+    **options: Any,
 ) -> Replay:
     """Replay trial number `trial` of the run with this `seed`, or play `dice` that you rolled.
 
+    `study` is "compare" (one attack), "fight", "duel" or "aftermath", and takes its options.
     `dice` has one number for each die, in the order that the rules ask for them.
     """
-    question = ask(options, weapon=".44 Magnum", armour="none")
+    kind = kind_named("compare" if study == "attack" else study)
+    one_cell = {"weapon": ".44 Magnum", "armour": "none", **kind.defaults}
+    question, axes = read(kind._replace(defaults=one_cell), options)
     scenario, *others = question.scenarios()
-    if others:
-        raise InputError("explain replays one cell. Give one weapon, armour, target and range.")
+    if others or any(len(axis) > 1 for axis in axes.values()):
+        raise InputError("explain replays one cell. Give one value for each option.")
+    own = {name: axis[0] for name, axis in axes.items()}
     if dice is not None and len(question.systems) > 1:
         raise InputError("Each system rolls different dice. With your own, name one with --system.")
     number = int(checked(TRIAL, trial, "trial"))
@@ -51,14 +60,14 @@ def explain(
         system = translator.system
         lines.append(f"== {system.title}: {source}")
         try:
-            job, house_rules, _ = plan_attack(translator, scenario)
+            job, house_rules, _ = kind.plan(translator, scenario, **own)
         except NotCovered as reason:
             lines += [f"Not covered: {reason}.", ""]
             continue
         rolled = (
             SeededDice(job, question.seed, number) if dice is None else TypedDice(job, _faces(dice))
         )
-        row, log = Narrator(job, ("shooter", "target")).tell(rolled)
+        row, log = Narrator(job, _names(job)).tell(rolled)
         result = results[system.name] = {
             measure.name: measure.labels[value] if measure.labels else value
             for measure, value in zip(job.measures, row, strict=True)
@@ -73,6 +82,12 @@ def explain(
     return Replay(lines[:-1], results)
 
 
+def _names(job: Job) -> list[str]:
+    if job.fighters == 2:
+        return ["shooter", "target"]
+    return fighter_names(job.plan.shooters, job.fighters)
+
+
 def _faces(dice: str | Sequence[int]) -> list[int]:
     words = re.findall(r"[^\s,;+]+", dice) if isinstance(dice, str) else dice
     face = Spec("A die's face", int, 1, 10_000)
@@ -84,6 +99,8 @@ def _setting(translator: Translator, scenario: Scenario, job: Job) -> Iterator[s
         stats = translator.sheet(entry).stats.items()
         told = (f"{name} {key_text(stat.value)} ({stat.source})" for name, stat in stats)
         yield from _wrapped(f"{entry.name}: {', '.join(told)}")
+    if len(job.cells) > 1:
+        return
     numbers = {k: v for k, v in job.cells[0]._asdict().items() if not isinstance(v, tuple)}
     yield from _wrapped(
         "The rules read: " + ", ".join(f"{k}={key_text(v)}" for k, v in numbers.items())

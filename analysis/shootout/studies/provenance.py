@@ -19,7 +19,7 @@ MOST_NAMED = 6
 def provenance(
     study: str, question: Question, jobs: Sequence[Job], options: Mapping[str, Any]
 ) -> dict[str, Any]:
-    own = {name: named(value) for name, value in options.items()}
+    own = {name: named(axis[0] if len(axis) == 1 else axis) for name, axis in options.items()}
     layers = [layer for outfit in question.armours for layer in outfit]
     people = [*question.targets, *question.shooters]
     used = list(dict.fromkeys([*question.weapons, *layers, *people, *_entries(options.values())]))
@@ -53,10 +53,11 @@ def provenance(
 
 
 def named(value: Any) -> Any:
-    if isinstance(value, list):
-        return [named(each) for each in value]
-    if isinstance(value, tuple):
+    """As plain data that the option would take again."""
+    if isinstance(value, tuple) and isinstance(value[0], Armour):
         return outfit_name(value)
+    if isinstance(value, list | tuple):
+        return [named(each) for each in value]
     return value.name if isinstance(value, Entry) else value
 
 

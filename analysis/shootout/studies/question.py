@@ -1,12 +1,12 @@
 """The options that studies share, checked and resolved against the catalogue."""
 
 import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from math import prod
 from pathlib import Path
-from typing import Any, TypedDict, TypeVar
+from typing import Any, TypeAlias, TypedDict, TypeVar
 
 import numpy as np
 
@@ -29,8 +29,8 @@ from shootout.systems import registry
 from shootout.systems.system import System
 
 T = TypeVar("T")
-Several = T | Sequence[T]
-Settings = Mapping[str, Any] | Several[str]  # {"a.b": 1}, or "a.b=1"
+Several: TypeAlias = T | Sequence[T]
+Settings: TypeAlias = Mapping[str, Any] | Several[str]  # {"a.b": 1}, or "a.b=1"
 
 MOST_CELLS = 250_000
 RUN_SPECS = {
@@ -100,9 +100,11 @@ class Question:
     threads: int | None = None
     progress: bool = True
 
-    def scenarios(self) -> Iterator[Scenario]:
-        entries = self.weapons, self.armours, self.targets, self.shooters
-        size = len(self.systems) * prod(map(len, (*entries, *self.scene_axes.values())))
+    def scenarios(self, cells_each: int = 1) -> Iterator[Scenario]:
+        entries: tuple[list[Any], ...] = self.weapons, self.armours, self.targets, self.shooters
+        size = (
+            cells_each * len(self.systems) * prod(map(len, (*entries, *self.scene_axes.values())))
+        )
         if size > MOST_CELLS:
             raise InputError(
                 f"{size:,} cells is past the limit of {MOST_CELLS:,}. Run it as a sweep."
@@ -117,10 +119,10 @@ class Question:
         return [Translator(system, self.stats, self.catalogue.weapon) for system in self.systems]
 
 
-def ask(options: Mapping[str, Any], **defaults: Any) -> Question:
+def ask(options: Mapping[str, Any], others: Iterable[str] = (), **defaults: Any) -> Question:
     for name in options:
         if name not in Options.__annotations__:
-            raise unknown("option", name, Options.__annotations__)
+            raise unknown("option", name, [*Options.__annotations__, *others])
     stated = {name.replace("armor", "armour"): v for name, v in options.items() if v is not None}
     given = {**USUAL, "target": "average", "shooter": "average", **defaults, **stated}
     run = {

@@ -28,7 +28,8 @@ class Record:
 
 
 def clear(record: Record) -> None:
-    for name, (kind, length) in fields(type(record)).items():
+    declared: type = type(record)
+    for name, (kind, length) in fields(declared).items():
         setattr(record, name, kind() if length is None else [kind()] * length)
 
 

@@ -5,7 +5,9 @@ from shootout.errors import unknown
 from shootout.systems import asmrb, dkon, leadchrome
 from shootout.systems.system import System
 
-SYSTEMS = {module.SYSTEM.name: module.SYSTEM for module in (asmrb, leadchrome, dkon)}
+SYSTEMS: dict[str, System] = {
+    module.SYSTEM.name: module.SYSTEM for module in (asmrb, leadchrome, dkon)
+}
 
 
 def find(name: str | System) -> System:

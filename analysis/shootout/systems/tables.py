@@ -1,6 +1,6 @@
 """The books' tables, from rows as they are printed to tuples that rules can index."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple, Protocol, TypeVar
 
@@ -26,7 +26,7 @@ def band(bands: Bands[V], number: float) -> V:
     return next((value for first, value in reversed(bands) if first <= number), bands[0][1])
 
 
-class Location(Protocol):
+class Location(Hashable, Protocol):
     @property
     def name(self) -> str: ...
     @property

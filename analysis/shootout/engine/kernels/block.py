@@ -4,7 +4,6 @@ Each lane holds one trial. A wave rolls every lane's usual dice and plays one st
 whose trial ends takes the next. Dice that were not rolled ahead are rolled when asked for.
 """
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -107,8 +106,8 @@ def throw(dice: Any, what: int) -> None:
 @out_of_line
 def roll_now(dice: Any, what: int, face: int) -> int:
     """The latest throw's total; or given a face, how many of its dice show that."""
-    number, sides = int64(dice["numbers"][dice["cell"], what]), dice["sides"][dice["cell"], what]
-    nth, called, total = int64(dice["thrown"][what]) - 1, dice["called"], 0
+    number, sides = dice["numbers"][dice["cell"], what], dice["sides"][dice["cell"], what]
+    nth, called, total = dice["thrown"][what] - 1, dice["called"], 0
     index, skip, a_word = locate(dice["seats"][what], what, nth, number, sides)
     while number > 0:
         if dice["call"] != index >> 2:
@@ -118,7 +117,7 @@ def roll_now(dice: Any, what: int, face: int) -> int:
         word = called[index & 3] * uint64(skip)
         for _ in range(min(number, a_word)):
             shown, word = cut(word, uint64(sides))
-            total += int64(shown) + 1 == face if face else int64(shown) + 1
+            total += int(int64(shown) + 1 == face if face else int64(shown) + 1)
         number, index = number - a_word, index + 1
     return total
 
@@ -127,7 +126,7 @@ def reread(dice: Any, what: int, least: int, most: int) -> Any:
     return min(max(dice["total"][what], least), most)
 
 
-def reread_in(dice: Any, what: int, table: Sequence[int]) -> int:
+def reread_in(dice: Any, what: int, table: Any) -> Any:
     return table[uint64(dice["total"][what])]
 
 

@@ -58,7 +58,8 @@ class Vector:
     def times_over(self, other: "Vector") -> "Vector":
         """The half of a product that overflows."""
         bits = self.value.type.element.width
-        return (self.sized(2 * bits) * other.sized(bits) >> bits).sized(bits)
+        product: Vector = self.sized(2 * bits) * other.sized(bits)
+        return (product >> bits).sized(bits)
 
     def at_most(self, other: "Vector") -> "Vector":
         chosen = self.builder.select((self > other).value, self._like(other), self.value)

@@ -1,0 +1,111 @@
+"""Curves through time, with a panel for each match-up and a line for each system."""
+
+from collections.abc import Iterator
+from textwrap import fill
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from shootout.charts.style import GREY, TEXT_PT, colour, new_chart, rows_of, system_key, tidy
+from shootout.results import Aftermaths, Fights
+from shootout.results.result import Result
+
+MOST_PANELS = 60
+PANEL_IN = 1.75
+TIME_TICKS = {0: "0", 10: "10 s", 60: "1 min", 600: "10 min", 3 * 3600: "3 h"}
+
+
+def survival(result: Fights, figure: Figure | None = None, by: str = "attacks") -> Figure:
+    """The share of fights still going, `by` "attacks", "rounds" or "seconds"."""
+    curves = result.survival(by)
+    caption = f"Per cent of fights still going; bands are dice noise. {result.setting()}"
+    if by == "seconds":
+        caption += f" {result.clocks()}"
+    figure, panels = _panels(result, "How long the target lasts", caption, [], figure)
+    # Wide enough to see 99 in 100 of the slowest fights end.
+    latest = curves[by][curves["p"].shift(fill_value=0) > 0.01]
+    right = latest.to_numpy().max(initial=2)
+    for axes, base, curve in _lines(result, curves, panels):
+        x = np.append(curve[by], max(right, curve[by].max()))
+        low, middle, high = (
+            100 * np.append(curve[p], curve[p].iloc[-1]) for p in ("p_lo", "p", "p_hi")
+        )
+        axes.fill_between(x, low, high, step="post", color=base, alpha=0.25, lw=0)
+        axes.step(x, middle, where="post", color=base, lw=1.4)
+    for axes in panels:
+        axes.set_xlim(0, right)
+        axes.set_xlabel("rounds of ammunition" if by == "rounds" else by, size=TEXT_PT - 1)
+        axes.locator_params("x", integer=True, nbins=6)
+    return figure
+
+
+def by_time(result: Aftermaths, figure: Figure | None = None) -> Figure:
+    """The chance of being out, and dead, as time passes."""
+    styles = {"out": "-", "dead": ":"}
+    labels = {"out": "out or dead", "dead": "dead"}
+    key = [Line2D([], [], color=GREY, ls=ls, label=labels[state]) for state, ls in styles.items()]
+    caption = f"Per cent of targets; bands are dice noise. {result.setting()} {result.clocks()}"
+    figure, panels = _panels(result, "Out, and dead, as time passes", caption, [*key], figure)
+    for axes, base, curve in _lines(result, result.by_time, panels):
+        for state, ls in styles.items():
+            low, middle, high = (100 * curve[f"p_{state}{end}"] for end in ("_lo", "", "_hi"))
+            axes.fill_between(curve["seconds"], low, high, color=base, alpha=0.25, lw=0)
+            axes.plot(curve["seconds"], middle, color=base, ls=ls, lw=1.4)
+    for axes in panels:
+        axes.set_xscale("symlog", linthresh=10, linscale=0.8)
+        axes.set_xticks(list(TIME_TICKS), list(TIME_TICKS.values()), size=TEXT_PT - 2)
+        axes.minorticks_off()
+        axes.set_xlim(0, max(result.times_s[-1], 1))
+        axes.set_xlabel("time since the last attack", size=TEXT_PT - 1)
+    return figure
+
+
+def _panels(
+    result: Result, headline: str, caption: str, key: list[Artist], figure: Figure | None
+) -> tuple[Figure, list[Axes]]:
+    _, labels = rows_of(result, MOST_PANELS)
+    across = len(labels) if len(labels) < 4 else 2 if len(labels) in (4, 8) else 3
+    down = -(-len(labels) // across)
+    height_in = max(PANEL_IN * down, 2.6)
+    figure = new_chart(result, headline, caption, system_key(result) + key, height_in, figure)
+    panels = list(figure.subplots(down, across, sharey=True, squeeze=False).flat)
+    for spare in panels[len(labels) :]:
+        spare.remove()
+    for index, (axes, label) in enumerate(zip(panels, labels, strict=False)):
+        tidy(axes)
+        axes.set_title(fill(label, 96 // across), size=TEXT_PT)
+        axes.set_ylim(0, 102)
+        if index % across == 0:
+            axes.set_ylabel("%", size=TEXT_PT - 1)
+    return figure, panels[: len(labels)]
+
+
+def _lines(
+    result: Result, curves: pd.DataFrame, panels: list[Axes]
+) -> Iterator[tuple[Axes, str, pd.DataFrame]]:
+    panel_of, _ = rows_of(result, MOST_PANELS)
+    lacking: dict[Any, list[str]] = {}
+    for cell, panel in enumerate(panel_of):
+        keys = result.cells.loc[[cell], result.keys]
+        system = keys["system"].iloc[0]
+        if result.cells["trials"][cell]:
+            yield panels[panel], colour(result, system), curves.merge(keys)
+        else:
+            lacking.setdefault(panel, []).append(system)
+    for panel, systems in lacking.items():
+        axes, words = panels[panel], f"not covered: {', '.join(systems)}"
+        axes.text(
+            1,
+            1,
+            words,
+            size=TEXT_PT - 2,
+            color=GREY,
+            ha="right",
+            va="top",
+            transform=axes.transAxes,
+        )

@@ -1,0 +1,286 @@
+"""A duel: two sides, both acting, until one has nobody left standing."""
+
+from typing import Annotated, Any, NamedTuple
+
+from shootout.dice.rolls import Dice, roll
+from shootout.engine.attack import MOST_BLEEDING_ROUNDS, strike
+from shootout.engine.job import (
+    ACTS,
+    AFTERWARDS,
+    AIMS,
+    ATTACKS,
+    FLEES,
+    LOT,
+    LOTS,
+    ORDERS,
+    RELOADS,
+    ROUND_ENDS,
+    WAITS,
+    Board,
+    Job,
+    Study,
+    announce,
+    take_up,
+)
+from shootout.engine.rounds import acts_on, beats_to, end_round, must_reload, next_beat, round_ends
+from shootout.systems.hooks import NO_CARE, holds, initiative, ready, recoil
+from shootout.systems.system import Measure
+
+MOST_A_SIDE = 20
+MOST_FIGHTERS = 2 * MOST_A_SIDE
+TARGETING = "spread", "focus", "random"
+SPREAD, FOCUS, RANDOM = range(3)
+SURPRISE = "none", "shooter", "target"  # the side that springs it
+RESULTS = "win", "loss", "both down", "time out"
+WIN, LOSS, BOTH_DOWN, TIME_OUT = range(4)
+STATES = "standing", "fled", "down", "dead"
+STANDING, FLED, DOWN, DEAD = range(4)
+HEAD_COLUMNS = 7
+
+
+class Plan(NamedTuple):
+    shooters: int  # the first so many fighters are the shooter's side
+    targeting: int
+    morale: bool
+    surprise: int
+    max_beats: int
+    care: int
+    care_beats: int  # after the duel
+    busy_beats: int  # on which anyone acts or the round ends
+    own: Annotated[tuple[int, ...], MOST_FIGHTERS]  # the cell of each fighter against themselves
+    versus: Annotated[tuple[int, ...], MOST_FIGHTERS**2]  # by attacker, then foe
+
+
+def duel(board: Board, row: Any) -> bool:
+    """One attack, and everything up to the next."""
+    if board.bout.hand == 0:
+        square_up(board)
+    else:
+        attack(board, board.bout.actor)
+    if find_attacker(board):
+        return False
+    count_cost(board, row)
+    return True
+
+
+def square_up(board: Board) -> None:
+    plan, bout, roster = board.plan, board.bout, board.roster
+    bout.phase = board.terms[0].first_beat
+    announce(board, LOTS, 0, 0)
+    bout.shooters, bout.targets = plan.shooters, len(roster) - plan.shooters
+    for who in range(len(roster)):
+        surprised = plan.surprise == (2 if who < plan.shooters else 1)
+        roster[who].waiting = board.terms[plan.own[who]].approach + surprised
+        other = draw_lots(board.dice, who + 1)  # a shuffle, which breaks all ties in initiative
+        roster[who].lot = roster[other].lot
+        roster[other].lot = who
+    set_order(board)
+
+
+def draw_lots(dice: Dice, among: int) -> int:
+    """One of so many, counted from 0. A roll that would favour some is made again."""
+    if among == 1:
+        return 0
+    while True:
+        drawn = roll(dice, LOT) - 1
+        if drawn - drawn % among + among <= 100:
+            return drawn % among
+
+
+def set_order(board: Board) -> None:
+    roster = board.roster
+    announce(board, ORDERS, 0, 0)
+    for who in range(len(roster)):
+        own, rank = board.plan.own[who], 0
+        if not board.fighters[who].dead:
+            take_up(board.dice, own)
+            rank = initiative(board.cells[own], board.fighters[who], board.dice)
+        roster[who].initiative = rank * MOST_FIGHTERS + roster[who].lot
+        place = who
+        while place > 0 and roster[roster[place - 1].acts].initiative < roster[who].initiative:
+            roster[place].acts, place = roster[place - 1].acts, place - 1
+        roster[place].acts = who
+
+
+def standing(board: Board, who: int) -> bool:
+    return not (board.fighters[who].dead | board.fighters[who].down | board.roster[who].fled)
+
+
+def count_sides(board: Board) -> None:
+    shooters = targets = 0
+    for who in range(len(board.roster)):
+        shooters += standing(board, who) & (who < board.plan.shooters)
+        targets += standing(board, who) & (who >= board.plan.shooters)
+    board.bout.shooters, board.bout.targets = shooters, targets
+
+
+def find_attacker(board: Board) -> bool:
+    """Play on until somebody attacks, or the duel is over."""
+    plan, bout, roster, terms = board.plan, board.bout, board.roster, board.terms[0]
+    while bout.shooters and bout.targets:
+        if bout.turn < len(roster):
+            who = roster[bout.turn].acts
+            bout.turn += 1
+            if acts_on(board.terms[plan.own[who]].beats, bout.phase) and will_attack(board, who):
+                bout.actor, bout.hand = who, (who + 1) << 20 | roster[who].attacks
+                return True
+            continue
+        new_round = round_ends(bout, terms)
+        if new_round:
+            announce(board, ROUND_ENDS, 0, 0)
+            end_rounds(board, NO_CARE)
+            count_sides(board)
+        next_beat(bout, terms)
+        if bout.beat >= plan.max_beats or not (bout.shooters and bout.targets):
+            break
+        while not acts_on(plan.busy_beats, bout.phase):
+            next_beat(bout, terms)
+        bout.turn = 0
+        if new_round:
+            set_order(board)
+    return False
+
+
+def end_rounds(board: Board, care: int) -> None:
+    for who in range(len(board.roster)):
+        take_up(board.dice, board.plan.own[who])
+        end_round(board.cells[board.plan.own[who]], board.fighters[who], board.dice, care)
+
+
+def will_attack(board: Board, who: int) -> bool:
+    """A fighter's action has come. Spend it here, unless it is an attack."""
+    plan, me, member, own = board.plan, board.fighters[who], board.roster[who], board.plan.own[who]
+    if me.dead or member.fled:
+        return False
+    announce(board, ACTS, who, who)
+    take_up(board.dice, own)
+    was_down = me.down
+    if not ready(board.cells[own], me, board.dice):
+        if was_down:
+            count_sides(board)
+        return False
+    if plan.morale and not keeps_nerve(board, who):
+        return False
+    if member.waiting:
+        announce(board, WAITS, who, who)
+        member.waiting -= 1
+        return False
+    if member.foe == 0 or not standing(board, member.foe - 1):
+        member.foe = choose_foe(board, who) + 1
+        if board.terms[own].aim:
+            announce(board, AIMS, who, member.foe - 1)
+            member.waiting = board.terms[own].aim - 1
+            return False
+    return True
+
+
+def keeps_nerve(board: Board, who: int) -> bool:
+    """Those shot at check morale or lose the action. With half their side gone, they flee."""
+    member, shooters = board.roster[who], board.plan.shooters
+    size = shooters if who < shooters else len(board.roster) - shooters
+    broken = 2 * (board.bout.shooters if who < shooters else board.bout.targets) <= size
+    tested, member.shot_at = member.shot_at or broken, False
+    if not tested or holds(board.cells[board.plan.own[who]], board.fighters[who], board.dice):
+        return True
+    if broken:
+        announce(board, FLEES, who, who)
+        member.fled = True
+        count_sides(board)
+    return False
+
+
+def choose_foe(board: Board, who: int) -> int:
+    """One's opposite number or the next standing; or the first standing; or any."""
+    plan, shooter = board.plan, who < board.plan.shooters
+    first = plan.shooters if shooter else 0
+    end = len(board.roster) if shooter else plan.shooters
+    foe, passed = first, 0
+    if plan.targeting == SPREAD:
+        foe += (who if shooter else who - plan.shooters) % (end - first)
+    elif plan.targeting == RANDOM:
+        passed = draw_lots(board.dice, board.bout.targets if shooter else board.bout.shooters)
+    while True:
+        if standing(board, foe):
+            if passed == 0:
+                return int(foe)
+            passed -= 1
+        foe = foe + 1 if foe + 1 < end else first
+
+
+def attack(board: Board, who: int) -> None:
+    member, me, own = board.roster[who], board.fighters[who], board.plan.own[who]
+    foe = member.foe - 1
+    index = board.plan.versus[who * len(board.roster) + foe]
+    announce(board, ATTACKS, who, foe)
+    strike(board, index, me, board.fighters[foe])
+    recoil(board.cells[own], me, board.dice)
+    member.attacks += 1
+    board.bout.attacks += 1
+    board.roster[foe].shot_at = True
+    if must_reload(member, board.terms[index]):
+        announce(board, RELOADS, who, foe)
+        member.waiting += board.terms[index].reload
+    if not (standing(board, foe) & standing(board, who)):
+        count_sides(board)
+        if not (board.bout.shooters and board.bout.targets):  # it ends when this action does
+            board.bout.overrun = beats_to(
+                board.terms[own].beats, board.terms[own], board.bout.phase
+            )
+
+
+def count_cost(board: Board, row: Any) -> None:
+    """Who stands now, and who is alive once all the bleeding has ended."""
+    plan, bout, fighters = board.plan, board.bout, board.fighters
+    row[0] = (
+        (TIME_OUT if bout.targets else WIN)
+        if bout.shooters
+        else LOSS
+        if bout.targets
+        else BOTH_DOWN
+    )
+    row[1], row[2] = bout.beat + bout.overrun, bout.attacks
+    row[3] = row[4] = row[5] = row[6] = 0
+    for who in range(len(fighters)):
+        me = fighters[who]
+        state = (
+            DEAD if me.dead else DOWN if me.down else FLED if board.roster[who].fled else STANDING
+        )
+        row[HEAD_COLUMNS + 2 * who] = state
+        row[3 + (who >= plan.shooters)] += state >= DOWN
+
+    announce(board, AFTERWARDS, 0, 0)
+    round_beats = board.terms[0].round_beats
+    for who in range(len(fighters)):
+        me, own, waited = fighters[who], plan.own[who], round_beats - bout.phase
+        take_up(board.dice, own)
+        while me.bleeding and not me.dead and waited < MOST_BLEEDING_ROUNDS * round_beats:
+            end_round(board.cells[own], me, board.dice, plan.care * (waited >= plan.care_beats))
+            waited += round_beats
+        row[HEAD_COLUMNS + 2 * who + 1] = me.dead
+        row[5 + (who >= plan.shooters)] += me.dead
+
+
+def fighter_names(shooters: int, fighters: int) -> list[str]:
+    return [
+        *(f"shooter_{place + 1}" for place in range(shooters)),
+        *(f"target_{place + 1}" for place in range(fighters - shooters)),
+    ]
+
+
+def measures(job: Job) -> tuple[Measure, ...]:
+    beats = job.plan.max_beats + 2 * job.terms[0].round_beats
+    tolls = "shooter_casualties", "target_casualties", "shooter_deaths", "target_deaths"
+    each = (
+        (Measure.of(f"{name}_state", *STATES), Measure.of(f"{name}_dies", "no", "yes"))
+        for name in fighter_names(job.plan.shooters, job.fighters)
+    )
+    return (
+        Measure.of("result", *RESULTS),
+        Measure("beats", beats + 1),
+        Measure("attacks", beats * job.fighters + 1),
+        *(Measure(name, MOST_A_SIDE + 1) for name in tolls),
+        *(measure for pair in each for measure in pair),
+    )
+
+
+DUEL = Study(duel, measures)

@@ -1,0 +1,53 @@
+"""The passing of time, and a shooter's magazine: what fights, duels and aftermaths share."""
+
+from typing import Any
+
+from shootout.dice.rolls import Dice
+from shootout.engine.job import Bout, Member, Terms
+from shootout.systems.hooks import NO_CARE, bleed, tick, treat
+from shootout.systems.records import Condition
+
+CARE = "none", "first aid", "medic"
+
+
+def acts_on(beats: int, phase: int) -> bool:
+    return beats >> phase & 1 == 1
+
+
+def beats_to(beats: int, terms: Terms, phase: int) -> int:
+    """How long after this phase the next of these beats comes."""
+    later = 1
+    while not acts_on(beats | beats << terms.round_beats, phase + later):
+        later += 1
+    return later
+
+
+def next_beat(bout: Bout, terms: Terms) -> None:
+    bout.beat += 1
+    bout.phase = 0 if round_ends(bout, terms) else bout.phase + 1
+
+
+def round_ends(bout: Bout, terms: Terms) -> bool:
+    return bout.phase == terms.round_beats - 1
+
+
+def end_round(cell: Any, me: Condition, dice: Dice, care: int) -> None:
+    if me.bleeding and not me.dead and care != NO_CARE:
+        treat(cell, me, dice, care)
+    if me.bleeding and not me.dead:
+        bleed(cell, me, dice)
+    if not me.dead:
+        if me.out_for > 0:
+            me.out_for -= 1
+            me.down = me.out_for > 0
+        tick(cell, me, dice)
+
+
+def must_reload(shooter: Member, terms: Terms) -> bool:
+    """Count an attack's rounds. The weapon is reloaded as soon as it cannot fire as many again."""
+    rounds = terms.rounds * terms.volleys
+    shooter.fired += rounds
+    if terms.capacity == 0 or shooter.fired + rounds <= terms.capacity:
+        return False
+    shooter.fired = 0
+    return terms.reload > 0

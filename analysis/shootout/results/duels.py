@@ -1,0 +1,80 @@
+"""The result of `duel`: who wins, how soon, and at what cost."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from shootout.results import spans
+from shootout.results.result import Result
+from shootout.results.tables import percents
+
+SIDES = "shooter", "target"
+
+
+class Duels(Result):
+    study = "duel"
+
+    def summary(self) -> dict[str, Any]:
+        win, loss, both_down, time_out = self.histogram("result", 4).T
+        trials, seconds = self.cells["trials"].to_numpy(), self.rows("seconds")
+        counts = {"win": win, "loss": loss, "draw": both_down + time_out, "time_out": time_out}
+        columns = {
+            k: v for name, n in counts.items() for k, v in self.share(f"p_{name}", n).items()
+        }
+        columns |= spans.percentile("median_seconds", seconds, trials, 0.5)
+        columns |= spans.percentile("p90_seconds", seconds, trials, 0.9)
+        columns |= spans.mean("mean_seconds", seconds, len(trials))
+        for toll in (f"{side}_{what}" for what in ("casualties", "deaths") for side in SIDES):
+            columns |= spans.mean(f"mean_{toll}", self.rows(toll), len(trials))
+        return columns
+
+    @property
+    def fighters(self) -> pd.DataFrame:
+        """Each fighter's chance of ending fled, down or killed, and of dying then or later."""
+        frames = []
+        for name in (m.removesuffix("_state") for m in self.measures if m.endswith("_state")):
+            states = self.histogram(f"{name}_state", 4)
+            counts = {
+                "p_fled": states[:, 1],
+                "p_down": states[:, 2:].sum(axis=1),
+                "p_killed": states[:, 3],
+                "p_dies": self.histogram(f"{name}_dies", 2)[:, 1],
+            }
+            columns = {k: v for each in counts.items() for k, v in self.share(*each).items()}
+            frame = self.cells[[*self.keys, "trials"]].assign(fighter=name, **columns)
+            frames.append(frame[np.nansum(states, axis=1) > 0])
+        every: pd.DataFrame = pd.concat(frames or [self.cells[:0]])
+        return every.sort_index(kind="stable").reset_index(drop=True)
+
+    def views(self) -> dict[str, Any]:
+        def fighters() -> tuple[pd.DataFrame, str, dict[str, list[str]]]:
+            frame = self.fighters
+            fates = {f: percents(frame, f"p_{f}") for f in ("fled", "down", "killed", "dies")}
+            return (
+                frame,
+                "Each fighter's fate, in per cent",
+                {"fighter": list(frame["fighter"]), **fates},
+            )
+
+        return {"fighters": fighters}
+
+    def shown(self) -> tuple[str, dict[str, list[str]]]:
+        frame = self.frame
+        return "Duels, from the shooter's side", {
+            **{
+                f"{result}, %": percents(frame, f"p_{result}") for result in ("win", "loss", "draw")
+            },
+            "median s": spans.percentiles(frame, "median_seconds", "?"),
+            **{f"{side}s down": spans.means(frame, f"mean_{side}_casualties") for side in SIDES},
+            **{f"{side}s die": spans.means(frame, f"mean_{side}_deaths") for side in SIDES},
+        }
+
+    def notes(self) -> list[str]:
+        cap = self.cells["max_seconds"].max()
+        terms = (
+            f"A draw is both sides down, or neither after {cap:g} s (--max-seconds), which "
+            "counts at that length. 'Die' includes bleeding to death afterwards. "
+            "--show fighters gives each fate."
+        )
+        return [terms, *super().notes()]

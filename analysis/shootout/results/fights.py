@@ -1,0 +1,79 @@
+"""The result of `fight`: how long it takes."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from shootout.errors import unknown
+from shootout.results import spans
+from shootout.results.intervals import share
+from shootout.results.result import Result
+from shootout.results.tables import percents
+
+SPANS = "attacks", "rounds", "seconds"
+
+
+class Fights(Result):
+    study = "fight"
+
+    def summary(self) -> dict[str, Any]:
+        trials = self.cells["trials"].to_numpy()
+        columns: dict[str, Any] = {}
+        for span in SPANS:
+            ended = self._ended(span)
+            columns |= spans.percentile(f"median_{span}", ended, trials, 0.5)
+            columns |= spans.percentile(f"p90_{span}", ended, trials, 0.9)
+            columns |= spans.mean(f"mean_{span}_when_ended", ended, len(trials))
+        attacks, caps = self.histogram("attacks", self._caps().max() + 1), self._caps()
+        down_by = np.cumsum(attacks[:, 1:], axis=1) / np.maximum(trials, 1)[:, None]
+        lists = [
+            row[:cap].tolist() if n else None
+            for row, cap, n in zip(down_by, caps, trials, strict=True)
+        ]
+        return {**columns, **self.share("p_never", attacks[:, 0]), "p_down_by": lists}
+
+    def survival(self, by: str = "attacks") -> pd.DataFrame:
+        """The chance `p` that the fight is still on after so many attacks, rounds or seconds.
+
+        There is a row for 0 and for each value at which some fight ended. Bands are pointwise.
+        """
+        if by not in SPANS:
+            raise unknown("span", by, SPANS)
+        starts = pd.DataFrame(
+            {"cell": np.flatnonzero(self.cells["trials"]), "value": 0, "count": 0}
+        )
+        rows = pd.concat([starts, self._ended(by)[[*starts]]]).sort_values(["cell", "value"])
+        frame = self.cells.loc[rows["cell"], [*self.keys, "trials"]].reset_index(drop=True)
+        trials = frame["trials"].to_numpy()
+        going = trials - rows.groupby("cell")["count"].cumsum().to_numpy()
+        return frame.assign(**{by: rows["value"].to_numpy()}, **share("p", going, trials))
+
+    def shown(self) -> tuple[str, dict[str, list[str]]]:
+        frame = self.frame
+        return "How long it takes", {
+            "attacks: median": spans.percentiles(frame, "median_attacks"),
+            "90%": spans.percentiles(frame, "p90_attacks"),
+            "mean": spans.means(frame, "mean_attacks_when_ended"),
+            "rounds: median": spans.percentiles(frame, "median_rounds"),
+            "seconds: median": spans.percentiles(frame, "median_seconds"),
+            "90% ": spans.percentiles(frame, "p90_seconds"),
+            "never, %": percents(frame, "p_never"),
+        }
+
+    def notes(self) -> list[str]:
+        never = (
+            f"'Never' is still going after {self._caps().max()} attacks (--max-attacks). "
+            "Medians and percentiles are over all fights; the mean is over those that ended."
+        )
+        return [never, *super().notes()]
+
+    def label(self, system: str, value: float, measure: str) -> str:
+        return "never" if value == 0 else f"{value:g}"
+
+    def _ended(self, span: str) -> pd.DataFrame:
+        rows = self.rows(span)
+        return rows[rows["value"] > 0]
+
+    def _caps(self) -> Any:
+        return self.cells["max_attacks"].to_numpy(int)

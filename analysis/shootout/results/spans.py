@@ -1,0 +1,62 @@
+"""Medians, percentiles and means of a counted measure, each with its interval."""
+
+import numpy as np
+import pandas as pd
+from scipy.special import bdtrik, ndtri
+
+from shootout.results.intervals import LEVEL, Floats
+from shootout.results.tables import plus_minus
+
+TAIL = (1 - LEVEL) / 2
+
+
+def percentile(name: str, rows: pd.DataFrame, trials: Floats, share: float) -> dict[str, Floats]:
+    """Over all `trials`, those missing from `rows` ranking last. It is NaN if it falls among them.
+
+    The interval lies between two order statistics, so it assumes nothing of the distribution.
+    """
+    reached = rows.groupby("cell")["count"].cumsum().to_numpy()
+
+    def at(rank: Floats) -> Floats:
+        first = rows[reached >= rank[rows["cell"]]].groupby("cell")["value"].first()
+        return first.reindex(range(len(trials))).to_numpy(float)
+
+    sizes, size_of = np.unique(np.maximum(trials, 1), return_inverse=True)
+    lower, upper = (np.ceil(bdtrik(tail, sizes, share))[size_of] for tail in (TAIL, 1 - TAIL))
+    low = np.where(lower < 1, 0, at(lower))  # too few trials to rule out anything less
+    return {name: at(np.ceil(share * trials)), f"{name}_lo": low, f"{name}_hi": at(upper + 1)}
+
+
+def mean(name: str, rows: pd.DataFrame, cells: int) -> dict[str, Floats]:
+    """Over `rows` alone. The interval is the normal approximation."""
+    value, count = rows["value"].to_numpy(float), rows["count"].to_numpy(float)
+    n, total, squares = (np.bincount(rows["cell"], count * value**k, cells) for k in range(3))
+    with np.errstate(invalid="ignore", divide="ignore"):
+        middle = total / n
+        margin = -ndtri(TAIL) * np.sqrt(np.maximum(squares / n - middle**2, 0) / (n - 1))
+    return {
+        name: middle,
+        f"{name}_lo": np.maximum(middle - margin, 0),
+        f"{name}_hi": middle + margin,
+    }
+
+
+def percentiles(frame: pd.DataFrame, name: str, beyond: str = "never") -> list[str]:
+    """As text, with the interval where it is wider than the figure."""
+
+    def text(value: float) -> str:
+        return beyond if np.isnan(value) else f"{value:g}"
+
+    columns = (map(text, frame[name + end]) for end in ("", "_lo", "_hi"))
+    return [
+        "" if lacking else middle if low == high else f"{middle} ({low}-{high})"
+        for middle, low, high, lacking in zip(*columns, frame["not_covered"].notna(), strict=True)
+    ]
+
+
+def means(frame: pd.DataFrame, name: str) -> list[str]:
+    margins = frame[f"{name}_hi"] - frame[name]
+    return [
+        "" if np.isnan(middle) else plus_minus(middle, margin) if margin > 0 else f"{middle:.4g}"
+        for middle, margin in zip(frame[name], margins, strict=True)
+    ]

@@ -1,0 +1,144 @@
+"""Two sides fight it out."""
+
+from collections.abc import Sequence
+from functools import reduce
+from math import ceil
+from operator import or_
+from typing import Any, Unpack, cast
+
+from shootout.catalogue import Armour, Fighter, Spec, Weapon
+from shootout.catalogue.scenario import Scenario
+from shootout.engine import duel as engine
+from shootout.engine.job import Job
+from shootout.engine.rounds import CARE
+from shootout.engine.translating import Translator
+from shootout.errors import InputError
+from shootout.results.duels import Duels
+from shootout.studies.aftermath import CARE_SPEC, DELAY_S, care_beats, care_rules
+from shootout.studies.cells import study
+from shootout.studies.fight import clock_columns, pace_rules
+from shootout.studies.kinds import Kind, Option, Planned, plain
+from shootout.studies.question import Options, Several, chosen, layered
+from shootout.studies.sides import Combatant, Side, read_side, read_sides, sizes
+
+Member = tuple[Fighter, Weapon, tuple[Armour, ...]]
+
+
+def duel(
+    *,
+    target_weapon: Several[str | Weapon] | None = None,
+    shooter_armour: Several[str | Armour] | None = None,
+    sides: Several[str] = "1v1",
+    ally: Sequence[Any] | None = None,
+    foe: Sequence[Any] | None = None,
+    targeting: Several[str] = "spread",
+    morale: Several[bool] = False,
+    surprise: Several[str] = "none",
+    care: Several[str] = "none",
+    delay_s: Several[float] = 10,
+    max_seconds: float = 600,
+    **options: Unpack[Options],
+) -> Duels:
+    """Win, loss and draw for the shooter's side, with length and casualties.
+
+    `weapon` is the shooter's and `armour` the target's; unstated, the other side's is the same.
+    For mixed squads, `ally` and `foe` list the members of each side: "2 x soldier, M14, NIJ III".
+    The range, stance and other circumstances hold for both sides alike.
+    """
+    own = {name: value for name, value in locals().items() if name != "options"}
+    return cast(Duels, study(DUEL, {**options, **own}))
+
+
+def plan_duel(
+    translator: Translator,
+    scenario: Scenario,
+    *,
+    targeting: str,
+    morale: bool,
+    surprise: str,
+    care: str,
+    delay_s: float,
+    max_seconds: float,
+    **who: Any,
+) -> Planned:
+    if scenario.scene.dodge:
+        raise InputError("A fighter who dodges does not attack, so a duel has no dodge. Drop it.")
+    shooters, targets = line_up(scenario, **who)
+    members = [*shooters, *targets]
+    cells: dict[tuple[Member, Member], int] = {}
+
+    def cell_of(attacker: Member, foe: Member) -> int:
+        return cells.setdefault((attacker, foe), len(cells))
+
+    own = tuple(cell_of(member, member) for member in members)
+    versus = tuple(
+        cell_of(attacker, foe) if (a < len(shooters)) != (b < len(shooters)) else 0
+        for a, attacker in enumerate(members)
+        for b, foe in enumerate(members)
+    )
+    pairs = (Scenario(a[1], b[2], b[0], a[0], scenario.scene) for a, b in cells)
+    translated = [translator.translate(pair, timed=True, in_duel=True) for pair in pairs]
+    terms, clock = tuple(each.terms for each in translated), translator.clock
+    plan = engine.Plan(
+        shooters=len(shooters),
+        targeting=engine.TARGETING.index(targeting),
+        morale=morale,
+        surprise=engine.SURPRISE.index(surprise),
+        max_beats=ceil(max_seconds / clock.beat_s),
+        care=CARE.index(care),
+        care_beats=care_beats(care, delay_s, clock.beat_s),
+        busy_beats=reduce(or_, (each.beats for each in terms), 1 << clock.beats - 1),
+        own=own,
+        versus=versus,
+    )
+    job_cells = tuple(each.cell for each in translated)
+    job = Job(translator.system, engine.DUEL, job_cells, terms, plan, len(members))
+    house_rules = (
+        *(rule for each in translated for rule in each.house_rules + pace_rules(each.terms)),
+        *["closing to melee"] * any(each.approach for each in terms),
+        *["morale"] * morale,
+        *["surprise"] * (surprise != "none"),
+        *care_rules(care),
+    )
+    line_ups = {"shooters": len(shooters), "targets": len(targets)}
+    return Planned(job, house_rules, line_ups | clock_columns(translator, terms[0]))
+
+
+def line_up(
+    scenario: Scenario,
+    target_weapon: Weapon | None,
+    shooter_armour: tuple[Armour, ...] | None,
+    sides: str,
+    ally: Side | None,
+    foe: Side | None,
+) -> tuple[list[Member], list[Member]]:
+    shooters, targets = sizes(sides)
+    if (ally and shooters not in (1, len(ally))) or (foe and targets not in (1, len(foe))):
+        raise InputError(f"sides is {sides}, but ally or foe lists another number. Drop sides.")
+    weapon, armour = scenario.weapon, scenario.armour
+    allies = ally or [Combatant(scenario.shooter)] * shooters
+    foes = foe or [Combatant(scenario.target)] * targets
+    return (
+        [(a.fighter, a.weapon or weapon, a.armour or shooter_armour or armour) for a in allies],
+        [(f.fighter, f.weapon or target_weapon or weapon, f.armour or armour) for f in foes],
+    )
+
+
+DUEL = Kind(
+    "duel",
+    plan_duel,
+    {
+        "target_weapon": Option(None, lambda given, _, held: chosen(held, "weapon", given)),
+        "shooter_armour": Option(None, lambda given, _, held: layered(held, given)),
+        "sides": Option("1v1", read_sides),
+        "ally": Option(None, read_side),
+        "foe": Option(None, read_side),
+        "targeting": plain("spread", Spec("Whom to attack", str, words=engine.TARGETING)),
+        "morale": plain(False, Spec("Check morale", bool)),
+        "surprise": plain("none", Spec("The side that surprises", str, words=engine.SURPRISE)),
+        "care": plain("none", CARE_SPEC),
+        "delay_s": DELAY_S,
+        "max_seconds": plain(600.0, Spec("Seconds after which it is a draw", float, 1, 3600)),
+    },
+    {"trials": 100_000, "weapon": "9mm Parabellum", "armour": "none"},
+)

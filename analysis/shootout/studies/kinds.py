@@ -1,0 +1,33 @@
+"""A kind of study: its own options, and how it turns a scenario into a job."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from shootout.catalogue import Catalogue, Spec, checked
+from shootout.engine.job import Job
+from shootout.studies.question import several
+
+
+class Planned(NamedTuple):
+    job: Job
+    house_rules: tuple[str, ...]
+    columns: dict[str, Any]  # what the study says about the cell before it is run
+
+
+class Option(NamedTuple):
+    default: Any
+    read: Callable[[Any, str, Catalogue], list[Any]]  # what was given, as the values of an axis
+
+
+class Kind(NamedTuple):
+    name: str
+    plan: Callable[..., Planned]  # of a translator, a scenario, and the options as keywords
+    options: Mapping[str, Option] = {}
+    defaults: Mapping[str, Any] = {}  # for the options that all studies share
+
+
+def plain(default: Any, spec: Spec) -> Option:
+    def read(given: Any, name: str, catalogue: Catalogue) -> list[Any]:
+        return list(dict.fromkeys(checked(spec, each, name) for each in several(given, name)))
+
+    return Option(default, read)

@@ -1,0 +1,71 @@
+"""Who is on each side of a duel."""
+
+import re
+from typing import Any, NamedTuple
+
+from shootout.catalogue import Armour, Catalogue, Fighter, Weapon
+from shootout.engine.duel import MOST_A_SIDE
+from shootout.errors import InputError
+from shootout.studies.question import chosen, layered, outfit_name, several
+
+
+class Combatant(NamedTuple):
+    """A weapon or armour that is None is the side's usual one."""
+
+    fighter: Fighter
+    weapon: Weapon | None = None
+    armour: tuple[Armour, ...] | None = None
+
+    def __str__(self) -> str:
+        armour = outfit_name(self.armour) if self.armour else ""
+        return f"{self.fighter.name}, {self.weapon.name if self.weapon else ''}, {armour}".rstrip(
+            ", "
+        )
+
+
+class Side(tuple[Combatant, ...]):
+    def __str__(self) -> str:
+        return "; ".join(map(str, self))
+
+
+def read_sides(given: Any, name: str, catalogue: Catalogue) -> list[str]:
+    return list(dict.fromkeys("{}v{}".format(*sizes(each)) for each in several(given, name)))
+
+
+def sizes(sides: Any) -> tuple[int, int]:
+    match = re.fullmatch(r"\s*(\d{1,4})\s*(?:v|vs\.?|x)\s*(\d{1,4})\s*", str(sides).lower())
+    if not match or not all(1 <= int(size) <= MOST_A_SIDE for size in match.groups()):
+        raise InputError(f"sides is {sides!r}. Write it like 3v5, with 1 to {MOST_A_SIDE} a side.")
+    return int(match[1]), int(match[2])
+
+
+def read_side(given: Any, name: str, catalogue: Catalogue) -> list[Side]:
+    """Each member is "3 x fighter, weapon, armour", or a tuple of those three."""
+    members: list[Combatant] = []
+    for each in several(given, name):
+        number, parts = 1, each if isinstance(each, tuple | list) else [each]
+        if isinstance(each, str):
+            counted = re.match(r"\s*(\d{1,4})\s*x\s+", each)
+            number = int(counted[1]) if counted else 1
+            parts = [part.strip() for part in each[counted.end() if counted else 0 :].split(",")]
+        if not 1 <= len(parts) <= 3 or not parts[0]:
+            raise InputError(
+                f"{name} {each!r}: write FIGHTER, WEAPON, ARMOUR. The last two may go."
+            )
+        fighter, weapon, armour = (*parts, None, None)[:3]
+        members += number * [
+            Combatant(
+                _one(chosen(catalogue, "fighter", fighter), name),
+                _one(chosen(catalogue, "weapon", weapon), name) if weapon else None,
+                _one(layered(catalogue, armour), name) if armour else None,
+            )
+        ]
+    if not 1 <= len(members) <= MOST_A_SIDE:
+        raise InputError(f"{name} has {len(members)} members. A side has 1 to {MOST_A_SIDE}.")
+    return [Side(members)]
+
+
+def _one(entries: list[Any], name: str) -> Any:
+    if len(entries) > 1:
+        raise InputError(f"Each {name} is one fighter, with one weapon and armour. Name them.")
+    return entries[0]

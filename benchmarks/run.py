@@ -1,0 +1,11 @@
+"""`make bench`, or `make bench ONLY=attacks`. Run it on a quiet machine."""
+
+import sys
+
+from attacks import attacks
+from fights import fights
+
+PARTS = {part.__name__: part for part in (attacks, fights)}
+
+for name in sys.argv[1:] or PARTS:
+    PARTS[name]()

@@ -1,0 +1,40 @@
+"""Timing for ratios: rivals take turns, so that a slow spell of the machine touches them all."""
+
+import subprocess
+import sys
+from collections.abc import Callable
+from time import perf_counter
+from typing import Any
+
+from shootout.engine.job import Job
+from shootout.studies.cells import grid, read
+from shootout.studies.known import KINDS
+
+
+def best_times(rounds: int = 7, **rivals: Callable[[], object]) -> dict[str, float]:
+    """Each one's least time in seconds, after a first run that compiles."""
+    best = dict.fromkeys(rivals, float("inf"))
+    for _ in range(rounds + 1):
+        for name, rival in rivals.items():
+            began = perf_counter()
+            rival()
+            best[name] = min(best[name], perf_counter() - began)
+    return best
+
+
+def job_for(study: str, **options: Any) -> Job:
+    (cell,) = grid(KINDS[study], *read(KINDS[study], options))
+    assert cell.job
+    return cell.job
+
+
+def peak_mb(code: str) -> float:
+    """The most memory held by a fresh process that runs this code."""
+    report = "\nimport resource; print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
+    command = [sys.executable, "-c", f"import shootout as so\n{code}{report}"]
+    peak = int(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout.split()[-1])
+    return peak / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def verdict(met: bool) -> str:
+    return "met" if met else "MISSED"
