@@ -1,0 +1,71 @@
+"""A count depends on its cell, its seed and its trials, and on nothing else."""
+
+import numpy as np
+import pytest
+from pandas.testing import assert_frame_equal
+
+import shootout as so
+from shootout.engine import run
+from shootout.systems.registry import SYSTEMS
+
+
+def added(*runs: list[run.Counts]) -> list[list[int]]:
+    """Each job's bins, summed over the runs."""
+    return [
+        np.bincount(np.concatenate(bins), np.concatenate(counts)).tolist()
+        for bins, counts in (zip(*parts, strict=True) for parts in zip(*runs, strict=True))
+    ]
+
+
+@pytest.fixture(scope="module")
+def jobs(job_for):
+    """One of each system for the table kernel, and a burst for the block kernel."""
+    return [*map(job_for, SYSTEMS), job_for("dkon", weapon="Uzi", burst=3)]
+
+
+def test_threads_change_no_count(jobs):
+    one, two, three = (added(run.simulate(jobs, 1_000_003, 1, threads)) for threads in (1, 2, 3))
+    assert one == two == three
+    assert [sum(bins[:6]) for bins in one] == [1_000_003] * len(jobs)
+
+
+def test_a_million_topped_up_with_a_million_is_two_million(jobs):
+    first, second = (run.simulate(jobs, 10**6, 1, start=start) for start in (0, 10**6))
+    assert added(first) != added(second)
+    assert added(first, second) == added(run.simulate(jobs, 2 * 10**6, 1))
+
+
+def test_the_seed_changes_every_cell(jobs):
+    one, other = (added(run.simulate(jobs, 10_000, seed)) for seed in (1, 2**32 + 1))
+    assert all(a != b for a, b in zip(one, other, strict=True))
+
+
+def test_adding_or_reordering_weapons_changes_no_other_cell():
+    weapons = [".44 Magnum", "12-gauge 00 buck", "7.62x39mm"]
+    few = so.compare(weapon=weapons, trials=5000)
+    more = so.compare(weapon=["sword", *reversed(weapons), "Uzi"], trials=5000)
+    for weapon in weapons:
+        assert_frame_equal(few.where(weapon=weapon).counts, more.where(weapon=weapon).counts)
+
+
+def test_a_weapon_and_its_copy_differ_by_exactly_nothing():
+    ballistics = {"calibre_mm": 9, "mass_g": 8, "velocity_mps": 360}
+    weapons = [so.Weapon(name=name, **ballistics) for name in "AB"]
+    result = so.compare(weapon=weapons, trials=5000)
+    assert_frame_equal(result.where(weapon="A").counts, result.where(weapon="B").counts)
+
+
+def test_one_more_ocv_from_even_hits_25_more_times_in_216():
+    skilled = so.Fighter(name="skilled", stats={"asmrb": {"ocv_levels": 1}})
+    cells = {"system": "asmrb", "weapon": "knife", "armour": "none"}
+    even, better = so.compare(**cells, shooter=["average", skilled], exact=True).frame["p_hit"]
+    assert (even, better - even) == pytest.approx((135 / 216, 25 / 216), abs=1e-12)
+
+    # On shared dice the difference is one count of the rolls of 12, with only that much noise.
+    even, better = so.compare(**cells, shooter=["average", skilled], trials=10**6).frame["p_hit"]
+    assert better - even == pytest.approx(25 / 216, abs=4 * (25 * 191 / 216**2 / 10**6) ** 0.5)
+
+
+def test_an_exact_burst_with_too_many_paths_points_to_simulation():
+    with pytest.raises(so.InputError, match=r"M60 against none in asmrb .* too many .* simulate"):
+        so.compare(system="asmrb", weapon="M60", armour="none", burst=10, exact=True)
