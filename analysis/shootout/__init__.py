@@ -10,6 +10,7 @@ from shootout.errors import InputError
 from shootout.version import __version__
 
 if TYPE_CHECKING:
+    from shootout import sweep
     from shootout.catalogue import Armour, Fighter, Weapon
     from shootout.charts.usual import plot
     from shootout.results.result import Result, load
@@ -48,6 +49,7 @@ __all__ = [
     "plot",
     "rules",
     "stats",
+    "sweep",
 ]
 
 # Python binds a subpackage here when it is first imported. Get that over with, so that the
@@ -57,6 +59,8 @@ del globals()["dice"]
 
 
 def __getattr__(name: str) -> Any:
+    if name == "sweep":
+        return import_module("shootout.sweep")
     for home, names in _HOMES.items():
         if name in names:
             return getattr(import_module(f"shootout.{home}"), name)

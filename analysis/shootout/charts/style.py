@@ -5,7 +5,6 @@ from io import BytesIO
 from pathlib import Path
 from textwrap import wrap
 from typing import Any
-from typing import Any
 
 import pandas as pd
 from matplotlib import rc_context

@@ -6,6 +6,7 @@ import sys
 
 import typer
 
+from shootout.cli import sweep
 from shootout.cli.aftermath import aftermath
 from shootout.cli.compare import compare
 from shootout.cli.dice import dice
@@ -29,6 +30,7 @@ app = typer.Typer(
 for command in (compare, fight, duel, aftermath, explain, stats, rules):
     app.command()(command)
 app.command(context_settings={"ignore_unknown_options": True})(dice)  # "-1d4" is no option
+app.add_typer(sweep.app, name="sweep")
 
 
 def main() -> None:

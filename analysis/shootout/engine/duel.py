@@ -35,7 +35,8 @@ RESULTS = "win", "loss", "both down", "time out"
 WIN, LOSS, BOTH_DOWN, TIME_OUT = range(4)
 STATES = "standing", "fled", "down", "dead"
 STANDING, FLED, DOWN, DEAD = range(4)
-HEAD_COLUMNS = 7
+TOLLS = "shooter_casualties", "target_casualties", "shooter_deaths", "target_deaths"
+HEAD_COLUMNS = 3 + len(TOLLS)
 
 
 class Plan(NamedTuple):
@@ -269,7 +270,6 @@ def fighter_names(shooters: int, fighters: int) -> list[str]:
 
 def measures(job: Job) -> tuple[Measure, ...]:
     beats = job.plan.max_beats + 2 * job.terms[0].round_beats
-    tolls = "shooter_casualties", "target_casualties", "shooter_deaths", "target_deaths"
     each = (
         (Measure.of(f"{name}_state", *STATES), Measure.of(f"{name}_dies", "no", "yes"))
         for name in fighter_names(job.plan.shooters, job.fighters)
@@ -278,7 +278,7 @@ def measures(job: Job) -> tuple[Measure, ...]:
         Measure.of("result", *RESULTS),
         Measure("beats", beats + 1),
         Measure("attacks", beats * job.fighters + 1),
-        *(Measure(name, MOST_A_SIDE + 1) for name in tolls),
+        *(Measure(name, MOST_A_SIDE + 1) for name in TOLLS),
         *(measure for pair in each for measure in pair),
     )
 

@@ -29,6 +29,12 @@ class Counts(NamedTuple):
         return cls(bins, dense[bins])
 
 
+class Span(NamedTuple):
+    job: Job
+    start: int
+    trials: int
+
+
 class Unsolvable(Exception):
     def __init__(self, job: Job) -> None:
         self.job = job
@@ -47,28 +53,36 @@ def simulate(
     progress: Callable[[int], object] = lambda trials: None,
 ) -> list[Counts]:
     """Count trials `start` and up of each job."""
+    return simulate_spans([Span(job, start, trials) for job in jobs], seed, threads, progress)
+
+
+def simulate_spans(
+    spans: Sequence[Span],
+    seed: int,
+    threads: int | None = None,
+    progress: Callable[[int], object] = lambda trials: None,
+) -> list[Counts]:
     threads = threads or cores()
-    shares = 1 if threads == 1 else -(-8 * threads // max(len(jobs), 1))
-    chunk = min(max(-(-trials // shares), LEAST_CHUNK), MOST_CHUNK)
+    shares = 1 if threads == 1 else 8 * threads
+    chunk = min(max(-(-sum(span.trials for span in spans) // shares), LEAST_CHUNK), MOST_CHUNK)
     results: dict[int, Counts] = {}
     lock = Lock()
 
     def run(worker: "Worker", task: tuple[int, int]) -> Iterator[int]:
         index, first = task
-        total: Any = 0
-        for done, counts in worker.simulate(
-            jobs[index], seed, start + first, min(chunk, trials - first)
-        ):
-            total = total + counts
+        job, start, trials = spans[index]
+        total: Any = None
+        for done, counts in worker.simulate(job, seed, start + first, min(chunk, trials - first)):
+            total = counts if total is None else total + counts
             yield done
         with lock:
             if index in results:
                 total[results[index].bins] += results[index].counts
             results[index] = Counts.of(total)
 
-    tasks = ((index, first) for index in range(len(jobs)) for first in range(0, trials, chunk))
+    tasks = ((i, first) for i, span in enumerate(spans) for first in range(0, span.trials, chunk))
     share_out(tasks, run, threads, progress)
-    return [results[index] for index in range(len(jobs))]
+    return [results[index] for index in range(len(spans))]
 
 
 def solve(

@@ -217,6 +217,8 @@ class Result:
 
 def load(path: str | Path) -> Result:
     """A result that was saved as JSON."""
+    if Path(path).is_dir():
+        raise InputError(f"{path} is a folder. Open a sweep with shootout.sweep.load.")
     text = read_text(path)
     try:
         saved = json.loads(text)

@@ -42,4 +42,11 @@ def _coverage(system: System, armour: tuple[Armour, ...], location: str | None) 
     return sum((share for region, share in shares.items() if region in covered), 0.0)
 
 
-COMPARE = Kind("compare", plan_attack)
+EVENT_MEASURES = "outcome", "fatal", "disable"
+COMPARE = Kind(
+    "compare",
+    plan_attack,
+    columns={"rounds": int, "coverage": float},
+    headline=EVENT_MEASURES,
+    summarised=EVENT_MEASURES,
+)

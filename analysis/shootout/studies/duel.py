@@ -16,7 +16,7 @@ from shootout.errors import InputError
 from shootout.results.duels import Duels
 from shootout.studies.aftermath import CARE_SPEC, DELAY_S, care_beats, care_rules
 from shootout.studies.cells import study
-from shootout.studies.fight import clock_columns, pace_rules
+from shootout.studies.fight import CLOCK_COLUMNS, clock_columns, pace_rules
 from shootout.studies.kinds import Kind, Option, Planned, plain
 from shootout.studies.question import Options, Several, chosen, layered
 from shootout.studies.sides import Combatant, Side, read_side, read_sides, sizes
@@ -141,4 +141,7 @@ DUEL = Kind(
         "max_seconds": plain(600.0, Spec("Seconds after which it is a draw", float, 1, 3600)),
     },
     {"trials": 100_000, "weapon": "9mm Parabellum", "armour": "none"},
+    {"shooters": int, "targets": int, **CLOCK_COLUMNS},
+    headline=("result",),
+    summarised=("result", "beats", *engine.TOLLS),
 )

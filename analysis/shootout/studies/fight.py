@@ -13,6 +13,7 @@ from shootout.studies.cells import study
 from shootout.studies.kinds import Kind, Planned, plain
 from shootout.studies.question import Options
 
+CLOCK_COLUMNS = {"action_s": float, "beat_s": float, "clock": str}
 UNTIL = plain("down", Spec("What ends the fight", str, words=engine.GOALS))
 MAX_ATTACKS = plain(100, Spec("Attacks after which a fight counts as never ending", int, 1, 2000))
 
@@ -47,4 +48,12 @@ def clock_columns(translator: Translator, terms: Terms) -> dict[str, Any]:
     return {"action_s": action_s, "beat_s": float(clock.beat_s), "clock": clock.about}
 
 
-FIGHT = Kind("fight", plan_fight, {"until": UNTIL, "max_attacks": MAX_ATTACKS}, {"trials": 100_000})
+FIGHT = Kind(
+    "fight",
+    plan_fight,
+    {"until": UNTIL, "max_attacks": MAX_ATTACKS},
+    {"trials": 100_000},
+    CLOCK_COLUMNS,
+    headline=("attacks",),
+    summarised=("attacks", "rounds", "beats"),
+)

@@ -17,6 +17,7 @@ class Planned(NamedTuple):
 class Option(NamedTuple):
     default: Any
     read: Callable[[Any, str, Catalogue], list[Any]]  # what was given, as the values of an axis
+    spec: Spec | None = None
 
 
 class Kind(NamedTuple):
@@ -24,10 +25,13 @@ class Kind(NamedTuple):
     plan: Callable[..., Planned]  # of a translator, a scenario, and the options as keywords
     options: Mapping[str, Option] = {}
     defaults: Mapping[str, Any] = {}  # for the options that all studies share
+    columns: Mapping[str, type] = {}  # that its plans give
+    headline: tuple[str, ...] = ()  # the measures whose chances a precision is about
+    summarised: tuple[str, ...] = ()  # the measures that its result's frame is made from
 
 
 def plain(default: Any, spec: Spec) -> Option:
     def read(given: Any, name: str, catalogue: Catalogue) -> list[Any]:
         return list(dict.fromkeys(checked(spec, each, name) for each in several(given, name)))
 
-    return Option(default, read)
+    return Option(default, read, spec)

@@ -22,7 +22,7 @@ def provenance(
     own = {name: named(axis[0] if len(axis) == 1 else axis) for name, axis in options.items()}
     layers = [layer for outfit in question.armours for layer in outfit]
     people = [*question.targets, *question.shooters]
-    used = list(dict.fromkeys([*question.weapons, *layers, *people, *_entries(options.values())]))
+    used = list(dict.fromkeys([*question.weapons, *layers, *people, *entries_in(options.values())]))
     rated = [e.rated_against for e in used if isinstance(e, Armour) and e.rated_against]
     entries = dict.fromkeys([*map(question.catalogue.weapon, rated), *used])
     translators = question.translators()
@@ -61,12 +61,12 @@ def named(value: Any) -> Any:
     return value.name if isinstance(value, Entry) else value
 
 
-def _entries(values: Iterable[Any]) -> Iterator[Entry]:
+def entries_in(values: Iterable[Any]) -> Iterator[Entry]:
     for value in values:
         if isinstance(value, Entry):
             yield value
         elif isinstance(value, list | tuple):
-            yield from _entries(value)
+            yield from entries_in(value)
 
 
 def measures_of(jobs: Iterable[Job]) -> dict[str, dict[str, Any]]:

@@ -1,0 +1,56 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import shootout
+from shootout.cli.options import Form, Show
+from shootout.errors import InputError
+
+app = typer.Typer(help="Run, watch and export long sweeps.", no_args_is_help=True)
+Folder = Annotated[Path, typer.Argument(metavar="DIR")]
+
+
+@app.command()
+def run(
+    file: Path,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the results.")],
+    threads: Annotated[int | None, typer.Option(metavar="N", help="Default: all cores.")] = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on Dask.")] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Check and forecast only.")] = False,
+    part_seconds: Annotated[
+        float | None, typer.Option(metavar="S", help="Save this often. Default: 2 to 30.")
+    ] = None,
+) -> None:
+    """Run a sweep file. Running it again resumes, and computes only what is new."""
+    ahead = shootout.sweep.run(
+        file, out, threads=threads, scheduler=scheduler, dry_run=dry_run, part_seconds=part_seconds
+    )
+    print(ahead if dry_run else shootout.sweep.status(out))
+
+
+@app.command()
+def status(folder: Folder) -> None:
+    """How far a sweep has got."""
+    print(shootout.sweep.status(folder))
+
+
+@app.command()
+def export(
+    folder: Folder,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Default: print it.")] = None,
+    where: Annotated[
+        list[str] | None, typer.Option(metavar="AXIS=VALUE", help="Only these cells. Repeatable.")
+    ] = None,
+    form: Annotated[Form | None, typer.Option("--format", help="Default: csv.")] = None,
+    show: Show = None,
+) -> None:
+    """Write a sweep's cells, finished or not, as a table."""
+    wanted: dict[str, list[str]] = {}
+    for axis, equals, value in (each.partition("=") for each in where or []):
+        if not equals:
+            raise InputError(f"--where {axis!r} has no value. Write AXIS=VALUE.")
+        wanted.setdefault(axis.strip(), []).append(value)
+    text = shootout.sweep.export(folder, out, wanted, form=form and form.value, show=show)
+    if not out:
+        print(text, end="")

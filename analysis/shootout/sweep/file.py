@@ -1,0 +1,181 @@
+"""Reads and checks a whole sweep file, before any work."""
+
+import logging
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from shootout.catalogue import Catalogue, Entry, Spec, checked
+from shootout.catalogue.fields import BALLISTICS
+from shootout.catalogue.names import as_key
+from shootout.catalogue.reading import read_toml
+from shootout.catalogue.scenario import Scene, consistent
+from shootout.errors import InputError, unknown
+from shootout.studies.kinds import Kind
+from shootout.studies.known import kind_named
+from shootout.studies.question import RUN_SPECS, USUAL, catalogue_for, several, systems_for
+from shootout.sweep.axes import RANGE_KEYS, ROLES, Axis, Context, read_axis
+from shootout.systems.system import System
+
+T = TypeVar("T")
+
+MOST_CELLS = 20_000_000
+STUDIES = "compare", "fight", "duel"
+SPECS = {
+    "study": Spec("The study", str, words=STUDIES),
+    **{name: RUN_SPECS[name] for name in ("seed", "trials", "stats")},
+    "precision": Spec("The widest half-width of a chance's interval", float, 1e-6, 0.25),
+    "max_trials": RUN_SPECS["trials"],
+    "sample": Spec("Sobol points in each system", int, 1, MOST_CELLS),
+    "switches": Spec("How switch axes combine", str, words=("crossed", "singly")),
+}
+KEYS = *SPECS, "catalogue", "set", "axes"
+
+
+class Goal(NamedTuple):
+    trials: int  # with a precision, the cap
+    precision: float | None = None
+
+    def __str__(self) -> str:
+        if self.precision is None:
+            return f"{self.trials:,} trials"
+        return f"±{self.precision:g}, at most {self.trials:,} trials"
+
+
+@dataclass(frozen=True)
+class Sweep:
+    kind: Kind
+    seed: int
+    stats: str
+    goal: Goal
+    sample: int | None
+    singly: bool
+    catalogue: Catalogue
+    systems: list[System]
+    axes: dict[str, Axis]
+
+
+def read_sweep(source: str | Path | Mapping[str, Any]) -> Sweep:
+    """All the faults that can be found are reported together, each with its key."""
+    if isinstance(source, Mapping):
+        document, folder, place = source, Path(), "sweep"
+    else:
+        document, folder, place = read_toml(Path(source), "sweep"), Path(source).parent, str(source)
+    faults: list[str] = []
+
+    def tried(key: str, read: Callable[..., T], *given: Any) -> T | None:
+        try:
+            return read(*given)
+        except InputError as error:
+            faults.append(
+                f"{place}: {key}: {str(error).removeprefix(key.removeprefix('axes.') + ': ')}"
+            )
+            return None
+
+    def stop_if_faulty() -> None:
+        if faults:
+            raise InputError("\n".join(faults))
+
+    top = {_spelt(key): value for key, value in document.items()}
+    for key in top:
+        tried(key, _check_key, key, top)
+    read: dict[str, Any] = {k: tried(k, checked, SPECS[k], top[k], k) for k in SPECS if k in top}
+    stated = tried("axes", _flattened, top.get("axes", {})) or {}
+    changes = tried("set", _flattened, top.get("set", {}), False)
+    stop_if_faulty()
+
+    systems = tried("axes.system", systems_for, stated.pop("system", None), None) or []
+    listed = several(top["catalogue"], "catalogue") if top.get("catalogue") else []
+    files = [each if isinstance(each, Entry) else folder / str(each) for each in listed]
+    catalogue = tried("catalogue" if files else "set", catalogue_for, files, changes, systems)
+    stop_if_faulty()
+    assert catalogue
+
+    kind = kind_named(read.get("study", "compare"))
+    usual = {**USUAL, "target": "average", "shooter": "average", **kind.defaults}
+    given = {role: usual[role] for role in ROLES} | {"range_m": 10, "stance": "snap"} | stated
+    given |= {name: option.default for name, option in kind.options.items() if name not in given}
+    entries: dict[str, list[Any]] = {}
+    context = Context(kind, catalogue, {s.name: s for s in systems}, entries, "sample" in read)
+    axes = {}
+    for name, values in given.items():
+        if "." in name and name.partition(".")[0] in ROLES.keys() - entries:
+            continue  # its entries are at fault already
+        if axis := tried(f"axes.{name}", read_axis, name, values, context):
+            axes[name] = axis
+            if name in ROLES:
+                entries[name] = list(entries_on(axis))
+    stop_if_faulty()
+    tried("axes", _check_scenes, axes)
+    stop_if_faulty()
+
+    stats = read.get("stats", "published")
+    if stats == "published" and any(f"weapon.{field}" in axes for field in BALLISTICS):
+        logging.getLogger("shootout").warning(
+            'Published stats outrank the formulas, so ballistics move only the rest. Add stats = "formula".'
+        )
+    goal = Goal(read.get("trials", usual.get("trials", 1_000_000)))
+    if "precision" in read:
+        goal = Goal(read.get("max_trials", 100_000_000), read["precision"])
+    singly = read.get("switches") == "singly"
+    return Sweep(
+        kind, read.get("seed", 1), stats, goal, read.get("sample"), singly, catalogue, systems, axes
+    )
+
+
+def entries_on(axis: Axis) -> Iterator[Entry]:
+    """Those that a stat axis changes: of layers the first, and never `none`."""
+    for choice in axis.choices:
+        if axis.name != "armour":
+            yield choice.value
+        elif choice.value[0].covers:
+            yield choice.value[0]
+
+
+def _spelt(key: str) -> str:
+    return as_key(key).replace("armor", "armour").replace("caliber", "calibre")
+
+
+def _check_key(key: str, top: Mapping[str, Any]) -> None:
+    if key in (*ROLES, "system", *Scene._fields):
+        raise InputError("this is an axis. Move it under the line [axes].")
+    if key not in KEYS:
+        raise unknown("key", key, KEYS)
+    if key == "trials" and "precision" in top:
+        raise InputError("give trials or precision, not both. A precision's cap is max_trials.")
+    if key == "max_trials" and "precision" not in top:
+        raise InputError("this caps a precision, and none is given. Write trials instead.")
+    if key == "switches" and "sample" in top:
+        raise InputError("a sample varies everything at once. Drop switches, or sample.")
+
+
+def _flattened(table: Any, respell: bool = True) -> dict[str, Any]:
+    """TOML reads an unquoted dotted key as tables within tables."""
+    if not isinstance(table, Mapping):
+        raise InputError("this must be a table: a heading in square brackets, then its keys.")
+    flat: dict[str, Any] = {}
+    waiting = [(str(key), value) for key, value in reversed(list(table.items()))]
+    while waiting:
+        key, value = waiting.pop()
+        if isinstance(value, Mapping) and value and not {*value} & {*RANGE_KEYS}:
+            waiting += [(f"{key}.{inner}", each) for inner, each in reversed(list(value.items()))]
+            continue
+        key = _spelt(key) if respell else key
+        if key in flat or (respell and key in KEYS):
+            raise InputError(
+                f"{key} is given twice."
+                if key in flat
+                else f"{key} is no axis. Move it above [axes]."
+            )
+        flat[key] = value
+    return flat
+
+
+def _check_scenes(axes: Mapping[str, Axis]) -> None:
+    clashing = "given_hit", "hit_chance", "location", "aim_at", "burst", "double_fire"
+    names = [name for name in clashing if name in axes]
+    # Two values of an axis are enough to include one that is not the usual.
+    for choices in product(*(axes[name].choices[:2] for name in names)):
+        consistent(Scene(**{name: c.value for name, c in zip(names, choices, strict=True)}))

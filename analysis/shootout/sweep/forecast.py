@@ -1,0 +1,104 @@
+"""What a sweep has left to do, and about how long and how much disk that takes."""
+
+from array import array
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from time import perf_counter
+from typing import NamedTuple
+
+from tqdm import tqdm
+
+from shootout.engine.run import Span, simulate_spans
+from shootout.studies.kinds import Planned
+from shootout.sweep import plan
+from shootout.sweep.batch import Planner, Setup, Work
+from shootout.sweep.file import Sweep
+from shootout.sweep.ledger import Ledger
+from shootout.sweep.precision import most_trials
+from shootout.systems.system import System
+
+TIMED_CELLS = 24
+TIMED_S = 0.1
+BYTES_A_BIN, BYTES_A_ROW = 1.5, 30  # as compressed in the shipped sweeps
+
+
+class Cost(NamedTuple):
+    cell_s: float
+    trial_s: float
+    cell_bytes: float
+
+
+@dataclass(frozen=True)
+class Forecast:
+    cells: int
+    cells_to_run: int
+    trials_to_run: int  # with a precision, at most
+    seconds: float  # on one thread
+    disk_bytes: int
+    threads: int
+
+    def __repr__(self) -> str:
+        if not self.cells_to_run:
+            return f"All {self.cells:,} cells are done."
+        return (
+            f"{self.cells:,} cells, {self.cells_to_run:,} to run: up to {self.trials_to_run:,} trials.\n"
+            f"Expect up to about {tqdm.format_interval(1 + self.seconds / self.threads)} (h:m:s) on "
+            f"{self.threads} thread{'s' * (self.threads > 1)}, and "
+            f"{tqdm.format_sizeof(self.disk_bytes, 'B')} of disk. Cells that come to the same stats "
+            "run once, which often saves most of the time."
+        )
+
+
+def to_do(sweep: Sweep, system: System, ledger: Ledger) -> Iterator[tuple[int, Work | None]]:
+    """Each cell's id, and the work that is left on it."""
+    rows, name = plan.rows(sweep, system), plan.Namer(sweep, system)
+    while block := list(islice(rows, 4096)):
+        cells = [name(row) for row in block]
+        for cell, row, left in zip(cells, block, ledger.to_do(cells), strict=True):
+            yield cell, None if left is None else Work(cell, row, left)
+
+
+def trials_in(work: Work, sweep: Sweep) -> int:
+    stated = sum(trials for _, trials in work.stretches)
+    return max(most_trials(sweep.goal) - stated, 1) if sweep.goal.precision else stated
+
+
+def forecast(
+    sweep: Sweep, setup: Setup, ledger: Ledger, threads: int
+) -> tuple[Forecast, dict[str, Cost], Sequence[int]]:
+    """Also each system's cost, and the ids of all the cells."""
+    cells, to_run, trials = array("q"), 0, 0
+    seconds, disk, costs = 0.0, 0.0, {}
+    for system in sweep.systems:
+        own_cells = own_trials = 0
+        for cell, work in to_do(sweep, system, ledger):
+            cells.append(cell)
+            if work:
+                own_cells, own_trials = own_cells + 1, own_trials + trials_in(work, sweep)
+        if own_cells:
+            cost = costs[system.name] = _cost(sweep, setup, system)
+            to_run, trials = to_run + own_cells, trials + own_trials
+            seconds += own_cells * cost.cell_s + own_trials * cost.trial_s
+            disk += own_cells * cost.cell_bytes
+    return Forecast(len(cells), to_run, trials, seconds, int(disk), threads), costs, cells
+
+
+def _cost(sweep: Sweep, setup: Setup, system: System) -> Cost:
+    """Time some cells at two lengths, to part the cost of a cell from that of a trial."""
+    planner, rows = Planner(setup, system), plan.some_rows(sweep, system, TIMED_CELLS)
+    jobs = [each.job for each in map(planner.plan, rows) if isinstance(each, Planned)]
+
+    def timed(trials: int) -> tuple[float, int]:
+        began = perf_counter()
+        counts = simulate_spans([Span(job, 0, trials) for job in jobs], sweep.seed, 1)
+        return (perf_counter() - began) / len(rows), sum(len(each.bins) for each in counts)
+
+    timed(1)  # compiles
+    (cell_s, bins), trials, most = timed(1), 1, most_trials(sweep.goal)
+    long_s = cell_s
+    while jobs and trials < most and (long_s - cell_s) * len(rows) < TIMED_S:
+        trials = min(4 * trials, most)
+        long_s, bins = timed(trials)
+    trial_s = max(long_s - cell_s, 0) / trials
+    return Cost(cell_s, trial_s, BYTES_A_ROW + BYTES_A_BIN * bins / len(rows))

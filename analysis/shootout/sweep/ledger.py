@@ -1,0 +1,65 @@
+"""Which trials of which cells a store holds."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from shootout.sweep.file import Goal
+from shootout.sweep.layout import LEDGER
+
+Stretch = tuple[int, int]  # the first trial, and how many
+
+COLUMNS = *LEDGER, "goal"
+
+
+def gaps(held: Iterable[Stretch], wanted: int) -> list[Stretch]:
+    """The stretches of the first `wanted` trials that are not held."""
+    missing, reached = [], 0
+    for first, trials in [*sorted(held), (wanted, 0)]:
+        if min(first, wanted) > reached:
+            missing.append((reached, min(first, wanted) - reached))
+        reached = max(reached, first + trials)
+    return missing
+
+
+class Ledger:
+    """Four numbers for each stored row, so that a store of millions fits easily in memory."""
+
+    def __init__(self, parts: Iterable[pa.Table], goal: Goal) -> None:
+        self._goal, blocks = goal, [np.zeros((len(LEDGER), 0), np.int64)]
+        for part in parts:
+            block = np.array([part[name].to_numpy() for name in LEDGER])
+            # What a precision wanted holds for that precision only. Nothing is wanted of a cell
+            # that is not covered, whatever the goal.
+            stale = pc.not_equal(part["goal"], str(goal)).to_numpy(zero_copy_only=False)
+            block[3, stale & (block[3] > 0)] = -1
+            blocks.append(block)
+        rows = np.hstack(blocks)
+        self._cells, self._firsts, self._trials, self._wanted = rows[:, np.argsort(rows[0])]
+
+    def cells(self) -> int:
+        return len(np.unique(self._cells))
+
+    def trials(self) -> int:
+        return sum(self._trials.tolist())
+
+    def to_do(self, cells: Sequence[int]) -> list[Sequence[Stretch] | None]:
+        """For each cell, None if it is done. Else its gaps; or with a precision, what is held."""
+        starts, ends = (
+            np.searchsorted(self._cells, cells, side).tolist() for side in ("left", "right")
+        )
+        fresh = () if self._goal.precision else ((0, self._goal.trials),)
+        return [self._left(a, b) if a < b else fresh for a, b in zip(starts, ends, strict=True)]
+
+    def _left(self, start: int, end: int) -> Sequence[Stretch] | None:
+        held = list(
+            zip(self._firsts[start:end].tolist(), self._trials[start:end].tolist(), strict=True)
+        )
+        wanted = max(self._wanted[start:end].tolist())
+        if wanted == 0:
+            return None
+        if not self._goal.precision:
+            return gaps(held, self._goal.trials) or None
+        return held if wanted < 0 or gaps(held, wanted) else None

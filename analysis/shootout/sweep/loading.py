@@ -1,0 +1,162 @@
+"""From a store to a result, whether or not its sweep is still running."""
+
+import json
+import logging
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from shootout.catalogue import Spec, checked
+from shootout.catalogue.names import folded
+from shootout.errors import InputError, unknown
+from shootout.files import write_text
+from shootout.results.result import Result
+from shootout.results.tables import FORMATS
+from shootout.studies.known import KINDS
+from shootout.studies.question import several
+from shootout.sweep.store import Store
+
+FILTERS = {
+    "bool": Spec("", bool),
+    "int64": Spec("", int, -1e15, 1e15),
+    "double": Spec("", float, -1e15, 1e15),
+}
+SUFFIXES = {".csv": "csv", ".json": "json", ".md": "markdown", ".txt": "table"}
+
+
+def load(
+    folder: str | Path,
+    where: Mapping[str, Any] | None = None,
+    *,
+    distributions: bool = True,
+    **keys: Any,
+) -> Result:
+    """The stored cells with these keys, as the result that the study itself would give.
+
+    Keys take a value or a list: `load(folder, {"asmrb.mortality": False}, armour="none")`. Parts
+    are read one at a time. `distributions=False` keeps only the counts that `frame` needs.
+    """
+    store = Store(folder)
+    manifest = store.existing()
+    wanted = _wanted(manifest, {**(where or {}), **keys})
+    kind = KINDS[manifest["provenance"]["study"]]
+    rows, counts, measures = [], [], dict[str, Any]()
+    for path, part in store.read(["system", *manifest["types"]]):
+        kept = matching(part, wanted)
+        if not kept.any() or (whole := store.read_part(path, None)) is None:
+            continue
+        _add_measures(measures, json.loads(whole.schema.metadata[b"measures"]))
+        whole = whole.filter(kept)
+        rows.append(whole.drop_columns("counts"))
+        counts.append(_bins(whole, None if distributions else kind.summarised))
+    for path in store.damaged:
+        logging.getLogger("shootout").warning(
+            f"{path} is damaged and left out. Run the sweep again."
+        )
+    if not rows:
+        raise InputError(
+            f"{folder} holds no such cells{' yet' * (not wanted)}. See `shootout sweep status`."
+        )
+
+    cells = _cells(pa.concat_tables(rows).to_pandas(), manifest, list(kind.columns))
+    frame = pa.concat_tables(counts).to_pandas()
+    frame["cell"] = cells.index.get_indexer(frame["cell"]).astype(np.int32)
+    summed = frame.groupby(["cell", "measure", "value"], observed=True, as_index=False).sum()
+    if not distributions:
+        measures = {s: {n: m[n] for n in m if n in kind.summarised} for s, m in measures.items()}
+    made = manifest["provenance"] | {"measures": measures, "sweep": manifest["latest"]}
+    return Result.of(cells.reset_index(drop=True), summed, made)
+
+
+def export(
+    folder: str | Path,
+    out: str | Path | None = None,
+    where: Mapping[str, Any] | None = None,
+    *,
+    form: str | None = None,
+    show: str | None = None,
+) -> str:
+    """The stored cells as text, also written to `out` if given. Its name sets the usual format."""
+    form = form or SUFFIXES.get(Path(out or "").suffix.lower(), "csv")
+    if form not in FORMATS:
+        raise unknown("format", form, FORMATS)
+    if out and Path(out).suffix.lower() in (".parquet", ".xlsx", ".ods"):
+        raise InputError(f"export writes text. End {out} in one of {', '.join(SUFFIXES)}.")
+    text = load(folder, where, distributions=form == "json" or show is not None).render(form, show)
+    if out:
+        write_text(out, text)
+    return text
+
+
+def matching(part: pa.Table, wanted: Mapping[str, Sequence[Any]]) -> Any:
+    """An axis of one system does not filter the others, whose column is empty."""
+    kept = np.ones(len(part), bool)
+    for name, values in wanted.items():
+        column = part[name]
+        listed = [str(v) if v is not None and column.type == pa.string() else v for v in values]
+        found = pc.is_in(column, pa.array([*listed, *[None] * ("." in name)], column.type))
+        kept &= found.to_numpy(zero_copy_only=False)
+    return kept
+
+
+def _wanted(manifest: dict[str, Any], given: Mapping[str, Any]) -> dict[str, list[Any]]:
+    stored = {"system": list(manifest["rules"]), **manifest["values"]}
+    aliases = {a: e["name"] for e in manifest["provenance"]["entries"] for a in e["aliases"]}
+    wanted = {}
+    for key, values in given.items():
+        name = key.replace("armor", "armour")
+        if name not in stored:
+            raise unknown("axis", key, stored)
+        if spec := FILTERS.get(manifest["types"].get(name)):
+            wanted[name] = [
+                v if v is None else checked(spec, v, name) for v in several(values, name)
+            ]
+            continue
+        known = {folded(alias): each for alias, each in aliases.items() if each in stored[name]}
+        known |= {folded(str(each)): each for each in stored[name]}
+        for value in several(values, name):
+            if folded(str(value)) not in known:
+                raise unknown(f"{name} in this sweep", value, map(str, stored[name]))
+        wanted[name] = [known[folded(str(value))] for value in several(values, name)]
+    return wanted
+
+
+def _add_measures(measures: dict[str, Any], more: dict[str, Any]) -> None:
+    for system, own in more.items():
+        for name, about in own.items():
+            held = measures.setdefault(system, {}).setdefault(name, about)
+            held["top"] = max(held["top"], about["top"])
+
+
+def _bins(part: pa.Table, only: Sequence[str] | None) -> pa.Table:
+    lists = part["counts"].combine_chunks()
+    bins = pa.Table.from_struct_array(lists.flatten())
+    bins = bins.append_column("cell", part["cell"].take(pc.list_parent_indices(lists)))
+    return bins if only is None else bins.filter(pc.is_in(bins["measure"], pa.array(only)))
+
+
+def _cells(rows: pd.DataFrame, manifest: dict[str, Any], columns: list[str]) -> pd.DataFrame:
+    """One row for each cell, in the order of the sweep file, indexed by its id."""
+    trials = rows.groupby("cell")["trials"].sum()
+    cells = rows.drop_duplicates("cell").set_index("cell").assign(trials=trials)
+    order = {**manifest["values"], "system": list(manifest["rules"])}
+
+    def place(column: "pd.Series[Any]") -> "pd.Series[Any]":
+        listed = order[column.name]
+        return column.map({key: index for index, key in enumerate(listed)}) if listed else column
+
+    cells = cells.sort_values(list(order), key=place)
+    keys = ["system", *(name for name, listed in manifest["values"].items() if listed != [None])]
+    extras = {}
+    for role, entry_type in (("weapon", "weapon"), ("armour", "armour"), ("target", "fighter")):
+        entries = [e for e in manifest["provenance"]["entries"] if e["type"] == entry_type]
+        for name in dict.fromkeys(name for entry in entries for name in entry["extra"]):
+            values = {entry["name"]: entry["extra"].get(name) for entry in entries}
+            extras[f"{role}.{name}"] = cells[role].map(values)
+    texts = cells[["house_rules", "not_covered"]].astype("string")
+    return pd.concat([cells[[*keys, "trials", *columns]].assign(**extras), texts], axis=1)

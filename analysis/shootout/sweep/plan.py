@@ -1,0 +1,102 @@
+"""A sweep's cells, counted without being built and then made one at a time."""
+
+import warnings
+from collections.abc import Iterator
+from hashlib import blake2b
+from itertools import product
+from math import prod
+from random import Random
+
+from shootout.errors import InputError
+from shootout.sweep.axes import Choice
+from shootout.sweep.file import MOST_CELLS, Sweep
+from shootout.systems.system import System
+
+Row = tuple[Choice, ...]  # one choice for each of the sweep's axes
+Grid = list[tuple[Choice, ...]]  # the choices for each
+
+ABSENT = Choice(None, None)  # on an axis of another system
+SOBOL_BLOCK = 4096
+
+
+def grids(sweep: Sweep, system: System) -> list[Grid]:
+    """One full grid; or with switches varied singly, the defaults and then a grid for each."""
+    axes = list(sweep.axes.values())
+    whole = [axis.choices if axis.system in (None, system.name) else (ABSENT,) for axis in axes]
+    varied = [i for i, axis in enumerate(axes) if axis.is_switch and len(whole[i]) > 1]
+    if not sweep.singly:
+        return [whole]
+    usual = list(whole)
+    for index in varied:
+        default = getattr(system.rules, axes[index].name.partition(".")[2])
+        usual[index] = (Choice(default, default),)
+    others = {i: tuple(choice for choice in whole[i] if choice not in usual[i]) for i in varied}
+    return [usual, *([*usual[:i], choices, *usual[i + 1 :]] for i, choices in others.items())]
+
+
+def size(sweep: Sweep, system: System) -> int:
+    """A sample may have fewer, where points fall on the same cell."""
+    return sweep.sample or sum(prod(map(len, grid)) for grid in grids(sweep, system))
+
+
+def check_size(sweep: Sweep) -> None:
+    cells = sum(size(sweep, system) for system in sweep.systems)
+    if cells > MOST_CELLS:
+        sizes = " x ".join(
+            f"{n} {len(a.choices):,}" for n, a in sweep.axes.items() if len(a.choices) > 1
+        )
+        raise InputError(
+            f"axes: {cells:,} cells ({sizes}) is past the limit of {MOST_CELLS:,}. "
+            "Shorten an axis, or draw part of the space with sample = N."
+        )
+
+
+def rows(sweep: Sweep, system: System) -> Iterator[Row]:
+    if sweep.sample:
+        yield from _sampled(sweep, system, sweep.sample)
+    else:
+        for grid in grids(sweep, system):
+            yield from product(*grid)
+
+
+def some_rows(sweep: Sweep, system: System, number: int) -> list[Row]:
+    """A few from all over the plan, to time."""
+    if sweep.sample:
+        return list(_sampled(sweep, system, min(number, sweep.sample)))
+    random, every = Random(0), grids(sweep, system)
+    drawn = random.choices(every, [prod(map(len, grid)) for grid in every], k=number)
+    return [tuple(map(random.choice, grid)) for grid in drawn]
+
+
+def _sampled(sweep: Sweep, system: System, points: int) -> Iterator[Row]:
+    """Every system gets the same points, and a larger sample begins with a smaller one."""
+    from scipy.stats import qmc
+
+    # By name, so that neither the order of axes nor a constant one moves the points.
+    varied = sorted(name for name, axis in sweep.axes.items() if len(axis.choices) > 1)
+    sobol = qmc.Sobol(max(len(varied), 1), seed=sweep.seed)
+    columns = [(a, varied.index(name) if name in varied else 0) for name, a in sweep.axes.items()]
+    seen: set[int] = set()
+    for first in range(0, points, SOBOL_BLOCK):
+        with warnings.catch_warnings(action="ignore"):  # of sizes that are no power of two
+            block = sobol.random(min(SOBOL_BLOCK, points - first)).tolist()
+        for point in block:
+            row = tuple(
+                axis.at(point[column]) if axis.system in (None, system.name) else ABSENT
+                for axis, column in columns
+            )
+            if (mark := hash(repr([choice.key for choice in row]))) not in seen:
+                seen.add(mark)
+                yield row
+
+
+class Namer:
+    """Gives a cell its id, from its keys alone: where it falls in the plan does not matter."""
+
+    def __init__(self, sweep: Sweep, system: System) -> None:
+        names = list(sweep.axes)
+        self._system, self._order = system.name, sorted(range(len(names)), key=names.__getitem__)
+
+    def __call__(self, row: Row) -> int:
+        text = repr([self._system, *[row[index].key for index in self._order]])
+        return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), "little", signed=True)

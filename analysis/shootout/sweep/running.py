@@ -1,0 +1,112 @@
+"""Runs a sweep, or the part of it that its folder does not hold yet."""
+
+import logging
+from collections.abc import Iterator, Mapping
+from contextlib import nullcontext
+from math import ceil
+from pathlib import Path
+from typing import Any
+
+from shootout.catalogue import Armour, Spec, checked
+from shootout.studies.progress import progress as showing
+from shootout.studies.provenance import entries_in
+from shootout.studies.question import RUN_SPECS
+from shootout.sweep import ledger
+from shootout.sweep.batch import Setup, Work
+from shootout.sweep.file import Sweep, read_sweep
+from shootout.sweep.forecast import Cost, Forecast, forecast, to_do, trials_in
+from shootout.sweep.layout import schema_of
+from shootout.sweep.manifest import continued, manifest_for
+from shootout.sweep.plan import check_size
+from shootout.sweep.runners import Batch, runner
+from shootout.sweep.store import Store
+
+MOST_BATCH_CELLS = 4000
+PART_SECONDS = Spec("Seconds of work in each part", float, 0.01, 3600)
+
+
+def run(
+    sweep: str | Path | Mapping[str, Any],
+    out: str | Path,
+    *,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    dry_run: bool = False,
+    part_seconds: float | None = None,
+    progress: bool = True,
+) -> Forecast:
+    """Run a sweep file, or the same as a dictionary, into the folder `out`. Gives the forecast.
+
+    Running again resumes. An interruption loses only the parts in hand, of `part_seconds` each:
+    by default a hundredth of the whole, and from 2 to 30 seconds.
+    """
+    if threads is not None:
+        threads = int(checked(RUN_SPECS["threads"], threads, "threads"))
+    if part_seconds is not None:
+        part_seconds = float(checked(PART_SECONDS, part_seconds, "part_seconds"))
+    planned, store = read_sweep(sweep), Store(out)
+    check_size(planned)
+    setup, manifest = _setup(planned), manifest_for(planned)
+    continued(store.manifest(), manifest, store.folder)  # so that a refusal touches nothing
+
+    with runner(scheduler, threads) as where, nullcontext() if dry_run else store.locked():
+        manifest = continued(store.manifest(), manifest, store.folder)
+        # Parts are read whole, so that damage anywhere in one is found now.
+        held = ledger.Ledger(
+            (part.select(ledger.COLUMNS) for _, part in store.read()), planned.goal
+        )
+        ahead, costs, cells = forecast(planned, setup, held, where.threads)
+        if dry_run:
+            return ahead
+        if progress:
+            logging.getLogger("shootout").warning(repr(ahead))
+        store.tidy()
+        store.write_plan(cells)
+        store.write_manifest(manifest)
+
+        part_s = part_seconds or min(max(ahead.seconds / where.threads / 100, 2), 30)
+        batches = _batches(planned, held, costs, part_s * where.threads_a_batch)
+        with showing(ahead.trials_to_run, "trials", progress) as advance:
+            for part, trials in where.parts(setup, batches):
+                store.add(part, manifest["store"])
+                advance(trials)
+    return ahead
+
+
+def _setup(sweep: Sweep) -> Setup:
+    values = [choice.value for axis in sweep.axes.values() for choice in axis.choices]
+    names = [e.rated_against for e in entries_in(values) if isinstance(e, Armour)]
+    if axis := sweep.axes.get("armour.rated_against"):
+        names += [choice.value for choice in axis.choices]
+    rated = {name: sweep.catalogue.weapon(name) for name in names if name}
+    axes = tuple(sweep.axes)
+    return Setup(
+        sweep.kind.name, sweep.seed, sweep.stats, sweep.goal, axes, rated, schema_of(sweep)
+    )
+
+
+def _batches(
+    sweep: Sweep, held: ledger.Ledger, costs: Mapping[str, Cost], seconds: float
+) -> Iterator[Batch]:
+    for system in (system for system in sweep.systems if system.name in costs):
+        cost, batch, trials = costs[system.name], list[Work](), 0
+        longest = ceil(seconds / max(cost.trial_s, 1e-9))
+        for whole in (work for _, work in to_do(sweep, system, held) if work):
+            for work in [whole] if sweep.goal.precision else _sliced(whole, longest):
+                batch.append(work)
+                trials += trials_in(work, sweep)
+                if (
+                    len(batch) == MOST_BATCH_CELLS
+                    or len(batch) * cost.cell_s + trials * cost.trial_s >= seconds
+                ):
+                    yield Batch(system, batch, trials)
+                    batch, trials = [], 0
+        if batch:
+            yield Batch(system, batch, trials)
+
+
+def _sliced(work: Work, longest: int) -> Iterator[Work]:
+    """A long cell is saved a stretch at a time."""
+    for first, trials in work.stretches:
+        for start in range(first, first + trials, longest):
+            yield Work(work.cell, work.row, [(start, min(longest, first + trials - start))])

@@ -1,0 +1,144 @@
+"""A sweep's folder: a manifest, and Parquet parts that appear whole and never change."""
+
+import json
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+from filelock import FileLock, Timeout
+
+from shootout.errors import InputError
+from shootout.files import read_text, write_text, write_whole
+
+FORMAT = 1
+LOCK_WAIT_S = 1  # longer than `status` holds it
+UNREADABLE = pa.ArrowException, OSError
+
+
+class Store:
+    def __init__(self, folder: str | Path) -> None:
+        self.folder = Path(folder)
+        self._manifest, self._parts = self.folder / "manifest.json", self.folder / "parts"
+        self._lock, self._plan = self.folder / "runner.lock", self.folder / "plan.parquet"
+        self.damaged: list[Path] = []
+
+    def manifest(self) -> dict[str, Any] | None:
+        """None if no sweep has begun here."""
+        if not self._manifest.exists():
+            if self.folder.is_file():
+                raise InputError(
+                    f"{self.folder} is a file. A sweep is stored in a folder: name one."
+                )
+            if self.parts():
+                raise InputError(f"{self._manifest} is missing. Restore it, or use a new folder.")
+            return None
+        try:
+            manifest: dict[str, Any] = json.loads(read_text(self._manifest))
+            newer = manifest["sweep_format"] > FORMAT
+        except (ValueError, KeyError, TypeError):
+            raise InputError(
+                f"{self._manifest} is not a sweep's manifest. Restore it, or use a new folder."
+            ) from None
+        if newer:
+            raise InputError(f"{self.folder} was made by a later Shootout. Upgrade to read it.")
+        return manifest
+
+    def existing(self) -> dict[str, Any]:
+        if manifest := self.manifest():
+            return manifest
+        raise InputError(f"There is no sweep in {self.folder}. Name the folder given as --out.")
+
+    def write_manifest(self, manifest: dict[str, Any]) -> None:
+        text = json.dumps({"sweep_format": FORMAT, **manifest}, ensure_ascii=False, indent=1)
+        write_text(self._manifest, text)
+
+    def write_plan(self, cells: Sequence[int]) -> None:
+        """The ids of the latest run's cells, so that progress can be told without its file."""
+        table = pa.table({"cell": np.asarray(cells, np.int64)})
+        write_whole(self._plan, lambda draft: pq.write_table(table, draft, use_dictionary=False))
+
+    def planned(self) -> list[int]:
+        table = self.read_part(self._plan, None)
+        if table is None:
+            raise InputError(f"{self._plan} is missing or damaged. Run the sweep again to mend it.")
+        return list(table["cell"].to_pylist())
+
+    def parts(self) -> list[Path]:
+        return sorted(self._parts.glob("part-*.parquet"))
+
+    def read(self, columns: Sequence[str] | None = None) -> Iterator[tuple[Path, pa.Table]]:
+        """Each sound part. The others are listed in `damaged`."""
+        manifest, self.damaged = self.manifest(), []
+        for path in self.parts() if manifest else ():
+            if (part := self.read_part(path, columns)) is None:
+                continue
+            assert manifest
+            if (part.schema.metadata or {}).get(b"store", b"").decode() != manifest["store"]:
+                raise InputError(f"{path} belongs to another sweep. Move it out of this folder.")
+            yield path, part
+
+    def read_part(self, path: Path, columns: Sequence[str] | None) -> pa.Table | None:
+        try:
+            with pq.ParquetFile(path, page_checksum_verification=True) as file:
+                return file.read(columns, use_threads=False)
+        except PermissionError as error:
+            raise InputError(
+                f"Cannot read {path}: {error.strerror}. Check its permissions."
+            ) from None
+        except UNREADABLE:
+            self.damaged.append(path)
+            return None
+
+    def add(self, part: pa.Table, store_id: str) -> None:
+        part = part.replace_schema_metadata({**part.schema.metadata, b"store": store_id})
+        write_whole(
+            self._parts / f"part-{uuid4().hex}.parquet",
+            lambda draft: pq.write_table(part, draft, compression="zstd", write_page_checksum=True),
+        )
+
+    def tidy(self) -> None:
+        """Set damaged parts aside, so that their cells are run again, and drop half-written ones."""
+        for path in self.damaged:
+            aside = self.folder / "damaged" / path.name
+            aside.parent.mkdir(exist_ok=True)
+            path.replace(aside)
+            logging.getLogger("shootout").warning(
+                f"Set aside {aside}; its cells will be run again."
+            )
+        for draft in [*self._parts.glob(".part-*.draft"), *self.folder.glob(".[mp]*.draft")]:
+            draft.unlink()
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """The operating system frees the lock when its holder dies, however it dies."""
+        lock = FileLock(self._lock)
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            lock.acquire(timeout=LOCK_WAIT_S)
+        except Timeout:
+            raise InputError(
+                f"Another sweep is running in {self.folder}. Wait for it, or use another folder."
+            ) from None
+        except OSError as error:
+            raise InputError(
+                f"Cannot write in {self.folder}: {error.strerror}. Use another folder."
+            ) from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def is_running(self) -> bool:
+        try:
+            with FileLock(self._lock, timeout=0):
+                return False
+        except Timeout:
+            return True
+        except OSError:  # a folder that cannot be written has no runner of ours
+            return False
