@@ -22,6 +22,14 @@ if TYPE_CHECKING:
     from shootout.studies.lookups import dice, rules, stats
 
 _HOMES = {
+    "balance.diff": ("diff",),
+    "balance.disagree": ("disagree",),
+    "balance.rank": ("rank",),
+    "balance.sensitivity": ("sensitivity",),
+    "balance.solve": ("solve",),
+    "explorer": ("explore",),
+    "report.reproducing": ("reproduce",),
+    "report.writing": ("report",),
     "catalogue": ("Armour", "Fighter", "Weapon"),
     "charts.usual": ("plot",),
     "results.result": ("Result", "load"),
@@ -53,9 +61,10 @@ __all__ = [
 ]
 
 # Python binds a subpackage here when it is first imported. Get that over with, so that the
-# function of the same name is what `shootout.dice` means.
-import_module("shootout.dice")
-del globals()["dice"]
+# function of the same name is what `shootout.dice` and `shootout.report` mean.
+for _name in ("dice", "report"):
+    import_module(f"shootout.{_name}")
+    del globals()[_name]
 
 
 def __getattr__(name: str) -> Any:

@@ -36,13 +36,13 @@ def test_knockouts_last_seconds_in_asmrb_and_hours_in_dkon():
 
 
 def test_a_mortal_wound_is_checked_once_a_round():
-    # DC 11 to an arm is always a Mortal Wound, or an amputation that counts as one.
+    # DC 13 to an arm is always a Mortal Wound, or an amputation that counts as one.
     cannon = so.Weapon(name="cannon", stats={"leadchrome": {"pen": 1, "dc": 13}})
     cell = {"system": "leadchrome", "weapon": cannon, "location": "arms", "care": "none"}
     row = so.aftermath(times_s=[2, 3, 6], trials=TRIALS, **cell).frame.iloc[0]
     assert row["p_dead_2s"] == 0
-    assert row["p_dead_3s_lo"] < 0.4 < row["p_dead_3s_hi"]
-    assert row["p_dead_6s_lo"] < 0.4 + 0.5 * 0.5 < row["p_dead_6s_hi"]
+    for dead, chance in ((row["p_dead_3s"], 0.4), (row["p_dead_6s"], 0.4 + 0.5 * 0.5)):
+        assert binomtest(round(dead * TRIALS), TRIALS, chance).pvalue > 0.001
 
 
 def test_better_and_sooner_care_saves_more():

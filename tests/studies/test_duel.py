@@ -40,13 +40,12 @@ def test_an_edge_shows(edge):
     assert (so.duel(trials=5000, **edge).frame["p_win_lo"] > 0.5).all()
 
 
-def test_a_melee_fighter_must_close_in_first():
-    near, far = (
-        so.duel(weapon="sword", target_weapon="9mm", range_m=metres, trials=5000).frame["p_win"]
-        for metres in (2, 11)
-    )
-    assert far[0] < near[0]
-    assert far[1] < near[1]
+@pytest.mark.parametrize("system", ["asmrb", "leadchrome", "dkon"])
+def test_a_melee_fighter_must_close_in_first(system):
+    # With one chance to hit, range changes nothing but the run-up.
+    cell = {"weapon": "sword", "target_weapon": "9mm", "hit_chance": 0.5, "trials": 5000}
+    near, far = so.duel(system=system, range_m=[2, 40], **cell).frame.itertuples()
+    assert far.p_win_hi < near.p_win_lo
 
 
 def test_a_small_magazine_costs_wins():

@@ -19,7 +19,8 @@ def fits(result, down_by):
     """The p-value of the fights' lengths against the exact chances of being down by each attack."""
     exact = np.diff([0, *map(float, down_by), 1]) * TRIALS
     counts = result.histogram("attacks", 101)[0][1 : len(down_by) + 1]
-    return chisquare([*counts, TRIALS - counts.sum()], exact).pvalue
+    counts = np.append(counts, TRIALS - counts.sum())
+    return 0 if counts[exact == 0].any() else chisquare(counts[exact > 0], exact[exact > 0]).pvalue
 
 
 FRAIL = so.Fighter(name="frail", stats={"dkon": {"blood_points": 40}})
@@ -75,7 +76,7 @@ def test_an_unhurtable_target_ends_at_the_cap_and_is_called_never():
         frame[["median_attacks", "median_seconds", "mean_attacks_when_ended"]].isna().all(axis=None)
     )
     assert list(frame["p_down_by"]) == [[0] * 50] * 3
-    assert "never" in result.render().splitlines()[4]
+    assert list(result.table().shown["attacks: median"]) == ["never"] * 3
     assert "after 50 attacks" in result.render()
 
 

@@ -15,6 +15,7 @@ from matplotlib.patches import Patch
 
 from shootout.errors import InputError
 from shootout.files import write_whole
+from shootout.results.finding import Finding
 from shootout.results.result import Result, key_text
 from shootout.results.tables import printable
 
@@ -36,12 +37,12 @@ class Chart(Figure):
         return png.getvalue(), {"width": 100 * WIDTH_IN}
 
 
-def colour(result: Result, system: str) -> str:
+def colour(result: Result | Finding, system: str) -> str:
     others = [name for name in result.provenance["systems"] if name not in COLOURS]
     return COLOURS.get(system) or SPARE_COLOURS[others.index(system) % len(SPARE_COLOURS)]
 
 
-def title_of(result: Result, system: str) -> str:
+def title_of(result: Result | Finding, system: str) -> str:
     return text(result.provenance["systems"][system]["title"])
 
 
@@ -69,13 +70,13 @@ def rows_of(result: Result, most: int) -> tuple["pd.Series[int]", list[str]]:
     return row_of, [row_label(row) for row in rows]
 
 
-def system_key(result: Result) -> list[Artist]:
-    systems = result.cells["system"].unique()
+def system_key(result: Result | Finding) -> list[Artist]:
+    systems = result.frame["system"].unique()
     return [Patch(color=colour(result, name), label=title_of(result, name)) for name in systems]
 
 
 def new_chart(
-    result: Result,
+    result: Result | Finding,
     headline: str,
     caption: str,
     key: Sequence[Artist],

@@ -3,18 +3,11 @@
 import io
 import os
 import sys
+from importlib import import_module
+from pkgutil import iter_modules
 
 import typer
 
-from shootout.cli import sweep
-from shootout.cli.aftermath import aftermath
-from shootout.cli.compare import compare
-from shootout.cli.dice import dice
-from shootout.cli.duel import duel
-from shootout.cli.explain import explain
-from shootout.cli.fight import fight
-from shootout.cli.rules import rules
-from shootout.cli.stats import stats
 from shootout.errors import InputError
 from shootout.version import __version__
 
@@ -27,10 +20,14 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (compare, fight, duel, aftermath, explain, stats, rules):
-    app.command()(command)
-app.command(context_settings={"ignore_unknown_options": True})(dice)  # "-1d4" is no option
-app.add_typer(sweep.app, name="sweep")
+# A module here holds the command of its own name, or an `app` of several.
+for _, name, _ in iter_modules(__path__):
+    module = import_module(f"{__name__}.{name}")
+    if hasattr(module, "app"):
+        app.add_typer(module.app, name=name)
+    elif hasattr(module, name):
+        settings = {"ignore_unknown_options": name == "dice"}  # "-1d4" is no option
+        app.command(context_settings=settings)(getattr(module, name))
 
 
 def main() -> None:

@@ -141,7 +141,7 @@ def present(study: Callable[[], Any], form: Form, show: str | None, chart: Path 
 
         image_format(chart)  # before the run, not after it
     result = study()
-    print(result.render(form.value, show), end="")
+    print(result.render(form.value, show) if show else result.render(form.value), end="")
     if chart:
         shootout.plot(result, chart)
         typer.echo(f"Wrote {chart}", err=True)

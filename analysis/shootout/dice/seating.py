@@ -13,7 +13,7 @@ import numpy as np
 from shootout.dice.rolls import Roll
 
 # Dice with N outcomes in all, cut from one word, bias no event by more than N / 4 / 2**32.
-# This keeps that under 1e-7.
+# This keeps that under 1e-7. A larger die has a word to itself.
 ROOM = 1717
 MOST_A_WORD = 4
 MOST_ROLLS = 32

@@ -3,8 +3,9 @@
 from typing import Annotated, Any, NamedTuple
 
 from shootout.engine.attack import MOST_BLEEDING_ROUNDS, strike
-from shootout.engine.fight import attack_again, pass_beat, take_aim
+from shootout.engine.fight import attack_again, finish_beat, take_aim
 from shootout.engine.job import AFTERWARDS, ATTACKS, Board, Job, Study, announce
+from shootout.engine.rounds import pass_beats
 from shootout.systems.hooks import NO_CARE, days_to_heal
 from shootout.systems.system import Measure
 
@@ -43,7 +44,8 @@ def aftermath(board: Board, row: Any) -> bool:
             if foe.out_for > 1 and not foe.bleeding and until - bout.beat > round_beats:
                 rounds = min(foe.out_for - 1, (until - bout.beat - 1) // round_beats)
                 foe.out_for, bout.beat = foe.out_for - rounds, bout.beat + rounds * round_beats
-            pass_beat(board, plan.care if bout.beat + 1 - began >= plan.care_beats else NO_CARE)
+            finish_beat(board, plan.care if bout.beat + 1 - began >= plan.care_beats else NO_CARE)
+            pass_beats(bout, board.terms[0], 1)
         if timed:
             row[2 + time] = DEAD if foe.dead else OUT if foe.down else UP
 

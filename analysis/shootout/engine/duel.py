@@ -22,7 +22,7 @@ from shootout.engine.job import (
     announce,
     take_up,
 )
-from shootout.engine.rounds import acts_on, beats_to, end_round, must_reload, next_beat, round_ends
+from shootout.engine.rounds import acts_on, beats_to, end_round, must_reload, pass_beats, round_ends
 from shootout.systems.hooks import NO_CARE, holds, initiative, ready, recoil
 from shootout.systems.system import Measure
 
@@ -131,11 +131,11 @@ def find_attacker(board: Board) -> bool:
             announce(board, ROUND_ENDS, 0, 0)
             end_rounds(board, NO_CARE)
             count_sides(board)
-        next_beat(bout, terms)
-        if bout.beat >= plan.max_beats or not (bout.shooters and bout.targets):
+        over = not (bout.shooters and bout.targets)
+        pass_beats(bout, terms, 1 if over else beats_to(plan.busy_beats, terms, bout.phase))
+        if over or bout.beat >= plan.max_beats:
+            bout.beat = min(bout.beat, plan.max_beats)
             break
-        while not acts_on(plan.busy_beats, bout.phase):
-            next_beat(bout, terms)
         bout.turn = 0
         if new_round:
             set_order(board)

@@ -14,7 +14,7 @@ from shootout.engine.job import (
     Study,
     announce,
 )
-from shootout.engine.rounds import acts_on, beats_to, end_round, must_reload, next_beat, round_ends
+from shootout.engine.rounds import acts_on, beats_to, end_round, must_reload, pass_beats, round_ends
 from shootout.systems.hooks import NO_CARE, ready
 from shootout.systems.records import Condition
 from shootout.systems.system import Measure
@@ -33,7 +33,7 @@ def reached(foe: Condition, until: int) -> bool:
     return foe.dead | (foe.down & (until >= DOWN)) | (foe.disabled & (until == DISABLED))
 
 
-def pass_beat(board: Board, care: int) -> None:
+def finish_beat(board: Board, care: int) -> None:
     """The rest of this beat, for the target."""
     cell, terms, bout, foe = board.cells[0], board.terms[0], board.bout, board.fighters[1]
     if acts_on(terms.target_beats, bout.phase):
@@ -42,7 +42,6 @@ def pass_beat(board: Board, care: int) -> None:
     if round_ends(bout, terms):
         announce(board, ROUND_ENDS, 1, 1)
         end_round(cell, foe, board.dice, care)
-    next_beat(bout, terms)
 
 
 def attack_again(board: Board) -> bool:
@@ -61,10 +60,13 @@ def attack_again(board: Board) -> bool:
     if must_reload(board.roster[0], terms):
         announce(board, RELOADS, 0, 1)
         actions += terms.reload
+    busy = terms.beats | terms.target_beats | 1 << terms.round_beats - 1
     while actions:
-        pass_beat(board, NO_CARE)
+        finish_beat(board, NO_CARE)
         if reached(foe, plan.until):
+            pass_beats(bout, terms, 1)
             return True
+        pass_beats(bout, terms, beats_to(busy, terms, bout.phase))
         actions -= acts_on(terms.beats, bout.phase)
     return bool(bout.attacks == plan.max_attacks)
 
@@ -73,13 +75,12 @@ def take_aim(board: Board) -> None:
     """The clock starts at the shooter's first action. The target is unhurt, so only time passes."""
     terms, bout = board.terms[0], board.bout
     bout.phase = terms.first_beat
-    while not acts_on(terms.beats, bout.phase):
-        next_beat(bout, terms)
+    if not acts_on(terms.beats, bout.phase):
+        pass_beats(bout, terms, beats_to(terms.beats, terms, bout.phase))
     bout.beat = 0
     for _ in range(terms.aim):
         announce(board, AIMS, 0, 1)
-        for _ in range(beats_to(terms.beats, terms, bout.phase)):
-            next_beat(bout, terms)
+        pass_beats(bout, terms, beats_to(terms.beats, terms, bout.phase))
 
 
 def fight(board: Board, row: Any) -> bool:

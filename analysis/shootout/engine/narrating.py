@@ -129,7 +129,9 @@ class Narrator:
                 name, False if value is False else None
             ):
                 continue
-            if isinstance(value, list) and len(value) == len(places):
+            if isinstance(value, list) and len(value) != len(places):
+                continue
+            if isinstance(value, list):
                 value = ", ".join(
                     f"{each} {place}" for place, each in zip(places, value, strict=True) if each
                 )

@@ -2,12 +2,16 @@
 
 from typing import Any
 
+import numpy as np
+
 from shootout.dice.rolls import Dice
 from shootout.engine.job import Bout, Member, Terms
 from shootout.systems.hooks import NO_CARE, bleed, tick, treat
 from shootout.systems.records import Condition
 
 CARE = "none", "first aid", "medic"
+MOST_BEATS = 12  # in a round
+FIRST_BIT: Any = np.array([(n & -n).bit_length() - 1 for n in range(1 << MOST_BEATS)], np.int8)
 
 
 def acts_on(beats: int, phase: int) -> bool:
@@ -16,15 +20,14 @@ def acts_on(beats: int, phase: int) -> bool:
 
 def beats_to(beats: int, terms: Terms, phase: int) -> int:
     """How long after this phase the next of these beats comes."""
-    later = 1
-    while not acts_on(beats | beats << terms.round_beats, phase + later):
-        later += 1
-    return later
+    ahead = (beats | beats << terms.round_beats) >> (phase + 1)
+    return int(np.int64(FIRST_BIT[ahead & (1 << MOST_BEATS) - 1])) + 1
 
 
-def next_beat(bout: Bout, terms: Terms) -> None:
-    bout.beat += 1
-    bout.phase = 0 if round_ends(bout, terms) else bout.phase + 1
+def pass_beats(bout: Bout, terms: Terms, beats: int) -> None:
+    """At most a round of them."""
+    bout.beat += beats
+    bout.phase += beats - terms.round_beats * (bout.phase + beats >= terms.round_beats)
 
 
 def round_ends(bout: Bout, terms: Terms) -> bool:

@@ -8,7 +8,8 @@ from shootout.catalogue import Armour, Entry, Weapon
 from shootout.catalogue.scenario import Scenario, Scene
 from shootout.dice.rolls import Pool, Roll
 from shootout.engine.job import CERTAIN, ROLL_TO_HIT, Terms, rolls_of
-from shootout.errors import NotCovered
+from shootout.engine.rounds import MOST_BEATS
+from shootout.errors import InputError, NotCovered
 from shootout.systems.sheet import Sheet
 from shootout.systems.system import Matchup, System
 
@@ -29,6 +30,8 @@ class Translator:
 
     def __init__(self, system: System, prefer: str, find_weapon: Callable[[str], Weapon]) -> None:
         self.system, self.clock = system, system.clock(system.rules)
+        if self.clock.beats > MOST_BEATS:
+            raise InputError(f"{system.name}'s round has over {MOST_BEATS} beats. Lengthen them.")
         self._prefer, self._find_weapon = prefer, find_weapon
         self._sheets: dict[int, Sheet[Any]] = {}
         self._house_stats = lru_cache(MOST_SHEETS)(self._house_stats_of)

@@ -12,6 +12,7 @@ import pandas as pd
 import shootout
 from shootout.errors import InputError, unknown
 from shootout.files import read_text, write_text
+from shootout.results.finding import Finding
 from shootout.results.intervals import METHOD, Floats, share
 from shootout.results.tables import Table, as_json, percents
 
@@ -151,7 +152,11 @@ class Result:
     def setting(self) -> str:
         """The keys that all cells share, in words."""
         fixed = [key for key in self.keys if key not in ("system", *self.varied, "given_hit")]
-        words = "; ".join(f"{key} {key_text(self.cells[key].iloc[0])}" for key in fixed)
+        words = "; ".join(
+            f"{key} {key_text(self.cells[key].iloc[0])}"
+            for key in fixed
+            if self.cells[key].notna().any()
+        )
         return words[:1].upper() + words[1:] + "." * bool(words)
 
     def method(self) -> str:
@@ -215,8 +220,8 @@ class Result:
         return self.table()._repr_html_()
 
 
-def load(path: str | Path) -> Result:
-    """A result that was saved as JSON."""
+def load(path: str | Path) -> Any:
+    """A result or a finding that was saved as JSON."""
     if Path(path).is_dir():
         raise InputError(f"{path} is a folder. Open a sweep with shootout.sweep.load.")
     text = read_text(path)
@@ -227,6 +232,8 @@ def load(path: str | Path) -> Result:
             raise InputError(
                 f"{path} was saved by Shootout {provenance['shootout']}. Upgrade to it."
             )
+        if "shown" in saved:
+            return Finding.from_json(saved)
         cells = pd.DataFrame(saved["rows"])[provenance.pop("cell_columns")]
         return Result.of(cells, pd.DataFrame(saved["counts"]), provenance)
     except InputError:

@@ -49,7 +49,7 @@ def tick(cell: Any, me: Condition, dice: Dice) -> None:
 
 
 def recoil(cell: Any, me: Condition, dice: Dice) -> None:
-    """What my own attack does to me, in a duel."""
+    """What my own attack does to me, in a duel. I am the cell's shooter as well as its target."""
 
 
 def initiative(cell: Any, me: Condition, dice: Dice) -> int:

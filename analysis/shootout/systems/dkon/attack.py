@@ -7,6 +7,7 @@ from shootout.systems.dkon.records import (
     DP_ROWS,
     KNOCKOUT,
     LOCATION,
+    MOST_BLEEDING_TURNS,
     SEVERING,
     SHOCK,
     VESSEL,
@@ -109,12 +110,13 @@ def suffer(cell: Cell, foe: Condition, wound: Wound) -> None:
     foe.overall_impairment += wound.dp * impairs_all
     if wound.killed:
         return
-    foe.bleeding |= wound.dp > 0
+    foe.flow += wound.dp
+    foe.bleeding = foe.flow > 0
     if wound.vessel or wound.amputated:
-        foe.severe_dp[0] += wound.dp
+        foe.severe_dp[foe.turn % MOST_BLEEDING_TURNS] += wound.dp
         foe.blood_at_stake += wound.dp * cell.severe_turns[NO_CARE]
     else:
-        foe.simple_dp[0] += wound.dp
+        foe.simple_dp[foe.turn % MOST_BLEEDING_TURNS] += wound.dp
         foe.blood_at_stake += wound.dp * cell.simple_turns[NO_CARE]
 
 

@@ -65,8 +65,10 @@ class Condition(records.Condition):
     blood_lost: int
     impairment: Annotated[list[int], len(LOCATIONS)]
     overall_impairment: int
-    simple_dp: Annotated[list[int], MOST_BLEEDING_TURNS]  # by the turns they have bled
+    simple_dp: Annotated[list[int], MOST_BLEEDING_TURNS]  # still open, by the turn taken
     severe_dp: Annotated[list[int], MOST_BLEEDING_TURNS]
+    flow: int  # their sum
+    turn: int  # of bleeding
     care: int
 
 

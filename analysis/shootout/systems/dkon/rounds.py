@@ -18,18 +18,18 @@ def ready(cell: Cell, me: Condition, dice: Dice) -> bool:
 
 def bleed(cell: Cell, me: Condition, dice: Dice) -> None:
     """Each wound loses its Dp in blood every turn, for as many turns as the table says (§7)."""
-    simple_turns, severe_turns = cell.simple_turns[me.care], cell.severe_turns[me.care]
-    lost, still_open = 0, 0
-    for age in range(MOST_BLEEDING_TURNS - 2, -1, -1):
-        simple = me.simple_dp[age] * (age < simple_turns)
-        severe = me.severe_dp[age] * (age < severe_turns)
-        me.simple_dp[age + 1], me.severe_dp[age + 1] = simple, severe
-        lost += simple + severe
-        still_open += simple * (age + 1 < simple_turns) + severe * (age + 1 < severe_turns)
-    me.simple_dp[0], me.severe_dp[0] = 0, 0
-    me.blood_lost += lost
-    me.bleeding = still_open > 0
+    me.blood_lost += me.flow
     me.dead = me.blood_lost >= cell.blood_points
+    me.turn += 1
+    close_wounds(me, cell.simple_turns[me.care], cell.severe_turns[me.care])
+
+
+def close_wounds(me: Condition, simple_age: int, severe_age: int) -> None:
+    simple = (me.turn - simple_age) % MOST_BLEEDING_TURNS
+    severe = (me.turn - severe_age) % MOST_BLEEDING_TURNS
+    me.flow -= me.simple_dp[simple] + me.severe_dp[severe]
+    me.simple_dp[simple], me.severe_dp[severe] = 0, 0
+    me.bleeding = me.flow > 0
 
 
 def tick(cell: Cell, me: Condition, dice: Dice) -> None:
@@ -41,6 +41,8 @@ def tick(cell: Cell, me: Condition, dice: Dice) -> None:
 def treat(cell: Cell, me: Condition, dice: Dice, care: int) -> None:
     """Aid needs no roll. It shortens the bleeding, and gives no blood back (§7)."""
     me.care = care
+    for age in range(1, MOST_BLEEDING_TURNS):
+        close_wounds(me, max(age, cell.simple_turns[care]), max(age, cell.severe_turns[care]))
 
 
 def holds(cell: Cell, me: Condition, dice: Dice) -> bool:

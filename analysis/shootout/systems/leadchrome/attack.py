@@ -1,6 +1,6 @@
 """One attack: the Task, the location, penetration and the wound roll."""
 
-from shootout.dice.rolls import Dice, look_up, reread, roll, still_under, under
+from shootout.dice.rolls import Dice, look_up, reread, roll, still_under, throw, under
 from shootout.systems.leadchrome.records import (
     ARMOUR_SAVE,
     BESIDE,
@@ -49,11 +49,13 @@ def task(cell: Cell, dice: Dice, needs: int, enough: int) -> int:
         return -1
     if needs + enough <= cell.exceptional or still_under(dice, TASK, cell.exceptional - 1):
         return reread(dice, TASK, needs, needs + enough) - needs
-    total, extra = cell.exceptional, 10
-    while extra == 10 and total < needs + enough:
-        extra = roll(dice, EXCEPTIONAL)
-        total += extra
-    return max(min(total - needs, enough), -1)
+    short = needs - cell.exceptional
+    while short + enough > 10:
+        if under(dice, EXCEPTIONAL, 9):
+            return reread(dice, EXCEPTIONAL, short - 1, short + enough) - short
+        short -= 10
+    throw(dice, EXCEPTIONAL)
+    return reread(dice, EXCEPTIONAL, short - 1, short + enough) - short
 
 
 def reduced(me: Condition, stat: int) -> int:

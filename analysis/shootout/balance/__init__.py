@@ -1,0 +1,1 @@
+"""Balance answers: differences, disagreement, dominance, sensitivity and inverse questions."""

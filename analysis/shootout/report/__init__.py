@@ -1,0 +1,1 @@
+"""Write-ups that a blog can cite, and re-running a saved result."""
