@@ -82,6 +82,8 @@ def read_sweep(source: str | Path | Mapping[str, Any]) -> Sweep:
     for key in top:
         tried(key, _check_key, key, top)
     read: dict[str, Any] = {k: tried(k, checked, SPECS[k], top[k], k) for k in SPECS if k in top}
+    if not top.get("axes"):
+        faults.append(f'{place}: there are no axes. Add a line [axes], then say weapon = "all".')
     stated = tried("axes", _flattened, top.get("axes", {})) or {}
     changes = tried("set", _flattened, top.get("set", {}), False)
     stop_if_faulty()
@@ -114,12 +116,14 @@ def read_sweep(source: str | Path | Mapping[str, Any]) -> Sweep:
     stats = read.get("stats", "published")
     if stats == "published" and any(f"weapon.{field}" in axes for field in BALLISTICS):
         logging.getLogger("shootout").warning(
-            'Published stats outrank the formulas, so ballistics move only the rest. Add stats = "formula".'
+            "Published stats outrank the formulas, so ballistics move only the rest. "
+            'Add stats = "formula".'
         )
     goal = Goal(read.get("trials", usual.get("trials", 1_000_000)))
     if "precision" in read:
         goal = Goal(read.get("max_trials", 100_000_000), read["precision"])
-    singly = read.get("switches") == "singly"
+    if singly := read.get("switches") == "singly":
+        axes = {name: _default_first(axis, context) for name, axis in axes.items()}
     return Sweep(
         kind, read.get("seed", 1), stats, goal, read.get("sample"), singly, catalogue, systems, axes
     )
@@ -134,6 +138,15 @@ def entries_on(axis: Axis) -> Iterator[Entry]:
             yield choice.value[0]
 
 
+def _default_first(axis: Axis, context: Context) -> Axis:
+    """A switch that is varied singly rests at its default, whether or not that is listed."""
+    if not axis.is_switch or len(axis.choices) == 1:
+        return axis
+    system, _, switch = axis.name.partition(".")
+    default = getattr(context.systems[system].rules, switch)
+    return read_axis(axis.name, [default, *(choice.value for choice in axis.choices)], context)
+
+
 def _spelt(key: str) -> str:
     return as_key(key).replace("armor", "armour").replace("caliber", "calibre")
 
@@ -141,6 +154,8 @@ def _spelt(key: str) -> str:
 def _check_key(key: str, top: Mapping[str, Any]) -> None:
     if key in (*ROLES, "system", *Scene._fields):
         raise InputError("this is an axis. Move it under the line [axes].")
+    if key in ("rule", "rules"):
+        raise InputError('a switch is an axis. Under [axes], write "SYSTEM.SWITCH" = VALUE.')
     if key not in KEYS:
         raise unknown("key", key, KEYS)
     if key == "trials" and "precision" in top:

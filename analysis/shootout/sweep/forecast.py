@@ -4,6 +4,7 @@ from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from math import ceil
 from time import perf_counter
 from typing import NamedTuple
 
@@ -42,12 +43,20 @@ class Forecast:
         if not self.cells_to_run:
             return f"All {self.cells:,} cells are done."
         return (
-            f"{self.cells:,} cells, {self.cells_to_run:,} to run: up to {self.trials_to_run:,} trials.\n"
-            f"Expect up to about {tqdm.format_interval(1 + self.seconds / self.threads)} (h:m:s) on "
+            f"{self.cells:,} cells, {self.cells_to_run:,} to run: "
+            f"up to {self.trials_to_run:,} trials.\n"
+            f"Expect up to about {_spoken(self.seconds / self.threads)} on "
             f"{self.threads} thread{'s' * (self.threads > 1)}, and "
-            f"{tqdm.format_sizeof(self.disk_bytes, 'B')} of disk. Cells that come to the same stats "
-            "run once, which often saves most of the time."
+            f"{tqdm.format_sizeof(self.disk_bytes, 'B')} of disk.\n"
+            "Cells that come to the same stats run once, which often saves most of the time."
         )
+
+
+def _spoken(seconds: float) -> str:
+    for unit, length in (("days", 86_400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * length:
+            return f"{seconds / length:,.1f} {unit}"
+    return f"{ceil(seconds)} s"
 
 
 def to_do(sweep: Sweep, system: System, ledger: Ledger) -> Iterator[tuple[int, Work | None]]:

@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from shootout.errors import InputError
 from shootout.sweep.file import Goal
 from shootout.sweep.layout import LEDGER
 
@@ -37,7 +38,14 @@ class Ledger:
             block[3, stale & (block[3] > 0)] = -1
             blocks.append(block)
         rows = np.hstack(blocks)
-        self._cells, self._firsts, self._trials, self._wanted = rows[:, np.argsort(rows[0])]
+        rows = rows[:, np.lexsort((rows[1], rows[0]))]
+        self._cells, self._firsts, self._trials, self._wanted = rows
+        cells, firsts, trials, _ = rows[:, self._trials > 0]
+        if ((cells[1:] == cells[:-1]) & (firsts[1:] < (firsts + trials)[:-1])).any():
+            raise InputError(
+                "Two parts hold the same trials, which would count them twice. "
+                "Take out of parts/ any file that was copied in."
+            )
 
     def cells(self) -> int:
         return len(np.unique(self._cells))

@@ -19,6 +19,8 @@ from shootout.results.result import Result
 from shootout.results.tables import FORMATS
 from shootout.studies.known import KINDS
 from shootout.studies.question import several
+from shootout.sweep.file import Goal
+from shootout.sweep.ledger import Ledger
 from shootout.sweep.store import Store
 
 FILTERS = {
@@ -63,7 +65,10 @@ def load(
             f"{folder} holds no such cells{' yet' * (not wanted)}. See `shootout sweep status`."
         )
 
-    cells = _cells(pa.concat_tables(rows).to_pandas(), manifest, list(kind.columns))
+    Ledger(rows, Goal(**manifest["latest"]["goal"]))  # refuses trials that are held twice
+    # Joined by name, since a later run may list its axes in another order.
+    stored = pa.concat_tables(rows, promote_options="default")
+    cells = _cells(stored.to_pandas(), manifest, list(kind.columns))
     frame = pa.concat_tables(counts).to_pandas()
     frame["cell"] = cells.index.get_indexer(frame["cell"]).astype(np.int32)
     summed = frame.groupby(["cell", "measure", "value"], observed=True, as_index=False).sum()
@@ -148,6 +153,8 @@ def _cells(rows: pd.DataFrame, manifest: dict[str, Any], columns: list[str]) -> 
 
     def place(column: "pd.Series[Any]") -> "pd.Series[Any]":
         listed = order[column.name]
+        if listed and manifest["types"].get(column.name) == "string":
+            listed = [key if key is None else str(key) for key in listed]
         return column.map({key: index for index, key in enumerate(listed)}) if listed else column
 
     cells = cells.sort_values(list(order), key=place)
@@ -157,6 +164,8 @@ def _cells(rows: pd.DataFrame, manifest: dict[str, Any], columns: list[str]) -> 
         entries = [e for e in manifest["provenance"]["entries"] if e["type"] == entry_type]
         for name in dict.fromkeys(name for entry in entries for name in entry["extra"]):
             values = {entry["name"]: entry["extra"].get(name) for entry in entries}
-            extras[f"{role}.{name}"] = cells[role].map(values)
+            # Of an armour in layers, the first speaks.
+            owners = {k: k if k in values else k.partition(" + ")[0] for k in cells[role].unique()}
+            extras[f"{role}.{name}"] = cells[role].map(owners).map(values)
     texts = cells[["house_rules", "not_covered"]].astype("string")
     return pd.concat([cells[[*keys, "trials", *columns]].assign(**extras), texts], axis=1)

@@ -13,13 +13,15 @@ from shootout.engine.linking import link
 from shootout.errors import InputError
 from shootout.studies.provenance import provenance
 from shootout.studies.question import Question
-from shootout.sweep.axes import ROLES
-from shootout.sweep.file import Sweep
+from shootout.sweep.file import STUDIES, Sweep
 from shootout.sweep.layout import axis_type
 from shootout.systems.system import System
 
 PACKAGE = Path(shootout.__file__).parent
-DECIDE_COUNTS = "dice/philox.py", "dice/seating.py", "engine/*.py", "systems/*.py"
+DECIDE_COUNTS = (
+    *("dice/*.py", "engine/**/*.py", "systems/*.py"),
+    *(f"studies/{study}.py" for study in STUDIES),
+)
 MOST_TOLD = 5
 
 
@@ -27,13 +29,9 @@ def rules_digest(system: System) -> str:
     """Of the source that decides this system's counts, its switches' defaults and its tables."""
     files = {path for pattern in DECIDE_COUNTS for path in PACKAGE.glob(pattern)}
     texts = [repr(system.rules)]
-    for rule in (
-        system.translate,
-        system.fill_weapon,
-        system.fill_armour,
-        system.fill_fighter,
-        *system.hooks,
-    ):
+    fillers = system.fill_weapon, system.fill_armour, system.fill_fighter
+    rules: list[Any] = [system.translate, *fillers, *system.hooks]
+    for rule in rules:
         path = Path(inspect.getfile(rule))
         if path.is_relative_to(PACKAGE):
             files.update(path.parent.glob("*.py"))
@@ -51,8 +49,11 @@ def manifest_for(sweep: Sweep) -> dict[str, Any]:
     question = Question(
         sweep.catalogue,
         sweep.systems,
-        *(values[role] for role in ROLES),
-        scene,  # type: ignore[call-arg]
+        weapons=values["weapon"],
+        armours=values["armour"],
+        targets=values["target"],
+        shooters=values["shooter"],
+        scene_axes=scene,
         stats=sweep.stats,
         trials=sweep.goal.trials,
         seed=sweep.seed,
@@ -60,6 +61,13 @@ def manifest_for(sweep: Sweep) -> dict[str, Any]:
     made = provenance(
         sweep.kind.name, question, [], {name: values[name] for name in sweep.kind.options}
     )
+    if axis := sweep.axes.get("armour.rated_against"):
+        cartridges = [sweep.catalogue.weapon(choice.value) for choice in axis.choices]
+        made["entries"] += [
+            entry
+            for entry in ({"type": "weapon", **e.model_dump(mode="json")} for e in cartridges)
+            if entry not in made["entries"]
+        ]
     keys = {
         name: None if axis.interval else [choice.key for choice in axis.choices]
         for name, axis in sweep.axes.items()
@@ -127,7 +135,7 @@ def _changes(old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
     for (entry_type, name), entry in _entries(new).items():
         was = stored.get((entry_type, name), entry)
         if fields := [
-            f for f in entry if f not in ("note", "aliases", "extra") and was[f] != entry[f]
+            f for f in entry if f not in ("note", "aliases", "extra") and was.get(f) != entry[f]
         ]:
             yield f"the {entry_type} {name!r} has changed ({', '.join(fields)})"
 

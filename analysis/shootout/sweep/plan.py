@@ -26,12 +26,8 @@ def grids(sweep: Sweep, system: System) -> list[Grid]:
     varied = [i for i, axis in enumerate(axes) if axis.is_switch and len(whole[i]) > 1]
     if not sweep.singly:
         return [whole]
-    usual = list(whole)
-    for index in varied:
-        default = getattr(system.rules, axes[index].name.partition(".")[2])
-        usual[index] = (Choice(default, default),)
-    others = {i: tuple(choice for choice in whole[i] if choice not in usual[i]) for i in varied}
-    return [usual, *([*usual[:i], choices, *usual[i + 1 :]] for i, choices in others.items())]
+    usual = [choices[:1] if i in varied else choices for i, choices in enumerate(whole)]
+    return [usual, *([*usual[:i], whole[i][1:], *usual[i + 1 :]] for i in varied)]
 
 
 def size(sweep: Sweep, system: System) -> int:
@@ -41,6 +37,11 @@ def size(sweep: Sweep, system: System) -> int:
 
 def check_size(sweep: Sweep) -> None:
     cells = sum(size(sweep, system) for system in sweep.systems)
+    if cells > MOST_CELLS and sweep.sample:
+        raise InputError(
+            f"sample: {cells:,} cells over all systems is past the limit of {MOST_CELLS:,}. "
+            "Take a smaller sample."
+        )
     if cells > MOST_CELLS:
         sizes = " x ".join(
             f"{n} {len(a.choices):,}" for n, a in sweep.axes.items() if len(a.choices) > 1

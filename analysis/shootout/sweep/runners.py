@@ -1,5 +1,6 @@
 """Where batches are computed: on this machine's threads, or on a Dask cluster."""
 
+import logging
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
@@ -24,8 +25,10 @@ class Batch(NamedTuple):
 
 
 class Runner(Protocol):
-    threads: int
     threads_a_batch: int
+
+    @property
+    def threads(self) -> int: ...
 
     def parts(self, setup: Setup, batches: Iterable[Batch]) -> Iterator[tuple[pa.Table, int]]:
         """Each batch's part and its trials, in any order."""
@@ -56,7 +59,10 @@ class Cluster:
     def parts(self, setup: Setup, batches: Iterable[Batch]) -> Iterator[tuple[pa.Table, int]]:
         from distributed import as_completed
 
-        waiting, running, digests = iter(batches), as_completed(), dict[str, str]()
+        if not self._client.nthreads():
+            logging.getLogger("shootout").warning("Waiting for a Dask worker to join.")
+        waiting, digests = iter(batches), dict[str, str]()
+        running = as_completed(loop=self._client.loop)
         trials_of: dict[Any, int] = {}
         while True:
             for system, work, trials in islice(waiting, max(2 * self.threads - len(trials_of), 0)):
@@ -110,7 +116,8 @@ def runner(scheduler: str | None, threads: int | None) -> Iterator[Runner]:
         yield Cluster(client)
     except (FutureCancelledError, KilledWorker, OSError) as error:
         raise InputError(
-            f"The cluster at {scheduler} failed ({error}). Finished work is kept: run again to resume."
+            f"The cluster at {scheduler} failed ({error}). "
+            "Finished work is kept: run again to resume."
         ) from None
     finally:
         client.close()

@@ -8,20 +8,22 @@ from pathlib import Path
 from typing import Any
 
 from shootout.catalogue import Armour, Spec, checked
+from shootout.errors import InputError
 from shootout.studies.progress import progress as showing
 from shootout.studies.provenance import entries_in
 from shootout.studies.question import RUN_SPECS
 from shootout.sweep import ledger
-from shootout.sweep.batch import Setup, Work
+from shootout.sweep.batch import Planner, Setup, Work
 from shootout.sweep.file import Sweep, read_sweep
 from shootout.sweep.forecast import Cost, Forecast, forecast, to_do, trials_in
 from shootout.sweep.layout import schema_of
 from shootout.sweep.manifest import continued, manifest_for
-from shootout.sweep.plan import check_size
+from shootout.sweep.plan import check_size, grids
 from shootout.sweep.runners import Batch, runner
 from shootout.sweep.store import Store
 
 MOST_BATCH_CELLS = 4000
+MOST_TRIED = 200
 PART_SECONDS = Spec("Seconds of work in each part", float, 0.01, 3600)
 
 
@@ -44,9 +46,8 @@ def run(
         threads = int(checked(RUN_SPECS["threads"], threads, "threads"))
     if part_seconds is not None:
         part_seconds = float(checked(PART_SECONDS, part_seconds, "part_seconds"))
-    planned, store = read_sweep(sweep), Store(out)
-    check_size(planned)
-    setup, manifest = _setup(planned), manifest_for(planned)
+    planned, setup = prepared(sweep)
+    store, manifest = Store(out), manifest_for(planned)
     continued(store.manifest(), manifest, store.folder)  # so that a refusal touches nothing
 
     with runner(scheduler, threads) as where, nullcontext() if dry_run else store.locked():
@@ -73,6 +74,15 @@ def run(
     return ahead
 
 
+def prepared(source: str | Path | Mapping[str, Any]) -> tuple[Sweep, Setup]:
+    """A sweep that has passed every check that needs no folder."""
+    sweep = read_sweep(source)
+    check_size(sweep)
+    setup = _setup(sweep)
+    _check_cells(sweep, setup)
+    return sweep, setup
+
+
 def _setup(sweep: Sweep) -> Setup:
     values = [choice.value for axis in sweep.axes.values() for choice in axis.choices]
     names = [e.rated_against for e in entries_in(values) if isinstance(e, Armour)]
@@ -83,6 +93,23 @@ def _setup(sweep: Sweep) -> Setup:
     return Setup(
         sweep.kind.name, sweep.seed, sweep.stats, sweep.goal, axes, rated, schema_of(sweep)
     )
+
+
+def _check_cells(sweep: Sweep, setup: Setup) -> None:
+    """Plan a cell for each axis's values in turn: some faults show only in a whole cell."""
+    for system in sweep.systems:
+        planner, grid = Planner(setup, system), grids(sweep, system)[0]
+        first = tuple(choices[0] for choices in grid)
+        tries = [("axes", first)] + [
+            (f"axes.{name}", (*first[:index], choice, *first[index + 1 :]))
+            for index, (name, choices) in enumerate(zip(sweep.axes, grid, strict=True))
+            for choice in (*choices[1:MOST_TRIED], choices[-1])
+        ]
+        for key, row in tries:
+            try:
+                planner.plan(row)
+            except InputError as error:
+                raise InputError(f"{key}: {error}") from None
 
 
 def _batches(

@@ -103,7 +103,7 @@ class Store:
         )
 
     def tidy(self) -> None:
-        """Set damaged parts aside, so that their cells are run again, and drop half-written ones."""
+        """Set damaged parts aside, to be run again, and drop half-written ones."""
         for path in self.damaged:
             aside = self.folder / "damaged" / path.name
             aside.parent.mkdir(exist_ok=True)

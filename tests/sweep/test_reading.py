@@ -1,0 +1,118 @@
+"""The manual's examples, and what can be done with a store."""
+
+import io
+import re
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import shootout as so
+from shootout.cli import main
+from shootout.errors import InputError
+
+MANUAL = Path(__file__).parents[2] / "docs/sweeps.md"
+
+
+def examples(language):
+    return re.findall(f"```{language}\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """The manual's first sweep, with fewer trials."""
+    home = tmp_path_factory.mktemp("manual")
+    (home / "vests.toml").write_text(examples("toml")[0].replace("1_000_000", "500"))
+    so.sweep.run(home / "vests.toml", home / "vests", progress=False)
+    return home / "vests"
+
+
+@pytest.fixture
+def command(monkeypatch, capsys):
+    def command(*words):
+        monkeypatch.setattr(sys, "argv", ["shootout", "sweep", *map(str, words)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capsys.readouterr()
+
+    return command
+
+
+def test_the_manuals_examples_agree(folder, monkeypatch):
+    monkeypatch.chdir(folder.parent)
+    made = {}
+    for example in examples("python"):
+        exec(example, made)
+    frame = made["result"].frame
+    assert frame.groupby("system").size().to_dict() == {"asmrb": 24, "leadchrome": 48, "dkon": 24}
+    everything = so.sweep.load(folder)
+    cells = everything.frame.set_index(everything.keys)
+    totals = made["totals"].reset_index().set_index(everything.keys)
+    pd.testing.assert_series_equal(
+        totals["p_down"].sort_index(), cells["p_down"].sort_index(), check_index_type=False
+    )
+    chosen = so.sweep.load(folder, system="dkon", weapon=".44 Magnum", armour="none", range_m=2)
+    bins = chosen.rows("outcome")
+    assert made["outcomes"] == list(zip(bins["value"], bins["count"], strict=True))
+
+
+def test_a_filter_on_one_systems_switch_keeps_the_other_systems(folder):
+    result = so.sweep.load(folder, {"leadchrome.equal_pen_modifier": -5}, armor="Kevlar Vest")
+    assert list(result.cells.groupby("system").size()) == [24] * 3
+
+
+def test_a_loaded_sweep_renders_plots_saves_and_loads_again(folder, counts, tmp_path):
+    result = so.sweep.load(folder, armour=["none", "kevlar vest"], range_m=2)
+    for form in ("table", "csv", "markdown"):
+        assert "leadchrome.equal_pen_modifier" in result.render(form).replace("\\", "")
+    assert "<table" in result._repr_html_()
+    assert result.distribution("outcome")["count"].sum() == 500 * 16
+    result.plot(path=tmp_path / "chart.png")
+    assert (tmp_path / "chart.png").stat().st_size > 10_000
+    result.save(tmp_path / "result.json")
+    again = so.load(tmp_path / "result.json")
+    assert counts(again) == counts(result)
+    assert again.render() == result.render()
+
+
+def test_cells_that_are_all_not_covered_load_and_render(tiny, tmp_path):
+    so.sweep.run(tiny({"location": "groin"}), tmp_path, progress=False)
+    assert so.sweep.status(tmp_path).state == "finished"
+    assert "not covered" in so.sweep.load(tmp_path).render()
+
+
+def test_status_and_export(command, folder, tmp_path):
+    assert command("status", folder)[1].startswith("Finished")
+    where = "--where", "range_m=200", "--where", "system=dkon", "--where", "armour=none"
+    _, text, _ = command("export", folder, *where)
+    expected = so.sweep.load(folder, range_m=200, system="dkon", armour="none").frame
+    assert list(pd.read_csv(io.StringIO(text))["p_hit"]) == list(expected["p_hit"])
+    assert command("export", folder, *where, "--out", tmp_path / "far.json")[0] == 0
+    assert list(so.load(tmp_path / "far.json").frame["p_hit"]) == list(expected["p_hit"])
+
+
+@pytest.mark.parametrize(
+    ("words", "told"),
+    [
+        (["--where", "wepon=club"], "Did you mean 'weapon'"),
+        (["--where", "weapon=club"], "9mm Parabellum"),
+        (["--where", "range_m=3"], "no such cells"),
+        (["--where", "weapon"], "AXIS=VALUE"),
+        (["--out", "cells.xlsx"], ".csv"),
+    ],
+)
+def test_a_bad_export_is_told_its_mend(command, folder, words, told):
+    code, _, error = command("export", folder, *words)
+    assert code == 2 and told in error
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [(None, "no sweep in"), ("{", "not a sweep's manifest"), ('{"sweep_format": 99}', "Upgrade")],
+)
+def test_a_folder_that_cannot_be_read_says_why(tmp_path, text, told):
+    if text:
+        (tmp_path / "manifest.json").write_text(text)
+    with pytest.raises(InputError, match=told):
+        so.sweep.status(tmp_path)
