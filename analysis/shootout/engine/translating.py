@@ -82,13 +82,15 @@ class Translator:
                 round_beats=self.clock.beats,
                 first_beat=self.clock.first_beat,
             )
-        for sheet in (matchup.weapon, *(layer for layer in armour if layer.entry.covers)):
-            house_rules += self._house_stats(sheet)
-        return Translated(cell, terms, house_rules)
+        return Translated(cell, terms, house_rules + self._house_stats(matchup.weapon, *armour))
 
-    def _house_stats_of(self, sheet: Sheet[Any]) -> tuple[str, ...]:
-        ours = (name for name, stat in sheet.stats.items() if stat.source == "house")
-        return tuple(f"{sheet.entry.entry_type} {n}" for n in ours if n in self.system.key_stats)
+    def _house_stats_of(self, weapon: Sheet[Any], *armour: Sheet[Any]) -> tuple[str, ...]:
+        return tuple(
+            f"{sheet.entry.entry_type} {name}"
+            for sheet in (weapon, *(layer for layer in armour if layer.entry.covers))
+            for name, stat in sheet.stats.items()
+            if stat.source == "house" and name in self.system.key_stats
+        )
 
 
 @lru_cache(maxsize=4096)

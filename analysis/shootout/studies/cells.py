@@ -1,7 +1,6 @@
 """Runs a list of cells, each distinct job once, and gathers their counts."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
 from itertools import product
 from math import prod
 from typing import Any, NamedTuple
@@ -128,36 +127,31 @@ def cells_frame(cells: Sequence[Cell], trials: Any) -> pd.DataFrame:
 
 
 def counts_frame(jobs: Sequence[Job], counts: Sequence[run.Counts], which: Any) -> pd.DataFrame:
-    names: dict[str, int] = {}
-    empty = np.zeros(0, np.int64)
-    codes, values, numbers = [empty], [empty], [empty]
-    for job, (bins, number) in zip(jobs, counts, strict=True):
-        measures = job.measures
-        starts = _starts(measures)
-        column = np.searchsorted(starts, bins, "right") - 1
-        codes.append(np.array([names.setdefault(m.name, len(names)) for m in measures])[column])
-        values.append(bins - starts[column])
-        numbers.append(number)
+    """Each cell's bins as rows. `which` gives the cell's job, or -1."""
+    # Jobs with the same measures share a key from bins to measures and values.
+    keys: dict[tuple[Measure, ...], int] = {}
+    key_of = [keys.setdefault(job.measures, len(keys)) for job in jobs]
+    every = [measure for measures in keys for measure in measures]
+    starts = np.cumsum([0, *(measure.top + 1 for measure in every)])
+    key_starts = starts[np.cumsum([0, *map(len, keys)])]
+    codes, names = pd.factorize(np.array([measure.name for measure in every], object))
 
-    # Each cell takes its job's run of rows. The first run is the empty one, for no job.
-    lengths = np.array([len(each) for each in values])
+    none = run.Counts(np.zeros(0, np.intp), np.zeros(0, np.int64))
+    lengths = np.array([len(each.bins) for each in (none, *counts)])
+    bins, numbers = (np.concatenate(parts) for parts in zip(none, *counts, strict=True))
+    bins += np.repeat(key_starts[[0, *key_of]], lengths)
+    measure = np.searchsorted(starts, bins, "right") - 1
+
     firsts, taken = (np.cumsum(lengths) - lengths)[which + 1], lengths[which + 1]
     rows = np.repeat(firsts - (np.cumsum(taken) - taken), taken) + np.arange(taken.sum())
     return pd.DataFrame(
         {
             "cell": np.repeat(np.arange(len(which), dtype=np.int32), taken),
-            "measure": pd.Categorical.from_codes(
-                np.concatenate(codes)[rows], pd.Index(list(names))
-            ),
-            "value": np.concatenate(values).astype(np.int32)[rows],
-            "count": np.concatenate(numbers)[rows],
+            "measure": pd.Categorical.from_codes(codes[measure][rows], pd.Index(list(names))),
+            "value": (bins - starts[measure]).astype(np.int32)[rows],
+            "count": numbers[rows],
         }
     )
-
-
-@lru_cache(maxsize=256)
-def _starts(measures: tuple[Measure, ...]) -> Any:
-    return np.cumsum([0, *(measure.top + 1 for measure in measures)])
 
 
 def _solve(question: Question, jobs: list[Job], cells: Sequence[Cell]) -> list[run.Counts]:

@@ -175,11 +175,14 @@ def _table(setup: Setup, system: System, records: list[Any], frame: Any) -> pa.T
         columns[name] = [None if key is None else str(key) for key in keys] if as_text else keys
     for name in KINDS[setup.study].columns:
         columns[name] = [plan and plan.columns[name] for plan in covered]
+    lacking = np.array([plan is None for plan in covered])
+    totalled = {measure for measure, _, _ in TOTALS[setup.study].values()}
+    bins_of = {measure: np.flatnonzero(frame["measure"] == measure) for measure in totalled}
     for name, (measure, least, most) in TOTALS[setup.study].items():
-        counted = np.flatnonzero(frame["measure"] == measure)
+        counted = bins_of[measure]
         counted = counted[(least <= value[counted]) & (value[counted] <= most)]
         totals = np.bincount(row[counted], count[counted], len(works)).astype(np.int64)
-        columns[name] = pa.array(totals, mask=np.array([plan is None for plan in covered]))
+        columns[name] = pa.array(totals, mask=lacking)
 
     names = pa.array(list(frame["measure"].cat.categories), pa.string())
     measure = pa.DictionaryArray.from_arrays(frame["measure"].cat.codes.to_numpy(np.int32), names)

@@ -16,7 +16,7 @@ from shootout.engine.kernels import block, table, tracer
 from shootout.engine.kernels.compiling import compiled, compiled_for
 from shootout.engine.kernels.dealing import Deal, Throw, aligned, deal_for
 from shootout.engine.kernels.tracer import TooManyPaths
-from shootout.engine.packing import arrays
+from shootout.engine.packing import Arrays, arrays, packed
 
 MOST_PATHS = 1_000_000
 MOST_TABLE_PATHS = 20_000
@@ -25,11 +25,14 @@ MOST_PIECE_CELLS = 2**18
 
 Rows = NDArray[np.int32]
 _seats = lru_cache(maxsize=64)(seats)
+_packed_once = lru_cache(maxsize=256)(packed)
 
 
 class Worker:
     def __init__(self) -> None:
         self._kernels: dict[object, Any] = {}
+        self._deals: dict[object, Deal] = {}
+        self._scratch: dict[object, tuple[Arrays, Rows]] = {}
         # Memory that is never touched costs nothing, so this can be sized for the worst case.
         nodes = 2 * MOST_PATHS + tracer.MOST_DEPTH
         self._nodes, self._reached = np.empty(nodes, tracer.NODE), np.empty(nodes)
@@ -90,9 +93,9 @@ class Worker:
         wanted = tuple(
             Throw(what, nth, terms.numbers[what], terms.sides[what]) for what, nth in keys
         )
-        if (key := (job.system.rolls, wanted)) not in self._kernels:
-            self._kernels[key] = deal_for(wanted, _seats(rolls_of(job.system)), table.LANES)
-        return plan, self._kernels[key], rows
+        if (key := (job.system.rolls, wanted)) not in self._deals:
+            self._deals[key] = deal_for(wanted, _seats(rolls_of(job.system)), table.LANES)
+        return plan, self._deals[key], rows
 
     def by_block(self, job: Job, seed: int, start: int, trials: int) -> Iterator[Rows]:
         """Each trial's row of measures, in pieces."""
@@ -109,9 +112,15 @@ class Worker:
             yield rows
 
     def _traced(self, job: Job, most: int) -> tuple[Any, Rows]:
-        rows = np.empty((most, len(job.measures)), np.int32)
+        """The tree and its rows, which last until the next trace."""
+        key = job.system.condition, job.system.wound, len(job.measures)
+        if key not in self._scratch:
+            rows = np.empty((MOST_PATHS, len(job.measures)), np.int32)
+            self._scratch[key] = arrays(job, 1), rows
+        held, rows = self._scratch[key]
+        held = held._replace(cells=packed(job.cells), terms=_packed_once(job.terms))
         kernel = self._kernel_for(job, tracer.trace, tracer.SWAPS)
-        paths = kernel(arrays(job, 1), self._trace, self._nodes, rows)
+        paths = kernel(held, self._trace, self._nodes, rows[:most])
         return self._nodes[: 2 * paths - 1], rows[:paths]
 
     def _counted(self, job: Job, rows: Rows, times: NDArray[Any]) -> NDArray[Any]:
