@@ -1,6 +1,6 @@
 """Curves through time, with a panel for each match-up and a line for each system."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from textwrap import fill
 from typing import Any
 
@@ -11,11 +11,21 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from shootout.charts.style import GREY, TEXT_PT, colour, new_chart, rows_of, system_key, tidy
+from shootout.charts.style import (
+    GREY,
+    LACKING,
+    TEXT_PT,
+    colour,
+    new_chart,
+    rows_of,
+    system_key,
+    text,
+    tidy,
+)
 from shootout.results import Aftermaths, Fights
 from shootout.results.result import Result
 
-MOST_PANELS = 60
+MOST_PANELS = 120
 PANEL_IN = 1.75
 TIME_TICKS = {0: "0", 10: "10 s", 60: "1 min", 600: "10 min", 3 * 3600: "3 h"}
 
@@ -26,7 +36,7 @@ def survival(result: Fights, figure: Figure | None = None, by: str = "attacks") 
     caption = f"Per cent of fights still going; bands are dice noise. {result.setting()}"
     if by == "seconds":
         caption += f" {result.clocks()}"
-    figure, panels = _panels(result, "How long the target lasts", caption, [], figure)
+    figure, panels = match_ups(result, "How long the target lasts", caption, [], figure)
     # Wide enough to see 99 in 100 of the slowest fights end.
     latest = curves[by][curves["p"].shift(fill_value=0) > 0.01]
     right = latest.to_numpy().max(initial=2)
@@ -50,7 +60,7 @@ def by_time(result: Aftermaths, figure: Figure | None = None) -> Figure:
     labels = {"out": "out or dead", "dead": "dead"}
     key = [Line2D([], [], color=GREY, ls=ls, label=labels[state]) for state, ls in styles.items()]
     caption = f"Per cent of targets; bands are dice noise. {result.setting()} {result.clocks()}"
-    figure, panels = _panels(result, "Out, and dead, as time passes", caption, [*key], figure)
+    figure, panels = match_ups(result, "Out, and dead, as time passes", caption, [*key], figure)
     for axes, base, curve in _lines(result, result.by_time, panels):
         for state, ls in styles.items():
             low, middle, high = (100 * curve[f"p_{state}{end}"] for end in ("_lo", "", "_hi"))
@@ -65,10 +75,16 @@ def by_time(result: Aftermaths, figure: Figure | None = None) -> Figure:
     return figure
 
 
-def _panels(
-    result: Result, headline: str, caption: str, key: list[Artist], figure: Figure | None
+def match_ups(
+    result: Result,
+    headline: str,
+    caption: str,
+    key: list[Artist],
+    figure: Figure | None,
+    apart: str = "",
 ) -> tuple[Figure, list[Axes]]:
-    _, labels = rows_of(result, MOST_PANELS)
+    """A panel from 0 to 100% for each match-up."""
+    _, labels = rows_of(result, MOST_PANELS, apart)
     across = len(labels) if len(labels) < 4 else 2 if len(labels) in (4, 8) else 3
     down = -(-len(labels) // across)
     height_in = max(PANEL_IN * down, 2.6)
@@ -98,14 +114,9 @@ def _lines(
         else:
             lacking.setdefault(panel, []).append(system)
     for panel, systems in lacking.items():
-        axes, words = panels[panel], f"not covered: {', '.join(systems)}"
-        axes.text(
-            1,
-            1,
-            words,
-            size=TEXT_PT - 2,
-            color=GREY,
-            ha="right",
-            va="top",
-            transform=axes.transAxes,
-        )
+        say_lacking(panels[panel], systems)
+
+
+def say_lacking(axes: Axes, what: Iterable[str]) -> None:
+    words = fill(text(f"not covered: {', '.join(what)}"), 40)
+    axes.text(1, 1, words, ha="right", transform=axes.transAxes, **LACKING | {"va": "top"})

@@ -5,12 +5,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from shootout.charts.style import GREY, TEXT_PT, colour, new_chart, rows_of, tidy, title_of
+from shootout.charts.style import (
+    GREY,
+    LACKING,
+    TEXT_PT,
+    colour,
+    name_panel,
+    new_chart,
+    rows_of,
+    shade,
+    tidy,
+)
 from shootout.results.comparison import Comparison
 
 MOST_ROWS = 300
@@ -39,8 +48,8 @@ def outcomes(result: Comparison, figure: Figure | None = None) -> Figure:
     caption = f"What one {each} does to a fresh target. {result.setting()}"
     key = [
         *(
-            Patch(facecolor=_shade(GREY, shade), edgecolor=GREY, lw=0.3, label=name)
-            for name, _, shade in BANDS
+            Patch(facecolor=shade(GREY, by), edgecolor=GREY, lw=0.3, label=name)
+            for name, _, by in BANDS
         ),
         Line2D([], [], label="fatal if nobody helps", **FATAL),
     ]
@@ -51,7 +60,7 @@ def outcomes(result: Comparison, figure: Figure | None = None) -> Figure:
     for axes, system in zip(panels, systems, strict=True):
         own = frame["system"] == system
         _bars(axes, frame[own], row_of[own], colour(result, system))
-        axes.set_title(title_of(result, system), size=TEXT_PT + 1, color=colour(result, system))
+        name_panel(axes, result, system)
         axes.set_xlabel(f"% of {each}s", size=TEXT_PT - 1)
     panels[0].set_yticks(range(len(labels)), labels)
     panels[0].set_ylim(len(labels) - 0.5, -0.5)
@@ -79,22 +88,17 @@ def headline(result: Comparison) -> str:
 
 def _bars(axes: Axes, cells: pd.DataFrame, rows: "pd.Series[int]", base: str) -> None:
     left = np.zeros(len(cells))
-    for _, event, shade in BANDS:
+    for _, event, by in BANDS:
         right = 100 * cells[f"p_{event}"].to_numpy()
-        axes.barh(rows, right - left, 0.78, left, color=_shade(base, shade))
+        axes.barh(rows, right - left, 0.78, left, color=shade(base, by))
         left = right
     for event in ("down", "fatal"):
         low, high = 100 * cells[f"p_{event}_lo"], 100 * cells[f"p_{event}_hi"]
         axes.hlines(rows, low, high, color="black", lw=0.8)
     axes.plot(100 * cells["p_fatal"], rows, markeredgewidth=0.6, clip_on=False, **FATAL)
     for row in rows[cells["not_covered"].notna()]:
-        axes.text(3, row, "not covered", size=TEXT_PT - 2, color=GREY, va="center", style="italic")
+        axes.text(3, row, "not covered", **LACKING)
     tidy(axes)
     axes.set_xlim(0, 100)
     axes.set_xticks([0, 25, 50, 75, 100])
     axes.tick_params(axis="y", length=0)
-
-
-def _shade(base: str, shade: float) -> tuple[float, float, float]:
-    red, green, blue = (part + abs(shade) * ((shade > 0) - part) for part in to_rgb(base))
-    return red, green, blue

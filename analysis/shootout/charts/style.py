@@ -1,19 +1,22 @@
 """What all charts share: width, colours, the headline and the small print."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Mapping, Sequence
 from io import BytesIO
 from pathlib import Path
 from textwrap import wrap
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import pandas as pd
 from matplotlib import rc_context
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from shootout.errors import InputError
+from shootout.errors import InputError, unknown
 from shootout.files import write_whole
 from shootout.results.finding import Finding
 from shootout.results.result import Result, key_text
@@ -26,10 +29,24 @@ GREY = "#555555"
 # Okabe and Ito's palette, which the colour-blind can tell apart.
 COLOURS = {"asmrb": "#0072B2", "leadchrome": "#D55E00", "dkon": "#009E73"}
 SPARE_COLOURS = "#CC79A7", "#E69F00", "#56B4E9", "#000000"
+LACKING: dict[str, Any] = {"size": TEXT_PT - 2, "color": GREY, "style": "italic", "va": "center"}
+# For each format: the field that takes the provenance, and what would date the file.
+METADATA: dict[str, tuple[str, dict[str, None]]] = {
+    "png": ("Description", {}),
+    "svg": ("Description", {"Date": None}),
+    "pdf": ("Subject", {"CreationDate": None}),
+}
+_PROVENANCE: WeakKeyDictionary[Figure, Mapping[str, Any]] = WeakKeyDictionary()
 
 
 class Chart(Figure):
-    """A figure that shows itself in a notebook without pyplot."""
+    """A figure that shows itself in a notebook without pyplot, and saves with its provenance."""
+
+    def savefig(self, fname: Any, **options: Any) -> None:
+        form = options.get("format") or Path(str(fname)).suffix.lower().lstrip(".")
+        if form in METADATA:
+            options["metadata"] = _metadata(self, form) | (options.get("metadata") or {})
+        super().savefig(fname, **options)
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
         png = BytesIO()
@@ -42,8 +59,18 @@ def colour(result: Result | Finding, system: str) -> str:
     return COLOURS.get(system) or SPARE_COLOURS[others.index(system) % len(SPARE_COLOURS)]
 
 
+def shade(base: str, by: float) -> tuple[float, float, float]:
+    """From black at -1, through the colour itself at 0, to white at 1."""
+    red, green, blue = (part + abs(by) * ((by > 0) - part) for part in to_rgb(base))
+    return red, green, blue
+
+
 def title_of(result: Result | Finding, system: str) -> str:
     return text(result.provenance["systems"][system]["title"])
+
+
+def name_panel(axes: Axes, result: Result | Finding, system: str) -> None:
+    axes.set_title(title_of(result, system), size=TEXT_PT + 1, color=colour(result, system))
 
 
 def text(words: object) -> str:
@@ -57,9 +84,12 @@ def row_label(keys: dict[Any, Any], width: int = 26) -> str:
     return text(", ".join(w if len(w) <= width else w[: width - 1] + "…" for w in words))
 
 
-def rows_of(result: Result, most: int) -> tuple["pd.Series[int]", list[str]]:
-    """Cells that differ only by system share a row. Gives each cell's row, and the labels."""
-    varied = result.varied or ["weapon"]
+def rows_of(result: Result, most: int, apart: str = "") -> tuple["pd.Series[int]", list[str]]:
+    """Cells that differ only by system, or by `apart`, share a row.
+
+    Gives each cell's row, and the labels.
+    """
+    varied = [key for key in result.varied if key != apart] or ["weapon"]
     row_of = result.cells.groupby(varied, sort=False, dropna=False, observed=True).ngroup()
     rows = result.cells.loc[~row_of.duplicated(), varied].to_dict("records")
     if len(rows) > most:
@@ -67,7 +97,20 @@ def rows_of(result: Result, most: int) -> tuple["pd.Series[int]", list[str]]:
             f"This chart has room for {most} match-ups, not {len(rows):,}. "
             "Ask for fewer, or pick some with result.where(...)."
         )
-    return row_of, [row_label(row) for row in rows]
+    labels = [row_label(row) for row in rows]
+    if len(set(labels)) < len(labels):  # shortening must not make two names one
+        labels = [row_label(row, 48) for row in rows]
+    return row_of, labels
+
+
+def chance_of(result: Result, event: str) -> str:
+    """The column that holds this event's chance."""
+    events = [
+        name[2:] for name in result.frame if name[:2] == "p_" and f"{name}_lo" in result.frame
+    ]
+    if event not in events:
+        raise unknown("event", event, events)
+    return f"p_{event}"
 
 
 def system_key(result: Result | Finding) -> list[Artist]:
@@ -96,6 +139,8 @@ def new_chart(
     bottom_in = 0.12 + len(footer) * SMALL_PT * 1.3 / 72
     if figure is None:
         figure = Chart(figsize=(WIDTH_IN, top_in + height_in + bottom_in))
+    figure.set_label(printable(f"{headline}. {caption}"))  # its title in a file, and its alt text
+    _PROVENANCE[figure] = result.provenance
     whole_in = figure.get_figheight()
     room = (0, bottom_in / whole_in, 1, 1 - (top_in + bottom_in) / whole_in)
     figure.set_layout_engine("constrained", rect=room)
@@ -108,7 +153,7 @@ def new_chart(
         handles=key,
         loc="upper left",
         bbox_to_anchor=(0, 1 - at_in / whole_in),
-        ncols=len(key),
+        ncols=max(len(key), 1),
         frameon=False,
         fontsize=TEXT_PT - 1,
         handlelength=1.6,
@@ -127,7 +172,7 @@ def tidy(axes: Axes) -> None:
 
 def image_format(path: str | Path) -> str:
     form = Path(path).suffix.lower().lstrip(".")
-    if form not in ("png", "svg", "pdf"):
+    if form not in METADATA:
         raise InputError(f"Cannot write a chart to {path}. End its name in .png, .svg or .pdf.")
     return form
 
@@ -135,8 +180,13 @@ def image_format(path: str | Path) -> str:
 def save(figure: Figure, path: str | Path) -> None:
     """The same figure gives the same bytes."""
     form = image_format(path)
-    undated = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}[form]
+    about = _metadata(figure, form)
     with rc_context({"svg.hashsalt": "shootout"}):
-        write_whole(
-            path, lambda draft: figure.savefig(draft, format=form, dpi=200, metadata=undated)
-        )
+        write_whole(path, lambda draft: figure.savefig(draft, format=form, dpi=200, metadata=about))
+
+
+def _metadata(figure: Figure, form: str) -> dict[str, Any]:
+    field, undated = METADATA[form]
+    if figure not in _PROVENANCE:
+        return {**undated}
+    return {"Title": figure.get_label(), field: json.dumps(_PROVENANCE[figure]), **undated}

@@ -1,5 +1,7 @@
 """Each study's usual chart, and the others by name."""
 
+import inspect
+from collections.abc import Callable, Iterable
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -38,13 +40,21 @@ def plot(
     **options: Any,
 ) -> Figure:
     """Draw the result, and write it to `path` (.png, .svg or .pdf) if one is given."""
-    homes = dict(reversed(name.split(".")) for name in CHARTS[result.study])
-    chart = chart or next(iter(homes))
-    if chart not in homes:
-        raise unknown(f"chart for {result.study}", chart, homes)
-    figure: Figure = getattr(import_module(f"shootout.charts.{homes[chart]}"), chart)(
-        result, **options
-    )
+    figure = chart_for(result.study, chart, options)(result, **options)
     if path is not None:
         save(figure, path)
     return figure
+
+
+def chart_for(study: str, chart: str | None, options: Iterable[str] = ()) -> Callable[..., Figure]:
+    """The function that draws this chart, once it is known to take these options."""
+    homes = dict(reversed(name.split(".")) for name in CHARTS[study])
+    chart = (chart or next(iter(homes))).replace("-", "_")
+    if chart not in homes:
+        raise unknown(f"chart for {study}", chart, homes)
+    draw: Callable[..., Figure] = getattr(import_module(f"shootout.charts.{homes[chart]}"), chart)
+    _, *known = inspect.signature(draw).parameters
+    for name in options:
+        if name not in known:
+            raise unknown(f"option of {chart}", name, known)
+    return draw

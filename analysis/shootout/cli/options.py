@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from dataclasses import dataclass
 from enum import StrEnum
 from functools import wraps
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Annotated, Any
 import typer
 
 import shootout
+from shootout.errors import InputError
 
 Command = Callable[..., None]
 
@@ -109,6 +111,36 @@ RUN = {
     **SEED,
     "threads": option(int, "N", "Default: all cores. It never changes a count."),
 }
+CHART = {
+    "chart_kind": option(str, "NAME", "Which chart to write, such as heat_map or by_range."),
+    "chart_option": option(list[str], "NAME=VALUE", "For that chart, such as measure=kill."),
+}
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """A chart's file, and what to draw in it. It serves wherever a path does."""
+
+    path: Path
+    options: dict[str, Any]
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+
+def drawing(study: str, path: Path | None, kind: str | None, pairs: list[str] | None) -> Drawing:
+    from shootout.charts.usual import CHARTS, chart_for
+    from shootout.studies.question import settings
+
+    if path is None:
+        raise InputError("--chart-kind and --chart-option need a file to write. Add --chart FILE.")
+    given = settings(pairs, "--chart-option", "NAME")
+    options = {name: {"true": True, "false": False}.get(v.lower(), v) for name, v in given.items()}
+    if "figure" in options:
+        raise InputError("A figure can be given only from Python. Drop that --chart-option.")
+    if study in CHARTS:
+        chart_for(study, kind, options)  # before the run, not after it
+    return Drawing(path, {"chart": kind, **options})
 
 
 def taking(*groups: dict[str, Any]) -> Callable[[Command], Command]:
@@ -117,15 +149,19 @@ def taking(*groups: dict[str, Any]) -> Callable[[Command], Command]:
     def extend(command: Command) -> Command:
         keyword = inspect.Parameter.KEYWORD_ONLY
         own = [p for p in inspect.signature(command).parameters.values() if p.kind != p.VAR_KEYWORD]
+        draws = any(parameter.name == "chart" for parameter in own)
         shared = [
             inspect.Parameter(name, keyword, default=None, annotation=annotation)
-            for group in groups
+            for group in (*groups, CHART if draws else {})
             for name, annotation in group.items()
         ]
         parameters = [*shared, *(parameter.replace(kind=keyword) for parameter in own)]
 
         @wraps(command)
         def stated(**given: Any) -> None:
+            kind, pairs = given.pop("chart_kind", None), given.pop("chart_option", None)
+            if kind or pairs:
+                given["chart"] = drawing(command.__name__, given["chart"], kind, pairs)
             command(**{name: value for name, value in given.items() if value is not None})
 
         stated.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
@@ -135,13 +171,16 @@ def taking(*groups: dict[str, Any]) -> Callable[[Command], Command]:
     return extend
 
 
-def present(study: Callable[[], Any], form: Form, show: str | None, chart: Path | None) -> None:
-    if chart:
+def present(
+    study: Callable[[], Any], form: Form, show: str | None, chart: Path | Drawing | None
+) -> None:
+    path, options = (chart.path, chart.options) if isinstance(chart, Drawing) else (chart, {})
+    if path:
         from shootout.charts.style import image_format
 
-        image_format(chart)  # before the run, not after it
+        image_format(path)  # before the run, not after it
     result = study()
     print(result.render(form.value, show) if show else result.render(form.value), end="")
-    if chart:
-        shootout.plot(result, chart)
-        typer.echo(f"Wrote {chart}", err=True)
+    if path:
+        shootout.plot(result, path, **options)
+        typer.echo(f"Wrote {path}", err=True)
