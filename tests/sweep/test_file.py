@@ -39,7 +39,8 @@ def rows(sweep):
         ("range_m", [5, 5.0, 6], [5, 6]),
         ("burst", {"from": 1, "to": 3}, [1, 2, 3]),
         ("burst", {"from": 1, "to": 2, "count": 9}, [1, 2]),
-        ("cover", "all", ["none", "half", "most"]),
+        ("weapon.construction", "all", ["ball", "expanding", "armour-piercing", "slug", "shot"]),
+        ("cover", "All", ["none", "half", "most"]),
         ("dkon.head_shock", "all", [False, True]),
         ("dkon.neck", "all", ["limb", "head"]),
         ("weapon.dkon.e_factor", {"from": 4, "to": 12, "step": 4}, [4, 8, 12]),
@@ -101,6 +102,7 @@ def test_a_sample_is_even_shared_by_systems_and_grows_at_its_end(tiny):
         ({}, {"range_m": {"from": 1, "to": 9, "cuont": 2}}, "axes.range_m.*'count'"),
         ({}, {"range_m": {"from": 0, "to": 9, "count": 2, "scale": "log"}}, "range_m.*above 0"),
         ({}, {"range_m": {"from": 0, "to": 9, "step": 1e-6}}, "axes.range_m.*larger step"),
+        ({}, {"burst": {"from": 1, "to": 3, "step": 0.5}}, "axes.burst.*whole step"),
         ({}, {"dkon.nek": "all"}, "axes.dkon.nek.*'dkon.neck'"),
         ({}, {"dkon.neck": "toe"}, "axes.dkon.neck.*limb"),
         ({}, {"asmrb.mortality": "all"}, "axes.asmrb.mortality.*Add it there"),
@@ -130,10 +132,10 @@ def test_an_empty_file_is_not_a_sweep_of_defaults(tmp_path):
 
 
 def test_a_vast_grid_is_refused_without_being_built(tiny, tmp_path):
-    wide = {"from": 1, "to": 100, "count": 1000}
-    sweep = tiny(dict.fromkeys(["range_m", "arc_m", "target_speed_mps", "target_load_kg"], wide))
+    wide = {"from": 50, "to": 60, "count": 100_000}
+    sweep = tiny(dict.fromkeys(["range_m", "target.mass_kg"], wide))
     began = time.process_time()
-    with pytest.raises(InputError, match=r"4,000,000,000,000 cells.*20,000,000.*sample = N"):
+    with pytest.raises(InputError, match=r"40,000,000,000 cells.*20,000,000.*sample = N"):
         so.sweep.run(sweep, tmp_path / "out")
     assert time.process_time() - began < 2
 

@@ -76,7 +76,8 @@ def test_sigkill_at_random_moments(launch, until, out, resumes):
     moments = random.Random(1)
     for more in (1, 2, 3):
         before, runner = parts(out), launch()
-        until(lambda least=len(before) + more: len(parts(out)) >= least, runner)
+        least = len(before) + more
+        until(lambda least=least: len(parts(out)) >= least, runner)
         time.sleep(moments.uniform(0, 0.04))
         runner.kill()
         assert runner.wait() == -signal.SIGKILL

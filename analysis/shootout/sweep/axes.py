@@ -8,6 +8,8 @@ import numpy as np
 
 from shootout.catalogue import Catalogue, EntryType, Spec, checked, revised
 from shootout.catalogue.entries import MODELS
+from shootout.catalogue.fields import CONSTRUCTIONS, KINDS
+from shootout.catalogue.names import folded
 from shootout.catalogue.revising import own_fields
 from shootout.catalogue.scenario import SCENE_SPECS
 from shootout.errors import InputError, unknown
@@ -27,6 +29,10 @@ RANGE_KEYS = "from", "to", "count", "step", "scale"
 NUMBER = Spec("A number", float, -1e12, 1e12)
 COUNT = Spec("How many values", int, 1, MOST_VALUES)
 SCALE = Spec("Spacing", str, words=("linear", "log"))
+WORDS = {
+    "kind": Spec("A weapon's kind", str, words=KINDS),
+    "construction": Spec("A projectile's construction", str, words=CONSTRUCTIONS),
+}
 
 
 class Choice(NamedTuple):
@@ -78,7 +84,7 @@ class Context(NamedTuple):
 
 def read_axis(name: str, given: Any, context: Context) -> Axis:
     read, spec, system = _reader(name, context)
-    if spec and given == "all" and (spec.type is bool or spec.type is str):
+    if spec and spec.type in (bool, str) and isinstance(given, str) and folded(given) == "all":
         given = spec.words or (False, True)
     if not isinstance(given, Mapping):
         if isinstance(given, list) and len(given) > MOST_VALUES:
@@ -93,9 +99,15 @@ def read_axis(name: str, given: Any, context: Context) -> Axis:
     )
     whole = all(isinstance(end.key, int) for end in ends)
     numbers = _numbers(given, whole, context.sampled)
+    if any(type(end.key) not in (int, float) for end in ends):
+        raise InputError("this axis does not take numbers. Give a list instead of a range.")
     if isinstance(numbers, Interval):
         return Axis(name, tuple(ends), numbers, system)
-    return read_axis(name, numbers, context)
+    if whole and any(number % 1 for number in numbers):
+        raise InputError("this axis takes whole numbers. Give a whole step.")
+    # What lies between two good ends is good, and checking each against an entry would be slow.
+    values = dict.fromkeys(map(int if whole else float, numbers))
+    return Axis(name, tuple(_plain(list(values))), None, system)
 
 
 def _numbers(given: Mapping[str, Any], whole: bool, sampled: bool) -> list[float] | Interval:
@@ -189,7 +201,8 @@ def _stat_reader(role: str, path: str, context: Context) -> tuple[Reader, Spec |
         raise InputError(
             f"{system} is left out of the system axis. Add it there, or drop this axis."
         )
-    return read, specs.get(system, {}).get(ROLES[role], {}).get(stat), system or None
+    spec = specs.get(system, {}).get(ROLES[role], {}).get(stat) if system else WORDS.get(stat)
+    return read, spec, system or None
 
 
 def _plain(values: list[Any]) -> list[Choice]:
