@@ -1,0 +1,149 @@
+"""Cells' chances, and differences between them that allow for their shared dice."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from shootout.engine import run
+from shootout.engine.job import Job
+from shootout.errors import InputError, unknown
+from shootout.results.comparison import EVENTS
+from shootout.results.intervals import LEVEL, Floats, interval
+from shootout.results.result import Result
+from shootout.studies.cells import Cell, cells_frame, counts_frame, distinct_jobs
+from shootout.studies.kinds import Kind
+from shootout.studies.progress import progress
+from shootout.studies.provenance import provenance
+from shootout.studies.question import Question
+
+TRIALS = 100_000
+DIGITS = 12  # exact chances that agree this far are equal: their paths were summed in other orders
+Estimate = tuple[Floats, Floats, Floats]  # with its interval
+
+
+def event_named(measure: object) -> str:
+    name = str(measure).strip().lower().removeprefix("p_")
+    if name not in EVENTS:
+        raise unknown("measure", measure, EVENTS)
+    return name
+
+
+def per_hit(options: Mapping[str, Any], measure: str) -> dict[str, Any]:
+    """Two systems' attack rolls are house rules, so leave the roll out unless it is asked about."""
+    stated = {name: value for name, value in options.items() if value is not None}
+    rolling = "given_hit", "hit_chance", "burst", "double_fire", "stance", "aim_at"
+    asked = measure == "hit" or any(name in stated for name in rolling)
+    return {"trials": TRIALS, **({} if asked else {"given_hit": True}), **stated}
+
+
+def columns(name: str, estimate: Sequence[Any]) -> dict[str, Any]:
+    return dict(zip((name, f"{name}_lo", f"{name}_hi"), estimate, strict=True))
+
+
+class Chances:
+    """Some cells, run. With `exact` None, each is solved exactly if it can be, else simulated."""
+
+    def __init__(
+        self,
+        kind: Kind,
+        question: Question,
+        axes: Mapping[str, Any],
+        cells: Sequence[Cell],
+        exact: bool | None,
+    ) -> None:
+        jobs, self.job = distinct_jobs(cells)
+        if not jobs:
+            reason = cells[0].columns["not_covered"]
+            raise InputError(f"No system covers this: {reason}. Choose other entries or systems.")
+        solved = {} if exact is False else _solved(jobs, question, insist=bool(exact))
+        rest = [job for job in jobs if job not in solved]
+        with progress(len(rest) * question.trials, "trials", question.progress) as advance:
+            rolled = run.simulate(
+                rest, question.trials, question.seed, question.threads, 0, advance
+            )
+        counts = solved | dict(zip(rest, rolled, strict=True))
+        by_job = [0 if job in solved else question.trials for job in jobs]
+        self.trials = np.array([*by_job, 0])[self.job]
+        self.result = Result.of(
+            cells_frame(cells, self.trials),
+            counts_frame(jobs, [counts[job] for job in jobs], self.job),
+            provenance(kind.name, question, jobs, axes),
+        )
+        self.cells, self.covered = self.result.cells, self.job >= 0
+        self.asked = {"trials": question.trials, "exact": exact}
+
+    def of(self, measure: str) -> "Figures":
+        if measure in EVENTS:
+            chance = self.result.frame[f"p_{measure}"].to_numpy(float)
+        else:
+            counted = {"win": "result", "survive": "shooter_deaths"}[measure]
+            chance = self.result.histogram(counted)[:, 0] / np.maximum(self.trials, 1)
+        return Figures(chance.round(DIGITS), self.trials, self.job)
+
+
+class Figures:
+    """One chance for each cell. Methods take cells' positions, in arrays that broadcast."""
+
+    def __init__(self, p: Floats, trials: Any, job: Any) -> None:
+        self.p, self.trials, self.job = p, trials, job
+        self._bounds: dict[int, tuple[Floats, Floats]] = {}
+
+    def bounds(self, together: int) -> tuple[Floats, Floats]:
+        """So wide that any `together` of them hold at once, however they are correlated."""
+        if together not in self._bounds:
+            count, exact = np.rint(self.p * self.trials), self.trials == 0
+            low, high = interval(count, self.trials, 1 - (1 - LEVEL) / together)
+            self._bounds[together] = np.where(exact, self.p, low), np.where(exact, self.p, high)
+        return self._bounds[together]
+
+    def at(self, cells: Any, together: int = 1) -> Estimate:
+        low, high = self.bounds(together)
+        return self.p[cells], low[cells], high[cells]
+
+    def mean(self, cells: Any) -> Estimate:
+        """Over the last axis."""
+        p, low, high = (
+            each.mean(axis=-1).round(DIGITS) for each in self.at(cells, cells.shape[-1])
+        )
+        return p, low, high
+
+    def minus(self, these: Any, those: Any, together: int = 2) -> Estimate:
+        """Cells that the rules cannot tell apart differ by exactly 0."""
+        (a, a_lo, a_hi), (b, b_lo, b_hi) = self.at(these, together), self.at(those, together)
+        differ = self.job[these] != self.job[those]
+        return a - b, differ * (a_lo - b_hi) + 0.0, differ * (a_hi - b_lo) + 0.0
+
+    def order(self, these: Any, those: Any) -> Any:
+        """1 where these are surely the higher, -1 where surely the lower, and otherwise 0."""
+        _, low, high = self.minus(these, those)
+        return (low > 0).astype(int) - (high < 0)
+
+
+def positions(cells: pd.DataFrame, keys: Sequence[str], along: str) -> pd.DataFrame:
+    """Cells' positions: a row for each value of `along`, a column for each mix of other keys."""
+    others = [key for key in keys if key != along]
+    column = cells.groupby(others, sort=False, dropna=False).ngroup()
+    row, names = pd.factorize(cells[along])
+    table = np.zeros((len(names), column.max() + 1), int)
+    table[row, column] = cells.index
+    return pd.DataFrame(table, index=names)
+
+
+def _solved(jobs: Sequence[Job], question: Question, insist: bool) -> dict[Job, run.Counts]:
+    def single(job: Job) -> bool:
+        return job.terms[0].pattern * job.terms[0].rounds * job.terms[0].volleys == 1
+
+    # Several projectiles nearly always have too many paths, and finding that out is slow.
+    wanted = [job for job in jobs if insist or single(job)]
+    while True:
+        try:
+            return dict(zip(wanted, run.solve(wanted, question.threads), strict=True))
+        except run.Unsolvable as error:
+            if insist:
+                raise InputError(
+                    f"An attack in {error.job.system.name} has too many paths to solve exactly, as "
+                    "bursts and shot do. Drop --exact: all that can be solved still will be."
+                ) from None
+            wanted.remove(error.job)

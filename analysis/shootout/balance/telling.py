@@ -1,0 +1,90 @@
+"""From chances to a finding: its words, small print and provenance."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from math import isnan
+from typing import Any
+
+import pandas as pd
+
+from shootout.balance.chances import Chances
+from shootout.results.finding import Finding
+from shootout.results.result import key_text
+from shootout.results.tables import plus_minus
+
+MOST_NAMED = 6
+
+
+def finding(
+    study: str,
+    chances: Chances,
+    arguments: Mapping[str, Any],
+    title: str,
+    frame: pd.DataFrame,
+    shown: pd.DataFrame,
+    notes: Iterable[str],
+    **details: pd.DataFrame,
+) -> Finding:
+    result, trials = chances.result, int(chances.trials.max())
+    house_rules, how = result.house_rules(), method(chances)
+    provenance = {
+        **result.provenance,
+        "study": study,
+        "exact": trials == 0,
+        "trials": trials,
+        "question": {**result.provenance["question"], **chances.asked, **arguments},
+        "setting": result.setting(),
+        "method": how,
+        "house_rules": house_rules,
+    }
+    told = [*notes, *left_out(chances.cells), how]
+    if house_rules:
+        told.append(f"Leans on house rules. {'. '.join(house_rules)}.")
+    told += result.provenance["notes"]
+    shown = shown.reset_index(drop=True)
+    return Finding(f"{title}. {result.setting()}", frame, shown, told, provenance, details)
+
+
+def method(chances: Chances) -> str:
+    provenance, trials = chances.result.provenance, chances.trials[chances.covered]
+    made = f"Shootout {provenance['shootout']}."
+    if not trials.any():
+        return f"Exact, with no dice noise. {made}"
+    rolled = f"{trials.max():,} trials a cell, seed {provenance['seed']}."
+    if not trials.all():
+        rolled = f"Exact, but for shot and bursts: {rolled}"
+    return f"{rolled} {made} Intervals: at least 95%, allowing for shared dice; dice noise only."
+
+
+def left_out(cells: pd.DataFrame) -> list[str]:
+    lacking = cells.dropna(subset="not_covered").groupby("system", sort=False)["not_covered"]
+    return [f"Left out of {system} as not covered: {listed(why)}." for system, why in lacking]
+
+
+def listed(names: Iterable[Any], most: int = MOST_NAMED, between: str = ", ") -> str:
+    distinct = list(dict.fromkeys(map(str, names)))
+    more = len(distinct) - most
+    return between.join(distinct[:most]) + (f" and {more} more" if more > 0 else "")
+
+
+def match_ups(cells: pd.DataFrame, keys: Sequence[str]) -> list[str]:
+    """Each cell in words, by these of its keys."""
+
+    def words(key: str, value: Any) -> str:
+        return key_text(value) if key in ("weapon", "armour") else f"{key} {key_text(value)}"
+
+    rows = cells[list(keys)].to_numpy(object)
+    return [", ".join(map(words, keys, row)) for row in rows]
+
+
+def points(change: float, low: float, high: float) -> str:
+    """A difference between chances, in percentage points."""
+    if isnan(change):
+        return ""
+    if low == high:
+        return f"{100 * change:+.3g}" if change else "0"
+    margin = 100 * max(high - change, change - low)
+    return "+" * bool(change > 0) + plus_minus(100 * change, margin)
+
+
+def all_points(frame: pd.DataFrame, name: str) -> list[str]:
+    return [points(*row) for row in frame[[name, f"{name}_lo", f"{name}_hi"]].to_numpy(float)]
