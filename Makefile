@@ -1,30 +1,43 @@
 PYTHON ?= python3
 BIN = .venv/bin
-READY = .venv/.ready
+INSTALL = $(BIN)/pip install --quiet --disable-pip-version-check --editable
 
 DEMO = --weapon ".22 Long Rifle" --weapon "9mm Parabellum" --weapon ".45 ACP" \
 	--weapon ".44 Magnum" --weapon "5.56x45mm NATO" --weapon "7.62x39mm" \
 	--weapon "12-gauge slug" --weapon sword --armour none --armour "kevlar vest"
+OUTCOMES = $(BIN)/shootout compare $(DEMO) --given-hit --chart figures/outcomes.png
 
-.PHONY: demo test lint bench
+.PHONY: demo figures lab test lint bench
 
-demo: $(READY)
+demo: .venv/.core
 	$(BIN)/shootout compare $(DEMO) --armour "NIJ IIA" --armour "NIJ IV" \
 		--target civilian --target average --target elite
-	$(BIN)/shootout compare $(DEMO) --given-hit --chart figures/outcomes.png
+	$(OUTCOMES)
 
-test: $(READY)
+figures: .venv/.core
+	$(OUTCOMES) --format json > figures/outcomes.json
+	$(BIN)/shootout compare --weapon ".44 Magnum" --armour none --given-hit \
+		--chart figures/deadliest.png --format json > figures/deadliest.json
+
+lab: .venv/.lab
+	$(BIN)/jupyter lab notebooks
+
+test: .venv/.dev
 	$(BIN)/pytest -q
 
-lint: $(READY)
+lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-bench: $(READY)
+bench: .venv/.core
 	$(BIN)/python benchmarks/run.py $(ONLY)
 
-$(READY): pyproject.toml
+.venv/.core: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[dev]"
+	$(INSTALL) .
+	touch $@
+
+.venv/.lab .venv/.dev: .venv/.%: .venv/.core
+	$(INSTALL) ".[$*]"
 	touch $@

@@ -4,8 +4,9 @@ import sys
 
 from attacks import attacks
 from fights import fights
+from sweeps import sweeps
 
-PARTS = {part.__name__: part for part in (attacks, fights)}
+PARTS = {part.__name__: part for part in (attacks, fights, sweeps)}
 
 for name in sys.argv[1:] or PARTS:
     PARTS[name]()

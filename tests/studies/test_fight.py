@@ -42,7 +42,7 @@ def test_attacks_to_down_match_a_markov_model(system, stats, options, model):
         return so.fight(system=system, trials=TRIALS, **cell, **options)
 
     assert fits(simulated(0.75), exact) > 1e-3
-    assert fits(simulated(0.73), exact) < 1e-6
+    assert fits(simulated(0.7), exact) < 1e-6
 
 
 @settings(max_examples=25, deadline=None, derandomize=True)

@@ -21,7 +21,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 # A module here holds the command of its own name, or an `app` of several.
-for _, name, _ in iter_modules(__path__):
+for name in (found.name for found in iter_modules(__path__)):
     module = import_module(f"{__name__}.{name}")
     if hasattr(module, "app"):
         app.add_typer(module.app, name=name)

@@ -112,4 +112,4 @@ def _lowest(keep: int, number: int, die: Chances) -> Chances:
                 after[held + more, more * face :][: len(sums)] += sums * chance[more]
             done[wanted * face :][: len(sums)] += sums * chance[wanted:].sum()
         dealt = after
-    return done * die.sum() ** number
+    return done * float(die.sum() ** number)

@@ -41,7 +41,7 @@ class Table:
         return self._plain()
 
     def _rows(self) -> list[list[str]]:
-        rows = [self.shown.columns, *self.shown.itertuples(index=False)]
+        rows: list[Any] = [self.shown.columns, *self.shown.itertuples(index=False)]
         return [[printable(cell) for cell in row] for row in rows]
 
     def _plain(self) -> str:

@@ -113,7 +113,7 @@ class Question:
             consistent(Scene(**dict(zip(self.scene_axes, values, strict=True))))
             for values in product(*self.scene_axes.values())
         ]
-        return (Scenario(*each) for each in product(*entries, scenes))
+        return map(Scenario._make, product(*entries, scenes))
 
     def translators(self) -> list[Translator]:
         return [Translator(system, self.stats, self.catalogue.weapon) for system in self.systems]

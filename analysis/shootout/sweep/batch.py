@@ -57,12 +57,12 @@ class Planner:
         self._roles = {role: places[role] for role in ROLES}
         self._scene = {name: index for name, index in places.items() if name in Scene._fields}
         self._own = {name: places[name] for name in self._kind.options}
-        paths = [(*name.split(".", 1), index) for name, index in places.items() if "." in name]
-        self._switches = {path: index for head, path, index in paths if head == system.name}
+        paths = [(name.partition("."), index) for name, index in places.items() if "." in name]
+        self._switches = {path: index for (head, _, path), index in paths if head == system.name}
         self._stats = {
             role: {
                 path: index
-                for head, path, index in paths
+                for (head, _, path), index in paths
                 if head == role and path.rpartition(".")[0] in ("", system.name)
             }
             for role in ROLES

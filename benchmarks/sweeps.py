@@ -1,0 +1,60 @@
+"""Many small cells through the whole sweep machinery, beside one long cell."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter
+from typing import Any
+
+from timing import job_for, peak_mb, verdict
+
+import shootout as so
+from shootout.engine.run import simulate
+
+SYSTEMS = "asmrb", "leadchrome", "dkon"
+LADDER = ["none", "NIJ I", "NIJ IIA", "NIJ II", "NIJ IIIA", "NIJ III", "NIJ IV", "NIJ III + helmet"]
+
+
+def sweep_of(ranges: int) -> dict[str, Any]:
+    """About 6,800 cells a range. All fire one bullet, as the long cell does, and all are covered."""
+    axes = {
+        "weapon": ["kind:handgun", "kind:smg", "kind:rifle", "kind:machine gun"],
+        "armour": LADDER,
+        "target": ["civilian", "average", "soldier", "elite"],
+        "range_m": {"from": 2, "to": 200, "count": ranges, "scale": "log"},
+    }
+    return {"trials": 10_000, "axes": axes}
+
+
+def sweeps() -> None:
+    print("Sweeps of 10,000 attacks a cell, on one thread")
+    jobs = [job_for("compare", system=s, weapon=".44 Magnum", armour="kevlar vest") for s in SYSTEMS]
+    simulate(jobs, 1000, 1, threads=1)
+    began = perf_counter()
+    simulate(jobs, 10**9 // 3, 1, threads=1)
+    billion = perf_counter() - began
+
+    cells, seconds, peak = _timed(15)
+    over = seconds * 100_000 / cells / billion
+    print(
+        f"  {cells:,} cells: {seconds:.1f} s, {peak:.0f} MB. A billion attacks, a third in each system: "
+        f"{billion:.1f} s. 100,000 cells take {over:.2f}x as long (at most 3: {verdict(over <= 3)})"
+    )
+    many, longer, peak = _timed(150)
+    print(
+        f"  {many:,} cells: {longer:.1f} s, {peak:.0f} MB (under 1,000: {verdict(peak < 1000)}); "
+        f"a cell takes {longer / many / (seconds / cells):.2f}x as long as above"
+    )
+
+
+def _timed(ranges: int) -> tuple[int, float, float]:
+    """In a process of its own, whose start and first loading of kernels are not timed."""
+    with TemporaryDirectory() as folder:
+        peak = peak_mb(
+            "import pathlib, time\n"
+            "so.sweep, so.compare(trials=10, progress=False)\n"
+            "began = time.perf_counter()\n"
+            f"so.sweep.run({sweep_of(ranges)}, {folder + '/store'!r}, threads=1, progress=False)\n"
+            f"pathlib.Path({folder!r}, 'seconds').write_text(str(time.perf_counter() - began))"
+        )
+        seconds = float(Path(folder, "seconds").read_text())
+        return so.sweep.status(folder + "/store").cells_done, seconds, peak
