@@ -15,7 +15,7 @@ LADDER = ["none", "NIJ I", "NIJ IIA", "NIJ II", "NIJ IIIA", "NIJ III", "NIJ IV",
 
 
 def sweep_of(ranges: int) -> dict[str, Any]:
-    """About 6,800 cells a range. All fire one bullet, as the long cell does, and all are covered."""
+    """About 6,400 cells for each range. All fire one bullet, as the long cell does."""
     axes = {
         "weapon": ["kind:handgun", "kind:smg", "kind:rifle", "kind:machine gun"],
         "armour": LADDER,
@@ -33,13 +33,13 @@ def sweeps() -> None:
     simulate(jobs, 10**9 // 3, 1, threads=1)
     billion = perf_counter() - began
 
-    cells, seconds, peak = _timed(15)
+    cells, seconds, peak = _timed(16)
     over = seconds * 100_000 / cells / billion
     print(
         f"  {cells:,} cells: {seconds:.1f} s, {peak:.0f} MB. A billion attacks, a third in each system: "
         f"{billion:.1f} s. 100,000 cells take {over:.2f}x as long (at most 3: {verdict(over <= 3)})"
     )
-    many, longer, peak = _timed(150)
+    many, longer, peak = _timed(160)
     print(
         f"  {many:,} cells: {longer:.1f} s, {peak:.0f} MB (under 1,000: {verdict(peak < 1000)}); "
         f"a cell takes {longer / many / (seconds / cells):.2f}x as long as above"

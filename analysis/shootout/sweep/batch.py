@@ -1,7 +1,9 @@
 """Computes one batch of cells. It needs no files, so it can run on any machine."""
 
+import gc
 import json
-from collections.abc import Mapping, MutableMapping, Sequence
+from collections.abc import Iterator, Mapping, MutableMapping, Sequence
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -100,6 +102,19 @@ class Planner:
         return self._made[key]
 
 
+@contextmanager
+def _collecting_rarely() -> Iterator[None]:
+    """A batch makes many small tuples and no cycles; looking for those took a tenth of the time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(max(usual[0], 200_000))
+    try:
+        yield
+    finally:
+        if usual[0] < 200_000:  # else another thread's batch raised it, and will put it back
+            gc.set_threshold(*usual)
+
+
+@_collecting_rarely()
 def compute(
     setup: Setup,
     system: System,

@@ -20,8 +20,8 @@ from shootout.sweep.precision import most_trials
 from shootout.systems.system import System
 
 TIMED_CELLS = 24
-TIMED_S = 0.1
-BYTES_A_BIN, BYTES_A_ROW = 1.5, 30  # as compressed in the shipped sweeps
+TIMED_S = 0.05
+BYTES_A_BIN, BYTES_A_ROW = 0.5, 20  # as compressed in the shipped sweeps
 
 
 class Cost(NamedTuple):
@@ -99,11 +99,14 @@ def _cost(sweep: Sweep, setup: Setup, system: System) -> Cost:
     jobs = [each.job for each in map(planner.plan, rows) if isinstance(each, Planned)]
 
     def timed(trials: int) -> tuple[float, int]:
-        began = perf_counter()
-        counts = simulate_spans([Span(job, 0, trials) for job in jobs], sweep.seed, 1)
-        return (perf_counter() - began) / len(rows), sum(len(each.bins) for each in counts)
+        # The better of two: compiling, or one hiccup, would cut the sweep into tiny parts.
+        times = []
+        for _ in range(2):
+            began = perf_counter()
+            counts = simulate_spans([Span(job, 0, trials) for job in jobs], sweep.seed, 1)
+            times.append(perf_counter() - began)
+        return min(times) / len(rows), sum(len(each.bins) for each in counts)
 
-    timed(1)  # compiles
     (cell_s, bins), trials, most = timed(1), 1, most_trials(sweep.goal)
     long_s = cell_s
     while jobs and trials < most and (long_s - cell_s) * len(rows) < TIMED_S:
