@@ -1,0 +1,39 @@
+"""An interval for a bounded mean that holds however often it is looked at.
+
+To test "the mean is m", stake a fixed part of a purse on each trial at odds that are fair if it
+is. By Ville's inequality a fair purse ever grows k-fold with a chance of at most 1 / k, so an m
+whose purse has done so is ruled out for good. No variance is estimated, so the interval is still
+right when every trial gives the same value.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import brentq
+
+from shootout.results.intervals import LEVEL
+
+# The best stake depends on the spread and the trials, so the purse is split among these.
+STAKES = 0.9 / 2.0 ** np.arange(14)[:, None]
+
+
+def anytime_interval(
+    tally: NDArray[Any], least: int = 0, level: float = LEVEL
+) -> tuple[float, float]:
+    """`tally` has the trials that gave `least`, `least` + 1, and so on to the most possible."""
+    tail, most = (1 - level) / 2, least + len(tally) - 1
+    return least + _lower_bound(tally, tail), most - _lower_bound(tally[::-1], tail)
+
+
+def _lower_bound(tally: NDArray[Any], tail: float) -> float:
+    values = np.flatnonzero(tally)
+    times = tally[values]
+
+    def surplus(mean: float) -> float:
+        purses = (np.log1p(STAKES * (values / mean - 1)) * times).sum(axis=1)
+        return float(np.logaddexp.reduce(purses) + np.log(tail / len(STAKES)))
+
+    seen = float(np.average(values, weights=times))
+    floor = seen * 1e-9
+    return float(brentq(surplus, floor, seen, xtol=1e-14)) if seen and surplus(floor) > 0 else 0.0

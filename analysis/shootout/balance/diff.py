@@ -1,0 +1,146 @@
+"""What one change does: before and after, on the same dice."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from shootout.balance.diff_sides import Sides, split
+from shootout.balance.gauge import Gauge, gauged_kind, mean_of, stated, unit_of
+from shootout.balance.paired import Difference, Pair, play_off
+from shootout.catalogue import Spec, checked
+from shootout.engine import run
+from shootout.errors import InputError
+from shootout.results.finding import Finding
+from shootout.results.result import Result, key_text
+from shootout.results.tables import plus_minus
+from shootout.studies.cells import Cell, cells_frame
+from shootout.studies.progress import progress
+from shootout.studies.question import Question
+
+PRECISION = Spec("Half the width of the interval to stop at", float, 1e-9, 1000)
+INTERVAL = "95% for each row, valid whenever the run stops; dice noise only"
+ROUNDING = 1e-12  # exact chances closer than this differ only by the order of their sums
+
+
+def diff(
+    *,
+    study: str = "compare",
+    measure: str | None = None,
+    change: str | None = None,
+    precision: float | None = None,
+    **options: Any,
+) -> Finding:
+    """After minus before, for each match-up and system. It takes the study's options too.
+
+    The change is `set`, else `rule`, else the first option with two values; `change` names
+    another. Each row runs until its sign is known, or its interval is within `precision` if that
+    is given, and for at most `trials`.
+
+    >>> diff(weapon=["9mm Parabellum", ".45 ACP"]).frame
+    >>> diff(set=".44 Magnum.leadchrome.pen=6", weapon=".44 Magnum", study="fight")
+    """
+    kind = gauged_kind(study)
+    gauge = Gauge.read(study, measure)
+    if precision is not None:
+        precision = float(checked(PRECISION, precision, "precision"))
+    sides = split(kind, gauge, change, stated(options))
+    question = sides.question
+    pairs = [
+        (a.job, b.job) if a.job and b.job else None
+        for a, b in zip(sides.before, sides.after, strict=True)
+    ]
+    distinct = [pair for pair in dict.fromkeys(pairs) if pair]
+    if question.exact:
+        found = _solved(distinct, gauge, question)
+    else:
+        found = [tally.difference() for tally in play_off(distinct, gauge, question, precision)]
+    by_pair = {None: Difference(), **dict(zip(distinct, found, strict=True))}
+    own = {"study": study, "measure": gauge.name, "change": sides.change, "precision": precision}
+    sides.provenance["question"] |= own | {"exact": question.exact, "trials": question.trials}
+    return _finding(sides, gauge, [by_pair[pair] for pair in pairs])
+
+
+def _solved(pairs: Sequence[Pair], gauge: Gauge, question: Question) -> list[Difference]:
+    if gauge.study != "compare":
+        raise InputError(f"--exact solves single attacks only. Drop it for a {gauge.study}.")
+    jobs = list(dict.fromkeys(job for pair in pairs for job in pair))
+    scales = [gauge.scale(job) for job in jobs]
+    try:
+        with progress(len(jobs), "cells", question.progress) as advance:
+            counts = run.solve(jobs, question.threads, advance)
+    except run.Unsolvable as error:
+        raise InputError(
+            f"An attack in {error.job.system.name} has too many paths to solve exactly, as with "
+            "bursts and shot. Drop --exact to simulate it."
+        ) from None
+    means = {j: mean_of(s.tally(c)) for j, s, c in zip(jobs, scales, counts, strict=True)}
+
+    def difference(before: float, after: float) -> Difference:
+        change = after - before if abs(after - before) > ROUNDING else 0.0
+        return Difference(before, after, change, change, change)
+
+    return [difference(means[before], means[after]) for before, after in pairs]
+
+
+def _finding(sides: Sides, gauge: Gauge, rows: list[Difference]) -> Finding:
+    cells = [_joined(sides.change, *each) for each in zip(sides.before, sides.after, strict=True)]
+    made, figures = sides.provenance, pd.DataFrame(rows)
+    result = Result(cells_frame(cells, figures["trials"]), pd.DataFrame(), made)
+    figures["verdict"] = [row.verdict for row in rows]
+    about = result.cells[["house_rules", "not_covered"]]
+    frame = pd.concat([result.cells[result.keys], figures, about], axis=1)
+
+    times = 100 if gauge.is_chance else 1
+    shown = frame[[*result.varied, "system"]].astype(object).map(key_text)
+    for side in ("before", "after"):
+        shown[side] = ["" if pd.isna(each) else f"{times * each:.3g}" for each in frame[side]]
+    shown["difference"] = [_signed(row, times) for row in rows]
+    if not result.exact:
+        shown["trials"] = [f"{row.trials:,}" if row.trials else "" for row in rows]
+    shown["verdict"] = frame["verdict"] + (": " + frame["not_covered"]).fillna("")
+    quiet = (frame["verdict"] == "undecided") & (frame["differed"] == 0)
+    shown.loc[quiet, "verdict"] = "undecided: no trial differed"
+
+    unit = unit_of(gauge, sides.question.scene_axes)
+    method = result.method().replace("trials a cell", "paired trials a row")
+    made["method"] = method.replace(made["interval"], INTERVAL)
+    made |= {"interval": INTERVAL, "house_rules": result.house_rules()}
+    made["told"] = {
+        "headline": f"{sides.words}: the change in {gauge.words}, per {unit}",
+        "setting": result.setting(),
+        "varied": result.varied,
+        "times": times,
+        "unit": f"percentage points of {unit}s" if gauge.is_chance else gauge.name,
+    }
+    title = f"{made['told']['headline']}{', in per cent' * gauge.is_chance}. {result.setting()}"
+    notes = [made["method"], *_cautions(gauge, frame), *made["notes"]]
+    if made["house_rules"]:
+        notes.append(f"Leans on house rules. {'. '.join(made['house_rules'])}.")
+    return Finding(title, frame, shown, notes, made)
+
+
+def _joined(change: str, before: Cell, after: Cell) -> Cell:
+    keys = {name: value for name, value in before.keys.items() if name != change}
+    leans_on = "; ".join(cell.columns["house_rules"] or "" for cell in (before, after))
+    lacking = before.columns["not_covered"] or after.columns["not_covered"]
+    rules = "; ".join(filter(None, dict.fromkeys(leans_on.split("; "))))
+    return Cell(keys, None, {"house_rules": None if lacking else rules, "not_covered": lacking})
+
+
+def _signed(row: Difference, times: int) -> str:
+    if row.verdict in ("not covered", "same"):
+        return "0" * (row.verdict == "same")
+    margin = max(row.difference_hi - row.difference, row.difference - row.difference_lo)
+    size = times * abs(row.difference)
+    sign = "+" if row.difference > 0 else "-" if row.difference < 0 else ""
+    return sign + (plus_minus(size, times * margin) if margin else f"{size:.4g}")
+
+
+def _cautions(gauge: Gauge, frame: pd.DataFrame) -> list[str]:
+    cautions = []
+    if (frame["verdict"] == "undecided").any():
+        cautions.append("Undecided: the interval still held 0. More --trials may settle it.")
+    if gauge.study == "fight" and not gauge.is_chance:
+        cautions.append("A fight that never ends counts as --max-attacks long.")
+    return cautions

@@ -1,0 +1,108 @@
+"""Splits the options of a diff into a question before the change, and one after it."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from shootout.balance.gauge import MIRRORS, Gauge, footing
+from shootout.catalogue import Entry
+from shootout.catalogue.scenario import SCENE_SPECS
+from shootout.errors import InputError, unknown
+from shootout.studies.cells import Cell, grid, read
+from shootout.studies.kinds import Kind
+from shootout.studies.provenance import named, provenance
+from shootout.studies.question import Question, settings, several, systems_for
+from shootout.systems import registry
+
+LADDER = "none", "NIJ I", "NIJ IIA", "NIJ II", "NIJ IIIA", "NIJ III", "NIJ IV"
+ROLES = "weapon", "armour", "target", "shooter"
+FORMS = {"set": "NAME.SYSTEM.STAT", "rule": "SYSTEM.SWITCH"}
+
+
+class Sides(NamedTuple):
+    change: str
+    words: str  # the change, as a reader is told it
+    question: Question
+    before: list[Cell]
+    after: list[Cell]
+    provenance: dict[str, Any]
+
+
+def split(kind: Kind, gauge: Gauge, change: str | None, options: dict[str, Any]) -> Sides:
+    change = _changed(kind, change, options)
+    changes = settings(options.get(change), change, FORMS[change]) if change in FORMS else {}
+    options = {**_defaults(kind, change, changes, options), **options}
+    options = footing(gauge, len(systems_for(options.get("system"), None)), options) | options
+
+    if change in FORMS:
+        without = {name: value for name, value in options.items() if name != change}
+        asked = [read(kind, without)]
+        asked.append(read(kind, _shelved(options, asked[0][0]) if change == "set" else options))
+        # A re-run is given the entries as they were, but the switches as they became.
+        whole = asked[change == "rule"]
+        again: dict[str, Any] = {"set": [f"{k}={v}" for k, v in changes.items()]}
+        again = again if change == "set" else {}
+        words = ", ".join(f"{name} = {value}" for name, value in changes.items()) or "no change"
+    else:
+        whole, pair = read(kind, options), several(options[change], change)
+        asked = [read(kind, {**options, change: [each]}) for each in pair]
+        again = {change: [_only(change, *each) for each in asked]}
+        words = "{1} in place of {0}".format(*again[change])
+        words = words if change in ROLES[:2] else f"{change} {words}"
+
+    before, after = (gauge.covering(grid(kind, *each)) for each in asked)
+    made = provenance("diff", whole[0], [c.job for c in before + after if c.job], whole[1])
+    question, axes = asked[1]
+    if change == "set" and made["entries"] == provenance("diff", question, [], axes)["entries"]:
+        raise InputError(
+            f"set {words} changes nothing in this question. "
+            "Name its entry with --weapon, --armour, --target or --shooter."
+        )
+    made["question"] |= again
+    return Sides(change, words, whole[0], before, after, made)
+
+
+def _changed(kind: Kind, change: str | None, options: Mapping[str, Any]) -> str:
+    axes = [*ROLES, *SCENE_SPECS, *(name for name in kind.options if name not in ("ally", "foe"))]
+    twos = [name for name in axes if name in options and len(several(options[name], name)) == 2]
+    if change is None:
+        if found := [name for name in FORMS if options.get(name)] + twos:
+            return found[0]
+        raise InputError(
+            "There is no change to measure. Give two weapons or two armours, before and after, "
+            "or a change with --set or --rule."
+        )
+    if (change := str(change).replace("armor", "armour").replace("-", "_")) not in [*FORMS, *axes]:
+        raise unknown("change", change, [*FORMS, *axes])
+    if change not in [*FORMS, *twos]:
+        raise InputError(f"The change is of {change}. Give exactly two: before, then after.")
+    return change
+
+
+def _defaults(
+    kind: Kind, change: str, changes: Mapping[str, Any], options: Mapping[str, Any]
+) -> dict[str, Any]:
+    defaults: dict[str, Any] = {"armour": LADDER} if change == "weapon" else {}
+    if kind.name == "duel" and change in MIRRORS:  # or both sides would change, and stay even
+        defaults[MIRRORS[change]] = several(options[change], change)[0]
+    touched = [name.rpartition(".")[0].rpartition(".")[2] for name in changes]
+    if touched and all(name in registry.SYSTEMS for name in touched):
+        rules = settings(options.get("rule"), "rule", FORMS["rule"])
+        ruled = [name.partition(".")[0] for name in rules]
+        defaults["system"] = list(dict.fromkeys(touched + ruled))
+    return defaults
+
+
+def _shelved(options: Mapping[str, Any], question: Question) -> dict[str, Any]:
+    """With entries that were given as objects put in the catalogue, where `set` finds them."""
+    given = {role: several(options[role], role) for role in ROLES if role in options}
+    objects = [each for values in given.values() for each in values if isinstance(each, Entry)]
+    names = {role: named(values) for role, values in given.items()}
+    return {**options, **names, "catalogue": question.catalogue.adding(objects)}
+
+
+def _only(change: str, question: Question, axes: Mapping[str, list[Any]]) -> Any:
+    entries = question.weapons, question.armours, question.targets, question.shooters
+    values = {**dict(zip(ROLES, entries, strict=True)), **question.scene_axes, **axes}[change]
+    if len(values) != 1:
+        raise InputError(f"Each side of a diff is one {change}, not a group. Name the two.")
+    return named(values[0])
