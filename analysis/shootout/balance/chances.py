@@ -32,7 +32,7 @@ def event_named(measure: object) -> str:
 
 def per_hit(options: Mapping[str, Any], measure: str) -> dict[str, Any]:
     """Two systems' attack rolls are house rules, so leave the roll out unless it is asked about."""
-    stated = {name: value for name, value in options.items() if value is not None}
+    stated = {k.replace("armor", "armour"): v for k, v in options.items() if v is not None}
     rolling = "given_hit", "hit_chance", "burst", "double_fire", "stance", "aim_at"
     asked = measure == "hit" or any(name in stated for name in rolling)
     return {"trials": TRIALS, **({} if asked else {"given_hit": True}), **stated}

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from shootout.balance.chances import Chances, Figures, columns, per_hit, positions
-from shootout.balance.telling import all_points, finding, listed, match_ups
+from shootout.balance.telling import all_points, finding, listed, match_ups, per
 from shootout.catalogue.stats import Value
 from shootout.errors import unknown
 from shootout.results.finding import Finding
@@ -69,12 +69,11 @@ def ruling_effects(options: Mapping[str, Any], only: Sequence[str] | None, measu
             "system flips": moving["system_flips"],
         }
     )
-    per = "hit" if base.get("given_hit", pd.Series(False)).all() else "attack"
     return finding(
         "sensitivity",
         chances,
         {"vary": "rules", "only": only, "measure": measure},
-        f"How far each ruling moves the chance of '{measure}' per {per}, in percentage points",
+        f"How far each ruling moves '{measure}' per {per(base)}, in percentage points",
         frame,
         shown,
         summary(frame, moving, flipped),
@@ -163,7 +162,7 @@ def summary(frame: pd.DataFrame, moving: pd.DataFrame, flipped: pd.DataFrame) ->
         yield f"The order of {along}s: {said}."
     tried, moved = (len(each.drop_duplicates(["system", "switch"])) for each in (frame, moving))
     yield (
-        f"{moved} of {tried} switches surely move a figure; the rest are not shown. Each is changed "
-        f"alone, a number by {NUDGE:.0%} or 1 each way, so several together may move it further. "
+        f"{moved} of {tried} switches surely move a figure; the rest are not shown. Each is "
+        f"changed alone, a number by {NUDGE:.0%} or 1 each way, so several may move it further. "
         "A flip is a pair whose order is surely reversed. Details: changes, flips, spread."
     )

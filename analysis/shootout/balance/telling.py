@@ -88,3 +88,7 @@ def points(change: float, low: float, high: float) -> str:
 
 def all_points(frame: pd.DataFrame, name: str) -> list[str]:
     return [points(*row) for row in frame[[name, f"{name}_lo", f"{name}_hi"]].to_numpy(float)]
+
+
+def per(cells: pd.DataFrame) -> str:
+    return "hit" if "given_hit" in cells and cells["given_hit"].all() else "attack"

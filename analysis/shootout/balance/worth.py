@@ -17,6 +17,7 @@ from shootout.results.finding import Finding
 from shootout.studies.cells import Cell, grid, read
 from shootout.studies.duel import DUEL
 from shootout.studies.question import Question
+from shootout.systems.system import System
 
 MEASURES = "win", "survive"
 GOD, DUMP = 2, 0.1  # times the next best stat's worth; times the best's
@@ -53,8 +54,7 @@ def stat_worth(options: Mapping[str, Any], only: Sequence[str] | None, span: int
             first = len(cells)
             for fighter in fighters:
                 cells += grid(DUEL, replace(question, systems=[system], shooters=[fighter]), axes)
-            hide = stat in system.specs["armour"]
-            role = "hide" if hide else "derived" if stat in derived else "primary"
+            role = "derived" if stat in derived else role_of(system, stat)
             for rung in np.arange(first, len(cells)).reshape(len(values), -1).T:
                 rungs.append(rung)
                 about.append((stat, role, values[2], values[0], values[-1], ", ".join(moves)))
@@ -74,7 +74,7 @@ def stat_worth(options: Mapping[str, Any], only: Sequence[str] | None, span: int
         }
     )
     terms = (
-        f"'A point' is the mean over {span} down to {span} up, within the stat's limits, since many "
+        f"'A point' is the mean over {span} down to {span} up, within the stat's limits, as many "
         "stats work in steps. Derived stats follow the one that is changed. Survival is nobody on "
         "the shooter's side dying, then or later. Only the duel is counted, and not what a point "
         f"costs. A god stat is surely worth {GOD} times the next primary stat; a dump stat is "
@@ -89,6 +89,12 @@ def stat_worth(options: Mapping[str, Any], only: Sequence[str] | None, span: int
 
 def numbers_of(specs: Mapping[str, Any]) -> list[str]:
     return [name for name, spec in specs.items() if spec.type is int]
+
+
+def role_of(system: System, stat: str) -> str:
+    if stat in system.specs["armour"]:
+        return "hide"
+    return "skill" if "skill" in system.specs["fighter"][stat].about.lower() else "primary"
 
 
 def ladders(question: Question, translator: Translator, span: int) -> Iterator[Ladder]:
@@ -130,7 +136,7 @@ def worths(chances: Chances, stats: pd.DataFrame, rungs: Any) -> pd.DataFrame:
 
 
 def verdict(rows: pd.DataFrame, name_match_up: bool) -> str:
-    """Only primary stats are rivals: the others come with them, or are a beast's armour."""
+    """Only primary stats are rivals: the others follow from them, or are bought apart."""
     said = [f"{rows['system'].iloc[0]}{f' ({rows.match_up.iloc[0]})' * name_match_up}:"]
     primary = rows[rows["role"] == "primary"]
     if len(primary) > 1:

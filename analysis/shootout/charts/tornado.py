@@ -26,7 +26,7 @@ def _stats(finding: Finding, figure: Figure | None) -> Figure:
     frame, span = finding.frame, finding.provenance["question"]["span"]
     if len(frame) > MOST_STATS:
         raise InputError(
-            f"This chart has room for {MOST_STATS} stats, not {len(frame)}. Ask for fewer match-ups."
+            f"This chart has room for {MOST_STATS} stats, not {len(frame)}. Try fewer weapons."
         )
     groups = [rows for _, rows in frame.groupby(["system", "match_up"], sort=False)]
     key = [
@@ -65,8 +65,8 @@ def _rulings(finding: Finding, figure: Figure | None) -> Figure:
     rows = moving.head(MOST_RULINGS)
     caption = (
         f"{len(rows)} of {len(finding.frame)} single changes, each in the match-up it moves most; "
-        f"{len(finding.frame) - len(moving)} move nothing. ⇄ reverses a pair of weapons or systems. "
-        f"{finding.provenance['setting']}"
+        f"{len(finding.frame) - len(moving)} move nothing. ⇄ reverses a pair of weapons or "
+        f"systems. {finding.provenance['setting']}"
     )
     headline = finding.title.partition(", in percentage")[0]
     height_in = 0.7 + ROW_IN * max(len(rows), 1)

@@ -1,0 +1,65 @@
+"""The columns that entries are grouped by, and those that are traded against their effect."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from shootout.catalogue import Entry
+from shootout.catalogue.names import as_key
+from shootout.catalogue.revising import own_fields
+from shootout.errors import InputError, unknown
+from shootout.results.intervals import Floats
+
+Layers = Sequence[Entry]  # a weapon, or armours worn together
+MORE_IS_BETTER = "capacity", "rate_of_fire", "effective_range_m", "max_range_m"
+ADDED_UP = "price", "weight_kg"
+
+
+class Cost(NamedTuple):
+    column: str
+    better: str  # "low" or "high"
+    values: Floats  # NaN where an entry has none
+
+    @property
+    def merit(self) -> Floats:
+        return self.values if self.better == "high" else -self.values
+
+
+def column_of(entries: Sequence[Layers], wanted: object) -> tuple[str, list[Any]]:
+    """A field, or a column of the user's: its own name, and each entry's value or None."""
+    extras = [name for layers in entries for layer in layers for name in layer.extra]
+    known = {as_key(name): name for name in (*extras, *own_fields(type(entries[0][0])))}
+    if (name := known.get(as_key(str(wanted)))) is None:
+        raise unknown(f"{entries[0][0].entry_type} column", wanted, known.values())
+
+    def value_of(layers: Layers) -> Any:
+        values = [layer.extra.get(name, vars(layer).get(name)) for layer in layers]
+        if name in ADDED_UP and not any(getattr(layer, "covers", True) for layer in layers):
+            return values[0] or 0  # to wear nothing is free
+        if None in values:
+            return None
+        if all(isinstance(value, int | float) for value in values):
+            return sum(values) if values[1:] else values[0]
+        words = (", ".join(v) if isinstance(v, tuple) else str(v) for v in values)
+        return " + ".join(dict.fromkeys(words))
+
+    return name, [value_of(layers) for layers in entries]
+
+
+def cost_of(entries: Sequence[Layers], wanted: object) -> Cost:
+    """`wanted` is "COLUMN", or "COLUMN:high" or "COLUMN:low" to say which end is better."""
+    name, _, better = str(wanted).rpartition(":")
+    if better not in ("high", "low") or not name:
+        name, better = str(wanted), ""
+    name, values = column_of(entries, name)
+    for layers, value in zip(entries, values, strict=True):
+        if isinstance(value, str):
+            raise InputError(
+                f"cost {name!r} is {value!r} for {layers[0].name}, which is no number. "
+                "Give a column of numbers, or group by this one."
+            )
+    if all(value is None for value in values):
+        raise InputError(f"None of these has a {name}. Give them one, or choose another cost.")
+    usual = "high" if name in MORE_IS_BETTER else "low"
+    return Cost(name, better or usual, np.array(values, float))
