@@ -72,7 +72,7 @@ def body_map(
     panels = figure.subplots(1, len(names), sharey=True, squeeze=False)[0]
     for axes, name in zip(panels, names, strict=True):
         base, weights = colour(result, name), _weights(result, name, system)
-        lands = {region: (w, f"{100 * w:.1f}") for region, w in weights.items() if w}
+        lands = {region: (w, f"{w:.1%}") for region, w in weights.items() if w}
         _body(axes, 0, base, dict.fromkeys(HALVES, (np.nan, "not covered")) | lands)
         for row in range(len(labels)):
             cells = frame[(frame["system"] == name) & (frame["row"] == row)]

@@ -135,7 +135,11 @@ def new_chart(
         (wrap(text(caption), 100), 8.5, {"color": GREY}),
     ]
     footer = wrap(text(small_print), 116)
-    top_in = 0.12 + KEY_IN + sum(len(lines) * size * 1.3 / 72 + 0.04 for lines, size, _ in blocks)
+    top_in = (
+        0.12
+        + KEY_IN * bool(key)
+        + sum(len(lines) * size * 1.3 / 72 + 0.04 for lines, size, _ in blocks)
+    )
     bottom_in = 0.12 + len(footer) * SMALL_PT * 1.3 / 72
     if figure is None:
         figure = Chart(figsize=(WIDTH_IN, top_in + height_in + bottom_in))

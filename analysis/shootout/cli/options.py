@@ -28,6 +28,7 @@ Show = Annotated[
     str | None, typer.Option(metavar="MEASURE", help="Print one distribution, such as outcome.")
 ]
 ChartFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Write a .png, .svg or .pdf.")]
+Saved = Annotated[Path, typer.Argument(metavar="RESULT", help="A JSON result, or a sweep folder.")]
 
 
 def option(kind: Any, metavar: str, about: str, *flags: str) -> Any:

@@ -1,0 +1,106 @@
+"""How a re-run differs from what was saved, in words."""
+
+from collections.abc import Iterator, Mapping
+from math import isclose
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from shootout.results.finding import Finding
+from shootout.results.result import Result, key_text
+
+TOLERANCE = 1e-12  # exact chances are sums of floats, whose order may differ between machines
+BIN = ["cell", "measure", "value"]
+
+
+def same(then: Any, now: Any) -> bool:
+    lists = list, tuple, np.ndarray
+    if isinstance(then, lists) or isinstance(now, lists):
+        alike = isinstance(then, lists) and isinstance(now, lists) and len(then) == len(now)
+        return alike and all(map(same, then, now))
+    if pd.isna(then) or pd.isna(now):
+        return bool(pd.isna(then) and pd.isna(now))
+    if isinstance(then, float) and isinstance(now, Real):
+        return isclose(then, now, rel_tol=TOLERANCE, abs_tol=TOLERANCE)
+    return bool(then == now)
+
+
+def stats(then: Mapping[str, Any], now: Mapping[str, Any]) -> Iterator[str]:
+    fresh = dict(_stats(now))
+    for name, stat in _stats(then):
+        if name not in fresh:
+            yield f"stats: {name} is {stat[0]} in the file, but is not in the re-run"
+        elif not same(stat, fresh[name]):
+            yield _told(f"stats: {name}", *("{} ({})".format(*s) for s in (stat, fresh[name])))
+
+
+def _stats(provenance: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    for system, about in provenance["systems"].items():
+        for entry_type, entries in about["stats"].items():
+            for entry, sheet in entries.items():
+                for name, stat in sheet.items():
+                    yield f"{system} {name} of the {entry_type} {entry!r}", stat
+
+
+def results(saved: Result, rows: pd.DataFrame, fresh: Result) -> Iterator[str]:
+    """The saved cells may be only some of the fresh ones, as after `where`."""
+    places = {key: place for place, key in enumerate(_keys(fresh.cells, saved.keys))}
+    place = np.array([places.get(key, -1) for key in _keys(saved.cells, saved.keys)])
+    shown = saved.cells[["system", *(saved.varied or ["weapon"])]].to_dict("records")
+    names = {
+        cell: ", ".join(f"{key} {key_text(value)}" for key, value in keys.items())
+        for cell, keys in enumerate(shown)
+    }
+    for cell in np.flatnonzero(place < 0):
+        yield f"cells: {names[cell]} is in the file, but its question gives no such cell"
+
+    found = np.flatnonzero(place >= 0)
+    pairs = pd.DataFrame({"place": place[found], "cell": found})
+    counts = fresh.counts.rename(columns={"cell": "place"}).merge(pairs)
+    # A sweep may be loaded without its distributions.
+    if "sweep" in saved.provenance:
+        kept = {name for measures in saved.provenance["measures"].values() for name in measures}
+        counts = counts[counts["measure"].isin(kept)]
+    sides = saved.counts[~saved.counts["cell"].isin(np.flatnonzero(place < 0))], counts
+    then, now = (side.astype({"measure": str}).groupby(BIN)["count"].sum() for side in sides)
+    then, now = then.align(now, fill_value=0)
+    wrong = ((then - now).abs() > TOLERANCE).to_numpy()
+    for (cell, measure, value), *both in zip(
+        then.index[wrong], then[wrong], now[wrong], strict=True
+    ):
+        what = f"counts: {names.get(cell, f'cell {cell}')}: {measure} {value}"
+        yield _told(what, *(f"{count:.15g}" for count in both))
+
+    sound = found[~np.isin(found, then.index[wrong].get_level_values("cell"))]
+    shared = [name for name in fresh.frame if name in rows]
+    yield from _figures(rows.iloc[sound][shared], fresh.frame.iloc[place[sound]], names)
+
+
+def findings(saved: Finding, fresh: Finding) -> Iterator[str]:
+    tables = {"": (saved.frame, fresh.frame)}
+    for name, frame in saved.details.items():
+        tables[f"{name} "] = frame, fresh.details.get(name, pd.DataFrame())
+    for name, (then, now) in tables.items():
+        if len(then) != len(now):
+            yield _told(f"cells: the number of {name}rows", len(then), len(now))
+        else:
+            names = {label: f"{name}row {row}" for row, label in enumerate(then.index, 1)}
+            yield from _figures(then, now.reindex(columns=then.columns), names)
+
+
+def _figures(then: pd.DataFrame, now: pd.DataFrame, names: Mapping[Any, str]) -> Iterator[str]:
+    for column in then:
+        for row, *both in zip(then.index, then[column], now[column], strict=True):
+            if not same(*both):
+                yield _told(f"figures: {names[row]}: {column}", *both)
+
+
+def _keys(cells: pd.DataFrame, keys: list[str]) -> Iterator[tuple[Any, ...]]:
+    columns = cells.reindex(columns=keys).astype(object)
+    return map(tuple, columns.where(columns.notna(), None).to_numpy())
+
+
+def _told(what: str, then: Any, now: Any) -> str:
+    return f"{what} is {then} in the file, but {now} in the re-run"

@@ -1,0 +1,77 @@
+"""Re-runs a saved result from its file alone, and says whether it comes out the same."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from shootout.report import checking
+from shootout.report.rerunning import rerun
+from shootout.report.saved import Source, opened, stated_rows, systems_of
+from shootout.results.finding import Finding
+from shootout.results.tables import printable
+from shootout.studies.provenance import switches_of
+from shootout.systems.system import System
+from shootout.version import __version__
+
+MOST_TOLD = 20
+
+
+@dataclass(frozen=True, repr=False)
+class Reproduction:
+    """True if nothing differs. Notes are what may explain a difference, and never fail it."""
+
+    rows: int
+    differences: list[str]
+    notes: list[str]
+
+    def __bool__(self) -> bool:
+        return not self.differences
+
+    def __repr__(self) -> str:
+        verdict = "Reproduced: the re-run matches" if self else "Not reproduced: the re-run differs"
+        lines = [f"{verdict} ({self.rows:,} row{'s' * (self.rows != 1)} checked)."]
+        lines += [f"- {difference}" for difference in self.differences[:MOST_TOLD]]
+        if (more := len(self.differences) - MOST_TOLD) > 0:
+            lines.append(f"- and {more:,} more")
+        return "\n".join(map(printable, [*lines, *(f"Note on {note}" for note in self.notes)]))
+
+
+def reproduce(
+    path: Source, system: System | Sequence[System] | None = None, *, threads: int | None = None
+) -> Reproduction:
+    """Re-run a JSON result or finding, or a sweep folder, with the entries and switches in it.
+
+    Give `system` if the result used a System that is not part of Shootout.
+    """
+    with opened(path) as saved:
+        systems = systems_of(saved.provenance, system)
+        fresh = rerun(saved, systems, **({} if threads is None else {"threads": threads}))
+        rows = stated_rows(path, saved)
+        differences = [
+            *checking.stats(saved.provenance, fresh.provenance),
+            *(
+                checking.findings(saved, fresh)
+                if isinstance(saved, Finding)
+                else checking.results(saved, rows, fresh)
+            ),
+        ]
+        notes = list(_notes(saved.provenance, systems))
+    if len(rows) < len(fresh.frame):
+        notes.append(f"cells: the file holds {len(rows):,} of its question's {len(fresh.frame):,}.")
+    return Reproduction(len(rows), differences, notes)
+
+
+def _notes(provenance: Mapping[str, Any], systems: Mapping[str, System]) -> Iterator[str]:
+    if provenance["shootout"] != __version__:
+        yield f"version: made by Shootout {provenance['shootout']}, re-run by {__version__}."
+    for name, system in systems.items():
+        saved, now = provenance["systems"][name], switches_of(system)
+        then = saved["switches"] | saved["changed"]
+        for switch in then | now:
+            about = f"switches: {name}.{switch}"
+            if switch not in now:
+                yield f"{about} was {then[switch]}, and no longer exists."
+            elif switch not in then:
+                yield f"{about} is new, and was re-run as {now[switch]}."
+            elif then[switch] != now[switch]:
+                yield f"{about} was re-run as saved, {then[switch]}, not the usual {now[switch]}."

@@ -1,0 +1,98 @@
+"""Runs a saved result's question again."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import shootout
+from shootout.engine.run import Span, simulate_spans
+from shootout.errors import unknown
+from shootout.report.saved import catalogue_of, rule_of
+from shootout.results.finding import Finding
+from shootout.results.result import Result
+from shootout.studies.cells import counts_frame
+from shootout.studies.kinds import Planned
+from shootout.studies.known import KINDS
+from shootout.studies.provenance import provenance
+from shootout.studies.question import Question, ask
+from shootout.sweep.axes import ROLES, Choice, Context, read_axis
+from shootout.sweep.batch import Planner, Setup
+from shootout.sweep.file import Goal, entries_on
+from shootout.sweep.plan import ABSENT, Row
+from shootout.systems.system import System
+
+FINDINGS = "diff", "disagree", "rank", "sensitivity", "solve"
+
+
+def rerun(saved: Result | Finding, systems: Mapping[str, System], **running: Any) -> Any:
+    made = saved.provenance
+    # A file must not be able to name any function that it likes.
+    if saved.study not in (studies := FINDINGS if isinstance(saved, Finding) else KINDS):
+        raise unknown("study", saved.study, studies)
+    options = {
+        "system": list(systems.values()),
+        "catalogue": catalogue_of(made, systems),
+        "rule": rule_of(made, systems),
+        "seed": made["seed"],
+        **running,
+    }
+    if isinstance(saved, Finding):
+        return getattr(shootout, saved.study)(**{**made["question"], **options})
+    if "sweep" in made:
+        every = dict.fromkeys(ROLES, "all")
+        return _swept(saved, ask({**options, **every, "stats": made["question"]["stats"]}))
+    options |= {"exact": True} if saved.exact else {"trials": made["trials"]}
+    return getattr(shootout, saved.study)(**{**made["question"], **options})
+
+
+def _swept(saved: Result, question: Question) -> Result:
+    """Cell by cell: a sweep may be sampled, topped up or filtered, so it is no plain grid."""
+    kind, cells = KINDS[saved.study], saved.cells
+    systems = {system.name: system for system in question.systems}
+    axes = tuple(dict.fromkeys([*saved.keys[1:], *kind.options]))
+    named = [armour.rated_against for armour in question.catalogue.armours]
+    named += list(cells.get("armour.rated_against", default=pd.Series()).dropna().unique())
+    rated = {name: question.catalogue.weapon(name) for name in named if name}
+    setup = Setup(kind.name, question.seed, question.stats, Goal(0), axes, rated, None)
+    planners = {name: Planner(setup, system) for name, system in systems.items()}
+    rows = _rows(cells.reindex(columns=axes), Context(kind, question.catalogue, systems, {}, False))
+
+    spans: dict[Span, int] = {}
+    which, columns = [], []
+    for name, row, trials in zip(cells["system"], rows, cells["trials"], strict=True):
+        plan = planners[name].plan(row)
+        if isinstance(plan, Planned):
+            which.append(spans.setdefault(Span(plan.job, 0, trials), len(spans)) if trials else -1)
+            leans_on = "; ".join(dict.fromkeys(plan.house_rules))
+            columns.append({**plan.columns, "house_rules": leans_on})
+        else:
+            which.append(-1)
+            columns.append({"not_covered": str(plan)})
+    jobs = [span.job for span in spans]
+    counts = simulate_spans(list(spans), question.seed, question.threads)
+    planned = pd.DataFrame(columns, columns=[*kind.columns, "house_rules", "not_covered"])
+    return Result.of(
+        pd.concat([cells[[*saved.keys, "trials"]], planned], axis=1),
+        counts_frame(jobs, counts, np.array(which)),
+        provenance(kind.name, question, jobs, {}),
+    )
+
+
+def _rows(keys: pd.DataFrame, context: Context) -> list[Row]:
+    """Each key is read as the sweep file's value was. Entries come before their stats."""
+    entries: dict[str, list[Any]] = {}
+    context, columns = context._replace(entries=entries), []
+    for name in keys:
+        stated = keys[name].dropna().unique().tolist()
+        choices: dict[Any, Choice] = {}
+        for key in stated:
+            axis = read_axis(
+                str(name), key.split("; ") if name in ("ally", "foe") else [key], context
+            )
+            choices[key] = axis.choices[0]
+            if name in ROLES and not entries.get(axis.name):
+                entries[axis.name] = list(entries_on(axis))
+        columns.append([ABSENT if pd.isna(key) else choices[key] for key in keys[name]])
+    return list(zip(*columns, strict=True))

@@ -1,0 +1,89 @@
+"""Opens a saved result, and rebuilds what it was run with from its provenance alone."""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+import shootout
+from shootout.catalogue import Catalogue, conformed, load
+from shootout.catalogue.entries import MODELS
+from shootout.catalogue.names import folded
+from shootout.catalogue.shelf import Shelf
+from shootout.errors import InputError
+from shootout.files import read_text
+from shootout.results.finding import Finding
+from shootout.results.result import Result
+from shootout.studies.provenance import switches_of
+from shootout.studies.question import several
+from shootout.systems import registry
+from shootout.systems.system import System
+
+Source = str | Path | Result | Finding
+
+
+@contextmanager
+def opened(source: Source) -> Iterator[Result | Finding]:
+    """A damaged file may show itself only once it is used. That is bad input too."""
+    if isinstance(source, Result | Finding):
+        yield source
+        return
+    if not isinstance(source, str | Path):
+        raise InputError(f"A {type(source).__name__} is not a result. Give one, or its path.")
+    try:
+        yield shootout.sweep.load(source) if Path(source).is_dir() else shootout.load(source)
+    except InputError:
+        raise
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
+        raise InputError(
+            f"{source} is not a whole Shootout result ({error!r}). Save it again, as JSON."
+        ) from error
+
+
+def stated_rows(source: Source, saved: Result | Finding) -> pd.DataFrame:
+    """The figures as a reader of the file sees them. Loading works them out afresh."""
+    if isinstance(source, str | Path) and not Path(source).is_dir():
+        return pd.DataFrame(json.loads(read_text(source))["rows"])
+    return saved.frame
+
+
+def systems_of(provenance: Mapping[str, Any], given: Any) -> dict[str, System]:
+    own = map(registry.find, several(given, "system")) if given else ()
+    known = registry.SYSTEMS | {system.name: system for system in own}
+    for name in provenance["systems"]:
+        if name not in known:
+            raise InputError(
+                f"This result needs the system {name!r}, which is not part of Shootout. Get it "
+                "from its author, and call shootout.reproduce(path, system=THAT_SYSTEM) in Python."
+            )
+    return {name: known[name] for name in provenance["systems"]}
+
+
+def rule_of(provenance: Mapping[str, Any], systems: Mapping[str, System]) -> dict[str, Any]:
+    """The switches that were changed, and those whose defaults have moved since."""
+    rule = {}
+    for name, system in systems.items():
+        then, now = provenance["systems"][name], switches_of(system)
+        for switch, value in (then["switches"] | then["changed"]).items():
+            if now.get(switch, value) != value:
+                rule[f"{name}.{switch}"] = value
+    return rule
+
+
+def catalogue_of(provenance: Mapping[str, Any], systems: Mapping[str, System]) -> Catalogue:
+    """The saved entries outrank any shipped one that answers to the same name."""
+    specs = registry.specs(*systems.values())
+    shelves = {}
+    for entry_type, shipped in load([], specs).shelves.items():
+        saved = [entry for entry in provenance["entries"] if entry["type"] == entry_type]
+        names = {folded(entry["name"]) for entry in saved}
+        entries = [entry for entry in shipped.entries if folded(entry.name) not in names]
+        for entry in saved:
+            fields = {field: value for field, value in entry.items() if field != "type"}
+            fields["aliases"] = [alias for alias in entry["aliases"] if folded(alias) not in names]
+            entries.append(conformed(MODELS[entry_type](**fields), specs))
+        shelves[entry_type] = Shelf(entry_type, tuple(entries))
+    return Catalogue(shelves, specs)

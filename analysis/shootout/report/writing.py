@@ -1,0 +1,149 @@
+"""Writes a result up: its charts, tables, method, house rules, credits and citation."""
+
+from collections.abc import Iterator, Mapping
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from shootout.charts.style import save
+from shootout.charts.usual import CHARTS, plot
+from shootout.errors import InputError
+from shootout.files import write_text
+from shootout.report.pages import Block, Picture, Sections, as_html, as_markdown
+from shootout.report.saved import Source, opened
+from shootout.results.finding import Finding
+from shootout.results.result import Result, key_text
+from shootout.results.tables import Table
+
+MOST_ROWS = 600
+DATA = "result.json"
+TITLES = {
+    "compare": "What one attack does",
+    "fight": "How long the target lasts",
+    "duel": "Who wins the duel",
+    "aftermath": "What happens afterwards",
+    "diff": "What a change does",
+    "disagree": "Where the systems disagree",
+    "rank": "Which entries lead",
+    "sensitivity": "What matters most",
+    "solve": "What meets the goal",
+}
+EVENTS = [
+    "hit: at least one projectile strikes.",
+    "harm: it costs the target something.",
+    "stun: the target loses at least its next action. Includes down.",
+    "down: unconscious, helpless or dead. Includes kill.",
+    "kill: dead at once, before any bleeding.",
+    "fatal: dead at once, or later if nobody helps.",
+    "disable: down, or a body part made useless.",
+]
+
+
+def report(result: Source, out: str | Path) -> Path:
+    """Write report.md with its charts, report.html and result.json into the folder `out`.
+
+    `result` is a result or finding, its JSON file, or a sweep folder. Gives the page's path.
+    """
+    folder = Path(out)
+    with opened(result) as saved:
+        made, data = saved.provenance, saved.render("json")
+        systems = [made["systems"][name] for name in _systems(saved)]
+        title = f"{TITLES[saved.study]}: {', '.join(system['title'] for system in systems)}"
+        # The words come first, so that a damaged result leaves no half-made report.
+        words: Sections = {
+            "Figures": list(_tables(saved)),
+            "Method": _method(saved),
+            "House rules": _house_rules(saved),
+            "Stats used": [_stats(saved)],
+            "Credits": [[f"{system['credit']}." for system in systems]],
+            "Citing": _citing(title, made, data),
+        }
+        sections: Sections = {"Charts": list(_charts(saved, folder)), **words}
+    write_text(folder / DATA, data)
+    write_text(folder / "report.md", as_markdown(title, sections))
+    write_text(folder / "report.html", as_html(title, sections))
+    return folder / "report.html"
+
+
+def _systems(saved: Result | Finding) -> list[str]:
+    """A narrowed result keeps the provenance of the whole."""
+    every = saved.provenance["systems"] if isinstance(saved, Finding) else saved.cells["system"]
+    return list(dict.fromkeys(every))
+
+
+def _charts(saved: Result | Finding, folder: Path) -> Iterator[Block]:
+    """Every chart that suits the result. If the usual one does not, the reader is told why."""
+    for place, name in enumerate(home.partition(".")[2] for home in CHARTS[saved.study]):
+        if name == "heat_map" and saved.frame["armour"].nunique() < 2:
+            continue
+        try:
+            figure = plot(saved, chart=name)
+        except InputError as reason:
+            if place == 0:
+                yield f"The chart '{name}' is left out. {reason}"
+            continue
+        save(figure, folder / f"{name}.png")
+        yield Picture(folder / f"{name}.png", f"{figure.get_label()} The tables give the figures.")
+
+
+def _tables(saved: Result | Finding) -> Iterator[Table]:
+    if isinstance(saved, Finding):
+        yield _table(saved.title, saved.shown)
+        for name, frame in saved.details.items():
+            shown = frame.head(MOST_ROWS + 1).astype(object).map(_cell)
+            yield _table(f"In detail: {name.replace('_', ' ')}.", shown)
+    else:
+        for table in map(saved.table, [None, *saved.views()]):
+            yield _table(table.title, table.shown)
+
+
+def _cell(value: Any) -> str:
+    return ", ".join(map(_cell, value)) if isinstance(value, list | tuple) else key_text(value)
+
+
+def _table(title: str, shown: pd.DataFrame) -> Table:
+    cut = f" These are the first {MOST_ROWS} rows: {DATA} has them all." * (len(shown) > MOST_ROWS)
+    return Table(title + cut, shown, shown.head(MOST_ROWS))
+
+
+def _method(saved: Result | Finding) -> list[Block]:
+    notes = [saved.method(), *saved.notes] if isinstance(saved, Finding) else saved.notes()
+    points = [note for note in dict.fromkeys(notes) if not note.startswith("Leans on")]
+    points.append("Rulings and the choice of target move results far more than dice noise does.")
+    return [points, "After one attack on a fresh target, in every system:", EVENTS]
+
+
+def _house_rules(saved: Result | Finding) -> list[Block]:
+    if rules := saved.house_rules():
+        return ["This result leans on these conventions of ours, and changed switches:", rules]
+    return ["This result leans on none of our house rules, and changes no switch."]
+
+
+def _stats(saved: Result | Finding) -> Table:
+    rows = [
+        (
+            system,
+            entry,
+            ", ".join(f"{name} {_cell(v)} ({source})" for name, (v, source) in sheet.items()),
+        )
+        for system in _systems(saved)
+        for entries in saved.provenance["systems"][system]["stats"].values()
+        for entry, sheet in entries.items()
+    ]
+    title = (
+        "Each stat, with its source: published in the book, by the book's formula, our house "
+        "convention, or the user's own."
+    )
+    return _table(title, pd.DataFrame(rows, columns=["system", "entry", "stats"]))
+
+
+def _citing(title: str, made: Mapping[str, Any], data: str) -> list[Block]:
+    dice = "exact" if made["exact"] else f"seed {made['seed']}"
+    digest = sha256(data.encode()).hexdigest()[:16]
+    return [
+        f"“{title}”. Shootout {made['shootout']}, {made['study']}, {dice}. "
+        f"Data: {DATA}, SHA-256 beginning {digest}.",
+        f"To check it, run: shootout reproduce {DATA}",
+    ]

@@ -1,0 +1,146 @@
+import json
+from pathlib import Path
+from xml.etree import ElementTree
+
+import matplotlib as mpl
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+from matplotlib.patches import StepPatch
+from PIL import Image
+
+import shootout as so
+from shootout.charts.distribution import FILLED
+from shootout.charts.style import COLOURS
+
+WEAPONS = ["9mm Parabellum", ".44 Magnum"]
+REGIONS = ["head", "face", "torso", "groin", "arms", "legs"]
+NAMES = "<script>", "a|b", "$5 special", "=1+1", r"$\frac$"
+
+
+def said(axes):
+    return [text.get_text() for text in axes.texts]
+
+
+def bars(axes, row=0):
+    steps = [patch for patch in axes.patches if isinstance(patch, StepPatch)][row].get_data()
+    return (steps.values[::2] - steps.baseline) / FILLED
+
+
+@pytest.fixture(scope="module")
+def hits():
+    return so.compare(weapon=WEAPONS, given_hit=True, trials=400)
+
+
+def test_by_range_draws_each_system_in_its_colour_in_order_of_range():
+    result = so.compare(weapon=WEAPONS[0], armour="none", range_m=[50, 5, 20], trials=400)
+    (axes,) = result.plot(chart="by_range", event="down").axes
+    for line, (system, colour) in zip(axes.lines, COLOURS.items(), strict=True):
+        own = result.where(system=system).frame.sort_values("range_m")
+        assert line.get_color() == colour
+        assert np.allclose(line.get_xydata(), np.c_[own["range_m"], 100 * own["p_down"]])
+
+
+def test_heat_map_puts_weapons_by_armour_on_one_scale(hits):
+    panels = hits.plot(chart="heat_map", measure="kill").axes
+    for axes, system in zip(panels, COLOURS, strict=False):
+        (mesh,) = axes.collections
+        expected = 100 * hits.where(system=system).frame["p_kill"].to_numpy().reshape(2, 2)
+        assert np.allclose(mesh.get_array(), expected) and mesh.get_clim() == (0, 100)
+
+
+def test_a_fight_that_never_ends_is_not_a_gap_in_the_heat_map():
+    result = so.fight(
+        weapon="9mm", system="dkon", location="torso", given_hit=True, trials=200, max_attacks=9
+    )
+    median = result.frame["median_attacks"][0]
+    assert said(result.plot(chart="heat_map").axes[0]) == [f"{median:g}", "∞"]
+
+
+def test_duel_matrix_has_the_shooter_in_rows():
+    result = so.duel(
+        weapon=WEAPONS, target_weapon=[*WEAPONS, "7.62x39mm"], system="dkon", trials=99
+    )
+    (mesh,) = result.plot(chart="duel_matrix").axes[0].collections
+    assert np.allclose(mesh.get_array(), 100 * result.frame["p_win"].to_numpy().reshape(2, 3))
+
+
+def test_at_least_sums_the_tail(hits):
+    drawn = bars(hits.plot(chart="distribution", at_least=True).axes[0])
+    body = hits.histogram("body")[0] / 400
+    assert np.allclose(drawn, [body[value:].sum() for value in range(len(drawn))])
+
+
+def test_a_bruise_is_not_at_least_a_mortal_wound():
+    result = so.compare(
+        weapon="club", armour="none", system="leadchrome", given_hit=True, exact=True
+    )
+    drawn = bars(result.plot(chart="distribution", at_least=True).axes[0])
+    wounds = result.histogram("wound")[0]
+    assert wounds[6:].sum() > 0.1
+    assert np.allclose(drawn[[4, 6]], [wounds[4:6].sum(), wounds[6:].sum()])
+
+
+def test_a_measure_that_a_system_lacks_is_not_covered(hits):
+    panels = hits.plot(chart="distribution", measure="dp").axes
+    assert [said(axes).count("not covered") for axes in panels] == [4, 4, 0]
+
+
+def test_body_map_weighs_each_region_by_its_hits():
+    asked = {"weapon": ".44 Magnum", "armour": "none", "given_hit": True, "exact": True}
+    result = so.compare(**asked, location=REGIONS)
+    panels = result.plot(chart="body_map").axes
+    assert [said(axes)[2] for axes in panels] == ["torso 48.1%", "torso 30.0%", "torso 38.0%"]
+    head = result.where(system="dkon", location="head").frame["p_kill"][0]
+    anywhere = so.compare(**asked, system="dkon").frame["p_kill"][0]
+    assert said(panels[2])[6] == f"head {100 * head:.4g} ({0.05 * head / anywhere:.0%})"
+    assert said(panels[2])[10] == "groin not covered"
+
+
+@pytest.mark.parametrize(
+    ("options", "mend"),
+    [
+        ({"chart": "body_map"}, "given_hit=True, location="),
+        ({"chart": "by_range"}, "several ranges"),
+        ({"chart": "heat_map", "measure": "dwon"}, "Did you mean 'down'"),
+        ({"chart": "heat_map", "mesure": "down"}, "Did you mean 'measure'"),
+        ({"chart": "distribution", "measure": "location", "at_least": True}, "no order"),
+    ],
+)
+def test_a_chart_that_cannot_be_drawn_says_how_to_mend_it(hits, options, mend):
+    with pytest.raises(so.InputError, match=mend):
+        hits.plot(**options)
+
+
+@pytest.mark.parametrize("chart", ["outcomes", "by_range", "distribution", "heat_map", "body_map"])
+def test_names_stay_plain_text_and_style_is_left_alone(chart, tmp_path):
+    weapons = [so.Weapon(name=name, stats={"dkon": {"e_factor": 9}}) for name in NAMES]
+    axis = {"by_range": {"range_m": [5, 9]}, "body_map": {"location": REGIONS[:2]}}.get(chart, {})
+    result = so.compare(
+        weapon=weapons, armour="none", system="dkon", given_hit=True, trials=50, **axis
+    )
+    with mpl.rc_context({"svg.fonttype": "none"}):
+        before, figure = mpl.rcParams.copy(), Figure(figsize=(7, 9))
+        assert result.plot(chart=chart, figure=figure, path=tmp_path / "chart.svg") is figure
+        assert mpl.rcParams.copy() == before
+    svg = ElementTree.parse(tmp_path / "chart.svg")
+    assert set(NAMES) <= {text.text for text in svg.findall(".//{*}text")}
+    assert json.loads(svg.find(".//{*}description").text) == result.provenance
+
+
+def test_a_png_carries_its_provenance_and_names_its_house_rules(tmp_path):
+    result = so.compare(system="asmrb", rule="asmrb.mortality=false", trials=50, seed=5)
+    figure = result.plot(chart="heat_map")
+    figure.savefig(tmp_path / "chart.png")
+    with Image.open(tmp_path / "chart.png") as image:
+        assert json.loads(image.text["Description"]) == result.provenance
+    small_print = said(figure)[-1].replace("\n", " ")
+    assert "house rules" in small_print and "mortality = no" in small_print
+
+
+def test_the_command_line_chooses_the_chart(shootout):
+    line = "compare --system dkon --trials 50 --chart-kind heat_map"
+    assert shootout(f"{line} --chart c.svg --chart-option measure=kill").code == 0
+    assert "The chance of 'kill'" in Path("c.svg").read_text("utf-8")
+    for bad in (line, f"{line}s --chart c.svg", f"{line} --chart c.svg --chart-option x=1"):
+        assert shootout(bad)[:2] == (2, "")

@@ -1,0 +1,3 @@
+from cli.conftest import shootout
+
+__all__ = ["shootout"]

@@ -1,0 +1,75 @@
+import re
+from hashlib import sha256
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+from markdown_it import MarkdownIt
+
+import shootout as so
+from shootout.report import writing
+
+NAMES = "<script>", "a|b", "$5 special", "=1+1", '"><b>*x*'
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.images, self.texts = set(), [], []
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.images += [dict(attributes)] * (tag == "img")
+
+    def handle_data(self, data):
+        self.texts.append(data)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    *weapons, armour = NAMES
+    result = so.compare(
+        weapon=[so.Weapon(name=name, stats={"dkon": {"e_factor": 9}}) for name in weapons],
+        armour=so.Armour(name=armour, covers=["torso"], rated_against=".44 Magnum"),
+        system="dkon",
+        trials=200,
+    )
+    return so.report(result, tmp_path_factory.mktemp("report")).parent
+
+
+@pytest.fixture(params=["report.html", "report.md"])
+def page(folder, request):
+    text = (folder / request.param).read_text("utf-8")
+    return Page(MarkdownIt().enable("table").render(text) if ".md" in request.param else text)
+
+
+def test_names_stay_plain_text(page):
+    assert set(NAMES) <= set(page.texts)
+    assert not page.tags & {"script", "b", "em"}
+    assert [NAMES[-1] in image["alt"] for image in page.images] == [True, True]
+
+
+def test_it_gives_the_method_house_rules_credits_and_citation(page, folder):
+    digest = sha256((folder / "result.json").read_bytes()).hexdigest()[:16]
+    for words in ("200 trials a cell, seed 1", "dkon: attack roll", "Heritage rules", digest):
+        assert words in "".join(page.texts)
+
+
+def test_the_page_stands_alone_and_the_markdown_has_its_files(folder):
+    sources = [image["src"] for image in Page((folder / "report.html").read_text("utf-8")).images]
+    assert {source[:26] for source in sources} == {"data:image/png;base64,iVBO"}
+    linked = re.findall(r"\]\((\w+\.png)\)", (folder / "report.md").read_text("utf-8"))
+    assert sorted(linked) == sorted(path.name for path in folder.glob("*.png"))
+    assert so.reproduce(folder / "result.json")
+
+
+def test_a_sweep_too_large_to_show_says_what_is_left_out(shootout, monkeypatch):
+    monkeypatch.setattr(writing, "MOST_ROWS", 5)
+    speeds = {"from": 100, "to": 500, "count": 301}
+    axes = {"system": "dkon", "weapon": "9mm", "armour": "none", "weapon.velocity_mps": speeds}
+    so.sweep.run({"trials": 10, "axes": axes}, "sweep", progress=False)
+    assert shootout("report sweep --out out").code == 0
+    text = Path("out/report.md").read_text("utf-8")
+    assert "'outcomes' is left out" in text and "first 5 rows" in text
+    assert len(so.load("out/result.json").cells) == 301
