@@ -107,7 +107,7 @@ def _finding(sides: Sides, gauge: Gauge, rows: list[Difference]) -> Finding:
     made["method"] = method.replace(made["interval"], INTERVAL)
     made |= {"interval": INTERVAL, "house_rules": result.house_rules()}
     made["told"] = {
-        "headline": f"{sides.words}: the change in {gauge.words}, per {unit}",
+        "headline": f"{sides.words}: {gauge.words} per {unit}",
         "setting": result.setting(),
         "varied": result.varied,
         "times": times,

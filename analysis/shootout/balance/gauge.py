@@ -110,10 +110,9 @@ class Gauge(NamedTuple):
         known = dict.fromkeys(name for each in names.values() for name in each if name != "beats")
         if known and self.measure not in known:
             raise unknown(f"{self.study} measure", self.measure, [*EVENTS[self.study], *known])
-        lacking = {"house_rules": None, "not_covered": f"no measure named {self.measure}"}
+        why = f"no measure named {self.measure}"
         return [
-            Cell(c.keys, None, lacking) if c.job and self.measure not in names[id(c)] else c
-            for c in cells
+            uncovered(c, why) if c.job and self.measure not in names[id(c)] else c for c in cells
         ]
 
     def _number(self, labels: tuple[str, ...]) -> int:
@@ -123,6 +122,10 @@ class Gauge(NamedTuple):
         if re.fullmatch(r"\d{1,9}", bound):
             return int(bound)
         raise unknown(f"value of {self.measure}", bound, labels or ["a whole number"])
+
+
+def uncovered(cell: Cell, why: str) -> Cell:
+    return Cell(cell.keys, None, {"house_rules": None, "not_covered": why})
 
 
 def gauged_kind(study: object) -> Kind:

@@ -21,6 +21,7 @@ STUDY = {"study": option(str, "compare|fight|duel", "What a trial is. Default: c
 FOOTING = {
     "given_hit": flag("--given-hit/--per-attack", "Default: per hit when systems are compared.")
 }
+STUDIES = STUDY | ENTRIES | SCENE | FOOTING | FIGHT | DUEL | CARE | RUN
 DIFF = {
     "measure": option(str, "M", "An event, or 'body>0'. Default: down, attacks or win, by study."),
     "change": option(str, "OPTION", "What differs. Default: set, rule, or the first given twice."),
@@ -29,7 +30,7 @@ DIFF = {
 }
 
 
-@taking(STUDY | DIFF | ENTRIES | SCENE | FOOTING | FIGHT | DUEL | CARE | RUN | DIFF)
+@taking(STUDIES | DIFF)
 def diff(chart: ChartFile = None, form: Format = Form.table, **options: Any) -> None:
     """What one change does: two weapons, two armours, a --set or a --rule, on the same dice."""
     present(lambda: shootout.diff(**options), form, None, chart)

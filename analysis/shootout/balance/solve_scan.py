@@ -1,0 +1,143 @@
+"""Reads the goal's figure all along the dial. Curves step and turn, so nothing is assumed."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from shootout.balance.betting import anytime_interval
+from shootout.balance.gauge import Gauge, mean_of, uncovered
+from shootout.balance.solve_dial import Dial
+from shootout.balance.solve_goal import Goal
+from shootout.engine import run
+from shootout.engine.job import Job
+from shootout.errors import InputError
+from shootout.results.intervals import interval
+from shootout.studies.cells import Cell, grid
+from shootout.studies.kinds import Kind
+from shootout.studies.progress import progress
+from shootout.studies.question import Question
+
+if TYPE_CHECKING:
+    from shootout.engine.kernels.worker import Worker
+
+MOST_CURVES = 1000
+
+
+class Reading(NamedTuple):
+    figure: float = np.nan
+    figure_lo: float = np.nan
+    figure_hi: float = np.nan
+    trials: int = 0
+
+
+class Point(NamedTuple):
+    cell: Cell
+    reading: Reading
+    aim: float
+    verdict: str
+
+
+class Scan:
+    """`points` has, for each value tried, a point on every curve: a match-up in a system."""
+
+    def __init__(
+        self,
+        kind: Kind,
+        question: Question,
+        axes: Mapping[str, list[Any]],
+        dial: Dial,
+        goal: Goal,
+        exact: bool | None,
+    ) -> None:
+        self.kind, self.question, self.axes = kind, question, axes
+        self.dial, self.goal, self.exact = dial, goal, exact
+        self.points: dict[float, list[Point]] = {}
+        self.readings: dict[Job, Reading] = {}
+
+    def run(self, values: Sequence[float]) -> None:
+        """Try these values, then close in on each place where a verdict changes."""
+        while values:
+            cells = {value: self._cells(value) for value in values}
+            jobs = dict.fromkeys(cell.job for each in cells.values() for cell in each)
+            self._read([job for job in jobs if job and job not in self.readings])
+            self.points |= {value: list(self._judged(each)) for value, each in cells.items()}
+            self.points = dict(sorted(self.points.items()))
+            edges = [
+                (a, b)
+                for (a, left), (b, right) in pairwise(self.points.items())
+                if any(map(_apart, left, right))
+            ]
+            values = [mid for edge in edges if (mid := self.dial.midway(*edge)) is not None]
+
+    def _cells(self, value: float) -> list[Cell]:
+        question = self.dial.turned(self.question, value)
+        cells = self.goal.gauge.covering(grid(self.kind, question, self.axes))
+        if len(cells) > MOST_CURVES:
+            raise InputError(
+                f"{len(cells):,} match-ups is past solve's limit of {MOST_CURVES:,}. Ask for fewer."
+            )
+        bare = {weapon.name for weapon in question.weapons if self.dial.lacks(weapon)}
+        return [uncovered(c, "no ballistics") if c.keys["weapon"] in bare else c for c in cells]
+
+    def _judged(self, cells: list[Cell]) -> Iterator[Point]:
+        systems, goal = [system.name for system in self.question.systems], self.goal
+        readings = [self.readings[cell.job] if cell.job else Reading() for cell in cells]
+        for index, (cell, reading) in enumerate(zip(cells, readings, strict=True)):
+            if goal.aim is None:  # the systems of one match-up lie together
+                rival = index - index % len(systems) + systems.index(str(goal.rival))
+                aim, aim_lo, aim_hi, _ = readings[rival]
+                if cell.job and (why := cells[rival].columns["not_covered"]):
+                    cell.columns["not_covered"] = f"{goal.rival}: {why}"
+            else:
+                aim = aim_lo = aim_hi = goal.aim
+            verdict = goal.verdict(reading.figure_lo - aim_hi, reading.figure_hi - aim_lo)
+            yield Point(
+                cell, reading, aim, "not covered" if cell.columns["not_covered"] else verdict
+            )
+
+    def _read(self, jobs: list[Job]) -> None:
+        from shootout.engine.kernels.tracer import TooManyPaths
+
+        question, gauge = self.question, self.goal.gauge
+
+        def solve(worker: "Worker", job: Job) -> Iterator[int]:
+            with suppress(TooManyPaths):
+                figure = mean_of(gauge.scale(job).tally(run.Counts.of(worker.solve(job))))
+                self.readings[job] = Reading(figure, figure, figure)
+            yield 1
+
+        if self.kind.name == "compare" and self.exact is not False:
+            # Several projectiles nearly always have too many paths, and finding that out is slow.
+            hopeful = [job for job in jobs if self.exact or _projectiles(job) == 1]
+            with progress(len(hopeful), "cells", question.progress) as advance:
+                run.share_out(iter(hopeful), solve, question.threads or run.cores(), advance)
+        jobs = [job for job in jobs if job not in self.readings]
+        if jobs and self.exact:
+            raise InputError(
+                "--exact solves only single attacks with few enough paths: no fights, duels, "
+                "bursts or shot. Drop it, and those are simulated."
+            )
+        trials = question.trials
+        with progress(len(jobs) * trials, "trials", question.progress) as advance:
+            counts = run.simulate(jobs, trials, question.seed, question.threads, 0, advance)
+        for job, each in zip(jobs, counts, strict=True):
+            self.readings[job] = _sampled(gauge, gauge.scale(job).tally(each), trials)
+
+
+def _apart(left: Point, right: Point) -> bool:
+    """A narrow match can lie between two points that miss it on opposite sides."""
+    crosses = (left.reading.figure - left.aim) * (right.reading.figure - right.aim) < 0
+    return left.verdict != right.verdict or (crosses and left.verdict == "fails")
+
+
+def _projectiles(job: Job) -> int:
+    terms = job.terms[0]
+    return terms.pattern * terms.rounds * terms.volleys
+
+
+def _sampled(gauge: Gauge, tally: Any, trials: int) -> Reading:
+    low, high = interval(tally[1], trials) if gauge.is_chance else anytime_interval(tally)
+    return Reading(mean_of(tally), float(low), float(high), trials)
