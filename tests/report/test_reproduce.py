@@ -103,6 +103,19 @@ def test_another_version_or_switch_is_named(saved):
     assert "version: made by Shootout 0.0.1" in told and "switches: asmrb.mortality" in told
 
 
+def test_a_finding_reproduces_unless_a_figure_is_altered(saved):
+    finding = so.diff(**SMALL, armour="none")
+    assert repr(so.reproduce(saved(finding))) == "Reproduced: the re-run matches (1 row checked)."
+    altered = so.reproduce(saved(finding, lambda data: data["rows"][0].update(trials=1)))
+    assert not altered and "figures: row 1: trials is 1 in the file" in repr(altered)
+
+
+def test_a_file_cannot_name_any_function_as_its_study(saved):
+    path = saved(so.diff(**SMALL), lambda data: data["provenance"].update(study="report"))
+    with pytest.raises(so.InputError, match="Unknown study 'report'"):
+        so.reproduce(path)
+
+
 def test_exact_results_match_to_a_trillionth(saved):
     result = so.compare(**SMALL, exact=True)
     assert so.reproduce(saved(result, adding(1e-13)))

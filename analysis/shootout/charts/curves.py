@@ -119,4 +119,4 @@ def _lines(
 
 def say_lacking(axes: Axes, what: Iterable[str]) -> None:
     words = fill(text(f"not covered: {', '.join(what)}"), 40)
-    axes.text(1, 1, words, ha="right", transform=axes.transAxes, **LACKING | {"va": "top"})
+    axes.text(1, 1, words, ha="right", transform=axes.transAxes, **LACKING).set(va="top")

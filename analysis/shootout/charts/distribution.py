@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
+from numpy.typing import NDArray
 
 from shootout.charts.style import (
     GREY,
@@ -21,7 +22,6 @@ from shootout.charts.style import (
 )
 from shootout.errors import InputError, unknown
 from shootout.results import Comparison
-from shootout.results.intervals import Floats
 
 MOST_ROWS, MOST_TICKED = 200, 8
 FILLED = 0.82  # of a row's height
@@ -97,8 +97,8 @@ def _bars(
     result: Comparison,
     system: str,
     measure: str,
-    cells: Floats,
-    floors: Floats,
+    cells: NDArray[np.bool_],
+    floors: NDArray[np.integer],
     at_least: bool,
 ) -> int:
     """Gives the per cent that a bar of full height stands for."""
@@ -119,8 +119,8 @@ def _bars(
     edges, base = np.ravel([x - half, x + half], "F"), colour(result, system)
     for floor, lo, p, hi in zip(floors, low, middle, high, strict=True):
         steps = floor + tall * np.ravel([p, 0 * p], "F")[:-1]
-        axes.stairs(steps, edges, baseline=floor, fill=True, color=base, lw=0)
-        axes.vlines(x[p > 0], *(floor + tall * end[p > 0] for end in (lo, hi)), "black", lw=0.5)
+        axes.stairs(steps, edges, baseline=floor, fill=True, fc=base, ec=base, lw=0.4)
+        axes.vlines(x[p > 0], floor + tall * lo[p > 0], floor + tall * hi[p > 0], "black", lw=0.5)
         axes.axhline(floor, color=GREY, lw=0.4)
     for start in starts:
         axes.axvline(start - 0.5, color=GREY, lw=0.6, ls=":")

@@ -16,9 +16,10 @@ from shootout.results import Comparison, Duels, Fights
 from shootout.results.result import Result
 
 MOST_ROWS, MOST_COLUMNS = 200, 80
-MOST_ABREAST, MOST_NUMBERED = 15, 24  # columns across the page
+MOST_ABREAST, MOST_NUMBERED = 15, 32  # columns across the page
 ROW_IN = 0.19
 HATCH: dict[str, Any] = {"facecolor": "white", "edgecolor": "#999999", "hatch": "////", "lw": 0}
+CENTRED: dict[str, Any] = {"ha": "center", "va": "center", "in_layout": False}
 MEDIANS = {"attacks": "attacks", "rounds": "rounds of ammunition", "seconds": "seconds"}
 
 
@@ -80,7 +81,9 @@ def _grids(
     down = 1 if abreast else len(systems)
     height_in = 0.7 + down * (0.4 + 0.055 * max(map(len, columns)) + ROW_IN * max(len(rows), 4))
     caption = " ".join(filter(None, [about.strip(), _noise(result, scale), result.setting()]))
-    key = [Patch(label="not covered", **HATCH)] * bool(frame["not_covered"].notna().any())
+    gaps = ["not covered"] * bool(frame["not_covered"].notna().any())
+    gaps += ["not asked"] * (len(frame) < len(systems) * len(rows) * len(columns))
+    key = [Patch(label=", or ".join(gaps), **HATCH)] * bool(gaps)
     figure = new_chart(result, headline, caption, key, height_in, figure)
 
     panels = list(figure.subplots(down, len(systems) // down, sharey=True, squeeze=False).flat)
@@ -111,16 +114,13 @@ def _grid(axes: Axes, cells: pd.DataFrame, shape: tuple[int, int], scale: Scale)
     table = np.full(shape, np.nan)
     table[covered["row"], covered["column"]] = shaded
     axes.patch.set(**HATCH)  # it shows through where there is no figure
-    y, x = (np.arange(size + 1) - 0.5 for size in shape)
-    mesh = axes.pcolormesh(x, y, table, cmap=scale.colours, norm=scale.norm, ec="white", lw=0.3)
-    if shape[1] <= MOST_NUMBERED:
-        dark = mesh.to_rgba(shaded)[:, :3] @ [0.3, 0.6, 0.1] < 0.55
-        inks = np.where(dark, "white", "black")
-        for *at, value, ink in zip(covered["column"], covered["row"], values, inks, strict=True):
-            words = _number(value, scale)
-            axes.text(
-                at[0], at[1], words, size=7, color=ink, ha="center", va="center", in_layout=False
-            )
+    edges = (np.arange(length + 1) - 0.5 for length in shape[::-1])
+    mesh = axes.pcolormesh(*edges, table, cmap=scale.colours, norm=scale.norm, ec="white", lw=0.3)
+    inks = np.where(mesh.to_rgba(shaded)[:, :3] @ [0.3, 0.6, 0.1] < 0.55, "white", "black")
+    size = 7 if shape[1] <= 20 else 6
+    for x, y, value, ink in zip(covered["column"], covered["row"], values, inks, strict=True):
+        if shape[1] <= MOST_NUMBERED or np.isnan(value):  # no colour can say "never"
+            axes.text(x, y, _number(value, scale), size=size, color=ink, **CENTRED)
     return mesh
 
 

@@ -105,9 +105,8 @@ def rows_of(result: Result, most: int, apart: str = "") -> tuple["pd.Series[int]
 
 def chance_of(result: Result, event: str) -> str:
     """The column that holds this event's chance."""
-    events = [
-        name[2:] for name in result.frame if name[:2] == "p_" and f"{name}_lo" in result.frame
-    ]
+    names = list(result.frame.columns)
+    events = [name[2:] for name in names if name.startswith("p_") and f"{name}_lo" in names]
     if event not in events:
         raise unknown("event", event, events)
     return f"p_{event}"

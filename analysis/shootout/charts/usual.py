@@ -48,7 +48,7 @@ def plot(
 
 def chart_for(study: str, chart: str | None, options: Iterable[str] = ()) -> Callable[..., Figure]:
     """The function that draws this chart, once it is known to take these options."""
-    homes = dict(reversed(name.split(".")) for name in CHARTS[study])
+    homes = {name: home for home, name in (each.split(".") for each in CHARTS[study])}
     chart = (chart or next(iter(homes))).replace("-", "_")
     if chart not in homes:
         raise unknown(f"chart for {study}", chart, homes)

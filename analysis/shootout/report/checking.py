@@ -53,7 +53,7 @@ def results(saved: Result, rows: pd.DataFrame, fresh: Result) -> Iterator[str]:
         cell: ", ".join(f"{key} {key_text(value)}" for key, value in keys.items())
         for cell, keys in enumerate(shown)
     }
-    for cell in np.flatnonzero(place < 0):
+    for cell in np.flatnonzero(place < 0).tolist():
         yield f"cells: {names[cell]} is in the file, but its question gives no such cell"
 
     found = np.flatnonzero(place >= 0)

@@ -8,6 +8,7 @@ from shootout.report import checking
 from shootout.report.rerunning import rerun
 from shootout.report.saved import Source, opened, stated_rows, systems_of
 from shootout.results.finding import Finding
+from shootout.results.result import Result
 from shootout.results.tables import printable
 from shootout.studies.provenance import switches_of
 from shootout.systems.system import System
@@ -56,7 +57,9 @@ def reproduce(
             ),
         ]
         notes = list(_notes(saved.provenance, systems))
-    if len(rows) < len(fresh.frame):
+    if isinstance(saved, Finding) and saved.render() != fresh.render():
+        notes.append("wording: the file's title, printed table or notes are not the re-run's.")
+    if isinstance(saved, Result) and len(rows) < len(fresh.frame):
         notes.append(f"cells: the file holds {len(rows):,} of its question's {len(fresh.frame):,}.")
     return Reproduction(len(rows), differences, notes)
 
