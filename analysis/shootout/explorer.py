@@ -5,6 +5,7 @@ from html import escape
 from io import BytesIO
 from typing import Any
 
+from shootout.catalogue.fields import REGIONS
 from shootout.catalogue.scenario import SCENE_SPECS
 from shootout.charts.style import WIDTH_IN
 from shootout.charts.usual import CHARTS
@@ -22,7 +23,7 @@ TRIALS = 10_000
 def explore(study: str = "compare", **options: Any) -> "Explorer":
     """Pickers with a live chart and table. `options` are the study's, and set where they start.
 
-    `compare` is exact and the other studies run 10,000 trials, unless `trials` is given.
+    It runs 10,000 trials a cell unless `trials` is given. `exact` applies only to `compare`.
 
     >>> explore(catalogue="guns.toml", weapon="mine")
     """
@@ -161,7 +162,9 @@ class Explorer:
                 f"{cells:,} cells is past the explorer's limit of {MOST_CELLS}. "
                 f"Pick fewer, or call shootout.{kind.name}."
             )
-        exact = kind.name == "compare" and self._fixed.get("exact", "trials" not in self._fixed)
+        if self.pickers["chart"].value == "body_map":
+            picked["location"] = REGIONS
+        exact = kind.name == "compare" and self._fixed.get("exact", False)
         own = {name: value for name, value in self._own.items() if name in kind.options}
         return {"trials": TRIALS, **self._fixed, "exact": exact, **own, **picked}
 

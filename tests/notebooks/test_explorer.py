@@ -34,16 +34,29 @@ def test_every_picker_reaches_the_study():
     }
     for name, value in {**picks, "range_m": "5, 80"}.items():
         shown.pickers[name].value = value
-    expected = so.compare(**picks, range_m=[5, 80], exact=True)
+    expected = so.compare(**picks, range_m=[5, 80], trials=10_000)
     pd.testing.assert_frame_equal(shown.result.frame, expected.frame)
 
 
 def test_another_study_brings_its_own_charts_and_options():
-    shown = so.explore(**ONE, until="dead", trials=200)
-    assert not shown.result.exact
+    shown = so.explore(**ONE, until="dead", trials=200, exact=True)
+    assert shown.result.exact
     shown.pickers["study"].value = "fight"
     assert shown.pickers["chart"].value == "survival"
     assert shown.result.frame[["until", "trials"]].to_numpy().tolist() == [["dead", 200]]
+
+
+def test_buckshot_is_drawn_though_it_has_no_exact_answer():
+    shown = so.explore(**ONE)
+    shown.pickers["weapon"].value = ["12-gauge 00 buck"]
+    assert shown.message.value == ""
+
+
+def test_the_body_map_asks_for_each_region():
+    shown = so.explore(**ONE)
+    shown.pickers["chart"].value = "body_map"
+    assert shown.message.value == ""
+    assert {"head", "legs"} <= set(shown.result.frame["location"])
 
 
 def test_a_users_catalogue_settings_and_rules_hold(tmp_path):
@@ -57,7 +70,7 @@ def test_a_users_catalogue_settings_and_rules_hold(tmp_path):
         "rule": {"dkon.neck": "head"},
     }
     shown = so.explore(**options)
-    expected = so.compare(**options, given_hit=True, exact=True)
+    expected = so.compare(**options, given_hit=True, trials=10_000)
     pd.testing.assert_frame_equal(shown.result.frame, expected.frame)
     assert "<b>Zip" not in shown.table.value
     shown.pickers["system"].value = ["asmrb"]  # leaves out the system that the rule is for

@@ -1,0 +1,50 @@
+"""Run notebooks and save them as they are committed: small, and with nothing of this machine.
+
+Usage: python notebooks/refresh.py [NOTEBOOK]...
+"""
+
+import sys
+from base64 import b64decode, b64encode
+from io import BytesIO
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+from PIL import Image
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+def refresh(path: Path) -> None:
+    notebook = nbformat.read(path, as_version=4)
+    NotebookClient(notebook, record_timing=False, store_widget_state=False).execute()
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs = [output for output in cell.outputs if not is_progress(output)]
+            for data in (output.get("data", {}) for output in cell.outputs):
+                data.pop(WIDGET, None)
+                if "image/png" in data:
+                    data["image/png"] = smaller(data["image/png"])
+    notebook.metadata = {
+        "kernelspec": notebook.metadata.kernelspec,
+        "language_info": {"name": "python"},
+    }
+    nbformat.write(notebook, path)
+
+
+def is_progress(output: nbformat.NotebookNode) -> bool:
+    is_bar = output.output_type == "display_data" and WIDGET in output.data
+    return is_bar or output.get("name") == "stderr"
+
+
+def smaller(png: str) -> str:
+    """256 colours are enough for a chart, at a third of the size."""
+    image, out = Image.open(BytesIO(b64decode(png))).convert("RGB"), BytesIO()
+    image.quantize(method=Image.Quantize.MAXCOVERAGE).save(out, format="png", optimize=True)
+    return b64encode(out.getvalue()).decode()
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or sorted(Path(__file__).parent.glob("*.ipynb")):
+        print(name)
+        refresh(Path(name))
