@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from shootout.balance.chances import Chances, Figures, columns, event_named, per_hit, positions
-from shootout.balance.telling import all_points, finding, match_ups, per
+from shootout.balance.telling import finding, match_ups, per
 from shootout.errors import InputError
 from shootout.results.finding import Finding
 from shootout.results.tables import percents
@@ -38,7 +38,7 @@ def disagree(*, measure: str = "down", **options: Unpack[Options]) -> Finding:
 
     top = frame.head(MOST_SHOWN)
     figures = {f"{s.name}, %": percents(top, f"p_{s.name}") for s in question.systems}
-    shown = pd.DataFrame({"match-up": top["match_up"], **figures, "gap": all_points(top, "gap")})
+    shown = pd.DataFrame({"match-up": top["match_up"], **figures, "gap": percents(top, "gap")})
     notes = [
         *summary(agreement, reversals),
         "Agreement is Kendall's tau-b over pairs of weapons in like match-ups: 1 is the same order "

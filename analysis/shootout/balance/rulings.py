@@ -10,7 +10,7 @@ import pandas as pd
 from shootout.balance.chances import Chances, Figures, columns, per_hit, positions
 from shootout.balance.telling import all_points, finding, listed, match_ups, per
 from shootout.catalogue.stats import Value
-from shootout.errors import unknown
+from shootout.errors import InputError, unknown
 from shootout.results.finding import Finding
 from shootout.results.result import key_text
 from shootout.studies.cells import grid, read
@@ -53,6 +53,8 @@ def ruling_effects(options: Mapping[str, Any], only: Sequence[str] | None, measu
                 for cell in grid(COMPARE, changed, axes)
             ]
 
+    if not variants:
+        raise InputError("These systems have no switches to change. Choose another.")
     chances = Chances(COMPARE, question, axes, cells, options.get("exact"))
     chance, keys = chances.of(measure), chances.result.keys
     base = chances.cells.loc[usual, keys]

@@ -56,8 +56,15 @@ def method(chances: Chances) -> str:
 
 
 def left_out(cells: pd.DataFrame) -> list[str]:
-    lacking = cells.dropna(subset="not_covered").groupby("system", sort=False)["not_covered"]
-    return [f"Left out of {system} as not covered: {listed(why)}." for system, why in lacking]
+    def cause(weapon: str, armour: str, why: str) -> str:
+        return why if why.endswith((weapon, armour)) else f"{weapon} ({why})"
+
+    lacking = cells.dropna(subset="not_covered").groupby("system", sort=False)
+    return [
+        f"Left out of {system} as not covered: "
+        f"{listed(map(cause, rows['weapon'], rows['armour'], rows['not_covered']))}."
+        for system, rows in lacking
+    ]
 
 
 def listed(names: Iterable[Any], most: int = MOST_NAMED, between: str = ", ") -> str:

@@ -38,7 +38,7 @@ def stat_worth(options: Mapping[str, Any], only: Sequence[str] | None, span: int
         raise InputError("A duel has too many states to solve exactly. Drop --exact.")
     if any(axes["ally"]) or len(question.shooters) > 1:
         raise InputError("It is one shooter's stats that vary. Give one shooter, and no ally.")
-    known = [stat for system in question.systems for stat in numbers_of(system.specs["fighter"])]
+    known = [stat for system in question.systems for stat in numbers_of(system)]
     for stat in only or ():
         if stat not in known:
             raise unknown("fighter stat", stat, known)
@@ -59,6 +59,8 @@ def stat_worth(options: Mapping[str, Any], only: Sequence[str] | None, span: int
                 rungs.append(rung)
                 about.append((stat, role, values[2], values[0], values[-1], ", ".join(moves)))
 
+    if not cells:
+        raise InputError("This shooter has no whole-number stat to vary. Choose another system.")
     chances = Chances(DUEL, question, axes, cells, exact=False)
     stats = pd.DataFrame(about, columns=["stat", "role", "value", "least", "most", "moves"])
     frame = worths(chances, stats, np.array(rungs))
@@ -78,7 +80,8 @@ def stat_worth(options: Mapping[str, Any], only: Sequence[str] | None, span: int
         "stats work in steps. Derived stats follow the one that is changed. Survival is nobody on "
         "the shooter's side dying, then or later. Only the duel is counted, and not what a point "
         f"costs. A god stat is surely worth {GOD} times the next primary stat; a dump stat is "
-        f"surely worth under {DUMP:.0%} of the best."
+        f"surely worth under {DUMP:.0%} of the best, in survival too. Both are judged among the "
+        "primary stats that were tried, which skills are not."
     )
     groups = frame.groupby(["system", "match_up"], sort=False)
     notes = [*(verdict(rows, frame["match_up"].nunique() > 1) for _, rows in groups), terms]
@@ -87,12 +90,12 @@ def stat_worth(options: Mapping[str, Any], only: Sequence[str] | None, span: int
     return finding("sensitivity", chances, arguments, title, frame, shown, notes)
 
 
-def numbers_of(specs: Mapping[str, Any]) -> list[str]:
-    return [name for name, spec in specs.items() if spec.type is int]
+def numbers_of(system: System) -> list[str]:
+    return [name for name, spec in system.specs.get("fighter", {}).items() if spec.type is int]
 
 
 def role_of(system: System, stat: str) -> str:
-    if stat in system.specs["armour"]:
+    if stat in system.specs.get("armour", {}):
         return "hide"
     return "skill" if "skill" in system.specs["fighter"][stat].about.lower() else "primary"
 
@@ -102,7 +105,7 @@ def ladders(question: Question, translator: Translator, span: int) -> Iterator[L
     # Unlike the target even where it is the same fighter, so that every rung's job has one shape.
     fighter = question.shooters[0].model_copy(update={"note": "varied"})
     usual = {name: stat.value for name, stat in translator.sheet(fighter).stats.items()}
-    for stat in numbers_of(system.specs["fighter"]):
+    for stat in numbers_of(system):
         spec, value = system.specs["fighter"][stat], usual.get(stat)
         if not isinstance(value, int):
             continue
@@ -152,7 +155,8 @@ def verdict(rows: pd.DataFrame, name_match_up: bool) -> str:
             said.append(f"no god stat; {first} and {second} are worth most.")
         else:
             said.append(f"{first} and {second} lead; too few trials to tell if one is a god stat.")
-        if len(dumps := rest[rest["win_per_point_hi"] < DUMP * floor]):
+        ceiling = rest[["win_per_point_hi", "survive_per_point_hi"]].max(axis=1)
+        if len(dumps := rest[ceiling < DUMP * floor]):
             said.append(f"Dump stats: {listed(dumps['stat'])}.")
     unread = rows.loc[~rows["read"], "stat"]
     idle = rows["read"] & (rows[["win_per_point", "survive_per_point"]] == 0).all(axis=1)

@@ -1,5 +1,6 @@
 """Weapons or armours that nothing dominates, and those that something does."""
 
+from math import floor, log10
 from typing import Any
 
 import pandas as pd
@@ -25,6 +26,7 @@ from shootout.results.finding import Finding
 
 MOST_ROWS = 200
 ROW_IN, PANEL_IN = 0.17, 2.3
+ALL_NAMED = 12  # past this many, the dominated go unnamed
 LOG_FROM = 30  # the ratio of the highest cost to the lowest
 
 
@@ -82,8 +84,10 @@ def _against_cost(figure: Figure, finding: Finding, systems: list[str], unit: st
     column, _, better = question["cost"][0].rpartition(":")
     cost, of = f"cost.{column}", question["of"]
     panels = figure.subplots(len(systems), sharex=True, squeeze=False)[:, 0]
-    if frame[cost].max() > LOG_FROM * frame[cost].min() > 0:
-        panels[0].set_xscale("log")
+    least = frame.loc[frame[cost] > 0, cost].min()
+    if frame[cost].max() > LOG_FROM * least:
+        # Linear below the least cost, so that what is free has a place.
+        panels[0].set_xscale("symlog", linthresh=10 ** floor(log10(least)), linscale=0.4)
         panels[0].xaxis.set_major_formatter(StrMethodFormatter("{x:,g}"))
         panels[0].xaxis.set_minor_formatter(NullFormatter())
     for system, axes in zip(systems, panels, strict=True):
@@ -102,22 +106,24 @@ def _against_cost(figure: Figure, finding: Finding, systems: list[str], unit: st
     panels[-1].set_xlabel(text(f"{column} ({better} is better)"), size=TEXT_PT - 1)
     figure.draw_without_rendering()
     for system, axes in zip(systems, panels, strict=True):
-        rows = frame[frame["system"] == system]
-        if len(rows) > 12:
-            rows = rows[rows["status"] != "dominated"]
-        _name(axes, rows.sort_values("dominates", ascending=False, kind="stable"), of, cost)
+        _name(axes, frame[frame["system"] == system], of, cost)
 
 
 def _dots(axes: Axes, x: Any, y: Any, rows: pd.DataFrame, shade: str) -> None:
-    faces = ["white" if status == "dominated" else shade for status in rows["status"]]
-    axes.scatter(x, y, 18, facecolors=faces, edgecolors=shade, lw=0.8, zorder=3, clip_on=False)
+    hollow = (rows["status"] == "dominated").to_numpy()
+    for which, face in ((hollow, "white"), (~hollow, shade)):  # the front goes on top
+        axes.plot(x[which], y[which], "o", ms=4.5, mfc=face, mec=shade, mew=0.8, clip_on=False)
 
 
 def _name(axes: Axes, rows: pd.DataFrame, of: str, cost: str) -> None:
     """Each name goes in the first free corner of its dot, or is left off."""
-    taken: list[Bbox] = []
+    dots = axes.transData.transform(rows[[cost, "p"]].to_numpy(float) * (1, 100))
+    taken = [Bbox([dot, dot]).padded(axes.figure.dpi / 72 * 2) for dot in dots]
+    if len(rows) > ALL_NAMED:
+        rows = rows[rows["status"] != "dominated"]
+    rows = rows.sort_values("dominates", ascending=False, kind="stable")
     for name, x, p in rows[[of, cost, "p"]].to_numpy():
-        for dx, dy in ((-3, 3), (3, 3), (3, -3), (-3, -3)):
+        for dx, dy in ((-3, 3), (3, 3), (-3, -3), (3, -3)):
             label = axes.annotate(
                 row_label({of: name}),
                 (x, 100 * p),

@@ -1,0 +1,113 @@
+import pytest
+
+import shootout as so
+
+ONE = {"system": "leadchrome", "progress": False}
+
+
+def gun(name, pen=3, dc=3, **fields):
+    return so.Weapon(name=name, stats={"leadchrome": {"pen": pen, "dc": dc}}, **fields)
+
+
+def statuses(*weapons, **options):
+    frame = so.rank(weapon=weapons, **ONE | options).frame
+    return dict(zip(frame["weapon"], frame["status"], strict=True))
+
+
+def test_a_weapon_made_worse_is_dominated():
+    found = so.rank(weapon=[gun("worse", dc=2), gun("usual")], **ONE)
+    rows = found.frame[["weapon", "rank", "status", "dominated_by"]].to_numpy().tolist()
+    assert rows == [["usual", 1, "dominant", ""], ["worse", 2, "dominated", "usual"]]
+    exact = so.compare(weapon=gun("usual"), given_hit=True, exact=True, **ONE).frame["p_down"]
+    assert found.frame["p"][0] == pytest.approx(exact.mean())
+
+
+@pytest.mark.parametrize("exact", [None, False])
+def test_twins_dominate_nothing_until_one_is_dearer(exact):
+    twins = gun("a", price=1), gun("b", price=2)
+    frame = so.rank(weapon=twins, exact=exact, trials=500, **ONE).frame
+    assert frame["p"][0] == frame["p"][1]
+    assert list(frame["rank"]) == [1, 1] and list(frame["status"]) == ["front", "front"]
+    assert statuses(*twins, exact=exact, trials=500, cost="price")["b"] == "dominated"
+
+
+def test_dice_noise_dominates_nothing():
+    rivals = gun("usual"), gun("worse", dc=2)
+    assert statuses(*rivals, exact=False, trials=200) == {"usual": "front", "worse": "unsure"}
+
+
+@pytest.mark.parametrize(
+    ("cost", "status"),
+    [
+        ("price", "front"),
+        ("capacity", "dominated"),
+        ("noise", "front"),
+        ("noise:high", "dominated"),
+    ],
+)
+def test_each_cost_has_its_direction(cost, status):
+    big = gun("big", dc=4, price=9, capacity=9, extra={"noise": 9})
+    small = gun("small", price=1, capacity=1, extra={"noise": 1})
+    assert statuses(big, small, cost=cost)["small"] == status
+
+
+def test_entries_compete_only_within_their_tier():
+    guns = [gun(f"dc {dc}", dc=dc, extra={"Era": era}) for dc, era in ((1, 1), (2, 1), (3, 2))]
+    expected = {"dc 1": "dominated", "dc 2": "dominant", "dc 3": "front"}
+    assert statuses(*guns, group_by="era") == expected
+
+
+def test_the_better_armour_has_the_lower_chance_and_layers_add_up():
+    armours = ["none", "NIJ IIIA", "NIJ IIIA + helmet", "kevlar vest"]
+    frame = so.rank(of="armour", armour=armours, cost="weight_kg", **ONE).frame.set_index("armour")
+    assert frame.index[0] == "NIJ IIIA + helmet"
+    assert list(frame.loc[armours, "cost.weight_kg"]) == pytest.approx([0, 2.8, 4.2, 4.1])
+    assert list(frame.loc[armours, "dominated_by"]) == ["", "", "", "NIJ IIIA"]
+
+
+def test_a_planted_crossover_and_cliff():
+    rivals = gun("slug", pen=4, dc=4), gun("dart", pen=9, dc=3)
+    found = so.rank(weapon=rivals, location="torso", **ONE)
+    crossover = found.details["crossovers"][["first", "first_leads", "second_leads"]]
+    assert crossover.to_numpy().tolist() == [["slug", "none", "kevlar vest"]]
+    assert set(found.frame["status"]) == {"front"}
+
+    rivals = gun("slug", pen=5, dc=4), gun("dart", pen=9, dc=3)
+    cliffs = so.rank(weapon=rivals, armour="kevlar vest", location="torso", **ONE).details["cliffs"]
+    flipping = cliffs.loc[cliffs["passes"] != "", ["name", "stat", "value", "passes"]]
+    assert flipping.to_numpy().tolist() == [["slug", "pen", 6, "dart"]]
+
+
+def test_what_is_not_covered_or_has_no_cost_is_left_out_and_named():
+    guns = gun("a", price=1), gun("short", price=1, max_range_m=20), gun("priceless")
+    found = so.rank(weapon=guns, cost="price", range_m=[10, 30])
+    assert found.frame[["system", "weapon"]].to_numpy().tolist() == [["leadchrome", "a"]]
+    notes = " ".join(found.notes)
+    assert "want of a cost: priceless" in notes and "short (past its maximum range" in notes
+    assert "Left out of dkon as not covered: no e_factor for a" in notes
+
+
+@pytest.mark.parametrize("cost", [None, "$ a $:high"])
+def test_it_is_saved_drawn_and_reproduced(cost, tmp_path):
+    guns = [gun(f"$\\{dc}$", dc=dc, extra={"$ a $": 10**dc}) for dc in (1, 2, 3)]
+    so.rank(weapon=guns, cost=cost, group_by="kind", measure="kill").save(tmp_path / "found.json")
+    assert so.reproduce(tmp_path / "found.json")
+    figure = so.plot(so.load(tmp_path / "found.json"), tmp_path / "front.png")
+    assert [len(dots.get_xdata()) for dots in figure.axes[0].lines[-2:]] == [2, 1]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"of": "fighter"}, "weapon"),
+        ({"cost": "prise"}, "Did you mean 'price'"),
+        ({"cost": "kind"}, "no number. Give a column of numbers"),
+        ({"cost": "price", "weapon": [gun("a"), gun("b")]}, "None of these has a price"),
+        ({"group_by": "knd"}, "Did you mean 'kind'"),
+        ({"measure": "dwn"}, "Did you mean 'down'"),
+        ({"weapon": ".44 Magnum"}, "Give two or more"),
+    ],
+)
+def test_bad_input(options, message):
+    with pytest.raises(so.InputError, match=message):
+        so.rank(**options)
