@@ -55,10 +55,10 @@ def diff(
         found = _solved(distinct, gauge, question)
     else:
         found = [tally.difference() for tally in play_off(distinct, gauge, question, precision)]
-    by_pair = {None: Difference(), **dict(zip(distinct, found, strict=True))}
+    by_pair = dict(zip(distinct, found, strict=True))
     own = {"study": study, "measure": gauge.name, "change": sides.change, "precision": precision}
     sides.provenance["question"] |= own | {"exact": question.exact, "trials": question.trials}
-    return _finding(sides, gauge, [by_pair[pair] for pair in pairs])
+    return _finding(sides, gauge, [by_pair[pair] if pair else Difference() for pair in pairs])
 
 
 def _solved(pairs: Sequence[Pair], gauge: Gauge, question: Question) -> list[Difference]:

@@ -101,7 +101,12 @@ def _shelved(options: Mapping[str, Any], question: Question) -> dict[str, Any]:
 
 
 def _only(change: str, question: Question, axes: Mapping[str, list[Any]]) -> Any:
-    entries = question.weapons, question.armours, question.targets, question.shooters
+    entries: tuple[list[Any], ...] = (
+        question.weapons,
+        question.armours,
+        question.targets,
+        question.shooters,
+    )
     values = {**dict(zip(ROLES, entries, strict=True)), **question.scene_axes, **axes}[change]
     if len(values) != 1:
         raise InputError(f"Each side of a diff is one {change}, not a group. Name the two.")

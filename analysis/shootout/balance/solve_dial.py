@@ -101,7 +101,8 @@ class Dial(NamedTuple):
         points = min(int(high - low) + 1, MOST_WHOLE) if whole else POINTS
         spaced = np.geomspace if not whole and 0 < 10 * low <= high else np.linspace
         inner = {self._rounded(each) for each in spaced(low, high, points)}
-        return [self.spec.type(each) for each in sorted({low, high} | inner) if low <= each <= high]
+        values = [each for each in sorted({low, high} | inner) if low <= each <= high]
+        return [int(each) for each in values] if whole else values
 
     def midway(self, low: float, high: float) -> float | None:
         """None once the two are as near as is worth stating."""

@@ -54,6 +54,6 @@ class Goal(NamedTuple):
     @property
     def words(self) -> str:
         aim = f"{self.rival}'s" if self.aim is None else self.figure(self.aim)
-        near = f"{100 * self.within:g} in 100" if self.gauge.is_chance else f"{self.within:g}"
+        near = f"±{100 * self.within:g} pt" if self.gauge.is_chance else f"±{self.within:g}"
         signs = {"<": "under", "<=": "at most", ">": "over", ">=": "at least"}
         return f"the {self.gauge.words} is {signs.get(self.sign, f'within {near} of')} {aim}"

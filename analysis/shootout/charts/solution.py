@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator
 
 from shootout.charts.differences import lanes, lanes_height, match_ups, remark
 from shootout.charts.style import GREY, TEXT_PT, colour, new_chart, system_key, text, tidy
@@ -76,8 +76,9 @@ def _curves(axes: Axes, finding: Finding, scan: pd.DataFrame) -> None:
 def _stretches(axes: Axes, finding: Finding, frame: pd.DataFrame, y: Any) -> None:
     for at, row in zip(y, frame.to_dict("records"), strict=True):
         if row["verdict"] in ALPHAS:
-            style = {"color": colour(finding, row["system"]), "alpha": ALPHAS[row["verdict"]]}
-            axes.plot([row["least"], row["most"]], [at, at], marker="|", ms=4, **style, **BOLD)
+            ink, alpha = colour(finding, row["system"]), ALPHAS[row["verdict"]]
+            ends = [row["least"], row["most"]]
+            axes.plot(ends, [at, at], color=ink, alpha=alpha, marker="|", ms=4, **BOLD)
 
 
 def _dial_axis(axes: Axes, finding: Finding) -> None:
@@ -88,6 +89,7 @@ def _dial_axis(axes: Axes, finding: Finding) -> None:
         low, high = low - 0.5, high + 0.5
     elif 0 < 10 * low <= high:
         axes.set_xscale("log")
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 3) if high <= 1000 * low else (1,)))
         axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
         axes.tick_params(axis="x", which="minor", labelbottom=False)
     axes.set_xlim(low, high)

@@ -1,0 +1,41 @@
+"""How many trials `diff` saves by playing before and after on the same dice."""
+
+from typing import Any
+
+import numpy as np
+
+from shootout.balance.diff_sides import split
+from shootout.balance.gauge import Gauge, gauged_kind
+from shootout.balance.paired import play_off
+
+TRIALS = 200_000
+MAGNUM = {"weapon": ".44 Magnum", "armour": "kevlar vest"}
+DIFFS: dict[str, tuple[str, dict[str, Any]]] = {
+    "+1 OCV, down": ("compare", {**MAGNUM, "set": ".44 Magnum.asmrb.ocv=2"}),
+    "a ruling, down": ("compare", {**MAGNUM, "rule": "leadchrome.equal_pen_modifier=-5"}),
+    "9mm to .44, down": ("compare", {"weapon": ["9mm Parabellum", ".44 Magnum"], "armour": "none"}),
+    "a vest, attacks": ("fight", {**MAGNUM, "armour": ["none", "kevlar vest"]}),
+    "a vest, win": ("duel", {**MAGNUM, "armour": ["none", "kevlar vest"]}),
+}
+
+
+def variance(tally: Any) -> float:
+    return float(np.cov(np.arange(len(tally)), fweights=tally))
+
+
+def pairing() -> None:
+    print("Pairing: trials that independent runs need for each paired trial (variance ratio)")
+    for name, (study, options) in DIFFS.items():
+        gauge, run = Gauge.read(study, None), {"trials": TRIALS, "progress": False}
+        sides = split(gauged_kind(study), gauge, None, options | run)
+        pairs = [(a.job, b.job) for a, b in zip(sides.before, sides.after, strict=True)]
+        ratios = [
+            f"{each.pair[0].system.name} "
+            f"{sum(map(variance, each.scores)) / variance(each.changes):.1f}x"
+            for each in play_off(pairs, gauge, sides.question, precision=0)
+        ]
+        print(f"  {name:18} {', '.join(ratios)}")
+
+
+if __name__ == "__main__":
+    pairing()
