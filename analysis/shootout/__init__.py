@@ -11,8 +11,16 @@ from shootout.version import __version__
 
 if TYPE_CHECKING:
     from shootout import sweep
+    from shootout.balance.diff import diff
+    from shootout.balance.disagree import disagree
+    from shootout.balance.rank import rank
+    from shootout.balance.sensitivity import sensitivity
+    from shootout.balance.solve import solve
     from shootout.catalogue import Armour, Fighter, Weapon
     from shootout.charts.usual import plot
+    from shootout.explorer import explore
+    from shootout.report.reproducing import reproduce
+    from shootout.report.writing import report
     from shootout.results.result import Result, load
     from shootout.studies.aftermath import aftermath
     from shootout.studies.compare import compare
@@ -50,12 +58,20 @@ __all__ = [
     "aftermath",
     "compare",
     "dice",
+    "diff",
+    "disagree",
     "duel",
     "explain",
+    "explore",
     "fight",
     "load",
     "plot",
+    "rank",
+    "report",
+    "reproduce",
     "rules",
+    "sensitivity",
+    "solve",
     "stats",
     "sweep",
 ]

@@ -83,7 +83,8 @@ def headline(result: Comparison) -> str:
             title = result.provenance["systems"][means.index[-1]]["title"]
             leads.setdefault(title, []).append(f"'{event}'")
     claims = "; ".join(f"{title} leads on {', '.join(events)}" for title, events in leads.items())
-    return f"Per hit, on average over these rows: {claims or 'no system clearly leads'}"
+    averaged = ", on average over these rows" if result.varied else ""
+    return f"Per hit{averaged}: {claims or 'no system clearly leads'}"
 
 
 def _bars(axes: Axes, cells: pd.DataFrame, rows: "pd.Series[int]", base: str) -> None:

@@ -9,7 +9,6 @@ from shootout.engine.translating import Translator
 from shootout.results.intervals import METHOD
 from shootout.results.result import FORMAT
 from shootout.studies.question import Question, outfit_name
-from shootout.systems import registry
 from shootout.systems.system import System
 from shootout.version import __version__
 
@@ -86,7 +85,7 @@ def switches_of(system: System) -> dict[str, Any]:
 
 def _system(translator: Translator, entries: Sequence[Entry]) -> dict[str, Any]:
     system, switches = translator.system, switches_of(translator.system)
-    usual = switches_of(registry.SYSTEMS.get(system.name, system))
+    usual = {switch.name: switch.value for switch in type(system.rules)().switches()}
     stats: dict[str, dict[str, Any]] = {}
     for entry in entries:
         sheet = translator.sheet(entry).stats
