@@ -56,7 +56,7 @@ def gaps(chances: Chances, chance: Figures) -> pd.DataFrame:
     at = table.to_numpy()[:, chances.covered[table].sum(axis=0) > 1]
     if not at.size:
         raise InputError("No match-up is covered by two systems. Give the entries stats for both.")
-    frame = chances.cells.loc[at[0], keys].drop(columns="system").reset_index(drop=True)
+    frame: pd.DataFrame = chances.cells.loc[at[0], keys].drop(columns="system")
     frame["match_up"] = match_ups(frame, chances.result.varied or ["weapon"])
     # Which systems are furthest apart is itself uncertain, so every system's bounds must hold.
     p, low, high = chance.at(at, len(at))

@@ -63,14 +63,13 @@ def ruling_effects(options: Mapping[str, Any], only: Sequence[str] | None, measu
     flipped = pd.DataFrame(flips(variants, chances, base, chance), columns=FLIPS)
     frame = largest(changes, flipped)
     moving = frame[(frame["change_lo"] > 0) | (frame["change_hi"] < 0)]
-    shown = moving[["system", "switch", "basis", "usual", "value"]].assign(
-        **{
-            "largest change": all_points(moving, "change"),
-            "for": moving["match_up"],
-            "weapon flips": moving["weapon_flips"],
-            "system flips": moving["system_flips"],
-        }
-    )
+    figures: dict[str, Any] = {
+        "largest change": all_points(moving, "change"),
+        "for": moving["match_up"],
+        "weapon flips": moving["weapon_flips"],
+        "system flips": moving["system_flips"],
+    }
+    shown = moving[["system", "switch", "basis", "usual", "value"]].assign(**figures)
     return finding(
         "sensitivity",
         chances,

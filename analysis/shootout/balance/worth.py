@@ -64,17 +64,16 @@ def stat_worth(options: Mapping[str, Any], only: Sequence[str] | None, span: int
     chances = Chances(DUEL, question, axes, cells, exact=False)
     stats = pd.DataFrame(about, columns=["stat", "role", "value", "least", "most", "moves"])
     frame = worths(chances, stats, np.array(rungs))
-    shown = frame[["match_up"] * (frame["match_up"].nunique() > 1) + ["system", "stat", "role"]]
-    shown = shown.assign(
-        **{
-            "at": frame["value"],
-            "wins, -1": all_points(frame, "win_down"),
-            "wins, +1": all_points(frame, "win_up"),
-            "wins a point": all_points(frame, "win_per_point"),
-            "survival a point": all_points(frame, "survive_per_point"),
-            "also moves": frame["moves"],
-        }
-    )
+    several = frame["match_up"].nunique() > 1
+    figures: dict[str, Any] = {
+        "at": frame["value"],
+        "wins, -1": all_points(frame, "win_down"),
+        "wins, +1": all_points(frame, "win_up"),
+        "wins a point": all_points(frame, "win_per_point"),
+        "survival a point": all_points(frame, "survive_per_point"),
+        "also moves": frame["moves"],
+    }
+    shown = frame[["match_up"] * several + ["system", "stat", "role"]].assign(**figures)
     terms = (
         f"'A point' is the mean over {span} down to {span} up, within the stat's limits, as many "
         "stats work in steps. Derived stats follow the one that is changed. Survival is nobody on "
@@ -84,7 +83,7 @@ def stat_worth(options: Mapping[str, Any], only: Sequence[str] | None, span: int
         "primary stats that were tried, which skills are not."
     )
     groups = frame.groupby(["system", "match_up"], sort=False)
-    notes = [*(verdict(rows, frame["match_up"].nunique() > 1) for _, rows in groups), terms]
+    notes = [*(verdict(rows, several) for _, rows in groups), terms]
     title = "What a point of each of the shooter's stats is worth, in percentage points of duels"
     arguments = {"vary": "stats", "only": only, "span": span}
     return finding("sensitivity", chances, arguments, title, frame, shown, notes)
@@ -122,7 +121,7 @@ def worths(chances: Chances, stats: pd.DataFrame, rungs: Any) -> pd.DataFrame:
     keys = chances.cells.loc[base, [*chances.result.keys, "trials"]].reset_index(drop=True)
     keys["match_up"] = match_ups(keys, chances.result.varied or ["weapon"])
     figures: dict[str, Any] = {"read": (chances.job[rungs] != chances.job[base, None]).any(axis=1)}
-    width = np.maximum(stats["most"] - stats["least"], 1).to_numpy()
+    width = (stats["most"] - stats["least"]).clip(lower=1).to_numpy()
     for measure in MEASURES:
         chance = chances.of(measure)
         figures |= columns(f"p_{measure}", chance.at(base))
@@ -131,7 +130,7 @@ def worths(chances: Chances, stats: pd.DataFrame, rungs: Any) -> pd.DataFrame:
             change = np.where(possible, chance.minus(rung, base), np.nan)
             figures |= columns(f"{measure}_{name}", list(change))
         figures |= columns(f"{measure}_per_point", [x / width for x in chance.minus(most, least)])
-    frame = pd.concat([keys, stats, pd.DataFrame(figures)], axis=1)
+    frame: pd.DataFrame = pd.concat([keys, stats, pd.DataFrame(figures)], axis=1)
     frame["group"] = frame.groupby(["system", "match_up"], sort=False).ngroup()
     frame = frame[chances.covered[rungs].all(axis=1)]
     frame = frame.sort_values(["group", "win_per_point"], ascending=[True, False], kind="stable")
