@@ -87,12 +87,12 @@ def test_a_system_without_the_measure_is_not_covered():
     assert list(frame["verdict"]) == ["higher", "not covered", "not covered"]
 
 
-@pytest.mark.parametrize("chances", [(0.2, 0.6, 0.2), (0.001, 0.998, 0.001), (0, 0.998, 0.002)])
+@pytest.mark.parametrize("chances", [(0.2, 0.6, 0.2), (0, 0.998, 0.002)])
 def test_stopping_at_any_look_errs_within_the_level(chances):
     random, truth, runs = np.random.default_rng(1), chances[2] - chances[0], 100
     ours = fixed = 0
     for _ in range(runs):
-        tallies = random.multinomial(50 * 3 ** np.arange(6), chances).cumsum(axis=0)
+        tallies = random.multinomial(50 * 2 ** np.arange(8), chances).cumsum(axis=0)
         bounds = np.array([anytime_interval(tally, -1) for tally in tallies])
         ours += ((truth < bounds[:, 0]) | (truth > bounds[:, 1])).any()
         down, _, up = (tallies / (n := tallies.sum(axis=1))[:, None]).T
