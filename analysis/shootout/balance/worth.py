@@ -130,10 +130,10 @@ def worths(chances: Chances, stats: pd.DataFrame, rungs: Any) -> pd.DataFrame:
             change = np.where(possible, chance.minus(rung, base), np.nan)
             figures |= columns(f"{measure}_{name}", list(change))
         figures |= columns(f"{measure}_per_point", [x / width for x in chance.minus(most, least)])
-    frame: pd.DataFrame = pd.concat([keys, stats, pd.DataFrame(figures)], axis=1)
+    frame = pd.concat([keys, stats, pd.DataFrame(figures)], axis=1)
     frame["group"] = frame.groupby(["system", "match_up"], sort=False).ngroup()
-    frame = frame[chances.covered[rungs].all(axis=1)]
-    frame = frame.sort_values(["group", "win_per_point"], ascending=[True, False], kind="stable")
+    covered: pd.DataFrame = frame[chances.covered[rungs].all(axis=1)]
+    frame = covered.sort_values(["group", "win_per_point"], ascending=[True, False], kind="stable")
     return frame.drop(columns="group").reset_index(drop=True)
 
 
