@@ -4,9 +4,10 @@ import sys
 
 from attacks import attacks
 from fights import fights
+from pairing import pairing
 from sweeps import sweeps
 
-PARTS = {part.__name__: part for part in (attacks, fights, sweeps)}
+PARTS = {part.__name__: part for part in (attacks, fights, pairing, sweeps)}
 
 for name in sys.argv[1:] or PARTS:
     PARTS[name]()

@@ -27,7 +27,9 @@ def sweep_of(ranges: int) -> dict[str, Any]:
 
 def sweeps() -> None:
     print("Sweeps of 10,000 attacks a cell, on one thread")
-    jobs = [job_for("compare", system=s, weapon=".44 Magnum", armour="kevlar vest") for s in SYSTEMS]
+    jobs = [
+        job_for("compare", system=s, weapon=".44 Magnum", armour="kevlar vest") for s in SYSTEMS
+    ]
     simulate(jobs, 1000, 1, threads=1)
     began = perf_counter()
     simulate(jobs, 10**9 // 3, 1, threads=1)

@@ -21,6 +21,7 @@ from shootout.studies.compare import COMPARE
 from shootout.studies.question import Options, Several, outfit_name, several
 
 OF = Spec("What to rank", str, words=("weapon", "armour", "armor"))
+TYPICAL = "price", "weight_kg", "capacity", "rate_of_fire"
 TERMS = (
     "One dominates another if it is surely no worse in any match-up or cost, and better in one. "
     "'front' is dominated by none, 'dominant' dominates its whole tier, and 'unsure' would be "
@@ -95,8 +96,10 @@ def rank(
     stated = [f"{each.column}:{each.better}" for each in costs] or None
     arguments = {"of": of, "group_by": group_by, "cost": stated, "measure": measure}
     table = shown(frame, of, measure, costs)
+    typical = [each.column for each in costs if each.column in TYPICAL]
+    ours = [f"Shipped {name} figures are typical, and unverified" for name in typical]
     details = {"cliffs": steps, "crossovers": crossings}
-    return finding("rank", chances, arguments, title, frame, table, notes, **details)
+    return finding("rank", chances, arguments, title, frame, table, notes, ours, **details)
 
 
 def standings(tier: Tier, merits: Any, chance: Figures, sign: int) -> dict[str, Any]:

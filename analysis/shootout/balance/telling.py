@@ -22,10 +22,11 @@ def finding(
     frame: pd.DataFrame,
     shown: pd.DataFrame,
     notes: Iterable[str],
+    ours: Iterable[str] = (),
     **details: pd.DataFrame,
 ) -> Finding:
     result, trials = chances.result, int(chances.trials.max())
-    house_rules, how = result.house_rules(), method(chances)
+    house_rules, how = [*result.house_rules(), *ours], method(chances)
     provenance = {
         **result.provenance,
         "study": study,
