@@ -141,3 +141,7 @@ def test_a_tiny_system_gets_fights_with_no_kernel_of_its_own():
     result = so.fight(system=SYSTEM, weapon="9mm", armour="none", trials=2000)
     assert result.frame["p_never"][0] == 0
     assert result.frame["median_attacks"][0] > 1
+
+
+def test_a_fight_in_which_every_attack_hits_says_so():
+    assert "given_hit yes" in so.fight(system="dkon", given_hit=True, trials=10).setting()

@@ -37,7 +37,8 @@ def by_range(result: Comparison, event: str = "hit", figure: Figure | None = Non
             axes.fill_between(x, low, high, color=base, alpha=0.25, lw=0)
             axes.plot(x, middle, color=base, lw=1.4, marker=marker, ms=4, mfc="none", mew=0.8)
             if len(gaps := x[middle.isna()]):
-                where = "" if len(gaps) == len(x) else f" at {gaps.min():g} to {gaps.max():g} m"
+                span = " to ".join(f"{end:g}" for end in sorted({gaps.min(), gaps.max()}))
+                where = "" if len(gaps) == len(x) else f" at {span} m"
                 lacking.append(system + where)
         if lacking:
             say_lacking(axes, lacking)

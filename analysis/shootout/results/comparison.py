@@ -13,6 +13,7 @@ NESTED = EVENTS[:5]
 
 class Comparison(Result):
     study = "compare"
+    in_title = ("given_hit",)
 
     @property
     def per_hit(self) -> bool:

@@ -27,6 +27,7 @@ class Result:
     """
 
     study: ClassVar[str]
+    in_title: ClassVar[tuple[str, ...]] = ()  # keys that the study's titles already state
 
     def __init__(
         self, cells: pd.DataFrame, counts: pd.DataFrame, provenance: dict[str, Any]
@@ -151,7 +152,7 @@ class Result:
 
     def setting(self) -> str:
         """The keys that all cells share, in words."""
-        fixed = [key for key in self.keys if key not in ("system", *self.varied, "given_hit")]
+        fixed = [key for key in self.keys if key not in ("system", *self.varied, *self.in_title)]
         words = "; ".join(
             f"{key} {key_text(self.cells[key].iloc[0])}"
             for key in fixed

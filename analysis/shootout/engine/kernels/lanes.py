@@ -58,8 +58,7 @@ class Vector:
     def times_over(self, other: "Vector") -> "Vector":
         """The half of a product that overflows."""
         bits = self.value.type.element.width
-        product: Vector = self.sized(2 * bits) * other.sized(bits)
-        return (product >> bits).sized(bits)
+        return self.sized(2 * bits)._with("mul", other.sized(bits))._with("lshr", bits).sized(bits)
 
     def at_most(self, other: "Vector") -> "Vector":
         chosen = self.builder.select((self > other).value, self._like(other), self.value)
