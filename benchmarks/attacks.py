@@ -8,7 +8,8 @@ from shootout.engine.kernels.dealing import roll_only
 from shootout.engine.kernels.worker import Worker
 from shootout.engine.run import simulate
 
-TRIALS = 40_000_000
+TRIALS = 150_000_000  # about a second, so that starting up counts for little
+NUMPY_TRIALS = TRIALS // 4
 CELL = {"weapon": ".44 Magnum", "armour": "kevlar vest"}
 
 
@@ -31,13 +32,14 @@ def _system(system: str) -> None:
     first_stage = int(table.steps["ends"].nonzero()[0][0]) + 1
     deal, roll = deal._replace(totals=deal.totals[:first_stage]), compiled(roll_only)
     times = best_times(
-        numpy=lambda: ATTACKS[system](TRIALS, 1),
+        numpy=lambda: ATTACKS[system](NUMPY_TRIALS, 1),
         dice=lambda: roll(deal, 1, 0, TRIALS),
         one=lambda: simulate([job], TRIALS, 1, threads=1),
         two=lambda: simulate([job], TRIALS, 1, threads=2),
         rounds=5,
     )
     rate = {name: TRIALS / seconds / 1e6 for name, seconds in times.items()}
+    rate["numpy"] *= NUMPY_TRIALS / TRIALS
     over, share, threads = (
         rate[a] / rate[b] for a, b in (("one", "numpy"), ("one", "dice"), ("two", "one"))
     )

@@ -30,8 +30,19 @@ def job_for(study: str, **options: Any) -> Job:
 
 def peak_mb(code: str) -> float:
     """The most memory held by a fresh process that runs this code."""
-    report = "\nimport resource; print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
-    command = [sys.executable, "-c", f"import shootout as so\n{code}{report}"]
+    # A child's peak starts at its parent's size, so a small process stands between.
+    between = (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    command = [
+        sys.executable,
+        "-c",
+        between,
+        sys.executable,
+        "-c",
+        f"import shootout as so\n{code}",
+    ]
     peak = int(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout.split()[-1])
     return peak / (2**20 if sys.platform == "darwin" else 2**10)
 

@@ -115,12 +115,12 @@ def share_out(
     """`run` yields after each piece of work. The caller's thread only waits and reports."""
     from shootout.engine.kernels.worker import Worker
 
-    lock, stop = Lock(), Event()
+    lock, stop, kernels = Lock(), Event(), dict[object, Any]()
     done, errors = [0] * threads, list[BaseException]()
 
     def work(thread: int) -> None:
         try:
-            worker = Worker()
+            worker = Worker(kernels)
             while not stop.is_set():
                 with lock:
                     task = next(tasks, None)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from threading import Lock
 from time import perf_counter
 from typing import Any
 
@@ -24,13 +25,15 @@ PIECE_S = 0.02
 MOST_PIECE_CELLS = 2**18
 
 Rows = NDArray[np.int32]
+_linking = Lock()
 _seats = lru_cache(maxsize=64)(seats)
 _packed_once = lru_cache(maxsize=256)(packed)
 
 
 class Worker:
-    def __init__(self) -> None:
-        self._kernels: dict[object, Any] = {}
+    def __init__(self, kernels: dict[object, Any] | None = None) -> None:
+        """The workers of one run share `kernels`. A later run links afresh, and so sees edits."""
+        self._kernels = {} if kernels is None else kernels
         self._deals: dict[object, Deal] = {}
         self._scratch: dict[object, tuple[Arrays, Rows]] = {}
         # Memory that is never touched costs nothing, so this can be sized for the worst case.
@@ -130,15 +133,17 @@ class Worker:
         return counts
 
     def _kernel(self, function: Callable[..., Any]) -> Any:
-        if function not in self._kernels:
-            self._kernels[function] = compiled(function)
-        return self._kernels[function]
+        return self._linked(function, lambda: compiled(function))
 
     def _kernel_for(self, job: Job, function: Callable[..., Any], dice: dict[Any, Any]) -> Any:
         key = function, job.study, job.system.hooks, job.system.rolls
-        if key not in self._kernels:
-            self._kernels[key] = compiled_for(job, function, dice)
-        return self._kernels[key]
+        return self._linked(key, lambda: compiled_for(job, function, dice))
+
+    def _linked(self, key: object, link: Callable[[], Any]) -> Any:
+        with _linking:
+            if key not in self._kernels:
+                self._kernels[key] = link()
+            return self._kernels[key]
 
 
 @lru_cache(maxsize=256)
