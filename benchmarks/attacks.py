@@ -1,12 +1,11 @@
 """Single attacks on one cell, beside NumPy and beside the dice alone."""
 
 from numpy_attacks import ATTACKS
-from timing import best_times, job_for, peak_mb, verdict
-
 from shootout.engine.kernels.compiling import compiled
 from shootout.engine.kernels.dealing import roll_only
 from shootout.engine.kernels.worker import Worker
 from shootout.engine.run import simulate
+from timing import best_times, job_for, peak_mb, verdict
 
 TRIALS = 150_000_000  # about a second, so that starting up counts for little
 NUMPY_TRIALS = TRIALS // 4
@@ -44,7 +43,8 @@ def _system(system: str) -> None:
         rate[a] / rate[b] for a, b in (("one", "numpy"), ("one", "dice"), ("two", "one"))
     )
     print(
-        f"  {system:<11}NumPy {rate['numpy']:.0f}, kernel {rate['one']:.0f}, dice {rate['dice']:.0f}: "
-        f"{over:.2f}x NumPy ({verdict(over >= 3)}), {share:.2f} of the dice ({verdict(share >= 0.5)}), "
+        f"  {system:<11}NumPy {rate['numpy']:.0f}, kernel {rate['one']:.0f}, "
+        f"dice {rate['dice']:.0f}: {over:.2f}x NumPy ({verdict(over >= 3)}), "
+        f"{share:.2f} of the dice ({verdict(share >= 0.5)}), "
         f"{threads:.2f}x on two threads ({verdict(threads >= 1.7)})"
     )

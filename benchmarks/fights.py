@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 import numpy as np
-from numpy_fights import DUELS, FIGHTS
-from timing import best_times, job_for, peak_mb, verdict
 
+from numpy_fights import DUELS, FIGHTS
 from shootout.engine.run import simulate
+from timing import best_times, job_for, peak_mb, verdict
 
 TRIALS = 500_000
 # The baseline never reloads.

@@ -5,10 +5,9 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import Any
 
-from timing import job_for, peak_mb, verdict
-
 import shootout as so
 from shootout.engine.run import simulate
+from timing import job_for, peak_mb, verdict
 
 SYSTEMS = "asmrb", "leadchrome", "dkon"
 LADDER = ["none", "NIJ I", "NIJ IIA", "NIJ II", "NIJ IIIA", "NIJ III", "NIJ IV", "NIJ III + helmet"]
@@ -38,8 +37,9 @@ def sweeps() -> None:
     cells, seconds, peak = _timed(16)
     over = seconds * 100_000 / cells / billion
     print(
-        f"  {cells:,} cells: {seconds:.1f} s, {peak:.0f} MB. A billion attacks, a third in each system: "
-        f"{billion:.1f} s. 100,000 cells take {over:.2f}x as long (at most 3: {verdict(over <= 3)})"
+        f"  {cells:,} cells: {seconds:.1f} s, {peak:.0f} MB. "
+        f"A billion attacks, a third in each system: {billion:.1f} s. "
+        f"100,000 cells take {over:.2f}x as long (at most 3: {verdict(over <= 3)})"
     )
     many, longer, peak = _timed(160)
     print(

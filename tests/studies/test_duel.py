@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from numpy_fights import DUELS
 from scipy.stats import binomtest
 
 import shootout as so
+from numpy_fights import DUELS
 
 TRIALS = 20_000
 

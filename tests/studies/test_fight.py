@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import chisquare
-from twins import fights
 
 import shootout as so
+from twins import fights
 
 TRIALS = 200_000
 SYSTEMS = "asmrb", "leadchrome", "dkon"
