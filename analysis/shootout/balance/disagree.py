@@ -47,7 +47,9 @@ def disagree(*, measure: str = "down", **options: Unpack[Options]) -> Finding:
     ]
     title = f"Where the systems disagree on the chance of '{measure}' per {per(chances.cells)}"
     details = {"agreement": agreement, "reversals": reversals}
-    return finding("disagree", chances, {"measure": measure}, title, frame, shown, notes, **details)
+    return finding(
+        "disagree", chances, {"measure": measure}, title, frame, shown, notes, (), **details
+    )
 
 
 def gaps(chances: Chances, chance: Figures) -> pd.DataFrame:
