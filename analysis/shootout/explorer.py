@@ -12,9 +12,11 @@ from shootout.charts.usual import CHARTS
 from shootout.errors import InputError
 from shootout.results.result import Result, key_text
 from shootout.studies.cells import study as run
+from shootout.studies.choosing import outfit_name
 from shootout.studies.kinds import Kind
 from shootout.studies.known import KINDS, kind_named
-from shootout.studies.question import Options, ask, outfit_name
+from shootout.studies.options import Options
+from shootout.studies.question import ask
 
 MOST_CELLS = 400
 TRIALS = 10_000

@@ -22,6 +22,7 @@ HOLLOW_POINT = so.Weapon(
 SHOT = so.Weapon(
     name="shot", construction="shot", calibre_mm=8, mass_g=3, velocity_mps=400, projectiles=9
 )
+GIANT = so.Fighter(name="giant", mass_kg=800, stats={"asmrb": {"dcv_levels": 4}})
 SCENARIOS = [
     ("10mm Auto", Scene(stance="aimed", cover="half")),
     ("Bulldog", Scene(aim_at="head", cover="most")),
@@ -38,12 +39,15 @@ SCENARIOS = [
 def translations(system):
     """All that the engine gets from the system, in the scenarios above."""
     translator = Translator(system, "formula", CATALOGUE.weapon)
-    person, worn = CATALOGUE.fighter("average"), tuple(map(CATALOGUE.armour, ("vest", "NIJ I")))
+    person, giant = CATALOGUE.fighter("average"), GIANT
+    worn = tuple(map(CATALOGUE.armour, ("vest", "NIJ I")))
     found = [translator.clock]
     for gun, scene in SCENARIOS:
         gun = CATALOGUE.weapon(gun) if isinstance(gun, str) else gun
         try:
-            scenario = Scenario(gun, worn, person, person, scene)
+            scenario = Scenario(
+                gun, worn, giant if scene.cover == "most" else person, person, scene
+            )
             found.append(translator.translate(scenario, timed=True, in_duel=True)[:2])
         except NotCovered:
             found.append(None)

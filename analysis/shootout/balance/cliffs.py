@@ -11,8 +11,9 @@ from shootout.balance.chances import Figures
 from shootout.balance.telling import listed, points
 from shootout.catalogue.revising import revised
 from shootout.studies.cells import Cell, grid
+from shootout.studies.choosing import outfit_name
 from shootout.studies.compare import COMPARE
-from shootout.studies.question import Question, outfit_name
+from shootout.studies.question import Question
 
 CLIFFS = ["system", "name", "stat", "usual", "value", "change", "change_lo", "change_hi", "passes"]
 CROSSOVERS = ["system", "first", "second", "first_leads", "by", "second_leads", "and_by"]

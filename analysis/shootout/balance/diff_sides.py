@@ -9,8 +9,10 @@ from shootout.catalogue.scenario import SCENE_SPECS
 from shootout.errors import InputError, unknown
 from shootout.studies.cells import Cell, grid, read
 from shootout.studies.kinds import Kind
+from shootout.studies.options import settings, several
 from shootout.studies.provenance import named, provenance
-from shootout.studies.question import Question, settings, several, systems_for
+from shootout.studies.question import Question
+from shootout.studies.rulesets import systems_for
 from shootout.systems import registry
 
 LADDER = "none", "NIJ I", "NIJ IIA", "NIJ II", "NIJ IIIA", "NIJ III", "NIJ IV"

@@ -14,7 +14,7 @@ from shootout.results.finding import Finding
 from shootout.results.tables import percents
 from shootout.studies.cells import grid, read
 from shootout.studies.compare import COMPARE
-from shootout.studies.question import Options
+from shootout.studies.options import Options
 
 MOST_SHOWN = 15
 AGREEMENT = ["system", "other", "weapons", "pairs", "reversed", "tau", "tau_lo", "tau_hi"]

@@ -17,8 +17,9 @@ from shootout.results.finding import Finding
 from shootout.results.result import key_text
 from shootout.results.tables import percents
 from shootout.studies.cells import grid, read
+from shootout.studies.choosing import outfit_name
 from shootout.studies.compare import COMPARE
-from shootout.studies.question import Options, Several, outfit_name, several
+from shootout.studies.options import Options, Several, several
 
 OF = Spec("What to rank", str, words=("weapon", "armour", "armor"))
 TYPICAL = "price", "weight_kg", "capacity", "rate_of_fire"

@@ -40,7 +40,8 @@ def ruling_effects(options: Mapping[str, Any], only: Sequence[str] | None, measu
     usual, systems = np.arange(len(cells)), np.array([cell.keys["system"] for cell in cells])
     variants = []
     for system, switch in switches:
-        if only and not {switch.name, f"{system.name}.{switch.name}"} & {*only}:
+        named = {switch.name, f"{system.name}.{switch.name}"} & {*(only or ())}
+        if not named and (only or switch.basis == "book"):  # what is printed is not in doubt
             continue
         for value in alternatives(switch):
             changed = replace(question, systems=[system.with_switches({switch.name: value})])

@@ -8,7 +8,7 @@ from shootout.balance.worth import stat_worth
 from shootout.catalogue import Spec, checked
 from shootout.errors import InputError
 from shootout.results.finding import Finding
-from shootout.studies.question import Several, several
+from shootout.studies.options import Several, several
 
 VARY = Spec("What to vary", str, words=("stats", "rules"))
 SPAN = Spec("Points each way", int, 1, 50)

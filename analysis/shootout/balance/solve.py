@@ -12,7 +12,7 @@ from shootout.errors import InputError
 from shootout.results.finding import Finding
 from shootout.studies.cells import read
 from shootout.studies.provenance import provenance
-from shootout.studies.question import systems_for
+from shootout.studies.rulesets import systems_for
 from shootout.systems import registry
 from shootout.systems.system import System
 

@@ -13,7 +13,8 @@ from shootout.catalogue.revising import own_fields, revised
 from shootout.catalogue.scenario import SCENE_SPECS
 from shootout.catalogue.stats import EntryType, StatSpecs
 from shootout.errors import InputError, unknown
-from shootout.studies.question import Question, several
+from shootout.studies.options import several
+from shootout.studies.question import Question
 
 ROLES: dict[str, EntryType] = {
     "weapon": "weapon",

@@ -23,7 +23,7 @@ from shootout.charts.style import (
 from shootout.errors import InputError
 from shootout.results import Comparison
 from shootout.results.tables import percents
-from shootout.studies.question import several
+from shootout.studies.options import several
 from shootout.systems import registry
 from shootout.systems.system import System
 

@@ -40,7 +40,9 @@ def flag(name: str, about: str) -> Any:
 
 
 SYSTEMS = {
-    "system": option(list[str], "S", "asmrb, leadchrome or dkon. Default: all."),
+    "system": option(
+        list[str], "S", "Default: asmrb, leadchrome and dkon. Also hero, or a rules file."
+    ),
     "rule": option(
         list[str], "SYSTEM.SWITCH=VALUE", "Change a ruling; `shootout rules` lists them."
     ),
@@ -52,7 +54,15 @@ ENTRIES = {
     ),
     "target": option(list[str], "F", "A fighter. Default: average."),
     "shooter": option(list[str], "F", "A fighter. Default: average."),
-    "catalogue": option(list[Path], "FILE", "Your own entries.", "--catalogue", "--catalog"),
+    "catalogue": option(
+        list[Path],
+        "FILE",
+        "Your own: CSV, xlsx, ods, JSON or TOML.",
+        "--catalogue",
+        "--catalog",
+    ),
+    "column": option(list[str], "FIELD=HEADER", "Which column of your sheet holds a field."),
+    "unit": option(list[str], "FIELD=UNIT", "The unit of a column, such as mass=grains."),
     "stats": option(str, "published|formula", "Which stats to prefer. Default: published."),
     "set": option(list[str], "NAME.SYSTEM.STAT=VALUE", "Change one stat."),
     **SYSTEMS,
@@ -131,7 +141,7 @@ class Drawing:
 
 def drawing(study: str, path: Path | None, kind: str | None, pairs: list[str] | None) -> Drawing:
     from shootout.charts.usual import CHARTS, chart_for
-    from shootout.studies.question import settings
+    from shootout.studies.options import settings
 
     if path is None:
         raise InputError("--chart-kind and --chart-option need a file to write. Add --chart FILE.")

@@ -56,6 +56,7 @@ class Roll:
     dice: str
     times: int = 1
     rare: bool = False
+    fixed: bool = False  # the rules read particular faces, so a variant may not change the dice
 
     @cached_property
     def pool(self) -> Pool:

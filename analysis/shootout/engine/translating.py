@@ -107,7 +107,9 @@ def _lacking(system: System, scene: Scene) -> str | None:
 def _pools(
     system: System, changed: tuple[tuple[Roll, Pool], ...]
 ) -> tuple[tuple[int, ...], tuple[int, ...]]:
-    pools = [dict(changed).get(what, what.pool).checked() for what in rolls_of(system)]
+    pools = [
+        dict(changed).get(what, system.rules.pool(what)).checked() for what in rolls_of(system)
+    ]
     return tuple(pool.number for pool in pools), tuple(pool.sides for pool in pools)
 
 

@@ -17,8 +17,8 @@ from shootout.errors import InputError
 from shootout.files import read_text
 from shootout.results.finding import Finding
 from shootout.results.result import Result
+from shootout.studies.options import several
 from shootout.studies.provenance import switches_of
-from shootout.studies.question import several
 from shootout.systems import registry
 from shootout.systems.system import System
 

@@ -16,7 +16,7 @@ from shootout.results.aftermaths import Aftermaths
 from shootout.studies.cells import study
 from shootout.studies.fight import MAX_ATTACKS, UNTIL, clock_columns
 from shootout.studies.kinds import Kind, Option, Planned, plain
-from shootout.studies.question import Options, several
+from shootout.studies.options import Options, several
 
 TIMES_S = 0, 3, 6, 9, 12, 20, 30, 60, 120, 300, 600, 1800, 3600, 3 * 3600, 6 * 3600, 12 * 3600
 SECONDS = Spec("Seconds", float, 0, 7 * 24 * 3600)

@@ -14,10 +14,11 @@ from shootout.engine.job import Job
 from shootout.engine.translating import Translator
 from shootout.errors import InputError, NotCovered
 from shootout.results.result import Result
+from shootout.studies.choosing import outfit_name
 from shootout.studies.kinds import Kind
 from shootout.studies.progress import progress
 from shootout.studies.provenance import named, provenance
-from shootout.studies.question import Question, ask, outfit_name
+from shootout.studies.question import Question, ask
 from shootout.studies.sides import Side
 from shootout.systems.system import Measure
 

@@ -11,7 +11,7 @@ from shootout.engine.translating import Translator
 from shootout.results.comparison import Comparison
 from shootout.studies.cells import study
 from shootout.studies.kinds import Kind, Planned
-from shootout.studies.question import Options
+from shootout.studies.options import Options
 from shootout.systems.system import System
 
 

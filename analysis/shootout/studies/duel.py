@@ -16,9 +16,10 @@ from shootout.errors import InputError
 from shootout.results.duels import Duels
 from shootout.studies.aftermath import CARE_SPEC, DELAY_S, care_beats, care_rules
 from shootout.studies.cells import study
+from shootout.studies.choosing import chosen, layered
 from shootout.studies.fight import CLOCK_COLUMNS, clock_columns, pace_rules
 from shootout.studies.kinds import Kind, Option, Planned, plain
-from shootout.studies.question import Options, Several, chosen, layered
+from shootout.studies.options import Options, Several
 from shootout.studies.sides import Combatant, Side, read_side, read_sides, sizes
 
 Member = tuple[Fighter, Weapon, tuple[Armour, ...]]

@@ -11,7 +11,7 @@ from shootout.engine.translating import Translator
 from shootout.results.fights import Fights
 from shootout.studies.cells import study
 from shootout.studies.kinds import Kind, Planned, plain
-from shootout.studies.question import Options
+from shootout.studies.options import Options
 
 CLOCK_COLUMNS = {"action_s": float, "beat_s": float, "clock": str}
 UNTIL = plain("down", Spec("What ends the fight", str, words=engine.GOALS))

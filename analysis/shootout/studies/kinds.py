@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from shootout.catalogue import Catalogue, Spec, checked
 from shootout.engine.job import Job
-from shootout.studies.question import several
+from shootout.studies.options import several
 
 
 class Planned(NamedTuple):

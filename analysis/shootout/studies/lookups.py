@@ -10,8 +10,10 @@ from shootout.dice.exact import odds
 from shootout.dice.notation import parse
 from shootout.results.result import key_text
 from shootout.results.tables import Table
+from shootout.studies.options import Options, Several
 from shootout.studies.provenance import provenance
-from shootout.studies.question import Options, Several, ask, systems_for
+from shootout.studies.question import ask
+from shootout.studies.rulesets import systems_for
 from shootout.systems.system import System
 from shootout.version import __version__
 

@@ -8,7 +8,8 @@ from shootout.engine.job import Job
 from shootout.engine.translating import Translator
 from shootout.results.intervals import METHOD
 from shootout.results.result import FORMAT
-from shootout.studies.question import Question, outfit_name
+from shootout.studies.choosing import outfit_name
+from shootout.studies.question import Question
 from shootout.systems.system import System
 from shootout.version import __version__
 

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from shootout.catalogue import Armour, Catalogue, Fighter, Weapon
 from shootout.engine.duel import MOST_A_SIDE
 from shootout.errors import InputError
-from shootout.studies.question import chosen, layered, outfit_name, several
+from shootout.studies.choosing import chosen, layered, outfit_name
+from shootout.studies.options import several
 
 
 class Combatant(NamedTuple):

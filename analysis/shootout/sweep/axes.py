@@ -14,8 +14,9 @@ from shootout.catalogue.revising import own_fields
 from shootout.catalogue.scenario import SCENE_SPECS
 from shootout.errors import InputError, unknown
 from shootout.studies.cells import own_keys
+from shootout.studies.choosing import chosen, layered, outfit_name
 from shootout.studies.kinds import Kind
-from shootout.studies.question import chosen, layered, outfit_name, scene_values, several
+from shootout.studies.options import scene_values, several
 from shootout.systems.system import System
 
 MOST_VALUES = 100_000

@@ -15,7 +15,9 @@ from shootout.catalogue.scenario import Scene, consistent
 from shootout.errors import InputError, unknown
 from shootout.studies.kinds import Kind
 from shootout.studies.known import kind_named
-from shootout.studies.question import RUN_SPECS, USUAL, catalogue_for, several, systems_for
+from shootout.studies.options import RUN_SPECS, USUAL, several
+from shootout.studies.rulesets import systems_for
+from shootout.studies.sources import catalogue_for
 from shootout.sweep.axes import RANGE_KEYS, ROLES, Axis, Context, read_axis
 from shootout.systems.system import System
 
@@ -88,10 +90,11 @@ def read_sweep(source: str | Path | Mapping[str, Any]) -> Sweep:
     changes = tried("set", _flattened, top.get("set", {}), False)
     stop_if_faulty()
 
-    systems = tried("axes.system", systems_for, stated.pop("system", None), None) or []
+    systems = tried("axes.system", systems_for, stated.pop("system", None), None, folder) or []
     listed = several(top["catalogue"], "catalogue") if top.get("catalogue") else []
     files = [each if isinstance(each, Entry) else folder / str(each) for each in listed]
-    catalogue = tried("catalogue" if files else "set", catalogue_for, files, changes, systems)
+    sources = {"catalogue": files, "set": changes}
+    catalogue = tried("catalogue" if files else "set", catalogue_for, sources, systems)
     stop_if_faulty()
     assert catalogue
 

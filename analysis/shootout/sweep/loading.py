@@ -18,7 +18,7 @@ from shootout.files import write_text
 from shootout.results.result import Result
 from shootout.results.tables import FORMATS
 from shootout.studies.known import KINDS
-from shootout.studies.question import several
+from shootout.studies.options import several
 from shootout.sweep.file import Goal
 from shootout.sweep.ledger import Ledger
 from shootout.sweep.store import Store

@@ -9,9 +9,9 @@ from typing import Any
 
 from shootout.catalogue import Armour, Spec, checked
 from shootout.errors import InputError
+from shootout.studies.options import RUN_SPECS
 from shootout.studies.progress import progress as showing
 from shootout.studies.provenance import entries_in
-from shootout.studies.question import RUN_SPECS
 from shootout.sweep import ledger
 from shootout.sweep.batch import Planner, Setup, Work
 from shootout.sweep.file import Sweep, read_sweep

@@ -1,26 +1,34 @@
-"""Rulings as named switches."""
+"""All that a house rule may change: a system's switches, constants, dice and tables."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from shootout.catalogue.stats import Spec, Value
+from shootout.dice.rolls import Pool, Roll
+from shootout.systems.table_forms import ByName, ByNumber
+from shootout.systems.tables import Bands
 
+T = TypeVar("T")
 V = TypeVar("V", bound=Value)
+Basis = Literal["book", "ruling", "house"]
 
 
 class Switch(NamedTuple):
     name: str
     value: Value
     spec: Spec
-    basis: (
-        str  # "ruling": our reading of a doubtful passage; "house": ours, where the book is silent
-    )
+    basis: Basis
 
 
 @dataclass(frozen=True, eq=False)
 class Switches:
     """A system subclasses this with its rulings, house rules and tables."""
+
+    dice: Mapping[str, Pool] = field(default_factory=dict)  # a variant's, by the roll's name
+
+    def pool(self, what: Roll) -> Pool:
+        return self.dice.get(what.name, what.pool)
 
     def switches(self) -> Iterator[Switch]:
         for each in fields(self):
@@ -28,9 +36,20 @@ class Switches:
                 value = getattr(self, each.name)
                 yield Switch(each.name, value, each.metadata["spec"], each.metadata["basis"])
 
+    def forms(self) -> dict[str, ByNumber | ByName]:
+        """Of the tables, by name."""
+        return {
+            each.name: each.metadata["form"] for each in fields(self) if "form" in each.metadata
+        }
+
+
+def book(default: V, about: str, *choices: Any) -> V:
+    """A rule or constant as the book prints it. `choices` are other words, or least and most."""
+    return _switch("book", default, about, choices)
+
 
 def ruling(default: V, reason: str, *choices: Any) -> V:
-    """A reading of the book. `choices` are its other words, or a number's least and most."""
+    """Our reading of a doubtful passage."""
     return _switch("ruling", default, reason, choices)
 
 
@@ -39,7 +58,23 @@ def house(default: V, reason: str, *choices: Any) -> V:
     return _switch("house", default, reason, choices)
 
 
-def _switch(basis: str, default: V, reason: str, choices: tuple[Any, ...]) -> V:
+def by_roll(roll: str, about: str, entries: Sequence[str], *rows: tuple[int, str]) -> Bands[str]:
+    """A table that is rolled on. Each row is its first total and its entry."""
+    form = ByNumber(about, Spec(about, str, words=tuple(entries)), roll=roll)
+    return field(default=rows, metadata={"form": form})
+
+
+def by_number(entry: Spec, most: int, *rows: tuple[int, T]) -> Bands[T]:
+    """A table by a number such as damage. No row of a variant's may begin past `most`."""
+    return field(default=rows, metadata={"form": ByNumber(entry.about, entry, rows[0][0], most)})
+
+
+def by_name(about: str, rows: tuple[T, ...], **columns: Spec) -> tuple[T, ...]:
+    """A table of NamedTuples that have a `name`, and the columns that may change."""
+    return field(default=rows, metadata={"form": ByName(about, columns)})
+
+
+def _switch(basis: Basis, default: V, reason: str, choices: tuple[Any, ...]) -> V:
     if isinstance(default, str):
         spec = Spec(reason, str, words=(default, *choices))
     else:

@@ -90,7 +90,7 @@ class System:
 
     def with_switches(self, values: Mapping[str, object]) -> "System":
         specs = {switch.name: switch.spec for switch in self.rules.switches()}
-        changes = {}
+        changes: dict[str, Any] = {}
         for name, value in values.items():
             if name not in specs:
                 raise unknown(f"{self.name} switch", name, specs)

@@ -59,7 +59,7 @@ def burst_of(weapon: Sheet[Weapon], scene: Scene, rules: Rules) -> Burst:
     gun = weapon.entry
     if scene.burst == 1 or not scene.rolls_to_hit or not gun.rate_of_fire or "salvo" not in weapon:
         return SINGLE_SHOT
-    most = min(scene.burst, gun.capacity or scene.burst)
+    most = min(scene.burst, gun.capacity or scene.burst, rules.longest_burst)
     table = (*AUTOFIRE, *SALVO) if weapon["salvo"] else AUTOFIRE
     rows = [
         row
@@ -95,7 +95,7 @@ def ocv(m: Matchup, burst: Burst, volleys: int, pattern: Pattern, rules: Rules) 
     settled = is_set(scene) or traced
     total += rules.set_ocv * settled
     manoeuvres = is_braced(scene) + settled
-    sights = SIGHTS[weapon["sights"]]
+    sights = SIGHTS[weapon["sights"] if rules.sights else "none"]
     range_mod = (weapon["range_mod"] + floor(sights.hexes * manoeuvres)) * 2**manoeuvres
     if autofire:
         range_mod *= 3 / 4 if steadied else 1 / 2
@@ -145,7 +145,7 @@ def dcv(m: Matchup, pattern: Pattern, rules: Rules) -> Dcv:
     basic, levels = nearest(target["dex"] / 3), target["dcv_levels"]
     load_kg = scene.target_load_kg + sum(layer.entry.weight_kg or 0 for layer in m.armour)
     burden = encumbrance(load_kg, target["str"], basic + levels)
-    if m.weapon.entry.kind != "melee" and m.weapon["speed_class"] > 0:
+    if rules.level_limit and m.weapon.entry.kind != "melee" and m.weapon["speed_class"] > 0:
         levels = min(levels, basic // 2)  # §4
     own = max(basic + levels - burden, 0)
     halved = ceil(own / 2)

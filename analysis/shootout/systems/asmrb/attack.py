@@ -24,11 +24,11 @@ def hits(cell: Cell, me: Condition, foe: Condition, dice: Dice) -> int:
     """Hit on 11 + OCV - DCV or less; autofire hits again by the margin (§9)."""
     needs = attack_roll(cell, me, foe)
     me.recoil = cell.lingering_recoil
-    if not under(dice, ATTACK, min(max(needs, 3), 17)):  # a 3 always hits, an 18 never
+    if not under(dice, ATTACK, min(max(needs, cell.always_hits), cell.never_hits - 1)):
         return 0
     if cell.rounds == 1:
         return cell.groups
-    margin = max(needs - reread(dice, ATTACK, 3, 18), 0)
+    margin = max(needs - reread(dice, ATTACK, cell.always_hits, cell.never_hits), 0)
     rounds = 1 + margin * cell.burst_hits // cell.burst_margin
     if not cell.first_hit_free and cell.burst_margin == 1:
         rounds = max(rounds - 1, 1)
@@ -39,7 +39,8 @@ def attack_roll(cell: Cell, me: Condition, foe: Condition) -> int:
     """11 + OCV - DCV. The Stunned have half their DCV, and the unconscious none."""
     ocv = cell.ocv + me.recoil - 3 * me.arm_impaired - 2 * me.head_impaired
     dcv = cell.down_dcv if foe.down else cell.stunned_dcv if foe.stunned else cell.dcv
-    return 11 + ocv - max(dcv - 2 * foe.leg_impaired - 2 * foe.head_impaired, cell.down_dcv)
+    dcv = max(dcv - 2 * foe.leg_impaired - 2 * foe.head_impaired, cell.down_dcv)
+    return cell.attack_base + ocv - dcv
 
 
 def wound(cell: Cell, foe: Condition, dice: Dice, out: Wound) -> None:
@@ -68,7 +69,11 @@ def reduced_def(cell: Cell, location: int) -> int:
     advantage = cell.speed_class - cell.armour_class[location]
     if cell.speed_class > 0:
         advantage = max(advantage, 0)
-    return max(cell.defence[location] - cell.piercing - 3 * advantage, 0)
+    return max(cell.defence[location] - cell.piercing - cell.speed_class_def * advantage, 0)
+
+
+def rigid(cell: Cell, location: int) -> bool:
+    return cell.rigid_armour and cell.armour_class[location] > 0
 
 
 def killing_damage(cell: Cell, dice: Dice, out: Wound) -> None:
@@ -83,7 +88,7 @@ def killing_damage(cell: Cell, dice: Dice, out: Wound) -> None:
         stun_x = max(roll(dice, STUN_MULTIPLIER) - 1, 1)
     multiplier = max(stun_x + cell.stun_mod, cell.least_stun_multiplier)
     held = out.body == 0 if cell.rigid_by_body else rolled <= defence
-    stopped = 2 * defence if held and cell.armour_class[out.location] > 0 else defence
+    stopped = 2 * defence if held and rigid(cell, out.location) else defence
     if defence > 0 or cell.pain_resistance:
         stopped += cell.pd
     out.stun = max(max(rolled - cell.damage_ignorance, 0) * multiplier - stopped, 0)
@@ -106,7 +111,8 @@ def body_at(cell: Cell, location: int, through: int) -> int:
 
 def mortality_roll(cell: Cell, damage: int, stun_x: int) -> int:
     """What a head or vitals wound is survived on (§19.2)."""
-    needs = 21 - (min(damage, cell.dc) + cell.stun_mod + stun_x) + (cell.body + 2) // 5
+    gravity = min(damage, cell.dc) + cell.stun_mod + stun_x
+    needs = cell.mortality_base - gravity + (cell.body + 2) // 5
     return min(max(needs, 6), cell.best_mortality_roll)
 
 
@@ -125,7 +131,7 @@ def normal_damage(cell: Cell, dice: Dice, out: Wound) -> None:
     through = max(body - armour - pd - cell.damage_ignorance, 0)
     out.body = body_at(cell, out.location, through)
     held = out.body == 0 if cell.rigid_by_body else through == 0
-    if held and cell.armour_class[out.location] > 0:
+    if held and rigid(cell, out.location):
         armour *= 2
     out.stun = int(max(stun - armour - pd, 0) * cell.normal_stun_x[out.location])
 

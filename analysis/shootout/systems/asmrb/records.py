@@ -9,15 +9,15 @@ from shootout.systems.tables import MOST_LOCATION_TOTALS
 
 ATTACK = Roll("attack", "3d6")
 LOCATION = Roll("location", "3d6")
-KILLING = Roll("killing damage", "4d6")
-HALF_DIE = Roll("half die", "d6")
-MORTALITY = Roll("Mortality", "3d6")
-NORMAL = Roll("normal damage", "4d6", rare=True)
+KILLING = Roll("killing damage", "4d6", fixed=True)
+HALF_DIE = Roll("half die", "d6", fixed=True)
+MORTALITY = Roll("Mortality", "3d6", fixed=True)
+NORMAL = Roll("normal damage", "4d6", rare=True, fixed=True)
 STUN_MULTIPLIER = Roll("STUN multiplier", "d6", rare=True)
-CON_ROLL = Roll("CON roll", "3d6", rare=True)
-EGO_ROLL = Roll("EGO roll", "3d6", rare=True)
-RECOIL = Roll("recoil", "d6", rare=True)
-PARAMEDIC = Roll("Paramedic", "3d6", rare=True)
+CON_ROLL = Roll("CON roll", "3d6", rare=True, fixed=True)
+EGO_ROLL = Roll("EGO roll", "3d6", rare=True, fixed=True)
+RECOIL = Roll("recoil", "d6", rare=True, fixed=True)
+PARAMEDIC = Roll("Paramedic", "3d6", rare=True, fixed=True)
 ROLLS = (
     *(ATTACK, LOCATION, KILLING, HALF_DIE, MORTALITY),
     *(NORMAL, STUN_MULTIPLIER, CON_ROLL, EGO_ROLL, RECOIL, PARAMEDIC),
@@ -29,6 +29,9 @@ Multipliers = Annotated[tuple[float, ...], len(LOCATIONS)]
 
 class Cell(NamedTuple):
     # The attack roll
+    attack_base: int
+    always_hits: int  # the attack roll's least total
+    never_hits: int
     ocv: int
     dcv: int
     stunned_dcv: int
@@ -68,9 +71,12 @@ class Cell(NamedTuple):
     critical: ByLocation
     # Switches
     hit_locations: bool
+    speed_class_def: int
+    rigid_armour: bool
     rigid_by_body: bool
     half_body_up: bool
     least_stun_multiplier: int
+    mortality_base: int
     mortality_multiplied: bool
     best_mortality_roll: int
     dying_at: int

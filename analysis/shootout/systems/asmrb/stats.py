@@ -92,7 +92,7 @@ def fill_weapon(sheet: Sheet[Weapon], rules: Rules) -> None:
 def _ballistics(sheet: Sheet[Weapon], grams: float, cm: float, mps: float, rules: Rules) -> None:
     construction = sheet.entry.construction
     rounded = partial(round_log, rules=rules)
-    sheet.formula("dc", log2(grams * mps**2 / 2000 / 25), rounded)
+    sheet.formula("dc", log2(grams * mps**2 / 2000 / rules.dc_joules), rounded)
 
     core = rules.steel_core_piercing if construction == "armour-piercing" else 0
     sheet.formula("piercing", 3 * log2(8 * grams / (11 * pi * cm**3)) + core, rounded)

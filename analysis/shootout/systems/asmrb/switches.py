@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from shootout.systems.switches import Switches, house, ruling
+from shootout.catalogue import Spec
+from shootout.systems.switches import Switches, book, by_name, by_roll, house, ruling
 from shootout.systems.tables import Bands
 
 
@@ -88,11 +89,33 @@ SEGMENTS = {  # by SPD
 
 @dataclass(frozen=True, eq=False)
 class Rules(Switches):
-    locations: tuple[Location, ...] = LOCATIONS
-    location_rolls: Bands[str] = (
+    locations: tuple[Location, ...] = by_name(
+        "What a hit to each location does",
+        LOCATIONS,
+        stun_x=Spec("STUN multiplier of killing damage", most=20),
+        normal_stun_x=Spec("STUN multiplier of normal damage", float, most=20),
+        body_x=Spec("BODY multiplier", float, most=20),
+        aimed_ocv=Spec("OCV of a called shot", least=-30, most=0),
+        critical=Spec("Calls for a Mortality roll", bool),
+    )
+    location_rolls: Bands[str] = by_roll(
+        "location",
+        "Where a hit lands",
+        [location.name for location in LOCATIONS],
         *((3, "face"), (4, "head"), (6, "hand"), (7, "arm"), (9, "shoulder"), (10, "chest")),
         *((12, "stomach"), (13, "vitals"), (14, "thigh"), (15, "leg"), (17, "foot")),
     )
+
+    attack_base: int = book(11, "An attack hits on this + OCV - DCV or less.", -100, 100)
+    dc_joules: float = book(25.0, "DC counts doublings of this energy (§16.11).", 0.01, 10_000)
+    piercing: bool = book(True, "Piercing lowers DEF (§16.12).")
+    speed_class_def: int = book(3, "DEF lost for each Speed Class of advantage (§16.0).", 0, 20)
+    rigid_armour: bool = book(True, "Rigid armour that holds counts twice against STUN (§13.4).")
+    damage_ignorance: bool = book(True, "Large targets ignore some damage (§14).")
+    mortality_base: int = book(21, "The Mortality roll starts from this (§19.2).", 0, 50)
+    level_limit: bool = book(True, "Levels add at most half of DCV against ranged attacks (§4).")
+    sights: bool = book(True, "Sights add to OCV and Range Mod when Set or Braced (§7).")
+    longest_burst: int = book(320, "Rounds in the last row of the autofire table (§9.2).", 1, 320)
 
     hit_locations: bool = ruling(
         True, "The book's examples roll locations. Off: the STUN multiplier is 1d6-1, at least 1."

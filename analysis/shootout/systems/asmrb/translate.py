@@ -11,7 +11,7 @@ from shootout.systems import tables
 from shootout.systems.asmrb import aiming
 from shootout.systems.asmrb.layers import Layer, aggregate
 from shootout.systems.asmrb.recoil import recoil_of
-from shootout.systems.asmrb.records import KILLING, LOCATION, NORMAL, Cell
+from shootout.systems.asmrb.records import ATTACK, KILLING, LOCATION, NORMAL, Cell
 from shootout.systems.asmrb.rounds import TURNS_A_MINUTE
 from shootout.systems.asmrb.switches import SALVO, SEGMENTS, Rules
 from shootout.systems.sheet import Sheet, nearest
@@ -47,7 +47,11 @@ def translate(m: Matchup, rules: Rules) -> Translation:
     hit_table = _hit_table(rules, scene)
     defence, armour_class = _protection(m.armour, target, rules)
     stun_x, normal_stun_x, body_x, critical = _multipliers(rules)
+    attack_dice = rules.pool(ATTACK)
     cell = Cell(
+        attack_base=rules.attack_base,
+        always_hits=attack_dice.number,
+        never_hits=attack_dice.number * attack_dice.sides,
         ocv=ocv if scene.rolls_to_hit else 0,
         dcv=dcv.alert,
         stunned_dcv=dcv.stunned,
@@ -61,7 +65,7 @@ def translate(m: Matchup, rules: Rules) -> Translation:
         lingering_recoil=recoil.ocv * recoils_later,
         recoil_half_dice=recoil.half_dice * volleys * m.in_duel,
         dc=dc,
-        piercing=weapon["piercing"],
+        piercing=weapon["piercing"] * rules.piercing,
         speed_class=weapon["speed_class"],
         stun_mod=weapon["stun_mod"] + pattern.groups - 1,
         normal=weapon["normal"],
@@ -75,7 +79,7 @@ def translate(m: Matchup, rules: Rules) -> Translation:
         rec=target["rec"],
         con_roll=min(9 + nearest(target["con"] / 5), 17),
         ego_roll=9 + nearest(target["ego"] / 5),
-        damage_ignorance=target["damage_ignorance"],
+        damage_ignorance=target["damage_ignorance"] * rules.damage_ignorance,
         pain_resistance=target["pain_resistance"],
         locations=hit_table.locations,
         stun_x=stun_x,
@@ -83,9 +87,12 @@ def translate(m: Matchup, rules: Rules) -> Translation:
         body_x=body_x,
         critical=critical,
         hit_locations=rules.hit_locations,
+        speed_class_def=rules.speed_class_def,
+        rigid_armour=rules.rigid_armour,
         rigid_by_body=rules.rigid_armour_holds == "body",
         half_body_up=rules.half_body == "up",
         least_stun_multiplier=rules.least_stun_multiplier,
+        mortality_base=rules.mortality_base,
         mortality_multiplied=rules.mortality_damage == "multiplied",
         best_mortality_roll=17 if rules.mortality_18_fails else 18,
         dying_at=0 if rules.dying_at_zero else -1,
@@ -149,7 +156,7 @@ def _beats(spd: int) -> tuple[int, ...]:
 def _hit_table(rules: Rules, scene: Scene) -> tables.HitTable:
     if not rules.hit_locations and (scene.location or scene.aim_at):
         raise NotCovered("hit locations are switched off")
-    return tables.hit_table(rules.locations, rules.location_rolls, LOCATION.pool, scene)
+    return tables.hit_table(rules.locations, rules.location_rolls, rules.pool(LOCATION), scene)
 
 
 @lru_cache(maxsize=1024)

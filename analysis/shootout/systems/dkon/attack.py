@@ -4,10 +4,8 @@ from shootout.dice.rolls import Dice, look_up, reread, under
 from shootout.systems.dkon.records import (
     ATTACK,
     DEATH,
-    DP_ROWS,
     KNOCKOUT,
     LOCATION,
-    MOST_BLEEDING_TURNS,
     SEVERING,
     SHOCK,
     VESSEL,
@@ -16,9 +14,11 @@ from shootout.systems.dkon.records import (
     Wound,
 )
 from shootout.systems.dkon.switches import (
+    DP_ROWS,
     HEAD,
     LEFT_ARM,
     LEFT_LEG,
+    MOST_BLEEDING_TURNS,
     NECK,
     RIGHT_ARM,
     RIGHT_LEG,

@@ -4,10 +4,10 @@ from typing import Annotated, NamedTuple
 
 from shootout.dice.rolls import Roll
 from shootout.systems import records
-from shootout.systems.dkon.switches import LOCATIONS
+from shootout.systems.dkon.switches import DP_ROWS, LOCATIONS, MOST_BLEEDING_TURNS
 from shootout.systems.tables import MOST_LOCATION_TOTALS
 
-ATTACK = Roll("attack", "d100")
+ATTACK = Roll("attack", "d100", fixed=True)
 LOCATION = Roll("location", "d100")
 DEATH = Roll("death", "d100")
 SEVERING = Roll("decapitation or amputation", "d4")
@@ -15,11 +15,9 @@ VESSEL = Roll("blood vessel", "d6")
 KNOCKOUT = Roll("head KO", "d100")
 SHOCK = Roll("wound shock", "d6")
 OUT_FOR = Roll("unconsciousness", "d20", rare=True)
-MORALE = Roll("morale", "d100", rare=True)
+MORALE = Roll("morale", "d100", rare=True, fixed=True)
 ROLLS = ATTACK, LOCATION, DEATH, SEVERING, VESSEL, KNOCKOUT, SHOCK, OUT_FOR, MORALE
 
-DP_ROWS = 41  # the last holds for all greater wounds
-MOST_BLEEDING_TURNS = 8
 ByDp = Annotated[tuple[int, ...], DP_ROWS]
 ByCare = Annotated[tuple[int, ...], 3]
 

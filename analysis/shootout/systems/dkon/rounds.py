@@ -2,8 +2,8 @@
 
 from shootout.dice.rolls import Dice, roll, under
 from shootout.systems.dkon.attack import LOST
-from shootout.systems.dkon.records import MORALE, MOST_BLEEDING_TURNS, OUT_FOR, Cell, Condition
-from shootout.systems.dkon.switches import LEFT_ARM, RIGHT_ARM
+from shootout.systems.dkon.records import MORALE, OUT_FOR, Cell, Condition
+from shootout.systems.dkon.switches import LEFT_ARM, MOST_BLEEDING_TURNS, RIGHT_ARM
 
 
 def initiative(cell: Cell, me: Condition, dice: Dice) -> int:

@@ -36,7 +36,8 @@ def fill_weapon(sheet: Sheet[Weapon], rules: Rules) -> None:
         if rules.e_factor == "energy":
             raw = 1.18 * sqrt(weapon.mass_g * weapon.velocity_mps**2 / 2000 / weapon.calibre_mm)
         else:  # the book says thousandths of an inch, but its list means inches
-            raw = weapon.calibre_mm / MM_AN_INCH * weapon.velocity_mps / METRES_A_FOOT / 50
+            inches, fps = weapon.calibre_mm / MM_AN_INCH, weapon.velocity_mps / METRES_A_FOOT
+            raw = inches * fps / rules.e_factor_divisor
         sheet.formula("e_factor", raw)
     if "e_factor" in sheet:
         sheet.house(reload=0 if weapon.kind == "melee" else 1)

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from shootout.systems.switches import Switches, house, ruling
+from shootout.catalogue import Spec
+from shootout.systems.switches import Switches, book, by_name, by_number, by_roll, house, ruling
 from shootout.systems.tables import Bands
 
 
@@ -11,6 +12,13 @@ class Location(NamedTuple):
     name: str
     region: str
     parts: tuple[str, ...]
+
+
+class Bleeding(NamedTuple):
+    name: str
+    unaided: int
+    first_aid: int
+    medic: int
 
 
 # The book's thirty rows, gathered where no rule tells them apart.
@@ -27,32 +35,42 @@ LOCATIONS = (
     Location("torso 4", "torso", ()),
 )
 HEAD, NECK, RIGHT_ARM, LEFT_ARM, RIGHT_LEG, LEFT_LEG, TORSO = range(7)
+DP_ROWS = 41  # the last holds for all greater wounds
+MOST_BLEEDING_TURNS = 8
+
+
+def _by_dp(about: str, *rows: tuple[int, int]) -> Bands[int]:
+    return by_number(Spec(f"{about}, by Dp", most=100), DP_ROWS - 1, *rows)
 
 
 @dataclass(frozen=True, eq=False)
 class Rules(Switches):
-    location_rolls: Bands[str] = (
+    location_rolls: Bands[str] = by_roll(
+        "location",
+        "Where a hit lands",
+        [location.name for location in LOCATIONS],
         *((1, "head"), (6, "neck"), (7, "right arm"), (15, "left arm")),
         *((23, "right leg"), (43, "left leg")),
         *((63, "torso 4"), (72, "torso 3"), (81, "torso 2"), (91, "torso 1")),
     )
-    # Per cent, by Dp
-    head_death: Bands[int] = ((1, 10), (2, 75), (6, 90))
-    head_knockout: Bands[int] = ((1, 50), (6, 95))
-    torso_1_death: Bands[int] = ((1, 60), (16, 90), (35, 99))
-    torso_2_death: Bands[int] = ((1, 40), (16, 70), (35, 80))
-    torso_3_death: Bands[int] = ((1, 20), (16, 40), (35, 50))
-    torso_4_death: Bands[int] = ((1, 10), (16, 30), (35, 40))
-    shock_percent: Bands[int] = ((1, 16), (5, 32), (10, 64))
-    # Faces of a d6
-    shock_faces: Bands[int] = ((1, 1), (5, 2), (10, 4))
-    # Faces of a d4: the book's 25%. A fifth d100 would cost a second call of the generator.
-    decapitation: Bands[int] = ((1, 0), (10, 1))
-    amputation: Bands[int] = ((1, 0), (11, 1))
-    # Turns of bleeding: unaided, with first aid, with a medic
-    simple_turns: tuple[int, int, int] = (3, 2, 1)
-    severe_turns: tuple[int, int, int] = (5, 3, 2)
+    head_death: Bands[int] = _by_dp("Per cent that a head wound kills", (1, 10), (2, 75), (6, 90))
+    head_knockout: Bands[int] = _by_dp("Per cent that it knocks out", (1, 50), (6, 95))
+    torso_1_death: Bands[int] = _by_dp("Per cent that zone 1 kills", (1, 60), (16, 90), (35, 99))
+    torso_2_death: Bands[int] = _by_dp("Per cent that zone 2 kills", (1, 40), (16, 70), (35, 80))
+    torso_3_death: Bands[int] = _by_dp("Per cent that zone 3 kills", (1, 20), (16, 40), (35, 50))
+    torso_4_death: Bands[int] = _by_dp("Per cent that zone 4 kills", (1, 10), (16, 30), (35, 40))
+    shock_percent: Bands[int] = _by_dp("Shock, if sixths = percent", (1, 16), (5, 32), (10, 64))
+    shock_faces: Bands[int] = _by_dp("Faces of the d6 for wound shock", (1, 1), (5, 2), (10, 4))
+    # The book's 25% is rolled on a d4: a fifth d100 would cost a second call of the generator.
+    decapitation: Bands[int] = _by_dp("Faces of a d4 that behead", (1, 0), (10, 1))
+    amputation: Bands[int] = _by_dp("Faces of a d4 that take a limb", (1, 0), (11, 1))
+    bleeding: tuple[Bleeding, ...] = by_name(
+        "Turns for which a wound bleeds",
+        (Bleeding("simple", 3, 2, 1), Bleeding("severe", 5, 3, 2)),
+        **dict.fromkeys(Bleeding._fields[1:], Spec("Turns", least=1, most=MOST_BLEEDING_TURNS - 1)),
+    )
 
+    e_factor_divisor: float = book(50.0, "E-Factor is inches x feet a second over this.", 1, 1e4)
     e_factor: str = ruling(
         "printed",
         "Unlisted rounds use the printed formula. The book's own list follows 'energy' far better: "

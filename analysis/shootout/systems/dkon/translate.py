@@ -7,8 +7,8 @@ from shootout.catalogue.entries import Armour, Fighter
 from shootout.catalogue.scenario import Scene
 from shootout.dice.rolls import Pool
 from shootout.systems import tables
-from shootout.systems.dkon.records import DP_ROWS, LOCATION, SHOCK, VESSEL, Cell
-from shootout.systems.dkon.switches import LOCATIONS, Rules
+from shootout.systems.dkon.records import LOCATION, SHOCK, VESSEL, Cell
+from shootout.systems.dkon.switches import DP_ROWS, LOCATIONS, Rules
 from shootout.systems.ranges import range_band, rounds_fired
 from shootout.systems.sheet import Sheet, nearest
 from shootout.systems.system import Clock, Matchup, Pace, Translation
@@ -36,7 +36,8 @@ def translate(m: Matchup, rules: Rules) -> Translation:
     hit_table = _hit_table(rules, scene)
     head_death = rules.head_death
     if rules.one_dp_head == "widest":
-        head_death = head_death[1:]
+        head_death = head_death[1:] or head_death
+    simple, severe = rules.bleeding
     cell = Cell(
         chance=_chance(m, rules) if scene.rolls_to_hit else 0,
         melee=melee,
@@ -54,8 +55,8 @@ def translate(m: Matchup, rules: Rules) -> Translation:
         amputation=tables.spread(rules.amputation, DP_ROWS),
         shock=tables.spread(rules.shock_percent if in_percent else rules.shock_faces, DP_ROWS),
         vessel=16 if in_percent else 1,
-        simple_turns=rules.simple_turns,
-        severe_turns=rules.severe_turns,
+        simple_turns=simple[1:],
+        severe_turns=severe[1:],
         neck_as_head=rules.neck == "head",
         decapitation_kills=rules.decapitation_kills,
         head_shock=rules.head_shock,
@@ -95,7 +96,7 @@ def _chance(m: Matchup, rules: Rules) -> int:
 
 
 def _hit_table(rules: Rules, scene: Scene) -> tables.HitTable:
-    return tables.hit_table(LOCATIONS, rules.location_rolls, LOCATION.pool, scene)
+    return tables.hit_table(LOCATIONS, rules.location_rolls, rules.pool(LOCATION), scene)
 
 
 @lru_cache(maxsize=1024)

@@ -10,7 +10,6 @@ from shootout.systems.leadchrome.records import (
     NERVE,
     TASK,
     WOUND,
-    WOUND_TOTALS,
     Cell,
     Condition,
     Wound,
@@ -31,6 +30,7 @@ from shootout.systems.leadchrome.switches import (
     RIGHT,
     SCRATCH,
     UPPER_ARM,
+    WOUND_TOTALS,
 )
 
 

@@ -4,28 +4,27 @@ from typing import Annotated, NamedTuple
 
 from shootout.dice.rolls import Roll
 from shootout.systems import records
-from shootout.systems.leadchrome.switches import LOCATIONS
+from shootout.systems.leadchrome.switches import LOCATIONS, WOUND_TOTALS
 from shootout.systems.tables import MOST_LOCATION_TOTALS
 
 TASK = Roll("Task", "2d10")
-EXCEPTIONAL = Roll("exceptional success", "d10", rare=True)
+EXCEPTIONAL = Roll("exceptional success", "d10", rare=True, fixed=True)
 LOCATION = Roll("location", "d20")
 HAND_OR_FOREARM = Roll("forearm or hand", "d6")
-BESIDE = Roll("additional location", "d6", rare=True)
-ARMOUR_SAVE = Roll("armour save", "d6", rare=True)
+BESIDE = Roll("additional location", "d6", rare=True, fixed=True)
+ARMOUR_SAVE = Roll("armour save", "d6", rare=True, fixed=True)
 WOUND = Roll("wound", "d10")
 NERVE = Roll("Nerve check", "d10")
 TOUGHNESS = Roll("Toughness check", "d10", times=6)
 INITIATIVE = Roll("initiative", "d10", times=2, rare=True)
 STUNNED_FOR = Roll("rounds stunned", "d3", rare=True)
 KNOCKED_OUT_FOR = Roll("rounds knocked out", "2d6", rare=True)
-BLINDED = Roll("blood in the eyes", "d100", rare=True)
+BLINDED = Roll("blood in the eyes", "d100", rare=True, fixed=True)
 ROLLS = (
     *(TASK, EXCEPTIONAL, LOCATION, HAND_OR_FOREARM, BESIDE, ARMOUR_SAVE, WOUND, NERVE, TOUGHNESS),
     *(INITIATIVE, STUNNED_FOR, KNOCKED_OUT_FOR, BLINDED),
 )
 
-WOUND_TOTALS = 41
 MOST_MORTAL_WOUNDS = 8  # all of so many staunch less than once in a million, at Toughness 6
 ByLocation = Annotated[tuple[int, ...], len(LOCATIONS)]
 WoundTable = Annotated[tuple[int, ...], WOUND_TOTALS]

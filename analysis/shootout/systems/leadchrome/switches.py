@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from shootout.systems.switches import Switches, house, ruling
+from shootout.catalogue import Spec
+from shootout.systems.switches import Switches, by_name, by_number, by_roll, house, ruling
 from shootout.systems.tables import Bands
 
 
@@ -52,6 +53,7 @@ RESULTS = (
 )
 NOTHING, SCRATCH, FLESH, CRIPPLING, MORTAL, DEATH = range(6)
 STINGING, BRUISED, STUNNED, KNOCKED_OUT = range(6, 10)
+WOUND_TOTALS = 41
 
 MODES = "detailed", "quick", "super-simple"
 DETAILED, QUICK, SUPER_SIMPLE = range(3)
@@ -63,20 +65,31 @@ MOVEMENT = {"still": 0, "walk": -3, "run": -6}
 
 @dataclass(frozen=True, eq=False)
 class Rules(Switches):
-    locations: tuple[Location, ...] = LOCATIONS
-    location_rolls: Bands[str] = (
+    locations: tuple[Location, ...] = by_name(
+        "What each location adds to the wound roll",
+        LOCATIONS,
+        modifier=Spec("For bullets and stabs", least=-20, most=20),
+        cutting_modifier=Spec("For cutting weapons", least=-20, most=20),
+    )
+    location_rolls: Bands[str] = by_roll(
+        "location",
+        "Where a hit lands",
+        [location.name for location in LOCATIONS],
         *((1, "skull"), (2, "face and neck"), (3, "chest"), (5, "heart"), (6, "abdomen")),
         *((9, "right upper arm"), (10, "right forearm")),
         *((11, "left upper arm"), (12, "left forearm")),
         *((13, "right upper leg"), (15, "right lower leg"), (16, "right foot")),
         *((17, "left upper leg"), (19, "left lower leg"), (20, "left foot")),
     )
-    # The wound table depends only on DC + D10 + modifiers.
-    lethal_wounds: Bands[str] = (
+    lethal_wounds: Bands[str] = by_number(
+        Spec("A lethal wound, by DC + D10 + modifiers", str, words=RESULTS),
+        WOUND_TOTALS - 1,
         *((0, "scratch"), (4, "flesh wound"), (8, "crippling wound")),
         *((12, "mortal wound"), (16, "death/amputation")),
     )
-    non_lethal_wounds: Bands[str] = (
+    non_lethal_wounds: Bands[str] = by_number(
+        Spec("A non-lethal wound, by DC + D10 + modifiers", str, words=RESULTS),
+        WOUND_TOTALS - 1,
         *((0, "stinging"), (4, "bruised"), (8, "stunned"), (12, "knocked out")),
         *((16, "crippling wound"), (20, "mortal wound"), (24, "death/amputation")),
     )

@@ -7,7 +7,7 @@ from shootout.catalogue.entries import Armour, Fighter
 from shootout.catalogue.scenario import Scene
 from shootout.errors import NotCovered
 from shootout.systems import tables
-from shootout.systems.leadchrome.records import LOCATION, TASK, WOUND_TOTALS, Cell
+from shootout.systems.leadchrome.records import LOCATION, TASK, Cell
 from shootout.systems.leadchrome.stats import bulk_modifier, dc_step
 from shootout.systems.leadchrome.switches import (
     BLOCKS,
@@ -18,6 +18,7 @@ from shootout.systems.leadchrome.switches import (
     RESULTS,
     RIGHT,
     UPPER_ARM,
+    WOUND_TOTALS,
     Location,
     Rules,
 )
@@ -58,6 +59,7 @@ def translate(m: Matchup, rules: Rules) -> Translation:
     av, blocks, block_av = _protection(m.armour, target, rules)
     lethal_wounds, non_lethal_wounds = _wound_tables(rules)
     expanding = rules.expanding_modifier * (weapon.entry.construction == "expanding")
+    task_dice = rules.pool(TASK)
     cell = Cell(
         stat=m.shooter["agility" if melee else "coordination"],
         bonus=m.shooter["skill"] + _circumstances(scene, melee, rules),
@@ -84,8 +86,8 @@ def translate(m: Matchup, rules: Rules) -> Translation:
         non_lethal_wounds=non_lethal_wounds,
         mode=MODES.index(rules.mode),
         called=scene.aim_at is not None,
-        fumble=TASK.pool.number,
-        exceptional=TASK.pool.number * TASK.pool.sides,
+        fumble=task_dice.number,
+        exceptional=task_dice.number * task_dice.sides,
         burst_margin=rules.burst_margin,
         equal_pen_modifier=rules.equal_pen_modifier if detailed else rules.quick_equal_pen_modifier,
         flesh_wound_nerve=3 if rules.flesh_wound_check == "die" else -3,
@@ -142,7 +144,7 @@ def _circumstances(scene: Scene, melee: bool, rules: Rules) -> int:
 def _hit_table(rules: Rules, scene: Scene) -> tables.HitTable:
     if rules.mode != "detailed" and (scene.location or scene.aim_at):
         raise NotCovered(f"the {rules.mode} rules have no hit locations")
-    return tables.hit_table(rules.locations, rules.location_rolls, LOCATION.pool, scene)
+    return tables.hit_table(rules.locations, rules.location_rolls, rules.pool(LOCATION), scene)
 
 
 @lru_cache(maxsize=1024)

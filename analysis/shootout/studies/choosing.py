@@ -1,0 +1,47 @@
+"""From the names in a question to the entries that they mean."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from shootout.catalogue import (
+    Armour,
+    Catalogue,
+    Entry,
+    EntryType,
+    conformed,
+)
+from shootout.errors import InputError
+from shootout.studies.options import several
+
+
+def chosen(catalogue: Catalogue, entry_type: EntryType, given: Any) -> list[Any]:
+    entries: dict[str, Entry] = {}
+    for each in several(given, entry_type):
+        if isinstance(each, Entry) and each.entry_type != entry_type:
+            raise InputError(f"{each.name!r} is a {each.entry_type}, not a {entry_type}.")
+        is_entry = isinstance(each, Entry)
+        for entry in (
+            [conformed(each, catalogue.specs)] if is_entry else catalogue.select(entry_type, [each])
+        ):
+            if entries.setdefault(entry.name, entry) != entry:
+                raise InputError(
+                    f"Two different {entry_type}s are named {entry.name!r}. Rename one."
+                )
+    return list(entries.values())
+
+
+def layered(catalogue: Catalogue, given: Any) -> list[tuple[Armour, ...]]:
+    """Each armour as its layers. A name that itself holds a plus sign is taken whole."""
+    outfits: list[tuple[Armour, ...]] = []
+    for each in several(given, "armour"):
+        try:
+            outfits += [(armour,) for armour in chosen(catalogue, "armour", each)]
+        except InputError:
+            if not isinstance(each, str) or "+" not in each:
+                raise
+            outfits.append(tuple(catalogue.armour(name.strip()) for name in each.split("+")))
+    return list(dict.fromkeys(outfits))
+
+
+def outfit_name(layers: Sequence[Armour]) -> str:
+    return " + ".join(layer.name for layer in layers)

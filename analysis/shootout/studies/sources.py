@@ -1,0 +1,33 @@
+"""The catalogue that a question is asked of."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from shootout.catalogue import (
+    Catalogue,
+    Entry,
+    load,
+)
+from shootout.studies.options import (
+    settings,
+    several,
+)
+from shootout.systems import registry
+from shootout.systems.system import System
+
+
+def catalogue_for(options: Mapping[str, Any], systems: Sequence[System]) -> Catalogue:
+    given, specs = options.get("catalogue"), registry.specs(*systems)
+    if isinstance(given, Catalogue):
+        catalogue = given
+    else:
+        sources = several(given, "catalogue") if given else []
+        catalogue = load([each for each in sources if not isinstance(each, Entry)], specs)
+        if entries := [each for each in sources if isinstance(each, Entry)]:
+            catalogue = catalogue.adding(entries)
+    for setting, value in settings(options.get("set"), "set", "NAME.SYSTEM.STAT").items():
+        catalogue = catalogue.with_setting(setting, value, specs)
+    for note in catalogue.notes:
+        logging.getLogger("shootout").warning(note)
+    return catalogue
