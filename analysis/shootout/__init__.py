@@ -10,7 +10,7 @@ from shootout.errors import InputError
 from shootout.version import __version__
 
 if TYPE_CHECKING:
-    from shootout import sweep
+    from shootout import kit, sweep
     from shootout.balance.diff import diff
     from shootout.balance.disagree import disagree
     from shootout.balance.rank import rank
@@ -24,10 +24,12 @@ if TYPE_CHECKING:
     from shootout.results.result import Result, load
     from shootout.studies.aftermath import aftermath
     from shootout.studies.compare import compare
+    from shootout.studies.conformance import check
     from shootout.studies.duel import duel
     from shootout.studies.explain import explain
     from shootout.studies.fight import fight
     from shootout.studies.lookups import dice, rules, stats
+    from shootout.studies.rulesets import template, variant
 
 _HOMES = {
     "balance.diff": ("diff",),
@@ -43,6 +45,8 @@ _HOMES = {
     "results.result": ("Result", "load"),
     "studies.aftermath": ("aftermath",),
     "studies.compare": ("compare",),
+    "studies.conformance": ("check",),
+    "studies.rulesets": ("template", "variant"),
     "studies.duel": ("duel",),
     "studies.fight": ("fight",),
     "studies.explain": ("explain",),
@@ -56,6 +60,7 @@ __all__ = [
     "Weapon",
     "__version__",
     "aftermath",
+    "check",
     "compare",
     "dice",
     "diff",
@@ -64,6 +69,7 @@ __all__ = [
     "explain",
     "explore",
     "fight",
+    "kit",
     "load",
     "plot",
     "rank",
@@ -74,6 +80,8 @@ __all__ = [
     "solve",
     "stats",
     "sweep",
+    "template",
+    "variant",
 ]
 
 # Python binds a subpackage here when it is first imported. Get that over with, so that the
@@ -84,8 +92,8 @@ for _name in ("dice", "report"):
 
 
 def __getattr__(name: str) -> Any:
-    if name == "sweep":
-        return import_module("shootout.sweep")
+    if name in ("kit", "sweep"):
+        return import_module(f"shootout.{name}")
     for home, names in _HOMES.items():
         if name in names:
             return getattr(import_module(f"shootout.{home}"), name)

@@ -121,7 +121,7 @@ def _finding(sides: Sides, gauge: Gauge, rows: list[Difference]) -> Finding:
 
 
 def _joined(change: str, before: Cell, after: Cell) -> Cell:
-    keys = {name: value for name, value in before.keys.items() if name != change}
+    keys = {name: value for name, value in after.keys.items() if name != change or name == "system"}
     leans_on = "; ".join(cell.columns["house_rules"] or "" for cell in (before, after))
     lacking = before.columns["not_covered"] or after.columns["not_covered"]
     rules = "; ".join(filter(None, dict.fromkeys(leans_on.split("; "))))

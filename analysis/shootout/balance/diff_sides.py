@@ -14,6 +14,7 @@ from shootout.studies.provenance import named, provenance
 from shootout.studies.question import Question
 from shootout.studies.rulesets import systems_for
 from shootout.systems import registry
+from shootout.systems.variants import family
 
 LADDER = "none", "NIJ I", "NIJ IIA", "NIJ II", "NIJ IIIA", "NIJ III", "NIJ IV"
 ROLES = "weapon", "armour", "target", "shooter"
@@ -33,7 +34,7 @@ def split(kind: Kind, gauge: Gauge, change: str | None, options: dict[str, Any])
     change = _changed(kind, change, options)
     changes = settings(options.get(change), change, FORMS[change]) if change in FORMS else {}
     options = {**_defaults(kind, change, changes, options), **options}
-    options = footing(gauge, len(systems_for(options.get("system"), None)), options) | options
+    options = footing(gauge, _families(options), options) | options
 
     if change in FORMS:
         without = {name: value for name, value in options.items() if name != change}
@@ -49,7 +50,7 @@ def split(kind: Kind, gauge: Gauge, change: str | None, options: dict[str, Any])
         asked = [read(kind, {**options, change: [each]}) for each in pair]
         again = {change: [_only(change, *each) for each in asked]}
         words = "{1} in place of {0}".format(*again[change])
-        words = words if change in ROLES[:2] else f"{change} {words}"
+        words = words if change in (*ROLES[:2], "system") else f"{change} {words}"
 
     before, after = (gauge.covering(grid(kind, *each)) for each in asked)
     made = provenance("diff", whole[0], [c.job for c in before + after if c.job], whole[1])
@@ -63,15 +64,21 @@ def split(kind: Kind, gauge: Gauge, change: str | None, options: dict[str, Any])
     return Sides(change, words, whole[0], before, after, made)
 
 
+def _families(options: Mapping[str, Any]) -> int:
+    """A system and its variants share their attack roll, and their dice."""
+    return len({family(system).name for system in systems_for(options.get("system"), None)})
+
+
 def _changed(kind: Kind, change: str | None, options: Mapping[str, Any]) -> str:
-    axes = [*ROLES, *SCENE_SPECS, *(name for name in kind.options if name not in ("ally", "foe"))]
+    own = [name for name in kind.options if name not in ("ally", "foe")]
+    axes = [*ROLES, *SCENE_SPECS, *own, *["system"] * (_families(options) == 1)]
     twos = [name for name in axes if name in options and len(several(options[name], name)) == 2]
     if change is None:
         if found := [name for name in FORMS if options.get(name)] + twos:
             return found[0]
         raise InputError(
             "There is no change to measure. Give two weapons or two armours, before and after, "
-            "or a change with --set or --rule."
+            "a system and its variant, or a change with --set or --rule."
         )
     if (change := str(change).replace("armor", "armour").replace("-", "_")) not in [*FORMS, *axes]:
         raise unknown("change", change, [*FORMS, *axes])
@@ -87,7 +94,7 @@ def _defaults(
     if kind.name == "duel" and change in MIRRORS:  # or both sides would change, and stay even
         defaults[MIRRORS[change]] = several(options[change], change)[0]
     touched = [name.rpartition(".")[0].rpartition(".")[2] for name in changes]
-    if touched and all(name in registry.SYSTEMS for name in touched):
+    if touched and all(name in registry.known() for name in touched):
         rules = settings(options.get("rule"), "rule", FORMS["rule"])
         ruled = [name.partition(".")[0] for name in rules]
         defaults["system"] = list(dict.fromkeys(touched + ruled))
@@ -109,7 +116,8 @@ def _only(change: str, question: Question, axes: Mapping[str, list[Any]]) -> Any
         question.targets,
         question.shooters,
     )
-    values = {**dict(zip(ROLES, entries, strict=True)), **question.scene_axes, **axes}[change]
+    known = {"system": [system.name for system in question.systems], **question.scene_axes, **axes}
+    values = (dict(zip(ROLES, entries, strict=True)) | known)[change]
     if len(values) != 1:
         raise InputError(f"Each side of a diff is one {change}, not a group. Name the two.")
     return named(values[0])

@@ -23,8 +23,7 @@ from shootout.charts.style import (
 from shootout.errors import InputError
 from shootout.results import Comparison
 from shootout.results.tables import percents
-from shootout.studies.options import several
-from shootout.systems import registry
+from shootout.studies.rulesets import rebuilt, systems_for
 from shootout.systems.system import System
 
 MOST_ROWS = 60
@@ -87,13 +86,9 @@ def body_map(
 
 
 def _weights(result: Comparison, name: str, given: Any) -> Mapping[str, float]:
-    known = registry.SYSTEMS | {
-        each.name: each
-        for each in map(registry.find, several(given or [*registry.SYSTEMS], "system"))
-    }
-    if name not in known:
-        raise InputError(f"body_map needs the System {name!r} itself. Pass it as system=.")
-    system = known[name].with_switches(result.provenance["systems"][name]["changed"])
+    own = {each.name: each for each in systems_for(given, None)}
+    about = result.provenance["systems"][name]
+    system = rebuilt(name, about.get("variant"), own).with_switches(about["changed"])
     return system.coverage(system.rules)
 
 

@@ -32,5 +32,5 @@ DIFF = {
 
 @taking(STUDIES | DIFF)
 def diff(chart: ChartFile = None, form: Format = Form.table, **options: Any) -> None:
-    """What one change does: two weapons, two armours, a --set or a --rule, on the same dice."""
+    """What one change does, on the same dice: a weapon, an armour, a variant, --set or --rule."""
     present(lambda: shootout.diff(**options), form, None, chart)

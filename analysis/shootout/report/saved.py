@@ -19,6 +19,7 @@ from shootout.results.finding import Finding
 from shootout.results.result import Result
 from shootout.studies.options import several
 from shootout.studies.provenance import switches_of
+from shootout.studies.rulesets import rebuilt
 from shootout.systems import registry
 from shootout.systems.system import System
 
@@ -52,14 +53,11 @@ def stated_rows(source: Source, saved: Result | Finding) -> pd.DataFrame:
 
 def systems_of(provenance: Mapping[str, Any], given: Any) -> dict[str, System]:
     own = map(registry.find, several(given, "system")) if given else ()
-    known = registry.SYSTEMS | {system.name: system for system in own}
-    for name in provenance["systems"]:
-        if name not in known:
-            raise InputError(
-                f"This result needs the system {name!r}, which is not part of Shootout. Get it "
-                "from its author, and call shootout.reproduce(path, system=THAT_SYSTEM) in Python."
-            )
-    return {name: known[name] for name in provenance["systems"]}
+    known = {system.name: system for system in own}
+    return {
+        name: rebuilt(name, about.get("variant"), known)
+        for name, about in provenance["systems"].items()
+    }
 
 
 def rule_of(provenance: Mapping[str, Any], systems: Mapping[str, System]) -> dict[str, Any]:

@@ -16,7 +16,7 @@ def progress(total: int, unit: str, show: bool = True) -> Iterator[Callable[[int
     """Gives a function to call with each amount done."""
     if not show:
         yield lambda done: None
-    elif sys.stderr.isatty() or "ipykernel" in sys.modules:
+    elif sys.stderr.isatty() or type(sys.stderr).__module__.startswith("ipykernel"):
         with tqdm(total=total, unit=f" {unit}", unit_scale=True, delay=QUIET_S, leave=False) as bar:
             yield bar.update
     else:

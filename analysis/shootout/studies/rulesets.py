@@ -1,23 +1,110 @@
-"""The systems that a question is asked of."""
+"""The systems that a question is asked of: by name, from a rules file, or as objects."""
 
+import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from shootout.errors import InputError
+from shootout.catalogue.names import as_key
+from shootout.catalogue.reading import read_toml
+from shootout.errors import InputError, unknown
 from shootout.studies.options import Settings, settings, several
 from shootout.systems import registry
+from shootout.systems.declaration import vetted
 from shootout.systems.system import System
+from shootout.systems.variants import PARTS, derive, family, stated
+
+KEYS = "parent", "name", "title", *PARTS
 
 
-def systems_for(names: Any, rule: Settings | None, folder: Path = Path()) -> list[System]:
-    wanted = [] if names is None else several(names, "system")
-    found = registry.SYSTEMS.values() if wanted in ([], ["all"]) else map(registry.find, wanted)
-    systems = {system.name: system for system in found}
+def variant(
+    parent: str | System,
+    name: str,
+    *,
+    title: str | None = None,
+    switches: Mapping[str, Any] | None = None,
+    dice: Mapping[str, str] | None = None,
+    tables: Mapping[str, Mapping[Any, Any]] | None = None,
+) -> System:
+    """A system like `parent`, with other switches, dice or tables. Give it as a `system`.
+
+    >>> flat = variant("leadchrome", "flat", dice={"Task": "1d10"})
+    """
+    if as_key(str(name)) in registry.known():
+        raise InputError(f"name: there is a system called {name!r} already. Choose another.")
+    changes = {"switches": switches, "dice": dice, "tables": tables}
+    return vetted(derive(registry.find(parent), as_key(str(name)), str(title or name), changes))
+
+
+def template(system: str | Path | System) -> str:
+    """A rules file that states all that a variant of this system may change, as it stands."""
+    found = system_for(system)
+    now, forms = stated(found), found.rules.forms()
+    parent = family(found).name
+    lines = ["# Change what you like, and delete the rest. Use it with --system FILE.toml."]
+    lines += [f'parent = "{parent}"', 'name = "my rules"', "", "[switches]"]
+    for name, value, spec, _ in found.rules.switches():
+        choices = f" Choices: {', '.join(spec.words)}." if spec.words else ""
+        lines += [f"# {spec.about}{choices}", f"{name} = {_toml(value)}"]
+    lines += ["", "[dice]", *_lines(now["dice"])]
+    for name, rows in now["tables"].items():
+        lines += ["", f"# {forms[name].about}", f"[tables.{name}]", *_lines(rows)]
+    return "\n".join(lines) + "\n"
+
+
+def _lines(table: Mapping[str, Any]) -> list[str]:
+    return [f"{_toml(key)} = {_toml(value)}" for key, value in table.items()]
+
+
+def _toml(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return f"{{ {', '.join(f'{key} = {_toml(each)}' for key, each in value.items())} }}"
+    return json.dumps(value, ensure_ascii=False)
+
+
+def rebuilt(name: str, recipe: Mapping[str, Any] | None, own: Mapping[str, System] = {}) -> System:
+    """The system that a saved result or a Dask task names. A variant is made from its recipe."""
+    needed = recipe["parent"] if recipe else name
+    if needed not in (known := registry.known() | dict(own)):
+        raise InputError(
+            f"This needs the system {needed!r}, which is not part of Shootout. Install its "
+            "author's package, or in Python pass the System itself as system=."
+        )
+    return derive(known[needed], name, recipe["title"], recipe) if recipe else known[name]
+
+
+def system_for(given: str | Path | System, folder: Path = Path()) -> System:
+    if isinstance(given, Path) or (isinstance(given, str) and given.lower().endswith(".toml")):
+        return _read(folder / Path(given).expanduser())
+    return registry.find(given)
+
+
+def _read(path: Path) -> System:
+    document = {as_key(key): value for key, value in read_toml(path, "rules").items()}
+    try:
+        for key in document:
+            if key not in KEYS:
+                raise InputError(f"{unknown('key', key, KEYS)} A switch goes under [switches].")
+        if "parent" not in document:
+            raise InputError('it names no parent. Start it with a line like parent = "leadchrome".')
+        return variant(**{"name": path.stem, **document})
+    except InputError as error:
+        raise InputError("\n".join(f"{path}: {line}" for line in str(error).splitlines())) from None
+
+
+def systems_for(given: Any, rule: Settings | None, folder: Path = Path()) -> list[System]:
+    systems: dict[str, System] = {}
+    for each in registry.SYSTEMS if given is None else several(given, "system"):
+        every = (registry.SYSTEMS | registry.installed()).values() if each == "all" else None
+        for system in every or [system_for(each, folder)]:
+            first = systems.setdefault(system.name, system)
+            if first.hooks != system.hooks or stated(first) != stated(system):
+                raise InputError(f"Two different systems are named {system.name!r}. Rename one.")
     for path, value in settings(rule, "rule", "SYSTEM.SWITCH").items():
         name, _, switch = path.partition(".")
         if not switch:
             raise InputError(f"rule {path!r} names no system. Write SYSTEM.SWITCH=VALUE.")
-        changed = (systems.get(name) or registry.find(name)).with_switches({switch: value})
+        changed = (systems.get(as_key(name)) or registry.find(name)).with_switches({switch: value})
         if changed.name not in systems:
             raise InputError(
                 f"rule {path!r} is for a system that is left out. Add it, or drop the rule."

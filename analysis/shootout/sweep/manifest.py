@@ -16,6 +16,7 @@ from shootout.studies.question import Question
 from shootout.sweep.file import STUDIES, Sweep
 from shootout.sweep.layout import axis_type
 from shootout.systems.system import System
+from shootout.systems.variants import family, stated
 
 PACKAGE = Path(shootout.__file__).parent
 DECIDE_COUNTS = (
@@ -28,7 +29,8 @@ MOST_TOLD = 5
 def rules_digest(system: System) -> str:
     """Of the source that decides this system's counts, its switches' defaults and its tables."""
     files = {path for pattern in DECIDE_COUNTS for path in PACKAGE.glob(pattern)}
-    texts = [repr(system.rules)]
+    texts = [repr(stated(system)), repr(family(system).rules)]
+    system = family(system)
     fillers = system.fill_weapon, system.fill_armour, system.fill_fighter
     rules: list[Any] = [system.translate, *fillers, *system.hooks]
     for rule in rules:

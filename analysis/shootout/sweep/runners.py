@@ -10,10 +10,11 @@ import pyarrow as pa
 
 from shootout.engine.run import Counts, Span, cores
 from shootout.errors import InputError
+from shootout.studies.rulesets import rebuilt
 from shootout.sweep.batch import Setup, Work, compute
 from shootout.sweep.manifest import rules_digest
-from shootout.systems import registry
 from shootout.systems.system import System
+from shootout.systems.variants import recipe
 
 CONNECT_S = 10
 
@@ -69,7 +70,7 @@ class Cluster:
                 if system.name not in digests:
                     digests[system.name] = rules_digest(system)
                 # Wrapped, since Dask would look for tasks inside plain tuples and lists.
-                task = _Task(setup, system.name, digests[system.name], work)
+                task = _Task(setup, system, digests[system.name], work)
                 future = self._client.submit(_Task.run, task, pure=False)
                 trials_of[future] = trials
                 running.add(future)
@@ -80,15 +81,19 @@ class Cluster:
 
 
 class _Task:
-    def __init__(self, setup: Setup, system: str, digest: str, work: Sequence[Work]) -> None:
-        self.setup, self.system, self.digest, self.work = setup, system, digest, work
+    def __init__(self, setup: Setup, system: System, digest: str, work: Sequence[Work]) -> None:
+        self.setup, self.digest, self.work = setup, digest, work
+        self.system, self.recipe = system.name, recipe(system)
 
     def run(self) -> pa.Table:
-        system = registry.SYSTEMS.get(self.system)
+        try:
+            system = rebuilt(self.system, self.recipe)
+        except InputError:
+            system = None
         if system is None or rules_digest(system) != self.digest:
             raise InputError(
                 f"A Dask worker has other rules for {self.system} than this machine. "
-                "Install the same Shootout on every worker."
+                "Install the same Shootout, and any other system's package, on every worker."
             )
         return compute(self.setup, system, self.work, 1, {})
 

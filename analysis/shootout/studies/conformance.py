@@ -1,0 +1,138 @@
+"""Tries a system out, and tells its author what is wrong."""
+
+import traceback
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from shootout.engine import run
+from shootout.engine.attack import ATTACK
+from shootout.engine.job import Job
+from shootout.engine.trying import try_out
+from shootout.errors import InputError
+from shootout.studies.cells import distinct_jobs, grid, read
+from shootout.studies.known import KINDS
+from shootout.studies.rulesets import system_for
+from shootout.systems import declaration, records
+from shootout.systems.system import System
+
+PACKAGE = Path(__file__).parents[1]
+TRIALS = 60
+MOST_JOBS = 6  # of each study
+LONG_RUN = 200_000
+MOST_DEVIATIONS = 6
+SAMPLE = {"weapon": "all", "armour": ["none", "kevlar vest"], "burst": [1, 3]}
+
+
+@dataclass(frozen=True, repr=False)
+class Conformance:
+    """True if nothing is wrong."""
+
+    passed: list[str]
+    faults: list[str]
+
+    def __bool__(self) -> bool:
+        return not self.faults
+
+    def __repr__(self) -> str:
+        return "\n".join(
+            [*(f"ok: {p}" for p in self.passed), *(f"FAULT: {f}" for f in self.faults)]
+        )
+
+
+def check(system: str | Path | System, **options: Any) -> Conformance:
+    """Run a system's rules in every study: plain, compiled and exactly. It stops at a fault.
+
+    It tries the shipped entries. If the system covers none, name some, as for `compare`.
+    """
+    found = system_for(system) if isinstance(system, str | Path) else system
+    jobs: list[Job] = []
+    steps: dict[str, Callable[[], Iterator[str]]] = {
+        "it declares all that a system needs": lambda: declaration.faults(found),
+        "it translates weapons, armours and fighters": lambda: _translated(found, options, jobs),
+        "its rules run, compile, and count the same both ways": lambda: _played(jobs),
+        "exact results agree with simulation": lambda: _solved(jobs),
+    }
+    passed: list[str] = []
+    for claim, step in steps.items():
+        try:
+            faults = list(dict.fromkeys(step()))
+        except Exception as error:
+            faults = [_placed(error)]
+        if faults:
+            return Conformance(passed, faults)
+        passed.append(claim)
+    return Conformance(passed, [])
+
+
+def _translated(system: System, options: dict[str, Any], jobs: list[Job]) -> Iterator[str]:
+    for kind in KINDS.values():
+        given = SAMPLE | {"after": "attack"} if "after" in kind.options else SAMPLE
+        cells = list(grid(kind, *read(kind, {**given, **options, "system": system})))
+        if faults := [f for c in cells if c.job for f in _cell_faults(c.job.cells[0])]:
+            yield from faults
+            return
+        distinct = distinct_jobs(cells)[0]
+        if not distinct:
+            yield (
+                f"it covers nothing that was tried ({cells[0].columns['not_covered']}). Give "
+                "every stat a value in the fill functions, or pass entries that state theirs."
+            )
+            return
+        jobs += distinct[:: -(-len(distinct) // MOST_JOBS)]
+
+
+def _cell_faults(cell: Any) -> Iterator[str]:
+    declared: type = type(cell)
+    if not hasattr(cell, "_fields"):
+        yield f"translate gave a {declared.__name__} as the cell. Give a NamedTuple."
+        return
+    yield from declaration.field_faults(declared)
+    for name, (kind, length) in records.fields(declared).items():
+        value, place = getattr(cell, name), f"{declared.__name__}.{name}"
+        if length is not None and not (isinstance(value, tuple) and len(value) <= length):
+            yield f"{place} must be a tuple of at most {length} numbers."
+        elif kind in (int, bool) and not all(kind(n) == n for n in np.ravel(value).tolist()):
+            yield f"{place} is declared {kind.__name__}, but translate gave {value!r}."
+
+
+def _played(jobs: list[Job]) -> Iterator[str]:
+    plain = [try_out(job, 1, TRIALS) for job in jobs]
+    for job, rows, compiled in zip(jobs, plain, run.simulate(jobs, TRIALS, 1), strict=True):
+        counted = dict(zip(compiled.bins.tolist(), compiled.counts.tolist(), strict=True))
+        tops = np.array([measure.top for measure in job.measures])
+        bins = np.clip(rows, 0, tops) + np.cumsum(tops + 1) - (tops + 1)
+        if Counter(bins.ravel().tolist()) != counted:
+            yield (
+                f"compiled rules count another {job.study.step.__name__} than plain Python does. "
+                "Keep numbers within two thousand million, and take all chance from the dice."
+            )
+
+
+def _solved(jobs: list[Job]) -> Iterator[str]:
+    for job in jobs:
+        if job.study != ATTACK or job.terms[0].rounds * job.terms[0].pattern > 1:
+            continue
+        try:
+            [exact], [counted] = run.solve([job]), run.simulate([job], LONG_RUN, 1)
+        except run.Unsolvable:
+            continue
+        expected = dict(zip(exact.bins, exact.counts * LONG_RUN, strict=True))
+        for place, count in zip(*counted, strict=True):
+            mean = expected.get(place, 0)
+            if not mean or abs(count - mean) > MOST_DEVIATIONS * (mean**0.5 + 1):
+                yield "exact and simulated chances differ. Keep all state in Condition and Wound."
+
+
+def _placed(error: Exception) -> str:
+    """The error, and the last line of the author's own that led to it."""
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if not Path(frame.filename).is_relative_to(PACKAGE)]
+    told = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+    if not own:
+        return told
+    return f"{Path(own[-1].filename).name}, line {own[-1].lineno}, in {own[-1].name}: {told}"

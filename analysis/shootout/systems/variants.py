@@ -1,0 +1,136 @@
+"""House rules as data: a system that runs its parent's compiled rules on other numbers."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, fields, replace
+from functools import partial
+from typing import Any
+
+from shootout.catalogue.names import as_key, folded
+from shootout.dice.rolls import Pool, Roll
+from shootout.errors import InputError, unknown
+from shootout.systems.sheet import Sheet
+from shootout.systems.system import System
+from shootout.systems.table_forms import ByName, ByNumber
+from shootout.systems.tables import MOST_LOCATION_TOTALS
+
+PARTS = "switches", "dice", "tables"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Variant(System):
+    parent: System  # never itself a variant
+    recipe: Mapping[str, Any]  # its rules file, cut down to what differs from the parent
+
+
+def recipe(system: System) -> Mapping[str, Any] | None:
+    return system.recipe if isinstance(system, Variant) else None
+
+
+def family(system: System) -> System:
+    """The system whose code this one runs."""
+    return system.parent if isinstance(system, Variant) else system
+
+
+def stated(system: System) -> dict[str, dict[str, Any]]:
+    """All that a variant may change, as it stands, in plain data."""
+    rules = system.rules
+    return {
+        "switches": {switch.name: switch.value for switch in rules.switches()},
+        "dice": {what.name: str(rules.pool(what)) for what in system.rolls if not what.fixed},
+        "tables": {
+            name: _form(system, name).written(getattr(rules, name)) for name in rules.forms()
+        },
+    }
+
+
+def derive(base: System, name: str, title: str, changes: Mapping[str, Any]) -> Variant:
+    """`changes` has any of PARTS. All their faults are reported together."""
+    system, faults = base, []
+    for part, change in zip(PARTS, (_with_switch, _with_dice, _with_table), strict=True):
+        for key, value in _items(changes.get(part) or {}, part):
+            try:
+                system = change(system, str(key), value)
+            except InputError as error:
+                faults.append(f"{part}.{key}: {str(error).removeprefix(f'{base.name}.{key}: ')}")
+    replaced = {as_key(str(key)) for key in changes.get("tables") or {}}
+    for table, form in system.rules.forms().items():
+        if table not in replaced and _form(system, table) != _form(base, table):
+            faults.append(f"dice.{form.roll}: other dice need another table. Give tables.{table}.")
+    if faults:
+        raise InputError("\n".join(faults))
+
+    parent = family(base)
+    mine, usual = stated(system), stated(parent)
+    differing = {
+        part: {key: value for key, value in mine[part].items() if value != usual[part][key]}
+        for part in PARTS
+    }
+    own: dict[str, Any] = {
+        "parent": parent,
+        "recipe": {"parent": parent.name, "title": title, **differing},
+        "name": name,
+        "title": title,
+        "credit": f"{title}, a variant of {parent.credit}",
+        **{
+            fill: partial(_inheriting, parent.name, getattr(parent, fill))
+            for fill in ("fill_weapon", "fill_armour", "fill_fighter")
+        },
+    }
+    inherited = {each.name: getattr(system, each.name) for each in fields(System)}
+    return Variant(**inherited | own)
+
+
+def _inheriting(parent: str, fill: Callable[..., None], sheet: Sheet[Any], *given: Any) -> None:
+    """Stats stated for the parent hold, unless they are stated for the variant too."""
+    sheet.stats = {**sheet.entry.given(parent), **sheet.stats}
+    fill(sheet, *given)
+
+
+def _items(table: object, what: str) -> Iterable[tuple[Any, Any]]:
+    if not isinstance(table, Mapping):
+        raise InputError(f"{what} must be a table: a heading in square brackets, then its keys.")
+    return table.items()
+
+
+def _with_switch(system: System, name: str, value: object) -> System:
+    return system.with_switches({as_key(name): value})
+
+
+def _with_dice(system: System, name: str, dice: object) -> System:
+    what, pool = _roll(system, name), Pool.of(str(dice))
+    if what.fixed:
+        raise InputError("the rules read particular faces of these dice, so they cannot change.")
+    if pool.number == 0:
+        raise InputError(f"{pool} rolls nothing. Give at least one die.")
+    rolled_on = any(form.roll == what.name for form in system.rules.forms().values())
+    if rolled_on and max(pool.sides, 2) ** pool.number >= MOST_LOCATION_TOTALS:
+        raise InputError(
+            f"{pool} can fall in over {MOST_LOCATION_TOTALS - 1} ways, the limit for a table. "
+            "Roll d100, 2d12 or 3d6 at most."
+        )
+    return replace(system, rules=replace(system.rules, dice={**system.rules.dice, what.name: pool}))
+
+
+def _with_table(system: System, written: str, rows: object) -> System:
+    if (name := as_key(written)) not in system.rules.forms():
+        raise unknown(f"{system.name} table", written, system.rules.forms())
+    given = dict(_items(rows, "it"))
+    table: Any = _form(system, name).read(given, getattr(system.rules, name))
+    return replace(system, rules=replace(system.rules, **{name: table}))
+
+
+def _roll(system: System, name: str) -> Roll:
+    for what in system.rolls:
+        if folded(what.name) == folded(name):
+            return what
+    changeable = [what.name for what in system.rolls if not what.fixed]
+    raise unknown(f"{system.name} roll", name, changeable)
+
+
+def _form(system: System, table: str) -> ByNumber | ByName:
+    """A table that is rolled on holds the totals of its dice, whatever those now are."""
+    form = system.rules.forms()[table]
+    if not isinstance(form, ByNumber) or form.roll is None:
+        return form
+    pool = system.rules.pool(_roll(system, form.roll))
+    return form._replace(least=pool.number, most=pool.number * pool.sides)
