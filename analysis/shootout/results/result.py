@@ -178,8 +178,11 @@ class Result:
         found = []
         for system, leans in self.cells.groupby("system", sort=False, observed=True)["house_rules"]:
             rules = _distinct(rule for cell in leans.dropna().unique() for rule in cell.split("; "))
-            changed = self.provenance["systems"][system]["changed"]
+            about = self.provenance["systems"][system]
+            variant = about.get("variant") or {}
+            changed = about["changed"] | variant.get("dice", {})
             rules += [f"{name} = {key_text(value)}" for name, value in changed.items()]
+            rules += [f"its own {name} table" for name in variant.get("tables", ())]
             if rules:
                 found.append(f"{system}: {', '.join(rules)}")
         return found

@@ -11,6 +11,7 @@ from shootout.results.result import FORMAT
 from shootout.studies.choosing import outfit_name
 from shootout.studies.question import Question
 from shootout.systems.system import System
+from shootout.systems.variants import recipe
 from shootout.version import __version__
 
 MOST_NAMED = 6
@@ -95,6 +96,7 @@ def _system(translator: Translator, entries: Sequence[Entry]) -> dict[str, Any]:
     return {
         "title": system.title,
         "credit": system.credit,
+        "variant": recipe(system),
         "clock": translator.clock._asdict(),
         "switches": switches,
         "changed": {name: value for name, value in switches.items() if usual.get(name) != value},
