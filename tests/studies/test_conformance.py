@@ -80,6 +80,13 @@ def test_a_mistake_is_named(told):
     assert not found and told in repr(found)
 
 
+@pytest.mark.parametrize("study", [so.compare, so.fight])
+def test_kernels_do_not_read_past_a_table(study):
+    short = with_hook(lambda c, m, f, dice: kit.look_up(dice, d20.ATTACK, (0, 1)), "hits")
+    with pytest.raises(IndexError, match="an entry at every total"):
+        study(system=short, weapon="9mm", armour="none", trials=100)
+
+
 def test_a_faulty_declaration_is_refused_by_any_study():
     with pytest.raises(so.InputError, match="System 'd20': hooks lacks suffer"):
         so.compare(system=MISTAKES["hooks lacks suffer"])

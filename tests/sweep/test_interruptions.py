@@ -167,10 +167,12 @@ def test_dask(start, launch, until, write, tiny, counts, uninterrupted, file, ou
     with distributed.Client(address, set_as_default=False) as client:
         client.wait_for_workers(2, timeout=120)
 
-        # A user's catalogue, at a path that means nothing to the workers, and a precision.
+        # A user's catalogue and rules, at paths that mean nothing to workers, and a precision.
         guns = '[[weapon]]\nname = "Zip gun"\nkind = "handgun"\ndkon = { e_factor = 9 }'
         (tmp_path / "guns.toml").write_text(guns)
+        (tmp_path / "house.toml").write_text('parent = "dkon"\n[dice]\n"wound shock" = "d12"')
         axes = {"weapon": "mine", "dkon.neck": "all", "shooter.dkon.job_number": [3, 6]}
+        axes["system"] = ["dkon", "house.toml"]
         write(tmp_path / "mine.toml", tiny(axes, catalogue="guns.toml", precision=0.01))
         with pytest.MonkeyPatch.context() as patch:
             patch.chdir(tmp_path)
@@ -179,7 +181,7 @@ def test_dask(start, launch, until, write, tiny, counts, uninterrupted, file, ou
             assert counts(so.sweep.load("far")) == counts(so.sweep.load("near"))
 
             changed = registry.SYSTEMS["dkon"].with_switches({"neck": "head"})
-            patch.setitem(registry.SYSTEMS, "dkon", changed)
+            patch.setitem(registry.SHIPPED, "dkon", changed)
             with pytest.raises(InputError, match="worker has other rules for dkon"):
                 so.sweep.run("mine.toml", "other", scheduler=address, progress=False)
 

@@ -41,8 +41,9 @@ def test_a_whole_location_table_on_other_dice():
         dice={"location": "2d6"},
         tables={"location_rolls": {"2-6": "Head", "7+": "left leg"}, "head_death": {"1+": 100}},
     )
-    assert exactly(heads, "kill") == pytest.approx([float((2 @ d(6)).probability("<=", 6))])
-    assert exactly(heads, "kill", location="head") == pytest.approx([1])
+    to_head = float((2 @ d(6)).probability("<=", 6))
+    assert exactly(heads, "kill", given_hit=True) == pytest.approx([to_head])
+    assert exactly(heads, "kill", location="head", given_hit=True) == pytest.approx([1])
 
 
 def test_a_wound_table():
@@ -100,6 +101,15 @@ def test_a_template_reads_back_as_the_same_rules(name, tmp_path):
     frame = so.compare(system=[name, tmp_path / "mine.toml"], exact=True).frame
     usual, mine = (frame[frame["system"] == each]["p_fatal"] for each in (name, "my_rules"))
     assert usual.tolist() == mine.tolist()
+
+
+def test_a_result_names_a_variants_changes_and_reproduces_without_its_file(tmp_path):
+    (rules := tmp_path / "flat.toml").write_bytes(FLAT.read_bytes())
+    result = so.compare(**MAGNUM, system=rules, trials=1000)
+    assert "Task = 1d10, its own" in " ".join(result.notes())
+    (tmp_path / "saved.json").write_text(result.render("json"), "utf-8")
+    rules.unlink()
+    assert so.reproduce(tmp_path / "saved.json")
 
 
 def test_a_recipe_holds_only_what_differs():

@@ -16,6 +16,7 @@ from shootout.errors import InputError
 MOST_DICE = 200
 MOST_SIDES = 10_000
 MOST_TOTAL = 60_000
+SHORT_TABLE = "A table that is rolled on needs an entry at every total, counted from 0."
 
 
 class Pool(NamedTuple):

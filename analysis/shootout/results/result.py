@@ -91,7 +91,8 @@ class Result:
                     raise unknown(key, value, map(str, self.cells[key].unique()[:50]))
             kept &= self.cells[key].isin(values).to_numpy()
         counts = self.counts[kept[self.counts["cell"]]]
-        counts = counts.assign(cell=(np.cumsum(kept) - 1)[counts["cell"]]).reset_index(drop=True)
+        renumbered = np.cumsum(kept, dtype=np.int32) - 1
+        counts = counts.assign(cell=renumbered[counts["cell"]]).reset_index(drop=True)
         return type(self)(self.cells[kept].reset_index(drop=True), counts, self.provenance)
 
     def rows(self, measure: str) -> pd.DataFrame:

@@ -88,8 +88,8 @@ def rules(system: Several[str | System] | None = None) -> Table:
     frame = pd.DataFrame(rows, columns=columns, dtype=object)
     shown = frame.assign(default=[str(each).lower() for each in frame["default"]])
     notes = [
-        "All are ours: a ruling reads a doubtful passage, and a house rule fills a silence. "
-        "Change one with --rule SYSTEM.SWITCH=VALUE."
+        "A book switch is as printed. The rest are ours: a ruling reads a doubtful passage, and a "
+        "house rule fills a silence. Change one with --rule SYSTEM.SWITCH=VALUE."
     ]
     return Table("Switches", frame, shown, notes, {"shootout": __version__})
 

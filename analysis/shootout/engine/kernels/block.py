@@ -127,6 +127,8 @@ def reread(dice: Any, what: int, least: int, most: int) -> Any:
 
 
 def reread_in(dice: Any, what: int, table: Any) -> Any:
+    if dice["total"][what] >= len(table):
+        raise IndexError(rolls.SHORT_TABLE)
     return table[uint64(dice["total"][what])]
 
 

@@ -4,20 +4,23 @@ Numba's own cache misses edits to a callee in another file, and would run stale 
 """
 
 import logging
+import re
 from collections.abc import Callable, Mapping
 from hashlib import sha256
+from pathlib import Path
 from threading import Lock
 from types import CodeType, FunctionType
 from typing import Any, TypeVar
 
 import numba
-from numba.core import cgutils, event
+from numba.core import cgutils, errors, event
 from numba.extending import intrinsic, register_jitable
 
 from shootout.engine import job as engine
 from shootout.engine.job import Job, rolls_of
 from shootout.engine.linking import hook_swaps, link
 from shootout.engine.packing import dtype_of
+from shootout.errors import InputError
 from shootout.systems import records
 
 _callees: dict[str, FunctionType] = {}
@@ -68,7 +71,29 @@ def compiled_for(job: Job, kernel: Callable[..., Any], dice: Mapping[Any, Any]) 
     swaps = {engine.step: job.study.step, **hook_swaps(system), **numbers, **dice}
     kinds = job.cells[0], job.terms[0], job.plan
     held = *map(type, kinds), engine.Bout, engine.Member, system.condition, system.wound
-    return compiled(kernel, swaps, [dtype_of(record) for record in held])
+    linked = compiled(kernel, swaps, [dtype_of(record) for record in held])
+
+    def run(*given: Any) -> Any:
+        try:
+            return linked(*given)
+        except (errors.NumbaError, errors.UnsupportedBytecodeError) as error:
+            raise InputError(
+                f"The rules of {system.name} cannot be compiled. {_gist(error)}"
+            ) from error
+
+    return run
+
+
+def _gist(error: Exception) -> str:
+    """Numba's report nests once for each caller. The innermost part names the line at fault."""
+    text = re.sub(r"\x1b\[\d*m", "", str(error))
+    reason = re.split(r"Failed in nopython mode pipeline.*\n", text)[-1].strip().partition("\n")[0]
+    places = re.findall(r'File "(.+)", line (\d+)', text)
+    own = (
+        f"{Path(file).name}, line {n}: " for file, n in places if "numba" not in Path(file).parts
+    )
+    where = next(own, "")
+    return f"{where}{reason}\nRules may use numbers, tuples, records, dice, ifs and loops."
 
 
 def _callee(function: FunctionType, digest: str) -> FunctionType:

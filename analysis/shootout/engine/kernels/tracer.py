@@ -119,6 +119,8 @@ def reread(dice: Any, what: int, least: int, most: int) -> Any:
 
 @out_of_line
 def reread_in(dice: Any, what: int, table: Sequence[int]) -> int:
+    if dice["most"][what] >= len(table):
+        raise IndexError(rolls.SHORT_TABLE)
     while True:
         least, most = dice["least"][what], dice["most"][what]
         # Split at the change of entry that is nearest above the middle, or else below it.
