@@ -1,17 +1,19 @@
 """OCV and DCV: all that an attack roll depends on (§3 to §12)."""
 
-from math import ceil, floor, log2
+from math import ceil, log2
 from typing import NamedTuple
 
 from shootout.catalogue.entries import Weapon
 from shootout.catalogue.scenario import Scene
 from shootout.errors import NotCovered
-from shootout.systems.asmrb.stats import round_log
+from shootout.systems.asmrb.arithmetic import round_log
+from shootout.systems.asmrb.encumbrance import dcv_penalty
+from shootout.systems.asmrb.movement import delay_penalty, hexes, most_dcv_levels, velocity_dcv
+from shootout.systems.asmrb.sights import aim, range_penalty
 from shootout.systems.asmrb.switches import (
     AUTOFIRE,
     GROUPS_LOST,
     SALVO,
-    SIGHTS,
     SINGLE_SHOT,
     Burst,
     Rules,
@@ -19,7 +21,6 @@ from shootout.systems.asmrb.switches import (
 from shootout.systems.sheet import Sheet, nearest
 from shootout.systems.system import Matchup
 
-HEX_M = 2
 HEX_DCV = 3
 DODGE_DCV = 3
 
@@ -30,10 +31,6 @@ class Pattern(NamedTuple):
     groups: int = 1
     one_location: bool = True
     fills_hex: bool = False
-
-
-def hexes(metres: float) -> int:
-    return ceil(metres / HEX_M)
 
 
 def is_braced(scene: Scene) -> bool:
@@ -69,11 +66,6 @@ def burst_of(weapon: Sheet[Weapon], scene: Scene, rules: Rules) -> Burst:
     return max(rows, key=lambda row: (row.rounds, row.least_rpm), default=SINGLE_SHOT)
 
 
-def range_penalty(range_m: float, range_mod: float) -> int:
-    """The first Range Mod of distance is free."""
-    return max(ceil(hexes(range_m) / range_mod) - 1, 0)
-
-
 def ocv(m: Matchup, burst: Burst, volleys: int, pattern: Pattern, rules: Rules) -> int:
     weapon, scene = m.weapon, m.scene
     total: int = nearest(m.shooter["dex"] / 3) + m.shooter["ocv_levels"]
@@ -94,12 +86,12 @@ def ocv(m: Matchup, burst: Burst, volleys: int, pattern: Pattern, rules: Rules) 
     traced = scene.tracers and autofire and ceil(burst.rounds * volleys / 4) > 2
     settled = is_set(scene) or traced
     total += rules.set_ocv * settled
-    manoeuvres = is_braced(scene) + settled
-    sights = SIGHTS[weapon["sights"] if rules.sights else "none"]
-    range_mod = (weapon["range_mod"] + floor(sights.hexes * manoeuvres)) * 2**manoeuvres
+    sights = weapon["sights"] if rules.sights else "none"
+    aimed = aim(weapon["range_mod"], sights, is_braced(scene) + settled)
+    range_mod: float = aimed.range_mod
     if autofire:
         range_mod *= 3 / 4 if steadied else 1 / 2
-    total += sights.ocv * manoeuvres - range_penalty(scene.range_m, range_mod)
+    total += aimed.ocv - range_penalty(scene.range_m, range_mod)
 
     if scene.double_fire and volleys == 2 and burst.rounds == 1:
         total -= 2
@@ -119,21 +111,6 @@ def arc_penalty(width: int, rules: Rules) -> int:
     return 2 * width if rules.arc_penalty == "linear" else round_log(4 * log2(width), rules)
 
 
-def delay_penalty(seconds: float, rules: Rules) -> int:
-    """Time to target (§6)."""
-    return round_log(log2(seconds), rules) if seconds > 1 else 0
-
-
-def velocity_dcv(mps: float, rules: Rules) -> int:
-    """The least DCV of a moving target (§5)."""
-    return round_log(2 * log2(mps / HEX_M), rules) if mps > HEX_M else 0
-
-
-def encumbrance(load_kg: float, strength: int, best_dcv: int) -> int:
-    """DCV lost to a load (§3)."""
-    return floor(load_kg * best_dcv / (25 * 2 ** (strength / 5)))
-
-
 class Dcv(NamedTuple):
     alert: int
     stunned: int
@@ -144,9 +121,9 @@ def dcv(m: Matchup, pattern: Pattern, rules: Rules) -> Dcv:
     target, scene = m.target, m.scene
     basic, levels = nearest(target["dex"] / 3), target["dcv_levels"]
     load_kg = scene.target_load_kg + sum(layer.entry.weight_kg or 0 for layer in m.armour)
-    burden = encumbrance(load_kg, target["str"], basic + levels)
+    burden = dcv_penalty(load_kg, target["str"], basic + levels)
     if rules.level_limit and m.weapon.entry.kind != "melee" and m.weapon["speed_class"] > 0:
-        levels = min(levels, basic // 2)  # §4
+        levels = min(levels, most_dcv_levels(basic))
     own = max(basic + levels - burden, 0)
     halved = ceil(own / 2)
     if m.in_duel and is_braced(scene):

@@ -1,10 +1,13 @@
 """From ballistics and body mass to Hero stats (§12.1, §14, §16)."""
 
 from functools import partial
-from math import ceil, floor, log2, pi
+from math import ceil
 
 from shootout.catalogue.entries import Armour, Fighter, Weapon
 from shootout.catalogue.stats import EntryType, Spec
+from shootout.systems.asmrb import ballistics, sights
+from shootout.systems.asmrb.arithmetic import round_log
+from shootout.systems.asmrb.ignorance import damage_ignorance
 from shootout.systems.asmrb.switches import SIGHTS, Rules
 from shootout.systems.sheet import Sheet, nearest
 
@@ -42,20 +45,15 @@ SPECS: dict[EntryType, dict[str, Spec]] = {
     },
 }
 
-BY_KIND = {  # OCV, Range Mod, sights
-    "handgun": (1, 2, "fixed"),
-    "smg": (2, 3, "battle"),
-    "shotgun": (1, 3, "fixed"),
-    "rifle": (1, 5, "standard"),
-    "machine gun": (1, 9, "standard"),
-    "bow": (0, 3, "none"),
-    "thrown": (0, 2, "none"),
+BY_KIND = {  # OCV, Range Mod, sights, and §12.1's procedure
+    "handgun": (1, 2, "fixed", "pistol"),
+    "smg": (2, 3, "battle", "submachine gun"),
+    "shotgun": (1, 3, "fixed", "submachine gun"),
+    "rifle": (1, 5, "standard", "rifle"),
+    "machine gun": (1, 9, "standard", "machine gun"),
+    "bow": (0, 3, "none", "submachine gun"),
+    "thrown": (0, 2, "none", "pistol"),
 }
-
-
-def round_log(number: float, rules: Rules) -> int:
-    """Down, unless the fraction is over .9 (§16.11)."""
-    return floor(number) + (number - floor(number) > rules.round_up_above)
 
 
 def fill_weapon(sheet: Sheet[Weapon], rules: Rules) -> None:
@@ -63,7 +61,9 @@ def fill_weapon(sheet: Sheet[Weapon], rules: Rules) -> None:
     if weapon.calibre_mm and weapon.mass_g and weapon.velocity_mps:
         _ballistics(sheet, weapon.mass_g, weapon.calibre_mm / 10, weapon.velocity_mps, rules)
     if weapon.projectiles > 1:
-        sheet.formula("groups", log2(weapon.projectiles) + 1, partial(round_log, rules=rules))
+        sheet.formula(
+            "groups", ballistics.groups(weapon.projectiles), partial(round_log, rules=rules)
+        )
     if "groups" in sheet:
         sheet.house(damage_range=rules.damage_range)
     if "dc" not in sheet:
@@ -71,53 +71,37 @@ def fill_weapon(sheet: Sheet[Weapon], rules: Rules) -> None:
 
     by_muscle = weapon.kind in ("melee", "thrown", "bow")
     velocity = weapon.velocity_mps or (0 if by_muscle else rules.speed_class_1_mps)
-    steps = rules.speed_class_1_mps, rules.speed_class_2_mps, rules.speed_class_3_mps
-    sheet.house(speed_class=sum(velocity >= step for step in steps))
+    sheet.house(speed_class=ballistics.speed_class(velocity, rules))
     sheet.house(piercing=0, stun_mod=0, normal=False)
     if weapon.kind == "melee":
         sheet.house(ocv=0, reload=0)
         return
-    ocv, range_mod, sights = BY_KIND[weapon.kind]
-    sheet.house(ocv=ocv, range_mod=range_mod, sights=sights)
+    ocv, range_mod, fitted, procedure = BY_KIND[weapon.kind]
+    sheet.house(ocv=ocv, range_mod=range_mod, sights=fitted)
     if not by_muscle:
         sheet.house(
             action="automatic", brake="none", bipod=weapon.kind == "machine gun", salvo=False
         )
     sheet.house(reload=2 if "action" in sheet and sheet["action"] == "manual" else 1)
     if weapon.effective_range_m:
-        raw = _range_mod(sheet, weapon.effective_range_m)
+        raw = sights.range_mod(weapon.effective_range_m, procedure, sheet["ocv"], sheet["sights"])
         sheet.formula("range_mod", raw, lambda hexes: max(round_log(hexes, rules), 1))
 
 
 def _ballistics(sheet: Sheet[Weapon], grams: float, cm: float, mps: float, rules: Rules) -> None:
     construction = sheet.entry.construction
     rounded = partial(round_log, rules=rules)
-    sheet.formula("dc", log2(grams * mps**2 / 2000 / rules.dc_joules), rounded)
+    sheet.formula("dc", ballistics.damage_class(ballistics.joules(grams, mps), rules), rounded)
 
     core = rules.steel_core_piercing if construction == "armour-piercing" else 0
-    sheet.formula("piercing", 3 * log2(8 * grams / (11 * pi * cm**3)) + core, rounded)
+    sheet.formula("piercing", ballistics.piercing(grams, cm) + core, rounded)
 
     hard_ball = construction == "ball" and rules.ball_stun == "hard"
     if hard_ball or construction in ("armour-piercing", "shot"):
-        stun_mod = log2(2 * cm**2)
+        stun_mod = ballistics.hard_stun_mod(cm)
     else:
-        stun_mod = log2(8 * grams / (11 * pi * cm)) + (construction == "expanding")
+        stun_mod = ballistics.soft_stun_mod(grams, cm) + (construction == "expanding")
     sheet.formula("stun_mod", stun_mod, rounded)
-
-
-def _range_mod(sheet: Sheet[Weapon], effective_m: float) -> float:
-    """§12.1's four procedures."""
-    kind, sights = sheet.entry.kind, SIGHTS[sheet["sights"]]
-    ocv = max(sheet["ocv"] + 2 * sights.ocv, 0)
-    if kind in ("handgun", "thrown"):
-        hexes = effective_m / (4 * (2 + ocv))
-    elif kind == "rifle":
-        hexes = effective_m / (8 * (5 + ocv))
-    elif kind == "machine gun":  # firing 10-round bursts (+4) from a bipod
-        hexes = effective_m / (8 * (5 + ocv + 4)) * 4 / 3
-    else:
-        hexes = effective_m / (8 * (2 + ocv))
-    return hexes - 2 * sights.hexes
 
 
 def fill_armour(sheet: Sheet[Armour], stops: Sheet[Weapon] | None, rules: Rules) -> None:
@@ -138,6 +122,6 @@ def fill_fighter(sheet: Sheet[Fighter], rules: Rules) -> None:
         rec=max(nearest(strength / 5) + nearest(con / 5), 1),
         stun=sheet["body"] + nearest(strength / 2) + nearest(con / 2),
     )
-    raw = log2(sheet.entry.mass_kg / 100)
+    raw = damage_ignorance(sheet.entry.mass_kg)
     sheet.formula("damage_ignorance", raw, lambda points: max(round_log(points, rules), 0))
     sheet.house(ocv_levels=0, dcv_levels=0, pain_resistance=False, speed_class=0, **{"def": 0})

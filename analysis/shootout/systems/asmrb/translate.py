@@ -10,14 +10,13 @@ from shootout.errors import NotCovered
 from shootout.systems import tables
 from shootout.systems.asmrb import aiming
 from shootout.systems.asmrb.layers import Layer, aggregate
+from shootout.systems.asmrb.movement import full_move, hexes
 from shootout.systems.asmrb.recoil import recoil_of
 from shootout.systems.asmrb.records import ATTACK, KILLING, LOCATION, NORMAL, Cell
 from shootout.systems.asmrb.rounds import TURNS_A_MINUTE
 from shootout.systems.asmrb.switches import SALVO, SEGMENTS, Rules
 from shootout.systems.sheet import Sheet, nearest
 from shootout.systems.system import Clock, Matchup, Pace, Translation
-
-RUNNING_HEXES = 6
 
 
 def clock(rules: Rules) -> Clock:
@@ -144,8 +143,7 @@ def _volleys(m: Matchup, rounds: int) -> int:
 
 def _approach(m: Matchup) -> int:
     """Full moves (§2) until a half move reaches the foe."""
-    full_move = nearest(2 * RUNNING_HEXES / m.shooter["spd"])
-    return max(ceil((aiming.hexes(m.scene.range_m) - 1) / full_move - 0.5), 0)
+    return max(ceil((hexes(m.scene.range_m) - 1) / full_move(m.shooter["spd"]) - 0.5), 0)
 
 
 @lru_cache

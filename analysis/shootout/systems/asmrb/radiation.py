@@ -1,0 +1,38 @@
+"""Shielding, the dose, and what it does to BODY for good (§17.4)."""
+
+from typing import NamedTuple
+
+from shootout.systems.asmrb.arithmetic import not_negative, positive, within
+from shootout.systems.asmrb.ballistics import highest_effect
+from shootout.systems.sheet import nearest
+
+HUMAN_MAXIMUM = 20
+
+
+class Rays(NamedTuple):
+    hard: int
+    medium: int
+    soft: int
+
+
+def shielding(kg_m2: float) -> Rays:
+    """DC stopped by a shelter that nearly encloses the target."""
+    not_negative(kg_m2=kg_m2)
+    return Rays(nearest(kg_m2 / 300), nearest(kg_m2 / 200), nearest(kg_m2 / 100))
+
+
+def dose_dc(rays: Rays, kg_m2: float = 0) -> int:
+    """Only the strongest kind that is left counts."""
+    return highest_effect(dc - off for dc, off in zip(rays, shielding(kg_m2), strict=True))
+
+
+def reduced_stat(stat: int, loss: int, maximum: int = HUMAN_MAXIMUM) -> int:
+    """A characteristic once its maximum has fallen: points above a maximum buy half as much."""
+    positive(stat=stat, maximum=maximum)
+    within(0, 10_000, loss=loss)
+    return stat - stat_drop(stat, loss, maximum)
+
+
+def stat_drop(stat: int, loss: int, maximum: int) -> int:
+    """Half of what lay between the old maximum and the new. Halves favour the character."""
+    return max(min(stat, maximum) - (maximum - loss), 0) // 2
