@@ -1,5 +1,6 @@
 """Exact distributions of dice expressions."""
 
+from collections.abc import Mapping
 from functools import cache, reduce
 from math import comb
 from typing import NamedTuple
@@ -18,9 +19,35 @@ NEGLIGIBLE = 1e-12  # an exploding die is followed until less than this is left
 
 
 class Odds(NamedTuple):
+    """The exact distribution of a whole number."""
+
     least: int
     chances: Chances  # of `least`, `least` + 1 and so on
-    cut_off: float  # the chance of explosions longer than were followed
+    cut_off: float = 0.0  # the chance of explosions longer than were followed
+
+    @classmethod
+    def of(cls, by_total: Mapping[int, float]) -> "Odds":
+        totals = range(min(by_total), max(by_total) + 1)
+        return cls(totals[0], np.array([by_total.get(total, 0.0) for total in totals]))
+
+    @property
+    def by_total(self) -> dict[int, float]:
+        """The totals that can come up, each with its chance."""
+        return {total: float(p) for total, p in enumerate(self.chances, self.least) if p > 0}
+
+    @property
+    def mean(self) -> float:
+        return sum(total * chance for total, chance in self.by_total.items())
+
+    def at_least(self, total: int) -> float:
+        return min(float(self.chances[max(total - self.least, 0) :].sum()), 1.0)
+
+    def at_most(self, total: int) -> float:
+        return min(float(self.chances[: max(total - self.least + 1, 0)].sum()), 1.0)
+
+    def __repr__(self) -> str:
+        totals = self.by_total
+        return f"<Odds of {min(totals)} to {max(totals)}, mean {self.mean:.4g}>"
 
 
 def odds(expression: Expression) -> Odds:

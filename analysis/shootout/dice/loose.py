@@ -1,0 +1,123 @@
+"""Dice for rules that run outside a fight: seeded, typed in, or thrown every way that they fall."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import count
+from typing import TypeVar
+
+from numpy import uint64
+
+from shootout.dice.exact import plain_die, sum_of
+from shootout.dice.notation import Expression, Term
+from shootout.dice.philox import Word, cut, words
+from shootout.dice.rolls import Dice, Pool, Roll, roll
+from shootout.dice.seating import dice_a_word
+from shootout.errors import InputError
+
+T = TypeVar("T")
+H = TypeVar("H", bound=Hashable)
+
+LAST_HAND = 2**32 - 1  # a trial's hands count up from 0, and these down: no die serves both
+
+
+class Loose:
+    def __init__(self) -> None:
+        self._latest: dict[Roll, Sequence[int]] = {}
+
+    def faces(self, what: Roll) -> Sequence[int]:
+        return self._latest[what]
+
+
+class Seeded(Loose):
+    """Each throw takes the next words of the row that these three numbers name."""
+
+    def __init__(self, seed: int, draw: int, seat: int = 0) -> None:
+        super().__init__()
+        calls = (words(seed, draw, LAST_HAND - seat, call) for call in count())
+        self._words: Iterator[Word] = (word for four in calls for word in four)
+
+    def throw(self, what: Roll) -> None:
+        number, sides = what.pool
+        faces = self._latest[what] = []
+        for die in range(number):
+            if die % dice_a_word(sides) == 0:
+                word = next(self._words)
+            face, word = cut(word, uint64(sides))
+            faces.append(int(face) + 1)
+
+
+class _Typed(Loose):
+    def __init__(self, faces: Iterable[int]) -> None:
+        super().__init__()
+        self.left = list(faces)
+
+    def throw(self, what: Roll) -> None:
+        number, sides = what.pool
+        faces, self.left = self.left[:number], self.left[number:]
+        if len(faces) < number:
+            raise InputError(f"The dice ran out at {what.name} ({what.pool}). Add more.")
+        if wrong := [face for face in faces if face not in range(1, sides + 1)]:
+            raise InputError(f"{what.name} is {what.pool}, and no such die shows {wrong[0]!r}.")
+        self._latest[what] = faces
+
+
+def played(rule: Callable[[Dice], T], faces: Iterable[int]) -> T:
+    """What the rule makes of just these faces, one for each die in the order that it asks."""
+    dice = _Typed(faces)
+    outcome = rule(dice)
+    if dice.left:
+        raise InputError(f"These dice were not needed: {dice.left}. Drop them.")
+    return outcome
+
+
+class _Path(Loose):
+    """Throws the totals in `path`, counted from the least, and extends it with least totals."""
+
+    def __init__(self, path: list[int], pools: Mapping[Roll, Pool]) -> None:
+        super().__init__()
+        self._path, self._pools = path, pools
+        self.chance, self.totals = 1.0, list[int]()
+
+    def throw(self, what: Roll) -> None:
+        pool, depth = self._pools.get(what, what.pool), len(self.totals)
+        if depth == len(self._path):
+            self._path.append(0)
+        self.totals.append(len(_by_total(pool)))
+        self.chance *= _by_total(pool)[self._path[depth]]
+        self._latest[what] = [pool.number + self._path[depth]]
+
+
+@cache
+def _by_total(pool: Pool) -> list[float]:
+    return list(map(float, sum_of(pool.number, plain_die(pool.sides))[pool.number :]))
+
+
+def every_way(rule: Callable[[Dice], H], pools: Mapping[Roll, Pool] = {}) -> dict[H, float]:
+    """The exact chance of each of the rule's outcomes. It must read totals only, and must end."""
+    chances: dict[H, float] = defaultdict(float)
+    path: list[int] = []
+    while True:
+        dice = _Path(path, pools)
+        outcome = rule(dice)
+        chances[outcome] += dice.chance
+        while path and path[-1] + 1 == dice.totals[len(path) - 1]:
+            path.pop()
+        if not path:
+            return dict(chances)
+        path[-1] += 1
+
+
+def total(expression: Expression, dice: Dice) -> int:
+    """Roll the expression: each die, with its explosions, before the next."""
+    return expression.constant + sum(_term(term, dice) for term in expression.terms)
+
+
+def _term(term: Term, dice: Dice) -> int:
+    die, shown = Roll("a die", f"d{term.sides}"), []
+    for _ in range(term.number):
+        shown.append(face := roll(dice, die))
+        while term.explodes_from is not None and face >= term.explodes_from:
+            shown[-1] += (face := roll(dice, die))
+    kept = sorted(shown, reverse=term.keep > 0)[: abs(term.keep)]
+    return term.sign * -(-sum(kept) // term.divisor)

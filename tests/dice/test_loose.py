@@ -1,0 +1,62 @@
+"""Dice outside a fight."""
+
+from collections import Counter
+
+import icepool
+import pytest
+from pytest import approx
+from scipy.stats import chisquare
+
+from shootout import InputError
+from shootout.dice.exact import odds
+from shootout.dice.loose import Seeded, every_way, played, total
+from shootout.dice.notation import parse
+from shootout.dice.rolls import Roll, roll
+
+D6, THREE_D4 = Roll("first", "d6"), Roll("second", "3d4")
+
+
+def branching(dice):
+    first = roll(dice, D6)
+    return first if first < 5 else roll(dice, THREE_D4)
+
+
+def test_every_way_weighs_a_rule_that_branches():
+    twin = icepool.d6.map(lambda first: first if first < 5 else 3 @ icepool.d4)
+    assert every_way(branching) == approx({n: float(twin.probability(n)) for n in twin})
+
+
+@pytest.mark.parametrize("text", ["4d6kh3", "2d20kl1 - 1d4", "2d6!/2 + 3", "3d4!>=3kh2"])
+def test_seeded_totals_follow_the_exact_odds(text):
+    expression, throws = parse(text), 3000
+    exact, dice = odds(expression), Seeded(1, 0)
+    rolled = Counter(total(expression, dice) for _ in range(throws))
+    common = {value: p for value, p in exact.by_total.items() if p * throws > 10}
+    seen, expected = [rolled[value] for value in common], [p * throws for p in common.values()]
+    rest = throws - sum(seen), throws - sum(expected)
+    assert chisquare([*seen, rest[0]], [*expected, rest[1]]).pvalue > 0.001
+
+
+def test_seeded_dice_depend_on_seed_draw_and_seat_alone():
+    def row(*key):
+        dice = Seeded(*key)
+        return tuple(roll(dice, D6) for _ in range(20))
+
+    assert row(1, 0, 0) == row(1, 0, 0)
+    assert len({row(1, 0, 0), row(2, 0, 0), row(1, 1, 0), row(1, 0, 1)}) == 4
+
+
+@pytest.mark.parametrize(
+    ("faces", "fault"), [([5, 1, 1], "ran out"), ([7], "shows 7"), ([1, 2], "not needed")]
+)
+def test_typed_dice_must_fit_the_rule(faces, fault):
+    assert played(branching, [5, 1, 2, 4]) == 7
+    with pytest.raises(InputError, match=fault):
+        played(branching, faces)
+
+
+def test_the_tails_of_odds():
+    two = odds(parse("2d6"))
+    assert [two.at_least(n) for n in (-5, 2, 12, 13)] == approx([1, 1, 1 / 36, 0])
+    assert [two.at_most(n) for n in (-5, 2, 12, 99)] == approx([0, 1 / 36, 1, 1])
+    assert repr(two) == "<Odds of 2 to 12, mean 7>"
