@@ -20,7 +20,7 @@ def by_range(result: Comparison, event: str = "hit", figure: Figure | None = Non
             "or --range-m 5 --range-m 25 --range-m 100."
         )
     each = "hits" if result.per_hit else "attacks"
-    noise = "" if result.exact else "; bands are dice noise"
+    noise = "" if result.exact else f"; bands are {result.noise}"
     caption = f"Per cent of {each} on a fresh target{noise}. {result.setting()}"
     headline = f"The chance of '{event}', by range"
     figure, panels = match_ups(result, headline, caption, [], figure, "range_m")

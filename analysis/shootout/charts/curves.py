@@ -33,7 +33,7 @@ TIME_TICKS = {0: "0", 10: "10 s", 60: "1 min", 600: "10 min", 3 * 3600: "3 h"}
 def survival(result: Fights, figure: Figure | None = None, by: str = "attacks") -> Figure:
     """The share of fights still going, `by` "attacks", "rounds" or "seconds"."""
     curves = result.survival(by)
-    caption = f"Per cent of fights still going; bands are dice noise. {result.setting()}"
+    caption = f"Per cent of fights still going; bands are {result.noise}. {result.setting()}"
     if by == "seconds":
         caption += f" {result.clocks()}"
     figure, panels = match_ups(result, "How long the target lasts", caption, [], figure)

@@ -47,7 +47,7 @@ def distribution(
     row_of, labels = rows_of(result, MOST_ROWS)
     each, few = "hit" if result.per_hit else "attack", len(labels) <= MOST_TICKED
     headline = f"The chance that one {each} does {'at least' if at_least else 'exactly'} this much"
-    noise = "" if result.exact else " Whiskers are dice noise."
+    noise = "" if result.exact else f" Whiskers are {result.noise}."
     caption = f"Each system has its own units and scale.{noise} {result.setting()}"
     height_in = 1.6 + max((0.8 if few else 0.3) * len(labels), 1.5)
     figure = new_chart(result, headline, caption, [], height_in, figure)

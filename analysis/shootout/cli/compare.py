@@ -1,10 +1,21 @@
 from typing import Any
 
 import shootout
-from shootout.cli.options import ENTRIES, RUN, SCENE, ChartFile, Form, Format, Show, present, taking
+from shootout.cli.options import (
+    ENTRIES,
+    POPULATION,
+    RUN,
+    SCENE,
+    ChartFile,
+    Form,
+    Format,
+    Show,
+    present,
+    taking,
+)
 
 
-@taking(ENTRIES, SCENE, RUN)
+@taking(ENTRIES, SCENE, POPULATION, RUN)
 def compare(
     show: Show = None, chart: ChartFile = None, form: Format = Form.table, **options: Any
 ) -> None:

@@ -5,6 +5,7 @@ from shootout.cli.options import (
     CARE,
     DUEL,
     ENTRIES,
+    POPULATION,
     RUN,
     SCENE,
     ChartFile,
@@ -16,7 +17,7 @@ from shootout.cli.options import (
 )
 
 
-@taking(ENTRIES, DUEL, CARE, SCENE, RUN)
+@taking(ENTRIES, DUEL, CARE, SCENE, POPULATION, RUN)
 def duel(
     show: Show = None, chart: ChartFile = None, form: Format = Form.table, **options: Any
 ) -> None:

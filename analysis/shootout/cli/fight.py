@@ -4,6 +4,7 @@ import shootout
 from shootout.cli.options import (
     ENTRIES,
     FIGHT,
+    POPULATION,
     RUN,
     SCENE,
     ChartFile,
@@ -15,7 +16,7 @@ from shootout.cli.options import (
 )
 
 
-@taking(ENTRIES, FIGHT, SCENE, RUN)
+@taking(ENTRIES, FIGHT, SCENE, POPULATION, RUN)
 def fight(
     show: Show = None, chart: ChartFile = None, form: Format = Form.table, **options: Any
 ) -> None:

@@ -115,6 +115,9 @@ AFTERMATH = {
     "after": option(str, "hit|attack|fight", "What came before. Default: hit."),
     "times_s": option(list[float], "S", "When to look. Default: 0 s to 12 hours."),
 }
+POPULATION = {
+    "characters": option(int, "N", "Draws of a fighter such as 'rolled'. Default: 1000."),
+}
 SEED = {"seed": option(int, "K", "Default: 1.")}
 RUN = {
     "exact": flag("--exact", "Solve exactly in place of simulating."),

@@ -22,11 +22,11 @@ class Duels(Result):
         columns = {
             k: v for name, n in counts.items() for k, v in self.share(f"p_{name}", n).items()
         }
-        columns |= spans.percentile("median_seconds", seconds, trials, 0.5)
-        columns |= spans.percentile("p90_seconds", seconds, trials, 0.9)
-        columns |= spans.mean("mean_seconds", seconds, len(trials))
+        columns |= spans.percentile("median_seconds", seconds, trials, 0.5, self.worth)
+        columns |= spans.percentile("p90_seconds", seconds, trials, 0.9, self.worth)
+        columns |= spans.mean("mean_seconds", seconds, len(trials), self.worth)
         for toll in (f"{side}_{what}" for what in ("casualties", "deaths") for side in SIDES):
-            columns |= spans.mean(f"mean_{toll}", self.rows(toll), len(trials))
+            columns |= spans.mean(f"mean_{toll}", self.rows(toll), len(trials), self.worth)
         return columns
 
     @property

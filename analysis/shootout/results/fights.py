@@ -22,9 +22,9 @@ class Fights(Result):
         columns: dict[str, Any] = {}
         for span in SPANS:
             ended = self._ended(span)
-            columns |= spans.percentile(f"median_{span}", ended, trials, 0.5)
-            columns |= spans.percentile(f"p90_{span}", ended, trials, 0.9)
-            columns |= spans.mean(f"mean_{span}_when_ended", ended, len(trials))
+            columns |= spans.percentile(f"median_{span}", ended, trials, 0.5, self.worth)
+            columns |= spans.percentile(f"p90_{span}", ended, trials, 0.9, self.worth)
+            columns |= spans.mean(f"mean_{span}_when_ended", ended, len(trials), self.worth)
         attacks, caps = self.histogram("attacks", self._caps().max() + 1), self._caps()
         down_by = np.cumsum(attacks[:, 1:], axis=1) / np.maximum(trials, 1)[:, None]
         lists = [
@@ -47,7 +47,8 @@ class Fights(Result):
         frame = self.cells.loc[rows["cell"], [*self.keys, "trials"]].reset_index(drop=True)
         trials = frame["trials"].to_numpy()
         going = trials - rows.groupby("cell")["count"].cumsum().to_numpy()
-        return frame.assign(**{by: rows["value"].to_numpy()}, **share("p", going, trials))
+        chances = share("p", going, trials, self.worth[rows["cell"]])
+        return frame.assign(**{by: rows["value"].to_numpy()}, **chances)
 
     def shown(self) -> tuple[str, dict[str, list[str]]]:
         frame = self.frame

@@ -10,6 +10,7 @@ Floats = NDArray[np.float64]
 
 LEVEL = 0.95
 METHOD = "95% Clopper-Pearson; dice noise only"
+POPULATION_METHOD = "95% Korn-Graubard; dice noise and the drawing of characters"
 
 
 def interval(count: ArrayLike, trials: ArrayLike, level: float = LEVEL) -> tuple[Floats, Floats]:
@@ -21,11 +22,16 @@ def interval(count: ArrayLike, trials: ArrayLike, level: float = LEVEL) -> tuple
     return low, high
 
 
-def share(name: str, count: Floats, trials: NDArray[Any]) -> dict[str, Floats]:
-    """Columns `name`, `name_lo` and `name_hi`. With no trials, `count` is an exact chance."""
+def share(
+    name: str, count: Floats, trials: NDArray[Any], worth: Floats | float = 1.0
+) -> dict[str, Floats]:
+    """Columns `name`, `name_lo` and `name_hi`. With no trials, `count` is an exact chance.
+
+    Each trial is `worth` so much of an independent one.
+    """
     exact = trials == 0
     chance = np.clip(count / np.where(exact, 1, trials), 0, 1)
-    low, high = interval(count, trials)
+    low, high = interval(count * worth, trials * worth)
     return {
         name: chance,
         f"{name}_lo": np.where(exact, chance, low),

@@ -73,6 +73,18 @@ class Result:
     def exact(self) -> bool:
         return bool(self.provenance["exact"])
 
+    @cached_property
+    def worth(self) -> Floats:
+        """By cell, what a trial counts for in intervals: under 1 where trials share characters."""
+        trials = self.cells["trials"].astype(float)
+        effective = self.cells.get("effective_trials", trials).astype(float)
+        return np.asarray((effective / trials).fillna(1), np.float64)
+
+    @property
+    def noise(self) -> str:
+        """What the intervals allow for."""
+        return "dice noise" if (self.worth == 1).all() else "dice and character noise"
+
     @property
     def measures(self) -> list[str]:
         by_system = self.provenance["measures"].values()
@@ -113,7 +125,7 @@ class Result:
         return table
 
     def share(self, name: str, count: Floats) -> dict[str, Floats]:
-        return share(name, count, self.cells["trials"].to_numpy())
+        return share(name, count, self.cells["trials"].to_numpy(), self.worth)
 
     def distribution(self, measure: str) -> pd.DataFrame:
         """A row for each cell and each value that came up, with its chance `p` and interval."""
@@ -123,7 +135,7 @@ class Result:
         frame = self.cells.loc[rows["cell"], [*self.keys, "trials"]].reset_index(drop=True)
         values, counts = rows["value"].to_numpy(), rows["count"].to_numpy()
         labels = [self.label(*each, measure) for each in zip(frame["system"], values, strict=True)]
-        chances = share("p", counts, frame["trials"].to_numpy())
+        chances = share("p", counts, frame["trials"].to_numpy(), self.worth[rows["cell"]])
         return frame.assign(
             value=values, label=labels, count=None if self.exact else counts, **chances
         )
@@ -169,9 +181,11 @@ class Result:
         trials = " to ".join(
             f"{each:,}" for each in sorted({*counts.nsmallest(1), *counts.nlargest(1)})
         )
+        draws = self.cells["characters"].max() if "characters" in self.cells else 0
+        drawn = f", shared among {draws:,.0f} draws of characters" if draws > 0 else ""
         return (
-            f"{trials or 0} trials a cell, seed {self.provenance['seed']}. {made}. "
-            f"Intervals: {METHOD}."
+            f"{trials or 0} trials a cell{drawn}, seed {self.provenance['seed']}. {made}. "
+            f"Intervals: {self.provenance.get('interval', METHOD)}."
         )
 
     def house_rules(self) -> list[str]:

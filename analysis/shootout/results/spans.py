@@ -10,7 +10,9 @@ from shootout.results.tables import plus_minus
 TAIL = (1 - LEVEL) / 2
 
 
-def percentile(name: str, rows: pd.DataFrame, trials: Floats, share: float) -> dict[str, Floats]:
+def percentile(
+    name: str, rows: pd.DataFrame, trials: Floats, share: float, worth: Floats | float = 1.0
+) -> dict[str, Floats]:
     """Over all `trials`, those missing from `rows` ranking last. It is NaN if it falls among them.
 
     The interval lies between two order statistics, so it assumes nothing of the distribution.
@@ -21,19 +23,22 @@ def percentile(name: str, rows: pd.DataFrame, trials: Floats, share: float) -> d
         first = rows[reached >= rank[rows["cell"]]].groupby("cell")["value"].first()
         return first.reindex(range(len(trials))).to_numpy(float)
 
-    sizes, size_of = np.unique(np.maximum(trials, 1), return_inverse=True)
+    sizes, size_of = np.unique(np.maximum(np.rint(trials * worth), 1), return_inverse=True)
     lower, upper = (np.ceil(bdtrik(tail, sizes, share))[size_of] for tail in (TAIL, 1 - TAIL))
-    low = np.where(lower < 1, 0, at(lower))  # too few trials to rule out anything less
-    return {name: at(np.ceil(share * trials)), f"{name}_lo": low, f"{name}_hi": at(upper + 1)}
+    low = np.where(lower < 1, 0, at(lower / worth))  # too few trials to rule out anything less
+    high = at((upper + 1) / worth)
+    return {name: at(np.ceil(share * trials)), f"{name}_lo": low, f"{name}_hi": high}
 
 
-def mean(name: str, rows: pd.DataFrame, cells: int) -> dict[str, Floats]:
+def mean(
+    name: str, rows: pd.DataFrame, cells: int, worth: Floats | float = 1.0
+) -> dict[str, Floats]:
     """Over `rows` alone. The interval is the normal approximation."""
     value, count = rows["value"].to_numpy(float), rows["count"].to_numpy(float)
     n, total, squares = (np.bincount(rows["cell"], count * value**k, cells) for k in range(3))
     with np.errstate(invalid="ignore", divide="ignore"):
         middle = total / n
-        margin = -ndtri(TAIL) * np.sqrt(np.maximum(squares / n - middle**2, 0) / (n - 1))
+        margin = -ndtri(TAIL) * np.sqrt(np.maximum(squares / n - middle**2, 0) / (n - 1) / worth)
     return {
         name: middle,
         f"{name}_lo": np.maximum(middle - margin, 0),

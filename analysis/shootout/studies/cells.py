@@ -1,6 +1,6 @@
 """Runs a list of cells, each distinct job once, and gathers their counts."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from math import prod
 from typing import Any, NamedTuple
@@ -8,19 +8,24 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from shootout.catalogue import checked
 from shootout.catalogue.scenario import Scenario, Scene
 from shootout.engine import run
 from shootout.engine.job import Job
 from shootout.engine.translating import Translator
 from shootout.errors import InputError, NotCovered
+from shootout.results.intervals import POPULATION_METHOD
 from shootout.results.result import Result
 from shootout.studies.choosing import outfit_name
 from shootout.studies.kinds import Kind
+from shootout.studies.populations import DRAWS, STRIDE, Draw, Population, drawing, pooled, shares
 from shootout.studies.progress import progress
-from shootout.studies.provenance import named, provenance
+from shootout.studies.provenance import entries_in, named, provenance
 from shootout.studies.question import Question, ask
 from shootout.studies.sides import Side
 from shootout.systems.system import Measure
+
+DRAWS_AT_ONCE = 250  # a large duel's jobs take room
 
 
 class Cell(NamedTuple):
@@ -29,13 +34,33 @@ class Cell(NamedTuple):
     columns: dict[str, Any]
 
 
-def study(kind: Kind, options: Mapping[str, Any]) -> Result:
+class Asked(NamedTuple):
+    """A cell before it is planned."""
+
+    translator: Translator
+    scenario: Scenario
+    own: Mapping[str, Any]
+    keys: dict[str, Any]
+
+    @property
+    def has_population(self) -> bool:
+        people = self.scenario.shooter, self.scenario.target, *entries_in(self.own.values())
+        return any(isinstance(each, Population) for each in people)
+
+
+def study(kind: Kind, options: Mapping[str, Any], characters: int | None = None) -> Result:
+    """A study that gives no number of `characters` takes no populations."""
     question, axes = read(kind, options)
     if question.exact and kind.name != "compare":
         raise InputError(
             f"--exact solves single attacks only: the {kind.name} has too many states. "
             "Drop --exact to simulate it."
         )
+    if characters is not None:
+        draws = int(checked(DRAWS, characters, "characters"))
+        people = [*question.shooters, *question.targets, *entries_in(axes.values())]
+        if any(isinstance(each, Population) for each in people):
+            return _of_populations(kind, question, axes, draws)
     cells = list(grid(kind, question, axes))
     jobs, which = distinct_jobs(cells)
     if question.exact:
@@ -62,6 +87,10 @@ def read(kind: Kind, options: Mapping[str, Any]) -> tuple[Question, dict[str, li
 
 
 def grid(kind: Kind, question: Question, axes: Mapping[str, list[Any]]) -> Iterator[Cell]:
+    return (cell_for(kind, *each) for each in asked(question, axes))
+
+
+def asked(question: Question, axes: Mapping[str, list[Any]]) -> Iterator[Asked]:
     usual = Scene._field_defaults
     stated = [name for name, values in question.scene_axes.items() if values != [usual[name]]]
     scene_keys = list(dict.fromkeys(["range_m", "stance", *stated]))
@@ -71,7 +100,7 @@ def grid(kind: Kind, question: Question, axes: Mapping[str, list[Any]]) -> Itera
             own = dict(zip(axes, values, strict=True))
             keys = keys_of(scenario, scene_keys) | own_keys(own)
             for translator in translators:
-                yield cell_for(kind, translator, scenario, own, keys)
+                yield Asked(translator, scenario, own, keys)
 
 
 def cell_for(
@@ -80,9 +109,13 @@ def cell_for(
     scenario: Scenario,
     own: Mapping[str, Any],
     keys: dict[str, Any],
+    draw: Draw | None = None,
 ) -> Cell:
+    """`draw` puts characters in the places of populations."""
     keys, extras = {"system": translator.system.name, **keys}, extras_of(scenario)
     try:
+        if draw:
+            scenario, own = kind.cast(draw, scenario, own)
         job, house_rules, columns = kind.plan(translator, scenario, **own)
     except NotCovered as reason:
         return Cell(keys, None, {**extras, "house_rules": None, "not_covered": str(reason)})
@@ -153,6 +186,48 @@ def counts_frame(jobs: Sequence[Job], counts: Sequence[run.Counts], which: Any) 
             "count": numbers[rows],
         }
     )
+
+
+def _of_populations(
+    kind: Kind, question: Question, axes: Mapping[str, list[Any]], draws: int
+) -> Result:
+    if question.exact:
+        raise InputError("A population is sampled, so it has no exact answer. Drop --exact.")
+    every = list(asked(question, axes))
+    with progress(len(every) * question.trials, "trials", question.progress) as advance:
+        ran = [_drawn(kind, question, each, draws, advance) for each in every]
+    cells = [cell for cell, _ in ran]
+    jobs, counts = [cell.job for cell in cells if cell.job], [each for _, each in ran if each]
+    covered = np.array([cell.job is not None for cell in cells])
+    which = np.where(covered, np.cumsum(covered) - 1, -1)
+    made = provenance(kind.name, question, jobs, {**axes, "characters": [draws]})
+    made["interval"] = POPULATION_METHOD
+    frame = cells_frame(cells, covered * question.trials)
+    return Result.of(frame, counts_frame(jobs, counts, which), made)
+
+
+def _drawn(
+    kind: Kind, question: Question, what: Asked, draws: int, advance: Callable[[int], object]
+) -> tuple[Cell, run.Counts | None]:
+    """One cell's counts, over all its draws. With no population it has one, like any cell."""
+    trials = shares(question.trials, draws if what.has_population else 1)
+    counts: list[run.Counts] = []
+    for first in range(0, len(trials), DRAWS_AT_ONCE):
+        spans = []
+        for draw, share in enumerate(trials[first : first + DRAWS_AT_ONCE], first):
+            cell = cell_for(kind, *what, drawing(what.translator.system, question.seed, draw))
+            if cell.job is None:
+                advance(sum(trials[first:]))
+                return cell, None
+            spans.append(run.Span(cell.job, draw * STRIDE, share))
+        counts += run.simulate_spans(spans, question.seed, question.threads, advance)
+    whole, worth = counts[0], question.trials
+    if what.has_population:
+        whole, worth = pooled(counts, trials, spans[0].job.measures)
+        leans_on = filter(None, (cell.columns["house_rules"], "the players' choices"))
+        cell.columns["house_rules"] = "; ".join(leans_on)
+    cell.columns.update(characters=len(trials) * what.has_population, effective_trials=worth)
+    return cell, whole
 
 
 def _solve(question: Question, jobs: list[Job], cells: Sequence[Cell]) -> list[run.Counts]:

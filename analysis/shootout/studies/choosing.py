@@ -12,6 +12,7 @@ from shootout.catalogue import (
 )
 from shootout.errors import InputError
 from shootout.studies.options import several
+from shootout.studies.populations import population_named
 
 
 def chosen(catalogue: Catalogue, entry_type: EntryType, given: Any) -> list[Any]:
@@ -19,15 +20,24 @@ def chosen(catalogue: Catalogue, entry_type: EntryType, given: Any) -> list[Any]
     for each in several(given, entry_type):
         if isinstance(each, Entry) and each.entry_type != entry_type:
             raise InputError(f"{each.name!r} is a {each.entry_type}, not a {entry_type}.")
-        is_entry = isinstance(each, Entry)
-        for entry in (
-            [conformed(each, catalogue.specs)] if is_entry else catalogue.select(entry_type, [each])
-        ):
+        for entry in _meant(catalogue, entry_type, each):
             if entries.setdefault(entry.name, entry) != entry:
                 raise InputError(
                     f"Two different {entry_type}s are named {entry.name!r}. Rename one."
                 )
     return list(entries.values())
+
+
+def _meant(catalogue: Catalogue, entry_type: EntryType, given: Any) -> Sequence[Entry]:
+    """The catalogue's names come before those of populations."""
+    if isinstance(given, Entry):
+        return [conformed(given, catalogue.specs)]
+    try:
+        return catalogue.select(entry_type, [given])
+    except InputError:
+        if entry_type == "fighter" and (population := population_named(given)):
+            return [population]
+        raise
 
 
 def layered(catalogue: Catalogue, given: Any) -> list[tuple[Armour, ...]]:

@@ -12,17 +12,19 @@ from shootout.results.comparison import Comparison
 from shootout.studies.cells import study
 from shootout.studies.kinds import Kind, Planned
 from shootout.studies.options import Options
+from shootout.studies.populations import USUAL_DRAWS
 from shootout.systems.system import System
 
 
-def compare(**options: Unpack[Options]) -> Comparison:
+def compare(*, characters: int = USUAL_DRAWS, **options: Unpack[Options]) -> Comparison:
     """The chance that one attack hits, harms, stuns, downs, kills, is fatal or disables.
 
     There is a cell for every combination of the options that are lists, in each system.
+    A fighter may be a population, such as "rolled": it is drawn afresh `characters` times.
 
     >>> compare(weapon=[".44 Magnum", "7.62x39mm"], armour=["none", "kevlar vest"]).frame
     """
-    return cast(Comparison, study(COMPARE, options))
+    return cast(Comparison, study(COMPARE, options, characters))
 
 
 def plan_attack(translator: Translator, scenario: Scenario) -> Planned:

@@ -1,6 +1,6 @@
 """Two sides fight it out."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import reduce
 from math import ceil
 from operator import or_
@@ -20,9 +20,11 @@ from shootout.studies.choosing import chosen, layered
 from shootout.studies.fight import CLOCK_COLUMNS, clock_columns, pace_rules
 from shootout.studies.kinds import Kind, Option, Planned, plain
 from shootout.studies.options import Options, Several
+from shootout.studies.populations import TARGETS, USUAL_DRAWS, Draw
 from shootout.studies.sides import Combatant, Side, read_side, read_sides, sizes
 
 Member = tuple[Fighter, Weapon, tuple[Armour, ...]]
+WHO = "target_weapon", "shooter_armour", "sides", "ally", "foe"
 
 
 def duel(
@@ -38,16 +40,18 @@ def duel(
     care: Several[str] = "none",
     delay_s: Several[float] = 10,
     max_seconds: float = 600,
+    characters: int = USUAL_DRAWS,
     **options: Unpack[Options],
 ) -> Duels:
     """Win, loss and draw for the shooter's side, with length and casualties.
 
     `weapon` is the shooter's and `armour` the target's; unstated, the other side's is the same.
     For mixed squads, `ally` and `foe` list the members of each side: "2 x soldier, M14, NIJ III".
+    A fighter may be a population, such as "rolled": it is drawn afresh `characters` times.
     The range, stance and other circumstances hold for both sides alike.
     """
-    own = {name: value for name, value in locals().items() if name != "options"}
-    return cast(Duels, study(DUEL, {**options, **own}))
+    own = {name: value for name, value in locals().items() if name not in ("options", "characters")}
+    return cast(Duels, study(DUEL, {**options, **own}, characters))
 
 
 def plan_duel(
@@ -125,6 +129,19 @@ def line_up(
     )
 
 
+def both_sides(
+    draw: Draw, scenario: Scenario, own: Mapping[str, Any]
+) -> tuple[Scenario, Mapping[str, Any]]:
+    """Each member of a side is drawn apart."""
+    allies, foes = line_up(scenario, **{name: own[name] for name in WHO})
+
+    def drawn(members: list[Member], first: int) -> Side:
+        seats = enumerate(members, first)
+        return Side(Combatant(draw(each[0], seat), *each[1:]) for seat, each in seats)
+
+    return scenario, {**own, "ally": drawn(allies, 0), "foe": drawn(foes, TARGETS)}
+
+
 DUEL = Kind(
     "duel",
     plan_duel,
@@ -145,4 +162,5 @@ DUEL = Kind(
     {"shooters": int, "targets": int, **CLOCK_COLUMNS},
     headline=("result",),
     summarised=("result", "beats", *engine.TOLLS),
+    cast=both_sides,
 )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from textwrap import fill
 from typing import Any
 
-from shootout.catalogue import Spec, checked
+from shootout.catalogue import Fighter, Spec, checked
 from shootout.catalogue.scenario import Scenario
 from shootout.engine.duel import fighter_names
 from shootout.engine.job import Job
@@ -18,6 +18,8 @@ from shootout.results.result import key_text
 from shootout.results.tables import printable
 from shootout.studies.cells import read
 from shootout.studies.known import kind_named
+from shootout.studies.populations import DRAWS, STRIDE, Draw, drawing
+from shootout.systems.system import System
 
 TRIAL = Spec("The trial's number, from 0", int, 0, 10**13)
 
@@ -42,6 +44,7 @@ def explain(
 
     `study` is "compare" (one attack), "fight", "duel" or "aftermath", and takes its options.
     `dice` has one number for each die, in the order that the rules ask for them.
+    With a population, it is the first trial of draw number `trial`.
     """
     kind = kind_named("compare" if study == "attack" else study)
     one_cell = {"weapon": ".44 Magnum", "armour": "none", **kind.defaults}
@@ -59,19 +62,29 @@ def explain(
     for translator in question.translators():
         system = translator.system
         lines.append(f"== {system.title}: {source}")
+        drawn: list[Fighter] = []
         try:
-            job, house_rules, _ = kind.plan(translator, scenario, **own)
+            cast, its_own = kind.cast(_noting(system, question.seed, number, drawn), scenario, own)
+            job, house_rules, _ = kind.plan(translator, cast, **its_own)
         except NotCovered as reason:
             lines += [f"Not covered: {reason}.", ""]
             continue
+        if drawn and number >= DRAWS.most:
+            raise InputError(f"With a population, trial names a draw. Give under {DRAWS.most:,}.")
+        first = number * STRIDE if drawn else number
         rolled = (
-            SeededDice(job, question.seed, number) if dice is None else TypedDice(job, _faces(dice))
+            SeededDice(job, question.seed, first) if dice is None else TypedDice(job, _faces(dice))
         )
         row, log = Narrator(job, _names(job)).tell(rolled)
         result = results[system.name] = {
             measure.name: measure.labels[value] if measure.labels else value
             for measure, value in zip(job.measures, row, strict=True)
         }
+        for fighter in drawn:
+            stats = (
+                f"{name} {stat.value}" for name, stat in translator.sheet(fighter).stats.items()
+            )
+            lines += _wrapped(f"Drawn from {fighter.name}: {', '.join(stats)}")
         lines += [*_setting(translator, scenario, job), "", *log, ""]
         lines += _wrapped("Result: " + ", ".join(f"{k} {v}" for k, v in result.items()))
         if house_rules:
@@ -80,6 +93,15 @@ def explain(
             lines.append(f"Dice not used: {' '.join(map(str, rolled.left))}")
         lines.append("")
     return Replay(lines[:-1], results)
+
+
+def _noting(system: System, seed: int, draw: int, drawn: list[Fighter]) -> Draw:
+    def noted(fighter: Fighter, seat: int) -> Fighter:
+        if (member := drawing(system, seed, draw)(fighter, seat)) is not fighter:
+            drawn.append(member)
+        return member
+
+    return noted
 
 
 def _names(job: Job) -> list[str]:

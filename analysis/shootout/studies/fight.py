@@ -12,6 +12,7 @@ from shootout.results.fights import Fights
 from shootout.studies.cells import study
 from shootout.studies.kinds import Kind, Planned, plain
 from shootout.studies.options import Options
+from shootout.studies.populations import USUAL_DRAWS
 
 CLOCK_COLUMNS = {"action_s": float, "beat_s": float, "clock": str}
 UNTIL = plain("down", Spec("What ends the fight", str, words=engine.GOALS))
@@ -22,13 +23,16 @@ def fight(
     *,
     until: str | Sequence[str] = "down",
     max_attacks: int = 100,
+    characters: int = USUAL_DRAWS,
     **options: Unpack[Options],
 ) -> Fights:
     """How many attacks, rounds of ammunition and seconds it takes. The target never hits back.
 
     A fight that is still going after `max_attacks` counts toward `p_never`.
+    A fighter may be a population, such as "rolled": it is drawn afresh `characters` times.
     """
-    return cast(Fights, study(FIGHT, {**options, "until": until, "max_attacks": max_attacks}))
+    given = {**options, "until": until, "max_attacks": max_attacks}
+    return cast(Fights, study(FIGHT, given, characters))
 
 
 def plan_fight(translator: Translator, scenario: Scenario, until: str, max_attacks: int) -> Planned:

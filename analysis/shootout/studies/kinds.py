@@ -4,8 +4,12 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from shootout.catalogue import Catalogue, Spec, checked
+from shootout.catalogue.scenario import Scenario
 from shootout.engine.job import Job
 from shootout.studies.options import several
+from shootout.studies.populations import TARGETS, Draw
+
+Cast = Callable[[Draw, Scenario, Mapping[str, Any]], tuple[Scenario, Mapping[str, Any]]]
 
 
 class Planned(NamedTuple):
@@ -20,6 +24,13 @@ class Option(NamedTuple):
     spec: Spec | None = None
 
 
+def shooter_and_target(
+    draw: Draw, scenario: Scenario, own: Mapping[str, Any]
+) -> tuple[Scenario, Mapping[str, Any]]:
+    shooter, target = draw(scenario.shooter, 0), draw(scenario.target, TARGETS)
+    return scenario._replace(shooter=shooter, target=target), own
+
+
 class Kind(NamedTuple):
     name: str
     plan: Callable[..., Planned]  # of a translator, a scenario, and the options as keywords
@@ -28,6 +39,7 @@ class Kind(NamedTuple):
     columns: Mapping[str, type] = {}  # that its plans give
     headline: tuple[str, ...] = ()  # the measures whose chances a precision is about
     summarised: tuple[str, ...] = ()  # the measures that its result's frame is made from
+    cast: Cast = shooter_and_target  # puts one draw's characters in the places of populations
 
 
 def plain(default: Any, spec: Spec) -> Option:

@@ -9,6 +9,7 @@ from shootout.engine.translating import Translator
 from shootout.results.intervals import METHOD
 from shootout.results.result import FORMAT
 from shootout.studies.choosing import outfit_name
+from shootout.studies.populations import Population
 from shootout.studies.question import Question
 from shootout.systems.system import System
 from shootout.systems.variants import recipe
@@ -24,6 +25,7 @@ def provenance(
     layers = [layer for outfit in question.armours for layer in outfit]
     people = [*question.targets, *question.shooters]
     used = list(dict.fromkeys([*question.weapons, *layers, *people, *entries_in(options.values())]))
+    used = [entry for entry in used if not isinstance(entry, Population)]  # its name says all
     rated = [e.rated_against for e in used if isinstance(e, Armour) and e.rated_against]
     entries = dict.fromkeys([*map(question.catalogue.weapon, rated), *used])
     translators = question.translators()

@@ -8,7 +8,7 @@ from shootout.catalogue import checked
 from shootout.catalogue.entries import Armour, Fighter, Weapon
 from shootout.catalogue.scenario import Scene
 from shootout.catalogue.stats import EntryType, Spec
-from shootout.dice.rolls import Pool, Roll
+from shootout.dice.rolls import Dice, Pool, Roll
 from shootout.errors import unknown
 from shootout.systems.records import Condition, Wound
 from shootout.systems.sheet import Sheet
@@ -87,6 +87,8 @@ class System:
     """The scene fields that it has rules for: all their values (None), or only some."""
     labels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # for `explain`, by field
     coverage: Callable[[Any], Mapping[str, float]] = lambda _: {}
+    population: Callable[[str], Callable[[Dice], Fighter] | None] = lambda _: None
+    """How to make a character, if the name stands for a way of making them."""
 
     def with_switches(self, values: Mapping[str, object]) -> "System":
         specs = {switch.name: switch.spec for switch in self.rules.switches()}

@@ -1,6 +1,7 @@
 """Lead & Chrome, by James Tweedie."""
 
 from shootout.systems.leadchrome import attack, effects, records, rounds, stats, switches, translate
+from shootout.systems.leadchrome.populations import population
 from shootout.systems.system import Measure, System
 
 LOCATIONS = tuple(location.name for location in switches.LOCATIONS)
@@ -16,6 +17,7 @@ SYSTEM = System(
     translate=translate.translate,
     clock=translate.clock,
     coverage=translate.coverage,
+    population=population,
     rules=switches.Rules(),
     rolls=records.ROLLS,
     condition=records.Condition,

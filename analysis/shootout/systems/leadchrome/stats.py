@@ -40,6 +40,11 @@ def dc_step(dc: float) -> int:
     return FRACTIONS.get(table_row(dc), nearest(dc))
 
 
+def average(stat: int, other: int) -> int:
+    """A derived stat. Halves round up."""
+    return ceil((stat + other) / 2)
+
+
 def bulk_modifier(stat: int) -> int:
     """Strength adds this to melee DC, and Size takes it from the wound roll."""
     if stat >= 10:
@@ -73,7 +78,7 @@ def fill_fighter(sheet: Sheet[Fighter], rules: Rules) -> None:
     built = "strength" in sheet or "toughness" in sheet
     sheet.house(**dict.fromkeys(STATS, 6), skill=3, av=0)
     if built:
-        sheet.figured(size=ceil((sheet["strength"] + sheet["toughness"]) / 2))
+        sheet.figured(size=average(sheet["strength"], sheet["toughness"]))
     else:
         sheet.house(size=max(nearest(6 * cbrt(sheet.entry.mass_kg / 75)), 1))
-    sheet.figured(reflexes=ceil((sheet["agility"] + sheet["coordination"]) / 2))
+    sheet.figured(reflexes=average(sheet["agility"], sheet["coordination"]))

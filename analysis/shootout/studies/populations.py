@@ -1,0 +1,109 @@
+"""A fighter who is made afresh for each draw of a cell, and what the cell's trials are then worth.
+
+Trials that share a draw are not independent. As in a clustered survey (Korn and Graubard), the
+spread between draws gives an effective number of trials, and intervals are made for that many.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Any, NoReturn
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import ndtri, stdtrit
+
+from shootout.catalogue import Fighter, Spec
+from shootout.dice.loose import Seeded
+from shootout.dice.rolls import Dice
+from shootout.engine.duel import MOST_A_SIDE
+from shootout.engine.run import Counts
+from shootout.errors import InputError, NotCovered
+from shootout.results.intervals import LEVEL
+from shootout.systems import registry
+from shootout.systems.system import Measure, System
+
+USUAL_DRAWS = 1000
+DRAWS = Spec("Draws of characters", int, 30, 10_000)  # fewer would hide the rarer builds
+STRIDE = 2**44  # between the first trials of two draws, so that they share no dice
+TARGETS = MOST_A_SIDE  # the first seat on the target's side
+
+Draw = Callable[[Fighter, int], Fighter]  # who takes a fighter's place, in a seat
+
+
+class Population(Fighter):
+    """Its name is all that there is to it: a system reads from that how to make each member."""
+
+    def given(self, system: str) -> NoReturn:
+        raise InputError(
+            f"{self.name!r} is a population, with no one set of stats. Use it in compare, fight "
+            "or duel, or name a single fighter."
+        )
+
+
+def population_named(name: object) -> Population | None:
+    text = " ".join(str(name).lower().split())
+    known = any(system.population(text) for system in registry.known().values())
+    return Population(name=text) if known else None
+
+
+def drawing(system: System, seed: int, draw: int) -> Draw:
+    """A character depends on the seed, the draw and the seat alone, so cells share their people."""
+
+    def drawn(fighter: Fighter, seat: int) -> Fighter:
+        if not isinstance(fighter, Population):
+            return fighter
+        return _member(system.population, fighter.name, seed, draw, seat)
+
+    return drawn
+
+
+@lru_cache(maxsize=2 * int(DRAWS.most))
+def _member(
+    read: Callable[[str], Callable[[Dice], Fighter] | None],
+    name: str,
+    seed: int,
+    draw: int,
+    seat: int,
+) -> Fighter:
+    if not (make := read(name)):
+        raise NotCovered(f"no rules for making {name!r} characters")
+    return make(Seeded(seed, draw, seat))
+
+
+def shares(trials: int, draws: int) -> list[int]:
+    """Each draw's trials."""
+    draws = min(draws, trials)
+    return [trials // draws + (draw < trials % draws) for draw in range(draws)]
+
+
+def pooled(
+    counts: Sequence[Counts], trials: Sequence[int], measures: Sequence[Measure]
+) -> tuple[Counts, int]:
+    """All the draws' counts as one, and how many independent trials they are worth."""
+    bins = np.unique(np.concatenate([each.bins for each in counts]))
+    by_draw = np.zeros((len(counts), len(bins)), np.int64)
+    for row, each in zip(by_draw, counts, strict=True):
+        row[np.searchsorted(bins, each.bins)] = each.counts
+    whole, draws = sum(trials), len(trials)
+    if whole == draws:
+        return Counts(bins, by_draw.sum(axis=0)), whole
+
+    ends = np.searchsorted(bins, np.cumsum([measure.top + 1 for measure in measures]))[:-1]
+    parts = zip(np.split(by_draw, ends, axis=1), np.split(bins, ends), strict=True)
+    effect = max(_design_effect(part, values, np.array(trials)) for part, values in parts)
+    tail = (1 + LEVEL) / 2
+    effect *= (stdtrit(draws - 1, tail) / ndtri(tail)) ** 2  # the spread is itself an estimate
+    return Counts(bins, by_draw.sum(axis=0)), max(int(whole / effect), draws)
+
+
+def _design_effect(by_draw: NDArray[Any], values: NDArray[Any], trials: NDArray[Any]) -> float:
+    """How many times the draws multiply the variance, for the worst of one measure's figures:
+    the chance of each value, the chance of each value or less, and the mean."""
+    draws, whole, size = len(trials), trials.sum(), len(values)
+    if size < 2:
+        return 1.0
+    scores = np.column_stack([np.eye(size), np.tri(size).T[:, :-1], values - values[0]])
+    chances = by_draw.sum(axis=0) / whole
+    scores -= chances @ scores
+    between = ((by_draw @ scores) ** 2).sum(axis=0) * draws / (draws - 1)
+    return float((between / (whole * chances @ scores**2)).max(initial=1))
