@@ -28,8 +28,9 @@ if TYPE_CHECKING:
     from shootout.studies.duel import duel
     from shootout.studies.explain import explain
     from shootout.studies.fight import fight
-    from shootout.studies.lookups import dice, rules, stats
+    from shootout.studies.lookups import dice, rules
     from shootout.studies.rulesets import template, variant
+    from shootout.studies.stats import stats
 
 _HOMES = {
     "balance.diff": ("diff",),
@@ -50,7 +51,8 @@ _HOMES = {
     "studies.duel": ("duel",),
     "studies.fight": ("fight",),
     "studies.explain": ("explain",),
-    "studies.lookups": ("dice", "rules", "stats"),
+    "studies.lookups": ("dice", "rules"),
+    "studies.stats": ("stats",),
 }
 __all__ = [
     "Armour",

@@ -1,7 +1,7 @@
 import pytest
 
 from shootout.catalogue import Stat, load
-from shootout.catalogue.reading import MAX_FILE_BYTES
+from shootout.catalogue.toml import MOST_BYTES
 from shootout.errors import InputError
 
 GUN = '[[weapon]]\nname = "Épée gun"\n'
@@ -119,7 +119,7 @@ def test_all_faults_of_a_file_come_together(loaded):
 def test_a_flood_of_faults_is_cut_short(loaded):
     with pytest.raises(InputError, match="more faults") as caught:
         loaded(GUN * 500)
-    assert len(str(caught.value).splitlines()) == 21
+    assert len(str(caught.value).splitlines()) == 101
 
 
 @pytest.mark.parametrize(
@@ -131,7 +131,7 @@ def test_a_flood_of_faults_is_cut_short(loaded):
         (GUN + "mass_g = 19,4\n", "line 3.*'mass_g = 19,4'.*no unit or comma"),
         ('[weapon]\nname = "a"\n[weapon]\nname = "b"', "double brackets"),
         (b"PK\x03\x04\x00\x00", "Save it as UTF-8"),
-        (b"#" * (MAX_FILE_BYTES + 1), "limit of 5 MB"),
+        (b"#" * (MOST_BYTES + 1), "limit of 5 MB"),
     ],
     ids=["empty", "fence", "no heading", "comma", "brackets", "binary", "huge"],
 )
@@ -142,6 +142,6 @@ def test_an_unreadable_file_is_refused(loaded, content, message):
 
 def test_a_path_that_is_no_catalogue_is_refused(tmp_path, specs):
     (tmp_path / "guns.pdf").touch()
-    for name, message in [("gone.toml", "no catalogue file"), ("", "folder"), ("guns.pdf", "TOML")]:
+    for name, message in [("gone.toml", "no catalogue file"), ("", "folder"), ("guns.pdf", "toml")]:
         with pytest.raises(InputError, match=message):
             load([tmp_path / name], specs)

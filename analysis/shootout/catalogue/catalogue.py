@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, cast
 
-from shootout.catalogue.doubts import doubts, outranked
+from shootout.catalogue.doubts import named_doubts, outranked
 from shootout.catalogue.entries import MODELS, Armour, Entry, Fighter, Weapon
 from shootout.catalogue.fields import KINDS, one_of
 from shootout.catalogue.names import as_key, folded, no_such
@@ -22,6 +22,7 @@ class Catalogue:
     specs: StatSpecs = field(repr=False)
     mine: frozenset[tuple[EntryType, str]] = frozenset()  # the user's entries, by folded name
     notes: tuple[str, ...] = ()  # what the user should be told
+    revisions: tuple[tuple[Entry, Entry], ...] = ()  # before and after the settings
 
     @property
     def weapons(self) -> tuple[Weapon, ...]:
@@ -56,15 +57,21 @@ class Catalogue:
     def adding(self, entries: Iterable[Entry]) -> "Catalogue":
         """With the user's own entries, which replace any of the same names."""
         added = [conformed(entry, self.specs) for entry in entries]
+        shelved = self.shelving(added)
+        doubts = (doubt for entry in added for doubt in named_doubts(entry))
+        return replace(shelved, notes=(*shelved.notes, *doubts))
+
+    def shelving(self, added: Sequence[Entry]) -> "Catalogue":
+        """`adding`, for entries that have been checked already."""
         shelves, notes = dict(self.shelves), list(self.notes)
         for entry_type in MODELS:
             new = [entry for entry in added if entry.entry_type == entry_type]
             if new:
                 shelves[entry_type], changes = shelves[entry_type].adding(new)
                 notes += changes
-        notes += [doubt for entry in added for doubt in doubts(entry)]
         mine = self.mine | {(entry.entry_type, folded(entry.name)) for entry in added}
-        return Catalogue(shelves, self.specs, mine, tuple(notes))._with_ratings_checked(added)
+        changed = replace(self, shelves=shelves, mine=mine, notes=tuple(notes))
+        return changed._with_ratings_checked(added)
 
     def with_setting(self, setting: str, value: object, specs: StatSpecs) -> "Catalogue":
         """With "NAME.SYSTEM.STAT" or "NAME.FIELD" changed to `value`, which may be text."""
@@ -77,9 +84,14 @@ class Catalogue:
                 errors.append(error)
                 continue
             shelf = self.shelves[old.entry_type].swapping(old, new)
-            notes = dict.fromkeys((*self.notes, *doubts(new), *outranked(old, new)))
+            notes = dict.fromkeys((*self.notes, *named_doubts(new), *outranked(old, new)))
+            first = next((before for before, after in self.revisions if after is old), old)
+            others = (pair for pair in self.revisions if pair[1] is not old)
             changed = replace(
-                self, shelves={**self.shelves, old.entry_type: shelf}, notes=tuple(notes)
+                self,
+                shelves={**self.shelves, old.entry_type: shelf},
+                notes=tuple(notes),
+                revisions=(*others, (first, new)),
             )
             return changed._with_ratings_checked([new])
         raise errors[0]
@@ -91,10 +103,7 @@ class Catalogue:
         if word == "mine":
             if mine := [e for e in shelf.entries if self.is_mine(e)]:
                 return mine
-            raise InputError(
-                f"'mine' selects no {entry_type}. Give a catalogue file with an entry "
-                f"headed [[{entry_type}]]."
-            )
+            raise InputError(f"'mine' selects no {entry_type}. Give a catalogue file that has one.")
         if word.startswith("kind:"):
             if entry_type != "weapon":
                 raise InputError(f"{name!r}: only weapons have kinds. Name the {entry_type}.")

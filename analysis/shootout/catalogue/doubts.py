@@ -8,34 +8,43 @@ from shootout.catalogue.fields import BALLISTICS, FIREARMS
 
 _LEAD_G_PER_MM3 = 0.0113
 _SLOWEST_BULLET_MPS = 50
+_SLOWEST_CYCLE = 60
 _FASTEST_MPS = {"handgun": 850, "smg": 1000, "shotgun": 800, "bow": 160, "thrown": 60}
 _FASTEST_OTHERWISE_MPS = 1800
 
 
-def doubts(entry: Entry) -> Iterator[str]:
-    """What looks wrong in an entry's ballistics: most often a figure in another unit."""
+def doubts(entry: Entry) -> Iterator[tuple[str, str]]:
+    """Each field that looks wrong, and why: most often it is a figure in another unit."""
     if not isinstance(entry, Weapon):
         return
-    name, calibre, mass, speed = entry.name, entry.calibre_mm, entry.mass_g, entry.velocity_mps
-    if calibre and mass and entry.kind in FIREARMS:
-        # As a lead cylinder, a round ball is 0.7 calibres long and a rifle bullet under 4.
-        length = mass / (_LEAD_G_PER_MM3 * math.pi / 4 * calibre**3)
-        if not 0.1 <= length <= 8:
-            hint = (
-                "Were inches meant? calibre_mm is in millimetres."
-                if calibre < 2
-                else "mass_g is one projectile's mass in grams (a grain is 0.0648 g)."
-            )
-            yield f"{name}: {calibre:g} mm is no plausible calibre for {mass:g} g. {hint}"
+    calibre, mass, speed = entry.calibre_mm, entry.mass_g, entry.velocity_mps
+    if calibre and mass and entry.kind in FIREARMS and not _is_bullet(calibre, mass):
+        field, hint = "mass_g", "Give one projectile's mass, and its unit (a grain is 0.0648 g)."
+        if calibre < 2:
+            field, hint = "calibre_mm", f"Were inches meant? That is {calibre * 25.4:.4g} mm."
+        elif calibre > 100 and _is_bullet(calibre / 25.4, mass):
+            field, hint = "calibre_mm", f"Was {calibre / 25.4:.4g} mm meant, and not inches?"
+        yield field, f"{calibre:g} mm is no plausible calibre for {mass:g} g. {hint}"
     if speed and speed > _FASTEST_MPS.get(entry.kind, _FASTEST_OTHERWISE_MPS):
-        yield (
-            f"{name}: {speed:g} m/s is implausibly fast for kind {entry.kind!r}. Check the kind; "
-            f"if feet a second were meant, give {speed * 0.3048:.0f}."
-        )
+        fault = f"{speed:g} m/s is implausibly fast for kind {entry.kind!r}. Check the kind"
+        yield "velocity_mps", f"{fault}; if feet a second were meant, give {speed * 0.3048:.0f}."
     if speed and speed < _SLOWEST_BULLET_MPS and entry.kind in FIREARMS:
-        yield f"{name}: {speed:g} m/s is implausibly slow for a firearm. Give metres a second."
+        yield "velocity_mps", f"{speed:g} m/s is implausibly slow for a firearm. Check its unit."
     if entry.projectiles > 1 and entry.construction != "shot":
-        yield f'{name}: it has {entry.projectiles} projectiles. Is construction = "shot" missing?'
+        count = entry.projectiles
+        yield "projectiles", f'it has {count} projectiles. Is construction = "shot" missing?'
+    if entry.rate_of_fire and entry.rate_of_fire < _SLOWEST_CYCLE and entry.kind in FIREARMS:
+        fault = f"{entry.rate_of_fire:g} rounds a minute is implausibly slow for automatic fire."
+        yield "rate_of_fire", f"{fault} Give the cyclic rate, or nothing if it has none."
+
+
+def named_doubts(entry: Entry) -> Iterator[str]:
+    return (f"{entry.name}: {doubt}" for _, doubt in doubts(entry))
+
+
+def _is_bullet(calibre_mm: float, mass_g: float) -> bool:
+    """As a lead cylinder, a round ball is 0.7 calibres long and a rifle bullet under 4."""
+    return 0.1 <= mass_g / (_LEAD_G_PER_MM3 * math.pi / 4 * calibre_mm**3) <= 8
 
 
 def outranked(old: Entry, new: Entry) -> Iterator[str]:

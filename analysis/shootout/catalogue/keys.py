@@ -9,7 +9,7 @@ from typing import Any
 
 from shootout.catalogue.entries import MODELS
 from shootout.catalogue.names import as_key
-from shootout.catalogue.reading import Row
+from shootout.catalogue.raw import Row
 from shootout.catalogue.revising import checked_stat
 from shootout.catalogue.stats import EntryType, Source, Stat, StatSpecs, Value
 from shootout.errors import InputError, unknown

@@ -8,43 +8,61 @@ from typing import Any
 
 from shootout.catalogue.catalogue import Catalogue
 from shootout.catalogue.entries import MODELS
-from shootout.catalogue.reading import Sheet, read
-from shootout.catalogue.rows import entries_of
+from shootout.catalogue.raw import Sheet
+from shootout.catalogue.reading import Origin, read
+from shootout.catalogue.rows import entries_of, few
+from shootout.catalogue.sheets.stated import Stated
 from shootout.catalogue.shelf import Shelf
 from shootout.catalogue.stats import EntryType, StatSpecs
+from shootout.catalogue.toml import toml_sheet
 from shootout.errors import InputError
 
 _DATA = Path(__file__).parent / "data"
 _TOPICS = ("handguns", "rifles", "shotguns", "guns", "archaic", "armours", "fighters")
 
 
-def load(files: Sequence[str | Path], specs: StatSpecs) -> Catalogue:
-    """The shipped catalogue with each file's entries added in turn, so that a later file wins."""
-    catalogue = Catalogue(_shipped(), specs)
+def load(
+    files: Sequence[Origin],
+    specs: StatSpecs,
+    column: Mapping[str, Any] = {},
+    unit: Mapping[str, Any] = {},
+) -> Catalogue:
+    """The shipped catalogue with each file's entries added in turn, so that a later file wins.
+
+    `column` gives fields their headers in the sheets, and `unit` gives columns their units.
+    """
+    catalogue, stated = Catalogue(_shipped(), specs), Stated.of(column, unit)
+    faults, all_read = [], True
     for file in [files] if isinstance(files, str | Path) else files:
-        catalogue = _with_file(catalogue, Path(file).expanduser())
+        sheet = None
+        try:
+            sheet = read(file, specs, stated)
+            catalogue = _with_sheet(catalogue, sheet)
+        except InputError as error:
+            faults.append(str(error))
+            all_read &= sheet is not None
+    if faults := [*(stated.unused() if all_read else ()), *faults]:
+        raise InputError("\n".join(dict.fromkeys(faults)))
     return catalogue
 
 
-def _with_file(catalogue: Catalogue, path: Path) -> Catalogue:
-    entries, notes = entries_of(read(path), catalogue.shelves["weapon"].index, catalogue.specs)
-    if not entries:
-        raise InputError(
-            f"{path} has no entries. Start each with a line [[weapon]], [[armour]] or [[fighter]]."
-        )
+def _with_sheet(catalogue: Catalogue, sheet: Sheet) -> Catalogue:
+    entries, notes = entries_of(sheet, catalogue.shelves["weapon"].index, catalogue.specs)
     try:
-        added = replace(catalogue, notes=()).adding(entries)
+        added = replace(catalogue, notes=()).shelving(entries)
     except InputError as error:
-        raise InputError(f"{path}: {error}") from None
-    placed = tuple(f"{path}: {note}" for note in (*added.notes, *notes))
-    return replace(added, notes=catalogue.notes + placed)
+        raise InputError(f"{sheet.file}: {error}") from None
+    changes = few([f"{sheet.file}: {note}" for note in added.notes], sheet.file)
+    return replace(added, notes=(*catalogue.notes, *changes, *notes))
 
 
 @cache
 def _shipped() -> Mapping[EntryType, Shelf[Any]]:
     # One sheet, so that a name used in two of the files is an error too.
-    sheets = [read(_DATA / f"{topic}.toml") for topic in _TOPICS]
-    whole = Sheet([r for s in sheets for r in s.rows], [f for s in sheets for f in s.faults])
+    whole = Sheet("the shipped catalogue")
+    for sheet in (toml_sheet(_DATA / f"{topic}.toml") for topic in _TOPICS):
+        whole.rows += sheet.rows
+        whole.faults += sheet.faults
     entries, _ = entries_of(whole, weapons={}, specs=None)
     return {
         entry_type: Shelf(entry_type, tuple(e for e in entries if e.entry_type == entry_type))

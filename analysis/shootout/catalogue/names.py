@@ -5,12 +5,14 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from functools import lru_cache
+from itertools import islice
 
 from shootout.errors import InputError
 
 # A hyphen goes only where it joins two words, so that "Sword -1" and "Sword 1" stay apart.
 _IGNORED = re.compile(r"\s|(?<=\w)[-_\u2010-\u2015](?=\w)|^\.")
 _BRITISH = {"armor": "armour", "caliber": "calibre"}
+_MOST_COMPARED = 2000  # a suggestion is not worth seconds
 
 
 @lru_cache(maxsize=4096)
@@ -20,9 +22,28 @@ def folded(name: str) -> str:
     return _IGNORED.sub("", _british(plain))
 
 
+@lru_cache(maxsize=4096)
 def as_key(text: str) -> str:
     """A key in its standard spelling: "Caliber mm" is `calibre_mm`."""
     return _british("_".join(text.casefold().replace("-", " ").split()))
+
+
+def header_words(header: str) -> list[str]:
+    """A header's words, without case or punctuation. "and" goes too, as "&" does."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", header))
+    return [word for word in re.findall(r"[^\W_]+", _british(spaced.casefold())) if word != "and"]
+
+
+@lru_cache(maxsize=4096)
+def header_key(header: str) -> str:
+    """What is left to compare: "Lead & Chrome PEN" and "leadchrome.pen" are alike."""
+    return "".join(header_words(header))
+
+
+def listed(items: Iterable[str], most: int = 5) -> str:
+    distinct = list(dict.fromkeys(items))
+    more = len(distinct) - most
+    return ", ".join(distinct[:most]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def no_such(what: str, name: str, names: Mapping[str, str]) -> InputError:
@@ -32,11 +53,12 @@ def no_such(what: str, name: str, names: Mapping[str, str]) -> InputError:
     """
     wanted = folded(name)[:100]
     containing = [known for known in names if len(wanted) > 2 and wanted in known]
-    close = get_close_matches(wanted, names, n=5, cutoff=0.75)
+    compared = dict.fromkeys([*islice(names, _MOST_COMPARED), *islice(reversed([*names]), 100)])
+    close = get_close_matches(wanted, compared, n=5, cutoff=0.75)
     if likely := close + containing:
         mend = f"Did you mean {_first_few(names[known] for known in likely)}?"
     else:
-        nearest = get_close_matches(wanted, names, n=9, cutoff=0)
+        nearest = get_close_matches(wanted, compared, n=9, cutoff=0)
         mend = f"Add it in a catalogue file, or try {_first_few(names[n] for n in nearest)}."
     return InputError(f"Unknown {what} {name!r}. {mend}")
 

@@ -1,18 +1,20 @@
 """From a file's raw rows to entries, gathering every fault on the way."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import islice
 from typing import Any
 
-from shootout.catalogue.doubts import outranked
+from shootout.catalogue.doubts import doubts, outranked
 from shootout.catalogue.entries import MODELS, Armour, Entry, Weapon
 from shootout.catalogue.fields import BALLISTICS
 from shootout.catalogue.keys import Cells
 from shootout.catalogue.names import folded, no_such
-from shootout.catalogue.reading import Row, Sheet
+from shootout.catalogue.raw import Row, Sheet
 from shootout.catalogue.stats import EntryType, StatSpecs
 from shootout.errors import InputError
 
-MAX_FAULTS = 20
+MAX_FAULTS = 100
+MAX_NOTES = 20
 
 _INHERITED = ("kind", "construction", "projectiles", *BALLISTICS)
 
@@ -32,19 +34,43 @@ def entries_of(
         try:
             built[n] = builder.build(row, cells)
         except InputError as error:
-            cells.faults += str(error).splitlines()
+            # That a cell is lacking is no news where it could not be read.
+            lines = str(error).splitlines()
+            cells.faults += [line for line in lines if not row.unread or _path(row, line)]
             if (failures := failures + 1) > MAX_FAULTS:
                 break
 
-    faults = sheet.faults + [
-        f"{_place(row, cells)}: {fault}" for row, cells in rows for fault in cells.faults
-    ]
+    faults = [*sheet.faults, *islice(_faults(rows), MAX_FAULTS + 1)]
     if faults:
         more = ["There are more faults. Mend these first."] if len(faults) > MAX_FAULTS else []
-        raise InputError("\n".join(faults[:MAX_FAULTS] + more))
+        hints = [f"Note: {hint}" for hint in sheet.hints[:MAX_NOTES]]
+        raise InputError("\n".join(faults[:MAX_FAULTS] + more + hints))
+    notes = [*sheet.notes, *few(builder.notes, sheet.file)]
     if strays := dict.fromkeys(repr(key) for _, cells in rows for key in cells.strays):
-        builder.notes.append(f"Kept as your own columns, which no rule reads: {', '.join(strays)}.")
-    return [built[n] for n in sorted(built)], builder.notes
+        notes.append(
+            f"{sheet.file}: Kept as your own columns, which no rule reads: {', '.join(strays)}."
+        )
+    return [built[n] for n in sorted(built)], notes
+
+
+def few(notes: list[str], file: str) -> list[str]:
+    more = len(notes) - MAX_NOTES
+    return notes[:MAX_NOTES] + [f"{file}: There are {more:,} more such notes."] * (more > 0)
+
+
+def _faults(rows: list[tuple[Row, Cells]]) -> Iterator[str]:
+    for row, cells in rows:
+        for path, fault in row.unread.items():
+            if fault:
+                yield f"{_place(row, cells, path)}: {fault}"
+        for fault in cells.faults:
+            yield f"{_place(row, cells, _path(row, fault))}: {fault}"
+
+
+def _path(row: Row, fault: str) -> str:
+    """The column's path that a fault starts with, if any."""
+    path = fault.partition(":")[0]
+    return path if path in row.columns else ""
 
 
 def _turn(cells: Cells) -> tuple[bool, bool]:
@@ -52,9 +78,10 @@ def _turn(cells: Cells) -> tuple[bool, bool]:
     return cells.entry_type != "weapon", "cartridge" in cells.fields
 
 
-def _place(row: Row, cells: Cells) -> str:
+def _place(row: Row, cells: Cells, path: str = "") -> str:
     name = f" {str(cells.fields['name'])[:60]!r}" if "name" in cells.fields else ""
-    return f"{row.place} ({row.entry_type}{name})"
+    column = f", column {row.columns[path]}" if path in row.columns else ""
+    return f"{row.place} ({row.entry_type}{name}){column}"
 
 
 class _Builder:
@@ -70,7 +97,7 @@ class _Builder:
         if "cartridge" in fields:
             cartridge = self._weapon(str(fields.pop("cartridge")), "cartridge")
             entry: Entry = Weapon(**_inheriting(fields, cartridge))
-            self.notes += outranked(cartridge, entry)
+            self.notes += [f"{row.place}: {note}" for note in outranked(cartridge, entry)]
         else:
             entry = MODELS[row.entry_type](**fields)
 
@@ -82,6 +109,7 @@ class _Builder:
                 self.weapons[key] = entry
         if isinstance(entry, Armour) and entry.rated_against is not None:
             self._weapon(entry.rated_against, "rated_against")
+        self.notes += [f"{_place(row, cells, path)}: {doubt}" for path, doubt in doubts(entry)]
         return entry
 
     def _weapon(self, name: str, key: str) -> Weapon:

@@ -1,80 +1,17 @@
-"""Answers that need no trials: stats, switches and the odds of dice."""
-
-from typing import Any, Unpack
+"""Answers that need no trials: switches, and the odds of dice."""
 
 import numpy as np
 import pandas as pd
 
-from shootout.catalogue import Entry, Stat
 from shootout.dice.exact import odds
 from shootout.dice.notation import parse
-from shootout.results.result import key_text
 from shootout.results.tables import Table
-from shootout.studies.options import Options, Several
-from shootout.studies.provenance import provenance
-from shootout.studies.question import ask
+from shootout.studies.options import Several
 from shootout.studies.rulesets import systems_for
 from shootout.systems.system import System
 from shootout.version import __version__
 
-SOURCES = (
-    "Sources: user, from your file or --set; published, printed in the book; formula, by the "
-    "book's formula; house, ours where the book is silent."
-)
 LEAST_SHOWN = 1e-9
-
-
-def stats(**options: Unpack[Options]) -> Table:
-    """Each system's stats for the weapons, armours and fighters named, with their sources.
-
-    With none named: the entries of your own files if there are any, or else all.
-    """
-    question = ask(options, weapon="all")
-    catalogue = question.catalogue
-    layers = [layer for outfit in question.armours for layer in outfit]
-    stated: dict[str, list[Any]] = {
-        "weapon": question.weapons,
-        "armour": layers,
-        "armor": layers,
-        "target": question.targets,
-        "shooter": question.shooters,
-    }
-    entries: list[Entry] = [e for name, each in stated.items() if options.get(name) for e in each]
-    if not entries:
-        entries = [*catalogue.weapons, *catalogue.armours, *catalogue.fighters]
-        entries = [entry for entry in entries if catalogue.is_mine(entry)] or entries
-
-    rows, blocks, translators = [], [], question.translators()
-    for entry in dict.fromkeys(entries):
-        for translator in translators:
-            system, sheet = translator.system, translator.sheet(entry).stats
-            known = {name: sheet[name] for name in system.specs[entry.entry_type] if name in sheet}
-            if (
-                entry.entry_type != "fighter"
-                and system.key_stats
-                and not system.key_stats & {*known}
-            ):
-                known = {}
-            for name, stat in known.items():
-                rows.append((system.name, entry.entry_type, entry.name, name, *stat))
-                blocks.append((entry.name, system.name, name, key_text(stat.value), _source(stat)))
-            if not known:
-                blocks.append((entry.name, system.name, "", "not covered", ""))
-    frame = pd.DataFrame(
-        rows, columns=["system", "type", "name", "stat", *Stat._fields], dtype=object
-    )
-    shown = pd.DataFrame(blocks, columns=["name", "system", "stat", "value", "source"])
-    made = provenance("stats", question, [], {})
-    made = {"shootout": __version__, "stats": question.stats} | {
-        "switches": {name: system["switches"] for name, system in made["systems"].items()}
-    }
-    return Table("Stats in each system", frame, shown, [SOURCES], made)
-
-
-def _source(stat: Stat) -> str:
-    if stat.unrounded is None:
-        return stat.source
-    return f"{stat.source} ({stat.unrounded:.2f}{', near a rounding edge' * stat.near_edge})"
 
 
 def rules(system: Several[str | System] | None = None) -> Table:

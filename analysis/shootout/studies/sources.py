@@ -4,15 +4,8 @@ import logging
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from shootout.catalogue import (
-    Catalogue,
-    Entry,
-    load,
-)
-from shootout.studies.options import (
-    settings,
-    several,
-)
+from shootout.catalogue import Catalogue, Entry, load
+from shootout.studies.options import settings, several
 from shootout.systems import registry
 from shootout.systems.system import System
 
@@ -22,8 +15,9 @@ def catalogue_for(options: Mapping[str, Any], systems: Sequence[System]) -> Cata
     if isinstance(given, Catalogue):
         catalogue = given
     else:
-        sources = several(given, "catalogue") if given else []
-        catalogue = load([each for each in sources if not isinstance(each, Entry)], specs)
+        sources = sources_in(given)
+        files = [each for each in sources if not isinstance(each, Entry)]
+        catalogue = load(files, specs, *columns_and_units(options))
         if entries := [each for each in sources if isinstance(each, Entry)]:
             catalogue = catalogue.adding(entries)
     for setting, value in settings(options.get("set"), "set", "NAME.SYSTEM.STAT").items():
@@ -31,3 +25,15 @@ def catalogue_for(options: Mapping[str, Any], systems: Sequence[System]) -> Cata
     for note in catalogue.notes:
         logging.getLogger("shootout").warning(note)
     return catalogue
+
+
+def sources_in(given: Any) -> list[Any]:
+    """Files, DataFrames and entries, given alone or in a list."""
+    if hasattr(given, "columns"):  # a DataFrame would iterate over its headers
+        return [given]
+    return several(given, "catalogue") if hasattr(given, "shape") or given else []
+
+
+def columns_and_units(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    column, unit = (settings(options.get(name), name, "FIELD") for name in ("column", "unit"))
+    return column, unit

@@ -15,9 +15,9 @@ from shootout.catalogue.scenario import Scene, consistent
 from shootout.errors import InputError, unknown
 from shootout.studies.kinds import Kind
 from shootout.studies.known import kind_named
-from shootout.studies.options import RUN_SPECS, USUAL, several
+from shootout.studies.options import RUN_SPECS, USUAL
 from shootout.studies.rulesets import systems_for
-from shootout.studies.sources import catalogue_for
+from shootout.studies.sources import catalogue_for, sources_in
 from shootout.sweep.axes import RANGE_KEYS, ROLES, Axis, Context, read_axis
 from shootout.systems.system import System
 
@@ -33,7 +33,7 @@ SPECS = {
     "sample": Spec("Sobol points in each system", int, 1, MOST_CELLS),
     "switches": Spec("How switch axes combine", str, words=("crossed", "singly")),
 }
-KEYS = *SPECS, "catalogue", "set", "axes"
+KEYS = *SPECS, "catalogue", "column", "unit", "set", "axes"
 
 
 class Goal(NamedTuple):
@@ -87,13 +87,15 @@ def read_sweep(source: str | Path | Mapping[str, Any]) -> Sweep:
     if not top.get("axes"):
         faults.append(f'{place}: there are no axes. Add a line [axes], then say weapon = "all".')
     stated = tried("axes", _flattened, top.get("axes", {})) or {}
-    changes = tried("set", _flattened, top.get("set", {}), False)
+    tables = {k: tried(k, _flattened, top.get(k, {}), False) for k in ("set", "column", "unit")}
     stop_if_faulty()
 
     systems = tried("axes.system", systems_for, stated.pop("system", None), None, folder) or []
-    listed = several(top["catalogue"], "catalogue") if top.get("catalogue") else []
-    files = [each if isinstance(each, Entry) else folder / str(each) for each in listed]
-    sources = {"catalogue": files, "set": changes}
+    files = [
+        folder / Path(each).expanduser() if isinstance(each, str) else each
+        for each in sources_in(top.get("catalogue"))
+    ]
+    sources = {"catalogue": files, **tables}
     catalogue = tried("catalogue" if files else "set", catalogue_for, sources, systems)
     stop_if_faulty()
     assert catalogue

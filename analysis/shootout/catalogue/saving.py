@@ -1,0 +1,107 @@
+"""Writes a user's sheet out again, with the changes that were made to its entries."""
+
+import logging
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from shootout.catalogue.catalogue import Catalogue
+from shootout.catalogue.entries import Entry
+from shootout.catalogue.reading import Origin, is_toml
+from shootout.catalogue.revising import own_fields
+from shootout.catalogue.sheets.columns import DERIVED
+from shootout.catalogue.sheets.editing import Editor
+from shootout.catalogue.sheets.formats import WORKBOOKS, opened
+from shootout.catalogue.sheets.grid import Book
+from shootout.catalogue.sheets.stated import Stated
+from shootout.catalogue.sheets.tables import Table, rows_of, tables_in
+from shootout.catalogue.sheets.writing import written
+from shootout.catalogue.stats import Value
+from shootout.errors import InputError
+from shootout.files import write_whole
+
+Changes = Mapping[Entry, Mapping[str, Any]]  # each revised entry's new values, by path
+
+
+class _Found(NamedTuple):
+    book: Book
+    tables: list[Table]
+    entries: list[list[Entry]]  # of each table
+
+
+def save(
+    origins: Sequence[Origin],
+    catalogue: Catalogue,
+    stated: Stated,
+    out: Path,
+    stats_of: Callable[[Entry], Mapping[str, Value]],
+    add_stats: bool,
+) -> None:
+    """The sheet that holds the revised entries. `stats_of` fills its columns of derived stats."""
+    changes = {new: found for old, new in catalogue.revisions if (found := dict(_new(old, new)))}
+    book, tables, entries = _chosen(origins, catalogue, stated, changes)
+    editor = Editor()
+    for table, listed in zip(tables, entries, strict=True):
+        for at, entry in enumerate(listed):
+            for path, value in changes.get(entry, {}).items():
+                editor.state(table, at, path, value)
+        # Derived columns from an earlier run must not go stale.
+        headers = [column.header for column in table.layout.columns]
+        paths = [each.removeprefix(DERIVED) for each in headers if each.startswith(DERIVED)]
+        if paths or add_stats:
+            stats = [stats_of(entry) for entry in listed]
+            paths += [path for each in stats for path in each] if add_stats else []
+            editor.derive(table, {p: [s.get(p) for s in stats] for p in dict.fromkeys(paths)})
+    data = written(book, tables, editor.edits, out)
+    write_whole(out, lambda draft: draft.write_bytes(data))
+    if book.form in WORKBOOKS and out.suffix.casefold() != book.form:
+        _warn(f"{out} has the values of {book.file}, but not its formulas or formatting.")
+    elif changes and any("is a formula" in grid.locked.values() for grid in book.grids):
+        _warn(f"{out} has formulas, with their old values. Open it, recalculate and save.")
+
+
+def _new(old: Entry, new: Entry) -> Iterator[tuple[str, Any]]:
+    for field in own_fields(type(new)):
+        if getattr(old, field) != getattr(new, field):
+            yield field, getattr(new, field)
+    for system, table in new.stats.items():
+        for name, stat in table.items():
+            if old.given(system).get(name) != stat:
+                yield f"{system}.{name}", stat.value
+
+
+def _chosen(
+    origins: Sequence[Origin], catalogue: Catalogue, stated: Stated, changes: Changes
+) -> _Found:
+    found = []
+    for origin in (each for each in origins if not is_toml(each)):
+        book = opened(origin, catalogue.specs, stated)
+        tables, _ = tables_in(book, catalogue.specs, stated)
+        found.append(_Found(book, tables, [_entries(table, catalogue) for table in tables]))
+    if not found:
+        raise InputError(
+            "out writes your sheet back, and none is given. "
+            "Add a CSV, TSV, xlsx, ods or JSON file, or a DataFrame, as the catalogue."
+        )
+    # A later sheet's entry replaces an earlier one's.
+    homes = {e: n for n, each in enumerate(found) for listed in each.entries for e in listed}
+    for entry in changes:
+        if entry not in homes:
+            raise InputError(
+                f"{entry.name!r} is not in your sheet, so its change could not be written. "
+                "Give it a row there, or drop that setting."
+            )
+    wanted = {homes[entry] for entry in changes} or {*range(len(found))}
+    if len(wanted) > 1:
+        files = " and ".join(found[n].book.file for n in sorted(wanted))
+        raise InputError(f"out writes one sheet, not {files}. Revise them one at a time.")
+    return found[wanted.pop()]
+
+
+def _entries(table: Table, catalogue: Catalogue) -> list[Entry]:
+    shelf = catalogue.shelves[table.layout.entry_type]
+    return [shelf.find(str(row.cells["name"])) for row in rows_of(table, table.marks())]
+
+
+def _warn(message: str) -> None:
+    logging.getLogger("shootout").warning(message)

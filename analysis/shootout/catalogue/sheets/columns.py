@@ -1,0 +1,240 @@
+"""Which field or stat each column of a table holds, and in what unit."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from typing import Any
+
+from shootout.catalogue.fields import BALLISTICS
+from shootout.catalogue.names import as_key, header_key
+from shootout.catalogue.sheets.grid import is_blank, letters
+from shootout.catalogue.sheets.headers import Fit, Meaning, Vocabulary, stem
+from shootout.catalogue.sheets.numbers import typed
+from shootout.catalogue.sheets.units import Unit, choices, own_unit, unit_named
+from shootout.catalogue.stats import EntryType
+from shootout.errors import unknown
+
+DERIVED = "derived."  # heads a column that Shootout wrote, and never reads
+_USUAL_UNITS = {"mass_g": "grains", "velocity_mps": "ft/s", "calibre_mm": "mm"}
+_DOUBTS = {
+    "mass_g": "grams or grains",
+    "velocity_mps": "m/s or ft/s",
+    "calibre_mm": "mm or inches",
+}
+
+
+@dataclass
+class Column:
+    index: int
+    header: str
+    cells: list[Any]
+    path: str = ""  # empty for a column of the user's own
+    fit: Fit = Fit.LOOSE
+    unit: Unit | None = None
+    faulty: bool = False  # its fault is told once, and not for each cell
+
+    @property
+    def label(self) -> str:
+        return repr(self.header[:60]) if self.header else letters(self.index)
+
+    @property
+    def filled(self) -> list[Any]:
+        return [cell for cell in self.cells if not is_blank(cell)]
+
+    def units_in_cells(self) -> list[Unit | None]:
+        """For each number in the column, the unit typed beside it."""
+        numbers = (typed(str(cell)) for cell in self.filled)
+        return [unit_named(number.suffix) for number in numbers if number]
+
+    def take(self, meaning: Meaning) -> None:
+        self.path, self.fit, self.unit = meaning.path, meaning.fit, meaning.unit or self.unit
+
+
+@dataclass
+class Layout:
+    """A table's columns. Making one decides what they hold."""
+
+    entry_type: EntryType
+    columns: list[Column]
+    words: Vocabulary
+    faults: list[tuple[Column | None, str]] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        bare = []
+        for column in self.columns:
+            found = self.words.meanings(self.entry_type, column.header)
+            if found and found[0].fit == Fit.BARE:
+                bare.append((column, found))
+            elif found:
+                column.take(found[0])
+            if named := self.words.stated_for(self.entry_type, column.header):
+                self.words.stated.used.add(("column", named[1]))
+        self._bare_stats(bare)
+        if self.entry_type == "weapon":
+            self._whose_weight()
+        self._one_each()
+        self._find_name()
+        if self.entry_type == "weapon":
+            self._ballistics()
+        for column in self.columns:
+            self._check_unit(column) if column.path else self._check_own(column)
+        loose = [c for c in self.columns if c.path and c.fit <= Fit.LOOSE and c.filled]
+        if loose:
+            readings = ", ".join(f"{column.label} as {column.path}" for column in loose)
+            self.notes.append(f"Read {readings}. To change that, use --column FIELD=HEADER.")
+
+    def holding(self, path: str) -> Column | None:
+        return next((column for column in self.columns if column.path == path), None)
+
+    @property
+    def own(self) -> list[Column]:
+        return [c for c in self.columns if not c.path and not c.header.startswith(DERIVED)]
+
+    def _fault(self, column: Column, message: str) -> None:
+        column.faulty = True
+        self.faults.append((column, message))
+
+    def _bare_stats(self, bare: list[tuple[Column, list[Meaning]]]) -> None:
+        """ "DC" beside "PEN" is the DC of the one system that has a PEN.
+
+        A word such as "Action" or "Reload" is a stat only in a table that has others of its system.
+        """
+        taken = {column.path for column in self.columns} | self.words.barred
+        rivals = [(c, [m for m in found if m.path not in taken]) for c, found in bare if c.filled]
+        telling = [
+            (column, found)
+            for column, found in rivals
+            if 0 < len(found) < max(len(self.words.systems), 2)
+            and self.words.is_number(self.entry_type, found[0].path)
+            and any(typed(str(cell)) for cell in column.filled)
+        ]
+        present = {_system(found[0]) for _, found in telling if len(found) == 1}
+        for column, found in rivals:
+            likely = [meaning for meaning in found if _system(meaning) in present]
+            if len(likely) == 1:
+                column.take(likely[0])
+            elif likely or any(column is each for each, _ in telling):
+                paths = [meaning.path for meaning in likely or found]
+                self._fault(
+                    column,
+                    f"It may be {' or '.join(paths)}. Head it with one of those, "
+                    f"or add {_option('column', paths[0], column.header)}.",
+                )
+
+    def _whose_weight(self) -> None:
+        """A bare "Weight" is the bullet's if in grains, or if the ballistics lack only that."""
+        for column in self.columns:
+            if column.path == "weight_kg" and column.fit == Fit.LOOSE:
+                said = self._stated_unit(column) or column.unit
+                unit = said or next(filter(None, column.units_in_cells()), None)
+                needed = self.holding("velocity_mps") and not self.holding("mass_g")
+                name = unit.name if unit else ""
+                if name == "gr" or (needed and name in ("g", "")):
+                    column.path = "mass_g"
+                    column.fit = Fit.PLAIN if "mass" in column.header.casefold() else Fit.LOOSE
+
+    def _one_each(self) -> None:
+        claims = defaultdict(list)
+        for column in self.columns:
+            if column.path in self.words.barred:
+                column.path = ""
+            elif column.path:
+                claims[column.path].append(column)
+        for path, rivals in claims.items():
+            best, *others = sorted(rivals, key=lambda c: (bool(c.filled), c.fit), reverse=True)
+            if tied := [column for column in others if column.filled and column.fit == best.fit]:
+                mend = f"Rename one, or choose with {_option('column', stem(path), best.header)}."
+                mend = "Rename one." if tied[0].header == best.header else mend
+                self._fault(best, f"Both it and column {tied[0].label} give {path}. {mend}")
+            for column in others:
+                column.path = ""
+
+    def _find_name(self) -> None:
+        if self.holding("name"):
+            return
+        unheaded = [c for c in self.columns[:1] if not c.header and isinstance(c.cells[0], str)]
+        if column := self.holding("cartridge") or next(iter(unheaded), None):
+            column.take(Meaning("name", Fit.LOOSE))
+        else:
+            mend = "Head one 'name', or add --column name=HEADER."
+            self.faults.append((None, f"No column holds the names. {mend}"))
+
+    def _ballistics(self) -> None:
+        """Sheets often list a calibre or a cartridge as a mere label."""
+        held = [column for path in BALLISTICS if (column := self.holding(path)) and column.filled]
+        cartridge = self.holding("cartridge")
+        if len(held) == len(BALLISTICS):
+            rows = zip(*(column.cells for column in held), strict=True)
+            stated = cartridge and cartridge.fit == Fit.STATED
+            if cartridge and not stated and not any(any(map(is_blank, row)) for row in rows):
+                cartridge.path = ""
+            return
+        if cartridge and cartridge.fit == Fit.LOOSE and all(map(_is_count, cartridge.filled)):
+            cartridge.path, cartridge = "", None  # "Ammo: 30"
+        if [column.path for column in held] == ["calibre_mm"] and held[0].fit < Fit.STATED:
+            labelled = cartridge or held[0].unit or any("." in c.path for c in self.columns)
+            held[0].take(Meaning("" if labelled else "cartridge", Fit.LOOSE))
+
+    def _stated_unit(self, column: Column) -> Unit | None:
+        """An option that names the header outranks one that names the field."""
+        stated = self.words.stated
+        by_header = [n for n in stated.units if header_key(n) == header_key(column.header)]
+        by_field = [
+            n for n in stated.units if self.words.path_named(self.entry_type, n) == column.path
+        ]
+        return next((stated.units[name] for name in by_header + by_field), None)
+
+    def _check_unit(self, column: Column) -> None:
+        own, stated = own_unit(column.path), self.words.stated
+        if own is None:
+            return
+        said = self._stated_unit(column)
+        stated.used |= {
+            ("unit", name)
+            for name in stated.units
+            if header_key(name) == header_key(column.header)
+            or self.words.path_named(self.entry_type, name) == column.path
+        }
+        if said and column.unit and said != column.unit:
+            self.notes.append(
+                f"Column {column.label} states its unit, so it is read in {column.unit.name} and "
+                f"not {said.name}. If that is wrong, mend the header."
+            )
+        column.unit = column.unit or said or (own if own.measures == "rate" else None)
+        if column.unit and column.unit.measures != own.measures:
+            self._fault(
+                column,
+                f"{column.unit.name} is no unit for {stem(column.path)}. "
+                f"Give {choices(own.measures)}.",
+            )
+        elif not column.unit and (units := column.units_in_cells()) and not any(units):
+            usual = _USUAL_UNITS.get(column.path, own.name)
+            self._fault(
+                column,
+                f"It states no unit: {_DOUBTS.get(column.path, choices(own.measures))}? Put one "
+                f"in the header, as in '{column.header.partition('(')[0].strip()} ({usual})', "
+                f"or add {_option('unit', stem(column.path), usual)}.",
+            )
+
+    def _check_own(self, column: Column) -> None:
+        """A header such as "leadchrome.penn" is a slip, not a column of the user's."""
+        system, _, stat = as_key(column.header).partition(".")
+        near = get_close_matches(system[:40], self.words.specs, n=1, cutoff=0.8)
+        if stat and near and column.filled and not column.faulty:
+            paths = [p for p in self.words.paths(self.entry_type) if p.startswith(f"{near[0]}.")]
+            if as_key(column.header) not in paths:
+                self._fault(column, str(unknown(f"{self.entry_type} stat", column.header, paths)))
+
+
+def _system(meaning: Meaning) -> str:
+    return meaning.path.partition(".")[0]
+
+
+def _is_count(cell: Any) -> bool:
+    return str(cell).strip().removesuffix(".0").isdigit()
+
+
+def _option(option: str, name: str, value: str) -> str:
+    pair = f"{name}={value}"
+    return f'--{option} "{pair}"' if {*pair} & {*" ()[]&"} else f"--{option} {pair}"

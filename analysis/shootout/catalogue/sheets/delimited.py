@@ -1,0 +1,79 @@
+"""CSV, TSV and their kin."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import Any
+
+from shootout.catalogue.sheets.grid import MOST_COLUMNS, Book, Grid
+from shootout.catalogue.text import decoded, encoding_notes
+from shootout.errors import InputError
+
+DELIMITERS = ",", ";", "\t", "|"
+_HEAD_CHARACTERS = 50_000
+
+_DECLARED = re.compile(r'"?sep=(.)"?[ ,;\t]*[\r\n]', re.IGNORECASE)  # Excel's first line
+_RUNS = r"[=+\-@\t\r]"  # a spreadsheet runs a cell that starts so
+_HARMLESS = re.compile(r"[+-][\d., /½¼¾]*(?:e[+-]?\d+)?|-+", re.IGNORECASE)
+_DEFUSED = re.compile("'" + _RUNS)
+
+
+def read(book: Book, score: Callable[[list[Any]], float]) -> None:
+    """`score` says how much a row looks like a header. The right delimiter gives the best one."""
+    text, encoding = decoded(book.data, book.file)
+    book.notes += encoding_notes(text, encoding, book.file)
+
+    def merit(delimiter: str) -> tuple[float, int]:
+        head = io.StringIO(text[:_HEAD_CHARACTERS], newline=None)
+        rows = [row[:MOST_COLUMNS] for row in islice(_reader(head, delimiter), 100)]
+        return max(map(score, rows), default=0), sum(map(len, rows))
+
+    declared = _DECLARED.match(text)
+    delimiter = declared[1] if declared and declared[1] in DELIMITERS else None
+    grid = Grid(book.file, counted_in="line", delimiter=delimiter or max(DELIMITERS, key=merit))
+    book.grids.append(grid)
+    for line, cells in _records(text, grid):
+        book.add(grid, line, [cell[1:] if _DEFUSED.match(cell) else cell for cell in cells])
+
+
+def _reader(lines: Any, delimiter: str, strict: bool = False) -> Any:
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+
+
+def _records(text: str, grid: Grid) -> Iterator[tuple[int, list[str]]]:
+    """Each row, with the line on which it starts."""
+    lines = io.StringIO(text.replace("\r\r\n", "\n"), newline=None).readlines()
+    reader, done = _reader(lines, grid.delimiter), 0
+    try:
+        for cells in reader:
+            if reader.line_num > done + 1:  # a quote left open would swallow the rows below
+                own = (line.rstrip() + "\n" for line in lines[done : reader.line_num])
+                list(_reader(own, grid.delimiter, strict=True))
+            yield done + 1, cells
+            done = reader.line_num
+    except csv.Error:
+        raise InputError(
+            f"{grid.place(done + 1)}: a cell starts with a quote mark that is never closed, "
+            "or is far too long. Close the quote, or remove it."
+        ) from None
+
+
+def written(rows: list[list[str]], delimiter: str, like: Book | None) -> bytes:
+    """In the encoding and line ends of `like`, if it is given and can hold the text."""
+    old, encoding = decoded(like.data, like.file) if like else ("\r\n", "utf-8-sig")
+    out = io.StringIO()
+    writer = csv.writer(out, delimiter=delimiter, lineterminator="\r\n" if "\r" in old else "\n")
+    writer.writerows([_defused(cell) for cell in row] for row in rows)
+    if like and encoding.startswith("utf-8"):
+        encoding = "utf-8-sig" if like.data.startswith("\ufeff".encode()) else "utf-8"
+    try:
+        return out.getvalue().encode(encoding)
+    except UnicodeError:
+        return out.getvalue().encode("utf-8-sig", "replace")
+
+
+def _defused(cell: str) -> str:
+    """An apostrophe keeps text from running as a formula. Reading takes it off again."""
+    return f"'{cell}" if re.match(_RUNS, cell) and not _HARMLESS.fullmatch(cell) else cell

@@ -1,0 +1,70 @@
+"""Which cells of a table to change, so that it states new values in its own terms."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from shootout.catalogue.sheets.cells import as_text
+from shootout.catalogue.sheets.columns import DERIVED, Column
+from shootout.catalogue.sheets.grid import At, letters
+from shootout.catalogue.sheets.numbers import spelt, typed
+from shootout.catalogue.sheets.tables import Table
+from shootout.catalogue.sheets.units import converted, own_unit, unit_named
+from shootout.errors import InputError
+
+
+class Editor:
+    """Gathers a book's edits, by tab. A value with no column gets a new one at the right."""
+
+    def __init__(self) -> None:
+        self.edits: dict[str, dict[At, Any]] = {}
+        self._added: dict[tuple[str, int], dict[str, int]] = {}  # by tab and header row
+
+    def state(self, table: Table, at: int, path: str, value: Any) -> None:
+        """Gives the table's entry at this position a new value for a field or a stat."""
+        if isinstance(value, tuple):
+            value = ", ".join(value) or "none"
+        if column := table.layout.holding(path):
+            self._put(table, at, column.index, _as_in(table, column, at, value))
+        else:
+            self._put(table, at, self._new_column(table, path), value)
+
+    def derive(self, table: Table, values: Mapping[str, list[Any]]) -> None:
+        """Fills the columns of worked-out stats, by path."""
+        old = {column.header: column.index for column in table.layout.columns}
+        for path, cells in values.items():
+            index = old.get(DERIVED + path)
+            if index is not None or any(cell is not None for cell in cells):
+                index = self._new_column(table, DERIVED + path) if index is None else index
+                for at, cell in enumerate(cells):
+                    self._put(table, at, index, cell)
+
+    def _put(self, table: Table, at: int, index: int, value: Any) -> None:
+        grid, row = table.grid, table.rows[at]
+        if why := grid.locked.get((row, index)):
+            raise InputError(
+                f"{grid.name}: Cell {letters(index)}{row} {why}, so it is not written over. "
+                "Change it in your spreadsheet program."
+            )
+        self.edits.setdefault(grid.tab, {})[row, index] = value
+
+    def _new_column(self, table: Table, header: str) -> int:
+        grid = table.grid
+        added = self._added.setdefault((grid.tab, table.header_row), {})
+        if header not in added:
+            added[header] = max(map(len, grid.rows.values())) + len(added)
+            self.edits.setdefault(grid.tab, {})[table.header_row, added[header]] = header
+        return added[header]
+
+
+def _as_in(table: Table, column: Column, at: int, value: Any) -> Any:
+    """A number in the unit of its cell or column."""
+    own = own_unit(column.path)
+    if own is None or not isinstance(value, int | float):
+        return value
+    reading = typed(as_text(column.cells[at]))
+    beside = unit_named(reading.suffix) if reading else None
+    unit = beside or column.unit or own
+    number = value if unit == own else float(f"{converted(value, own, unit):.9g}")
+    if beside or not column.unit:
+        return f"{spelt(number, table.marks().of(column) or '.')} {unit.name}"
+    return number

@@ -1,0 +1,67 @@
+"""Opens a source by what it is. A workbook's libraries load only when there is one to read."""
+
+from os import PathLike
+from pathlib import Path
+
+from shootout.catalogue.sheets import delimited, records
+from shootout.catalogue.sheets.grid import MOST_BYTES, Book
+from shootout.catalogue.sheets.headers import Vocabulary
+from shootout.catalogue.sheets.stated import Stated
+from shootout.catalogue.stats import StatSpecs
+from shootout.catalogue.text import bytes_of
+from shootout.errors import InputError
+
+DELIMITED = {".csv": ",", ".tsv": "\t", ".tab": "\t", ".txt": "\t"}
+WORKBOOKS = ".xlsx", ".xlsm", ".ods"
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+
+def opened(origin: object, specs: StatSpecs, stated: Stated) -> Book:
+    if not isinstance(origin, str | PathLike):
+        return _frame(origin)
+    path = Path(origin).expanduser()
+    book = Book(str(path), path.suffix.casefold(), bytes_of(path, "catalogue", MOST_BYTES))
+    if book.data.startswith(_OLD_EXCEL):
+        raise InputError(
+            f"{path} is an old .xls workbook, or has a password. Save it as .xlsx, without one."
+        )
+    if book.form not in (*DELIMITED, *WORKBOOKS, ".json"):
+        raise InputError(
+            f"{path} is not named as a catalogue. "
+            "Give a .csv, .tsv, .xlsx, .ods, .json or .toml file."
+        )
+    if not book.data.strip():
+        raise InputError(f"{path} is empty. Save or export it again.")
+    if book.form in WORKBOOKS or book.data.startswith(_ZIP):
+        _workbook(book)
+    elif book.form == ".json":
+        records.read_json(book)
+    else:
+        delimited.read(book, Vocabulary(specs, stated).score)
+    return book
+
+
+def _workbook(book: Book) -> None:
+    from shootout.catalogue.sheets import archive, ods, xlsx
+
+    with archive.damage_reported(book.file):
+        parts = archive.parts_of(book.data, book.file)
+        if "content.xml" in parts:
+            book.form = ".ods"
+            ods.read(book, parts)
+        else:
+            book.form = ".xlsm" if book.form == ".xlsm" else ".xlsx"
+            xlsx.read(book, parts)
+
+
+def _frame(origin: object) -> Book:
+    import pandas as pd
+
+    if not isinstance(origin, pd.DataFrame):
+        raise InputError(
+            f"A {type(origin).__name__} is no catalogue. Give a file's path, a DataFrame, "
+            "or a Weapon, Armour or Fighter."
+        )
+    book = Book("the DataFrame", "")
+    records.read_frame(book, origin)
+    return book

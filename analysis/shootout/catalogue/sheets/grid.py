@@ -1,0 +1,100 @@
+"""Cells in rows and columns, whatever format they came from, and the limits on them."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from shootout.catalogue.stats import EntryType
+from shootout.errors import InputError
+
+MOST_BYTES = 50_000_000
+MOST_ROWS = 100_000
+MOST_COLUMNS = 500
+MOST_CELLS = 3_000_000
+
+At: TypeAlias = tuple[int, int]  # a row's number as its user sees it, and a column from 0
+Edits: TypeAlias = Mapping[At, Any]
+
+_BLANK = re.compile(r"\s*(?:[-\u2010-\u2015:?]*|n/?a|n\.a\.|null)\s*", re.IGNORECASE)
+
+
+@dataclass
+class Grid:
+    """One worksheet, text file or list of records. Empty rows are left out."""
+
+    file: str
+    tab: str = ""
+    counted_in: str = "row"
+    rows: dict[int, list[Any]] = field(default_factory=dict)
+    delimiter: str = ""  # of a text file, where a stray one shifts a row
+    entry_type: EntryType | None = None  # if the source says
+    records: bool = False  # row 0 holds the headers, and every other row is an entry
+    locked: dict[At, str] = field(default_factory=dict)  # cells not to write over, and why
+
+    @property
+    def name(self) -> str:
+        return f"{self.file}, sheet {self.tab!r}" if self.tab and not self.records else self.file
+
+    def place(self, row: int) -> str:
+        return f"{self.name}, {self.counted_in} {row}" if row else self.name
+
+    def fill_down(self, top: At, last_row: int) -> None:
+        """A cell that is merged downwards speaks for each of its rows."""
+        row, column = top
+        above = self.rows.get(row, [])
+        if last_row > row and column < len(above):
+            if len(self.locked) + last_row - row > MOST_CELLS:
+                raise over(self.file, MOST_CELLS, "merged cells")
+            for number in range(row, last_row + 1):
+                self.locked[number, column] = "is merged with others"
+                if cells := self.rows.get(number):
+                    cells += [None] * (column + 1 - len(cells))
+                    cells[column] = above[column]
+
+
+@dataclass
+class Book:
+    """A whole source."""
+
+    file: str
+    form: str  # the suffix that its kind of file has, such as ".csv"; "" for a DataFrame
+    data: bytes = b""
+    grids: list[Grid] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    _rows: int = 0
+    _cells: int = 0
+
+    def add(self, grid: Grid, number: int, cells: list[Any], times: int = 1) -> None:
+        """Readers add rows through this, which stops them at the limits."""
+        if not any(cell is not None and cell != "" for cell in cells):
+            return
+        self._rows += times
+        self._cells += times * len(cells)
+        check_size(self.file, self._rows, len(cells), self._cells)
+        for each in range(times):
+            grid.rows[number + each] = cells.copy()
+
+
+def check_size(file: str, rows: int, columns: int, cells: int) -> None:
+    for count, most, what in (
+        (rows, MOST_ROWS, "rows"),
+        (columns, MOST_COLUMNS, "columns"),
+        (cells, MOST_CELLS, "cells"),
+    ):
+        if count > most:
+            raise over(file, most, what)
+
+
+def over(file: str, most: int, what: str) -> InputError:
+    return InputError(f"{file} is over the limit of {most:,} {what}. Split it up, or delete some.")
+
+
+def is_blank(cell: Any) -> bool:
+    """Empty, or a dash or the like that says so."""
+    return cell is None or (isinstance(cell, str) and bool(_BLANK.fullmatch(cell.strip())))
+
+
+def letters(column: int) -> str:
+    """A column's name in a spreadsheet: A, B and so on to Z, then AA."""
+    return (letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)

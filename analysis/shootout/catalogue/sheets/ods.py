@@ -1,0 +1,165 @@
+"""OpenDocument spreadsheets. Like rows and cells are stored once, with a count of repeats."""
+
+import datetime
+from collections.abc import Iterator, Mapping, Sequence
+from copy import deepcopy
+from typing import Any
+from xml.sax.saxutils import quoteattr
+
+from lxml import etree
+
+from shootout.catalogue.sheets.archive import Element, parsed, serialised, streamed, zipped
+from shootout.catalogue.sheets.grid import MOST_COLUMNS, At, Book, Edits, Grid, check_size, over
+
+_URN = "urn:oasis:names:tc:opendocument:xmlns"
+OFFICE, TABLE, TEXT, STYLE = (f"{{{_URN}:{x}:1.0}}" for x in ("office", "table", "text", "style"))
+ROW, CELL, COVERED = f"{TABLE}table-row", f"{TABLE}table-cell", f"{TABLE}covered-table-cell"
+ROWS, COLUMNS = f"{TABLE}number-rows-repeated", f"{TABLE}number-columns-repeated"
+MIMETYPE = "application/vnd.oasis.opendocument.spreadsheet"
+_MOST_SPACES = 1000
+
+
+def read(book: Book, parts: Mapping[str, bytes]) -> None:
+    content = parts["content.xml"]
+    # Counting tags refuses a huge book long before parsing it would.
+    check_size(book.file, content.count(b"</table:table-cell></table:table-row>"), 0, 0)
+    grid, number, hidden = Grid(book.file), 1, set()
+    merges: list[tuple[At, int]] = []
+    for element in streamed(content, ROW, f"{TABLE}table", f"{STYLE}style"):
+        if element.tag == ROW:
+            times = _count(element, ROWS)
+            book.add(grid, number, _values(element, number, grid, merges), times)
+            number += times
+        elif element.tag == f"{STYLE}style":
+            if any(each.get(f"{TABLE}display") == "false" for each in element):
+                hidden.add(element.get(f"{STYLE}name"))
+        else:
+            grid.tab = element.get(f"{TABLE}name", "")
+            for top, last_row in merges:
+                grid.fill_down(top, last_row)
+            if element.get(f"{TABLE}style-name") in hidden:
+                book.notes.append(f"{grid.name}: It is hidden, so it is left out.")
+            else:
+                book.grids.append(grid)
+            grid, number, merges = Grid(book.file), 1, []
+
+
+def _values(row: Element, number: int, grid: Grid, merges: list[tuple[At, int]]) -> list[Any]:
+    values: list[Any] = []
+    column = 0
+    for cell in row.iterchildren(CELL, COVERED):
+        marks = dict(cell.items())
+        times = max(int(marks.get(COLUMNS, 1)), 1)
+        if cell.tag == CELL and (value := _value(cell, marks)) is not None:
+            if column + times > MOST_COLUMNS:
+                raise over(grid.file, MOST_COLUMNS, "columns")
+            values += [None] * (column - len(values)) + [value] * times
+            if f"{TABLE}formula" in marks:
+                grid.locked[number, column] = "is a formula"
+            if span := marks.get(f"{TABLE}number-rows-spanned"):
+                merges.append(((number, column), number + int(span) - 1))
+        column += times
+    return values
+
+
+def _value(cell: Element, marks: Mapping[str, str]) -> Any:
+    kind = marks.get(f"{OFFICE}value-type")
+    if kind in ("float", "percentage", "currency") and f"{OFFICE}value" in marks:
+        number = float(marks[f"{OFFICE}value"])
+        if f"{TABLE}formula" not in marks or "error" not in marks.values():
+            return int(number) if number.is_integer() else number
+    if kind == "boolean":
+        return marks.get(f"{OFFICE}boolean-value") == "true"
+    if kind == "date":
+        return datetime.datetime.fromisoformat(marks[f"{OFFICE}date-value"])
+    lines = ["".join(_text(line)) for line in cell.iterchildren(f"{TEXT}p")]
+    unsaved = f"{TABLE}formula" in marks and not lines and kind != "string"
+    return "#UNSAVED!" if unsaved else "\n".join(lines) or marks.get(f"{OFFICE}string-value")
+
+
+def _text(element: Element) -> Iterator[str]:
+    yield element.text or ""
+    for child in element:
+        if child.tag == f"{TEXT}s":
+            yield " " * min(_count(child, f"{TEXT}c"), _MOST_SPACES)
+        elif child.tag in (f"{TEXT}tab", f"{TEXT}line-break"):
+            yield "\t" if child.tag == f"{TEXT}tab" else "\n"
+        else:
+            yield from _text(child)
+        yield child.tail or ""
+
+
+def _count(element: Element, attribute: str) -> int:
+    return max(int(element.get(attribute, 1)), 1)
+
+
+def blank(tabs: Sequence[str]) -> bytes:
+    spaces = " ".join(f'xmlns:{x}="{_URN}:{x}:1.0"' for x in ("office", "table", "text"))
+    tables = "".join(
+        f"<table:table table:name={quoteattr(tab)}><table:table-column/></table:table>"
+        for tab in tabs
+    )
+    parts = {
+        "mimetype": MIMETYPE,
+        "META-INF/manifest.xml": f'<m:manifest xmlns:m="{_URN}:manifest:1.0" m:version="1.2">'
+        f'<m:file-entry m:full-path="/" m:media-type="{MIMETYPE}"/>'
+        '<m:file-entry m:full-path="content.xml" m:media-type="text/xml"/></m:manifest>',
+        "content.xml": f'<office:document-content {spaces} office:version="1.2"><office:body>'
+        f"<office:spreadsheet>{tables}</office:spreadsheet></office:body>"
+        "</office:document-content>",
+    }
+    return zipped({name: part.encode() for name, part in parts.items()})
+
+
+def patched(parts: Mapping[str, bytes], edits: Mapping[str, Edits]) -> bytes:
+    """Only those cells change."""
+    root = parsed(parts["content.xml"])
+    for table in root.iter(f"{TABLE}table"):
+        by_row: dict[int, dict[int, Any]] = {}
+        for (number, column), value in edits.get(table.get(f"{TABLE}name", ""), {}).items():
+            by_row.setdefault(number - 1, {})[column] = value
+        for index, row in _singled(table, list(table.iter(ROW)), ROW, ROWS, sorted(by_row)):
+            values, cells = by_row[index], list(row.iterchildren(CELL, COVERED))
+            for column, cell in _singled(row, cells, CELL, COLUMNS, sorted(values)):
+                _fill(cell, values[column])
+    return zipped({**parts, "content.xml": serialised(root)})
+
+
+def _singled(
+    parent: Element, runs: list[Element], tag: str, repeats: str, wanted: list[int]
+) -> Iterator[tuple[int, Element]]:
+    """The row or cell at each wanted index, split out of its run, or added past the last."""
+    waiting, start = runs[::-1], 0
+    for index in wanted:
+        while waiting and start + _count(waiting[-1], repeats) <= index:
+            start += _count(waiting.pop(), repeats)
+        if not waiting:
+            waiting.append(etree.SubElement(parent, tag, {repeats: str(index - start + 1)}))
+        run = waiting.pop()
+        before, after = index - start, start + _count(run, repeats) - index - 1
+        run.attrib.pop(repeats, None)
+        for count, add in ((before, run.addprevious), (after, run.addnext)):
+            if count:
+                rest = deepcopy(run)
+                rest.set(repeats, str(count))
+                add(rest)
+        waiting += [rest] if after else []
+        start = index + 1
+        yield index, run
+
+
+def _fill(cell: Element, value: Any) -> None:
+    """Its style and its comment stay. Text is typed as text, so that it cannot be a formula."""
+    cell[:] = [child for child in cell if child.tag != f"{TEXT}p"]
+    for name in [name for name in cell.attrib if not name.startswith(TABLE)]:
+        del cell.attrib[name]
+    if isinstance(value, bool):
+        cell.set(f"{OFFICE}value-type", "boolean")
+        cell.set(f"{OFFICE}boolean-value", str(value).lower())
+    elif isinstance(value, int | float):
+        cell.set(f"{OFFICE}value-type", "float")
+        cell.set(f"{OFFICE}value", str(value))
+    elif value is not None:
+        cell.set(f"{OFFICE}value-type", "string")
+    for line in () if value is None else str(value).split("\n"):
+        etree.SubElement(cell, f"{TEXT}p").text = line

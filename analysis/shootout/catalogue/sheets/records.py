@@ -1,0 +1,137 @@
+"""JSON and DataFrames: records whose keys serve as headers."""
+
+import json
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from shootout.catalogue.names import as_key
+from shootout.catalogue.sheets.grid import Book, Edits, Grid, check_size
+from shootout.catalogue.text import decoded, encoding_notes
+from shootout.catalogue.toml import HEADINGS
+from shootout.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+SHAPE = 'Give a list of entries, or {"weapon": [...], "armour": [...], "fighter": [...]}.'
+_MOST_DEPTH = 4
+
+Record = dict[str, Any]
+
+
+def read_json(book: Book) -> None:
+    text, encoding = decoded(book.data, book.file)
+    book.notes += encoding_notes(text, encoding, book.file)
+    document = _document(text, book.file)
+    lists = _lists(document, book.file)
+    if "" not in lists and (others := [repr(key) for key in document if key not in lists]):
+        book.notes.append(f"{book.file}: No entries are under {', '.join(others)}: left out.")
+    for heading, records in lists.items():
+        check_size(book.file, len(records), 0, 0)
+        entry_type = HEADINGS.get(as_key(heading))
+        grid = Grid(book.file, heading, heading or "entry", entry_type=entry_type, records=True)
+        flat = [{key: within[last] for key, within, last in _leaves(each)} for each in records]
+        headers = list(dict.fromkeys(key for record in flat for key in record))
+        check_size(book.file, len(flat), len(headers), len(flat) * len(headers))
+        book.add(grid, 0, headers)
+        for number, record in enumerate(flat, 1):
+            book.add(grid, number, [_plain(record.get(header)) for header in headers])
+        book.grids.append(grid)
+
+
+def patched_json(book: Book, edits: Mapping[str, Edits]) -> bytes:
+    """The document with new values where the old ones were, however deep."""
+    document = _document(decoded(book.data, book.file)[0], book.file)
+    lists = _lists(document, book.file)
+    for grid in book.grids:
+        changes = edits.get(grid.tab, {})
+        headers = dict(enumerate(grid.rows.get(0, [])))
+        headers |= {column: header for (row, column), header in changes.items() if row == 0}
+        for (row, column), value in changes.items():
+            if row:
+                record, header = lists[grid.tab][row - 1], headers[column]
+                homes = {key: (within, last) for key, within, last in _leaves(record)}
+                outer, _, inner = header.partition(".")
+                nested = inner and isinstance(record.get(outer), dict)
+                within, last = homes.get(header) or (
+                    (record[outer], inner) if nested else (record, header)
+                )
+                within[last] = value
+    return (json.dumps(document, ensure_ascii=False, indent=2) + "\n").encode(errors="replace")
+
+
+def _document(text: str, file: str) -> Any:
+    def unique(pairs: list[tuple[str, Any]]) -> Record:
+        record: Record = {}
+        for key, value in pairs:
+            if key in record:
+                raise InputError(f"the key {key!r} is given twice in one object")
+            record[key] = value
+        return record
+
+    try:
+        return json.loads(text, object_pairs_hook=unique)
+    except (ValueError, RecursionError) as error:
+        raise InputError(
+            f'{file} is not valid JSON: {error}. Give each key once, put text in "straight '
+            'quotes", and leave out comments, code fences and any comma after a last item.'
+        ) from None
+
+
+def _lists(document: Any, file: str) -> dict[str, list[Record]]:
+    """Each list of entries, under its heading."""
+    found: dict[str, Any] = {"": document}
+    if isinstance(document, dict):
+        found = {
+            key: [value] if isinstance(value, dict) else value
+            for key, value in document.items()
+            if (isinstance(value, dict) and as_key(key) in HEADINGS)
+            or (isinstance(value, list) and any(isinstance(each, dict) for each in value))
+        } or {"": [document]}
+    for heading, records in found.items():
+        if not isinstance(records, list):
+            raise InputError(f"{file} holds no entries. {SHAPE}")
+        for number, record in enumerate(records, 1):
+            if not isinstance(record, dict):
+                raise InputError(f"{file}, {heading or 'entry'} {number} is no object. {SHAPE}")
+    return found
+
+
+def _leaves(record: Record, path: str = "", depth: int = 1) -> Iterator[tuple[str, Record, str]]:
+    """Each value's dotted key, with the object that holds it and its key in that."""
+    for key, value in record.items():
+        if isinstance(value, dict) and depth < _MOST_DEPTH:
+            yield from _leaves(value, f"{path}{key}.", depth + 1)
+        else:
+            yield path + key, record, key
+
+
+def read_frame(book: Book, frame: "pd.DataFrame") -> None:
+    """Rows are counted from 1. An index of names, or one that has a name, is a column too."""
+    check_size(book.file, *frame.shape, frame.size)
+    headers = [
+        ".".join(str(part) for part in header if part != "")
+        if isinstance(header, tuple)
+        else str(header)
+        for header in frame.columns
+    ]
+    columns = [frame.iloc[:, n] for n in range(len(headers))]
+    for level, name in reversed(list(enumerate(frame.index.names))):
+        index = frame.index.get_level_values(level)
+        if (name is not None or index.inferred_type == "string") and name not in headers:
+            headers.insert(0, "" if name is None else str(name))
+            columns.insert(0, index.to_series())
+    grid = Grid(book.file, records=True)
+    book.grids.append(grid)
+    book.add(grid, 0, headers)
+    values = [each.astype(object).where(each.notna(), None).tolist() for each in columns]
+    for number, cells in enumerate(zip(*values, strict=True), 1):
+        book.add(grid, number, [_plain(cell) for cell in cells])
+
+
+def _plain(value: Any) -> Any:
+    """Without NumPy's types, and with NaN as the empty cell that pandas means by it."""
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, float) and value != value:
+        return None
+    return list(value) or None if isinstance(value, list | tuple | set) else value

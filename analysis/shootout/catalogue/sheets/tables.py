@@ -1,0 +1,233 @@
+"""From a book's grids to tables, and from those to raw rows."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from shootout.catalogue.entries import MODELS
+from shootout.catalogue.names import as_key, header_key, header_words, listed
+from shootout.catalogue.raw import Row, Sheet
+from shootout.catalogue.sheets.cells import Marks, Reader, as_text, own_values
+from shootout.catalogue.sheets.columns import Column, Layout
+from shootout.catalogue.sheets.finding import MOST_TITLE_ROWS, Block, blocks_in
+from shootout.catalogue.sheets.grid import Book, Grid, is_blank, letters, over
+from shootout.catalogue.sheets.headers import TYPE_WORDS, Vocabulary, stem
+from shootout.catalogue.sheets.numbers import marks_in
+from shootout.catalogue.sheets.stated import Stated
+from shootout.catalogue.stats import EntryType, StatSpecs
+from shootout.catalogue.toml import HEADINGS
+from shootout.errors import InputError
+
+MOST_TABLES = 200
+_NAME_THEM = "Head the columns with words such as name, kind and calibre (mm), or use --column."
+
+
+@dataclass
+class Table:
+    """Entries of one type under one header."""
+
+    grid: Grid
+    header_row: int
+    rows: list[int]
+    layout: Layout
+
+    @property
+    def numeric(self) -> list[Column]:
+        layout = self.layout
+        held = (column for column in layout.columns if column.path)
+        return [each for each in held if layout.words.is_number(layout.entry_type, each.path)]
+
+    def marks(self) -> Marks:
+        found = marks_in(cell for column in self.numeric for cell in column.cells)
+        # Where commas part the cells, the point is the decimal mark.
+        usual = "." if self.grid.delimiter in ("", ",") else None
+        return Marks(self.layout.words.stated.mark, found, usual)
+
+
+def tables_in(book: Book, specs: StatSpecs, stated: Stated) -> tuple[list[Table], Sheet]:
+    """The tables, and a sheet with no rows yet of what was met in finding them."""
+    words, sheet = Vocabulary(specs, stated), Sheet(book.file, notes=list(book.notes))
+    tables: list[Table] = []
+    for grid in book.grids:
+        found = []
+        for count, block in enumerate(blocks_in(grid, words), len(tables)):
+            if count >= MOST_TABLES:
+                raise over(book.file, MOST_TABLES, "tables")
+            # Beside other sheets, one with a word or two in common with a header is no table.
+            if len(book.grids) == 1 or grid.entry_type or words.score(block.headers) > 1:
+                _tell(block, grid, sheet)
+                found += list(_tables(block, grid, words, sheet))
+        if grid.rows and not found:
+            sheet.notes.append(f"{grid.name}: It has no table of entries, so it is left out.")
+        tables += found
+    if not tables and not sheet.faults:
+        raise InputError(
+            f"{book.file} has no entries: there is no header, in the first {MOST_TITLE_ROWS} "
+            f"rows, with rows under it. {_NAME_THEM}"
+        )
+    return tables, sheet
+
+
+def _tell(block: Block, grid: Grid, sheet: Sheet) -> None:
+    for row, spare in block.shifted.items():
+        sheet.faults.append(
+            f"{grid.place(row)}: It has {'a cell' if spare == 1 else f'{spare} cells'} too many "
+            f"for the header on line {block.header_row}, so its columns may have shifted. "
+            f'Put "quotes" round any cell that holds {grid.delimiter!r}, or head the last column.'
+        )
+    if block.skipped:
+        rows = listed(f"{row} ({_first_text(grid.rows[row])!r})" for row in block.skipped)
+        sheet.notes.append(
+            f"{grid.name}: Left out as headings, totals or remarks: {grid.counted_in} {rows}."
+        )
+    headed = max((index + 1 for index, header in enumerate(block.headers) if header), default=0)
+    if short := [row for row in block.rows if grid.delimiter and len(grid.rows[row]) < headed]:
+        sheet.notes.append(
+            f"{grid.name}, line {listed(map(str, short))}: There are fewer cells than headers, so "
+            "the last are taken as empty. Check that none is missing in the middle."
+        )
+
+
+def _first_text(cells: Sequence[Any]) -> str:
+    return next(as_text(cell).strip()[:30] for cell in cells if not is_blank(cell))
+
+
+def _tables(block: Block, grid: Grid, words: Vocabulary, sheet: Sheet) -> Iterator[Table]:
+    """One table, unless a column says of each row whether it is a weapon, armour or fighter."""
+    if not block.rows:
+        return
+    width = max(len(block.headers), *(len(grid.rows[row]) for row in block.rows))
+    headers = block.headers + [""] * (width - len(block.headers))
+
+    def cells(index: int, rows: list[int]) -> list[Any]:
+        return [grid.rows[row][index] if index < len(grid.rows[row]) else None for row in rows]
+
+    groups: dict[EntryType, list[int]] = {}
+    indexes = list(range(width))
+    for index in (n for n in indexes if header_key(headers[n]) in ("type", "entry", "entrytype")):
+        types = [HEADINGS.get(as_key(as_text(cell))) for cell in cells(index, block.rows)]
+        if all(types):
+            for row, entry_type in zip(block.rows, filter(None, types), strict=True):
+                groups.setdefault(entry_type, []).append(row)
+            indexes.remove(index)
+            break
+    for entry_type, rows in (groups or {_type_of(block, grid, words, sheet): block.rows}).items():
+        columns = [Column(n, headers[n], cells(n, rows), unit=block.units.get(n)) for n in indexes]
+        columns = [column for column in columns if column.header or column.filled]
+        yield Table(grid, block.header_row, rows, Layout(entry_type, columns, words))
+
+
+def _type_of(block: Block, grid: Grid, words: Vocabulary, sheet: Sheet) -> EntryType:
+    """By the columns, and then by what the table, its tab or its file is called."""
+    if grid.entry_type:
+        return grid.entry_type
+    scores = words.scores(block.headers)
+    for weight, title in ((1.2, block.title), (1.1, grid.tab), (0.8, Path(grid.file).stem)):
+        said = {word.removesuffix("s") for word in header_words(title[:200])}
+        for entry_type in MODELS:
+            scores[entry_type] += weight * bool(said & {*TYPE_WORDS.get(entry_type, ())})
+    best, second, *_ = sorted(scores, key=scores.__getitem__, reverse=True)
+    if scores[best] - scores[second] < 0.5:
+        sheet.notes.append(
+            f"{grid.place(block.header_row)}: Read as {best}s. If they are not, head the column "
+            f"of names with what they are: {', '.join(MODELS)}."
+        )
+    return best
+
+
+def sheet_of(tables: list[Table], sheet: Sheet) -> Sheet:
+    for table in tables:
+        grid, layout = table.grid, table.layout
+        for column, fault in layout.faults:
+            where = f", column {column.label}" if column else ""
+            sheet.faults.append(f"{grid.place(table.header_row)}{where}: {fault}")
+        marks = table.marks()
+        sheet.rows += rows_of(table, marks)
+        notes = [*layout.notes, *_defaults(table)]
+        if marks.assumed:
+            notes.append(
+                f"Read the comma in {listed(map(repr, marks.assumed))} as a thousands mark. "
+                "If it is a decimal comma, add --unit decimal=comma."
+            )
+        if own := [c for c in layout.own if c.filled and not c.faulty and not _is_extra(c)]:
+            kept = listed((_described(column, layout) for column in own), most=20)
+            notes.append(f"Kept as your own columns, which no rule reads: {kept}.")
+            sheet.hints.append(
+                f"{grid.name}: No rule reads {kept}. If one holds a field, say which with "
+                "--column FIELD=HEADER."
+            )
+        sheet.notes += [f"{grid.name}: {note}" for note in notes]
+        sheet.hints += [f"{grid.name}: {note}" for note in layout.notes]
+    return sheet
+
+
+def rows_of(table: Table, marks: Marks) -> Iterator[Row]:
+    layout, numeric = table.layout, {column.index for column in table.numeric}
+    held = [column for column in layout.columns if column.path]
+    readers = [
+        (column, Reader(column, column.index in numeric, marks), column.path.split("."))
+        for column in held
+        if not column.faulty
+    ]
+    own = {name: own_values(column, marks) for name, column in _own_names(layout).items()}
+    labels = {column.path: column.label for column in held}
+    told = {column.path: "" for column in held if column.faulty}
+    told |= {} if "name" in labels else {"name": ""}
+    for at, number in enumerate(table.rows):
+        cells: dict[str, Any] = {
+            "extra": {name: values[at] for name, values in own.items() if values[at] is not None}
+        }
+        unread = dict(told)
+        for column, read, (*outer, key) in readers:
+            try:
+                value = read(column.cells[at])
+            except InputError as error:
+                unread[column.path] = str(error)
+                continue
+            if value is not None:
+                within = cells
+                for part in outer:
+                    within = within.setdefault(part, {})
+                within[key] = value
+        if "name" not in cells:
+            unread.setdefault("name", "It is empty. Give the entry a name, or delete the row.")
+        yield Row(layout.entry_type, cells, table.grid.place(number), labels, unread)
+
+
+def _own_names(layout: Layout) -> dict[str, Column]:
+    names: dict[str, Column] = {}
+    for column in layout.own:
+        name = " ".join(column.header.removeprefix("extra.").split())
+        name = name.encode(errors="replace").decode()
+        unique = name and name not in names
+        names[name if unique else f"{name or 'column'} {letters(column.index)}"] = column
+    return names
+
+
+def _is_extra(column: Column) -> bool:
+    return column.header.startswith("extra.")
+
+
+def _described(column: Column, layout: Layout) -> str:
+    stems = {header_key(stem(path)): path for path in layout.words.paths(layout.entry_type)}
+    words = header_words(column.header[:40])
+    near = get_close_matches("".join(words[:-1] if "(" in column.header else words), stems, 1, 0.8)
+    slip = near and not layout.holding(stems[near[0]]) and stems[near[0]] != "note"
+    return column.label + (f" (is it {stems[near[0]]}?)" if slip else "")
+
+
+def _defaults(table: Table) -> Iterator[str]:
+    """The defaults that move results most."""
+    layout = table.layout
+    path = {"weapon": "kind", "armour": "covers"}.get(layout.entry_type)
+    if path and not (table.grid.records and table.grid.tab):
+        givers = [column for each in (path, "cartridge") if (column := layout.holding(each))]
+        lacking = sum(all(is_blank(c.cells[at]) for c in givers) for at in range(len(table.rows)))
+        if lacking:
+            default = MODELS[layout.entry_type].model_fields[path].default
+            yield (
+                f"{path} is not given for {lacking:,} of {len(table.rows):,} {layout.entry_type}s, "
+                f"so it is {default if isinstance(default, str) else ', '.join(default)!r}."
+            )

@@ -1,0 +1,92 @@
+"""A book with some cells changed, as the bytes of a file. All else in it is kept."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from shootout.catalogue.sheets import delimited, records
+from shootout.catalogue.sheets.cells import as_text
+from shootout.catalogue.sheets.formats import DELIMITED, WORKBOOKS
+from shootout.catalogue.sheets.grid import At, Book, Edits, Grid
+from shootout.catalogue.sheets.numbers import spelt, typed
+from shootout.catalogue.sheets.tables import Table
+from shootout.errors import InputError
+
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def written(book: Book, tables: list[Table], edits: Mapping[str, Edits], out: Path) -> bytes:
+    """`edits` are by tab. A file of another format gets the values, without the formatting."""
+    form = out.suffix.casefold()
+    if form == book.form == ".json":
+        return records.patched_json(book, edits)
+    if form == book.form and form in WORKBOOKS:
+        return _workbook(book, form, book.data, edits)
+    cells = {grid.tab: _cells(grid, edits.get(grid.tab, {})) for grid in book.grids if grid.rows}
+    if form in DELIMITED:
+        if len(cells) > 1:
+            raise InputError(
+                f"{book.file} has {len(cells)} sheets or lists, and {out} could hold only one. "
+                f"Write a {book.form} file."
+            )
+        return _text(book, tables[0], cells[tables[0].grid.tab], form)
+    if form in (".xlsx", ".ods"):
+        for table in tables:
+            cells[table.grid.tab] |= _numbers(table, cells[table.grid.tab])
+        tabs = {re.sub(r"[\[\]:*?/\\]", " ", tab)[:31] or "Sheet1": cells[tab] for tab in cells}
+        return _workbook(book, form, None, tabs)
+    own = f", or {book.form} like its source" if book.form in (".json", ".xlsm") else ""
+    raise InputError(f"Cannot write the sheet as {out}. Name it .csv, .tsv, .xlsx or .ods{own}.")
+
+
+def _cells(grid: Grid, edits: Edits) -> dict[At, Any]:
+    """Every cell, with the first row as 1."""
+    old = {(row, n): cell for row, cells in grid.rows.items() for n, cell in enumerate(cells)}
+    return {(row + grid.records, n): cell for (row, n), cell in (old | dict(edits)).items()}
+
+
+def _numbers(table: Table, cells: Mapping[At, Any]) -> dict[At, float]:
+    """The text cells that are plain numbers, which a workbook should hold as such."""
+    found, marks = {}, table.marks()
+    for column in table.numeric:
+        mark = marks.of(column) or marks.usual
+        for at in ((row + table.grid.records, column.index) for row in table.rows):
+            reading = typed(cells[at]) if isinstance(cells.get(at), str) else None
+            if reading and not reading.suffix and (number := reading.value(mark)) is not None:
+                found[at] = number
+    return found
+
+
+def _text(book: Book, table: Table, cells: Mapping[At, Any], form: str) -> bytes:
+    marks = table.marks()
+    mark = marks.stated or ("," if marks.in_table == {","} else ".")
+    rows: dict[int, list[str]] = {}
+    for (number, index), cell in cells.items():
+        row = rows.setdefault(number, [])
+        row += [""] * (index + 1 - len(row))
+        row[index] = spelt(cell, mark) if isinstance(cell, float) else as_text(cell)
+    width = max(map(len, rows.values()))
+    # A cell of several lines pushes the next row's number on, and leaves no gap to keep.
+    filled, line = [], 1
+    for number, row in sorted(rows.items()):
+        filled += [[""] * width] * min(number - line, 100) + [row + [""] * (width - len(row))]
+        line = number + 1 + bool(table.grid.delimiter) * sum(cell.count("\n") for cell in row)
+    alike = form == book.form
+    delimiter = table.grid.delimiter if alike else DELIMITED[form]
+    return delimited.written(filled, delimiter, book if book.form in DELIMITED else None)
+
+
+def _workbook(book: Book, form: str, data: bytes | None, edits: Mapping[str, Edits]) -> bytes:
+    from shootout.catalogue.sheets import archive, ods, xlsx
+
+    blank, patched = (ods.blank, ods.patched) if form == ".ods" else (xlsx.blank, xlsx.patched)
+    plain = {tab: {at: _plain(cell) for at, cell in each.items()} for tab, each in edits.items()}
+    with archive.damage_reported(book.file):
+        return patched(archive.parts_of(data or blank([*edits]), book.file), plain)
+
+
+def _plain(cell: Any) -> Any:
+    if isinstance(cell, int | float) and abs(cell) < 1e300:
+        return cell
+    return _NOT_XML.sub(" ", as_text(cell)) or None

@@ -1,0 +1,157 @@
+"""Excel workbooks. A formula is never run: it stands for the value that was saved with it."""
+
+import io
+import posixpath
+import re
+import warnings
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import openpyxl
+from lxml import etree
+from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
+
+from shootout.catalogue.sheets.archive import Element, parsed, serialised, streamed, zipped
+from shootout.catalogue.sheets.grid import (
+    MOST_CELLS,
+    Book,
+    Edits,
+    Grid,
+    check_size,
+    letters,
+    over,
+)
+
+LAST_ROW = 1_048_576
+UNSAVED = "#UNSAVED!"  # stands for a formula with no value, in the manner of #REF!
+
+_FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
+_MERGE = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
+
+
+def read(book: Book, parts: Mapping[str, bytes]) -> None:
+    sheets = {tab: parts[path] for tab, path in _paths(parts).items()}
+    # Counting tags refuses a huge book long before parsing it would.
+    rows, cells = (sum(x.count(tag) for x in sheets.values()) for tag in (b"</c></row>", b"</c>"))
+    check_size(book.file, rows, 0, cells)
+    with warnings.catch_warnings(action="ignore"):  # about styles and the like, which go unread
+        workbook = openpyxl.load_workbook(
+            io.BytesIO(book.data), read_only=True, data_only=True, keep_links=False
+        )
+        for worksheet in workbook.worksheets:
+            grid = Grid(book.file, worksheet.title)
+            if worksheet.sheet_state != "visible":
+                book.notes.append(f"{grid.name}: It is hidden, so it is left out.")
+                continue
+            _read_values(book, grid, worksheet)
+            _mark_formulas(grid, sheets[grid.tab])
+            for merged in _MERGE.findall(sheets[grid.tab]):
+                left, top, _, bottom = (n or 1 for n in range_boundaries(merged.decode()))
+                grid.fill_down((top, left - 1), bottom)
+            book.grids.append(grid)
+
+
+def _read_values(book: Book, grid: Grid, worksheet: Any) -> None:
+    worksheet.reset_dimensions()  # some programs state them wrongly
+    spanned = 0
+    for number, values in enumerate(worksheet.iter_rows(values_only=True), 1):
+        spanned += len(values)  # formatted cells count, though empty
+        if number > LAST_ROW or spanned > 10 * MOST_CELLS:
+            raise over(book.file, MOST_CELLS, "cells")
+        cells = list(values)
+        while cells and cells[-1] is None:
+            cells.pop()
+        book.add(grid, number, cells)
+
+
+def _mark_formulas(grid: Grid, part: bytes) -> None:
+    for row in streamed(part, "{*}row") if _FORMULA.search(part) else ():
+        for formula in row.iter("{*}f"):
+            cell = formula.getparent()
+            if cell is not None and (reference := cell.get("r")):
+                number, column = coordinate_to_tuple(reference)
+                grid.locked[number, column - 1] = "is a formula"
+                if not cell.findtext("{*}v") and cell.get("t") != "str" and number in grid.rows:
+                    check_size(grid.file, 0, column, 0)
+                    cells = grid.rows[number]
+                    cells += [None] * (column - len(cells))
+                    cells[column - 1] = UNSAVED
+
+
+def _paths(parts: Mapping[str, bytes]) -> dict[str, str]:
+    """Each worksheet's part, by the name on its tab."""
+    links = parsed(parts["xl/_rels/workbook.xml.rels"])
+    targets = {link.get("Id"): link.get("Target", "") for link in links}
+    return {
+        sheet.get("name", ""): posixpath.normpath(posixpath.join("/xl", targets[value]))[1:]
+        for sheet in parsed(parts["xl/workbook.xml"]).iter("{*}sheet")
+        for name, value in sheet.items()
+        if name.endswith("}id") and value
+    }
+
+
+def blank(tabs: Sequence[str]) -> bytes:
+    workbook, out = openpyxl.Workbook(write_only=True), io.BytesIO()
+    for tab in tabs:
+        workbook.create_sheet(tab)
+    workbook.save(out)
+    return out.getvalue()
+
+
+def patched(parts: Mapping[str, bytes], edits: Mapping[str, Edits]) -> bytes:
+    """Only those cells change. Saving through openpyxl would drop charts and formulas' values."""
+    paths, changed = _paths(parts), dict(parts)
+    for tab, cells in edits.items():
+        root = parsed(parts[paths[tab]])
+        _patch(next(root.iter("{*}sheetData")), cells)
+        for stale in root.findall("{*}dimension"):
+            root.remove(stale)
+        changed[paths[tab]] = serialised(root)
+    root = parsed(parts["xl/workbook.xml"])
+    for calculation in root.iter("{*}calcPr"):
+        calculation.set("fullCalcOnLoad", "1")
+    return zipped(changed | {"xl/workbook.xml": serialised(root)})
+
+
+def _patch(data: Element, edits: Edits) -> None:
+    space = f"{{{etree.QName(data).namespace}}}"
+    by_row: dict[int, dict[int, Any]] = {}
+    for (number, column), value in edits.items():
+        by_row.setdefault(number, {})[column + 1] = value
+    rows = _numbered(data)
+    for number, values in by_row.items():
+        row = rows.setdefault(number, data.makeelement(f"{space}row"))
+        row.set("r", str(number))
+        row.attrib.pop("spans", None)
+        cells = _numbered(row)
+        for column, value in values.items():
+            cell = cells.setdefault(column, row.makeelement(f"{space}c"))
+            _fill(cell, value, space)
+        for column, cell in cells.items():
+            cell.set("r", f"{letters(column - 1)}{number}")
+        row[:] = [cells[column] for column in sorted(cells)]
+    data[:] = [rows[number] for number in sorted(rows)]
+
+
+def _numbered(parent: Element) -> dict[int, Element]:
+    """Rows, or a row's cells. One with no reference follows the one before."""
+    found, number = {}, 0
+    for child in parent.iterchildren("{*}row", "{*}c"):
+        stated = child.get("r", str(number + 1))
+        number = int(stated) if stated.isdigit() else coordinate_to_tuple(stated)[1]
+        found[number] = child
+    return found
+
+
+def _fill(cell: Element, value: Any, space: str) -> None:
+    """Its style stays. Text is typed as text, so that it cannot be a formula."""
+    cell[:] = []
+    cell.attrib.pop("t", None)
+    if isinstance(value, str):
+        cell.set("t", "inlineStr")
+        text = etree.SubElement(etree.SubElement(cell, f"{space}is"), f"{space}t")
+        text.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")
+        text.text = value
+    elif value is not None:
+        cell.set("t", "b" if isinstance(value, bool) else "n")
+        etree.SubElement(cell, f"{space}v").text = str(+value)

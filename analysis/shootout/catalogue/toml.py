@@ -1,0 +1,103 @@
+"""TOML files: catalogues, and the documents that sweep files and rules files are."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from shootout.catalogue.entries import MODELS
+from shootout.catalogue.names import as_key
+from shootout.catalogue.raw import Row, Sheet
+from shootout.catalogue.text import bytes_of, decoded, encoding_notes
+from shootout.catalogue.values import oversized
+from shootout.errors import InputError, unknown
+
+MOST_BYTES = 5_000_000
+
+HEADINGS = {f"{entry_type}{s}": entry_type for entry_type in MODELS for s in ("", "s")}
+
+
+def read_toml(path: Path, what: str) -> dict[str, Any]:
+    """Any TOML file of a user's, read as forgivingly as a catalogue."""
+    return _document(_text(path, what)[0], str(path))
+
+
+def _text(path: Path, what: str) -> tuple[str, list[str]]:
+    text, encoding = decoded(bytes_of(path, what, MOST_BYTES), str(path))
+    return re.sub("\r+\n?", "\n", text), encoding_notes(text, encoding, str(path))
+
+
+def _document(text: str, file: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text.replace("\N{NO-BREAK SPACE}", " "))  # as pasted from a web page
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{file} is not valid TOML: {error}. {_toml_mend(text, error)}") from None
+
+
+def toml_sheet(path: Path) -> Sheet:
+    file, (text, notes) = str(path), _text(path, "catalogue")
+    sheet = Sheet(file, notes=notes)
+    for heading, tables in _document(text, file).items():
+        entry_type = HEADINGS.get(as_key(heading))
+        tables = tables if isinstance(tables, list) else [tables]
+        if not all(isinstance(table, dict) for table in tables):
+            sheet.faults.append(
+                f"{file}: {heading!r} is outside any entry. Start each entry with a line "
+                "[[weapon]], [[armour]] or [[fighter]]."
+            )
+        elif entry_type is None:
+            sheet.faults.append(f"{file}: {unknown('heading', heading, MODELS)}")
+        else:
+            places = _places(text, heading, len(tables))
+            for table, place in zip(tables, places, strict=True):
+                if key := next(_oversized_keys(table), None):
+                    sheet.faults.append(
+                        f"{file}, {place}: {key}: a number of over 300 digits is too large. "
+                        "Give a smaller one."
+                    )
+                else:
+                    sheet.rows.append(Row(entry_type, table, f"{file}, {place}"))
+    if not sheet.rows and not sheet.faults:
+        raise InputError(
+            f"{file} has no entries. Start each with a line [[weapon]], [[armour]] or [[fighter]]."
+        )
+    return sheet
+
+
+def _oversized_keys(table: Mapping[str, Any]) -> Iterator[str]:
+    """TOML's hexadecimal, octal and binary numbers escape Python's limit on digits."""
+    waiting = [(key or '""', value) for key, value in table.items()]
+    for key, value in waiting:  # it grows
+        if isinstance(value, dict):
+            waiting += [(f"{key}.{inner}"[:80], each) for inner, each in value.items()]
+        elif isinstance(value, list):
+            waiting += [(key, each) for each in value]
+        elif oversized(value):
+            yield key
+
+
+def _places(text: str, heading: str, count: int) -> list[str]:
+    """The line of each entry's heading, which tomllib does not report; failing that, its number."""
+    pattern = re.compile(rf"\s*\[\[?\s*{re.escape(heading)}\s*\]")
+    lines = [n for n, line in enumerate(text.split("\n"), 1) if pattern.match(line)]
+    if len(lines) == count:
+        return [f"line {n}" for n in lines]
+    return [f"{heading} {n + 1}" for n in range(count)]
+
+
+def _toml_mend(text: str, error: Exception) -> str:
+    where = re.search(r"at line (\d+)", str(error))
+    line = (text.split("\n")[int(where[1]) - 1] if where else text.rpartition("\n")[2]).strip()
+    if line.startswith("```"):
+        mend = "Remove the Markdown code fences."
+    elif line.startswith("["):
+        mend = "Head each entry with double brackets, as in [[weapon]]."
+    elif "overwrite" in str(error):
+        mend = "Give each key once, and start each entry with its own heading."
+    else:
+        mend = (
+            'Write key = value, with text in "straight quotes", true and false in lower case, '
+            "and numbers like 0.5, with no unit or comma."
+        )
+    return f"The line is {line[:80]!r}. {mend}" if line else mend

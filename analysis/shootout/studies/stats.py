@@ -1,0 +1,108 @@
+"""Each system's stats for some entries, and a user's sheet written back with its revisions."""
+
+from pathlib import Path
+from typing import Any, Unpack
+
+import pandas as pd
+
+from shootout.catalogue import Entry, Stat, Value
+from shootout.catalogue.saving import save
+from shootout.catalogue.sheets.stated import Stated
+from shootout.engine.translating import Translator
+from shootout.errors import InputError
+from shootout.results.result import key_text
+from shootout.results.tables import Table
+from shootout.studies.options import Options
+from shootout.studies.provenance import switches_of
+from shootout.studies.question import Question, ask
+from shootout.studies.sources import columns_and_units, sources_in
+from shootout.version import __version__
+
+SOURCES = (
+    "Sources: user, from your file or --set; published, printed in the book; formula, by the "
+    "book's formula; house, ours where the book is silent."
+)
+
+
+def stats(
+    *,
+    out: str | Path | None = None,
+    add_stats: bool = False,
+    overwrite: bool = False,
+    **options: Unpack[Options],
+) -> Table:
+    """Each system's stats for the weapons, armours and fighters named, with their sources.
+
+    With none named: the entries of your own files if there are any, or else all.
+
+    `out` is a file to write your sheet to, with the changes of `set` and all else as it was.
+    `add_stats` gives it a column for each stat. It replaces a file only with `overwrite`.
+    """
+    path = None if out is None else Path(out).expanduser()
+    if path is None and (add_stats or overwrite):
+        raise InputError("--add-stats and --overwrite need a file to write. Add --out FILE.")
+    if path and path.exists() and not overwrite:
+        raise InputError(f"{path} exists already. Name a new file, or add --overwrite.")
+    question = ask(options, ("out", "add_stats", "overwrite"))
+    translators = question.translators()
+
+    rows, blocks = [], []
+    for entry in _asked_for(question, options):
+        for translator in translators:
+            system, known = translator.system.name, _known(translator, entry)
+            for name, stat in known.items():
+                rows.append((system, entry.entry_type, entry.name, name, *stat))
+                blocks.append((entry.name, system, name, key_text(stat.value), _source(stat)))
+            if not known:
+                blocks.append((entry.name, system, "", "not covered", ""))
+    if path:
+        files = [e for e in sources_in(options.get("catalogue")) if not isinstance(e, Entry)]
+        stated = Stated.of(*columns_and_units(options))
+        save(files, question.catalogue, stated, path, lambda e: _values(translators, e), add_stats)
+
+    frame = pd.DataFrame(
+        rows, columns=["system", "type", "name", "stat", *Stat._fields], dtype=object
+    )
+    shown = pd.DataFrame(blocks, columns=["name", "system", "stat", "value", "source"])
+    switches = {system.name: switches_of(system) for system in question.systems}
+    made = {"shootout": __version__, "stats": question.stats, "switches": switches}
+    return Table("Stats in each system", frame, shown, [SOURCES], made)
+
+
+def _asked_for(question: Question, options: Options) -> list[Entry]:
+    catalogue = question.catalogue
+    layers = [layer for outfit in question.armours for layer in outfit]
+    stated: dict[str, list[Any]] = {
+        "weapon": question.weapons,
+        "armour": layers,
+        "armor": layers,
+        "target": question.targets,
+        "shooter": question.shooters,
+    }
+    entries: list[Entry] = [e for name, each in stated.items() if options.get(name) for e in each]
+    if not entries:
+        entries = [*catalogue.weapons, *catalogue.armours, *catalogue.fighters]
+        entries = [entry for entry in entries if catalogue.is_mine(entry)] or entries
+    return list(dict.fromkeys(entries))
+
+
+def _known(translator: Translator, entry: Entry) -> dict[str, Stat]:
+    """Nothing, if the system does not cover the entry."""
+    system, sheet = translator.system, translator.sheet(entry).stats
+    known = {name: sheet[name] for name in system.specs[entry.entry_type] if name in sheet}
+    covered = entry.entry_type == "fighter" or not system.key_stats or system.key_stats & {*known}
+    return known if covered else {}
+
+
+def _values(translators: list[Translator], entry: Entry) -> dict[str, Value]:
+    return {
+        f"{translator.system.name}.{name}": stat.value
+        for translator in translators
+        for name, stat in _known(translator, entry).items()
+    }
+
+
+def _source(stat: Stat) -> str:
+    if stat.unrounded is None:
+        return stat.source
+    return f"{stat.source} ({stat.unrounded:.2f}{', near a rounding edge' * stat.near_edge})"
