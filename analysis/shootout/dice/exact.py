@@ -47,7 +47,8 @@ class Odds(NamedTuple):
 
     def __repr__(self) -> str:
         totals = self.by_total
-        return f"<Odds of {min(totals)} to {max(totals)}, mean {self.mean:.4g}>"
+        most = "up" if self.cut_off and max(totals) > 0 else f"to {max(totals)}"
+        return f"<Odds of {min(totals)} {most}, mean {self.mean:.4g}>"
 
 
 def odds(expression: Expression) -> Odds:

@@ -41,6 +41,7 @@ MIXES = (
     Mix("death", 100, dp=44, coma_days="3d6"),
 )
 BY_NAME = {mix.name: mix for mix in MIXES}
+LONG_9MM = 10  # ours: a step above the 9mm Parabellum of the row before
 BULLETS = "death row", "every row", "no row"
 
 
@@ -71,7 +72,7 @@ def risk(
     result: str | None = None,
     *,
     mass_kg: float = 75,
-    long_9mm: int = 10,
+    long_9mm: int = LONG_9MM,
     bullets: str = "death row",
 ) -> Risk:
     """Of one row of the table, or with none named, of a combination not yet rolled.
