@@ -11,6 +11,7 @@ from shootout.version import __version__
 
 if TYPE_CHECKING:
     from shootout import kit, sweep
+    from shootout.audit.auditing import audit
     from shootout.balance.diff import diff
     from shootout.balance.disagree import disagree
     from shootout.balance.rank import rank
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from shootout.studies.stats import stats
 
 _HOMES = {
+    "audit.auditing": ("audit",),
     "balance.diff": ("diff",),
     "balance.disagree": ("disagree",),
     "balance.rank": ("rank",),
@@ -62,6 +64,7 @@ __all__ = [
     "Weapon",
     "__version__",
     "aftermath",
+    "audit",
     "check",
     "compare",
     "dice",
@@ -87,8 +90,8 @@ __all__ = [
 ]
 
 # Python binds a subpackage here when it is first imported. Get that over with, so that the
-# function of the same name is what `shootout.dice` and `shootout.report` mean.
-for _name in ("dice", "report"):
+# function of the same name is what `shootout.dice` and the others mean.
+for _name in ("audit", "dice", "report"):
     import_module(f"shootout.{_name}")
     del globals()[_name]
 

@@ -28,6 +28,7 @@ CHARTS = {
     "diff": ("differences.differences",),
     "solve": ("solution.solution",),
     "disagree": ("gaps.gaps",),
+    "audit": ("formulas.formulas",),
     "rank": ("front.front",),
     "sensitivity": ("tornado.tornado", "spread.spread"),
 }

@@ -23,7 +23,7 @@ from shootout.sweep.file import Goal, entries_on
 from shootout.sweep.plan import ABSENT, Row
 from shootout.systems.system import System
 
-FINDINGS = "diff", "disagree", "rank", "sensitivity", "solve"
+FINDINGS = "audit", "diff", "disagree", "rank", "sensitivity", "solve"
 
 
 def rerun(saved: Result | Finding, systems: Mapping[str, System], **running: Any) -> Any:
@@ -31,6 +31,8 @@ def rerun(saved: Result | Finding, systems: Mapping[str, System], **running: Any
     # A file must not be able to name any function that it likes.
     if saved.study not in (studies := FINDINGS if isinstance(saved, Finding) else KINDS):
         raise unknown("study", saved.study, studies)
+    if saved.study == "audit":  # it rolls no dice, and reads only the shipped entries
+        return shootout.audit(**made["question"], rule=rule_of(made, systems))
     options = {
         "system": list(systems.values()),
         "catalogue": catalogue_of(made, systems),

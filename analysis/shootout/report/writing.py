@@ -24,6 +24,7 @@ TITLES = {
     "fight": "How long the target lasts",
     "duel": "Who wins the duel",
     "aftermath": "What happens afterwards",
+    "audit": "The books against their own rules",
     "diff": "What a change does",
     "disagree": "Where the systems disagree",
     "rank": "Which entries lead",
