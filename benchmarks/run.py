@@ -5,9 +5,10 @@ import sys
 from attacks import attacks
 from fights import fights
 from pairing import pairing
+from sheets import sheets
 from sweeps import sweeps
 
-PARTS = {part.__name__: part for part in (attacks, fights, pairing, sweeps)}
+PARTS = {part.__name__: part for part in (attacks, fights, pairing, sweeps, sheets)}
 
 for name in sys.argv[1:] or PARTS:
     PARTS[name]()

@@ -44,3 +44,14 @@ def loaded(tmp_path: Path, specs: StatSpecs) -> Callable[..., Catalogue]:
         return load(paths, specs)
 
     return loaded
+
+
+@pytest.fixture
+def sheet(tmp_path: Path, specs: StatSpecs) -> Callable[..., Catalogue]:
+    """Loads text, or bytes, as a user's file of that name."""
+
+    def sheet(content: str | bytes, name: str = "mine.csv", **options: dict) -> Catalogue:
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return load([tmp_path / name], specs, **options)
+
+    return sheet

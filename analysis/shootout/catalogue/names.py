@@ -11,6 +11,7 @@ from shootout.errors import InputError
 
 # A hyphen goes only where it joins two words, so that "Sword -1" and "Sword 1" stay apart.
 _IGNORED = re.compile(r"\s|(?<=\w)[-_\u2010-\u2015](?=\w)|^\.")
+_TYPESET = str.maketrans("×\u2018\u2019\u201c\u201d", "x''\"\"")
 _BRITISH = {"armor": "armour", "caliber": "calibre"}
 _MOST_COMPARED = 2000  # a suggestion is not worth seconds
 
@@ -18,7 +19,7 @@ _MOST_COMPARED = 2000  # a suggestion is not worth seconds
 @lru_cache(maxsize=4096)
 def folded(name: str) -> str:
     """What is left to compare: ".44 Magnum" and "44magnum" fold alike."""
-    plain = unicodedata.normalize("NFKC", name).casefold().strip().replace("×", "x")
+    plain = unicodedata.normalize("NFKC", name).casefold().strip().translate(_TYPESET)
     return _IGNORED.sub("", _british(plain))
 
 

@@ -1,5 +1,6 @@
 """From a path to bytes, and from bytes to text."""
 
+import re
 from pathlib import Path
 
 from shootout.errors import InputError
@@ -31,27 +32,32 @@ def bytes_of(path: Path, what: str, most: int) -> bytes:
 
 def decoded(data: bytes, file: str) -> tuple[str, str]:
     """The text, and the encoding that would write it again as it was."""
-    import chardet
-
-    # It samples a file's start, and a long file's first accent may come late.
-    sample = b"\n".join(line for line in data.split(b"\n") if not line.isascii())
-    found = chardet.detect(
-        data if b"\0" in data or len(data) < 100_000 else data[:3] + b" " + sample,
-        include_encodings=_ENCODINGS,
-        no_match_encoding="cp1252",
-    )
-    encoding = (found["encoding"] or "utf-8").lower()
+    encoding = _encoding(data)
     try:
         text = data.decode(encoding)
     except UnicodeError:
         text = "\0"
     if "\0" in text:
-        raise InputError(f"{file} is not text in a known encoding. Save it as UTF-8.")
+        raise InputError(
+            f"{file} is not text in a known encoding, or holds a NUL character. Save it as UTF-8."
+        )
     return text.removeprefix("\ufeff"), encoding
 
 
-def encoding_notes(text: str, encoding: str, file: str) -> list[str]:
+def _encoding(data: bytes) -> str:
+    first = re.search(rb"[\x00\x80-\xff]", data)
+    if first is None or (b"\0" not in data and data.decode(errors="ignore").encode() == data):
+        return "utf-8"
+    import chardet
+
+    # It samples the start of what it is given, and a long file's first accent may come late.
+    sample = data[max(first.start() - 2000, 0) :]
+    found = chardet.detect(sample, include_encodings=_ENCODINGS, no_match_encoding="cp1252")
+    return (found["encoding"] or "utf-8").lower()
+
+
+def encoding_notes(encoding: str, file: str) -> list[str]:
     """A code page can only be guessed, so the guess is told."""
-    if encoding.startswith("utf") or text.isascii():
+    if encoding.startswith("utf"):
         return []
     return [f"{file}: Read as {encoding} text. If names look wrong, save it as UTF-8."]

@@ -25,7 +25,7 @@ def read_toml(path: Path, what: str) -> dict[str, Any]:
 
 def _text(path: Path, what: str) -> tuple[str, list[str]]:
     text, encoding = decoded(bytes_of(path, what, MOST_BYTES), str(path))
-    return re.sub("\r+\n?", "\n", text), encoding_notes(text, encoding, str(path))
+    return re.sub("\r+\n?", "\n", text), encoding_notes(encoding, str(path))
 
 
 def _document(text: str, file: str) -> dict[str, Any]:

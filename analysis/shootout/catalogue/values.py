@@ -27,7 +27,7 @@ def checked(spec: Spec, value: object, place: str) -> Value:
     # Going through text treats NumPy's scalars as Python's, and keeps True from passing as 1.
     text = str(value).strip()
     for word in spec.words:
-        if folded(word) == folded(text):
+        if folded(word) == folded(text.removesuffix(".")):
             return word
 
     if spec.type is bool:

@@ -123,7 +123,7 @@ def own_values(column: Column, marks: Marks) -> list[Any]:
     mark = marks.of(column) or marks.usual
     if all(_as_number(cell, mark) is not None for cell in filled):
         return [None if is_blank(cell) else _as_number(cell, mark) for cell in column.cells]
-    return [None if is_blank(cell) else _kept(cell) for cell in column.cells]
+    return [_kept(cell) for cell in column.cells]
 
 
 def _as_number(cell: Any, mark: str | None) -> float | None:
@@ -141,7 +141,7 @@ def _kept(cell: Any) -> Any:
     if isinstance(cell, bool):
         return cell
     text = as_text(cell).strip().encode(errors="replace").decode()
-    return {"TRUE": True, "FALSE": False}.get(text.upper(), text)
+    return {"TRUE": True, "FALSE": False}.get(text.upper(), text or None)
 
 
 def as_text(cell: Any) -> str:

@@ -1,10 +1,14 @@
 """Which field or stat each column of a table holds, and in what unit."""
 
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from functools import cached_property
+from itertools import islice
 from typing import Any
 
+from shootout.catalogue.entries import Weapon
 from shootout.catalogue.fields import BALLISTICS
 from shootout.catalogue.names import as_key, header_key
 from shootout.catalogue.sheets.grid import is_blank, letters
@@ -12,7 +16,7 @@ from shootout.catalogue.sheets.headers import Fit, Meaning, Vocabulary, stem
 from shootout.catalogue.sheets.numbers import typed
 from shootout.catalogue.sheets.units import Unit, choices, own_unit, unit_named
 from shootout.catalogue.stats import EntryType
-from shootout.errors import unknown
+from shootout.errors import InputError, unknown
 
 DERIVED = "derived."  # heads a column that Shootout wrote, and never reads
 _USUAL_UNITS = {"mass_g": "grains", "velocity_mps": "ft/s", "calibre_mm": "mm"}
@@ -37,7 +41,7 @@ class Column:
     def label(self) -> str:
         return repr(self.header[:60]) if self.header else letters(self.index)
 
-    @property
+    @cached_property
     def filled(self) -> list[Any]:
         return [cell for cell in self.cells if not is_blank(cell)]
 
@@ -66,7 +70,7 @@ class Layout:
             found = self.words.meanings(self.entry_type, column.header)
             if found and found[0].fit == Fit.BARE:
                 bare.append((column, found))
-            elif found:
+            elif found and (found[0].fit > Fit.LOOSE or self._suits(column, found[0].path)):
                 column.take(found[0])
             if named := self.words.stated_for(self.entry_type, column.header):
                 self.words.stated.used.add(("column", named[1]))
@@ -95,8 +99,13 @@ class Layout:
         column.faulty = True
         self.faults.append((column, message))
 
+    def _suits(self, column: Column, path: str) -> bool:
+        """A "Range" of short and long is the user's own."""
+        numbers = (typed(str(cell)) for cell in column.filled)
+        return not self.words.is_number(self.entry_type, path) or not column.filled or any(numbers)
+
     def _bare_stats(self, bare: list[tuple[Column, list[Meaning]]]) -> None:
-        """ "DC" beside "PEN" is the DC of the one system that has a PEN.
+        """Beside "PEN", a bare "DC" is the DC of the one system that has a PEN.
 
         A word such as "Action" or "Reload" is a stat only in a table that has others of its system.
         """
@@ -141,9 +150,14 @@ class Layout:
                 column.path = ""
             elif column.path:
                 claims[column.path].append(column)
+
+        def merit(column: Column) -> tuple[bool, Fit, bool]:
+            to_the_letter = column.header in self.words.stated.columns.values()  # "Cost (€)"
+            return bool(column.filled), column.fit, to_the_letter
+
         for path, rivals in claims.items():
-            best, *others = sorted(rivals, key=lambda c: (bool(c.filled), c.fit), reverse=True)
-            if tied := [column for column in others if column.filled and column.fit == best.fit]:
+            best, *others = sorted(rivals, key=merit, reverse=True)
+            if tied := [each for each in others if each.filled and merit(each) == merit(best)]:
                 mend = f"Rename one, or choose with {_option('column', stem(path), best.header)}."
                 mend = "Rename one." if tied[0].header == best.header else mend
                 self._fault(best, f"Both it and column {tied[0].label} give {path}. {mend}")
@@ -161,20 +175,39 @@ class Layout:
             self.faults.append((None, f"No column holds the names. {mend}"))
 
     def _ballistics(self) -> None:
-        """Sheets often list a calibre or a cartridge as a mere label."""
+        """Ballistics come in threes. Sheets often list a calibre or a cartridge as a mere label."""
         held = [column for path in BALLISTICS if (column := self.holding(path)) and column.filled]
-        cartridge = self.holding("cartridge")
-        if len(held) == len(BALLISTICS):
+        cartridge, paths = self.holding("cartridge"), [column.path for column in held]
+        if cartridge and cartridge.fit < Fit.STATED:
             rows = zip(*(column.cells for column in held), strict=True)
-            stated = cartridge and cartridge.fit == Fit.STATED
-            if cartridge and not stated and not any(any(map(is_blank, row)) for row in rows):
-                cartridge.path = ""
+            complete = len(held) == len(BALLISTICS) and not any(any(map(is_blank, r)) for r in rows)
+            counts = cartridge.fit == Fit.LOOSE and all(map(_is_count, cartridge.filled))  # "Ammo"
+            if complete or counts:
+                cartridge.path, cartridge = "", None
+        if len(held) in (0, len(BALLISTICS)) or self._some_kind_needs_only(paths):
             return
-        if cartridge and cartridge.fit == Fit.LOOSE and all(map(_is_count, cartridge.filled)):
-            cartridge.path, cartridge = "", None  # "Ammo: 30"
-        if [column.path for column in held] == ["calibre_mm"] and held[0].fit < Fit.STATED:
-            labelled = cartridge or held[0].unit or any("." in c.path for c in self.columns)
-            held[0].take(Meaning("" if labelled else "cartridge", Fit.LOOSE))
+        alone = held[0] if len(held) == 1 and held[0].fit < Fit.STATED else None
+        labelled = cartridge or any("." in column.path for column in self.columns)
+        if alone and (alone.fit == Fit.LOOSE or (paths == ["calibre_mm"] and labelled)):
+            alone.path = ""
+        elif alone and paths == ["calibre_mm"] and not alone.unit:
+            alone.take(Meaning("cartridge", Fit.LOOSE))
+        elif not cartridge:
+            lacking = [stem(path) for path in BALLISTICS if path not in paths]
+            mend = " ".join(f"--column {name}=HEADER" for name in lacking)
+            other = " ".join(f"--column {stem(path)}=none" for path in paths)
+            fault = f"No column has figures for the {' or '.join(lacking)}, which ballistics need."
+            self.faults.append((None, f"{fault} Add {mend}, or do without them by {other}."))
+            for column in held:
+                column.faulty = True
+
+    def _some_kind_needs_only(self, paths: list[str]) -> bool:
+        """A bow, for one, may give its velocity alone."""
+        column = self.holding("kind")
+        for kind in islice(dict.fromkeys(map(str, column.filled if column else ())), 100):
+            with suppress(InputError):
+                return bool(Weapon(name="any", kind=kind, **dict.fromkeys(paths, 100)))
+        return False
 
     def _stated_unit(self, column: Column) -> Unit | None:
         """An option that names the header outranks one that names the field."""
@@ -237,4 +270,4 @@ def _is_count(cell: Any) -> bool:
 
 def _option(option: str, name: str, value: str) -> str:
     pair = f"{name}={value}"
-    return f'--{option} "{pair}"' if {*pair} & {*" ()[]&"} else f"--{option} {pair}"
+    return f'--{option} "{pair}"' if {*pair} & {*" ()[]&;<>|*?"} else f"--{option} {pair}"

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any
 
-from shootout.catalogue.sheets.grid import MOST_COLUMNS, Book, Grid
+from shootout.catalogue.sheets.grid import MOST_CELLS, MOST_COLUMNS, MOST_ROWS, Book, Grid, over
 from shootout.catalogue.text import decoded, encoding_notes
 from shootout.errors import InputError
 
@@ -23,7 +23,7 @@ _DEFUSED = re.compile("'" + _RUNS)
 def read(book: Book, score: Callable[[list[Any]], float]) -> None:
     """`score` says how much a row looks like a header. The right delimiter gives the best one."""
     text, encoding = decoded(book.data, book.file)
-    book.notes += encoding_notes(text, encoding, book.file)
+    book.notes += encoding_notes(encoding, book.file)
 
     def merit(delimiter: str) -> tuple[float, int]:
         head = io.StringIO(text[:_HEAD_CHARACTERS], newline=None)
@@ -33,6 +33,11 @@ def read(book: Book, score: Callable[[list[Any]], float]) -> None:
     declared = _DECLARED.match(text)
     delimiter = declared[1] if declared and declared[1] in DELIMITERS else None
     grid = Grid(book.file, counted_in="line", delimiter=delimiter or max(DELIMITERS, key=merit))
+    # Empty rows and cells are not counted later, but there is only so much room for them.
+    if max(map(text.count, "\r\n")) > 20 * MOST_ROWS:
+        raise over(book.file, MOST_ROWS, "rows")
+    if text.count(grid.delimiter) > 5 * MOST_CELLS:
+        raise over(book.file, MOST_CELLS, "cells")
     book.grids.append(grid)
     for line, cells in _records(text, grid):
         book.add(grid, line, [cell[1:] if _DEFUSED.match(cell) else cell for cell in cells])

@@ -31,6 +31,7 @@ class Grid:
     entry_type: EntryType | None = None  # if the source says
     records: bool = False  # row 0 holds the headers, and every other row is an entry
     locked: dict[At, str] = field(default_factory=dict)  # cells not to write over, and why
+    _merged: int = 0
 
     @property
     def name(self) -> str:
@@ -44,7 +45,9 @@ class Grid:
         row, column = top
         above = self.rows.get(row, [])
         if last_row > row and column < len(above):
-            if len(self.locked) + last_row - row > MOST_CELLS:
+            last_row = min(last_row, next(reversed(self.rows)))
+            self._merged += last_row - row
+            if self._merged > MOST_CELLS:
                 raise over(self.file, MOST_CELLS, "merged cells")
             for number in range(row, last_row + 1):
                 self.locked[number, column] = "is merged with others"

@@ -22,7 +22,7 @@ _MOST_SPACES = 1000
 def read(book: Book, parts: Mapping[str, bytes]) -> None:
     content = parts["content.xml"]
     # Counting tags refuses a huge book long before parsing it would.
-    check_size(book.file, content.count(b"</table:table-cell></table:table-row>"), 0, 0)
+    check_size(book.file, content.count(b"</table:table-row>"), 0, 0)
     grid, number, hidden = Grid(book.file), 1, set()
     merges: list[tuple[At, int]] = []
     for element in streamed(content, ROW, f"{TABLE}table", f"{STYLE}style"):

@@ -21,7 +21,8 @@ Record = dict[str, Any]
 
 def read_json(book: Book) -> None:
     text, encoding = decoded(book.data, book.file)
-    book.notes += encoding_notes(text, encoding, book.file)
+    book.notes += encoding_notes(encoding, book.file)
+    check_size(book.file, 0, 0, sum(map(text.count, "[{,")) // 2)  # about, before parsing
     document = _document(text, book.file)
     lists = _lists(document, book.file)
     if "" not in lists and (others := [repr(key) for key in document if key not in lists]):

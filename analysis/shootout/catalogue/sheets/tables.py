@@ -62,10 +62,12 @@ def tables_in(book: Book, specs: StatSpecs, stated: Stated) -> tuple[list[Table]
         if grid.rows and not found:
             sheet.notes.append(f"{grid.name}: It has no table of entries, so it is left out.")
         tables += found
+    if len({table.grid.name for table in tables}) > 1:
+        sheet.hints.append(f"{book.file}: Every sheet is read. To leave one out, hide it.")
     if not tables and not sheet.faults:
         raise InputError(
-            f"{book.file} has no entries: there is no header, in the first {MOST_TITLE_ROWS} "
-            f"rows, with rows under it. {_NAME_THEM}"
+            f"{book.file} has no entries. It needs a header in its first {MOST_TITLE_ROWS} rows, "
+            f"and entries under that. {_NAME_THEM}"
         )
     return tables, sheet
 
@@ -154,10 +156,8 @@ def sheet_of(tables: list[Table], sheet: Sheet) -> Sheet:
         if own := [c for c in layout.own if c.filled and not c.faulty and not _is_extra(c)]:
             kept = listed((_described(column, layout) for column in own), most=20)
             notes.append(f"Kept as your own columns, which no rule reads: {kept}.")
-            sheet.hints.append(
-                f"{grid.name}: No rule reads {kept}. If one holds a field, say which with "
-                "--column FIELD=HEADER."
-            )
+            if layout.faults:
+                sheet.hints.append(f"{grid.name}: These columns were not recognised: {kept}.")
         sheet.notes += [f"{grid.name}: {note}" for note in notes]
         sheet.hints += [f"{grid.name}: {note}" for note in layout.notes]
     return sheet
@@ -215,7 +215,8 @@ def _described(column: Column, layout: Layout) -> str:
     words = header_words(column.header[:40])
     near = get_close_matches("".join(words[:-1] if "(" in column.header else words), stems, 1, 0.8)
     slip = near and not layout.holding(stems[near[0]]) and stems[near[0]] != "note"
-    return column.label + (f" (is it {stems[near[0]]}?)" if slip else "")
+    known = layout.words.meanings(layout.entry_type, column.header)  # and passed over
+    return column.label + (f" (is it {stems[near[0]]}?)" if slip and not known else "")
 
 
 def _defaults(table: Table) -> Iterator[str]:

@@ -30,7 +30,7 @@ def written(book: Book, tables: list[Table], edits: Mapping[str, Edits], out: Pa
                 f"{book.file} has {len(cells)} sheets or lists, and {out} could hold only one. "
                 f"Write a {book.form} file."
             )
-        return _text(book, tables[0], cells[tables[0].grid.tab], form)
+        return _text(book, tables, cells[tables[0].grid.tab], form)
     if form in (".xlsx", ".ods"):
         for table in tables:
             cells[table.grid.tab] |= _numbers(table, cells[table.grid.tab])
@@ -58,8 +58,8 @@ def _numbers(table: Table, cells: Mapping[At, Any]) -> dict[At, float]:
     return found
 
 
-def _text(book: Book, table: Table, cells: Mapping[At, Any], form: str) -> bytes:
-    marks = table.marks()
+def _text(book: Book, tables: list[Table], cells: Mapping[At, Any], form: str) -> bytes:
+    grid, marks = tables[0].grid, tables[0].marks()
     mark = marks.stated or ("," if marks.in_table == {","} else ".")
     rows: dict[int, list[str]] = {}
     for (number, index), cell in cells.items():
@@ -67,13 +67,14 @@ def _text(book: Book, table: Table, cells: Mapping[At, Any], form: str) -> bytes
         row += [""] * (index + 1 - len(row))
         row[index] = spelt(cell, mark) if isinstance(cell, float) else as_text(cell)
     width = max(map(len, rows.values()))
+    for number in (row + grid.records for each in tables for row in (each.header_row, *each.rows)):
+        rows[number] += [""] * (width - len(rows[number]))
     # A cell of several lines pushes the next row's number on, and leaves no gap to keep.
     filled, line = [], 1
     for number, row in sorted(rows.items()):
-        filled += [[""] * width] * min(number - line, 100) + [row + [""] * (width - len(row))]
-        line = number + 1 + bool(table.grid.delimiter) * sum(cell.count("\n") for cell in row)
-    alike = form == book.form
-    delimiter = table.grid.delimiter if alike else DELIMITED[form]
+        filled += [[""] * width] * min(number - line, 100) + [row]
+        line = number + 1 + bool(grid.delimiter) * sum(cell.count("\n") for cell in row)
+    delimiter = grid.delimiter if form == book.form else DELIMITED[form]
     return delimited.written(filled, delimiter, book if book.form in DELIMITED else None)
 
 

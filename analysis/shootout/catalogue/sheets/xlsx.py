@@ -23,6 +23,7 @@ from shootout.catalogue.sheets.grid import (
 )
 
 LAST_ROW = 1_048_576
+MOST_STYLES_MB = 20
 UNSAVED = "#UNSAVED!"  # stands for a formula with no value, in the manner of #REF!
 
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
@@ -32,8 +33,10 @@ _MERGE = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 def read(book: Book, parts: Mapping[str, bytes]) -> None:
     sheets = {tab: parts[path] for tab, path in _paths(parts).items()}
     # Counting tags refuses a huge book long before parsing it would.
-    rows, cells = (sum(x.count(tag) for x in sheets.values()) for tag in (b"</c></row>", b"</c>"))
-    check_size(book.file, rows, 0, cells)
+    filled = [row.count(b"</c>") for part in sheets.values() for row in part.split(b"</row>")]
+    check_size(book.file, sum(map(bool, filled)), 0, sum(filled))
+    if len(parts.get("xl/styles.xml", b"")) > MOST_STYLES_MB * 10**6:
+        raise over(book.file, MOST_STYLES_MB, "MB of cell styles")
     with warnings.catch_warnings(action="ignore"):  # about styles and the like, which go unread
         workbook = openpyxl.load_workbook(
             io.BytesIO(book.data), read_only=True, data_only=True, keep_links=False
