@@ -143,3 +143,22 @@ def test_any_text_gives_a_distribution_or_an_input_error(text):
     except so.InputError:
         return
     assert table.frame["p"].sum() + table.provenance["cut_off"] == pytest.approx(1, abs=1e-9)
+
+
+@st.composite
+def terms(draw):
+    """One signed term, as text and as icepool's die."""
+    number, sides, divisor = (draw(st.integers(1, most)) for most in (4, 8, 3))
+    keep, which = draw(st.integers(1, number)), draw(st.sampled_from(["", "kh", "kl"]))
+    pool = {"": number @ d(sides), "kh": d(sides).highest(number, keep)}
+    die = (pool.get(which, d(sides).lowest(number, keep)) + divisor - 1) // divisor
+    text = f"{number}d{sides}{which}{keep if which else ''}{f'/{divisor}' * (divisor > 1)}"
+    return (f" + {text}", die) if draw(st.booleans()) else (f"-{text.upper()}", -die)
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=60)
+@given(st.lists(terms(), min_size=1, max_size=3), st.integers(-20, 20))
+def test_any_well_formed_expression_has_icepools_chances(parts, constant):
+    expression = "".join(text for text, _ in parts) + f"{constant:+}"
+    die = sum((die for _, die in parts), constant)
+    assert chances(expression) == pytest.approx(chances_of(die), rel=1e-9, abs=0)

@@ -205,8 +205,9 @@ class Layout:
         """A bow, for one, may give its velocity alone."""
         column = self.holding("kind")
         for kind in islice(dict.fromkeys(map(str, column.filled if column else ())), 100):
+            fields: dict[str, Any] = {"name": "any", "kind": kind, **dict.fromkeys(paths, 100)}
             with suppress(InputError):
-                return bool(Weapon(name="any", kind=kind, **dict.fromkeys(paths, 100)))
+                return bool(Weapon(**fields))
         return False
 
     def _stated_unit(self, column: Column) -> Unit | None:

@@ -191,6 +191,6 @@ def _readings(header: str) -> Iterator[tuple[str, Unit | None, Fit]]:
             before = words[: split - (split > 1 and words[split - 1] == "in")]  # "Mass in grams"
             yield "".join(before), unit, Fit.PLAIN
             yield "".join(before[:-1]) if "(" in header else "", unit, Fit.LOOSE  # "(empty, kg)"
-    yield header_key(_BRACKETS.sub("", header)), None, Fit.LOOSE  # "Price ($)"
     if len(words) == 2 and words[1] in ("usd", "eur", "gbp"):
         yield words[0], None, Fit.PLAIN
+    yield header_key(_BRACKETS.sub("", header)), None, Fit.LOOSE  # "Price (each)"
