@@ -33,8 +33,8 @@ def dervish(book: Book) -> tuple[int, ...]:
 
 
 def least_roll(book: Book) -> int:
-    """The default shot, at 10 m, is an Average Task."""
-    bench = book.play()
+    average = {"leadchrome.close_difficulty": checks.DIFFICULTIES["average"]}
+    bench = book.play(range_m=2, rule=average)
     return next(total for total in range(2, 20) if bench.hits(*totalling(total, 2)))
 
 
