@@ -4,7 +4,7 @@ import json
 import random
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter
+from time import process_time
 
 import pandas as pd
 
@@ -50,15 +50,15 @@ def _seconds(form: str, rows: int) -> float:
     with TemporaryDirectory() as folder:
         frame = frame_of(rows)
         source = frame if form == "DataFrame" else saved(frame, Path(folder, f"guns.{form}"))
-        began = perf_counter()
+        began = process_time()
         catalogue = load([source], registry.specs())
-        seconds = perf_counter() - began
+        seconds = process_time() - began
     assert len(catalogue.mine) == rows
     return seconds
 
 
 def sheets() -> None:
-    print(f"Loading {ROWS:,} weapons in {len(HEADERS)} columns")
+    print(f"Loading {ROWS:,} weapons in {len(HEADERS)} columns, in processor time")
     for form in ("csv", "json", "DataFrame", "xlsx", "ods"):
         _, fifth, whole = (_seconds(form, rows) for rows in (10, ROWS // 5, ROWS))
         growth = whole / fifth / 5

@@ -91,6 +91,16 @@ def test_a_workbook_keeps_its_formulas_styles_and_other_tabs():
         so.stats(catalogue="guns.xlsx", out="new.csv")
 
 
+def test_a_formula_is_not_written_over():
+    so.stats(catalogue="guns.csv", out="guns.ods")
+    parts = archive.parts_of(Path("guns.ods").read_bytes(), "")
+    value = b'office:value="900"'
+    parts["content.xml"] = parts["content.xml"].replace(value, value + b' table:formula="of:=30^2"')
+    Path("guns.ods").write_bytes(archive.zipped(parts))
+    with pytest.raises(so.InputError, match="Cell E5 is a formula"):
+        so.stats(catalogue="guns.ods", set="Dragoon.velocity_mps=300", out="new.ods")
+
+
 def test_a_merged_cell_is_not_written_over():
     book = openpyxl.Workbook()
     for row in (("Name", "PEN", "DC"), ("A", 3, 2), ("B", None, 1)):

@@ -108,6 +108,12 @@ def test_whatever_is_assumed_or_doubted_is_told(sheet, content, told):
     assert told in "\n".join(sheet(content).notes)
 
 
+def test_a_faulty_column_does_not_hide_a_later_rows_fault(sheet):
+    rows = "".join(f"Gun {n},rifle,8,9,800\n" for n in range(150))
+    content = HEAD.replace("mass_g", "mass") + rows + "Last,rifel,8,9,800"
+    assert "line 152" in faults(sheet, content)[1]
+
+
 def test_a_flood_of_doubts_is_cut_short(sheet):
     notes = sheet(HEAD + "".join(f"Gun {n},rifle,0.3,9,800\n" for n in range(50))).notes
     assert len(notes) == 21
@@ -181,10 +187,13 @@ def test_a_mark_that_may_be_either_is_refused_until_stated(sheet):
         (HEAD + "A,rifle,9x19,8,360", "column 'calibre_mm': '9x19' is no length"),
         (HEAD + "A,rifle,9,8 m/s,360", "column 'mass_g': '8 m/s' is no mass"),
         (HEAD + "A,rifle,9,#REF!,360", "column 'mass_g': It holds the error #REF!"),
-        (HEAD + "A,rifle,9,8,300-360", "column 'velocity_mps': velocity_mps: '300-360' is not a"),
-        (CLEAN + "A,rifle,9,,360", "line 4 (weapon 'A'): The ballistics lack mass_g"),
+        (HEAD + "A,rifle,9,8,300-360", "column 'velocity_mps': '300-360' is not a"),
+        (
+            CLEAN + "A,rifle,9,,360",
+            "line 4 (weapon 'A'), column 'mass_g': The ballistics lack mass_g",
+        ),
         (HEAD + ",rifle,9,8,360", "column 'name': It is empty"),
-        (CLEAN + BODY.partition("\n")[0], "line 4 (weapon 'Dragoon'): 'Dragoon' is also used"),
+        (CLEAN + BODY.partition("\n")[0], "line 4 (weapon 'Dragoon'), column 'name': The name"),
         ("kind,price\nrifle,3", "line 1: No column holds the names"),
         ("name,calibre_mm,mass_g,Tempo\nA,9,8,360", "No column has figures for the velocity"),
         ("name,Range (kg)\nA,9", "kg is no unit for effective_range"),

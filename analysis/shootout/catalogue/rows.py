@@ -1,5 +1,6 @@
 """From a file's raw rows to entries, gathering every fault on the way."""
 
+import re
 from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import Any
@@ -36,8 +37,9 @@ def entries_of(
         except InputError as error:
             # That a cell is lacking is no news where it could not be read.
             lines = str(error).splitlines()
-            cells.faults += [line for line in lines if not row.unread or _path(row, line)]
-            if (failures := failures + 1) > MAX_FAULTS:
+            lines = [line for line in lines if not row.unread or line.split(":")[0] in row.columns]
+            cells.faults += lines
+            if (failures := failures + bool(lines)) > MAX_FAULTS:
                 break
 
     faults = [*sheet.faults, *islice(_faults(rows), MAX_FAULTS + 1)]
@@ -64,13 +66,15 @@ def _faults(rows: list[tuple[Row, Cells]]) -> Iterator[str]:
             if fault:
                 yield f"{_place(row, cells, path)}: {fault}"
         for fault in cells.faults:
-            yield f"{_place(row, cells, _path(row, fault))}: {fault}"
+            path = _path(row, fault)
+            named_already = row.columns.get(path) == repr(path)
+            told = fault.removeprefix(f"{path}: ") if named_already else fault
+            yield f"{_place(row, cells, path)}: {told}"
 
 
 def _path(row: Row, fault: str) -> str:
-    """The column's path that a fault starts with, if any."""
-    path = fault.partition(":")[0]
-    return path if path in row.columns else ""
+    """Of the paths that have columns, the first that a fault mentions."""
+    return next((word for word in re.findall(r"\w+(?:\.\w+)*", fault) if word in row.columns), "")
 
 
 def _turn(cells: Cells) -> tuple[bool, bool]:
@@ -103,7 +107,9 @@ class _Builder:
 
         for key, name in {folded(name): name for name in (entry.name, *entry.aliases)}.items():
             if first := self.places.get((row.entry_type, key)):
-                raise InputError(f"{name!r} is also used at {first}. Rename or remove one.")
+                raise InputError(
+                    f"The name {name!r} is also used at {first}. Rename or remove one."
+                )
             self.places[row.entry_type, key] = row.place
             if isinstance(entry, Weapon):
                 self.weapons[key] = entry

@@ -1,9 +1,11 @@
 """JSON and DataFrames: records whose keys serve as headers."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections import ChainMap
+from collections.abc import Iterator, Mapping, MutableMapping
 from typing import TYPE_CHECKING, Any
 
+from shootout.catalogue.entries import MODELS
 from shootout.catalogue.names import as_key
 from shootout.catalogue.sheets.grid import Book, Edits, Grid, check_size
 from shootout.catalogue.text import decoded, encoding_notes
@@ -13,10 +15,11 @@ from shootout.errors import InputError
 if TYPE_CHECKING:
     import pandas as pd
 
-SHAPE = 'Give a list of entries, or {"weapon": [...], "armour": [...], "fighter": [...]}.'
+SHAPE = 'Give [{"name": ...}, ...], as pandas saves with orient="records", or {"weapon": [...]}.'
+_FIELDS = {field for model in MODELS.values() for field in model.model_fields}
 _MOST_DEPTH = 4
 
-Record = dict[str, Any]
+Record = MutableMapping[str, Any]
 
 
 def read_json(book: Book) -> None:
@@ -81,21 +84,31 @@ def _document(text: str, file: str) -> Any:
 
 def _lists(document: Any, file: str) -> dict[str, list[Record]]:
     """Each list of entries, under its heading."""
-    found: dict[str, Any] = {"": document}
-    if isinstance(document, dict):
-        found = {
-            key: [value] if isinstance(value, dict) else value
-            for key, value in document.items()
-            if (isinstance(value, dict) and as_key(key) in HEADINGS)
-            or (isinstance(value, list) and any(isinstance(each, dict) for each in value))
-        } or {"": [document]}
-    for heading, records in found.items():
-        if not isinstance(records, list):
-            raise InputError(f"{file} holds no entries. {SHAPE}")
-        for number, record in enumerate(records, 1):
-            if not isinstance(record, dict):
-                raise InputError(f"{file}, {heading or 'entry'} {number} is no object. {SHAPE}")
-    return found
+    headed = {
+        key: value
+        for key, value in (document.items() if isinstance(document, dict) else ())
+        if (isinstance(value, dict) and as_key(key) in HEADINGS)
+        or (isinstance(value, list) and any(isinstance(each, dict) for each in value))
+    }
+    return {key: _records(value, key, file) for key, value in (headed or {"": document}).items()}
+
+
+def _records(given: Any, heading: str, file: str) -> list[Record]:
+    """From a list of entries, one entry, or entries under their names."""
+    # What pandas saves by default looks like these, with columns for entries and numbers for keys.
+    named = isinstance(given, dict) and not all(key.isdigit() for key in given)
+    if named and not all(isinstance(x, dict | list) for x in given.values()):
+        return [given]
+    if named and all(isinstance(x, dict) for x in given.values()):
+        inner = {as_key(key) for record in given.values() for key in record}
+        if not _FIELDS & {*map(as_key, given)} and not any(key.isdigit() for key in inner):
+            return [ChainMap(record, {"name": name}) for name, record in given.items()]
+    if not isinstance(given, list):
+        raise InputError(f"{file} holds no list of entries. {SHAPE}")
+    for number, record in enumerate(given, 1):
+        if not isinstance(record, dict):
+            raise InputError(f"{file}, {heading or 'entry'} {number} is no object. {SHAPE}")
+    return given
 
 
 def _leaves(record: Record, path: str = "", depth: int = 1) -> Iterator[tuple[str, Record, str]]:

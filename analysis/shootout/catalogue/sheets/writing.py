@@ -89,5 +89,5 @@ def _workbook(book: Book, form: str, data: bytes | None, edits: Mapping[str, Edi
 
 def _plain(cell: Any) -> Any:
     if isinstance(cell, int | float) and abs(cell) < 1e300:
-        return cell
+        return int(cell) if isinstance(cell, float) and cell.is_integer() else cell
     return _NOT_XML.sub(" ", as_text(cell)) or None

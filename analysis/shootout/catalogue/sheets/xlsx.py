@@ -107,8 +107,7 @@ def patched(parts: Mapping[str, bytes], edits: Mapping[str, Edits]) -> bytes:
     for tab, cells in edits.items():
         root = parsed(parts[paths[tab]])
         _patch(next(root.iter("{*}sheetData")), cells)
-        for stale in root.findall("{*}dimension"):
-            root.remove(stale)
+        _measure(root)
         changed[paths[tab]] = serialised(root)
     root = parsed(parts["xl/workbook.xml"])
     for calculation in root.iter("{*}calcPr"):
@@ -134,6 +133,17 @@ def _patch(data: Element, edits: Edits) -> None:
             cell.set("r", f"{letters(column - 1)}{number}")
         row[:] = [cells[column] for column in sorted(cells)]
     data[:] = [rows[number] for number in sorted(rows)]
+
+
+def _measure(root: Element) -> None:
+    """States the sheet's extent, which some programs trust."""
+    cells = [coordinate_to_tuple(cell.get("r", "A1")) for cell in root.iter("{*}c")]
+    rows, columns = (max(each) for each in zip((1, 1), *cells, strict=True))
+    extent = root.find("{*}dimension")
+    if extent is None:
+        extent = root.makeelement(f"{{{etree.QName(root).namespace}}}dimension")
+        root.insert(len(root.findall("{*}sheetPr")), extent)
+    extent.set("ref", f"A1:{letters(columns - 1)}{rows}")
 
 
 def _numbered(parent: Element) -> dict[int, Element]:
