@@ -34,6 +34,21 @@ SCENARIOS = [
     (HOLLOW_POINT, Scene()),
     (SHOT, Scene(range_m=30)),
 ]
+HEAVY_SCENARIOS = [
+    (so.Weapon(name="bomb", kind="explosive", explosive_kg=50), GIANT, Scene(cover="half")),
+    ("M229", GIANT, Scene(cover="most")),
+    ("artillery shell", GIANT, Scene()),
+    ("90mm HEAP", "BMP", Scene()),
+    ("MBB mine", GIANT, Scene()),
+    (so.Weapon(name="beam", kind="laser", pulse_j=1e4), GIANT, Scene()),
+    ("M388", GIANT, Scene(range_m=500)),
+    (
+        so.Weapon(name="x-rays", kind="nuclear", stats={"asmrb": {"blast_dc": 9, "soft_dc": 40}}),
+        GIANT,
+        Scene(range_m=4),
+    ),
+]
+SLOPED = so.Armour(name="sloped", slope_deg=60, stats={"asmrb": {"def": 9, "thermal_def": 5}})
 
 
 def translations(system):
@@ -51,6 +66,11 @@ def translations(system):
             found.append(translator.translate(scenario, timed=True, in_duel=True)[:2])
         except NotCovered:
             found.append(None)
+    for gun, target, scene in HEAVY_SCENARIOS if system.annex else ():
+        gun = CATALOGUE.weapon(gun) if isinstance(gun, str) else gun
+        target = CATALOGUE.fighter(target) if isinstance(target, str) else target
+        scenario = Scenario(gun, (SLOPED, CATALOGUE.armour("fire suit")), target, person, scene)
+        found.append(translator.suited_to(scenario).translate(scenario)[:2])
     return found
 
 
@@ -91,7 +111,8 @@ def test_the_rules_read_every_field_of_the_cell(system):
 
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_the_docs_name_every_switch(system):
-    page = (Path(__file__).parents[2] / "docs" / f"{system}.md").read_text()
+    pages = (Path(__file__).parents[2] / "docs").glob(f"{system}*.md")
+    page = "".join(each.read_text() for each in pages)
     names = [switch.name for switch in SYSTEMS[system].rules.switches()]
     assert [name for name in names if f"`{name}`" not in page] == []
 

@@ -99,14 +99,20 @@ class Catalogue:
     def _group(self, entry_type: EntryType, name: str) -> Sequence[Entry]:
         shelf, word = self.shelves[entry_type], folded(name)
         if word == "all":
-            return shelf.entries
+            # One bomb would flatten every ranking of guns, so shipped heavy entries are left out.
+            return [e for e in shelf.entries if not e.heavy or self.is_mine(e)]
+        if (entry_type, word) in (("weapon", "kind:heavy"), ("fighter", "kind:vehicle")):
+            return [e for e in shelf.entries if e.heavy]
         if word == "mine":
             if mine := [e for e in shelf.entries if self.is_mine(e)]:
                 return mine
             raise InputError(f"'mine' selects no {entry_type}. Give a catalogue file that has one.")
         if word.startswith("kind:"):
             if entry_type != "weapon":
-                raise InputError(f"{name!r}: only weapons have kinds. Name the {entry_type}.")
+                vehicles = ", or say kind:vehicle" * (entry_type == "fighter")
+                raise InputError(
+                    f"{name!r}: only weapons have kinds. Name the {entry_type}{vehicles}."
+                )
             kind = one_of(KINDS, name.partition(":")[2], "kind")
             return [weapon for weapon in self.weapons if weapon.kind == kind]
         return [shelf.find(name)]

@@ -15,8 +15,11 @@ from pydantic import (
 
 from shootout.catalogue.fields import (
     BALLISTICS,
+    CHARGES,
     CONSTRUCTIONS,
+    HEAVY,
     KINDS,
+    ONLY_FOR,
     Construction,
     Kind,
     Region,
@@ -65,6 +68,11 @@ class Entry(BaseModel):
     def __hash__(self) -> int:
         return hash((self.entry_type, self.name))
 
+    @property
+    def heavy(self) -> bool:
+        """A heavy weapon or a vehicle, which few systems have rules for."""
+        return False
+
     def given(self, system: str) -> Mapping[str, Stat]:
         """The stats stated for `system`, which works out the rest if it can."""
         return self.stats.get(system, {})
@@ -99,7 +107,7 @@ class Entry(BaseModel):
 
 
 class Weapon(Entry):
-    """A cartridge in a typical gun, a particular gun, or a bow, thrown or melee weapon."""
+    """A cartridge in a typical gun, a particular gun, or a bow, thrown, melee or heavy weapon."""
 
     entry_type: ClassVar[EntryType] = "weapon"
 
@@ -115,12 +123,36 @@ class Weapon(Entry):
     capacity: Annotated[int | None, number(1, 1e6, int)] = None
     weight_kg: Weight = None
     price: Price = None
+    explosive_kg: Annotated[float | None, number(1e-4, 1e7)] = None
+    tnt_factor: Annotated[float | None, number(0.1, 10)] = None  # the explosive's strength
+    casing_kg: Annotated[float | None, number(1e-4, 1e6)] = None  # that breaks into fragments
+    fragment_g: Annotated[float | None, number(0.001, 1e5)] = None
+    yield_t: Annotated[float | None, number(0.001, 1e10)] = None  # tons of TNT
+    pulse_j: Annotated[float | None, number(0.001, 1e15)] = None
+
+    @property
+    def heavy(self) -> bool:
+        return self.kind in HEAVY
+
+    @model_validator(mode="after")
+    def _armed_as_its_kind(self) -> Self:
+        for field, kinds in ONLY_FOR.items():
+            if getattr(self, field) is not None and self.kind not in kinds:
+                raise InputError(
+                    f"{field} means nothing for kind {self.kind!r}. "
+                    f"Drop it, or give kind = {' or '.join(map(repr, kinds))}."
+                )
+        if self.casing_kg and not self.explosive_kg:
+            raise InputError("casing_kg has nothing to burst it. Give explosive_kg too.")
+        if self.fragment_g and self.fragment_g > 1000 * (self.casing_kg or 0):
+            raise InputError("fragment_g is one piece of the casing. Give a greater casing_kg.")
+        return self
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         missing = [field for field in BALLISTICS if getattr(self, field) is None]
         bow_speed_alone = self.kind == "bow" and missing == ["calibre_mm", "mass_g"]
-        if 0 < len(missing) < len(BALLISTICS) and not bow_speed_alone:
+        if 0 < len(missing) < len(BALLISTICS) and not (bow_speed_alone or self.kind in CHARGES):
             raise InputError(
                 f"The ballistics lack {' and '.join(missing)}. "
                 f"Give all of {', '.join(BALLISTICS)}, or none."
@@ -135,7 +167,7 @@ class Weapon(Entry):
 
 
 class Armour(Entry):
-    """Something worn. Without stats, the systems derive them from `rated_against`."""
+    """Something worn. Without stats, the systems derive them from `rated_against` or its build."""
 
     entry_type: ClassVar[EntryType] = "armour"
 
@@ -143,6 +175,17 @@ class Armour(Entry):
     rated_against: str | None = None  # the name of a cartridge that it about stops
     weight_kg: Weight = None
     price: Price = None
+    thickness_mm: Annotated[float | None, number(0.001, 1e5)] = None  # of one ply
+    plies: Annotated[int | None, number(1, 10_000, int)] = None
+    mesh: Annotated[float | None, number(0.01, 1)] = None  # the share of mail that is metal
+    slope_deg: Annotated[float | None, number(0, 89)] = None  # from the vertical
+    area_m2: Annotated[float | None, number(0.001, 1e6)] = None
+
+    @model_validator(mode="after")
+    def _built(self) -> Self:
+        if (self.plies or self.mesh) and not self.thickness_mm:
+            raise InputError("plies and mesh are of a material's thickness. Give thickness_mm too.")
+        return self
 
 
 class Fighter(Entry):
@@ -151,6 +194,11 @@ class Fighter(Entry):
     entry_type: ClassVar[EntryType] = "fighter"
 
     mass_kg: Annotated[float, number(0.01, 1e9)] = 75.0
+    vehicle: bool = False
+
+    @property
+    def heavy(self) -> bool:
+        return self.vehicle
 
 
 MODELS: Mapping[EntryType, type[Entry]] = {"weapon": Weapon, "armour": Armour, "fighter": Fighter}

@@ -10,15 +10,27 @@ from shootout.catalogue.names import folded
 from shootout.catalogue.stats import Spec, Value
 from shootout.catalogue.values import checked
 
-Kind = Literal["handgun", "smg", "shotgun", "rifle", "machine gun", "bow", "thrown", "melee"]
+Light = Literal["handgun", "smg", "shotgun", "rifle", "machine gun", "bow", "thrown", "melee"]
+Heavy = Literal["explosive", "shell", "shaped charge", "formed projectile", "laser", "nuclear"]
+Kind = Literal[Light, Heavy]
 Construction = Literal["ball", "expanding", "armour-piercing", "slug", "shot"]
 Region = Literal["head", "face", "torso", "groin", "arms", "legs"]
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
+LIGHT: tuple[Kind, ...] = get_args(Light)
+HEAVY: tuple[Kind, ...] = get_args(Heavy)
+CHARGES: tuple[Kind, ...] = ("shaped charge", "formed projectile")
 FIREARMS: tuple[Kind, ...] = ("handgun", "smg", "shotgun", "rifle", "machine gun")
 CONSTRUCTIONS: tuple[Construction, ...] = get_args(Construction)
 REGIONS: tuple[Region, ...] = get_args(Region)
 BALLISTICS = ("calibre_mm", "mass_g", "velocity_mps")
+ONLY_FOR: Mapping[str, tuple[Kind, ...]] = {
+    **dict.fromkeys(
+        ("explosive_kg", "tnt_factor", "casing_kg", "fragment_g"), ("explosive", "shell", *CHARGES)
+    ),
+    "yield_t": ("nuclear",),
+    "pulse_j": ("laser",),
+}
 
 _SYNONYMS: Mapping[str, tuple[str, ...]] = {
     "handgun": ("pistol", "revolver", "sidearm", "hg"),
@@ -29,6 +41,11 @@ _SYNONYMS: Mapping[str, tuple[str, ...]] = {
     "bow": ("crossbow", "longbow", "archery"),
     "thrown": ("throwing", "throw"),
     "melee": ("mêlée", "hand-to-hand", "hth", "blade", "knife", "sword", "blunt", "unarmed"),
+    "explosive": ("grenade", "hand grenade", "bomb", "mine"),
+    "shell": ("artillery", "cannon", "mortar"),
+    "shaped charge": ("hollow charge", "heat"),
+    "formed projectile": ("explosively formed projectile", "efp"),
+    "nuclear": ("nuke", "atomic"),
     "ball": ("fmj", "full metal jacket"),
     "expanding": ("hollow point", "soft point", "hp", "jhp", "jsp"),
     "armour-piercing": ("ap",),

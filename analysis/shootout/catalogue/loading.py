@@ -18,7 +18,7 @@ from shootout.catalogue.toml import toml_sheet
 from shootout.errors import InputError
 
 _DATA = Path(__file__).parent / "data"
-_TOPICS = ("handguns", "rifles", "shotguns", "guns", "archaic", "armours", "fighters")
+_TOPICS = ("handguns", "rifles", "shotguns", "guns", "archaic", "armours", "fighters", "heavy")
 
 
 def load(

@@ -31,6 +31,12 @@ class Scene(NamedTuple):
     dodge: bool = False
     target_speed_mps: float = 0.0
     target_load_kg: float = 0.0
+    confinement: str = "open"
+    near_miss_m: float | None = None
+    air: str = "clear"
+    shielding_kg_m2: float = 0.0
+    exposure_s: float | None = None
+    watching: bool = False
 
     @property
     def rolls_to_hit(self) -> bool:
@@ -55,6 +61,16 @@ SCENE_SPECS = {
     "dodge": Spec("The target dodges", bool),
     "target_speed_mps": Spec("The target's speed in metres a second", float, 0, 10_000),
     "target_load_kg": Spec("What the target carries besides armour", float, 0, 10_000),
+    "confinement": Spec(
+        "Where a blast goes off", str, words=("open", "ceiling", "corridor", "inside")
+    ),
+    "near_miss_m": Spec("A round bursts this many metres from the target", float, 0, 100_000),
+    "air": Spec(
+        "How clear the air is", str, words=("very clear", "clear", "haze", "thin fog", "fog")
+    ),
+    "shielding_kg_m2": Spec("Mass all round the target, against radiation", float, 0, 1e6),
+    "exposure_s": Spec("Seconds until the target is out of a nuclear flash", float, 0.001, 1000),
+    "watching": Spec("The target is looking at a nuclear burst", bool),
 }
 
 

@@ -48,7 +48,9 @@ SYSTEMS = {
     ),
 }
 ENTRIES = {
-    "weapon": option(list[str], "W", "A name, all, kind:rifle, or mine (those in your files)."),
+    "weapon": option(
+        list[str], "W", "A name, all, kind:rifle, kind:heavy, or mine (those in your files)."
+    ),
     "armour": option(
         list[str], "A", "The target's. Layers: 'NIJ II + helmet'.", "--armour", "--armor"
     ),
@@ -68,7 +70,9 @@ ENTRIES = {
     **SYSTEMS,
 }
 SCENE = {
-    "range_m": option(list[float], "R", "Range in metres. Default: 10."),
+    "range_m": option(
+        list[float], "R", "Range in metres; for an explosive, from its burst. Default: 10."
+    ),
     "stance": option(list[str], "S", "snap (the default) or aimed; in ASMRB also set or braced."),
     "given_hit": flag("--given-hit", "Resolve one round that hits, with no attack roll."),
     "hit_chance": option(list[float], "P", "One chance to hit for every system, from 0 to 1."),
@@ -89,6 +93,12 @@ SCENE = {
     "dodge": flag("--dodge", "The target dodges (ASMRB)."),
     "target_speed_mps": option(list[float], "V", "The target's speed (ASMRB)."),
     "target_load_kg": option(list[float], "KG", "What the target carries besides armour (ASMRB)."),
+    "confinement": option(list[str], "C", "Of a blast: open, ceiling, corridor or inside (ASMRB)."),
+    "near_miss_m": option(list[float], "M", "A shell bursts this far from the target (ASMRB)."),
+    "air": option(list[str], "A", "'very clear', clear, haze, 'thin fog' or fog (ASMRB)."),
+    "shielding_kg_m2": option(list[float], "KG", "Shelter from radiation (ASMRB)."),
+    "exposure_s": option(list[float], "S", "Seconds in a nuclear flash before cover (ASMRB)."),
+    "watching": flag("--watching", "The target looks at a nuclear burst (ASMRB)."),
 }
 FIGHT = {
     "until": option(list[str], "down|disabled|dead", "What ends a fight. Default: down."),

@@ -1,17 +1,18 @@
 """From scenarios to the cells of one system."""
 
 from collections.abc import Callable
+from copy import copy
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
-from shootout.catalogue import Armour, Entry, Weapon
+from shootout.catalogue import Armour, Entry, Fighter, Weapon
 from shootout.catalogue.scenario import Scenario, Scene
 from shootout.dice.rolls import Pool, Roll
 from shootout.engine.job import CERTAIN, ROLL_TO_HIT, Terms, rolls_of
 from shootout.engine.rounds import MOST_BEATS
 from shootout.errors import InputError, NotCovered
 from shootout.systems.sheet import Sheet
-from shootout.systems.system import Matchup, System
+from shootout.systems.system import Matchup, System, annexed
 
 E = TypeVar("E", bound=Entry)
 
@@ -41,7 +42,9 @@ class Translator:
             return self._sheets[id(entry)]
         system = self.system
         sheet: Sheet[Any] = Sheet(entry, system.name, self._prefer)
-        if isinstance(entry, Weapon):
+        if _unruled(annexed(system), entry):
+            sheet.stats.clear()
+        elif isinstance(entry, Weapon):
             system.fill_weapon(sheet, system.rules)
         elif isinstance(entry, Armour):
             stops = (
@@ -55,18 +58,32 @@ class Translator:
         self._sheets[id(entry)] = sheet
         return sheet
 
+    def suited_to(self, *scenarios: Scenario) -> "Translator":
+        """This translator, or one for the system's annex if any of the scenarios needs that."""
+        annex = self.system.annex
+        for scenario in scenarios:
+            if annex and annex.needed(self._matchup(scenario)):
+                other = copy(self)
+                other.system = annexed(self.system)
+                return other
+        return self
+
+    def _matchup(self, scenario: Scenario, in_duel: bool = False) -> Matchup:
+        armour = tuple(map(self.sheet, scenario.armour))
+        fighters = self.sheet(scenario.target), self.sheet(scenario.shooter)
+        return Matchup(self.sheet(scenario.weapon), armour, *fighters, scenario.scene, in_duel)
+
     def translate(
         self, scenario: Scenario, timed: bool = False, in_duel: bool = False
     ) -> Translated:
         """Raises NotCovered. Untimed cells leave the pace out, so that more of them are alike."""
         weapon, scene, system = scenario.weapon, scenario.scene, self.system
-        if lacking := _lacking(system, scene):
+        unruled = _unruled(system, weapon, scenario.target, scenario.shooter)
+        if lacking := unruled or _lacking(system, scene):
             raise NotCovered(f"no rule for {lacking}")
         if weapon.kind != "melee" and scene.range_m > (weapon.max_range_m or scene.range_m):
             raise NotCovered(f"past its maximum range of {weapon.max_range_m:g} m")
-        armour = tuple(map(self.sheet, scenario.armour))
-        fighters = self.sheet(scenario.target), self.sheet(scenario.shooter)
-        matchup = Matchup(self.sheet(weapon), armour, *fighters, scene, in_duel)
+        matchup = self._matchup(scenario, in_duel)
         cell, pace, pools, house_rules = system.translate(matchup, system.rules)
 
         numbers, sides = _pools(system, tuple(pools.items()))
@@ -82,7 +99,8 @@ class Translator:
                 round_beats=self.clock.beats,
                 first_beat=self.clock.first_beat,
             )
-        return Translated(cell, terms, house_rules + self._house_stats(matchup.weapon, *armour))
+        house_stats = self._house_stats(matchup.weapon, *matchup.armour)
+        return Translated(cell, terms, house_rules + house_stats)
 
     def _house_stats_of(self, weapon: Sheet[Any], *armour: Sheet[Any]) -> tuple[str, ...]:
         return tuple(
@@ -91,6 +109,15 @@ class Translator:
             for name, stat in sheet.stats.items()
             if stat.source == "house" and name in self.system.key_stats
         )
+
+
+def _unruled(system: System, *entries: Entry) -> str | None:
+    for entry in entries:
+        if isinstance(entry, Weapon) and entry.kind not in system.kinds:
+            return f"{entry.kind} weapons"
+        if isinstance(entry, Fighter) and entry.vehicle and "vehicle" not in system.kinds:
+            return "vehicles"
+    return None
 
 
 @lru_cache(maxsize=4096)

@@ -58,6 +58,7 @@ def plan_aftermath(
         if scene.burst > 1 or scene.double_fire or scene.hit_chance is not None:
             raise InputError("after='hit' resolves one round that hits. Use --after attack.")
         scenario = scenario._replace(scene=scene._replace(given_hit=True))
+    translator = translator.suited_to(scenario)
     cell, terms, house_rules = translator.translate(scenario, timed=True)
     beat_s = translator.clock.beat_s
     plan = engine.Plan(

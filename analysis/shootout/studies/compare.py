@@ -28,10 +28,12 @@ def compare(*, characters: int = USUAL_DRAWS, **options: Unpack[Options]) -> Com
 
 
 def plan_attack(translator: Translator, scenario: Scenario) -> Planned:
+    translator = translator.suited_to(scenario)
     cell, terms, house_rules = translator.translate(scenario)
     job = Job(translator.system, attack.ATTACK, (cell,), (terms,), attack.Plan())
     scene = scenario.scene
-    coverage = None if scene.aim_at else _coverage(job.system, scenario.armour, scene.location)
+    placed = scene.aim_at or scenario.target.vehicle
+    coverage = None if placed else _coverage(job.system, scenario.armour, scene.location)
     columns = {"rounds": terms.rounds * terms.volleys, "coverage": coverage}
     return Planned(job, house_rules, columns)
 

@@ -81,7 +81,8 @@ def plan_duel(
         for a, attacker in enumerate(members)
         for b, foe in enumerate(members)
     )
-    pairs = (Scenario(a[1], b[2], b[0], a[0], scenario.scene) for a, b in cells)
+    pairs = [Scenario(a[1], b[2], b[0], a[0], scenario.scene) for a, b in cells]
+    translator = translator.suited_to(*pairs)
     translated = [translator.translate(pair, timed=True, in_duel=True) for pair in pairs]
     terms, clock = tuple(each.terms for each in translated), translator.clock
     plan = engine.Plan(

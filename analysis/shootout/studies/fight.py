@@ -36,6 +36,7 @@ def fight(
 
 
 def plan_fight(translator: Translator, scenario: Scenario, until: str, max_attacks: int) -> Planned:
+    translator = translator.suited_to(scenario)
     cell, terms, house_rules = translator.translate(scenario, timed=True)
     plan = engine.Plan(engine.GOALS.index(until), max_attacks)
     job = Job(translator.system, engine.FIGHT, (cell,), (terms,), plan)

@@ -62,6 +62,12 @@ class Options(TypedDict, total=False):
     dodge: Several[bool]
     target_speed_mps: Several[float]
     target_load_kg: Several[float]
+    confinement: Several[str]
+    near_miss_m: Several[float | None]
+    air: Several[str]
+    shielding_kg_m2: Several[float]
+    exposure_s: Several[float | None]
+    watching: Several[bool]
     catalogue: Any  # files, DataFrames and entries
     column: Settings
     unit: Settings

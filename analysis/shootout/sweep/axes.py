@@ -8,7 +8,7 @@ import numpy as np
 
 from shootout.catalogue import Catalogue, EntryType, Spec, checked, revised
 from shootout.catalogue.entries import MODELS
-from shootout.catalogue.fields import CONSTRUCTIONS, KINDS
+from shootout.catalogue.fields import CONSTRUCTIONS, LIGHT
 from shootout.catalogue.names import folded
 from shootout.catalogue.revising import own_fields
 from shootout.catalogue.scenario import SCENE_SPECS
@@ -31,7 +31,7 @@ NUMBER = Spec("A number", float, -1e12, 1e12)
 COUNT = Spec("How many values", int, 1, MOST_VALUES)
 SCALE = Spec("Spacing", str, words=("linear", "log"))
 WORDS = {
-    "kind": Spec("A weapon's kind", str, words=KINDS),
+    "kind": Spec("A weapon's kind", str, words=LIGHT),
     "construction": Spec("A projectile's construction", str, words=CONSTRUCTIONS),
 }
 

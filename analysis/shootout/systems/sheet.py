@@ -47,6 +47,10 @@ class Sheet(Generic[E]):
         if name not in self or self._rank(stat.source) < self._rank(self.stats[name].source):
             self.stats[name] = stat
 
+    def get(self, name: str, usual: Value) -> Any:
+        """A stat that few entries have."""
+        return self.stats[name].value if name in self.stats else usual
+
     def __contains__(self, name: str) -> bool:
         return name in self.stats
 

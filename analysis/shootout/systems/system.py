@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from shootout.catalogue import checked
 from shootout.catalogue.entries import Armour, Fighter, Weapon
+from shootout.catalogue.fields import LIGHT
 from shootout.catalogue.scenario import Scene
 from shootout.catalogue.stats import EntryType, Spec
 from shootout.dice.rolls import Dice, Pool, Roll
@@ -65,6 +67,16 @@ class Measure(NamedTuple):
         return cls(name, len(labels) - 1, labels)
 
 
+class Annex(NamedTuple):
+    """Rules that are compiled apart, so that the attacks that do not need them pay nothing.
+
+    They must play any match-up, since one duel may mix both sorts.
+    """
+
+    needed: Callable[[Matchup], bool]
+    parts: Mapping[str, Any]  # that replace the System's own, by field
+
+
 @dataclass(frozen=True, eq=False)
 class System:
     name: str
@@ -85,6 +97,9 @@ class System:
     key_stats: frozenset[str] = frozenset()  # those that decide a wound: their sources are reported
     scene_rules: Mapping[str, tuple[str, ...] | None] = field(default_factory=dict)
     """The scene fields that it has rules for: all their values (None), or only some."""
+    kinds: frozenset[str] = frozenset(LIGHT)
+    """The kinds of weapon that it has rules for, and "vehicle" if it has rules for those."""
+    annex: Annex | None = None
     labels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # for `explain`, by field
     coverage: Callable[[Any], Mapping[str, float]] = lambda _: {}
     population: Callable[[str], Callable[[Dice], Fighter] | None] = lambda _: None
@@ -98,3 +113,9 @@ class System:
                 raise unknown(f"{self.name} switch", name, specs)
             changes[name] = checked(specs[name], value, f"{self.name}.{name}")
         return replace(self, rules=replace(self.rules, **changes)) if changes else self
+
+
+@lru_cache(maxsize=256)
+def annexed(system: System) -> System:
+    """The system with its annex's rules in place of its own."""
+    return replace(system, annex=None, **system.annex.parts) if system.annex else system

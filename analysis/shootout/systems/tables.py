@@ -60,7 +60,7 @@ def _hit_table(
     if part:
         faces = [index for index, location in enumerate(locations) if part in location.parts]
     elif region:
-        faces = [index for index in _every_way(table, pool) if locations[index].region == region]
+        faces = [index for index in every_way(table, pool) if locations[index].region == region]
     else:
         return HitTable(pool, table)
     if not faces:
@@ -70,10 +70,10 @@ def _hit_table(
 
 def coverage(locations: Sequence[Location], table: HitTable) -> dict[str, float]:
     """The share of hits that each region takes."""
-    regions = [locations[index].region for index in _every_way(table.locations, table.pool)]
+    regions = [locations[index].region for index in every_way(table.locations, table.pool)]
     return {region: regions.count(region) / len(regions) for region in dict.fromkeys(regions)}
 
 
-def _every_way(table: tuple[int, ...], pool: Pool) -> list[int]:
+def every_way(table: tuple[int, ...], pool: Pool) -> list[int]:
     totals = np.indices([pool.sides] * pool.number).sum(axis=0).ravel() + pool.number
     return [table[total] for total in sorted(totals)]

@@ -1,9 +1,16 @@
 """The ASMRB House Rules v1.5, on Hero System."""
 
 from shootout.systems.asmrb import attack, records, rounds, stats, switches, translate
+from shootout.systems.asmrb.heavy.annex import annex
 from shootout.systems.system import Measure, System
 
 LOCATIONS = tuple(location.name for location in switches.LOCATIONS)
+MEASURES = (
+    Measure.of("location", "none", *LOCATIONS),
+    Measure("body", 200),
+    Measure("stun", 1000),
+    Measure.of("wound", "lesser", "impairing", "disabling"),
+)
 
 SYSTEM = System(
     name="asmrb",
@@ -23,20 +30,20 @@ SYSTEM = System(
     hooks=(
         *(attack.hits, attack.wound, attack.suffer, attack.measure),
         *(rounds.initiative, rounds.ready, rounds.tick, rounds.bleed),
-        *(rounds.treat, rounds.recoil, rounds.holds),
+        *(rounds.treat, rounds.recoil, rounds.holds, rounds.days_to_heal),
     ),
-    measures=(
-        Measure.of("location", "none", *LOCATIONS),
-        Measure("body", 200),
-        Measure("stun", 1000),
-        Measure.of("wound", "lesser", "impairing", "disabling"),
-    ),
+    measures=MEASURES,
     labels={"location": LOCATIONS},
-    key_stats=frozenset({"dc", "piercing", "stun_mod", "speed_class", "def"}),
+    key_stats=frozenset(
+        {"dc", "piercing", "stun_mod", "speed_class", "def", "blast_dc", "fragment_dc"}
+    ),
     scene_rules={
         "movement": ("walk",),
         **dict.fromkeys(("stance", "location", "aim_at", "burst", "double_fire", "tracers")),
         **dict.fromkeys(("arc_m", "suppress", "cover", "dodge")),
         **dict.fromkeys(("target_speed_mps", "target_load_kg")),
+        **dict.fromkeys(("confinement", "near_miss_m", "air", "shielding_kg_m2")),
+        **dict.fromkeys(("exposure_s", "watching")),
     },
+    annex=annex(MEASURES, LOCATIONS),
 )

@@ -3,7 +3,7 @@
 from math import ceil, log2
 from typing import NamedTuple
 
-from shootout.catalogue.entries import Weapon
+from shootout.catalogue.entries import Armour, Weapon
 from shootout.catalogue.scenario import Scene
 from shootout.errors import NotCovered
 from shootout.systems.asmrb.arithmetic import round_log
@@ -111,6 +111,15 @@ def arc_penalty(width: int, rules: Rules) -> int:
     return 2 * width if rules.arc_penalty == "linear" else round_log(4 * log2(width), rules)
 
 
+def cover_dcv(scene: Scene, rules: Rules) -> int:
+    return {"none": 0, "half": rules.half_cover_dcv, "most": rules.most_cover_dcv}[scene.cover]
+
+
+def _weight_kg(layer: Sheet[Armour]) -> float:
+    weight = layer.entry.weight_kg
+    return float(layer.get("armour_kg", 0)) if weight is None else weight
+
+
 class Dcv(NamedTuple):
     alert: int
     stunned: int
@@ -120,9 +129,12 @@ class Dcv(NamedTuple):
 def dcv(m: Matchup, pattern: Pattern, rules: Rules) -> Dcv:
     target, scene = m.target, m.scene
     basic, levels = nearest(target["dex"] / 3), target["dcv_levels"]
-    load_kg = scene.target_load_kg + sum(layer.entry.weight_kg or 0 for layer in m.armour)
-    burden = dcv_penalty(load_kg, target["str"], basic + levels)
-    if rules.level_limit and m.weapon.entry.kind != "melee" and m.weapon["speed_class"] > 0:
+    load_kg = scene.target_load_kg + sum(map(_weight_kg, m.armour))
+    laden = load_kg and not target.entry.vehicle
+    burden = dcv_penalty(load_kg, target["str"], basic + levels) if laden else 0
+    kind = m.weapon.entry.kind
+    too_fast = kind == "laser" or (kind != "melee" and m.weapon["speed_class"] > 0)
+    if levels and rules.level_limit and too_fast:
         levels = min(levels, most_dcv_levels(basic))
     own = max(basic + levels - burden, 0)
     halved = ceil(own / 2)
@@ -131,9 +143,9 @@ def dcv(m: Matchup, pattern: Pattern, rules: Rules) -> Dcv:
     if m.in_duel and scene.double_fire:
         own = min(own, halved)
 
-    cover = {"none": 0, "half": rules.half_cover_dcv, "most": rules.most_cover_dcv}[scene.cover]
+    cover = cover_dcv(scene, rules)
     dodge = DODGE_DCV * scene.dodge
-    moving = velocity_dcv(scene.target_speed_mps, rules)
+    moving = velocity_dcv(scene.target_speed_mps, rules) if scene.target_speed_mps else 0
     if pattern.fills_hex:
         return Dcv(HEX_DCV + dodge + moving + cover, HEX_DCV + cover, HEX_DCV + cover)
     return Dcv(max(own + dodge, moving) + cover, min(own, halved) + cover, cover)

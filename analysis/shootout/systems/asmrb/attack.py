@@ -1,6 +1,6 @@
 """One attack: the roll to hit, the wound, and what it does."""
 
-from shootout.dice.rolls import Dice, look_up, reread, roll, showing, throw, under
+from shootout.dice.rolls import Dice, Roll, look_up, reread, roll, showing, throw, under
 from shootout.systems.asmrb.records import (
     ATTACK,
     CON_ROLL,
@@ -78,15 +78,20 @@ def rigid(cell: Cell, location: int) -> bool:
 
 def killing_damage(cell: Cell, dice: Dice, out: Wound) -> None:
     """BODY and STUN past armour and Damage Ignorance (§13.4, §14)."""
-    rolled = killing_dice(cell, dice)
-    defence = reduced_def(cell, out.location)
+    rolled = killing_dice(dice, KILLING, cell.dc)
+    killing_wound(cell, dice, out, rolled, reduced_def(cell, out.location), cell.dc, cell.stun_mod)
+
+
+def killing_wound(
+    cell: Cell, dice: Dice, out: Wound, rolled: int, defence: int, dc: int, stun_mod: int
+) -> None:
     through = max(rolled - defence - cell.damage_ignorance, 0)
     out.body = body_at(cell, out.location, through)
 
     stun_x = cell.stun_x[out.location]
     if not cell.hit_locations:
         stun_x = max(roll(dice, STUN_MULTIPLIER) - 1, 1)
-    multiplier = max(stun_x + cell.stun_mod, cell.least_stun_multiplier)
+    multiplier = max(stun_x + stun_mod, cell.least_stun_multiplier)
     held = out.body == 0 if cell.rigid_by_body else rolled <= defence
     stopped = 2 * defence if held and rigid(cell, out.location) else defence
     if defence > 0 or cell.pain_resistance:
@@ -94,14 +99,14 @@ def killing_damage(cell: Cell, dice: Dice, out: Wound) -> None:
     out.stun = max(max(rolled - cell.damage_ignorance, 0) * multiplier - stopped, 0)
 
     if cell.critical[out.location] and out.body > 0:
-        damage = out.body if cell.mortality_multiplied else through
-        out.mortal = not under(dice, MORTALITY, mortality_roll(cell, damage, stun_x))
+        damage = min(out.body if cell.mortality_multiplied else through, dc)
+        out.mortal = not under(dice, MORTALITY, mortality_roll(cell, damage, stun_mod + stun_x))
 
 
-def killing_dice(cell: Cell, dice: Dice) -> int:
+def killing_dice(dice: Dice, what: Roll, dc: int) -> int:
     """A d6 for each 3 DC. One DC over adds 1, and two add a half die."""
-    rolled = roll(dice, KILLING) if cell.dc >= 3 else 0
-    return rolled + (look_up(dice, HALF_DIE, HALF) if cell.dc % 3 == 2 else cell.dc % 3)
+    rolled = roll(dice, what) if dc >= 3 else 0
+    return rolled + (look_up(dice, HALF_DIE, HALF) if dc % 3 == 2 else dc % 3)
 
 
 def body_at(cell: Cell, location: int, through: int) -> int:
@@ -109,23 +114,15 @@ def body_at(cell: Cell, location: int, through: int) -> int:
     return int(through * cell.body_x[location] + 0.5 * cell.half_body_up)
 
 
-def mortality_roll(cell: Cell, damage: int, stun_x: int) -> int:
+def mortality_roll(cell: Cell, damage: int, stun_mod: int) -> int:
     """What a head or vitals wound is survived on (§19.2)."""
-    gravity = min(damage, cell.dc) + cell.stun_mod + stun_x
-    needs = cell.mortality_base - gravity + (cell.body + 2) // 5
+    needs = cell.mortality_base - (damage + stun_mod) + (cell.body + 2) // 5
     return min(max(needs, 6), cell.best_mortality_roll)
 
 
 def normal_damage(cell: Cell, dice: Dice, out: Wound) -> None:
     """STUN is the dice's total, less the highest for Damage Ignorance; BODY is 0, 1 or 2 a die."""
-    throw(dice, NORMAL)
-    stun, body, ignored = 0, 0, cell.damage_ignorance
-    for face in range(6, 0, -1):
-        shown = showing(dice, NORMAL, face)
-        stun += face * max(shown - ignored, 0)
-        body += NORMAL_BODY[face] * shown
-        ignored = max(ignored - shown, 0)
-
+    body, stun = normal_dice(dice, NORMAL, cell.damage_ignorance)
     armour = reduced_def(cell, out.location)
     pd = cell.pd + (max(-cell.piercing, 0) if cell.defence[out.location] == 0 else 0)
     through = max(body - armour - pd - cell.damage_ignorance, 0)
@@ -134,6 +131,17 @@ def normal_damage(cell: Cell, dice: Dice, out: Wound) -> None:
     if held and rigid(cell, out.location):
         armour *= 2
     out.stun = int(max(stun - armour - pd, 0) * cell.normal_stun_x[out.location])
+
+
+def normal_dice(dice: Dice, what: Roll, ignored: int) -> tuple[int, int]:
+    throw(dice, what)
+    body, stun = 0, 0
+    for face in range(6, 0, -1):
+        shown = showing(dice, what, face)
+        stun += face * max(shown - ignored, 0)
+        body += NORMAL_BODY[face] * shown
+        ignored = max(ignored - shown, 0)
+    return body, stun
 
 
 def suffer(cell: Cell, foe: Condition, wound: Wound) -> None:

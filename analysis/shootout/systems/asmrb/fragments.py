@@ -7,12 +7,12 @@ from shootout.systems.asmrb.arithmetic import USUAL, not_negative, positive, rou
 from shootout.systems.asmrb.switches import Rules
 
 USUAL_GRAMS = 3.2
-USUAL_FILLER = 1.25  # as strong as so much TNT
 MOST_SPEED_CLASS = 2
 CONTACT_OCV = 2
 
 
-def velocity_mps(weapon_kg: float, fragments_kg: float, filler: float = USUAL_FILLER) -> float:
+def velocity_mps(weapon_kg: float, fragments_kg: float, filler: float = USUAL.filler) -> float:
+    """`filler` is the explosive's strength, where TNT is 1."""
     positive(weapon_kg=weapon_kg, fragments_kg=fragments_kg, filler=filler)
     if fragments_kg >= weapon_kg:
         raise InputError("fragments_kg leaves no room for explosive. Give less than weapon_kg.")

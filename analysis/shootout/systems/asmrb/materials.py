@@ -47,7 +47,7 @@ def mail_def(solid_def: float, solid_class: int, mesh: float) -> float:
 def slope_def(degrees: float) -> float:
     """DEF added by leaning so far from the vertical."""
     within(0, 89, degrees=degrees)
-    return scaled_def(0, 1 / cos(radians(degrees)))
+    return round(scaled_def(0, 1 / cos(radians(degrees))), 9)  # so that 60° is a true half
 
 
 def kg_m2(density: float, cm: float, mesh: float = 1) -> float:

@@ -4,10 +4,12 @@ from math import ceil, log2
 from typing import NamedTuple
 
 from shootout.catalogue.entries import Weapon
+from shootout.catalogue.fields import FIREARMS
 from shootout.systems.asmrb.arithmetic import USUAL, positive, round_log
 from shootout.systems.asmrb.switches import Rules
 from shootout.systems.sheet import Sheet, nearest
 
+FIRED = (*FIREARMS, "shell")
 ACTION = {"manual": -1, "automatic": -3, "recoil delay": -5}
 BRAKE = {"none": 0, "simple": -1, "complex": -3}
 
@@ -48,7 +50,7 @@ def recoil_of(
     gun = weapon.entry
     if not (rules.recoil and gun.weight_kg and gun.mass_g and gun.velocity_mps):
         return Recoil()
-    if gun.kind in ("melee", "thrown", "bow"):
+    if gun.kind not in FIRED:
         return Recoil()
     employment = -5 * (1 + braced + (braced and gun.kind != "handgun"))
     joules = recoil_joules(gun.mass_g * gun.projectiles, gun.velocity_mps, gun.weight_kg)

@@ -85,6 +85,7 @@ class Cell(NamedTuple):
     first_aid_roll: int
     medic_roll: int
     stabilise_turns: int
+    days_a_body: int
 
 
 class Condition(records.Condition):

@@ -61,6 +61,11 @@ def paramedic(dice: Dice, needs: int) -> bool:
     return under(dice, PARAMEDIC, min(max(needs, 3), 17))
 
 
+def days_to_heal(cell: Cell, me: Condition) -> int:
+    """The book has no rule, so only a switch gives a time."""
+    return me.body_lost * cell.days_a_body if cell.days_a_body else -1
+
+
 def recoil(cell: Cell, me: Condition, dice: Dice) -> None:
     """Too little STR for the gun: normal damage, against PD alone (§12)."""
     if cell.recoil_half_dice == 0:

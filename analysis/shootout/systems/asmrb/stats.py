@@ -4,9 +4,11 @@ from functools import partial
 from math import ceil
 
 from shootout.catalogue.entries import Armour, Fighter, Weapon
+from shootout.catalogue.fields import LIGHT
 from shootout.catalogue.stats import EntryType, Spec
 from shootout.systems.asmrb import ballistics, sights
 from shootout.systems.asmrb.arithmetic import round_log
+from shootout.systems.asmrb.heavy import stats as heavy
 from shootout.systems.asmrb.ignorance import damage_ignorance
 from shootout.systems.asmrb.switches import SIGHTS, Rules
 from shootout.systems.sheet import Sheet, nearest
@@ -23,15 +25,16 @@ SPECS: dict[EntryType, dict[str, Spec]] = {
         "range_mod": Spec("Hexes for each -1 OCV", least=1, most=10_000),
         "sights": Spec("Sights", str, words=tuple(SIGHTS)),
         "groups": Spec("Hit groups of shot at the muzzle", least=1, most=20),
-        "damage_range": Spec("Damage Range of shot, in hexes", least=1),
+        "damage_range": Spec("Damage Range of shot or a laser, in hexes", least=1, most=1_000_000),
         "str_min": Spec("STR above which each 5 adds a DC", most=100),
         "action": Spec("Action", str, words=("manual", "automatic", "recoil delay")),
         "brake": Spec("Muzzle brake", str, words=("none", "simple", "complex")),
         "bipod": Spec("Has a bipod or a mount", bool),
         "salvo": Spec("Fires a whole burst before it recoils", bool),
         "reload": Spec("Phases to reload", most=100),
+        **heavy.WEAPON,
     },
-    "armour": DEFENCE,
+    "armour": {**DEFENCE, **heavy.ARMOUR},
     "fighter": {
         **{name: Spec(name.upper(), least=1, most=200) for name in ("str", "dex", "con", "ego")},
         **{name: Spec(name.upper(), least=1) for name in ("body", "stun", "rec")},
@@ -42,9 +45,11 @@ SPECS: dict[EntryType, dict[str, Spec]] = {
         "pain_resistance": Spec("PD counts even when armour is pierced", bool),
         "damage_ignorance": Spec("Damage Ignorance", most=100),
         **DEFENCE,
+        **heavy.FIGHTER,
     },
 }
 
+KINETIC = (*LIGHT, "shell")
 BY_KIND = {  # OCV, Range Mod, sights, and §12.1's procedure
     "handgun": (1, 2, "fixed", "pistol"),
     "smg": (2, 3, "battle", "submachine gun"),
@@ -53,12 +58,19 @@ BY_KIND = {  # OCV, Range Mod, sights, and §12.1's procedure
     "machine gun": (1, 9, "standard", "machine gun"),
     "bow": (0, 3, "none", "submachine gun"),
     "thrown": (0, 2, "none", "pistol"),
+    "shell": (0, 9, "standard", "rifle"),
+    "shaped charge": (0, 5, "standard", "rifle"),
+    "formed projectile": (0, 5, "none", "rifle"),
+    "laser": (1, 5, "standard", "rifle"),
 }
 
 
 def fill_weapon(sheet: Sheet[Weapon], rules: Rules) -> None:
     weapon = sheet.entry
-    if weapon.calibre_mm and weapon.mass_g and weapon.velocity_mps:
+    heavy.fill_weapon(sheet, rules)
+    if weapon.kind in heavy.BURSTS:
+        return
+    if weapon.calibre_mm and weapon.mass_g and weapon.velocity_mps and weapon.kind in KINETIC:
         _ballistics(sheet, weapon.mass_g, weapon.calibre_mm / 10, weapon.velocity_mps, rules)
     if weapon.projectiles > 1:
         sheet.formula(
@@ -105,6 +117,7 @@ def _ballistics(sheet: Sheet[Weapon], grams: float, cm: float, mps: float, rules
 
 
 def fill_armour(sheet: Sheet[Armour], stops: Sheet[Weapon] | None, rules: Rules) -> None:
+    heavy.fill_armour(sheet)
     if "def" in sheet or stops:
         sheet.house(speed_class=0)
     if stops and "dc" in stops:
@@ -125,3 +138,4 @@ def fill_fighter(sheet: Sheet[Fighter], rules: Rules) -> None:
     raw = damage_ignorance(sheet.entry.mass_kg)
     sheet.formula("damage_ignorance", raw, lambda points: max(round_log(points, rules), 0))
     sheet.house(ocv_levels=0, dcv_levels=0, pain_resistance=False, speed_class=0, **{"def": 0})
+    heavy.fill_fighter(sheet)

@@ -190,3 +190,66 @@ class Rules(Switches):
     first_aid_roll: int = house(8, "§19.1's bystander: Paramedic 8-, and no kit.", 3, 18)
     medic_roll: int = house(14, "§19.1's medic: Paramedic 14-, with a kit.", 3, 18)
     stabilise_minutes: int = ruling(5, "§19.1 wants a second roll within 5 or 10 minutes.", 1, 10)
+    days_a_body: int = house(
+        0, "Days to heal 1 BODY; 0 gives no time. §17.4's patients take 1 in hospital.", 0, 30
+    )
+
+    # Heavy weapons and vehicles
+    filler: float = book(1.25, "An unstated explosive is this many times TNT (§16.24).", 0.1, 10)
+    several_effects: str = ruling(
+        "add",
+        "§16.0 lets only an attack's highest DC cost BODY, as we play a direct hit. Its grenade "
+        "and nuclear examples add up the effects of a burst.",
+        "highest",
+    )
+    blast_armour: str = house(
+        "average", "A blast has no location, so it meets the mean DEF over all of them.", "chest"
+    )
+    half_cover_dc: int = ruling(
+        3, "§16.21's table of shelter is lost. §17.6 takes 3 DC off for crouching.", 0, 50
+    )
+    most_cover_dc: int = house(6, "Twice that.", 0, 50)
+    contact_dc: int = house(0, "§16.21's table of DC added in contact is lost.", -10, 10)
+    inside_dc: int = ruling(4, "§16.0's shell gains 4 DC by bursting inside its target.", 0, 10)
+    inside_stun_mod: int = ruling(2, "§15's bomb has Stun Mod +2 inside a ship.", 0, 10)
+    secondary_base: float = book(
+        2.0, "A shaped charge's blast is this + 3 log(cm) (§16.22). Its examples need 5.5.", 0, 10
+    )
+    formed_base: float = book(
+        0.0, "A formed projectile's DC is this + 3 log(cm) (§16.23). Its example needs 6.", 0, 10
+    )
+    behind_armour: str = ruling(
+        "doublings",
+        "§16.22 gives a DC 3 blast for each point through a hull. We add them as energies.",
+        "linear",
+    )
+    slope_stops: str = ruling(
+        "projectiles", "§16.1 says only that slope may help against other attacks.", "everything"
+    )
+    laser_range: int = house(
+        200, "§18's formulas are lost. Its one laser has this Damage Range.", 1, 1_000_000
+    )
+    penetrating_dc: str = ruling(
+        "rolled", "§15's example adds the points through armour. 'class' is DC less DEF.", "class"
+    )
+    most_table_rolls: int = house(
+        8, "§15's 'roll twice' can double almost without end. This many at each DC.", 1, 16
+    )
+    nuclear_rounding: str = ruling(
+        "nearest", "§17.4 makes DC 6 of 5.53. 'down' rounds as the other logarithms do.", "down"
+    )
+    soft_radiation: str = ruling(
+        "linear", "The air takes 2RD or 2^RD off it: the superscripts are lost.", "exponential"
+    )
+    thermal_test: str = ruling(
+        "dc", "§17.5's examples set T-DEF against the DC; its prose, against BODY rolled.", "roll"
+    )
+    radiation_ignorance: str = ruling(
+        "half", "§14 adds half of Damage Ignorance to a dose's dice; its example adds all.", "whole"
+    )
+    radiation_minutes: int = house(
+        15, "The chart of delays is lost. §17.4's DC 7 takes this long to cost BODY.", 1, 1440
+    )
+    stat_loss: bool = house(
+        True, "The fall in BODY's maximum comes with the dose's BODY, though §17.4's takes days."
+    )

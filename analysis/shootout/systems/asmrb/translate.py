@@ -11,7 +11,7 @@ from shootout.systems import tables
 from shootout.systems.asmrb import aiming
 from shootout.systems.asmrb.layers import Layer, aggregate
 from shootout.systems.asmrb.movement import full_move, hexes
-from shootout.systems.asmrb.recoil import recoil_of
+from shootout.systems.asmrb.recoil import Recoil, recoil_of
 from shootout.systems.asmrb.records import ATTACK, KILLING, LOCATION, NORMAL, Cell
 from shootout.systems.asmrb.rounds import TURNS_A_MINUTE
 from shootout.systems.asmrb.switches import SALVO, SEGMENTS, Rules
@@ -37,14 +37,16 @@ def translate(m: Matchup, rules: Rules) -> Translation:
     volleys = _volleys(m, burst.rounds)
 
     felt_rounds = 1 if burst in SALVO else burst.rounds
-    recoil = recoil_of(weapon, m.shooter["str"], aiming.is_braced(scene), felt_rounds, rules)
+    strength, braced = m.shooter["str"], aiming.is_braced(scene)
+    mounted = m.shooter.entry.vehicle
+    recoil = Recoil() if mounted else recoil_of(weapon, strength, braced, felt_rounds, rules)
     recoils_now = felt_rounds > 1 or volleys > 1
     recoils_later = not recoils_now and (scene.movement != "still" or not rules.regains_control)
     ocv = aiming.ocv(m, burst, volleys, pattern, rules) + recoil.ocv * recoils_now
     dcv = aiming.dcv(m, pattern, rules)
 
     hit_table = _hit_table(rules, scene)
-    defence, armour_class = _protection(m.armour, target, rules)
+    defence, armour_class = protection(m.armour, target, rules)
     stun_x, normal_stun_x, body_x, critical = _multipliers(rules)
     attack_dice = rules.pool(ATTACK)
     cell = Cell(
@@ -100,6 +102,7 @@ def translate(m: Matchup, rules: Rules) -> Translation:
         first_aid_roll=rules.first_aid_roll,
         medic_roll=rules.medic_roll,
         stabilise_turns=rules.stabilise_minutes * TURNS_A_MINUTE,
+        days_a_body=rules.days_a_body,
     )
     damage = {NORMAL: Pool(max(dc, 0), 6)} if cell.normal else {KILLING: Pool(max(dc, 0) // 3, 6)}
     pace = Pace(
@@ -158,12 +161,17 @@ def _hit_table(rules: Rules, scene: Scene) -> tables.HitTable:
 
 
 @lru_cache(maxsize=1024)
-def _protection(
-    armour: tuple[Sheet[Armour], ...], target: Sheet[Fighter], rules: Rules
+def protection(
+    armour: tuple[Sheet[Armour], ...], target: Sheet[Fighter], rules: Rules, sloped: bool = True
 ) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """DEF and Speed Class, by location."""
+
     def at(region: str) -> Layer:
         worn = [layer for layer in armour if region in layer.entry.covers]
-        return aggregate(Layer(layer["def"], layer["speed_class"]) for layer in (*worn, target))
+        return aggregate(
+            Layer(layer["def"] + sloped * layer.get("slope_def", 0), layer["speed_class"])
+            for layer in (*worn, target)
+        )
 
     defence, speed_class = zip(*(at(location.region) for location in rules.locations), strict=True)
     return defence, speed_class

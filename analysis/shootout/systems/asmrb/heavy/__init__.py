@@ -1,0 +1,1 @@
+"""Heavy weapons and vehicles (§15 to §18), compiled apart from the rules for bullets."""

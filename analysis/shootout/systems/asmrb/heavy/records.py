@@ -1,0 +1,111 @@
+"""What the heavy rules roll, read and write, on top of a bullet's."""
+
+from typing import Annotated, Any, NamedTuple, TypeVar, cast, get_type_hints
+
+from shootout.dice.rolls import Roll
+from shootout.systems.asmrb import records
+from shootout.systems.asmrb.records import ByLocation
+from shootout.systems.asmrb.switches import LOCATIONS
+from shootout.systems.asmrb.vehicles import MOST_BAND
+
+T = TypeVar("T")
+
+CONTACT = Roll("contact explosion", "4d6", rare=True, fixed=True)
+INSIDE = Roll("internal explosion", "4d6", rare=True, fixed=True)
+BLAST = Roll("blast", "4d6", rare=True, fixed=True)
+FRAGMENT = Roll("fragment damage", "4d6", rare=True, fixed=True)
+THERMAL = Roll("thermal damage", "4d6", rare=True, fixed=True)
+RADIATION = Roll("radiation", "4d6", rare=True, fixed=True)
+BULK = Roll("radiation for bulk", "4d6", rare=True, fixed=True)
+PENETRATION = Roll("penetration table", "3d6", rare=True, fixed=True)
+IGNITION = Roll("ignition", "3d6", rare=True, fixed=True)
+ROLLS = (
+    *records.ROLLS,
+    *(CONTACT, INSIDE, BLAST, FRAGMENT, THERMAL, RADIATION, BULK, PENETRATION, IGNITION),
+)
+
+WHOLE_BODY = len(LOCATIONS)
+MOST_POINTS = 63  # through a hull, for the blast behind it
+
+
+def _one_tuple(declared: type[T]) -> type[T]:
+    """A subclass cannot add fields to a named tuple, so make one with them all."""
+    fields = get_type_hints(declared, include_extras=True).items()
+    made = cast(Any, NamedTuple)(declared.__name__, list(fields))
+    made.__module__ = declared.__module__
+    return cast(type[T], made)
+
+
+@_one_tuple
+class Cell(records.Cell):
+    """An effect that the attack lacks has DC 0. Each DEF here is already reduced."""
+
+    aimed: bool  # or else it bursts, with no attack roll
+    in_reach: bool
+    highest_only: bool
+    detached: ByLocation
+    ed: int
+    # A direct hit
+    direct: bool
+    contact_dc: int
+    contact_stun_mod: int
+    contact_def: ByLocation
+    inside_dc: int
+    inside_stun_mod: int
+    behind_armour: Annotated[tuple[int, ...], MOST_POINTS + 1]
+    # A burst
+    blast_dc: int
+    blast_def: int
+    blast_held_def: int  # against STUN, when no BODY gets through
+    fragment_dc: int
+    fragment_stun_mod: int
+    fragment_roll: int
+    fragment_dodge: int
+    fragment_def: ByLocation
+    thermal_dc: int
+    thermal_def: int  # that the BODY rolled must beat; -1 if the DC has decided it
+    flash: int
+    blinded: bool
+    radiation_dc: int
+    bulk_dice: int
+    radiation_turns: int
+    stat_loss: bool
+    # A vehicle
+    vehicle: bool
+    hull_ignorance: int
+    band: int
+    parts: Annotated[tuple[int, ...], MOST_BAND]
+    penetrates_by_class: bool
+    most_table_rolls: int
+
+
+class Condition(records.Condition):
+    fragment_groups: int
+    flash: int
+    dose: int  # BODY that radiation is yet to take
+    dose_in: int  # turns
+    only_dosed: bool  # `bleeding` is set just so that the dose's clock runs
+    stat_loss: int  # off the characteristic maximums
+    body_drop: int  # off the BODY characteristic
+    vehicle_damage: int
+    crew_dc: int
+
+
+class Wound(records.Wound):
+    """While a round is resolved, the inherited fields are of its latest blow."""
+
+    earlier_body: int
+    earlier_stun: int
+    earlier_mortal: bool
+    first_location: int  # counted from 1
+    worst_dc: int  # of the effects that have cost BODY
+    worst_body: int
+    worst_stun: int
+    worst_location: int
+    fragment_groups: int
+    dose: int
+    stat_loss: int
+    vehicle_damage: int
+    crew_dc: int
+    crippled: bool
+    stopped: bool
