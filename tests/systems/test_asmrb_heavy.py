@@ -1,5 +1,8 @@
 """ASMRB's examples of heavy weapons and vehicles, and those weapons in every study."""
 
+import re
+from pathlib import Path
+
 import pytest
 from pytest import approx
 
@@ -47,7 +50,7 @@ def test_the_fragment_roll_counts_size_cover_and_contact():
         {"target": "car"},
         {"cover": "half"},
         {"range_m": 0},
-        {"target": fighter("asmrb", luck=1)},
+        {"target": fighter("asmrb", luck_dice=1)},
     )
     rolls = [cell(**{"weapon": "grenade", "range_m": 2, **scene}).fragment_roll for scene in scenes]
     assert rolls == [27, 19, 27, 20]
@@ -107,7 +110,7 @@ def test_a_laser_fades_and_ignores_speed_class_and_slope():
     assert max(cell(weapon="AK-47", armour=plate).defence) == 14 + 4
 
 
-THOMAS = fighter("asmrb", body=18, con=18, stun=36, pd=8, ed=8, per=13, thermal_mod=-1)
+THOMAS = fighter("asmrb", body=18, con=18, stun=36, pd=8, ed=8, sight_roll=13, thermal_mod=-1)
 DAVY = {"weapon": "Davy Crockett", "range_m": 500, "target": THOMAS}
 
 
@@ -192,7 +195,7 @@ def test_detached_armour_passes_on_no_stun_when_it_holds():
 
 def test_agamemnons_hauberk_is_built_from_titanium():
     build = {"thickness_mm": 5, "mesh": 0.4, "area_m2": 1.3}
-    stats = {"asmrb": {"material": "titanium", "sizing": "troll"}}
+    stats = {"asmrb": {"made_of": "titanium", "sizing": "troll"}}
     hauberk = so.Armour(name="hauberk", **build, stats=stats)
     assert list(values(armour=hauberk)[["def", "speed_class", "armour_kg"]]) == [17, 0, 17.55]
     assert cell(armour=hauberk, target=fighter("asmrb", dex=18)).dcv == 6 - 1
@@ -305,3 +308,15 @@ def test_a_sweep_mixes_bullets_and_bursts(tmp_path):
     direct = so.compare(**options, range_m=16, **QUIETLY).frame
     assert dict(swept) == dict(direct.set_index(["weapon", "confinement"])["p_down"])
     assert swept["M229 warhead", "open"] < swept["M229 warhead", "corridor"]
+
+
+def test_the_manuals_examples_work(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs/asmrb-heavy.md").read_text("utf-8")
+    toml, python = (
+        re.findall(f"```{kind}\n(.*?)```", manual, re.S)[0] for kind in ("toml", "python")
+    )
+    exec(python)
+    (path := tmp_path / "mine.toml").write_text(toml, "utf-8")
+    mine = dict.fromkeys(("weapon", "armour", "target"), "mine")
+    armoured = cell(catalogue=path, **mine, range_m=1)
+    assert (armoured.vehicle, armoured.blast_dc, max(armoured.defence)) == (True, 11, 21)

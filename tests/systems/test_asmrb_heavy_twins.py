@@ -108,11 +108,11 @@ def test_a_vehicle(layout, slots, dc, stun_mod, defence):
 
 @pytest.mark.parametrize(("dc", "stun_mod"), [(6, 3), (3, 20)])
 def test_rolling_twice_again_and_again_is_simulated_true_to_the_uncapped_table(dc, stun_mod):
-    gun = weapon("asmrb", dc=dc, stun_mod=stun_mod, piercing=20)
+    gun = weapon("asmrb", dc=dc, stun_mod=stun_mod, piercing=2)
     options = {"system": "asmrb", "armour": "none", "target": "car", "given_hit": True}
     most = "asmrb.most_table_rolls=16"
     result = so.compare(weapon=gun, trials=100_000, progress=False, rule=most, **options)
-    hits = twin.vehicle_hit(dc, stun_mod, 0, 3, CAR)
+    hits = twin.vehicle_hit(dc, stun_mod, 1, 3, CAR)
     stopped = marginal(hits, lambda hit: hit[1].stopped)[True]
     assert result.frame["p_down"][0] == approx(stopped, abs=0.006)
     unhurt_crew = marginal(hits, lambda hit: hit[1].crew_dc)[0]

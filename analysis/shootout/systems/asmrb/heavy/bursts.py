@@ -22,7 +22,7 @@ Fields = dict[str, Any]
 
 PLACES = range(len(LOCATIONS))
 ABSENT = -100  # the DC of an effect that a weapon lacks
-USUAL_PER = 11
+USUAL_SIGHT = 11
 REACHING = "contact_dc", "blast_dc", "fragment_dc", "thermal_dc", "radiation_dc", "flash"
 
 
@@ -89,7 +89,7 @@ def _fragments(m: Matchup, cell: Cell, metres: float, rules: Rules) -> Fields:
     ocv = fragments.ocv_at(
         weapon["fragment_ocv"], weapon["fragment_range_m"], metres, narrow_m, rules
     )
-    ocv += fragments.target_ocv(target.get("area_m2", 1), target.get("luck", 0), rules)
+    ocv += fragments.target_ocv(target.get("area_m2", 1), target.get("luck_dice", 0), rules)
     piercing = weapon["fragment_piercing"] * rules.piercing
     fragment = cell._replace(piercing=piercing, speed_class=weapon["fragment_speed_class"])
     return {
@@ -120,7 +120,7 @@ def _nuclear(m: Matchup, cell: Cell, metres: float, rules: Rules) -> Fields:
     flash = thermal.flash_penalty(heat, *(layer.get("flash_def", 0) for layer in m.armour))
     return _burn(m, heat, rules) | {
         "flash": flash,
-        "blinded": scene.watching and flash >= max(m.target.get("per", USUAL_PER), 1),
+        "blinded": scene.watching and flash >= max(m.target.get("sight_roll", USUAL_SIGHT), 1),
         "radiation_dc": dose,
         "bulk_dice": radiation_dice(dose, cell.damage_ignorance, share) - dose,
         "radiation_turns": rules.radiation_minutes * TURNS_A_MINUTE,

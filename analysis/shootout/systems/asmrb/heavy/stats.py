@@ -35,7 +35,7 @@ WEAPON = {
     "prompt": Spec("Hard radiation comes all at once", bool),
 }
 ARMOUR = {
-    "material": Spec("Material", str, words=tuple(materials.MATERIALS)),
+    "made_of": Spec("A material whose figures are known", str, words=tuple(materials.MATERIALS)),
     "material_def": Spec("DEF of 1 cm of the material", float, -50, 100),
     "material_class": Spec("Speed Class of the solid material", most=4),
     "density": Spec("Of the material, in kg a cubic metre", float, 0.01, 30_000),
@@ -48,8 +48,8 @@ ARMOUR = {
 }
 FIGHTER = {
     "ed": Spec("ED", most=200),
-    "per": Spec("Sight roll", most=50),
-    "luck": Spec("Dice of Luck, or of Unluck if negative", least=-20, most=20),
+    "sight_roll": Spec("Sight roll", most=50),
+    "luck_dice": Spec("Dice of Luck, or of Unluck if negative", least=-20, most=20),
     "area_m2": Spec("Area that fragments can strike", float, 0.001, 100_000),
     "thermal_mod": Spec("DC added to a burn; light skin is -1", least=-20, most=20),
     "layout": Spec("A vehicle's penetration table", str, words=tuple(vehicles.LAYOUTS)),
@@ -112,8 +112,8 @@ def _fragments(
 
 def fill_armour(sheet: Sheet[Armour]) -> None:
     armour = sheet.entry
-    if "material" in sheet:
-        def_1cm, speed_class, density = materials.MATERIALS[sheet["material"]]
+    if "made_of" in sheet:
+        def_1cm, speed_class, density = materials.MATERIALS[sheet["made_of"]]
         sheet.house(material_def=def_1cm, material_class=speed_class, density=density)
     cm = (armour.thickness_mm or 0) / 10 * (armour.plies or 1)
     if cm and "material_def" in sheet:
