@@ -5,7 +5,7 @@ from copy import copy
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
-from shootout.catalogue import Armour, Entry, Fighter, Weapon
+from shootout.catalogue import Armour, Entry, Weapon
 from shootout.catalogue.scenario import Scenario, Scene
 from shootout.dice.rolls import Pool, Roll
 from shootout.engine.job import CERTAIN, ROLL_TO_HIT, Terms, rolls_of
@@ -35,6 +35,7 @@ class Translator:
             raise InputError(f"{system.name}'s round has over {MOST_BEATS} beats. Lengthen them.")
         self._prefer, self._find_weapon = prefer, find_weapon
         self._sheets: dict[int, Sheet[Any]] = {}
+        self._latest: tuple[Scenario, Matchup] | None = None
         self._house_stats = lru_cache(MOST_SHEETS)(self._house_stats_of)
 
     def sheet(self, entry: E) -> Sheet[E]:
@@ -68,22 +69,28 @@ class Translator:
                 return other
         return self
 
-    def _matchup(self, scenario: Scenario, in_duel: bool = False) -> Matchup:
-        armour = tuple(map(self.sheet, scenario.armour))
-        fighters = self.sheet(scenario.target), self.sheet(scenario.shooter)
-        return Matchup(self.sheet(scenario.weapon), armour, *fighters, scenario.scene, in_duel)
+    def _matchup(self, scenario: Scenario) -> Matchup:
+        """The latest is kept, since `translate` follows `suited_to`."""
+        latest = self._latest
+        if latest is None or latest[0] is not scenario:
+            weapon, armour = self.sheet(scenario.weapon), tuple(map(self.sheet, scenario.armour))
+            fighters = self.sheet(scenario.target), self.sheet(scenario.shooter)
+            latest = self._latest = scenario, Matchup(weapon, armour, *fighters, scenario.scene)
+        return latest[1]
 
     def translate(
         self, scenario: Scenario, timed: bool = False, in_duel: bool = False
     ) -> Translated:
         """Raises NotCovered. Untimed cells leave the pace out, so that more of them are alike."""
         weapon, scene, system = scenario.weapon, scenario.scene, self.system
-        unruled = _unruled(system, weapon, scenario.target, scenario.shooter)
-        if lacking := unruled or _lacking(system, scene):
+        vehicle = scenario.target.vehicle or scenario.shooter.vehicle
+        if lacking := _lacking(system, scene, weapon.kind, vehicle):
             raise NotCovered(f"no rule for {lacking}")
         if weapon.kind != "melee" and scene.range_m > (weapon.max_range_m or scene.range_m):
             raise NotCovered(f"past its maximum range of {weapon.max_range_m:g} m")
-        matchup = self._matchup(scenario, in_duel)
+        matchup = self._matchup(scenario)
+        if in_duel:
+            matchup = matchup._replace(in_duel=True)
         cell, pace, pools, house_rules = system.translate(matchup, system.rules)
 
         numbers, sides = _pools(system, tuple(pools.items()))
@@ -111,17 +118,18 @@ class Translator:
         )
 
 
-def _unruled(system: System, *entries: Entry) -> str | None:
-    for entry in entries:
-        if isinstance(entry, Weapon) and entry.kind not in system.kinds:
-            return f"{entry.kind} weapons"
-        if isinstance(entry, Fighter) and entry.vehicle and "vehicle" not in system.kinds:
-            return "vehicles"
-    return None
+def _unruled(system: System, entry: Entry) -> bool:
+    if isinstance(entry, Weapon):
+        return entry.kind not in system.kinds
+    return entry.heavy and "vehicle" not in system.kinds
 
 
 @lru_cache(maxsize=4096)
-def _lacking(system: System, scene: Scene) -> str | None:
+def _lacking(system: System, scene: Scene, kind: str, vehicle: bool) -> str | None:
+    if kind not in system.kinds:
+        return f"{kind} weapons"
+    if vehicle and "vehicle" not in system.kinds:
+        return "vehicles"
     for name, value in scene._asdict().items():
         if name not in UNIVERSAL and value != Scene._field_defaults[name]:
             covered = system.scene_rules.get(name, ())

@@ -1,9 +1,10 @@
 """OCV and DCV: all that an attack roll depends on (§3 to §12)."""
 
+from functools import lru_cache
 from math import ceil, log2
 from typing import NamedTuple
 
-from shootout.catalogue.entries import Armour, Weapon
+from shootout.catalogue.entries import Armour, Fighter, Weapon
 from shootout.catalogue.scenario import Scene
 from shootout.errors import NotCovered
 from shootout.systems.asmrb.arithmetic import round_log
@@ -87,11 +88,8 @@ def ocv(m: Matchup, burst: Burst, volleys: int, pattern: Pattern, rules: Rules) 
     settled = is_set(scene) or traced
     total += rules.set_ocv * settled
     sights = weapon["sights"] if rules.sights else "none"
-    aimed = aim(weapon["range_mod"], sights, is_braced(scene) + settled)
-    range_mod: float = aimed.range_mod
-    if autofire:
-        range_mod *= 3 / 4 if steadied else 1 / 2
-    total += aimed.ocv - range_penalty(scene.range_m, range_mod)
+    share = 3 / 4 if steadied else 1 / 2 if autofire else 1
+    total += _sighted(weapon["range_mod"], sights, is_braced(scene) + settled, share, scene.range_m)
 
     if scene.double_fire and volleys == 2 and burst.rounds == 1:
         total -= 2
@@ -102,6 +100,13 @@ def ocv(m: Matchup, burst: Burst, volleys: int, pattern: Pattern, rules: Rules) 
     if scene.target_speed_mps and weapon.entry.velocity_mps:
         total -= delay_penalty(scene.range_m / weapon.entry.velocity_mps, rules)
     return total
+
+
+@lru_cache(maxsize=4096)
+def _sighted(range_mod: int, sights: str, manoeuvres: int, share: float, range_m: float) -> int:
+    """OCV from the sights, less that lost to range. Autofire keeps a `share` of the Range Mod."""
+    aimed = aim(range_mod, sights, manoeuvres)
+    return aimed.ocv - range_penalty(range_m, aimed.range_mod * share)
 
 
 def arc_penalty(width: int, rules: Rules) -> int:
@@ -115,9 +120,12 @@ def cover_dcv(scene: Scene, rules: Rules) -> int:
     return {"none": 0, "half": rules.half_cover_dcv, "most": rules.most_cover_dcv}[scene.cover]
 
 
-def _weight_kg(layer: Sheet[Armour]) -> float:
-    weight = layer.entry.weight_kg
-    return float(layer.get("armour_kg", 0)) if weight is None else weight
+@lru_cache(maxsize=1024)
+def _burden(
+    target: Sheet[Fighter], armour: tuple[Sheet[Armour], ...], load_kg: float, best_dcv: int
+) -> int:
+    worn_kg = sum(layer.entry.weight_kg or layer.get("armour_kg", 0) for layer in armour)
+    return 0 if target.entry.vehicle else dcv_penalty(load_kg + worn_kg, target["str"], best_dcv)
 
 
 class Dcv(NamedTuple):
@@ -129,9 +137,7 @@ class Dcv(NamedTuple):
 def dcv(m: Matchup, pattern: Pattern, rules: Rules) -> Dcv:
     target, scene = m.target, m.scene
     basic, levels = nearest(target["dex"] / 3), target["dcv_levels"]
-    load_kg = scene.target_load_kg + sum(map(_weight_kg, m.armour))
-    laden = load_kg and not target.entry.vehicle
-    burden = dcv_penalty(load_kg, target["str"], basic + levels) if laden else 0
+    burden = _burden(target, m.armour, scene.target_load_kg, basic + levels)
     kind = m.weapon.entry.kind
     too_fast = kind == "laser" or (kind != "melee" and m.weapon["speed_class"] > 0)
     if levels and rules.level_limit and too_fast:

@@ -1,5 +1,6 @@
 """Recoil and suspension STR Minimums (§12)."""
 
+from functools import lru_cache
 from math import ceil, log2
 from typing import NamedTuple
 
@@ -43,6 +44,7 @@ def shortfall(strength: int, recoil_min: int, suspension_min: int, rules: Rules 
     return Recoil(-2 * max(steps, ceil((suspension_min - strength) / 5)), half_dice)
 
 
+@lru_cache(maxsize=1024)
 def recoil_of(
     weapon: Sheet[Weapon], strength: int, braced: bool, rounds: int, rules: Rules
 ) -> Recoil:

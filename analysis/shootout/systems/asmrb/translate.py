@@ -113,7 +113,7 @@ def translate(m: Matchup, rules: Rules) -> Translation:
         target_beats=_beats(target["spd"]),
         aim=aiming.is_set(scene) and weapon.entry.kind != "melee",
         reload=weapon["reload"],
-        approach=_approach(m),
+        approach=_approach(scene.range_m, m.shooter["spd"]),
     )
     leans_on = {
         "cover": scene.cover != "none",
@@ -144,9 +144,10 @@ def _volleys(m: Matchup, rounds: int) -> int:
     return min(wanted, (gun.capacity or wanted * rounds) // rounds)
 
 
-def _approach(m: Matchup) -> int:
+@lru_cache(maxsize=1024)
+def _approach(range_m: float, spd: int) -> int:
     """Full moves (§2) until a half move reaches the foe."""
-    return max(ceil((hexes(m.scene.range_m) - 1) / full_move(m.shooter["spd"]) - 0.5), 0)
+    return max(ceil((hexes(range_m) - 1) / full_move(spd) - 0.5), 0)
 
 
 @lru_cache
