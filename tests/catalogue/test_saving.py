@@ -129,6 +129,28 @@ def test_json_keeps_its_shape():
     assert json.loads(Path("new.json").read_text()) == {"by": "Ada", "weapon": [revised]}
 
 
+@pytest.mark.parametrize(
+    ("content", "setting"),
+    [
+        ("Name,Caliber\nA,9mm\nB,.44 Magnum", "A.leadchrome.pen=4"),
+        ("Name,Caliber\nA,9mm\nB,.44 Magnum", "A.mass_g=9"),
+        ("Name,Cartridge\nA,9mm", "A.calibre_mm=10"),
+        ("Name,Reload,Cartridge\nA,2,9mm", "A.dkon.reload=3"),
+        ('Name,Cartridge,Magazine\nA,9mm,"1,000"', "A.price=3"),
+    ],
+)
+def test_a_new_column_leaves_the_old_ones_their_sense(content, setting):
+    Path("guns.csv").write_text(content)
+    assert blocks("guns.csv", set=setting, out="new.tsv") == blocks("new.tsv")
+
+
+def test_a_sheet_that_would_read_differently_is_not_written():
+    Path("guns.csv").write_text('Name,Kind,Cost\nA,smg,"$1,200"')
+    with pytest.raises(so.InputError, match=r"new\.tsv is not written.*may be 1200 or 1\.2"):
+        so.stats(catalogue="guns.csv", out="new.tsv")
+    assert not Path("new.tsv").exists()
+
+
 def test_text_is_never_written_as_a_formula():
     frame = pd.DataFrame({"name": ["=1+1"], "asmrb.dc": [-2], "@mine": ["+cmd|x"]})
     for out in ("new.csv", "new.xlsx"):

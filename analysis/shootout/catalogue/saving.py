@@ -2,19 +2,22 @@
 
 import logging
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from shootout.catalogue.catalogue import Catalogue
 from shootout.catalogue.entries import Entry
+from shootout.catalogue.raw import Row, Sheet
 from shootout.catalogue.reading import Origin, is_toml
 from shootout.catalogue.revising import own_fields
+from shootout.catalogue.sheets.cells import as_text
 from shootout.catalogue.sheets.columns import DERIVED
 from shootout.catalogue.sheets.editing import Editor
-from shootout.catalogue.sheets.formats import WORKBOOKS, opened
+from shootout.catalogue.sheets.formats import WORKBOOKS, book_of, opened
 from shootout.catalogue.sheets.grid import Book
 from shootout.catalogue.sheets.stated import Stated
-from shootout.catalogue.sheets.tables import Table, rows_of, tables_in
+from shootout.catalogue.sheets.tables import Table, rows_of, sheet_of, tables_in
 from shootout.catalogue.sheets.writing import written
 from shootout.catalogue.stats import Value
 from shootout.errors import InputError
@@ -26,7 +29,7 @@ Changes = Mapping[Entry, Mapping[str, Any]]  # each revised entry's new values, 
 class _Found(NamedTuple):
     book: Book
     tables: list[Table]
-    entries: list[list[Entry]]  # of each table
+    rows: list[list[tuple[Row, Entry]]]  # of each table
 
 
 def save(
@@ -39,20 +42,22 @@ def save(
 ) -> None:
     """The sheet that holds the revised entries. `stats_of` fills its columns of derived stats."""
     changes = {new: found for old, new in catalogue.revisions if (found := dict(_new(old, new)))}
-    book, tables, entries = _chosen(origins, catalogue, stated, changes)
+    book, tables, rows = _chosen(origins, catalogue, stated, changes)
     editor = Editor()
-    for table, listed in zip(tables, entries, strict=True):
-        for at, entry in enumerate(listed):
+    for table, listed in zip(tables, rows, strict=True):
+        for at, (_, entry) in enumerate(listed):
             for path, value in changes.get(entry, {}).items():
                 editor.state(table, at, path, value)
         # Derived columns from an earlier run must not go stale.
         headers = [column.header for column in table.layout.columns]
         paths = [each.removeprefix(DERIVED) for each in headers if each.startswith(DERIVED)]
         if paths or add_stats:
-            stats = [stats_of(entry) for entry in listed]
+            stats = [stats_of(entry) for _, entry in listed]
             paths += [path for each in stats for path in each] if add_stats else []
             editor.derive(table, {p: [s.get(p) for s in stats] for p in dict.fromkeys(paths)})
     data = written(book, tables, editor.edits, out)
+    copy = book_of(out, data, catalogue.specs, stated)
+    _check(sheet_of(*tables_in(copy, catalogue.specs, stated)), [*chain(*rows)], changes)
     write_whole(out, lambda draft: draft.write_bytes(data))
     if book.form in WORKBOOKS and out.suffix.casefold() != book.form:
         _warn(f"{out} has the values of {book.file}, but not its formulas or formatting.")
@@ -84,7 +89,7 @@ def _chosen(
             "Add a CSV, TSV, xlsx, ods or JSON file, or a DataFrame, as the catalogue."
         )
     # A later sheet's entry replaces an earlier one's.
-    homes = {e: n for n, each in enumerate(found) for listed in each.entries for e in listed}
+    homes = {e: n for n, each in enumerate(found) for listed in each.rows for _, e in listed}
     for entry in changes:
         if entry not in homes:
             raise InputError(
@@ -98,9 +103,36 @@ def _chosen(
     return found[wanted.pop()]
 
 
-def _entries(table: Table, catalogue: Catalogue) -> list[Entry]:
+def _entries(table: Table, catalogue: Catalogue) -> list[tuple[Row, Entry]]:
     shelf = catalogue.shelves[table.layout.entry_type]
-    return [shelf.find(str(row.cells["name"])) for row in rows_of(table, table.marks())]
+    return [(row, shelf.find(str(row.cells["name"]))) for row in rows_of(table, table.marks())]
+
+
+def _check(copy: Sheet, rows: list[tuple[Row, Entry]], changes: Changes) -> None:
+    """Columns are read in the light of each other, so a new one might change an old one's sense."""
+    fault = next(iter(copy.faults), "" if len(copy.rows) == len(rows) else "It has other rows.")
+    for new, (old, entry) in zip(copy.rows, rows, strict=False):
+        before, after, changed = _by_path(old), _by_path(new), changes.get(entry, {})
+        moved = [p for p in before | after if p not in changed and before.get(p) != after.get(p)]
+        lost = [path for path, value in changed.items() if value is not None and path not in after]
+        if not fault and (paths := [*new.unread, *moved, *lost]):
+            fault = f"{new.place}: {new.unread.get(paths[0]) or f'{paths[0]} differs.'}"
+    if fault:
+        raise InputError(
+            f"{copy.file} is not written, as it would read differently: {fault} "
+            "Head the sheet's columns with their fields' full names, or keep its format."
+        )
+
+
+def _by_path(row: Row) -> dict[str, str]:
+    found = {}
+    for path in row.columns:
+        value: Any = row.cells
+        for key in path.split("."):
+            value = value.get(key) if isinstance(value, dict) else None
+        if value is not None:
+            found[path] = as_text(value)
+    return found
 
 
 def _warn(message: str) -> None:

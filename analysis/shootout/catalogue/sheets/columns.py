@@ -110,14 +110,14 @@ class Layout:
         A word such as "Action" or "Reload" is a stat only in a table that has others of its system.
         """
         taken = {column.path for column in self.columns} | self.words.barred
-        rivals = [(c, [m for m in found if m.path not in taken]) for c, found in bare if c.filled]
-        telling = [
-            (column, found)
-            for column, found in rivals
-            if 0 < len(found) < max(len(self.words.systems), 2)
-            and self.words.is_number(self.entry_type, found[0].path)
-            and any(typed(str(cell)) for cell in column.filled)
-        ]
+        telling, rivals = [], []
+        for column, every in bare:
+            if column.filled and (found := [each for each in every if each.path not in taken]):
+                rivals.append((column, found))
+                common = len(every) >= max(len(self.words.systems), 2)
+                numeric = self.words.is_number(self.entry_type, found[0].path)
+                if numeric and not common and self._suits(column, found[0].path):
+                    telling.append((column, found))
         present = {_system(found[0]) for _, found in telling if len(found) == 1}
         for column, found in rivals:
             likely = [meaning for meaning in found if _system(meaning) in present]
@@ -186,13 +186,18 @@ class Layout:
                 cartridge.path, cartridge = "", None
         if len(held) in (0, len(BALLISTICS)) or self._some_kind_needs_only(paths):
             return
-        alone = held[0] if len(held) == 1 and held[0].fit < Fit.STATED else None
-        labelled = cartridge or any("." in column.path for column in self.columns)
-        if alone and (alone.fit == Fit.LOOSE or (paths == ["calibre_mm"] and labelled)):
+        unstated = [column for column in held if column.fit < Fit.STATED]
+        calibre = next((column for column in unstated if column.path == "calibre_mm"), None)
+        alone = unstated[0] if unstated and len(held) == 1 else None
+        has_stats = any("." in column.path for column in self.columns)
+        if cartridge:  # it gives the rest
+            if calibre and not calibre.unit:
+                calibre.path = ""
+        elif alone and (alone.fit == Fit.LOOSE or (calibre and has_stats)):
             alone.path = ""
-        elif alone and paths == ["calibre_mm"] and not alone.unit:
-            alone.take(Meaning("cartridge", Fit.LOOSE))
-        elif not cartridge:
+        elif alone and calibre and not calibre.unit:
+            calibre.take(Meaning("cartridge", Fit.LOOSE))
+        else:
             lacking = [stem(path) for path in BALLISTICS if path not in paths]
             mend = " ".join(f"--column {name}=HEADER" for name in lacking)
             other = " ".join(f"--column {stem(path)}=none" for path in paths)

@@ -26,6 +26,7 @@ class Editor:
         if column := table.layout.holding(path):
             self._put(table, at, column.index, _as_in(table, column, at, value))
         else:
+            self._pin_cartridges(table)
             self._put(table, at, self._new_column(table, path), value)
 
     def derive(self, table: Table, values: Mapping[str, list[Any]]) -> None:
@@ -37,6 +38,13 @@ class Editor:
                 index = self._new_column(table, DERIVED + path) if index is None else index
                 for at, cell in enumerate(cells):
                     self._put(table, at, index, cell)
+
+    def _pin_cartridges(self, table: Table) -> None:
+        """A "Calibre" column names cartridges only while there are no stats or ballistics."""
+        column, layout = table.layout.holding("cartridge"), table.layout
+        if column and layout.words.meanings("weapon", column.header)[0].path != "cartridge":
+            for at, cell in enumerate(column.cells):
+                self._put(table, at, self._new_column(table, "cartridge"), cell)
 
     def _put(self, table: Table, at: int, index: int, value: Any) -> None:
         grid, row = table.grid, table.rows[at]

@@ -20,7 +20,11 @@ def opened(origin: object, specs: StatSpecs, stated: Stated) -> Book:
     if not isinstance(origin, str | PathLike):
         return _frame(origin)
     path = Path(origin).expanduser()
-    book = Book(str(path), path.suffix.casefold(), bytes_of(path, "catalogue", MOST_BYTES))
+    return book_of(path, bytes_of(path, "catalogue", MOST_BYTES), specs, stated)
+
+
+def book_of(path: Path, data: bytes, specs: StatSpecs, stated: Stated) -> Book:
+    book = Book(str(path), path.suffix.casefold(), data)
     if book.data.startswith(_OLD_EXCEL):
         raise InputError(
             f"{path} is an old .xls workbook, or has a password. Save it as .xlsx, without one."

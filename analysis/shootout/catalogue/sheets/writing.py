@@ -24,6 +24,9 @@ def written(book: Book, tables: list[Table], edits: Mapping[str, Edits], out: Pa
     if form == book.form and form in WORKBOOKS:
         return _workbook(book, form, book.data, edits)
     cells = {grid.tab: _cells(grid, edits.get(grid.tab, {})) for grid in book.grids if grid.rows}
+    if form != book.form:
+        for table in tables:
+            cells[table.grid.tab] |= _numbers(table, cells[table.grid.tab])
     if form in DELIMITED:
         if len(cells) > 1:
             raise InputError(
@@ -32,8 +35,6 @@ def written(book: Book, tables: list[Table], edits: Mapping[str, Edits], out: Pa
             )
         return _text(book, tables, cells[tables[0].grid.tab], form)
     if form in (".xlsx", ".ods"):
-        for table in tables:
-            cells[table.grid.tab] |= _numbers(table, cells[table.grid.tab])
         tabs = {re.sub(r"[\[\]:*?/\\]", " ", tab)[:31] or "Sheet1": cells[tab] for tab in cells}
         return _workbook(book, form, None, tabs)
     own = f", or {book.form} like its source" if book.form in (".json", ".xlsm") else ""
@@ -47,7 +48,7 @@ def _cells(grid: Grid, edits: Edits) -> dict[At, Any]:
 
 
 def _numbers(table: Table, cells: Mapping[At, Any]) -> dict[At, float]:
-    """The text cells that are plain numbers, which a workbook should hold as such."""
+    """The text cells that are plain numbers, so that another format need not parse them."""
     found, marks = {}, table.marks()
     for column in table.numeric:
         mark = marks.of(column) or marks.usual
