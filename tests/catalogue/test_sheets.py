@@ -257,6 +257,17 @@ def test_a_bow_may_give_its_velocity_alone(sheet):
     assert mine(sheet("name,kind,velocity (fps)\nA,bow,200"))[0].velocity_mps == 60.96
 
 
+def test_heavy_weapons_and_plates_take_their_units_too(sheet):
+    rocket, bomb, plate = mine(
+        sheet(
+            "Name,Type,Calibre (mm),Explosive (g),Yield (kt)\nA,HEAT,85,700,\nB,nuke,,,15\n"
+            "Armour,Thickness (in),Slope,Area (ft²)\nC,2,60°,100"
+        )
+    )
+    assert (rocket.calibre_mm, rocket.explosive_kg, bomb.yield_t) == (85, 0.7, 15_000)
+    assert (plate.thickness_mm, plate.slope_deg, plate.area_m2) == (50.8, 60, 9.290304)
+
+
 def test_a_bare_weight_in_pounds_is_the_guns(sheet):
     (gun,) = mine(sheet(HEAD.strip() + ",Weight (lb)\nA,rifle,8,9,800,10"))
     assert (gun.mass_g, gun.weight_kg) == (9, 4.5359237)

@@ -240,7 +240,7 @@ class Layout:
                 f"Column {column.label} states its unit, so it is read in {column.unit.name} and "
                 f"not {said.name}. If that is wrong, mend the header."
             )
-        column.unit = column.unit or said or (own if own.measures == "rate" else None)
+        column.unit = column.unit or said or (own if own.measures in ("rate", "angle") else None)
         if column.unit and column.unit.measures != own.measures:
             self._fault(
                 column,

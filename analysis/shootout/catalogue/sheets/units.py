@@ -9,7 +9,7 @@ from typing import NamedTuple
 class Unit(NamedTuple):
     name: str
     measures: str
-    size: float  # in metres, kilograms, seconds and joules
+    size: float  # in metres, kilograms, seconds, joules and degrees
 
 
 _POUND, _FOOT = 0.45359237, 0.3048
@@ -36,6 +36,9 @@ _SPELLINGS = {
     Unit("kJ", "energy", 1000): "kilojoule",
     Unit("MJ", "energy", 1e6): "megajoule",
     Unit("ft-lb", "energy", _FOOT * _POUND * 9.80665): "ftlbs ftlbf footpound",
+    Unit("m2", "area", 1): "sqm squaremetre squaremeter",
+    Unit("ft2", "area", _FOOT**2): "sqft squarefeet",
+    Unit("deg", "angle", 1): "degree",
     Unit("rpm", "rate", 1 / 60): "roundsperminute roundsaminute roundsmin rdsmin min",
     Unit("rps", "rate", 1): "roundspersecond roundsasecond roundss",
 }
@@ -44,7 +47,7 @@ _INCH_MARK = re.compile("[\"\u201d\u2033]|''|\u2032\u2032")
 
 def _key(text: str) -> str:
     plain = _INCH_MARK.sub("in", unicodedata.normalize("NFKC", text).casefold())
-    return re.sub(r"[\W_]", "", plain)
+    return re.sub(r"[\W_]", "", plain.replace("°", "deg"))
 
 
 _UNITS = {
@@ -75,4 +78,4 @@ def converted(number: float, old: Unit, new: Unit) -> float:
 
 def choices(measures: str) -> str:
     *most, last = (unit.name for unit in _SPELLINGS if unit.measures == measures)
-    return f"{', '.join(most)} or {last}"
+    return f"{', '.join(most)} or {last}" if most else last
