@@ -43,6 +43,11 @@ def test_another_ruling_changes_the_verdicts(audit):
     assert "first_hit_free = no" in repr(changed)
 
 
+def test_the_heavy_examples_agree_under_the_constants_that_they_imply():
+    changed = so.audit(system="asmrb", rule=["asmrb.secondary_base=5.5", "asmrb.formed_base=6"])
+    assert set(verdicts(changed, "(?:HEAP|charge): blast|DC of the MBB")) == {"agrees"}
+
+
 def test_the_energy_fit_is_nearer_to_the_list():
     stats = so.audit(system="dkon", rule="dkon.e_factor=energy").details["weapons"]
     assert ((stats["published"] == stats["formula"]).sum(), len(stats)) == (21, 40)

@@ -1,7 +1,6 @@
-"""ASMRB's worked examples. Where one breaks its own rule, the rule is what is asserted."""
+"""ASMRB's rules, past the worked examples that the audit checks."""
 
 import pytest
-from pytest import approx
 
 import shootout as so
 from shootout.errors import NotCovered
@@ -9,7 +8,7 @@ from shootout.systems.asmrb import recoil
 from shootout.systems.asmrb.attack import attack_roll
 from shootout.systems.asmrb.switches import Rules
 from shootout.systems.hooks import FIRST_AID, MEDIC
-from systems.playing import Table, armour, fighter, played, stats_of, three_d6, weapon
+from systems.playing import Table, fighter, played, stats_of, three_d6
 
 HEAD, HAND, CHEST, THIGH = map(three_d6, (4, 6, 10, 14))
 RULES = Rules()
@@ -23,67 +22,9 @@ def needs(table):
     return attack_roll(table.cell, table.me, table.foe)
 
 
-def test_wilson():
-    result = played("asmrb", *CHEST, 4, 4, weapon="AK-47", armour="PASGT", target=hero(pd=5))
-    assert (result["body"], result["stun"]) == (6, 25)
-
-
-def test_the_bardelot():
-    dice = *HEAD, 4, 5, *three_d6(10)
-    result = played("asmrb", *dice, target="Bardelot")
-    assert (result["body"], result["stun"]) == (10, 18)
-    assert (result["outcome"], result["wound"]) == ("hurt", "impairing")
-    result = played("asmrb", *dice, target="Bardelot", set="Bardelot.asmrb.damage_ignorance=0")
-    assert (result["body"], result["stun"]) == (18, 42)
-
-
-@pytest.mark.parametrize(("mortality", "dies"), [(13, False), (14, True)])
-def test_gotez(mortality, dies):
-    table = Table("asmrb", weapon="AK-47", target=hero(body=21, con=20, stun=43))
-    gotez = table.foe
-    assert table.wound(*CHEST, 3, 4).stun == 28
-    assert (gotez.stunned, gotez.worst_wound, gotez.down) == (True, 0, False)
-    table.wound(*HEAD, 3, 4, *three_d6(mortality))
-    assert (gotez.worst_wound, gotez.down, gotez.dead) == (1, True, dies)
-    assert (gotez.body_lost, gotez.bleeding) == (21, True)
-
-
-@pytest.mark.parametrize(("kg", "points"), [(75, 0), (1600, 4), (1.2e6, 13), (89.6e6, 19)])
-def test_damage_ignorance(kg, points):
-    stats = stats_of("asmrb", target=so.Fighter(name="giant", mass_kg=kg))
-    assert stats["value"]["damage_ignorance"] == points
-
-
 def test_figured_characteristics_of_the_base_person():
     stats = stats_of("asmrb", target="average")["value"]
     assert list(stats[["pd", "spd", "rec", "stun"]]) == [2, 2, 4, 20]
-
-
-MAGNUM = so.Weapon(name="typical .44", calibre_mm=11.18, mass_g=15, velocity_mps=440)
-
-
-@pytest.mark.parametrize(
-    ("gun", "stat", "unrounded", "value"),
-    [
-        ("sabot slug", "dc", 7.50, 7),
-        ("KPV", "piercing", 6.87 + 3, 9),
-        ("KPV", "stun_mod", 2.07, 2),
-        (MAGNUM, "stun_mod", 1.64, 1),
-        (MAGNUM, "piercing", 3.94, 4),
-        ("CAW", "dc", 4.53, 4),
-        ("CAW", "groups", 4, 4),
-        ("CAW", "stun_mod", -0.03, 0),  # printed as -1, against the book's own rounding
-        ("S&W M&P", "range_mod", 2.5, 2),
-        ("Uzi", "range_mod", 3.17, 3),
-        ("M14", "range_mod", 8.94, 9),  # the book chooses 8
-        ("M21", "range_mod", 8.5, 8),  # the book chooses 9
-        ("M60", "range_mod", 9.11, 9),
-    ],
-)
-def test_stat_formulas(gun, stat, unrounded, value):
-    found = stats_of("asmrb", weapon=gun, stats="formula").loc[stat]
-    assert (found["value"], found["source"]) == (value, "formula")
-    assert found["unrounded"] == approx(unrounded, abs=0.006)
 
 
 def test_printed_stats_outrank_the_formula():
@@ -109,53 +50,11 @@ def gunner(ocv):
     return hero(str=60, dex=3 * ocv)
 
 
-ARLAN = {"weapon": "M134", "burst": 40, "range_m": 40, "target": hero(dex=15)}
-
-
-@pytest.mark.parametrize(
-    ("scene", "roll", "needed", "hits", "printed"),
-    [
-        (
-            {
-                "weapon": "Ingram",
-                "burst": 20,
-                "range_m": 6,
-                "shooter": gunner(9),
-                "target": hero(dex=12),
-            },
-            *(11, 20, 10, 9),
-        ),
-        (dict(ARLAN, shooter=gunner(5)), 7, 10, 4, 3),
-        (dict(ARLAN, shooter=gunner(8), stance="braced"), 7, 18, 12, 11),
-    ],
-    ids=["Zhenia", "Arlan", "braced Arlan"],
-)
-def test_three_autofire_examples_omit_the_first_hit(scene, roll, needed, hits, printed):
-    table = Table("asmrb", **scene)
-    assert needs(table) == needed
-    assert table.hits(*three_d6(roll)) == hits != printed
-    assert Table("asmrb", rule="asmrb.first_hit_free=no", **scene).hits(*three_d6(roll)) == printed
-
-
 @pytest.mark.parametrize("arc_penalty", ["linear", "log"])
 def test_souliapon_sweeps_an_arc(arc_penalty):
     scene = {"weapon": "M2 carbine", "burst": 10, "range_m": 6, "arc_m": 8, "target": hero(dex=15)}
     table = Table("asmrb", shooter=gunner(6), rule={"asmrb.arc_penalty": arc_penalty}, **scene)
     assert [table.hits(*three_d6(roll)) for roll in (8, 7, 6, 5, 3)] == [0, 1, 1, 2, 3]
-
-
-def test_dietrich_omits_the_burst_bonus_and_the_halved_range_mod():
-    scene = {
-        "weapon": "Stoner",
-        "burst": 10,
-        "range_m": 300,
-        "stance": "braced",
-        "shooter": gunner(9),
-    }
-    table = Table("asmrb", tracers=True, **scene)
-    assert (needs(table), table.hits(*three_d6(10))) == (13, 2)  # printed: 14- and 3 hits
-    assert needs(table) == needs(Table("asmrb", **{**scene, "stance": "aimed"}))
-    assert needs(table) > needs(Table("asmrb", **scene))
 
 
 def test_a_burst_hits_no_more_often_than_it_fires():
@@ -167,12 +66,6 @@ def test_suppression_lasts_until_the_next_phase_or_the_magazine_is_empty():
         Table("asmrb", weapon=gun, burst=10, suppress=True).terms.volleys for gun in ("M60", "Uzi")
     ]
     assert volleys == [6, 3]
-
-
-def test_cherry_fires_shot_at_dodging_gentlemen():
-    gun = weapon("asmrb", kind="shotgun", dc=3, groups=4, damage_range=9, ocv=0, range_mod=100)
-    table = Table("asmrb", weapon=gun, shooter=gunner(6), range_m=72, dodge=True, cover="half")
-    assert (table.cell.ocv, table.cell.dcv, needs(table), table.cell.groups) == (5, 8, 8, 2)
 
 
 @pytest.mark.parametrize(
@@ -192,17 +85,22 @@ def test_caw_range_gates(gate, groups, stun_mod, ocv):
         assert cell.one_location == (groups == 4)
 
 
+def test_tracers_set_a_burst():
+    scene = {"weapon": "Stoner", "burst": 10, "range_m": 300, "stance": "braced"}
+    traced = needs(Table("asmrb", tracers=True, **scene))
+    assert traced == needs(Table("asmrb", **{**scene, "stance": "aimed"}))
+    assert traced > needs(Table("asmrb", **scene))
+
+
+def test_bursts_raise_the_str_minimum_and_only_recoil_hurts():
+    assert [recoil.recoil_minimum(1, 0, n, RULES) for n in (3, 5, 10, 20, 40)] == [5, 5, 10, 15, 20]
+    assert recoil.shortfall(18, 36, 23, RULES) == (-8, 2 * 4)
+    assert recoil.shortfall(10, 0, 16, RULES) == (-4, 0)
+
+
 def test_shot_runs_out():
     with pytest.raises(NotCovered, match="Damage Range"):
         Table("asmrb", weapon="CAW", range_m=218)
-
-
-def test_recoil_minimums():
-    bulldog, m87 = recoil.recoil_joules(13, 300, 0.54), recoil.recoil_joules(40.5, 930, 10)
-    assert (bulldog, m87) == approx((14.1, 70.9), abs=0.05)
-    assert recoil.recoil_minimum(bulldog, 0, 1, RULES) == 19
-    assert recoil.recoil_minimum(m87, 0, 1, RULES) == 30
-    assert [recoil.recoil_minimum(1, 0, n, RULES) for n in (3, 5, 10, 20, 40)] == [5, 5, 10, 15, 20]
 
 
 @pytest.mark.parametrize(
@@ -217,18 +115,6 @@ def test_madame_hong_is_too_weak(gun, stance, least, printed):
     assert felt(10) == (-2, 1)
     assert min(strength for strength in range(10, 16) if felt(strength) == (0, 0)) == least
     assert felt(printed - 1) == (0, 0)  # the printed minimum would hurt this shooter
-
-
-def test_the_panther_rolls_half_the_dice_that_the_prose_asks():
-    assert recoil.shortfall(18, 36, 23, RULES) == (-8, 2 * 4)
-    assert recoil.shortfall(18, 36, 23, Rules(recoil_die="whole")) == (-8, 2 * 6)
-
-
-def test_suspension_minimums():
-    assert recoil.suspension_minimum(10, -15) == 7
-    assert recoil.suspension_minimum(24.5, -5) == 23
-    assert recoil.suspension_minimum(0.54, -5) == -4  # -4.4, printed as -5
-    assert recoil.shortfall(10, 0, 16, RULES) == (-4, 0)
 
 
 def test_recoil_damage_meets_pd_alone():
@@ -251,10 +137,6 @@ def test_thirty_seconds_to_a_moving_target_costs_5_ocv():
     assert still.ocv - moving.ocv == 5
 
 
-def test_lady_kindoren_is_encumbered():
-    assert Table("asmrb", target=hero(str=13, dex=27), target_load_kg=25).cell.dcv == 9 - 1
-
-
 def test_levels_on_dcv_are_limited_except_against_speed_class_0():
     target = hero(dex=15, dcv_levels=4)
     dcvs = [Table("asmrb", weapon=gun, target=target).cell.dcv for gun in ("9mm", "bow", "sword")]
@@ -265,18 +147,6 @@ def test_levels_on_dcv_are_limited_except_against_speed_class_0():
 def test_bracing_costs_dcv_in_a_duel(ruling, dcv):
     scene = {"stance": "braced", "target": hero(dex=20), "rule": {"asmrb.braced_dcv": ruling}}
     assert Table("asmrb", in_duel=True, **scene).cell.dcv == dcv
-
-
-@pytest.mark.parametrize(("belly", "defence"), [([], 19), (["5083 aluminium"], 21)])
-def test_four_flak_vests_on_the_floor_of_an_m113(belly, defence):
-    cell = Table("asmrb", armour=" + ".join(["M69"] * 4 + belly)).cell
-    assert (max(cell.defence), max(cell.armour_class)) == (defence, 0)
-
-
-def test_a_shell_gets_5_points_past_gothmogs_hide():
-    shell = weapon("asmrb", dc=18, piercing=5, speed_class=2)
-    hide = armour("asmrb", defence=25, speed_class=1)
-    assert played("asmrb", *CHEST, 4, 4, 4, 4, 3, 3, weapon=shell, armour=hide)["body"] == 5
 
 
 @pytest.mark.parametrize(("speed", "full_move"), [(2, 6), (3, 4), (4, 3)])

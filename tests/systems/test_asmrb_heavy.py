@@ -26,14 +26,6 @@ def values(**options):
     return stats_of("asmrb", **options)["value"]
 
 
-def test_a_shell_bursts_inside_gothmog():
-    hide = {"def": 25, "speed_class": 1, "body": 40}
-    gothmog = so.Fighter(name="Gothmog", mass_kg=1.2e6, stats={"asmrb": hide})
-    impact, burst = (4, 4, 4, 4, 3, 3), (3, 3, 3, 3, 3, 3, 6)
-    result = played("asmrb", *CHEST, *impact, *burst, weapon="artillery shell", target=gothmog)
-    assert result["body"] == 8
-
-
 def test_major_thornton_takes_a_blast_and_five_groups():
     dice = *[2] * 7, *three_d6(13), *CHEST * 5
     result = played("asmrb", *dice, weapon="grenade", range_m=2)

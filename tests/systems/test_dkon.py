@@ -22,11 +22,6 @@ def test_e_factor_of_a_9mm(ruling, unrounded):
     assert stats["unrounded"]["e_factor"] == approx(unrounded, abs=0.05)
 
 
-def test_the_list_runs_above_the_formula_for_rifles():
-    ways = [stats_of("dkon", weapon="5.56mm", stats=way) for way in ("published", "formula")]
-    assert [stats["value"]["e_factor"] for stats in ways] == [21, 14]
-
-
 def test_each_pellet_wounds_on_its_own():
     legs = (LEG, NO_VESSEL, AWAKE) * 9
     result = played("dkon", *legs, weapon="00 buck")

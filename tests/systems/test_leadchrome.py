@@ -5,7 +5,7 @@ import pytest
 from shootout.errors import NotCovered
 from shootout.systems.hooks import FIRST_AID, MEDIC
 from shootout.systems.leadchrome.switches import LOCATIONS, RESULTS
-from systems.playing import Table, exact, fighter, per_hit, stats_of, weapon
+from systems.playing import Table, exact, fighter, per_hit, weapon
 
 SKULL, CHEST, RIGHT_UPPER_ARM, LEFT_UPPER_ARM, THIGH, FOOT = 1, 3, 9, 11, 13, 16
 STEADY = 1  # passes any Nerve check
@@ -221,15 +221,6 @@ def test_quick_wounds_reduce_stats():
     for d10, nerve in ((1, 9), (4, 5), (4, 3)):  # a Flesh Wound, then two Crippling
         table.wound(d10, STEADY)
         assert [table.then("holds", nerve), table.then("holds", nerve + 1)] == [True, False]
-
-
-@pytest.mark.parametrize(
-    ("gun", "pen", "dc"), [(".45 ACP", 3, 3), (".44 Magnum", 5, 4), ("7.62x39mm", 6, 3)]
-)
-def test_the_formulas_give_published_stats(gun, pen, dc):
-    stats = stats_of("leadchrome", weapon=gun, stats="formula").loc[["pen", "dc"]]
-    assert list(stats["value"]) == [pen, dc]
-    assert set(stats["source"]) == {"formula"}
 
 
 def test_the_simple_modes_have_no_locations():

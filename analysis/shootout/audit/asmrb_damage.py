@@ -46,6 +46,12 @@ def bardelot(book: Book, **options: str) -> Any:
     return bench.foe
 
 
+def gothmogs_dice(book: Book) -> int:
+    rays = book.weapon("nuclear", blast_dc=0, hard_dc=12)
+    cell = book.play(weapon=rays, range_m=1, target=book.fighter(GOTHMOG_KG)).cell
+    return int(cell.radiation_dc + cell.bulk_dice)
+
+
 def bomb(book: Book) -> tuple[int, int]:
     struck = (vehicles.Damage("major", part) for part in ("engine", "cargo"))
     engine, cargo = (vehicles.body_taken(23, CARRIER[1], damage) for damage in struck)
@@ -56,6 +62,13 @@ def gothmogs_hide(book: Book) -> tuple[int, int]:
     shell = book.weapon(dc=18, piercing=5, speed_class=2)
     bench = book.play(weapon=shell, armour=book.armour({"def": 25, "speed_class": 1}))
     return attack.reduced_def(bench.cell, CHEST), bench.wound(*CHEST_ROLL, *totalling(22, 6)).body
+
+
+def shelled(book: Book) -> int:
+    gothmog = book.fighter(GOTHMOG_KG, **{"def": 25, "speed_class": 1, "body": 40})
+    impact, burst = totalling(22, 6), (*totalling(18, 6), 6)  # the last is a half die
+    bench = book.play(weapon="artillery shell", target=gothmog)
+    return int(bench.wound(*CHEST_ROLL, *impact, *burst).body)
 
 
 def hellfire(book: Book) -> int:
@@ -121,7 +134,7 @@ EXAMPLES = (
     Example("§14", "Unsug transforms the Enterprise", False,
         lambda _: ignorance.effect_needed(*CARRIER) < 52),
     Example("§14", "Damage Ignorance of Gothmog", 13, ignores(GOTHMOG_KG)),
-    Example("§14", "Gothmog's dice of radiation", 25, lambda _: ignorance.radiation_dice(12, 13),
+    Example("§14", "Gothmog's dice of radiation", 25, gothmogs_dice,
         Erratum(18, "It adds all his Damage Ignorance. The rule adds half.")),
     Example("§15", "Enterprise: entries a band, last entry", (10, 46),
         lambda _: (band := vehicles.band(*CARRIER), vehicles.last_entry(band))),
@@ -131,6 +144,7 @@ EXAMPLES = (
         Erratum((4, 2), "The +2 Stun Mod was added to BODY as well as to the table's roll.")),
     Example("§15", "Four hits on a C-46", "lost", None, lost="The example's table is lost."),
     Example("§16.0", "Gothmog's hide: DEF left, points through", (17, 5), gothmogs_hide),
+    Example("§16.0", "Gothmog's BODY lost to the shell", 8, shelled),
     Example("§16.0", "DEF that a Hellfire takes from a BMP", 6, hellfire),
     Example("§16.11", "Joules of a sabot slug", 4516, lambda _: ballistics.joules(28.8, 560)),
     Example("§16.11", "DC of a sabot slug", 7, lambda b: stat("sabot slug", "dc")(b)[1]),

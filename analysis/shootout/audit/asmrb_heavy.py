@@ -4,11 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 from shootout.audit.asmrb_damage import CHEST_ROLL
+from shootout.audit.bench import Bench, totalling
 from shootout.audit.example import Book, Erratum, Example
+from shootout.catalogue import Fighter
 from shootout.systems.asmrb import (
-    attack,
-    ballistics,
-    charges,
     explosions,
     fragments,
     lasers,
@@ -19,20 +18,47 @@ from shootout.systems.asmrb import (
 from shootout.systems.asmrb.arithmetic import round_log
 
 BLAST = "Both examples fit a constant of 5.5, where the formula has 2."
+CORE = "It fits a coefficient of 2. §17's examples bear out the printed 1.2."
+FORMED = "The formula has probably lost a constant of 6."
+PLACEMENT = "The lost table of placement must multiply a surface burst's by 1.4."
+THOMAS, MICHELLIN = (1, 2, 3, 3, 3, 3, 3), (3, 3, 4, 4, 4, 4, 4)  # 6 BODY and 18 STUN; 7 and 26
 CROCKETT = nuclear.fission(1000)
 WATCHED = nuclear.effects_at(CROCKETT, 500)
 
 
-def rounded(*logarithms: float) -> Callable[[Book], Any]:
+def formula(weapon: str, *names: str) -> Callable[[Book], Any]:
     def by_the_book(book: Book) -> Any:
-        first, *others = (round_log(each, book.rules) for each in logarithms)
+        first, *others = (book.stats(weapon, "formula")[name].value for name in names)
         return (first, *others) if others else first
 
     return by_the_book
 
 
-def m117_mps() -> float:
-    return fragments.velocity_mps(374, 374 - 180, 1.3)
+def grenade(book: Book, target: str = "average") -> Bench:
+    return book.play(weapon="M26", range_m=2, target=target)
+
+
+def thornton(book: Book) -> tuple[int, ...]:
+    """The book gives no dice for the blast, or for where the fragments land."""
+    groups = grenade(book).wound(*[2] * 7, *totalling(13), *CHEST_ROLL * 5).fragment_groups
+    return groups, *fragments.punctures(groups)
+
+
+def gunner(book: Book) -> Fighter:
+    """Thomas and Michellin are alike."""
+    return book.fighter(body=18, con=18, stun=36, pd=8, sight_roll=13, thermal_mod=-1)
+
+
+def at_500_m(book: Book, *fields: str, **scene: Any) -> tuple[Any, ...]:
+    cell = book.play(weapon="Davy Crockett", range_m=500, target=gunner(book), **scene).cell
+    return tuple(getattr(cell, field) for field in fields)
+
+
+def dosed(book: Book, faces: tuple[int, ...]) -> Any:
+    rays = book.weapon("nuclear", blast_dc=0, medium_dc=7)
+    bench = book.play(weapon=rays, range_m=1, target=gunner(book))
+    bench.wound(*faces)
+    return bench.foe
 
 
 def normal(book: Book, faces: list[int], defence: int) -> tuple[int, int]:
@@ -52,41 +78,31 @@ def burned(thermal_def: int, conditions: int, ed: int) -> Callable[[Book], tuple
     return dc_and_body
 
 
-def michellin(book: Book, *losses: tuple[int, int]) -> Any:
-    bench = book.play(target=book.fighter(body=18, con=18, stun=36))
-    for body, stun in losses:
-        attack.lose(bench.cell, bench.foe, body, stun)
-    return bench.foe
-
-
 # fmt: off
 EXAMPLES = (
-    Example("§16.21", "Core DC of the M229", 19, rounded(explosions.core_dc(7.7)),
-        Erratum(16, "It fits a coefficient of 2. §17's examples bear out the printed 1.2.")),
+    Example("§16.21", "Core DC of the M229", 19, formula("M229", "blast_dc"), Erratum(16, CORE)),
     Example("§16.21", "M229 at 8 m, from that 19", 10,
         lambda b: explosions.dc_at(19, 8, rules=b.rules)),
     Example("§16.22", "90 mm HEAP: DC, Stun Mod", (18, 8),
-        rounded(charges.jet_dc(9), charges.jet_stun_mod(9))),
-    Example("§16.22", "90 mm HEAP: blast", 15, rounded(charges.secondary_dc(9)),
+        formula("90mm HEAP", "dc", "stun_mod")),
+    Example("§16.22", "90 mm HEAP: blast", 15, formula("90mm HEAP", "blast_dc"),
         Erratum(11, BLAST)),
     Example("§16.22", "M3 charge: DC, Stun Mod", (22, 11),
-        rounded(charges.jet_dc(22), charges.jet_stun_mod(22))),
-    Example("§16.22", "M3 charge: blast", 18, rounded(charges.secondary_dc(22)),
+        formula("M3 demolition charge", "dc", "stun_mod")),
+    Example("§16.22", "M3 charge: blast", 18, formula("M3 demolition charge", "blast_dc"),
         Erratum(15, BLAST)),
     Example("§16.22", "M3 charge: metres of concrete", 1.6, None,
         lost="The list of materials is lost."),
-    Example("§16.23", "DC of the MBB mine", 19, rounded(charges.formed_dc(20)),
-        Erratum(13, "The formula has probably lost a constant of 6.")),
-    Example("§16.23", "Stun Mod of the MBB mine", 5, rounded(charges.formed_stun_mod(20))),
-    Example("§16.24", "Speed of the M117's fragments", 1300, lambda _: m117_mps(), about=0.04),
-    Example("§16.24", "DC of the M117's fragments", 6,
-        rounded(ballistics.damage_class(ballistics.joules(fragments.USUAL_GRAMS, m117_mps())))),
-    Example("§16.24", "A grenade's OCV on Major Thornton", 10,
-        lambda b: fragments.ocv_at(-2, 16, 2, rules=b.rules)),
-    Example("§16.24", "Thornton: groups, fewest and most wounds", (5, 9, 16),
-        lambda _: (groups := fragments.groups_struck(21, 13), *fragments.punctures(groups))),
-    Example("§16.24", "OCV for the size of Thornton's car", 6,
-        lambda b: fragments.target_ocv(3, rules=b.rules)),
+    Example("§16.23", "DC of the MBB mine", 19, formula("MBB mine", "dc"), Erratum(13, FORMED)),
+    Example("§16.23", "Stun Mod of the MBB mine", 5, formula("MBB mine", "stun_mod")),
+    Example("§16.24", "Speed of the M117's fragments", 1300,
+        lambda _: fragments.velocity_mps(374, 374 - 180, 1.3), about=0.04),
+    Example("§16.24", "DC of the M117's fragments", 6, formula("M117", "fragment_dc")),
+    Example("§16.24", "A grenade's attack roll at 2 m", 21,
+        lambda b: grenade(b).cell.fragment_roll),
+    Example("§16.24", "Thornton: groups, fewest and most wounds", (5, 9, 16), thornton),
+    Example("§16.24", "The attack roll on Thornton's car", 27,
+        lambda b: grenade(b, "car").cell.fragment_roll),
     Example("§16.24", "Thornton's car: groups, fewest and most dents", (9, 129, 256),
         lambda _: (groups := fragments.groups_struck(27, 10), *fragments.punctures(groups))),
     Example("§17.4", "Davy Crockett at its target: blast, soft radiation", (36, 34),
@@ -94,23 +110,27 @@ EXAMPLES = (
     Example("§17.4", "Hard and medium radiation at 500 m", (6, 6),
         lambda _: (WATCHED.hard, WATCHED.medium)),
     Example("§17.4", "Both radiations together", 7,
-        lambda _: radiation.dose_dc(radiation.Rays(6, 6, 0))),
+        lambda b: at_500_m(b, "radiation_dc")[0]),
     Example("§17.4", "DC that a T-72's roof stops: hard, medium, soft", (1, 1, 3),
         lambda _: radiation.shielding(280)),
+    Example("§17.4", "Thomas's dose: BODY, STUN", (12, 12),
+        lambda b: ((foe := dosed(b, THOMAS)).dose, foe.stun_lost)),
+    Example("§17.4", "Michellin's dose: BODY, STUN", (14, 18),
+        lambda b: ((foe := dosed(b, MICHELLIN)).dose, foe.stun_lost)),
     Example("§17.4", "18 STUN Stuns Michellin, at CON 18", True,
-        lambda b: michellin(b, (14, 18)).stunned,
+        lambda b: dosed(b, MICHELLIN).stunned,
         Erratum(False, "STUN must exceed CON: the same 18 leaves §14's Bardelot unstunned.")),
     Example("§17.4", "Thomas's BODY lost to heat", 8,
         lambda b: burned(11, thermal.LIGHT_SKIN, 8)(b)[1],
         Erratum(4, "8 is his ED. §17.5 has the 4.")),
     Example("§17.4", "BODY that Michellin lacks in hospital", 9,
-        lambda b: michellin(b, (14, 18)).body_lost - 3,
+        lambda b: dosed(b, MICHELLIN).dose - 3,
         Erratum(11, "It starts from Thomas's 12, not his own 14.")),
     Example("§17.4", "New BODY: Thomas, Michellin", (10, 6),
         lambda _: (radiation.reduced_stat(18, 18), radiation.reduced_stat(18, 26))),
     Example("§17.5", "Thermal DC at 500 m", 13, lambda _: WATCHED.thermal),
     Example("§17.5", "Seconds of flash", 0.22, lambda _: nuclear.interval_s(1000),
-        Erratum(0.16, "The lost table of placement must multiply a surface burst's by 1.4.")),
+        Erratum(0.16, PLACEMENT)),
     Example("§17.5", "Michellin's dive: seconds, DC avoided", (0.5, 0),
         lambda _: (seconds := nuclear.dive_s(2), nuclear.dc_avoided(seconds, 0.22))),
     Example("§17.5", "Thomas's burns: DC, BODY", (12, 4), burned(11, thermal.LIGHT_SKIN, 8),
@@ -120,8 +140,11 @@ EXAMPLES = (
         burned(0, thermal.LIGHT_SKIN + thermal.HEAD_ONLY, 6), fitted="a lost modifier"),
     Example("§17.5", "Points off sight rolls: Thomas, Michellin", (22, 2),
         lambda _: (thermal.flash_penalty(13, 2), thermal.flash_penalty(13, 2, 10))),
-    Example("§17.6", "Dice of blast at 500 m", 9,
-        lambda b: explosions.dc_at(CROCKETT.blast, 500, rules=b.rules)),
+    Example("§17.5", "Thomas is blinded for good", True,
+        lambda b: at_500_m(b, "blinded", watching=True, armour=b.armour({"flash_def": 2}))[0]),
+    Example("§17.6", "Dice of blast at 500 m", 9, lambda b: at_500_m(b, "blast_dc")[0]),
+    Example("§17.6", "Dice of blast behind the jeep", 6,
+        lambda b: at_500_m(b, "blast_dc", cover="half")[0], fitted="the DC that half cover stops"),
     Example("§17.6", "Seconds until the blast arrives", 1.5, lambda _: nuclear.blast_delay_s(500)),
     Example("§17.6", "Thomas's BODY and STUN, at PD 12", (0, 20),
         lambda b: normal(b, [6, 4, 4, *[3] * 6], 12)),
@@ -129,8 +152,8 @@ EXAMPLES = (
         lambda b: normal(b, [6, 4, 4, *[3] * 6], 8),
         Erratum((2, 24), "His PD changes between the two examples.")),
     Example("§17.6", "Metres of fireball", 40, lambda _: nuclear.fireball_m(CROCKETT.blast)),
-    Example("§18", "DC of the Ares laser", 10, rounded(lasers.pulse_dc(40_000)),
-        fitted="the lost formula"),
+    Example("§18", "DC of the Ares laser", 10,
+        lambda b: round_log(lasers.pulse_dc(40_000), b.rules), fitted="the lost formula"),
     Example("§18", "Ares laser: centimetres of mild steel", 3.6, None,
         lost="The list of materials is lost."),
     Example("§18.1", "Ares laser: DC, Piercing at 400 and 401 hexes", (9, 8, 8, 6),

@@ -53,7 +53,8 @@ def audit(
             rows.append((each.name, "weapon stat", *_stat_row(stat, cause)))
             if found := stat.formula:
                 about = each.name, stat.weapon.name, stat.weapon.kind, stat.stat
-                stats.append((*about, stat.printed, found.value, found.unrounded))
+                unrounded = found.value if found.unrounded is None else found.unrounded
+                stats.append((*about, stat.printed, found.value, unrounded))
 
     frame = pd.DataFrame(rows, columns=COLUMNS)
     counts = frame.groupby(["system", "type"], sort=False)["verdict"].value_counts().unstack()

@@ -27,8 +27,6 @@ def published(book: Book) -> Iterator[Published]:
     """Numbers only. A gun does not repeat the stats of the cartridge that it fires."""
     system, seen = book.system, set()
     for weapon in book.catalogue.weapons:
-        if weapon.heavy:  # its stats are among the worked examples
-            continue
         by_formula = book.stats(weapon, "formula")
         load = weapon.calibre_mm, weapon.mass_g, weapon.velocity_mps
         for name, stat in weapon.given(system.name).items():

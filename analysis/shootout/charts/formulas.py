@@ -37,9 +37,10 @@ def formulas(finding: Finding, figure: Figure | None = None) -> Figure:
 
 
 def _panel(axes: Axes, points: pd.DataFrame, ink: str) -> None:
-    x, y = points["unrounded"].fillna(points["formula"]), points["published"]
+    x, y = points["unrounded"], points["published"]
     least, most = min(x.min(), y.min(), 0), max(x.max(), y.max())
-    ends = least - 0.04 * most, 1.06 * most
+    margin = 0.07 * (most - least)
+    ends = least - margin, most + margin
     axes.plot(ends, ends, color="#bbbbbb", lw=1, zorder=0)
     faces = [("white" if agrees else ink) for agrees in points["agrees"]]
     axes.scatter(x, y, 16, facecolors=faces, edgecolors=ink, linewidths=0.8)
