@@ -7,8 +7,9 @@ from fights import fights
 from pairing import pairing
 from sheets import sheets
 from sweeps import sweeps
+from waiting import waiting
 
-PARTS = {part.__name__: part for part in (attacks, fights, pairing, sweeps, sheets)}
+PARTS = {part.__name__: part for part in (attacks, fights, pairing, sweeps, sheets, waiting)}
 
 for name in sys.argv[1:] or PARTS:
     PARTS[name]()

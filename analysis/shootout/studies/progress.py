@@ -7,35 +7,75 @@ from time import monotonic
 
 from tqdm import tqdm
 
-QUIET_S = 1.0  # a run shorter than this shows nothing
+QUIET_S = 1.0  # a run with less work than this shows nothing
 LINE_EVERY_S = 10.0
+STALL_S = 0.5  # several times the engine's longest piece of work
+BAR = "{l_bar}{bar}| {n_fmt} of {total_fmt} {unit}{postfix}"
 
 
 @contextmanager
 def progress(total: int, unit: str, show: bool = True) -> Iterator[Callable[[int], object]]:
-    """Gives a function to call with each amount done."""
+    """Gives a function to call with each amount done, and with 0 while the engine is waited for."""
     if not show:
         yield lambda done: None
     elif sys.stderr.isatty() or type(sys.stderr).__module__.startswith("ipykernel"):
-        with tqdm(total=total, unit=f" {unit}", unit_scale=True, delay=QUIET_S, leave=False) as bar:
-            yield bar.update
+        pace = _Pace(total)
+        with tqdm(
+            total=total, unit=unit, unit_scale=True, bar_format=BAR, delay=QUIET_S, leave=False
+        ) as bar:
+
+            def update(done: int) -> None:
+                pace.update(done)
+                if done and pace.worth_showing:
+                    bar.set_postfix_str(pace.left(), refresh=False)
+                    bar.update(pace.done - bar.n)
+
+            yield update
     else:
         yield _Lines(total, unit).update
 
 
-class _Lines:
-    def __init__(self, total: int, unit: str) -> None:
-        self.total, self.unit, self.done = total, unit, 0
-        self.began = monotonic()
-        self.due, self.spoken = self.began + QUIET_S, False
+class _Pace:
+    """How fast the work goes. A stall is the rules compiling or loading, and is left out."""
+
+    def __init__(self, total: int) -> None:
+        self.total, self.done = total, 0
+        self._timed, self._seconds = 0, 0.0
+        self._began = self._moved = self._waited = monotonic()
 
     def update(self, done: int) -> None:
+        now = monotonic()
+        if not done:
+            self._waited = now
+            return
+        if self._waited - self._moved < STALL_S:
+            self._timed += done
+            self._seconds += now - self._moved
         self.done += done
-        now, finished = monotonic(), self.done >= self.total
-        if done and (self.spoken if finished else now >= self.due):
+        self._moved = now
+
+    @property
+    def worth_showing(self) -> bool:
+        return self._seconds >= QUIET_S or self._moved - self._began >= LINE_EVERY_S
+
+    def left(self) -> str:
+        """Empty until enough work has been timed."""
+        if self._seconds < QUIET_S:
+            return ""
+        seconds = self._seconds / self._timed * (self.total - self.done)
+        return f"{tqdm.format_interval(seconds)} left"
+
+
+class _Lines:
+    def __init__(self, total: int, unit: str) -> None:
+        self.pace, self.unit = _Pace(total), unit
+        self.due, self.spoken = monotonic(), False
+
+    def update(self, done: int) -> None:
+        pace, now = self.pace, monotonic()
+        pace.update(done)
+        due = self.spoken if pace.done >= pace.total else pace.worth_showing and now >= self.due
+        if done and due:
             self.due, self.spoken = now + LINE_EVERY_S, True
-            left = tqdm.format_interval((now - self.began) * (self.total / self.done - 1))
-            done_of = f"{self.done:,} of {self.total:,} {self.unit}"
-            print(
-                f"{self.done / self.total:.0%}: {done_of}, {left} left", file=sys.stderr, flush=True
-            )
+            share = f"{pace.done / pace.total:.0%}: {pace.done:,} of {pace.total:,} {self.unit}"
+            print(", ".join(filter(None, [share, pace.left()])), file=sys.stderr, flush=True)
