@@ -185,7 +185,8 @@ def _ipywidgets() -> Any:
         import ipywidgets
     except ImportError:
         raise InputError(
-            'The explorer needs ipywidgets. In Shootout\'s folder, run: pip install ".[lab]"'
+            'The explorer needs ipywidgets. In Shootout\'s folder, run: pip install ".[lab]"\n'
+            "Or, from anywhere: pip install ipywidgets"
         ) from None
     return ipywidgets
 

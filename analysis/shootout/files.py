@@ -1,10 +1,22 @@
 """Reading and writing files, with errors that a person can act on."""
 
+import errno
 import os
+import time
 from collections.abc import Callable
 from pathlib import Path
 
 from shootout.errors import InputError
+
+HELD_PAUSES_S = (0.05, 0.1, 0.2, 0.4, 0.8)
+BAD_NAME = 'Use a shorter path, with none of <>:"|?* in its names.'
+MENDS: dict[int | None, str] = {
+    errno.EACCES: "Close it if another program has it open, or write elsewhere.",
+    # Windows gives these for a character that it forbids, and for a path of over 260.
+    errno.EINVAL: BAD_NAME,
+    errno.ENOENT: BAD_NAME,
+    errno.ENAMETOOLONG: BAD_NAME,
+}
 
 
 def read_text(path: str | Path) -> str:
@@ -32,9 +44,21 @@ def write_whole(path: str | Path, write: Callable[[Path], object]) -> None:
             write(draft)
             with draft.open("r+b") as written:
                 os.fsync(written.fileno())
-            draft.replace(path)
+            move(draft, path)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno else error
-        raise InputError(f"Cannot write {path}: {cause}. Make room, or write elsewhere.") from None
+        mend = MENDS.get(error.errno, "Make room, or write elsewhere.")
+        raise InputError(f"Cannot write {path}: {cause}. {mend}") from None
+
+
+def move(source: Path, target: Path) -> None:
+    """Windows refuses while either is open elsewhere, as in a virus scanner. That soon passes."""
+    for pause in HELD_PAUSES_S:
+        try:
+            source.replace(target)
+            return
+        except PermissionError:
+            time.sleep(pause)
+    source.replace(target)

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-import shootout
 from shootout.catalogue.scenario import SCENE_SPECS
 from shootout.engine.linking import link
 from shootout.errors import InputError
@@ -18,7 +17,7 @@ from shootout.sweep.layout import axis_type
 from shootout.systems.system import System
 from shootout.systems.variants import family, stated
 
-PACKAGE = Path(shootout.__file__).parent
+PACKAGE = Path(__file__).parents[1]
 DECIDE_COUNTS = (
     *("dice/*.py", "engine/**/*.py", "systems/*.py"),
     *(f"studies/{study}.py" for study in STUDIES),

@@ -3,7 +3,7 @@
 import json
 import logging
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -14,7 +14,7 @@ import pyarrow.parquet as pq
 from filelock import FileLock, Timeout
 
 from shootout.errors import InputError
-from shootout.files import read_text, write_text, write_whole
+from shootout.files import move, read_text, write_text, write_whole
 
 FORMAT = 1
 LOCK_WAIT_S = 1  # longer than `status` holds it
@@ -106,13 +106,20 @@ class Store:
         """Set damaged parts aside, to be run again, and drop half-written ones."""
         for path in self.damaged:
             aside = self.folder / "damaged" / path.name
-            aside.parent.mkdir(exist_ok=True)
-            path.replace(aside)
+            try:
+                aside.parent.mkdir(exist_ok=True)
+                move(path, aside)
+            except OSError as error:
+                raise InputError(
+                    f"Cannot set aside {path}, which is damaged: {error.strerror}. "
+                    "Close any program that has it open."
+                ) from None
             logging.getLogger("shootout").warning(
                 f"Set aside {aside}; its cells will be run again."
             )
         for draft in [*self._parts.glob(".part-*.draft"), *self.folder.glob(".[mp]*.draft")]:
-            draft.unlink()
+            with suppress(PermissionError):  # open elsewhere, on Windows; no reader counts it
+                draft.unlink()
 
     @contextmanager
     def locked(self) -> Iterator[None]:
