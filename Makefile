@@ -29,6 +29,7 @@ lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 bench: .venv/.core
 	$(BIN)/python benchmarks/run.py $(ONLY)
