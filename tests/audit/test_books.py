@@ -3,8 +3,9 @@
 import pytest
 
 from shootout.audit import weapons
+from shootout.audit.bench import Book
 from shootout.audit.books import EXAMPLES, MISMATCHES
-from shootout.audit.example import Book, matches
+from shootout.audit.example import matches
 from shootout.systems.registry import SYSTEMS
 
 BOOKS = {name: Book(SYSTEMS[name]) for name in EXAMPLES}

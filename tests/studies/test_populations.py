@@ -9,8 +9,8 @@ from typer.testing import CliRunner
 import shootout as so
 from shootout.cli import app
 from shootout.results.intervals import interval
-from shootout.systems.leadchrome.characters import Character, generate, rolled_odds
-from shootout.systems.leadchrome.checks import task_chance
+from shootout.systems.leadchrome.calculators.characters import Character, generate, rolled_odds
+from shootout.systems.leadchrome.calculators.checks import task_chance
 
 SCENE = {"system": "leadchrome", "weapon": "9mm", "armour": "none", "progress": False}
 SMALL = SCENE | {"trials": 3000, "characters": 30}

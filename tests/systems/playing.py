@@ -1,10 +1,7 @@
 """Entries from bare stats, and one scenario's rules played uncompiled on typed dice."""
 
 import shootout as so
-from shootout.audit.bench import Bench, totalling
 from shootout.catalogue import REGIONS
-
-Table, three_d6 = Bench, totalling
 
 
 def weapon(system, name="weapon", kind="handgun", **stats):

@@ -3,14 +3,15 @@
 import pytest
 
 import shootout as so
+from shootout.audit.bench import Bench, totalling
 from shootout.errors import NotCovered
-from shootout.systems.asmrb import recoil
 from shootout.systems.asmrb.attack import attack_roll
+from shootout.systems.asmrb.calculators import recoil
 from shootout.systems.asmrb.switches import Rules
 from shootout.systems.hooks import FIRST_AID, MEDIC
-from systems.playing import Table, fighter, played, stats_of, three_d6
+from systems.playing import fighter, played, stats_of
 
-HEAD, HAND, CHEST, THIGH = map(three_d6, (4, 6, 10, 14))
+HEAD, HAND, CHEST, THIGH = map(totalling, (4, 6, 10, 14))
 RULES = Rules()
 
 
@@ -41,9 +42,9 @@ def test_morales_double_fires():
         "range_m": 4,
         "double_fire": True,
     }
-    table = Table("asmrb", in_duel=True, **scene)
+    table = Bench("asmrb", in_duel=True, **scene)
     assert (table.cell.ocv, table.cell.dcv, table.terms.volleys) == (9, 4, 2)
-    assert Table("asmrb", **scene).cell.dcv == 7
+    assert Bench("asmrb", **scene).cell.dcv == 7
 
 
 def gunner(ocv):
@@ -53,17 +54,17 @@ def gunner(ocv):
 @pytest.mark.parametrize("arc_penalty", ["linear", "log"])
 def test_souliapon_sweeps_an_arc(arc_penalty):
     scene = {"weapon": "M2 carbine", "burst": 10, "range_m": 6, "arc_m": 8, "target": hero(dex=15)}
-    table = Table("asmrb", shooter=gunner(6), rule={"asmrb.arc_penalty": arc_penalty}, **scene)
-    assert [table.hits(*three_d6(roll)) for roll in (8, 7, 6, 5, 3)] == [0, 1, 1, 2, 3]
+    table = Bench("asmrb", shooter=gunner(6), rule={"asmrb.arc_penalty": arc_penalty}, **scene)
+    assert [table.hits(*totalling(roll)) for roll in (8, 7, 6, 5, 3)] == [0, 1, 1, 2, 3]
 
 
 def test_a_burst_hits_no_more_often_than_it_fires():
-    assert Table("asmrb", weapon="Uzi", burst=3, shooter=gunner(20)).hits(1, 1, 1) == 3
+    assert Bench("asmrb", weapon="Uzi", burst=3, shooter=gunner(20)).hits(1, 1, 1) == 3
 
 
 def test_suppression_lasts_until_the_next_phase_or_the_magazine_is_empty():
     volleys = [
-        Table("asmrb", weapon=gun, burst=10, suppress=True).terms.volleys for gun in ("M60", "Uzi")
+        Bench("asmrb", weapon=gun, burst=10, suppress=True).terms.volleys for gun in ("M60", "Uzi")
     ]
     assert volleys == [6, 3]
 
@@ -80,16 +81,16 @@ def test_suppression_lasts_until_the_next_phase_or_the_magazine_is_empty():
 )
 def test_caw_range_gates(gate, groups, stun_mod, ocv):
     for hexes in gate:
-        cell = Table("asmrb", weapon="CAW", range_m=2 * hexes, set="CAW.asmrb.range_mod=200").cell
+        cell = Bench("asmrb", weapon="CAW", range_m=2 * hexes, set="CAW.asmrb.range_mod=200").cell
         assert (cell.groups, cell.stun_mod, cell.ocv - 4) == (groups, stun_mod, ocv)
         assert cell.one_location == (groups == 4)
 
 
 def test_tracers_set_a_burst():
     scene = {"weapon": "Stoner", "burst": 10, "range_m": 300, "stance": "braced"}
-    traced = needs(Table("asmrb", tracers=True, **scene))
-    assert traced == needs(Table("asmrb", **{**scene, "stance": "aimed"}))
-    assert traced > needs(Table("asmrb", **scene))
+    traced = needs(Bench("asmrb", tracers=True, **scene))
+    assert traced == needs(Bench("asmrb", **{**scene, "stance": "aimed"}))
+    assert traced > needs(Bench("asmrb", **scene))
 
 
 def test_bursts_raise_the_str_minimum_and_only_recoil_hurts():
@@ -100,7 +101,7 @@ def test_bursts_raise_the_str_minimum_and_only_recoil_hurts():
 
 def test_shot_runs_out():
     with pytest.raises(NotCovered, match="Damage Range"):
-        Table("asmrb", weapon="CAW", range_m=218)
+        Bench("asmrb", weapon="CAW", range_m=218)
 
 
 @pytest.mark.parametrize(
@@ -109,7 +110,7 @@ def test_shot_runs_out():
 def test_madame_hong_is_too_weak(gun, stance, least, printed):
     def felt(strength):
         scene = {"weapon": gun, "stance": stance, "shooter": hero(str=strength)}
-        cell = Table("asmrb", in_duel=True, rule="asmrb.regains_control=no", **scene).cell
+        cell = Bench("asmrb", in_duel=True, rule="asmrb.regains_control=no", **scene).cell
         return cell.lingering_recoil, cell.recoil_half_dice
 
     assert felt(10) == (-2, 1)
@@ -119,53 +120,53 @@ def test_madame_hong_is_too_weak(gun, stance, least, printed):
 
 def test_recoil_damage_meets_pd_alone():
     hong = hero(pd=1)
-    table = Table("asmrb", in_duel=True, weapon="Bulldog", armour="vest", shooter=hong, target=hong)
+    table = Bench("asmrb", in_duel=True, weapon="Bulldog", armour="vest", shooter=hong, target=hong)
     table.then("recoil", 6)
     assert (table.foe.stun_lost, table.foe.body_lost) == (2, 0)
 
 
 @pytest.mark.parametrize(("mps", "dcv"), [(180, 13), (10, 4), (2, 3)])
 def test_velocity_sets_a_least_dcv(mps, dcv):
-    assert Table("asmrb", target_speed_mps=mps).cell.dcv == dcv
+    assert Bench("asmrb", target_speed_mps=mps).cell.dcv == dcv
 
 
 def test_thirty_seconds_to_a_moving_target_costs_5_ocv():
     mortar = so.Weapon(name="mortar", calibre_mm=81, mass_g=4000, velocity_mps=2000 / 30)
     still, moving = (
-        Table("asmrb", weapon=mortar, range_m=2000, target_speed_mps=mps).cell for mps in (0, 10)
+        Bench("asmrb", weapon=mortar, range_m=2000, target_speed_mps=mps).cell for mps in (0, 10)
     )
     assert still.ocv - moving.ocv == 5
 
 
 def test_levels_on_dcv_are_limited_except_against_speed_class_0():
     target = hero(dex=15, dcv_levels=4)
-    dcvs = [Table("asmrb", weapon=gun, target=target).cell.dcv for gun in ("9mm", "bow", "sword")]
+    dcvs = [Bench("asmrb", weapon=gun, target=target).cell.dcv for gun in ("9mm", "bow", "sword")]
     assert dcvs == [5 + 2, 5 + 4, 5 + 4]
 
 
 @pytest.mark.parametrize(("ruling", "dcv"), [("half", 4), ("zero", 0), ("full", 7)])
 def test_bracing_costs_dcv_in_a_duel(ruling, dcv):
     scene = {"stance": "braced", "target": hero(dex=20), "rule": {"asmrb.braced_dcv": ruling}}
-    assert Table("asmrb", in_duel=True, **scene).cell.dcv == dcv
+    assert Bench("asmrb", in_duel=True, **scene).cell.dcv == dcv
 
 
 @pytest.mark.parametrize(("speed", "full_move"), [(2, 6), (3, 4), (4, 3)])
 def test_a_melee_fighter_closes_by_full_moves(speed, full_move):
     scene = {"weapon": "sword", "shooter": hero(spd=speed), "range_m": 2 * (1 + 10 * full_move)}
-    assert Table("asmrb", in_duel=True, **scene).terms.approach == 10
+    assert Bench("asmrb", in_duel=True, **scene).terms.approach == 10
 
 
 def test_cherry_is_saved_by_the_second_paramedic():
-    table = Table("asmrb")
+    table = Bench("asmrb")
     cherry = table.foe
 
     def paramedic(care, best_roll, field):
         """The roll fails at one more than `best_roll`, and succeeds at it."""
         before = dict(vars(cherry))
-        table.then("treat", *three_d6(best_roll + 1), care=care)
+        table.then("treat", *totalling(best_roll + 1), care=care)
         failed = getattr(cherry, field)
         vars(cherry).update(before)
-        table.then("treat", *three_d6(best_roll), care=care)
+        table.then("treat", *totalling(best_roll), care=care)
         assert getattr(cherry, field) != failed
 
     def five_minutes(care):
@@ -178,7 +179,7 @@ def test_cherry_is_saved_by_the_second_paramedic():
     paramedic(FIRST_AID, 8 - 1, "controlled_for")
     five_minutes(FIRST_AID)
     assert cherry.body_lost == 12
-    table.then("treat", *three_d6(7), care=FIRST_AID)  # 8-, less 2 for having no kit
+    table.then("treat", *totalling(7), care=FIRST_AID)  # 8-, less 2 for having no kit
     table.then("bleed")
     table.then("bleed")
     assert cherry.body_lost == 14
@@ -189,14 +190,14 @@ def test_cherry_is_saved_by_the_second_paramedic():
 
 
 def test_the_stunned_lose_one_phase():
-    table = Table("asmrb")
+    table = Bench("asmrb")
     table.wound(*CHEST, 1, 2)
     assert [table.then("ready"), table.then("ready")] == [False, True]
 
 
 @pytest.mark.parametrize(("stun", "turns"), [(-20, 1), (-21, 5), (-30, 5), (-31, 50)])
 def test_deeper_unconsciousness_recovers_less_often(stun, turns):
-    table = Table("asmrb")
+    table = Bench("asmrb")
     table.foe.stun_lost, table.foe.down = 20 - stun, True
     for _ in range(turns):
         table.then("ready")
@@ -207,7 +208,7 @@ def test_deeper_unconsciousness_recovers_less_often(stun, turns):
 
 @pytest.mark.parametrize(("impairment", "gain"), [(False, 0), (True, 2)])
 def test_an_impaired_leg_lowers_dcv_only_when_switched_on(impairment, gain):
-    table = Table("asmrb", target=hero(con=30, stun=50), rule={"asmrb.impairment": impairment})
+    table = Bench("asmrb", target=hero(con=30, stun=50), rule={"asmrb.impairment": impairment})
     before = needs(table)
     table.wound(*THIGH, 3, 3)
     assert needs(table) - before == gain

@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 from shootout import InputError
-from shootout.systems.asmrb import (
+from shootout.systems.asmrb.calculators import (
     ballistics,
     charges,
     concealment,
@@ -23,7 +23,7 @@ from shootout.systems.asmrb import (
     thermal,
     vehicles,
 )
-from shootout.systems.asmrb.arithmetic import round_log
+from shootout.systems.asmrb.calculators.rounding import round_log
 
 
 def test_encumbrance():

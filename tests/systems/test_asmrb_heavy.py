@@ -7,19 +7,20 @@ import pytest
 from pytest import approx
 
 import shootout as so
+from shootout.audit.bench import Bench, totalling
 from shootout.catalogue import load
 from shootout.errors import NotCovered
 from shootout.systems.hooks import MEDIC
 from shootout.systems.registry import specs
-from systems.playing import Table, armour, exact, fighter, played, stats_of, three_d6, weapon
+from systems.playing import armour, exact, fighter, played, stats_of, weapon
 
-CHEST = three_d6(10)
+CHEST = totalling(10)
 CATALOGUE = load([], specs())
 QUIETLY = {"system": "asmrb", "progress": False, "trials": 2000}
 
 
 def cell(**options):
-    return Table("asmrb", **options).cell
+    return Bench("asmrb", **options).cell
 
 
 def values(**options):
@@ -27,7 +28,7 @@ def values(**options):
 
 
 def test_major_thornton_takes_a_blast_and_five_groups():
-    dice = *[2] * 7, *three_d6(13), *CHEST * 5
+    dice = *[2] * 7, *totalling(13), *CHEST * 5
     result = played("asmrb", *dice, weapon="grenade", range_m=2)
     assert (result["fragments"], result["body"]) == (5, 7 - 2 + 5)
     assert result["stun"] == 14 - 2 + 5 * (3 + 3)
@@ -49,10 +50,10 @@ def test_the_fragment_roll_counts_size_cover_and_contact():
 
 
 def test_only_the_alert_dodge_fragments():
-    table = Table("asmrb", weapon="grenade", range_m=16, dodge=True)
-    assert table.wound(*three_d6(7)).fragment_groups == 0
+    table = Bench("asmrb", weapon="grenade", range_m=16, dodge=True)
+    assert table.wound(*totalling(7)).fragment_groups == 0
     table.foe.down = True
-    assert table.wound(*three_d6(8), *CHEST).fragment_groups == 1
+    assert table.wound(*totalling(8), *CHEST).fragment_groups == 1
 
 
 def test_a_burst_misses_what_it_cannot_reach():
@@ -74,7 +75,7 @@ def test_a_shell_that_lands_nearby_is_a_blast():
 
 def test_a_hellfire_takes_6_off_a_bmp():
     hellfire = weapon("asmrb", kind="shaped charge", dc=6, piercing=0)
-    result = played("asmrb", 6, 6, *three_d6(3), weapon=hellfire, target="BMP")
+    result = played("asmrb", 6, 6, *totalling(3), weapon=hellfire, target="BMP")
     assert result["crew_dc"] == 4  # 2 points through, so twice DC 3
 
 
@@ -83,14 +84,14 @@ def test_a_bomb_inside_the_enterprise(table_roll, body, damage):
     stats = {"asmrb": {"body": 13, "def": 30, "layout": "truck"}}
     ship = so.Fighter(name="Enterprise", vehicle=True, mass_kg=89.6e6, stats=stats)
     bomb = weapon("asmrb", kind="explosive", blast_dc=11)
-    dice = 5, 5, 5, 4, 4, *three_d6(table_roll)
+    dice = 5, 5, 5, 4, 4, *totalling(table_roll)
     result = played("asmrb", *dice, weapon=bomb, target=ship, confinement="inside")
     assert (result["body"], result["vehicle_damage"]) == (body, damage)  # printed: 6, or 3
 
 
 def test_a_stopped_vehicle_stays_stopped():
-    table = Table("asmrb", weapon="AK-47", target="car")
-    table.wound(4, 4, *three_d6(16))
+    table = Bench("asmrb", weapon="AK-47", target="car")
+    table.wound(4, 4, *totalling(16))
     table.then("tick")
     assert (table.then("ready"), table.foe.down, table.foe.bleeding) == (False, True, False)
 
@@ -141,7 +142,7 @@ def test_thermal_defence_may_be_set_against_the_roll():
 
 def dosed(*dice, **options):
     rays = weapon("asmrb", kind="nuclear", blast_dc=0, medium_dc=7)
-    table = Table("asmrb", weapon=rays, range_m=1, target=THOMAS, **options)
+    table = Bench("asmrb", weapon=rays, range_m=1, target=THOMAS, **options)
     table.wound(*dice)
     return table
 
@@ -216,7 +217,7 @@ def test_stats_by_formula():
 
 @pytest.mark.parametrize(("days", "expected"), [(0, -1), (1, 7)])
 def test_healing_is_timed_only_by_a_switch(days, expected):
-    table = Table("asmrb", rule={"asmrb.days_a_body": days})
+    table = Bench("asmrb", rule={"asmrb.days_a_body": days})
     table.wound(*CHEST, 3, 4)
     assert table.days_to_heal() == expected
 
@@ -243,7 +244,7 @@ def test_other_systems_cover_no_heavy_weapon_or_vehicle():
 )
 def test_what_the_book_has_no_rule_for(scene, reason):
     with pytest.raises(NotCovered, match=reason):
-        Table("asmrb", **scene)
+        Bench("asmrb", **scene)
 
 
 @pytest.mark.parametrize(

@@ -3,9 +3,10 @@
 import pytest
 from pytest import approx
 
+from shootout.audit.bench import Bench
 from shootout.systems.dkon.attack import chance_to_hit
 from shootout.systems.hooks import FIRST_AID, MEDIC, NO_CARE
-from systems.playing import Table, chances, fighter, per_hit, played, stats_of, weapon
+from systems.playing import chances, fighter, per_hit, played, stats_of, weapon
 
 HEAD, RIGHT_ARM, LEFT_ARM, LEG, TORSO = 1, 7, 15, 30, 63
 SURVIVES, INTACT, NO_VESSEL, AWAKE = 100, 4, 6, 6
@@ -31,7 +32,7 @@ def test_each_pellet_wounds_on_its_own():
 
 @pytest.mark.parametrize(("metres", "pellets"), [(18, 9), (27, 4), (200, 1)])
 def test_shot_thins_with_range(metres, pellets):
-    assert Table("dkon", weapon="00 buck", range_m=metres).hits(1) == pellets
+    assert Bench("dkon", weapon="00 buck", range_m=metres).hits(1) == pellets
 
 
 @pytest.mark.parametrize(
@@ -60,7 +61,7 @@ def test_a_thrown_weapon_has_a_maximum_range():
 
 
 def test_a_burst_hits_again_for_each_15_of_margin():
-    table = Table("dkon", weapon="AK-47", burst=3)
+    table = Bench("dkon", weapon="AK-47", burst=3)
     assert [table.hits(roll) for roll in (71, 70, 56, 55, 40, 1)] == [0, 1, 1, 2, 3, 3]
 
 
@@ -77,7 +78,7 @@ def test_a_burst_hits_again_for_each_15_of_margin():
     ],
 )
 def test_wounds_impair_what_uses_them(dice, rule, chance):
-    table = Table("dkon", weapon="9mm", rule=rule)
+    table = Bench("dkon", weapon="9mm", rule=rule)
     table.wound(*dice)
     assert chance_to_hit(table.cell, table.foe) == chance
 
@@ -87,7 +88,7 @@ def test_wounds_impair_what_uses_them(dice, rule, chance):
 )
 def test_blood_loss(care, simple, severe):
     for vessel, turns in ((NO_VESSEL, simple), (1, severe)):
-        table = Table("dkon", weapon="9mm")
+        table = Bench("dkon", weapon="9mm")
         table.wound(LEG, vessel, AWAKE)
         table.then("treat", care=care)
         for _ in range(turns):
@@ -104,7 +105,7 @@ def test_170_pounds_bleed_out_from_34_dp_in_a_vessel(dp, fatal):
 
 
 def test_a_knockout_lasts_hours():
-    table = Table("dkon", weapon="9mm")
+    table = Bench("dkon", weapon="9mm")
     table.wound(LEG, NO_VESSEL, 2)
     table.then("tick", 1)
     assert not table.then("ready")

@@ -7,7 +7,7 @@ from icepool import d6
 from pytest import approx
 
 from shootout import InputError
-from shootout.systems.dkon import cover, cyberware, drugs, healing, wealth
+from shootout.systems.dkon.calculators import cover, cyberware, drugs, healing, wealth
 from systems.playing import chances, per_hit, weapon
 
 WILD = d6.explode(depth=14)

@@ -8,12 +8,13 @@ from pathlib import Path
 import pytest
 
 import shootout as so
+from shootout.audit.bench import Bench
 from shootout.catalogue import conformed, load
 from shootout.catalogue.scenario import Scenario, Scene
 from shootout.engine.translating import Translator
 from shootout.errors import NotCovered
 from shootout.systems.registry import SYSTEMS, specs
-from systems.playing import Table, per_hit
+from systems.playing import per_hit
 
 CATALOGUE = load([], specs())
 HOLLOW_POINT = so.Weapon(
@@ -104,7 +105,7 @@ def test_every_switch_does_something(system, switch):
 
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_the_rules_read_every_field_of_the_cell(system):
-    cell = Table(system).cell
+    cell = Bench(system).cell
     source = "".join(path.read_text() for path in Path(getfile(type(cell))).parent.glob("*.py"))
     assert set(cell._fields) <= set(re.findall(r"\bcell\.(\w+)", source))
 

@@ -2,10 +2,11 @@
 
 import pytest
 
+from shootout.audit.bench import Bench
 from shootout.errors import NotCovered
 from shootout.systems.hooks import FIRST_AID, MEDIC
 from shootout.systems.leadchrome.switches import LOCATIONS, RESULTS
-from systems.playing import Table, exact, fighter, per_hit, weapon
+from systems.playing import exact, fighter, per_hit, weapon
 
 SKULL, CHEST, RIGHT_UPPER_ARM, LEFT_UPPER_ARM, THIGH, FOOT = 1, 3, 9, 11, 13, 16
 STEADY = 1  # passes any Nerve check
@@ -52,7 +53,7 @@ def two_d10(total):
 def test_the_printed_wound_table(dc):
     for lethal, names in ((True, LETHAL), (False, NON_LETHAL)):
         gun = weapon("leadchrome", pen=1, dc=dc, lethal=lethal)
-        table = Table("leadchrome", weapon=gun, range_m=2, rule="leadchrome.mode=super-simple")
+        table = Bench("leadchrome", weapon=gun, range_m=2, rule="leadchrome.mode=super-simple")
         row = [RESULTS[table.wound(d10).result] for d10 in range(1, 11)]
         assert row == [names[int(tier)] for tier in PRINTED[dc]]
 
@@ -60,7 +61,7 @@ def test_the_printed_wound_table(dc):
 def test_the_prose_puts_crushing_deaths_later_than_the_table():
     club = weapon("leadchrome", pen=0, dc=18, lethal=False)
     rule = {"leadchrome.mode": "super-simple", "leadchrome.crushing": "prose"}
-    table = Table("leadchrome", weapon=club, range_m=2, rule=rule)
+    table = Bench("leadchrome", weapon=club, range_m=2, rule=rule)
     row = [RESULTS[table.wound(d10).result] for d10 in range(1, 11)]
     assert row == [NON_LETHAL[int(tier)] for tier in "4455555666"]
     assert PRINTED[18] != "4455555666"
@@ -94,7 +95,7 @@ def test_the_prose_puts_crushing_deaths_later_than_the_table():
 def test_additional_hit_locations(d20, beside):
     # The least DC on the greatest Size only scratches, so no Nerve is rolled.
     gun = weapon("leadchrome", pen=1, dc=1, locations=7)
-    table = Table("leadchrome", weapon=gun, target=person(size=30))
+    table = Bench("leadchrome", weapon=gun, target=person(size=30))
     out = table.wound(d20, *[1] * (d20 in (10, 12)), 1)
     faces = [name for name, count in beside.items() for _ in range(count)]
     for d6, name in enumerate(faces, 1):
@@ -106,27 +107,27 @@ def test_strength_and_size_share_one_scale():
     scale = {1: -3, 2: -2, 3: -1, 4: -1, 5: 0, 7: 0, 8: 1, 9: 1, 10: 2, 11: 3, 12: 3, 13: 4, 24: 9}
     for stat, modifier in scale.items():
         both = person(strength=stat, size=stat)
-        cell = Table("leadchrome", weapon="sword", shooter=both, target=both).cell
+        cell = Bench("leadchrome", weapon="sword", shooter=both, target=both).cell
         assert (cell.dc, cell.modifier) == (4 + modifier, -modifier)
 
 
 @pytest.mark.parametrize("gun", [".44", "bow", "spear"])
 def test_strength_counts_only_in_melee(gun):
-    strong = Table("leadchrome", weapon=gun, shooter=person(strength=10))
-    assert strong.cell.dc == Table("leadchrome", weapon=gun).cell.dc
+    strong = Bench("leadchrome", weapon=gun, shooter=person(strength=10))
+    assert strong.cell.dc == Bench("leadchrome", weapon=gun).cell.dc
 
 
 @pytest.mark.parametrize(
     ("gun", "limb"), [("knife", [-2, -1, -1]), ("sword", [-1, 0, 1]), ("axe", [-1, 0, 1])]
 )
 def test_location_modifiers(gun, limb):
-    modifiers = Table("leadchrome", weapon=gun).cell.location_modifier
+    modifiers = Bench("leadchrome", weapon=gun).cell.location_modifier
     assert list(modifiers) == [5, 2, 2, 5, 1, *limb * 4]
 
 
 @pytest.mark.parametrize(("band", "lost"), [(0, 0), (3, 0), (4, 1), (7, 1), (8, 2)])
 def test_every_fourth_range_band_costs_a_dc(band, lost):
-    cell = Table("leadchrome", range_m=6 * 2**band).cell
+    cell = Bench("leadchrome", range_m=6 * 2**band).cell
     assert (cell.dc, cell.difficulty) == (4 - lost, 15 + 5 * band)
 
 
@@ -143,51 +144,51 @@ def test_every_fourth_range_band_costs_a_dc(band, lost):
     ],
 )
 def test_movement_and_light(scene, modifier):
-    table, needed = Table("leadchrome", range_m=2, **scene), 6 - modifier
+    table, needed = Bench("leadchrome", range_m=2, **scene), 6 - modifier
     assert [table.hits(*two_d10(needed - 1)), table.hits(*two_d10(needed))] == [0, 1]
 
 
 def test_a_charge_has_no_penalty_and_a_run_leaves_the_second_action():
-    charge = Table("leadchrome", weapon="sword", movement="run")
+    charge = Bench("leadchrome", weapon="sword", movement="run")
     assert (charge.cell.bonus, charge.terms.beats) == (3, 0b10)
 
 
 def test_no_archery_at_a_run():
     with pytest.raises(NotCovered, match="archery"):
-        Table("leadchrome", weapon="bow", movement="run")
+        Bench("leadchrome", weapon="bow", movement="run")
 
 
 def test_a_2_always_fails_and_a_20_rolls_on():
-    assert Table("leadchrome", shooter=person(skill=20)).hits(1, 1) == 0
-    far = Table("leadchrome", range_m=6 * 2**6)  # needs 36
+    assert Bench("leadchrome", shooter=person(skill=20)).hits(1, 1) == 0
+    far = Bench("leadchrome", range_m=6 * 2**6)  # needs 36
     assert [far.hits(10, 10, 9), far.hits(10, 10, 10, 5), far.hits(10, 10, 10, 6)] == [0, 0, 1]
 
 
 def test_a_burst_hits_again_for_each_3_of_margin():
-    table = Table("leadchrome", weapon="AK-47", burst=3)
+    table = Bench("leadchrome", weapon="AK-47", burst=3)
     assert [table.hits(*two_d10(roll)) for roll in (5, 6, 8, 9, 12, 19)] == [0, 1, 1, 2, 3, 3]
 
 
 @pytest.mark.parametrize(("metres", "places", "dc"), [(10, 1, 7), (20, 2, 4), (160, 4, 0)])
 def test_shot_spreads(metres, places, dc):
-    cell = Table("leadchrome", weapon="00 buck", range_m=metres).cell
+    cell = Bench("leadchrome", weapon="00 buck", range_m=metres).cell
     assert (cell.locations_hit, cell.dc) == (places, dc)
 
 
 def test_an_earlier_wound_worsens_the_next_in_that_place():
-    table = Table("leadchrome")
+    table = Bench("leadchrome")
     results = [table.wound(THIGH, 5, STEADY).result for _ in range(2)]
     assert [RESULTS[each] for each in results] == ["flesh wound", "crippling wound"]
 
 
 def test_passing_out_costs_1d3_rounds():
-    table = Table("leadchrome")
+    table = Bench("leadchrome")
     table.wound(THIGH, 5, 10)
     assert [table.then("ready", 1), table.then("ready"), table.then("ready")] == [0, 0, 1]
 
 
 def test_a_fighter_with_both_arms_crippled_cannot_attack():
-    table = Table("leadchrome")
+    table = Bench("leadchrome")
     table.wound(RIGHT_UPPER_ARM, 6, STEADY)
     assert table.then("ready")
     table.wound(LEFT_UPPER_ARM, 6, STEADY)
@@ -200,7 +201,7 @@ def test_a_fighter_with_both_arms_crippled_cannot_attack():
 @pytest.mark.parametrize(("care", "harder"), [(MEDIC, 0), (FIRST_AID, 5)])
 def test_treatment(location, d10, medicine, care, harder):
     rule = {"leadchrome.medic_bonus": 16, "leadchrome.first_aid_bonus": 16}
-    table = Table("leadchrome", weapon=".50 BMG", rule=rule)
+    table = Bench("leadchrome", weapon=".50 BMG", rule=rule)
     table.wound(location, d10, STEADY)
     table.then("treat", *two_d10(medicine + harder - 17), care=care)
     assert table.foe.bleeding
@@ -209,7 +210,7 @@ def test_treatment(location, d10, medicine, care, harder):
 
 
 def test_only_a_flesh_wound_has_a_healing_time():
-    table = Table("leadchrome")
+    table = Bench("leadchrome")
     table.wound(THIGH, 5, STEADY)
     assert table.days_to_heal() == 7
     table.wound(SKULL, 1, STEADY)
@@ -217,7 +218,7 @@ def test_only_a_flesh_wound_has_a_healing_time():
 
 
 def test_quick_wounds_reduce_stats():
-    table = Table("leadchrome", target=person(nerve=10), rule="leadchrome.mode=quick")
+    table = Bench("leadchrome", target=person(nerve=10), rule="leadchrome.mode=quick")
     for d10, nerve in ((1, 9), (4, 5), (4, 3)):  # a Flesh Wound, then two Crippling
         table.wound(d10, STEADY)
         assert [table.then("holds", nerve), table.then("holds", nerve + 1)] == [True, False]

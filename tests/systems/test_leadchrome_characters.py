@@ -11,8 +11,8 @@ from pytest import approx
 from scipy.stats import chisquare
 
 from shootout import InputError
-from shootout.systems.leadchrome import characters, checks, injuries, sanity
-from shootout.systems.leadchrome.characters import Character, generate, rolled_odds
+from shootout.systems.leadchrome.calculators import characters, checks, injuries, sanity
+from shootout.systems.leadchrome.calculators.characters import Character, generate, rolled_odds
 from systems.playing import exact, stats_of
 
 STAT = 2 @ d4 + 1

@@ -6,8 +6,9 @@ from typing import Any
 import pandas as pd
 
 from shootout.audit import weapons
+from shootout.audit.bench import Book
 from shootout.audit.books import EXAMPLES, FITTED_STATS, MISMATCHES
-from shootout.audit.example import Book, Example, matches
+from shootout.audit.example import Example, matches
 from shootout.errors import InputError, NotCovered
 from shootout.results.finding import Finding
 from shootout.results.result import key_text

@@ -1,8 +1,9 @@
 """[d-KonstruKtioN]'s worked examples."""
 
-from shootout.audit.example import Book, Erratum, Example
+from shootout.audit.bench import Book
+from shootout.audit.example import Erratum, Example
 from shootout.dice.rolls import Roll
-from shootout.systems.dkon import cover, cyberware, drugs, wealth
+from shootout.systems.dkon.calculators import cover, cyberware, drugs, wealth
 from shootout.systems.dkon.records import SHOCK, VESSEL
 from shootout.systems.dkon.switches import RIGHT_ARM
 

@@ -3,41 +3,10 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from shootout.audit.bench import Bench
-from shootout.catalogue import REGIONS, Armour, Entry, Fighter, Stat, Value, Weapon, load
-from shootout.engine.translating import Translator
-from shootout.systems import registry
-from shootout.systems.system import System
+from shootout.audit.bench import Book
+from shootout.catalogue import Value
 
 Figure = Value | tuple[Value, ...]
-
-
-class Book:
-    """A system under the rulings being audited, and the shipped entries."""
-
-    def __init__(self, system: System) -> None:
-        self.system, self.catalogue = system, load([], registry.specs())
-        self.rules: Any = system.rules
-
-    def play(self, **options: Any) -> Bench:
-        return Bench(self.system, **options)
-
-    def stats(self, entry: str | Entry, prefer: str = "published") -> dict[str, Stat]:
-        """A name is a weapon's."""
-        entry = self.catalogue.weapon(entry) if isinstance(entry, str) else entry
-        return Translator(self.system, prefer, self.catalogue.weapon).sheet(entry).stats
-
-    def weapon(self, kind: Any = "handgun", **stats: Value) -> Weapon:
-        return Weapon(name="weapon", kind=kind, stats=self._stated(stats))
-
-    def armour(self, stats: dict[str, Value]) -> Armour:
-        return Armour(name="armour", covers=REGIONS, stats=self._stated(stats))
-
-    def fighter(self, mass_kg: float = 75, **stats: Value) -> Fighter:
-        return Fighter(name="fighter", mass_kg=mass_kg, stats=self._stated(stats))
-
-    def _stated(self, stats: dict[str, Value]) -> dict[str, dict[str, Stat]]:
-        return {self.system.name: {name: Stat(value, "user") for name, value in stats.items()}}
 
 
 class Erratum(NamedTuple):

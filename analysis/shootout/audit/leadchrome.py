@@ -1,11 +1,11 @@
 """Lead & Chrome's worked figures."""
 
-from shootout.audit.bench import totalling
-from shootout.audit.example import Book, Erratum, Example
+from shootout.audit.bench import Book, totalling
+from shootout.audit.example import Erratum, Example
 from shootout.catalogue import Value
-from shootout.systems.asmrb.ballistics import joules
-from shootout.systems.leadchrome import characters, checks
-from shootout.systems.leadchrome.characters import Character
+from shootout.systems.asmrb.calculators.ballistics import joules
+from shootout.systems.leadchrome.calculators import characters, checks
+from shootout.systems.leadchrome.calculators.characters import Character
 from shootout.systems.leadchrome.switches import ABDOMEN, CRIPPLING, DEATH, HEART, MORTAL
 
 STATS, PEN, TASKS, WOUNDS = "Stats", "Penetration", "Tasks", "Wounds"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from shootout.audit.example import Book
+from shootout.audit.bench import Book
 from shootout.catalogue import Stat, Value, Weapon
 
 Mismatches = Mapping[tuple[str, str], tuple[str, ...]]  # weapons, by stat and likely cause

@@ -1,6 +1,6 @@
 """The ASMRB House Rules v1.5, on Hero System."""
 
-from shootout.systems.asmrb import attack, records, rounds, stats, switches, translate
+from shootout.systems.asmrb import attack, effects, records, rounds, stats, switches, translate
 from shootout.systems.asmrb.heavy.annex import annex
 from shootout.systems.system import Measure, System
 
@@ -28,7 +28,7 @@ SYSTEM = System(
     condition=records.Condition,
     wound=records.Wound,
     hooks=(
-        *(attack.hits, attack.wound, attack.suffer, attack.measure),
+        *(attack.hits, attack.wound, effects.suffer, effects.measure),
         *(rounds.initiative, rounds.ready, rounds.tick, rounds.bleed),
         *(rounds.treat, rounds.recoil, rounds.holds, rounds.days_to_heal),
     ),

@@ -5,12 +5,27 @@ from math import ceil, log2
 from typing import NamedTuple
 
 from shootout.catalogue.entries import Armour, Fighter, Weapon
+from shootout.catalogue.fields import FIREARMS
 from shootout.catalogue.scenario import Scene
 from shootout.errors import NotCovered
-from shootout.systems.asmrb.arithmetic import round_log
-from shootout.systems.asmrb.encumbrance import dcv_penalty
-from shootout.systems.asmrb.movement import delay_penalty, hexes, most_dcv_levels, velocity_dcv
-from shootout.systems.asmrb.sights import aim, range_penalty
+from shootout.systems.asmrb.calculators.encumbrance import dcv_penalty
+from shootout.systems.asmrb.calculators.movement import (
+    delay_penalty,
+    hexes,
+    most_dcv_levels,
+    velocity_dcv,
+)
+from shootout.systems.asmrb.calculators.recoil import (
+    ACTION,
+    BRAKE,
+    Recoil,
+    recoil_joules,
+    recoil_minimum,
+    shortfall,
+    suspension_minimum,
+)
+from shootout.systems.asmrb.calculators.rounding import round_log
+from shootout.systems.asmrb.calculators.sights import aim, range_penalty
 from shootout.systems.asmrb.switches import (
     AUTOFIRE,
     GROUPS_LOST,
@@ -24,6 +39,7 @@ from shootout.systems.system import Matchup
 
 HEX_DCV = 3
 DODGE_DCV = 3
+FIRED = (*FIREARMS, "shell")
 
 
 class Pattern(NamedTuple):
@@ -107,6 +123,23 @@ def _sighted(range_mod: int, sights: str, manoeuvres: int, share: float, range_m
     """OCV from the sights, less that lost to range. Autofire keeps a `share` of the Range Mod."""
     aimed = aim(range_mod, sights, manoeuvres)
     return aimed.ocv - range_penalty(range_m, aimed.range_mod * share)
+
+
+@lru_cache(maxsize=1024)
+def recoil_of(
+    weapon: Sheet[Weapon], strength: int, braced: bool, rounds: int, rules: Rules
+) -> Recoil:
+    """Every gun is held in two hands, and any but a handgun has a stock."""
+    gun = weapon.entry
+    if not (rules.recoil and gun.weight_kg and gun.mass_g and gun.velocity_mps):
+        return Recoil()
+    if gun.kind not in FIRED:
+        return Recoil()
+    employment = -5 * (1 + braced + (braced and gun.kind != "handgun"))
+    joules = recoil_joules(gun.mass_g * gun.projectiles, gun.velocity_mps, gun.weight_kg)
+    modifiers = ACTION[weapon["action"]] + BRAKE[weapon["brake"]] + employment
+    recoil_min = recoil_minimum(joules, modifiers, rounds, rules)
+    return shortfall(strength, recoil_min, suspension_minimum(gun.weight_kg, employment), rules)
 
 
 def arc_penalty(width: int, rules: Rules) -> int:

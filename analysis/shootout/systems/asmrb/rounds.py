@@ -1,7 +1,8 @@
 """Between attacks: phases, recoveries, bleeding and the Paramedic."""
 
 from shootout.dice.rolls import Dice, roll, under
-from shootout.systems.asmrb.attack import HALF, NORMAL_BODY, lose
+from shootout.systems.asmrb.attack import HALF, NORMAL_BODY
+from shootout.systems.asmrb.effects import lose
 from shootout.systems.asmrb.records import EGO_ROLL, PARAMEDIC, RECOIL, Cell, Condition
 from shootout.systems.hooks import MEDIC
 

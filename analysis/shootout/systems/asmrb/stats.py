@@ -6,10 +6,10 @@ from math import ceil
 from shootout.catalogue.entries import Armour, Fighter, Weapon
 from shootout.catalogue.fields import LIGHT
 from shootout.catalogue.stats import EntryType, Spec
-from shootout.systems.asmrb import ballistics, sights
-from shootout.systems.asmrb.arithmetic import round_log
+from shootout.systems.asmrb.calculators import ballistics, sights
+from shootout.systems.asmrb.calculators.ignorance import damage_ignorance
+from shootout.systems.asmrb.calculators.rounding import round_log
 from shootout.systems.asmrb.heavy import stats as heavy
-from shootout.systems.asmrb.ignorance import damage_ignorance
 from shootout.systems.asmrb.switches import SIGHTS, Rules
 from shootout.systems.sheet import Sheet, nearest
 

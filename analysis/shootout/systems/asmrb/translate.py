@@ -9,9 +9,9 @@ from shootout.dice.rolls import Pool
 from shootout.errors import NotCovered
 from shootout.systems import tables
 from shootout.systems.asmrb import aiming
-from shootout.systems.asmrb.layers import Layer, aggregate
-from shootout.systems.asmrb.movement import full_move, hexes
-from shootout.systems.asmrb.recoil import Recoil, recoil_of
+from shootout.systems.asmrb.calculators.layers import Layer, aggregate
+from shootout.systems.asmrb.calculators.movement import full_move, hexes
+from shootout.systems.asmrb.calculators.recoil import Recoil
 from shootout.systems.asmrb.records import ATTACK, KILLING, LOCATION, NORMAL, Cell
 from shootout.systems.asmrb.rounds import TURNS_A_MINUTE
 from shootout.systems.asmrb.switches import SALVO, SEGMENTS, Rules
@@ -39,7 +39,7 @@ def translate(m: Matchup, rules: Rules) -> Translation:
     felt_rounds = 1 if burst in SALVO else burst.rounds
     strength, braced = m.shooter["str"], aiming.is_braced(scene)
     mounted = m.shooter.entry.vehicle
-    recoil = Recoil() if mounted else recoil_of(weapon, strength, braced, felt_rounds, rules)
+    recoil = Recoil() if mounted else aiming.recoil_of(weapon, strength, braced, felt_rounds, rules)
     recoils_now = felt_rounds > 1 or volleys > 1
     recoils_later = not recoils_now and (scene.movement != "still" or not rules.regains_control)
     ocv = aiming.ocv(m, burst, volleys, pattern, rules) + recoil.ocv * recoils_now

@@ -1,6 +1,6 @@
 """[d-KonstruKtioN], a cyberpunk game on the Heritage rules."""
 
-from shootout.systems.dkon import attack, records, rounds, stats, switches, translate
+from shootout.systems.dkon import attack, effects, records, rounds, stats, switches, translate
 from shootout.systems.system import Measure, System
 
 LOCATIONS = tuple(location.name for location in switches.LOCATIONS)
@@ -21,7 +21,7 @@ SYSTEM = System(
     condition=records.Condition,
     wound=records.Wound,
     hooks=(
-        *(attack.hits, attack.wound, attack.suffer, attack.measure),
+        *(attack.hits, attack.wound, effects.suffer, effects.measure),
         *(rounds.initiative, rounds.ready, rounds.tick, rounds.bleed),
         *(rounds.treat, rounds.holds, rounds.days_to_heal),
     ),

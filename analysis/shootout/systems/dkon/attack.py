@@ -18,15 +18,11 @@ from shootout.systems.dkon.switches import (
     HEAD,
     LEFT_ARM,
     LEFT_LEG,
-    MOST_BLEEDING_TURNS,
     NECK,
     RIGHT_ARM,
     RIGHT_LEG,
     TORSO,
 )
-from shootout.systems.hooks import NO_CARE
-
-LOST = 1000  # the impairment of an amputated limb
 
 
 def hits(cell: Cell, me: Condition, foe: Condition, dice: Dice) -> int:
@@ -94,33 +90,3 @@ def limb_hit(cell: Cell, dice: Dice, row: int, out: Wound) -> None:
 def wound_shock(cell: Cell, dice: Dice, row: int) -> bool:
     """Any wound may knock out (§6)."""
     return under(dice, SHOCK, cell.shock[row])
-
-
-def suffer(cell: Cell, foe: Condition, wound: Wound) -> None:
-    """Each Dp impairs, and bleeds for some turns (§5, §7)."""
-    if foe.first_location == 0:
-        foe.first_location = wound.location + 1
-    foe.dp += wound.dp
-    foe.harmed |= wound.dp > 0
-    foe.dead |= wound.killed
-    foe.down |= wound.knocked_out
-    foe.disabled |= wound.amputated
-    foe.impairment[wound.location] += wound.dp + LOST * wound.amputated
-    impairs_all = (wound.location <= NECK) | (cell.torso_impairs & (wound.location >= TORSO))
-    foe.overall_impairment += wound.dp * impairs_all
-    if wound.killed:
-        return
-    foe.flow += wound.dp
-    foe.bleeding = foe.flow > 0
-    if wound.vessel or wound.amputated:
-        foe.severe_dp[foe.turn % MOST_BLEEDING_TURNS] += wound.dp
-        foe.blood_at_stake += wound.dp * cell.severe_turns[NO_CARE]
-    else:
-        foe.simple_dp[foe.turn % MOST_BLEEDING_TURNS] += wound.dp
-        foe.blood_at_stake += wound.dp * cell.simple_turns[NO_CARE]
-
-
-def measure(cell: Cell, foe: Condition, out: list[int]) -> None:
-    out[0] = foe.first_location
-    out[1] = foe.dp
-    out[2] = 0 if foe.dead else foe.blood_at_stake

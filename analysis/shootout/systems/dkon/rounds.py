@@ -1,7 +1,7 @@
 """Between attacks: blood loss, unconsciousness, aid and healing."""
 
 from shootout.dice.rolls import Dice, roll, under
-from shootout.systems.dkon.attack import LOST
+from shootout.systems.dkon.effects import LOST
 from shootout.systems.dkon.records import MORALE, OUT_FOR, Cell, Condition
 from shootout.systems.dkon.switches import LEFT_ARM, MOST_BLEEDING_TURNS, RIGHT_ARM
 

@@ -7,7 +7,7 @@ from shootout.catalogue import Fighter
 from shootout.dice.rolls import Dice
 from shootout.errors import InputError
 from shootout.systems.arguments import whole
-from shootout.systems.leadchrome import characters
+from shootout.systems.leadchrome.calculators import characters
 
 METHOD = re.compile(r"rolled|(?P<buy>point[ _-]?buy)")
 CHOICES = re.compile(

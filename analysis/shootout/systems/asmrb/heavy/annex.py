@@ -1,9 +1,9 @@
 """The heavy rules, as the parts of ASMRB that they replace."""
 
 from shootout.catalogue.fields import KINDS
-from shootout.systems.asmrb import rounds
-from shootout.systems.asmrb.heavy import effects, records, suffering, translate
-from shootout.systems.asmrb.vehicles import SEVERITIES
+from shootout.systems.asmrb import rounds as bullets
+from shootout.systems.asmrb.calculators.vehicles import SEVERITIES
+from shootout.systems.asmrb.heavy import attack, effects, records, rounds, translate
 from shootout.systems.system import Annex, Measure
 
 VEHICLE_DAMAGE = SEVERITIES[:-1]
@@ -17,9 +17,9 @@ def annex(measures: tuple[Measure, ...], locations: tuple[str, ...]) -> Annex:
         "condition": records.Condition,
         "wound": records.Wound,
         "hooks": (
-            *(effects.hits, effects.wound, suffering.suffer, suffering.measure),
-            *(suffering.ready, suffering.tick, suffering.bleed, suffering.treat),
-            *(rounds.initiative, rounds.recoil, rounds.holds, rounds.days_to_heal),
+            *(attack.hits, attack.wound, effects.suffer, effects.measure),
+            *(rounds.ready, rounds.tick, rounds.bleed, rounds.treat),
+            *(bullets.initiative, bullets.recoil, bullets.holds, bullets.days_to_heal),
         ),
         "measures": (
             *measures,

@@ -6,11 +6,12 @@ from shootout.catalogue.entries import Weapon
 from shootout.catalogue.scenario import Scene
 from shootout.errors import NotCovered
 from shootout.systems import tables
-from shootout.systems.asmrb import aiming, explosions, fragments, nuclear, radiation, thermal
-from shootout.systems.asmrb.arithmetic import round_log
+from shootout.systems.asmrb import aiming
 from shootout.systems.asmrb.attack import reduced_def, rigid
+from shootout.systems.asmrb.calculators import explosions, fragments, nuclear, radiation, thermal
+from shootout.systems.asmrb.calculators.ignorance import radiation_dice
+from shootout.systems.asmrb.calculators.rounding import round_log
 from shootout.systems.asmrb.heavy.stats import NUCLEAR_STATS
-from shootout.systems.asmrb.ignorance import radiation_dice
 from shootout.systems.asmrb.records import LOCATION, Cell
 from shootout.systems.asmrb.rounds import TURNS_A_MINUTE
 from shootout.systems.asmrb.switches import CHEST, LOCATIONS, Rules

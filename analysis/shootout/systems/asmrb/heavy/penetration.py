@@ -1,8 +1,7 @@
 """A blow that has got through a vehicle's armour (§15)."""
 
 from shootout.dice.rolls import Dice, roll, under
-from shootout.systems.asmrb.heavy.records import IGNITION, PENETRATION, Cell, Wound
-from shootout.systems.asmrb.vehicles import (
+from shootout.systems.asmrb.calculators.vehicles import (
     CREW,
     CRITICAL,
     ENGINE,
@@ -15,6 +14,7 @@ from shootout.systems.asmrb.vehicles import (
     WEAPONS,
     structural,
 )
+from shootout.systems.asmrb.heavy.records import IGNITION, PENETRATION, Cell, Wound
 
 MOST_STEPS = 17  # from a DC at which 3d6 may miss the last entry, to one at which it must
 

@@ -4,9 +4,9 @@ from typing import Annotated, Any, NamedTuple, TypeVar, cast, get_type_hints
 
 from shootout.dice.rolls import Roll
 from shootout.systems.asmrb import records
+from shootout.systems.asmrb.calculators.vehicles import MOST_BAND
 from shootout.systems.asmrb.records import ByLocation
 from shootout.systems.asmrb.switches import LOCATIONS
-from shootout.systems.asmrb.vehicles import MOST_BAND
 
 T = TypeVar("T")
 

@@ -4,7 +4,7 @@ from functools import partial
 
 from shootout.catalogue.entries import Armour, Fighter, Weapon
 from shootout.catalogue.stats import Spec, Stat
-from shootout.systems.asmrb import (
+from shootout.systems.asmrb.calculators import (
     ballistics,
     charges,
     explosions,
@@ -14,7 +14,7 @@ from shootout.systems.asmrb import (
     nuclear,
     vehicles,
 )
-from shootout.systems.asmrb.arithmetic import round_log
+from shootout.systems.asmrb.calculators.rounding import round_log
 from shootout.systems.asmrb.switches import Rules
 from shootout.systems.sheet import Sheet, nearest
 

@@ -3,9 +3,9 @@
 from shootout.catalogue.entries import Weapon
 from shootout.dice.rolls import Pool
 from shootout.errors import NotCovered
-from shootout.systems.asmrb import charges, lasers, vehicles
 from shootout.systems.asmrb import translate as bullets
-from shootout.systems.asmrb.ballistics import highest_effect
+from shootout.systems.asmrb.calculators import charges, lasers, vehicles
+from shootout.systems.asmrb.calculators.ballistics import highest_effect
 from shootout.systems.asmrb.heavy import bursts, records
 from shootout.systems.asmrb.heavy.bursts import Fields, blast_defence, core_dc
 from shootout.systems.asmrb.heavy.records import MOST_POINTS, Cell

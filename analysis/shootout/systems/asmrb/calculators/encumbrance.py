@@ -2,7 +2,7 @@
 
 from math import ceil, floor, log2
 
-from shootout.systems.asmrb.arithmetic import not_negative, within
+from shootout.systems.asmrb.calculators.rounding import not_negative, within
 
 
 def capacity_kg(strength: int) -> float:

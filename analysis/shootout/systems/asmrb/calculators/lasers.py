@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from shootout.systems.asmrb.arithmetic import USUAL, not_negative, positive, within
-from shootout.systems.asmrb.ballistics import damage_class
-from shootout.systems.asmrb.movement import hexes
+from shootout.systems.asmrb.calculators.ballistics import damage_class
+from shootout.systems.asmrb.calculators.movement import hexes
+from shootout.systems.asmrb.calculators.rounding import USUAL, not_negative, positive, within
 from shootout.systems.asmrb.switches import Rules
 from shootout.systems.ranges import doublings
 

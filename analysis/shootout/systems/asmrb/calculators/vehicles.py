@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from shootout.systems.asmrb.arithmetic import not_negative, positive, row, within
+from shootout.systems.asmrb.calculators.rounding import not_negative, positive, row, within
 from shootout.systems.sheet import nearest
 
 FIRST_ENTRY = 16

@@ -7,8 +7,8 @@ antimatter, and for placement, give the classes at 1 m yourself.
 from math import floor, inf, log2, sqrt
 from typing import NamedTuple
 
-from shootout.systems.asmrb.arithmetic import not_negative, positive, row, within
-from shootout.systems.asmrb.explosions import reach_m
+from shootout.systems.asmrb.calculators.explosions import reach_m
+from shootout.systems.asmrb.calculators.rounding import not_negative, positive, row, within
 
 AIR_M = {  # that take 1 DC off the heat
     "very clear": 30_000,

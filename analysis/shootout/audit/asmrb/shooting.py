@@ -4,10 +4,17 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from shootout.audit.bench import Bench, totalling
-from shootout.audit.example import Book, Erratum, Example
-from shootout.systems.asmrb import ballistics, concealment, encumbrance, movement, recoil, sights
+from shootout.audit.bench import Bench, Book, totalling
+from shootout.audit.example import Erratum, Example
 from shootout.systems.asmrb.attack import attack_roll
+from shootout.systems.asmrb.calculators import (
+    ballistics,
+    concealment,
+    encumbrance,
+    movement,
+    recoil,
+    sights,
+)
 
 Play = Callable[[Book], Bench]
 

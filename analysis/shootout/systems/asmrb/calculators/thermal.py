@@ -2,7 +2,7 @@
 
 from math import log2
 
-from shootout.systems.asmrb.arithmetic import TINY, not_negative, within
+from shootout.systems.asmrb.calculators.rounding import TINY, not_negative, within
 
 LIGHT_SKIN, HEAD_ONLY = -1, -3  # the two rows of a lost table that the examples show
 

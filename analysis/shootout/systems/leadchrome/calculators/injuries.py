@@ -2,7 +2,7 @@
 
 from shootout.errors import InputError
 from shootout.systems.arguments import whole, word
-from shootout.systems.leadchrome.checks import task_chance
+from shootout.systems.leadchrome.calculators.checks import task_chance
 from shootout.systems.leadchrome.effects import DIFFICULT, amputation_needs
 from shootout.systems.leadchrome.switches import LOCATIONS
 

@@ -3,7 +3,13 @@
 from math import log, log2, pi, sqrt
 
 from shootout.errors import InputError
-from shootout.systems.asmrb.arithmetic import USUAL, not_negative, positive, round_log, within
+from shootout.systems.asmrb.calculators.rounding import (
+    USUAL,
+    not_negative,
+    positive,
+    round_log,
+    within,
+)
 from shootout.systems.asmrb.switches import Rules
 
 USUAL_GRAMS = 3.2

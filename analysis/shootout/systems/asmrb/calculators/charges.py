@@ -5,7 +5,7 @@ Both take their Piercing from tables that are lost.
 
 from math import log2
 
-from shootout.systems.asmrb.arithmetic import not_negative, positive
+from shootout.systems.asmrb.calculators.rounding import not_negative, positive
 
 JET_CLASS, FORMED_CLASS = 4, 3
 BEHIND_ARMOUR_DC = 3

@@ -7,8 +7,8 @@ from shootout.dice.exact import Odds
 from shootout.dice.loose import every_way
 from shootout.dice.rolls import Roll, under
 from shootout.systems.arguments import truth, whole, word
-from shootout.systems.leadchrome.characters import Character
-from shootout.systems.leadchrome.checks import MOST_MODIFIER
+from shootout.systems.leadchrome.calculators.characters import Character
+from shootout.systems.leadchrome.calculators.checks import MOST_MODIFIER
 
 SANITY = Roll("Sanity check", "d20")
 MOST_SANITY = 20

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
-from shootout.audit.asmrb_damage import CHEST_ROLL
-from shootout.audit.bench import Bench, totalling
-from shootout.audit.example import Book, Erratum, Example
+from shootout.audit.asmrb.damage import CHEST_ROLL
+from shootout.audit.bench import Bench, Book, totalling
+from shootout.audit.example import Erratum, Example
 from shootout.catalogue import Fighter
-from shootout.systems.asmrb import (
+from shootout.systems.asmrb.calculators import (
     explosions,
     fragments,
     lasers,
@@ -15,7 +15,7 @@ from shootout.systems.asmrb import (
     radiation,
     thermal,
 )
-from shootout.systems.asmrb.arithmetic import round_log
+from shootout.systems.asmrb.calculators.rounding import round_log
 
 BLAST = "Both examples fit a constant of 5.5, where the formula has 2."
 CORE = "It fits a coefficient of 2. §17's examples bear out the printed 1.2."

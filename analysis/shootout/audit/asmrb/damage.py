@@ -4,10 +4,11 @@ from collections.abc import Callable
 from copy import copy
 from typing import Any
 
-from shootout.audit.bench import Bench, totalling
-from shootout.audit.example import Book, Erratum, Example
+from shootout.audit.bench import Bench, Book, totalling
+from shootout.audit.example import Erratum, Example
 from shootout.catalogue import Weapon
-from shootout.systems.asmrb import attack, ballistics, ignorance, materials, vehicles
+from shootout.systems.asmrb import attack
+from shootout.systems.asmrb.calculators import ballistics, ignorance, materials, vehicles
 from shootout.systems.asmrb.switches import CHEST
 from shootout.systems.hooks import FIRST_AID, MEDIC
 

@@ -2,7 +2,7 @@
 
 from math import ceil
 
-from shootout.systems.asmrb.arithmetic import not_negative, positive
+from shootout.systems.asmrb.calculators.rounding import not_negative, positive
 
 
 def size_by_length(length_cm: float) -> int:

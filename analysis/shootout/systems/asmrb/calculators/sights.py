@@ -3,8 +3,8 @@
 from math import ceil, floor, sqrt
 from typing import NamedTuple
 
-from shootout.systems.asmrb.arithmetic import not_negative, positive, row, within
-from shootout.systems.asmrb.movement import hexes
+from shootout.systems.asmrb.calculators.movement import hexes
+from shootout.systems.asmrb.calculators.rounding import not_negative, positive, row, within
 from shootout.systems.asmrb.switches import SIGHTS
 
 DAYLIGHT = 1 / 4  # ours: the table of light is lost, and this gives the example's 17 m

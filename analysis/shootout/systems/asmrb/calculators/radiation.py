@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from shootout.systems.asmrb.arithmetic import not_negative, positive, within
-from shootout.systems.asmrb.ballistics import highest_effect
+from shootout.systems.asmrb.calculators.ballistics import highest_effect
+from shootout.systems.asmrb.calculators.rounding import not_negative, positive, within
 from shootout.systems.sheet import nearest
 
 HUMAN_MAXIMUM = 20

@@ -2,7 +2,7 @@
 
 from math import ceil, log2
 
-from shootout.systems.asmrb.arithmetic import USUAL, not_negative, round_log, within
+from shootout.systems.asmrb.calculators.rounding import USUAL, not_negative, round_log, within
 from shootout.systems.asmrb.switches import Rules
 from shootout.systems.sheet import nearest
 

@@ -10,7 +10,7 @@ from shootout.dice.loose import every_way
 from shootout.dice.notation import parse
 from shootout.dice.rolls import Dice, Roll, roll
 from shootout.systems.arguments import amount, whole, word
-from shootout.systems.dkon import attack
+from shootout.systems.dkon import attack, effects
 from shootout.systems.dkon.records import Condition, Wound
 from shootout.systems.dkon.stats import fill_fighter, fill_weapon
 from shootout.systems.dkon.switches import DP_ROWS, Rules
@@ -111,7 +111,7 @@ def _hit(dp: int, real: bool, mass_kg: float) -> Risk:
             return attack.wound_shock(cell, dice, min(dp, DP_ROWS - 1)), False, False
         me, wound = Condition(), Wound()
         attack.wound(cell, me, dice, wound)
-        attack.suffer(cell, me, wound)
+        effects.suffer(cell, me, wound)
         return me.down or me.dead, me.dead, me.dead or me.blood_at_stake >= cell.blood_points
 
     ways = every_way(wounded, pools).items()

@@ -2,7 +2,7 @@
 
 from math import log2
 
-from shootout.systems.asmrb.arithmetic import not_negative, positive
+from shootout.systems.asmrb.calculators.rounding import not_negative, positive
 
 
 def damage_ignorance(mass_kg: float) -> float:

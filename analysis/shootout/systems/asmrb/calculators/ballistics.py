@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from math import floor, log2, pi
 
-from shootout.systems.asmrb.arithmetic import USUAL, not_negative, positive, within
-from shootout.systems.asmrb.movement import HEX_M
+from shootout.systems.asmrb.calculators.movement import HEX_M
+from shootout.systems.asmrb.calculators.rounding import USUAL, not_negative, positive, within
 from shootout.systems.asmrb.switches import Rules
 
 

@@ -2,7 +2,14 @@
 
 from math import log2
 
-from shootout.systems.asmrb.arithmetic import USUAL, not_negative, positive, round_log, row, within
+from shootout.systems.asmrb.calculators.rounding import (
+    USUAL,
+    not_negative,
+    positive,
+    round_log,
+    row,
+    within,
+)
 from shootout.systems.asmrb.switches import Rules
 
 FALL_OFF = {"open": 3, "ceiling": 2, "corridor": 1}  # DC for each doubling of range

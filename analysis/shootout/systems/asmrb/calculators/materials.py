@@ -3,8 +3,8 @@
 from math import cos, log2, radians
 from typing import NamedTuple
 
-from shootout.systems.asmrb.arithmetic import TINY, not_negative, positive, row, within
-from shootout.systems.asmrb.layers import DEF_A_DOUBLING
+from shootout.systems.asmrb.calculators.layers import DEF_A_DOUBLING
+from shootout.systems.asmrb.calculators.rounding import TINY, not_negative, positive, row, within
 
 
 class Material(NamedTuple):

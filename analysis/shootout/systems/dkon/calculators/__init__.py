@@ -1,0 +1,1 @@
+"""[d-KonstruKtioN]'s calculators, one topic a module. What each lists in `__all__` is public."""
