@@ -7,12 +7,10 @@ from shootout.audit.bench import Bench, totalling
 from shootout.errors import NotCovered
 from shootout.systems.asmrb.attack import attack_roll
 from shootout.systems.asmrb.calculators import recoil
-from shootout.systems.asmrb.switches import Rules
 from shootout.systems.hooks import FIRST_AID, MEDIC
 from systems.playing import fighter, played, stats_of
 
 HEAD, HAND, CHEST, THIGH = map(totalling, (4, 6, 10, 14))
-RULES = Rules()
 
 
 def hero(**stats):
@@ -94,9 +92,9 @@ def test_tracers_set_a_burst():
 
 
 def test_bursts_raise_the_str_minimum_and_only_recoil_hurts():
-    assert [recoil.recoil_minimum(1, 0, n, RULES) for n in (3, 5, 10, 20, 40)] == [5, 5, 10, 15, 20]
-    assert recoil.shortfall(18, 36, 23, RULES) == (-8, 2 * 4)
-    assert recoil.shortfall(10, 0, 16, RULES) == (-4, 0)
+    assert [recoil.recoil_minimum(1, 0, n) for n in (3, 5, 10, 20, 40)] == [5, 5, 10, 15, 20]
+    assert recoil.shortfall(18, 36, 23) == (-8, 2 * 4)
+    assert recoil.shortfall(10, 0, 16) == (-4, 0)
 
 
 def test_shot_runs_out():

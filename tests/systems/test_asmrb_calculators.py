@@ -46,7 +46,7 @@ def test_only_the_highest_effect_counts_and_a_tie_adds_one():
 
 def test_damage_ignorance_against_a_transform_and_radiation():
     assert ignorance.effect_needed(13, round_log(ignorance.damage_ignorance(89.6e6))) == 64
-    assert [ignorance.radiation_dice(12, 13, share) for share in (0.5, 1)] == [18, 25]
+    assert [ignorance.radiation_dice(12, 13, share=share) for share in (0.5, 1)] == [18, 25]
     assert ignorance.radiation_dice(0, 13) == 0
 
 
@@ -89,6 +89,7 @@ def test_the_davy_crockett():
     core = nuclear.fission(1000)
     assert nuclear.effects_at(core, 500)[:4] == approx((9.06, 12.99, 5.53, 5.87), abs=0.02)
     assert nuclear.effects_at(core, 500, soft_exponential=True).soft < 0
+    assert nuclear.effects_at(core, 512, "vacuum")[1:] == tuple(dc - 18 for dc in core[1:])
     assert nuclear.interval_s(1000, placement=1.4) == approx(0.22, abs=0.005)
 
 
@@ -124,21 +125,21 @@ def test_a_layout_fills_a_band_of_its_own_size_in_order():
 @pytest.mark.parametrize(
     ("function", "given", "message"),
     [
-        (movement.full_move, (0,), "spd: 0 is out of range. Give a number from 1 to 12"),
-        (encumbrance.skill_penalty, (-1, 10), "load_kg: -1 .* from 0 up"),
-        (concealment.size_by_length, ("long",), "length_cm: 'long' .* above 0"),
+        (movement.full_move, (0,), "spd: 0 is too small. Give a whole number from 1 to 12"),
+        (encumbrance.skill_penalty, (-1, 10), "load_kg: -1 is too small"),
+        (concealment.size_by_length, ("long",), "length_cm: 'long' is not a number"),
         (sights.aim, (3, "scop", 1), "Did you mean 'scope'"),
         (materials.slope_def, (90,), "degrees"),
-        (materials.mail_def, (20, 2, 40), "mesh: 40 .* above 0 to 1"),
+        (materials.mail_def, (20, 2, 40), "mesh: 40 is too large.* to 1"),
         (explosions.core_dc, (nan,), "tnt_kg"),
-        (explosions.dc_at, (19, 8, "cellar"), "open, ceiling, corridor"),
+        (explosions.dc_at, (19, 8, "cellar"), "'open' or 'ceiling' or 'corridor'"),
         (charges.jet_dc, (0,), "cm"),
         (fragments.velocity_mps, (1, 2), "no room for explosive"),
         (lasers.beam_at, (10, 10, 0, 5), "damage_range"),
         (nuclear.fission, (-5,), "tons"),
         (radiation.shielding, (None,), "kg_m2"),
         (thermal.flash_penalty, (13, -2), "eye_protection"),
-        (vehicles.damage_at, (20, 4, "boat"), "Unknown layout"),
+        (vehicles.damage_at, (20, 4, "boat"), "layout: 'boat' is not one of the choices"),
     ],
 )
 def test_calculators_refuse_what_is_out_of_range(function, given, message):

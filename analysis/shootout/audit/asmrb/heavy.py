@@ -82,7 +82,7 @@ def burned(thermal_def: int, conditions: int, ed: int) -> Callable[[Book], tuple
 EXAMPLES = (
     Example("§16.21", "Core DC of the M229", 19, formula("M229", "blast_dc"), Erratum(16, CORE)),
     Example("§16.21", "M229 at 8 m, from that 19", 10,
-        lambda b: explosions.dc_at(19, 8, rules=b.rules)),
+        lambda b: explosions.dc_at(19, 8, round_up_above=b.rules.round_up_above)),
     Example("§16.22", "90 mm HEAP: DC, Stun Mod", (18, 8),
         formula("90mm HEAP", "dc", "stun_mod")),
     Example("§16.22", "90 mm HEAP: blast", 15, formula("90mm HEAP", "blast_dc"),
@@ -153,7 +153,8 @@ EXAMPLES = (
         Erratum((2, 24), "His PD changes between the two examples.")),
     Example("§17.6", "Metres of fireball", 40, lambda _: nuclear.fireball_m(CROCKETT.blast)),
     Example("§18", "DC of the Ares laser", 10,
-        lambda b: round_log(lasers.pulse_dc(40_000), b.rules), fitted="the lost formula"),
+        lambda b: round_log(lasers.pulse_dc(40_000), b.rules.round_up_above),
+        fitted="the lost formula"),
     Example("§18", "Ares laser: centimetres of mild steel", 3.6, None,
         lost="The list of materials is lost."),
     Example("§18.1", "Ares laser: DC, Piercing at 400 and 401 hexes", (9, 8, 8, 6),

@@ -1,7 +1,6 @@
 """ASMRB's worked examples of moving, aiming and recoil (§2 to §12)."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 from shootout.audit.bench import Bench, Book, totalling
@@ -73,7 +72,9 @@ def caw(hexes: int) -> Callable[[Book], tuple[int, ...]]:
 
 
 def str_min(gun: tuple[float, float, float], modifiers: int) -> Callable[[Book], int]:
-    return lambda b: recoil.recoil_minimum(recoil.recoil_joules(*gun), modifiers, 1, b.rules)
+    return lambda b: recoil.recoil_minimum(
+        recoil.recoil_joules(*gun), modifiers, round_up_above=b.rules.round_up_above
+    )
 
 
 def hong(gun: str, stance: str) -> Callable[[Book], tuple[float, int]]:
@@ -102,7 +103,8 @@ EXAMPLES = (
     Example("§4", "Levels allowed on DCV 5", 2, lambda _: movement.most_dcv_levels(5)),
     Example("§5", "Least DCV at 180 m/s", 13, lambda b: b.play(target_speed_mps=180).cell.dcv),
     Example("§6", "The locomotive's least DCV", 4, lambda b: b.play(target_speed_mps=10).cell.dcv),
-    Example("§6", "OCV lost to 30 s of flight", 5, lambda b: movement.delay_penalty(30, b.rules)),
+    Example("§6", "OCV lost to 30 s of flight", 5,
+        lambda b: movement.delay_penalty(30, round_up_above=b.rules.round_up_above)),
     Example("§7", "Metres at which a dot shows by day: usual, cheap", (17, 8.5), lambda _: tuple(
         sights.dot_visible_m(DOT_WATTS, sights.DAYLIGHT, cheap) for cheap in (False, True)),
         fitted="the factor for daylight", about=0.03),
@@ -148,11 +150,11 @@ EXAMPLES = (
     Example("§12", "M-87: suspension", 7, lambda _: recoil.suspension_minimum(10, 3 * STEP),
         fitted="the +5 for one hand"),
     Example("§12", "Panther: STR Min unbraced, for 5 rounds", 36,
-        lambda b: recoil.recoil_minimum(1, 26 - STEP, 5, b.rules)),
+        lambda _: recoil.recoil_minimum(1, 26 - STEP, 5)),
     Example("§12", "Panther: suspension", 23, lambda _: recoil.suspension_minimum(24.5, STEP)),
-    Example("§12", "Panther: Bob's OCV", -8, lambda b: recoil.shortfall(18, 36, 23, b.rules).ocv),
+    Example("§12", "Panther: Bob's OCV", -8, lambda _: recoil.shortfall(18, 36, 23).ocv),
     Example("§12", "Panther: Bob's dice, by the prose", 4,
-        lambda b: recoil.shortfall(18, 36, 23, replace(b.rules, recoil_die="whole")).half_dice / 2,
+        lambda _: recoil.shortfall(18, 36, 23, recoil_die="whole").half_dice / 2,
         Erratum(6, "All three examples roll half a die for each 5 STR. We follow them.")),
     Example("§12.1.1", "Range Mod of the S&W M&P", 2.5, range_mod("S&W M&P")),
     Example("§12.1.2", "Range Mod of the Uzi", 3.17, range_mod("Uzi")),

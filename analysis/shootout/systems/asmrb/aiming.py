@@ -114,7 +114,8 @@ def ocv(m: Matchup, burst: Burst, volleys: int, pattern: Pattern, rules: Rules) 
     if pattern.fills_hex:
         total -= max(3 - pattern.groups, 0)
     if scene.target_speed_mps and weapon.entry.velocity_mps:
-        total -= delay_penalty(scene.range_m / weapon.entry.velocity_mps, rules)
+        seconds = scene.range_m / weapon.entry.velocity_mps
+        total -= delay_penalty(seconds, round_up_above=rules.round_up_above)
     return total
 
 
@@ -138,15 +139,20 @@ def recoil_of(
     employment = -5 * (1 + braced + (braced and gun.kind != "handgun"))
     joules = recoil_joules(gun.mass_g * gun.projectiles, gun.velocity_mps, gun.weight_kg)
     modifiers = ACTION[weapon["action"]] + BRAKE[weapon["brake"]] + employment
-    recoil_min = recoil_minimum(joules, modifiers, rounds, rules)
-    return shortfall(strength, recoil_min, suspension_minimum(gun.weight_kg, employment), rules)
+    recoil_min = recoil_minimum(joules, modifiers, rounds, round_up_above=rules.round_up_above)
+    suspension_min = suspension_minimum(gun.weight_kg, employment)
+    return shortfall(strength, recoil_min, suspension_min, recoil_die=rules.recoil_die)
 
 
 def arc_penalty(width: int, rules: Rules) -> int:
     """§9.3, by width in hexes. One hex is no sweep."""
     if width <= 1:
         return 0
-    return 2 * width if rules.arc_penalty == "linear" else round_log(4 * log2(width), rules)
+    return (
+        2 * width
+        if rules.arc_penalty == "linear"
+        else round_log(4 * log2(width), rules.round_up_above)
+    )
 
 
 def cover_dcv(scene: Scene, rules: Rules) -> int:
@@ -184,7 +190,8 @@ def dcv(m: Matchup, pattern: Pattern, rules: Rules) -> Dcv:
 
     cover = cover_dcv(scene, rules)
     dodge = DODGE_DCV * scene.dodge
-    moving = velocity_dcv(scene.target_speed_mps, rules) if scene.target_speed_mps else 0
+    mps = scene.target_speed_mps
+    moving = velocity_dcv(mps, round_up_above=rules.round_up_above) if mps else 0
     if pattern.fills_hex:
         return Dcv(HEX_DCV + dodge + moving + cover, HEX_DCV + cover, HEX_DCV + cover)
     return Dcv(max(own + dodge, moving) + cover, min(own, halved) + cover, cover)

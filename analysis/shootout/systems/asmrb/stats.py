@@ -66,16 +66,14 @@ BY_KIND = {  # OCV, Range Mod, sights, and §12.1's procedure
 
 
 def fill_weapon(sheet: Sheet[Weapon], rules: Rules) -> None:
-    weapon = sheet.entry
+    weapon, rounded = sheet.entry, partial(round_log, round_up_above=rules.round_up_above)
     heavy.fill_weapon(sheet, rules)
     if weapon.kind in heavy.BURSTS:
         return
     if weapon.calibre_mm and weapon.mass_g and weapon.velocity_mps and weapon.kind in KINETIC:
         _ballistics(sheet, weapon.mass_g, weapon.calibre_mm / 10, weapon.velocity_mps, rules)
     if weapon.projectiles > 1:
-        sheet.formula(
-            "groups", ballistics.groups(weapon.projectiles), partial(round_log, rules=rules)
-        )
+        sheet.formula("groups", ballistics.groups(weapon.projectiles), rounded)
     if "groups" in sheet:
         sheet.house(damage_range=rules.damage_range)
     if "dc" not in sheet:
@@ -83,7 +81,7 @@ def fill_weapon(sheet: Sheet[Weapon], rules: Rules) -> None:
 
     by_muscle = weapon.kind in ("melee", "thrown", "bow")
     velocity = weapon.velocity_mps or (0 if by_muscle else rules.speed_class_1_mps)
-    sheet.house(speed_class=ballistics.speed_class(velocity, rules))
+    sheet.house(speed_class=ballistics.speed_class(velocity, class_mps=rules.class_mps))
     sheet.house(piercing=0, stun_mod=0, normal=False)
     if weapon.kind == "melee":
         sheet.house(ocv=0, reload=0)
@@ -97,13 +95,14 @@ def fill_weapon(sheet: Sheet[Weapon], rules: Rules) -> None:
     sheet.house(reload=2 if "action" in sheet and sheet["action"] == "manual" else 1)
     if weapon.effective_range_m:
         raw = sights.range_mod(weapon.effective_range_m, procedure, sheet["ocv"], sheet["sights"])
-        sheet.formula("range_mod", raw, lambda hexes: max(round_log(hexes, rules), 1))
+        sheet.formula("range_mod", raw, lambda hexes: max(rounded(hexes), 1))
 
 
 def _ballistics(sheet: Sheet[Weapon], grams: float, cm: float, mps: float, rules: Rules) -> None:
     construction = sheet.entry.construction
-    rounded = partial(round_log, rules=rules)
-    sheet.formula("dc", ballistics.damage_class(ballistics.joules(grams, mps), rules), rounded)
+    rounded = partial(round_log, round_up_above=rules.round_up_above)
+    joules = ballistics.joules(grams, mps)
+    sheet.formula("dc", ballistics.damage_class(joules, dc_joules=rules.dc_joules), rounded)
 
     core = rules.steel_core_piercing if construction == "armour-piercing" else 0
     sheet.formula("piercing", ballistics.piercing(grams, cm) + core, rounded)
@@ -136,6 +135,6 @@ def fill_fighter(sheet: Sheet[Fighter], rules: Rules) -> None:
         stun=sheet["body"] + nearest(strength / 2) + nearest(con / 2),
     )
     raw = damage_ignorance(sheet.entry.mass_kg)
-    sheet.formula("damage_ignorance", raw, lambda points: max(round_log(points, rules), 0))
+    sheet.formula("damage_ignorance", raw, lambda x: max(round_log(x, rules.round_up_above), 0))
     sheet.house(ocv_levels=0, dcv_levels=0, pain_resistance=False, speed_class=0, **{"def": 0})
     heavy.fill_fighter(sheet)

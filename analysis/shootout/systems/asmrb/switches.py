@@ -253,3 +253,7 @@ class Rules(Switches):
     stat_loss: bool = house(
         True, "The fall in BODY's maximum comes with the dose's BODY, though §17.4's takes days."
     )
+
+    @property
+    def class_mps(self) -> tuple[int, int, int]:
+        return self.speed_class_1_mps, self.speed_class_2_mps, self.speed_class_3_mps

@@ -5,15 +5,29 @@ Both take their Piercing from tables that are lost.
 
 from math import log2
 
-from shootout.systems.asmrb.calculators.rounding import not_negative, positive
+from shootout.systems.arguments import (
+    amount,
+    positive,
+    truth,
+    whole,
+)
+from shootout.systems.asmrb.switches import Rules
+
+__all__ = [
+    "behind_armour_dc",
+    "formed_dc",
+    "formed_stun_mod",
+    "jet_dc",
+    "jet_stun_mod",
+    "secondary_dc",
+]
 
 JET_CLASS, FORMED_CLASS = 4, 3
 BEHIND_ARMOUR_DC = 3
 
 
 def _doublings(cm: float) -> float:
-    positive(cm=cm)
-    return log2(cm)
+    return log2(positive("cm", cm))
 
 
 def jet_dc(cm: float) -> float:
@@ -24,22 +38,22 @@ def jet_stun_mod(cm: float) -> float:
     return 2 + 2 * _doublings(cm)
 
 
-def secondary_dc(cm: float, base: float = 2) -> float:
+def secondary_dc(cm: float, *, base: float = Rules.secondary_base) -> float:
     """The blast outside the target. Both examples need a `base` of 5.5."""
-    return base + 3 * _doublings(cm)
+    return amount("base", base, 0, 10) + 3 * _doublings(cm)
 
 
-def behind_armour_dc(points: int, linear: bool = False) -> int:
+def behind_armour_dc(points: int, *, linear: bool = False) -> int:
     """The blast inside a vehicle: DC 3 for each point through. Ours: they add as energies do."""
-    not_negative(points=points)
-    if linear or points == 0:
+    points = whole("points", points)
+    if truth("linear", linear) or points == 0:
         return BEHIND_ARMOUR_DC * points
     return BEHIND_ARMOUR_DC + int(log2(points))
 
 
-def formed_dc(cm: float, base: float = 0) -> float:
+def formed_dc(cm: float, *, base: float = Rules.formed_base) -> float:
     """The one example needs a `base` of 6."""
-    return base + 3 * _doublings(cm)
+    return amount("base", base, 0, 10) + 3 * _doublings(cm)
 
 
 def formed_stun_mod(cm: float) -> float:

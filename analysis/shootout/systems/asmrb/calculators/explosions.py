@@ -2,15 +2,15 @@
 
 from math import log2
 
-from shootout.systems.asmrb.calculators.rounding import (
-    USUAL,
-    not_negative,
+from shootout.systems.arguments import (
+    amount,
     positive,
-    round_log,
     row,
-    within,
+    whole,
 )
-from shootout.systems.asmrb.switches import Rules
+from shootout.systems.asmrb.calculators.rounding import ROUND_UP_ABOVE, round_log
+
+__all__ = ["core_dc", "dc_at", "reach_m", "spalls"]
 
 FALL_OFF = {"open": 3, "ceiling": 2, "corridor": 1}  # DC for each doubling of range
 SPALL_MARGIN = 3
@@ -18,27 +18,29 @@ SPALL_MARGIN = 3
 
 def core_dc(tnt_kg: float) -> float:
     """At 1 m, unrounded."""
-    positive(tnt_kg=tnt_kg)
-    return 13 + 1.2 * log2(tnt_kg)
+    return 13 + 1.2 * log2(positive("tnt_kg", tnt_kg))
 
 
 def dc_at(
-    core: float, range_m: float, confinement: str = "open", shelter: int = 0, rules: Rules = USUAL
+    core: float,
+    range_m: float,
+    confinement: str = "open",
+    shelter: int = 0,
+    *,
+    round_up_above: float = ROUND_UP_ABOVE,
 ) -> int:
     """Dice of normal damage. `shelter` is the DC that the lost table takes off."""
-    within(-100, 200, core=core)
-    not_negative(range_m=range_m, shelter=shelter)
-    lost = row(FALL_OFF, confinement, "confinement") * log2(max(range_m, 1))
-    return max(round_log(core - lost, rules) - shelter, 0)
+    core, range_m = amount("core", core, -100, 200), amount("range_m", range_m)
+    lost = row("confinement", confinement, FALL_OFF) * log2(max(range_m, 1))
+    return max(round_log(core - lost, round_up_above) - whole("shelter", shelter), 0)
 
 
 def reach_m(core: float, dc: float, confinement: str = "open") -> float:
     """The range at which a blast has fallen to this DC."""
-    within(-100, 200, core=core, dc=dc)
-    return 2 ** ((core - dc) / row(FALL_OFF, confinement, "confinement"))
+    core, dc = amount("core", core, -100, 200), amount("dc", dc, -100, 200)
+    return 2 ** ((core - dc) / row("confinement", confinement, FALL_OFF))
 
 
 def spalls(body_rolled: int, defence: int) -> bool:
     """Does the far side of a barrier flake off? The book gives the flakes no damage."""
-    not_negative(body_rolled=body_rolled, defence=defence)
-    return body_rolled + SPALL_MARGIN > defence
+    return whole("body_rolled", body_rolled) + SPALL_MARGIN > whole("defence", defence)

@@ -3,66 +3,76 @@
 from math import log, log2, pi, sqrt
 
 from shootout.errors import InputError
-from shootout.systems.asmrb.calculators.rounding import (
-    USUAL,
-    not_negative,
+from shootout.systems.arguments import (
+    amount,
     positive,
-    round_log,
-    within,
+    whole,
 )
+from shootout.systems.asmrb.calculators.rounding import ROUND_UP_ABOVE, round_log
 from shootout.systems.asmrb.switches import Rules
+
+__all__ = [
+    "density",
+    "effective_range_m",
+    "ocv_at",
+    "pattern_ocv",
+    "punctures",
+    "target_ocv",
+    "velocity_mps",
+]
 
 USUAL_GRAMS = 3.2
 MOST_SPEED_CLASS = 2
 CONTACT_OCV = 2
 
 
-def velocity_mps(weapon_kg: float, fragments_kg: float, filler: float = USUAL.filler) -> float:
+def velocity_mps(weapon_kg: float, fragments_kg: float, filler: float = Rules.filler) -> float:
     """`filler` is the explosive's strength, where TNT is 1."""
-    positive(weapon_kg=weapon_kg, fragments_kg=fragments_kg, filler=filler)
+    weapon_kg = positive("weapon_kg", weapon_kg)
+    fragments_kg = positive("fragments_kg", fragments_kg)
     if fragments_kg >= weapon_kg:
         raise InputError("fragments_kg leaves no room for explosive. Give less than weapon_kg.")
-    return 1700 * log(weapon_kg / fragments_kg) * sqrt(filler)
+    return 1700 * log(weapon_kg / fragments_kg) * sqrt(positive("filler", filler))
 
 
 def effective_range_m(weapon_kg: float) -> float:
     """The book warns that this is too short for a weapon under 10 kg."""
-    positive(weapon_kg=weapon_kg)
-    return float(weapon_kg**0.6)
+    return float(positive("weapon_kg", weapon_kg) ** 0.6)
 
 
 def density(fragments: float, range_m: float) -> float:
     """Fragments a square metre, in a spherical burst."""
-    positive(fragments=fragments, range_m=range_m)
-    return fragments / (4 * pi * range_m**2)
+    return positive("fragments", fragments) / (4 * pi * positive("range_m", range_m) ** 2)
 
 
 def pattern_ocv(density: float) -> float:
     """Unrounded. From the density at the effective range, it is the listed OCV."""
-    positive(density=density)
-    return 2 * log2(density)
+    return 2 * log2(positive("density", density))
 
 
 def ocv_at(
-    listed: int, effective_m: float, range_m: float, narrow_m: float = 0, rules: Rules = USUAL
+    ocv: int,
+    effective_m: float,
+    range_m: float,
+    narrow_m: float = 0,
+    *,
+    round_up_above: float = ROUND_UP_ABOVE,
 ) -> int:
-    """+4 for each halving of the range, down to 1 m, and +2 more in contact.
+    """The listed `ocv`, +4 for each halving of the range, down to 1 m, and +2 more in contact.
 
     A flat pattern is narrower than its target inside `narrow_m`, where a halving adds only 2.
     """
-    within(-100, 100, listed=listed)
-    positive(effective_m=effective_m)
-    not_negative(range_m=range_m, narrow_m=narrow_m)
+    ocv, effective_m = whole("ocv", ocv, -100, 100), positive("effective_m", effective_m)
+    range_m, narrow_m = amount("range_m", range_m), amount("narrow_m", narrow_m)
     metres = max(range_m, 1)
     bonus = 4 * log2(effective_m / metres) - 2 * log2(max(min(narrow_m, effective_m) / metres, 1))
-    return listed + round_log(bonus, rules) + CONTACT_OCV * (range_m == 0)
+    return ocv + round_log(bonus, round_up_above) + CONTACT_OCV * (range_m == 0)
 
 
-def target_ocv(area_m2: float = 1, luck: int = 0, rules: Rules = USUAL) -> int:
+def target_ocv(area_m2: float = 1, luck: int = 0, *, round_up_above: float = ROUND_UP_ABOVE) -> int:
     """For the target's size, and its dice of Luck. Unluck is negative."""
-    positive(area_m2=area_m2)
-    within(-20, 20, luck=luck)
-    return round_log(4 * log2(area_m2), rules) - luck
+    area_m2, luck = positive("area_m2", area_m2), whole("luck", luck, -20, 20)
+    return round_log(4 * log2(area_m2), round_up_above) - luck
 
 
 def groups_struck(needs: int, rolled: int) -> int:
@@ -72,6 +82,5 @@ def groups_struck(needs: int, rolled: int) -> int:
 
 def punctures(groups: int) -> tuple[int, int]:
     """The least and most fragments that so many groups stand for."""
-    within(1, 60, groups=groups)
-    most = 1 << groups - 1
+    most = 1 << whole("groups", groups, 1, 60) - 1
     return most // 2 + 1, most

@@ -2,11 +2,16 @@
 
 from typing import NamedTuple
 
+from shootout.systems.arguments import (
+    amount,
+    whole,
+)
 from shootout.systems.asmrb.calculators.ballistics import damage_class
 from shootout.systems.asmrb.calculators.movement import hexes
-from shootout.systems.asmrb.calculators.rounding import USUAL, not_negative, positive, within
 from shootout.systems.asmrb.switches import Rules
 from shootout.systems.ranges import doublings
+
+__all__ = ["beam_at", "pulse_dc"]
 
 
 class Beam(NamedTuple):
@@ -14,15 +19,13 @@ class Beam(NamedTuple):
     piercing: int
 
 
-def pulse_dc(joules: float, rules: Rules = USUAL) -> float:
+def pulse_dc(joules: float, *, dc_joules: float = Rules.dc_joules) -> float:
     """Unrounded. Ours: a bullet's scale, which gives the example's DC 10."""
-    return damage_class(joules, rules)
+    return damage_class(joules, dc_joules=dc_joules)
 
 
 def beam_at(dc: int, piercing: int, damage_range: int, range_m: float) -> Beam:
     """Each doubling of the Damage Range, which is in hexes, costs 1 DC and 2 Piercing (§18.1)."""
-    within(-100, 200, dc=dc, piercing=piercing)
-    positive(damage_range=damage_range)
-    not_negative(range_m=range_m)
-    gates = doublings(hexes(range_m), damage_range)
+    dc, piercing = whole("dc", dc, -100, 200), whole("piercing", piercing, -100, 200)
+    gates = doublings(hexes(amount("range_m", range_m)), whole("damage_range", damage_range, 1))
     return Beam(dc - gates, piercing - 2 * gates)

@@ -4,7 +4,14 @@ from collections.abc import Iterable
 from math import ceil, floor, log2
 from typing import NamedTuple
 
+from shootout.systems.arguments import (
+    instance,
+    listed,
+    whole,
+)
 from shootout.systems.sheet import nearest
+
+__all__ = ["Layer", "aggregate"]
 
 DEF_A_DOUBLING = 3.5
 
@@ -17,7 +24,9 @@ class Layer(NamedTuple):
 def aggregate(layers: Iterable[Layer]) -> Layer:
     """Each doubling of thickness adds 3.5 DEF. Speed Class averages, toward the best material."""
     thickness: dict[int, float] = {}  # by Speed Class
-    for defence, speed_class in layers:
+    for layer in listed("layers", layers):
+        defence = whole("defence", instance("layers", layer, Layer).defence, 0, 1000)
+        speed_class = whole("speed_class", layer.speed_class, 0, 4)
         if defence > 0:
             thickness[speed_class] = thickness.get(speed_class, 0) + 2 ** (defence / DEF_A_DOUBLING)
     if not thickness:

@@ -3,8 +3,15 @@
 from math import cos, log2, radians
 from typing import NamedTuple
 
+from shootout.systems.arguments import (
+    amount,
+    positive,
+    row,
+    whole,
+)
 from shootout.systems.asmrb.calculators.layers import DEF_A_DOUBLING
-from shootout.systems.asmrb.calculators.rounding import TINY, not_negative, positive, row, within
+
+__all__ = ["MATERIALS", "kg_m2", "mail_def", "mass_kg", "scaled_def", "shaken_stun", "slope_def"]
 
 
 class Material(NamedTuple):
@@ -32,37 +39,31 @@ TORSO_M2 = 0.86  # locations 9 to 12: all that is left of the table of areas
 
 def scaled_def(defence: float, times: float) -> float:
     """DEF of so many times as much: more plies, or more centimetres than one."""
-    within(-100, 1000, defence=defence)
-    positive(times=times)
-    return defence + DEF_A_DOUBLING * log2(times)
+    return amount("defence", defence, -1000, 1000) + DEF_A_DOUBLING * log2(positive("times", times))
 
 
 def mail_def(solid_def: float, solid_class: int, mesh: float) -> float:
     """`mesh` is 0.2 for ordinary mail and 0.4 for double. Mail itself is Speed Class 0."""
-    within(0, 4, solid_class=solid_class)
-    within(TINY, 1, mesh=mesh)
-    return scaled_def(solid_def, mesh) + solid_class
+    solid_def, mesh = amount("solid_def", solid_def, -1000, 1000), positive("mesh", mesh, 1)
+    return scaled_def(solid_def, mesh) + whole("solid_class", solid_class, 0, 4)
 
 
 def slope_def(degrees: float) -> float:
     """DEF added by leaning so far from the vertical."""
-    within(0, 89, degrees=degrees)
+    degrees = amount("degrees", degrees, 0, 89)
     return round(scaled_def(0, 1 / cos(radians(degrees))), 9)  # so that 60° is a true half
 
 
 def kg_m2(density: float, cm: float, mesh: float = 1) -> float:
-    positive(density=density, cm=cm)
-    within(TINY, 1, mesh=mesh)
-    return density * cm / 100 * mesh
+    return positive("density", density) * positive("cm", cm) / 100 * positive("mesh", mesh, 1)
 
 
 def mass_kg(kg_m2: float, area_m2: float, plies: int = 1, size: str = "average") -> float:
     """`area_m2` is for an average wearer."""
-    positive(kg_m2=kg_m2, area_m2=area_m2, plies=plies)
-    return kg_m2 * area_m2 * plies * row(SIZES, size, "size")
+    one_ply = positive("kg_m2", kg_m2) * positive("area_m2", area_m2)
+    return one_ply * whole("plies", plies, 1) * row("size", size, SIZES)
 
 
 def shaken_stun(body: int, pd: int) -> int:
     """STUN to the crew of a vehicle or a powered suit that loses this BODY (§13.4)."""
-    not_negative(body=body, pd=pd)
-    return max(body - pd, 0)
+    return max(whole("body", body) - whole("pd", pd), 0)

@@ -2,9 +2,14 @@
 
 from math import ceil, log2
 
-from shootout.systems.asmrb.calculators.rounding import USUAL, not_negative, round_log, within
-from shootout.systems.asmrb.switches import Rules
+from shootout.systems.arguments import (
+    amount,
+    whole,
+)
+from shootout.systems.asmrb.calculators.rounding import ROUND_UP_ABOVE, round_log
 from shootout.systems.sheet import nearest
+
+__all__ = ["delay_penalty", "full_move", "most_dcv_levels", "velocity_dcv"]
 
 HEX_M = 2
 RUNNING_HEXES = 6
@@ -16,25 +21,20 @@ def hexes(metres: float) -> int:
 
 def full_move(spd: int, bought: int = 0, basic: int = RUNNING_HEXES) -> int:
     """Hexes a phase (§2). More SPD gives more phases, not more ground."""
-    within(1, 12, spd=spd)
-    not_negative(basic=basic)
-    within(-basic, 10_000, bought=bought)
-    return nearest(2 * (basic + bought) / spd)
+    spd, basic = whole("spd", spd, 1, 12), whole("basic", basic)
+    return nearest(2 * (basic + whole("bought", bought, -basic)) / spd)
 
 
 def most_dcv_levels(basic_dcv: int) -> int:
     """Skill levels that count against a ranged attack above Speed Class 0 (§4)."""
-    not_negative(basic_dcv=basic_dcv)
-    return basic_dcv // 2
+    return whole("basic_dcv", basic_dcv) // 2
 
 
-def velocity_dcv(mps: float, rules: Rules = USUAL) -> int:
+def velocity_dcv(mps: float, *, round_up_above: float = ROUND_UP_ABOVE) -> int:
     """The least DCV of a moving target (§5)."""
-    not_negative(mps=mps)
-    return round_log(2 * log2(mps / HEX_M), rules) if mps > HEX_M else 0
+    return round_log(2 * log2(max(amount("mps", mps) / HEX_M, 1)), round_up_above)
 
 
-def delay_penalty(seconds: float, rules: Rules = USUAL) -> int:
+def delay_penalty(seconds: float, *, round_up_above: float = ROUND_UP_ABOVE) -> int:
     """OCV lost to the time of flight, against a target that moves predictably (§6)."""
-    not_negative(seconds=seconds)
-    return round_log(log2(seconds), rules) if seconds > 1 else 0
+    return round_log(log2(max(amount("seconds", seconds), 1)), round_up_above)

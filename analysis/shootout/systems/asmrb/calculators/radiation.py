@@ -2,9 +2,16 @@
 
 from typing import NamedTuple
 
+from shootout.systems.arguments import (
+    MANY,
+    amount,
+    instance,
+    whole,
+)
 from shootout.systems.asmrb.calculators.ballistics import highest_effect
-from shootout.systems.asmrb.calculators.rounding import not_negative, positive, within
 from shootout.systems.sheet import nearest
+
+__all__ = ["Rays", "dose_dc", "reduced_stat", "shielding"]
 
 HUMAN_MAXIMUM = 20
 
@@ -17,20 +24,20 @@ class Rays(NamedTuple):
 
 def shielding(kg_m2: float) -> Rays:
     """DC stopped by a shelter that nearly encloses the target."""
-    not_negative(kg_m2=kg_m2)
+    kg_m2 = amount("kg_m2", kg_m2)
     return Rays(nearest(kg_m2 / 300), nearest(kg_m2 / 200), nearest(kg_m2 / 100))
 
 
 def dose_dc(rays: Rays, kg_m2: float = 0) -> int:
     """Only the strongest kind that is left counts."""
-    return highest_effect(dc - off for dc, off in zip(rays, shielding(kg_m2), strict=True))
+    classes = (whole("rays", dc, -MANY) for dc in instance("rays", rays, Rays))
+    return highest_effect(dc - off for dc, off in zip(classes, shielding(kg_m2), strict=True))
 
 
 def reduced_stat(stat: int, loss: int, maximum: int = HUMAN_MAXIMUM) -> int:
     """A characteristic once its maximum has fallen: points above a maximum buy half as much."""
-    positive(stat=stat, maximum=maximum)
-    within(0, 10_000, loss=loss)
-    return stat - stat_drop(stat, loss, maximum)
+    stat = whole("stat", stat, 1)
+    return stat - stat_drop(stat, whole("loss", loss), whole("maximum", maximum, 1))
 
 
 def stat_drop(stat: int, loss: int, maximum: int) -> int:

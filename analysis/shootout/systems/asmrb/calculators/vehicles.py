@@ -2,8 +2,15 @@
 
 from typing import NamedTuple
 
-from shootout.systems.asmrb.calculators.rounding import not_negative, positive, row, within
+from shootout.systems.arguments import (
+    instance,
+    row,
+    whole,
+    word,
+)
 from shootout.systems.sheet import nearest
+
+__all__ = ["Damage", "band", "body_taken", "damage_at", "last_entry"]
 
 FIRST_ENTRY = 16
 SEVERITIES = "no effect", "minor", "major", "critical", "roll twice"
@@ -17,7 +24,7 @@ LAYOUTS = {
     "truck": (BODY, CARGO, SYSTEMS, CARGO, ENGINE, CREW, SUSPENSION),
     "afv": (BODY, SYSTEMS, ENGINE, CREW, FUEL, SUSPENSION, WEAPONS),
 }
-MOST_BAND = 40
+MOST_BAND = 40  # ours: a cell holds no longer table
 
 
 class Damage(NamedTuple):
@@ -27,26 +34,23 @@ class Damage(NamedTuple):
 
 def band(body: int, ignorance: int) -> int:
     """Entries in each of minor, major and critical. With the last, they are about BODY + DI."""
-    positive(body=body)
-    not_negative(ignorance=ignorance)
-    return min(max(nearest((body + ignorance - 1) / 3), 1), MOST_BAND)
+    entries = whole("body", body, 1) + whole("ignorance", ignorance)
+    return min(max(nearest((entries - 1) / 3), 1), MOST_BAND)
 
 
 def last_entry(band: int) -> int:
-    within(1, MOST_BAND, band=band)
-    return FIRST_ENTRY + 3 * band
+    return FIRST_ENTRY + 3 * whole("band", band, 1, MOST_BAND)
 
 
 def parts(band: int, layout: str) -> tuple[int, ...]:
     """What each entry of a band strikes. Ours: a layout stretches to fit a band of another size."""
-    within(1, MOST_BAND, band=band)
-    slots = row(LAYOUTS, layout, "layout")
+    band, slots = whole("band", band, 1, MOST_BAND), row("layout", layout, LAYOUTS)
     return tuple(slots[(2 * entry + 1) * len(slots) // (2 * band)] for entry in range(band))
 
 
 def damage_at(total: int, band: int, layout: str) -> Damage:
     """The table's entry for 3d6 + penetrating DC + Stun Mod."""
-    within(-100, 10_000, total=total)
+    total, band = whole("total", total, -100), whole("band", band, 1, MOST_BAND)
     struck = parts(band, layout)
     if not FIRST_ENTRY <= total < last_entry(band):
         return Damage(SEVERITIES[NO_EFFECT if total < FIRST_ENTRY else ROLL_TWICE])
@@ -60,7 +64,8 @@ def structural(severity: int, part: int) -> bool:
 
 def body_taken(points: int, ignorance: int, damage: Damage) -> int:
     """Of the points through armour. Half, unless the damage is major and to the vehicle itself."""
-    not_negative(points=points, ignorance=ignorance)
-    severity = row({name: n for n, name in enumerate(SEVERITIES)}, damage.severity, "severity")
-    part = row({name: n for n, name in enumerate(PARTS)}, damage.part or "body", "part")
-    return max(points - ignorance, 0) // (1 if structural(severity, part) else 2)
+    damage = instance("damage", damage, Damage)
+    severity = SEVERITIES.index(word("severity", damage.severity, SEVERITIES))
+    part = PARTS.index(word("part", damage.part or "body", PARTS))
+    lost = max(whole("points", points) - whole("ignorance", ignorance), 0)
+    return lost // (1 if structural(severity, part) else 2)

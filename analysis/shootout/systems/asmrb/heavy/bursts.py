@@ -44,7 +44,7 @@ def effects(m: Matchup, cell: Cell, rules: Rules) -> Fields:
 
 
 def core_dc(weapon: Sheet[Weapon], rules: Rules) -> int:
-    return round_log(weapon["blast_dc"], rules)
+    return round_log(weapon["blast_dc"], rules.round_up_above)
 
 
 def unsloped(m: Matchup, rules: Rules) -> tuple[tuple[int, ...], tuple[int, ...]]:
@@ -78,7 +78,11 @@ def _blast(m: Matchup, cell: Cell, metres: float, rules: Rules) -> Fields:
     held = [defence[place] * (1 + rigid(cell, place)) for place in PLACES]
     return {
         "blast_dc": explosions.dc_at(
-            m.weapon["blast_dc"], metres, m.scene.confinement, shelter, rules
+            m.weapon["blast_dc"],
+            metres,
+            m.scene.confinement,
+            shelter,
+            round_up_above=rules.round_up_above,
         ),
         "blast_def": nearest(sum(defence[place] for place in places) / len(places)),
         "blast_held_def": nearest(sum(held[place] for place in places) / len(places)),
@@ -87,10 +91,12 @@ def _blast(m: Matchup, cell: Cell, metres: float, rules: Rules) -> Fields:
 
 def _fragments(m: Matchup, cell: Cell, metres: float, rules: Rules) -> Fields:
     weapon, target, narrow_m = m.weapon, m.target, m.weapon.get("fragment_narrow_m", 0)
+    listed, effective_m = weapon["fragment_ocv"], weapon["fragment_range_m"]
+    area_m2, luck = target.get("area_m2", 1), target.get("luck_dice", 0)
     ocv = fragments.ocv_at(
-        weapon["fragment_ocv"], weapon["fragment_range_m"], metres, narrow_m, rules
+        listed, effective_m, metres, narrow_m, round_up_above=rules.round_up_above
     )
-    ocv += fragments.target_ocv(target.get("area_m2", 1), target.get("luck_dice", 0), rules)
+    ocv += fragments.target_ocv(area_m2, luck, round_up_above=rules.round_up_above)
     piercing = weapon["fragment_piercing"] * rules.piercing
     fragment = cell._replace(piercing=piercing, speed_class=weapon["fragment_speed_class"])
     return {
@@ -105,9 +111,10 @@ def _fragments(m: Matchup, cell: Cell, metres: float, rules: Rules) -> Fields:
 def _nuclear(m: Matchup, cell: Cell, metres: float, rules: Rules) -> Fields:
     weapon, scene = m.weapon, m.scene
     core = nuclear.Effects(*(weapon.get(name, ABSENT) for name in NUCLEAR_STATS))
-    raw = nuclear.effects_at(core, metres, scene.air, 1, rules.soft_radiation == "exponential")
+    exponential = rules.soft_radiation == "exponential"
+    raw = nuclear.effects_at(core, metres, scene.air, soft_exponential=exponential)
     heat, hard, medium, soft = (
-        nearest(dc) if rules.nuclear_rounding == "nearest" else round_log(dc, rules)
+        nearest(dc) if rules.nuclear_rounding == "nearest" else round_log(dc, rules.round_up_above)
         for dc in raw[1:]
     )
     avoided = nuclear.dc_avoided(scene.exposure_s, weapon["interval_s"]) if scene.exposure_s else 0
@@ -123,7 +130,7 @@ def _nuclear(m: Matchup, cell: Cell, metres: float, rules: Rules) -> Fields:
         "flash": flash,
         "blinded": scene.watching and flash >= max(m.target.get("sight_roll", USUAL_SIGHT), 1),
         "radiation_dc": dose,
-        "bulk_dice": radiation_dice(dose, cell.damage_ignorance, share) - dose,
+        "bulk_dice": radiation_dice(dose, cell.damage_ignorance, share=share) - dose,
         "radiation_turns": rules.radiation_minutes * TURNS_A_MINUTE,
         "stat_loss": rules.stat_loss,
     }

@@ -58,7 +58,7 @@ FIGHTER = {
 
 
 def fill_weapon(sheet: Sheet[Weapon], rules: Rules) -> None:
-    weapon, rounded = sheet.entry, partial(round_log, rules=rules)
+    weapon, rounded = sheet.entry, partial(round_log, round_up_above=rules.round_up_above)
     if weapon.explosive_kg:
         filler = weapon.tnt_factor or rules.filler
         sheet.formula("blast_dc", explosions.core_dc(weapon.explosive_kg * filler), rounded)
@@ -74,16 +74,17 @@ def fill_weapon(sheet: Sheet[Weapon], rules: Rules) -> None:
         if cm:
             sheet.formula("dc", charges.jet_dc(cm), rounded)
             sheet.formula("stun_mod", charges.jet_stun_mod(cm), rounded)
-            sheet.formula("blast_dc", charges.secondary_dc(cm, rules.secondary_base), rounded)
+            blast = charges.secondary_dc(cm, base=rules.secondary_base)
+            sheet.formula("blast_dc", blast, rounded)
     elif weapon.kind == "formed projectile":
         sheet.figured(speed_class=charges.FORMED_CLASS)
         if cm:
-            sheet.formula("dc", charges.formed_dc(cm, rules.formed_base), rounded)
+            sheet.formula("dc", charges.formed_dc(cm, base=rules.formed_base), rounded)
             sheet.formula("stun_mod", charges.formed_stun_mod(cm), rounded)
     elif weapon.kind == "laser":
         sheet.house(speed_class=0, damage_range=rules.laser_range)
         if weapon.pulse_j:
-            raw = lasers.pulse_dc(weapon.pulse_j, rules)
+            raw = lasers.pulse_dc(weapon.pulse_j, dc_joules=rules.dc_joules)
             sheet.offer("dc", Stat(rounded(raw), "house", raw))
     elif weapon.kind == "shell":
         sheet.house(fuse="contact")
@@ -96,15 +97,13 @@ def fill_weapon(sheet: Sheet[Weapon], rules: Rules) -> None:
 def _fragments(
     sheet: Sheet[Weapon], explosive_kg: float, casing_kg: float, filler: float, rules: Rules
 ) -> None:
-    grams, rounded = (
-        sheet.entry.fragment_g or fragments.USUAL_GRAMS,
-        partial(round_log, rules=rules),
-    )
+    grams = sheet.entry.fragment_g or fragments.USUAL_GRAMS
+    rounded = partial(round_log, round_up_above=rules.round_up_above)
     mps = fragments.velocity_mps(explosive_kg + casing_kg, casing_kg, filler)
-    raw = ballistics.damage_class(ballistics.joules(grams, mps), rules)
+    raw = ballistics.damage_class(ballistics.joules(grams, mps), dc_joules=rules.dc_joules)
     sheet.formula("fragment_dc", raw, rounded)
-    speed_class = min(ballistics.speed_class(mps, rules), fragments.MOST_SPEED_CLASS)
-    sheet.house(fragment_speed_class=speed_class)
+    speed_class = ballistics.speed_class(mps, class_mps=rules.class_mps)
+    sheet.house(fragment_speed_class=min(speed_class, fragments.MOST_SPEED_CLASS))
     sheet.figured(fragment_range_m=round(fragments.effective_range_m(explosive_kg + casing_kg), 3))
     density = fragments.density(1000 * casing_kg / grams, sheet["fragment_range_m"])
     sheet.formula("fragment_ocv", fragments.pattern_ocv(density), rounded)
@@ -118,10 +117,8 @@ def fill_armour(sheet: Sheet[Armour]) -> None:
     cm = (armour.thickness_mm or 0) / 10 * (armour.plies or 1)
     if cm and "material_def" in sheet:
         sheet.house(material_class=0)
-        solid, speed_class = (
-            materials.scaled_def(sheet["material_def"], cm),
-            sheet["material_class"],
-        )
+        solid = materials.scaled_def(sheet["material_def"], cm)
+        speed_class = sheet["material_class"]
         raw = materials.mail_def(solid, speed_class, armour.mesh) if armour.mesh else solid
         # The result of a formula is no better founded than the material that went into it.
         ours = sheet.stats["material_def"].source == "house"

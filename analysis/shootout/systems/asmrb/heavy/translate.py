@@ -113,7 +113,7 @@ def _direct_hit(m: Matchup, cell: Plain, rules: Rules) -> Fields:
         values["defence"], values["armour_class"] = bursts.unsloped(m, rules)
     if kind == "shaped charge" and m.target.entry.vehicle:
         linear = rules.behind_armour == "linear"
-        blasts = (charges.behind_armour_dc(points, linear) for points in range(MOST_POINTS + 1))
+        blasts = (charges.behind_armour_dc(n, linear=linear) for n in range(MOST_POINTS + 1))
         values["behind_armour"] = tuple(blasts)
     if "blast_dc" not in weapon:
         return values

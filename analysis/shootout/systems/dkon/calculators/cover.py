@@ -7,6 +7,8 @@ import numpy as np
 from shootout.catalogue import REGIONS, Armour, Region, Stat
 from shootout.systems.arguments import amount, truth, whole, word
 
+__all__ = ["armor_class", "cover", "thickness_to_stop"]
+
 # Centimetres, by Armor Class. The book leaves the other cells blank, or at 0.
 # fmt: off
 THICKNESS: dict[str, dict[int, float]] = {

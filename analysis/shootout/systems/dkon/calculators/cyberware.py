@@ -7,7 +7,17 @@ from shootout.dice.exact import Odds, odds
 from shootout.dice.loose import played, total
 from shootout.dice.notation import Expression, parse
 from shootout.errors import InputError
-from shootout.systems.arguments import amount, truth, whole, word
+from shootout.systems.arguments import amount, instance, listed, truth, whole, word
+
+__all__ = [
+    "CLASSES",
+    "chance_of_no_humanity",
+    "dollars",
+    "glue_armor_dollars",
+    "humanity_loss",
+    "humanity_lost",
+    "pieces",
+]
 
 HUMANITY = 70  # of a new character
 MOST_PIECES = 100
@@ -90,7 +100,7 @@ def humanity_lost(
 ) -> int:
     """The loss for dice that you rolled, in the order of `pieces`. A 6's reroll follows it."""
     expression = _dice(load_out, installed, half_dice_explode)
-    return played(lambda thrown: total(expression, thrown), dice)
+    return played(lambda thrown: total(expression, thrown), listed("dice", dice))
 
 
 def dollars(
@@ -100,6 +110,7 @@ def dollars(
 
     `prices` are the GM's, by class. Glue armor needs one: see `glue_armor_dollars`.
     """
+    prices = instance("prices", prices, Mapping)
     agreed = {
         word("prices", k, CLASSES): amount(f"{k}'s price", v, 0, 1e9) for k, v in prices.items()
     }

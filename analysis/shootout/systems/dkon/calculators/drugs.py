@@ -9,7 +9,7 @@ from shootout.dice.exact import Odds, odds
 from shootout.dice.loose import every_way
 from shootout.dice.notation import parse
 from shootout.dice.rolls import Dice, Roll, roll
-from shootout.systems.arguments import amount, whole, word
+from shootout.systems.arguments import amount, row, whole, word
 from shootout.systems.dkon import attack, effects
 from shootout.systems.dkon.records import Condition, Wound
 from shootout.systems.dkon.stats import fill_fighter, fill_weapon
@@ -17,6 +17,8 @@ from shootout.systems.dkon.switches import DP_ROWS, Rules
 from shootout.systems.dkon.translate import translate
 from shootout.systems.sheet import Sheet
 from shootout.systems.system import Matchup
+
+__all__ = ["coma_days", "combination", "combination_odds", "risk"]
 
 COMBINATION = Roll("drug combination", "d100")
 
@@ -65,7 +67,7 @@ def combination_odds() -> dict[str, float]:
 
 def coma_days(result: str) -> Odds:
     """For one who lives through this row of the table."""
-    return odds(parse(BY_NAME[word("result", result, BY_NAME)].coma_days))
+    return odds(parse(row("result", result, BY_NAME).coma_days))
 
 
 def risk(

@@ -7,10 +7,11 @@ from shootout.errors import InputError
 from shootout.systems.arguments import truth, whole, word
 from shootout.systems.dkon.switches import Rules
 
+__all__ = ["after_rest", "blood_loss", "days_of_rest", "transfuse", "transfusion"]
+
 BLOOD_TYPES = "O+", "O-", "A+", "A-", "B+", "B-", "AB+", "AB-"
 CARE = "none", "first aid", "medic"
 DP_A_DAY, BLOOD_A_DAY = 1, 2
-MOST = 10**9
 
 
 class Hurt(NamedTuple):
@@ -21,7 +22,7 @@ class Hurt(NamedTuple):
 def blood_loss(dp: int, care: str = "none", *, severe: bool = False) -> int:
     """The Blood Points that one wound costs. It is `severe` with a struck vessel or a lost limb."""
     _, *turns = Rules().bleeding[truth("severe", severe)]
-    return whole("dp", dp, 0, MOST) * turns[CARE.index(word("care", care, CARE))]
+    return whole("dp", dp) * turns[CARE.index(word("care", care, CARE))]
 
 
 def transfusion(donor: str, recipient: str) -> str:
@@ -45,26 +46,26 @@ def transfuse(
         raise InputError(f"{recipient} cannot take {donor} blood. Find another donor.")
     if truth("had_once", had_once) and verdict == "once":
         raise InputError(f"{recipient} can take {donor} blood only once. Find an Rh- donor.")
-    lost = whole("blood_lost", blood_lost, 0, MOST)
-    return max(lost - whole("blood_given", blood_given, 0, MOST), 0)
+    lost = whole("blood_lost", blood_lost)
+    return max(lost - whole("blood_given", blood_given), 0)
 
 
 def after_rest(dp: int, blood_lost: int, days: int) -> Hurt:
     """What is left after so many days of total rest."""
     dp, blood_lost = _hurt(dp, blood_lost)
-    days = whole("days", days, 0, MOST)
+    days = whole("days", days)
     return Hurt(max(dp - DP_A_DAY * days, 0), max(blood_lost - BLOOD_A_DAY * days, 0))
 
 
 def days_of_rest(dp: int, blood_lost: int = 0, joint_days: int = 0) -> int:
     """Until all is healed. The rule for a damaged joint is lost: give its time as `joint_days`."""
     dp, blood_lost = _hurt(dp, blood_lost)
-    joint_days = whole("joint_days", joint_days, 0, MOST)
+    joint_days = whole("joint_days", joint_days)
     return max(ceil(dp / DP_A_DAY), ceil(blood_lost / BLOOD_A_DAY), joint_days)
 
 
 def _hurt(dp: int, blood_lost: int) -> Hurt:
-    return Hurt(whole("dp", dp, 0, MOST), whole("blood_lost", blood_lost, 0, MOST))
+    return Hurt(whole("dp", dp), whole("blood_lost", blood_lost))
 
 
 def _blood_type(name: str, given: str) -> str:

@@ -4,7 +4,21 @@ from math import ceil
 
 from shootout.dice.loose import every_way
 from shootout.dice.rolls import Roll, under
-from shootout.systems.arguments import amount, truth, whole, word
+from shootout.systems.arguments import amount, row, truth, whole
+
+__all__ = [
+    "ammunition_cost",
+    "car_cost",
+    "chance_of_a_job",
+    "cost_of_living",
+    "equipment_budget",
+    "food_cost",
+    "home_cost",
+    "income",
+    "savings",
+    "spending_money",
+    "take_home",
+]
 
 JOB = Roll("still in work", "d6")
 AFTER_TAX = 0.6
@@ -73,15 +87,15 @@ def home_cost(
     home: str, quality: str = "average", neighbourhood: str = "average", *, big_city: bool = False
 ) -> float:
     return (
-        HOMES[word("home", home, HOMES)]
-        * HOME_QUALITY[word("quality", quality, HOME_QUALITY)]
-        * NEIGHBOURHOODS[word("neighbourhood", neighbourhood, NEIGHBOURHOODS)]
+        row("home", home, HOMES)
+        * row("quality", quality, HOME_QUALITY)
+        * row("neighbourhood", neighbourhood, NEIGHBOURHOODS)
         * (2 if truth("big_city", big_city) else 1)
     )
 
 
 def food_cost(diet: str, quality: str = "average") -> float:
-    return DIETS[word("diet", diet, DIETS)] * FOOD_QUALITY[word("quality", quality, FOOD_QUALITY)]
+    return row("diet", diet, DIETS) * row("quality", quality, FOOD_QUALITY)
 
 
 def cost_of_living(*, car: float = 0, home: float = 0, food: float = 0) -> float:
@@ -97,8 +111,8 @@ def spending_money(job_number: int, years: float, living: float, *, in_work: boo
 
 def ammunition_cost(kind: str, rounds: int = 100) -> int:
     """Of enough whole packs for so many rounds, by the weapon's kind."""
-    size, price = PACKS[word("kind", kind, PACKS)]
-    return price * ceil(whole("rounds", rounds, 0, 10**9) / size)
+    size, price = row("kind", kind, PACKS)
+    return price * ceil(whole("rounds", rounds) / size)
 
 
 def _squared(job_number: int) -> int:

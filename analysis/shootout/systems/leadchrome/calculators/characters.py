@@ -1,7 +1,7 @@
 """Character generation: 2D4+1 or point buy, and the derived stats."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import astuple, dataclass, fields
 from functools import cache
 from itertools import combinations_with_replacement, permutations
@@ -13,8 +13,10 @@ from shootout.dice.loose import Seeded
 from shootout.dice.notation import parse
 from shootout.dice.rolls import Dice, Roll, roll
 from shootout.errors import InputError
-from shootout.systems.arguments import whole, word
+from shootout.systems.arguments import instance, listed, whole, word
 from shootout.systems.leadchrome.stats import STATS, average
+
+__all__ = ["Character", "generate", "points_left", "points_odds", "rolled_odds", "stat_odds"]
 
 STAT = Roll("stat", "2d4")
 WHICH_STAT = Roll("which stat", "d8")
@@ -84,13 +86,14 @@ DERIVED = {
 FEWEST_POINTS, MOST_POINTS = LEAST * len(PRIMARY), (MOST - 1) * len(PRIMARY) + 1
 
 
-def stat_named(name: object, among: Iterable[str] = PRIMARY) -> str:
+def stat_named(name: object, among: Sequence[str] = PRIMARY) -> str:
     name = str(name).strip().lower().replace("-", "_")
     return word("stat", OTHER_NAMES.get(name, name), among)
 
 
 def priorities(favour: str | Sequence[str]) -> tuple[str, ...]:
-    names = tuple(map(stat_named, favour.split() if isinstance(favour, str) else favour))
+    given = favour.split() if isinstance(favour, str) else listed("favour", favour)
+    names = tuple(map(stat_named, given))
     if len(set(names)) < len(names):
         raise InputError(f"A stat is favoured twice in {' '.join(names)}. Name each once.")
     return names
@@ -149,7 +152,7 @@ def generate(
 def points_left(character: Character, points: int = USUAL_POINTS) -> int:
     """Of a point buy. It refuses a character who breaks the budget, or has a stat under 3."""
     for name in PRIMARY:
-        whole(name, getattr(character, name), LEAST, MOST)
+        whole(name, getattr(instance("character", character, Character), name), LEAST, MOST)
     if (left := budget(points) - character.points) < 0:
         raise InputError(f"These stats cost {character.points} points, and there are {points}.")
     return left

@@ -5,9 +5,17 @@ from typing import cast
 
 from shootout.dice.loose import every_way
 from shootout.dice.rolls import Dice, Pool, Roll, roll, under
-from shootout.systems.arguments import truth, whole, word
+from shootout.systems.arguments import row, truth, whole, word
 from shootout.systems.leadchrome.attack import task
 from shootout.systems.leadchrome.records import TASK, Cell
+
+__all__ = [
+    "intimidate_chance",
+    "natural_chance",
+    "stat_check_chance",
+    "strike_first_chance",
+    "task_chance",
+]
 
 CHECK = Roll("Stat Check", "d10")
 DIFFICULTIES = {
@@ -39,7 +47,7 @@ def task_chance(
     ours; `naturals=False` takes the lowest and highest rolls at face value, with either dice.
     """
     if isinstance(difficulty, str):
-        difficulty = DIFFICULTIES[word("difficulty", difficulty, DIFFICULTIES)]
+        difficulty = row("difficulty", difficulty, DIFFICULTIES)
     dice = word("dice", dice, EASIER)
     bonus = whole("stat", stat, 0, 30) + whole("skill", skill, 0, 10) + _modifier(modifier)
     needs, pool = whole("difficulty", difficulty, 0, 100) - EASIER[dice] - bonus, Pool.of(dice)

@@ -1,10 +1,18 @@
 """What wounds do that a fight does not play: slower movement, falls, worse skills, and care."""
 
 from shootout.errors import InputError
-from shootout.systems.arguments import whole, word
+from shootout.systems.arguments import row, whole, word
 from shootout.systems.leadchrome.calculators.checks import task_chance
 from shootout.systems.leadchrome.effects import DIFFICULT, amputation_needs
 from shootout.systems.leadchrome.switches import LOCATIONS
+
+__all__ = [
+    "climbing_chance",
+    "flesh_wound_penalties",
+    "metres_a_round",
+    "standing_chance",
+    "treatment_chance",
+]
 
 PLACES = [location.name for location in LOCATIONS]
 GAITS = {  # as a share of a walk
@@ -30,12 +38,12 @@ HARDER = {"medicine": 0, "first aid": 5}
 
 
 def metres_a_round(agility: int, gait: str = "walk") -> float:
-    return whole("agility", agility, 0, 30) * GAITS[word("gait", gait, GAITS)]
+    return whole("agility", agility, 0, 30) * row("gait", gait, GAITS)
 
 
 def standing_chance(agility: int, athletics: int, wound: str, legs: int = 1) -> float:
     """The chance of staying up with this wound to a leg or foot. With both legs, nobody does."""
-    difficulty = STANDING[word("wound", wound, STANDING)]
+    difficulty = row("wound", wound, STANDING)
     chance = task_chance(agility, athletics, difficulty)
     return chance if whole("legs", legs, 1, 2) == 1 else 0.0
 
@@ -68,4 +76,4 @@ def treatment_chance(
         raise InputError(f"Death/Amputation to the {PLACES[place]} kills at once, past all care.")
     else:
         needs = amputation_needs(place)
-    return task_chance(stat, skill, needs + HARDER[word("care", care, HARDER)])
+    return task_chance(stat, skill, needs + row("care", care, HARDER))

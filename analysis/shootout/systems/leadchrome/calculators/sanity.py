@@ -6,9 +6,11 @@ from dataclasses import replace
 from shootout.dice.exact import Odds
 from shootout.dice.loose import every_way
 from shootout.dice.rolls import Roll, under
-from shootout.systems.arguments import truth, whole, word
+from shootout.systems.arguments import instance, truth, whole, word
 from shootout.systems.leadchrome.calculators.characters import Character
 from shootout.systems.leadchrome.calculators.checks import MOST_MODIFIER
+
+__all__ = ["sanity_check_chance", "sanity_loss", "shaken"]
 
 SANITY = Roll("Sanity check", "d20")
 MOST_SANITY = 20
@@ -45,6 +47,7 @@ def shaken(character: Character, failures: int, gives_up: str = "higher") -> Cha
     The book does not say who picks the stat. `gives_up` is "geniality" or "nerve" while that
     lasts, or whichever is "higher" (ours; Geniality in a tie).
     """
+    character = instance("character", character, Character)
     gives_up = word("gives_up", gives_up, ("higher", "geniality", "nerve"))
     stats = {"geniality": character.geniality, "nerve": character.nerve}
     for _ in range(whole("failures", failures, 0, character.sanity)):
