@@ -35,7 +35,7 @@ def rules_digest(system: System) -> str:
     for rule in rules:
         path = Path(inspect.getfile(rule))
         if path.is_relative_to(PACKAGE):
-            files.update(path.parent.glob("*.py"))
+            files.update(path.parent.rglob("*.py"))
         elif path.is_file():
             files.add(path)
         else:  # written in a notebook
