@@ -22,7 +22,8 @@ if TYPE_CHECKING:
     from shootout.explorer import explore
     from shootout.report.reproducing import reproduce
     from shootout.report.writing import report
-    from shootout.results.result import Result, load
+    from shootout.results.loading import load
+    from shootout.results.result import Result
     from shootout.studies.aftermath import aftermath
     from shootout.studies.compare import compare
     from shootout.studies.conformance import check
@@ -45,7 +46,8 @@ _HOMES = {
     "report.writing": ("report",),
     "catalogue": ("Armour", "Fighter", "Weapon"),
     "charts.usual": ("plot",),
-    "results.result": ("Result", "load"),
+    "results.loading": ("load",),
+    "results.result": ("Result",),
     "studies.aftermath": ("aftermath",),
     "studies.compare": ("compare",),
     "studies.conformance": ("check",),

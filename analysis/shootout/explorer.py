@@ -10,7 +10,8 @@ from shootout.catalogue.scenario import SCENE_SPECS
 from shootout.charts.style import WIDTH_IN
 from shootout.charts.usual import CHARTS
 from shootout.errors import InputError
-from shootout.results.result import Result, key_text
+from shootout.results.result import Result
+from shootout.results.tables import key_text
 from shootout.studies.cells import study as run
 from shootout.studies.choosing import outfit_name
 from shootout.studies.kinds import Kind

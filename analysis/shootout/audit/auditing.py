@@ -11,7 +11,7 @@ from shootout.audit.books import EXAMPLES, FITTED_STATS, MISMATCHES
 from shootout.audit.example import Example, matches
 from shootout.errors import InputError, NotCovered
 from shootout.results.finding import Finding
-from shootout.results.result import key_text
+from shootout.results.tables import key_text
 from shootout.studies.options import Settings, Several
 from shootout.studies.provenance import provenance
 from shootout.studies.question import ask

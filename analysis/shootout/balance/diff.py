@@ -12,8 +12,8 @@ from shootout.catalogue import Spec, checked
 from shootout.engine import run
 from shootout.errors import InputError
 from shootout.results.finding import Finding
-from shootout.results.result import Result, key_text
-from shootout.results.tables import plus_minus
+from shootout.results.grid import Grid
+from shootout.results.tables import key_text, plus_minus
 from shootout.studies.cells import Cell, cells_frame
 from shootout.studies.progress import progress
 from shootout.studies.question import Question
@@ -86,7 +86,7 @@ def _solved(pairs: Sequence[Pair], gauge: Gauge, question: Question) -> list[Dif
 def _finding(sides: Sides, gauge: Gauge, rows: list[Difference]) -> Finding:
     cells = [_joined(sides.change, *each) for each in zip(sides.before, sides.after, strict=True)]
     made, figures = sides.provenance, pd.DataFrame(rows)
-    result = Result(cells_frame(cells, figures["trials"]), pd.DataFrame(), made)
+    result = Grid(cells_frame(cells, figures["trials"]), made)
     figures["verdict"] = [row.verdict for row in rows]
     about = result.cells[["house_rules", "not_covered"]]
     frame = pd.concat([result.cells[result.keys], figures, about], axis=1)

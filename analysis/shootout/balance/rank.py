@@ -14,8 +14,7 @@ from shootout.balance.telling import finding, listed, match_ups, per
 from shootout.catalogue import Spec, checked
 from shootout.errors import InputError
 from shootout.results.finding import Finding
-from shootout.results.result import key_text
-from shootout.results.tables import percents
+from shootout.results.tables import key_text, percents
 from shootout.studies.cells import grid, read
 from shootout.studies.choosing import outfit_name
 from shootout.studies.compare import COMPARE

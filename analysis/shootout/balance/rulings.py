@@ -12,7 +12,7 @@ from shootout.balance.telling import all_points, finding, listed, match_ups, per
 from shootout.catalogue.stats import Value
 from shootout.errors import InputError, unknown
 from shootout.results.finding import Finding
-from shootout.results.result import key_text
+from shootout.results.tables import key_text
 from shootout.studies.cells import grid, read
 from shootout.studies.compare import COMPARE
 from shootout.systems.switches import Switch

@@ -11,8 +11,9 @@ from shootout.balance.gauge import unit_of
 from shootout.balance.solve_goal import DIGITS, Goal
 from shootout.balance.solve_scan import Point, Scan
 from shootout.results.finding import Finding
+from shootout.results.grid import Grid
 from shootout.results.intervals import METHOD
-from shootout.results.result import Result, key_text
+from shootout.results.tables import key_text
 from shootout.studies.cells import Cell, cells_frame
 
 INTERVAL = "95% at each value; dice noise only"
@@ -38,7 +39,7 @@ def finding(scan: Scan, made: dict[str, Any]) -> Finding:
     trials = [point.reading.trials for *_, point in points]
     made |= {"exact": not any(trials), "trials": max(trials), "interval": INTERVAL}
     cells = cells_frame([_unturned(point, dial.name) for *_, point in points], trials)
-    result = Result(cells, pd.DataFrame(), made)
+    result = Grid(cells, made)
     figures = pd.DataFrame(
         {"curve": curve, "value": value, **p.reading._asdict(), "aim": p.aim, "verdict": p.verdict}
         for curve, value, p in points

@@ -8,8 +8,7 @@ import pandas as pd
 
 from shootout.balance.chances import Chances
 from shootout.results.finding import Finding
-from shootout.results.result import key_text
-from shootout.results.tables import plus_minus
+from shootout.results.tables import key_text, plus_minus
 
 MOST_NAMED = 6
 

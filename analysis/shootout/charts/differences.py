@@ -10,7 +10,7 @@ from matplotlib.lines import Line2D
 
 from shootout.charts.style import GREY, TEXT_PT, colour, new_chart, rows_of, system_key, text, tidy
 from shootout.results.finding import Finding
-from shootout.results.result import Result
+from shootout.results.grid import Grid
 
 MOST_ROWS = 150
 LANE_IN = 0.11
@@ -45,7 +45,7 @@ def match_ups(finding: Finding, frame: pd.DataFrame) -> tuple["pd.Series[int]", 
     cells = frame[["system", *keys]].assign(trials=0)
     if "weapon" not in cells:  # which labels a lone match-up
         cells = cells.assign(weapon=frame[keys[0]])
-    return rows_of(Result(cells, pd.DataFrame(), dict(finding.provenance)), MOST_ROWS)
+    return rows_of(Grid(cells, dict(finding.provenance)), MOST_ROWS)
 
 
 def lanes_height(frame: pd.DataFrame, labels: list[str]) -> float:

@@ -19,8 +19,9 @@ from matplotlib.patches import Patch
 from shootout.errors import InputError, unknown
 from shootout.files import write_whole
 from shootout.results.finding import Finding
-from shootout.results.result import Result, key_text
-from shootout.results.tables import printable
+from shootout.results.grid import Grid
+from shootout.results.result import Result
+from shootout.results.tables import key_text, printable
 
 WIDTH_IN = 7  # 700 px at 100 dpi
 TEXT_PT, SMALL_PT = 9, 7.5
@@ -84,7 +85,7 @@ def row_label(keys: dict[Any, Any], width: int = 26) -> str:
     return text(", ".join(w if len(w) <= width else w[: width - 1] + "…" for w in words))
 
 
-def rows_of(result: Result, most: int, apart: str = "") -> tuple["pd.Series[int]", list[str]]:
+def rows_of(result: Grid, most: int, apart: str = "") -> tuple["pd.Series[int]", list[str]]:
     """Cells that differ only by system, or by `apart`, share a row.
 
     Gives each cell's row, and the labels.

@@ -1,7 +1,7 @@
 from typing import Any
 
 import shootout
-from shootout.cli.options import SYSTEMS, ChartFile, Form, Format, flag, option, present, taking
+from shootout.cli.options import OUTPUT, SYSTEMS, flag, option, present, taking
 
 OWN = {
     "system": option(list[str], "S", "Default: asmrb, leadchrome and dkon."),
@@ -10,7 +10,7 @@ OWN = {
 }
 
 
-@taking(OWN)
-def audit(chart: ChartFile = None, form: Format = Form.table, **options: Any) -> None:
+@taking(OWN, OUTPUT)
+def audit(**options: Any) -> None:
     """The books' worked examples and weapon stats, against their own rules."""
-    present(lambda: shootout.audit(**options), form, None, chart)
+    present(shootout.audit, **options)

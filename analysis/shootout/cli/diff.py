@@ -6,11 +6,9 @@ from shootout.cli.options import (
     DUEL,
     ENTRIES,
     FIGHT,
+    OUTPUT,
     RUN,
     SCENE,
-    ChartFile,
-    Form,
-    Format,
     flag,
     option,
     present,
@@ -30,7 +28,7 @@ DIFF = {
 }
 
 
-@taking(STUDIES | DIFF)
-def diff(chart: ChartFile = None, form: Format = Form.table, **options: Any) -> None:
+@taking(STUDIES | DIFF, OUTPUT)
+def diff(**options: Any) -> None:
     """What one change does, on the same dice: a weapon, an armour, a variant, --set or --rule."""
-    present(lambda: shootout.diff(**options), form, None, chart)
+    present(shootout.diff, **options)

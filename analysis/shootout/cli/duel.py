@@ -5,21 +5,16 @@ from shootout.cli.options import (
     CARE,
     DUEL,
     ENTRIES,
+    OUTPUT,
     POPULATION,
     RUN,
     SCENE,
-    ChartFile,
-    Form,
-    Format,
-    Show,
     present,
     taking,
 )
 
 
-@taking(ENTRIES, DUEL, CARE, SCENE, POPULATION, RUN)
-def duel(
-    show: Show = None, chart: ChartFile = None, form: Format = Form.table, **options: Any
-) -> None:
+@taking(ENTRIES, DUEL, CARE, SCENE, POPULATION, RUN, OUTPUT)
+def duel(**options: Any) -> None:
     """Both sides act, one to twenty a side."""
-    present(lambda: shootout.duel(**options), form, show, chart)
+    present(shootout.duel, **options)

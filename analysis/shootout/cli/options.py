@@ -2,7 +2,6 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
 from enum import StrEnum
 from functools import wraps
 from pathlib import Path
@@ -10,7 +9,6 @@ from typing import Annotated, Any
 
 import typer
 
-import shootout
 from shootout.errors import InputError
 
 Command = Callable[..., None]
@@ -25,10 +23,13 @@ class Form(StrEnum):
 
 Format = Annotated[Form, typer.Option("--format", help="How to print the result.")]
 Show = Annotated[
-    str | None, typer.Option(metavar="MEASURE", help="Print one distribution, such as outcome.")
+    str | None,
+    typer.Option(metavar="NAME", help="Another table: outcome, fighters, cliffs and so on."),
 ]
-ChartFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Write a .png, .svg or .pdf.")]
-Saved = Annotated[Path, typer.Argument(metavar="RESULT", help="A JSON result, or a sweep folder.")]
+Saved = Annotated[
+    Path,
+    typer.Argument(metavar="RESULT", help="A JSON result, or the folder of a sweep or a report."),
+]
 
 
 def option(kind: Any, metavar: str, about: str, *flags: str) -> Any:
@@ -135,36 +136,16 @@ RUN = {
     **SEED,
     "threads": option(int, "N", "Default: all cores. It never changes a count."),
 }
-CHART = {
+OUTPUT = {
+    "show": Show,
+    "form": Annotated[
+        Form | None, typer.Option("--format", help="How to print the result. Default: table.")
+    ],
+    "out": option(Path, "FILE", "Save it too: .json to report or reproduce, or .csv, .md or .txt."),
+    "chart": option(Path, "FILE", "Write a .png, .svg or .pdf."),
     "chart_kind": option(str, "NAME", "Which chart to write, such as heat_map or by_range."),
     "chart_option": option(list[str], "NAME=VALUE", "For that chart, such as measure=kill."),
 }
-
-
-@dataclass(frozen=True)
-class Drawing:
-    """A chart's file, and what to draw in it. It serves wherever a path does."""
-
-    path: Path
-    options: dict[str, Any]
-
-    def __fspath__(self) -> str:
-        return str(self.path)
-
-
-def drawing(study: str, path: Path | None, kind: str | None, pairs: list[str] | None) -> Drawing:
-    from shootout.charts.usual import CHARTS, chart_for
-    from shootout.studies.options import settings
-
-    if path is None:
-        raise InputError("--chart-kind and --chart-option need a file to write. Add --chart FILE.")
-    given = settings(pairs, "--chart-option", "NAME")
-    options = {name: {"true": True, "false": False}.get(v.lower(), v) for name, v in given.items()}
-    if "figure" in options:
-        raise InputError("A figure can be given only from Python. Drop that --chart-option.")
-    if study in CHARTS:
-        chart_for(study, kind, options)  # before the run, not after it
-    return Drawing(path, {"chart": kind, **options})
 
 
 def taking(*groups: dict[str, Any]) -> Callable[[Command], Command]:
@@ -173,19 +154,15 @@ def taking(*groups: dict[str, Any]) -> Callable[[Command], Command]:
     def extend(command: Command) -> Command:
         keyword = inspect.Parameter.KEYWORD_ONLY
         own = [p for p in inspect.signature(command).parameters.values() if p.kind != p.VAR_KEYWORD]
-        draws = any(parameter.name == "chart" for parameter in own)
         shared = [
             inspect.Parameter(name, keyword, default=None, annotation=annotation)
-            for group in (*groups, CHART if draws else {})
+            for group in groups
             for name, annotation in group.items()
         ]
         parameters = [*shared, *(parameter.replace(kind=keyword) for parameter in own)]
 
         @wraps(command)
         def stated(**given: Any) -> None:
-            kind, pairs = given.pop("chart_kind", None), given.pop("chart_option", None)
-            if kind or pairs:
-                given["chart"] = drawing(command.__name__, given["chart"], kind, pairs)
             command(**{name: value for name, value in given.items() if value is not None})
 
         stated.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
@@ -196,15 +173,48 @@ def taking(*groups: dict[str, Any]) -> Callable[[Command], Command]:
 
 
 def present(
-    study: Callable[[], Any], form: Form, show: str | None, chart: Path | Drawing | None
+    study: Callable[..., Any],
+    form: Form = Form.table,
+    show: str | None = None,
+    out: Path | None = None,
+    chart: Path | None = None,
+    chart_kind: str | None = None,
+    chart_option: list[str] | None = None,
+    **options: Any,
 ) -> None:
-    path, options = (chart.path, chart.options) if isinstance(chart, Drawing) else (chart, {})
-    if path:
-        from shootout.charts.style import image_format
+    """Run the study and print it. What is to be written is checked before the run, not after."""
+    from shootout.results.tables import format_of
 
-        image_format(path)  # before the run, not after it
-    result = study()
-    print(result.render(form.value, show) if show else result.render(form.value), end="")
-    if path:
-        shootout.plot(result, path, **options)
-        typer.echo(f"Wrote {path}", err=True)
+    if out:
+        format_of(out)
+        if any(out.resolve() == sheet.resolve() for sheet in options.get("catalogue", ())):
+            raise InputError(f"{out} is your catalogue. Give --out another file.")
+    drawn = chart or chart_kind or chart_option
+    drawing = _drawing(study.__name__, chart, chart_kind, chart_option) if drawn else {}
+    result = study(**options)
+    print(result.render(form.value, show), end="")
+    if out:
+        result.save(out, None if format_of(out) == "json" else show)
+        typer.echo(f"Wrote {out}", err=True)
+    if chart:
+        result.plot(chart, **drawing)
+        typer.echo(f"Wrote {chart}", err=True)
+
+
+def _drawing(
+    study: str, path: Path | None, kind: str | None, pairs: list[str] | None
+) -> dict[str, Any]:
+    from shootout.charts.style import image_format
+    from shootout.charts.usual import chart_for
+    from shootout.studies.options import settings
+
+    if path is None:
+        raise InputError("--chart-kind and --chart-option need a file to write. Add --chart FILE.")
+    image_format(path)
+    given = settings(pairs, "--chart-option", "NAME")
+    options = {name: {"true": True, "false": False}.get(v.lower(), v) for name, v in given.items()}
+    if "figure" in options:
+        raise InputError("A figure can be given only from Python. Drop that --chart-option.")
+    if kind or pairs:
+        chart_for(study, kind, options)
+    return {"chart": kind, **options}

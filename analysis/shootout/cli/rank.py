@@ -3,17 +3,7 @@ from typing import Annotated, Any
 import typer
 
 import shootout
-from shootout.cli.options import (
-    ENTRIES,
-    RUN,
-    SCENE,
-    ChartFile,
-    Form,
-    Format,
-    option,
-    present,
-    taking,
-)
+from shootout.cli.options import ENTRIES, OUTPUT, RUN, SCENE, option, present, taking
 
 PER_HIT = {
     "measure": option(str, "EVENT", "hit, harm, stun, down (the default), kill, fatal or disable."),
@@ -33,7 +23,7 @@ OWN = {
 }
 
 
-@taking(OWN, ENTRIES, SCENE | PER_HIT, RUN)
-def rank(chart: ChartFile = None, form: Format = Form.table, **options: Any) -> None:
+@taking(OWN, ENTRIES, SCENE | PER_HIT, RUN, OUTPUT)
+def rank(**options: Any) -> None:
     """Dominant and dominated weapons or armours, with cliffs and crossovers."""
-    present(lambda: shootout.rank(**options), form, None, chart)
+    present(shootout.rank, **options)

@@ -1,19 +1,7 @@
 from typing import Any
 
 import shootout
-from shootout.cli.options import (
-    CARE,
-    DUEL,
-    ENTRIES,
-    RUN,
-    SCENE,
-    ChartFile,
-    Form,
-    Format,
-    option,
-    present,
-    taking,
-)
+from shootout.cli.options import CARE, DUEL, ENTRIES, OUTPUT, RUN, SCENE, option, present, taking
 from shootout.cli.rank import PER_HIT
 
 OWN = {
@@ -23,7 +11,7 @@ OWN = {
 }
 
 
-@taking(OWN, ENTRIES, SCENE | PER_HIT, DUEL, CARE, RUN)
-def sensitivity(chart: ChartFile = None, form: Format = Form.table, **options: Any) -> None:
+@taking(OWN, ENTRIES, SCENE | PER_HIT, DUEL, CARE, RUN, OUTPUT)
+def sensitivity(**options: Any) -> None:
     """What a point of each stat is worth, or which rulings move a conclusion."""
-    present(lambda: shootout.sensitivity(**options), form, None, chart)
+    present(shootout.sensitivity, **options)

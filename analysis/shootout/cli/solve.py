@@ -4,7 +4,7 @@ import typer
 
 import shootout
 from shootout.cli.diff import STUDIES
-from shootout.cli.options import ChartFile, Form, Format, flag, option, present, taking
+from shootout.cli.options import OUTPUT, flag, option, present, taking
 
 Vary = Annotated[
     str, typer.Option(metavar="STAT", help="Such as armour.leadchrome.av, weapon.mass_g, range_m.")
@@ -17,9 +17,7 @@ SOLVE = {
 }
 
 
-@taking(STUDIES | SOLVE)
-def solve(
-    vary: Vary, goal: Goal, chart: ChartFile = None, form: Format = Form.table, **options: Any
-) -> None:
+@taking(STUDIES | SOLVE, OUTPUT)
+def solve(vary: Vary, goal: Goal, **options: Any) -> None:
     """Find the values of a stat that meet a goal."""
-    present(lambda: shootout.solve(vary, goal, **options), form, None, chart)
+    present(shootout.solve, vary=vary, goal=goal, **options)

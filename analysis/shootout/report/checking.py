@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from shootout.results.finding import Finding
-from shootout.results.result import Result, key_text
+from shootout.results.result import Result
+from shootout.results.tables import key_text
 
 TOLERANCE = 1e-12  # exact chances are sums of floats, whose order may differ between machines
 BIN = ["cell", "measure", "value"]

@@ -14,8 +14,8 @@ from shootout.files import write_text
 from shootout.report.pages import Block, Picture, Sections, as_html, as_markdown
 from shootout.report.saved import Source, opened
 from shootout.results.finding import Finding
-from shootout.results.result import Result, key_text
-from shootout.results.tables import Table
+from shootout.results.result import Result
+from shootout.results.tables import Table, key_text
 
 MOST_ROWS = 600
 DATA = "result.json"
@@ -90,18 +90,10 @@ def _charts(saved: Result | Finding, folder: Path) -> Iterator[Block]:
 
 
 def _tables(saved: Result | Finding) -> Iterator[Table]:
-    if isinstance(saved, Finding):
-        yield _table(saved.title, saved.shown)
-        for name, frame in saved.details.items():
-            shown = frame.head(MOST_ROWS + 1).astype(object).map(_cell)
-            yield _table(f"In detail: {name.replace('_', ' ')}.", shown)
-    else:
-        for table in map(saved.table, [None, *saved.views()]):
+    further = saved.details if isinstance(saved, Finding) else saved.views()
+    for table in map(saved.table, [None, *further]):
+        if len(table.shown):
             yield _table(table.title, table.shown)
-
-
-def _cell(value: Any) -> str:
-    return ", ".join(map(_cell, value)) if isinstance(value, list | tuple) else key_text(value)
 
 
 def _table(title: str, shown: pd.DataFrame) -> Table:
@@ -127,7 +119,7 @@ def _stats(saved: Result | Finding) -> Table:
         (
             system,
             entry,
-            ", ".join(f"{name} {_cell(v)} ({source})" for name, (v, source) in sheet.items()),
+            ", ".join(f"{name} {key_text(v)} ({source})" for name, (v, source) in sheet.items()),
         )
         for system in _systems(saved)
         for entries in saved.provenance["systems"][system]["stats"].values()

@@ -7,8 +7,9 @@ from typing import Any
 import pandas as pd
 
 import shootout
+from shootout.errors import InputError, unknown
 from shootout.files import write_text
-from shootout.results.tables import Table, as_json
+from shootout.results.tables import Table, as_json, format_of, key_text
 
 
 @dataclass(frozen=True, repr=False)
@@ -28,7 +29,21 @@ class Finding(Table):
     def house_rules(self) -> list[str]:
         return list(self.provenance["house_rules"])
 
-    def render(self, form: str = "table") -> str:
+    def table(self, show: str | None = None) -> Table:
+        """The answer, or the one of its `details` that `show` names."""
+        if show is None:
+            return self
+        if not self.details:
+            raise InputError(f"This {self.study} has no further table to show, such as {show!r}.")
+        if show not in self.details:
+            raise unknown(f"table of {self.study}", show, self.details)
+        frame = self.details[show]
+        title = f"In detail: {show}. Chances are out of 1."
+        return Table(title, frame, _readable(frame), [self.method()], self.provenance)
+
+    def render(self, form: str = "table", show: str | None = None) -> str:
+        if show is not None:
+            return self.table(show).render(form)
         if form != "json":
             return super().render(form)
         told = {"title": self.title, "notes": list(self.notes), "shown": self.shown}
@@ -42,8 +57,25 @@ class Finding(Table):
         details = {name.removeprefix("details."): pd.DataFrame(saved[name]) for name in names}
         return cls(saved["title"], frame, shown, saved["notes"], saved["provenance"], details)
 
-    def save(self, path: str | Path) -> None:
-        write_text(path, self.render("json"))
+    def save(self, path: str | Path, show: str | None = None) -> None:
+        """As .json, which loads again, or as a table: .csv, .md or .txt."""
+        write_text(path, self.render(format_of(path), show))
 
-    def plot(self, **options: Any) -> Any:
-        return shootout.plot(self, **options)
+    def plot(self, path: str | Path | None = None, **options: Any) -> Any:
+        return shootout.plot(self, path, **options)
+
+
+def _readable(frame: pd.DataFrame) -> pd.DataFrame:
+    """With each interval beside its figure, and without the columns that are empty."""
+    shown = frame.dropna(axis=1, how="all") if len(frame) else frame
+    shown = shown.astype(object).map(_cell)
+    for name in [name for name in shown if f"{name}_lo" in shown]:
+        low, high = shown.pop(f"{name}_lo"), shown.pop(f"{name}_hi")
+        shown[name] = shown[name].where(low == high, shown[name] + " (" + low + " to " + high + ")")
+    return shown.rename(columns=lambda name: name.replace("_", " "))
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return ", ".join(map(_cell, value))
+    return f"{value:.3g}" if isinstance(value, float) and abs(value) < 1 else key_text(value)

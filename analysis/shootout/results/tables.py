@@ -6,15 +6,21 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from math import ceil, floor, isnan, log10
+from pathlib import Path
+from shutil import get_terminal_size
 from textwrap import fill
 from typing import Any
 
+import numpy as np
 import pandas as pd
-from rich.cells import cell_len
 
-from shootout.errors import unknown
+from shootout.errors import InputError, unknown
+from shootout.files import write_text
+from shootout.results.terminal import laid_out
 
 FORMATS = "table", "csv", "json", "markdown"
+SUFFIXES = {".json": "json", ".csv": "csv", ".md": "markdown", ".txt": "table"}
+PROSE = 100  # columns
 MOST_HTML_ROWS = 120
 
 
@@ -37,6 +43,10 @@ class Table:
             return as_json(provenance=self.provenance, rows=self.frame)
         return self._markdown() if form == "markdown" else self._plain()
 
+    def save(self, path: str | Path) -> None:
+        """As .json, .csv, .md or .txt."""
+        write_text(path, self.render(format_of(path)))
+
     def __repr__(self) -> str:
         return self._plain()
 
@@ -45,17 +55,12 @@ class Table:
         return [[printable(cell) for cell in row] for row in rows]
 
     def _plain(self) -> str:
-        rows = self._rows()
-        widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-        rows.insert(1, ["-" * width for width in widths])
-        lines = [
-            "  ".join(
-                c + " " * (w - cell_len(c)) for c, w in zip(row, widths, strict=True)
-            ).rstrip()
-            for row in rows
-        ]
-        notes = [fill(printable(note), 100, subsequent_indent="  ") for note in self.notes]
-        return "\n".join([fill(printable(self.title), 100), "", *lines, "", *notes]).rstrip() + "\n"
+        # A file or a pipe gets each row on one line, for the sake of grep.
+        width = get_terminal_size((0, 0)).columns
+        prose = min(width or PROSE, PROSE)
+        notes = [fill(printable(note), prose, subsequent_indent="  ") for note in self.notes]
+        lines = [fill(printable(self.title), prose), "", *laid_out(self._rows(), width), "", *notes]
+        return "\n".join(lines).rstrip() + "\n"
 
     def _markdown(self) -> str:
         head, *rows = ([markdown_text(cell) for cell in row] for row in self._rows())
@@ -74,6 +79,20 @@ class Table:
 
     def _repr_html_(self) -> str:
         return self.html(MOST_HTML_ROWS)
+
+
+def format_of(path: str | Path) -> str:
+    if (suffix := Path(path).suffix.lower()) not in SUFFIXES:
+        raise InputError(f"Cannot save as {path}. End its name in one of {', '.join(SUFFIXES)}.")
+    return SUFFIXES[suffix]
+
+
+def key_text(value: Any) -> str:
+    if isinstance(value, bool | np.bool_):
+        return "yes" if value else "no"
+    if pd.isna(value):
+        return "-"
+    return f"{value:.6g}" if isinstance(value, float) else str(value)
 
 
 def printable(value: object) -> str:

@@ -14,8 +14,7 @@ from shootout.engine.narrating import Narrator
 from shootout.engine.plain import SeededDice, TypedDice
 from shootout.engine.translating import Translator
 from shootout.errors import InputError, NotCovered
-from shootout.results.result import key_text
-from shootout.results.tables import printable
+from shootout.results.tables import key_text, printable
 from shootout.studies.cells import read
 from shootout.studies.known import kind_named
 from shootout.studies.populations import DRAWS, STRIDE, Draw, drawing

@@ -10,8 +10,7 @@ from shootout.catalogue.saving import save
 from shootout.catalogue.sheets.stated import Stated
 from shootout.engine.translating import Translator
 from shootout.errors import InputError
-from shootout.results.result import key_text
-from shootout.results.tables import Table
+from shootout.results.tables import Table, key_text
 from shootout.studies.options import Options
 from shootout.studies.provenance import switches_of
 from shootout.studies.question import Question, ask

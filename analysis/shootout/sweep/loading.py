@@ -16,7 +16,7 @@ from shootout.catalogue.names import folded
 from shootout.errors import InputError, unknown
 from shootout.files import write_text
 from shootout.results.result import Result
-from shootout.results.tables import FORMATS
+from shootout.results.tables import FORMATS, SUFFIXES
 from shootout.studies.known import KINDS
 from shootout.studies.options import several
 from shootout.sweep.file import Goal
@@ -28,7 +28,6 @@ FILTERS = {
     "int64": Spec("", int, -1e15, 1e15),
     "double": Spec("", float, -1e15, 1e15),
 }
-SUFFIXES = {".csv": "csv", ".json": "json", ".md": "markdown", ".txt": "table"}
 
 
 def load(

@@ -1,0 +1,104 @@
+"""The cells that were asked about, and the small print that goes with any figure of theirs."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+from shootout.results.intervals import METHOD, Floats
+from shootout.results.tables import key_text
+
+
+class Grid:
+    """`cells` has a row for each cell: its keys, then `trials`, then what it leans on."""
+
+    in_title: ClassVar[tuple[str, ...]] = ()  # keys that the study's titles already state
+
+    def __init__(self, cells: pd.DataFrame, provenance: dict[str, Any]) -> None:
+        self.cells, self.provenance = cells, provenance
+
+    @property
+    def keys(self) -> list[str]:
+        """The columns that say which cell a row is."""
+        return list(self.cells.columns[: list(self.cells).index("trials")])
+
+    @property
+    def varied(self) -> list[str]:
+        """The keys, other than the system, that differ between cells."""
+        return [key for key in self.keys if key != "system" and self.cells[key].nunique(False) > 1]
+
+    @property
+    def exact(self) -> bool:
+        return bool(self.provenance["exact"])
+
+    @cached_property
+    def worth(self) -> Floats:
+        """By cell, what a trial counts for in intervals: under 1 where trials share characters."""
+        trials = self.cells["trials"].astype(float)
+        effective = self.cells.get("effective_trials", trials).astype(float)
+        return np.asarray((effective / trials).fillna(1), np.float64)
+
+    @property
+    def noise(self) -> str:
+        """What the intervals allow for."""
+        return "dice noise" if (self.worth == 1).all() else "dice and character noise"
+
+    def setting(self) -> str:
+        """The keys that all cells share, in words."""
+        fixed = [key for key in self.keys if key not in ("system", *self.varied, *self.in_title)]
+        words = "; ".join(
+            f"{key} {key_text(self.cells[key].iloc[0])}"
+            for key in fixed
+            if self.cells[key].notna().any()
+        )
+        return words[:1].upper() + words[1:] + "." * bool(words)
+
+    def method(self) -> str:
+        made = f"Shootout {self.provenance['shootout']}"
+        if self.exact:
+            return f"Exact, with no dice noise. {made}."
+        counts = self.cells.loc[self.cells["not_covered"].isna(), "trials"]
+        trials = " to ".join(
+            f"{each:,}" for each in sorted({*counts.nsmallest(1), *counts.nlargest(1)})
+        )
+        draws = self.cells["characters"].max() if "characters" in self.cells else 0
+        drawn = f", shared among {draws:,.0f} draws of characters" if draws > 0 else ""
+        return (
+            f"{trials or 0} trials a cell{drawn}, seed {self.provenance['seed']}. {made}. "
+            f"Intervals: {self.provenance.get('interval', METHOD)}."
+        )
+
+    def house_rules(self) -> list[str]:
+        """Our own rules and stats that these cells lean on, and any switches that were changed."""
+        found = []
+        for system, leans in self.cells.groupby("system", sort=False, observed=True)["house_rules"]:
+            rules = _distinct(rule for cell in leans.dropna().unique() for rule in cell.split("; "))
+            about = self.provenance["systems"][system]
+            variant = about.get("variant") or {}
+            changed = about["changed"] | variant.get("dice", {})
+            rules += [f"{name} = {key_text(value)}" for name, value in changed.items()]
+            rules += [f"its own {name} table" for name in variant.get("tables", ())]
+            if rules:
+                found.append(f"{system}: {', '.join(rules)}")
+        return found
+
+    def clocks(self) -> str:
+        clocks = self.cells.reindex(columns=["system", "clock"]).dropna().drop_duplicates()
+        each = "".join(f" {system}: {clock}." for system, clock in clocks.to_numpy())
+        return f"Seconds are on each system's own clock.{each}"
+
+    def notes(self) -> list[str]:
+        notes = [self.method()]
+        if not self.exact and len(self.cells) > 1:
+            notes.append("Cells share dice, so their errors are not independent.")
+        if "clock" in self.cells:
+            notes.append(self.clocks())
+        if house_rules := self.house_rules():
+            notes.append(f"Leans on house rules. {'. '.join(house_rules)}.")
+        return [*notes, *self.provenance["notes"]]
+
+
+def _distinct(words: Iterable[str]) -> list[str]:
+    return [word for word in dict.fromkeys(words) if word]
