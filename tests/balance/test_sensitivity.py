@@ -138,7 +138,7 @@ def test_it_is_saved_drawn_and_reproduced(options, tmp_path):
         ({"vary": "dice"}, "stats"),
         ({"only": "nerv"}, "Did you mean 'nerve'"),
         ({"span": 0}, "span"),
-        ({"exact": True}, "Drop --exact"),
+        ({"exact": True}, "Drop exact=True"),
         ({"measure": "kill"}, "Drop measure"),
         ({"shooter": ["average", "thug"]}, "Give one shooter"),
         ({"vary": "rules", "only": "mod"}, "Did you mean 'mode'"),

@@ -173,12 +173,12 @@ def test_added_stats_are_never_read_and_never_stale():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"out": "guns.csv"}, "exists already.*--overwrite"),
+        ({"out": "guns.csv"}, "exists already.*overwrite=True"),
         ({"out": "new.pdf"}, "Name it .csv, .tsv, .xlsx or .ods"),
         ({"out": "new.csv", "set": "Uzi.price=1"}, "'Uzi' is not in your sheet"),
         ({"out": "new.csv", "catalogue": None}, "none is given"),
         ({"out": "new.csv", "catalogue": ["guns.csv", EXAMPLE]}, "one at a time"),
-        ({"add_stats": True}, "Add --out FILE"),
+        ({"add_stats": True}, "Add out=.FILE."),
     ],
 )
 def test_nothing_is_written_that_would_lose_something(options, message):

@@ -130,7 +130,7 @@ def test_units_must_be_stated_and_the_message_says_how(sheet):
         strict=True,
     ):
         assert f"line 1, column '{column}': It states no unit" in line
-        assert f"--unit {mend}" in line
+        assert f'unit="{mend}"' in line
     read = sheet(content, unit={"calibre": "mm", "mass": "grains", "V0": "ft/s"})
     assert figures(read) == [("Dragoon", "handgun", 11.43, 12.96, 304.8)]
 
@@ -205,7 +205,7 @@ def test_a_mark_that_may_be_either_is_refused_until_stated(sheet):
         ("name,leadchrome.penn\nA,3", "Did you mean 'leadchrome.pen'"),
         ("name,leadchrome.pen\nA,2d6", "Cannot read 'd6' in '2d6'"),
         (HEAD, "has no entries"),
-        ("Waffe,Art\nA,B", "or use --column"),
+        ("Waffe,Art\nA,B", "or use column="),
         (" \n", "is empty"),
     ],
 )

@@ -55,7 +55,7 @@ def test_the_log_names_rules_and_shows_their_working():
     [
         ({"system": "asmrb", "dice": "1 1"}, r"ran out at attack \(3d6\). Add 1 more"),
         ({"system": "asmrb", "dice": "1 1 7"}, "no such die shows 7"),
-        ({"dice": "1 1 1"}, "name one with --system"),
+        ({"dice": "1 1 1"}, "name one with system="),
         ({"weapon": ["9mm", "sword"]}, "one cell"),
         ({"trial": -1}, "trial"),
     ],

@@ -115,7 +115,7 @@ def test_a_fight_opens_with_the_very_attack_that_compare_rolls():
 
 @pytest.mark.parametrize("study", [so.fight, so.duel, so.aftermath])
 def test_exact_points_to_simulation(study):
-    with pytest.raises(so.InputError, match="Drop --exact to simulate"):
+    with pytest.raises(so.InputError, match="Drop exact=True to simulate"):
         study(exact=True)
 
 

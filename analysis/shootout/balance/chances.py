@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from shootout.engine import run
-from shootout.engine.job import Job
 from shootout.errors import InputError, unknown
 from shootout.results.comparison import EVENTS
 from shootout.results.intervals import LEVEL, Floats, interval
@@ -17,6 +16,7 @@ from shootout.studies.kinds import Kind
 from shootout.studies.progress import progress
 from shootout.studies.provenance import provenance
 from shootout.studies.question import Question
+from shootout.studies.solving import solved, too_many_paths
 
 TRIALS = 100_000
 DIGITS = 12  # exact chances that agree this far are equal: their paths were summed in other orders
@@ -57,14 +57,16 @@ class Chances:
         if not jobs:
             reason = cells[0].columns["not_covered"]
             raise InputError(f"No system covers this: {reason}. Choose other entries or systems.")
-        solved = {} if exact is False else _solved(jobs, question, insist=bool(exact))
-        rest = [job for job in jobs if job not in solved]
+        known = {} if exact is False else solved(jobs, question)
+        rest = [job for job in jobs if job not in known]
+        if rest and exact:
+            raise too_many_paths(rest[0])
         with progress(len(rest) * question.trials, "trials", question.progress) as advance:
             rolled = run.simulate(
                 rest, question.trials, question.seed, question.threads, 0, advance
             )
-        counts = solved | dict(zip(rest, rolled, strict=True))
-        by_job = [0 if job in solved else question.trials for job in jobs]
+        counts = known | dict(zip(rest, rolled, strict=True))
+        by_job = [0 if job in known else question.trials for job in jobs]
         self.trials = np.array([*by_job, 0])[self.job]
         self.result = Result.of(
             cells_frame(cells, self.trials),
@@ -129,21 +131,3 @@ def positions(cells: pd.DataFrame, keys: Sequence[str], along: str) -> pd.DataFr
     table = np.zeros((len(names), column.max() + 1), int)
     table[row, column] = cells.index
     return pd.DataFrame(table, index=names)
-
-
-def _solved(jobs: Sequence[Job], question: Question, insist: bool) -> dict[Job, run.Counts]:
-    def single(job: Job) -> bool:
-        return job.terms[0].pattern * job.terms[0].rounds * job.terms[0].volleys == 1
-
-    # Several projectiles nearly always have too many paths, and finding that out is slow.
-    wanted = [job for job in jobs if insist or single(job)]
-    while True:
-        try:
-            return dict(zip(wanted, run.solve(wanted, question.threads), strict=True))
-        except run.Unsolvable as error:
-            if insist:
-                raise InputError(
-                    f"An attack in {error.job.system.name} has too many paths to solve exactly, as "
-                    "bursts and shot do. Drop --exact: all that can be solved still will be."
-                ) from None
-            wanted.remove(error.job)

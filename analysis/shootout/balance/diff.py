@@ -1,6 +1,5 @@
 """What one change does: before and after, on the same dice."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
@@ -9,14 +8,11 @@ from shootout.balance.diff_sides import Sides, split
 from shootout.balance.gauge import Gauge, gauged_kind, mean_of, stated, unit_of
 from shootout.balance.paired import Difference, Pair, play_off
 from shootout.catalogue import Spec, checked
-from shootout.engine import run
-from shootout.errors import InputError
 from shootout.results.finding import Finding
 from shootout.results.grid import Grid
 from shootout.results.tables import key_text, plus_minus
 from shootout.studies.cells import Cell, cells_frame
-from shootout.studies.progress import progress
-from shootout.studies.question import Question
+from shootout.studies.solving import UNSOLVED, refuse_exact, solved
 
 PRECISION = Spec("Half the width of the interval to stop at", float, 1e-9, 1000)
 INTERVAL = "95% for each row, valid whenever the run stops; dice noise only"
@@ -46,41 +42,40 @@ def diff(
         precision = float(checked(PRECISION, precision, "precision"))
     sides = split(kind, gauge, change, stated(options))
     question = sides.question
-    pairs = [
-        (a.job, b.job) if a.job and b.job else None
-        for a, b in zip(sides.before, sides.after, strict=True)
-    ]
-    distinct = [pair for pair in dict.fromkeys(pairs) if pair]
+    refuse_exact(study, question)
     if question.exact:
-        found = _solved(distinct, gauge, question)
+        sides, found = _solved(sides, gauge)
     else:
-        found = [tally.difference() for tally in play_off(distinct, gauge, question, precision)]
-    by_pair = dict(zip(distinct, found, strict=True))
+        pairs = [pair for pair in dict.fromkeys(_pairs(sides)) if pair]
+        tallies = play_off(pairs, gauge, question, precision)
+        found = {pair: tally.difference() for pair, tally in zip(pairs, tallies, strict=True)}
     own = {"study": study, "measure": gauge.name, "change": sides.change, "precision": precision}
     sides.provenance["question"] |= own | {"exact": question.exact, "trials": question.trials}
-    return _finding(sides, gauge, [by_pair[pair] if pair else Difference() for pair in pairs])
+    return _finding(sides, gauge, [found[pair] if pair else Difference() for pair in _pairs(sides)])
 
 
-def _solved(pairs: Sequence[Pair], gauge: Gauge, question: Question) -> list[Difference]:
-    if gauge.study != "compare":
-        raise InputError(f"--exact solves single attacks only. Drop it for a {gauge.study}.")
-    jobs = list(dict.fromkeys(job for pair in pairs for job in pair))
-    scales = [gauge.scale(job) for job in jobs]
-    try:
-        with progress(len(jobs), "cells", question.progress) as advance:
-            counts = run.solve(jobs, question.threads, advance)
-    except run.Unsolvable as error:
-        raise InputError(
-            f"An attack in {error.job.system.name} has too many paths to solve exactly, as with "
-            "bursts and shot. Drop --exact to simulate it."
-        ) from None
-    means = {j: mean_of(s.tally(c)) for j, s, c in zip(jobs, scales, counts, strict=True)}
+def _pairs(sides: Sides) -> list[Pair | None]:
+    both = zip(sides.before, sides.after, strict=True)
+    return [(a.job, b.job) if a.job and b.job else None for a, b in both]
+
+
+def _solved(sides: Sides, gauge: Gauge) -> tuple[Sides, dict[Pair, Difference]]:
+    """The sides with what cannot be solved marked so, and the differences of the rest."""
+    jobs = dict.fromkeys(job for pair in _pairs(sides) if pair for job in pair)
+    scales = {job: gauge.scale(job) for job in jobs}
+    exact = solved(list(jobs), sides.question)
+    means = {job: mean_of(scales[job].tally(chances)) for job, chances in exact.items()}
+    before, after = (
+        [c.uncovered(UNSOLVED) if c.job in jobs and c.job not in exact else c for c in side]
+        for side in (sides.before, sides.after)
+    )
+    sides = sides._replace(before=before, after=after)
 
     def difference(before: float, after: float) -> Difference:
         change = after - before if abs(after - before) > ROUNDING else 0.0
         return Difference(before, after, change, change, change)
 
-    return [difference(means[before], means[after]) for before, after in pairs]
+    return sides, {(a, b): difference(means[a], means[b]) for a, b in filter(None, _pairs(sides))}
 
 
 def _finding(sides: Sides, gauge: Gauge, rows: list[Difference]) -> Finding:
@@ -140,7 +135,7 @@ def _signed(row: Difference, times: int) -> str:
 def _cautions(gauge: Gauge, frame: pd.DataFrame) -> list[str]:
     cautions = []
     if (frame["verdict"] == "undecided").any():
-        cautions.append("Undecided: the interval still held 0. More --trials may settle it.")
+        cautions.append("Undecided: the interval still held 0. More trials may settle it.")
     if gauge.study == "fight" and not gauge.is_chance:
-        cautions.append("A fight that never ends counts as --max-attacks long.")
+        cautions.append("A fight that never ends counts as max_attacks long.")
     return cautions

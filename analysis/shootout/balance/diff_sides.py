@@ -7,6 +7,7 @@ from shootout.balance.gauge import MIRRORS, Gauge, footing
 from shootout.catalogue import Entry
 from shootout.catalogue.scenario import SCENE_SPECS
 from shootout.errors import InputError, unknown
+from shootout.spelling import spelt
 from shootout.studies.cells import Cell, grid, read
 from shootout.studies.kinds import Kind
 from shootout.studies.options import settings, several
@@ -58,7 +59,7 @@ def split(kind: Kind, gauge: Gauge, change: str | None, options: dict[str, Any])
     if change == "set" and made["entries"] == provenance("diff", question, [], axes)["entries"]:
         raise InputError(
             f"set {words} changes nothing in this question. "
-            "Name its entry with --weapon, --armour, --target or --shooter."
+            f"Name its entry with {' or '.join(map(spelt, ROLES))}."
         )
     made["question"] |= again
     return Sides(change, words, whole[0], before, after, made)
@@ -78,7 +79,7 @@ def _changed(kind: Kind, change: str | None, options: Mapping[str, Any]) -> str:
             return found[0]
         raise InputError(
             "There is no change to measure. Give two weapons or two armours, before and after, "
-            "a system and its variant, or a change with --set or --rule."
+            f"a system and its variant, or a change with {spelt('set')} or {spelt('rule')}."
         )
     if (change := str(change).replace("armor", "armour").replace("-", "_")) not in [*FORMS, *axes]:
         raise unknown("change", change, [*FORMS, *axes])

@@ -112,7 +112,7 @@ class Gauge(NamedTuple):
             raise unknown(f"{self.study} measure", self.measure, [*EVENTS[self.study], *known])
         why = f"no measure named {self.measure}"
         return [
-            uncovered(c, why) if c.job and self.measure not in names[id(c)] else c for c in cells
+            c.uncovered(why) if c.job and self.measure not in names[id(c)] else c for c in cells
         ]
 
     def _number(self, labels: tuple[str, ...]) -> int:
@@ -122,10 +122,6 @@ class Gauge(NamedTuple):
         if re.fullmatch(r"\d{1,9}", bound):
             return int(bound)
         raise unknown(f"value of {self.measure}", bound, labels or ["a whole number"])
-
-
-def uncovered(cell: Cell, why: str) -> Cell:
-    return Cell(cell.keys, None, {"house_rules": None, "not_covered": why})
 
 
 def gauged_kind(study: object) -> Kind:

@@ -10,9 +10,11 @@ from shootout.balance.solve_goal import Goal
 from shootout.balance.solve_scan import Scan
 from shootout.errors import InputError
 from shootout.results.finding import Finding
+from shootout.spelling import spelt
 from shootout.studies.cells import read
 from shootout.studies.provenance import provenance
 from shootout.studies.rulesets import systems_for
+from shootout.studies.solving import refuse_exact
 from shootout.systems import registry
 from shootout.systems.system import System
 
@@ -46,8 +48,11 @@ def solve(
     if dial.is_ballistic:
         defaults["stats"] = "formula"  # a published stat would ignore the change
     question, axes = read(kind, {**defaults, **options, "system": systems})
+    refuse_exact(study, question)
     if dial.role is None and dial.key in options:
-        raise InputError(f"{dial.key} is both given and varied. Give its limits with --between.")
+        raise InputError(
+            f"{dial.key} is both given and varied. Give its limits with {spelt('between')}."
+        )
     if axes.get(mirror := MIRRORS.get(str(dial.role), "")) == [None]:
         axes[mirror] = getattr(question, f"{dial.role}s")[:1]  # or both sides would change
 
@@ -66,7 +71,9 @@ def _systems(dial: Dial, goal: Goal, options: dict[str, Any]) -> list[System]:
     asked = systems_for(options.get("system", dial.system), None)
     systems = {system.name: system for system in asked}
     if dial.system and dial.system not in systems:
-        raise InputError(f"{dial.name} is a stat of {dial.system}. Add it with --system.")
+        raise InputError(
+            f"{dial.name} is a stat of {dial.system}. Add it with {spelt('system', dial.system)}."
+        )
     if goal.rival and goal.rival not in systems:
         systems[goal.rival] = registry.find(goal.rival)
     if goal.rival and (goal.rival == dial.system or len(systems) == 1):

@@ -13,6 +13,7 @@ from shootout.catalogue.revising import own_fields, revised
 from shootout.catalogue.scenario import SCENE_SPECS
 from shootout.catalogue.stats import EntryType, StatSpecs
 from shootout.errors import InputError, unknown
+from shootout.spelling import spelt
 from shootout.studies.options import several
 from shootout.studies.question import Question
 
@@ -89,7 +90,9 @@ class Dial(NamedTuple):
             if self.is_ballistic and not now:
                 raise InputError(f"No weapon here has a {self.key}. Name one with ballistics.")
             if not now or not min(now):
-                raise InputError(f"{self.name} has no value to scan around. Give --between.")
+                raise InputError(
+                    f"{self.name} has no value to scan around. Give {spelt('between')}."
+                )
             low, high = min(now) / 4, max(now) * 4
         else:
             usual = -USUAL_TOP, max(USUAL_TOP, 2 * max(now, default=0))

@@ -127,10 +127,10 @@ def _shown(row: dict[str, Any], goal: Goal) -> list[str]:
 def _cautions(scan: Scan, tried: pd.DataFrame) -> Iterator[str]:
     values, name = list(scan.points), scan.dial.name
     if scan.dial.spec.type is not int or len(values) <= values[-1] - values[0]:
-        yield "A stretch that lies between two values tried can be missed. --between looks closer."
+        yield "A stretch between two values tried can be missed. A shorter scan is finer."
     if (tried["verdict"] == "undecided").any():
-        yield "Undecided: the interval straddles the goal. More --trials may settle it."
+        yield "Undecided: the interval straddles the goal. More trials may settle it."
     if scan.kind.name == "fight" and not scan.goal.gauge.is_chance:
-        yield "A fight that never ends counts as --max-attacks long."
+        yield "A fight that never ends counts as max_attacks long."
     if tried.groupby("curve")["figure"].nunique().max() == 1:
         yield f"{name} changed nothing here. It may not bear on this measure, or be overridden."

@@ -1,14 +1,13 @@
 """Reads the goal's figure all along the dial. Curves step and turn, so nothing is assumed."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from shootout.balance.betting import anytime_interval
-from shootout.balance.gauge import Gauge, mean_of, uncovered
+from shootout.balance.gauge import Gauge, mean_of
 from shootout.balance.solve_dial import Dial
 from shootout.balance.solve_goal import Goal
 from shootout.engine import run
@@ -19,9 +18,7 @@ from shootout.studies.cells import Cell, grid
 from shootout.studies.kinds import Kind
 from shootout.studies.progress import progress
 from shootout.studies.question import Question
-
-if TYPE_CHECKING:
-    from shootout.engine.kernels.worker import Worker
+from shootout.studies.solving import solved, too_many_paths
 
 MOST_CURVES = 1000
 
@@ -80,7 +77,7 @@ class Scan:
                 f"{len(cells):,} match-ups is past solve's limit of {MOST_CURVES:,}. Ask for fewer."
             )
         bare = {weapon.name for weapon in question.weapons if self.dial.lacks(weapon)}
-        return [uncovered(c, "no ballistics") if c.keys["weapon"] in bare else c for c in cells]
+        return [c.uncovered("no ballistics") if c.keys["weapon"] in bare else c for c in cells]
 
     def _judged(self, cells: list[Cell]) -> Iterator[Point]:
         systems, goal = [system.name for system in self.question.systems], self.goal
@@ -99,27 +96,14 @@ class Scan:
             )
 
     def _read(self, jobs: list[Job]) -> None:
-        from shootout.engine.kernels.tracer import TooManyPaths
-
         question, gauge = self.question, self.goal.gauge
-
-        def solve(worker: "Worker", job: Job) -> Iterator[int]:
-            with suppress(TooManyPaths):
-                figure = mean_of(gauge.scale(job).tally(run.Counts.of(worker.solve(job))))
-                self.readings[job] = Reading(figure, figure, figure)
-            yield 1
-
         if self.kind.name == "compare" and self.exact is not False:
-            # Several projectiles nearly always have too many paths, and finding that out is slow.
-            hopeful = [job for job in jobs if self.exact or _projectiles(job) == 1]
-            with progress(len(hopeful), "cells", question.progress) as advance:
-                run.share_out(iter(hopeful), solve, question.threads or run.cores(), advance)
+            for job, chances in solved(jobs, question).items():
+                figure = mean_of(gauge.scale(job).tally(chances))
+                self.readings[job] = Reading(figure, figure, figure)
         jobs = [job for job in jobs if job not in self.readings]
         if jobs and self.exact:
-            raise InputError(
-                "--exact solves only single attacks with few enough paths: no fights, duels, "
-                "bursts or shot. Drop it, and those are simulated."
-            )
+            raise too_many_paths(jobs[0])
         trials = question.trials
         with progress(len(jobs) * trials, "trials", question.progress) as advance:
             counts = run.simulate(jobs, trials, question.seed, question.threads, 0, advance)
@@ -131,11 +115,6 @@ def _apart(left: Point, right: Point) -> bool:
     """A narrow match can lie between two points that miss it on opposite sides."""
     crosses = (left.reading.figure - left.aim) * (right.reading.figure - right.aim) < 0
     return left.verdict != right.verdict or (crosses and left.verdict == "fails")
-
-
-def _projectiles(job: Job) -> int:
-    terms = job.terms[0]
-    return terms.pattern * terms.rounds * terms.volleys
 
 
 def _sampled(gauge: Gauge, tally: Any, trials: int) -> Reading:

@@ -17,6 +17,7 @@ from shootout.results.finding import Finding
 from shootout.studies.cells import Cell, grid, read
 from shootout.studies.duel import DUEL
 from shootout.studies.question import Question
+from shootout.studies.solving import refuse_exact
 from shootout.systems.system import System
 
 MEASURES = "win", "survive"
@@ -34,8 +35,7 @@ class Ladder(NamedTuple):
 
 def stat_worth(options: Mapping[str, Any], only: Sequence[str] | None, span: int) -> Finding:
     question, axes = read(DUEL, options)
-    if question.exact:
-        raise InputError("A duel has too many states to solve exactly. Drop --exact.")
+    refuse_exact(DUEL.name, question)
     if any(axes["ally"]) or len(question.shooters) > 1:
         raise InputError("It is one shooter's stats that vary. Give one shooter, and no ally.")
     known = [stat for system in question.systems for stat in numbers_of(system)]

@@ -23,6 +23,7 @@ from shootout.charts.style import (
 from shootout.errors import InputError
 from shootout.results import Comparison
 from shootout.results.tables import percents
+from shootout.spelling import spelt
 from shootout.studies.rulesets import rebuilt, systems_for
 from shootout.systems.system import System
 
@@ -37,10 +38,6 @@ HALVES: dict[str, tuple[list[tuple[float, float]], float]] = {
     "groin": ([(0, 4.05), (0.55, 4.05), (0.1, 3.4), (0, 3.4)], 3),
     "legs": ([(0.55, 4.05), (0.8, 4.05), (0.7, 0.3), (0.95, 0), (0.25, 0), (0.1, 3.4)], 1.8),
 }
-HOW = (
-    "body_map needs hits by region. Make them with compare(given_hit=True, "
-    f"location={list(HALVES)}), or with --given-hit and a --location for each."
-)
 
 
 def body_map(
@@ -55,7 +52,10 @@ def body_map(
     """
     p = chance_of(result, event)
     if not result.per_hit or "location" not in result.varied:
-        raise InputError(HOW)
+        raise InputError(
+            f"body_map needs hits by region. Compare with {spelt('given_hit', True)} and "
+            f"{spelt('location', *HALVES)}."
+        )
     row_of, labels = rows_of(result, MOST_ROWS, "location")
     frame = result.frame.assign(row=row_of, said=percents(result.frame, p))
     caption = (

@@ -7,6 +7,7 @@ from shootout.charts.curves import MOST_PANELS, match_ups, say_lacking
 from shootout.charts.style import TEXT_PT, chance_of, colour, rows_of
 from shootout.errors import InputError
 from shootout.results import Comparison
+from shootout.spelling import spelt
 
 MARKERS = "os^Dv"  # so that a line shows where it lies on another
 
@@ -16,8 +17,7 @@ def by_range(result: Comparison, event: str = "hit", figure: Figure | None = Non
     p = chance_of(result, event)
     if "range_m" not in result.varied:
         raise InputError(
-            "by_range needs several ranges. Ask for them: range_m=[5, 25, 100], "
-            "or --range-m 5 --range-m 25 --range-m 100."
+            f"by_range needs several ranges. Compare with {spelt('range_m', 5, 25, 100)}."
         )
     each = "hits" if result.per_hit else "attacks"
     noise = "" if result.exact else f"; bands are {result.noise}"

@@ -12,6 +12,7 @@ from pkgutil import iter_modules
 import typer
 
 from shootout.errors import InputError
+from shootout.spelling import as_flags
 from shootout.version import __version__
 
 INTERRUPTED = 130
@@ -48,7 +49,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     try:
-        _app(sys.argv[1:])()
+        with as_flags():
+            _app(sys.argv[1:])()
     except InputError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)

@@ -35,11 +35,6 @@ class Span(NamedTuple):
     trials: int
 
 
-class Unsolvable(Exception):
-    def __init__(self, job: Job) -> None:
-        self.job = job
-
-
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -89,17 +84,17 @@ def solve(
     jobs: Sequence[Job],
     threads: int | None = None,
     progress: Callable[[int], object] = lambda jobs: None,
-) -> list[Counts]:
-    """Exact chances in place of counts. Raises Unsolvable for a job with too many paths."""
+) -> list[Counts | None]:
+    """Exact chances in place of counts, or None for a job with too many paths."""
     from shootout.engine.kernels.tracer import TooManyPaths
 
-    results: dict[int, Counts] = {}
+    results: dict[int, Counts | None] = {}
 
     def run(worker: "Worker", index: int) -> Iterator[int]:
         try:
             results[index] = Counts.of(worker.solve(jobs[index]))
         except TooManyPaths:
-            raise Unsolvable(jobs[index]) from None
+            results[index] = None
         yield 1
 
     share_out(iter(range(len(jobs))), run, threads or cores(), progress)

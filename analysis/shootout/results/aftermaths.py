@@ -71,6 +71,6 @@ class Aftermaths(Result):
     def notes(self) -> list[str]:
         terms = (
             "'Out' includes the dead. Days to heal are over survivors for whom the book gives a "
-            "time ('healing timed'). --show times gives out and dead at every time."
+            "time ('healing timed'). Show 'times' for out and dead at every time."
         )
         return [terms, *super().notes()]

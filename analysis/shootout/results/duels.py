@@ -73,8 +73,8 @@ class Duels(Result):
     def notes(self) -> list[str]:
         cap = self.cells["max_seconds"].max()
         terms = (
-            f"A draw is both sides down, or neither after {cap:g} s (--max-seconds), which "
+            f"A draw is both sides down, or neither after {cap:g} s (max_seconds), which "
             "counts at that length. 'Die' includes bleeding to death afterwards. "
-            "--show fighters gives each fate."
+            "Show 'fighters' for each one's fate."
         )
         return [terms, *super().notes()]

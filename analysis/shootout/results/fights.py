@@ -64,7 +64,7 @@ class Fights(Result):
 
     def notes(self) -> list[str]:
         never = (
-            f"'Never' is still going after {self._caps().max()} attacks (--max-attacks). "
+            f"'Never' is still going after {self._caps().max()} attacks (max_attacks). "
             "Medians and percentiles are over all fights; the mean is over those that ended."
         )
         return [never, *super().notes()]

@@ -13,6 +13,7 @@ from shootout.engine.rounds import CARE
 from shootout.engine.translating import Translator
 from shootout.errors import InputError
 from shootout.results.aftermaths import Aftermaths
+from shootout.spelling import spelt
 from shootout.studies.cells import study
 from shootout.studies.fight import MAX_ATTACKS, UNTIL, clock_columns
 from shootout.studies.kinds import Kind, Option, Planned, plain
@@ -56,7 +57,9 @@ def plan_aftermath(
     if after == "hit":
         scene = scenario.scene
         if scene.burst > 1 or scene.double_fire or scene.hit_chance is not None:
-            raise InputError("after='hit' resolves one round that hits. Use --after attack.")
+            raise InputError(
+                f"After a hit, just one round is resolved. Use {spelt('after', 'attack')}."
+            )
         scenario = scenario._replace(scene=scene._replace(given_hit=True))
     translator = translator.suited_to(scenario)
     cell, terms, house_rules = translator.translate(scenario, timed=True)

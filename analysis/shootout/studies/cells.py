@@ -16,6 +16,7 @@ from shootout.engine.translating import Translator
 from shootout.errors import InputError, NotCovered
 from shootout.results.intervals import POPULATION_METHOD
 from shootout.results.result import Result
+from shootout.spelling import spelt
 from shootout.studies.choosing import outfit_name
 from shootout.studies.kinds import Kind
 from shootout.studies.populations import DRAWS, STRIDE, Draw, Population, drawing, pooled, shares
@@ -23,6 +24,7 @@ from shootout.studies.progress import progress
 from shootout.studies.provenance import entries_in, named, provenance
 from shootout.studies.question import Question, ask
 from shootout.studies.sides import Side
+from shootout.studies.solving import UNSOLVED, refuse_exact, solved
 from shootout.systems.system import Measure
 
 DRAWS_AT_ONCE = 250  # a large duel's jobs take room
@@ -32,6 +34,9 @@ class Cell(NamedTuple):
     keys: dict[str, Any]
     job: Job | None
     columns: dict[str, Any]
+
+    def uncovered(self, why: str) -> "Cell":
+        return Cell(self.keys, None, {**self.columns, "house_rules": None, "not_covered": why})
 
 
 class Asked(NamedTuple):
@@ -51,11 +56,7 @@ class Asked(NamedTuple):
 def study(kind: Kind, options: Mapping[str, Any], characters: int | None = None) -> Result:
     """A study that gives no number of `characters` takes no populations."""
     question, axes = read(kind, options)
-    if question.exact and kind.name != "compare":
-        raise InputError(
-            f"--exact solves single attacks only: the {kind.name} has too many states. "
-            "Drop --exact to simulate it."
-        )
+    refuse_exact(kind.name, question)
     if characters is not None:
         draws = int(checked(DRAWS, characters, "characters"))
         people = [*question.shooters, *question.targets, *entries_in(axes.values())]
@@ -64,7 +65,10 @@ def study(kind: Kind, options: Mapping[str, Any], characters: int | None = None)
     cells = list(grid(kind, question, axes))
     jobs, which = distinct_jobs(cells)
     if question.exact:
-        counts = _solve(question, jobs, cells)
+        exact = solved(jobs, question)
+        cells = [c if not c.job or c.job in exact else c.uncovered(UNSOLVED) for c in cells]
+        jobs, which = distinct_jobs(cells)
+        counts = [exact[job] for job in jobs]
     else:
         with progress(len(jobs) * question.trials, "trials", question.progress) as advance:
             counts = run.simulate(
@@ -192,7 +196,9 @@ def _of_populations(
     kind: Kind, question: Question, axes: Mapping[str, list[Any]], draws: int
 ) -> Result:
     if question.exact:
-        raise InputError("A population is sampled, so it has no exact answer. Drop --exact.")
+        raise InputError(
+            f"A population is sampled, so it has no exact answer. Drop {spelt('exact', True)}."
+        )
     every = list(asked(question, axes))
     with progress(len(every) * question.trials, "trials", question.progress) as advance:
         ran = [_drawn(kind, question, each, draws, advance) for each in every]
@@ -228,16 +234,3 @@ def _drawn(
         cell.columns["house_rules"] = "; ".join(leans_on)
     cell.columns.update(characters=len(trials) * what.has_population, effective_trials=worth)
     return cell, whole
-
-
-def _solve(question: Question, jobs: list[Job], cells: Sequence[Cell]) -> list[run.Counts]:
-    try:
-        with progress(len(jobs), "cells", question.progress) as advance:
-            return run.solve(jobs, question.threads, advance)
-    except run.Unsolvable as error:
-        keys = next(cell.keys for cell in cells if cell.job == error.job)
-        raise InputError(
-            f"{keys['weapon']} against {keys['armour']} in {keys['system']} has too many paths to "
-            "solve exactly (over a million, as with bursts and shot). "
-            "Drop --exact to simulate it."
-        ) from None

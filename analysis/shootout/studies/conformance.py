@@ -117,10 +117,9 @@ def _solved(jobs: list[Job]) -> Iterator[str]:
     for job in jobs:
         if job.study != ATTACK or job.terms[0].rounds * job.terms[0].pattern > 1:
             continue
-        try:
-            [exact], [counted] = run.solve([job]), run.simulate([job], LONG_RUN, 1)
-        except run.Unsolvable:
+        if (exact := run.solve([job])[0]) is None:
             continue
+        [counted] = run.simulate([job], LONG_RUN, 1)
         expected = dict(zip(exact.bins, exact.counts * LONG_RUN, strict=True))
         for place, count in zip(*counted, strict=True):
             mean = expected.get(place, 0)

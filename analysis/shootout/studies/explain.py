@@ -15,6 +15,7 @@ from shootout.engine.plain import SeededDice, TypedDice
 from shootout.engine.translating import Translator
 from shootout.errors import InputError, NotCovered
 from shootout.results.tables import key_text, printable
+from shootout.spelling import spelt
 from shootout.studies.cells import read
 from shootout.studies.known import kind_named
 from shootout.studies.populations import DRAWS, STRIDE, Draw, drawing
@@ -53,7 +54,9 @@ def explain(
         raise InputError("explain replays one cell. Give one value for each option.")
     own = {name: axis[0] for name, axis in axes.items()}
     if dice is not None and len(question.systems) > 1:
-        raise InputError("Each system rolls different dice. With your own, name one with --system.")
+        raise InputError(
+            f"Each system rolls different dice. With your own, name one with {spelt('system')}."
+        )
     number = int(checked(TRIAL, trial, "trial"))
     source = f"trial {number} of seed {question.seed}" if dice is None else "your dice"
 

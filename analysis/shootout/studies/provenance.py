@@ -121,7 +121,7 @@ def source_notes(translator: Translator, entries: Sequence[Entry]) -> Iterator[s
     if figured:
         yield (
             f"{system.name} mixes stated stats with its formula's, which can differ widely. "
-            f"By formula: {_listed(figured)}. --stats formula puts them on one footing."
+            f"By formula: {_listed(figured)}. Setting stats to formula puts them on one footing."
         )
     edges = [f"{w} {name} {stat.unrounded:.2f}" for w, name, stat in key_stats if stat.near_edge]
     if edges:

@@ -11,6 +11,7 @@ from shootout.catalogue.sheets.stated import Stated
 from shootout.engine.translating import Translator
 from shootout.errors import InputError
 from shootout.results.tables import Table, key_text
+from shootout.spelling import spelt
 from shootout.studies.options import Options
 from shootout.studies.provenance import switches_of
 from shootout.studies.question import Question, ask
@@ -18,8 +19,8 @@ from shootout.studies.sources import columns_and_units, sources_in
 from shootout.version import __version__
 
 SOURCES = (
-    "Sources: user, from your file or --set; published, printed in the book; formula, by the "
-    "book's formula; house, ours where the book is silent."
+    "Sources: user, your own; published, printed in the book; formula, by the book's formula, with "
+    "the unrounded value (* if near a rounding edge); house, ours where the book is silent."
 )
 
 
@@ -39,9 +40,11 @@ def stats(
     """
     path = None if out is None else Path(out).expanduser()
     if path is None and (add_stats or overwrite):
-        raise InputError("--add-stats and --overwrite need a file to write. Add --out FILE.")
+        raise InputError(f"There is no file to write. Add {spelt('out', 'FILE')}.")
     if path and path.exists() and not overwrite:
-        raise InputError(f"{path} exists already. Name a new file, or add --overwrite.")
+        raise InputError(
+            f"{path} exists already. Name a new file, or add {spelt('overwrite', True)}."
+        )
     question = ask(options, ("out", "add_stats", "overwrite"))
     translators = question.translators()
 
@@ -51,9 +54,7 @@ def stats(
             system, known = translator.system.name, _known(translator, entry)
             for name, stat in known.items():
                 rows.append((system, entry.entry_type, entry.name, name, *stat))
-                blocks.append((entry.name, system, name, key_text(stat.value), _source(stat)))
-            if not known:
-                blocks.append((entry.name, system, "", "not covered", ""))
+            blocks += [(entry.name, system, *line) for line in _by_source(known)]
     if path:
         files = [e for e in sources_in(options.get("catalogue")) if not isinstance(e, Entry)]
         stated = Stated.of(*columns_and_units(options))
@@ -62,7 +63,7 @@ def stats(
     frame = pd.DataFrame(
         rows, columns=["system", "type", "name", "stat", *Stat._fields], dtype=object
     )
-    shown = pd.DataFrame(blocks, columns=["name", "system", "stat", "value", "source"])
+    shown = pd.DataFrame(blocks, columns=["name", "system", "source", "stats"])
     switches = {system.name: switches_of(system) for system in question.systems}
     made = {"shootout": __version__, "stats": question.stats, "switches": switches}
     return Table("Stats in each system", frame, shown, [SOURCES], made)
@@ -101,7 +102,9 @@ def _values(translators: list[Translator], entry: Entry) -> dict[str, Value]:
     }
 
 
-def _source(stat: Stat) -> str:
-    if stat.unrounded is None:
-        return stat.source
-    return f"{stat.source} ({stat.unrounded:.2f}{', near a rounding edge' * stat.near_edge})"
+def _by_source(known: dict[str, Stat]) -> list[tuple[str, str]]:
+    told: dict[str, list[str]] = {}
+    for name, stat in known.items():
+        worked = "" if stat.unrounded is None else f" ({stat.unrounded:.2f}{'*' * stat.near_edge})"
+        told.setdefault(stat.source, []).append(f"{name} {key_text(stat.value)}{worked}")
+    return [(source, ", ".join(each)) for source, each in told.items()] or [("", "not covered")]

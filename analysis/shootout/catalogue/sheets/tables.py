@@ -19,9 +19,9 @@ from shootout.catalogue.sheets.stated import Stated
 from shootout.catalogue.stats import EntryType, StatSpecs
 from shootout.catalogue.toml import HEADINGS
 from shootout.errors import InputError
+from shootout.spelling import spelt
 
 MOST_TABLES = 200
-_NAME_THEM = "Head the columns with words such as name, kind and calibre (mm), or use --column."
 
 
 @dataclass
@@ -67,7 +67,8 @@ def tables_in(book: Book, specs: StatSpecs, stated: Stated) -> tuple[list[Table]
     if not tables and not sheet.faults:
         raise InputError(
             f"{book.file} has no entries. It needs a header in its first {MOST_TITLE_ROWS} rows, "
-            f"and entries under that. {_NAME_THEM}"
+            "and entries under that. Head the columns with words such as name, kind and "
+            f"calibre (mm), or use {spelt('column', 'FIELD=HEADER')}."
         )
     return tables, sheet
 
@@ -151,7 +152,7 @@ def sheet_of(tables: list[Table], sheet: Sheet) -> Sheet:
         if marks.assumed:
             notes.append(
                 f"Read the comma in {listed(map(repr, marks.assumed))} as a thousands mark. "
-                "If it is a decimal comma, add --unit decimal=comma."
+                f"If it is a decimal comma, add {spelt('unit', 'decimal=comma')}."
             )
         if own := [c for c in layout.own if c.filled and not c.faulty and not _is_extra(c)]:
             kept = listed((_described(column, layout) for column in own), most=20)

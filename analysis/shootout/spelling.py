@@ -1,0 +1,35 @@
+"""Names an option as the caller would write it: a flag in a shell, a keyword in Python.
+
+A result's own notes are saved and read by anyone, so they name options in plain words instead.
+"""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+_IN_SHELL = ContextVar("in_shell", default=False)
+
+
+@contextmanager
+def as_flags() -> Iterator[None]:
+    before = _IN_SHELL.set(True)
+    try:
+        yield
+    finally:
+        _IN_SHELL.reset(before)
+
+
+def spelt(option: str, *values: str | float) -> str:
+    """`--range-m 5 --range-m 25`, or `range_m=[5, 25]`. A switch takes the value True."""
+    if not _IN_SHELL.get():
+        given = ", ".join(_quoted(each) if isinstance(each, str) else str(each) for each in values)
+        return f"{option}=[{given}]" if values[1:] else f"{option}={given or '...'}"
+    flag = f"--{option.replace('_', '-')}"
+    words = (str(each) for each in values if each is not True)
+    safe = (_quoted(word) if {*word} & {*" ()[]&;<>|*?'\""} else word for word in words)
+    return " ".join(f"{flag} {word}" for word in safe) or flag
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
