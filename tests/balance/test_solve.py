@@ -127,7 +127,7 @@ def test_the_saved_question_gives_the_same_frame(vary, goal, options):
         ("range_m", "down<0.2", {"between": (9, 3)}, "the lesser first"),
         ("armour.dkon.projectile", "down=dkon", {}, "matches itself"),
         ("armour.dkon.projectile", "down<0.2", {"system": "asmrb"}, "Add it with system=.dkon."),
-        ("range_m", "attacks<2", {"study": "fight", "exact": True}, "Drop it"),
+        ("range_m", "attacks<2", {"study": "fight", "exact": True}, "Drop exact=True"),
     ],
 )
 def test_bad_input(vary, goal, options, message):

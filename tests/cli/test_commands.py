@@ -41,7 +41,8 @@ def test_a_command_prints_what_its_function_gives(shootout, command, form):
         assert len(rows) == len(expected.frame)
         assert set(fields.split()) <= set(rows[0])
     if form == "markdown":
-        assert sum(row.startswith("| ") for row in out.splitlines()) == len(expected.frame) + 2
+        table = expected.table() if hasattr(expected, "table") else expected
+        assert sum(row.startswith("| ") for row in out.splitlines()) == len(table.shown) + 2
 
 
 def test_a_chart_is_written_and_standard_output_holds_only_the_result(shootout):

@@ -16,7 +16,8 @@ def laid_out(rows: Rows, width: int) -> list[str]:
 
     A `width` of 0 is no limit.
     """
-    columns = list(zip(*rows, strict=True))
+    if not (columns := list(zip(*rows, strict=True))):
+        return []
     widths = [max(map(cell_len, column)) for column in columns]
     if not width or _span(widths) <= width:
         return list(_lines(columns, widths))

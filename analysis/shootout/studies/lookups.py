@@ -6,7 +6,6 @@ import pandas as pd
 from shootout.dice.exact import odds
 from shootout.dice.notation import parse
 from shootout.results.tables import Table
-from shootout.spelling import spelt
 from shootout.studies.options import Several
 from shootout.studies.rulesets import systems_for
 from shootout.systems.system import System
@@ -27,7 +26,7 @@ def rules(system: Several[str | System] | None = None) -> Table:
     shown = frame.assign(default=[str(each).lower() for each in frame["default"]])
     notes = [
         "A book switch is as printed. The rest are ours: a ruling reads a doubtful passage, and a "
-        f"house rule fills a silence. Change one with {spelt('rule', 'SYSTEM.SWITCH=VALUE')}."
+        "house rule fills a silence. The option 'rule' changes one, as SYSTEM.SWITCH=VALUE."
     ]
     return Table("Switches", frame, shown, notes, {"shootout": __version__})
 
