@@ -23,6 +23,9 @@ from shootout.engine.packing import dtype_of
 from shootout.errors import InputError
 from shootout.systems import records
 
+# Nothing calls these from C, and that wrapper is slow to compile.
+OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
 _callees: dict[str, FunctionType] = {}
 _kernels: dict[str, Any] = {}
 _out_of_line: set[CodeType] = set()
@@ -56,7 +59,7 @@ def compiled(
         digest = sha256(f"{digest}{layout}".encode()).hexdigest()[:16]
         if digest not in _kernels:
             kernel.__qualname__ = f"{kernel.__name__}_{digest}"
-            options = {"nogil": True, "_nrt": False, "error_model": "numpy"}
+            options = {"nogil": True, **OPTIONS}
             try:
                 _kernels[digest] = numba.njit(cache=True, **options)(kernel)
             except RuntimeError:  # nowhere to write a cache
@@ -101,7 +104,7 @@ def _callee(function: FunctionType, digest: str) -> FunctionType:
         # Machine code is shared by name, so two bodies must never have the same one.
         function.__qualname__ = f"{function.__name__}_{digest}"
         inline = function.__code__ not in _out_of_line
-        options = {"_nrt": False, "error_model": "numpy", "forceinline": inline}
+        options = {"forceinline": inline, **OPTIONS}
         _callees[digest] = register_jitable(**options)(function)
     return _callees[digest]
 
