@@ -86,7 +86,7 @@ def body_map(
 
 
 def _weights(result: Comparison, name: str, given: Any) -> Mapping[str, float]:
-    own = {each.name: each for each in systems_for(given, None)}
+    own = {each.name: each for each in systems_for(given or None, None)}
     about = result.provenance["systems"][name]
     system = rebuilt(name, about.get("variant"), own).with_switches(about["changed"])
     return system.coverage(system.rules)

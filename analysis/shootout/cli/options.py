@@ -174,6 +174,7 @@ def taking(*groups: dict[str, Any]) -> Callable[[Command], Command]:
 
 def present(
     study: Callable[..., Any],
+    /,
     form: Form = Form.table,
     show: str | None = None,
     out: Path | None = None,
