@@ -49,6 +49,11 @@ def test_the_fragment_roll_counts_size_cover_and_contact():
     assert rolls == [27, 19, 27, 20]
 
 
+def test_cover_may_be_no_help_against_fragments():
+    behind = {"weapon": "grenade", "range_m": 2, "cover": "half"}
+    assert cell(**behind, rule="asmrb.fragment_cover=off").fragment_roll == 21
+
+
 def test_only_the_alert_dodge_fragments():
     table = Bench("asmrb", weapon="grenade", range_m=16, dodge=True)
     assert table.wound(*totalling(7)).fragment_groups == 0
@@ -138,6 +143,12 @@ def test_thermal_defence_may_be_set_against_the_roll():
         for dice in ((5, 5, 5), (5, 5, 6))
     ]
     assert rolled == [0, 14]
+
+
+def test_layers_of_thermal_defence_may_add():
+    layered = {**DAVY, "armour": "fatigues + fatigues"}
+    assert cell(**layered).thermal_dc == 12
+    assert cell(**layered, rule="asmrb.thermal_layers=add").thermal_dc == 12 - 3  # only the head
 
 
 def dosed(*dice, **options):

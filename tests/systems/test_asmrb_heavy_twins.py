@@ -108,7 +108,7 @@ def test_a_vehicle(layout, slots, dc, stun_mod, defence):
 
 @pytest.mark.parametrize(("dc", "stun_mod"), [(6, 3), (3, 20)])
 def test_rolling_twice_again_and_again_is_simulated_true_to_the_uncapped_table(dc, stun_mod):
-    gun = weapon("asmrb", dc=dc, stun_mod=stun_mod, piercing=2)
+    gun = weapon("asmrb", dc=dc, stun_mod=stun_mod, piercing=3)  # leaves the car DEF 1
     options = {"system": "asmrb", "armour": "none", "target": "car", "given_hit": True}
     most = "asmrb.most_table_rolls=16"
     result = so.compare(weapon=gun, trials=100_000, progress=False, rule=most, **options)

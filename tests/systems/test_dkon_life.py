@@ -54,8 +54,9 @@ def test_drug_combinations():
 def test_poison_brings_wound_shock_and_the_death_row_is_a_bullet():
     shot = per_hit("dkon", weapon=weapon("dkon", e_factor=44)).frame.iloc[0]
     down = 0.05 / 6 + 0.1 * 2 / 6 + 0.05 * 4 / 6 + 0.05
-    assert drugs.risk() == approx((0.21, down, shot["p_kill"] / 100, shot["p_fatal"] / 100))
-    assert drugs.risk(bullets="no row") == approx((0.21, down, 0, 0))
+    assert drugs.risk() == approx((0.25, down, shot["p_kill"] / 100, shot["p_fatal"] / 100))
+    assert drugs.risk(bullets="no row") == approx((0.25, down, 0, 0))
+    assert drugs.risk("coma") == (1, 1, 0, 0)
     assert drugs.risk("extremely poisonous", long_9mm=9).down == approx(2 / 6)
 
 
@@ -72,6 +73,11 @@ def test_each_row_of_cover_needs_its_whole_thickness(material):
         assert thinner < cm == cover.thickness_to_stop(material, lower + 1, mend_concrete=False)
         found = [cover.armor_class(material, cm + by, mend_concrete=False) for by in (-0.001, 0)]
         assert found == [lower, row]
+
+
+def test_cover_says_when_its_hand_to_hand_number_is_ours():
+    stats = [cover.cover("steel", cm).given("dkon")["melee"][:2] for cm in (0.42, 0.5, 0.64)]
+    assert stats == [(15, "formula"), (15, "house"), ("proof", "formula")]
 
 
 def test_rulings_on_cover():

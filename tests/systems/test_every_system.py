@@ -2,8 +2,10 @@
 
 import re
 from functools import cache
+from importlib import import_module
 from inspect import getfile
 from pathlib import Path
+from pkgutil import iter_modules
 
 import pytest
 
@@ -13,10 +15,12 @@ from shootout.catalogue import conformed, load
 from shootout.catalogue.scenario import Scenario, Scene
 from shootout.engine.translating import Translator
 from shootout.errors import NotCovered
+from shootout.sweep.manifest import rules_digest
 from shootout.systems.registry import SYSTEMS, specs
 from systems.playing import per_hit
 
 CATALOGUE = load([], specs())
+HOOKS = {"attack": ("hits", "wound"), "effects": ("suffer", "measure"), "rounds": ()}
 HOLLOW_POINT = so.Weapon(
     name="hollow point", construction="expanding", calibre_mm=9, mass_g=8, velocity_mps=360
 )
@@ -38,6 +42,8 @@ SCENARIOS = [
 HEAVY_SCENARIOS = [
     (so.Weapon(name="bomb", kind="explosive", explosive_kg=50), GIANT, Scene(cover="half")),
     ("M229", GIANT, Scene(cover="most")),
+    ("grenade", GIANT, Scene(cover="half")),
+    ("M388", GIANT, Scene(range_m=16)),
     ("artillery shell", GIANT, Scene()),
     ("90mm HEAP", "BMP", Scene()),
     ("MBB mine", GIANT, Scene()),
@@ -70,7 +76,8 @@ def translations(system):
     for gun, target, scene in HEAVY_SCENARIOS if system.annex else ():
         gun = CATALOGUE.weapon(gun) if isinstance(gun, str) else gun
         target = CATALOGUE.fighter(target) if isinstance(target, str) else target
-        scenario = Scenario(gun, (SLOPED, CATALOGUE.armour("fire suit")), target, person, scene)
+        worn = SLOPED, *map(CATALOGUE.armour, ("fire suit", "fatigues"))
+        scenario = Scenario(gun, worn, target, person, scene)
         found.append(translator.suited_to(scenario).translate(scenario)[:2])
     return found
 
@@ -108,6 +115,23 @@ def test_the_rules_read_every_field_of_the_cell(system):
     cell = Bench(system).cell
     source = "".join(path.read_text() for path in Path(getfile(type(cell))).parent.glob("*.py"))
     assert set(cell._fields) <= set(re.findall(r"\bcell\.(\w+)", source))
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_the_folders_are_alike(system):
+    package = f"shootout.systems.{system}"
+    found = {each.name for each in iter_modules(import_module(package).__path__)}
+    assert found >= {*HOOKS, "records", "stats", "switches", "translate", "calculators"}
+    for hook in SYSTEMS[system].hooks:
+        home = next((name for name, hooks in HOOKS.items() if hook.__name__ in hooks), "rounds")
+        assert hook.__module__ == f"{package}.{home}"
+
+
+@pytest.mark.parametrize("part", ["calculators/ballistics.py", "heavy/attack.py"])
+def test_a_sweep_notices_an_edit_in_a_subfolder(part, monkeypatch):
+    before, read = rules_digest(SYSTEMS["asmrb"]), Path.read_text
+    monkeypatch.setattr(Path, "read_text", lambda p, *how: read(p, *how) + "#" * p.match(part))
+    assert rules_digest(SYSTEMS["asmrb"]) != before
 
 
 @pytest.mark.parametrize("system", SYSTEMS)

@@ -8,10 +8,11 @@ from shootout.catalogue import Stat, Value, Weapon
 
 Mismatches = Mapping[tuple[str, str], tuple[str, ...]]  # weapons, by stat and likely cause
 
-# These take a book's row for another entry, on a load of their own.
+# These take a figure that the book gives for something else.
 BORROWED = {
     "McMillan M-87": ("pen", "dc", "e_factor"),
     "DShK": ("e_factor",),
+    "M117 bomb": ("fragment_ocv",),
     "10-gauge 00 buck": ("pen", "e_factor"),
 }
 

@@ -1,1 +1,13 @@
-"""The rule systems, and the interface that each implements."""
+"""The rule systems, and the interface that each implements.
+
+Every system's folder has the same core:
+
+    switches      tables, and the rulings that a table might play otherwise
+    stats         from a catalogue entry to the system's own stats
+    translate     from a match-up to a cell
+    records       the rolls, the cell, a fighter's condition and a wound
+    attack        the roll to hit, and the wound
+    effects       what the wound does to its victim
+    rounds        what happens between attacks
+    calculators/  formulas for direct use, and the folder's only public part
+"""

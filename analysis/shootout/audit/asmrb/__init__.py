@@ -13,7 +13,6 @@ EXAMPLES = tuple(sorted((*shooting.EXAMPLES, *damage.EXAMPLES, *heavy.EXAMPLES),
 
 _LOAD = "Within one step. The book does not give its load, and ours is nominal."
 _CHOICE = "The book leaves this rounding to the referee."
-_OLD_BOMBS = "-9 is given for old bombs at large. The formula turns the whole casing to fragments."
 MISMATCHES = {
     ("dc", _LOAD): (".44 Magnum",),
     ("piercing", _LOAD): ("7.62x39mm",),
@@ -24,6 +23,5 @@ MISMATCHES = {
     ("blast_dc", heavy.CORE): ("M229 warhead",),
     ("blast_dc", heavy.BLAST): ("90mm HEAP", "M3 demolition charge"),
     ("dc", heavy.FORMED): ("MBB off-route mine",),
-    ("fragment_ocv", _OLD_BOMBS): ("M117 bomb",),
     ("interval_s", heavy.PLACEMENT): ("Davy Crockett",),
 }

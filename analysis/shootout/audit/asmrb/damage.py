@@ -7,6 +7,8 @@ from typing import Any
 from shootout.audit.bench import Bench, Book, totalling
 from shootout.audit.example import Erratum, Example
 from shootout.catalogue import Weapon
+from shootout.dice.exact import odds
+from shootout.dice.notation import parse
 from shootout.systems.asmrb import attack
 from shootout.systems.asmrb.calculators import ballistics, ignorance, materials, vehicles
 from shootout.systems.asmrb.switches import CHEST
@@ -108,6 +110,11 @@ def gotez(book: Book, head_too: bool = True, mortality: int = 3) -> Any:
     return bench.foe
 
 
+def gotez_survives(book: Book) -> float:
+    rolls = odds(parse("3d6")).by_total.items()
+    return 100 * sum(chance for total, chance in rolls if not gotez(book, mortality=total).dead)
+
+
 def state(foe: Any) -> tuple[int, int, bool, bool, bool]:
     return foe.body_lost, foe.stun_lost, foe.stunned, foe.worst_wound > 0, foe.down
 
@@ -160,5 +167,6 @@ EXAMPLES = (
         lambda b: ((foe := gotez(b)).body_lost, *state(foe)[3:], foe.bleeding)),
     Example("§19.2", "Gotez's Mortality roll", 13,
         lambda b: max(total for total in range(3, 19) if not gotez(b, mortality=total).dead)),
+    Example("§19.2", "Per cent that Gotez makes it", 80, gotez_survives, about=0.05),
 )
 # fmt: on

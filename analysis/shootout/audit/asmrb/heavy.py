@@ -11,16 +11,19 @@ from shootout.systems.asmrb.calculators import (
     explosions,
     fragments,
     lasers,
+    materials,
     nuclear,
     radiation,
     thermal,
 )
+from shootout.systems.asmrb.calculators.layers import DEF_A_DOUBLING
 from shootout.systems.asmrb.calculators.rounding import round_log
 
 BLAST = "Both examples fit a constant of 5.5, where the formula has 2."
 CORE = "It fits a coefficient of 2. §17's examples bear out the printed 1.2."
 FORMED = "The formula has probably lost a constant of 6."
 PLACEMENT = "The lost table of placement must multiply a surface burst's by 1.4."
+WRONG_DOSE = "It starts from Thomas's 12, not his own 14."
 THOMAS, MICHELLIN = (1, 2, 3, 3, 3, 3, 3), (3, 3, 4, 4, 4, 4, 4)  # 6 BODY and 18 STUN; 7 and 26
 CROCKETT = nuclear.fission(1000)
 WATCHED = nuclear.effects_at(CROCKETT, 500)
@@ -42,6 +45,24 @@ def thornton(book: Book) -> tuple[int, ...]:
     """The book gives no dice for the blast, or for where the fragments land."""
     groups = grenade(book).wound(*[2] * 7, *totalling(13), *CHEST_ROLL * 5).fragment_groups
     return groups, *fragments.punctures(groups)
+
+
+def dented(book: Book) -> int:
+    """The book gives no dice for the blast, so these are 1s."""
+    return int(grenade(book, "car").wound(*[1] * 7, *totalling(10)).body)
+
+
+def steel_pierced(book: Book) -> float:
+    """The thickness whose DEF is the laser's DC and Piercing together (§16.12)."""
+    stats, steel = book.stats("laser"), materials.MATERIALS["mild steel"]
+    defence = float(stats["dc"].value) + float(stats["piercing"].value)
+    return 2 ** ((defence - steel.def_1cm) / DEF_A_DOUBLING)
+
+
+def in_hospital(book: Book, faces: tuple[int, ...], burns: int) -> int:
+    """BODY left after three days' healing, once its maximum has fallen."""
+    foe = dosed(book, faces)
+    return int(radiation.reduced_stat(18, foe.stat_loss) - (foe.dose + burns - 3))
 
 
 def gunner(book: Book) -> Fighter:
@@ -105,6 +126,8 @@ EXAMPLES = (
         lambda b: grenade(b, "car").cell.fragment_roll),
     Example("§16.24", "Thornton's car: groups, fewest and most dents", (9, 129, 256),
         lambda _: (groups := fragments.groups_struck(27, 10), *fragments.punctures(groups))),
+    Example("§16.24", "Thornton's car: BODY lost to the fragments", 0, dented,
+        fitted="the car's DEF"),
     Example("§17.4", "Davy Crockett at its target: blast, soft radiation", (36, 34),
         lambda _: (CROCKETT.blast, CROCKETT.soft)),
     Example("§17.4", "Hard and medium radiation at 500 m", (6, 6),
@@ -124,10 +147,13 @@ EXAMPLES = (
         lambda b: burned(11, thermal.LIGHT_SKIN, 8)(b)[1],
         Erratum(4, "8 is his ED. §17.5 has the 4.")),
     Example("§17.4", "BODY that Michellin lacks in hospital", 9,
-        lambda b: dosed(b, MICHELLIN).dose - 3,
-        Erratum(11, "It starts from Thomas's 12, not his own 14.")),
+        lambda b: dosed(b, MICHELLIN).dose - 3, Erratum(11, WRONG_DOSE)),
     Example("§17.4", "New BODY: Thomas, Michellin", (10, 6),
         lambda _: (radiation.reduced_stat(18, 18), radiation.reduced_stat(18, 26))),
+    Example("§17.4", "Thomas's BODY in hospital, from that 8", -7,
+        lambda b: in_hospital(b, THOMAS, burns=8)),
+    Example("§17.4", "Michellin's BODY in hospital", -3,
+        lambda b: in_hospital(b, MICHELLIN, burns=0), Erratum(-5, WRONG_DOSE)),
     Example("§17.5", "Thermal DC at 500 m", 13, lambda _: WATCHED.thermal),
     Example("§17.5", "Seconds of flash", 0.22, lambda _: nuclear.interval_s(1000),
         Erratum(0.16, PLACEMENT)),
@@ -155,8 +181,8 @@ EXAMPLES = (
     Example("§18", "DC of the Ares laser", 10,
         lambda b: round_log(lasers.pulse_dc(40_000), b.rules.round_up_above),
         fitted="the lost formula"),
-    Example("§18", "Ares laser: centimetres of mild steel", 3.6, None,
-        lost="The list of materials is lost."),
+    Example("§18", "Ares laser: centimetres of mild steel", 3.6, steel_pierced,
+        fitted="the DEF of mild steel"),
     Example("§18.1", "Ares laser: DC, Piercing at 400 and 401 hexes", (9, 8, 8, 6),
         lambda _: (*lasers.beam_at(10, 10, 200, 800), *lasers.beam_at(10, 10, 200, 802))),
 )

@@ -209,6 +209,7 @@ class Rules(Switches):
         3, "§16.21's table of shelter is lost. §17.6 takes 3 DC off for crouching.", 0, 50
     )
     most_cover_dc: int = house(6, "Twice that.", 0, 50)
+    fragment_cover: bool = house(True, "§16.24's DCV by posture is lost. Cover adds its usual DCV.")
     contact_dc: int = house(0, "§16.21's table of DC added in contact is lost.", -10, 10)
     inside_dc: int = ruling(4, "§16.0's shell gains 4 DC by bursting inside its target.", 0, 10)
     inside_stun_mod: int = ruling(2, "§15's bomb has Stun Mod +2 inside a ship.", 0, 10)
@@ -244,6 +245,7 @@ class Rules(Switches):
     thermal_test: str = ruling(
         "dc", "§17.5's examples set T-DEF against the DC; its prose, against BODY rolled.", "roll"
     )
+    thermal_layers: str = house("best", "§17.5's table for combining T-DEF is lost.", "add")
     radiation_ignorance: str = ruling(
         "half", "§14 adds half of Damage Ignorance to a dose's dice; its example adds all.", "whole"
     )

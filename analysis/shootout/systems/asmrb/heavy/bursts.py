@@ -97,12 +97,13 @@ def _fragments(m: Matchup, cell: Cell, metres: float, rules: Rules) -> Fields:
         listed, effective_m, metres, narrow_m, round_up_above=rules.round_up_above
     )
     ocv += fragments.target_ocv(area_m2, luck, round_up_above=rules.round_up_above)
+    cover = aiming.cover_dcv(m.scene, rules) * rules.fragment_cover
     piercing = weapon["fragment_piercing"] * rules.piercing
     fragment = cell._replace(piercing=piercing, speed_class=weapon["fragment_speed_class"])
     return {
         "fragment_dc": max(weapon["fragment_dc"], 0),
         "fragment_stun_mod": weapon["fragment_stun_mod"],
-        "fragment_roll": rules.attack_base + ocv - aiming.cover_dcv(m.scene, rules),
+        "fragment_roll": rules.attack_base + ocv - cover,
         "fragment_dodge": aiming.DODGE_DCV * m.scene.dodge,
         "fragment_def": tuple(reduced_def(fragment, place) for place in PLACES),
     }
@@ -137,11 +138,13 @@ def _nuclear(m: Matchup, cell: Cell, metres: float, rules: Rules) -> Fields:
 
 
 def _burn(m: Matchup, heat: int, rules: Rules) -> Fields:
-    """Heat finds the worst protected region. Ours: of layers, the best one counts."""
-    worn = dict.fromkeys((location.region for location in rules.locations), 0)
-    for layer in m.armour:
-        for region in layer.entry.covers:
-            worn[region] = max(worn[region], layer.get("thermal_def", 0))
+    """Heat finds the worst protected region."""
+
+    def at(region: str) -> int:
+        layers = [each.get("thermal_def", 0) for each in m.armour if region in each.entry.covers]
+        return int(sum(layers) if rules.thermal_layers == "add" else max(layers, default=0))
+
+    worn = {location.region: at(location.region) for location in rules.locations}
     exposed = {region for region, thermal_def in worn.items() if thermal_def < heat}
     head_only = bool(exposed) and exposed <= {"head", "face"}
     conditions = m.target.get("thermal_mod", 0) + thermal.HEAD_ONLY * head_only

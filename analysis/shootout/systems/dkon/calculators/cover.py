@@ -5,6 +5,7 @@ from math import floor
 import numpy as np
 
 from shootout.catalogue import REGIONS, Armour, Region, Stat
+from shootout.catalogue.stats import Source
 from shootout.systems.arguments import amount, truth, whole, word
 
 __all__ = ["armor_class", "cover", "thickness_to_stop"]
@@ -71,7 +72,8 @@ def cover(
     projectile = armor_class(material, thickness_cm, between=between, mend_concrete=mend_concrete)
     # Rows 6 and 7 dip for the cloth named in them. More of a solid is never weaker (ours).
     melee = max(HAND_TO_HAND[: projectile + 1]) if projectile < len(HAND_TO_HAND) else "proof"
-    stats = {"projectile": Stat(projectile, "formula"), "melee": Stat(melee, "formula")}
+    source: Source = "house" if projectile in (6, 7) else "formula"
+    stats = {"projectile": Stat(projectile, "formula"), "melee": Stat(melee, source)}
     name = f"{float(thickness_cm):g} cm of {word('material', material, THICKNESS)}"
     return Armour(name=name, covers=covers, stats={"dkon": stats})
 

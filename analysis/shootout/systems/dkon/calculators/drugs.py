@@ -50,7 +50,7 @@ BULLETS = "death row", "every row", "no row"
 class Risk(NamedTuple):
     """Chances, as `compare` means them."""
 
-    harm: float
+    harm: float  # any Dp, or a coma
     down: float  # knocked out, in a coma or dead
     kill: float
     fatal: float  # dead at once, or of blood loss if nobody helps
@@ -91,7 +91,7 @@ def risk(
         real = bullets == "every row" or bullets == f"{name} row"
         each = _hit(long_9mm if mix.dp is None else mix.dp, real, mass_kg)
         if coma_days(name).mean:
-            each = each._replace(down=1.0)
+            each = each._replace(harm=1.0, down=1.0)
         totals = [total + chance * part for total, part in zip(totals, each, strict=True)]
     return Risk(*totals)
 
