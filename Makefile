@@ -31,8 +31,8 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/.core
-	$(BIN)/python benchmarks/run.py $(ONLY)
+bench: .venv/.dev
+	PYTHONPATH=tests $(BIN)/python benchmarks/run.py $(ONLY)
 
 .venv/.core: pyproject.toml
 	$(PYTHON) -m venv .venv

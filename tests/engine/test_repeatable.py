@@ -6,6 +6,7 @@ from pandas.testing import assert_frame_equal
 
 import shootout as so
 from shootout.engine import run
+from shootout.engine.kernels.worker import Shared, Worker
 from shootout.systems.registry import SYSTEMS
 
 
@@ -33,6 +34,22 @@ def test_a_million_topped_up_with_a_million_is_two_million(jobs):
     first, second = (run.simulate(jobs, 10**6, 1, start=start) for start in (0, 10**6))
     assert added(first) != added(second)
     assert added(first, second) == added(run.simulate(jobs, 2 * 10**6, 1))
+
+
+def test_cells_that_sort_the_dice_alike_roll_them_once_and_count_as_they_would_alone(job_for):
+    jobs = [
+        job_for(system, weapon=weapon, armour=armour, target=target)
+        for system in SYSTEMS
+        for weapon in ("9mm", ".45 ACP", "5.56mm", "7.62x39mm", "sword")
+        for armour in ("none", "NIJ I", "NIJ III")
+        for target in ("average", "elite")
+    ]
+    shared = Shared()
+    together = Worker(shared)
+    for job in jobs:
+        alone = Worker(Shared(shared.kernels)).by_table(job, 1, 0, 5000)
+        assert np.array_equal(together.by_table(job, 1, 0, 5000), alone)
+    assert len(shared.tallies) < len(set(jobs)) * 3 / 4
 
 
 def test_the_seed_changes_every_cell(jobs):

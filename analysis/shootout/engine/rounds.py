@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from shootout.dice.rolls import Dice
 from shootout.engine.job import Bout, Member, Terms
 from shootout.systems.hooks import NO_CARE, bleed, tick, treat
@@ -11,7 +9,10 @@ from shootout.systems.records import Condition
 
 CARE = "none", "first aid", "medic"
 MOST_BEATS = 12  # in a round
-FIRST_BIT: Any = np.array([(n & -n).bit_length() - 1 for n in range(1 << MOST_BEATS)], np.int8)
+
+
+def first_of(beats: int) -> int:
+    return (int(beats) & -int(beats)).bit_length() - 1
 
 
 def acts_on(beats: int, phase: int) -> bool:
@@ -20,8 +21,7 @@ def acts_on(beats: int, phase: int) -> bool:
 
 def beats_to(beats: int, terms: Terms, phase: int) -> int:
     """How long after this phase the next of these beats comes."""
-    ahead = (beats | beats << terms.round_beats) >> (phase + 1)
-    return int(np.int64(FIRST_BIT[ahead & (1 << MOST_BEATS) - 1])) + 1
+    return first_of((beats | beats << terms.round_beats) >> (phase + 1)) + 1
 
 
 def pass_beats(bout: Bout, terms: Terms, beats: int) -> None:

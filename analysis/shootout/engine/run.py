@@ -75,7 +75,9 @@ def simulate_spans(
                 total[results[index].bins] += results[index].counts
             results[index] = Counts.of(total)
 
-    tasks = ((i, first) for i, span in enumerate(spans) for first in range(0, span.trials, chunk))
+    # All spans take their first chunk before any its second, while its dice are remembered.
+    firsts = range(0, max((span.trials for span in spans), default=0), chunk)
+    tasks = ((i, first) for first in firsts for i, span in enumerate(spans) if first < span.trials)
     share_out(tasks, run, threads, progress)
     return [results[index] for index in range(len(spans))]
 
@@ -108,14 +110,14 @@ def share_out(
     progress: Callable[[int], object],
 ) -> None:
     """`run` yields after each piece of work. The caller's thread only waits and reports."""
-    from shootout.engine.kernels.worker import Worker
+    from shootout.engine.kernels.worker import Shared, Worker
 
-    lock, stop, kernels = Lock(), Event(), dict[object, Any]()
+    lock, stop, shared = Lock(), Event(), Shared()
     done, errors = [0] * threads, list[BaseException]()
 
     def work(thread: int) -> None:
         try:
-            worker = Worker(kernels)
+            worker = Worker(shared)
             while not stop.is_set():
                 with lock:
                     task = next(tasks, None)

@@ -16,10 +16,12 @@ POPULATION_METHOD = "95% Korn-Graubard; dice noise and the drawing of characters
 def interval(count: ArrayLike, trials: ArrayLike, level: float = LEVEL) -> tuple[Floats, Floats]:
     """Clopper-Pearson: it covers at least at its stated rate for every chance, 0 and 1 included."""
     k, n = np.broadcast_arrays(np.asarray(count, float), np.asarray(trials, float))
-    tail = (1 - level) / 2
+    # The cells of a grid share many counts, and the inverse is slow.
+    pairs, places = np.unique(k + 1j * n, return_inverse=True)
+    k, n, tail = pairs.real, pairs.imag, (1 - level) / 2
     low = np.where(k == 0, 0.0, betaincinv(k, n - k + 1, tail))
     high = np.where(k == n, 1.0, betaincinv(k + 1, n - k, 1 - tail))
-    return low, high
+    return low[places], high[places]
 
 
 def share(

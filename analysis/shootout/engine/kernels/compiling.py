@@ -17,6 +17,7 @@ from numba.core import cgutils, errors, event
 from numba.extending import intrinsic, register_jitable
 
 from shootout.engine import job as engine
+from shootout.engine import rounds
 from shootout.engine.job import Job, rolls_of
 from shootout.engine.linking import hook_swaps, link
 from shootout.engine.packing import dtype_of
@@ -41,7 +42,15 @@ def _wipe(_: Any, record: Any) -> Any:
     return numba.none(record), emit
 
 
-wipe = intrinsic(_wipe)
+def _trailing_zeros(_: Any, bits: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.cttz(args[0], cgutils.false_bit)
+
+    return numba.int64(numba.int64), emit
+
+
+# Helpers that Numba cannot compile, and the machine does in an instruction or a few.
+INSTRUCTIONS = {records.clear: intrinsic(_wipe), rounds.first_of: intrinsic(_trailing_zeros)}
 
 
 def out_of_line(function: F) -> F:
@@ -55,7 +64,7 @@ def compiled(
 ) -> Any:
     """`layout` describes the records that it will be called with."""
     with _lock:
-        kernel, digest = link(function, {records.clear: wipe, **swaps}, _callee)
+        kernel, digest = link(function, {**INSTRUCTIONS, **swaps}, _callee)
         digest = sha256(f"{digest}{layout}".encode()).hexdigest()[:16]
         if digest not in _kernels:
             kernel.__qualname__ = f"{kernel.__name__}_{digest}"

@@ -1,6 +1,7 @@
 """Rolls dice for a block of trials at once."""
 
 from collections.abc import Sequence
+from functools import partial
 from math import prod
 from typing import Any, NamedTuple
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from shootout.dice.philox import HALF, cut, philox
 from shootout.dice.seating import locate
-from shootout.engine.kernels.lanes import MOST_ROWS, WIDTH, over_lanes
+from shootout.engine.kernels.lanes import LONG_WIDTH, MOST_ROWS, WIDTH, over_lanes
 from shootout.engine.packing import dtype_of
 
 
@@ -84,7 +85,7 @@ def aligned(kind: Any, *shape: int) -> Any:
     return room[-room.ctypes.data % 64 :][:size].view(kind).reshape(shape)
 
 
-@over_lanes
+@partial(over_lanes, width=LONG_WIDTH)
 def roll_words(seed: Any, trial: Any, hand: Any, call: Any, ways: Any) -> tuple[Any, ...]:
     """Cuts all the dice of a word at once, as one die of so many ways."""
     four = philox(trial, trial >> HALF, hand.sized(64), call, seed)

@@ -10,13 +10,16 @@ from typing import Any
 
 import numba
 from llvmlite import ir
-from numba.core import cgutils
+from numba.core import cgutils, codegen
 from numba.extending import intrinsic
 
 from shootout.engine.linking import link
 
 WIDTH = 32  # lanes; arrays must be a multiple of it long
 MOST_ROWS = 10
+_FEATURES = numba.config.CPU_FEATURES
+_AVX512 = "+avx512f" in (codegen.get_host_cpu_features() if _FEATURES is None else _FEATURES)
+LONG_WIDTH = WIDTH if _AVX512 else 8  # for 64-bit lanes: more would spill out of the registers
 
 
 class Vector:
@@ -28,14 +31,14 @@ class Vector:
         self.builder, self.value = builder, value
 
     def sized(self, bits: int) -> "Vector":
-        kind = ir.VectorType(ir.IntType(bits), WIDTH)
+        kind = ir.VectorType(ir.IntType(bits), self.value.type.count)
         resize = self.builder.zext if bits > self.value.type.element.width else self.builder.trunc
         return Vector(self.builder, resize(self.value, kind))
 
     def _like(self, other: Any) -> Any:
         if isinstance(other, Vector):
             return other.sized(self.value.type.element.width).value
-        return ir.Constant(self.value.type, [int(other)] * WIDTH)
+        return ir.Constant(self.value.type, [int(other)] * self.value.type.count)
 
     def _with(self, operation: str, other: Any) -> "Vector":
         return Vector(self.builder, getattr(self.builder, operation)(self.value, self._like(other)))
@@ -71,7 +74,7 @@ class Vector:
         return Vector(self.builder, self.builder.icmp_unsigned(">", self.value, self._like(other)))
 
 
-def over_lanes(function: Callable[..., tuple[Any, ...]]) -> Any:
+def over_lanes(function: Callable[..., tuple[Any, ...]], width: int = WIDTH) -> Any:
     """Gives a compiled `loop(lanes, outputs, inputs)`: a tuple of arrays, and one of arguments.
 
     An array argument stands for its item in each lane, and a number for itself in all. A 2-D
@@ -82,7 +85,7 @@ def over_lanes(function: Callable[..., tuple[Any, ...]]) -> Any:
         def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
             def place(kind: Any, array: Any, lane: Any) -> Any:
                 item = builder.gep(context.make_array(kind)(context, builder, array).data, [lane])
-                vector = ir.VectorType(ir.IntType(kind.dtype.bitwidth), WIDTH)
+                vector = ir.VectorType(ir.IntType(kind.dtype.bitwidth), width)
                 return builder.bitcast(item, vector.as_pointer())
 
             def read(kind: Any, value: Any, lane: Any) -> Any:
@@ -94,13 +97,13 @@ def over_lanes(function: Callable[..., tuple[Any, ...]]) -> Any:
                     return [Vector(builder, builder.load(row, align=1)) for row in rows]
                 if isinstance(kind, numba.types.Array):
                     return Vector(builder, builder.load(place(kind, value, lane), align=1))
-                empty = ir.Constant(ir.VectorType(value.type, WIDTH), None)
+                empty = ir.Constant(ir.VectorType(value.type, width), None)
                 first = builder.insert_element(empty, value, ir.IntType(32)(0))
-                everywhere = ir.Constant(ir.VectorType(ir.IntType(32), WIDTH), None)
+                everywhere = ir.Constant(ir.VectorType(ir.IntType(32), width), None)
                 return Vector(builder, builder.shuffle_vector(first, empty, everywhere))
 
             written = cgutils.unpack_tuple(builder, args[1])
-            start, step = (context.get_constant(numba.intp, each) for each in (0, WIDTH))
+            start, step = (context.get_constant(numba.intp, each) for each in (0, width))
             with cgutils.for_range_slice(builder, start, args[0], step) as (lane, _):
                 results = function(*read(inputs, args[2], lane))
                 for kind, array, result in zip(outputs, written, results, strict=True):

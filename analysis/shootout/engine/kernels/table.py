@@ -35,6 +35,12 @@ class Table(NamedTuple):
     leaves: Any
     onward: Any  # 1 + its number in the next stage, or 0 if it is finished
 
+    def sorting(self) -> tuple[bytes, ...]:
+        """All that decides which number a trial's dice come to, whatever its leaf."""
+        last_stage = len(self.leaves) - self.steps["ends"][-1:].sum()
+        parts = self.throws[self.steps["throw"]], self.steps["ends"], self.onward[:last_stage]
+        return tuple(part.tobytes() for part in parts)
+
 
 def find_cuts(nodes: Any, throws: Any, throw_of: Any) -> int:
     """Gather each throw's cuts, in order. Gives the number of throws."""

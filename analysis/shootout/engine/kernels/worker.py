@@ -1,6 +1,7 @@
 """One thread's kernels and scratch space: from a job to its counts."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from functools import lru_cache
 from threading import Lock
 from time import perf_counter
@@ -23,6 +24,7 @@ MOST_PATHS = 1_000_000
 MOST_TABLE_PATHS = 20_000
 PIECE_S = 0.02
 MOST_PIECE_CELLS = 2**18
+MOST_TALLIES = 2048
 
 Rows = NDArray[np.int32]
 _linking = Lock()
@@ -30,10 +32,18 @@ _seats = lru_cache(maxsize=64)(seats)
 _packed_once = lru_cache(maxsize=256)(packed)
 
 
+@dataclass
+class Shared:
+    """What the workers of one run share. A later run links afresh, and so sees edits."""
+
+    kernels: dict[object, Any] = field(default_factory=dict)
+    tallies: dict[object, NDArray[np.uint32]] = field(default_factory=dict)
+
+
 class Worker:
-    def __init__(self, kernels: dict[object, Any] | None = None) -> None:
-        """The workers of one run share `kernels`. A later run links afresh, and so sees edits."""
-        self._kernels = {} if kernels is None else kernels
+    def __init__(self, shared: Shared | None = None) -> None:
+        shared = shared or Shared()
+        self._kernels, self._tallies = shared.kernels, shared.tallies
         self._deals: dict[object, Deal] = {}
         self._scratch: dict[object, tuple[Arrays, Rows]] = {}
         # Memory that is never touched costs nothing, so this can be sized for the worst case.
@@ -73,8 +83,14 @@ class Worker:
         if laid_out is None:
             return None
         plan, deal, rows = laid_out
-        numbers, tallies = self._numbers, np.empty(len(plan.leaves), np.uint32)
-        self._kernel(table.follow)(plan, deal, seed, start, trials, numbers, tallies)
+        # Cells share dice, so those that sort them alike need roll them only once.
+        key = job.system.rolls, job.terms[0][:2], plan.sorting(), seed, start, trials
+        if (tallies := self._tallies.get(key)) is None:
+            tallies = np.empty(len(plan.leaves), np.uint32)
+            self._kernel(table.follow)(plan, deal, seed, start, trials, self._numbers, tallies)
+            if len(self._tallies) >= MOST_TALLIES:
+                self._tallies.clear()
+            self._tallies[key] = tallies
         times = np.bincount(plan.leaves + 1, tallies, len(rows) + 1)[1:].astype(np.int64)
         return self._counted(job, rows, times)
 
