@@ -9,6 +9,8 @@ from types import ModuleType
 import pytest
 
 import d20
+import shootout as so
+from shootout.engine.kernels import compiling
 from shootout.engine.linking import link
 
 # The kernel is one line, since the real ones take seconds to compile. It is cached as they are.
@@ -68,6 +70,13 @@ def test_an_edit_in_another_file_is_compiled_and_no_edit_is_not(tmp_path):
     assert run(CRITICALS) == (1, False)
     assert run(CRITICALS.replace("+ 0", "+ 2")) == (3, True)
     assert run(CRITICALS.replace("(0, 0,", "(0, 9,")) == (10, True)
+
+
+def test_no_kernel_has_two_signatures():
+    """Numba numbers a kernel's files without a lock, so processes could mix up two of them."""
+    for exact in (True, False):
+        so.compare(system="dkon", weapon="9mm", armour="none", trials=100, exact=exact)
+    assert max(len(kernel.signatures) for kernel in compiling._kernels.values()) == 1
 
 
 def module(name, source, **members):

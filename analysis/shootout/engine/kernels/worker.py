@@ -145,11 +145,12 @@ class Worker:
     def _counted(self, job: Job, rows: Rows, times: NDArray[Any]) -> NDArray[Any]:
         tops = [measure.top for measure in job.measures]
         counts = np.zeros(sum(tops) + len(tops), times.dtype)
-        self._kernel(table.count_rows)(rows, times, np.array(tops), counts)
+        self._kernel(table.count_rows, times.dtype)(rows, times, np.array(tops), counts)
         return counts
 
-    def _kernel(self, function: Callable[..., Any]) -> Any:
-        return self._linked(function, lambda: compiled(function))
+    def _kernel(self, function: Callable[..., Any], layout: object = None) -> Any:
+        # A name for each signature: two processes that cache one name can swap their code.
+        return self._linked((function, layout), lambda: compiled(function, layout=layout))
 
     def _kernel_for(self, job: Job, function: Callable[..., Any], dice: dict[Any, Any]) -> Any:
         key = function, job.study, job.system.hooks, job.system.rolls
