@@ -23,7 +23,7 @@ lab: .venv/.lab
 	$(BIN)/jupyter lab notebooks
 
 test: .venv/.dev
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q --numprocesses 2 --dist loadfile
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
