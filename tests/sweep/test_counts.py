@@ -133,7 +133,7 @@ def test_a_change_to_a_cartridge_that_armour_is_rated_against_is_refused(tiny, t
 def test_a_changed_default_of_a_switch_is_refused(tiny, tmp_path, monkeypatch):
     swept(tiny(), tmp_path)
     changed = registry.SYSTEMS["dkon"].with_switches({"neck": "head"})
-    monkeypatch.setitem(registry.SYSTEMS, "dkon", changed)
+    monkeypatch.setitem(registry.SHIPPED, "dkon", changed)
     with pytest.raises(InputError, match="rules of dkon have changed"):
         so.sweep.run(tiny(), tmp_path)
 

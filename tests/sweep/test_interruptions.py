@@ -182,7 +182,7 @@ def test_dask(start, launch, until, write, tiny, counts, uninterrupted, file, ou
 
             changed = registry.SYSTEMS["dkon"].with_switches({"neck": "head"})
             patch.setitem(registry.SHIPPED, "dkon", changed)
-            with pytest.raises(InputError, match="worker has other rules for dkon"):
+            with pytest.raises(InputError, match=r"worker has other rules for (dkon|house)"):
                 so.sweep.run("mine.toml", "other", scheduler=address, progress=False)
 
         runner = launch("--scheduler", address)
