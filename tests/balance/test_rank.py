@@ -111,3 +111,27 @@ def test_it_is_saved_drawn_and_reproduced(cost, tmp_path):
 def test_bad_input(options, message):
     with pytest.raises(so.InputError, match=message):
         so.rank(**options)
+
+
+def tiered(name, pen, dc, tier):
+    return gun(name, pen, dc, price=100 * tier, extra={"tier": tier})
+
+
+def test_a_cheap_gun_that_beats_armour_stands_out_of_its_tier():
+    cheap = [tiered("a", 2, 2, 1), tiered("b", 3, 2, 1), tiered("broken", 6, 2, 1)]
+    dear = [tiered(name, 7, 4, 2) for name in "cde"]
+    found = so.rank(catalogue=cheap + dear, group_by="tier", cost="cost", **ONE)
+    (row,) = found.details["standouts"].to_dict("records")
+    vest = so.compare(weapon=cheap, armour="kevlar vest", given_hit=True, exact=True, **ONE)
+    _, median, best = vest.frame["p_down"]
+    assert (row["name"], row["match_up"]) == ("broken", "kevlar vest")
+    assert row["times"] == pytest.approx(best / median)
+    # The shipped weapons have no tier, so neither they nor their prices come into it.
+    assert len(found.frame) == 6 and "want of a tier" in " ".join(found.notes)
+    assert "unverified" not in " ".join(found.notes)
+    assert "unverified" in " ".join(so.rank(weapon=[*cheap, "9mm"], cost="price", **ONE).notes)
+
+
+def test_the_armour_that_stands_out_is_the_one_that_lets_least_through():
+    found = so.rank(of="armour", armour=["none", "NIJ I", "NIJ IV"], weapon="AK-47", **ONE)
+    assert list(found.details["standouts"]["name"]) == ["NIJ IV"]

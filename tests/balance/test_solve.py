@@ -143,3 +143,19 @@ def test_the_command_saves_a_finding_that_draws(tmp_path, weapons, panels):
     (saved := tmp_path / "solve.json").write_text(printed)
     figure = so.load(saved).plot()
     assert [axes.get_xlim() for axes in figure.axes] == [(4.5, 20.5)] * panels
+
+
+def test_a_numeric_switch_is_solved_for(tmp_path):
+    switch = "leadchrome.equal_pen_modifier"
+    asked = {"weapon": ".44 Magnum", "armour": "kevlar", "given_hit": True, "location": "torso"}
+    found = so.solve(switch, "down<0.17", **asked)
+    (most,) = found.frame["most"]
+    at, past = (
+        so.compare(rule={switch: value}, system="leadchrome", exact=True, **asked).frame["p_down"]
+        for value in (most, most + 1)
+    )
+    assert at[0] < 0.17 <= past[0]
+    found.save(tmp_path / "found.json")
+    assert so.reproduce(tmp_path / "found.json")
+    with pytest.raises(so.InputError, match="Unknown numeric switch of dkon 'head_shock'"):
+        so.solve("dkon.head_shock", "down<0.17")

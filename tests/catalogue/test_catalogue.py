@@ -114,7 +114,7 @@ def test_setting_ballistics_warns_that_published_stats_stay(shipped, specs):
         (".44 Magnun.asmrb.dc", "Did you mean '.44 Magnum'"),
         (".44 Magnum.asmbr.dc", "Did you mean 'asmrb'"),
         (".44 Magnum.asmrb.peircing", "Did you mean 'piercing'"),
-        (".44 Magnum.dc", "SYSTEM.STAT"),
+        (".44 Magnum.dc", "Write asmrb.dc or leadchrome.dc"),
         ("helmet.rated_against", "rated_against: Unknown weapon"),
     ],
 )

@@ -100,7 +100,7 @@ def test_body_map_weighs_each_region_by_its_hits():
 @pytest.mark.parametrize(
     ("options", "mend"),
     [
-        ({"chart": "body_map"}, "given_hit=True, location="),
+        ({"chart": "body_map"}, "given_hit=True and location="),
         ({"chart": "by_range"}, "several ranges"),
         ({"chart": "heat_map", "measure": "dwon"}, "Did you mean 'down'"),
         ({"chart": "heat_map", "mesure": "down"}, "Did you mean 'measure'"),
@@ -144,3 +144,11 @@ def test_the_command_line_chooses_the_chart(shootout):
     assert "The chance of 'kill'" in Path("c.svg").read_text("utf-8")
     for bad in (line, f"{line}s --chart c.svg", f"{line} --chart c.svg --chart-option x=1"):
         assert shootout(bad)[:2] == (2, "")
+
+
+def test_the_duel_chart_spells_out_both_sides_weapons():
+    names = "Kessler-Voss Mk IV marksman's rifle", "Chicago typewriter with a drum magazine"
+    guns = [so.Weapon(name=name, dkon={"e_factor": 9}) for name in names]
+    duels = so.duel(weapon=guns, target_weapon=guns, armour="none", system="dkon", trials=10)
+    labels = [label.get_text().split() for label in duels.plot().axes[0].get_yticklabels()]
+    assert labels == [f"{a}, against {b}".split() for a in names for b in names]

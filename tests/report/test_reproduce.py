@@ -156,3 +156,23 @@ def test_bad_files_exit_2(saved, shootout, command):
         ran = shootout(command.format(bad))
         assert ran.code == 2 and bad in ran.err
     assert not Path("out").exists()
+
+
+def test_a_sweep_with_a_gap_reproduces(saved, tmp_path):
+    folder, parts = tmp_path / "sweep", []
+    for trials in (100, 200, 300):
+        so.sweep.run({"trials": trials, "axes": AXES}, folder, progress=False)
+        parts.append({*(folder / "parts").glob("*.parquet")})
+    assert "stretches" not in so.sweep.load(folder).frame
+    for middle in parts[1] - parts[0]:
+        middle.unlink()
+    gapped = so.sweep.load(folder)
+    assert set(gapped.frame["stretches"]) == {"0+100 200+100"}
+    assert so.reproduce(folder).differences == []
+    assert so.reproduce(saved(gapped.where(armour="none"))).differences == []
+    assert not so.reproduce(saved(gapped, adding(1)))
+
+
+def test_a_reports_folder_stands_for_its_result(tmp_path):
+    so.compare(**SMALL).save(tmp_path / "result.json")
+    assert so.reproduce(tmp_path).rows == 4

@@ -63,3 +63,10 @@ def test_the_log_names_rules_and_shows_their_working():
 def test_bad_replays_are_refused(options, message):
     with pytest.raises(so.InputError, match=message):
         so.explain(**options)
+
+
+def test_it_opens_with_the_stats_of_those_in_it_and_no_internals():
+    target = so.Fighter(name="Bruiser", leadchrome={"toughness": 9})
+    opening = str(so.explain(system="leadchrome", target=target)).partition("\n\n")[0]
+    assert "Bruiser: " in opening and "[user] toughness 9" in opening
+    assert "=" not in opening.removeprefix("==")

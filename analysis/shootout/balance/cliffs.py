@@ -23,6 +23,7 @@ class Tier(NamedTuple):
     """Rivals in one system. `cells` has a row for each name and a column for each match-up."""
 
     system: str
+    label: str
     names: Any
     cells: Any
     columns: Any  # which of all the match-ups the system covers
@@ -85,7 +86,7 @@ def cliffs(tiers: Sequence[Tier], nudges: Nudges, chance: Figures) -> pd.DataFra
 def crossovers(tiers: Sequence[Tier], places: Any, chance: Figures) -> pd.DataFrame:
     """Pairs of which each surely has the higher chance somewhere, and where it leads by most."""
     rows = []
-    for system, names, cells, _ in tiers:
+    for system, _, names, cells, _ in tiers:
         leads = chance.order(cells[:, None], cells) * np.abs(chance.minus(cells[:, None], cells)[0])
         for a, b in np.argwhere(np.triu((leads.max(axis=2) > 0) & (leads.min(axis=2) < 0))):
             lead = leads[a, b]
@@ -105,7 +106,7 @@ def summary(steps: pd.DataFrame, crossings: pd.DataFrame) -> Iterator[str]:
         for c in flipping.drop_duplicates("system").to_dict("records")
     ]
     yield (
-        f"Cliffs (details: cliffs): {len(flipping)} one-point changes flip an order."
+        f"Cliffs: {len(flipping)} one-point changes flip an order."
         + f" The steepest: {'; '.join(steepest)}." * bool(steepest)
     )
     widest = [
@@ -114,6 +115,6 @@ def summary(steps: pd.DataFrame, crossings: pd.DataFrame) -> Iterator[str]:
         for c in crossings.drop_duplicates("system").to_dict("records")
     ]
     yield (
-        f"Crossovers (details: crossovers): {len(crossings)} pairs change order with the match-up."
+        f"Crossovers: {len(crossings)} pairs change order with the match-up."
         + f" The widest: {'; '.join(widest)}." * bool(widest)
     )

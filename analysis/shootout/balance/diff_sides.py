@@ -1,10 +1,11 @@
 """Splits the options of a diff into a question before the change, and one after it."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from shootout.balance.gauge import MIRRORS, Gauge, footing
-from shootout.catalogue import Entry
+from shootout.catalogue import Catalogue, Entry
 from shootout.catalogue.scenario import SCENE_SPECS
 from shootout.errors import InputError, unknown
 from shootout.spelling import spelt
@@ -14,6 +15,7 @@ from shootout.studies.options import settings, several
 from shootout.studies.provenance import named, provenance
 from shootout.studies.question import Question
 from shootout.studies.rulesets import systems_for
+from shootout.studies.sources import catalogue_for
 from shootout.systems import registry
 from shootout.systems.variants import family
 
@@ -39,14 +41,19 @@ def split(kind: Kind, gauge: Gauge, change: str | None, options: dict[str, Any])
 
     if change in FORMS:
         without = {name: value for name, value in options.items() if name != change}
-        asked = [read(kind, without)]
-        asked.append(read(kind, _shelved(options, asked[0][0]) if change == "set" else options))
+        if change == "set":
+            without, options = _around_setting(kind, without, changes)
+        else:
+            loaded = {"catalogue": _catalogue(options), "set": None}
+            without, options = without | loaded, options | loaded
+        asked = [read(kind, without), read(kind, options)]
         # A re-run is given the entries as they were, but the switches as they became.
         whole = asked[change == "rule"]
         again: dict[str, Any] = {"set": [f"{k}={v}" for k, v in changes.items()]}
         again = again if change == "set" else {}
         words = ", ".join(f"{name} = {value}" for name, value in changes.items()) or "no change"
     else:
+        options = {**options, "catalogue": _catalogue(options), "set": None}
         whole, pair = read(kind, options), several(options[change], change)
         asked = [read(kind, {**options, change: [each]}) for each in pair]
         again = {change: [_only(change, *each) for each in asked]}
@@ -102,12 +109,30 @@ def _defaults(
     return defaults
 
 
-def _shelved(options: Mapping[str, Any], question: Question) -> dict[str, Any]:
-    """With entries that were given as objects put in the catalogue, where `set` finds them."""
+def _catalogue(options: Mapping[str, Any]) -> Catalogue:
+    """Loaded once for both sides, so that its notes are told once."""
+    return replace(catalogue_for(options, systems_for(options.get("system"), None)), notes=())
+
+
+def _around_setting(
+    kind: Kind, options: Mapping[str, Any], changes: Mapping[str, Any]
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The options before and after. With no weapon or armour named, it is the one that is set."""
+    before = _catalogue(options)
     given = {role: several(options[role], role) for role in ROLES if role in options}
+    # Entries that were given as objects go in the catalogue, where `set` finds them.
     objects = [each for values in given.values() for each in values if isinstance(each, Entry)]
+    after = _catalogue({**options, "catalogue": before.adding(objects), "set": changes})
+    subjects: dict[str, list[str]] = {}
+    for entry, _ in after.revisions:
+        # In a duel, the entry would go to both sides and leave them even.
+        if entry.entry_type in ROLES and kind.name != "duel":
+            subjects.setdefault(entry.entry_type, []).append(entry.name)
     names = {role: named(values) for role, values in given.items()}
-    return {**options, **names, "catalogue": question.catalogue.adding(objects)}
+    return (
+        {**subjects, **options, "catalogue": before},
+        {**subjects, **options, **names, "catalogue": after},
+    )
 
 
 def _only(change: str, question: Question, axes: Mapping[str, list[Any]]) -> Any:

@@ -43,7 +43,7 @@ def disagree(*, measure: str = "down", **options: Unpack[Options]) -> Finding:
         *summary(agreement, reversals),
         "Agreement is Kendall's tau-b over pairs of weapons in like match-ups: 1 is the same order "
         f"and -1 the reverse. The gap is in percentage points; these are the widest {len(top)} of "
-        f"{len(frame)}. Details: agreement, reversals.",
+        f"{len(frame)}.",
     ]
     title = f"Where the systems disagree on the chance of '{measure}' per {per(chances.cells)}"
     details = {"agreement": agreement, "reversals": reversals}

@@ -10,8 +10,10 @@ from shootout.balance import cliffs
 from shootout.balance.chances import Chances, Figures, columns, event_named, per_hit, positions
 from shootout.balance.cliffs import Tier
 from shootout.balance.costs import Cost, column_of, cost_of
+from shootout.balance.standouts import standing_out, standouts
 from shootout.balance.telling import finding, listed, match_ups, per
 from shootout.catalogue import Spec, checked
+from shootout.catalogue.loading import is_shipped
 from shootout.errors import InputError
 from shootout.results.finding import Finding
 from shootout.results.tables import key_text, percents
@@ -37,7 +39,7 @@ def rank(
     measure: str = "down",
     **options: Unpack[Options],
 ) -> Finding:
-    """Dominant and dominated weapons or armours in each system, with cliffs and crossovers.
+    """Dominant and dominated weapons or armours in each system; standouts, cliffs, crossovers.
 
     Entries compete within tiers (`group_by`: a field, or a column of yours) on the chance of
     `measure` per hit in each match-up, and on each `cost`. Less of a cost is better, except for
@@ -52,7 +54,9 @@ def rank(
     listing = pd.DataFrame({"tier": "all", of: map(outfit_name, entries)})
     if group_by is not None:
         group_by, values = column_of(entries, group_by)
-        listing["tier"] = [key_text(value) for value in values]
+        if all(value is None for value in values):
+            raise InputError(f"None of these has a {group_by}. Group by another column.")
+        listing["tier"] = [None if value is None else key_text(value) for value in values]
 
     cells = list(grid(COMPARE, question, axes))
     count = len(cells)
@@ -63,14 +67,15 @@ def rank(
     costed = ~np.isnan(merits).any(axis=1)
     listing = listing.assign(**{f"cost.{each.column}": each.values for each in costs})
 
-    tiers, parts = [], []
+    tiers, parts, sign = [], [], 1 if of == "weapon" else -1
     for system, own in base.groupby("system", sort=False):
         at = positions(own, chances.result.keys, of).to_numpy()
         (kept,) = np.nonzero(chances.covered[at].any(axis=0))
         ranked = costed & chances.covered[at[:, kept]].all(axis=1) & bool(len(kept))
-        for _, rivals in listing[ranked].groupby("tier", sort=False):
-            tier = Tier(str(system), rivals[of].to_numpy(), at[rivals.index][:, kept], kept)
-            standing = standings(tier, merits[rivals.index], chance, 1 if of == "weapon" else -1)
+        for label, rivals in listing[ranked].groupby("tier", sort=False):
+            names = rivals[of].to_numpy()
+            tier = Tier(str(system), str(label), names, at[rivals.index][:, kept], kept)
+            standing = standings(tier, merits[rivals.index], chance, sign)
             tiers.append(tier)
             parts.append(
                 rivals.assign(system=system, **standing).sort_values("rank", kind="stable")
@@ -85,20 +90,24 @@ def rank(
         cliffs.cliffs(tiers, nudges, chance),
         cliffs.crossovers(tiers, places, chance),
     )
-    notes = [*summary(frame, of), *cliffs.summary(steps, crossings), TERMS]
+    leaders = standouts(tiers, places, chance, sign)
+    notes = [*summary(frame, of), *standing_out(leaders), *cliffs.summary(steps, crossings), TERMS]
     if any(places):
         notes.append(f"Match-ups: {listed(places, between='; ')}.")
-    if not costed.all():
-        notes.append(f"Left out for want of a cost: {listed(listing.loc[~costed, of])}.")
+    for what, lacking in (("cost", ~costed), (group_by, listing["tier"].isna().to_numpy())):
+        if lacking.any():
+            notes.append(f"Left out for want of a {what}: {listed(listing.loc[lacking, of])}.")
     against = " and ".join(f"{each.column} ({each.better} is better)" for each in costs)
     title = f"{of.title()}s by the chance of '{measure}' per {per(base)}"
     title += f", within each {group_by}" * bool(group_by) + f", against {against}" * bool(costs)
     stated = [f"{each.column}:{each.better}" for each in costs] or None
     arguments = {"of": of, "group_by": group_by, "cost": stated, "measure": measure}
     table = shown(frame, of, measure, costs)
-    typical = [each.column for each in costs if each.column in TYPICAL]
+    included = set(frame[of])
+    shipped = any(any(map(is_shipped, each)) for each in entries if outfit_name(each) in included)
+    typical = [each.column for each in costs if each.column in TYPICAL and shipped]
     ours = [f"Shipped {name} figures are typical, and unverified" for name in typical]
-    details = {"cliffs": steps, "crossovers": crossings}
+    details = {"standouts": leaders, "cliffs": steps, "crossovers": crossings}
     return finding("rank", chances, arguments, title, frame, table, notes, ours, **details)
 
 

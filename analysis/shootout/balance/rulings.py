@@ -166,5 +166,5 @@ def summary(frame: pd.DataFrame, moving: pd.DataFrame, flipped: pd.DataFrame) ->
     yield (
         f"{moved} of {tried} switches surely move a figure; the rest are not shown. Each is "
         f"changed alone, a number by {NUDGE:.0%} or 1 each way, so several may move it further. "
-        "A flip is a pair whose order is surely reversed. Details: changes, flips, spread."
+        "A flip is a pair whose order is surely reversed."
     )

@@ -39,8 +39,8 @@ def solve(
     >>> solve("armour.dkon.projectile", "harm=leadchrome", armour="NIJ IIIA", location="torso")
     """
     kind, options = gauged_kind(study), stated(options)
-    specs = registry.specs(*systems_for(options.get("system"), None))
-    dial, aim = Dial.read(vary, specs), Goal.read(study, goal, within, specs)
+    asked = systems_for(options.get("system"), None)
+    dial, aim = Dial.read(vary, asked), Goal.read(study, goal, within, registry.specs(*asked))
     systems = _systems(dial, aim, options)
     defaults = {"trials": TRIALS[study], **footing(aim.gauge, len(systems), [*options, dial.name])}
     if dial.role == "armour":
@@ -49,7 +49,7 @@ def solve(
         defaults["stats"] = "formula"  # a published stat would ignore the change
     question, axes = read(kind, {**defaults, **options, "system": systems})
     refuse_exact(study, question)
-    if dial.role is None and dial.key in options:
+    if dial.name in options:
         raise InputError(
             f"{dial.key} is both given and varied. Give its limits with {spelt('between')}."
         )
@@ -72,7 +72,7 @@ def _systems(dial: Dial, goal: Goal, options: dict[str, Any]) -> list[System]:
     systems = {system.name: system for system in asked}
     if dial.system and dial.system not in systems:
         raise InputError(
-            f"{dial.name} is a stat of {dial.system}. Add it with {spelt('system', dial.system)}."
+            f"{dial.name} belongs to {dial.system}. Add it with {spelt('system', dial.system)}."
         )
     if goal.rival and goal.rival not in systems:
         systems[goal.rival] = registry.find(goal.rival)

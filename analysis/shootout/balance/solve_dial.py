@@ -1,5 +1,6 @@
-"""The number that `solve` turns: a stat, a field of an entry, or a circumstance."""
+"""The number that `solve` turns: a stat, a field of an entry, a circumstance or a switch."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, get_args
 
@@ -11,11 +12,13 @@ from shootout.catalogue.fields import BALLISTICS
 from shootout.catalogue.names import as_key
 from shootout.catalogue.revising import own_fields, revised
 from shootout.catalogue.scenario import SCENE_SPECS
-from shootout.catalogue.stats import EntryType, StatSpecs
+from shootout.catalogue.stats import EntryType
 from shootout.errors import InputError, unknown
 from shootout.spelling import spelt
 from shootout.studies.options import several
 from shootout.studies.question import Question
+from shootout.systems import registry
+from shootout.systems.system import System
 
 ROLES: dict[str, EntryType] = {
     "weapon": "weapon",
@@ -30,19 +33,24 @@ USUAL_SPANS = {"range_m": (1, 1000), "target_load_kg": (0, 100)}
 
 class Dial(NamedTuple):
     name: str
-    role: str | None  # None for a circumstance
-    system: str | None  # None unless it is one system's stat
+    role: str | None  # None for a circumstance or a switch
+    system: str | None  # None unless it is one system's stat or switch
     key: str
     spec: Spec
 
     @classmethod
-    def read(cls, vary: object, specs: StatSpecs) -> "Dial":
+    def read(cls, vary: object, systems: Sequence[System]) -> "Dial":
         name = as_key(str(vary)).replace("armor.", "armour.")
         *owners, key = name.split(".")
+        specs = registry.specs(*systems)
+        if len(owners) == 1 and owners[0] in specs:
+            asked = next((s for s in systems if s.name == owners[0]), None)
+            return cls._switch(asked or registry.find(owners[0]), key)
         if len(owners) > 2 or (owners and owners[0] not in ROLES):
             raise InputError(
                 f"Cannot vary {vary!r}. Start with {', '.join(ROLES)}, as in "
-                "armour.leadchrome.av or weapon.mass_g, or name a circumstance such as range_m."
+                "armour.leadchrome.av or weapon.mass_g. Or name a circumstance such as range_m, "
+                "or a switch as SYSTEM.SWITCH."
             )
         role, system = (*owners, None, None)[:2]
         if role and system:
@@ -57,8 +65,29 @@ class Dial(NamedTuple):
             raise InputError(f"{error} A system's stat is written like armour.leadchrome.av.")
         return cls(name, role, system, key, known[key])
 
+    @classmethod
+    def _switch(cls, system: System, key: str) -> "Dial":
+        numbers = {s.name: s.spec for s in system.rules.switches() if s.spec.type in (int, float)}
+        if key not in numbers:
+            if any(key in stats for stats in system.specs.values()):
+                raise InputError(
+                    f"{key} is a stat. Start with {', '.join(ROLES)}, as in armour.leadchrome.av."
+                )
+            raise unknown(f"numeric switch of {system.name}", key, numbers)
+        return cls(f"{system.name}.{key}", None, system.name, key, numbers[key])
+
+    @property
+    def is_switch(self) -> bool:
+        return self.role is None and self.system is not None
+
     def turned(self, question: Question, value: float) -> Question:
         """Of layered armour, the first layer is the one that changes."""
+        if self.is_switch:
+            systems = [
+                each.with_switches({self.key: value}) if each.name == self.system else each
+                for each in question.systems
+            ]
+            return replace(question, systems=systems)
         if self.role is None:
             return replace(question, scene_axes={**question.scene_axes, self.key: [value]})
         path, specs = self.name.partition(".")[2], question.catalogue.specs
@@ -94,6 +123,8 @@ class Dial(NamedTuple):
                     f"{self.name} has no value to scan around. Give {spelt('between')}."
                 )
             low, high = min(now) / 4, max(now) * 4
+        elif self.is_switch and self.spec.type is float and min(now, default=0) > 0:
+            low, high = now[0] / 4, now[0] * 4
         else:
             usual = -USUAL_TOP, max(USUAL_TOP, 2 * max(now, default=0))
             low, high = USUAL_SPANS.get(self.key, usual)
@@ -127,6 +158,8 @@ class Dial(NamedTuple):
             if translator.system.name == self.system:
                 sheets = map(translator.sheet, entries)
                 values = [sheet[self.key] for sheet in sheets if self.key in sheet]
+                if self.is_switch:
+                    values = [getattr(translator.system.rules, self.key)]
         return [value for value in values if isinstance(value, int | float)]
 
 

@@ -36,7 +36,8 @@ def finding(
         "method": how,
         "house_rules": house_rules,
     }
-    told = [*notes, *left_out(chances.cells), how]
+    further = [f"Further tables to show: {', '.join(details)}."] * bool(details)
+    told = [*notes, *further, *left_out(chances.cells), how]
     if house_rules:
         told.append(f"Leans on house rules. {'. '.join(house_rules)}.")
     told += result.provenance["notes"]

@@ -11,7 +11,7 @@ from shootout.catalogue.names import as_key, folded, no_such
 from shootout.catalogue.revising import conformed, revised
 from shootout.catalogue.shelf import Shelf
 from shootout.catalogue.stats import EntryType, StatSpecs
-from shootout.errors import InputError
+from shootout.errors import InputError, unknown
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Catalogue:
         return cast(Fighter, self.shelves["fighter"].find(name))
 
     def select(self, entry_type: EntryType, names: Sequence[str]) -> list[Entry]:
-        """The entries for each name, "all", "kind:rifle" or "mine", in order and once each."""
+        """The entries for each name, "all", "mine", "kind:rifle" or "tier:2", once each."""
         names = [names] if isinstance(names, str) else names
         chosen = {e.name: e for name in names for e in self._group(entry_type, str(name))}
         return list(chosen.values())
@@ -115,6 +115,10 @@ class Catalogue:
                 )
             kind = one_of(KINDS, name.partition(":")[2], "kind")
             return [weapon for weapon in self.weapons if weapon.kind == kind]
+        if ":" in name and word not in shelf.index:
+            column, _, value = name.partition(":")
+            if having := _having(shelf.entries, column, value):
+                return having
         return [shelf.find(name)]
 
     def _addressed(self, setting: str, specs: StatSpecs) -> tuple[list[Entry], str]:
@@ -141,3 +145,17 @@ class Catalogue:
                 except InputError as error:
                     raise InputError(f"{entry.name}: rated_against: {error}") from None
         return self
+
+
+def _having(entries: Sequence[Entry], column: str, value: str) -> list[Entry]:
+    """Those with this value in a column of the user's. Empty if there is no such column."""
+    held = [
+        (entry, str(own).removesuffix(".0"))
+        for entry in entries
+        for name, own in entry.extra.items()
+        if folded(name) == folded(column)
+    ]
+    having = [entry for entry, own in held if folded(own) == folded(value)]
+    if held and not having:
+        raise unknown(column, value, list(dict.fromkeys(own for _, own in held))[:50])
+    return having

@@ -60,6 +60,13 @@ class Entry(BaseModel):
     stats: dict[str, dict[str, Annotated[Stat, BeforeValidator(_as_stat)]]] = {}  # by system
 
     def __init__(self, /, **fields: Any) -> None:
+        """A system's stats may go under its own name, as in a file: `asmrb={"str": 15}`."""
+        known, stats = type(self).model_fields, fields.get("stats", {})
+        systems = [k for k, v in fields.items() if isinstance(v, dict) and k not in known]
+        if systems and isinstance(stats, Mapping):
+            if twice := [name for name in systems if name in stats]:
+                raise InputError(f"{twice[0]} is given both in and outside stats. Keep one.")
+            fields["stats"] = {**stats, **{name: fields.pop(name) for name in systems}}
         try:
             super().__init__(**fields)
         except ValidationError as error:

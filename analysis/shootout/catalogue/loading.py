@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from shootout.catalogue.catalogue import Catalogue
-from shootout.catalogue.entries import MODELS
+from shootout.catalogue.entries import MODELS, Entry
+from shootout.catalogue.names import folded
 from shootout.catalogue.raw import Sheet
 from shootout.catalogue.reading import Origin, read
 from shootout.catalogue.rows import entries_of, few
@@ -44,6 +45,12 @@ def load(
     if faults := [*(stated.unused() if all_read else ()), *faults]:
         raise InputError("\n".join(dict.fromkeys(faults)))
     return catalogue
+
+
+def is_shipped(entry: Entry) -> bool:
+    """Shipped, or a revision of one: it has that entry's name and the note on its figures."""
+    ours = _shipped()[entry.entry_type].index.get(folded(entry.name))
+    return ours is not None and (ours.name, ours.note) == (entry.name, entry.note)
 
 
 def _with_sheet(catalogue: Catalogue, sheet: Sheet) -> Catalogue:

@@ -20,7 +20,7 @@ def revised(entry: E, path: str, value: object, specs: StatSpecs) -> E:
     system, _, key = as_key(path).rpartition(".")
     try:
         if not system:
-            return _with_field(entry, key, value)
+            return _with_field(entry, key, value, specs)
         stat = Stat(checked_stat(entry.entry_type, system, key, value, specs), "user")
     except InputError as error:
         raise InputError(f"{entry.name}: {error}") from None
@@ -56,9 +56,12 @@ def own_fields(model: type[Entry]) -> list[str]:
     return [field for field in model.model_fields if field not in Entry.model_fields]
 
 
-def _with_field(entry: E, field: str, value: object) -> E:
+def _with_field(entry: E, field: str, value: object, specs: StatSpecs) -> E:
     model = type(entry)
     if field in Entry.model_fields or field not in model.model_fields:
+        if systems := [s for s, types in specs.items() if field in types.get(entry.entry_type, ())]:
+            meant = " or ".join(f"{system}.{field}" for system in systems)
+            raise InputError(f"{field} is a system's stat. Write {meant}.")
         error = unknown(f"{entry.entry_type} field", field, own_fields(model))
         raise InputError(f"{error} A system's stat is written SYSTEM.STAT.")
     if model.model_fields[field].default is None and str(value).strip().casefold() == "none":

@@ -84,7 +84,7 @@ def match_ups(
     apart: str = "",
 ) -> tuple[Figure, list[Axes]]:
     """A panel from 0 to 100% for each match-up."""
-    _, labels = rows_of(result, MOST_PANELS, apart)
+    _, labels = rows_of(result, MOST_PANELS, apart, 90)
     across = len(labels) if len(labels) < 4 else 2 if len(labels) in (4, 8) else 3
     down = -(-len(labels) // across)
     height_in = max(PANEL_IN * down, 2.6)

@@ -72,7 +72,7 @@ def _listed(figure: Figure, finding: Finding, systems: list[str], unit: str) -> 
             axes.hlines(y, 100 * own["p_lo"], 100 * own["p_hi"], color="black", lw=0.8, zorder=4)
         tidy(axes)
         axes.grid(axis="y", color="#eeeeee")
-        axes.set_yticks(range(len(names)), [row_label({of: name}, 32) for name in names])
+        axes.set_yticks(range(len(names)), [row_label({of: name}) for name in names])
         axes.set(xlim=(0, 100), ylim=(len(names) - 0.5, -0.5))
         if len(tiers) > 1:
             axes.set_title(text(rows["tier"].iloc[0]), size=TEXT_PT, loc="left")
@@ -125,7 +125,7 @@ def _name(axes: Axes, rows: pd.DataFrame, of: str, cost: str) -> None:
     for name, x, p in rows[[of, cost, "p"]].to_numpy():
         for dx, dy in ((-3, 3), (3, 3), (-3, -3), (3, -3)):
             label = axes.annotate(
-                row_label({of: name}),
+                row_label({of: name}, 26),
                 (x, 100 * p),
                 (dx, dy),
                 textcoords="offset points",

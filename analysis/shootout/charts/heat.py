@@ -74,7 +74,7 @@ def _grids(
             f"This chart has room for {MOST_COLUMNS} columns, not {len(names):,}. "
             f"Pick some with result.where({across}=[...])."
         )
-    columns = [row_label({"weapon": name}) for name in names]
+    columns = [row_label({"weapon": name}, 40) for name in names]
     frame = result.frame.assign(row=row_of, column=column_of)
     systems = list(frame["system"].unique())
     abreast = len(systems) * len(columns) <= MOST_ABREAST

@@ -26,6 +26,12 @@ from shootout.results.tables import key_text, printable
 WIDTH_IN = 7  # 700 px at 100 dpi
 TEXT_PT, SMALL_PT = 9, 7.5
 KEY_IN = 0.24
+LABEL, SHORTEST = 52, 20  # characters in a row's label, and in a name that is cut short
+PHRASES = {
+    **dict.fromkeys(("weapon", "armour", "target"), "{1}"),
+    "target_weapon": "against {1}",
+    "range_m": "{1} m",
+}
 GREY = "#555555"
 # Okabe and Ito's palette, which the colour-blind can tell apart.
 COLOURS = {"asmrb": "#0072B2", "leadchrome": "#D55E00", "dkon": "#009E73"}
@@ -79,13 +85,18 @@ def text(words: object) -> str:
     return printable(words).replace("$", r"\$")
 
 
-def row_label(keys: dict[Any, Any], width: int = 26) -> str:
-    named = "weapon", "armour", "target"
-    words = (key_text(v) if k in named else f"{k} {key_text(v)}" for k, v in keys.items())
-    return text(", ".join(w if len(w) <= width else w[: width - 1] + "…" for w in words))
+def row_label(keys: dict[Any, Any], width: int = LABEL) -> str:
+    """If it is longer than `width`, the longest names give way."""
+    words = [PHRASES.get(k, "{0} {1}").format(k, key_text(v)) for k, v in keys.items()]
+    room = max(map(len, words), default=0)
+    while room > SHORTEST and sum(min(len(word), room) + 2 for word in words) - 2 > width:
+        room -= 1
+    return text(", ".join(w if len(w) <= room else w[: room - 1] + "…" for w in words))
 
 
-def rows_of(result: Grid, most: int, apart: str = "") -> tuple["pd.Series[int]", list[str]]:
+def rows_of(
+    result: Grid, most: int, apart: str = "", width: int = LABEL
+) -> tuple["pd.Series[int]", list[str]]:
     """Cells that differ only by system, or by `apart`, share a row.
 
     Gives each cell's row, and the labels.
@@ -98,9 +109,9 @@ def rows_of(result: Grid, most: int, apart: str = "") -> tuple["pd.Series[int]",
             f"This chart has room for {most} match-ups, not {len(rows):,}. "
             "Ask for fewer, or pick some with result.where(...)."
         )
-    labels = [row_label(row) for row in rows]
+    labels = [row_label(row, width) for row in rows]
     if len(set(labels)) < len(labels):  # shortening must not make two names one
-        labels = [row_label(row, 48) for row in rows]
+        labels = [row_label(row, 2 * width) for row in rows]
     return row_of, labels
 
 

@@ -1,5 +1,7 @@
 """Who wins each duel."""
 
+from textwrap import fill
+
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
@@ -8,15 +10,18 @@ from shootout.results import Duels
 
 MOST_ROWS = 150
 BAR_IN = 0.15
+LINE = 40  # characters
 DRAW = "#cccccc"
 
 
 def wins(result: Duels, figure: Figure | None = None) -> Figure:
     """A bar for each system and match-up: wins, then draws. The rest are losses."""
-    frame, (row_of, labels) = result.frame, rows_of(result, MOST_ROWS)
+    frame, (row_of, labels) = result.frame, rows_of(result, MOST_ROWS, width=4 * LINE)
+    labels = [fill(label, LINE) for label in labels]
+    lines = max(label.count("\n") + 1 for label in labels)
     systems = list(frame["system"].unique())
     key = [*system_key(result), Patch(color=DRAW, label="draw")]
-    height_in = 0.7 + BAR_IN * (len(systems) + 1) * len(labels)
+    height_in = 0.7 + BAR_IN * (max(len(systems), lines) + 1) * len(labels)
     headline = "How often the shooter's side wins"
     figure = new_chart(result, headline, result.setting(), key, height_in, figure)
     axes, thickness = figure.subplots(), 1 / (len(systems) + 1)

@@ -50,7 +50,7 @@ SYSTEMS = {
 }
 ENTRIES = {
     "weapon": option(
-        list[str], "W", "A name, all, kind:rifle, kind:heavy, or mine (those in your files)."
+        list[str], "W", "A name, all, kind:rifle, mine (from your files), or YOUR_COLUMN:VALUE."
     ),
     "armour": option(
         list[str], "A", "The target's. Layers: 'NIJ II + helmet'.", "--armour", "--armor"

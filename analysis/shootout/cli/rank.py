@@ -25,5 +25,5 @@ OWN = {
 
 @taking(OWN, ENTRIES, SCENE | PER_HIT, RUN, OUTPUT)
 def rank(**options: Any) -> None:
-    """Dominant and dominated weapons or armours, with cliffs and crossovers."""
+    """Dominant and dominated weapons or armours, with standouts, cliffs and crossovers."""
     present(shootout.rank, **options)

@@ -7,7 +7,8 @@ from shootout.cli.diff import STUDIES
 from shootout.cli.options import OUTPUT, flag, option, present, taking
 
 Vary = Annotated[
-    str, typer.Option(metavar="STAT", help="Such as armour.leadchrome.av, weapon.mass_g, range_m.")
+    str,
+    typer.Option(metavar="STAT", help="Such as armour.leadchrome.av, range_m or SYSTEM.SWITCH."),
 ]
 Goal = Annotated[str, typer.Option(help="Such as 'down<0.2', 'body>0 < 5%' or 'harm=leadchrome'.")]
 SOLVE = {

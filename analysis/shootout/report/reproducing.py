@@ -6,7 +6,7 @@ from typing import Any
 
 from shootout.report import checking
 from shootout.report.rerunning import rerun
-from shootout.report.saved import Source, opened, stated_rows, systems_of
+from shootout.report.saved import Source, located, opened, stated_rows, systems_of
 from shootout.results.finding import Finding
 from shootout.results.result import Result
 from shootout.results.tables import printable
@@ -40,10 +40,11 @@ class Reproduction:
 def reproduce(
     path: Source, system: System | Sequence[System] | None = None, *, threads: int | None = None
 ) -> Reproduction:
-    """Re-run a JSON result or finding, or a sweep folder, with the entries and switches in it.
+    """Re-run a JSON result or finding, a report or a sweep, with the entries and switches in it.
 
     Give `system` if the result used a System that is not part of Shootout.
     """
+    path = located(path)
     with opened(path) as saved:
         systems = systems_of(saved.provenance, system)
         fresh = rerun(saved, systems, **({} if threads is None else {"threads": threads}))

@@ -9,6 +9,7 @@ import pandas as pd
 import shootout
 from shootout.engine.run import Span, simulate_spans
 from shootout.errors import unknown
+from shootout.report.checking import BIN
 from shootout.report.saved import catalogue_of, rule_of
 from shootout.results.finding import Finding
 from shootout.results.result import Result
@@ -62,24 +63,38 @@ def _swept(saved: Result, question: Question) -> Result:
     rows = _rows(cells.reindex(columns=axes), Context(kind, question.catalogue, systems, {}, False))
 
     spans: dict[Span, int] = {}
-    which, columns = [], []
-    for name, row, trials in zip(cells["system"], rows, cells["trials"], strict=True):
+    which, owners, columns = [], [], []
+    for cell, (name, row) in enumerate(zip(cells["system"], rows, strict=True)):
         plan = planners[name].plan(row)
         if isinstance(plan, Planned):
-            which.append(spans.setdefault(Span(plan.job, 0, trials), len(spans)) if trials else -1)
+            for stretch in _stretches(cells, cell):
+                which.append(spans.setdefault(Span(plan.job, *stretch), len(spans)))
+                owners.append(cell)
             leans_on = "; ".join(dict.fromkeys(plan.house_rules))
             columns.append({**plan.columns, "house_rules": leans_on})
         else:
-            which.append(-1)
             columns.append({"not_covered": str(plan)})
     jobs = [span.job for span in spans]
     counts = simulate_spans(list(spans), question.seed, question.threads)
+    parts = counts_frame(jobs, counts, np.array(which, np.int64))
+    parts["cell"] = np.array(owners, np.int32)[parts["cell"]]
     planned = pd.DataFrame(columns, columns=[*kind.columns, "house_rules", "not_covered"])
     return Result.of(
         pd.concat([cells[[*saved.keys, "trials"]], planned], axis=1),
-        counts_frame(jobs, counts, np.array(which)),
+        parts.groupby(BIN, observed=True, as_index=False).sum(),
         provenance(kind.name, question, jobs, {}),
     )
+
+
+def _stretches(cells: pd.DataFrame, cell: int) -> list[tuple[int, ...]]:
+    """Each run of trials that the cell holds: its first, and how many."""
+    if not (trials := int(cells["trials"].iloc[cell])):
+        return []
+    listed = cells["stretches"].iloc[cell] if "stretches" in cells else f"0+{trials}"
+    stretches = [tuple(map(int, each.split("+"))) for each in listed.split()]
+    if sum(length for _, length in stretches) != trials:
+        raise ValueError(f"the stretches {listed} are not {trials} trials")
+    return stretches
 
 
 def _rows(keys: pd.DataFrame, context: Context) -> list[Row]:

@@ -23,7 +23,15 @@ from shootout.studies.rulesets import rebuilt
 from shootout.systems import registry
 from shootout.systems.system import System
 
+DATA = "result.json"  # in a report's folder
 Source = str | Path | Result | Finding
+
+
+def located(source: Source) -> Source:
+    """A report's folder stands for the result in it."""
+    if isinstance(source, str | Path) and (Path(source) / DATA).is_file():
+        return source if (Path(source) / "manifest.json").exists() else Path(source) / DATA
+    return source
 
 
 @contextmanager

@@ -12,13 +12,12 @@ from shootout.charts.usual import CHARTS, plot
 from shootout.errors import InputError
 from shootout.files import write_text
 from shootout.report.pages import Block, Picture, Sections, as_html, as_markdown
-from shootout.report.saved import Source, opened
+from shootout.report.saved import DATA, Source, located, opened
 from shootout.results.finding import Finding
 from shootout.results.result import Result
 from shootout.results.tables import Table, key_text
 
 MOST_ROWS = 600
-DATA = "result.json"
 TITLES = {
     "compare": "What one attack does",
     "fight": "How long the target lasts",
@@ -48,7 +47,7 @@ def report(result: Source, out: str | Path) -> Path:
     `result` is a result or finding, its JSON file, or a sweep folder. Gives the page's path.
     """
     folder = Path(out)
-    with opened(result) as saved:
+    with opened(located(result)) as saved:
         made, data = saved.provenance, saved.render("json")
         systems = [made["systems"][name] for name in _systems(saved)]
         title = f"{TITLES[saved.study]}: {', '.join(system['title'] for system in systems)}"

@@ -78,4 +78,4 @@ def _readable(frame: pd.DataFrame) -> pd.DataFrame:
 def _cell(value: Any) -> str:
     if isinstance(value, list | tuple):
         return ", ".join(map(_cell, value))
-    return f"{value:.3g}" if isinstance(value, float) and abs(value) < 1 else key_text(value)
+    return f"{value:.4g}" if isinstance(value, float) and abs(value) < 100 else key_text(value)

@@ -8,28 +8,32 @@ from rich.cells import cell_len
 
 Rows = Sequence[Sequence[str]]  # the first is the header
 GAP = "  "
-NARROWEST = 24  # no cell is wrapped to less, so a figure stays beside its interval
+NARROWEST = 18  # no cell is wrapped to less, so a figure stays beside its interval
 
 
 def laid_out(rows: Rows, width: int) -> list[str]:
-    """Headers wrap first, then long text. What is still too wide goes on in further blocks.
+    """To fit, a word that fills a column is said once, then headers wrap, then long text.
 
-    A `width` of 0 is no limit.
+    What is still too wide goes on in further blocks. A `width` of 0 is no limit.
     """
     if not (columns := list(zip(*rows, strict=True))):
         return []
     widths = [max(map(cell_len, column)) for column in columns]
     if not width or _span(widths) <= width:
         return list(_lines(columns, widths))
+    lines = []
+    for head, *cells in columns[:-1]:
+        if cells[1:] and len({*cells}) == 1 and cells[0].isalpha():
+            lines += wrap(f"In every row, {head} is {cells[0]}.", width)
+            columns.remove((head, *cells))
     widths = [max(map(cell_len, [*head.split(), *cells, " "])) for head, *cells in columns]
     least = [min(each, NARROWEST) for each in widths]
-    lines: list[str] = []
-    for block in _blocks(least, _naming(rows), width):
+    for block in _blocks(least, _naming(list(zip(*columns, strict=True))), width):
         own = [widths[column] for column in block]
         while _span(own) > width and max(own) > NARROWEST:
             own[own.index(max(own))] -= 1
         lines += ["", *_lines([columns[column] for column in block], own)]
-    return lines[1:]
+    return lines if lines[0] else lines[1:]
 
 
 def _span(widths: Sequence[int]) -> int:

@@ -14,11 +14,12 @@ from shootout.engine.narrating import Narrator
 from shootout.engine.plain import SeededDice, TypedDice
 from shootout.engine.translating import Translator
 from shootout.errors import InputError, NotCovered
-from shootout.results.tables import key_text, printable
+from shootout.results.tables import printable
 from shootout.spelling import spelt
 from shootout.studies.cells import read
 from shootout.studies.known import kind_named
-from shootout.studies.populations import DRAWS, STRIDE, Draw, drawing
+from shootout.studies.populations import DRAWS, STRIDE, Draw, Population, drawing
+from shootout.studies.stats import by_source
 from shootout.systems.system import System
 
 TRIAL = Spec("The trial's number, from 0", int, 0, 10**13)
@@ -87,7 +88,7 @@ def explain(
                 f"{name} {stat.value}" for name, stat in translator.sheet(fighter).stats.items()
             )
             lines += _wrapped(f"Drawn from {fighter.name}: {', '.join(stats)}")
-        lines += [*_setting(translator, scenario, job), "", *log, ""]
+        lines += [*_setting(translator, scenario), "", *log, ""]
         lines += _wrapped("Result: " + ", ".join(f"{k} {v}" for k, v in result.items()))
         if house_rules:
             lines.append(f"Leans on house rules: {', '.join(dict.fromkeys(house_rules))}")
@@ -118,17 +119,13 @@ def _faces(dice: str | Sequence[int]) -> list[int]:
     return [int(checked(face, 100 if word == "00" else word, "dice")) for word in words]
 
 
-def _setting(translator: Translator, scenario: Scenario, job: Job) -> Iterator[str]:
-    for entry in (scenario.weapon, *(layer for layer in scenario.armour if layer.covers)):
-        stats = translator.sheet(entry).stats.items()
-        told = (f"{name} {key_text(stat.value)} ({stat.source})" for name, stat in stats)
-        yield from _wrapped(f"{entry.name}: {', '.join(told)}")
-    if len(job.cells) > 1:
-        return
-    numbers = {k: v for k, v in job.cells[0]._asdict().items() if not isinstance(v, tuple)}
-    yield from _wrapped(
-        "The rules read: " + ", ".join(f"{k}={key_text(v)}" for k, v in numbers.items())
-    )
+def _setting(translator: Translator, scenario: Scenario) -> Iterator[str]:
+    """The stats that the rules start from. Drawn characters have been told already."""
+    worn = (layer for layer in scenario.armour if layer.covers)
+    people = (p for p in (scenario.shooter, scenario.target) if not isinstance(p, Population))
+    for entry in dict.fromkeys((scenario.weapon, *worn, *people)):
+        told = (f"[{source}] {stats}" for source, stats in by_source(translator.sheet(entry).stats))
+        yield from _wrapped(f"{entry.name}: {' '.join(told)}")
 
 
 def _wrapped(text: str) -> list[str]:

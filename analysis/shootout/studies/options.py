@@ -8,6 +8,7 @@ import numpy as np
 
 from shootout.catalogue import (
     Armour,
+    Catalogue,
     Entry,
     Fighter,
     Spec,
@@ -30,10 +31,7 @@ RUN_SPECS = {
     "threads": Spec("Threads", int, 1, 1024),
     "progress": Spec("Show progress", bool),
 }
-USUAL = {
-    "weapon": ("9mm Parabellum", ".44 Magnum", "5.56x45mm NATO", "7.62x39mm"),
-    "armour": ("none", "kevlar vest"),
-}
+CARTRIDGES = "9mm Parabellum", ".44 Magnum", "5.56x45mm NATO", "7.62x39mm"
 
 
 class Options(TypedDict, total=False):
@@ -79,6 +77,17 @@ class Options(TypedDict, total=False):
     seed: int
     threads: int
     progress: bool
+
+
+def usual(catalogue: Catalogue) -> dict[str, Any]:
+    """Who and what a question is about, unless it says. Who brings weapons means to try them."""
+    brought = any(entry_type == "weapon" for entry_type, _ in catalogue.mine)
+    return {
+        "weapon": "mine" if brought else CARTRIDGES,
+        "armour": ("none", "kevlar vest"),
+        "target": "average",
+        "shooter": "average",
+    }
 
 
 def several(given: Any, what: str) -> list[Any]:

@@ -1,5 +1,6 @@
 """Each system's stats for some entries, and a user's sheet written back with its revisions."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -54,7 +55,7 @@ def stats(
             system, known = translator.system.name, _known(translator, entry)
             for name, stat in known.items():
                 rows.append((system, entry.entry_type, entry.name, name, *stat))
-            blocks += [(entry.name, system, *line) for line in _by_source(known)]
+            blocks += [(entry.name, system, *line) for line in by_source(known)]
     if path:
         files = [e for e in sources_in(options.get("catalogue")) if not isinstance(e, Entry)]
         stated = Stated.of(*columns_and_units(options))
@@ -102,7 +103,7 @@ def _values(translators: list[Translator], entry: Entry) -> dict[str, Value]:
     }
 
 
-def _by_source(known: dict[str, Stat]) -> list[tuple[str, str]]:
+def by_source(known: Mapping[str, Stat]) -> list[tuple[str, str]]:
     told: dict[str, list[str]] = {}
     for name, stat in known.items():
         worked = "" if stat.unrounded is None else f" ({stat.unrounded:.2f}{'*' * stat.near_edge})"

@@ -15,7 +15,7 @@ from shootout.catalogue.scenario import Scene, consistent
 from shootout.errors import InputError, unknown
 from shootout.studies.kinds import Kind
 from shootout.studies.known import kind_named
-from shootout.studies.options import RUN_SPECS, USUAL
+from shootout.studies.options import RUN_SPECS, usual
 from shootout.studies.rulesets import systems_for
 from shootout.studies.sources import catalogue_for, sources_in
 from shootout.sweep.axes import RANGE_KEYS, ROLES, Axis, Context, read_axis
@@ -101,8 +101,8 @@ def read_sweep(source: str | Path | Mapping[str, Any]) -> Sweep:
     assert catalogue
 
     kind = kind_named(read.get("study", "compare"))
-    usual = {**USUAL, "target": "average", "shooter": "average", **kind.defaults}
-    given = {role: usual[role] for role in ROLES} | {"range_m": 10, "stance": "snap"} | stated
+    unstated = {**usual(catalogue), **kind.defaults}
+    given = {role: unstated[role] for role in ROLES} | {"range_m": 10, "stance": "snap"} | stated
     given |= {name: option.default for name, option in kind.options.items() if name not in given}
     entries: dict[str, list[Any]] = {}
     context = Context(kind, catalogue, {s.name: s for s in systems}, entries, "sample" in read)
@@ -124,7 +124,7 @@ def read_sweep(source: str | Path | Mapping[str, Any]) -> Sweep:
             "Published stats outrank the formulas, so ballistics move only the rest. "
             'Add stats = "formula".'
         )
-    goal = Goal(read.get("trials", usual.get("trials", 1_000_000)))
+    goal = Goal(read.get("trials", unstated.get("trials", 1_000_000)))
     if "precision" in read:
         goal = Goal(read.get("max_trials", 100_000_000), read["precision"])
     if singly := read.get("switches") == "singly":

@@ -166,5 +166,11 @@ def _cells(rows: pd.DataFrame, manifest: dict[str, Any], columns: list[str]) -> 
             # Of an armour in layers, the first speaks.
             owners = {k: k if k in values else k.partition(" + ")[0] for k in cells[role].unique()}
             extras[f"{role}.{name}"] = cells[role].map(owners).map(values)
+    # An interrupted run can leave gaps, and then a re-run must know which trials were counted.
+    ran = rows[rows["trials"] > 0].sort_values("first_trial")
+    ends = ran["first_trial"] + ran["trials"]
+    if (ends > ran["cell"].map(trials)).any():
+        stretches = ran["first_trial"].astype(str) + "+" + ran["trials"].astype(str)
+        extras["stretches"] = stretches.groupby(ran["cell"]).agg(" ".join)
     texts = cells[["house_rules", "not_covered"]].astype("string")
     return pd.concat([cells[[*keys, "trials", *columns]].assign(**extras), texts], axis=1)
