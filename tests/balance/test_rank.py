@@ -127,8 +127,9 @@ def test_a_cheap_gun_that_beats_armour_stands_out_of_its_tier():
     assert (row["name"], row["match_up"]) == ("broken", "kevlar vest")
     assert row["times"] == pytest.approx(best / median)
     # The shipped weapons have no tier, so neither they nor their prices come into it.
-    assert len(found.frame) == 6 and "want of a tier" in " ".join(found.notes)
-    assert "unverified" not in " ".join(found.notes)
+    assert len(found.frame) == 6 and found.house_rules() == ["leadchrome: armour av"]
+    mixed = so.rank(weapon=[*cheap, "9mm"], group_by="tier", **ONE)
+    assert "Left out for want of a tier: 9mm Parabellum." in mixed.notes
     assert "unverified" in " ".join(so.rank(weapon=[*cheap, "9mm"], cost="price", **ONE).notes)
 
 

@@ -152,3 +152,11 @@ def test_the_duel_chart_spells_out_both_sides_weapons():
     duels = so.duel(weapon=guns, target_weapon=guns, armour="none", system="dkon", trials=10)
     labels = [label.get_text().split() for label in duels.plot().axes[0].get_yticklabels()]
     assert labels == [f"{a}, against {b}".split() for a in names for b in names]
+
+
+@pytest.mark.parametrize("chart", ["outcomes", "distribution", "heat_map"])
+@pytest.mark.parametrize(("ranges", "tall"), [(2, False), (60, True)])
+def test_a_tall_chart_has_its_scale_at_the_top_too(chart, ranges, tall):
+    asked = {"weapon": "9mm", "armour": "none", "system": "dkon", "exact": True}
+    axes = so.compare(range_m=range(1, ranges + 1), **asked).plot(chart=chart).axes[0]
+    assert axes.xaxis.get_major_ticks()[0].label2.get_visible() == tall

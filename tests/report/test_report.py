@@ -73,3 +73,9 @@ def test_a_sweep_too_large_to_show_says_what_is_left_out(shootout, monkeypatch):
     text = Path("out/report.md").read_text("utf-8")
     assert "'outcomes' is left out" in text and "first 5 rows" in text
     assert len(so.load("out/result.json").cells) == 301
+
+
+def test_a_findings_answer_comes_before_its_details(tmp_path):
+    so.report(so.rank(weapon="kind:smg", system="leadchrome"), tmp_path)
+    page = (tmp_path / "report.md").read_text("utf-8")
+    assert page.index("are dominated") < page.index("In detail: cliffs") < page.index("## Method")

@@ -1,6 +1,7 @@
 """Which weapons or armours are always the better choice, and which never are."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any, Unpack
 
 import numpy as np
@@ -12,8 +13,9 @@ from shootout.balance.cliffs import Tier
 from shootout.balance.costs import Cost, column_of, cost_of
 from shootout.balance.standouts import standing_out, standouts
 from shootout.balance.telling import finding, listed, match_ups, per
-from shootout.catalogue import Spec, checked
+from shootout.catalogue import Entry, Spec, checked
 from shootout.catalogue.loading import is_shipped
+from shootout.catalogue.names import as_key
 from shootout.errors import InputError
 from shootout.results.finding import Finding
 from shootout.results.tables import key_text, percents
@@ -21,6 +23,7 @@ from shootout.studies.cells import grid, read
 from shootout.studies.choosing import outfit_name
 from shootout.studies.compare import COMPARE
 from shootout.studies.options import Options, Several, several
+from shootout.studies.question import Question
 
 OF = Spec("What to rank", str, words=("weapon", "armour", "armor"))
 TYPICAL = "price", "weight_kg", "capacity", "rate_of_fire"
@@ -46,7 +49,10 @@ def rank(
     capacity, rate of fire and range. "COLUMN:high" or "COLUMN:low" says otherwise.
     """
     of, measure = str(checked(OF, of, "of")).replace("armor", "armour"), event_named(measure)
-    question, axes = read(COMPARE, {of: "all", **per_hit(options, measure)})
+    asked = per_hit(options, measure)
+    question, axes = read(COMPARE, {of: "all", **asked})
+    if group_by is not None and of not in asked:
+        question = _tiered(question, of, group_by)
     entries: list[Any] = [(w,) for w in question.weapons] if of == "weapon" else question.armours
     if len(entries) < 2:
         raise InputError(f"One {of} has no rivals. Give two or more, or 'all'.")
@@ -109,6 +115,18 @@ def rank(
     ours = [f"Shipped {name} figures are typical, and unverified" for name in typical]
     details = {"standouts": leaders, "cliffs": steps, "crossovers": crossings}
     return finding("rank", chances, arguments, title, frame, table, notes, ours, **details)
+
+
+def _tiered(question: Question, of: str, group_by: str) -> Question:
+    """If the tiers are a column of the user's, just the entries that are in one."""
+
+    def has_tier(entry: Entry) -> bool:
+        return as_key(str(group_by)) in map(as_key, entry.extra)
+
+    if of == "weapon":
+        return replace(question, weapons=[*filter(has_tier, question.weapons)] or question.weapons)
+    armours = [layers for layers in question.armours if has_tier(layers[0])]
+    return replace(question, armours=armours or question.armours)
 
 
 def standings(tier: Tier, merits: Any, chance: Figures, sign: int) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from shootout.charts.style import (
     LACKING,
     TEXT_PT,
     colour,
+    label_top_too,
     name_panel,
     new_chart,
     rows_of,
@@ -68,6 +69,7 @@ def distribution(
             top = _bars(axes, result, system, name, drawn, floors[drawn[own]], at_least)
             scale = f"\nfull height: {top}% of {each}s"
             axes.set_xlabel(text(UNITS.get(name, name)) + scale, size=TEXT_PT - 1)
+            label_top_too(axes)
             if few:
                 ticks = [floor + part for floor in floors for part in (0, FILLED)]
                 axes.set_yticks(ticks, ["0", f"{top}%"] * len(floors), size=TEXT_PT - 2.5)

@@ -10,7 +10,15 @@ from matplotlib.colors import LogNorm, Normalize
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from shootout.charts.style import TEXT_PT, chance_of, name_panel, new_chart, row_label, rows_of
+from shootout.charts.style import (
+    TEXT_PT,
+    chance_of,
+    label_top_too,
+    name_panel,
+    new_chart,
+    row_label,
+    rows_of,
+)
 from shootout.errors import InputError, unknown
 from shootout.results import Comparison, Duels, Fights
 from shootout.results.result import Result
@@ -95,6 +103,8 @@ def _grids(
         axes.set_yticks(range(len(rows)), rows, size=TEXT_PT - 1.5)
         axes.set_ylim(len(rows) - 0.5, -0.5)
         axes.tick_params(length=0)
+        if abreast:  # else each panel's foot labels the next one's top
+            label_top_too(axes)
     bar = figure.colorbar(
         mesh, ax=panels, location="top", aspect=45, pad=0.1 / height_in, format="{x:g}"
     )

@@ -14,6 +14,7 @@ from shootout.charts.style import (
     LACKING,
     TEXT_PT,
     colour,
+    label_top_too,
     name_panel,
     new_chart,
     rows_of,
@@ -61,6 +62,7 @@ def outcomes(result: Comparison, figure: Figure | None = None) -> Figure:
         own = frame["system"] == system
         _bars(axes, frame[own], row_of[own], colour(result, system))
         name_panel(axes, result, system)
+        label_top_too(axes)
         axes.set_xlabel(f"% of {each}s", size=TEXT_PT - 1)
     panels[0].set_yticks(range(len(labels)), labels)
     panels[0].set_ylim(len(labels) - 0.5, -0.5)

@@ -24,6 +24,7 @@ from shootout.results.result import Result
 from shootout.results.tables import key_text, printable
 
 WIDTH_IN = 7  # 700 px at 100 dpi
+TALL_IN = 10
 TEXT_PT, SMALL_PT = 9, 7.5
 KEY_IN = 0.24
 LABEL, SHORTEST = 52, 20  # characters in a row's label, and in a name that is cut short
@@ -183,6 +184,12 @@ def new_chart(
 def tidy(axes: Axes) -> None:
     axes.spines[["top", "right"]].set_visible(False)
     axes.tick_params(labelsize=TEXT_PT - 1)
+
+
+def label_top_too(axes: Axes) -> None:
+    """Whoever starts on a chart taller than a screen cannot see the scale at its foot."""
+    if axes.figure.bbox.height / axes.figure.dpi > TALL_IN:
+        axes.tick_params(axis="x", labeltop=True)
 
 
 def image_format(path: str | Path) -> str:

@@ -5,7 +5,16 @@ from textwrap import fill
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from shootout.charts.style import GREY, TEXT_PT, colour, new_chart, rows_of, system_key, tidy
+from shootout.charts.style import (
+    GREY,
+    TEXT_PT,
+    colour,
+    label_top_too,
+    new_chart,
+    rows_of,
+    system_key,
+    tidy,
+)
 from shootout.results import Duels
 
 MOST_ROWS = 150
@@ -36,6 +45,7 @@ def wins(result: Duels, figure: Figure | None = None) -> Figure:
                 1, lacking, f"{system}: not covered", size=TEXT_PT - 2, color=GREY, va="center"
             )
     tidy(axes)
+    label_top_too(axes)
     axes.axvline(50, color=GREY, lw=0.6, ls="--")
     axes.set_yticks(range(len(labels)), labels)
     axes.set(xlim=(0, 100), ylim=(len(labels) - 0.5, -0.5))

@@ -1,6 +1,6 @@
 """Writes a result up: its charts, tables, method, house rules, credits and citation."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -26,7 +26,7 @@ TITLES = {
     "audit": "The books against their own rules",
     "diff": "What a change does",
     "disagree": "Where the systems disagree",
-    "rank": "Which entries lead",
+    "rank": "Which are worth taking",
     "sensitivity": "What matters most",
     "solve": "What meets the goal",
 }
@@ -88,11 +88,20 @@ def _charts(saved: Result | Finding, folder: Path) -> Iterator[Block]:
         yield Picture(folder / f"{name}.png", f"{figure.get_label()} The tables give the figures.")
 
 
-def _tables(saved: Result | Finding) -> Iterator[Table]:
-    further = saved.details if isinstance(saved, Finding) else saved.views()
-    for table in map(saved.table, [None, *further]):
+def _tables(saved: Result | Finding) -> Iterator[Block]:
+    """A finding's notes are its answer in words, so they come before its details."""
+    whole = saved.table()
+    yield _table(whole.title, whole.shown)
+    if isinstance(saved, Finding):
+        yield _points(note for note in saved.notes if note != saved.method())
+    for table in map(saved.table, saved.details if isinstance(saved, Finding) else saved.views()):
         if len(table.shown):
             yield _table(table.title, table.shown)
+
+
+def _points(notes: Iterable[str]) -> list[str]:
+    """House rules and further tables have places of their own."""
+    return [note for note in notes if not note.startswith(("Leans on", "Further tables"))]
 
 
 def _table(title: str, shown: pd.DataFrame) -> Table:
@@ -101,8 +110,7 @@ def _table(title: str, shown: pd.DataFrame) -> Table:
 
 
 def _method(saved: Result | Finding) -> list[Block]:
-    notes = [saved.method(), *saved.notes] if isinstance(saved, Finding) else saved.notes()
-    points = [note for note in dict.fromkeys(notes) if not note.startswith("Leans on")]
+    points = [saved.method()] if isinstance(saved, Finding) else _points(saved.notes())
     points.append("Rulings and the choice of target move results far more than dice noise does.")
     return [points, "After one attack on a fresh target, in every system:", EVENTS]
 
@@ -123,6 +131,7 @@ def _stats(saved: Result | Finding) -> Table:
         for system in _systems(saved)
         for entries in saved.provenance["systems"][system]["stats"].values()
         for entry, sheet in entries.items()
+        if sheet
     ]
     title = (
         "Each stat, with its source: published in the book, by the book's formula, our house "
