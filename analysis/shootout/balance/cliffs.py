@@ -106,7 +106,7 @@ def summary(steps: pd.DataFrame, crossings: pd.DataFrame) -> Iterator[str]:
         for c in flipping.drop_duplicates("system").to_dict("records")
     ]
     yield (
-        f"Cliffs: {len(flipping)} one-point changes flip an order."
+        f"Cliffs, where one point of a stat flips an order: {len(flipping)}."
         + f" The steepest: {'; '.join(steepest)}." * bool(steepest)
     )
     widest = [
@@ -115,6 +115,6 @@ def summary(steps: pd.DataFrame, crossings: pd.DataFrame) -> Iterator[str]:
         for c in crossings.drop_duplicates("system").to_dict("records")
     ]
     yield (
-        f"Crossovers: {len(crossings)} pairs change order with the match-up."
+        f"Crossovers, where a pair's order depends on the match-up: {len(crossings)}."
         + f" The widest: {'; '.join(widest)}." * bool(widest)
     )

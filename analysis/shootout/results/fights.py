@@ -54,11 +54,11 @@ class Fights(Result):
         frame = self.frame
         return "How long it takes", {
             "attacks: median": spans.percentiles(frame, "median_attacks"),
-            "90%": spans.percentiles(frame, "p90_attacks"),
-            "mean": spans.means(frame, "mean_attacks_when_ended"),
+            "attacks: 90%": spans.percentiles(frame, "p90_attacks"),
+            "attacks: mean": spans.means(frame, "mean_attacks_when_ended"),
             "rounds: median": spans.percentiles(frame, "median_rounds"),
             "seconds: median": spans.percentiles(frame, "median_seconds"),
-            "90% ": spans.percentiles(frame, "p90_seconds"),
+            "seconds: 90%": spans.percentiles(frame, "p90_seconds"),
             "never, %": percents(frame, "p_never"),
         }
 
