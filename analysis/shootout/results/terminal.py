@@ -21,11 +21,10 @@ def laid_out(rows: Rows, width: int) -> list[str]:
     widths = [max(map(cell_len, column)) for column in columns]
     if not width or _span(widths) <= width:
         return list(_lines(columns, widths))
-    lines = []
-    for head, *cells in columns[:-1]:
-        if cells[1:] and len({*cells}) == 1 and cells[0].isalpha():
-            lines += wrap(f"In every row, {head} is {cells[0]}.", width)
-            columns.remove((head, *cells))
+    same = [c for c in columns[:-1] if c[2:] and len({*c[1:]}) == 1 and c[1].isalpha()]
+    told = ", ".join(f"{head} is {word}" for head, word, *_ in same)
+    lines = wrap(f"In every row, {told}.", width) if same else []
+    columns = [column for column in columns[:-1] if column not in same] + columns[-1:]
     widths = [max(map(cell_len, [*head.split(), *cells, " "])) for head, *cells in columns]
     least = [min(each, NARROWEST) for each in widths]
     for block in _blocks(least, _naming(list(zip(*columns, strict=True))), width):

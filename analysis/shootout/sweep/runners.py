@@ -108,7 +108,7 @@ def runner(scheduler: str | None, threads: int | None) -> Iterator[Runner]:
         from distributed.client import FutureCancelledError
     except ImportError:
         raise InputError(
-            '--scheduler needs Dask. In Shootout\'s folder, run: pip install ".[dask]"\n'
+            'A scheduler needs Dask. In Shootout\'s folder, run: pip install ".[dask]"\n'
             'Or, from anywhere: pip install "dask[distributed]"'
         ) from None
     try:

@@ -52,7 +52,9 @@ class Store:
     def existing(self) -> dict[str, Any]:
         if manifest := self.manifest():
             return manifest
-        raise InputError(f"There is no sweep in {self.folder}. Name the folder given as --out.")
+        raise InputError(
+            f"There is no sweep in {self.folder}. Name the folder that it was run into."
+        )
 
     def write_manifest(self, manifest: dict[str, Any]) -> None:
         text = json.dumps({"sweep_format": FORMAT, **manifest}, ensure_ascii=False, indent=1)
