@@ -24,7 +24,7 @@ def test_exact_results_are_icepools(rounds):
     hits, damage = model(rounds)
     result = so.compare(**CELL, burst=rounds, exact=True)
     row, found = result.frame.iloc[0], result.distribution("hits")
-    expected = damage.probability(">", 0), damage.probability(">=", 11), 0
+    expected = [damage.probability(">=", least) for least in (1, 11, 21)]
     assert list(row[["p_hit", "p_down", "p_kill"]]) == pytest.approx(expected, abs=1e-14)
     assert list(found["value"]) == list(hits.outcomes())
     assert list(found["p"]) == pytest.approx(hits.probabilities(), abs=1e-14)
@@ -47,7 +47,7 @@ def test_explain_replays_the_trials_that_were_counted():
 def test_explain_tells_typed_dice_in_the_rules_own_words():
     replay = so.explain(**CELL, burst=3, dice="16 7 4")
     assert replay.results["d20"] == {"outcome": "down", "disable": "yes", "fatal": "no", "hits": 2}
-    for words in ("ROLL attack, 1d20: 16", "ROLL damage, 1d12: 4", "Down at 0 hit points."):
+    for words in ("ROLL attack, 1d20: 16", "ROLL damage, 1d12: 4", "Down at 0 hit points"):
         assert words in repr(replay)
 
 

@@ -1,6 +1,5 @@
 """What a sweep file can say, and what it is told when it is wrong. No trials are run."""
 
-import time
 from pathlib import Path
 
 import pytest
@@ -131,13 +130,12 @@ def test_an_empty_file_is_not_a_sweep_of_defaults(tmp_path):
         read_sweep(tmp_path / "sweep.toml")
 
 
-def test_a_vast_grid_is_refused_without_being_built(tiny, tmp_path):
+def test_a_vast_grid_is_refused_without_being_built(tiny, tmp_path, monkeypatch):
     wide = {"from": 50, "to": 60, "count": 100_000}
     sweep = tiny(dict.fromkeys(["range_m", "target.mass_kg"], wide))
-    began = time.process_time()
+    monkeypatch.setattr(plan, "product", lambda *_: pytest.fail("The grid was built."))
     with pytest.raises(InputError, match=r"40,000,000,000 cells.*20,000,000.*sample = N"):
         so.sweep.run(sweep, tmp_path / "out")
-    assert time.process_time() - began < 2
 
 
 def test_dotted_keys_need_no_quotes_and_a_catalogue_is_found_beside_the_file(tmp_path):
