@@ -136,6 +136,7 @@ def test_a_third_partys_system_must_be_given(saved):
         {"precision": 0.1, "axes": AXES | {"location": ["any", "groin"]}},
         {"trials": 50, "sample": 4, "axes": AXES | {"weapon.dkon.e_factor": {"from": 1, "to": 30}}},
         {"trials": 50, "study": "duel", "axes": AXES | {"system": "dkon", "foe": ["2 x average"]}},
+        {"trials": 50, "axes": AXES | {"system": "asmrb", "weapon": "grenade", "target": "car"}},
     ],
 )
 def test_a_sweep_reproduces_from_its_folder_or_its_export(saved, tmp_path, sweep):

@@ -25,6 +25,13 @@ from shootout.sweep.plan import ABSENT, Row
 from shootout.systems.system import System
 
 FINDINGS = "audit", "diff", "disagree", "rank", "sensitivity", "solve"
+FIGHTERS = "all", "kind:vehicle"
+EVERY_ENTRY = {
+    "weapon": ("all", "kind:heavy"),
+    "armour": "all",
+    "target": FIGHTERS,
+    "shooter": FIGHTERS,
+}
 
 
 def rerun(saved: Result | Finding, systems: Mapping[str, System], **running: Any) -> Any:
@@ -44,8 +51,7 @@ def rerun(saved: Result | Finding, systems: Mapping[str, System], **running: Any
     if isinstance(saved, Finding):
         return getattr(shootout, saved.study)(**{**made["question"], **options})
     if "sweep" in made:
-        every = dict.fromkeys(ROLES, "all")
-        return _swept(saved, ask({**options, **every, "stats": made["question"]["stats"]}))
+        return _swept(saved, ask({**options, **EVERY_ENTRY, "stats": made["question"]["stats"]}))
     options |= {"exact": True} if saved.exact else {"trials": made["trials"]}
     return getattr(shootout, saved.study)(**{**made["question"], **options})
 
