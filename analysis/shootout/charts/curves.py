@@ -119,4 +119,5 @@ def _lines(
 
 def say_lacking(axes: Axes, what: Iterable[str]) -> None:
     words = fill(text(f"not covered: {', '.join(what)}"), 40)
-    axes.text(1, 1, words, ha="right", transform=axes.transAxes, **LACKING).set(va="top")
+    place = 1, 0.95  # clear of a curve that stays at 100%
+    axes.text(*place, words, ha="right", transform=axes.transAxes, **LACKING).set(va="top")

@@ -22,6 +22,7 @@ from shootout.systems.system import System
 TIMED_CELLS = 24
 TIMED_S = 0.05
 BYTES_A_BIN, BYTES_A_ROW = 0.5, 20  # as compressed in the shipped sweeps
+BYTES_A_SYSTEM = 20_000  # its share of the manifest, and the least that a part takes
 
 
 class Cost(NamedTuple):
@@ -89,7 +90,7 @@ def forecast(
             cost = costs[system.name] = _cost(sweep, setup, system)
             to_run, trials = to_run + own_cells, trials + own_trials
             seconds += own_cells * cost.cell_s + own_trials * cost.trial_s
-            disk += own_cells * cost.cell_bytes
+            disk += BYTES_A_SYSTEM + own_cells * cost.cell_bytes
     return Forecast(len(cells), to_run, trials, seconds, int(disk), threads), costs, cells
 
 
