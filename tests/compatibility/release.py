@@ -1,0 +1,42 @@
+"""Records a release: its public surface, and what it stores from the users' files in a folder.
+
+    python tests/compatibility/release.py tests/compatibility/0.1.0
+
+Start the folder with copies of the last release's users' files, and add what is new to them.
+"""
+
+import json
+import sys
+from pathlib import Path
+
+import shootout as so
+from surface import surface
+
+
+def studies(folder):
+    """Each study as a user would ask it, with their own catalogue, sheet and rules."""
+    own = {"catalogue": [folder / "catalogue.toml", folder / "sheet.csv"], "trials": 200, "seed": 5}
+    one = own | {"weapon": "Hand Cannon", "armour": "Duster", "target": "Ganger"}
+    two = one | {"weapon": ["Hand Cannon", "Zip Gun"]}
+    systems = ["asmrb", "leadchrome", "dkon", folder / "rules.toml"]
+    return {
+        "compare": lambda: so.compare(**two, system=systems, rule="asmrb.mortality=false"),
+        "exact": lambda: so.compare(**one, exact=True, given_hit=True, system="dkon"),
+        "fight": lambda: so.fight(**one, max_attacks=6),
+        "duel": lambda: so.duel(**one, target_weapon="Zip Gun", sides="1v2", system="dkon"),
+        "aftermath": lambda: so.aftermath(**one, times_s=[0, 60], system="dkon"),
+        "diff": lambda: so.diff(**two),
+        "rank": lambda: so.rank(**two, system="dkon"),
+    }
+
+
+if __name__ == "__main__":
+    folder = Path(sys.argv[1])
+    (folder / "results").mkdir()  # fails if this release is recorded already
+    for name, study in studies(folder).items():
+        study().save(folder / "results" / f"{name}.json")
+    so.sweep.run(folder / "sweep.toml", folder / "store")
+    so.sweep.load(folder / "store").save(folder / "results/sweep.json")
+    (folder / "store/runner.lock").unlink(missing_ok=True)
+    lines = (f"{json.dumps(name)}: {json.dumps(each)}" for name, each in surface().items())
+    (folder / "surface.json").write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
