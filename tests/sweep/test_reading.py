@@ -76,6 +76,14 @@ def test_a_loaded_sweep_renders_plots_saves_and_loads_again(folder, counts, tmp_
     assert again.render() == result.render()
 
 
+def test_the_names_of_its_parts_do_not_show_in_a_result(tiny, tmp_path):
+    so.sweep.run(tiny({"system": "all"}, trials=50), tmp_path, progress=False)
+    saved = so.sweep.load(tmp_path).render("json")
+    for place, part in enumerate(sorted(tmp_path.glob("parts/*.parquet"), reverse=True)):
+        part.rename(part.with_name(f"part-{place:03}.parquet"))
+    assert so.sweep.load(tmp_path).render("json") == saved
+
+
 def test_cells_that_are_all_not_covered_load_and_render(tiny, tmp_path):
     so.sweep.run(tiny({"location": "groin"}), tmp_path, progress=False)
     assert so.sweep.status(tmp_path).state == "finished"

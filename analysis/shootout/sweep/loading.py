@@ -46,12 +46,12 @@ def load(
     manifest = store.existing()
     wanted = _wanted(manifest, {**(where or {}), **keys})
     kind = KINDS[manifest["provenance"]["study"]]
-    rows, counts, measures = [], [], dict[str, Any]()
+    rows, counts, listed = [], [], set[bytes]()
     for path, part in store.read(["system", *manifest["types"]]):
         kept = matching(part, wanted)
         if not kept.any() or (whole := store.read_part(path, None)) is None:
             continue
-        _add_measures(measures, json.loads(whole.schema.metadata[b"measures"]))
+        listed.add(whole.schema.metadata[b"measures"])
         whole = whole.filter(kept)
         rows.append(whole.drop_columns("counts"))
         counts.append(_bins(whole, None if distributions else kind.summarised))
@@ -70,6 +70,9 @@ def load(
     cells = _cells(stored.to_pandas(), manifest, list(kind.columns))
     frame = pa.concat_tables(counts).to_pandas()
     frame["cell"] = cells.index.get_indexer(frame["cell"]).astype(np.int32)
+    # Parts have random names, and their order must not show in the result.
+    frame["measure"] = frame["measure"].cat.set_categories(sorted(frame["measure"].cat.categories))
+    measures = _measures(sorted(listed))
     summed = frame.groupby(["cell", "measure", "value"], observed=True, as_index=False).sum()
     if not distributions:
         measures = {s: {n: m[n] for n in m if n in kind.summarised} for s, m in measures.items()}
@@ -130,11 +133,14 @@ def _wanted(manifest: dict[str, Any], given: Mapping[str, Any]) -> dict[str, lis
     return wanted
 
 
-def _add_measures(measures: dict[str, Any], more: dict[str, Any]) -> None:
-    for system, own in more.items():
-        for name, about in own.items():
-            held = measures.setdefault(system, {}).setdefault(name, about)
-            held["top"] = max(held["top"], about["top"])
+def _measures(listed: Sequence[bytes]) -> dict[str, Any]:
+    measures: dict[str, Any] = {}
+    for text in listed:
+        for system, own in json.loads(text).items():
+            for name, about in own.items():
+                held = measures.setdefault(system, {}).setdefault(name, about)
+                held["top"] = max(held["top"], about["top"])
+    return measures
 
 
 def _bins(part: pa.Table, only: Sequence[str] | None) -> pa.Table:
