@@ -38,6 +38,12 @@ def test_major_thornton_takes_a_blast_and_five_groups():
     assert (highest["body"], highest["stun"]) == (5, result["stun"])
 
 
+def test_fragment_groups_may_land_together():
+    dice, rule = (*[2] * 7, *totalling(13), *CHEST), "asmrb.fragment_locations=one"
+    result = played("asmrb", *dice, weapon="grenade", range_m=2, rule=rule)
+    assert (result["fragments"], result["body"]) == (5, 7 - 2 + 5)
+
+
 def test_the_fragment_roll_counts_size_cover_and_contact():
     scenes = (
         {"target": "car"},
@@ -149,6 +155,11 @@ def test_layers_of_thermal_defence_may_add():
     layered = {**DAVY, "armour": "fatigues + fatigues"}
     assert cell(**layered).thermal_dc == 12
     assert cell(**layered, rule="asmrb.thermal_layers=add").thermal_dc == 12 - 3  # only the head
+
+
+def test_a_hull_may_be_no_help_against_heat():
+    rules = "asmrb.hull_stops_heat=on", "asmrb.hull_stops_heat=off"
+    assert [cell(weapon="Davy Crockett", target="car", rule=rule).ed for rule in rules] == [4, 0]
 
 
 def dosed(*dice, **options):

@@ -6,7 +6,7 @@ from pytest import approx
 from shootout.audit.bench import Bench
 from shootout.systems.dkon.attack import chance_to_hit
 from shootout.systems.hooks import FIRST_AID, MEDIC, NO_CARE
-from systems.playing import chances, fighter, per_hit, played, stats_of, weapon
+from systems.playing import armour, chances, fighter, per_hit, played, stats_of, weapon
 
 HEAD, RIGHT_ARM, LEFT_ARM, LEG, TORSO = 1, 7, 15, 30, 63
 SURVIVES, INTACT, NO_VESSEL, AWAKE = 100, 4, 6, 6
@@ -52,6 +52,16 @@ def test_shot_thins_with_range(metres, pellets):
 def test_armour_has_two_numbers(gun, worn, arrows_meet, dp):
     rule = {"dkon.arrows_meet": arrows_meet}
     result = per_hit("dkon", weapon=gun, armour=worn, location="torso", rule=rule)
+    assert chances(result, "dp") == approx({dp: 1})
+
+
+@pytest.mark.parametrize(("layers", "dp"), [("add", 12 - 5 - 3), ("best", 12 - 5)])
+def test_layers_add_or_the_best_counts(layers, dp):
+    inner, outer = armour("dkon", "inner", projectile=3), armour("dkon", "outer", projectile=5)
+    worn = {"catalogue": [inner, outer], "armour": "inner + outer"}
+    result = per_hit(
+        "dkon", weapon=weapon("dkon", e_factor=12), rule={"dkon.layers": layers}, **worn
+    )
     assert chances(result, "dp") == approx({dp: 1})
 
 

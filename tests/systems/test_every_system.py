@@ -49,6 +49,7 @@ HEAVY_SCENARIOS = [
     ("MBB mine", GIANT, Scene()),
     (so.Weapon(name="beam", kind="laser", pulse_j=1e4), GIANT, Scene()),
     ("M388", GIANT, Scene(range_m=500)),
+    ("M388", "BMP", Scene(range_m=500)),
     (
         so.Weapon(name="x-rays", kind="nuclear", stats={"asmrb": {"blast_dc": 9, "soft_dc": 40}}),
         GIANT,

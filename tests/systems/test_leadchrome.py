@@ -5,10 +5,11 @@ import pytest
 from shootout.audit.bench import Bench
 from shootout.errors import NotCovered
 from shootout.systems.hooks import FIRST_AID, MEDIC
+from shootout.systems.leadchrome.attack import hindrance
 from shootout.systems.leadchrome.switches import LOCATIONS, RESULTS
 from systems.playing import exact, fighter, per_hit, weapon
 
-SKULL, CHEST, RIGHT_UPPER_ARM, LEFT_UPPER_ARM, THIGH, FOOT = 1, 3, 9, 11, 13, 16
+SKULL, FACE, CHEST, RIGHT_UPPER_ARM, LEFT_UPPER_ARM, THIGH, FOOT = 1, 2, 3, 9, 11, 13, 16
 STEADY = 1  # passes any Nerve check
 
 # By DC, each D10's cell: 0 is SC/SG, then FW/BR, CW/ST, MW/KO, DA/CW, DA/MW and DA/DA.
@@ -185,6 +186,23 @@ def test_passing_out_costs_1d3_rounds():
     table = Bench("leadchrome")
     table.wound(THIGH, 5, 10)
     assert [table.then("ready", 1), table.then("ready"), table.then("ready")] == [0, 0, 1]
+
+
+@pytest.mark.parametrize(("d100", "figure", "lost"), [(25, -2, 2), (26, -2, 0), (25, -5, 5)])
+def test_a_scalp_wound_may_bleed_into_the_eyes(d100, figure, lost):
+    gun = weapon("leadchrome", pen=1, dc=1)
+    table = Bench("leadchrome", weapon=gun, rule={"leadchrome.blood_in_eyes": figure})
+    table.wound(SKULL, 1, STEADY)
+    table.then("ready", d100)
+    assert hindrance(table.cell, table.foe) == lost
+
+
+@pytest.mark.parametrize(("location", "lost"), [(FACE, 1), (CHEST, 3)])
+def test_a_crippled_face_has_a_penalty_of_its_own(location, lost):
+    gun = weapon("leadchrome", pen=1, dc=1)
+    table = Bench("leadchrome", weapon=gun, rule="leadchrome.crippled_face=-1")
+    table.wound(location, 5, STEADY)
+    assert hindrance(table.cell, table.foe) == lost
 
 
 def test_a_fighter_with_both_arms_crippled_cannot_attack():

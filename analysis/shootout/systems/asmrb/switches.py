@@ -210,6 +210,9 @@ class Rules(Switches):
     )
     most_cover_dc: int = house(6, "Twice that.", 0, 50)
     fragment_cover: bool = house(True, "§16.24's DCV by posture is lost. Cover adds its usual DCV.")
+    fragment_locations: str = ruling(
+        "each", "§16.24 does not say where groups land. Each rolls a location.", "one"
+    )
     contact_dc: int = house(0, "§16.21's table of DC added in contact is lost.", -10, 10)
     inside_dc: int = ruling(4, "§16.0's shell gains 4 DC by bursting inside its target.", 0, 10)
     inside_stun_mod: int = ruling(2, "§15's bomb has Stun Mod +2 inside a ship.", 0, 10)
@@ -233,6 +236,7 @@ class Rules(Switches):
     penetrating_dc: str = ruling(
         "rolled", "§15's example adds the points through armour. 'class' is DC less DEF.", "class"
     )
+    hull_stops_heat: bool = house(True, "A vehicle has no ED. Its DEF stands in, against heat.")
     most_table_rolls: int = house(
         8, "§15's 'roll twice' can double almost without end. This many at each DC.", 1, 16
     )

@@ -107,6 +107,7 @@ class Rules(Switches):
     torso_impairs: bool = ruling(
         True, "§5 has the head impair all actions and a limb its own, and omits the torso."
     )
+    layers: str = house("add", "The book has no rule for two armours in one place.", "best")
     base_chance: int = house(
         20, "There is no attack roll. Ours is this + 10 x Job Number.", -99, 99
     )

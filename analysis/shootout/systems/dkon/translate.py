@@ -44,7 +44,7 @@ def translate(m: Matchup, rules: Rules) -> Translation:
         rounds=rounds,
         pellets=pellets,
         e_factor=e_factor,
-        armour=_protection(m.armour, target, "melee" if hand_to_hand else "projectile"),
+        armour=_protection(m.armour, target, "melee" if hand_to_hand else "projectile", rules),
         blood_points=target["blood_points"],
         job_number=target["job_number"],
         locations=hit_table.locations,
@@ -101,13 +101,12 @@ def _hit_table(rules: Rules, scene: Scene) -> tables.HitTable:
 
 @lru_cache(maxsize=1024)
 def _protection(
-    armour: tuple[Sheet[Armour], ...], target: Sheet[Fighter], against: str
+    armour: tuple[Sheet[Armour], ...], target: Sheet[Fighter], against: str, rules: Rules
 ) -> tuple[int, ...]:
-    """Layers add."""
-
     def at(region: str) -> int:
         worn = [layer[against] for layer in armour if region in layer.entry.covers]
-        return sum(PROOF if each == "proof" else each for each in (*worn, target[against]))
+        layers: list[int] = [PROOF if e == "proof" else e for e in (*worn, target[against])]
+        return sum(layers) if rules.layers == "add" else max(layers)
 
     return tuple(at(location.region) for location in LOCATIONS)
 

@@ -68,7 +68,7 @@ def reduced(me: Condition, stat: int) -> int:
 def hindrance(cell: Cell, me: Condition) -> int:
     """What my wounds take from a Task. The right arm holds the weapon while it can."""
     arm = me.right_arm_penalty if arm_works(me, RIGHT) else me.left_arm_penalty - cell.off_hand
-    return me.task_penalty + arm + cell.melee * me.leg_penalty + 2 * me.blinded
+    return me.task_penalty + arm + cell.melee * me.leg_penalty - cell.blood_in_eyes * me.blinded
 
 
 def arm_works(me: Condition, side: int) -> bool:

@@ -38,7 +38,7 @@ def suffer(cell: Cell, foe: Condition, wound: Wound) -> None:
         foe.worst_result = wound.result
     foe.flesh_wounded |= wound.result == FLESH
     if cell.mode == DETAILED:
-        suffer_in_detail(foe, wound)
+        suffer_in_detail(cell, foe, wound)
     elif cell.mode == QUICK:
         suffer_quickly(cell, foe, wound)
     elif GRAVITY[wound.result] >= GRAVITY[KNOCKED_OUT]:
@@ -47,7 +47,7 @@ def suffer(cell: Cell, foe: Condition, wound: Wound) -> None:
         fall(foe)
 
 
-def suffer_in_detail(foe: Condition, wound: Wound) -> None:
+def suffer_in_detail(cell: Cell, foe: Condition, wound: Wound) -> None:
     location, result = wound.location, wound.result
     if foe.first_location == 0:
         foe.first_location = location + 1
@@ -60,7 +60,7 @@ def suffer_in_detail(foe: Condition, wound: Wound) -> None:
     if result >= STUNNED:
         numb(foe, location, result)
     elif WOUND_STATE[result] > 1:
-        cripple(foe, wound)
+        cripple(cell, foe, wound)
 
     if wound.failed_nerve and result == SCRATCH:
         foe.stunned, foe.lost_actions = True, max(foe.lost_actions, 1)
@@ -95,12 +95,12 @@ def numb(foe: Condition, location: int, result: int) -> None:
             foe.down, foe.knocked_out = True, True
 
 
-def cripple(foe: Condition, wound: Wound) -> None:
+def cripple(cell: Cell, foe: Condition, wound: Wound) -> None:
     """A Crippling Wound or worse. Death/Amputation kills above the abdomen."""
     location = wound.location
     foe.disabled = True
     if FACE <= location <= HEART:
-        foe.task_penalty += 3
+        foe.task_penalty += -cell.crippled_face if location == FACE else 3
     if location == SKULL:
         fall(foe)
     elif location <= ABDOMEN and not wound.lethal:

@@ -70,6 +70,8 @@ class Cell(NamedTuple):
     scratch_morale: bool
     quick_morale_removes: bool
     quick_reduces_checks: bool
+    blood_in_eyes: int
+    crippled_face: int
     off_hand: int
     first_aid_bonus: int
     medic_bonus: int

@@ -148,6 +148,8 @@ class Rules(Switches):
     called_shot: int = house(-5, "Called shots are lost. One step harder.", -30, 0)
     half_cover: int = house(-3, "Cover's effect on the Task is lost.", -30, 0)
     most_cover: int = house(-6, "Twice that.", -30, 0)
+    blood_in_eyes: int = house(-2, "'Partly blind' has no figure. Ours is dim light's.", -30, 0)
+    crippled_face: int = house(-3, "Its sentence breaks off. Ours is the chest's penalty.", -30, 0)
     off_hand: int = house(-3, "With the right arm useless, the left takes over.", -30, 0)
     first_aid_bonus: int = house(9, "A competent bystander's stat and First Aid skill.", 0, 20)
     medic_bonus: int = house(13, "A professional's stat and Medicine skill.", 0, 20)

@@ -95,6 +95,8 @@ def translate(m: Matchup, rules: Rules) -> Translation:
         scratch_morale=rules.scratch_morale,
         quick_morale_removes=rules.quick_morale_removes,
         quick_reduces_checks=rules.quick_reduces_checks,
+        blood_in_eyes=rules.blood_in_eyes,
+        crippled_face=rules.crippled_face,
         off_hand=rules.off_hand,
         first_aid_bonus=rules.first_aid_bonus,
         medic_bonus=rules.medic_bonus,

@@ -109,14 +109,15 @@ def fragments(cell: Cell, foe: Condition, dice: Dice, out: Wound) -> int:
         return 0
     groups = groups_struck(needs, reread(dice, ATTACK, cell.always_hits, cell.never_hits))
     out.fragment_groups, body = groups, 0
-    for _ in range(groups):
+    for group in range(groups):
+        if group == 0 or cell.fragments_scatter:
+            locate(cell, dice, out)
         body += fragment_group(cell, dice, out, cell.fragment_stun_mod + groups - 1)
     return body
 
 
 def fragment_group(cell: Cell, dice: Dice, out: Wound, stun_mod: int) -> int:
-    """BODY from a killing hit to a location of its own."""
-    locate(cell, dice, out)
+    """BODY from one group, as a killing hit."""
     rolled = killing_dice(dice, FRAGMENT, cell.fragment_dc)
     defence = cell.fragment_def[out.location]
     killing_wound(cell, dice, out, rolled, defence, cell.fragment_dc, stun_mod)

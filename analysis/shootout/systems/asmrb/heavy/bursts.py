@@ -106,6 +106,7 @@ def _fragments(m: Matchup, cell: Cell, metres: float, rules: Rules) -> Fields:
         "fragment_roll": rules.attack_base + ocv - cover,
         "fragment_dodge": aiming.DODGE_DCV * m.scene.dodge,
         "fragment_def": tuple(reduced_def(fragment, place) for place in PLACES),
+        "fragments_scatter": rules.fragment_locations == "each",
     }
 
 

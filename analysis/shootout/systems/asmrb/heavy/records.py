@@ -62,6 +62,7 @@ class Cell(records.Cell):
     fragment_roll: int
     fragment_dodge: int
     fragment_def: ByLocation
+    fragments_scatter: bool
     thermal_dc: int
     thermal_def: int  # that the BODY rolled must beat; -1 if the DC has decided it
     flash: int

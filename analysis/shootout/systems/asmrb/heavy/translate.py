@@ -94,7 +94,7 @@ def _target(m: Matchup, cell: Plain, rules: Rules) -> Fields:
         "parts": vehicles.parts(m.target["band"], m.target["layout"]),
         "penetrates_by_class": rules.penetrating_dc == "class",
         "most_table_rolls": rules.most_table_rolls,
-        "ed": cell.defence[CHEST],
+        "ed": cell.defence[CHEST] * rules.hull_stops_heat,
         "pd": 0,
         "damage_ignorance": 0,
         "hit_locations": True,
