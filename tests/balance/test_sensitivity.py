@@ -86,6 +86,13 @@ def test_a_ruling_moves_a_figure_as_compare_says():
     assert spread["most_by"].startswith("mode = ")
 
 
+@pytest.mark.parametrize("heavy", [{"weapon": "grenade"}, {"weapon": "KPV", "target": "car"}])
+def test_heavy_rules_still_hold_when_a_ruling_changes(heavy):
+    asked = {"system": "asmrb", "armour": "none", "range_m": 3, "trials": 500, **heavy}
+    found = so.sensitivity(vary="rules", only="medic_roll", measure="harm", **asked).frame
+    assert (found["p"] > 0).all() and list(found["change"]) == [0, 0]
+
+
 def test_an_attack_roll_matters_only_per_attack():
     found = so.sensitivity(vary="rules", only="leadchrome.close_difficulty", given_hit=False)
     assert list(np.sign(found.frame.sort_values("value")["change"])) == [1, -1]

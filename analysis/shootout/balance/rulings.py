@@ -13,9 +13,11 @@ from shootout.catalogue.stats import Value
 from shootout.errors import InputError, unknown
 from shootout.results.finding import Finding
 from shootout.results.tables import key_text
-from shootout.studies.cells import grid, read
+from shootout.spelling import spelt
+from shootout.studies.cells import Cell, grid, read
 from shootout.studies.compare import COMPARE
 from shootout.systems.switches import Switch
+from shootout.systems.system import System, annexed
 
 NUDGE = 0.1  # of a number that has no other reading
 FLIPS = ["system", "switch", "value", "order_of", "was_ahead", "now_ahead", "match_up"]
@@ -48,14 +50,12 @@ def ruling_effects(options: Mapping[str, Any], only: Sequence[str] | None, measu
             moved, own = usual.copy(), systems == system.name
             moved[own] = len(cells) + np.arange(own.sum())
             variants.append(Variant(system.name, switch, value, moved))
-            # Switches reach the rules as data, so where the data are the same the job is too.
-            cells += [
-                cell._replace(job=cell.job and cell.job._replace(system=system))
-                for cell in grid(COMPARE, changed, axes)
-            ]
+            cells += [_played_by(system, cell) for cell in grid(COMPARE, changed, axes)]
 
     if not variants:
-        raise InputError("These systems have no switches to change. Choose another.")
+        raise InputError(
+            f"These systems have no rulings to change. Name a printed rule with {spelt('only')}."
+        )
     chances = Chances(COMPARE, question, axes, cells, options.get("exact"))
     chance, keys = chances.of(measure), chances.result.keys
     base = chances.cells.loc[usual, keys]
@@ -83,6 +83,14 @@ def ruling_effects(options: Mapping[str, Any], only: Sequence[str] | None, measu
         flips=flipped,
         spread=spread_of(base, changes, chance),
     )
+
+
+def _played_by(system: System, cell: Cell) -> Cell:
+    """Switches reach the rules as data, so where the data are the same the job is too."""
+    if cell.job is None:
+        return cell
+    in_annex = cell.job.system.annex is None
+    return cell._replace(job=cell.job._replace(system=annexed(system) if in_annex else system))
 
 
 def alternatives(switch: Switch) -> list[Value]:
