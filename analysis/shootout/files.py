@@ -10,8 +10,11 @@ from shootout.errors import InputError
 
 HELD_PAUSES_S = (0.05, 0.1, 0.2, 0.4, 0.8)
 BAD_NAME = 'Use a shorter path, with none of <>:"|?* in its names.'
+NO_FOLDER = "A file stands where a folder is needed. Choose another name."
 MENDS: dict[int | None, str] = {
     errno.EACCES: "Close it if another program has it open, or write elsewhere.",
+    errno.EEXIST: NO_FOLDER,
+    errno.ENOTDIR: NO_FOLDER,
     # Windows gives these for a character that it forbids, and for a path of over 260.
     errno.EINVAL: BAD_NAME,
     errno.ENOENT: BAD_NAME,

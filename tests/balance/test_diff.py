@@ -149,3 +149,9 @@ def test_the_command_saves_a_finding_that_draws(tmp_path):
     assert "per attack" in found.title
     dots = [each.get_offsets()[0][0] for each in found.plot().axes[0].collections[::2]]
     assert dots == approx(100 * found.frame["difference"])
+
+
+@pytest.mark.parametrize("systems", [["hero", "asmrb"], ["asmrb", "hero"]])
+def test_a_variants_changes_are_told_on_either_side(systems):
+    found = so.diff(system=systems, weapon="9mm", armour="none", exact=True)
+    assert any(rules.startswith("hero: ") and "mortality" in rules for rules in found.house_rules())

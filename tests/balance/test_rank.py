@@ -136,3 +136,11 @@ def test_a_cheap_gun_that_beats_armour_stands_out_of_its_tier():
 def test_the_armour_that_stands_out_is_the_one_that_lets_least_through():
     found = so.rank(of="armour", armour=["none", "NIJ I", "NIJ IV"], weapon="AK-47", **ONE)
     assert list(found.details["standouts"]["name"]) == ["NIJ IV"]
+
+
+def test_the_chart_fills_its_room_when_nothing_is_dominated():
+    found = so.rank(system="dkon", weapon=["9mm", "M14"], cost="price")
+    assert set(found.frame["status"]) == {"front"}
+    figure = found.plot()
+    figure.draw_without_rendering()
+    assert figure.axes[0].get_position().height > 0.4

@@ -127,6 +127,8 @@ def test_the_saved_question_gives_the_same_frame(vary, goal, options):
         ("range_m", "down<0.2", {"between": (9, 3)}, "the lesser first"),
         ("armour.dkon.projectile", "down=dkon", {}, "matches itself"),
         ("armour.dkon.projectile", "down<0.2", {"system": "asmrb"}, "Add it with system=.dkon."),
+        ("armour.asmrb.def", "down<0.2", {"system": "hero"}, "or write hero in its place"),
+        ("shooter.asmrb.dex", "win>0.9", {"study": "duel", "ally": "thug"}, "takes the place"),
         ("range_m", "attacks<2", {"study": "fight", "exact": True}, "Drop exact=True"),
     ],
 )

@@ -79,3 +79,11 @@ def test_a_findings_answer_comes_before_its_details(tmp_path):
     so.report(so.rank(weapon="kind:smg", system="leadchrome"), tmp_path)
     page = (tmp_path / "report.md").read_text("utf-8")
     assert page.index("are dominated") < page.index("In detail: cliffs") < page.index("## Method")
+
+
+def test_a_file_in_the_folders_place_is_named_and_kept(tmp_path):
+    result = so.compare(system="dkon", trials=10)
+    result.save(path := tmp_path / "result.json")
+    with pytest.raises(so.InputError, match="where a folder is needed"):
+        so.report(path, path)
+    assert so.reproduce(path)

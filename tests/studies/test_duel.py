@@ -108,3 +108,11 @@ def test_twenty_a_side_who_cannot_hurt_each_other_time_out():
 def test_bad_sides_are_refused(options, message):
     with pytest.raises(so.InputError, match=message):
         so.duel(**options)
+
+
+def test_listed_sides_are_counted_and_told():
+    listed = {"ally": "2 x soldier, M14", "foe": "3 x thug, Uzi"}
+    result = so.duel(system="dkon", trials=10, **listed)
+    assert list(result.frame["sides"]) == ["2v3"]
+    assert "average" not in result.setting() and "Usual weapon 9mm" in result.setting()
+    assert [label.get_text() for label in result.plot().axes[0].get_yticklabels()] == ["sides 2v3"]

@@ -218,3 +218,26 @@ def test_a_dry_run_forecasts_and_writes_nothing(tiny, tmp_path):
     assert "4 cells, 4 to run: up to 8,000 trials" in repr(ahead)
     assert ahead.seconds > 0 and ahead.disk_bytes > 0
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    ("stat", "values", "other_side"),
+    [
+        ("weapon.dkon.e_factor", [1, 30], {"target_weapon": "9mm"}),
+        ("armour.dkon.projectile", [0, 30], {"shooter_armour": "vest"}),
+    ],
+)
+def test_a_stat_changes_one_side_of_a_duel(tiny, tmp_path, stat, values, other_side):
+    axes = {"weapon": "9mm", "armour": "vest", stat: values}
+    wins = []
+    for name, more in (("unstated", {}), ("stated", other_side)):
+        so.sweep.run(tiny(axes | more, study="duel"), tmp_path / name, progress=False)
+        wins.append(list(so.sweep.load(tmp_path / name).frame["p_win"]))
+    assert wins[0] == wins[1] and abs(wins[0][0] - wins[0][1]) > 0.05
+    assert so.reproduce(tmp_path / "unstated")
+
+
+def test_a_listed_side_is_counted(tiny, tmp_path):
+    listed = {"foe": ["3 x thug"], "sides": ["1v1", "2v1"]}
+    so.sweep.run(tiny(listed, study="duel", trials=10), tmp_path, progress=False)
+    assert set(so.sweep.load(tmp_path).frame["sides"]) == {"1v3", "2v3"}

@@ -100,7 +100,7 @@ def _finding(sides: Sides, gauge: Gauge, rows: list[Difference]) -> Finding:
     unit = unit_of(gauge, sides.question.scene_axes)
     method = result.method().replace("trials a cell", "paired trials a row")
     made["method"] = method.replace(made["interval"], INTERVAL)
-    made |= {"interval": INTERVAL, "house_rules": result.house_rules()}
+    made |= {"interval": INTERVAL, "house_rules": _house_rules(sides, result)}
     made["told"] = {
         "headline": f"{sides.words}: {gauge.words} per {unit}",
         "setting": result.setting(),
@@ -109,10 +109,17 @@ def _finding(sides: Sides, gauge: Gauge, rows: list[Difference]) -> Finding:
         "unit": f"percentage points of {unit}s" if gauge.is_chance else gauge.name,
     }
     title = f"{made['told']['headline']}{', in per cent' * gauge.is_chance}. {result.setting()}"
-    notes = [made["method"], *_cautions(gauge, frame), *made["notes"]]
+    notes = [made["method"], *_cautions(gauge, sides.change, frame), *made["notes"]]
     if made["house_rules"]:
         notes.append(f"Leans on house rules. {'. '.join(made['house_rules'])}.")
     return Finding(title, frame, shown, notes, made)
+
+
+def _house_rules(sides: Sides, joined: Grid) -> list[str]:
+    """A joined row bears only the name of the system after the change."""
+    if sides.change != "system":
+        return joined.house_rules()
+    return Grid(cells_frame([*sides.before, *sides.after], 0), sides.provenance).house_rules()
 
 
 def _joined(change: str, before: Cell, after: Cell) -> Cell:
@@ -132,10 +139,12 @@ def _signed(row: Difference, times: int) -> str:
     return sign + (plus_minus(size, times * margin) if margin else f"{size:.4g}")
 
 
-def _cautions(gauge: Gauge, frame: pd.DataFrame) -> list[str]:
+def _cautions(gauge: Gauge, change: str, frame: pd.DataFrame) -> list[str]:
     cautions = []
     if (frame["verdict"] == "undecided").any():
         cautions.append("Undecided: the interval still held 0. More trials may settle it.")
     if gauge.study == "fight" and not gauge.is_chance:
         cautions.append("A fight that never ends counts as max_attacks long.")
+    if gauge.study == "duel" and change == "set":
+        cautions.append("The change reaches both sides, if both use that entry.")
     return cautions

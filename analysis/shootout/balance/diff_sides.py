@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from shootout.balance.gauge import MIRRORS, Gauge, footing
+from shootout.balance.gauge import Gauge, footing
 from shootout.catalogue import Catalogue, Entry
 from shootout.catalogue.scenario import SCENE_SPECS
 from shootout.errors import InputError, unknown
 from shootout.spelling import spelt
 from shootout.studies.cells import Cell, grid, read
+from shootout.studies.duel import MIRRORS
 from shootout.studies.kinds import Kind
 from shootout.studies.options import settings, several
 from shootout.studies.provenance import named, provenance

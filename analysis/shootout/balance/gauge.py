@@ -35,8 +35,6 @@ EVENTS = {
     "duel": {"win": "result=0", "loss": "result=1", "draw": "result>=2"},
 }
 USUAL = {"compare": "down", "fight": "attacks", "duel": "win"}
-# In a duel, the option that otherwise follows each of these for the other side.
-MIRRORS = {"weapon": "target_weapon", "armour": "shooter_armour"}
 
 
 class Scale(NamedTuple):

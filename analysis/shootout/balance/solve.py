@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from typing import Any
 
-from shootout.balance.gauge import MIRRORS, footing, gauged_kind, stated
+from shootout.balance.gauge import footing, gauged_kind, stated
 from shootout.balance.solve_dial import Dial
 from shootout.balance.solve_finding import finding
 from shootout.balance.solve_goal import Goal
 from shootout.balance.solve_scan import Scan
 from shootout.errors import InputError
 from shootout.results.finding import Finding
+from shootout.results.grid import LISTED_BY
 from shootout.spelling import spelt
 from shootout.studies.cells import read
+from shootout.studies.duel import MIRRORS
 from shootout.studies.provenance import provenance
 from shootout.studies.rulesets import systems_for
 from shootout.studies.solving import refuse_exact
@@ -53,7 +55,13 @@ def solve(
         raise InputError(
             f"{dial.key} is both given and varied. Give its limits with {spelt('between')}."
         )
-    if axes.get(mirror := MIRRORS.get(str(dial.role), "")) == [None]:
+    role = str(dial.role)
+    if (side := LISTED_BY.get(role, "")) in options:
+        raise InputError(
+            f"{spelt(side)} takes the place of the {role}, whose stat would change nothing. "
+            f"Give {spelt(role)} and {spelt('sides')} instead."
+        )
+    if axes.get(mirror := MIRRORS.get(role, "")) == [None]:
         axes[mirror] = getattr(question, f"{dial.role}s")[:1]  # or both sides would change
 
     span = dial.span(question, between)
@@ -72,7 +80,8 @@ def _systems(dial: Dial, goal: Goal, options: dict[str, Any]) -> list[System]:
     systems = {system.name: system for system in asked}
     if dial.system and dial.system not in systems:
         raise InputError(
-            f"{dial.name} belongs to {dial.system}. Add it with {spelt('system', dial.system)}."
+            f"{dial.name} belongs to {dial.system}. Add it with {spelt('system', dial.system)}, "
+            f"or write {' or '.join(systems)} in its place."
         )
     if goal.rival and goal.rival not in systems:
         systems[goal.rival] = registry.find(goal.rival)

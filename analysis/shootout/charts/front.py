@@ -13,6 +13,7 @@ from matplotlib.transforms import Bbox
 from shootout.charts.style import (
     GREY,
     TEXT_PT,
+    UNCLIPPED,
     colour,
     new_chart,
     row_label,
@@ -112,7 +113,7 @@ def _against_cost(figure: Figure, finding: Finding, systems: list[str], unit: st
 def _dots(axes: Axes, x: Any, y: Any, rows: pd.DataFrame, shade: str) -> None:
     hollow = (rows["status"] == "dominated").to_numpy()
     for which, face in ((hollow, "white"), (~hollow, shade)):  # the front goes on top
-        axes.plot(x[which], y[which], "o", ms=4.5, mfc=face, mec=shade, mew=0.8, clip_on=False)
+        axes.plot(x[which], y[which], "o", ms=4.5, mfc=face, mec=shade, mew=0.8, **UNCLIPPED)
 
 
 def _name(axes: Axes, rows: pd.DataFrame, of: str, cost: str) -> None:

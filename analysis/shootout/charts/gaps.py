@@ -4,7 +4,16 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from shootout.charts.style import GREY, TEXT_PT, colour, new_chart, row_label, tidy, title_of
+from shootout.charts.style import (
+    GREY,
+    TEXT_PT,
+    UNCLIPPED,
+    colour,
+    new_chart,
+    row_label,
+    tidy,
+    title_of,
+)
 from shootout.results.finding import Finding
 
 MOST_ROWS = 25
@@ -30,7 +39,7 @@ def gaps(finding: Finding, figure: Figure | None = None) -> Figure:
     axes.hlines(y, every.min(axis=1), every.max(axis=1), color="#dddddd", lw=3, zorder=1)
     for system, mark in marks.items():
         p, low, high = (100 * rows[f"p_{system}{end}"].astype(float) for end in ("", "_lo", "_hi"))
-        axes.plot(p, y, mark, ms=5, color=colour(finding, system), clip_on=False)
+        axes.plot(p, y, mark, ms=5, color=colour(finding, system), **UNCLIPPED)
         axes.hlines(y, low, high, color="black", lw=0.8, zorder=3)
     tidy(axes)
     axes.set_yticks(y, [row_label({"weapon": name}, 44) for name in rows["match_up"]])

@@ -13,6 +13,7 @@ from shootout.charts.style import (
     GREY,
     LACKING,
     TEXT_PT,
+    UNCLIPPED,
     colour,
     label_top_too,
     name_panel,
@@ -98,7 +99,7 @@ def _bars(axes: Axes, cells: pd.DataFrame, rows: "pd.Series[int]", base: str) ->
     for event in ("down", "fatal"):
         low, high = 100 * cells[f"p_{event}_lo"], 100 * cells[f"p_{event}_hi"]
         axes.hlines(rows, low, high, color="black", lw=0.8)
-    axes.plot(100 * cells["p_fatal"], rows, markeredgewidth=0.6, clip_on=False, **FATAL)
+    axes.plot(100 * cells["p_fatal"], rows, markeredgewidth=0.6, **UNCLIPPED, **FATAL)
     for row in rows[cells["not_covered"].notna()]:
         axes.text(3, row, "not covered", **LACKING)
     tidy(axes)

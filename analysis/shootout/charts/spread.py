@@ -4,7 +4,16 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from shootout.charts.style import GREY, TEXT_PT, colour, new_chart, row_label, tidy, title_of
+from shootout.charts.style import (
+    GREY,
+    TEXT_PT,
+    UNCLIPPED,
+    colour,
+    new_chart,
+    row_label,
+    tidy,
+    title_of,
+)
 from shootout.errors import InputError
 from shootout.results.finding import Finding
 
@@ -40,7 +49,7 @@ def spread(finding: Finding, figure: Figure | None = None) -> Figure:
         figures = frame.loc[own, ["p", "p_lo", "p_hi", "least", "most"]]
         p, low, high, least, most = 100 * figures.to_numpy(float).T
         axes.barh(y, most - least, 0.85 * thickness, least, color=shade, alpha=PALE)
-        axes.plot(p, y, "o", ms=4, color=shade, clip_on=False)
+        axes.plot(p, y, "o", ms=4, color=shade, **UNCLIPPED)
         axes.hlines(y, low, high, color="black", lw=1, zorder=3)
     tidy(axes)
     axes.set_yticks(range(len(labels)), [row_label({"weapon": label}, 44) for label in labels])

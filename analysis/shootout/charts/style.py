@@ -38,6 +38,8 @@ GREY = "#555555"
 COLOURS = {"asmrb": "#0072B2", "leadchrome": "#D55E00", "dkon": "#009E73"}
 SPARE_COLOURS = "#CC79A7", "#E69F00", "#56B4E9", "#000000"
 LACKING: dict[str, Any] = {"size": TEXT_PT - 2, "color": GREY, "style": "italic", "va": "center"}
+# Layout would take an unclipped line with no points to lie at the figure's corner.
+UNCLIPPED: dict[str, Any] = {"clip_on": False, "in_layout": False}
 # For each format: the field that takes the provenance, and what would date the file.
 METADATA: dict[str, tuple[str, dict[str, None]]] = {
     "png": ("Description", {}),
@@ -102,7 +104,8 @@ def rows_of(
 
     Gives each cell's row, and the labels.
     """
-    varied = [key for key in result.varied if key != apart] or ["weapon"]
+    varied = [key for key in result.varied if key != apart]
+    varied = varied or ["sides" if result.replaced else "weapon"]
     row_of = result.cells.groupby(varied, sort=False, dropna=False, observed=True).ngroup()
     rows = result.cells.loc[~row_of.duplicated(), varied].to_dict("records")
     if len(rows) > most:

@@ -10,6 +10,8 @@ import pandas as pd
 from shootout.results.intervals import METHOD, Floats
 from shootout.results.tables import key_text
 
+LISTED_BY = {"shooter": "ally", "target": "foe"}
+
 
 class Grid:
     """`cells` has a row for each cell: its keys, then `trials`, then what it leans on."""
@@ -30,6 +32,11 @@ class Grid:
         return [key for key in self.keys if key != "system" and self.cells[key].nunique(False) > 1]
 
     @property
+    def replaced(self) -> list[str]:
+        """The keys that stand for nobody, since a duel lists that side's members."""
+        return [role for role, side in LISTED_BY.items() if side in self.cells]
+
+    @property
     def exact(self) -> bool:
         return bool(self.provenance["exact"])
 
@@ -47,11 +54,12 @@ class Grid:
 
     def setting(self) -> str:
         """The keys that all cells share, in words."""
-        fixed = [key for key in self.keys if key not in ("system", *self.varied, *self.in_title)]
+        left_out = "system", *self.varied, *self.in_title, *self.replaced
+        usual = ("weapon", "armour") if self.replaced else ()  # for members who list none
         words = "; ".join(
-            f"{key} {key_text(self.cells[key].iloc[0])}"
-            for key in fixed
-            if self.cells[key].notna().any()
+            f"{'usual ' * (key in usual)}{key} {key_text(self.cells[key].iloc[0])}"
+            for key in self.keys
+            if key not in left_out and self.cells[key].notna().any()
         )
         return words[:1].upper() + words[1:] + "." * bool(words)
 

@@ -87,7 +87,7 @@ def read(kind: Kind, options: Mapping[str, Any]) -> tuple[Question, dict[str, li
     for name, option in kind.options.items():
         given = option.default if options.get(name) is None else options[name]
         axes[name] = [None] if given is None else option.read(given, name, question.catalogue)
-    return question, axes
+    return question, axes | kind.implied(axes)
 
 
 def grid(kind: Kind, question: Question, axes: Mapping[str, list[Any]]) -> Iterator[Cell]:

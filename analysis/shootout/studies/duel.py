@@ -25,6 +25,8 @@ from shootout.studies.sides import Combatant, Side, read_side, read_sides, sizes
 
 Member = tuple[Fighter, Weapon, tuple[Armour, ...]]
 WHO = "target_weapon", "shooter_armour", "sides", "ally", "foe"
+# The option that, unless it is given, follows each of these for the other side.
+MIRRORS = {"weapon": "target_weapon", "armour": "shooter_armour"}
 
 
 def duel(
@@ -119,7 +121,7 @@ def line_up(
     foe: Side | None,
 ) -> tuple[list[Member], list[Member]]:
     shooters, targets = sizes(sides)
-    if (ally and shooters not in (1, len(ally))) or (foe and targets not in (1, len(foe))):
+    if (ally and shooters != len(ally)) or (foe and targets != len(foe)):
         raise InputError(f"sides is {sides}, but ally or foe lists another number. Drop sides.")
     weapon, armour = scenario.weapon, scenario.armour
     allies = ally or [Combatant(scenario.shooter)] * shooters
@@ -128,6 +130,17 @@ def line_up(
         [(a.fighter, a.weapon or weapon, a.armour or shooter_armour or armour) for a in allies],
         [(f.fighter, f.weapon or target_weapon or weapon, f.armour or armour) for f in foes],
     )
+
+
+def true_sides(axes: Mapping[str, list[Any]]) -> dict[str, list[Any]]:
+    """A side that is listed has as many as it lists."""
+    (ally,), (foe,) = axes["ally"], axes["foe"]
+
+    def size(stated: int, listed: Side | None) -> int:
+        return len(listed) if listed and stated == 1 else stated
+
+    each = (f"{size(a, ally)}v{size(b, foe)}" for a, b in map(sizes, axes["sides"]))
+    return {"sides": list(dict.fromkeys(each))}
 
 
 def both_sides(
@@ -164,4 +177,5 @@ DUEL = Kind(
     headline=("result",),
     summarised=("result", "beats", *engine.TOLLS),
     cast=both_sides,
+    implied=true_sides,
 )

@@ -40,6 +40,8 @@ class Kind(NamedTuple):
     headline: tuple[str, ...] = ()  # the measures whose chances a precision is about
     summarised: tuple[str, ...] = ()  # the measures that its result's frame is made from
     cast: Cast = shooter_and_target  # puts one draw's characters in the places of populations
+    # The values of those options that follow from the others'.
+    implied: Callable[[Mapping[str, list[Any]]], dict[str, list[Any]]] = lambda axes: {}
 
 
 def plain(default: Any, spec: Spec) -> Option:

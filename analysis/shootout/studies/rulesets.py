@@ -107,7 +107,8 @@ def systems_for(given: Any, rule: Settings | None, folder: Path = Path()) -> lis
         changed = (systems.get(as_key(name)) or registry.find(name)).with_switches({switch: value})
         if changed.name not in systems:
             raise InputError(
-                f"rule {path!r} is for a system that is left out. Add it, or drop the rule."
+                f"rule {path!r} is for a system that is left out. "
+                f"Add it, or write {' or '.join(systems)} in its place."
             )
         systems[changed.name] = changed
     return list(systems.values())

@@ -179,7 +179,7 @@ def _reader(name: str, context: Context) -> tuple[Reader, Spec | None, str | Non
             head,
         )
     if head in catalogue.specs and not specs:
-        raise InputError(f"{head} is left out of the system axis. Add it there, or drop this axis.")
+        raise _left_out(head, context)
     raise unknown("axis", name, _known_axes(context))
 
 
@@ -199,11 +199,16 @@ def _stat_reader(role: str, path: str, context: Context) -> tuple[Reader, Spec |
         return [Choice(", ".join(v) if isinstance(v, tuple) else v, v) for v in held]
 
     if system in specs and system not in context.systems:
-        raise InputError(
-            f"{system} is left out of the system axis. Add it there, or drop this axis."
-        )
+        raise _left_out(system, context)
     spec = specs.get(system, {}).get(ROLES[role], {}).get(stat) if system else WORDS.get(stat)
     return read, spec, system or None
+
+
+def _left_out(system: str, context: Context) -> InputError:
+    return InputError(
+        f"{system} is left out of the system axis. "
+        f"Add it there, or write {' or '.join(context.systems)} in its place."
+    )
 
 
 def _plain(values: list[Any]) -> list[Choice]:

@@ -16,6 +16,7 @@ from shootout.engine.run import Counts, Span, simulate_spans
 from shootout.engine.translating import Translator
 from shootout.errors import NotCovered
 from shootout.studies.cells import counts_frame
+from shootout.studies.duel import MIRRORS
 from shootout.studies.kinds import Planned
 from shootout.studies.known import KINDS
 from shootout.studies.provenance import measures_of
@@ -74,6 +75,9 @@ class Planner:
         scene = Scene(**{name: row[index].value for name, index in self._scene.items()})
         scenario = Scenario(*[self._entry(role, row) for role in ROLES], scene)  # type: ignore[call-arg]
         own = {name: row[index].value for name, index in self._own.items()}
+        for role, mirror in MIRRORS.items():  # or both sides of a duel would change, and stay even
+            if self._stats[role] and mirror in own:
+                own[mirror] = own[mirror] or row[self._roles[role]].value
         try:
             return self._kind.plan(self._translator(row), scenario, **own)
         except NotCovered as reason:

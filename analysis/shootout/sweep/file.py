@@ -115,6 +115,8 @@ def read_sweep(source: str | Path | Mapping[str, Any]) -> Sweep:
             if name in ROLES:
                 entries[name] = list(entries_on(axis))
     stop_if_faulty()
+    own = {name: [choice.value for choice in axes[name].choices] for name in kind.options}
+    axes |= {name: read_axis(name, each, context) for name, each in kind.implied(own).items()}
     tried("axes", _check_scenes, axes)
     stop_if_faulty()
 
