@@ -155,3 +155,19 @@ def test_the_command_saves_a_finding_that_draws(tmp_path):
 def test_a_variants_changes_are_told_on_either_side(systems):
     found = so.diff(system=systems, weapon="9mm", armour="none", exact=True)
     assert any(rules.startswith("hero: ") and "mortality" in rules for rules in found.house_rules())
+
+
+def test_a_change_of_shooter_is_counted_per_attack():
+    found = so.diff(weapon="9mm", armour="none", shooter=["average", "soldier"], exact=True)
+    assert set(found.frame["verdict"]) == {"higher"}
+
+
+@pytest.mark.parametrize(
+    ("options", "told"),
+    [
+        ({"weapon": ["9mm", "M14"], "precision": 1e-4}, "1 of 1 rows ran out of trials"),
+        ({"weapon": "9mm", "rule": "dkon.melee_chance=9"}, "no difference to any row"),
+    ],
+)
+def test_cautions(options, told):
+    assert told in " ".join(so.diff(system="dkon", armour="none", trials=500, **options).notes)

@@ -144,3 +144,9 @@ def test_the_chart_fills_its_room_when_nothing_is_dominated():
     figure = found.plot()
     figure.draw_without_rendering()
     assert figure.axes[0].get_position().height > 0.4
+
+
+def test_cover_makes_it_count_per_attack():
+    asked = {"system": "dkon", "weapon": ["9mm", "M14"], "armour": "none"}
+    half, most = (so.rank(**asked, cover=cover).frame["p"] for cover in ("half", "most"))
+    assert (most < half).all()

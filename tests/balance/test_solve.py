@@ -129,6 +129,7 @@ def test_the_saved_question_gives_the_same_frame(vary, goal, options):
         ("armour.dkon.projectile", "down<0.2", {"system": "asmrb"}, "Add it with system=.dkon."),
         ("armour.asmrb.def", "down<0.2", {"system": "hero"}, "or write hero in its place"),
         ("shooter.asmrb.dex", "win>0.9", {"study": "duel", "ally": "thug"}, "takes the place"),
+        ("dkon.base_chance", "hit<0.5", {"rule": "dkon.base_chance=5"}, "both given and varied"),
         ("range_m", "attacks<2", {"study": "fight", "exact": True}, "Drop exact=True"),
     ],
 )

@@ -160,3 +160,31 @@ def test_a_tall_chart_has_its_scale_at_the_top_too(chart, ranges, tall):
     asked = {"weapon": "9mm", "armour": "none", "system": "dkon", "exact": True}
     axes = so.compare(range_m=range(1, ranges + 1), **asked).plot(chart=chart).axes[0]
     assert axes.xaxis.get_major_ticks()[0].label2.get_visible() == tall
+
+
+def test_one_systems_axis_labels_only_its_own_rows(tmp_path):
+    axes = {"weapon": "9mm", "armour": ["none", "vest"], "leadchrome.equal_pen_modifier": [-4, -5]}
+    so.sweep.run({"trials": 50, "axes": axes}, tmp_path, progress=False)
+
+    def labels(result):
+        panels = result.plot().axes
+        assert panels[0].get_title() == "ASMRB"
+        return {label.get_text() for label in panels[0].get_yticklabels()}
+
+    assert labels(so.sweep.load(tmp_path)) >= {"none", "none, equal_pen_modifier -5"}
+    narrowed = so.sweep.load(tmp_path, {"leadchrome.equal_pen_modifier": -5})
+    assert labels(narrowed) == {"none", "kevlar vest"}
+    assert "leadchrome.equal_pen_modifier -5" in narrowed.setting()
+
+
+def test_a_lone_time_is_marked():
+    result = so.aftermath(system="dkon", weapon="9mm", armour="none", times_s=[60], trials=50)
+    axes = result.plot().axes[0]
+    assert {line.get_marker() for line in axes.lines} == {"o"}
+    assert [label.get_text() for label in axes.get_xticklabels()] == ["1 min"]
+    assert "max_attacks" not in result.setting()
+
+
+def test_no_means_no_in_a_charts_option():
+    result = so.compare(system="dkon", weapon="9mm", trials=50)
+    assert "exactly" in result.plot(chart="distribution", at_least="no").get_label()

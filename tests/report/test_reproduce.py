@@ -177,3 +177,8 @@ def test_a_sweep_with_a_gap_reproduces(saved, tmp_path):
 def test_a_reports_folder_stands_for_its_result(tmp_path):
     so.compare(**SMALL).save(tmp_path / "result.json")
     assert so.reproduce(tmp_path).rows == 4
+
+
+def test_a_finding_with_a_setting_is_worded_the_same_again(saved):
+    outcome = so.reproduce(saved(so.rank(**SMALL, set=".44 Magnum.dkon.e_factor=3")))
+    assert outcome and outcome.notes == []

@@ -121,3 +121,16 @@ def test_a_users_own_columns_travel_into_results(tmp_path):
     assert rows == [["Corp", 7, "Street", 10], [None, None, "Street", 10]]
     assert next(csv.DictReader(StringIO(result.render("csv"))))["weapon.faction"] == "Corp"
     assert len(result.where(**{"weapon.faction": "Corp"}).frame) == 1
+
+
+def test_changed_stats_are_told_with_the_figures(caplog):
+    settings = {"AK-47.dkon.e_factor": 3, "AK-47.asmrb.dc": 3, "M14.dkon.e_factor": 3}
+    result = so.compare(weapon="AK-47", system="dkon", exact=True, set=settings, stats="formula")
+    told = "stance snap; set 7.62x39mm.dkon.e_factor = 3; stats by formula."
+    assert told in result.table().title and told in result.plot().get_label()
+    assert caplog.text.count("is set, but not used") == 2
+
+
+def test_a_burst_shows_the_rounds_that_were_fired():
+    result = so.compare(weapon=["9mm", "Uzi"], armour="none", system="dkon", burst=10, trials=10)
+    assert list(result.table().shown["rounds"]) == ["1", "10"]

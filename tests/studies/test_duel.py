@@ -114,5 +114,14 @@ def test_listed_sides_are_counted_and_told():
     listed = {"ally": "2 x soldier, M14", "foe": "3 x thug, Uzi"}
     result = so.duel(system="dkon", trials=10, **listed)
     assert list(result.frame["sides"]) == ["2v3"]
+    assert "ally 2 x soldier, M14; foe 3 x thug, Uzi" in result.setting()
     assert "average" not in result.setting() and "Usual weapon 9mm" in result.setting()
     assert [label.get_text() for label in result.plot().axes[0].get_yticklabels()] == ["sides 2v3"]
+
+
+def test_a_duel_that_nothing_covers_is_still_told(tmp_path):
+    result = so.duel(weapon="grenade", trials=10)
+    assert result.fighters.empty and "p_fled" in result.fighters
+    assert "not covered" in so.report(result, tmp_path).read_text("utf-8")
+    with pytest.raises(so.InputError, match="No system covers this: no rule for placing"):
+        result.distribution("result")

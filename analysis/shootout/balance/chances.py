@@ -20,6 +20,11 @@ from shootout.studies.solving import solved, too_many_paths
 
 TRIALS = 100_000
 DIGITS = 12  # exact chances that agree this far are equal: their paths were summed in other orders
+OF_THE_ROLL = (
+    *("given_hit", "hit_chance", "shooter", "stance", "aim_at", "movement", "light"),
+    *("burst", "double_fire", "tracers", "arc_m", "suppress"),
+    *("cover", "dodge", "target_speed_mps", "target_load_kg"),
+)
 Estimate = tuple[Floats, Floats, Floats]  # with its interval
 
 
@@ -33,8 +38,7 @@ def event_named(measure: object) -> str:
 def per_hit(options: Mapping[str, Any], measure: str) -> dict[str, Any]:
     """Two systems' attack rolls are house rules, so leave the roll out unless it is asked about."""
     stated = {k.replace("armor", "armour"): v for k, v in options.items() if v is not None}
-    rolling = "given_hit", "hit_chance", "burst", "double_fire", "stance", "aim_at"
-    asked = measure == "hit" or any(name in stated for name in rolling)
+    asked = measure == "hit" or any(name in stated for name in OF_THE_ROLL)
     return {"trials": TRIALS, **({} if asked else {"given_hit": True}), **stated}
 
 

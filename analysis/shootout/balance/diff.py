@@ -109,7 +109,7 @@ def _finding(sides: Sides, gauge: Gauge, rows: list[Difference]) -> Finding:
         "unit": f"percentage points of {unit}s" if gauge.is_chance else gauge.name,
     }
     title = f"{made['told']['headline']}{', in per cent' * gauge.is_chance}. {result.setting()}"
-    notes = [made["method"], *_cautions(gauge, sides.change, frame), *made["notes"]]
+    notes = [made["method"], *_cautions(gauge, made["question"], frame), *made["notes"]]
     if made["house_rules"]:
         notes.append(f"Leans on house rules. {'. '.join(made['house_rules'])}.")
     return Finding(title, frame, shown, notes, made)
@@ -139,12 +139,16 @@ def _signed(row: Difference, times: int) -> str:
     return sign + (plus_minus(size, times * margin) if margin else f"{size:.4g}")
 
 
-def _cautions(gauge: Gauge, change: str, frame: pd.DataFrame) -> list[str]:
-    cautions = []
+def _cautions(gauge: Gauge, question: dict[str, Any], frame: pd.DataFrame) -> list[str]:
+    cautions, margins = [], (frame["difference_hi"] - frame["difference_lo"]) / 2
+    if question["precision"] and (missed := (margins > question["precision"]).sum()):
+        cautions.append(f"{missed} of {len(frame)} rows ran out of trials short of the precision.")
+    if {*frame["verdict"]} - {"not covered"} == {"same"}:
+        cautions.append("The change makes no difference to any row. Check that they use it.")
     if (frame["verdict"] == "undecided").any():
         cautions.append("Undecided: the interval still held 0. More trials may settle it.")
     if gauge.study == "fight" and not gauge.is_chance:
         cautions.append("A fight that never ends counts as max_attacks long.")
-    if gauge.study == "duel" and change == "set":
+    if gauge.study == "duel" and question["change"] == "set":
         cautions.append("The change reaches both sides, if both use that entry.")
     return cautions

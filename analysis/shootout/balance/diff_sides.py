@@ -8,6 +8,7 @@ from shootout.balance.gauge import Gauge, footing
 from shootout.catalogue import Catalogue, Entry
 from shootout.catalogue.scenario import SCENE_SPECS
 from shootout.errors import InputError, unknown
+from shootout.results.tables import key_text
 from shootout.spelling import spelt
 from shootout.studies.cells import Cell, grid, read
 from shootout.studies.duel import MIRRORS
@@ -58,7 +59,7 @@ def split(kind: Kind, gauge: Gauge, change: str | None, options: dict[str, Any])
         whole, pair = read(kind, options), several(options[change], change)
         asked = [read(kind, {**options, change: [each]}) for each in pair]
         again = {change: [_only(change, *each) for each in asked]}
-        words = "{1} in place of {0}".format(*again[change])
+        words = "{1} in place of {0}".format(*map(key_text, again[change]))
         words = words if change in (*ROLES[:2], "system") else f"{change} {words}"
 
     before, after = (gauge.covering(grid(kind, *each)) for each in asked)

@@ -134,7 +134,7 @@ def stated(options: Mapping[str, Any]) -> dict[str, Any]:
 
 def footing(gauge: Gauge, systems: int, named: Iterable[str]) -> dict[str, Any]:
     """Systems are compared per hit, unless the question bears on the attack roll."""
-    rolls = gauge.name.startswith("hit") or (SCENE_SPECS.keys() - {"location"}) & set(named)
+    rolls = gauge.name.startswith("hit") or ({"shooter", *SCENE_SPECS} - {"location"}) & {*named}
     return {"given_hit": True} if gauge.study == "compare" and systems > 1 and not rolls else {}
 
 

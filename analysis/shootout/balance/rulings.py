@@ -20,6 +20,7 @@ from shootout.systems.switches import Switch
 from shootout.systems.system import System, annexed
 
 NUDGE = 0.1  # of a number that has no other reading
+NO_ROLL = "Per hit there is no attack roll, so its rulings move nothing. Ask per attack for those."
 FLIPS = ["system", "switch", "value", "order_of", "was_ahead", "now_ahead", "match_up"]
 
 
@@ -78,7 +79,7 @@ def ruling_effects(options: Mapping[str, Any], only: Sequence[str] | None, measu
         f"How far each ruling moves '{measure}' per {per(base)}, in percentage points",
         frame,
         shown,
-        summary(frame, moving, flipped),
+        [*summary(frame, moving, flipped), *[NO_ROLL] * (per(base) == "hit")],
         changes=changes,
         flips=flipped,
         spread=spread_of(base, changes, chance),

@@ -14,6 +14,7 @@ from shootout.results.grid import LISTED_BY
 from shootout.spelling import spelt
 from shootout.studies.cells import read
 from shootout.studies.duel import MIRRORS
+from shootout.studies.options import settings
 from shootout.studies.provenance import provenance
 from shootout.studies.rulesets import systems_for
 from shootout.studies.solving import refuse_exact
@@ -51,7 +52,7 @@ def solve(
         defaults["stats"] = "formula"  # a published stat would ignore the change
     question, axes = read(kind, {**defaults, **options, "system": systems})
     refuse_exact(study, question)
-    if dial.name in options:
+    if dial.name in (*options, *settings(options.get("rule"), "rule", "SYSTEM.SWITCH")):
         raise InputError(
             f"{dial.key} is both given and varied. Give its limits with {spelt('between')}."
         )

@@ -23,6 +23,7 @@ class Catalogue:
     mine: frozenset[tuple[EntryType, str]] = frozenset()  # the user's entries, by folded name
     notes: tuple[str, ...] = ()  # what the user should be told
     revisions: tuple[tuple[Entry, Entry], ...] = ()  # before and after the settings
+    settings: tuple[tuple[str, str, str], ...] = ()  # each one's entry, path and value
 
     @property
     def weapons(self) -> tuple[Weapon, ...]:
@@ -92,6 +93,7 @@ class Catalogue:
                 shelves={**self.shelves, old.entry_type: shelf},
                 notes=tuple(notes),
                 revisions=(*others, (first, new)),
+                settings=(*self.settings, (new.name, as_key(path), str(value))),
             )
             return changed._with_ratings_checked([new])
         raise errors[0]

@@ -19,6 +19,7 @@ from shootout.charts.style import (
     new_chart,
     rows_of,
     shade,
+    systems_in,
 )
 from shootout.errors import InputError
 from shootout.results import Comparison
@@ -67,7 +68,7 @@ def body_map(
     height_in = 0.35 + ROW_IN * (len(labels) + 1)
     figure = new_chart(result, headline, caption, key, height_in, figure)
 
-    names = list(frame["system"].unique())
+    names = systems_in(result)
     panels = figure.subplots(1, len(names), sharey=True, squeeze=False)[0]
     for axes, name in zip(panels, names, strict=True):
         base, weights = colour(result, name), _weights(result, name, system)
@@ -77,7 +78,9 @@ def body_map(
             cells = frame[(frame["system"] == name) & (frame["row"] == row)]
             _body(axes, row + 1, base, _chances(cells, p, weights))
         name_panel(axes, result, name)
-        axes.set(xlim=(-1.9, 7.4), ylim=(-ROW * len(labels) - 0.2, 8.4), xticks=[], frame_on=False)
+        spare = 4.65 * max(3 / len(names) - 1, 0)  # a wider panel must not stretch the body
+        axes.set(xlim=(-1.9 - spare, 7.4 + spare), ylim=(-ROW * len(labels) - 0.2, 8.4))
+        axes.set(xticks=[], frame_on=False)
         axes.tick_params(length=0)
     rows = ["Where hits land", *(fill(label, 28) for label in labels)]
     middles = 4 - ROW * np.arange(len(rows))

@@ -4,7 +4,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator
 
 from shootout.charts.curves import MOST_PANELS, match_ups, say_lacking
-from shootout.charts.style import TEXT_PT, chance_of, colour, rows_of
+from shootout.charts.style import TEXT_PT, chance_of, colour, rows_of, systems_in
 from shootout.errors import InputError
 from shootout.results import Comparison
 from shootout.spelling import spelt
@@ -25,7 +25,7 @@ def by_range(result: Comparison, event: str = "hit", figure: Figure | None = Non
     headline = f"The chance of '{event}', by range"
     figure, panels = match_ups(result, headline, caption, [], figure, "range_m")
     frame = result.frame.assign(panel=rows_of(result, MOST_PANELS, "range_m")[0])
-    systems, ranges = list(frame["system"].unique()), frame["range_m"]
+    systems, ranges = systems_in(result), frame["range_m"]
     near, far = ranges.min(), ranges.max()
 
     for axes, (_, cells) in zip(panels, frame.sort_values("range_m").groupby("panel"), strict=True):

@@ -15,6 +15,7 @@ from shootout.charts.style import (
     GREY,
     LACKING,
     TEXT_PT,
+    UNCLIPPED,
     colour,
     new_chart,
     rows_of,
@@ -27,7 +28,7 @@ from shootout.results.result import Result
 
 MOST_PANELS = 120
 PANEL_IN = 1.75
-TIME_TICKS = {0: "0", 10: "10 s", 60: "1 min", 600: "10 min", 3 * 3600: "3 h"}
+TIME_TICKS: dict[float, str] = {0: "0", 10: "10 s", 60: "1 min", 600: "10 min", 3 * 3600: "3 h"}
 
 
 def survival(result: Fights, figure: Figure | None = None, by: str = "attacks") -> Figure:
@@ -39,7 +40,7 @@ def survival(result: Fights, figure: Figure | None = None, by: str = "attacks") 
     figure, panels = match_ups(result, "How long the target lasts", caption, [], figure)
     # Wide enough to see 99 in 100 of the slowest fights end.
     latest = curves[by][curves["p"].shift(fill_value=0) > 0.01]
-    right = latest.to_numpy().max(initial=2)
+    right = max(latest.to_numpy().max(initial=0) or _cap(result, by), 2)
     for axes, base, curve in _lines(result, curves, panels):
         x = np.append(curve[by], max(right, curve[by].max()))
         low, middle, high = (
@@ -54,21 +55,32 @@ def survival(result: Fights, figure: Figure | None = None, by: str = "attacks") 
     return figure
 
 
+def _cap(result: Fights, by: str) -> float:
+    """About where fights that never end were given up."""
+    each = result.cells.get("action_s", default=pd.Series()).fillna(1) if by == "seconds" else 1
+    return float(np.max((result.cells["max_attacks"] * each).fillna(0)))
+
+
 def by_time(result: Aftermaths, figure: Figure | None = None) -> Figure:
     """The chance of being out, and dead, as time passes."""
-    styles = {"out": "-", "dead": ":"}
-    labels = {"out": "out or dead", "dead": "dead"}
-    key = [Line2D([], [], color=GREY, ls=ls, label=labels[state]) for state, ls in styles.items()]
+    few = len(result.times_s) <= len(TIME_TICKS)  # then each has a mark and a tick
+    ticks = {s: TIME_TICKS.get(s, f"{s:g} s") for s in result.times_s} if few else TIME_TICKS
+    line: dict[str, Any] = {"lw": 1.4, "marker": "o" if few else "", "ms": 4, **UNCLIPPED}
+    styles: dict[str, dict[str, Any]] = {
+        "out": line | {"label": "out or dead"},
+        "dead": line | {"label": "dead", "ls": ":", "mfc": "white"},
+    }
+    key = [Line2D([], [], color=GREY, **style) for style in styles.values()]
     caption = f"Per cent of targets; bands are dice noise. {result.setting()} {result.clocks()}"
     figure, panels = match_ups(result, "Out, and dead, as time passes", caption, [*key], figure)
     for axes, base, curve in _lines(result, result.by_time, panels):
-        for state, ls in styles.items():
+        for state, style in styles.items():
             low, middle, high = (100 * curve[f"p_{state}{end}"] for end in ("_lo", "", "_hi"))
             axes.fill_between(curve["seconds"], low, high, color=base, alpha=0.25, lw=0)
-            axes.plot(curve["seconds"], middle, color=base, ls=ls, lw=1.4)
+            axes.plot(curve["seconds"], middle, color=base, **style)
     for axes in panels:
         axes.set_xscale("symlog", linthresh=10, linscale=0.8)
-        axes.set_xticks(list(TIME_TICKS), list(TIME_TICKS.values()), size=TEXT_PT - 2)
+        axes.set_xticks(list(ticks), list(ticks.values()), size=TEXT_PT - 2)
         axes.minorticks_off()
         axes.set_xlim(0, max(result.times_s[-1], 1))
         axes.set_xlabel("time since the last attack", size=TEXT_PT - 1)

@@ -8,9 +8,20 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from shootout.charts.style import GREY, TEXT_PT, colour, new_chart, rows_of, system_key, text, tidy
+from shootout.charts.style import (
+    BACKED,
+    GREY,
+    LACKING,
+    TEXT_PT,
+    colour,
+    new_chart,
+    rows_of,
+    system_key,
+    text,
+    tidy,
+)
 from shootout.results.finding import Finding
-from shootout.results.grid import Grid
+from shootout.results.grid import LISTED_BY, Grid
 
 MOST_ROWS = 150
 LANE_IN = 0.11
@@ -41,7 +52,8 @@ def differences(finding: Finding, figure: Figure | None = None) -> Figure:
 
 def match_ups(finding: Finding, frame: pd.DataFrame) -> tuple["pd.Series[int]", list[str]]:
     """Each row's match-up, and their labels."""
-    keys = finding.provenance["told"]["varied"] or [frame.columns[1]]
+    listed = {*LISTED_BY.values()} & {*frame} and "sides" in frame
+    keys = finding.provenance["told"]["varied"] or ["sides" if listed else frame.columns[1]]
     cells = frame[["system", *keys]].assign(trials=0)
     if "weapon" not in cells:  # which labels a lone match-up
         cells = cells.assign(weapon=frame[keys[0]])
@@ -70,4 +82,4 @@ def remark(axes: Axes, rows: pd.DataFrame, y: Any) -> None:
     """Write the verdict in lanes that have nothing to draw."""
     for at, system, verdict in zip(y[rows.index], rows["system"], rows["verdict"], strict=True):
         words, place = text(f"{system}: {verdict}"), axes.get_yaxis_transform()
-        axes.text(0.01, at, words, size=TEXT_PT - 2, color=GREY, va="center", transform=place)
+        axes.text(0.01, at, words, transform=place, **LACKING, **BACKED)

@@ -1,7 +1,6 @@
 """Each system's own measure of damage, in its own units."""
 
 from collections.abc import Mapping
-from textwrap import fill
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -9,6 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
+from shootout.catalogue import Spec, checked
 from shootout.charts.style import (
     GREY,
     LACKING,
@@ -18,12 +18,15 @@ from shootout.charts.style import (
     name_panel,
     new_chart,
     rows_of,
+    systems_in,
     text,
     tidy,
+    wrapped,
 )
 from shootout.errors import InputError, unknown
 from shootout.results import Comparison
 
+AT_LEAST = Spec("Sum each value with those above it", bool)
 MOST_ROWS, MOST_TICKED = 200, 8
 FILLED = 0.82  # of a row's height
 NOT_DAMAGE = "outcome", "fatal", "disable", "hits", "location"
@@ -42,7 +45,7 @@ def distribution(
 
     `measure` is one for all systems, or one by system. Unless stated it is each one's damage.
     """
-    measures = _measures(result, measure)
+    measures, at_least = _measures(result, measure), bool(checked(AT_LEAST, at_least, "at_least"))
     if at_least and "location" in measures.values():
         raise InputError("Locations have no order. Drop at_least, or choose another measure.")
     row_of, labels = rows_of(result, MOST_ROWS)
@@ -50,7 +53,8 @@ def distribution(
     headline = f"The chance that one {each} does {'at least' if at_least else 'exactly'} this much"
     noise = "" if result.exact else f" Whiskers are {result.noise}."
     caption = f"Each system has its own units and scale.{noise} {result.setting()}"
-    height_in = 1.6 + max((0.8 if few else 0.3) * len(labels), 1.5)
+    labels, lines = wrapped(labels, 20 if few else 32)
+    height_in = 1.6 + max(max(0.8 if few else 0.3, 0.14 * lines) * len(labels), 1.5)
     figure = new_chart(result, headline, caption, [], height_in, figure)
 
     panels = figure.subplots(1, len(measures), squeeze=False)[0]
@@ -74,13 +78,13 @@ def distribution(
                 ticks = [floor + part for floor in floors for part in (0, FILLED)]
                 axes.set_yticks(ticks, ["0", f"{top}%"] * len(floors), size=TEXT_PT - 2.5)
     middles = np.arange(len(labels))[::-1] + FILLED / 2
-    panels[0].set_yticks(middles, [fill(label, 20 if few else 32) for label in labels], minor=True)
+    panels[0].set_yticks(middles, labels, minor=True)
     panels[0].tick_params("y", which="minor", length=0, pad=26 * few + 4, labelsize=TEXT_PT - 1.5)
     return figure
 
 
 def _measures(result: Comparison, given: str | Mapping[str, str] | None) -> dict[str, str]:
-    systems = list(result.cells["system"].unique())
+    systems = systems_in(result)
     stated = dict(given) if isinstance(given, Mapping) else dict.fromkeys(systems, given or "")
     for system, name in stated.items():
         if system not in systems:
@@ -130,6 +134,6 @@ def _bars(
     if names:
         axes.set_xticks(x, [text(names[at]) for at in x], rotation=90, size=TEXT_PT - 2)
     else:
-        axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+        axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
         axes.xaxis.set_major_formatter("{x:g}")
     return top

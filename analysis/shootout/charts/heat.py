@@ -18,6 +18,8 @@ from shootout.charts.style import (
     new_chart,
     row_label,
     rows_of,
+    systems_in,
+    wrapped,
 )
 from shootout.errors import InputError, unknown
 from shootout.results import Comparison, Duels, Fights
@@ -26,7 +28,8 @@ from shootout.spelling import spelt
 
 MOST_ROWS, MOST_COLUMNS = 200, 80
 MOST_ABREAST, MOST_NUMBERED = 15, 32  # columns across the page
-ROW_IN = 0.19
+ROW_IN, LINE_IN = 0.19, 0.15
+LINE = 44  # characters
 HATCH: dict[str, Any] = {"facecolor": "white", "edgecolor": "#999999", "hatch": "////", "lw": 0}
 CENTRED: dict[str, Any] = {"ha": "center", "va": "center", "in_layout": False}
 MEDIANS = {"attacks": "attacks", "rounds": "rounds of ammunition", "seconds": "seconds"}
@@ -84,10 +87,11 @@ def _grids(
         )
     columns = [row_label({"weapon": name}, 40) for name in names]
     frame = result.frame.assign(row=row_of, column=column_of)
-    systems = list(frame["system"].unique())
+    (rows, lines), systems = wrapped(rows, LINE), systems_in(result)
     abreast = len(systems) * len(columns) <= MOST_ABREAST
     down = 1 if abreast else len(systems)
-    height_in = 0.7 + down * (0.4 + 0.055 * max(map(len, columns)) + ROW_IN * max(len(rows), 4))
+    rows_in = max(ROW_IN, LINE_IN * lines) * max(len(rows), 4)
+    height_in = 0.7 + down * (0.4 + 0.055 * max(map(len, columns)) + rows_in)
     caption = " ".join(filter(None, [about.strip(), _noise(result, scale), result.setting()]))
     gaps = ["not covered"] * bool(frame["not_covered"].notna().any())
     gaps += ["not asked"] * (len(frame) < len(systems) * len(rows) * len(columns))

@@ -20,12 +20,15 @@ from shootout.charts.style import (
     new_chart,
     rows_of,
     shade,
+    systems_in,
     tidy,
+    wrapped,
 )
 from shootout.results.comparison import Comparison
 
 MOST_ROWS = 300
-ROW_IN = 0.21
+ROW_IN, LINE_IN = 0.21, 0.16
+LINE = 44  # characters
 # From the left: the outcome, the event that it ends at, and how far it is from black to white.
 BANDS = (
     ("dead", "kill", -0.6),
@@ -55,9 +58,10 @@ def outcomes(result: Comparison, figure: Figure | None = None) -> Figure:
         ),
         Line2D([], [], label="fatal if nobody helps", **FATAL),
     ]
-    figure = new_chart(result, headline(result), caption, key, 0.8 + ROW_IN * len(labels), figure)
+    (labels, lines), systems = wrapped(labels, LINE), systems_in(result)
+    height_in = 0.8 + max(ROW_IN, LINE_IN * lines) * len(labels)
+    figure = new_chart(result, headline(result), caption, key, height_in, figure)
 
-    systems = list(frame["system"].unique())
     panels = figure.subplots(1, len(systems), sharey=True, squeeze=False)[0]
     for axes, system in zip(panels, systems, strict=True):
         own = frame["system"] == system
@@ -86,7 +90,8 @@ def headline(result: Comparison) -> str:
             title = result.provenance["systems"][means.index[-1]]["title"]
             leads.setdefault(title, []).append(f"'{event}'")
     claims = "; ".join(f"{title} leads on {', '.join(events)}" for title, events in leads.items())
-    averaged = ", on average over these rows" if result.varied else ""
+    rows = "these rows" if len(shared) == len(frame) else "the rows that all cover"
+    averaged = f", on average over {rows}" if result.varied else ""
     return f"Per hit{averaged}: {claims or 'no system clearly leads'}"
 
 

@@ -9,7 +9,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator
 
 from shootout.charts.differences import lanes, lanes_height, match_ups, remark
-from shootout.charts.style import GREY, TEXT_PT, colour, new_chart, system_key, text, tidy
+from shootout.charts.style import BACKED, GREY, TEXT_PT, colour, new_chart, system_key, text, tidy
 from shootout.results.finding import Finding
 
 MOST_PANELS = 6
@@ -49,7 +49,7 @@ def solution(finding: Finding, figure: Figure | None = None) -> Figure:
         _curves(axes, finding, scan[panel_of == panel])
         lacking = frame[(row_of == panel) & frame["least"].isna()]
         asides = "\n".join(map(text, lacking["system"] + ": " + lacking["verdict"]))
-        axes.text(0.98, 0.97, asides, transform=axes.transAxes, **ASIDE)
+        axes.text(0.98, 0.97, asides, transform=axes.transAxes, **ASIDE, **BACKED)
         axes.set_title(label if told["varied"] else "", size=TEXT_PT, loc="left")
         if panel % columns == 0:
             axes.set_ylabel(text(told["unit"]), size=TEXT_PT - 1)

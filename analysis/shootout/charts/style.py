@@ -1,10 +1,10 @@
 """What all charts share: width, colours, the headline and the small print."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from io import BytesIO
 from pathlib import Path
-from textwrap import wrap
+from textwrap import fill, wrap
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -38,6 +38,7 @@ GREY = "#555555"
 COLOURS = {"asmrb": "#0072B2", "leadchrome": "#D55E00", "dkon": "#009E73"}
 SPARE_COLOURS = "#CC79A7", "#E69F00", "#56B4E9", "#000000"
 LACKING: dict[str, Any] = {"size": TEXT_PT - 2, "color": GREY, "style": "italic", "va": "center"}
+BACKED: dict[str, Any] = {"bbox": {"fc": "white", "alpha": 0.8, "lw": 0, "pad": 0.5}, "zorder": 5}
 # Layout would take an unclipped line with no points to lie at the figure's corner.
 UNCLIPPED: dict[str, Any] = {"clip_on": False, "in_layout": False}
 # For each format: the field that takes the provenance, and what would date the file.
@@ -90,11 +91,27 @@ def text(words: object) -> str:
 
 def row_label(keys: dict[Any, Any], width: int = LABEL) -> str:
     """If it is longer than `width`, the longest names give way."""
-    words = [PHRASES.get(k, "{0} {1}").format(k, key_text(v)) for k, v in keys.items()]
+    stated = {k: v for k, v in keys.items() if "." not in k or pd.notna(v)}  # else another system's
+    words = [
+        PHRASES.get(k, "{0} {1}").format(_last_name(k, keys), key_text(v))
+        for k, v in stated.items()
+    ]
     room = max(map(len, words), default=0)
     while room > SHORTEST and sum(min(len(word), room) + 2 for word in words) - 2 > width:
         room -= 1
     return text(", ".join(w if len(w) <= room else w[: room - 1] + "…" for w in words))
+
+
+def _last_name(key: str, keys: Iterable[str]) -> str:
+    """Of a sweep's dotted axis, where that leaves no doubt whose it is."""
+    last, lasts = key.rpartition(".")[2], [each.rpartition(".")[2] for each in keys]
+    return key if lasts.count(last) > 1 or key.startswith(("target.", "shooter.")) else last
+
+
+def wrapped(labels: Iterable[str], width: int) -> tuple[list[str], int]:
+    """The labels in lines of this width, and the most lines that one takes."""
+    filled = [fill(label, width) for label in labels]
+    return filled, max(label.count("\n") + 1 for label in filled)
 
 
 def rows_of(
@@ -128,8 +145,13 @@ def chance_of(result: Result, event: str) -> str:
     return f"p_{event}"
 
 
+def systems_in(result: Result | Finding) -> list[str]:
+    """Those that have rows, in the order in which they were asked for."""
+    return sorted(result.frame["system"].unique(), key=list(result.provenance["systems"]).index)
+
+
 def system_key(result: Result | Finding) -> list[Artist]:
-    systems = result.frame["system"].unique()
+    systems = systems_in(result)
     return [Patch(color=colour(result, name), label=title_of(result, name)) for name in systems]
 
 

@@ -1,7 +1,5 @@
 """Who wins each duel."""
 
-from textwrap import fill
-
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
@@ -13,7 +11,9 @@ from shootout.charts.style import (
     new_chart,
     rows_of,
     system_key,
+    systems_in,
     tidy,
+    wrapped,
 )
 from shootout.results import Duels
 
@@ -26,9 +26,7 @@ DRAW = "#cccccc"
 def wins(result: Duels, figure: Figure | None = None) -> Figure:
     """A bar for each system and match-up: wins, then draws. The rest are losses."""
     frame, (row_of, labels) = result.frame, rows_of(result, MOST_ROWS, width=4 * LINE)
-    labels = [fill(label, LINE) for label in labels]
-    lines = max(label.count("\n") + 1 for label in labels)
-    systems = list(frame["system"].unique())
+    (labels, lines), systems = wrapped(labels, LINE), systems_in(result)
     key = [*system_key(result), Patch(color=DRAW, label="draw")]
     height_in = 0.7 + BAR_IN * (max(len(systems), lines) + 1) * len(labels)
     headline = "How often the shooter's side wins"

@@ -213,7 +213,7 @@ def _drawing(
         raise InputError("--chart-kind and --chart-option need a file to write. Add --chart FILE.")
     image_format(path)
     given = settings(pairs, "--chart-option", "NAME")
-    options = {name: {"true": True, "false": False}.get(v.lower(), v) for name, v in given.items()}
+    options: dict[str, Any] = dict(given)
     if "figure" in options:
         raise InputError("A figure can be given only from Python. Drop that --chart-option.")
     if kind or pairs:

@@ -92,4 +92,4 @@ def catalogue_of(provenance: Mapping[str, Any], systems: Mapping[str, System]) -
             fields["aliases"] = [alias for alias in entry["aliases"] if folded(alias) not in names]
             entries.append(conformed(MODELS[entry_type](**fields), specs))
         shelves[entry_type] = Shelf(entry_type, tuple(entries))
-    return Catalogue(shelves, specs)
+    return Catalogue(shelves, specs, settings=tuple(map(tuple, provenance["settings"])))

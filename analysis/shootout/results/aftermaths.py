@@ -19,6 +19,9 @@ class Aftermaths(Result):
     def times_s(self) -> list[float]:
         return list(self.provenance["question"]["times_s"])
 
+    def unsaid(self) -> list[str]:
+        return [] if "fight" in {*self.cells["after"]} else ["until", "max_attacks"]
+
     def summary(self) -> dict[str, Any]:
         dies, timed, untimed = self.histogram("end", 3).T
         # The dead, and those with no stated time, were counted at 0 days: take them out again.

@@ -13,7 +13,9 @@ NESTED = EVENTS[:5]
 
 class Comparison(Result):
     study = "compare"
-    in_title = ("given_hit",)
+
+    def unsaid(self) -> list[str]:
+        return ["given_hit"]
 
     @property
     def per_hit(self) -> bool:
@@ -34,6 +36,8 @@ class Comparison(Result):
 
     def shown(self) -> tuple[str, dict[str, list[str]]]:
         columns = {event: percents(self.frame, f"p_{event}") for event in EVENTS[self.per_hit :]}
+        if "rounds" in self.cells and ("burst" in self.cells or (self.cells["rounds"] > 1).any()):
+            columns["rounds"] = ["" if pd.isna(n) else f"{n:.0f}" for n in self.cells["rounds"]]
         if "coverage" in self.cells and self.cells["coverage"].any():
             shares = self.cells["coverage"]
             columns["armoured"] = ["" if pd.isna(each) else f"{100 * each:.0f}" for each in shares]

@@ -32,8 +32,9 @@ class Duels(Result):
     @property
     def fighters(self) -> pd.DataFrame:
         """Each fighter's chance of ending fled, down or killed, and of dying then or later."""
+        names = [m.removesuffix("_state") for m in self.measures if m.endswith("_state")]
         frames = []
-        for name in (m.removesuffix("_state") for m in self.measures if m.endswith("_state")):
+        for name in names or ["nobody"]:  # with no cell covered, there are columns but no rows
             states = self.histogram(f"{name}_state", 4)
             counts = {
                 "p_fled": states[:, 1],
@@ -44,7 +45,7 @@ class Duels(Result):
             columns = {k: v for each in counts.items() for k, v in self.share(*each).items()}
             frame = self.cells[[*self.keys, "trials"]].assign(fighter=name, **columns)
             frames.append(frame[np.nansum(states, axis=1) > 0])
-        every: pd.DataFrame = pd.concat(frames or [self.cells[:0]])
+        every: pd.DataFrame = pd.concat(frames)
         return every.sort_index(kind="stable").reset_index(drop=True)
 
     def views(self) -> dict[str, Any]:

@@ -38,7 +38,7 @@ class Finding(Table):
         if show not in self.details:
             raise unknown(f"table of {self.study}", show, self.details)
         frame = self.details[show]
-        title = f"In detail: {show}. Chances are out of 1."
+        title = f"In detail: {show}." + " Chances are out of 1." * (self.study != "audit")
         return Table(title, frame, _readable(frame), [self.method()], self.provenance)
 
     def render(self, form: str = "table", show: str | None = None) -> str:

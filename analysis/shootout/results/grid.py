@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,8 +16,6 @@ LISTED_BY = {"shooter": "ally", "target": "foe"}
 class Grid:
     """`cells` has a row for each cell: its keys, then `trials`, then what it leans on."""
 
-    in_title: ClassVar[tuple[str, ...]] = ()  # keys that the study's titles already state
-
     def __init__(self, cells: pd.DataFrame, provenance: dict[str, Any]) -> None:
         self.cells, self.provenance = cells, provenance
 
@@ -29,7 +27,9 @@ class Grid:
     @property
     def varied(self) -> list[str]:
         """The keys, other than the system, that differ between cells."""
-        return [key for key in self.keys if key != "system" and self.cells[key].nunique(False) > 1]
+        keys = (key for key in self.keys if key != "system")
+        # A sweep's axis of one system's stat or switch is empty in the others.
+        return [key for key in keys if self.cells[key].nunique(dropna="." in key) > 1]
 
     @property
     def replaced(self) -> list[str]:
@@ -52,15 +52,22 @@ class Grid:
         """What the intervals allow for."""
         return "dice noise" if (self.worth == 1).all() else "dice and character noise"
 
+    def unsaid(self) -> list[str]:
+        """Keys that the study's titles state already, or that play no part."""
+        return self.replaced
+
     def setting(self) -> str:
-        """The keys that all cells share, in words."""
-        left_out = "system", *self.varied, *self.in_title, *self.replaced
+        """The keys that all cells share, and any changes to stats, in words."""
+        left_out = "system", *self.varied, *self.unsaid()
         usual = ("weapon", "armour") if self.replaced else ()  # for members who list none
-        words = "; ".join(
-            f"{'usual ' * (key in usual)}{key} {key_text(self.cells[key].iloc[0])}"
+        parts = [
+            f"{'usual ' * (key in usual)}{key} {key_text(self.cells[key].dropna().iloc[0])}"
             for key in self.keys
             if key not in left_out and self.cells[key].notna().any()
-        )
+        ]
+        parts += ["set {}.{} = {}".format(*each) for each in self.provenance["settings"]]
+        parts += ["stats by formula"] * (self.provenance["question"]["stats"] == "formula")
+        words = "; ".join(parts)
         return words[:1].upper() + words[1:] + "." * bool(words)
 
     def method(self) -> str:

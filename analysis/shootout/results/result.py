@@ -9,7 +9,7 @@ import pandas as pd
 
 import shootout
 from shootout.catalogue.names import folded
-from shootout.errors import unknown
+from shootout.errors import InputError, unknown
 from shootout.files import write_text
 from shootout.results.grid import Grid
 from shootout.results.intervals import Floats, share
@@ -111,6 +111,8 @@ class Result(Grid):
 
     def distribution(self, measure: str) -> pd.DataFrame:
         """A row for each cell and each value that came up, with its chance `p` and interval."""
+        if not self.measures:
+            raise InputError(f"No system covers this: {self.cells['not_covered'].iloc[0]}.")
         if measure not in self.measures:
             raise unknown("distribution", measure, [*self.views(), *self.measures])
         rows = self.rows(measure)

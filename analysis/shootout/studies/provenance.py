@@ -1,5 +1,6 @@
 """All that a stranger needs to re-run a result, and to know what it rests on."""
 
+import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -12,7 +13,7 @@ from shootout.studies.choosing import outfit_name
 from shootout.studies.populations import Population
 from shootout.studies.question import Question
 from shootout.systems.system import System
-from shootout.systems.variants import recipe
+from shootout.systems.variants import family, recipe
 from shootout.version import __version__
 
 MOST_NAMED = 6
@@ -50,6 +51,7 @@ def provenance(
         },
         "systems": {each.system.name: _system(each, used) for each in translators},
         "entries": [{"type": e.entry_type, **e.model_dump(mode="json")} for e in entries],
+        "settings": list(_settings(question, {entry.name for entry in entries})),
         "measures": measures_of(jobs),
         "notes": [note for each in translators for note in source_notes(each, used)],
     }
@@ -85,6 +87,16 @@ def measures_of(jobs: Iterable[Job]) -> dict[str, dict[str, Any]]:
 
 def switches_of(system: System) -> dict[str, Any]:
     return {switch.name: switch.value for switch in system.rules.switches()}
+
+
+def _settings(question: Question, used: set[str]) -> Iterator[list[str]]:
+    """Those that the question feels. The entries have them already: these are for telling."""
+    systems = {each.name for system in question.systems for each in (system, family(system))}
+    for entry, path, value in question.catalogue.settings:
+        if entry in used and path.rpartition(".")[0] in ("", *systems):
+            yield [entry, path, value]
+        else:
+            logging.getLogger("shootout").warning(f"{entry}.{path} is set, but not used here.")
 
 
 def _system(translator: Translator, entries: Sequence[Entry]) -> dict[str, Any]:

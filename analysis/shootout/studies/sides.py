@@ -1,6 +1,7 @@
 """Who is on each side of a duel."""
 
 import re
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from shootout.catalogue import Armour, Catalogue, Fighter, Weapon
@@ -26,7 +27,8 @@ class Combatant(NamedTuple):
 
 class Side(tuple[Combatant, ...]):
     def __str__(self) -> str:
-        return "; ".join(map(str, self))
+        runs = ((len(list(alike)), member) for member, alike in groupby(map(str, self)))
+        return "; ".join(f"{n} x {member}" if n > 1 else member for n, member in runs)
 
 
 def read_sides(given: Any, name: str, catalogue: Catalogue) -> list[str]:
