@@ -171,3 +171,28 @@ def test_a_change_of_shooter_is_counted_per_attack():
 )
 def test_cautions(options, told):
     assert told in " ".join(so.diff(system="dkon", armour="none", trials=500, **options).notes)
+
+
+@pytest.mark.parametrize(
+    ("options", "told"),
+    [
+        ({"set": "average.dkon.job_number=9"}, ["shooter."]),
+        ({"set": "average.dkon.job_number=9", "shooter": "thug"}, []),
+        ({"set": "9mm.dkon.e_factor=20", "study": "duel"}, ["target_weapon."]),
+        ({"set": "9mm.dkon.e_factor=20", "study": "duel", "target_weapon": "M14"}, []),
+    ],
+)
+def test_a_change_that_reaches_both_sides_is_told(options, told):
+    notes = so.diff(weapon="9mm", armour="none", trials=100, **options).notes
+    assert [note.split()[-1] for note in notes if note.startswith("Both sides")] == told
+
+
+def test_a_listed_side_has_no_shooter_to_change():
+    with pytest.raises(so.InputError, match="the shooter takes no part"):
+        so.diff(study="duel", shooter=["average", "elite"], ally="2 x thug")
+
+
+def test_an_armour_that_moves_with_its_cartridge_is_told(caplog):
+    suit = so.Armour(name="suit", rated_against="9mm")
+    so.diff(set="9mm.dkon.e_factor=20", armour="suit", catalogue=[suit], exact=True)
+    assert "rated against 9mm Parabellum changes with it: suit." in caplog.text

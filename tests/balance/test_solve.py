@@ -128,7 +128,7 @@ def test_the_saved_question_gives_the_same_frame(vary, goal, options):
         ("armour.dkon.projectile", "down=dkon", {}, "matches itself"),
         ("armour.dkon.projectile", "down<0.2", {"system": "asmrb"}, "Add it with system=.dkon."),
         ("armour.asmrb.def", "down<0.2", {"system": "hero"}, "or write hero in its place"),
-        ("shooter.asmrb.dex", "win>0.9", {"study": "duel", "ally": "thug"}, "takes the place"),
+        ("shooter.asmrb.dex", "win>0.9", {"study": "duel", "ally": "thug"}, "takes no part"),
         ("dkon.base_chance", "hit<0.5", {"rule": "dkon.base_chance=5"}, "both given and varied"),
         ("range_m", "attacks<2", {"study": "fight", "exact": True}, "Drop exact=True"),
     ],
@@ -162,3 +162,13 @@ def test_a_numeric_switch_is_solved_for(tmp_path):
     assert so.reproduce(tmp_path / "found.json")
     with pytest.raises(so.InputError, match="Unknown numeric switch of dkon 'head_shock'"):
         so.solve("dkon.head_shock", "down<0.17")
+
+
+def test_in_a_duel_each_weapon_faces_itself_unchanged():
+    asked = {"between": (3, 4), "study": "duel", "trials": 500}
+    alone, second = (
+        so.solve("weapon.dkon.e_factor", "win>0.5", weapon=weapons, **asked).details["scan"]
+        for weapons in (["M14"], ["9mm", "M14"])
+    )
+    assert list(second.query("weapon == 'M14'")["figure"]) == list(alone["figure"])
+    assert (alone["figure_hi"] < 0.5).all()

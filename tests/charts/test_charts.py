@@ -188,3 +188,10 @@ def test_a_lone_time_is_marked():
 def test_no_means_no_in_a_charts_option():
     result = so.compare(system="dkon", weapon="9mm", trials=50)
     assert "exactly" in result.plot(chart="distribution", at_least="no").get_label()
+
+
+def test_shot_has_no_shares_by_region():
+    asked = {"system": "dkon", "armour": "none", "given_hit": True, "trials": 200}
+    result = so.compare(weapon="00 buck", location=REGIONS, **asked)
+    words = said(result.plot(chart="body_map").axes[0])
+    assert len(words) == 12 and not any("(" in each for each in words)

@@ -109,6 +109,11 @@ def test_a_sample_is_even_shared_by_systems_and_grows_at_its_end(tiny):
         ({}, {"armour": "none", "armour.dkon.projectile": 3}, "projectile.*Name an armour"),
         ({}, {"given_hit": "all", "burst": [1, 3]}, "given_hit.*burst.*Drop one"),
         ({"study": "duel"}, {"dodge": "all"}, "axes.dodge.*Drop it"),
+        (
+            {"study": "duel"},
+            {"foe": ["thug"], "target.mass_kg": [60, 90]},
+            "kg: With foe",
+        ),
         ({"study": "duel"}, {"sides": ["2v1", "3v1"], "ally": ["2 x average"]}, "axes.sides.*Drop"),
         ({"sample": 20_000_000}, {"system": "all"}, "sample.*smaller sample"),
     ],

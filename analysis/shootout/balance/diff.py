@@ -144,11 +144,11 @@ def _cautions(gauge: Gauge, question: dict[str, Any], frame: pd.DataFrame) -> li
     if question["precision"] and (missed := (margins > question["precision"]).sum()):
         cautions.append(f"{missed} of {len(frame)} rows ran out of trials short of the precision.")
     if {*frame["verdict"]} - {"not covered"} == {"same"}:
-        cautions.append("The change makes no difference to any row. Check that they use it.")
+        cautions.append(
+            "The change makes no difference to any row: it is unused or cancels out."
+        )
     if (frame["verdict"] == "undecided").any():
         cautions.append("Undecided: the interval still held 0. More trials may settle it.")
     if gauge.study == "fight" and not gauge.is_chance:
         cautions.append("A fight that never ends counts as max_attacks long.")
-    if gauge.study == "duel" and question["change"] == "set":
-        cautions.append("The change reaches both sides, if both use that entry.")
     return cautions

@@ -1,6 +1,6 @@
 """Splits the options of a diff into a question before the change, and one after it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ from shootout.errors import InputError, unknown
 from shootout.results.tables import key_text
 from shootout.spelling import spelt
 from shootout.studies.cells import Cell, grid, read
-from shootout.studies.duel import MIRRORS
+from shootout.studies.duel import MIRRORS, refuse_listed
 from shootout.studies.kinds import Kind
 from shootout.studies.options import settings, several
 from shootout.studies.provenance import named, provenance
@@ -37,6 +37,7 @@ class Sides(NamedTuple):
 
 def split(kind: Kind, gauge: Gauge, change: str | None, options: dict[str, Any]) -> Sides:
     change = _changed(kind, change, options)
+    refuse_listed(change, options)
     changes = settings(options.get(change), change, FORMS[change]) if change in FORMS else {}
     options = {**_defaults(kind, change, changes, options), **options}
     options = footing(gauge, _families(options), options) | options
@@ -70,8 +71,24 @@ def split(kind: Kind, gauge: Gauge, change: str | None, options: dict[str, Any])
             f"set {words} changes nothing in this question. "
             f"Name its entry with {' or '.join(map(spelt, ROLES))}."
         )
+    if change == "set":
+        made["notes"] += _on_both_sides(question, axes)
     made["question"] |= again
     return Sides(change, words, whole[0], before, after, made)
+
+
+def _on_both_sides(question: Question, axes: Mapping[str, list[Any]]) -> list[str]:
+    """A change that reaches both may cancel itself."""
+    shared: dict[Entry, str] = {e: "shooter" for e in question.shooters if e in question.targets}
+    layers = [layer for outfit in question.armours for layer in outfit]
+    held: dict[str, Sequence[Entry]] = {"weapon": question.weapons, "armour": layers}
+    for role, mirror in MIRRORS.items():
+        shared |= dict.fromkeys(held[role] if axes.get(mirror) == [None] else (), mirror)
+    return [
+        f"Both sides use {entry.name}, so both change. To change one, give another {shared[entry]}."
+        for _, entry in question.catalogue.revisions
+        if entry in shared
+    ]
 
 
 def _families(options: Mapping[str, Any]) -> int:

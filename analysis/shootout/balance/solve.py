@@ -10,10 +10,9 @@ from shootout.balance.solve_goal import Goal
 from shootout.balance.solve_scan import Scan
 from shootout.errors import InputError
 from shootout.results.finding import Finding
-from shootout.results.grid import LISTED_BY
 from shootout.spelling import spelt
 from shootout.studies.cells import read
-from shootout.studies.duel import MIRRORS
+from shootout.studies.duel import refuse_listed
 from shootout.studies.options import settings
 from shootout.studies.provenance import provenance
 from shootout.studies.rulesets import systems_for
@@ -56,14 +55,7 @@ def solve(
         raise InputError(
             f"{dial.key} is both given and varied. Give its limits with {spelt('between')}."
         )
-    role = str(dial.role)
-    if (side := LISTED_BY.get(role, "")) in options:
-        raise InputError(
-            f"{spelt(side)} takes the place of the {role}, whose stat would change nothing. "
-            f"Give {spelt(role)} and {spelt('sides')} instead."
-        )
-    if axes.get(mirror := MIRRORS.get(role, "")) == [None]:
-        axes[mirror] = getattr(question, f"{dial.role}s")[:1]  # or both sides would change
+    refuse_listed(dial.role, options)
 
     span = dial.span(question, between)
     exact = question.exact if "exact" in options else None

@@ -14,7 +14,8 @@ from shootout.engine import run
 from shootout.engine.job import Job
 from shootout.errors import InputError
 from shootout.results.intervals import interval
-from shootout.studies.cells import Cell, grid
+from shootout.studies.cells import Cell, asked, cell_for, grid
+from shootout.studies.duel import MIRRORS
 from shootout.studies.kinds import Kind
 from shootout.studies.progress import progress
 from shootout.studies.question import Question
@@ -71,13 +72,23 @@ class Scan:
 
     def _cells(self, value: float) -> list[Cell]:
         question = self.dial.turned(self.question, value)
-        cells = self.goal.gauge.covering(grid(self.kind, question, self.axes))
+        cells = self.goal.gauge.covering(self._grid(question))
         if len(cells) > MOST_CURVES:
             raise InputError(
                 f"{len(cells):,} match-ups is past solve's limit of {MOST_CURVES:,}. Ask for fewer."
             )
         bare = {weapon.name for weapon in question.weapons if self.dial.lacks(weapon)}
         return [c.uncovered("no ballistics") if c.keys["weapon"] in bare else c for c in cells]
+
+    def _grid(self, turned: Question) -> Iterator[Cell]:
+        """In a duel the other side keeps the entry as it was, or the two would stay even."""
+        role, axes = str(self.dial.role), self.axes
+        if axes.get(mirror := MIRRORS.get(role, "")) != [None]:
+            return grid(self.kind, turned, axes)
+        return (
+            cell_for(self.kind, *now._replace(own={**now.own, mirror: getattr(was.scenario, role)}))
+            for was, now in zip(asked(self.question, axes), asked(turned, axes), strict=True)
+        )
 
     def _judged(self, cells: list[Cell]) -> Iterator[Point]:
         systems, goal = [system.name for system in self.question.systems], self.goal

@@ -85,7 +85,8 @@ class Catalogue:
                 errors.append(error)
                 continue
             shelf = self.shelves[old.entry_type].swapping(old, new)
-            notes = dict.fromkeys((*self.notes, *named_doubts(new), *outranked(old, new)))
+            told = *named_doubts(new), *outranked(old, new), *self._rerated(old)
+            notes = dict.fromkeys((*self.notes, *told))
             first = next((before for before, after in self.revisions if after is old), old)
             others = (pair for pair in self.revisions if pair[1] is not old)
             changed = replace(
@@ -138,6 +139,12 @@ class Catalogue:
         names = {key: entry.name for index in indexes for key, entry in index.items()}
         error = no_such("name", splits[0][0], names)
         raise InputError(f"Cannot set {setting!r} as NAME.SYSTEM.STAT or NAME.FIELD. {error}")
+
+    def _rerated(self, changed: Entry) -> list[str]:
+        rated = (a for a in self.armours if a.rated_against and isinstance(changed, Weapon))
+        names = [a.name for a in rated if self.weapon(str(a.rated_against)) is changed]
+        note = f"Armour that is rated against {changed.name} changes with it: {', '.join(names)}."
+        return [note] * bool(names)
 
     def _with_ratings_checked(self, entries: Iterable[Entry]) -> "Catalogue":
         for entry in entries:

@@ -48,7 +48,7 @@ SCENE_SPECS = {
     "stance": Spec("How the shooter aims", str, words=("snap", "aimed", "set", "braced")),
     "given_hit": Spec("Resolve one round that hits, with no attack roll", bool),
     "hit_chance": Spec("One chance to hit for every system", float, 0, 1),
-    "location": Spec("Count only hits to this region", str, words=REGIONS),
+    "location": Spec("Every hit lands in this region", str, words=REGIONS),
     "aim_at": Spec("A called shot at this part", str, words=PARTS),
     "burst": Spec("The most rounds to fire in one attack, rate of fire allowing", int, 1, 320),
     "double_fire": Spec("Two shots in one action", bool),

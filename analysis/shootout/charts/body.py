@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch, Polygon
 
+from shootout.catalogue.fields import LIGHT
 from shootout.charts.style import (
     GREY,
     TEXT_PT,
@@ -61,13 +62,16 @@ def body_map(
     frame = result.frame.assign(row=row_of, said=percents(result.frame, p))
     caption = (
         f"Top: per cent of hits. Below: per cent of hits there that end in '{event}', and in "
-        f"brackets that region's share of all that do. {result.setting()}"
+        f"brackets that region's share of all that do, for a single projectile. {result.setting()}"
     )
     key = [Patch(fc=_tint(GREY, n / 100), ec=GREY, lw=0.4, label=f"{n}%") for n in (0, 10, 50, 100)]
     headline = f"Where hits land, and where they end in '{event}'"
     height_in = 0.35 + ROW_IN * (len(labels) + 1)
     figure = new_chart(result, headline, caption, key, height_in, figure)
 
+    # Pellets and fragments land in several regions at once, so no one region has a share.
+    weapons = (entry for entry in result.provenance["entries"] if entry["type"] == "weapon")
+    single = [e["name"] for e in weapons if e["projectiles"] == 1 and e["kind"] in LIGHT]
     names = systems_in(result)
     panels = figure.subplots(1, len(names), sharey=True, squeeze=False)[0]
     for axes, name in zip(panels, names, strict=True):
@@ -76,7 +80,8 @@ def body_map(
         _body(axes, 0, base, dict.fromkeys(HALVES, (np.nan, "not covered")) | lands)
         for row in range(len(labels)):
             cells = frame[(frame["system"] == name) & (frame["row"] == row)]
-            _body(axes, row + 1, base, _chances(cells, p, weights))
+            adds_up = cells["weapon"].isin(single).all()
+            _body(axes, row + 1, base, _chances(cells, p, weights if adds_up else {}))
         name_panel(axes, result, name)
         spare = 4.65 * max(3 / len(names) - 1, 0)  # a wider panel must not stretch the body
         axes.set(xlim=(-1.9 - spare, 7.4 + spare), ylim=(-ROW * len(labels) - 0.2, 8.4))

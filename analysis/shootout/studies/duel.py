@@ -1,6 +1,6 @@
 """Two sides fight it out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from functools import reduce
 from math import ceil
 from operator import or_
@@ -14,6 +14,7 @@ from shootout.engine.rounds import CARE
 from shootout.engine.translating import Translator
 from shootout.errors import InputError
 from shootout.results.duels import Duels
+from shootout.results.grid import LISTED_BY
 from shootout.studies.aftermath import CARE_SPEC, DELAY_S, care_beats, care_rules
 from shootout.studies.cells import study
 from shootout.studies.choosing import chosen, layered
@@ -130,6 +131,15 @@ def line_up(
         [(a.fighter, a.weapon or weapon, a.armour or shooter_armour or armour) for a in allies],
         [(f.fighter, f.weapon or target_weapon or weapon, f.armour or armour) for f in foes],
     )
+
+
+def refuse_listed(role: str | None, given: Container[str]) -> None:
+    """For a shooter or target who is to be varied."""
+    if (side := LISTED_BY.get(str(role), "")) in given:
+        raise InputError(
+            f"With {side} listed, the {role} takes no part, so changing one would show nothing. "
+            f"Drop {side}, and give the {role} and sides."
+        )
 
 
 def true_sides(axes: Mapping[str, list[Any]]) -> dict[str, list[Any]]:

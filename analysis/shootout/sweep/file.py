@@ -13,6 +13,7 @@ from shootout.catalogue.names import as_key
 from shootout.catalogue.reading import read_toml
 from shootout.catalogue.scenario import Scene, consistent
 from shootout.errors import InputError, unknown
+from shootout.studies.duel import refuse_listed
 from shootout.studies.kinds import Kind
 from shootout.studies.known import kind_named
 from shootout.studies.options import RUN_SPECS, usual
@@ -117,6 +118,9 @@ def read_sweep(source: str | Path | Mapping[str, Any]) -> Sweep:
     stop_if_faulty()
     own = {name: [choice.value for choice in axes[name].choices] for name in kind.options}
     axes |= {name: read_axis(name, each, context) for name, each in kind.implied(own).items()}
+    for name, axis in axes.items():
+        if "." in name or len(axis.choices) > 1:
+            tried(f"axes.{name}", refuse_listed, name.partition(".")[0], stated)
     tried("axes", _check_scenes, axes)
     stop_if_faulty()
 
