@@ -144,9 +144,7 @@ def _cautions(gauge: Gauge, question: dict[str, Any], frame: pd.DataFrame) -> li
     if question["precision"] and (missed := (margins > question["precision"]).sum()):
         cautions.append(f"{missed} of {len(frame)} rows ran out of trials short of the precision.")
     if {*frame["verdict"]} - {"not covered"} == {"same"}:
-        cautions.append(
-            "The change makes no difference to any row: it is unused or cancels out."
-        )
+        cautions.append("The change makes no difference to any row: it is unused or cancels out.")
     if (frame["verdict"] == "undecided").any():
         cautions.append("Undecided: the interval still held 0. More trials may settle it.")
     if gauge.study == "fight" and not gauge.is_chance:
