@@ -13,6 +13,7 @@ from shootout.results.intervals import LEVEL, Floats, interval
 from shootout.results.result import Result
 from shootout.studies.cells import Cell, cells_frame, counts_frame, distinct_jobs
 from shootout.studies.kinds import Kind
+from shootout.studies.options import stated
 from shootout.studies.progress import progress
 from shootout.studies.provenance import provenance
 from shootout.studies.question import Question
@@ -37,9 +38,9 @@ def event_named(measure: object) -> str:
 
 def per_hit(options: Mapping[str, Any], measure: str) -> dict[str, Any]:
     """Two systems' attack rolls are house rules, so leave the roll out unless it is asked about."""
-    stated = {k.replace("armor", "armour"): v for k, v in options.items() if v is not None}
-    asked = measure == "hit" or any(name in stated for name in OF_THE_ROLL)
-    return {"trials": TRIALS, **({} if asked else {"given_hit": True}), **stated}
+    given = stated(options)
+    asked = measure == "hit" or any(name in given for name in OF_THE_ROLL)
+    return {"trials": TRIALS, **({} if asked else {"given_hit": True}), **given}
 
 
 def columns(name: str, estimate: Sequence[Any]) -> dict[str, Any]:

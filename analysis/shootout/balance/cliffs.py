@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from shootout.balance.chances import Figures
-from shootout.balance.telling import listed, points
+from shootout.balance.telling import points
+from shootout.catalogue.names import listed
 from shootout.catalogue.revising import revised
 from shootout.studies.cells import Cell, grid
 from shootout.studies.choosing import outfit_name

@@ -5,13 +5,14 @@ from typing import Any
 import pandas as pd
 
 from shootout.balance.diff_sides import Sides, split
-from shootout.balance.gauge import Gauge, gauged_kind, mean_of, stated, unit_of
+from shootout.balance.gauge import Gauge, gauged_kind, mean_of, unit_of
 from shootout.balance.paired import Difference, Pair, play_off
 from shootout.catalogue import Spec, checked
 from shootout.results.finding import Finding
-from shootout.results.grid import Grid
+from shootout.results.grid import Grid, leaning_on
 from shootout.results.tables import key_text, plus_minus
 from shootout.studies.cells import Cell, cells_frame
+from shootout.studies.options import stated
 from shootout.studies.solving import UNSOLVED, refuse_exact, solved
 
 PRECISION = Spec("Half the width of the interval to stop at", float, 1e-9, 1000)
@@ -110,8 +111,7 @@ def _finding(sides: Sides, gauge: Gauge, rows: list[Difference]) -> Finding:
     }
     title = f"{made['told']['headline']}{', in per cent' * gauge.is_chance}. {result.setting()}"
     notes = [made["method"], *_cautions(gauge, made["question"], frame), *made["notes"]]
-    if made["house_rules"]:
-        notes.append(f"Leans on house rules. {'. '.join(made['house_rules'])}.")
+    notes += leaning_on(made["house_rules"])
     return Finding(title, frame, shown, notes, made)
 
 

@@ -128,10 +128,6 @@ def gauged_kind(study: object) -> Kind:
     return KINDS[study]
 
 
-def stated(options: Mapping[str, Any]) -> dict[str, Any]:
-    return {name.replace("armor", "armour"): v for name, v in options.items() if v is not None}
-
-
 def footing(gauge: Gauge, systems: int, named: Iterable[str]) -> dict[str, Any]:
     """Systems are compared per hit, unless the question bears on the attack roll."""
     rolls = gauge.name.startswith("hit") or ({"shooter", *SCENE_SPECS} - {"location"}) & {*named}

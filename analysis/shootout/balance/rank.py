@@ -12,10 +12,10 @@ from shootout.balance.chances import Chances, Figures, columns, event_named, per
 from shootout.balance.cliffs import Tier
 from shootout.balance.costs import Cost, column_of, cost_of
 from shootout.balance.standouts import standing_out, standouts
-from shootout.balance.telling import finding, listed, match_ups, per
+from shootout.balance.telling import finding, match_ups, per
 from shootout.catalogue import Entry, Spec, checked
 from shootout.catalogue.loading import is_shipped
-from shootout.catalogue.names import as_key
+from shootout.catalogue.names import as_key, listed
 from shootout.errors import InputError
 from shootout.results.finding import Finding
 from shootout.results.tables import key_text, percents

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from shootout.balance.chances import Chances, Figures, columns, per_hit, positions
-from shootout.balance.telling import all_points, finding, listed, match_ups, per
+from shootout.balance.telling import all_points, finding, match_ups, per
+from shootout.catalogue.names import listed
 from shootout.catalogue.stats import Value
 from shootout.errors import InputError, unknown
 from shootout.results.finding import Finding

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from shootout.balance.gauge import footing, gauged_kind, stated
+from shootout.balance.gauge import footing, gauged_kind
 from shootout.balance.solve_dial import Dial
 from shootout.balance.solve_finding import finding
 from shootout.balance.solve_goal import Goal
@@ -13,7 +13,7 @@ from shootout.results.finding import Finding
 from shootout.spelling import spelt
 from shootout.studies.cells import read
 from shootout.studies.duel import refuse_listed
-from shootout.studies.options import settings
+from shootout.studies.options import settings, stated
 from shootout.studies.provenance import provenance
 from shootout.studies.rulesets import systems_for
 from shootout.studies.solving import refuse_exact

@@ -11,7 +11,7 @@ from shootout.balance.gauge import unit_of
 from shootout.balance.solve_goal import DIGITS, Goal
 from shootout.balance.solve_scan import Point, Scan
 from shootout.results.finding import Finding
-from shootout.results.grid import Grid
+from shootout.results.grid import Grid, leaning_on
 from shootout.results.intervals import METHOD
 from shootout.results.tables import key_text
 from shootout.studies.cells import Cell, cells_frame
@@ -75,8 +75,7 @@ def finding(scan: Scan, made: dict[str, Any]) -> Finding:
         "whole": dial.spec.type is int,
     }
     notes = [made["method"], *_cautions(scan, tried), *made["notes"]]
-    if made["house_rules"]:
-        notes.append(f"Leans on house rules. {'. '.join(made['house_rules'])}.")
+    notes += leaning_on(made["house_rules"])
     title = f"{made['told']['headline']}. {result.setting()}"
     return Finding(title, frame, shown, notes, made, {"scan": tried})
 

@@ -7,10 +7,10 @@ from typing import Any
 import pandas as pd
 
 from shootout.balance.chances import Chances
+from shootout.catalogue.names import listed
 from shootout.results.finding import Finding
+from shootout.results.grid import leaning_on
 from shootout.results.tables import key_text, plus_minus
-
-MOST_NAMED = 6
 
 
 def finding(
@@ -38,9 +38,7 @@ def finding(
     }
     further = [f"Further tables to show: {', '.join(details)}."] * bool(details)
     told = [*notes, *further, *left_out(chances.cells), how]
-    if house_rules:
-        told.append(f"Leans on house rules. {'. '.join(house_rules)}.")
-    told += result.provenance["notes"]
+    told += [*leaning_on(house_rules), *result.provenance["notes"]]
     shown = shown.reset_index(drop=True)
     return Finding(f"{title}. {result.setting()}", frame, shown, told, provenance, details)
 
@@ -66,12 +64,6 @@ def left_out(cells: pd.DataFrame) -> list[str]:
         f"{listed(map(cause, rows['weapon'], rows['armour'], rows['not_covered']))}."
         for system, rows in lacking
     ]
-
-
-def listed(names: Iterable[Any], most: int = MOST_NAMED, between: str = ", ") -> str:
-    distinct = list(dict.fromkeys(map(str, names)))
-    more = len(distinct) - most
-    return between.join(distinct[:most]) + (f" and {more} more" if more > 0 else "")
 
 
 def match_ups(cells: pd.DataFrame, keys: Sequence[str]) -> list[str]:

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from shootout.balance.chances import Chances, columns
-from shootout.balance.telling import all_points, finding, listed, match_ups, points
+from shootout.balance.telling import all_points, finding, match_ups, points
 from shootout.catalogue import Fighter
+from shootout.catalogue.names import listed
 from shootout.catalogue.revising import revised
 from shootout.engine.translating import Translator
 from shootout.errors import InputError, unknown

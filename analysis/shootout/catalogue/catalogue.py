@@ -141,8 +141,11 @@ class Catalogue:
         raise InputError(f"Cannot set {setting!r} as NAME.SYSTEM.STAT or NAME.FIELD. {error}")
 
     def _rerated(self, changed: Entry) -> list[str]:
-        rated = (a for a in self.armours if a.rated_against and isinstance(changed, Weapon))
-        names = [a.name for a in rated if self.weapon(str(a.rated_against)) is changed]
+        names = [
+            a.name
+            for a in self.armours
+            if a.rated_against and self.weapon(a.rated_against) is changed
+        ]
         note = f"Armour that is rated against {changed.name} changes with it: {', '.join(names)}."
         return [note] * bool(names)
 

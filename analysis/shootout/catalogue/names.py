@@ -41,10 +41,10 @@ def header_key(header: str) -> str:
     return "".join(header_words(header))
 
 
-def listed(items: Iterable[str], most: int = 5) -> str:
-    distinct = list(dict.fromkeys(items))
+def listed(items: Iterable[object], most: int = 6, between: str = ", ") -> str:
+    distinct = list(dict.fromkeys(map(str, items)))
     more = len(distinct) - most
-    return ", ".join(distinct[:most]) + (f" and {more:,} more" if more > 0 else "")
+    return between.join(distinct[:most]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def no_such(what: str, name: str, names: Mapping[str, str]) -> InputError:

@@ -110,9 +110,12 @@ class Grid:
             notes.append("Cells share dice, so their errors are not independent.")
         if "clock" in self.cells:
             notes.append(self.clocks())
-        if house_rules := self.house_rules():
-            notes.append(f"Leans on house rules. {'. '.join(house_rules)}.")
-        return [*notes, *self.provenance["notes"]]
+        return [*notes, *leaning_on(self.house_rules()), *self.provenance["notes"]]
+
+
+def leaning_on(house_rules: list[str]) -> list[str]:
+    """The note that names them, if there are any."""
+    return [f"Leans on house rules. {'. '.join(house_rules)}."] if house_rules else []
 
 
 def _distinct(words: Iterable[str]) -> list[str]:

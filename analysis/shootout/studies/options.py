@@ -90,6 +90,10 @@ def usual(catalogue: Catalogue) -> dict[str, Any]:
     }
 
 
+def stated(options: Mapping[str, Any]) -> dict[str, Any]:
+    return {name.replace("armor", "armour"): v for name, v in options.items() if v is not None}
+
+
 def several(given: Any, what: str) -> list[Any]:
     if isinstance(given, str | bytes | Entry | Mapping) or not np.iterable(given):
         given = [given]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from shootout.catalogue import Armour, Entry
+from shootout.catalogue.names import listed
 from shootout.engine.job import Job
 from shootout.engine.translating import Translator
 from shootout.results.intervals import METHOD
@@ -15,8 +16,6 @@ from shootout.studies.question import Question
 from shootout.systems.system import System
 from shootout.systems.variants import family, recipe
 from shootout.version import __version__
-
-MOST_NAMED = 6
 
 
 def provenance(
@@ -133,14 +132,8 @@ def source_notes(translator: Translator, entries: Sequence[Entry]) -> Iterator[s
     if figured:
         yield (
             f"{system.name} mixes stated stats with its formula's, which can differ widely. "
-            f"By formula: {_listed(figured)}. Setting stats to formula puts them on one footing."
+            f"By formula: {listed(figured)}. Setting stats to formula puts them on one footing."
         )
     edges = [f"{w} {name} {stat.unrounded:.2f}" for w, name, stat in key_stats if stat.near_edge]
     if edges:
-        yield f"{system.name} stats near a rounding edge: {_listed(edges)}."
-
-
-def _listed(names: Iterable[str]) -> str:
-    distinct = list(dict.fromkeys(names))
-    more = len(distinct) - MOST_NAMED
-    return ", ".join(distinct[:MOST_NAMED]) + (f" and {more} more" if more > 0 else "")
+        yield f"{system.name} stats near a rounding edge: {listed(edges)}."

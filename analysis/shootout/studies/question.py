@@ -17,7 +17,7 @@ from shootout.catalogue.scenario import SCENE_SPECS, Scenario, Scene, consistent
 from shootout.engine.translating import Translator
 from shootout.errors import InputError, unknown
 from shootout.studies.choosing import chosen, layered
-from shootout.studies.options import RUN_SPECS, Options, scene_values, usual
+from shootout.studies.options import RUN_SPECS, Options, scene_values, stated, usual
 from shootout.studies.rulesets import systems_for
 from shootout.studies.sources import catalogue_for
 from shootout.systems.system import System
@@ -64,8 +64,7 @@ def ask(options: Mapping[str, Any], others: Iterable[str] = (), **defaults: Any)
     for name in options:
         if name not in Options.__annotations__:
             raise unknown("option", name, [*Options.__annotations__, *others])
-    stated = {name.replace("armor", "armour"): v for name, v in options.items() if v is not None}
-    given = defaults | stated
+    given = defaults | stated(options)
     run = {
         name: checked(spec, given[name], name) for name, spec in RUN_SPECS.items() if name in given
     }

@@ -81,14 +81,14 @@ def _tell(block: Block, grid: Grid, sheet: Sheet) -> None:
             f'Put "quotes" round any cell that holds {grid.delimiter!r}, or head the last column.'
         )
     if block.skipped:
-        rows = listed(f"{row} ({_first_text(grid.rows[row])!r})" for row in block.skipped)
+        rows = listed((f"{row} ({_first_text(grid.rows[row])!r})" for row in block.skipped), 5)
         sheet.notes.append(
             f"{grid.name}: Left out as headings, totals or remarks: {grid.counted_in} {rows}."
         )
     headed = max((index + 1 for index, header in enumerate(block.headers) if header), default=0)
     if short := [row for row in block.rows if grid.delimiter and len(grid.rows[row]) < headed]:
         sheet.notes.append(
-            f"{grid.name}, line {listed(map(str, short))}: There are fewer cells than headers, so "
+            f"{grid.name}, line {listed(short, 5)}: There are fewer cells than headers, so "
             "the last are taken as empty. Check that none is missing in the middle."
         )
 
@@ -151,7 +151,7 @@ def sheet_of(tables: list[Table], sheet: Sheet) -> Sheet:
         notes = [*layout.notes, *_defaults(table)]
         if marks.assumed:
             notes.append(
-                f"Read the comma in {listed(map(repr, marks.assumed))} as a thousands mark. "
+                f"Read the comma in {listed(map(repr, marks.assumed), 5)} as a thousands mark. "
                 f"If it is a decimal comma, add {spelt('unit', 'decimal=comma')}."
             )
         if own := [c for c in layout.own if c.filled and not c.faulty and not _is_extra(c)]:
