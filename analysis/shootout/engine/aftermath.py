@@ -2,12 +2,22 @@
 
 from typing import Annotated, Any, NamedTuple
 
-from shootout.engine.attack import MOST_BLEEDING_ROUNDS, strike
-from shootout.engine.fight import attack_again, finish_beat, take_aim
-from shootout.engine.job import AFTERWARDS, ATTACKS, Board, Job, Study, announce
+from shootout.engine.attack import MOST_BLEEDING_ROUNDS
+from shootout.engine.fight import DISABLED, finish_beat, press_on
+from shootout.engine.job import (
+    AFTER,
+    AFTERWARDS,
+    OVER,
+    SAME_HAND,
+    Board,
+    Job,
+    Limits,
+    Study,
+    announce,
+)
 from shootout.engine.rounds import pass_beats
 from shootout.systems.hooks import NO_CARE, days_to_heal
-from shootout.systems.system import Measure
+from shootout.systems.system import Measure, Needs
 
 MOST_TIMES = 32
 STATES = "up", "out", "dead"
@@ -25,33 +35,43 @@ class Plan(NamedTuple):
     beats: Annotated[tuple[int, ...], MOST_TIMES]  # at each of the times
 
 
-def aftermath(board: Board, row: Any) -> bool:
-    plan, bout, foe = board.plan, board.bout, board.fighters[1]
-    if plan.max_attacks == 0:
-        take_aim(board)
-        announce(board, ATTACKS, 0, 1)
-        strike(board, 0, board.fighters[0], foe)
-    elif not attack_again(board):
-        return False
-
-    announce(board, AFTERWARDS, 1, 1)
-    began, round_beats = bout.beat, board.terms[0].round_beats
-    for time in range(plan.times + 1):
-        # The last pass has no time to reach: it only waits for the bleeding to end.
-        timed = time < plan.times
-        until = began + (plan.beats[time] if timed else MOST_BLEEDING_ROUNDS * round_beats)
-        while bout.beat < until and not foe.dead and (foe.bleeding or (timed and foe.down)):
-            if foe.out_for > 1 and not foe.bleeding and until - bout.beat > round_beats:
-                rounds = min(foe.out_for - 1, (until - bout.beat - 1) // round_beats)
-                foe.out_for, bout.beat = foe.out_for - rounds, bout.beat + rounds * round_beats
-            finish_beat(board, plan.care if bout.beat + 1 - began >= plan.care_beats else NO_CARE)
-            pass_beats(bout, board.terms[0], 1)
-        if timed:
-            row[2 + time] = DEAD if foe.dead else OUT if foe.down else UP
-
+def aftermath(board: Board, row: Any) -> int:
+    bout, foe = board.bout, board.fighters[1]
+    if bout.stage != AFTER:
+        after = press_on(board)
+        if after != OVER:
+            return after
+        announce(board, AFTERWARDS, 1, 1)
+        bout.stage, bout.turn, bout.overrun = AFTER, 0, 0
+        return SAME_HAND
+    if linger(board):
+        return SAME_HAND
+    if bout.turn < board.plan.times:
+        row[2 + bout.turn] = DEAD if foe.dead else OUT if foe.down else UP
+        bout.turn += 1
+        return SAME_HAND
     days = -1 if foe.dead else days_to_heal(board.cells[0], foe)
     row[0] = DIES if foe.dead else HEALS_UNTIMED if days < 0 else HEALS
     row[1] = max(days, 0)
+    return OVER
+
+
+def linger(board: Board) -> bool:
+    """A beat toward the next time to look, if anything can change by then. After the last time,
+    it only waits for the bleeding to end."""
+    plan, bout, foe, terms = board.plan, board.bout, board.fighters[1], board.terms[0]
+    timed, round_beats = bout.turn < plan.times, terms.round_beats
+    left = (plan.beats[bout.turn] if timed else MOST_BLEEDING_ROUNDS * round_beats) - bout.waited
+    if left <= 0 or foe.dead or not (foe.bleeding or (timed and foe.down)):
+        return False
+    if foe.out_for > 1 and not foe.bleeding and left > round_beats:
+        rounds = min(foe.out_for - 1, (left - 1) // round_beats)
+        foe.out_for -= rounds
+        bout.beat += rounds * round_beats
+        bout.waited += rounds * round_beats
+    bout.waited += 1
+    finish_beat(board, plan.care if bout.waited >= plan.care_beats else NO_CARE)
+    pass_beats(bout, terms, 1)
     return True
 
 
@@ -60,4 +80,14 @@ def measures(job: Job) -> tuple[Measure, ...]:
     return (Measure.of("end", *ENDS), Measure("days", 5000), *by_time)
 
 
-AFTERMATH = Study(aftermath, measures)
+def needs(job: Job) -> tuple[Needs, Needs]:
+    after = Needs(down=True, care=job.plan.care != NO_CARE, healing=True)
+    return after._replace(attacked=True, disabled=job.plan.until == DISABLED), after
+
+
+def limits(job: Job) -> Limits:
+    most = job.plan.max_attacks
+    return Limits(most, last_attack_ends=True) if most else Limits()
+
+
+AFTERMATH = Study("aftermath", aftermath, measures, needs, limits)

@@ -4,10 +4,14 @@ from typing import Any, NamedTuple
 
 from shootout.dice.rolls import under
 from shootout.engine.job import (
+    AFTER,
     ATTACKS,
     CERTAIN,
     CHANCE,
+    OVER,
     ROLL_TO_HIT,
+    SAME_HAND,
+    STRIKING,
     UNAIDED,
     Board,
     Job,
@@ -17,7 +21,7 @@ from shootout.engine.job import (
 )
 from shootout.systems.hooks import bleed, hits, measure, suffer, wound
 from shootout.systems.records import Condition, clear
-from shootout.systems.system import Measure
+from shootout.systems.system import Measure, Needs
 
 OUTCOMES = "miss", "unhurt", "hurt", "stunned", "down", "dead"
 MISS, UNHURT, HURT, STUNNED, DOWN, DEAD = range(6)
@@ -28,25 +32,34 @@ class Plan(NamedTuple):
     nothing: int = 0
 
 
-def strike(board: Board, index: int, me: Condition, foe: Condition) -> int:
-    """One action's attack with the cell at `index`. Gives the projectiles that hit."""
+def strike(board: Board, index: int, who: int, whom: int) -> bool:
+    """One move of an attack with the cell at `index`: a volley's roll to hit and its first
+    projectile, or a further projectile. Is the attack over?"""
     cell, terms, dice, out = board.cells[index], board.terms[index], board.dice, board.wound
+    bout, foe = board.bout, board.fighters[whom]
     take_up(dice, index)
-    total = 0
-    for _ in range(terms.volleys):
+    if bout.landing == 0:
+        if bout.volleys == 0:
+            announce(board, ATTACKS, who, whom)
         if terms.chance == ROLL_TO_HIT:
-            struck = hits(cell, me, foe, dice)
+            bout.landing = hits(cell, board.fighters[who], foe, dice)
         elif terms.chance == CERTAIN or under(dice, CHANCE, terms.chance):
-            struck = terms.pattern
-        else:
-            struck = 0
+            bout.landing = terms.pattern
+        bout.volleys += 1
+        bout.hits += bout.landing
+    if bout.landing > 0 and not foe.dead:
+        wound(cell, foe, dice, out)
+        suffer(cell, foe, out)
+        out.earlier += 1
+        if bout.landing > 1 and not foe.dead:
+            bout.landing -= 1
+            return False
         clear(out)
-        while out.earlier < struck and not foe.dead:
-            wound(cell, foe, dice, out)
-            suffer(cell, foe, out)
-            out.earlier += 1
-        total += struck
-    return total
+    bout.landing = 0
+    if bout.volleys < terms.volleys:
+        return False
+    bout.volleys = 0
+    return True
 
 
 def outcome(foe: Condition, struck: int) -> int:
@@ -57,21 +70,25 @@ def outcome(foe: Condition, struck: int) -> int:
     return UNHURT if struck else MISS
 
 
-def attack(board: Board, row: Any) -> bool:
-    cell, foe = board.cells[0], board.fighters[1]
-    announce(board, ATTACKS, 0, 1)
-    struck = strike(board, 0, board.fighters[0], foe)
-    row[0] = outcome(foe, struck)
-    row[1] = foe.disabled or foe.down or foe.dead
-    row[3] = struck
-    measure(cell, foe, row[4:])
-    announce(board, UNAIDED, 1, 1)
-    for _ in range(MOST_BLEEDING_ROUNDS):
-        if foe.dead or not foe.bleeding:
-            break
+def attack(board: Board, row: Any) -> int:
+    cell, bout, foe = board.cells[0], board.bout, board.fighters[1]
+    if bout.stage == AFTER:
         bleed(cell, foe, board.dice)
+        bout.waited += 1
+    elif strike(board, 0, 0, 1):
+        row[0] = outcome(foe, bout.hits)
+        row[1] = foe.disabled or foe.down or foe.dead
+        row[3] = bout.hits
+        measure(cell, foe, row[4:])
+        announce(board, UNAIDED, 1, 1)
+        bout.stage = AFTER
+    else:
+        bout.stage = STRIKING
+        return SAME_HAND
+    if foe.bleeding and not foe.dead and bout.waited < MOST_BLEEDING_ROUNDS:
+        return SAME_HAND
     row[2] = foe.dead
-    return True
+    return OVER
 
 
 MEASURES = (
@@ -86,4 +103,8 @@ def measures(job: Job) -> tuple[Measure, ...]:
     return MEASURES + job.system.measures
 
 
-ATTACK = Study(attack, measures)
+def needs(job: Job) -> tuple[Needs, Needs]:
+    return Needs(attacked=True, down=True, disabled=True, measures=True), Needs()
+
+
+ATTACK = Study("attack", attack, measures, needs)

@@ -6,25 +6,33 @@ from shootout.dice.rolls import Dice, roll
 from shootout.engine.attack import MOST_BLEEDING_ROUNDS, strike
 from shootout.engine.job import (
     ACTS,
+    AFTER,
     AFTERWARDS,
     AIMS,
-    ATTACKS,
     FLEES,
     LOT,
     LOTS,
+    NEW_HAND,
+    OPENING,
+    ORDERING,
     ORDERS,
+    OVER,
     RELOADS,
     ROUND_ENDS,
+    SAME_HAND,
+    STRIKING,
+    WAITING,
     WAITS,
     Board,
     Job,
+    Limits,
     Study,
     announce,
     take_up,
 )
 from shootout.engine.rounds import acts_on, beats_to, end_round, must_reload, pass_beats, round_ends
 from shootout.systems.hooks import NO_CARE, holds, initiative, ready, recoil
-from shootout.systems.system import Measure
+from shootout.systems.system import Measure, Needs
 
 MOST_A_SIDE = 20
 MOST_FIGHTERS = 2 * MOST_A_SIDE
@@ -52,16 +60,24 @@ class Plan(NamedTuple):
     versus: Annotated[tuple[int, ...], MOST_FIGHTERS**2]  # by attacker, then foe
 
 
-def duel(board: Board, row: Any) -> bool:
-    """One attack, and everything up to the next."""
-    if board.bout.hand == 0:
+def duel(board: Board, row: Any) -> int:
+    """A hand of dice lasts for one attack, and everything up to the next."""
+    bout = board.bout
+    if bout.stage == AFTER:
+        return bleed_out(board, row)
+    if bout.stage == STRIKING:
+        attack(board, bout.actor)
+    elif bout.stage == ORDERING:
+        set_order(board)
+    elif bout.stage == OPENING:
         square_up(board)
+    elif not (bout.shooters and bout.targets) or bout.beat == board.plan.max_beats:
+        count_cost(board, row)
+    elif bout.turn < len(board.roster):
+        return next_action(board)
     else:
-        attack(board, board.bout.actor)
-    if find_attacker(board):
-        return False
-    count_cost(board, row)
-    return True
+        next_beat(board)
+    return SAME_HAND
 
 
 def square_up(board: Board) -> None:
@@ -75,7 +91,7 @@ def square_up(board: Board) -> None:
         other = draw_lots(board.dice, who + 1)  # a shuffle, which breaks all ties in initiative
         roster[who].lot = roster[other].lot
         roster[other].lot = who
-    set_order(board)
+    bout.stage = ORDERING
 
 
 def draw_lots(dice: Dice, among: int) -> int:
@@ -101,6 +117,9 @@ def set_order(board: Board) -> None:
         while place > 0 and roster[roster[place - 1].acts].initiative < roster[who].initiative:
             roster[place].acts, place = roster[place - 1].acts, place - 1
         roster[place].acts = who
+    for who in range(len(roster)):
+        roster[who].initiative = 0
+    board.bout.stage = WAITING
 
 
 def standing(board: Board, who: int) -> bool:
@@ -115,31 +134,29 @@ def count_sides(board: Board) -> None:
     board.bout.shooters, board.bout.targets = shooters, targets
 
 
-def find_attacker(board: Board) -> bool:
-    """Play on until somebody attacks, or the duel is over."""
-    plan, bout, roster, terms = board.plan, board.bout, board.roster, board.terms[0]
-    while bout.shooters and bout.targets:
-        if bout.turn < len(roster):
-            who = roster[bout.turn].acts
-            bout.turn += 1
-            if acts_on(board.terms[plan.own[who]].beats, bout.phase) and will_attack(board, who):
-                bout.actor, bout.hand = who, (who + 1) << 20 | roster[who].attacks
-                return True
-            continue
-        new_round = round_ends(bout, terms)
-        if new_round:
-            announce(board, ROUND_ENDS, 0, 0)
-            end_rounds(board, NO_CARE)
-            count_sides(board)
-        over = not (bout.shooters and bout.targets)
-        pass_beats(bout, terms, 1 if over else beats_to(plan.busy_beats, terms, bout.phase))
-        if over or bout.beat >= plan.max_beats:
-            bout.beat = min(bout.beat, plan.max_beats)
-            break
-        bout.turn = 0
-        if new_round:
-            set_order(board)
-    return False
+def next_action(board: Board) -> int:
+    """The next fighter in the order acts, if this is one of their beats."""
+    bout, roster = board.bout, board.roster
+    who = roster[bout.turn].acts
+    bout.turn += 1
+    if acts_on(board.terms[board.plan.own[who]].beats, bout.phase) and will_attack(board, who):
+        bout.stage, bout.actor, bout.hand = STRIKING, who, (who + 1) << 20 | roster[who].attacks
+        return NEW_HAND
+    return SAME_HAND
+
+
+def next_beat(board: Board) -> None:
+    plan, bout, terms = board.plan, board.bout, board.terms[0]
+    new_round = round_ends(bout, terms)
+    if new_round:
+        announce(board, ROUND_ENDS, 0, 0)
+        end_rounds(board, NO_CARE)
+        count_sides(board)
+    over = not (bout.shooters and bout.targets)
+    pass_beats(bout, terms, 1 if over else beats_to(plan.busy_beats, terms, bout.phase))
+    bout.beat, bout.turn = min(bout.beat, plan.max_beats), 0
+    if new_round and not over and bout.beat < plan.max_beats:
+        bout.stage = ORDERING
 
 
 def end_rounds(board: Board, care: int) -> None:
@@ -212,12 +229,13 @@ def attack(board: Board, who: int) -> None:
     member, me, own = board.roster[who], board.fighters[who], board.plan.own[who]
     foe = member.foe - 1
     index = board.plan.versus[who * len(board.roster) + foe]
-    announce(board, ATTACKS, who, foe)
-    strike(board, index, me, board.fighters[foe])
+    if not strike(board, index, who, foe):
+        return
+    board.bout.stage = WAITING
     recoil(board.cells[own], me, board.dice)
     member.attacks += 1
     board.bout.attacks += 1
-    board.roster[foe].shot_at = True
+    board.roster[foe].shot_at = board.plan.morale
     if must_reload(member, board.terms[index]):
         announce(board, RELOADS, who, foe)
         member.waiting += board.terms[index].reload
@@ -230,7 +248,7 @@ def attack(board: Board, who: int) -> None:
 
 
 def count_cost(board: Board, row: Any) -> None:
-    """Who stands now, and who is alive once all the bleeding has ended."""
+    """Who stands now."""
     plan, bout, fighters = board.plan, board.bout, board.fighters
     row[0] = (
         (TIME_OUT if bout.targets else WIN)
@@ -248,17 +266,24 @@ def count_cost(board: Board, row: Any) -> None:
         )
         row[HEAD_COLUMNS + 2 * who] = state
         row[3 + (who >= plan.shooters)] += state >= DOWN
-
     announce(board, AFTERWARDS, 0, 0)
-    round_beats = board.terms[0].round_beats
-    for who in range(len(fighters)):
-        me, own, waited = fighters[who], plan.own[who], round_beats - bout.phase
+    bout.stage, bout.turn = AFTER, 0
+
+
+def bleed_out(board: Board, row: Any) -> int:
+    """A round for one fighter after another, until each is dead or has stopped bleeding."""
+    plan, bout, round_beats = board.plan, board.bout, board.terms[0].round_beats
+    who, waited = bout.turn, bout.waited + round_beats - bout.phase
+    me, own = board.fighters[who], plan.own[who]
+    if me.bleeding and not me.dead and waited < MOST_BLEEDING_ROUNDS * round_beats:
         take_up(board.dice, own)
-        while me.bleeding and not me.dead and waited < MOST_BLEEDING_ROUNDS * round_beats:
-            end_round(board.cells[own], me, board.dice, plan.care * (waited >= plan.care_beats))
-            waited += round_beats
-        row[HEAD_COLUMNS + 2 * who + 1] = me.dead
-        row[5 + (who >= plan.shooters)] += me.dead
+        end_round(board.cells[own], me, board.dice, plan.care * (waited >= plan.care_beats))
+        bout.waited += round_beats
+        return SAME_HAND
+    row[HEAD_COLUMNS + 2 * who + 1] = me.dead
+    row[5 + (who >= plan.shooters)] += me.dead
+    bout.turn, bout.waited = who + 1, 0
+    return SAME_HAND if bout.turn < len(board.fighters) else OVER
 
 
 def fighter_names(shooters: int, fighters: int) -> list[str]:
@@ -283,4 +308,15 @@ def measures(job: Job) -> tuple[Measure, ...]:
     )
 
 
-DUEL = Study(duel, measures)
+def needs(job: Job) -> tuple[Needs, Needs]:
+    after = Needs(care=job.plan.care != NO_CARE)
+    return after._replace(attacked=True, down=True, fights_back=True, morale=job.plan.morale), after
+
+
+def limits(job: Job) -> Limits:
+    """Of a duel of one against one."""
+    beats, firing = job.plan.max_beats, job.plan.versus[1:3]
+    return Limits(beats, firing, beats=beats, accruing={1: (0, 1), 2: (1, 0)})
+
+
+DUEL = Study("duel", duel, measures, needs, limits)

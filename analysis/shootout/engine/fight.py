@@ -6,18 +6,24 @@ from shootout.engine.attack import strike
 from shootout.engine.job import (
     ACTS,
     AIMS,
-    ATTACKS,
+    NEW_HAND,
+    OPENING,
+    OVER,
     RELOADS,
     ROUND_ENDS,
+    SAME_HAND,
+    STRIKING,
+    WAITING,
     Board,
     Job,
+    Limits,
     Study,
     announce,
 )
 from shootout.engine.rounds import acts_on, beats_to, end_round, must_reload, pass_beats, round_ends
 from shootout.systems.hooks import NO_CARE, ready
 from shootout.systems.records import Condition
-from shootout.systems.system import Measure
+from shootout.systems.system import Measure, Needs
 
 GOALS = "dead", "down", "disabled"
 DEAD, DOWN, DISABLED = range(3)
@@ -44,37 +50,49 @@ def finish_beat(board: Board, care: int) -> None:
         end_round(cell, foe, board.dice, care)
 
 
-def attack_again(board: Board) -> bool:
-    """One attack, and the time until the next. Is the fight over?"""
+def press_on(board: Board) -> int:
+    """A move of an attack, or of the time until the next."""
     terms, plan, bout, foe = board.terms[0], board.plan, board.bout, board.fighters[1]
-    if bout.attacks == 0:
+    if bout.stage == WAITING:
+        return wait(board)
+    if bout.stage == OPENING:
         take_aim(board)
-    announce(board, ATTACKS, 0, 1)
-    strike(board, 0, board.fighters[0], foe)
-    bout.hand = bout.attacks = bout.attacks + 1
+    if not strike(board, 0, 0, 1):
+        return SAME_HAND
+    bout.attacks += 1
+    bout.hand = board.roster[0].attacks = board.roster[0].attacks + 1
+    if plan.max_attacks == 0:
+        return OVER
     if reached(foe, plan.until):
         bout.overrun = beats_to(terms.beats, terms, bout.phase)
-        return True
-
-    actions = 1
+        return OVER
+    bout.stage, bout.turn = WAITING, 1
     if must_reload(board.roster[0], terms):
         announce(board, RELOADS, 0, 1)
-        actions += terms.reload
+        bout.turn += terms.reload
+    return SAME_HAND
+
+
+def wait(board: Board) -> int:
+    """On to the next beat on which anything happens."""
+    terms, bout = board.terms[0], board.bout
+    finish_beat(board, NO_CARE)
+    if reached(board.fighters[1], board.plan.until):
+        pass_beats(bout, terms, 1)
+        return OVER
     busy = terms.beats | terms.target_beats | 1 << terms.round_beats - 1
-    while actions:
-        finish_beat(board, NO_CARE)
-        if reached(foe, plan.until):
-            pass_beats(bout, terms, 1)
-            return True
-        pass_beats(bout, terms, beats_to(busy, terms, bout.phase))
-        actions -= acts_on(terms.beats, bout.phase)
-    return bool(bout.attacks == plan.max_attacks)
+    pass_beats(bout, terms, beats_to(busy, terms, bout.phase))
+    bout.turn -= acts_on(terms.beats, bout.phase)
+    if bout.turn:
+        return SAME_HAND
+    bout.stage = STRIKING
+    return OVER if bout.attacks == board.plan.max_attacks else NEW_HAND
 
 
 def take_aim(board: Board) -> None:
     """The clock starts at the shooter's first action. The target is unhurt, so only time passes."""
     terms, bout = board.terms[0], board.bout
-    bout.phase = terms.first_beat
+    bout.stage, bout.phase = STRIKING, terms.first_beat
     if not acts_on(terms.beats, bout.phase):
         pass_beats(bout, terms, beats_to(terms.beats, terms, bout.phase))
     bout.beat = 0
@@ -83,15 +101,15 @@ def take_aim(board: Board) -> None:
         pass_beats(bout, terms, beats_to(terms.beats, terms, bout.phase))
 
 
-def fight(board: Board, row: Any) -> bool:
-    if not attack_again(board):
-        return False
-    terms, bout = board.terms[0], board.bout
-    ended = reached(board.fighters[1], board.plan.until)
-    row[0] = ended * bout.attacks
-    row[1] = ended * bout.attacks * terms.rounds * terms.volleys
-    row[2] = ended * (bout.beat + bout.overrun)
-    return True
+def fight(board: Board, row: Any) -> int:
+    after = press_on(board)
+    if after == OVER:
+        terms, bout, attacks = board.terms[0], board.bout, board.roster[0].attacks
+        ended = reached(board.fighters[1], board.plan.until)
+        row[0] = ended * attacks
+        row[1] = ended * attacks * terms.rounds * terms.volleys
+        row[2] = ended * (bout.beat + bout.overrun)
+    return after
 
 
 def measures(job: Job) -> tuple[Measure, ...]:
@@ -104,4 +122,15 @@ def measures(job: Job) -> tuple[Measure, ...]:
     )
 
 
-FIGHT = Study(fight, measures)
+def needs(job: Job) -> tuple[Needs, Needs]:
+    until = job.plan.until
+    return Needs(attacked=True, down=until >= DOWN, disabled=until == DISABLED), Needs()
+
+
+def limits(job: Job) -> Limits:
+    rounds = job.terms[0].rounds * job.terms[0].volleys
+    accruing = {0: (1, 0), 1: (rounds, 0), 2: (0, 1)}
+    return Limits(job.plan.max_attacks, last_attack_ends=True, accruing=accruing)
+
+
+FIGHT = Study("fight", fight, measures, needs, limits)

@@ -1,12 +1,12 @@
 """A job: everything that decides the counts of one cell, and nothing that does not."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Annotated, Any, NamedTuple
 
 from shootout.dice.rolls import Dice, Roll
 from shootout.dice.seating import MOST_ROLLS
 from shootout.systems.records import Condition, Record, Wound
-from shootout.systems.system import Measure, System
+from shootout.systems.system import Measure, Needs, System
 
 CERTAIN = 10_000
 CHANCE = Roll("chance to hit", f"d{CERTAIN}", rare=True)
@@ -29,6 +29,11 @@ EVENTS = (
 ATTACKS, AIMS, RELOADS, WAITS, FLEES, ACTS, ROUND_ENDS, ORDERS, UNAIDED, AFTERWARDS, LOTS = range(
     11
 )
+
+# A trial is played in moves. After each, it goes on with the same hand of dice, or a new one.
+SAME_HAND, NEW_HAND, OVER = range(3)
+# What the next move is part of.
+OPENING, ORDERING, STRIKING, WAITING, AFTER = range(5)
 
 
 def rolls_of(system: System) -> tuple[Roll, ...]:
@@ -57,12 +62,19 @@ class Terms(NamedTuple):
 class Bout(Record):
     """Where one trial has got to."""
 
-    hand: int  # names the dice of the next step
+    stage: int
+    hand: int  # names the next hand of dice
     beat: int  # since the trial began
     phase: int  # the beat within the round
     attacks: int
     overrun: int  # beats that the deciding action still had to run
-    turn: int  # in the order of action
+    # Within an attack
+    volleys: int  # rolled so far
+    landing: int  # projectiles of this volley that have yet to wound
+    hits: int
+    # Within a fight's wait, a duel's round, or what comes after
+    turn: int  # actions still to wait; the place in the order of action; the time or fighter
+    waited: int  # since the last attack
     actor: int
     shooters: int  # still standing
     targets: int
@@ -78,7 +90,7 @@ class Member(Record):
     shot_at: bool
     fled: bool
     lot: int
-    initiative: int
+    initiative: int  # while the order of action is being found
     acts: int  # the fighter who holds this place in the order of action
 
 
@@ -95,11 +107,25 @@ class Board(NamedTuple):
     dice: Dice
 
 
-class Study(NamedTuple):
-    """A kind of trial. `step` plays one hand of dice; when the trial ends it fills the row."""
+class Limits(NamedTuple):
+    """All that a study makes of its counts of attacks and beats, beside reloading."""
 
-    step: Callable[[Board, Any], bool]
+    attacks: int = 1  # by one fighter
+    firing: tuple[int, ...] = (0,)  # the cell with which each attacker attacks
+    last_attack_ends: bool = False
+    beats: int | None = None  # at which time runs out
+    # By column of the row, what each attack and each beat adds to it, unless it is 0.
+    accruing: Mapping[int, tuple[int, int]] = {}
+
+
+class Study(NamedTuple):
+    """A kind of trial. `step` makes one move; by the last it has filled the row."""
+
+    name: str
+    step: Callable[[Board, Any], int]
     measures: Callable[["Job"], tuple[Measure, ...]]
+    needs: Callable[["Job"], tuple[Needs, Needs]]  # before the stage AFTER, and in it
+    limits: Callable[["Job"], Limits] = lambda job: Limits()
 
 
 class Job(NamedTuple):
@@ -115,7 +141,7 @@ class Job(NamedTuple):
         return self.study.measures(self)
 
 
-def step(board: Board, row: Any) -> bool:
+def step(board: Board, row: Any) -> int:
     """Stands for the study's own step until a kernel is linked."""
     raise NotImplementedError
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from hashlib import sha256
 from types import CellType, CodeType, FunctionType, ModuleType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -14,6 +14,14 @@ from shootout.systems import hooks
 from shootout.systems.system import System
 
 LIBRARIES = {"numba", "numpy", *sys.stdlib_module_names}  # Numba knows their functions by identity
+OUT_OF_LINE: set[CodeType] = set()
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def out_of_line(function: F) -> F:
+    """Kernels inline all that they call, except this: it is large, and called from many places."""
+    OUT_OF_LINE.add(function.__code__)
+    return function
 
 
 class Linked(NamedTuple):
@@ -29,13 +37,16 @@ def link(
     function: Callable[..., Any],
     swaps: Mapping[Any, Any],
     finish: Callable[[FunctionType, str], Any] = lambda copy, _: copy,
+    meet: Callable[[Any], object] = lambda value: None,
 ) -> Linked:
-    """Copy a function and all that it calls, with `swaps` made. Callees go through `finish`."""
+    """Copy a function and all that it calls, with `swaps` made. Callees go through `finish`, and
+    `meet` is shown every value that any of them names."""
     swapped = {id(old): new for old, new in swaps.items()}
     done: dict[int, Linked] = {}
 
     def resolve(value: Any) -> Linked:
         value = swapped.get(id(value), value)
+        meet(value)
         if not isinstance(value, FunctionType):
             return Linked(value, describe(value))
         if id(value) not in done:

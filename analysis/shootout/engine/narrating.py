@@ -46,9 +46,9 @@ class Narrator:
         swaps = {**hook_swaps(self._job.system), engine.announce: self._announce}
         step = link(self._job.study.step, swaps, self._watched).value
 
-        def watched_step(board: Board, row: Any) -> bool:
+        def watched_step(board: Board, row: Any) -> int:
             self._fighters = board.fighters
-            return bool(step(board, row))
+            return int(step(board, row))
 
         row = play(self._job, dice, watched_step)
         return row, [

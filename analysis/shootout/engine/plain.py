@@ -8,7 +8,7 @@ import numpy as np
 from shootout.dice.philox import cut, words
 from shootout.dice.rolls import Pool, Roll
 from shootout.dice.seating import locate, seats
-from shootout.engine.job import Board, Bout, Job, Member, rolls_of
+from shootout.engine.job import NEW_HAND, OVER, Board, Bout, Job, Member, rolls_of
 from shootout.engine.linking import hook_swaps, link
 from shootout.errors import InputError
 
@@ -80,12 +80,12 @@ class TypedDice(PlainDice):
         self._latest[what] = faces
 
 
-def plain_step(job: Job) -> Callable[[Board, Any], bool]:
-    step: Callable[[Board, Any], bool] = link(job.study.step, hook_swaps(job.system)).value
+def plain_step(job: Job) -> Callable[[Board, Any], int]:
+    step: Callable[[Board, Any], int] = link(job.study.step, hook_swaps(job.system)).value
     return step
 
 
-def play(job: Job, dice: PlainDice, step: Callable[[Board, Any], bool]) -> list[int]:
+def play(job: Job, dice: PlainDice, step: Callable[[Board, Any], int]) -> list[int]:
     """The trial's row of measures."""
     roster = [Member() for _ in range(job.fighters)]
     fighters = [job.system.condition() for _ in range(job.fighters)]
@@ -93,7 +93,9 @@ def play(job: Job, dice: PlainDice, step: Callable[[Board, Any], bool]) -> list[
         job.cells, job.terms, job.plan, Bout(), roster, fighters, job.system.wound(), dice
     )
     row = np.zeros(len(job.measures), np.int64)
-    while True:
-        dice.deal(board.bout.hand)
-        if step(board, row):
-            return [int(value) for value in row]
+    after = NEW_HAND
+    while after != OVER:
+        if after == NEW_HAND:
+            dice.deal(board.bout.hand)
+        after = step(board, row)
+    return [int(value) for value in row]

@@ -86,15 +86,17 @@ def solve(
     jobs: Sequence[Job],
     threads: int | None = None,
     progress: Callable[[int], object] = lambda jobs: None,
+    quick: bool = False,
 ) -> list[Counts | None]:
-    """Exact chances in place of counts, or None for a job with too many paths."""
-    from shootout.engine.kernels.tracer import TooManyPaths
+    """Exact chances in place of counts, or None for a job with too many states. If `quick`, that
+    is as many as would take longer than a short simulation."""
+    from shootout.engine.tracer import TooManyPaths
 
     results: dict[int, Counts | None] = {}
 
     def run(worker: "Worker", index: int) -> Iterator[int]:
         try:
-            results[index] = Counts.of(worker.solve(jobs[index]))
+            results[index] = Counts.of(worker.solve(jobs[index], quick))
         except TooManyPaths:
             results[index] = None
         yield 1

@@ -108,7 +108,7 @@ def _played(jobs: list[Job]) -> Iterator[str]:
         bins = np.clip(rows, 0, tops) + np.cumsum(tops + 1) - (tops + 1)
         if Counter(bins.ravel().tolist()) != counted:
             yield (
-                f"compiled rules count another {job.study.step.__name__} than plain Python does. "
+                f"compiled rules count another {job.study.name} than plain Python does. "
                 "Keep numbers within two thousand million, and take all chance from the dice."
             )
 

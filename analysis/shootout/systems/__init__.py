@@ -9,5 +9,6 @@ Every system's folder has the same core:
     attack        the roll to hit, and the wound
     effects       what the wound does to its victim
     rounds        what happens between attacks
+    relevance     which parts of a fighter's condition can change what a study finds
     calculators/  formulas for direct use, and the folder's only public part
 """

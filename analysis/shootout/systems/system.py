@@ -1,6 +1,6 @@
 """What a rule system is: stats, switches, rolls, records, a translation and rules."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -67,6 +67,19 @@ class Measure(NamedTuple):
         return cls(name, len(labels) - 1, labels)
 
 
+class Needs(NamedTuple):
+    """What the rest of a trial asks about a fighter, beside whether they die."""
+
+    attacked: bool = False  # they may yet be
+    down: bool = False
+    disabled: bool = False
+    measures: bool = False  # `harmed`, `stunned`, and all that the `measure` hook reads
+    fights_back: bool = False  # so the answers of `ready`, `initiative` and `hits` count
+    morale: bool = False
+    care: bool = False
+    healing: bool = False
+
+
 class Annex(NamedTuple):
     """Rules that are compiled apart, so that the attacks that do not need them pay nothing.
 
@@ -104,6 +117,10 @@ class System:
     coverage: Callable[[Any], Mapping[str, float]] = lambda _: {}
     population: Callable[[str], Callable[[Dice], Fighter] | None] = lambda _: None
     """How to make a character, if the name stands for a way of making them."""
+    irrelevant: Callable[[Any, Needs], Iterable[str]] = lambda cell, needs: ()
+    """The fields of a cell's target that cannot change what a study finds: "dp", one place of a
+    table as "impairment[3]", or "wound.body" if no later projectile reads it. Fights then have
+    fewer states, and so are faster and more often exact."""
 
     def with_switches(self, values: Mapping[str, object]) -> "System":
         specs = {switch.name: switch.spec for switch in self.rules.switches()}

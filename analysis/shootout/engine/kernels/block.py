@@ -1,10 +1,10 @@
 """The block kernel: the compiled rules, on dice rolled ahead for a block of trials.
 
-Each lane holds one trial. A wave rolls every lane's usual dice and plays one step in each; a lane
+Each lane holds one trial. A wave rolls every lane's usual dice and plays that hand in each; a lane
 whose trial ends takes the next. Dice that were not rolled ahead are rolled when asked for.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import int64, uint64
@@ -13,9 +13,9 @@ from shootout.dice import rolls
 from shootout.dice.philox import cut, words
 from shootout.dice.seating import MOST_ROLLS, SEAT, locate
 from shootout.engine import job as engine
-from shootout.engine.job import Board, Job, step
-from shootout.engine.kernels.compiling import out_of_line
+from shootout.engine.job import NEW_HAND, SAME_HAND, Board, Job, step
 from shootout.engine.kernels.dealing import Deal, Throw, aligned, deal_for, roll_block
+from shootout.engine.linking import out_of_line
 from shootout.engine.packing import Arrays
 from shootout.systems.records import clear
 
@@ -29,6 +29,7 @@ DICE = np.dtype(
     [
         ("totals", "u2", (MOST_AHEAD, LANES)),
         ("thrown", "u2", MOST_ROLLS),
+        ("places", "i8", LANES),  # in the queue, of each lane's trial
         *((name, "i8") for name in ("seed", "trial", "hand", "lane", "cell", "call")),
         ("called", "u8", 4),  # the words of the latest call that was not rolled ahead
         ("total", "i8", MOST_ROLLS),
@@ -39,10 +40,15 @@ DICE = np.dtype(
 )
 
 
-def prepare(job: Job, seats: Any, seed: int) -> tuple[Deal, Any]:
-    """Plan to roll ahead the first throw of each usual roll."""
+def new_dice(seats: Any, seed: int) -> Any:
     dice = aligned(DICE, 1)
     dice["seed"], dice["seats"] = seed, seats
+    return dice
+
+
+def prepare(job: Job, seats: Any, seed: int) -> tuple[Deal, Any]:
+    """Plan to roll ahead the first throw of each usual roll."""
+    dice = new_dice(seats, seed)
     throws = {Throw(0, 0, 0, 1): 0}
     for cell, terms in enumerate(job.terms):
         dice["numbers"][0, cell, : len(terms.numbers)] = terms.numbers
@@ -54,44 +60,68 @@ def prepare(job: Job, seats: Any, seed: int) -> tuple[Deal, Any]:
     return deal_for(list(throws), seats, LANES)._replace(totals=dice["totals"][0]), dice
 
 
-def run_block(arrays: Arrays, deal: Deal, held: Any, start: int, rows: Any) -> None:
-    """Play trial `start` and those after it, one for each of `rows`."""
+class Queue(NamedTuple):
+    """The trials to play."""
+
+    trials: Any
+    boards: Any  # by trial, the words of the bout, roster and fighters to go on from; or none
+    lanes: tuple[Any, Any, Any]  # the words of those three in `Arrays`, by lane
+
+
+def queue_for(arrays: Arrays, trials: Any, boards: Any = None) -> Queue:
+    bouts, rosters, fighters = (
+        part.reshape(LANES, -1).view(np.uint64)
+        for part in (arrays.bouts, arrays.rosters, arrays.fighters)
+    )
+    fresh = np.zeros((0, 0), np.uint64)
+    return Queue(trials, fresh if boards is None else boards, (bouts, rosters, fighters))
+
+
+def run_block(arrays: Arrays, deal: Deal, held: Any, queue: Queue, rows: Any) -> None:
+    """Play each trial of the queue, and fill its row."""
     dice, plan, wound = held[0], arrays.plan[0], arrays.wounds[0]
+    places = dice["places"]
     lanes = playing = begun = min(LANES, len(rows))
     for lane in range(lanes):
-        begin(arrays, deal, lane, start + lane)
+        places[lane] = begin(arrays, deal, queue, lane, lane)
     while playing:
         roll_block(deal, dice["seed"], lanes, 0, MOST_AHEAD)
         for lane in range(lanes):
-            trial = deal.trials[lane]
-            if trial == IDLE:
+            if places[lane] == IDLE:
                 continue
-            dice["trial"], dice["hand"], dice["lane"], dice["call"] = (
-                trial,
-                deal.hands[lane],
-                lane,
-                -1,
-            )
+            dice["trial"], dice["hand"] = deal.trials[lane], deal.hands[lane]
+            dice["lane"], dice["call"] = lane, -1
             for what in range(MOST_ROLLS):
                 dice["thrown"][what] = 0
             bout, roster, fighters = arrays.bouts[lane], arrays.rosters[lane], arrays.fighters[lane]
             board = Board(arrays.cells, arrays.terms, plan, bout, roster, fighters, wound, dice)
-            if not step(board, rows[trial - start]):
+            row, after = rows[places[lane]], SAME_HAND
+            while after == SAME_HAND:
+                after = step(board, row)
+            if after == NEW_HAND:
                 deal.hands[lane] = bout.hand
             elif begun < len(rows):
-                begin(arrays, deal, lane, start + begun)
+                places[lane] = begin(arrays, deal, queue, lane, begun)
                 begun += 1
             else:
-                deal.trials[lane] = IDLE
+                places[lane] = IDLE
                 playing -= 1
 
 
-def begin(arrays: Arrays, deal: Deal, lane: int, trial: int) -> None:
-    deal.trials[lane], deal.hands[lane] = trial, 0
-    clear(arrays.bouts[lane])
-    for fighter in range(arrays.fighters.shape[1]):
-        clear(arrays.rosters[lane, fighter])
-        clear(arrays.fighters[lane, fighter])
+def begin(arrays: Arrays, deal: Deal, queue: Queue, lane: int, place: int) -> int:
+    if len(queue.boards):
+        board, taken = queue.boards[place], uint64(0)
+        for part in queue.lanes:
+            for word in range(uint64(part.shape[1])):
+                part[lane, word] = board[taken + word]
+            taken += uint64(part.shape[1])
+    else:
+        clear(arrays.bouts[lane])
+        for fighter in range(arrays.fighters.shape[1]):
+            clear(arrays.rosters[lane, fighter])
+            clear(arrays.fighters[lane, fighter])
+    deal.trials[lane], deal.hands[lane] = queue.trials[place], arrays.bouts[lane].hand
+    return place
 
 
 def throw(dice: Any, what: int) -> None:
@@ -103,11 +133,15 @@ def throw(dice: Any, what: int) -> None:
         dice["total"][what] = roll_now(dice, what, 0)
 
 
-@out_of_line
 def roll_now(dice: Any, what: int, face: int) -> int:
-    """The latest throw's total; or given a face, how many of its dice show that."""
     number, sides = dice["numbers"][dice["cell"], what], dice["sides"][dice["cell"], what]
-    nth, called, total = dice["thrown"][what] - 1, dice["called"], 0
+    return roll_throw(dice, what, dice["thrown"][what] - 1, int64(number), int64(sides), face)
+
+
+@out_of_line
+def roll_throw(dice: Any, what: int, nth: int, number: int, sides: int, face: int) -> int:
+    """The throw's total; or given a face, how many of its dice show that."""
+    called, total = dice["called"], 0
     index, skip, a_word = locate(dice["seats"][what], what, nth, number, sides)
     while number > 0:
         if dice["call"] != index >> 2:

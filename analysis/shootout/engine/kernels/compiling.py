@@ -9,8 +9,8 @@ from collections.abc import Callable, Mapping
 from hashlib import sha256
 from pathlib import Path
 from threading import Lock
-from types import CodeType, FunctionType
-from typing import Any, TypeVar
+from types import FunctionType
+from typing import Any
 
 import numba
 from numba.core import cgutils, errors, event
@@ -19,7 +19,7 @@ from numba.extending import intrinsic, register_jitable
 from shootout.engine import job as engine
 from shootout.engine import rounds
 from shootout.engine.job import Job, rolls_of
-from shootout.engine.linking import hook_swaps, link
+from shootout.engine.linking import OUT_OF_LINE, hook_swaps, link
 from shootout.engine.packing import dtype_of
 from shootout.errors import InputError
 from shootout.systems import records
@@ -29,9 +29,7 @@ OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 _callees: dict[str, FunctionType] = {}
 _kernels: dict[str, Any] = {}
-_out_of_line: set[CodeType] = set()
 _lock = Lock()
-F = TypeVar("F", bound=Callable[..., Any])
 
 
 def _wipe(_: Any, record: Any) -> Any:
@@ -51,12 +49,6 @@ def _trailing_zeros(_: Any, bits: Any) -> Any:
 
 # Helpers that Numba cannot compile, and the machine does in an instruction or a few.
 INSTRUCTIONS = {records.clear: intrinsic(_wipe), rounds.first_of: intrinsic(_trailing_zeros)}
-
-
-def out_of_line(function: F) -> F:
-    """Kernels inline all that they call, except this: it is large, and called from many places."""
-    _out_of_line.add(function.__code__)
-    return function
 
 
 def compiled(
@@ -112,7 +104,7 @@ def _callee(function: FunctionType, digest: str) -> FunctionType:
     if digest not in _callees:
         # Machine code is shared by name, so two bodies must never have the same one.
         function.__qualname__ = f"{function.__name__}_{digest}"
-        inline = function.__code__ not in _out_of_line
+        inline = function.__code__ not in OUT_OF_LINE
         options = {"forceinline": inline, **OPTIONS}
         _callees[digest] = register_jitable(**options)(function)
     return _callees[digest]

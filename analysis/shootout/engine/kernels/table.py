@@ -13,7 +13,7 @@ from numpy import int64, uint32, uint64
 
 from shootout.engine.kernels.dealing import Deal, number_lanes, roll_block
 from shootout.engine.kernels.lanes import over_lanes
-from shootout.engine.kernels.tracer import LEAF
+from shootout.engine.tracer import LEAF
 
 LANES = 2048
 MOST_THROWS = 64
@@ -60,17 +60,25 @@ def find_cuts(nodes: Any, throws: Any, throw_of: Any) -> int:
             throw["key"], throw["count"], found = key, 0, found + 1
             for place in range(len(cuts)):
                 cuts[place] = NO_CUT
-        throw_of[index], place = which, 0
-        while cuts[place] < node["cut"]:
-            place += 1
-        if cuts[place] != node["cut"]:
-            if throw["count"] == MOST_CUTS:
-                return UNFIT
-            for later in range(throw["count"], place, -1):
-                cuts[later] = cuts[later - 1]
-            cuts[place] = node["cut"]
-            throw["count"] += 1
+        throw_of[index] = which
+        if not add_cut(throw, node["cut"]):
+            return UNFIT
     return found
+
+
+def add_cut(throw: Any, cut: int) -> bool:
+    """False if it is new, and there is no room."""
+    cuts, place = throw["cuts"], 0
+    while cuts[place] < cut:
+        place += 1
+    if cuts[place] != cut:
+        if throw["count"] == MOST_CUTS:
+            return False
+        for later in range(throw["count"], place, -1):
+            cuts[later] = cuts[later - 1]
+        cuts[place] = cut
+        throw["count"] += 1
+    return True
 
 
 def lay_out(nodes: Any, table: Table, throw_of: Any, renumbered: Any, room: int) -> Any:
@@ -145,7 +153,8 @@ def follow(
                 continue
             roll_block(deal, seed, lanes, begun, last + 1)
             for step in range(begun, last + 1):
-                classify(table.throws[steps[step]["throw"]], deal.totals[step], numbers, lanes)
+                throw = table.throws[steps[step]["throw"]]
+                classify(throw, deal.totals[step], numbers, lanes, throw["count"] + 1)
             if last + 1 < len(steps):
                 lanes = sift(numbers, lanes, tallies[stage:], table.onward[stage:], deal.trials)
                 stage, begun = stage + steps[last]["ends"], last + 1
@@ -167,8 +176,9 @@ def sift(numbers: Any, lanes: int, tallies: Any, onward: Any, trials: Any) -> in
     return int(int64(kept))
 
 
-def classify(throw: Any, totals: Any, numbers: Any, lanes: int) -> None:
-    cuts, scale = throw["cuts"], throw["count"] + 1
+def classify(throw: Any, totals: Any, numbers: Any, lanes: int, scale: int) -> None:
+    """Add each total's class to `scale` times its lane's number."""
+    cuts = throw["cuts"]
     least, most = cuts[0], cuts[throw["count"] - 1] + 1
     if most - least == throw["count"]:  # every total between them is a class
         count_up(lanes, (numbers,), (numbers, scale, totals, least, most))

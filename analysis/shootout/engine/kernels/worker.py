@@ -1,24 +1,23 @@
 """One thread's kernels and scratch space: from a job to its counts."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
-from threading import Lock
 from time import perf_counter
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from shootout.dice.exact import plain_die, sum_of
 from shootout.dice.seating import seats
+from shootout.engine import tracer
 from shootout.engine.attack import ATTACK
 from shootout.engine.job import Job, rolls_of
-from shootout.engine.kernels import block, table, tracer
-from shootout.engine.kernels.compiling import compiled, compiled_for
+from shootout.engine.kernels import block, chained, table
 from shootout.engine.kernels.dealing import Deal, Throw, aligned, deal_for
-from shootout.engine.kernels.tracer import TooManyPaths
+from shootout.engine.kernels.linker import Linker
 from shootout.engine.packing import Arrays, arrays, packed
+from shootout.engine.tracer import TooManyPaths
 
 MOST_PATHS = 1_000_000
 MOST_TABLE_PATHS = 20_000
@@ -27,23 +26,22 @@ MOST_PIECE_CELLS = 2**18
 MOST_TALLIES = 2048
 
 Rows = NDArray[np.int32]
-_linking = Lock()
 _seats = lru_cache(maxsize=64)(seats)
 _packed_once = lru_cache(maxsize=256)(packed)
 
 
 @dataclass
 class Shared:
-    """What the workers of one run share. A later run links afresh, and so sees edits."""
+    """What the workers of one run share."""
 
-    kernels: dict[object, Any] = field(default_factory=dict)
+    kernels: Linker = field(default_factory=Linker)
     tallies: dict[object, NDArray[np.uint32]] = field(default_factory=dict)
 
 
 class Worker:
     def __init__(self, shared: Shared | None = None) -> None:
         shared = shared or Shared()
-        self._kernels, self._tallies = shared.kernels, shared.tallies
+        self._linker, self._tallies = shared.kernels, shared.tallies
         self._deals: dict[object, Deal] = {}
         self._scratch: dict[object, tuple[Arrays, Rows]] = {}
         # Memory that is never touched costs nothing, so this can be sized for the worst case.
@@ -59,14 +57,19 @@ class Worker:
             np.empty(2**20, np.uint16),
         )
 
-    def solve(self, job: Job) -> NDArray[np.float64]:
+    def solve(self, job: Job, quick: bool = False) -> NDArray[np.float64]:
         """The exact chance of each bin. Raises TooManyPaths."""
+        if not single(job):
+            try:
+                budget = chained.QUICK if quick else chained.EXACT
+                return self._counted(job, *chained.solve(job, self._linker, budget))
+            except TooManyPaths:
+                if job.study != ATTACK or quick:
+                    raise
         nodes, rows = self._traced(job, MOST_PATHS)
-        chances, terms = np.empty(len(rows)), job.terms[0]
-        self._kernel(tracer.weigh)(
-            nodes, _totals(terms.numbers, terms.sides), self._reached, chances
-        )
-        return self._counted(job, rows, chances)
+        totals = tracer.chances_of_totals(job.terms)
+        self._linker.kernel(tracer.weigh)(nodes, totals, 0, len(nodes), self._reached)
+        return self._counted(job, rows, self._reached[: len(nodes)][nodes["what"] == tracer.LEAF])
 
     def simulate(self, job: Job, seed: int, start: int, trials: int) -> Iterator[tuple[int, Any]]:
         """Pieces of the run, each short enough to stop after: its trials, and their counts."""
@@ -74,8 +77,54 @@ class Worker:
         if counts is not None:
             yield trials, counts
             return
-        for rows in self.by_block(job, seed, start, trials):
-            yield len(rows), self._counted(job, rows, np.ones(len(rows), np.int64))
+        try:
+            walk = chained.Walk(job, self._linker, trials)
+        except TooManyPaths:
+            for rows in self.by_block(job, seed, start, trials):
+                yield len(rows), self._counted(job, rows, np.ones(len(rows), np.int64))
+        else:
+            yield from self.by_chain(walk, seed, start, trials)
+
+    def by_chain(self, walk, seed, start, trials):
+        job = walk.job
+        tops = np.array([measure.top for measure in job.measures])
+        firsts = np.cumsum(tops + 1) - (tops + 1)
+        accruing = np.array(
+            [(c, *each, firsts[c], tops[c]) for c, each in walk.chain.limits.accruing.items()], int
+        ).reshape(-1, 5)
+        for walked in walk.pieces(seed, start, trials, 2**17):
+            size = len(walked.exits)
+            times, lost = np.zeros(len(walk.rows), np.int64), np.empty(size, np.intp)
+            bins = np.zeros(tops.sum() + len(tops), np.int64)
+            found = self._linker.kernel(chained.count_exits)(
+                *walked, walk.rows, accruing, times, bins, lost
+            )
+            used = np.flatnonzero(times)
+            fixed = self._counted(job, walk.rows[used], times[used])
+            for _, _, _, first, top in accruing:
+                fixed[first : first + top + 1] = 0
+            bins += fixed
+            self.lost += found
+            for first in range(0, found, 2048):
+                some = lost[first : min(first + 2048, found)]
+                rows = self._played(job, seed, start + some, walk.boards(walked, some))
+                bins += self._counted(job, rows, np.ones(len(rows), np.int64))
+            start += size
+            yield size, bins
+
+    lost = 0
+
+    def _played(self, job, seed, trials, boards=None):
+        if self._block is None or self._block[0] != (job, seed):
+            held = arrays(job, block.LANES)
+            self._block = (job, seed), held, *block.prepare(job, _seats(rolls_of(job.system)), seed)
+        _, held, deal, dice = self._block
+        rows = np.zeros((len(trials), len(job.measures)), np.int32)
+        kernel = self._linker.kernel_for(job, block.run_block, block.SWAPS)
+        kernel(held, deal, dice, block.queue_for(held, trials, boards), rows)
+        return rows
+
+    _block = None
 
     def by_table(self, job: Job, seed: int, start: int, trials: int) -> NDArray[np.int64] | None:
         """None if the job has state or too many paths."""
@@ -87,7 +136,9 @@ class Worker:
         key = job.system.rolls, job.terms[0][:2], plan.sorting(), seed, start, trials
         if (tallies := self._tallies.get(key)) is None:
             tallies = np.empty(len(plan.leaves), np.uint32)
-            self._kernel(table.follow)(plan, deal, seed, start, trials, self._numbers, tallies)
+            self._linker.kernel(table.follow)(
+                plan, deal, seed, start, trials, self._numbers, tallies
+            )
             if len(self._tallies) >= MOST_TALLIES:
                 self._tallies.clear()
             self._tallies[key] = tallies
@@ -96,7 +147,7 @@ class Worker:
 
     def table_for(self, job: Job, trials: int) -> tuple[table.Table, Deal, Rows] | None:
         terms = job.terms[0]
-        if job.study != ATTACK or terms.pattern * terms.rounds * terms.volleys > 1:
+        if not single(job):
             return None
         try:
             nodes, rows = self._traced(job, MOST_TABLE_PATHS)
@@ -104,7 +155,7 @@ class Worker:
             return None
         room = min(max(trials // 8, 1024), 8192)  # a large table pays only for a long run
         whole = self._table
-        steps, size = self._kernel(table.lay_out)(nodes, whole, *self._by_node, room)
+        steps, size = self._linker.kernel(table.lay_out)(nodes, whole, *self._by_node, room)
         if steps == table.UNFIT:
             return None
         plan = whole._replace(steps=whole.steps[:steps], leaves=whole.leaves[:size])
@@ -118,13 +169,10 @@ class Worker:
 
     def by_block(self, job: Job, seed: int, start: int, trials: int) -> Iterator[Rows]:
         """Each trial's row of measures, in pieces."""
-        kernel = self._kernel_for(job, block.run_block, block.SWAPS)
-        held = arrays(job, block.LANES)
-        deal, dice = block.prepare(job, _seats(rolls_of(job.system)), seed)
         piece, end, columns = 16, start + trials, len(job.measures)
         while start < end:
-            rows, began = np.zeros((min(piece, end - start), columns), np.int32), perf_counter()
-            kernel(held, deal, dice, start, rows)
+            began = perf_counter()
+            rows = self._played(job, seed, np.arange(start, min(start + piece, end)))
             if perf_counter() - began < PIECE_S:
                 piece = min(4 * piece, MOST_PIECE_CELLS // columns)
             start += len(rows)
@@ -138,36 +186,18 @@ class Worker:
             self._scratch[key] = arrays(job, 1), rows
         held, rows = self._scratch[key]
         held = held._replace(cells=packed(job.cells), terms=_packed_once(job.terms))
-        kernel = self._kernel_for(job, tracer.trace, tracer.SWAPS)
+        kernel = self._linker.kernel_for(job, tracer.trace, tracer.SWAPS)
         paths = kernel(held, self._trace, self._nodes, rows[:most])
         return self._nodes[: 2 * paths - 1], rows[:paths]
 
     def _counted(self, job: Job, rows: Rows, times: NDArray[Any]) -> NDArray[Any]:
         tops = [measure.top for measure in job.measures]
         counts = np.zeros(sum(tops) + len(tops), times.dtype)
-        self._kernel(table.count_rows, times.dtype)(rows, times, np.array(tops), counts)
+        self._linker.kernel(table.count_rows, times.dtype)(rows, times, np.array(tops), counts)
         return counts
 
-    def _kernel(self, function: Callable[..., Any], layout: object = None) -> Any:
-        # A name for each signature: two processes that cache one name can swap their code.
-        return self._linked((function, layout), lambda: compiled(function, layout=layout))
 
-    def _kernel_for(self, job: Job, function: Callable[..., Any], dice: dict[Any, Any]) -> Any:
-        key = function, job.study, job.system.hooks, job.system.rolls
-        return self._linked(key, lambda: compiled_for(job, function, dice))
-
-    def _linked(self, key: object, link: Callable[[], Any]) -> Any:
-        with _linking:
-            if key not in self._kernels:
-                self._kernels[key] = link()
-            return self._kernels[key]
-
-
-@lru_cache(maxsize=256)
-def _totals(numbers: tuple[int, ...], sides: tuple[int, ...]) -> NDArray[np.float64]:
-    """For each roll, the chance of each total."""
-    each = [sum_of(number, plain_die(side)) for number, side in zip(numbers, sides, strict=True)]
-    totals = np.zeros((len(each), max(map(len, each))))
-    for row, chances in zip(totals, each, strict=True):
-        row[: len(chances)] = chances
-    return totals
+def single(job: Job) -> bool:
+    """Is it one projectile at a fresh target?"""
+    terms = job.terms[0]
+    return job.study == ATTACK and terms.pattern * terms.rounds * terms.volleys == 1

@@ -2,6 +2,7 @@
 
 from shootout.systems.asmrb import attack, effects, records, rounds, stats, switches, translate
 from shootout.systems.asmrb.heavy.annex import annex
+from shootout.systems.asmrb.relevance import irrelevant
 from shootout.systems.system import Measure, System
 
 LOCATIONS = tuple(location.name for location in switches.LOCATIONS)
@@ -27,6 +28,7 @@ SYSTEM = System(
     rolls=records.ROLLS,
     condition=records.Condition,
     wound=records.Wound,
+    irrelevant=irrelevant,
     hooks=(
         *(attack.hits, attack.wound, effects.suffer, effects.measure),
         *(rounds.initiative, rounds.ready, rounds.tick, rounds.bleed),

@@ -1,6 +1,7 @@
 """[d-KonstruKtioN], a cyberpunk game on the Heritage rules."""
 
 from shootout.systems.dkon import attack, effects, records, rounds, stats, switches, translate
+from shootout.systems.dkon.relevance import irrelevant
 from shootout.systems.system import Measure, System
 
 LOCATIONS = tuple(location.name for location in switches.LOCATIONS)
@@ -20,6 +21,7 @@ SYSTEM = System(
     rolls=records.ROLLS,
     condition=records.Condition,
     wound=records.Wound,
+    irrelevant=irrelevant,
     hooks=(
         *(attack.hits, attack.wound, effects.suffer, effects.measure),
         *(rounds.initiative, rounds.ready, rounds.tick, rounds.bleed),

@@ -1,7 +1,7 @@
 """What a wound does to its victim."""
 
 from shootout.systems.dkon.records import Cell, Condition, Wound
-from shootout.systems.dkon.switches import MOST_BLEEDING_TURNS, NECK, TORSO
+from shootout.systems.dkon.switches import NECK, TORSO
 from shootout.systems.hooks import NO_CARE
 
 LOST = 1000  # the impairment of an amputated limb
@@ -24,10 +24,10 @@ def suffer(cell: Cell, foe: Condition, wound: Wound) -> None:
     foe.flow += wound.dp
     foe.bleeding = foe.flow > 0
     if wound.vessel or wound.amputated:
-        foe.severe_dp[foe.turn % MOST_BLEEDING_TURNS] += wound.dp
+        foe.severe_dp[0] += wound.dp
         foe.blood_at_stake += wound.dp * cell.severe_turns[NO_CARE]
     else:
-        foe.simple_dp[foe.turn % MOST_BLEEDING_TURNS] += wound.dp
+        foe.simple_dp[0] += wound.dp
         foe.blood_at_stake += wound.dp * cell.simple_turns[NO_CARE]
 
 

@@ -63,10 +63,9 @@ class Condition(records.Condition):
     blood_lost: int
     impairment: Annotated[list[int], len(LOCATIONS)]
     overall_impairment: int
-    simple_dp: Annotated[list[int], MOST_BLEEDING_TURNS]  # still open, by the turn taken
+    simple_dp: Annotated[list[int], MOST_BLEEDING_TURNS]  # still open, by their age in turns
     severe_dp: Annotated[list[int], MOST_BLEEDING_TURNS]
     flow: int  # their sum
-    turn: int  # of bleeding
     care: int
 
 

@@ -20,15 +20,15 @@ def bleed(cell: Cell, me: Condition, dice: Dice) -> None:
     """Each wound loses its Dp in blood every turn, for as many turns as the table says (§7)."""
     me.blood_lost += me.flow
     me.dead = me.blood_lost >= cell.blood_points
-    me.turn += 1
+    for age in range(MOST_BLEEDING_TURNS - 1, 0, -1):
+        me.simple_dp[age], me.severe_dp[age] = me.simple_dp[age - 1], me.severe_dp[age - 1]
+    me.simple_dp[0], me.severe_dp[0] = 0, 0
     close_wounds(me, cell.simple_turns[me.care], cell.severe_turns[me.care])
 
 
 def close_wounds(me: Condition, simple_age: int, severe_age: int) -> None:
-    simple = (me.turn - simple_age) % MOST_BLEEDING_TURNS
-    severe = (me.turn - severe_age) % MOST_BLEEDING_TURNS
-    me.flow -= me.simple_dp[simple] + me.severe_dp[severe]
-    me.simple_dp[simple], me.severe_dp[severe] = 0, 0
+    me.flow -= me.simple_dp[simple_age] + me.severe_dp[severe_age]
+    me.simple_dp[simple_age], me.severe_dp[severe_age] = 0, 0
     me.bleeding = me.flow > 0
 
 

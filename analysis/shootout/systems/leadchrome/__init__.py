@@ -2,6 +2,7 @@
 
 from shootout.systems.leadchrome import attack, effects, records, rounds, stats, switches, translate
 from shootout.systems.leadchrome.populations import population
+from shootout.systems.leadchrome.relevance import irrelevant
 from shootout.systems.system import Measure, System
 
 LOCATIONS = tuple(location.name for location in switches.LOCATIONS)
@@ -22,6 +23,7 @@ SYSTEM = System(
     rolls=records.ROLLS,
     condition=records.Condition,
     wound=records.Wound,
+    irrelevant=irrelevant,
     hooks=(
         *(attack.hits, attack.wound, effects.suffer, effects.measure),
         *(rounds.initiative, rounds.ready, rounds.tick, rounds.bleed),

@@ -86,6 +86,7 @@ def staunch(me: Condition, index: int) -> None:
     me.mortal_wounds -= 1
     me.bled_for[index] = me.bled_for[me.mortal_wounds]
     me.medicine_needs[index] = me.medicine_needs[me.mortal_wounds]
+    me.bled_for[me.mortal_wounds], me.medicine_needs[me.mortal_wounds] = 0, 0
     me.bleeding = me.mortal_wounds > 0
 
 

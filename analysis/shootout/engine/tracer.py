@@ -1,20 +1,23 @@
-"""The tracer: runs a one-step trial down every path that the dice can take.
+"""The tracer: runs the rules down every path that the dice can take.
 
 It writes a tree in depth-first order. A node asks whether a throw is at or under its `cut`: "yes"
-is the next node, "no" is the node at `other`. A leaf's `other` is its row of measures.
+is the next node, "no" is the node at `other`. A leaf's `other` says what came of that path.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from math import exp, lgamma, log
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from shootout.dice import rolls
+from shootout.dice.exact import plain_die, sum_of
 from shootout.dice.seating import MOST_ROLLS
 from shootout.engine import job as engine
-from shootout.engine.job import Board, step
-from shootout.engine.kernels.compiling import out_of_line
+from shootout.engine.job import OVER, Board, Terms, step
+from shootout.engine.linking import out_of_line
 from shootout.engine.packing import Arrays
 from shootout.systems.records import clear
 
@@ -25,14 +28,16 @@ MOST_FACES = 100
 # A node with a `face` asks how many of `number` dice show it, each having one chance in `sides`.
 NODE = np.dtype(
     [
-        (name, "i4")
-        for name in ("what", "nth", "face", "number", "sides", "least", "cut", "most", "other")
+        *((name, "i4") for name in ("cell", "what", "nth", "face", "number", "sides")),
+        *((name, "i4") for name in ("least", "cut", "most", "other")),
     ]
 )
+MOST_CELLS = 4  # of a duel of one against one
 DICE = np.dtype(
     [
-        *((name, "i8") for name in ("depth", "known", "pool", "unseen", "faces")),
-        *((name, "i8", MOST_ROLLS) for name in ("numbers", "sides", "least", "most")),
+        *((name, "i8") for name in ("depth", "known", "pool", "unseen", "faces", "cell", "fresh")),
+        *((name, "i8", (MOST_CELLS, MOST_ROLLS)) for name in ("numbers", "sides")),
+        *((name, "i8", MOST_ROLLS) for name in ("least", "most")),
         ("thrown", "u2", MOST_ROLLS),
         ("shown", "i8", MOST_FACES + 1),
         ("path", NODE, MOST_DEPTH),  # the questions on the way to this leaf
@@ -45,34 +50,54 @@ class TooManyPaths(Exception):
     pass
 
 
+def take_pools(dice: Any, terms: Any) -> None:
+    for cell in range(len(terms)):
+        for what in range(len(terms[cell].numbers)):
+            dice["numbers"][cell][what] = terms[cell].numbers[what]
+            dice["sides"][cell][what] = terms[cell].sides[what]
+
+
 def trace(arrays: Arrays, held: Any, nodes: Any, rows: Any) -> int:
-    """Fill `nodes`, and one of `rows` for each path. Gives the number of paths."""
+    """A trial of one hand: fill `nodes`, and one of `rows` for each path. Gives how many."""
     dice, roster, fighters = held[0], arrays.rosters[0], arrays.fighters[0]
     plan, bout, wound = arrays.plan[0], arrays.bouts[0], arrays.wounds[0]
     board = Board(arrays.cells, arrays.terms, plan, bout, roster, fighters, wound, dice)
-    for what in range(MOST_ROLLS):
-        dice["numbers"][what] = arrays.terms[0].numbers[what]
-        dice["sides"][what] = arrays.terms[0].sides[what]
-    path, written = dice["path"], dice["written"]
+    take_pools(dice, arrays.terms)
     size = known = 0
     for leaf in range(len(rows)):
-        dice["depth"], dice["known"], dice["pool"] = 0, known, -1
+        begin_path(dice, known)
         for what in range(MOST_ROLLS):
             dice["thrown"][what] = 0
+        clear(bout)
+        clear(wound)
         for fighter in range(len(fighters)):
             clear(fighters[fighter])
-        step(board, rows[leaf])
-
-        for depth in range(known, dice["known"]):
-            nodes[size], written[depth], size = path[depth], size, size + 1
-        nodes[size]["what"], nodes[size]["other"], size = LEAF, leaf, size + 1
-        known = dice["known"]
-        while known > 0 and path[known - 1]["other"]:
-            known -= 1
+        while step(board, rows[leaf]) != OVER:
+            pass
+        size, known = end_path(dice, nodes, size, known, leaf)
         if known == 0:
             return leaf + 1
-        path[known - 1]["other"] = nodes[written[known - 1]]["other"] = size
     raise TooManyPaths
+
+
+def begin_path(dice: Any, known: int) -> None:
+    """The first `known` questions are answered as in `path`."""
+    dice["depth"], dice["known"], dice["pool"], dice["fresh"] = 0, known, -1, 0
+
+
+def end_path(dice: Any, nodes: Any, size: int, known: int, leaf: int) -> tuple[int, int]:
+    """Write the path's new nodes, and turn its last "yes" to "no". Gives the tree's size, and the
+    answers that are known for the next path: 0 if there is none."""
+    path, written = dice["path"], dice["written"]
+    for depth in range(known, dice["known"]):
+        nodes[size], written[depth], size = path[depth], size, size + 1
+    nodes[size]["what"], nodes[size]["other"], size = LEAF, leaf, size + 1
+    known = dice["known"]
+    while known > 0 and path[known - 1]["other"]:
+        known -= 1
+    if known > 0:
+        path[known - 1]["other"] = nodes[written[known - 1]]["other"] = size
+    return size, known
 
 
 def at_most(dice: Any, what: int, face: int, least: int, cut: int, most: int) -> Any:
@@ -82,9 +107,10 @@ def at_most(dice: Any, what: int, face: int, least: int, cut: int, most: int) ->
     node = dice["path"][dice["depth"]]
     if dice["depth"] == dice["known"]:
         dice["known"] += 1
+        cell = node["cell"] = dice["cell"]
         node["what"], node["nth"], node["face"] = what, dice["thrown"][what] - 1, face
-        node["number"] = dice["unseen"] if face else dice["numbers"][what]
-        node["sides"] = dice["faces"] if face else dice["sides"][what]
+        node["number"] = dice["unseen"] if face else dice["numbers"][cell][what]
+        node["sides"] = dice["faces"] if face else dice["sides"][cell][what]
         node["least"], node["cut"], node["most"], node["other"] = least, cut, most, 0
     dice["depth"] += 1
     return node["other"] == 0
@@ -100,15 +126,23 @@ def narrow(dice: Any, what: int, cut: int) -> None:
 
 
 def throw(dice: Any, what: int) -> None:
-    number = dice["numbers"][what]
+    number, sides = dice["numbers"][dice["cell"]][what], dice["sides"][dice["cell"]][what]
     dice["thrown"][what] += 1
-    dice["least"][what], dice["most"][what] = number, number * dice["sides"][what]
+    dice["fresh"] |= 1 << what
+    dice["least"][what], dice["most"][what] = number, number * sides
     if dice["pool"] == what:
         dice["pool"] = -1
 
 
+def recall(dice: Any, what: int) -> None:
+    """A path that begins within a hand does not know what was thrown before it."""
+    if not dice["fresh"] >> what & 1:
+        raise TooManyPaths
+
+
 @out_of_line
 def reread(dice: Any, what: int, least: int, most: int) -> Any:
+    recall(dice, what)
     while True:
         low = min(max(dice["least"][what], least), most)
         high = min(max(dice["most"][what], least), most)
@@ -119,6 +153,7 @@ def reread(dice: Any, what: int, least: int, most: int) -> Any:
 
 @out_of_line
 def reread_in(dice: Any, what: int, table: Sequence[int]) -> int:
+    recall(dice, what)
     if dice["most"][what] >= len(table):
         raise IndexError(rolls.SHORT_TABLE)
     while True:
@@ -138,7 +173,8 @@ def reread_in(dice: Any, what: int, table: Sequence[int]) -> int:
 
 @out_of_line
 def showing(dice: Any, what: int, face: int) -> Any:
-    number, sides = dice["numbers"][what], dice["sides"][what]
+    recall(dice, what)
+    number, sides = dice["numbers"][dice["cell"]][what], dice["sides"][dice["cell"]][what]
     if dice["pool"] != what:
         if dice["most"][what] - dice["least"][what] != number * (sides - 1) or sides > MOST_FACES:
             raise ValueError("Read one throw at a time face by face, and before its total.")
@@ -162,7 +198,7 @@ def showing(dice: Any, what: int, face: int) -> Any:
 
 
 def take_up(dice: Any, cell: int) -> None:
-    pass
+    dice["cell"] = cell
 
 
 SWAPS = {
@@ -174,26 +210,45 @@ SWAPS = {
 }
 
 
-def weigh(nodes: Any, totals: Any, reached: Any, chances: Any) -> None:
-    """The chance of each path. `totals` holds each roll's chance of each total."""
-    reached[0] = 1
-    for index in range(len(nodes)):
+def weigh(nodes: Any, totals: Any, first: int, end: int, reached: Any) -> None:
+    """The chance of reaching each node of one tree. `totals` is from `chances_of_totals`."""
+    reached[first] = 1
+    for index in range(first, end):
         node = nodes[index]
-        if node["what"] == LEAF:
-            chances[node["other"]] = reached[index]
-            continue
-        yes = mass(node, totals, node["least"], node["cut"])
-        no = mass(node, totals, node["cut"] + 1, node["most"])
-        share = reached[index] / (yes + no) if yes + no > 0 else 0.0
-        reached[index + 1], reached[node["other"]] = yes * share, no * share
+        if node["what"] != LEAF:
+            yes = mass(node, totals, node["least"], node["cut"])
+            no = mass(node, totals, node["cut"] + 1, node["most"])
+            share = reached[index] / (yes + no) if yes + no > 0 else 0.0
+            reached[index + 1], reached[node["other"]] = yes * share, no * share
 
 
 def mass(node: Any, totals: Any, least: int, most: int) -> float:
     number, chance, total = node["number"], 1 / node["sides"], 0.0
+    if number == 1 and not node["face"]:
+        return float((most - least + 1) * chance)
     for value in range(least, most + 1):
         if node["face"]:
             ways = lgamma(number + 1) - lgamma(value + 1) - lgamma(number - value + 1)
             total += exp(ways + value * log(chance) + (number - value) * log(1 - chance))
         else:
-            total += totals[node["what"], value]
+            total += totals[node["cell"], node["what"], value]
     return total
+
+
+def chances_of_totals(terms: Sequence[Terms]) -> NDArray[np.float64]:
+    """By cell and roll, the chance of each total of two dice or more."""
+    return _by_total(tuple((each.numbers, each.sides) for each in terms))
+
+
+@lru_cache(maxsize=256)
+def _by_total(pools: tuple[tuple[tuple[int, ...], tuple[int, ...]], ...]) -> NDArray[np.float64]:
+    each = {
+        (cell, what): sum_of(number, plain_die(sides))
+        for cell, (numbers, all_sides) in enumerate(pools)
+        for what, (number, sides) in enumerate(zip(numbers, all_sides, strict=True))
+        if number > 1
+    }
+    totals = np.zeros((len(pools), MOST_ROLLS, max(map(len, each.values()), default=1)))
+    for place, chances in each.items():
+        totals[place][: len(chances)] = chances
+    return totals

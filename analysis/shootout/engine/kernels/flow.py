@@ -1,0 +1,136 @@
+"""Boils traced trees down, and lets chance flow through the states that they join.
+
+A tree gives a state two things. Its edges are the chances of the states that it leads to, which
+make a Markov chain. Its questions are for walking with real dice: each is one throw, and what
+comes of each run of its totals. Equal questions are kept once, whatever state asks them.
+"""
+
+from typing import Any, NamedTuple
+
+from numpy import int64, uint64
+
+from shootout.engine.kernels.moves import UNTRACED
+from shootout.engine.kernels.store import HALF, LOW, ONE, Store, has_room, number_of
+from shootout.engine.states import KINDS, LINK
+from shootout.engine.tracer import LEAF, weigh
+
+ANY_TOTAL = 0xFFFF
+
+
+class Graph(NamedTuple):
+    states: Any
+    targets: Any  # by edge
+    chances: Any
+    edges: Any  # one number: how many there are
+    # A question is a throw, then each run's top total with its answer: twice the next question's
+    # number, or twice a state's and 1.
+    questions: Store
+    asked: Any  # by question: about how often, in a trial
+
+
+class Trees(NamedTuple):
+    """Room to trace in."""
+
+    nodes: Any
+    ends: Any  # by tree
+    reached: Any  # by node
+    answers: Any
+    stack: Any
+    edge_to: Any  # by state: the latest edge that led to it
+
+
+def add_trees(graph: Graph, trees: Trees, traced: Any, totals: Any, pools: Any) -> int:
+    """Gives how many of the traced states there was room for."""
+    first, walked = 0, len(graph.asked) > 0
+    for index in range(len(traced)):
+        state, end = graph.states[traced[index]], trees.ends[index]
+        if graph.edges[0] + end - first > len(graph.targets):
+            return index
+        if walked and not has_room(graph.questions, end - first, 3 * (end - first)):
+            return index
+        weigh(trees.nodes, totals, first, end, trees.reached)
+        add_edges(graph, trees, state, first, end)
+        state["body"] = add_questions(graph, trees, state, first, end, pools) if walked else 0
+        first = end
+    return len(traced)
+
+
+def add_edges(graph: Graph, trees: Trees, state: Any, first: int, end: int) -> None:
+    size = state["first"] = graph.edges[0]
+    for index in range(first, end):
+        if trees.nodes[index]["what"] == LEAF:
+            target = trees.nodes[index]["other"]
+            edge = trees.edge_to[target]
+            if not state["first"] <= edge < size or graph.targets[edge] != target:
+                edge = trees.edge_to[target] = size
+                graph.targets[edge], graph.chances[edge], size = target, 0, size + 1
+            graph.chances[edge] += trees.reached[index]
+    state["end"] = graph.edges[0] = size
+
+
+def add_questions(graph: Graph, trees: Trees, state: Any, first: int, end: int, pools: Any) -> int:
+    nodes, answers, inner = trees.nodes, trees.answers, -1
+    answers[first] = 0
+    for index in range(first, end):
+        node = nodes[index]
+        if node["what"] != LEAF:
+            for child in (index + 1, int64(node["other"])):
+                answers[child] = inner * same_throw(node, nodes[child])
+    for index in range(end - 1, first - 1, -1):
+        if nodes[index]["what"] == LEAF:
+            answers[index] = 2 * nodes[index]["other"] + 1
+        elif answers[index] != inner:
+            known = graph.questions.size[0]
+            answer = answers[index] = question_at(graph.questions, trees, index, pools)
+            if answer & 1 == 0:
+                before = graph.asked[answer >> 1] if answer >> 1 < known else 0.0
+                graph.asked[answer >> 1] = before + state["pending"] * trees.reached[index]
+    return int(answers[first])
+
+
+def same_throw(node: Any, other: Any) -> Any:
+    alike = (node["what"] == other["what"]) & (node["nth"] == other["nth"])
+    return alike & (node["face"] == other["face"]) & (node["cell"] == other["cell"])
+
+
+def question_at(questions: Store, trees: Trees, head: int, pools: Any) -> int:
+    """Gathers the nodes that ask about one throw. If they all come to the same, it is not asked."""
+    nodes, words, node = trees.nodes, questions.words, trees.nodes[head]
+    first = uint64(questions.bounds[questions.size[0]])
+    words[first] = pools[node["cell"], node["what"]] | uint64(node["nth"] | node["face"] << 16)
+    end, at, depth = first + ONE, head, 0
+    while True:
+        while same_throw(node, nodes[at]):
+            trees.stack[depth], depth, at = at, depth + 1, at + 1
+        top = nodes[trees.stack[depth - 1]]["cut"] if depth else ANY_TOTAL
+        answer = uint64(trees.answers[at])
+        if end > first + ONE and words[end - ONE] & LOW == answer:
+            end -= ONE
+        words[end], end = uint64(top) << HALF | answer, end + ONE
+        if depth == 0:
+            return int(int64(answer)) if end - first == 2 else 2 * number_of(questions, end)
+        depth -= 1
+        at = nodes[trees.stack[depth]]["other"]
+
+
+def push(graph: Graph, queue: Any, size: int, least: Any, stuck: Any) -> int:
+    """Move pending chance on from the first `size` states of the queue, as far as it goes in this
+    hand. Less than `least`, by kind, stays where it is. Lists the states where more is `stuck`:
+    the ends of the hand, and those not yet traced. Gives how many."""
+    states, taken, found, ring = graph.states, 0, 0, len(queue) - 1
+    for index in range(size):
+        states[queue[index]]["queued"] = 1
+    while taken < size:
+        number, taken = queue[taken & ring], taken + 1
+        state = states[number]
+        if state["kind"] >= LINK or state["body"] == UNTRACED:
+            stuck[found], found = number, found + 1
+            continue
+        chance, state["pending"], state["queued"] = state["pending"], 0, 0
+        for edge in range(uint64(state["first"]), uint64(state["end"])):
+            target = states[uint64(graph.targets[edge])]
+            target["pending"] += chance * graph.chances[edge]
+            bar = least[target["kind"] if target["body"] == UNTRACED else KINDS]
+            if target["pending"] >= bar and not target["queued"]:
+                target["queued"], queue[size & ring], size = 1, graph.targets[edge], size + 1
+    return found

@@ -1,0 +1,130 @@
+"""Traces the next move from each of some states, and numbers the states that it leads to."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy import uint64
+
+from shootout.dice.seating import MOST_ROLLS
+from shootout.engine.job import NEW_HAND, SAME_HAND, STRIKING, Board, step
+from shootout.engine.kernels.store import Store, has_room, pack, unpack
+from shootout.engine.linking import out_of_line
+from shootout.engine.packing import Arrays
+from shootout.engine.states import (
+    ATTACK_BITS,
+    BEAT_SHIFT,
+    EMPTIES,
+    ENDING,
+    LAST,
+    LINK,
+    VARIANTS,
+)
+from shootout.engine.tracer import MOST_DEPTH, begin_path, end_path, take_pools
+
+UNTRACED = -1
+FULL = 2**31 - 1  # rounds fired: more than any magazine holds
+
+STATE = np.dtype(
+    [
+        ("pending", "f8"),  # the chance that has reached it, and not yet gone on
+        ("added", "u8"),  # to the counts, by the hand that ends here
+        *((name, "i4") for name in ("first", "end")),  # of its edges
+        ("body", "i4"),  # its first question
+        ("hand", "u4"),  # of a link: the next one's number, less the actor's attacks
+        ("onward", "i4", VARIANTS),  # of a link: the next hand's first state
+        *((name, "u1") for name in ("kind", "actor", "queued")),
+    ],
+    align=True,
+)
+
+
+class Bench(NamedTuple):
+    """The one board that the rules are traced on, and where its states go."""
+
+    words: Any  # of the board. `Arrays`, and the next three, are views of them
+    kind: Any
+    thrown: Any
+    row: Any
+    start: Any  # room for a copy
+    masks: Any
+    variants: int  # the bits that any attack's variant has
+    last_attack: int
+    store: Store
+    states: Any
+
+
+def trace_moves(arrays: Arrays, held: Any, bench: Bench, wanted: Any, nodes: Any, ends: Any) -> int:
+    """Write a tree for each wanted state, whose leaves are states, and note where it `ends`.
+    Gives how many there was room for. The first state of all is the blank board, as a link."""
+    dice, words, start = held[0], bench.words, bench.start
+    plan, bout, wound = arrays.plan[0], arrays.bouts[0], arrays.wounds[0]
+    roster, fighters = arrays.rosters[0], arrays.fighters[0]
+    board = Board(arrays.cells, arrays.terms, plan, bout, roster, fighters, wound, dice)
+    take_pools(dice, arrays.terms)
+    if bench.store.size[0] == 0:
+        arrive(bench, bout, roster, LINK)
+    size = 0
+    for index in range(len(wanted)):
+        unpack(bench.store, wanted[index], start)
+        known = 0
+        while True:
+            roomy = has_room(bench.store, 1 + VARIANTS, (2 + VARIANTS) * 2 * len(words))
+            if not roomy or size + MOST_DEPTH >= len(nodes):
+                return index
+            for word in range(uint64(len(words))):
+                words[word] = start[word]
+            for what in range(MOST_ROLLS):
+                dice["thrown"][what] = bench.thrown[what]
+            begin_path(dice, known)
+            after = SAME_HAND
+            while after == SAME_HAND and dice["depth"] == 0:  # a move with no dice needs no state
+                after = step(board, bench.row)
+            for what in range(MOST_ROLLS):
+                bench.thrown[what] = dice["thrown"][what]
+            kind = bout.stage if after == SAME_HAND else LINK if after == NEW_HAND else ENDING
+            size, known = end_path(dice, nodes, size, known, arrive(bench, bout, roster, kind))
+            if known == 0:
+                break
+        ends[index] = size
+    return len(wanted)
+
+
+def arrive(bench: Bench, bout: Any, roster: Any, kind: int) -> int:
+    """The number of the board's state."""
+    known = bench.store.size[0]
+    number = state_of(bench, kind)
+    if number == known and kind >= LINK:
+        state = bench.states[number]
+        state["added"] = bout.beat << BEAT_SHIFT
+        if kind == LINK:
+            link_on(bench, bout, roster, state)
+    return number
+
+
+def link_on(bench: Bench, bout: Any, roster: Any, state: Any) -> None:
+    """Take the counts off the board, which leaves the first state of the next hand."""
+    actor = roster[bout.actor]
+    state["added"] += uint64(roster[0].attacks | roster[1].attacks << ATTACK_BITS)
+    state["hand"], state["actor"] = bout.hand - actor.attacks, bout.actor
+    bout.hand, bout.beat = state["hand"], 0
+    for who in range(2):
+        roster[who].attacks = roster[who].fired = 0
+    for what in range(MOST_ROLLS):
+        bench.thrown[what] = 0
+    for word in range(len(bench.words)):
+        bench.words[word] &= bench.masks[LINK, word]
+    for variant in range(VARIANTS):
+        actor.fired = FULL * (variant & EMPTIES)
+        bout.attacks = (bench.last_attack - 1) * (variant & LAST > 0)
+        used = variant & bench.variants == variant
+        state["onward"][variant] = state_of(bench, STRIKING) if used else 0
+
+
+@out_of_line
+def state_of(bench: Bench, kind: int) -> int:
+    bench.kind[0], known = kind, bench.store.size[0]
+    number = pack(bench.store, bench.words, bench.masks[kind])
+    if number == known:
+        state = bench.states[number]
+        state["kind"], state["body"], state["pending"], state["queued"] = kind, UNTRACED, 0, 0
+    return number

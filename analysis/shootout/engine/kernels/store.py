@@ -1,0 +1,79 @@
+"""Numbers distinct runs of words, such as the states of a fight."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy import int64, uint64
+
+MIX, HALF, ONE = uint64(0x9E3779B97F4A7C15), uint64(32), uint64(1)
+LOW = uint64(0xFFFFFFFF)
+
+
+class Store(NamedTuple):
+    words: Any  # the runs, end to end
+    bounds: Any  # run n is from bounds[n] up to bounds[n + 1]
+    slots: Any  # a hash table: half of a run's hash, and 1 + its number
+    size: Any  # one number
+
+
+def new_store(runs: int, words: int) -> Store:
+    slots = np.zeros(1 << (2 * runs).bit_length(), np.uint64)
+    return Store(np.empty(words, np.uint64), np.zeros(runs + 1, np.uint32), slots, np.zeros(1, int))
+
+
+def has_room(store: Store, runs: int, words: int) -> bool:
+    size = store.size[0]
+    return bool(size + runs < len(store.bounds) and store.bounds[size] + words <= len(store.words))
+
+
+def number_of(store: Store, end: Any) -> int:
+    """Of the run that was written after the last one, up to `end`. It is kept if it is new."""
+    words, bounds, size = store.words, store.bounds, uint64(store.size[0])
+    first, mixed = uint64(bounds[size]), uint64(0)
+    for place in range(first, end):
+        mixed = (mixed ^ mixed >> HALF) * MIX + words[place]
+    mixed = (mixed ^ mixed >> HALF) * MIX
+    slot = check = mixed >> HALF
+    while True:
+        slot = (slot + ONE) & uint64(len(store.slots) - 1)
+        held = store.slots[slot]
+        if held == 0:
+            store.slots[slot], bounds[size + ONE] = check << HALF | size + ONE, end
+            store.size[0] += 1
+            return int(int64(size))
+        other = (held & LOW) - ONE
+        if held >> HALF == check and bounds[other + ONE] - bounds[other] == end - first:
+            differ = uint64(0)
+            for place in range(end - first):
+                differ |= words[first + place] ^ words[bounds[other] + place]
+            if differ == 0:
+                return int(int64(other))
+
+
+def pack(store: Store, board: Any, mask: Any) -> int:
+    """The number of the board's words under the mask. Most are 0, so only the others are kept,
+    after a word that says which of 64 they are."""
+    words, end = store.words, uint64(store.bounds[store.size[0]])
+    for first in range(0, len(board), 64):
+        head, present, end = end, uint64(0), end + ONE
+        for bit in range(uint64(min(64, len(board) - first))):
+            word = words[end] = board[uint64(first) + bit] & mask[uint64(first) + bit]
+            present |= uint64(word != 0) << bit
+            end += uint64(word != 0)
+        words[head] = present
+    return number_of(store, end)
+
+
+def unpack(store: Store, number: int, board: Any) -> None:
+    words, place = store.words, uint64(store.bounds[number])
+    for first in range(0, len(board), 64):
+        present, place = words[place], place + ONE
+        for bit in range(uint64(min(64, len(board) - first))):
+            there = present >> bit & ONE
+            board[uint64(first) + bit] = words[place] * there
+            place += there
+
+
+def unpack_all(store: Store, numbers: Any, boards: Any) -> None:
+    for index in range(len(numbers)):
+        unpack(store, numbers[index], boards[index])
