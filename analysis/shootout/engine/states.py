@@ -27,7 +27,7 @@ EMPTIES, LAST = 1, 2
 VARIANTS = 4
 WOUND = "wound."
 # The counts share one word: each attacker's attacks, and the beats above them.
-ATTACK_BITS, BEAT_SHIFT = 16, 32
+ATTACK_BITS, BEAT_SHIFT = 12, 24
 MOST_ATTACKS = 2**ATTACK_BITS - 1
 
 
@@ -104,16 +104,20 @@ def attacks_a_magazine(terms: Terms) -> int:
     return terms.capacity and max(terms.capacity // (terms.rounds * terms.volleys), 1)
 
 
-def schedule(job: Job) -> NDArray[np.uint8]:
-    """By attacker, and the attacks that they have made, the variant in which they make the next."""
+def reloads_after(job: Job) -> list[int]:
+    """For each fighter, the attacks after which reloading costs time: more than any, if none."""
+    firing = [job.terms[cell] for cell in job.study.limits(job).firing]
+    every = [terms.reload and attacks_a_magazine(terms) for terms in firing]
+    return [min(each or 2 * MOST_ATTACKS, 2 * MOST_ATTACKS) for each in (*every, 0)[:2]]
+
+
+def schedule(job: Job) -> NDArray[np.int64]:
+    """By fighter, and the attacks that they have made, the variant in which they make the next."""
     limits = job.study.limits(job)
-    numbers = np.arange(1, limits.attacks + 4)
-    variants = np.zeros((2, len(numbers)), np.uint8)
-    for row, cell in zip(variants, limits.firing, strict=False):
-        if job.terms[cell].reload and (magazine := attacks_a_magazine(job.terms[cell])):
-            row[numbers % magazine == 0] = EMPTIES
+    numbers = np.arange(1, limits.attacks + 2)
+    variants = EMPTIES * (numbers % np.array(reloads_after(job))[:, None] == 0)
     variants[0, limits.attacks - 1] |= LAST * limits.last_attack_ends
-    return variants
+    return np.asarray(variants)
 
 
 def add_counts(job: Job, boards: NDArray[np.void], counts: NDArray[np.uint64]) -> None:

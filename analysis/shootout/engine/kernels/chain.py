@@ -17,12 +17,13 @@ from shootout.engine.job import Job
 from shootout.engine.kernels.flow import Graph, Trees, add_trees, push
 from shootout.engine.kernels.linker import Linker
 from shootout.engine.kernels.moves import STATE, UNTRACED, Bench, trace_moves
-from shootout.engine.kernels.store import new_store, unpack_all
+from shootout.engine.kernels.store import Store, new_store, rehash, unpack_all
 from shootout.engine.packing import Arrays, packed
 from shootout.engine.states import (
     ENDING,
     KINDS,
     LINK,
+    VARIANTS,
     as_words,
     board_type,
     masks,
@@ -32,8 +33,8 @@ from shootout.engine.states import (
 from shootout.engine.tracer import TooManyPaths
 
 WORDS_A_STATE = 24  # packed, on average
-NODES_AT_ONCE = 2**15
-MOST_NODES = 2**21  # of one move
+NODES_AT_ONCE = 2**14
+MOST_NODES = 2**20  # of one move
 
 
 class Budget(NamedTuple):
@@ -125,15 +126,18 @@ class Chain:
         return np.concatenate(ends)
 
     def _trace_some(self, wanted: NDArray[np.int32]) -> int:
+        """Gives how many were traced. If none, it has made more room."""
         trees, left = self._trees, self._budget.paths - self.paths.sum()
         nodes = trees.nodes[: 2 * left + tracer.MOST_DEPTH]
         trace = self._linker.kernel_for(self.job, trace_moves, tracer.SWAPS)
         done: int = trace(self._arrays, self._dice, self._bench, wanted, nodes, trees.ends)
-        if len(wanted) and not done:
-            if len(nodes) < len(trees.nodes) or len(nodes) >= MOST_NODES:
-                raise TooManyPaths
-            self._trees = self._room_for(8 * len(nodes))
+        if not done:
+            if len(wanted):
+                self._make_room(len(nodes))
             return 0
+        if not self._exact:
+            questions = self._with_slots(self.graph.questions, trees.ends[done - 1] // 2)
+            self.graph = self.graph._replace(questions=questions)
         add = self._linker.kernel(add_trees)
         if add(self.graph, trees, wanted[:done], self._totals, self._pools) < done:
             raise TooManyPaths
@@ -142,6 +146,23 @@ class Chain:
         self.paths += np.bincount(kinds, (sizes + 1) // 2, KINDS).astype(int)
         self.traced += np.bincount(kinds, minlength=KINDS)
         return done
+
+    def _make_room(self, nodes: int) -> None:
+        store = self._with_slots(self.store, 2 * VARIANTS)
+        if store is not self.store:
+            self.store, self._bench = store, self._bench._replace(store=store)
+        elif nodes == len(self._trees.nodes) < MOST_NODES:
+            self._trees = self._room_for(8 * nodes)
+        else:
+            raise TooManyPaths
+
+    def _with_slots(self, store: Store, more: int) -> Store:
+        needed = 2 * int(store.size[0] + more + 1)
+        if needed < len(store.slots):
+            return store
+        slots = np.zeros(2 << needed.bit_length(), np.uint64)
+        self._linker.kernel(rehash)(store.slots, slots)
+        return store._replace(slots=slots)
 
     def _room_for(self, nodes: int) -> Trees:
         ends, answers = np.empty((2, nodes), np.int32)

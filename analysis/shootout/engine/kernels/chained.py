@@ -30,6 +30,8 @@ EXACT = Budget(states=400_000, paths=6_000_000)
 QUICK = Budget(states=20_000, paths=200_000)
 WALKED = Budget(states=200_000, paths=3_000_000)
 NEGLIGIBLE = 1e-18  # a chance that an exact result does not follow
+PIECE = 2**19
+MOST_LAYER = 2**19
 LEAST_TRIALS = 10_000
 VISITS_A_PATH = 1.0  # that a state needs, to pay for its tracing
 
@@ -59,8 +61,11 @@ def accrued(job: Job, rows: NDArray[np.int32], counts: NDArray[np.uint64]) -> ND
 class Walked(NamedTuple):
     """Some trials, as far as the chain took them."""
 
-    exits: NDArray[np.int32]
-    counts: NDArray[np.uint64]
+    rows: NDArray[np.int32]  # that they ended with
+    times: NDArray[np.int64]  # by row
+    of_trial: NDArray[np.uint16]  # its row
+    left: NDArray[np.intp]  # the trials that left the chain: their rows count for nothing
+    ends: NDArray[np.uint64]  # by row
 
 
 class Walk:
@@ -86,53 +91,43 @@ class Walk:
                 self.ended += hand.chances.sum()
         except TooManyPaths:
             pass
-        self.course, self._states, self._ahead = lay_out(chain, linker)
-        over = chain.states["kind"][self._states] == ENDING
-        self.rows = np.zeros((len(over), len(job.measures)), np.int32)
-        self.rows[over] = chain.boards(self._states[over])["row"]
+        self.course, self._exits = lay_out(chain, linker, min(trials // 16, MOST_LAYER))
+        over = chain.states["kind"][self._exits] == ENDING
+        self._row_of = np.cumsum(over) * over
+        self._rows = chain.boards(np.insert(self._exits[over], 0, 0))["row"]
 
-    def pieces(self, seed: int, start: int, trials: int, piece: int) -> Iterator[Walked]:
-        seated = seats(rolls_of(self.job.system))
-        ahead = self.course.throws[: self._ahead][["what", "nth", "number", "sides"]].tolist()
-        deal = deal_for([Throw(*each) for each in ahead], seated, walk.LANES)
-        dice = block.new_dice(seated, seed)
+    def pieces(self, seed: int, start: int, trials: int) -> Iterator[Walked]:
+        seated, end = seats(rolls_of(self.job.system)), start + trials
+        ahead = self.course.throws[: len(self.course.layers)]
+        throws = [Throw(*each) for each in ahead[list(Throw._fields)].tolist()]
+        deal, dice = deal_for(throws, seated, walk.LANES), block.new_dice(seated, seed)
+        flags = aligned(np.uint8, walk.LANES // 8)
         lanes = walk.Lanes(
-            np.empty(walk.LANES, np.uint32),
-            np.empty(walk.LANES, np.uint64),
-            np.empty((2, walk.LANES), np.uint32),
-            np.empty(walk.LANES + 1, np.uint16),
+            *aligned(np.uint32, 4, walk.LANES),
+            aligned(np.uint64, walk.LANES),
             aligned(np.uint16, deal.totals.size),
+            flags,
+            flags.view(np.int64),
         )
-        for first in range(start, start + trials, piece):
-            size = min(piece, start + trials - first)
-            walked = Walked(np.empty(size, np.int32), np.empty(size, np.uint64))
-            self._linker.kernel(walk.walk)(self.course, deal, dice, lanes, first, *walked)
-            yield walked
+        while start < end:
+            ends = walk.Ends(
+                np.zeros(2**walk.SLOT_BITS, np.uint16),
+                np.zeros(walk.MOST_ENDS, np.uint64),
+                np.zeros(walk.MOST_ENDS, np.int64),
+                np.empty(min(PIECE, end - start), np.uint16),
+                np.empty(PIECE, np.intp),
+            )
+            done, found = self._linker.kernel(walk.walk)(self.course, deal, dice, lanes, start, ends)
+            words, of_trial = ends.words[: found + 1], ends.of_trial[:done]
+            exits, counts = np.divmod(words, 2**walk.EXIT_SHIFT)
+            left = exits >= walk.LEFT
+            rows = accrued(self.job, self._rows[self._row_of[exits * ~left]], counts)
+            yield Walked(rows, ends.times[: found + 1] * ~left, of_trial, ends.left[: ends.times[: found + 1][left].sum()], words)
+            start += done
 
-    def boards(self, walked: Walked, lost: NDArray[np.intp]) -> NDArray[np.uint64]:
+    def boards(self, ends: NDArray[np.uint64]) -> NDArray[np.uint64]:
         """For trials that left the chain, the boards at the start of the hand in which they did."""
-        links = self._states[-walked.exits[lost]]
-        boards = self.chain.boards(self.chain.states["onward"][links, 0])
-        add_counts(self.job, boards, walked.counts[lost])
+        exits, counts = np.divmod(ends, 2**walk.EXIT_SHIFT)
+        boards = self.chain.boards(self.chain.states["onward"][self._exits[exits - walk.LEFT], 0])
+        add_counts(self.job, boards, counts)
         return as_words(boards)
-
-
-def count_exits(
-    exits: Any, counts: Any, rows: Any, accruing: Any, times: Any, bins: Any, lost: Any
-) -> int:
-    """Count the trials at each exit, and bin the columns that accrue. Lists the trials that were
-    lost, and gives how many."""
-    found = 0
-    for trial in range(len(exits)):
-        if exits[trial] < 0:
-            lost[found], found = trial, found + 1
-            continue
-        taken, tally = np.uint64(exits[trial]), np.int64(counts[trial])
-        times[taken] += 1
-        attacks = (tally & MOST_ATTACKS) + (tally >> ATTACK_BITS & MOST_ATTACKS)
-        for index in range(len(accruing)):
-            column, an_attack, a_beat, first, top = accruing[index]
-            value = rows[taken, np.uint64(column)]
-            value += (value != 0) * (an_attack * attacks + a_beat * (tally >> BEAT_SHIFT))
-            bins[np.uint64(first + min(value, top))] += 1
-    return found

@@ -1,72 +1,117 @@
 """Lays a chain's questions out as the table that the chain kernel walks."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy import int64, uint64
+from numpy import int64, uint32
+from numpy.typing import NDArray
 
-from shootout.engine.kernels import table
+from shootout.engine.kernels import table, walk
 from shootout.engine.kernels.chain import Chain
-from shootout.engine.kernels.flow import ANY_TOTAL
 from shootout.engine.kernels.linker import Linker
 from shootout.engine.kernels.moves import UNTRACED
 from shootout.engine.kernels.store import HALF, LOW, Store
-from shootout.engine.kernels.walk import (
-    EXIT,
-    LOST,
-    MOST_AHEAD,
-    OVER,
-    RARE,
-    ROW_BITS,
-    STOP,
-    THROW,
-    Course,
+from shootout.engine.kernels.walk import EXIT, LAYER_BITS, LOST, RARE, Course
+from shootout.engine.states import (
+    ATTACK_BITS,
+    BEAT_SHIFT,
+    ENDING,
+    LINK,
+    VARIANTS,
+    reloads_after,
 )
-from shootout.engine.states import BEAT_SHIFT, ENDING, LINK
 from shootout.engine.tracer import TooManyPaths
 
 MOST_ENTRIES = 2**23
-USUAL = 0.04  # a throw is rolled ahead if it is asked for so often, beside the most usual
+MOST_WIDTH = 4096  # of a layer's rows
+USUAL = 0.02  # a throw is rolled ahead if it is asked for so often, beside the most usual
+NOT_LAID = 0
 
 
-def lay_out(chain: Chain, linker: Linker) -> tuple[Course, Any]:
-    """The course, and the state at each of its exits. Raises TooManyPaths."""
+class Rows(NamedTuple):
+    """What rows are made from."""
+
+    questions: Store
+    throw_of: Any  # by question
+    cuts: Any  # by throw
+    layers: Any  # by throw: those that are not rolled ahead have one each
+    firsts: Any  # by layer, its first throw; and then the number of throws
+    ahead: int  # layers
+    answer_of: Any  # by state: its first question, or else the state that it surely comes to
+    exit_of: Any  # by state
+
+
+def lay_out(chain: Chain, linker: Linker, room: int) -> tuple[Course, NDArray[np.int32]]:
+    """The course, and the state at each of its exits. Throws share a layer while it has under
+    `room` entries. Raises TooManyPaths."""
     questions, states = chain.graph.questions, chain.states
-    size = questions.size[0]
-    named, throw_of = np.unique(questions.words[questions.bounds[:size]], return_inverse=True)
-    throws, asked = named.view(THROW), np.bincount(throw_of, chain.graph.asked[:size])
-    asked = asked * (throws["face"] == 0)
-    order = np.argsort(-asked, kind="stable")
-    throws, throw_of = throws[order], np.argsort(order)[throw_of]
-    ahead = min(np.count_nonzero(asked > USUAL * asked.max(initial=0)), MOST_AHEAD)
-
+    throws, throw_of, ahead = _throws(chain)
     cuts = np.zeros(len(throws), table.THROW)
     cuts["cuts"] = table.NO_CUT
     if not linker.kernel(gather_cuts)(questions, throw_of, cuts):
         raise TooManyPaths
-    rare = throw_of >= ahead
-    widths = cuts["count"][throw_of] + 1
-    places = np.cumsum(widths + rare) - widths
-    entries = np.empty(widths.sum() + rare.sum(), np.uint32)
-    if len(entries) > MOST_ENTRIES:
+    layers = _layers(cuts["count"] + 1, np.bincount(throw_of), ahead, room)
+    firsts = np.searchsorted(layers, np.arange(layers.max(initial=-1) + 2))
+
+    ends = np.concatenate([[0], np.flatnonzero(states["kind"] >= LINK)]).astype(np.int32)
+    exit_of = np.full(len(states), EXIT + LOST, np.uint32)
+    exit_of[ends[1:]] = _exits(states[ends[1:]])
+    answer_of = np.empty(len(states), np.int32)
+    ahead_layers = int(np.searchsorted(firsts, ahead))
+    rows = Rows(questions, throw_of, cuts, layers, firsts, ahead_layers, answer_of, exit_of)
+    onward = np.where(states["kind"][ends, None] == LINK, states["onward"][ends], 0).reshape(-1)
+    entries, scratch = np.empty(MOST_ENTRIES, np.uint32), np.zeros((2, len(throw_of)), np.uint32)
+    digits = np.zeros(len(throws), np.int64)
+    size = linker.kernel(fill)(rows, states, onward, entries, *scratch, digits)
+    if size < 0:
         raise TooManyPaths
-    entries[places[rare] - 1] = throw_of[rare]
+    onward = onward.view(np.uint32)
+    first = onward[VARIANTS * walk.START + chain.schedule[0, 0]]
+    limits = _limits(chain, states[ends[2:]])
+    return Course(entries[:size].copy(), onward, first, throws, cuts, layers[:ahead], limits), ends
 
-    ends = np.flatnonzero(states["kind"] >= LINK).astype(np.int32)
-    of_question = np.where(rare, RARE + places, places << ROW_BITS | throw_of).astype(np.uint32)
-    of_state = np.full(len(states), STOP + LOST, np.uint32)
-    of_state[ends] = STOP + 1 + np.arange(len(ends))
-    linker.kernel(fill)(questions, states, throw_of, cuts, places, of_question, of_state, entries)
 
-    exits = np.zeros(1 + len(ends), EXIT)
-    links = states["kind"][ends] != ENDING
-    exits["added"][1:], exits["onward"] = states["added"][ends], OVER
-    linked, links_of = exits[1:], states[ends[links]]
-    linked["hand"][links], linked["actor"][links] = links_of["hand"], links_of["actor"]
-    linked["onward"][links] = of_state[links_of["onward"]]
-    limit = np.uint64((chain.limits.beats or 2**32 - 1) << BEAT_SHIFT)
-    course = Course(entries, exits, chain.schedule, limit, throws, cuts)
-    return course, np.concatenate([ends[:1], ends]), ahead
+def _throws(chain: Chain) -> tuple[Any, NDArray[np.intp], int]:
+    """The distinct throws, each question's among them, and how many to roll ahead. Those come
+    first, in the order in which rules usually ask for them."""
+    questions = chain.graph.questions
+    size = questions.size[0]
+    named, throw_of = np.unique(questions.words[questions.bounds[:size]], return_inverse=True)
+    throws = named.view(walk.THROW)
+    asked = np.bincount(throw_of, chain.graph.asked[:size]) * (throws["face"] == 0)
+    usual = asked > USUAL * asked.max(initial=0)
+    usual[np.argsort(-asked)[walk.MOST_AHEAD :]] = False
+    order = np.lexsort((throws["what"], throws["nth"], ~usual))
+    return throws[order], np.argsort(order)[throw_of], int(usual.sum())
+
+
+def _layers(classes: Any, askers: Any, ahead: int, room: int) -> NDArray[np.int64]:
+    """Each throw's layer. A layer has about a row for each question that asks its first throw."""
+    begins, rows, width = np.ones(len(classes), bool), 0, MOST_WIDTH + 1
+    for throw in range(ahead):
+        width *= classes[throw]
+        begins[throw] = width > MOST_WIDTH or rows * width > room
+        if begins[throw]:
+            rows, width = askers[throw], classes[throw]
+    return np.cumsum(begins) - 1
+
+
+def _exits(ends: Any) -> NDArray[np.int64]:
+    added, links = ends["added"].astype(np.int64), ends["kind"] != ENDING
+    beats = added >> BEAT_SHIFT
+    flags = walk.FIRST_ATTACKED * (added & 1) + walk.SECOND_ATTACKED * (added >> ATTACK_BITS & 1)
+    flags += np.where(links, walk.SECOND_IS_NEXT * (ends["actor"] == 1), walk.ENDS)
+    exits = np.arange(1, len(ends) + 1) << walk.NUMBER_AT | beats << walk.BEATS_AT | flags
+    return EXIT + np.where(beats <= walk.MOST_HAND_BEATS, exits, LOST)
+
+
+def _limits(chain: Chain, ends: Any) -> tuple[Any, ...]:
+    limits, links = chain.limits, ends[ends["kind"] == LINK]
+    most_beats = min((limits.beats or walk.MOST_BEATS) - 1, walk.MOST_BEATS)
+    hands = (links["hand"][links["actor"] == who].max(initial=0) for who in range(2))
+    shares = (-(-(2**32) // every) % 2**32 for every in reloads_after(chain.job))
+    each = most_beats, limits.attacks * limits.last_attack_ends, *hands, *shares
+    return tuple(map(uint32, each))
 
 
 def gather_cuts(questions: Store, throw_of: Any, throws: Any) -> bool:
@@ -79,27 +124,74 @@ def gather_cuts(questions: Store, throw_of: Any, throws: Any) -> bool:
 
 
 def fill(
-    questions: Store,
-    states: Any,
-    throw_of: Any,
-    throws: Any,
-    places: Any,
-    of_question: Any,
-    of_state: Any,
-    entries: Any,
-) -> None:
-    """Give each traced state the entry of its first question, and each question its row."""
+    rows: Rows, states: Any, onward: Any, entries: Any, laid: Any, waiting: Any, digits: Any
+) -> int:
+    """Turn the states in `onward` into entries, and write a row for each question that a lane can
+    stop at. Gives the size of the table, or -1 if it does not fit."""
     for number in range(len(states)):
-        state = number
-        while states[state]["body"] != UNTRACED and states[state]["body"] & 1:
-            state = states[state]["body"] >> 1
-        body = states[state]["body"]
-        of_state[number] = of_state[state] if body == UNTRACED else of_question[body >> 1]
-    for question in range(len(throw_of)):
-        throw, run = throws[throw_of[question]], questions.bounds[question] + 1
-        for kind in range(throw["count"] + 1):
-            while questions.words[run] >> HALF < uint64(min(throw["cuts"][kind], ANY_TOTAL)):
-                run += 1
-            answer = int64(questions.words[run] & LOW)
-            entry = of_state[answer >> 1] if answer & 1 else of_question[answer >> 1]
-            entries[places[question] + kind] = entry
+        answer = 2 * number + 1
+        while answer & 1 and states[answer >> 1]["body"] != UNTRACED:
+            answer = states[answer >> 1]["body"]
+        rows.answer_of[number] = answer
+    size, queued, done = 1, 0, 0
+    for index in range(len(onward)):
+        answer = rows.answer_of[onward[index]]
+        onward[index], size, queued = entry_for(rows, answer, laid, waiting, size, queued)
+    while done < queued:
+        if size > len(entries):
+            return -1
+        question, done = int64(waiting[done]), done + 1
+        layer, entry = rows.layers[rows.throw_of[question]], int64(laid[question])
+        first, end = rows.firsts[layer], rows.firsts[layer + 1]
+        place = entry - RARE if entry >= RARE else entry >> LAYER_BITS
+        if entry >= RARE:
+            entries[place - 1] = first
+        # Count through the classes of the layer's throws, as digits. A stretch of them whose later
+        # digits were not looked at has one answer.
+        kind, width = 0, width_of(rows, layer)
+        while kind < width:
+            answer, last = answer_at(rows, 2 * question, first, end, digits)
+            entry, size, queued = entry_for(rows, answer, laid, waiting, size, queued)
+            stretch = 1
+            for throw in range(last + 1, end):
+                stretch *= rows.cuts[throw]["count"] + 1
+            entries[place + kind : place + kind + stretch], kind = entry, kind + stretch
+            for throw in range(last, first - 1, -1):
+                digits[throw] = digits[throw] + 1 if digits[throw] < rows.cuts[throw]["count"] else 0
+                if digits[throw]:
+                    break
+    return size
+
+
+def answer_at(rows: Rows, answer: int, first: int, end: int, digits: Any) -> tuple[int, int]:
+    """Follow the questions about these throws. Also gives the last digit that decides it."""
+    words, last = rows.questions.words, first
+    for throw in range(first, end):
+        last = throw if digits[throw] else last
+    while answer & 1 == 0 and first <= rows.throw_of[answer >> 1] < end:
+        throw, run = rows.throw_of[answer >> 1], rows.questions.bounds[answer >> 1] + 1
+        while int64(words[run] >> HALF) < rows.cuts[throw]["cuts"][digits[throw]]:
+            run += 1
+        answer, last = int64(words[run] & LOW), max(last, throw)
+        answer = rows.answer_of[answer >> 1] if answer & 1 else answer
+    return answer, last
+
+
+def width_of(rows: Rows, layer: int) -> int:
+    width = 1
+    for throw in range(rows.firsts[layer], rows.firsts[layer + 1]):
+        width *= rows.cuts[throw]["count"] + 1
+    return width
+
+
+def entry_for(rows: Rows, answer: int, laid: Any, waiting: Any, size: int, queued: int) -> Any:
+    """A question that has no row yet is given a place, and waits to be written."""
+    if answer & 1:
+        return int64(rows.exit_of[answer >> 1]), size, queued
+    question = answer >> 1
+    if laid[question] == NOT_LAID:
+        layer = rows.layers[rows.throw_of[question]]
+        size += layer >= rows.ahead
+        laid[question] = size << LAYER_BITS | layer if layer < rows.ahead else RARE + size
+        waiting[queued], size, queued = question, size + width_of(rows, layer), queued + 1
+    return int64(laid[question]), size, queued

@@ -46,7 +46,7 @@ def add_trees(graph: Graph, trees: Trees, traced: Any, totals: Any, pools: Any) 
         state, end = graph.states[traced[index]], trees.ends[index]
         if graph.edges[0] + end - first > len(graph.targets):
             return index
-        if walked and not has_room(graph.questions, end - first, 3 * (end - first)):
+        if walked and not has_room(graph.questions, (end - first) // 2, 2 * (end - first)):
             return index
         weigh(trees.nodes, totals, first, end, trees.reached)
         add_edges(graph, trees, state, first, end)

@@ -27,8 +27,25 @@ class Vector:
 
     __array_ufunc__ = None
 
-    def __init__(self, builder: Any, value: Any) -> None:
-        self.builder, self.value = builder, value
+    def __init__(self, builder: Any, value: Any, array: Any = None) -> None:
+        self.builder, self.value, self._array = builder, value, array
+
+    def at(self, places: "Vector") -> "Vector":
+        """For an array argument: its items at these places, which are under 2**31."""
+        builder, kind = self.builder, self.value.type
+        count, bits = kind.count, kind.element.width
+        addresses = builder.gep(self._array, [places.value], source_etype=kind.element)
+        addresses.type = ir.VectorType(self._array.type, count)  # llvmlite takes it for one
+        every = ir.Constant(ir.VectorType(ir.IntType(1), count), [1] * count)
+        given = addresses, ir.IntType(32)(1), every, ir.Constant(kind, None)
+        signature = ir.FunctionType(kind, [each.type for each in given])
+        name = f"llvm.masked.gather.v{count}i{bits}.v{count}p0"
+        gather = cgutils.get_or_insert_function(builder.module, signature, name)
+        return Vector(builder, builder.call(gather, given))
+
+    def choose(self, yes: "Vector", no: Any) -> "Vector":
+        """By the answer of a comparison."""
+        return Vector(self.builder, self.builder.select(self.value, yes.value, yes._like(no)))
 
     def sized(self, bits: int) -> "Vector":
         kind = ir.VectorType(ir.IntType(bits), self.value.type.count)
@@ -64,8 +81,16 @@ class Vector:
         return self.sized(2 * bits)._with("mul", other.sized(bits))._with("lshr", bits).sized(bits)
 
     def at_most(self, other: "Vector") -> "Vector":
-        chosen = self.builder.select((self > other).value, self._like(other), self.value)
-        return Vector(self.builder, chosen)
+        return (other > self).choose(self, other)
+
+    def __or__(self, other: Any) -> "Vector":
+        return self._with("or_", other)
+
+    def __lshift__(self, other: Any) -> "Vector":
+        return self._with("shl", other)
+
+    def equals(self, other: Any) -> "Vector":
+        return Vector(self.builder, self.builder.icmp_unsigned("==", self.value, self._like(other)))
 
     def __sub__(self, other: Any) -> "Vector":
         return self._with("sub", other)
@@ -79,6 +104,7 @@ def over_lanes(function: Callable[..., tuple[Any, ...]], width: int = WIDTH) -> 
 
     An array argument stands for its item in each lane, and a number for itself in all. A 2-D
     array is a list of constants, each written WIDTH times; LLVM multiplies by those far better.
+    An output that is a comparison fills an array of bytes with a bit for each lane.
     """
 
     def loop(_: Any, lanes: Any, outputs: Any, inputs: Any) -> Any:
@@ -96,7 +122,8 @@ def over_lanes(function: Callable[..., tuple[Any, ...]], width: int = WIDTH) -> 
                     rows = (place(kind, value, lane.type(WIDTH * row)) for row in range(MOST_ROWS))
                     return [Vector(builder, builder.load(row, align=1)) for row in rows]
                 if isinstance(kind, numba.types.Array):
-                    return Vector(builder, builder.load(place(kind, value, lane), align=1))
+                    whole = context.make_array(kind)(context, builder, value).data
+                    return Vector(builder, builder.load(place(kind, value, lane), align=1), whole)
                 empty = ir.Constant(ir.VectorType(value.type, width), None)
                 first = builder.insert_element(empty, value, ir.IntType(32)(0))
                 everywhere = ir.Constant(ir.VectorType(ir.IntType(32), width), None)
@@ -107,8 +134,13 @@ def over_lanes(function: Callable[..., tuple[Any, ...]], width: int = WIDTH) -> 
             with cgutils.for_range_slice(builder, start, args[0], step) as (lane, _):
                 results = function(*read(inputs, args[2], lane))
                 for kind, array, result in zip(outputs, written, results, strict=True):
-                    value = result.sized(kind.dtype.bitwidth).value
-                    builder.store(value, place(kind, array, lane), align=1)
+                    if result.value.type.element.width == 1:
+                        bits = builder.bitcast(result.value, ir.IntType(width))
+                        to = place(kind, array, builder.udiv(lane, lane.type(8)))
+                        builder.store(bits, builder.bitcast(to, bits.type.as_pointer()), align=1)
+                    else:
+                        value = result.sized(kind.dtype.bitwidth).value
+                        builder.store(value, place(kind, array, lane), align=1)
             return context.get_dummy_value()
 
         return numba.none(numba.intp, outputs, inputs), emit

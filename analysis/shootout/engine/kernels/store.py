@@ -7,6 +7,7 @@ from numpy import int64, uint64
 
 MIX, HALF, ONE = uint64(0x9E3779B97F4A7C15), uint64(32), uint64(1)
 LOW = uint64(0xFFFFFFFF)
+FIRST_SLOTS = 2**13
 
 
 class Store(NamedTuple):
@@ -17,13 +18,27 @@ class Store(NamedTuple):
 
 
 def new_store(runs: int, words: int) -> Store:
-    slots = np.zeros(1 << (2 * runs).bit_length(), np.uint64)
-    return Store(np.empty(words, np.uint64), np.zeros(runs + 1, np.uint32), slots, np.zeros(1, int))
+    """Memory that is never touched costs nothing, but all of a hash table is, so it starts small."""
+    slots, size = np.zeros(FIRST_SLOTS, np.uint64), np.zeros(1, int)
+    bounds = np.empty(runs + 1, np.uint32)
+    bounds[0] = 0
+    return Store(np.empty(words, np.uint64), bounds, slots, size)
 
 
 def has_room(store: Store, runs: int, words: int) -> bool:
     size = store.size[0]
-    return bool(size + runs < len(store.bounds) and store.bounds[size] + words <= len(store.words))
+    fits = size + runs < min(len(store.bounds), len(store.slots) // 2)
+    return bool(fits and store.bounds[size] + words <= len(store.words))
+
+
+def rehash(old: Any, new: Any) -> None:
+    for held in old:
+        slot = held >> HALF
+        while held:
+            slot = (slot + ONE) & uint64(len(new) - 1)
+            if new[slot] == 0:
+                new[slot] = held
+                break
 
 
 def number_of(store: Store, end: Any) -> int:

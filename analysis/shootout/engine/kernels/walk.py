@@ -1,8 +1,9 @@
 """The chain kernel: walks a chain's questions with really rolled dice, for any system.
 
-Each lane holds one trial, at one entry of a table. An entry names a throw and a row, and the
-throw's total picks the next entry from that row. A wave rolls every lane's usual dice, follows
-entries until each lane's hand has ended, and gives the lanes whose trials are over the next ones.
+Each lane holds one trial, at one entry of a table. A wave rolls every lane's usual dice. These are
+gathered in layers, as many to a layer as the table has room for, and a layer's dice pick each
+lane's next entry from a row. After the last layer nearly all lanes are at an exit, which ends the
+hand. All of that is vector code with no branches. Lanes whose trials are over take the next ones.
 """
 
 from typing import Any, NamedTuple
@@ -12,126 +13,190 @@ from numpy import int64, uint32, uint64
 
 from shootout.engine.kernels.block import roll_throw
 from shootout.engine.kernels.dealing import Deal, roll_block
+from shootout.engine.kernels.lanes import over_lanes
+from shootout.engine.kernels.store import MIX
 from shootout.engine.kernels.table import classify
-from shootout.engine.states import ATTACK_BITS, MOST_ATTACKS, VARIANTS
+from shootout.engine.rounds import first_of
+from shootout.engine.states import ATTACK_BITS, BEAT_SHIFT, EMPTIES, LAST, MOST_ATTACKS, VARIANTS
 
-LANES = 1024
-ROW_BITS = 6
-MOST_AHEAD = 2**ROW_BITS
-# An entry under STOP is a place in the table, and in its low bits a throw that was rolled ahead.
-# One from STOP is an exit. One from RARE is a place too, whose throw is named just before it.
-STOP, RARE = 2**31, 2**31 + 2**30
-OVER = 2**32 - 1
+LANES = 512
+IDLE = -1
+# An entry under EXIT is a row's place in the table, above the layer that picks from it.
+LAYER_BITS = 6
+MOST_AHEAD = 2**LAYER_BITS
+# One from RARE is the place of a row too, whose throw is named just before it.
+EXIT, RARE = 2**31, 2**31 + 2**30
+# An exit holds its number, above the hand's beats, above these flags.
+FIRST_ATTACKED, SECOND_ATTACKED, SECOND_IS_NEXT, ENDS = 1, 2, 4, 8
+BEATS_AT, NUMBER_AT = 4, 11
+MOST_HAND_BEATS = 2 ** (NUMBER_AT - BEATS_AT) - 1
 LOST, START = 0, 1  # the exits to a state that was not traced, and into the first hand
+# A trial comes to one word: its last exit, above its counts before that hand. If it left the
+# table, that is the exit by which it came to the hand, with a flag.
+EXIT_SHIFT, LEFT = 44, 2**19
+MOST_BEATS = 2 ** (EXIT_SHIFT - BEAT_SHIFT) - 1
+SLOT_BITS = 16
+MOST_ENDS = 2**SLOT_BITS // 2
 
 THROW = np.dtype([("nth", "u2"), ("face", "u1"), ("what", "u1"), ("number", "u2"), ("sides", "u2")])
-EXIT = np.dtype(
-    [("added", "u8"), ("hand", "u4"), ("actor", "u4"), ("onward", "u4", VARIANTS)], align=True
-)
 
 
 class Course(NamedTuple):
     entries: Any
-    exits: Any  # the ends of hands
-    schedule: Any
-    limit: Any  # the least counts at which time has run out
+    onward: Any  # by exit and variant, the next hand's first entry
+    first: Any  # entry
     throws: Any  # those rolled ahead come first
-    cuts: Any  # by throw, as the table kernel has them: a row has an entry for each class
+    cuts: Any  # by throw, as the table kernel has them
+    layers: Any  # by throw that is rolled ahead
+    # For `end_hands`: the beats allowed, the last attack, and for each fighter the number of their
+    # first hand, and 2**32 over the attacks between reloads.
+    limits: tuple[Any, ...]
 
 
 class Lanes(NamedTuple):
     at: Any
-    counts: Any
-    exits: Any  # taken in this wave and the one before, by turns
-    listed: Any  # room for a list of lanes
-    classes: Any  # of the deal's totals, in one row
+    attacks: Any
+    beats: Any
+    came: Any  # by this exit
+    ends: Any
+    classes: Any  # by layer, in one row
+    flags: Any  # a bit for each lane
+    flag_words: Any  # the same
 
 
-def walk(
-    course: Course, deal: Deal, held: Any, lanes: Lanes, start: int, exits: Any, counts: Any
-) -> None:
-    """For trial `start` and each after it, write its last exit and its counts before that hand.
-    If it leaves the table, write minus the exit by which it came to the hand."""
-    dice, at, listed, first = held[0], lanes.at, lanes.listed, course.exits[START]
-    entry = first["onward"][course.schedule[0, 0]]
-    size = begun = min(LANES, len(exits))
-    now, before = lanes.exits[0], lanes.exits[1]
+class Ends(NamedTuple):
+    """The distinct words that trials came to."""
+
+    slots: Any
+    words: Any
+    times: Any
+    of_trial: Any
+    left: Any  # a list of the trials that left the table
+
+
+def walk(course: Course, deal: Deal, held: Any, lanes: Lanes, start: int, ends: Ends) -> Any:
+    """Play trial `start` and those after it, while there is room. Gives how many, and their ends."""
+    dice, trials, found, left = held[0], len(ends.of_trial), 0, uint64(0)
+    size = begun = min(LANES, trials)
     for lane in range(size):
-        deal.trials[lane], deal.hands[lane] = start + lane, 0
-        at[lane], lanes.counts[lane], before[lane] = entry, 0, START
+        deal.trials[lane], deal.hands[lane], lanes.at[lane] = start + lane, 0, course.first
+        lanes.attacks[lane], lanes.beats[lane], lanes.came[lane] = 0, 0, START
     while size:
         roll_block(deal, dice["seed"], size, 0, MOST_AHEAD)
-        for row in range(len(deal.totals)):
-            classify(course.cuts[row], deal.totals[row], lanes.classes[row * LANES :], size, 0)
-        follow(course.entries, lanes.classes, at, listed, size)
-        over = end_hands(course, deal, dice, lanes, now, size)
-        for index in range(over - 1, -1, -1):
-            lane = listed[uint64(index)]
-            taken, place = now[lane], uint64(deal.trials[lane] - start)
-            within = (taken != LOST) & (lanes.counts[lane] < course.limit)
-            exits[place] = int64(taken) if within else -int64(before[lane])
-            counts[place] = lanes.counts[lane] - course.exits[taken]["added"]
-            if begun < len(exits):
-                deal.trials[lane], deal.hands[lane], begun = start + begun, 0, begun + 1
-                at[lane], lanes.counts[lane], now[lane] = entry, 0, START
-            else:
-                size -= 1
-                deal.trials[lane], deal.hands[lane] = deal.trials[size], deal.hands[size]
-                at[lane], lanes.counts[lane], now[lane] = at[size], lanes.counts[size], now[size]
-        now, before = before, now
+        follow_layers(course, deal, lanes, size)
+        short_of_exits(size, (lanes.flags,), (lanes.at,))
+        for first in range(0, size, 64):
+            bits = flagged(lanes, first, size)
+            while bits:
+                lane, bits = uint64(first + first_of(bits)), bits & bits - 1
+                lanes.at[lane] = follow_alone(course, deal, dice, lanes, lane)
+
+        kept = lanes.at, lanes.attacks, lanes.beats, lanes.came
+        given = course.onward, course.first, course.limits
+        end_hands(size, (*kept, deal.hands, lanes.ends, lanes.flags), (kept, given))
+        more = trials if found < MOST_ENDS - 2 * LANES else begun
+        for first in range(0, size, 64):
+            bits = flagged(lanes, first, size)
+            while bits:
+                lane, bits = uint64(first + first_of(bits)), bits & bits - 1
+                word, trial = lanes.ends[lane], deal.trials[lane] - start
+                found, ends.left[left] = note_end(ends, found, word, trial), trial
+                left += word >> uint64(63)
+                deal.trials[lane] = start + begun if begun < more else IDLE
+                begun += begun < more
+        if begun == more:
+            size = drop_idle(deal, lanes, size)
+    return begun, found
 
 
-def follow(entries: Any, classes: Any, at: Any, listed: Any, size: int) -> None:
-    """One question at a time for all lanes that have any left, so that nothing branches."""
-    going = uint64(0)
-    for lane in range(uint64(size)):
-        listed[going] = lane
-        going += uint64(at[lane] < uint32(STOP))
-    while going:
-        left, going = going, uint64(0)
-        for index in range(left):
-            lane = uint64(listed[index])
-            entry = at[lane] = next_entry(entries, classes, at[lane], lane)
-            listed[going] = lane
-            going += uint64(entry < uint32(STOP))
+def follow_layers(course: Course, deal: Deal, lanes: Lanes, size: int) -> None:
+    for row in range(len(course.layers)):
+        layer, cuts = course.layers[row], course.cuts[row]
+        classes = lanes.classes[layer * LANES :]
+        begins = row == 0 or course.layers[row - 1] != layer
+        classify(cuts, deal.totals[row], classes, size, 0 if begins else cuts["count"] + 1)
+        if row + 1 == len(course.layers) or course.layers[row + 1] != layer:
+            follow(size, (lanes.at,), (lanes.at, classes, course.entries, uint32(layer)))
 
 
-def next_entry(entries: Any, classes: Any, entry: Any, lane: Any) -> Any:
-    row = uint64(entry) & uint64(MOST_AHEAD - 1)
-    return entries[(uint64(entry) >> uint64(ROW_BITS)) + classes[row * uint64(LANES) + lane]]
+@over_lanes
+def follow(at: Any, classes: Any, entries: Any, layer: Any) -> tuple[Any]:
+    asks = (at & EXIT + MOST_AHEAD - 1).equals(layer)
+    return (asks.choose(entries.at(asks.choose((at >> LAYER_BITS) + classes, 0)), at),)
 
 
-def end_hands(course: Course, deal: Deal, dice: Any, lanes: Lanes, now: Any, size: int) -> int:
-    """Take each lane through its exit. Lists those that go no further, and gives how many."""
-    over = uint64(0)
-    for lane in range(uint64(size)):
-        entry = lanes.at[lane]
-        if entry >= uint32(RARE):
-            entry = follow_rare(course, deal, dice, lanes, entry, lane)
-        now[lane] = number = uint64(entry) - uint64(STOP)
-        taken = course.exits[number]
-        counts = lanes.counts[lane] = lanes.counts[lane] + taken["added"]
-        attacks = counts >> uint64(ATTACK_BITS) * taken["actor"] & uint64(MOST_ATTACKS)
-        entry = lanes.at[lane] = taken["onward"][course.schedule[taken["actor"], attacks]]
-        deal.hands[lane] = taken["hand"] + attacks
-        lanes.listed[over] = lane
-        over += uint64((entry == uint32(OVER)) | (counts >= course.limit))
-    return int(int64(over))
+@over_lanes
+def short_of_exits(at: Any) -> tuple[Any]:
+    return (at - EXIT > RARE - EXIT - 1,)
 
 
-def follow_rare(course: Course, deal: Deal, dice: Any, lanes: Lanes, entry: Any, lane: Any) -> Any:
+def flagged(lanes: Lanes, first: int, size: int) -> Any:
+    """The bits of 64 lanes."""
+    return lanes.flag_words[first >> 6] & (-1 if size - first >= 64 else (1 << size - first) - 1)
+
+
+def follow_alone(course: Course, deal: Deal, dice: Any, lanes: Lanes, lane: Any) -> Any:
     """The rest of one lane's hand, rolling what was not rolled ahead."""
     dice["trial"], dice["hand"], dice["call"] = deal.trials[lane], deal.hands[lane], -1
-    while not STOP <= entry < RARE:
-        if entry < STOP:
-            entry = next_entry(course.entries, lanes.classes, entry, lane)
-            continue
-        place = int64(entry) - RARE
-        which = course.entries[place - 1]
-        throw, cuts = course.throws[which], course.cuts[which]["cuts"]
-        what, nth, face = int64(throw["what"]), int64(throw["nth"]), int64(throw["face"])
-        total = roll_throw(dice, what, nth, int64(throw["number"]), int64(throw["sides"]), face)
-        for cut in range(course.cuts[which]["count"]):
-            place += total > cuts[cut]
-        entry = course.entries[place]
+    entry = int64(lanes.at[lane])
+    while not EXIT <= entry < RARE:
+        if entry < EXIT:
+            place = (entry >> LAYER_BITS) + lanes.classes[entry % MOST_AHEAD * LANES + int64(lane)]
+        else:
+            place = entry - RARE
+            which = course.entries[place - 1]
+            throw, cuts = course.throws[which], course.cuts[which]
+            what, nth, face = int64(throw["what"]), int64(throw["nth"]), int64(throw["face"])
+            total = roll_throw(dice, what, nth, int64(throw["number"]), int64(throw["sides"]), face)
+            for cut in range(cuts["count"]):
+                place += total > cuts["cuts"][cut]
+        entry = int64(course.entries[place])
     return entry
+
+
+@over_lanes
+def end_hands(kept: list[Any], given: list[Any]) -> tuple[Any, ...]:
+    """Take each lane through its exit, or make it fresh if its trial goes no further."""
+    (at, attacks, beats, came), (onward, first, limits) = kept, given
+    most_beats, last_attack, hand, second_hand, share, second_share = limits
+    at = (at - EXIT > RARE - EXIT - 1).choose(at & 0, at)  # a lane that is not in use
+    number, second = at - (at & EXIT) >> NUMBER_AT, at & SECOND_IS_NEXT > 0
+    later = beats + (at >> BEATS_AT & MOST_HAND_BEATS)
+    made = attacks + (at & FIRST_ATTACKED) + ((at & SECOND_ATTACKED) << ATTACK_BITS - 1)
+    left = number.equals(LOST) | (later > most_beats)
+    over = left | (at & ENDS > 0)
+    end = left.choose(came | LEFT, number).sized(64) << EXIT_SHIFT
+    end = end | beats.sized(64) << BEAT_SHIFT | attacks
+
+    own, share = second.choose(made >> ATTACK_BITS, made & MOST_ATTACKS), second.choose(second_share, share)
+    full = (own + 1) * share > share - 1  # Lemire's test for a remainder
+    variant = full.choose(own & 0, EMPTIES) + (own + 1).equals(last_attack).sized(32) * LAST
+    zero, hand = at & 0, second.choose(second_hand, hand) + own
+    fresh, going = (first, zero, zero, zero + START, zero), (onward.at(number * VARIANTS + variant), made, later, number, hand)
+    return *(over.choose(*each) for each in zip(fresh, going, strict=True)), end, over
+
+
+def note_end(ends: Ends, found: int, word: Any, trial: int) -> int:
+    """Gives how many distinct ends there now are."""
+    slot = word * MIX >> uint64(64 - SLOT_BITS)
+    while True:
+        number = ends.slots[slot]
+        if number == 0:
+            found += 1
+            ends.slots[slot], ends.words[found], ends.times[found] = found, word, 0
+        elif ends.words[number] == word:
+            ends.of_trial[uint64(trial)] = number
+            ends.times[number] += 1
+            return found
+        else:
+            slot = slot + uint64(1) & uint64(2**SLOT_BITS - 1)
+
+
+def drop_idle(deal: Deal, lanes: Lanes, size: int) -> int:
+    for lane in range(size - 1, -1, -1):
+        if deal.trials[lane] == IDLE:
+            size -= 1
+            deal.trials[lane] = deal.trials[size]
+            for held in (deal.hands, lanes.at, lanes.attacks, lanes.beats, lanes.came):
+                held[lane] = held[size]
+    return size

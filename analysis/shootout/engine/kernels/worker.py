@@ -87,30 +87,16 @@ class Worker:
 
     def by_chain(self, walk, seed, start, trials):
         job = walk.job
-        tops = np.array([measure.top for measure in job.measures])
-        firsts = np.cumsum(tops + 1) - (tops + 1)
-        accruing = np.array(
-            [(c, *each, firsts[c], tops[c]) for c, each in walk.chain.limits.accruing.items()], int
-        ).reshape(-1, 5)
-        for walked in walk.pieces(seed, start, trials, 2**17):
-            size = len(walked.exits)
-            times, lost = np.zeros(len(walk.rows), np.int64), np.empty(size, np.intp)
-            bins = np.zeros(tops.sum() + len(tops), np.int64)
-            found = self._linker.kernel(chained.count_exits)(
-                *walked, walk.rows, accruing, times, bins, lost
-            )
-            used = np.flatnonzero(times)
-            fixed = self._counted(job, walk.rows[used], times[used])
-            for _, _, _, first, top in accruing:
-                fixed[first : first + top + 1] = 0
-            bins += fixed
-            self.lost += found
-            for first in range(0, found, 2048):
-                some = lost[first : min(first + 2048, found)]
-                rows = self._played(job, seed, start + some, walk.boards(walked, some))
+        for walked in walk.pieces(seed, start, trials):
+            bins = self._counted(job, walked.rows, walked.times)
+            self.lost += len(walked.left)
+            for first in range(0, len(walked.left), 1024):
+                some = walked.left[first : first + 1024]
+                boards = walk.boards(walked.ends[walked.of_trial[some]])
+                rows = self._played(job, seed, start + some, boards)
                 bins += self._counted(job, rows, np.ones(len(rows), np.int64))
-            start += size
-            yield size, bins
+            start += len(walked.of_trial)
+            yield len(walked.of_trial), bins
 
     lost = 0
 
