@@ -59,7 +59,7 @@ class Tally:
         sides = []
         for job, scale in zip(self.pair, self.scales, strict=True):
             pieces = []
-            for rows in worker.by_block(job, seed, start, trials):
+            for rows in worker.rows(job, seed, start, trials):
                 pieces.append(scale.of_rows(rows))
                 yield len(rows)
             sides.append(np.concatenate(pieces))
@@ -112,4 +112,6 @@ def _top_up(
             whole.changes += part.changes
 
     tasks = ((tally, start) for tally in tallies for start in starts)
-    run.share_out(tasks, play, question.threads or run.cores(), advance)
+    trials = starts.stop - starts.start
+    played = [run.Span(job, starts.start, trials) for tally in tallies for job in tally.pair]
+    run.share_out(tasks, play, question.threads or run.cores(), advance, played)

@@ -3,17 +3,18 @@
 from typing import Annotated, Any, NamedTuple
 
 from shootout.engine.attack import MOST_BLEEDING_ROUNDS
-from shootout.engine.fight import DISABLED, finish_beat, press_on
+from shootout.engine.fight import DISABLED, attack_again, finish_beat
 from shootout.engine.job import (
     AFTER,
     AFTERWARDS,
     OVER,
-    SAME_HAND,
+    PAUSED,
     Board,
     Job,
     Limits,
     Study,
     announce,
+    pauses,
 )
 from shootout.engine.rounds import pass_beats
 from shootout.systems.hooks import NO_CARE, days_to_heal
@@ -38,18 +39,20 @@ class Plan(NamedTuple):
 def aftermath(board: Board, row: Any) -> int:
     bout, foe = board.bout, board.fighters[1]
     if bout.stage != AFTER:
-        after = press_on(board)
+        after = attack_again(board)
         if after != OVER:
             return after
         announce(board, AFTERWARDS, 1, 1)
         bout.stage, bout.turn, bout.overrun = AFTER, 0, 0
-        return SAME_HAND
-    if linger(board):
-        return SAME_HAND
-    if bout.turn < board.plan.times:
+    while True:
+        if pauses(board.dice):
+            return PAUSED
+        if linger(board):
+            continue
+        if bout.turn == board.plan.times:
+            break
         row[2 + bout.turn] = DEAD if foe.dead else OUT if foe.down else UP
         bout.turn += 1
-        return SAME_HAND
     days = -1 if foe.dead else days_to_heal(board.cells[0], foe)
     row[0] = DIES if foe.dead else HEALS_UNTIMED if days < 0 else HEALS
     row[1] = max(days, 0)

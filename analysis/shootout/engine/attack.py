@@ -9,14 +9,15 @@ from shootout.engine.job import (
     CERTAIN,
     CHANCE,
     OVER,
+    PAUSED,
     ROLL_TO_HIT,
-    SAME_HAND,
     STRIKING,
     UNAIDED,
     Board,
     Job,
     Study,
     announce,
+    pauses,
     take_up,
 )
 from shootout.systems.hooks import bleed, hits, measure, suffer, wound
@@ -33,33 +34,33 @@ class Plan(NamedTuple):
 
 
 def strike(board: Board, index: int, who: int, whom: int) -> bool:
-    """One move of an attack with the cell at `index`: a volley's roll to hit and its first
-    projectile, or a further projectile. Is the attack over?"""
+    """One action's attack with the cell at `index`. False if it paused."""
     cell, terms, dice, out = board.cells[index], board.terms[index], board.dice, board.wound
     bout, foe = board.bout, board.fighters[whom]
     take_up(dice, index)
-    if bout.landing == 0:
-        if bout.volleys == 0:
-            announce(board, ATTACKS, who, whom)
-        if terms.chance == ROLL_TO_HIT:
-            bout.landing = hits(cell, board.fighters[who], foe, dice)
-        elif terms.chance == CERTAIN or under(dice, CHANCE, terms.chance):
-            bout.landing = terms.pattern
-        bout.volleys += 1
-        bout.hits += bout.landing
-    if bout.landing > 0 and not foe.dead:
-        wound(cell, foe, dice, out)
-        suffer(cell, foe, out)
-        out.earlier += 1
-        if bout.landing > 1 and not foe.dead:
+    if bout.volleys == 0:
+        announce(board, ATTACKS, who, whom)
+    while True:
+        if bout.landing == 0:
+            if terms.chance == ROLL_TO_HIT:
+                bout.landing = max(hits(cell, board.fighters[who], foe, dice), 0)
+            elif terms.chance == CERTAIN or under(dice, CHANCE, terms.chance):
+                bout.landing = terms.pattern
+            bout.volleys += 1
+            bout.hits += bout.landing
+        if bout.landing and not foe.dead:
+            wound(cell, foe, dice, out)
+            suffer(cell, foe, out)
+            out.earlier += 1
             bout.landing -= 1
+        if bout.landing == 0 or foe.dead:
+            clear(out)
+            bout.landing = 0
+            if bout.volleys >= terms.volleys:
+                bout.volleys = 0
+                return True
+        if pauses(dice):
             return False
-        clear(out)
-    bout.landing = 0
-    if bout.volleys < terms.volleys:
-        return False
-    bout.volleys = 0
-    return True
 
 
 def outcome(foe: Condition, struck: int) -> int:
@@ -72,21 +73,21 @@ def outcome(foe: Condition, struck: int) -> int:
 
 def attack(board: Board, row: Any) -> int:
     cell, bout, foe = board.cells[0], board.bout, board.fighters[1]
-    if bout.stage == AFTER:
-        bleed(cell, foe, board.dice)
-        bout.waited += 1
-    elif strike(board, 0, 0, 1):
+    if bout.stage != AFTER:
+        bout.stage = STRIKING
+        if not strike(board, 0, 0, 1):
+            return PAUSED
         row[0] = outcome(foe, bout.hits)
         row[1] = foe.disabled or foe.down or foe.dead
         row[3] = bout.hits
         measure(cell, foe, row[4:])
         announce(board, UNAIDED, 1, 1)
         bout.stage = AFTER
-    else:
-        bout.stage = STRIKING
-        return SAME_HAND
-    if foe.bleeding and not foe.dead and bout.waited < MOST_BLEEDING_ROUNDS:
-        return SAME_HAND
+    while foe.bleeding and not foe.dead and bout.waited < MOST_BLEEDING_ROUNDS:
+        if pauses(board.dice):
+            return PAUSED
+        bleed(cell, foe, board.dice)
+        bout.waited += 1
     row[2] = foe.dead
     return OVER
 
@@ -108,3 +109,9 @@ def needs(job: Job) -> tuple[Needs, Needs]:
 
 
 ATTACK = Study("attack", attack, measures, needs)
+
+
+def is_single(job: Job) -> bool:
+    """Is it one projectile at a fresh target?"""
+    terms = job.terms[0]
+    return job.study is ATTACK and terms.pattern * terms.rounds * terms.volleys <= 1

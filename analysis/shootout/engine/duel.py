@@ -17,9 +17,9 @@ from shootout.engine.job import (
     ORDERING,
     ORDERS,
     OVER,
+    PAUSED,
     RELOADS,
     ROUND_ENDS,
-    SAME_HAND,
     STRIKING,
     WAITING,
     WAITS,
@@ -28,6 +28,7 @@ from shootout.engine.job import (
     Limits,
     Study,
     announce,
+    pauses,
     take_up,
 )
 from shootout.engine.rounds import acts_on, beats_to, end_round, must_reload, pass_beats, round_ends
@@ -61,23 +62,19 @@ class Plan(NamedTuple):
 
 
 def duel(board: Board, row: Any) -> int:
-    """A hand of dice lasts for one attack, and everything up to the next."""
+    """One attack, and everything up to the next."""
     bout = board.bout
-    if bout.stage == AFTER:
-        return bleed_out(board, row)
     if bout.stage == STRIKING:
-        attack(board, bout.actor)
-    elif bout.stage == ORDERING:
-        set_order(board)
+        if not attack(board, bout.actor):
+            return PAUSED
     elif bout.stage == OPENING:
         square_up(board)
-    elif not (bout.shooters and bout.targets) or bout.beat == board.plan.max_beats:
+    if bout.stage != AFTER:
+        after = find_attacker(board)
+        if after != OVER:
+            return after
         count_cost(board, row)
-    elif bout.turn < len(board.roster):
-        return next_action(board)
-    else:
-        next_beat(board)
-    return SAME_HAND
+    return bleed_out(board, row)
 
 
 def square_up(board: Board) -> None:
@@ -134,29 +131,31 @@ def count_sides(board: Board) -> None:
     board.bout.shooters, board.bout.targets = shooters, targets
 
 
-def next_action(board: Board) -> int:
-    """The next fighter in the order acts, if this is one of their beats."""
-    bout, roster = board.bout, board.roster
-    who = roster[bout.turn].acts
-    bout.turn += 1
-    if acts_on(board.terms[board.plan.own[who]].beats, bout.phase) and will_attack(board, who):
-        bout.stage, bout.actor, bout.hand = STRIKING, who, (who + 1) << 20 | roster[who].attacks
-        return NEW_HAND
-    return SAME_HAND
-
-
-def next_beat(board: Board) -> None:
-    plan, bout, terms = board.plan, board.bout, board.terms[0]
-    new_round = round_ends(bout, terms)
-    if new_round:
-        announce(board, ROUND_ENDS, 0, 0)
-        end_rounds(board, NO_CARE)
-        count_sides(board)
-    over = not (bout.shooters and bout.targets)
-    pass_beats(bout, terms, 1 if over else beats_to(plan.busy_beats, terms, bout.phase))
-    bout.beat, bout.turn = min(bout.beat, plan.max_beats), 0
-    if new_round and not over and bout.beat < plan.max_beats:
-        bout.stage = ORDERING
+def find_attacker(board: Board) -> int:
+    """Play on until somebody attacks, or the duel is over."""
+    plan, bout, roster, terms = board.plan, board.bout, board.roster, board.terms[0]
+    while bout.shooters and bout.targets and bout.beat < plan.max_beats:
+        if pauses(board.dice):
+            return PAUSED
+        if bout.stage == ORDERING:
+            set_order(board)
+        elif bout.turn < len(roster):
+            who = roster[bout.turn].acts
+            bout.turn += 1
+            if acts_on(board.terms[plan.own[who]].beats, bout.phase) and will_attack(board, who):
+                bout.stage, bout.actor = STRIKING, who
+                bout.hand = (who + 1) << 20 | roster[who].attacks
+                return NEW_HAND
+        else:
+            if round_ends(bout, terms):
+                announce(board, ROUND_ENDS, 0, 0)
+                end_rounds(board, NO_CARE)
+                count_sides(board)
+                bout.stage = ORDERING
+            over = not (bout.shooters and bout.targets)
+            pass_beats(bout, terms, 1 if over else beats_to(plan.busy_beats, terms, bout.phase))
+            bout.beat, bout.turn = min(bout.beat, plan.max_beats), 0
+    return OVER
 
 
 def end_rounds(board: Board, care: int) -> None:
@@ -225,12 +224,13 @@ def choose_foe(board: Board, who: int) -> int:
         foe = foe + 1 if foe + 1 < end else first
 
 
-def attack(board: Board, who: int) -> None:
+def attack(board: Board, who: int) -> bool:
+    """False if it paused."""
     member, me, own = board.roster[who], board.fighters[who], board.plan.own[who]
     foe = member.foe - 1
     index = board.plan.versus[who * len(board.roster) + foe]
     if not strike(board, index, who, foe):
-        return
+        return False
     board.bout.stage = WAITING
     recoil(board.cells[own], me, board.dice)
     member.attacks += 1
@@ -245,6 +245,7 @@ def attack(board: Board, who: int) -> None:
             board.bout.overrun = beats_to(
                 board.terms[own].beats, board.terms[own], board.bout.phase
             )
+    return True
 
 
 def count_cost(board: Board, row: Any) -> None:
@@ -271,19 +272,22 @@ def count_cost(board: Board, row: Any) -> None:
 
 
 def bleed_out(board: Board, row: Any) -> int:
-    """A round for one fighter after another, until each is dead or has stopped bleeding."""
+    """Who is alive once all the bleeding has ended."""
     plan, bout, round_beats = board.plan, board.bout, board.terms[0].round_beats
-    who, waited = bout.turn, bout.waited + round_beats - bout.phase
-    me, own = board.fighters[who], plan.own[who]
-    if me.bleeding and not me.dead and waited < MOST_BLEEDING_ROUNDS * round_beats:
-        take_up(board.dice, own)
-        end_round(board.cells[own], me, board.dice, plan.care * (waited >= plan.care_beats))
-        bout.waited += round_beats
-        return SAME_HAND
-    row[HEAD_COLUMNS + 2 * who + 1] = me.dead
-    row[5 + (who >= plan.shooters)] += me.dead
-    bout.turn, bout.waited = who + 1, 0
-    return SAME_HAND if bout.turn < len(board.fighters) else OVER
+    while bout.turn < len(board.fighters):
+        who, waited = bout.turn, bout.waited + round_beats - bout.phase
+        me, own = board.fighters[who], plan.own[who]
+        if me.bleeding and not me.dead and waited < MOST_BLEEDING_ROUNDS * round_beats:
+            if pauses(board.dice):
+                return PAUSED
+            take_up(board.dice, own)
+            end_round(board.cells[own], me, board.dice, plan.care * (waited >= plan.care_beats))
+            bout.waited += round_beats
+        else:
+            row[HEAD_COLUMNS + 2 * who + 1] = me.dead
+            row[5 + (who >= plan.shooters)] += me.dead
+            bout.turn, bout.waited = who + 1, 0
+    return OVER
 
 
 def fighter_names(shooters: int, fighters: int) -> list[str]:

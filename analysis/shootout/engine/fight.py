@@ -9,9 +9,9 @@ from shootout.engine.job import (
     NEW_HAND,
     OPENING,
     OVER,
+    PAUSED,
     RELOADS,
     ROUND_ENDS,
-    SAME_HAND,
     STRIKING,
     WAITING,
     Board,
@@ -19,6 +19,7 @@ from shootout.engine.job import (
     Limits,
     Study,
     announce,
+    pauses,
 )
 from shootout.engine.rounds import acts_on, beats_to, end_round, must_reload, pass_beats, round_ends
 from shootout.systems.hooks import NO_CARE, ready
@@ -50,43 +51,38 @@ def finish_beat(board: Board, care: int) -> None:
         end_round(cell, foe, board.dice, care)
 
 
-def press_on(board: Board) -> int:
-    """A move of an attack, or of the time until the next."""
+def attack_again(board: Board) -> int:
+    """One attack, and the time until the next."""
     terms, plan, bout, foe = board.terms[0], board.plan, board.bout, board.fighters[1]
-    if bout.stage == WAITING:
-        return wait(board)
     if bout.stage == OPENING:
         take_aim(board)
-    if not strike(board, 0, 0, 1):
-        return SAME_HAND
-    bout.attacks += 1
-    bout.hand = board.roster[0].attacks = board.roster[0].attacks + 1
-    if plan.max_attacks == 0:
-        return OVER
-    if reached(foe, plan.until):
-        bout.overrun = beats_to(terms.beats, terms, bout.phase)
-        return OVER
-    bout.stage, bout.turn = WAITING, 1
-    if must_reload(board.roster[0], terms):
-        announce(board, RELOADS, 0, 1)
-        bout.turn += terms.reload
-    return SAME_HAND
+    if bout.stage == STRIKING:
+        if not strike(board, 0, 0, 1):
+            return PAUSED
+        bout.attacks += 1
+        bout.hand = board.roster[0].attacks = board.roster[0].attacks + 1
+        if plan.max_attacks == 0:
+            return OVER
+        if reached(foe, plan.until):
+            bout.overrun = beats_to(terms.beats, terms, bout.phase)
+            return OVER
+        bout.stage, bout.turn = WAITING, 1
+        if must_reload(board.roster[0], terms):
+            announce(board, RELOADS, 0, 1)
+            bout.turn += terms.reload
 
-
-def wait(board: Board) -> int:
-    """On to the next beat on which anything happens."""
-    terms, bout = board.terms[0], board.bout
-    finish_beat(board, NO_CARE)
-    if reached(board.fighters[1], board.plan.until):
-        pass_beats(bout, terms, 1)
-        return OVER
     busy = terms.beats | terms.target_beats | 1 << terms.round_beats - 1
-    pass_beats(bout, terms, beats_to(busy, terms, bout.phase))
-    bout.turn -= acts_on(terms.beats, bout.phase)
-    if bout.turn:
-        return SAME_HAND
+    while bout.turn:
+        if pauses(board.dice):
+            return PAUSED
+        finish_beat(board, NO_CARE)
+        if reached(foe, plan.until):
+            pass_beats(bout, terms, 1)
+            return OVER
+        pass_beats(bout, terms, beats_to(busy, terms, bout.phase))
+        bout.turn -= acts_on(terms.beats, bout.phase)
     bout.stage = STRIKING
-    return OVER if bout.attacks == board.plan.max_attacks else NEW_HAND
+    return OVER if bout.attacks == plan.max_attacks else NEW_HAND
 
 
 def take_aim(board: Board) -> None:
@@ -102,7 +98,7 @@ def take_aim(board: Board) -> None:
 
 
 def fight(board: Board, row: Any) -> int:
-    after = press_on(board)
+    after = attack_again(board)
     if after == OVER:
         terms, bout, attacks = board.terms[0], board.bout, board.roster[0].attacks
         ended = reached(board.fighters[1], board.plan.until)

@@ -1,10 +1,11 @@
 """A job: everything that decides the counts of one cell, and nothing that does not."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from typing import Annotated, Any, NamedTuple
 
 from shootout.dice.rolls import Dice, Roll
-from shootout.dice.seating import MOST_ROLLS
+from shootout.dice.seating import MOST_ROLLS, seats
 from shootout.systems.records import Condition, Record, Wound
 from shootout.systems.system import Measure, Needs, System
 
@@ -30,14 +31,21 @@ ATTACKS, AIMS, RELOADS, WAITS, FLEES, ACTS, ROUND_ENDS, ORDERS, UNAIDED, AFTERWA
     11
 )
 
-# A trial is played in moves. After each, it goes on with the same hand of dice, or a new one.
-SAME_HAND, NEW_HAND, OVER = range(3)
+# A step plays one hand of dice, in moves. It can pause between any two, and take up from there.
+PAUSED, NEW_HAND, OVER = range(3)
 # What the next move is part of.
 OPENING, ORDERING, STRIKING, WAITING, AFTER = range(5)
 
 
 def rolls_of(system: System) -> tuple[Roll, ...]:
     return (*system.rolls, CHANCE, LOT)
+
+
+def seats_of(system: System) -> Any:
+    return _seats(rolls_of(system))
+
+
+_seats = lru_cache(maxsize=64)(seats)
 
 
 class Terms(NamedTuple):
@@ -119,7 +127,7 @@ class Limits(NamedTuple):
 
 
 class Study(NamedTuple):
-    """A kind of trial. `step` makes one move; by the last it has filled the row."""
+    """A kind of trial. `step` plays one hand of dice; by the last it has filled the row."""
 
     name: str
     step: Callable[[Board, Any], int]
@@ -149,6 +157,12 @@ def step(board: Board, row: Any) -> int:
 def take_up(dice: Any, cell: int) -> None:
     """Use this cell's dice from now on."""
     dice.cell = cell
+
+
+def pauses(dice: Any) -> bool:
+    """Asked between moves, where the board holds all that the rest of the trial depends on. Only
+    a tracer says yes, to make a state of it."""
+    return False
 
 
 def announce(board: Board, event: int, who: int, other: int) -> None:

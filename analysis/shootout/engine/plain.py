@@ -8,7 +8,7 @@ import numpy as np
 from shootout.dice.philox import cut, words
 from shootout.dice.rolls import Pool, Roll
 from shootout.dice.seating import locate, seats
-from shootout.engine.job import NEW_HAND, OVER, Board, Bout, Job, Member, rolls_of
+from shootout.engine.job import OVER, Board, Bout, Job, Member, rolls_of
 from shootout.engine.linking import hook_swaps, link
 from shootout.errors import InputError
 
@@ -93,9 +93,7 @@ def play(job: Job, dice: PlainDice, step: Callable[[Board, Any], int]) -> list[i
         job.cells, job.terms, job.plan, Bout(), roster, fighters, job.system.wound(), dice
     )
     row = np.zeros(len(job.measures), np.int64)
-    after = NEW_HAND
-    while after != OVER:
-        if after == NEW_HAND:
-            dice.deal(board.bout.hand)
-        after = step(board, row)
-    return [int(value) for value in row]
+    while True:
+        dice.deal(board.bout.hand)
+        if step(board, row) == OVER:
+            return [int(value) for value in row]

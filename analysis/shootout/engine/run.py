@@ -2,31 +2,26 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import chain
 from threading import Event, Lock, Thread
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-import numpy as np
-from numpy.typing import NDArray
-
+from shootout.engine import uncompiled
+from shootout.engine.attack import is_single
+from shootout.engine.counting import Counts as Counts
 from shootout.engine.job import Job
+from shootout.engine.states import fits
+from shootout.engine.tracer import TooManyPaths
 
 if TYPE_CHECKING:
     from shootout.engine.kernels.worker import Worker
 
 LEAST_CHUNK, MOST_CHUNK = 2**12, 2**23  # trials
+# A chain takes some milliseconds to set up, and its kernels many seconds to compile.
+LEAST_CHAINED, LEAST_CHAINED_IN_ALL = 50_000, 1_000_000  # trials
 T = TypeVar("T")
-
-
-class Counts(NamedTuple):
-    """The bins that are not empty. The measures' bins lie end to end."""
-
-    bins: NDArray[np.intp]
-    counts: NDArray[Any]
-
-    @classmethod
-    def of(cls, dense: NDArray[Any]) -> "Counts":
-        bins = np.flatnonzero(dense)
-        return cls(bins, dense[bins])
 
 
 class Span(NamedTuple):
@@ -75,10 +70,18 @@ def simulate_spans(
                 total[results[index].bins] += results[index].counts
             results[index] = Counts.of(total)
 
-    # All spans take their first chunk before any its second, while its dice are remembered.
+    # Single attacks all take their first chunk before any its second, while its dice are
+    # remembered. The others take theirs in a row, while their chain is.
+    singles = [index for index, span in enumerate(spans) if is_single(span.job)]
+    others = sorted({*range(len(spans))} - {*singles})
     firsts = range(0, max((span.trials for span in spans), default=0), chunk)
-    tasks = ((i, first) for first in firsts for i, span in enumerate(spans) if first < span.trials)
-    share_out(tasks, run, threads, progress)
+    tasks = chain(
+        ((i, first) for first in firsts for i in singles if first < spans[i].trials),
+        ((i, first) for i in others for first in range(0, spans[i].trials, chunk)),
+    )
+    plain = bool(singles) and uncompiled.ALLOWANCE.take(len(singles) * len(firsts))
+    trees = [] if plain else [(spans[i].job, "tree") for i in singles]
+    share_out(tasks, run, threads, progress, [spans[i] for i in others], trees, plain)
     return [results[index] for index in range(len(spans))]
 
 
@@ -90,9 +93,13 @@ def solve(
 ) -> list[Counts | None]:
     """Exact chances in place of counts, or None for a job with too many states. If `quick`, that
     is as many as would take longer than a short simulation."""
-    from shootout.engine.tracer import TooManyPaths
-
     results: dict[int, Counts | None] = {}
+    singles = [index for index, job in enumerate(jobs) if is_single(job)]
+    if singles and uncompiled.ALLOWANCE.take(len(singles)):
+        for index in singles:
+            with suppress(TooManyPaths):
+                results[index] = Counts.of(uncompiled.solve(jobs[index]))
+                progress(1)
 
     def run(worker: "Worker", index: int) -> Iterator[int]:
         try:
@@ -101,7 +108,11 @@ def solve(
             results[index] = None
         yield 1
 
-    share_out(iter(range(len(jobs))), run, threads or cores(), progress)
+    if rest := [index for index in range(len(jobs)) if index not in results]:
+        traced = [
+            (jobs[i], "tree" if is_single(jobs[i]) else "chain") for i in rest if fits(jobs[i])
+        ]
+        share_out(iter(rest), run, threads or cores(), progress, (), traced)
     return [results[index] for index in range(len(jobs))]
 
 
@@ -110,22 +121,43 @@ def share_out(
     run: Callable[["Worker", T], Iterator[int]],
     threads: int,
     progress: Callable[[int], object],
+    played: Sequence[Span] = (),
+    traced: Sequence[tuple[Job, str]] = (),
+    plain: bool = False,
 ) -> None:
-    """`run` yields after each piece of work. The caller's thread only waits and reports."""
+    """`run` yields after each piece of work. It will play the trials of `played`, and trace each
+    of `traced` with the kernel that is named, or else if `plain` with none."""
+    from shootout.engine.kernels.together import compiling
     from shootout.engine.kernels.worker import Shared, Worker
 
-    lock, stop, shared = Lock(), Event(), Shared()
+    long = [span for span in played if span.trials >= LEAST_CHAINED and fits(span.job)]
+    worth_it = sum(span.trials for span in long) >= LEAST_CHAINED_IN_ALL
+    shared = Shared({job: trials for job, _, trials in long if worth_it}, plain, threads)
+    kernels = [*traced, *((span.job, "block") for span in played)]
+    kernels += [(job, "chain") for job in shared.chained]
+    with compiling(kernels, shared.linker, most=threads * (threads > 1)):
+        _on_threads(tasks, lambda: partial(run, Worker(shared)), threads, progress)
+
+
+def _on_threads(
+    tasks: Iterator[T],
+    new_runner: Callable[[], Callable[[T], Iterator[int]]],
+    threads: int,
+    progress: Callable[[int], object],
+) -> None:
+    """The caller's thread only waits and reports."""
+    lock, stop = Lock(), Event()
     done, errors = [0] * threads, list[BaseException]()
 
     def work(thread: int) -> None:
         try:
-            worker = Worker(shared)
+            run = new_runner()
             while not stop.is_set():
                 with lock:
                     task = next(tasks, None)
                 if task is None:
                     return
-                for piece in run(worker, task):
+                for piece in run(task):
                     done[thread] += piece
                     if stop.is_set():
                         return

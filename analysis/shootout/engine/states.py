@@ -54,7 +54,7 @@ def _board_type(condition: type, wound: type, columns: int) -> np.dtype[np.void]
 
 
 def as_words(boards: NDArray[np.void]) -> NDArray[np.uint64]:
-    return boards.view(np.uint64).reshape(len(boards), -1)
+    return boards.view(np.uint64).reshape(len(boards), boards.itemsize // 8)
 
 
 def masks(job: Job, spent: NDArray[np.bool_]) -> NDArray[np.uint64]:

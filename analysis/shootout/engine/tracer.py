@@ -16,7 +16,7 @@ from shootout.dice import rolls
 from shootout.dice.exact import plain_die, sum_of
 from shootout.dice.seating import MOST_ROLLS
 from shootout.engine import job as engine
-from shootout.engine.job import OVER, Board, Terms, step
+from shootout.engine.job import Board, Terms, step
 from shootout.engine.linking import out_of_line
 from shootout.engine.packing import Arrays
 from shootout.systems.records import clear
@@ -50,6 +50,10 @@ class TooManyPaths(Exception):
     pass
 
 
+class ThrownEarlier(TooManyPaths):
+    """A path that begins within a hand does not know what was thrown before it."""
+
+
 def take_pools(dice: Any, terms: Any) -> None:
     for cell in range(len(terms)):
         for what in range(len(terms[cell].numbers)):
@@ -72,8 +76,7 @@ def trace(arrays: Arrays, held: Any, nodes: Any, rows: Any) -> int:
         clear(wound)
         for fighter in range(len(fighters)):
             clear(fighters[fighter])
-        while step(board, rows[leaf]) != OVER:
-            pass
+        step(board, rows[leaf])
         size, known = end_path(dice, nodes, size, known, leaf)
         if known == 0:
             return leaf + 1
@@ -134,15 +137,14 @@ def throw(dice: Any, what: int) -> None:
         dice["pool"] = -1
 
 
-def recall(dice: Any, what: int) -> None:
-    """A path that begins within a hand does not know what was thrown before it."""
+def check_fresh(dice: Any, what: int) -> None:
     if not dice["fresh"] >> what & 1:
-        raise TooManyPaths
+        raise ThrownEarlier
 
 
 @out_of_line
 def reread(dice: Any, what: int, least: int, most: int) -> Any:
-    recall(dice, what)
+    check_fresh(dice, what)
     while True:
         low = min(max(dice["least"][what], least), most)
         high = min(max(dice["most"][what], least), most)
@@ -153,7 +155,7 @@ def reread(dice: Any, what: int, least: int, most: int) -> Any:
 
 @out_of_line
 def reread_in(dice: Any, what: int, table: Sequence[int]) -> int:
-    recall(dice, what)
+    check_fresh(dice, what)
     if dice["most"][what] >= len(table):
         raise IndexError(rolls.SHORT_TABLE)
     while True:
@@ -173,7 +175,7 @@ def reread_in(dice: Any, what: int, table: Sequence[int]) -> int:
 
 @out_of_line
 def showing(dice: Any, what: int, face: int) -> Any:
-    recall(dice, what)
+    check_fresh(dice, what)
     number, sides = dice["numbers"][dice["cell"]][what], dice["sides"][dice["cell"]][what]
     if dice["pool"] != what:
         if dice["most"][what] - dice["least"][what] != number * (sides - 1) or sides > MOST_FACES:

@@ -1,28 +1,42 @@
 """The block kernel: the compiled rules, on dice rolled ahead for a block of trials.
 
 Each lane holds one trial. A wave rolls every lane's usual dice and plays that hand in each; a lane
-whose trial ends takes the next. Dice that were not rolled ahead are rolled when asked for.
+whose trial ends takes the next. Other dice are rolled when asked for, and the first few trials show
+which are usual.
 """
 
+from collections import Counter
+from collections.abc import Iterator
+from time import perf_counter
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import int64, uint64
+from numpy.typing import NDArray
 
 from shootout.dice import rolls
 from shootout.dice.philox import cut, words
 from shootout.dice.seating import MOST_ROLLS, SEAT, locate
 from shootout.engine import job as engine
-from shootout.engine.job import NEW_HAND, SAME_HAND, Board, Job, step
+from shootout.engine.counting import Rows
+from shootout.engine.job import NEW_HAND, Board, Job, seats_of, step
+from shootout.engine.kernels.compiling import Ruled
 from shootout.engine.kernels.dealing import Deal, Throw, aligned, deal_for, roll_block
+from shootout.engine.kernels.linker import Linker
 from shootout.engine.linking import out_of_line
-from shootout.engine.packing import Arrays
+from shootout.engine.packing import Arrays, arrays
 from shootout.systems.records import clear
 
 LANES = 128
 IDLE = -1
 MOST_CELLS = 840  # of a duel: each of twenty against each, both ways, and each against itself
 MOST_AHEAD = 64
+HANDS_TO_WATCH = 200  # before it is decided which dice to roll ahead
+PIECE_S = 0.02
+MOST_PIECE_CELLS = 2**18
+FRESH = np.zeros((0, 0), np.uint64)
+NTHS = 8  # the last stands for all later throws of a roll, which are never rolled ahead
+USUAL = 0.1  # a throw is worth rolling ahead if so many hands make it
 
 # One record, so that the rules pass dice about as a single pointer.
 DICE = np.dtype(
@@ -34,8 +48,11 @@ DICE = np.dtype(
         ("called", "u8", 4),  # the words of the latest call that was not rolled ahead
         ("total", "i8", MOST_ROLLS),
         ("seats", SEAT, MOST_ROLLS),
-        # By cell and roll; `ahead` is the first throw's row of `totals`, or 0 for none.
-        *((name, "i2", (MOST_CELLS, MOST_ROLLS)) for name in ("ahead", "numbers", "sides")),
+        *((name, "i2", (MOST_CELLS, MOST_ROLLS)) for name in ("numbers", "sides")),
+        # By cell, roll and how often it has been made: the throw's row of `totals`, or 0 for none.
+        ("ahead", "u1", MOST_CELLS * MOST_ROLLS * NTHS),
+        ("missed", "u4", MOST_CELLS * MOST_ROLLS * NTHS),  # times that it had none
+        ("hands", "i8"),
     ]
 )
 
@@ -46,18 +63,12 @@ def new_dice(seats: Any, seed: int) -> Any:
     return dice
 
 
-def prepare(job: Job, seats: Any, seed: int) -> tuple[Deal, Any]:
-    """Plan to roll ahead the first throw of each usual roll."""
-    dice = new_dice(seats, seed)
-    throws = {Throw(0, 0, 0, 1): 0}
-    for cell, terms in enumerate(job.terms):
-        dice["numbers"][0, cell, : len(terms.numbers)] = terms.numbers
-        dice["sides"][0, cell, : len(terms.sides)] = terms.sides
-        for what, roll in enumerate(job.system.rolls):
-            if not roll.rare and len(throws) < MOST_AHEAD:
-                throw = Throw(what, 0, terms.numbers[what], terms.sides[what])
-                dice["ahead"][0, cell, what] = throws.setdefault(throw, len(throws))
-    return deal_for(list(throws), seats, LANES)._replace(totals=dice["totals"][0]), dice
+class Played(NamedTuple):
+    """Some trials in a row."""
+
+    rows: Rows
+    times: NDArray[np.int64]  # that each row came up
+    of_trial: Any  # an index of the rows, that gives each trial's
 
 
 class Queue(NamedTuple):
@@ -65,16 +76,61 @@ class Queue(NamedTuple):
 
     trials: Any
     boards: Any  # by trial, the words of the bout, roster and fighters to go on from; or none
-    lanes: tuple[Any, Any, Any]  # the words of those three in `Arrays`, by lane
+    lanes: tuple[Any, ...]  # the words of those three in `Arrays`, by lane
 
 
-def queue_for(arrays: Arrays, trials: Any, boards: Any = None) -> Queue:
-    bouts, rosters, fighters = (
-        part.reshape(LANES, -1).view(np.uint64)
-        for part in (arrays.bouts, arrays.rosters, arrays.fighters)
-    )
-    fresh = np.zeros((0, 0), np.uint64)
-    return Queue(trials, fresh if boards is None else boards, (bouts, rosters, fighters))
+def kernel_for(job: Job, linker: Linker) -> Ruled:
+    return linker.kernel_for(job, run_pairs if job.fighters == 2 else run_block, SWAPS)
+
+
+class Block:
+    """One thread's lanes and dice, for one job."""
+
+    def __init__(self, job: Job, linker: Linker, seed: int) -> None:
+        self.seats, self.seed = seats_of(job.system), seed
+        self._job, self._kernel = job, kernel_for(job, linker)
+        self._arrays = held = arrays(job, LANES)
+        parts = held.bouts, held.rosters, held.fighters
+        self._lanes = tuple(part.reshape(LANES, -1).view(np.uint64) for part in parts)
+        self._deal, self._dice = deal_for([], self.seats, LANES), new_dice(self.seats, seed)
+        for cell, terms in enumerate(job.terms):
+            self._dice["numbers"][0, cell, : len(terms.numbers)] = terms.numbers
+            self._dice["sides"][0, cell, : len(terms.sides)] = terms.sides
+
+    def play(self, start: int, trials: int) -> Iterator[Played]:
+        """In pieces that are short enough to stop after."""
+        piece, end, most = 64, start + trials, MOST_PIECE_CELLS // len(self._job.measures)
+        while start < end:
+            began, rows = perf_counter(), self.rows(np.arange(start, min(start + piece, end)))
+            if perf_counter() - began < PIECE_S:
+                piece = min(4 * piece, most)
+            start += len(rows)
+            yield Played(rows, np.ones(len(rows), np.int64), slice(None))
+
+    def rows(self, trials: NDArray[np.int64], boards: NDArray[np.uint64] = FRESH) -> Rows:
+        if self._dice["hands"] >= HANDS_TO_WATCH and not len(self._deal.totals):
+            self._roll_ahead()
+        rows = np.zeros((len(trials), len(self._job.measures)), np.int32)
+        queue = Queue(trials, boards, self._lanes)
+        self._kernel(self._arrays, self._deal, self._dice, queue, rows)
+        return rows
+
+    def _roll_ahead(self) -> None:
+        """From now on, roll ahead the throws that have been usual so far."""
+        dice, terms, shape = self._dice[0], self._job.terms, (MOST_CELLS, MOST_ROLLS, NTHS)
+        missed = dice["missed"].reshape(shape)[: len(terms), :, :-1]
+        throws = {
+            (cell, what, nth): Throw(what, nth, terms[cell].numbers[what], terms[cell].sides[what])
+            for cell, what, nth in np.argwhere(missed).tolist()
+        }
+        times: Counter[Throw] = Counter()
+        for place, throw in throws.items():
+            times[throw] += missed[place]
+        usual = [Throw(0, 0, 0, 1)]  # row 0 stands for none
+        usual += [t for t, n in times.most_common(MOST_AHEAD - 1) if n > USUAL * dice["hands"]]
+        for place, throw in throws.items():
+            dice["ahead"].reshape(shape)[place] = usual.index(throw) if throw in usual else 0
+        self._deal = deal_for(usual, self.seats, LANES)._replace(totals=dice["totals"])
 
 
 def run_block(arrays: Arrays, deal: Deal, held: Any, queue: Queue, rows: Any) -> None:
@@ -86,6 +142,7 @@ def run_block(arrays: Arrays, deal: Deal, held: Any, queue: Queue, rows: Any) ->
         places[lane] = begin(arrays, deal, queue, lane, lane)
     while playing:
         roll_block(deal, dice["seed"], lanes, 0, MOST_AHEAD)
+        dice["hands"] += playing
         for lane in range(lanes):
             if places[lane] == IDLE:
                 continue
@@ -95,10 +152,7 @@ def run_block(arrays: Arrays, deal: Deal, held: Any, queue: Queue, rows: Any) ->
                 dice["thrown"][what] = 0
             bout, roster, fighters = arrays.bouts[lane], arrays.rosters[lane], arrays.fighters[lane]
             board = Board(arrays.cells, arrays.terms, plan, bout, roster, fighters, wound, dice)
-            row, after = rows[places[lane]], SAME_HAND
-            while after == SAME_HAND:
-                after = step(board, row)
-            if after == NEW_HAND:
+            if step(board, rows[uint64(places[lane])]) == NEW_HAND:
                 deal.hands[lane] = bout.hand
             elif begun < len(rows):
                 places[lane] = begin(arrays, deal, queue, lane, begun)
@@ -106,6 +160,12 @@ def run_block(arrays: Arrays, deal: Deal, held: Any, queue: Queue, rows: Any) ->
             else:
                 places[lane] = IDLE
                 playing -= 1
+
+
+def run_pairs(arrays: Arrays, deal: Deal, held: Any, queue: Queue, rows: Any) -> None:
+    """The same, compiled for just two fighters."""
+    if arrays.rosters.shape[1] == 2 and arrays.fighters.shape[1] == 2:
+        run_block(arrays, deal, held, queue, rows)
 
 
 def begin(arrays: Arrays, deal: Deal, queue: Queue, lane: int, place: int) -> int:
@@ -125,11 +185,14 @@ def begin(arrays: Arrays, deal: Deal, queue: Queue, lane: int, place: int) -> in
 
 
 def throw(dice: Any, what: int) -> None:
-    nth, row = dice["thrown"][what], dice["ahead"][uint64(dice["cell"]), what]
-    dice["thrown"][what] = nth + 1
-    if nth == 0 and row:
+    thrown = int64(dice["thrown"][what])
+    dice["thrown"][what] = thrown + 1
+    place = uint64((dice["cell"] * MOST_ROLLS + what) * NTHS + min(thrown, NTHS - 1))
+    row = dice["ahead"][place]
+    if row:
         dice["total"][what] = dice["totals"][uint64(row), uint64(dice["lane"])]
     else:
+        dice["missed"][place] += 1
         dice["total"][what] = roll_now(dice, what, 0)
 
 

@@ -13,10 +13,11 @@ from numpy.typing import NDArray
 
 from shootout.dice.seating import MOST_ROLLS
 from shootout.engine import tracer
+from shootout.engine.counting import Rows
 from shootout.engine.job import Job
 from shootout.engine.kernels.flow import Graph, Trees, add_trees, push
 from shootout.engine.kernels.linker import Linker
-from shootout.engine.kernels.moves import STATE, UNTRACED, Bench, trace_moves
+from shootout.engine.kernels.moves import STATE, SWAPS, UNTRACED, Bench, trace_moves
 from shootout.engine.kernels.store import Store, new_store, rehash, unpack_all
 from shootout.engine.packing import Arrays, packed
 from shootout.engine.states import (
@@ -85,6 +86,15 @@ class Chain:
         self._linker.kernel(unpack_all)(self.store, states, as_words(boards))
         return boards
 
+    def rows(self, endings: NDArray[np.int32]) -> Rows:
+        some = np.array_split(endings, 1 + len(endings) // 4096)  # whole boards are large
+        return np.concatenate([self.boards(each)["row"].copy() for each in some])
+
+    def stop_growing(self) -> None:
+        """Free all but the states."""
+        self.store = self.store._replace(slots=self.store.slots[:0].copy())
+        del self.graph, self._trees, self._bench, self._queue, self._stuck, self._dice
+
     def pour(self, least: Callable[[], NDArray[np.float64]]) -> Iterator[Hand]:
         """`least` gives the chance for which each kind of state is worth tracing, and then the
         chance that is worth moving on. Past the budget, it raises TooManyPaths."""
@@ -129,7 +139,7 @@ class Chain:
         """Gives how many were traced. If none, it has made more room."""
         trees, left = self._trees, self._budget.paths - self.paths.sum()
         nodes = trees.nodes[: 2 * left + tracer.MOST_DEPTH]
-        trace = self._linker.kernel_for(self.job, trace_moves, tracer.SWAPS)
+        trace = self._linker.kernel_for(self.job, trace_moves, SWAPS)
         done: int = trace(self._arrays, self._dice, self._bench, wanted, nodes, trees.ends)
         if not done:
             if len(wanted):

@@ -6,6 +6,8 @@ Numba's own cache misses edits to a callee in another file, and would run stale 
 import logging
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from threading import Lock
@@ -13,12 +15,14 @@ from types import FunctionType
 from typing import Any
 
 import numba
+import numpy as np
 from numba.core import cgutils, errors, event
 from numba.extending import intrinsic, register_jitable
 
 from shootout.engine import job as engine
 from shootout.engine import rounds
 from shootout.engine.job import Job, rolls_of
+from shootout.engine.kernels.cache import Cache
 from shootout.engine.linking import OUT_OF_LINE, hook_swaps, link
 from shootout.engine.packing import dtype_of
 from shootout.errors import InputError
@@ -60,32 +64,37 @@ def compiled(
         digest = sha256(f"{digest}{layout}".encode()).hexdigest()[:16]
         if digest not in _kernels:
             kernel.__qualname__ = f"{kernel.__name__}_{digest}"
-            options = {"nogil": True, **OPTIONS}
-            try:
-                _kernels[digest] = numba.njit(cache=True, **options)(kernel)
-            except RuntimeError:  # nowhere to write a cache
-                _kernels[digest] = numba.njit(**options)(kernel)
+            _kernels[digest] = numba.njit(nogil=True, **OPTIONS)(kernel)
+            with suppress(RuntimeError):  # nowhere to write a cache
+                _kernels[digest]._cache = Cache(kernel)
         return _kernels[digest]
 
 
-def compiled_for(job: Job, kernel: Callable[..., Any], dice: Mapping[Any, Any]) -> Any:
-    """A kernel that plays the job's study by its system's rules, with this kind of dice."""
-    system = job.system
-    numbers = {what: index for index, what in enumerate(rolls_of(system))}
-    swaps = {engine.step: job.study.step, **hook_swaps(system), **numbers, **dice}
-    kinds = job.cells[0], job.terms[0], job.plan
-    held = *map(type, kinds), engine.Bout, engine.Member, system.condition, system.wound
-    linked = compiled(kernel, swaps, [dtype_of(record) for record in held])
+class Ruled:
+    """A kernel that plays a job's study by its system's rules, with one kind of dice."""
 
-    def run(*given: Any) -> Any:
+    def __init__(self, job: Job, kernel: Callable[..., Any], dice: Mapping[Any, Any]) -> None:
+        self._system = system = job.system
+        # Not plain ints, or Numba would compile `under` and the like once for each roll.
+        numbers = {what: np.int64(index) for index, what in enumerate(rolls_of(system))}
+        swaps = {engine.step: job.study.step, **hook_swaps(system), **numbers, **dice}
+        kinds = job.cells[0], job.terms[0], job.plan
+        held = *map(type, kinds), engine.Bout, engine.Member, system.condition, system.wound
+        self._kernel = compiled(kernel, swaps, [dtype_of(record) for record in held])
+
+    def __call__(self, *given: Any) -> Any:
         try:
-            return linked(*given)
+            return self._kernel(*given)
         except (errors.NumbaError, errors.UnsupportedBytecodeError) as error:
             raise InputError(
-                f"The rules of {system.name} cannot be compiled. {_gist(error)}"
+                f"The rules of {self._system.name} cannot be compiled. {_gist(error)}"
             ) from error
 
-    return run
+    @property
+    def is_cold(self) -> bool:
+        """Has it yet to be compiled into a cache?"""
+        kept = self._kernel._cache
+        return not self._kernel.signatures and isinstance(kept, Cache) and kept.is_empty()
 
 
 def _gist(error: Exception) -> str:
@@ -110,13 +119,15 @@ def _callee(function: FunctionType, digest: str) -> FunctionType:
     return _callees[digest]
 
 
-class _Notice(event.Listener):  # type: ignore[misc]
-    given = False
+@cache
+def announce_compiling() -> None:
+    logging.getLogger("shootout").warning("Compiling the rules. Later runs skip this.")
 
+
+class _Notice(event.Listener):  # type: ignore[misc]
     def on_start(self, compiling: Any) -> None:
-        if not self.given and compiling.data["dispatcher"] in _kernels.values():
-            self.given = True
-            logging.getLogger("shootout").warning("Compiling the rules. Later runs skip this.")
+        if compiling.data["dispatcher"] in _kernels.values():
+            announce_compiling()
 
     def on_end(self, compiling: Any) -> None:
         pass

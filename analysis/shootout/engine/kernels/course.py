@@ -157,7 +157,9 @@ def fill(
                 stretch *= rows.cuts[throw]["count"] + 1
             entries[place + kind : place + kind + stretch], kind = entry, kind + stretch
             for throw in range(last, first - 1, -1):
-                digits[throw] = digits[throw] + 1 if digits[throw] < rows.cuts[throw]["count"] else 0
+                digits[throw] = (
+                    digits[throw] + 1 if digits[throw] < rows.cuts[throw]["count"] else 0
+                )
                 if digits[throw]:
                     break
     return size

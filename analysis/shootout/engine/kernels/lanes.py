@@ -81,7 +81,7 @@ class Vector:
         return self.sized(2 * bits)._with("mul", other.sized(bits))._with("lshr", bits).sized(bits)
 
     def at_most(self, other: "Vector") -> "Vector":
-        return (other > self).choose(self, other)
+        return (self > other).choose(other.sized(self.value.type.element.width), self)
 
     def __or__(self, other: Any) -> "Vector":
         return self._with("or_", other)

@@ -1,27 +1,42 @@
 """The kernels of one run. Each is linked once; a later run links afresh, and so sees edits."""
 
 from collections.abc import Callable
+from subprocess import Popen
 from threading import RLock
 from typing import Any, TypeVar
 
+from numpy.typing import NDArray
+
+from shootout.engine.counting import Rows, count_rows, counted
 from shootout.engine.job import Job
-from shootout.engine.kernels.compiling import compiled, compiled_for
+from shootout.engine.kernels.compiling import Ruled, compiled
 
 T = TypeVar("T")
 _linking = RLock()
 
 
+def rules_of(job: Job) -> object:
+    """Jobs with the same share their compiled rules."""
+    return job.study, job.system.hooks, job.system.rolls
+
+
 class Linker:
     def __init__(self) -> None:
         self._made: dict[object, Any] = {}
+        self.elsewhere: dict[object, Popen[bytes]] = {}  # compiling these rules
 
     def kernel(self, function: Callable[..., Any], layout: object = None) -> Any:
         # A name for each signature: two processes that cache one name can swap their code.
         return self.once((function, layout), compiled, function, {}, layout)
 
-    def kernel_for(self, job: Job, function: Callable[..., Any], dice: dict[Any, Any]) -> Any:
-        key = function, job.study, job.system.hooks, job.system.rolls
-        return self.once(key, compiled_for, job, function, dice)
+    def kernel_for(self, job: Job, function: Callable[..., Any], dice: dict[Any, Any]) -> Ruled:
+        rules = rules_of(job)
+        if rules in self.elsewhere:
+            self.elsewhere[rules].wait()
+        return self.once((function, rules), Ruled, job, function, dice)
+
+    def counted(self, job: Job, rows: Rows, times: NDArray[Any]) -> NDArray[Any]:
+        return counted(job, rows, times, self.kernel(count_rows, times.dtype))
 
     def once(self, key: object, make: Callable[..., T], *given: Any) -> T:
         if key not in self._made:

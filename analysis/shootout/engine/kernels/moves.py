@@ -6,7 +6,9 @@ import numpy as np
 from numpy import uint64
 
 from shootout.dice.seating import MOST_ROLLS
-from shootout.engine.job import NEW_HAND, SAME_HAND, STRIKING, Board, step
+from shootout.engine import job as engine
+from shootout.engine import tracer
+from shootout.engine.job import NEW_HAND, PAUSED, STRIKING, Board, step
 from shootout.engine.kernels.store import Store, has_room, pack, unpack
 from shootout.engine.linking import out_of_line
 from shootout.engine.packing import Arrays
@@ -76,12 +78,10 @@ def trace_moves(arrays: Arrays, held: Any, bench: Bench, wanted: Any, nodes: Any
             for what in range(MOST_ROLLS):
                 dice["thrown"][what] = bench.thrown[what]
             begin_path(dice, known)
-            after = SAME_HAND
-            while after == SAME_HAND and dice["depth"] == 0:  # a move with no dice needs no state
-                after = step(board, bench.row)
+            after = step(board, bench.row)
             for what in range(MOST_ROLLS):
                 bench.thrown[what] = dice["thrown"][what]
-            kind = bout.stage if after == SAME_HAND else LINK if after == NEW_HAND else ENDING
+            kind = bout.stage if after == PAUSED else LINK if after == NEW_HAND else ENDING
             size, known = end_path(dice, nodes, size, known, arrive(bench, bout, roster, kind))
             if known == 0:
                 break
@@ -128,3 +128,11 @@ def state_of(bench: Bench, kind: int) -> int:
         state = bench.states[number]
         state["kind"], state["body"], state["pending"], state["queued"] = kind, UNTRACED, 0, 0
     return number
+
+
+def pauses(dice: Any) -> Any:
+    """A move that asks nothing of the dice needs no state of its own."""
+    return dice["depth"] > 0
+
+
+SWAPS = {**tracer.SWAPS, engine.pauses: pauses}

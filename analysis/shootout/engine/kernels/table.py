@@ -197,12 +197,3 @@ def count_cuts(number: Any, scale: Any, total: Any, *cuts: Any) -> tuple[Any]:
 @over_lanes
 def count_up(number: Any, scale: Any, total: Any, least: Any, most: Any) -> tuple[Any]:
     return (number * scale + total.at_most(most) - total.at_most(least),)
-
-
-def count_rows(rows: Any, times: Any, tops: Any, counts: Any) -> None:
-    """Add each row, so many `times`, to the measures' bins, which lie end to end in `counts`."""
-    offset = 0
-    for column in range(len(tops)):
-        for row in range(len(rows)):
-            counts[offset + min(max(rows[row, column], 0), tops[column])] += times[row]
-        offset += tops[column] + 1

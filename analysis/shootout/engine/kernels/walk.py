@@ -6,6 +6,7 @@ lane's next entry from a row. After the last layer nearly all lanes are at an ex
 hand. All of that is vector code with no branches. Lanes whose trials are over take the next ones.
 """
 
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,14 +14,13 @@ from numpy import int64, uint32, uint64
 
 from shootout.engine.kernels.block import roll_throw
 from shootout.engine.kernels.dealing import Deal, roll_block
-from shootout.engine.kernels.lanes import over_lanes
-from shootout.engine.kernels.store import MIX
+from shootout.engine.kernels.lanes import LONG_WIDTH, over_lanes
+from shootout.engine.kernels.store import HALF, MIX
 from shootout.engine.kernels.table import classify
 from shootout.engine.rounds import first_of
 from shootout.engine.states import ATTACK_BITS, BEAT_SHIFT, EMPTIES, LAST, MOST_ATTACKS, VARIANTS
 
 LANES = 512
-IDLE = -1
 # An entry under EXIT is a row's place in the table, above the layer that picks from it.
 LAYER_BITS = 6
 MOST_AHEAD = 2**LAYER_BITS
@@ -35,8 +35,6 @@ LOST, START = 0, 1  # the exits to a state that was not traced, and into the fir
 # table, that is the exit by which it came to the hand, with a flag.
 EXIT_SHIFT, LEFT = 44, 2**19
 MOST_BEATS = 2 ** (EXIT_SHIFT - BEAT_SHIFT) - 1
-SLOT_BITS = 16
-MOST_ENDS = 2**SLOT_BITS // 2
 
 THROW = np.dtype([("nth", "u2"), ("face", "u1"), ("what", "u1"), ("number", "u2"), ("sides", "u2")])
 
@@ -58,29 +56,20 @@ class Lanes(NamedTuple):
     attacks: Any
     beats: Any
     came: Any  # by this exit
-    ends: Any
+    low: Any  # half of the word that it comes to
+    high: Any
     classes: Any  # by layer, in one row
     flags: Any  # a bit for each lane
     flag_words: Any  # the same
 
 
-class Ends(NamedTuple):
-    """The distinct words that trials came to."""
-
-    slots: Any
-    words: Any
-    times: Any
-    of_trial: Any
-    left: Any  # a list of the trials that left the table
-
-
-def walk(course: Course, deal: Deal, held: Any, lanes: Lanes, start: int, ends: Ends) -> Any:
-    """Play trial `start` and those after it, while there is room. Gives how many, and their ends."""
-    dice, trials, found, left = held[0], len(ends.of_trial), 0, uint64(0)
-    size = begun = min(LANES, trials)
+def walk(course: Course, deal: Deal, held: Any, lanes: Lanes, start: int, ends: Any) -> None:
+    """Write the word that trial `start` comes to, and so for those after it."""
+    dice, size, stop = held[0], min(LANES, len(ends)), start + len(ends)
     for lane in range(size):
         deal.trials[lane], deal.hands[lane], lanes.at[lane] = start + lane, 0, course.first
         lanes.attacks[lane], lanes.beats[lane], lanes.came[lane] = 0, 0, START
+    trial = start + size
     while size:
         roll_block(deal, dice["seed"], size, 0, MOST_AHEAD)
         follow_layers(course, deal, lanes, size)
@@ -93,20 +82,16 @@ def walk(course: Course, deal: Deal, held: Any, lanes: Lanes, start: int, ends: 
 
         kept = lanes.at, lanes.attacks, lanes.beats, lanes.came
         given = course.onward, course.first, course.limits
-        end_hands(size, (*kept, deal.hands, lanes.ends, lanes.flags), (kept, given))
-        more = trials if found < MOST_ENDS - 2 * LANES else begun
+        end_hands(size, (*kept, deal.hands, lanes.low, lanes.high, lanes.flags), (kept, given))
         for first in range(0, size, 64):
             bits = flagged(lanes, first, size)
             while bits:
                 lane, bits = uint64(first + first_of(bits)), bits & bits - 1
-                word, trial = lanes.ends[lane], deal.trials[lane] - start
-                found, ends.left[left] = note_end(ends, found, word, trial), trial
-                left += word >> uint64(63)
-                deal.trials[lane] = start + begun if begun < more else IDLE
-                begun += begun < more
-        if begun == more:
-            size = drop_idle(deal, lanes, size)
-    return begun, found
+                end = uint64(lanes.high[lane]) << HALF | lanes.low[lane]
+                ends[uint64(deal.trials[lane] - start)] = end
+                deal.trials[lane], trial = trial, trial + 1
+        if trial > stop:
+            size = drop_from(stop, deal, lanes, size)
 
 
 def follow_layers(course: Course, deal: Deal, lanes: Lanes, size: int) -> None:
@@ -154,7 +139,7 @@ def follow_alone(course: Course, deal: Deal, dice: Any, lanes: Lanes, lane: Any)
     return entry
 
 
-@over_lanes
+@partial(over_lanes, width=LONG_WIDTH)
 def end_hands(kept: list[Any], given: list[Any]) -> tuple[Any, ...]:
     """Take each lane through its exit, or make it fresh if its trial goes no further."""
     (at, attacks, beats, came), (onward, first, limits) = kept, given
@@ -165,38 +150,46 @@ def end_hands(kept: list[Any], given: list[Any]) -> tuple[Any, ...]:
     made = attacks + (at & FIRST_ATTACKED) + ((at & SECOND_ATTACKED) << ATTACK_BITS - 1)
     left = number.equals(LOST) | (later > most_beats)
     over = left | (at & ENDS > 0)
-    end = left.choose(came | LEFT, number).sized(64) << EXIT_SHIFT
-    end = end | beats.sized(64) << BEAT_SHIFT | attacks
+    high = left.choose(came | LEFT, number) << EXIT_SHIFT - 32 | beats >> 32 - BEAT_SHIFT
+    low = beats << BEAT_SHIFT | attacks
 
-    own, share = second.choose(made >> ATTACK_BITS, made & MOST_ATTACKS), second.choose(second_share, share)
+    own, share = (
+        second.choose(made >> ATTACK_BITS, made & MOST_ATTACKS),
+        second.choose(second_share, share),
+    )
     full = (own + 1) * share > share - 1  # Lemire's test for a remainder
     variant = full.choose(own & 0, EMPTIES) + (own + 1).equals(last_attack).sized(32) * LAST
     zero, hand = at & 0, second.choose(second_hand, hand) + own
-    fresh, going = (first, zero, zero, zero + START, zero), (onward.at(number * VARIANTS + variant), made, later, number, hand)
-    return *(over.choose(*each) for each in zip(fresh, going, strict=True)), end, over
+    fresh, going = (
+        (first, zero, zero, zero + START, zero),
+        (onward.at(number * VARIANTS + variant), made, later, number, hand),
+    )
+    return *(over.choose(*each) for each in zip(fresh, going, strict=True)), low, high, over
 
 
-def note_end(ends: Ends, found: int, word: Any, trial: int) -> int:
-    """Gives how many distinct ends there now are."""
-    slot = word * MIX >> uint64(64 - SLOT_BITS)
-    while True:
-        number = ends.slots[slot]
-        if number == 0:
-            found += 1
-            ends.slots[slot], ends.words[found], ends.times[found] = found, word, 0
-        elif ends.words[number] == word:
-            ends.of_trial[uint64(trial)] = number
-            ends.times[number] += 1
-            return found
-        else:
-            slot = slot + uint64(1) & uint64(2**SLOT_BITS - 1)
-
-
-def drop_idle(deal: Deal, lanes: Lanes, size: int) -> int:
+def drop_from(stop: int, deal: Deal, lanes: Lanes, size: int) -> int:
     for lane in range(size - 1, -1, -1):
-        if deal.trials[lane] == IDLE:
+        if deal.trials[lane] >= stop:
             size -= 1
             deal.trials[lane] = deal.trials[size]
             for held in (deal.hands, lanes.at, lanes.attacks, lanes.beats, lanes.came):
                 held[lane] = held[size]
     return size
+
+
+def tally(ends: Any, slots: Any, words: Any, times: Any, left: Any) -> Any:
+    """Count each distinct word, from place 1 on, and put its place for it. List the trials that
+    `left`. Gives the number of places, and of such trials."""
+    found, leaving, ring = 1, 0, uint64(len(slots) - 1)
+    for trial in range(uint64(len(ends))):
+        word = ends[trial]
+        slot = word * MIX >> uint64(40) & ring
+        while slots[slot] and words[slots[slot]] != word:
+            slot = slot + uint64(1) & ring
+        if slots[slot] == 0:
+            slots[slot], words[found], times[found], found = found, word, 0, found + 1
+        place = ends[trial] = slots[slot]
+        times[place] += 1
+        if int64(word) < 0:
+            left[leaving], leaving = trial, leaving + 1
+    return found, leaving

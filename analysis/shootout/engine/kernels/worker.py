@@ -1,19 +1,23 @@
 """One thread's kernels and scratch space: from a job to its counts."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from functools import lru_cache
-from time import perf_counter
+from threading import Lock
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from shootout.dice.seating import seats
-from shootout.engine import tracer
-from shootout.engine.attack import ATTACK
-from shootout.engine.job import Job, rolls_of
-from shootout.engine.kernels import block, chained, table
+from shootout.engine import tracer, uncompiled
+from shootout.engine.attack import ATTACK, is_single
+from shootout.engine.counting import Rows
+from shootout.engine.job import Job, seats_of
+from shootout.engine.kernels import block, chained, moves, table
+from shootout.engine.kernels.block import Block, Played
+from shootout.engine.kernels.chain import Budget, Chain
+from shootout.engine.kernels.chained import Walk
+from shootout.engine.kernels.compiling import Ruled
 from shootout.engine.kernels.dealing import Deal, Throw, aligned, deal_for
 from shootout.engine.kernels.linker import Linker
 from shootout.engine.packing import Arrays, arrays, packed
@@ -21,27 +25,47 @@ from shootout.engine.tracer import TooManyPaths
 
 MOST_PATHS = 1_000_000
 MOST_TABLE_PATHS = 20_000
-PIECE_S = 0.02
-MOST_PIECE_CELLS = 2**18
 MOST_TALLIES = 2048
 
-Rows = NDArray[np.int32]
-_seats = lru_cache(maxsize=64)(seats)
 _packed_once = lru_cache(maxsize=256)(packed)
 
+# The kernels that are compiled for each system's rules.
+KERNELS: dict[str, Callable[[Job, Linker], Ruled]] = {
+    "block": block.kernel_for,
+    "chain": lambda job, linker: linker.kernel_for(job, moves.trace_moves, moves.SWAPS),
+    "tree": lambda job, linker: linker.kernel_for(job, tracer.trace, tracer.SWAPS),
+}
 
-@dataclass
+
 class Shared:
     """What the workers of one run share."""
 
-    kernels: Linker = field(default_factory=Linker)
-    tallies: dict[object, NDArray[np.uint32]] = field(default_factory=dict)
+    def __init__(self, chained: Mapping[Job, int] = {}, plain: bool = False, threads: int = 1):
+        """`chained` gives the trials of each job that is to be walked as a chain. If `plain`,
+        single attacks are traced uncompiled."""
+        self.linker, self.chained, self.plain = Linker(), chained, plain
+        self.tallies: dict[object, NDArray[np.uint32]] = {}
+        self._walk = lru_cache(threads + 1)(self._new_walk)
+        self._locks = {job: Lock() for job in chained}
+
+    def walk(self, job: Job) -> Walk | None:
+        """None if the job is better off with the block kernel. The latest few are kept."""
+        if not self.chained or job not in self.chained:
+            return None
+        with self._locks[job]:
+            return self._walk(job)
+
+    def _new_walk(self, job: Job) -> Walk | None:
+        with suppress(TooManyPaths):
+            if (walk := Walk(job, self.linker, self.chained[job])).pays:
+                return walk
+        return None
 
 
 class Worker:
     def __init__(self, shared: Shared | None = None) -> None:
-        shared = shared or Shared()
-        self._linker, self._tallies = shared.kernels, shared.tallies
+        self._shared = shared or Shared()
+        self._linker, self._tallies = self._shared.linker, self._shared.tallies
         self._deals: dict[object, Deal] = {}
         self._scratch: dict[object, tuple[Arrays, Rows]] = {}
         # Memory that is never touched costs nothing, so this can be sized for the worst case.
@@ -59,17 +83,17 @@ class Worker:
 
     def solve(self, job: Job, quick: bool = False) -> NDArray[np.float64]:
         """The exact chance of each bin. Raises TooManyPaths."""
-        if not single(job):
+        if not is_single(job):
+            budget = chained.QUICK if quick else chained.EXACT
             try:
-                budget = chained.QUICK if quick else chained.EXACT
-                return self._counted(job, *chained.solve(job, self._linker, budget))
-            except TooManyPaths:
-                if job.study != ATTACK or quick:
+                return self._linker.counted(job, *chained.solve(job, self._linker, budget))
+            except tracer.ThrownEarlier:
+                if job.study is not ATTACK:
                     raise
         nodes, rows = self._traced(job, MOST_PATHS)
-        totals = tracer.chances_of_totals(job.terms)
-        self._linker.kernel(tracer.weigh)(nodes, totals, 0, len(nodes), self._reached)
-        return self._counted(job, rows, self._reached[: len(nodes)][nodes["what"] == tracer.LEAF])
+        totals, reached = tracer.chances_of_totals(job.terms), self._reached[: len(nodes)]
+        self._linker.kernel(tracer.weigh)(nodes, totals, 0, len(nodes), reached)
+        return self._linker.counted(job, rows, reached[nodes["what"] == tracer.LEAF])
 
     def simulate(self, job: Job, seed: int, start: int, trials: int) -> Iterator[tuple[int, Any]]:
         """Pieces of the run, each short enough to stop after: its trials, and their counts."""
@@ -77,40 +101,25 @@ class Worker:
         if counts is not None:
             yield trials, counts
             return
-        try:
-            walk = chained.Walk(job, self._linker, trials)
-        except TooManyPaths:
-            for rows in self.by_block(job, seed, start, trials):
-                yield len(rows), self._counted(job, rows, np.ones(len(rows), np.int64))
+        for rows, times, _ in self.play(job, seed, start, trials):
+            yield int(times.sum()), self._linker.counted(job, rows, times)
+
+    def rows(self, job: Job, seed: int, start: int, trials: int) -> Iterator[Rows]:
+        """Each trial's row of measures, in pieces."""
+        return (rows[of_trial] for rows, _, of_trial in self.play(job, seed, start, trials))
+
+    def play(self, job: Job, seed: int, start: int, trials: int) -> Iterator[Played]:
+        walk, lanes = self._shared.walk(job), Block(job, self._linker, seed)
+        return walk.play(lanes, start, trials) if walk else lanes.play(start, trials)
+
+    def rehearse(self, job: Job, kernel: str) -> None:
+        """Have one of `KERNELS` compiled for the job's rules."""
+        if kernel == "block":
+            Block(job, self._linker, 0).rows(np.arange(0))
+        elif kernel == "chain":
+            Chain(job, self._linker, Budget(16, 16), exact=True)
         else:
-            yield from self.by_chain(walk, seed, start, trials)
-
-    def by_chain(self, walk, seed, start, trials):
-        job = walk.job
-        for walked in walk.pieces(seed, start, trials):
-            bins = self._counted(job, walked.rows, walked.times)
-            self.lost += len(walked.left)
-            for first in range(0, len(walked.left), 1024):
-                some = walked.left[first : first + 1024]
-                boards = walk.boards(walked.ends[walked.of_trial[some]])
-                rows = self._played(job, seed, start + some, boards)
-                bins += self._counted(job, rows, np.ones(len(rows), np.int64))
-            start += len(walked.of_trial)
-            yield len(walked.of_trial), bins
-
-    lost = 0
-
-    def _played(self, job, seed, trials, boards=None):
-        if self._block is None or self._block[0] != (job, seed):
-            held = arrays(job, block.LANES)
-            self._block = (job, seed), held, *block.prepare(job, _seats(rolls_of(job.system)), seed)
-        _, held, deal, dice = self._block
-        rows = np.zeros((len(trials), len(job.measures)), np.int32)
-        kernel = self._linker.kernel_for(job, block.run_block, block.SWAPS)
-        kernel(held, deal, dice, block.queue_for(held, trials, boards), rows)
-        return rows
-
-    _block = None
+            self._traced(job, 1)
 
     def by_table(self, job: Job, seed: int, start: int, trials: int) -> NDArray[np.int64] | None:
         """None if the job has state or too many paths."""
@@ -129,11 +138,11 @@ class Worker:
                 self._tallies.clear()
             self._tallies[key] = tallies
         times = np.bincount(plan.leaves + 1, tallies, len(rows) + 1)[1:].astype(np.int64)
-        return self._counted(job, rows, times)
+        return self._linker.counted(job, rows, times)
 
     def table_for(self, job: Job, trials: int) -> tuple[table.Table, Deal, Rows] | None:
         terms = job.terms[0]
-        if not single(job):
+        if not is_single(job):
             return None
         try:
             nodes, rows = self._traced(job, MOST_TABLE_PATHS)
@@ -150,40 +159,20 @@ class Worker:
             Throw(what, nth, terms.numbers[what], terms.sides[what]) for what, nth in keys
         )
         if (key := (job.system.rolls, wanted)) not in self._deals:
-            self._deals[key] = deal_for(wanted, _seats(rolls_of(job.system)), table.LANES)
+            self._deals[key] = deal_for(wanted, seats_of(job.system), table.LANES)
         return plan, self._deals[key], rows
-
-    def by_block(self, job: Job, seed: int, start: int, trials: int) -> Iterator[Rows]:
-        """Each trial's row of measures, in pieces."""
-        piece, end, columns = 16, start + trials, len(job.measures)
-        while start < end:
-            began = perf_counter()
-            rows = self._played(job, seed, np.arange(start, min(start + piece, end)))
-            if perf_counter() - began < PIECE_S:
-                piece = min(4 * piece, MOST_PIECE_CELLS // columns)
-            start += len(rows)
-            yield rows
 
     def _traced(self, job: Job, most: int) -> tuple[Any, Rows]:
         """The tree and its rows, which last until the next trace."""
+        if self._shared.plain:
+            with suppress(TooManyPaths):
+                return uncompiled.traced(job)
         key = job.system.condition, job.system.wound, len(job.measures)
         if key not in self._scratch:
             rows = np.empty((MOST_PATHS, len(job.measures)), np.int32)
             self._scratch[key] = arrays(job, 1), rows
         held, rows = self._scratch[key]
         held = held._replace(cells=packed(job.cells), terms=_packed_once(job.terms))
-        kernel = self._linker.kernel_for(job, tracer.trace, tracer.SWAPS)
+        kernel = KERNELS["tree"](job, self._linker)
         paths = kernel(held, self._trace, self._nodes, rows[:most])
         return self._nodes[: 2 * paths - 1], rows[:paths]
-
-    def _counted(self, job: Job, rows: Rows, times: NDArray[Any]) -> NDArray[Any]:
-        tops = [measure.top for measure in job.measures]
-        counts = np.zeros(sum(tops) + len(tops), times.dtype)
-        self._linker.kernel(table.count_rows, times.dtype)(rows, times, np.array(tops), counts)
-        return counts
-
-
-def single(job: Job) -> bool:
-    """Is it one projectile at a fresh target?"""
-    terms = job.terms[0]
-    return job.study == ATTACK and terms.pattern * terms.rounds * terms.volleys == 1

@@ -1,0 +1,39 @@
+"""Numba's cache of compiled kernels, made to survive damage."""
+
+import pickle
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from numba.core.caching import CompileResultCacheImpl, FunctionCache
+from numba.core.serialize import dumps
+
+
+class _Checked(CompileResultCacheImpl):  # type: ignore[misc]
+    """Damaged machine code could crash the process, or count wrongly."""
+
+    def reduce(self, compiled: Any) -> tuple[bytes, bytes]:
+        kept = dumps(super().reduce(compiled))
+        return kept, sha256(kept).digest()
+
+    def rebuild(self, context: Any, payload: tuple[bytes, bytes]) -> Any:
+        kept, digest = payload
+        if sha256(kept).digest() != digest:
+            raise ValueError("damaged")
+        return super().rebuild(context, pickle.loads(kept))
+
+
+class Cache(FunctionCache):  # type: ignore[misc]
+    """Raises RuntimeError if there is nowhere to keep it."""
+
+    _impl_class = _Checked
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # a damaged pickle can raise anything
+            self.flush()
+            return None
+
+    def is_empty(self) -> bool:
+        return not any(Path(self.cache_path).glob(f"{self._impl.filename_base}*.nbc"))
