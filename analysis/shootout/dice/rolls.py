@@ -112,3 +112,9 @@ def look_up(dice: Dice, what: Roll, table: Sequence[int]) -> int:
     """Throw, and give the table's entry at the total."""
     throw(dice, what)
     return reread_in(dice, what, table)
+
+
+def recall(dice: Dice, table: Sequence[int], place: int) -> int:
+    """`table[place]`, for the target's table that a system names as `recalled`. A chain keeps that
+    table out of its states, and asks for one place of it as if it were a die."""
+    return table[place]

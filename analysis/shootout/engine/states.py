@@ -36,7 +36,9 @@ def fits(job: Job) -> bool:
 
 
 def board_type(job: Job) -> np.dtype[np.void]:
-    return _board_type(job.system.condition, job.system.wound, len(job.measures))
+    condition: type = job.system.condition
+    wound: type = job.system.wound
+    return _board_type(condition, wound, len(job.measures))
 
 
 @lru_cache(maxsize=64)

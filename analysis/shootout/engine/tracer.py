@@ -24,8 +24,10 @@ from shootout.systems.records import clear
 LEAF = -1
 MOST_DEPTH = 4096
 MOST_FACES = 100
+RECALLED, MOST_RECALLED = 255, 3
 
 # A node with a `face` asks how many of `number` dice show it, each having one chance in `sides`.
+# If that is RECALLED, it asks what earlier hands left at place `nth` of a table, after roll `what`.
 NODE = np.dtype(
     [
         *((name, "i4") for name in ("cell", "what", "nth", "face", "number", "sides")),
@@ -36,6 +38,7 @@ MOST_CELLS = 4  # of a duel of one against one
 DICE = np.dtype(
     [
         *((name, "i8") for name in ("depth", "known", "pool", "unseen", "faces", "cell", "fresh")),
+        *((name, "i8") for name in ("latest", "recalls")),
         *((name, "i8", (MOST_CELLS, MOST_ROLLS)) for name in ("numbers", "sides")),
         *((name, "i8", MOST_ROLLS) for name in ("least", "most")),
         ("thrown", "u2", MOST_ROLLS),
@@ -131,7 +134,7 @@ def narrow(dice: Any, what: int, cut: int) -> None:
 def throw(dice: Any, what: int) -> None:
     number, sides = dice["numbers"][dice["cell"]][what], dice["sides"][dice["cell"]][what]
     dice["thrown"][what] += 1
-    dice["fresh"] |= 1 << what
+    dice["fresh"], dice["latest"] = dice["fresh"] | 1 << what, what
     dice["least"][what], dice["most"][what] = number, number * sides
     if dice["pool"] == what:
         dice["pool"] = -1
@@ -199,6 +202,18 @@ def showing(dice: Any, what: int, face: int) -> Any:
     return dice["shown"][face]
 
 
+def recall(dice: Any, table: Any, place: int) -> Any:
+    level = 0
+    while dice["recalls"] and level < MOST_RECALLED:
+        found = at_most(dice, dice["latest"], RECALLED, level, level, MOST_RECALLED)
+        node = dice["path"][dice["depth"] - 1]
+        node["nth"], node["number"], node["sides"] = place, MOST_RECALLED, 8  # a guess at its odds
+        if found:
+            break
+        level += 1
+    return max(level, table[place])
+
+
 def take_up(dice: Any, cell: int) -> None:
     dice["cell"] = cell
 
@@ -208,6 +223,7 @@ SWAPS = {
     rolls.reread: reread,
     rolls.reread_in: reread_in,
     rolls.showing: showing,
+    rolls.recall: recall,
     engine.take_up: take_up,
 }
 

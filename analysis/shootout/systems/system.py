@@ -121,6 +121,9 @@ class System:
     """The fields of a cell's target that cannot change what a study finds: "dp", one place of a
     table as "impairment[3]", or "wound.body" if no later projectile reads it. Fights then have
     fewer states, and so are faster and more often exact."""
+    recalled: str | None = None
+    """A table of the Condition with at most 21 places, which start at 0 and only rise, to at most
+    3. It changes what happens to a target who does not fight back only through `recall`."""
 
     def with_switches(self, values: Mapping[str, object]) -> "System":
         specs = {switch.name: switch.spec for switch in self.rules.switches()}

@@ -80,7 +80,7 @@ class Queue(NamedTuple):
 
 
 def kernel_for(job: Job, linker: Linker) -> Ruled:
-    return linker.kernel_for(job, run_pairs if job.fighters == 2 else run_block, SWAPS)
+    return linker.kernel_for(job, run_block, SWAPS)
 
 
 class Block:
@@ -138,12 +138,12 @@ def run_block(arrays: Arrays, deal: Deal, held: Any, queue: Queue, rows: Any) ->
     dice, plan, wound = held[0], arrays.plan[0], arrays.wounds[0]
     places = dice["places"]
     lanes = playing = begun = min(LANES, len(rows))
-    for lane in range(lanes):
-        places[lane] = begin(arrays, deal, queue, lane, lane)
+    for lane in range(uint64(lanes)):
+        places[lane] = begin(arrays, deal, queue, lane, int64(lane))
     while playing:
         roll_block(deal, dice["seed"], lanes, 0, MOST_AHEAD)
         dice["hands"] += playing
-        for lane in range(lanes):
+        for lane in range(uint64(lanes)):
             if places[lane] == IDLE:
                 continue
             dice["trial"], dice["hand"] = deal.trials[lane], deal.hands[lane]
@@ -162,13 +162,7 @@ def run_block(arrays: Arrays, deal: Deal, held: Any, queue: Queue, rows: Any) ->
                 playing -= 1
 
 
-def run_pairs(arrays: Arrays, deal: Deal, held: Any, queue: Queue, rows: Any) -> None:
-    """The same, compiled for just two fighters."""
-    if arrays.rosters.shape[1] == 2 and arrays.fighters.shape[1] == 2:
-        run_block(arrays, deal, held, queue, rows)
-
-
-def begin(arrays: Arrays, deal: Deal, queue: Queue, lane: int, place: int) -> int:
+def begin(arrays: Arrays, deal: Deal, queue: Queue, lane: Any, place: Any) -> Any:
     if len(queue.boards):
         board, taken = queue.boards[place], uint64(0)
         for part in queue.lanes:
@@ -177,7 +171,7 @@ def begin(arrays: Arrays, deal: Deal, queue: Queue, lane: int, place: int) -> in
             taken += uint64(part.shape[1])
     else:
         clear(arrays.bouts[lane])
-        for fighter in range(arrays.fighters.shape[1]):
+        for fighter in range(uint64(arrays.fighters.shape[1])):
             clear(arrays.rosters[lane, fighter])
             clear(arrays.fighters[lane, fighter])
     deal.trials[lane], deal.hands[lane] = queue.trials[place], arrays.bouts[lane].hand
@@ -202,7 +196,7 @@ def roll_now(dice: Any, what: int, face: int) -> int:
 
 
 @out_of_line
-def roll_throw(dice: Any, what: int, nth: int, number: int, sides: int, face: int) -> int:
+def roll_throw(dice: Any, what: Any, nth: Any, number: Any, sides: Any, face: Any) -> int:
     """The throw's total; or given a face, how many of its dice show that."""
     called, total = dice["called"], 0
     index, skip, a_word = locate(dice["seats"][what], what, nth, number, sides)

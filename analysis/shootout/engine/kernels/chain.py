@@ -5,7 +5,6 @@ gathered there: for an exact result next to none, and for a simulation so much t
 pass it often enough to pay for the tracing.
 """
 
-from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,15 +14,13 @@ from shootout.dice.seating import MOST_ROLLS
 from shootout.engine import tracer
 from shootout.engine.counting import Rows
 from shootout.engine.job import Job
-from shootout.engine.kernels.flow import Graph, Trees, add_trees, push
+from shootout.engine.kernels.flow import HELD, LOG, Flow, Graph, Trees, add_trees, pour
 from shootout.engine.kernels.linker import Linker
-from shootout.engine.kernels.moves import STATE, SWAPS, UNTRACED, Bench, trace_moves
+from shootout.engine.kernels.moves import STATE, SWAPS, Bench, trace_moves
 from shootout.engine.kernels.store import Store, new_store, rehash, unpack_all
 from shootout.engine.packing import Arrays, packed
 from shootout.engine.states import (
-    ENDING,
     KINDS,
-    LINK,
     VARIANTS,
     as_words,
     board_type,
@@ -43,14 +40,6 @@ class Budget(NamedTuple):
     paths: int
 
 
-class Hand(NamedTuple):
-    """The trials that end in one hand."""
-
-    counts: int  # of attacks and beats before it, in a study where all trials have the same
-    endings: NDArray[np.int32]
-    chances: NDArray[np.float64]
-
-
 class Chain:
     def __init__(self, job: Job, linker: Linker, budget: Budget, exact: bool) -> None:
         self.job, self.schedule, self.limits = job, schedule(job), job.study.limits(job)
@@ -65,13 +54,11 @@ class Chain:
             np.zeros(1, int),
             new_store(questions, 4 * questions),
             np.empty(questions),
+            *np.zeros((2, KINDS), int),
         )
-        self.paths = np.zeros(KINDS, int)  # traced, by the kind of state that they start from
-        self.traced = np.zeros(KINDS, int)
-        self.hands = 0.0  # that a trial plays within the chain, on average
         self._trees = self._room_for(NODES_AT_ONCE)
-        self._queue = np.empty(1 << budget.states.bit_length(), np.int32)
-        self._stuck = np.empty(budget.states, np.int32)
+        self.hands = 0.0  # that a trial plays within the chain, on average
+        self.endings = [np.zeros(0, LOG)]  # for each hand, the chance of each
         self._dice = np.zeros(1, tracer.DICE)
         self._totals, self._pools = tracer.chances_of_totals(job.terms), _pools(job)
         self._arrays, self._bench = self._set_up()
@@ -80,6 +67,10 @@ class Chain:
     @property
     def states(self) -> Any:
         return self._states[: self.store.size[0]]
+
+    @property
+    def recalls(self) -> bool:
+        return bool(self._dice["recalls"])
 
     def boards(self, states: NDArray[np.int32]) -> NDArray[np.void]:
         boards = np.empty(len(states), board_type(self.job))
@@ -93,52 +84,26 @@ class Chain:
     def stop_growing(self) -> None:
         """Free all but the states."""
         self.store = self.store._replace(slots=self.store.slots[:0].copy())
-        del self.graph, self._trees, self._bench, self._queue, self._stuck, self._dice
+        del self.graph, self._trees, self._bench
 
-    def pour(self, least: Callable[[], NDArray[np.float64]]) -> Iterator[Hand]:
-        """`least` gives the chance for which each kind of state is worth tracing, and then the
-        chance that is worth moving on. Past the budget, it raises TooManyPaths."""
-        states, attackers = self._states, len(self.limits.firing)
-        pending, links, counts = states["pending"], np.zeros(1, np.int32), 0
-        pending[0] = 1
-        for hand in range(attackers * self.limits.attacks + 1):
-            variants = self.schedule[states["actor"][links], hand // attackers]
-            firsts = states["onward"][links, variants]
-            np.add.at(pending, firsts, pending[links])
-            self.hands += pending[links].sum()
-            pending[links], counts = 0, counts + int(states["added"][links[0]])
-            ends = self._play_hand(np.unique(firsts), least)
-            states["queued"][ends] = 0
-            over = states["kind"][ends] == ENDING
-            links, endings = ends[~over], ends[over]
-            yield Hand(counts, endings, pending[endings])
-            pending[endings] = 0
-            if not len(links):
-                return
-
-    def _play_hand(self, going: Any, least: Callable[[], NDArray[np.float64]]) -> Any:
-        """Gives the links and endings that chance reaches from these states."""
-        states, ends, bars = self._states, [going[:0]], least()
-        kinds = np.where(states["body"][going] == UNTRACED, states["kind"][going], KINDS)
-        going = going[states["pending"][going] >= bars[kinds]]
-        while len(going):
-            self._queue[: len(going)] = going
-            found = self._linker.kernel(push)(
-                self.graph, self._queue, len(going), bars, self._stuck
-            )
-            stuck = self._stuck[:found]
-            ended = states["kind"][stuck] >= LINK
-            ends.append(stuck[ended])
-            going = rest = stuck[~ended]
-            while len(rest):
-                rest = rest[self._trace_some(rest) :]
-            bars = least() if len(going) else bars
-        return np.concatenate(ends)
+    def pour(self, least: float) -> None:
+        """Follow every chance from `least` up. Past the budget, it raises TooManyPaths."""
+        size, held = self._budget.states, np.zeros(1, HELD)
+        queue, (stuck, ends) = np.empty(1 << size.bit_length(), np.int32), np.empty((2, size), "i4")
+        rules = self.schedule, len(self.limits.firing), least, not self._exact
+        flow = Flow(held, queue, stuck, ends, np.empty(2 * size, LOG), *rules)
+        self._states["pending"][0], queue[0], held["queued"], (so_far,) = 1, 0, 1, held
+        while so_far["queued"]:
+            wanted = queue[: self._linker.kernel(pour)(self.graph, flow)]
+            self.endings.append(flow.log[: so_far["logged"]].copy())
+            self.hands, so_far["logged"] = so_far["hands"], 0
+            while len(wanted):
+                wanted = wanted[self._trace_some(wanted) :]
 
     def _trace_some(self, wanted: NDArray[np.int32]) -> int:
         """Gives how many were traced. If none, it has made more room."""
-        trees, left = self._trees, self._budget.paths - self.paths.sum()
-        nodes = trees.nodes[: 2 * left + tracer.MOST_DEPTH]
+        trees, left = self._trees, self._budget.paths - int(self.graph.paths.sum())
+        nodes = trees.nodes[: 2 * max(left, 0) + tracer.MOST_DEPTH]
         trace = self._linker.kernel_for(self.job, trace_moves, SWAPS)
         done: int = trace(self._arrays, self._dice, self._bench, wanted, nodes, trees.ends)
         if not done:
@@ -151,10 +116,6 @@ class Chain:
         add = self._linker.kernel(add_trees)
         if add(self.graph, trees, wanted[:done], self._totals, self._pools) < done:
             raise TooManyPaths
-        kinds, sizes = self._states["kind"][wanted[:done]], trees.ends[:done].copy()
-        sizes[1:] -= trees.ends[:done][:-1]
-        self.paths += np.bincount(kinds, (sizes + 1) // 2, KINDS).astype(int)
-        self.traced += np.bincount(kinds, minlength=KINDS)
         return done
 
     def _make_room(self, nodes: int) -> None:
@@ -184,12 +145,16 @@ class Chain:
         spent = self._linker.once((job.system.hooks, job.system.rolls), spent_rolls, job.system)
         parts = (board[name] for name in ("bout", "roster", "fighters", "wound"))
         arrays = Arrays(packed(job.cells), packed(job.terms), packed([job.plan]), *parts)
-        (words,) = as_words(board)
+        (words,), recalled = as_words(board), np.zeros(0, np.int32)
+        # Its odds are not known, and it saves nothing in one hand or if the target fights back.
+        if job.system.recalled and not self._exact and self.limits.last_attack_ends:
+            recalled, self._dice["recalls"] = board["fighters"][job.system.recalled][0, 1], True
         return arrays, Bench(
             words,
             board["kind"],
             board["thrown"][0],
             board["row"][0],
+            recalled,
             np.empty_like(words),
             masks(job, spent | self._exact),
             int(np.bitwise_or.reduce(self.schedule, None)),

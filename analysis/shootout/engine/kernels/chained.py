@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from shootout.engine.counting import Rows
 from shootout.engine.job import Job
 from shootout.engine.kernels import walk
-from shootout.engine.kernels.block import Block, Played, new_dice
+from shootout.engine.kernels.block import FRESH, Block, Played, new_dice
 from shootout.engine.kernels.chain import Budget, Chain
 from shootout.engine.kernels.course import lay_out
 from shootout.engine.kernels.dealing import Throw, aligned, deal_for
@@ -19,8 +19,6 @@ from shootout.engine.states import (
     ATTACK_BITS,
     BEAT_SHIFT,
     ENDING,
-    KINDS,
-    LINK,
     MOST_ATTACKS,
     add_counts,
     as_words,
@@ -33,7 +31,7 @@ QUICK = Budget(states=20_000, paths=200_000)
 WALKED = Budget(states=200_000, paths=3_000_000)
 NEGLIGIBLE = 1e-18  # a chance that an exact result does not follow
 VISITS_A_PATH = 2.0  # that a state needs, to pay for its tracing
-HANDS_A_LEAVER = 3.0  # that must be walked for each trial that leaves, to pay for handing it over
+HANDS_A_LEAVER = 8.0  # that must be walked for each trial that leaves, to pay for handing it over
 MOST_LAYER = 2**19
 PIECE = 2**18 - 1
 HANDED_AT_ONCE = 1024
@@ -43,12 +41,11 @@ def solve(job: Job, linker: Linker, budget: Budget) -> tuple[Rows, NDArray[np.fl
     """Each row that a trial can end with, and its chance. Raises TooManyPaths."""
     if not fits(job) or len(job.study.limits(job).firing) > 1:
         raise TooManyPaths  # with two attackers, a hand's number does not tell the time
-    chain, least = Chain(job, linker, budget, exact=True), np.full(KINDS + 1, NEGLIGIBLE)
-    hands = list(chain.pour(lambda: least))
-    endings, which = np.unique(np.concatenate([h.endings for h in hands]), return_inverse=True)
-    counts = np.repeat([np.uint64(h.counts) for h in hands], [len(h.endings) for h in hands])
-    rows = accrued(job, chain.rows(endings)[which], counts)
-    return rows, np.concatenate([hand.chances for hand in hands])
+    chain = Chain(job, linker, budget, exact=True)
+    chain.pour(NEGLIGIBLE)
+    ended = np.concatenate(chain.endings)
+    endings, which = np.unique(ended["ending"], return_inverse=True)
+    return accrued(job, chain.rows(endings)[which], ended["counts"]), ended["chance"].copy()
 
 
 def accrued(job: Job, rows: Rows, counts: NDArray[np.uint64]) -> Rows:
@@ -65,32 +62,23 @@ class Walk:
     """A chain, grown as far as pays for so many trials and laid out. Threads may share it."""
 
     def __init__(self, job: Job, linker: Linker, trials: int) -> None:
-        """Raises TooManyPaths if it does not fit a table."""
+        """Raises TooManyPaths if it does not fit a table, or the block kernel would be faster."""
         if not fits(job):
             raise TooManyPaths
         budget = Budget(min(WALKED.states, trials // 8), min(WALKED.paths, trials // 2))
         self.job, self._linker = job, linker
         self._chain = chain = Chain(job, linker, budget, exact=False)
-
-        def least() -> NDArray[np.float64]:
-            visits = VISITS_A_PATH * np.append((chain.paths + 1) / (chain.traced + 1), 1)
-            visits[LINK:KINDS] = 0
-            return np.asarray(visits / trials)
-
-        self.leaving = 1.0  # the chance that a trial comes to a state that was not traced
         with suppress(TooManyPaths):
-            for hand in chain.pour(least):
-                self.leaving -= hand.chances.sum()
-        self.course, self._exits = lay_out(chain, linker, min(trials // 16, MOST_LAYER))
+            chain.pour(VISITS_A_PATH / trials)
+        # The chance that a trial comes to a state that was not traced.
+        self.leaving = 1 - np.concatenate(chain.endings)["chance"].sum()
+        if chain.hands < HANDS_A_LEAVER * self.leaving:
+            raise TooManyPaths
+        self.course, self._exits = lay_out(chain, linker, min(trials // 4, MOST_LAYER))
         chain.stop_growing()
         over = chain.states["kind"][self._exits] == ENDING
         self._row_of = np.cumsum(over) * over
         self._rows = chain.rows(np.insert(self._exits[over], 0, 0))
-
-    @property
-    def pays(self) -> bool:
-        """Is it faster than the block kernel alone?"""
-        return self._chain.hands > HANDS_A_LEAVER * self.leaving
 
     def play(self, block: Block, start: int, trials: int) -> Iterator[Played]:
         """The block kernel finishes the trials that leave the chain, from their latest hand."""
@@ -99,7 +87,8 @@ class Walk:
         deal = deal_for([Throw(*each) for each in ahead], block.seats, walk.LANES)
         dice, flags = new_dice(block.seats, block.seed), aligned(np.uint8, walk.LANES // 8)
         classes, kept = aligned(np.uint16, deal.totals.size), aligned(np.uint32, 6, walk.LANES)
-        lanes = walk.Lanes(*kept, classes, flags, flags.view(np.int64))  # type: ignore[call-arg]
+        recalled = np.empty(walk.LANES, np.uint64)
+        lanes = walk.Lanes(*kept, recalled, classes, flags, flags.view(np.int64))  # type: ignore[call-arg]
         ends, left = np.empty(piece, np.uint64), np.empty(piece, np.intp)
         words, times = np.zeros(piece + 1, np.uint64), np.zeros(piece + 1, np.int64)
         slots = np.empty(1 << piece.bit_length(), np.uint32)
@@ -121,6 +110,8 @@ class Walk:
             first, size = first + len(of_trial), min(piece, 2**14 * len(of_trial) // (leaving + 1))
 
     def _boards(self, exits: Any, counts: NDArray[np.uint64]) -> NDArray[np.uint64]:
+        if self._chain.recalls:
+            return FRESH  # the recalled table is not kept, so they start again
         links = self._exits[exits - walk.LEFT]
         boards = self._chain.boards(self._chain.states["onward"][links, 0])
         add_counts(self.job, boards, counts)

@@ -20,12 +20,13 @@ from shootout.engine.states import (
     VARIANTS,
     reloads_after,
 )
-from shootout.engine.tracer import TooManyPaths
+from shootout.engine.tracer import MOST_RECALLED, RECALLED, TooManyPaths
 
 MOST_ENTRIES = 2**23
 MOST_WIDTH = 4096  # of a layer's rows
 USUAL = 0.02  # a throw is rolled ahead if it is asked for so often, beside the most usual
 NOT_LAID = 0
+LEVELS = range(MOST_RECALLED)
 
 
 class Rows(NamedTuple):
@@ -34,6 +35,7 @@ class Rows(NamedTuple):
     questions: Store
     throw_of: Any  # by question
     cuts: Any  # by throw
+    shifts: Any  # by throw: where a lane keeps the place that it recalls, or -1
     layers: Any  # by throw: those that are not rolled ahead have one each
     firsts: Any  # by layer, its first throw; and then the number of throws
     ahead: int  # layers
@@ -50,7 +52,15 @@ def lay_out(chain: Chain, linker: Linker, room: int) -> tuple[Course, NDArray[np
     cuts["cuts"] = table.NO_CUT
     if not linker.kernel(gather_cuts)(questions, throw_of, cuts):
         raise TooManyPaths
-    layers = _layers(cuts["count"] + 1, np.bincount(throw_of), ahead, room)
+    recalled = throws["face"] == RECALLED
+    cuts["count"][recalled], cuts["cuts"][recalled, :MOST_RECALLED] = MOST_RECALLED, LEVELS
+    before = (throws["nth"][:ahead] == 0) & (
+        throws["what"][:ahead] <= throws["what"][recalled].max(initial=0)
+    )
+    recalls_after = int(before.sum()) * bool(recalled.any())
+    bodies = states["body"][states["body"] & 1 == 0] >> 1  # UNTRACED is odd
+    askers = np.bincount(throw_of), np.bincount(throw_of[bodies], minlength=len(throws))
+    layers = _layers(cuts["count"] + 1, *askers, ahead, recalls_after, room)
     firsts = np.searchsorted(layers, np.arange(layers.max(initial=-1) + 2))
 
     ends = np.concatenate([[0], np.flatnonzero(states["kind"] >= LINK)]).astype(np.int32)
@@ -58,7 +68,8 @@ def lay_out(chain: Chain, linker: Linker, room: int) -> tuple[Course, NDArray[np
     exit_of[ends[1:]] = _exits(states[ends[1:]])
     answer_of = np.empty(len(states), np.int32)
     ahead_layers = int(np.searchsorted(firsts, ahead))
-    rows = Rows(questions, throw_of, cuts, layers, firsts, ahead_layers, answer_of, exit_of)
+    shifts = np.where(recalled, MOST_RECALLED * throws["nth"].astype(int), -1)
+    rows = Rows(questions, throw_of, cuts, shifts, layers, firsts, ahead_layers, answer_of, exit_of)
     onward = np.where(states["kind"][ends, None] == LINK, states["onward"][ends], 0).reshape(-1)
     entries, scratch = np.empty(MOST_ENTRIES, np.uint32), np.zeros((2, len(throw_of)), np.uint32)
     digits = np.zeros(len(throws), np.int64)
@@ -68,7 +79,10 @@ def lay_out(chain: Chain, linker: Linker, room: int) -> tuple[Course, NDArray[np
     onward = onward.view(np.uint32)
     first = onward[VARIANTS * walk.START + chain.schedule[0, 0]]
     limits = _limits(chain, states[ends[2:]])
-    return Course(entries[:size].copy(), onward, first, throws, cuts, layers[:ahead], limits), ends
+    raised = states["raised"][ends[: len(ends) * chain.recalls]]
+    recalls = raised, recalls_after
+    laid = entries[: size + 1].copy(), onward, first, throws, cuts, layers[:ahead]
+    return Course(*laid, *recalls, limits), ends
 
 
 def _throws(chain: Chain) -> tuple[Any, NDArray[np.intp], int]:
@@ -80,17 +94,20 @@ def _throws(chain: Chain) -> tuple[Any, NDArray[np.intp], int]:
     throws = named.view(walk.THROW)
     asked = np.bincount(throw_of, chain.graph.asked[:size]) * (throws["face"] == 0)
     usual = asked > USUAL * asked.max(initial=0)
-    usual[np.argsort(-asked)[walk.MOST_AHEAD :]] = False
+    usual[np.argsort(-asked)[walk.RECALLING :]] = False
     order = np.lexsort((throws["what"], throws["nth"], ~usual))
     return throws[order], np.argsort(order)[throw_of], int(usual.sum())
 
 
-def _layers(classes: Any, askers: Any, ahead: int, room: int) -> NDArray[np.int64]:
-    """Each throw's layer. A layer has about a row for each question that asks its first throw."""
+def _layers(
+    classes: Any, askers: Any, openers: Any, ahead: int, split: int, room: int
+) -> NDArray[np.int64]:
+    """Each throw's layer. A layer has about a row for each question that asks its first throw,
+    and for each state that opens with a later one."""
     begins, rows, width = np.ones(len(classes), bool), 0, MOST_WIDTH + 1
     for throw in range(ahead):
-        width *= classes[throw]
-        begins[throw] = width > MOST_WIDTH or rows * width > room
+        rows, width = rows + openers[throw], width * classes[throw]
+        begins[throw] = throw == split or width > MOST_WIDTH or rows * width > room
         if begins[throw]:
             rows, width = askers[throw], classes[throw]
     return np.cumsum(begins) - 1
@@ -102,7 +119,7 @@ def _exits(ends: Any) -> NDArray[np.int64]:
     flags = walk.FIRST_ATTACKED * (added & 1) + walk.SECOND_ATTACKED * (added >> ATTACK_BITS & 1)
     flags += np.where(links, walk.SECOND_IS_NEXT * (ends["actor"] == 1), walk.ENDS)
     exits = np.arange(1, len(ends) + 1) << walk.NUMBER_AT | beats << walk.BEATS_AT | flags
-    return EXIT + np.where(beats <= walk.MOST_HAND_BEATS, exits, LOST)
+    return np.where(beats <= walk.MOST_HAND_BEATS, EXIT + exits, EXIT + LOST)
 
 
 def _limits(chain: Chain, ends: Any) -> tuple[Any, ...]:
@@ -138,14 +155,14 @@ def fill(
         answer = rows.answer_of[onward[index]]
         onward[index], size, queued = entry_for(rows, answer, laid, waiting, size, queued)
     while done < queued:
-        if size > len(entries):
+        if size >= len(entries):
             return -1
         question, done = int64(waiting[done]), done + 1
         layer, entry = rows.layers[rows.throw_of[question]], int64(laid[question])
         first, end = rows.firsts[layer], rows.firsts[layer + 1]
         place = entry - RARE if entry >= RARE else entry >> LAYER_BITS
-        if entry >= RARE:
-            entries[place - 1] = first
+        if layer >= rows.ahead:
+            entries[place - 1] = first if entry >= RARE else rows.shifts[first]
         # Count through the classes of the layer's throws, as digits. A stretch of them whose later
         # digits were not looked at has one answer.
         kind, width = 0, width_of(rows, layer)
@@ -165,7 +182,7 @@ def fill(
     return size
 
 
-def answer_at(rows: Rows, answer: int, first: int, end: int, digits: Any) -> tuple[int, int]:
+def answer_at(rows: Rows, answer: Any, first: int, end: int, digits: Any) -> tuple[int, int]:
     """Follow the questions about these throws. Also gives the last digit that decides it."""
     words, last = rows.questions.words, first
     for throw in range(first, end):
@@ -195,5 +212,7 @@ def entry_for(rows: Rows, answer: int, laid: Any, waiting: Any, size: int, queue
         layer = rows.layers[rows.throw_of[question]]
         size += layer >= rows.ahead
         laid[question] = size << LAYER_BITS | layer if layer < rows.ahead else RARE + size
+        if rows.shifts[rows.throw_of[question]] >= 0:
+            laid[question] = size << LAYER_BITS | walk.RECALLING
         waiting[queued], size, queued = question, size + width_of(rows, layer), queued + 1
     return int64(laid[question]), size, queued

@@ -7,11 +7,12 @@ comes of each run of its totals. Equal questions are kept once, whatever state a
 
 from typing import Any, NamedTuple
 
+import numpy as np
 from numpy import int64, uint64
 
 from shootout.engine.kernels.moves import UNTRACED
 from shootout.engine.kernels.store import HALF, LOW, ONE, Store, has_room, number_of
-from shootout.engine.states import KINDS, LINK
+from shootout.engine.states import LINK
 from shootout.engine.tracer import LEAF, weigh
 
 ANY_TOTAL = 0xFFFF
@@ -26,6 +27,30 @@ class Graph(NamedTuple):
     # number, or twice a state's and 1.
     questions: Store
     asked: Any  # by question: about how often, in a trial
+    traced: Any  # by kind of state
+    paths: Any  # that those had
+
+
+HELD = np.dtype(
+    [
+        *((name, "i8") for name in ("hand", "queued", "ends", "logged")),
+        ("counts", "u8"),  # of attacks and beats before this hand, if all trials have the same
+        ("hands", "f8"),  # that a trial has played, on average
+    ]
+)
+LOG = np.dtype([("ending", "i4"), ("counts", "u8"), ("chance", "f8")], align=True)
+
+
+class Flow(NamedTuple):
+    held: Any  # one record: how far it has got
+    queue: Any  # a ring
+    stuck: Any
+    ends: Any  # the links and endings that chance has reached in this hand
+    log: Any
+    schedule: Any
+    attackers: int
+    least: float
+    thrifty: bool
 
 
 class Trees(NamedTuple):
@@ -51,6 +76,8 @@ def add_trees(graph: Graph, trees: Trees, traced: Any, totals: Any, pools: Any) 
         weigh(trees.nodes, totals, first, end, trees.reached)
         add_edges(graph, trees, state, first, end)
         state["body"] = add_questions(graph, trees, state, first, end, pools) if walked else 0
+        graph.traced[state["kind"]] += 1
+        graph.paths[state["kind"]] += (end - first + 1) // 2
         first = end
     return len(traced)
 
@@ -113,24 +140,66 @@ def question_at(questions: Store, trees: Trees, head: int, pools: Any) -> int:
         at = nodes[trees.stack[depth]]["other"]
 
 
-def push(graph: Graph, queue: Any, size: int, least: Any, stuck: Any) -> int:
-    """Move pending chance on from the first `size` states of the queue, as far as it goes in this
-    hand. Less than `least`, by kind, stays where it is. Lists the states where more is `stuck`:
-    the ends of the hand, and those not yet traced. Gives how many."""
-    states, taken, found, ring = graph.states, 0, 0, len(queue) - 1
-    for index in range(size):
-        states[queue[index]]["queued"] = 1
-    while taken < size:
-        number, taken = queue[taken & ring], taken + 1
+def pour(graph: Graph, flow: Flow) -> int:
+    """Move pending chance on, hand after hand, from the states in the queue. Gives how many states
+    it then waits for, which are now the queue: those must be traced, or the log emptied, first."""
+    held = flow.held[0]
+    while held["queued"]:
+        if held["logged"] + len(flow.ends) > len(flow.log):
+            return 0
+        push(graph, flow, held)
+        if held["queued"]:
+            return int(held["queued"])
+        next_hand(graph, flow, held)
+    return 0
+
+
+def push(graph: Graph, flow: Flow, held: Any) -> None:
+    """As far as chance goes in this hand."""
+    states, queue, taken, stuck = graph.states, flow.queue, 0, 0
+    while taken < held["queued"]:
+        number, taken = queue[taken & len(queue) - 1], taken + 1
         state = states[number]
-        if state["kind"] >= LINK or state["body"] == UNTRACED:
-            stuck[found], found = number, found + 1
-            continue
+        if state["kind"] >= LINK:
+            flow.ends[held["ends"]] = number
+            held["ends"] += 1
+        elif state["body"] == UNTRACED:
+            flow.stuck[stuck], stuck = number, stuck + 1
+        else:
+            chance, state["pending"], state["queued"] = state["pending"], 0, 0
+            for edge in range(uint64(state["first"]), uint64(state["end"])):
+                reach(graph, flow, held, graph.targets[edge], chance * graph.chances[edge])
+    for index in range(stuck):
+        queue[index] = flow.stuck[index]
+    held["queued"] = stuck
+
+
+def reach(graph: Graph, flow: Flow, held: Any, number: Any, chance: float) -> None:
+    """Chance waits at a state until there is `least`, times its likely paths if it is untraced."""
+    state = graph.states[uint64(number)]
+    state["pending"] += chance
+    kind, least = state["kind"], flow.least
+    if state["queued"] or state["pending"] < least * (kind < LINK):
+        return
+    costly = flow.thrifty and kind < LINK and state["body"] == UNTRACED
+    if costly and state["pending"] * (graph.traced[kind] + 1) < least * (graph.paths[kind] + 1):
+        return
+    state["queued"], flow.queue[held["queued"] & len(flow.queue) - 1] = 1, number
+    held["queued"] += 1
+
+
+def next_hand(graph: Graph, flow: Flow, held: Any) -> None:
+    """Log the chance of each ending, and pass that of each link on."""
+    added, attack = uint64(0), held["hand"] // flow.attackers
+    for number in flow.ends[: held["ends"]]:
+        state = graph.states[number]
         chance, state["pending"], state["queued"] = state["pending"], 0, 0
-        for edge in range(uint64(state["first"]), uint64(state["end"])):
-            target = states[uint64(graph.targets[edge])]
-            target["pending"] += chance * graph.chances[edge]
-            bar = least[target["kind"] if target["body"] == UNTRACED else KINDS]
-            if target["pending"] >= bar and not target["queued"]:
-                target["queued"], queue[size & ring], size = 1, graph.targets[edge], size + 1
-    return found
+        if state["kind"] != LINK:
+            entry = flow.log[held["logged"]]
+            entry["ending"], entry["counts"], entry["chance"] = number, held["counts"], chance
+            held["logged"] += 1
+        elif attack < flow.schedule.shape[1]:
+            added, held["hands"] = state["added"], held["hands"] + chance
+            first = state["onward"][flow.schedule[state["actor"], attack]]
+            reach(graph, flow, held, first, chance)
+    held["ends"], held["hand"], held["counts"] = 0, held["hand"] + 1, held["counts"] + added

@@ -21,7 +21,7 @@ from shootout.engine.states import (
     LINK,
     VARIANTS,
 )
-from shootout.engine.tracer import MOST_DEPTH, begin_path, end_path, take_pools
+from shootout.engine.tracer import MOST_DEPTH, MOST_RECALLED, begin_path, end_path, take_pools
 
 UNTRACED = -1
 FULL = 2**31 - 1  # rounds fired: more than any magazine holds
@@ -30,6 +30,7 @@ STATE = np.dtype(
     [
         ("pending", "f8"),  # the chance that has reached it, and not yet gone on
         ("added", "u8"),  # to the counts, by the hand that ends here
+        ("raised", "u8"),  # by that hand, in the recalled table: for each place, a bit a level
         *((name, "i4") for name in ("first", "end")),  # of its edges
         ("body", "i4"),  # its first question
         ("hand", "u4"),  # of a link: the next one's number, less the actor's attacks
@@ -43,10 +44,11 @@ STATE = np.dtype(
 class Bench(NamedTuple):
     """The one board that the rules are traced on, and where its states go."""
 
-    words: Any  # of the board. `Arrays`, and the next three, are views of them
+    words: Any  # of the board. `Arrays`, and the next four, are views of them
     kind: Any
     thrown: Any
     row: Any
+    recalled: Any  # empty, unless the target has a table that is kept out of the states
     start: Any  # room for a copy
     masks: Any
     variants: int  # the bits that any attack's variant has
@@ -95,7 +97,7 @@ def arrive(bench: Bench, bout: Any, roster: Any, kind: int) -> int:
     number = state_of(bench, kind)
     if number == known and kind >= LINK:
         state = bench.states[number]
-        state["added"] = bout.beat << BEAT_SHIFT
+        state["added"], state["raised"] = bout.beat << BEAT_SHIFT, 0
         if kind == LINK:
             link_on(bench, bout, roster, state)
     return number
@@ -109,8 +111,9 @@ def link_on(bench: Bench, bout: Any, roster: Any, state: Any) -> None:
     bout.hand, bout.beat = state["hand"], 0
     for who in range(2):
         roster[who].attacks = roster[who].fired = 0
-    for what in range(MOST_ROLLS):
-        bench.thrown[what] = 0
+    for place in range(len(bench.recalled)):
+        state["raised"] |= uint64((1 << bench.recalled[place]) - 1 << MOST_RECALLED * place)
+        bench.recalled[place] = 0
     for word in range(len(bench.words)):
         bench.words[word] &= bench.masks[LINK, word]
     for variant in range(VARIANTS):

@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy import int64, uint64
 
+from shootout.engine.rounds import first_of
+
 MIX, HALF, ONE = uint64(0x9E3779B97F4A7C15), uint64(32), uint64(1)
 LOW = uint64(0xFFFFFFFF)
 FIRST_SLOTS = 2**13
@@ -18,7 +20,7 @@ class Store(NamedTuple):
 
 
 def new_store(runs: int, words: int) -> Store:
-    """Memory that is never touched costs nothing, but all of a hash table is, so it starts small."""
+    """Untouched memory costs nothing. A hash table is touched all over, so it starts small."""
     slots, size = np.zeros(FIRST_SLOTS, np.uint64), np.zeros(1, int)
     bounds = np.empty(runs + 1, np.uint32)
     bounds[0] = 0
@@ -81,12 +83,14 @@ def pack(store: Store, board: Any, mask: Any) -> int:
 
 def unpack(store: Store, number: int, board: Any) -> None:
     words, place = store.words, uint64(store.bounds[number])
+    for word in range(uint64(len(board))):
+        board[word] = 0
     for first in range(0, len(board), 64):
-        present, place = words[place], place + ONE
-        for bit in range(uint64(min(64, len(board) - first))):
-            there = present >> bit & ONE
-            board[uint64(first) + bit] = words[place] * there
-            place += there
+        present: Any = int64(words[place])
+        place += ONE
+        while present:
+            board[uint64(first + first_of(present))] = words[place]
+            present, place = present & present - 1, place + ONE
 
 
 def unpack_all(store: Store, numbers: Any, boards: Any) -> None:

@@ -66,7 +66,7 @@ def find_cuts(nodes: Any, throws: Any, throw_of: Any) -> int:
     return found
 
 
-def add_cut(throw: Any, cut: int) -> bool:
+def add_cut(throw: Any, cut: Any) -> bool:
     """False if it is new, and there is no room."""
     cuts, place = throw["cuts"], 0
     while cuts[place] < cut:

@@ -24,6 +24,7 @@ LANES = 512
 # An entry under EXIT is a row's place in the table, above the layer that picks from it.
 LAYER_BITS = 6
 MOST_AHEAD = 2**LAYER_BITS
+RECALLING = MOST_AHEAD - 1  # in place of a layer: the row is for the place named just before it
 # One from RARE is the place of a row too, whose throw is named just before it.
 EXIT, RARE = 2**31, 2**31 + 2**30
 # An exit holds its number, above the hand's beats, above these flags.
@@ -46,6 +47,8 @@ class Course(NamedTuple):
     throws: Any  # those rolled ahead come first
     cuts: Any  # by throw, as the table kernel has them
     layers: Any  # by throw that is rolled ahead
+    raised: Any  # by exit, if a table is recalled
+    recalls_after: int  # so many of the throws
     # For `end_hands`: the beats allowed, the last attack, and for each fighter the number of their
     # first hand, and 2**32 over the attacks between reloads.
     limits: tuple[Any, ...]
@@ -58,6 +61,7 @@ class Lanes(NamedTuple):
     came: Any  # by this exit
     low: Any  # half of the word that it comes to
     high: Any
+    recalled: Any
     classes: Any  # by layer, in one row
     flags: Any  # a bit for each lane
     flag_words: Any  # the same
@@ -66,9 +70,11 @@ class Lanes(NamedTuple):
 def walk(course: Course, deal: Deal, held: Any, lanes: Lanes, start: int, ends: Any) -> None:
     """Write the word that trial `start` comes to, and so for those after it."""
     dice, size, stop = held[0], min(LANES, len(ends)), start + len(ends)
+    lane: Any
     for lane in range(size):
         deal.trials[lane], deal.hands[lane], lanes.at[lane] = start + lane, 0, course.first
         lanes.attacks[lane], lanes.beats[lane], lanes.came[lane] = 0, 0, START
+        lanes.recalled[lane] = 0
     trial = start + size
     while size:
         roll_block(deal, dice["seed"], size, 0, MOST_AHEAD)
@@ -80,6 +86,8 @@ def walk(course: Course, deal: Deal, held: Any, lanes: Lanes, start: int, ends: 
                 lane, bits = uint64(first + first_of(bits)), bits & bits - 1
                 lanes.at[lane] = follow_alone(course, deal, dice, lanes, lane)
 
+        for each in range(uint64(size * (len(course.raised) > 0))):
+            lanes.recalled[each] |= course.raised[uint64(lanes.at[each] - EXIT >> NUMBER_AT)]
         kept = lanes.at, lanes.attacks, lanes.beats, lanes.came
         given = course.onward, course.first, course.limits
         end_hands(size, (*kept, deal.hands, lanes.low, lanes.high, lanes.flags), (kept, given))
@@ -89,7 +97,7 @@ def walk(course: Course, deal: Deal, held: Any, lanes: Lanes, start: int, ends: 
                 lane, bits = uint64(first + first_of(bits)), bits & bits - 1
                 end = uint64(lanes.high[lane]) << HALF | lanes.low[lane]
                 ends[uint64(deal.trials[lane] - start)] = end
-                deal.trials[lane], trial = trial, trial + 1
+                deal.trials[lane], lanes.recalled[lane], trial = trial, 0, trial + 1
         if trial > stop:
             size = drop_from(stop, deal, lanes, size)
 
@@ -102,6 +110,17 @@ def follow_layers(course: Course, deal: Deal, lanes: Lanes, size: int) -> None:
         classify(cuts, deal.totals[row], classes, size, 0 if begins else cuts["count"] + 1)
         if row + 1 == len(course.layers) or course.layers[row + 1] != layer:
             follow(size, (lanes.at,), (lanes.at, classes, course.entries, uint32(layer)))
+        if row + 1 == course.recalls_after:
+            for lane in range(uint64(size)):
+                lanes.at[lane] = recall(course, int64(lanes.at[lane]), lanes.recalled[lane])
+
+
+def recall(course: Course, entry: Any, recalled: Any) -> Any:
+    """The next entry if this one recalls, or else itself. It does not branch."""
+    asks = -int64(entry & EXIT + RECALLING == RECALLING)
+    row = entry >> LAYER_BITS & asks | 1 & ~asks
+    level = first_of(~(int64(recalled) >> (course.entries[uint64(row - 1)] & 63) & 7))
+    return course.entries[uint64(row + (level & asks))] & asks | entry & ~asks
 
 
 @over_lanes
@@ -125,6 +144,9 @@ def follow_alone(course: Course, deal: Deal, dice: Any, lanes: Lanes, lane: Any)
     dice["trial"], dice["hand"], dice["call"] = deal.trials[lane], deal.hands[lane], -1
     entry = int64(lanes.at[lane])
     while not EXIT <= entry < RARE:
+        if entry & EXIT + RECALLING == RECALLING:
+            entry = recall(course, entry, lanes.recalled[lane])
+            continue
         if entry < EXIT:
             place = (entry >> LAYER_BITS) + lanes.classes[entry % MOST_AHEAD * LANES + int64(lane)]
         else:
@@ -171,7 +193,7 @@ def drop_from(stop: int, deal: Deal, lanes: Lanes, size: int) -> int:
     for lane in range(size - 1, -1, -1):
         if deal.trials[lane] >= stop:
             size -= 1
-            deal.trials[lane] = deal.trials[size]
+            deal.trials[lane], lanes.recalled[lane] = deal.trials[size], lanes.recalled[size]
             for held in (deal.hands, lanes.at, lanes.attacks, lanes.beats, lanes.came):
                 held[lane] = held[size]
     return size

@@ -57,8 +57,7 @@ class Shared:
 
     def _new_walk(self, job: Job) -> Walk | None:
         with suppress(TooManyPaths):
-            if (walk := Walk(job, self.linker, self.chained[job])).pays:
-                return walk
+            return Walk(job, self.linker, self.chained[job])
         return None
 
 

@@ -24,6 +24,7 @@ SYSTEM = System(
     condition=records.Condition,
     wound=records.Wound,
     irrelevant=irrelevant,
+    recalled="wound_state",
     hooks=(
         *(attack.hits, attack.wound, effects.suffer, effects.measure),
         *(rounds.initiative, rounds.ready, rounds.tick, rounds.bleed),

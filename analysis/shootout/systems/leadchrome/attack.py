@@ -1,6 +1,6 @@
 """One attack: the Task, the location, penetration and the wound roll."""
 
-from shootout.dice.rolls import Dice, look_up, reread, roll, still_under, throw, under
+from shootout.dice.rolls import Dice, look_up, recall, reread, roll, still_under, throw, under
 from shootout.systems.leadchrome.records import (
     ARMOUR_SAVE,
     BESIDE,
@@ -72,6 +72,8 @@ def hindrance(cell: Cell, me: Condition) -> int:
 
 
 def arm_works(me: Condition, side: int) -> bool:
+    if not (me.disabled or me.numbed):
+        return True
     worst = 0
     for location in range(side + UPPER_ARM, side + HAND + 1):
         worst = max(worst, me.wound_state[location], me.numb_state[location])
@@ -94,7 +96,7 @@ def wound(cell: Cell, foe: Condition, dice: Dice, out: Wound) -> None:
         return
 
     dc = cell.dc - av if stopped else cell.dc
-    total = dc + wound_modifier(cell, foe, out.location, out.lethal and 0 < av == cell.pen)
+    total = dc + wound_modifier(cell, foe, dice, out.location, out.lethal and 0 < av == cell.pen)
     total = min(max(total + roll(dice, WOUND), 0), WOUND_TOTALS - 1)
     out.result = cell.lethal_wounds[total] if out.lethal else cell.non_lethal_wounds[total]
     out.failed_nerve = fails_nerve(cell, foe, dice, out.result)
@@ -118,12 +120,14 @@ def armour_saves(cell: Cell, dice: Dice) -> bool:
     return cell.blocks > 0 and not under(dice, ARMOUR_SAVE, 6 - cell.blocks)
 
 
-def wound_modifier(cell: Cell, foe: Condition, location: int, barely_pierces: bool) -> int:
+def wound_modifier(
+    cell: Cell, foe: Condition, dice: Dice, location: int, barely_pierces: bool
+) -> int:
     """Size, PEN equal to AV, the location, and the worst earlier wound there."""
     modifier = cell.modifier + barely_pierces * cell.equal_pen_modifier
     if cell.mode != DETAILED:
         return modifier
-    earlier = max(foe.wound_state[location], foe.numb_state[location])
+    earlier = max(recall(dice, foe.wound_state, location), foe.numb_state[location])
     return modifier + cell.location_modifier[location] + earlier
 
 

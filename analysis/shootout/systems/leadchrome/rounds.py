@@ -35,7 +35,7 @@ def ready(cell: Cell, me: Condition, dice: Dice) -> bool:
     while me.scalp_wounds > 0:
         me.scalp_wounds -= 1
         me.blinded |= under(dice, BLINDED, 25)
-    return not (me.disabled or me.numbed) or arm_works(me, RIGHT) or arm_works(me, LEFT)
+    return arm_works(me, RIGHT) or arm_works(me, LEFT)
 
 
 def tick(cell: Cell, me: Condition, dice: Dice) -> None:
