@@ -3,7 +3,7 @@
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator
 
-from shootout.charts.curves import MOST_PANELS, match_ups, say_lacking
+from shootout.charts.curves import MOST_PANELS, bands, match_ups, say_lacking
 from shootout.charts.style import TEXT_PT, chance_of, colour, rows_of, systems_in
 from shootout.errors import InputError
 from shootout.results import Comparison
@@ -20,8 +20,7 @@ def by_range(result: Comparison, event: str = "hit", figure: Figure | None = Non
             f"by_range needs several ranges. Compare with {spelt('range_m', 5, 25, 100)}."
         )
     each = "hits" if result.per_hit else "attacks"
-    noise = "" if result.exact else f"; bands are {result.noise}"
-    caption = f"Per cent of {each} on a fresh target{noise}. {result.setting()}"
+    caption = f"Per cent of {each} on a fresh target{bands(result)}. {result.setting()}"
     headline = f"The chance of '{event}', by range"
     figure, panels = match_ups(result, headline, caption, [], figure, "range_m")
     frame = result.frame.assign(panel=rows_of(result, MOST_PANELS, "range_m")[0])

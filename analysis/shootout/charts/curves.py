@@ -34,7 +34,7 @@ TIME_TICKS: dict[float, str] = {0: "0", 10: "10 s", 60: "1 min", 600: "10 min", 
 def survival(result: Fights, figure: Figure | None = None, by: str = "attacks") -> Figure:
     """The share of fights still going, `by` "attacks", "rounds" or "seconds"."""
     curves = result.survival(by)
-    caption = f"Per cent of fights still going; bands are {result.noise}. {result.setting()}"
+    caption = f"Per cent of fights still going{bands(result)}. {result.setting()}"
     if by == "seconds":
         caption += f" {result.clocks()}"
     figure, panels = match_ups(result, "How long the target lasts", caption, [], figure)
@@ -71,7 +71,7 @@ def by_time(result: Aftermaths, figure: Figure | None = None) -> Figure:
         "dead": line | {"label": "dead", "ls": ":", "mfc": "white"},
     }
     key = [Line2D([], [], color=GREY, **style) for style in styles.values()]
-    caption = f"Per cent of targets; bands are dice noise. {result.setting()} {result.clocks()}"
+    caption = f"Per cent of targets{bands(result)}. {result.setting()} {result.clocks()}"
     figure, panels = match_ups(result, "Out, and dead, as time passes", caption, [*key], figure)
     for axes, base, curve in _lines(result, result.by_time, panels):
         for state, style in styles.items():
@@ -85,6 +85,11 @@ def by_time(result: Aftermaths, figure: Figure | None = None) -> Figure:
         axes.set_xlim(0, max(result.times_s[-1], 1))
         axes.set_xlabel("time since the last attack", size=TEXT_PT - 1)
     return figure
+
+
+def bands(result: Result) -> str:
+    """The end of a caption's sentence. An exact result has none."""
+    return "" if result.exact else f"; bands are {result.noise}"
 
 
 def match_ups(
@@ -116,12 +121,12 @@ def match_ups(
 def _lines(
     result: Result, curves: pd.DataFrame, panels: list[Axes]
 ) -> Iterator[tuple[Axes, str, pd.DataFrame]]:
-    panel_of, _ = rows_of(result, MOST_PANELS)
+    (panel_of, _), whole = rows_of(result, MOST_PANELS), result.whole
     lacking: dict[Any, list[str]] = {}
     for cell, panel in enumerate(panel_of):
         keys = result.cells.loc[[cell], result.keys]
         system = keys["system"].iloc[0]
-        if result.cells["trials"][cell]:
+        if whole[cell]:
             yield panels[panel], colour(result, system), curves.merge(keys)
         else:
             lacking.setdefault(panel, []).append(system)

@@ -23,15 +23,16 @@ class Aftermaths(Result):
         return [] if "fight" in {*self.cells["after"]} else ["until", "max_attacks"]
 
     def summary(self) -> dict[str, Any]:
-        dies, timed, untimed = self.histogram("end", 3).T
-        # The dead, and those with no stated time, were counted at 0 days: take them out again.
+        _, timed, untimed = self.histogram("end", 3).T
+        # The dead, and those with no stated time, were counted at 0 days: keep only the others.
         days = self.rows("days")
-        others = np.nan_to_num(dies + untimed)[days["cell"]]
-        days = days.assign(count=days["count"] - others * (days["value"] == 0))
+        later = np.bincount(days["cell"], days["count"] * (days["value"] > 0), len(self.cells))
+        at_once = np.maximum(timed - later, 0)[days["cell"]]
+        days = days.assign(count=np.where(days["value"] == 0, at_once, days["count"]))
         columns: dict[str, Any] = {
             **self.share("p_survives", timed + untimed),
             **self.share("p_healing_timed", timed),
-            **spans.mean("mean_days_to_heal_when_timed", days, len(self.cells)),
+            **self.mean("mean_days_to_heal_when_timed", days),
         }
         for index, time in enumerate(self.times_s):
             columns |= self._at(index, f"_{time:g}s")

@@ -17,16 +17,16 @@ class Duels(Result):
 
     def summary(self) -> dict[str, Any]:
         win, loss, both_down, time_out = self.histogram("result", 4).T
-        trials, seconds = self.cells["trials"].to_numpy(), self.rows("seconds")
+        seconds = self.rows("seconds")
         counts = {"win": win, "loss": loss, "draw": both_down + time_out, "time_out": time_out}
         columns = {
             k: v for name, n in counts.items() for k, v in self.share(f"p_{name}", n).items()
         }
-        columns |= spans.percentile("median_seconds", seconds, trials, 0.5, self.worth)
-        columns |= spans.percentile("p90_seconds", seconds, trials, 0.9, self.worth)
-        columns |= spans.mean("mean_seconds", seconds, len(trials), self.worth)
+        columns |= self.percentile("median_seconds", seconds, 0.5)
+        columns |= self.percentile("p90_seconds", seconds, 0.9)
+        columns |= self.mean("mean_seconds", seconds)
         for toll in (f"{side}_{what}" for what in ("casualties", "deaths") for side in SIDES):
-            columns |= spans.mean(f"mean_{toll}", self.rows(toll), len(trials), self.worth)
+            columns |= self.mean(f"mean_{toll}", self.rows(toll))
         return columns
 
     @property

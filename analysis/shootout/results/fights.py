@@ -18,18 +18,17 @@ class Fights(Result):
     study = "fight"
 
     def summary(self) -> dict[str, Any]:
-        trials = self.cells["trials"].to_numpy()
         columns: dict[str, Any] = {}
         for span in SPANS:
             ended = self._ended(span)
-            columns |= spans.percentile(f"median_{span}", ended, trials, 0.5, self.worth)
-            columns |= spans.percentile(f"p90_{span}", ended, trials, 0.9, self.worth)
-            columns |= spans.mean(f"mean_{span}_when_ended", ended, len(trials), self.worth)
+            columns |= self.percentile(f"median_{span}", ended, 0.5)
+            columns |= self.percentile(f"p90_{span}", ended, 0.9)
+            columns |= self.mean(f"mean_{span}_when_ended", ended)
         attacks, caps = self.histogram("attacks", self._caps().max() + 1), self._caps()
-        down_by = np.cumsum(attacks[:, 1:], axis=1) / np.maximum(trials, 1)[:, None]
+        down_by = np.cumsum(attacks[:, 1:], axis=1) / np.maximum(self.whole, 1)[:, None]
         lists = [
-            row[:cap].tolist() if n else None
-            for row, cap, n in zip(down_by, caps, trials, strict=True)
+            np.minimum(row[:cap], 1).tolist() if whole else None
+            for row, cap, whole in zip(down_by, caps, self.whole, strict=True)
         ]
         return {**columns, **self.share("p_never", attacks[:, 0]), "p_down_by": lists}
 
@@ -40,14 +39,11 @@ class Fights(Result):
         """
         if by not in SPANS:
             raise unknown("span", by, SPANS)
-        starts = pd.DataFrame(
-            {"cell": np.flatnonzero(self.cells["trials"]), "value": 0, "count": 0}
-        )
+        starts = pd.DataFrame({"cell": np.flatnonzero(self.whole), "value": 0, "count": 0})
         rows = pd.concat([starts, self._ended(by)[[*starts]]]).sort_values(["cell", "value"])
         frame = self.cells.loc[rows["cell"], [*self.keys, "trials"]].reset_index(drop=True)
-        trials = frame["trials"].to_numpy()
-        going = trials - rows.groupby("cell")["count"].cumsum().to_numpy()
-        chances = share("p", going, trials, self.worth[rows["cell"]])
+        going = self.whole[rows["cell"]] - rows.groupby("cell")["count"].cumsum().to_numpy()
+        chances = share("p", going, frame["trials"].to_numpy(), self.worth[rows["cell"]])
         return frame.assign(**{by: rows["value"].to_numpy()}, **chances)
 
     def shown(self) -> tuple[str, dict[str, list[str]]]:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from shootout.results.intervals import METHOD, Floats
 from shootout.results.tables import key_text
@@ -40,6 +41,13 @@ class Grid:
     def exact(self) -> bool:
         return bool(self.provenance["exact"])
 
+    @property
+    def whole(self) -> NDArray[Any]:
+        """By cell, what a measure's counts sum to: the trials, 1 if exact, or 0 if not covered."""
+        if self.exact:
+            return self.cells["not_covered"].isna().to_numpy(int)
+        return self.cells["trials"].to_numpy()
+
     @cached_property
     def worth(self) -> Floats:
         """By cell, what a trial counts for in intervals: under 1 where trials share characters."""
@@ -73,7 +81,7 @@ class Grid:
     def method(self) -> str:
         made = f"Shootout {self.provenance['shootout']}"
         if self.exact:
-            return f"Exact, with no dice noise. {made}."
+            return f"Exact, with no dice noise. {self.cut_off()}{made}."
         counts = self.cells.loc[self.cells["not_covered"].isna(), "trials"]
         trials = " to ".join(
             f"{each:,}" for each in sorted({*counts.nsmallest(1), *counts.nlargest(1)})
@@ -81,9 +89,17 @@ class Grid:
         draws = self.cells["characters"].max() if "characters" in self.cells else 0
         drawn = f", shared among {draws:,.0f} draws of characters" if draws > 0 else ""
         return (
-            f"{trials or 0} trials a cell{drawn}, seed {self.provenance['seed']}. {made}. "
-            f"Intervals: {self.provenance.get('interval', METHOD)}."
+            f"{trials or 0} trials a cell{drawn}, seed {self.provenance['seed']}. "
+            f"{self.cut_off()}{made}. Intervals: {self.provenance.get('interval', METHOD)}."
         )
+
+    def cut_off(self) -> str:
+        """A sentence for the method, if exact cells left out more than rounding does."""
+        if not (lost := self.provenance.get("cut_off")):
+            return ""
+        unit = 10.0 ** np.floor(np.log10(lost))
+        most = np.ceil(lost / unit) * unit
+        return f"Chances too small to follow are left out: at most {most:.0e} in any cell. "
 
     def house_rules(self) -> list[str]:
         """Our own rules and stats that these cells lean on, and any switches that were changed."""

@@ -1,4 +1,4 @@
-"""Intervals for dice noise."""
+"""Intervals for dice noise, and what an exact result leaves out."""
 
 from typing import Any
 
@@ -11,6 +11,8 @@ Floats = NDArray[np.float64]
 LEVEL = 0.95
 METHOD = "95% Clopper-Pearson; dice noise only"
 POPULATION_METHOD = "95% Korn-Graubard; dice noise and the drawing of characters"
+ROUNDING = 1e-12  # exact chances closer than this differ only by the order of their sums
+MOST_CUT_OFF = 1e-9  # of a cell's chance, that an exact result may leave unfollowed
 
 
 def interval(count: ArrayLike, trials: ArrayLike, level: float = LEVEL) -> tuple[Floats, Floats]:
@@ -39,3 +41,8 @@ def share(
         f"{name}_lo": np.where(exact, chance, low),
         f"{name}_hi": np.where(exact, chance, high),
     }
+
+
+def cut_off(lost: float) -> dict[str, float]:
+    """For a provenance: the chance that was too small to follow, if it is more than rounding."""
+    return {"cut_off": float(lost)} if lost > ROUNDING else {}

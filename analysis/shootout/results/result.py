@@ -11,6 +11,7 @@ import shootout
 from shootout.catalogue.names import folded
 from shootout.errors import InputError, unknown
 from shootout.files import write_text
+from shootout.results import spans
 from shootout.results.grid import Grid
 from shootout.results.intervals import Floats, share
 from shootout.results.tables import Table, as_json, format_of, key_text, percents
@@ -108,6 +109,16 @@ class Result(Grid):
 
     def share(self, name: str, count: Floats) -> dict[str, Floats]:
         return share(name, count, self.cells["trials"].to_numpy(), self.worth)
+
+    def percentile(self, name: str, rows: pd.DataFrame, share: float) -> dict[str, Floats]:
+        if self.exact:
+            return spans.exact_percentile(name, rows, len(self.cells), share)
+        return spans.percentile(name, rows, self.cells["trials"].to_numpy(), share, self.worth)
+
+    def mean(self, name: str, rows: pd.DataFrame) -> dict[str, Floats]:
+        if self.exact:
+            return spans.exact_mean(name, rows, len(self.cells))
+        return spans.mean(name, rows, len(self.cells), self.worth)
 
     def distribution(self, measure: str) -> pd.DataFrame:
         """A row for each cell and each value that came up, with its chance `p` and interval."""

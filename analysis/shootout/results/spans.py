@@ -1,10 +1,12 @@
 """Medians, percentiles and means of a counted measure, each with its interval."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 from scipy.special import bdtrik, ndtri
 
-from shootout.results.intervals import LEVEL, Floats
+from shootout.results.intervals import LEVEL, MOST_CUT_OFF, Floats
 from shootout.results.tables import plus_minus
 
 TAIL = (1 - LEVEL) / 2
@@ -17,17 +19,17 @@ def percentile(
 
     The interval lies between two order statistics, so it assumes nothing of the distribution.
     """
-    reached = rows.groupby("cell")["count"].cumsum().to_numpy()
-
-    def at(rank: Floats) -> Floats:
-        first = rows[reached >= rank[rows["cell"]]].groupby("cell")["value"].first()
-        return first.reindex(range(len(trials))).to_numpy(float)
-
+    at = _ranking(rows)
     sizes, size_of = np.unique(np.maximum(np.rint(trials * worth), 1), return_inverse=True)
     lower, upper = (np.ceil(bdtrik(tail, sizes, share))[size_of] for tail in (TAIL, 1 - TAIL))
     low = np.where(lower < 1, 0, at(lower / worth))  # too few trials to rule out anything less
     high = at((upper + 1) / worth)
     return {name: at(np.ceil(share * trials)), f"{name}_lo": low, f"{name}_hi": high}
+
+
+def exact_percentile(name: str, rows: pd.DataFrame, cells: int, share: float) -> dict[str, Floats]:
+    """The same, where `rows` hold chances. A true half can sum to a hair less, and still counts."""
+    return _certain(name, _ranking(rows)(np.full(cells, share - MOST_CUT_OFF)))
 
 
 def mean(
@@ -44,6 +46,25 @@ def mean(
         f"{name}_lo": np.maximum(middle - margin, 0),
         f"{name}_hi": middle + margin,
     }
+
+
+def exact_mean(name: str, rows: pd.DataFrame, cells: int) -> dict[str, Floats]:
+    return _certain(name, mean(name, rows, cells)[name])
+
+
+def _ranking(rows: pd.DataFrame) -> Callable[[Floats], Floats]:
+    """From a rank in each cell to the first value by which its counts reach that."""
+    reached = rows.groupby("cell")["count"].cumsum().to_numpy()
+
+    def at(rank: Floats) -> Floats:
+        first = rows[reached >= rank[rows["cell"]]].groupby("cell")["value"].first()
+        return first.reindex(range(len(rank))).to_numpy(float)
+
+    return at
+
+
+def _certain(name: str, figure: Floats) -> dict[str, Floats]:
+    return {name + end: figure for end in ("", "_lo", "_hi")}
 
 
 def percentiles(frame: pd.DataFrame, name: str, beyond: str = "never") -> list[str]:

@@ -132,7 +132,8 @@ def percent(chance: float, low: float, high: float) -> str:
     if isnan(chance):
         return ""
     if low == high:
-        return f"{100 * chance:.4g}"
+        # An exact fight has chances such as 1e-15, which nobody needs the digits of.
+        return "<0.0001" if 0 < chance < 1e-6 else f"{100 * chance:.4g}"
     margin = 100 * max(high - chance, chance - low)
     if chance not in (0, 1):
         return plus_minus(100 * chance, margin)
