@@ -26,7 +26,7 @@ TRIALS = 10_000
 def explore(study: str = "compare", **options: Any) -> "Explorer":
     """Pickers with a live chart and table. `options` are the study's, and set where they start.
 
-    It runs 10,000 trials a cell unless `trials` is given. `exact` applies only to `compare`.
+    It runs 10,000 trials a cell unless `trials` is given. `exact` does not apply to duels.
 
     >>> explore(catalogue="guns.toml", weapon="mine")
     """
@@ -167,7 +167,7 @@ class Explorer:
             )
         if self.pickers["chart"].value == "body_map":
             picked["location"] = REGIONS
-        exact = kind.name == "compare" and self._fixed.get("exact", False)
+        exact = kind.name != "duel" and self._fixed.get("exact", False)
         own = {name: value for name, value in self._own.items() if name in kind.options}
         return {"trials": TRIALS, **self._fixed, "exact": exact, **own, **picked}
 

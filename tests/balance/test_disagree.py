@@ -77,7 +77,7 @@ def test_what_is_not_covered_is_left_out_and_named(tmp_path):
     [
         ({"system": "dkon"}, "Give two or more"),
         ({"weapon": "5mm pistol"}, "Give the entries stats for both"),
-        ({**TWO, "weapon": "12-gauge 00 buck", "exact": True, "threads": 1}, "Drop exact=True"),
+        ({**TWO, "weapon": "Uzi", "burst": 10, "exact": True, "threads": 1}, "Drop exact=True"),
     ],
 )
 def test_bad_input(options, message):

@@ -130,7 +130,7 @@ def test_the_saved_question_gives_the_same_frame(vary, goal, options):
         ("armour.asmrb.def", "down<0.2", {"system": "hero"}, "or write hero in its place"),
         ("shooter.asmrb.dex", "win>0.9", {"study": "duel", "ally": "thug"}, "takes no part"),
         ("dkon.base_chance", "hit<0.5", {"rule": "dkon.base_chance=5"}, "both given and varied"),
-        ("range_m", "attacks<2", {"study": "fight", "exact": True}, "Drop exact=True"),
+        ("range_m", "win<0.5", {"study": "duel", "exact": True}, "Drop exact=True"),
     ],
 )
 def test_bad_input(vary, goal, options, message):

@@ -43,10 +43,12 @@ def test_another_study_brings_its_own_charts_and_options():
     assert shown.result.exact
     shown.pickers["study"].value = "fight"
     assert shown.pickers["chart"].value == "survival"
-    assert shown.result.frame[["until", "trials"]].to_numpy().tolist() == [["dead", 200]]
+    assert shown.result.frame[["until", "trials"]].to_numpy().tolist() == [["dead", 0]]
+    shown.pickers["study"].value = "duel"
+    assert list(shown.result.frame["trials"]) == [200]
 
 
-def test_buckshot_is_drawn_though_it_has_no_exact_answer():
+def test_buckshot_is_drawn():
     shown = so.explore(**ONE)
     shown.pickers["weapon"].value = ["12-gauge 00 buck"]
     assert shown.message.value == ""

@@ -113,10 +113,9 @@ def test_a_fight_opens_with_the_very_attack_that_compare_rolls():
     assert first == so.compare(**cell).frame["p_down"][0]
 
 
-@pytest.mark.parametrize("study", [so.fight, so.duel, so.aftermath])
-def test_exact_points_to_simulation(study):
-    with pytest.raises(so.InputError, match="Drop exact=True to simulate"):
-        study(exact=True)
+def test_an_exact_duel_points_to_simulation():
+    with pytest.raises(so.InputError, match=r"A duel has too many.*Drop exact=True to simulate"):
+        so.duel(exact=True)
 
 
 @pytest.mark.parametrize("study", [so.fight, so.duel, so.aftermath])

@@ -6,18 +6,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from shootout.engine import run
 from shootout.errors import InputError, unknown
 from shootout.results.comparison import EVENTS
-from shootout.results.intervals import LEVEL, Floats, interval
+from shootout.results.intervals import LEVEL, ROUNDING, Floats, interval
 from shootout.results.result import Result
 from shootout.studies.cells import Cell, cells_frame, counts_frame, distinct_jobs
 from shootout.studies.kinds import Kind
 from shootout.studies.options import stated
-from shootout.studies.progress import progress
 from shootout.studies.provenance import provenance
 from shootout.studies.question import Question
-from shootout.studies.solving import solved, too_many_paths
+from shootout.studies.solving import Solver
 
 TRIALS = 100_000
 DIGITS = 12  # exact chances that agree this far are equal: their paths were summed in other orders
@@ -48,7 +46,7 @@ def columns(name: str, estimate: Sequence[Any]) -> dict[str, Any]:
 
 
 class Chances:
-    """Some cells, run. With `exact` None, each is solved exactly if it can be, else simulated."""
+    """Some cells, run. With `exact` None, each is solved if that is cheap, else simulated."""
 
     def __init__(
         self,
@@ -62,21 +60,13 @@ class Chances:
         if not jobs:
             reason = cells[0].columns["not_covered"]
             raise InputError(f"No system covers this: {reason}. Choose other entries or systems.")
-        known = {} if exact is False else solved(jobs, question)
-        rest = [job for job in jobs if job not in known]
-        if rest and exact:
-            raise too_many_paths(rest[0])
-        with progress(len(rest) * question.trials, "trials", question.progress) as advance:
-            rolled = run.simulate(
-                rest, question.trials, question.seed, question.threads, 0, advance
-            )
-        counts = known | dict(zip(rest, rolled, strict=True))
-        by_job = [0 if job in known else question.trials for job in jobs]
-        self.trials = np.array([*by_job, 0])[self.job]
+        solver = Solver(question, exact)
+        solver.add(cell.job for cell in cells)
+        self.trials = np.array([*map(solver.trials, jobs), 0])[self.job]
         self.result = Result.of(
             cells_frame(cells, self.trials),
-            counts_frame(jobs, [counts[job] for job in jobs], self.job),
-            provenance(kind.name, question, jobs, axes),
+            counts_frame(jobs, [solver.counts[job] for job in jobs], self.job),
+            provenance(kind.name, question, jobs, axes) | solver.provenance(),
         )
         self.cells, self.covered = self.result.cells, self.job >= 0
         self.asked = {"trials": question.trials, "exact": exact}
@@ -87,14 +77,15 @@ class Chances:
         else:
             counted = {"win": "result", "survive": "shooter_deaths"}[measure]
             chance = self.result.histogram(counted)[:, 0] / np.maximum(self.trials, 1)
-        return Figures(chance.round(DIGITS), self.trials, self.job)
+        lost = self.result.provenance.get("cut_off", 0.0)
+        return Figures(chance.round(DIGITS), self.trials, self.job, lost)
 
 
 class Figures:
     """One chance for each cell. Methods take cells' positions, in arrays that broadcast."""
 
-    def __init__(self, p: Floats, trials: Any, job: Any) -> None:
-        self.p, self.trials, self.job = p, trials, job
+    def __init__(self, p: Floats, trials: Any, job: Any, cut_off: float = 0.0) -> None:
+        self.p, self.trials, self.job, self._cut_off = p, trials, job, cut_off
         self._bounds: dict[int, tuple[Floats, Floats]] = {}
 
     def bounds(self, together: int) -> tuple[Floats, Floats]:
@@ -117,10 +108,14 @@ class Figures:
         return p, low, high
 
     def minus(self, these: Any, those: Any, together: int = 2) -> Estimate:
-        """Cells that the rules cannot tell apart differ by exactly 0."""
+        """Cells that the rules cannot tell apart differ by exactly 0, as do exact ones that are
+        closer than the chance that was cut off."""
         (a, a_lo, a_hi), (b, b_lo, b_hi) = self.at(these, together), self.at(those, together)
         differ = self.job[these] != self.job[those]
-        return a - b, differ * (a_lo - b_hi) + 0.0, differ * (a_hi - b_lo) + 0.0
+        if self._cut_off:
+            exact = (self.trials[these] == 0) & (self.trials[those] == 0)
+            differ &= ~(exact & (abs(a - b) <= self._cut_off + ROUNDING))
+        return differ * (a - b) + 0.0, differ * (a_lo - b_hi) + 0.0, differ * (a_hi - b_lo) + 0.0
 
     def order(self, these: Any, those: Any) -> Any:
         """1 where these are surely the higher, -1 where surely the lower, and otherwise 0."""

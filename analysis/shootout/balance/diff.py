@@ -10,14 +10,14 @@ from shootout.balance.paired import Difference, Pair, play_off
 from shootout.catalogue import Spec, checked
 from shootout.results.finding import Finding
 from shootout.results.grid import Grid, leaning_on
+from shootout.results.intervals import ROUNDING, cut_off
 from shootout.results.tables import key_text, plus_minus
 from shootout.studies.cells import Cell, cells_frame
 from shootout.studies.options import stated
-from shootout.studies.solving import UNSOLVED, refuse_exact, solved
+from shootout.studies.solving import UNSOLVED, lost, refuse_exact, solved
 
 PRECISION = Spec("Half the width of the interval to stop at", float, 1e-9, 1000)
 INTERVAL = "95% for each row, valid whenever the run stops; dice noise only"
-ROUNDING = 1e-12  # exact chances closer than this differ only by the order of their sums
 
 
 def diff(
@@ -32,7 +32,7 @@ def diff(
 
     The change is `set`, else `rule`, else the first option with two values; `change` names
     another. Each row runs until its sign is known, or its interval is within `precision` if that
-    is given, and for at most `trials`.
+    is given, and for at most `trials`. With `exact=True`, attacks and fights are solved instead.
 
     >>> diff(weapon=["9mm Parabellum", ".45 ACP"]).frame
     >>> diff(set=".44 Magnum.leadchrome.pen=6", weapon=".44 Magnum", study="fight")
@@ -70,10 +70,15 @@ def _solved(sides: Sides, gauge: Gauge) -> tuple[Sides, dict[Pair, Difference]]:
         [c.uncovered(UNSOLVED) if c.job in jobs and c.job not in exact else c for c in side]
         for side in (sides.before, sides.after)
     )
+    missing = max(lost(exact), 0)
     sides = sides._replace(before=before, after=after)
+    sides.provenance.update(cut_off(missing))
+    # What was not followed might have had any score.
+    doubt = missing * max((int(scale.scores.max()) for scale in scales.values()), default=0)
 
     def difference(before: float, after: float) -> Difference:
-        change = after - before if abs(after - before) > ROUNDING else 0.0
+        blur = doubt + ROUNDING * max(before, after, 1)
+        change = after - before if abs(after - before) > blur else 0.0
         return Difference(before, after, change, change, change)
 
     return sides, {(a, b): difference(means[a], means[b]) for a, b in filter(None, _pairs(sides))}

@@ -34,7 +34,8 @@ def solve(
 ) -> Finding:
     """Every stretch of values that meets the goal. It takes the study's options too.
 
-    A goal with "=" is met to `within`. Single attacks are solved exactly unless `exact` is False.
+    A goal with "=" is met to `within`. Attacks and fights are solved exactly where that is cheap,
+    always if `exact` is True, and never if it is False.
     `details["scan"]` has the figure at each value that was tried.
 
     >>> solve("armour.leadchrome.av", "down<0.1", weapon=".44 Magnum")
@@ -61,7 +62,7 @@ def solve(
     exact = question.exact if "exact" in options else None
     scan = Scan(kind, question, axes, dial, aim, exact)
     scan.run(dial.values(*span))
-    made = provenance("solve", question, list(scan.readings), axes)
+    made = provenance("solve", question, list(scan.readings), axes) | scan.solver.provenance()
     own = {"vary": dial.name, "goal": goal, "between": list(span), "within": aim.within}
     made["question"] |= own | {"study": study, "exact": exact, "trials": question.trials}
     return finding(scan, made)

@@ -7,19 +7,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from shootout.balance.betting import anytime_interval
-from shootout.balance.gauge import Gauge, mean_of
+from shootout.balance.gauge import mean_of
 from shootout.balance.solve_dial import Dial
 from shootout.balance.solve_goal import Goal
-from shootout.engine import run
 from shootout.engine.job import Job
 from shootout.errors import InputError
 from shootout.results.intervals import interval
 from shootout.studies.cells import Cell, asked, cell_for, grid
 from shootout.studies.duel import MIRRORS
 from shootout.studies.kinds import Kind
-from shootout.studies.progress import progress
 from shootout.studies.question import Question
-from shootout.studies.solving import solved, too_many_paths
+from shootout.studies.solving import Solver
 
 MOST_CURVES = 1000
 
@@ -51,7 +49,7 @@ class Scan:
         exact: bool | None,
     ) -> None:
         self.kind, self.question, self.axes = kind, question, axes
-        self.dial, self.goal, self.exact = dial, goal, exact
+        self.dial, self.goal, self.solver = dial, goal, Solver(question, exact)
         self.points: dict[float, list[Point]] = {}
         self.readings: dict[Job, Reading] = {}
 
@@ -59,8 +57,9 @@ class Scan:
         """Try these values, then close in on each place where a verdict changes."""
         while values:
             cells = {value: self._cells(value) for value in values}
-            jobs = dict.fromkeys(cell.job for each in cells.values() for cell in each)
-            self._read([job for job in jobs if job and job not in self.readings])
+            self.solver.add(cell.job for each in cells.values() for cell in each)
+            new = [job for job in self.solver.counts if job not in self.readings]
+            self.readings |= {job: self._read(job) for job in new}
             self.points |= {value: list(self._judged(each)) for value, each in cells.items()}
             self.points = dict(sorted(self.points.items()))
             edges = [
@@ -106,28 +105,17 @@ class Scan:
                 cell, reading, aim, "not covered" if cell.columns["not_covered"] else verdict
             )
 
-    def _read(self, jobs: list[Job]) -> None:
-        question, gauge = self.question, self.goal.gauge
-        if self.kind.name == "compare" and self.exact is not False:
-            for job, chances in solved(jobs, question).items():
-                figure = mean_of(gauge.scale(job).tally(chances))
-                self.readings[job] = Reading(figure, figure, figure)
-        jobs = [job for job in jobs if job not in self.readings]
-        if jobs and self.exact:
-            raise too_many_paths(jobs[0])
-        trials = question.trials
-        with progress(len(jobs) * trials, "trials", question.progress) as advance:
-            counts = run.simulate(jobs, trials, question.seed, question.threads, 0, advance)
-        for job, each in zip(jobs, counts, strict=True):
-            self.readings[job] = _sampled(gauge, gauge.scale(job).tally(each), trials)
+    def _read(self, job: Job) -> Reading:
+        gauge, trials = self.goal.gauge, self.solver.trials(job)
+        tally = gauge.scale(job).tally(self.solver.counts[job])
+        figure = mean_of(tally)
+        if not trials:
+            return Reading(figure, figure, figure)
+        low, high = interval(tally[1], trials) if gauge.is_chance else anytime_interval(tally)
+        return Reading(figure, float(low), float(high), trials)
 
 
 def _apart(left: Point, right: Point) -> bool:
     """A narrow match can lie between two points that miss it on opposite sides."""
     crosses = (left.reading.figure - left.aim) * (right.reading.figure - right.aim) < 0
     return left.verdict != right.verdict or (crosses and left.verdict == "fails")
-
-
-def _sampled(gauge: Gauge, tally: Any, trials: int) -> Reading:
-    low, high = interval(tally[1], trials) if gauge.is_chance else anytime_interval(tally)
-    return Reading(mean_of(tally), float(low), float(high), trials)

@@ -45,12 +45,12 @@ def finding(
 
 def method(chances: Chances) -> str:
     provenance, trials = chances.result.provenance, chances.trials[chances.covered]
-    made = f"Shootout {provenance['shootout']}."
+    made = f"{chances.result.cut_off()}Shootout {provenance['shootout']}."
     if not trials.any():
         return f"Exact, with no dice noise. {made}"
     rolled = f"{trials.max():,} trials a cell, seed {provenance['seed']}."
     if not trials.all():
-        rolled = f"Exact, but for shot and bursts: {rolled}"
+        rolled = f"Exact, but for cells with many states: {rolled}"
     return f"{rolled} {made} Intervals: at least 95%, allowing for shared dice; dice noise only."
 
 

@@ -131,11 +131,12 @@ POPULATION = {
 }
 SEED = {"seed": option(int, "K", "Default: 1.")}
 RUN = {
-    "exact": flag("--exact", "Solve exactly in place of simulating."),
+    "exact": flag("--exact", "Solve exactly in place of simulating. Not for duels."),
     "trials": option(str, "N", "In each cell, such as 1000000 or 1e6."),
     **SEED,
     "threads": option(int, "N", "Default: all cores. It never changes a count."),
 }
+EXACT_IF_CHEAP = {"exact": flag("--exact/--simulate", "Default: exact where that is cheap.")}
 OUTPUT = {
     "show": Show,
     "form": Annotated[

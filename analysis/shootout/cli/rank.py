@@ -3,7 +3,16 @@ from typing import Annotated, Any
 import typer
 
 import shootout
-from shootout.cli.options import ENTRIES, OUTPUT, RUN, SCENE, option, present, taking
+from shootout.cli.options import (
+    ENTRIES,
+    EXACT_IF_CHEAP,
+    OUTPUT,
+    RUN,
+    SCENE,
+    option,
+    present,
+    taking,
+)
 
 PER_HIT = {
     "measure": option(str, "EVENT", "hit, harm, stun, down (the default), kill, fatal or disable."),
@@ -23,7 +32,7 @@ OWN = {
 }
 
 
-@taking(OWN, ENTRIES, SCENE | PER_HIT, RUN, OUTPUT)
+@taking(OWN, ENTRIES, SCENE | PER_HIT, RUN | EXACT_IF_CHEAP, OUTPUT)
 def rank(**options: Any) -> None:
     """Dominant and dominated weapons or armours, with standouts, cliffs and crossovers."""
     present(shootout.rank, **options)

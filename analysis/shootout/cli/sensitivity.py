@@ -1,7 +1,18 @@
 from typing import Any
 
 import shootout
-from shootout.cli.options import CARE, DUEL, ENTRIES, OUTPUT, RUN, SCENE, option, present, taking
+from shootout.cli.options import (
+    CARE,
+    DUEL,
+    ENTRIES,
+    EXACT_IF_CHEAP,
+    OUTPUT,
+    RUN,
+    SCENE,
+    option,
+    present,
+    taking,
+)
 from shootout.cli.rank import PER_HIT
 
 OWN = {
@@ -11,7 +22,7 @@ OWN = {
 }
 
 
-@taking(OWN, ENTRIES, SCENE | PER_HIT, DUEL, CARE, RUN, OUTPUT)
+@taking(OWN, ENTRIES, SCENE | PER_HIT, DUEL, CARE, RUN | EXACT_IF_CHEAP, OUTPUT)
 def sensitivity(**options: Any) -> None:
     """What a point of each stat is worth, or which rulings move a conclusion."""
     present(shootout.sensitivity, **options)

@@ -4,7 +4,7 @@ import typer
 
 import shootout
 from shootout.cli.diff import STUDIES
-from shootout.cli.options import OUTPUT, flag, option, present, taking
+from shootout.cli.options import EXACT_IF_CHEAP, OUTPUT, option, present, taking
 
 Vary = Annotated[
     str,
@@ -14,11 +14,10 @@ Goal = Annotated[str, typer.Option(help="Such as 'down<0.2', 'body>0 < 5%' or 'h
 SOLVE = {
     "between": option(tuple[float, float], "LOW HIGH", "The values to scan."),
     "within": option(float, "D", "How near a goal with = must be met. Default: 0.01."),
-    "exact": flag("--exact/--simulate", "Default: exact where it can be."),
 }
 
 
-@taking(STUDIES | SOLVE, OUTPUT)
+@taking(STUDIES | SOLVE | EXACT_IF_CHEAP, OUTPUT)
 def solve(vary: Vary, goal: Goal, **options: Any) -> None:
     """Find the values of a stat that meet a goal."""
     present(shootout.solve, vary=vary, goal=goal, **options)

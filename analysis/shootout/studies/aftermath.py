@@ -38,6 +38,7 @@ def aftermath(
     """The chance of being out, and dead, by time `after` one "hit", one "attack" or a "fight".
 
     `care` ("none", "first aid" or "medic") begins `delay_s` seconds after the last attack.
+    With `exact=True` it is solved, not simulated; a cell with too many states is not covered.
     """
     own = {"after": after, "care": care, "delay_s": delay_s, "times_s": times_s}
     given = {**options, **own, "until": until, "max_attacks": max_attacks}

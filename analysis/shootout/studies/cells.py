@@ -14,7 +14,7 @@ from shootout.engine import run
 from shootout.engine.job import Job
 from shootout.engine.translating import Translator
 from shootout.errors import InputError, NotCovered
-from shootout.results.intervals import POPULATION_METHOD
+from shootout.results.intervals import POPULATION_METHOD, cut_off
 from shootout.results.result import Result
 from shootout.spelling import spelt
 from shootout.studies.choosing import outfit_name
@@ -24,7 +24,7 @@ from shootout.studies.progress import progress
 from shootout.studies.provenance import entries_in, named, provenance
 from shootout.studies.question import Question, ask
 from shootout.studies.sides import Side
-from shootout.studies.solving import UNSOLVED, refuse_exact, solved
+from shootout.studies.solving import UNSOLVED, lost, refuse_exact, solved
 from shootout.systems.system import Measure
 
 DRAWS_AT_ONCE = 250  # a large duel's jobs take room
@@ -64,8 +64,8 @@ def study(kind: Kind, options: Mapping[str, Any], characters: int | None = None)
             return _of_populations(kind, question, axes, draws)
     cells = list(grid(kind, question, axes))
     jobs, which = distinct_jobs(cells)
+    exact = solved(jobs, question) if question.exact else {}
     if question.exact:
-        exact = solved(jobs, question)
         cells = [c if not c.job or c.job in exact else c.uncovered(UNSOLVED) for c in cells]
         jobs, which = distinct_jobs(cells)
         counts = [exact[job] for job in jobs]
@@ -75,7 +75,7 @@ def study(kind: Kind, options: Mapping[str, Any], characters: int | None = None)
                 jobs, question.trials, question.seed, question.threads, 0, advance
             )
     trials = np.where(which < 0, 0, 0 if question.exact else question.trials)
-    made = provenance(kind.name, question, jobs, axes)
+    made = provenance(kind.name, question, jobs, axes) | cut_off(lost(exact))
     return Result.of(cells_frame(cells, trials), counts_frame(jobs, counts, which), made)
 
 

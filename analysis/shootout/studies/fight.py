@@ -29,6 +29,7 @@ def fight(
     """How many attacks, rounds of ammunition and seconds it takes. The target never hits back.
 
     A fight that is still going after `max_attacks` counts toward `p_never`.
+    With `exact=True` it is solved, not simulated; a cell with too many states is not covered.
     A fighter may be a population, such as "rolled": it is drawn afresh `characters` times.
     """
     given = {**options, "until": until, "max_attacks": max_attacks}
