@@ -7,25 +7,40 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from shootout.results.finding import Finding
 from shootout.results.result import Result
 from shootout.results.tables import key_text
 
 TOLERANCE = 1e-12  # exact chances are sums of floats, whose order may differ between machines
+LONGEST_FIGHT = 2000  # attacks
 BIN = ["cell", "measure", "value"]
+UNSOLVED = "^too many (?:states|paths) to solve exactly"  # as any release has put it
 
 
-def same(then: Any, now: Any) -> bool:
+def tolerance(*results: Result | Finding) -> float:
+    """Another release may cut off other chances, and a mean weighs them by large values."""
+    lost: float = max(each.provenance.get("cut_off", 0.0) for each in results)
+    return TOLERANCE + LONGEST_FIGHT * lost
+
+
+def same(then: Any, now: Any, within: float = TOLERANCE) -> bool:
     lists = list, tuple, np.ndarray
     if isinstance(then, lists) or isinstance(now, lists):
         alike = isinstance(then, lists) and isinstance(now, lists) and len(then) == len(now)
-        return alike and all(map(same, then, now))
+        return alike and all(same(a, b, within) for a, b in zip(then, now, strict=True))
     if pd.isna(then) or pd.isna(now):
         return bool(pd.isna(then) and pd.isna(now))
     if isinstance(then, float) and isinstance(now, Real):
-        return isclose(then, now, rel_tol=TOLERANCE, abs_tol=TOLERANCE)
+        return isclose(then, now, rel_tol=within, abs_tol=within)
     return bool(then == now)
+
+
+def unsolved(rows: pd.DataFrame) -> NDArray[np.bool_]:
+    """Rows that were too much to solve. They claim nothing, and a later release may solve them."""
+    why = rows.reindex(columns=["not_covered"])["not_covered"].astype("string")
+    return why.str.contains(UNSOLVED, na=False).to_numpy(bool)
 
 
 def stats(then: Mapping[str, Any], now: Mapping[str, Any]) -> Iterator[str]:
@@ -57,7 +72,7 @@ def results(saved: Result, rows: pd.DataFrame, fresh: Result) -> Iterator[str]:
     for cell in np.flatnonzero(place < 0).tolist():
         yield f"cells: {names[cell]} is in the file, but its question gives no such cell"
 
-    found = np.flatnonzero(place >= 0)
+    found = np.flatnonzero((place >= 0) & ~unsolved(saved.cells))
     pairs = pd.DataFrame({"place": place[found], "cell": found})
     counts = fresh.counts.rename(columns={"cell": "place"}).merge(pairs)
     # A sweep may be loaded without its distributions.
@@ -67,7 +82,8 @@ def results(saved: Result, rows: pd.DataFrame, fresh: Result) -> Iterator[str]:
     sides = saved.counts[~saved.counts["cell"].isin(np.flatnonzero(place < 0))], counts
     then, now = (side.astype({"measure": str}).groupby(BIN)["count"].sum() for side in sides)
     then, now = then.align(now, fill_value=0)
-    wrong = ((then - now).abs() > TOLERANCE).to_numpy()
+    within = tolerance(saved, fresh)
+    wrong = ((then - now).abs() > within).to_numpy()
     for (cell, measure, value), *both in zip(
         then.index[wrong], then[wrong], now[wrong], strict=True
     ):
@@ -76,7 +92,7 @@ def results(saved: Result, rows: pd.DataFrame, fresh: Result) -> Iterator[str]:
 
     sound = found[~np.isin(found, then.index[wrong].get_level_values("cell"))]
     shared = [name for name in fresh.frame if name in rows]
-    yield from _figures(rows.iloc[sound][shared], fresh.frame.iloc[place[sound]], names)
+    yield from _figures(rows.iloc[sound][shared], fresh.frame.iloc[place[sound]], names, within)
 
 
 def findings(saved: Finding, fresh: Finding) -> Iterator[str]:
@@ -88,13 +104,16 @@ def findings(saved: Finding, fresh: Finding) -> Iterator[str]:
             yield _told(f"cells: the number of {name}rows", len(then), len(now))
         else:
             names = {label: f"{name}row {row}" for row, label in enumerate(then.index, 1)}
-            yield from _figures(then, now.reindex(columns=then.columns), names)
+            claimed, now = ~unsolved(then), now.reindex(columns=then.columns)
+            yield from _figures(then[claimed], now[claimed], names, tolerance(saved, fresh))
 
 
-def _figures(then: pd.DataFrame, now: pd.DataFrame, names: Mapping[Any, str]) -> Iterator[str]:
+def _figures(
+    then: pd.DataFrame, now: pd.DataFrame, names: Mapping[Any, str], within: float
+) -> Iterator[str]:
     for column in then:
         for row, *both in zip(then.index, then[column], now[column], strict=True):
-            if not same(*both):
+            if not same(both[0], both[1], within):
                 yield _told(f"figures: {names[row]}: {column}", *both)
 
 

@@ -58,6 +58,8 @@ def reproduce(
             ),
         ]
         notes = list(_notes(saved.provenance, systems))
+    if blank := int(checking.unsolved(rows).sum()):
+        notes.append(f"cells: the file left {blank:,} unsolved, with no figures to check.")
     if isinstance(saved, Finding) and saved.render() != fresh.render():
         notes.append("wording: the file's title, printed table or notes are not the re-run's.")
     if isinstance(saved, Result) and len(rows) < len(fresh.frame):

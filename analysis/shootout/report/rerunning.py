@@ -1,15 +1,16 @@
 """Runs a saved result's question again."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 import shootout
-from shootout.engine.run import Span, simulate_spans
+from shootout.engine.run import Span
 from shootout.errors import unknown
-from shootout.report.checking import BIN
+from shootout.report.checking import BIN, unsolved
 from shootout.report.saved import catalogue_of, rule_of
 from shootout.results.finding import Finding
 from shootout.results.result import Result
@@ -18,8 +19,9 @@ from shootout.studies.kinds import Planned
 from shootout.studies.known import KINDS
 from shootout.studies.provenance import provenance
 from shootout.studies.question import Question, ask
+from shootout.studies.solving import solving_as_in
 from shootout.sweep.axes import ROLES, Choice, Context, read_axis
-from shootout.sweep.batch import Planner, Setup
+from shootout.sweep.batch import Planner, Setup, run_spans
 from shootout.sweep.file import Goal, entries_on
 from shootout.sweep.plan import ABSENT, Row
 from shootout.systems.system import System
@@ -49,7 +51,8 @@ def rerun(saved: Result | Finding, systems: Mapping[str, System], **running: Any
         **running,
     }
     if isinstance(saved, Finding):
-        return getattr(shootout, saved.study)(**{**made["question"], **options})
+        with solving_as_in(made):
+            return getattr(shootout, saved.study)(**{**made["question"], **options})
     if "sweep" in made:
         return _swept(saved, ask({**options, **EVERY_ENTRY, "stats": made["question"]["stats"]}))
     options |= {"exact": True} if saved.exact else {"trials": made["trials"]}
@@ -69,11 +72,12 @@ def _swept(saved: Result, question: Question) -> Result:
     rows = _rows(cells.reindex(columns=axes), Context(kind, question.catalogue, systems, {}, False))
 
     spans: dict[Span, int] = {}
-    which, owners, columns = [], [], []
+    which, owners, columns, blank = [], [], [], unsolved(cells)
     for cell, (name, row) in enumerate(zip(cells["system"], rows, strict=True)):
         plan = planners[name].plan(row)
         if isinstance(plan, Planned):
-            for stretch in _stretches(cells, cell):
+            solved = saved.exact and not blank[cell]
+            for stretch in [(0, 0)] if solved else _stretches(cells, cell):
                 which.append(spans.setdefault(Span(plan.job, *stretch), len(spans)))
                 owners.append(cell)
             leans_on = "; ".join(dict.fromkeys(plan.house_rules))
@@ -81,14 +85,14 @@ def _swept(saved: Result, question: Question) -> Result:
         else:
             columns.append({"not_covered": str(plan)})
     jobs = [span.job for span in spans]
-    counts = simulate_spans(list(spans), question.seed, question.threads)
+    counts = run_spans(list(spans), question.seed, question.threads)
     parts = counts_frame(jobs, counts, np.array(which, np.int64))
     parts["cell"] = np.array(owners, np.int32)[parts["cell"]]
     planned = pd.DataFrame(columns, columns=[*kind.columns, "house_rules", "not_covered"])
     return Result.of(
         pd.concat([cells[[*saved.keys, "trials"]], planned], axis=1),
         parts.groupby(BIN, observed=True, as_index=False).sum(),
-        provenance(kind.name, question, jobs, {}),
+        provenance(kind.name, replace(question, exact=saved.exact), jobs, {}),
     )
 
 

@@ -12,7 +12,7 @@ import pyarrow as pa
 from shootout.catalogue import Weapon, revised
 from shootout.catalogue.scenario import Scenario, Scene
 from shootout.engine.job import Job
-from shootout.engine.run import Counts, Span, simulate_spans
+from shootout.engine.run import Counts, Span, simulate_spans, solve
 from shootout.engine.translating import Translator
 from shootout.errors import NotCovered
 from shootout.studies.cells import counts_frame
@@ -20,16 +20,18 @@ from shootout.studies.duel import MIRRORS
 from shootout.studies.kinds import Planned
 from shootout.studies.known import KINDS
 from shootout.studies.provenance import measures_of
+from shootout.studies.solving import UNSOLVED, lost
 from shootout.sweep import precision
 from shootout.sweep.axes import ROLES
 from shootout.sweep.file import Goal
-from shootout.sweep.layout import TOTALS
+from shootout.sweep.layout import totals_of
 from shootout.sweep.ledger import Stretch, gaps
 from shootout.sweep.plan import Row
 from shootout.systems import registry
 from shootout.systems.system import System
 
 MOST_REMEMBERED = 20_000
+NO_COUNTS = Counts(np.zeros(0, np.intp), np.zeros(0))
 
 
 class Setup(NamedTuple):
@@ -129,6 +131,8 @@ def compute(
     """One part of the store. Cells that come to the same job are simulated once."""
     planner, jobs = Planner(setup, system), dict[Job, int]()
     plans = [planner.plan(work.row) for work in batch]
+    if setup.goal.exact:
+        return _solved_part(setup, system, batch, plans, threads, remembered)
     job_of = [jobs.setdefault(p.job, len(jobs)) if isinstance(p, Planned) else -1 for p in plans]
     distinct = list(jobs)
     wanted = _wanted(setup, distinct, threads)
@@ -149,6 +153,37 @@ def compute(
     return table.replace_schema_metadata({"measures": json.dumps(measures_of(distinct))})
 
 
+def _solved_part(
+    setup: Setup,
+    system: System,
+    batch: Sequence[Work],
+    plans: Sequence[Planned | NotCovered],
+    threads: int | None,
+    remembered: MutableMapping[Span, Counts],
+) -> pa.Table:
+    """A row for each cell, with chances for counts and no trials."""
+    spans = list(dict.fromkeys(Span(p.job, 0, 0) for p in plans if isinstance(p, Planned)))
+    found = zip(spans, _counted(spans, setup.seed, threads, remembered), strict=True)
+    exact = {span.job: counts for span, counts in found if counts is not NO_COUNTS}
+    places = {job: place for place, job in enumerate(exact)}
+    which = [places.get(plan.job, -1) if isinstance(plan, Planned) else -1 for plan in plans]
+    records = [
+        (work, NotCovered(UNSOLVED) if isinstance(plan, Planned) and job < 0 else plan, (0, 0), 0)
+        for work, plan, job in zip(batch, plans, which, strict=True)
+    ]
+    frame = counts_frame(list(exact), list(exact.values()), np.array(which))
+    table = _table(setup, system, records, frame.astype({"count": float}))
+    about = {"measures": json.dumps(measures_of(exact)), "cut_off": repr(lost(exact))}
+    return table.replace_schema_metadata(about)
+
+
+def run_spans(spans: Sequence[Span], seed: int, threads: int | None) -> list[Counts]:
+    """Spans of no trials are solved exactly, and give NO_COUNTS if they have too many states."""
+    if any(span.trials for span in spans):
+        return simulate_spans(spans, seed, threads)
+    return [counts or NO_COUNTS for counts in solve([span.job for span in spans], threads)]
+
+
 def _wanted(setup: Setup, jobs: list[Job], threads: int | None) -> list[int]:
     goal = setup.goal
     if not goal.precision:
@@ -165,9 +200,7 @@ def _counted(
     new = [index for index, known in enumerate(counts) if known is None]
     if len(remembered) + len(new) > MOST_REMEMBERED:
         remembered.clear()
-    for index, result in zip(
-        new, simulate_spans([spans[i] for i in new], seed, threads), strict=True
-    ):
+    for index, result in zip(new, run_spans([spans[i] for i in new], seed, threads), strict=True):
         counts[index] = remembered[spans[index]] = result
     return counts
 
@@ -195,12 +228,13 @@ def _table(setup: Setup, system: System, records: list[Any], frame: Any) -> pa.T
     for name in KINDS[setup.study].columns:
         columns[name] = [plan and plan.columns[name] for plan in covered]
     lacking = np.array([plan is None for plan in covered])
-    totalled = {measure for measure, _, _ in TOTALS[setup.study].values()}
+    headline = totals_of(setup.study, setup.goal.exact)
+    totalled = {measure for measure, _, _ in headline.values()}
     bins_of = {measure: np.flatnonzero(frame["measure"] == measure) for measure in totalled}
-    for name, (measure, least, most) in TOTALS[setup.study].items():
+    for name, (measure, least, most) in headline.items():
         counted = bins_of[measure]
         counted = counted[(least <= value[counted]) & (value[counted] <= most)]
-        totals = np.bincount(row[counted], count[counted], len(works)).astype(np.int64)
+        totals = np.bincount(row[counted], count[counted], len(works)).astype(count.dtype)
         columns[name] = pa.array(totals, mask=lacking)
 
     names = pa.array(list(frame["measure"].cat.categories), pa.string())

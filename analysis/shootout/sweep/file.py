@@ -28,7 +28,7 @@ MOST_CELLS = 20_000_000
 STUDIES = "compare", "fight", "duel"
 SPECS = {
     "study": Spec("The study", str, words=STUDIES),
-    **{name: RUN_SPECS[name] for name in ("seed", "trials", "stats")},
+    **{name: RUN_SPECS[name] for name in ("seed", "trials", "stats", "exact")},
     "precision": Spec("The widest half-width of a chance's interval", float, 1e-6, 0.25),
     "max_trials": RUN_SPECS["trials"],
     "sample": Spec("Sobol points in each system", int, 1, MOST_CELLS),
@@ -38,10 +38,16 @@ KEYS = *SPECS, "catalogue", "column", "unit", "set", "axes"
 
 
 class Goal(NamedTuple):
-    trials: int  # with a precision, the cap
+    trials: int  # with a precision, the cap; 0 to solve exactly
     precision: float | None = None
 
+    @property
+    def exact(self) -> bool:
+        return self.trials == 0
+
     def __str__(self) -> str:
+        if self.exact:
+            return "exact"
         if self.precision is None:
             return f"{self.trials:,} trials"
         return f"±{self.precision:g}, at most {self.trials:,} trials"
@@ -85,6 +91,8 @@ def read_sweep(source: str | Path | Mapping[str, Any]) -> Sweep:
     for key in top:
         tried(key, _check_key, key, top)
     read: dict[str, Any] = {k: tried(k, checked, SPECS[k], top[k], k) for k in SPECS if k in top}
+    if read.get("exact"):
+        tried("exact", _check_exact, read)
     if not top.get("axes"):
         faults.append(f'{place}: there are no axes. Add a line [axes], then say weapon = "all".')
     stated = tried("axes", _flattened, top.get("axes", {})) or {}
@@ -133,6 +141,8 @@ def read_sweep(source: str | Path | Mapping[str, Any]) -> Sweep:
     goal = Goal(read.get("trials", unstated.get("trials", 1_000_000)))
     if "precision" in read:
         goal = Goal(read.get("max_trials", 100_000_000), read["precision"])
+    if read.get("exact"):
+        goal = Goal(0)
     if singly := read.get("switches") == "singly":
         axes = {name: _default_first(axis, context) for name, axis in axes.items()}
     return Sweep(
@@ -175,6 +185,14 @@ def _check_key(key: str, top: Mapping[str, Any]) -> None:
         raise InputError("this caps a precision, and none is given. Write trials instead.")
     if key == "switches" and "sample" in top:
         raise InputError("a sample varies everything at once. Drop switches, or sample.")
+
+
+def _check_exact(read: Mapping[str, Any]) -> None:
+    if read.get("study") == "duel":
+        raise InputError("a duel has too many states to solve exactly. Drop exact to simulate it.")
+    for key in ("trials", "precision"):
+        if key in read:
+            raise InputError(f"an exact sweep rolls no dice. Drop {key}, or exact.")
 
 
 def _flattened(table: Any, respell: bool = True) -> dict[str, Any]:

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from math import ceil
+from statistics import fmean
 from time import perf_counter
 from typing import NamedTuple
 
 from tqdm import tqdm
 
-from shootout.engine.run import Span, simulate_spans
+from shootout.engine.run import Span, simulate_spans, solve
 from shootout.studies.kinds import Planned
 from shootout.sweep import plan
 from shootout.sweep.batch import Planner, Setup, Work
@@ -21,7 +22,9 @@ from shootout.systems.system import System
 
 TIMED_CELLS = 24
 TIMED_S = 0.05
+TIMED_EXACT_S = 1.0
 BYTES_A_BIN, BYTES_A_ROW = 0.5, 20  # as compressed in the shipped sweeps
+BYTES_A_CHANCE = 8  # floats hardly compress
 BYTES_A_SYSTEM = 20_000  # its share of the manifest, and the least that a part takes
 
 
@@ -43,9 +46,9 @@ class Forecast:
     def __repr__(self) -> str:
         if not self.cells_to_run:
             return f"All {self.cells:,} cells are done."
+        work = f"up to {self.trials_to_run:,} trials" if self.trials_to_run else "solved exactly"
         return (
-            f"{self.cells:,} cells, {self.cells_to_run:,} to run: "
-            f"up to {self.trials_to_run:,} trials.\n"
+            f"{self.cells:,} cells, {self.cells_to_run:,} to run: {work}.\n"
             f"Expect up to about {_spoken(self.seconds / self.threads)} on "
             f"{self.threads} thread{'s' * (self.threads > 1)}, and "
             f"{tqdm.format_sizeof(self.disk_bytes, 'B')} of disk.\n"
@@ -80,6 +83,7 @@ def forecast(
     """Also each system's cost, and the ids of all the cells."""
     cells, to_run, trials = array("q"), 0, 0
     seconds, disk, costs = 0.0, 0.0, {}
+    timing = _exact_cost if sweep.goal.exact else _cost
     for system in sweep.systems:
         own_cells = own_trials = 0
         for cell, work in to_do(sweep, system, ledger):
@@ -87,7 +91,7 @@ def forecast(
             if work:
                 own_cells, own_trials = own_cells + 1, own_trials + trials_in(work, sweep)
         if own_cells:
-            cost = costs[system.name] = _cost(sweep, setup, system)
+            cost = costs[system.name] = timing(sweep, setup, system)
             to_run, trials = to_run + own_cells, trials + own_trials
             seconds += own_cells * cost.cell_s + own_trials * cost.trial_s
             disk += BYTES_A_SYSTEM + own_cells * cost.cell_bytes
@@ -115,3 +119,23 @@ def _cost(sweep: Sweep, setup: Setup, system: System) -> Cost:
         long_s, bins = timed(trials)
     trial_s = max(long_s - cell_s, 0) / trials
     return Cost(cell_s, trial_s, BYTES_A_ROW + BYTES_A_BIN * bins / len(rows))
+
+
+def _exact_cost(sweep: Sweep, setup: Setup, system: System) -> Cost:
+    """Time some cells, but few if they are slow, as those with too many states are."""
+    plans = list(map(Planner(setup, system).plan, plan.some_rows(sweep, system, TIMED_CELLS)))
+    jobs = [each.job for each in plans if isinstance(each, Planned)]
+    times: list[float] = []
+    bins = 0
+    for job in jobs:
+        if sum(times[1:]) > TIMED_EXACT_S:
+            break
+        began = perf_counter()
+        (counts,) = solve([job], 1)
+        times.append(perf_counter() - began)
+        bins += len(counts.bins) if counts else 0
+    if not times:
+        return Cost(0, 0, BYTES_A_ROW)
+    covered = len(jobs) / len(plans)
+    cell_s = fmean(times[1:] or times)  # the first may have had to compile
+    return Cost(covered * cell_s, 0, BYTES_A_ROW + BYTES_A_CHANCE * covered * bins / len(times))

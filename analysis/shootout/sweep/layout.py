@@ -9,13 +9,6 @@ from shootout.sweep.axes import Axis
 from shootout.sweep.file import Sweep
 
 TYPES = {bool: pa.bool_(), int: pa.int64(), float: pa.float64(), str: pa.string()}
-BIN = pa.struct(
-    [
-        ("measure", pa.dictionary(pa.int32(), pa.string())),
-        ("value", pa.int32()),
-        ("count", pa.int64()),
-    ]
-)
 LEDGER = "cell", "first_trial", "trials", "trials_wanted"
 
 # Headline counts as plain columns, for readers without Shootout: measure, least and most value.
@@ -29,15 +22,24 @@ TOTALS = {
 }
 
 
+def totals_of(study: str, exact: bool) -> dict[str, tuple[str, int, int]]:
+    """An exact store has chances where others have counts: `p_down` for `n_down`."""
+    return {f"p{name[1:]}" if exact else name: bins for name, bins in TOTALS[study].items()}
+
+
 def schema_of(sweep: Sweep) -> pa.Schema:
+    count = pa.float64() if sweep.goal.exact else pa.int64()
+    measure = pa.dictionary(pa.int32(), pa.string())
+    a_bin = pa.struct([("measure", measure), ("value", pa.int32()), ("count", count)])
     return pa.schema(
         [
             ("system", pa.string()),
             *((name, axis_type(axis)) for name, axis in sweep.axes.items()),
-            *((name, pa.int64()) for name in (*LEDGER, *TOTALS[sweep.kind.name])),
+            *((name, pa.int64()) for name in LEDGER),
+            *((name, count) for name in totals_of(sweep.kind.name, sweep.goal.exact)),
             *((name, TYPES[kind]) for name, kind in sweep.kind.columns.items()),
             *((name, pa.string()) for name in ("goal", "house_rules", "not_covered")),
-            ("counts", pa.list_(BIN)),
+            ("counts", pa.list_(a_bin)),
         ]
     )
 

@@ -41,7 +41,10 @@ class Ledger:
         rows = rows[:, np.lexsort((rows[1], rows[0]))]
         self._cells, self._firsts, self._trials, self._wanted = rows
         cells, firsts, trials, _ = rows[:, self._trials > 0]
-        if ((cells[1:] == cells[:-1]) & (firsts[1:] < (firsts + trials)[:-1])).any():
+        twice = (cells[1:] == cells[:-1]) & (firsts[1:] < (firsts + trials)[:-1])
+        if goal.exact:  # a solved cell has just one row
+            twice = self._cells[1:] == self._cells[:-1]
+        if twice.any():
             raise InputError(
                 "Two parts hold the same trials, which would count them twice. "
                 "Take out of parts/ any file that was copied in."

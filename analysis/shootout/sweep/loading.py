@@ -15,6 +15,7 @@ from shootout.catalogue import Spec, checked
 from shootout.catalogue.names import folded
 from shootout.errors import InputError, unknown
 from shootout.files import write_text
+from shootout.results.intervals import cut_off
 from shootout.results.result import Result
 from shootout.results.tables import FORMATS, SUFFIXES
 from shootout.studies.known import KINDS
@@ -46,12 +47,13 @@ def load(
     manifest = store.existing()
     wanted = _wanted(manifest, {**(where or {}), **keys})
     kind = KINDS[manifest["provenance"]["study"]]
-    rows, counts, listed = [], [], set[bytes]()
+    rows, counts, listed, lost = [], [], set[bytes](), 0.0
     for path, part in store.read(["system", *manifest["types"]]):
         kept = matching(part, wanted)
         if not kept.any() or (whole := store.read_part(path, None)) is None:
             continue
         listed.add(whole.schema.metadata[b"measures"])
+        lost = max(lost, float(whole.schema.metadata.get(b"cut_off", 0)))
         whole = whole.filter(kept)
         rows.append(whole.drop_columns("counts"))
         counts.append(_bins(whole, None if distributions else kind.summarised))
@@ -77,7 +79,7 @@ def load(
     if not distributions:
         measures = {s: {n: m[n] for n in m if n in kind.summarised} for s, m in measures.items()}
     made = manifest["provenance"] | {"measures": measures, "sweep": manifest["latest"]}
-    return Result.of(cells.reset_index(drop=True), summed, made)
+    return Result.of(cells.reset_index(drop=True), summed, made | cut_off(lost))
 
 
 def export(

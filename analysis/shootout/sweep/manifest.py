@@ -56,6 +56,7 @@ def manifest_for(sweep: Sweep) -> dict[str, Any]:
         shooters=values["shooter"],
         scene_axes=scene,
         stats=sweep.stats,
+        exact=sweep.goal.exact,
         trials=sweep.goal.trials,
         seed=sweep.seed,
     )
@@ -119,7 +120,7 @@ def continued(old: dict[str, Any] | None, new: dict[str, Any], folder: Path) -> 
 
 def _changes(old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
     before, now = ({**m["provenance"], **m["provenance"]["question"]} for m in (old, new))
-    for key in ("study", "seed", "stats"):
+    for key in ("study", "seed", "stats", "exact"):
         if before[key] != now[key]:
             yield f"{key} was {before[key]}, and is now {now[key]}"
     if before["study"] != now["study"]:

@@ -12,6 +12,7 @@ from shootout.errors import InputError
 from shootout.studies.options import RUN_SPECS
 from shootout.studies.progress import progress as showing
 from shootout.studies.provenance import entries_in
+from shootout.studies.solving import UNSOLVED
 from shootout.sweep import ledger
 from shootout.sweep.batch import Planner, Setup, Work
 from shootout.sweep.file import Sweep, read_sweep
@@ -67,10 +68,18 @@ def run(
 
         part_s = part_seconds or min(max(ahead.seconds / where.threads / 100, 2), 30)
         batches = _batches(planned, held, costs, part_s * where.threads_a_batch)
-        with showing(ahead.trials_to_run, "trials", progress) as advance:
+        exact, unsolved = planned.goal.exact, 0
+        work = (ahead.cells_to_run, "cells") if exact else (ahead.trials_to_run, "trials")
+        with showing(*work, progress) as advance:
             for part, trials in where.parts(setup, batches):
                 store.add(part, manifest["store"])
-                advance(trials)
+                advance(len(part) if exact else trials)
+                unsolved += part["not_covered"].to_pylist().count(UNSOLVED) if exact else 0
+    if unsolved:
+        logging.getLogger("shootout").warning(
+            f"{unsolved:,} of {ahead.cells_to_run:,} cells had too many states to solve exactly, "
+            "and are stored as not covered. To simulate them, drop exact and use a new folder."
+        )
     return ahead
 
 
@@ -115,11 +124,12 @@ def _check_cells(sweep: Sweep, setup: Setup) -> None:
 def _batches(
     sweep: Sweep, held: ledger.Ledger, costs: Mapping[str, Cost], seconds: float
 ) -> Iterator[Batch]:
+    in_one = sweep.goal.precision or sweep.goal.exact
     for system in (system for system in sweep.systems if system.name in costs):
         cost, batch, trials = costs[system.name], list[Work](), 0
         longest = ceil(seconds / max(cost.trial_s, 1e-9))
         for whole in (work for _, work in to_do(sweep, system, held) if work):
-            for work in [whole] if sweep.goal.precision else _sliced(whole, longest):
+            for work in [whole] if in_one else _sliced(whole, longest):
                 batch.append(work)
                 trials += trials_in(work, sweep)
                 if (

@@ -23,10 +23,11 @@ class Status:
     damaged: list[str]
 
     def __repr__(self) -> str:
+        trials = "" if self.goal == "exact" else f" and {self.trials:,} trials"
         lines = [
             f"{self.state.capitalize()}: {self.cells_done:,} of {self.cells:,} cells done "
             f"({self.study}, {self.goal}).",
-            f"The store holds {self.cells_stored:,} cells and {self.trials:,} trials, in "
+            f"The store holds {self.cells_stored:,} cells{trials}, in "
             f"{tqdm.format_sizeof(self.disk_bytes, 'B')}.",
             *(f"Damaged: {path}" for path in self.damaged),
         ]
