@@ -21,7 +21,7 @@ import criticals
 import d20
 from shootout.engine.attack import ATTACK, Plan
 from shootout.engine.job import Job, Terms
-from shootout.engine.kernels.compiling import compiled_for
+from shootout.engine.kernels.compiling import Ruled
 from shootout.engine.packing import arrays
 from shootout.systems import hooks
 
@@ -37,7 +37,7 @@ def kernel(cells, fighters, wounds):
 system = replace(d20.SYSTEM, hooks=(d20.hits, d20.wound, suffer))
 job = Job(system, ATTACK, (d20.Cell(10, 6, 1),), (Terms((), (), 0, 1, 1, 1),), Plan())
 held = arrays(job, 1)
-compiled_for(job, kernel, {})(held.cells, held.fighters[0], held.wounds)
+Ruled(job, kernel, {})(held.cells, held.fighters[0], held.wounds)
 print(held.fighters[0, 0]["lost"])
 """
 CRITICALS = """
@@ -49,13 +49,14 @@ def damage(face):
 """
 
 
-def test_an_edit_in_another_file_is_compiled_and_no_edit_is_not(tmp_path):
+@pytest.fixture
+def run(tmp_path):
+    """Gives the hit points lost, and whether anything was compiled."""
     (tmp_path / "run.py").write_text(RUN)
     cache = tmp_path / "cache"
     paths = {"NUMBA_CACHE_DIR": str(cache), "PYTHONPATH": str(Path(d20.__file__).parent)}
 
-    def run(criticals):
-        """The hit points lost, and whether anything was compiled."""
+    def run(criticals=CRITICALS):
         (tmp_path / "criticals.py").write_text(criticals)
         before = {file: file.stat().st_mtime_ns for file in cache.rglob("*.nbc")}
         # -B, since Python's own cache can miss an edit of the same length within a second.
@@ -66,16 +67,37 @@ def test_an_edit_in_another_file_is_compiled_and_no_edit_is_not(tmp_path):
         assert ("Compiling" in done.stderr) == compiled
         return int(done.stdout), compiled
 
+    return run
+
+
+def test_an_edit_in_another_file_is_compiled_and_no_edit_is_not(run):
     assert run(CRITICALS) == (1, True)
     assert run(CRITICALS) == (1, False)
     assert run(CRITICALS.replace("+ 0", "+ 2")) == (3, True)
     assert run(CRITICALS.replace("(0, 0,", "(0, 9,")) == (10, True)
 
 
+def test_a_damaged_cache_file_is_compiled_again(run, tmp_path):
+    def flipped(held):
+        return held[:999] + bytes([held[999] ^ 1]) + held[1000:]
+
+    assert run() == (1, True)
+    for files, damage in (
+        ("*.nbi", lambda held: b""),
+        ("*.nbc", flipped),
+        ("*.nb?", lambda h: h[:40]),
+    ):
+        for file in (tmp_path / "cache").rglob(files):
+            file.write_bytes(damage(file.read_bytes()))
+        assert run() == (1, True)
+    assert run() == (1, False)
+
+
 def test_no_kernel_has_two_signatures():
     """Numba numbers a kernel's files without a lock, so processes could mix up two of them."""
     for exact in (True, False):
         so.compare(system="dkon", weapon="9mm", armour="none", trials=100, exact=exact)
+        so.fight(system="dkon", weapon="9mm", armour="none", trials=10**6, exact=exact)
     assert max(len(kernel.signatures) for kernel in compiling._kernels.values()) == 1
 
 

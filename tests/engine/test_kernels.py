@@ -47,7 +47,7 @@ def replayed(job, trials):
 
 
 def by_block(worker, job, trials):
-    return np.concatenate(list(worker.by_block(job, SEED, START, trials)))
+    return np.concatenate(list(worker.rows(job, SEED, START, trials)))
 
 
 def assert_all_three_agree(worker, job):

@@ -12,7 +12,7 @@ import pytest
 import shootout as so
 
 CELL = {"system": "dkon", "weapon": "9mm", "armour": "none"}
-COMMAND = [sys.executable, "-m", "shootout", "compare", "--exact", "--format=json"]
+COMMAND = [sys.executable, "-m", "shootout", "compare", "--format=json"]
 COMMAND += [f"--{name}={value}" for name, value in CELL.items()]
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="HOME does not move its cache")
@@ -27,7 +27,7 @@ def run(tmp_path):
     for package in list(site.rglob("__init__.py")):
         package.with_name("__pycache__").touch()
     installed = set(site.rglob("*"))
-    expected = json.loads(so.compare(**CELL, exact=True).render("json"))["rows"]
+    expected = json.loads(so.compare(**CELL).render("json"))["rows"]
 
     def run(processes, home):
         env = {name: value for name, value in os.environ.items() if "CACHE" not in name}

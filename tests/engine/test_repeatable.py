@@ -20,7 +20,7 @@ def added(*runs: list[run.Counts]) -> list[list[int]]:
 
 @pytest.fixture(scope="module")
 def jobs(job_for):
-    """One of each system for the table kernel, and a burst for the block kernel."""
+    """One of each system for the table kernel, and a burst for the chain kernel."""
     return [*map(job_for, SYSTEMS), job_for("dkon", weapon="Uzi", burst=3)]
 
 
@@ -44,10 +44,11 @@ def test_cells_that_sort_the_dice_alike_roll_them_once_and_count_as_they_would_a
         for armour in ("none", "NIJ I", "NIJ III")
         for target in ("average", "elite")
     ]
-    shared = Shared()
+    shared, apart = Shared(), Shared()
     together = Worker(shared)
     for job in jobs:
-        alone = Worker(Shared(shared.kernels)).by_table(job, 1, 0, 5000)
+        apart.tallies.clear()
+        alone = Worker(apart).by_table(job, 1, 0, 5000)
         assert np.array_equal(together.by_table(job, 1, 0, 5000), alone)
     assert len(shared.tallies) < len(set(jobs)) * 3 / 4
 

@@ -22,7 +22,7 @@ def test_a_replay_agrees_with_the_kernel(study, options):
     first, trials = 2**33, 6
     for cell in grid(KINDS[study], *read(KINDS[study], options)):
         system, job = cell.keys["system"], cell.job
-        (rows,) = Worker().by_block(job, 7, first, trials)
+        (rows,) = Worker().rows(job, 7, first, trials)
         for trial, row in enumerate(rows, first):
             replay = so.explain(study, system=system, seed=7, trial=trial, **options)
             pairs = zip(job.measures, row, strict=True)

@@ -110,12 +110,13 @@ def set_order(board: Board) -> None:
             take_up(board.dice, own)
             rank = initiative(board.cells[own], board.fighters[who], board.dice)
         roster[who].initiative = rank * MOST_FIGHTERS + roster[who].lot
-        place = who
-        while place > 0 and roster[roster[place - 1].acts].initiative < roster[who].initiative:
-            roster[place].acts, place = roster[place - 1].acts, place - 1
+    for who in range(len(roster)):
+        place = 0
+        for other in range(len(roster)):
+            place += roster[other].initiative > roster[who].initiative
         roster[place].acts = who
     for who in range(len(roster)):
-        roster[who].initiative = 0
+        roster[who].initiative = 0  # or each way that it fell would be a state
     board.bout.stage = WAITING
 
 

@@ -19,8 +19,9 @@ if TYPE_CHECKING:
     from shootout.engine.kernels.worker import Worker
 
 LEAST_CHUNK, MOST_CHUNK = 2**12, 2**23  # trials
-# A chain takes some milliseconds to set up, and its kernels many seconds to compile.
-LEAST_CHAINED, LEAST_CHAINED_IN_ALL = 50_000, 1_000_000  # trials
+# Trials. A chain takes some milliseconds to grow, a duel's far longer, and its kernels take many
+# seconds to compile.
+LEAST_CHAINED, LEAST_CHAINED_DUELS, LEAST_CHAINED_IN_ALL = 50_000, 500_000, 1_000_000
 T = TypeVar("T")
 
 
@@ -130,13 +131,19 @@ def share_out(
     from shootout.engine.kernels.together import compiling
     from shootout.engine.kernels.worker import Shared, Worker
 
-    long = [span for span in played if span.trials >= LEAST_CHAINED and fits(span.job)]
+    long = [span for span in played if _may_pay_for_a_chain(span)]
     worth_it = sum(span.trials for span in long) >= LEAST_CHAINED_IN_ALL
     shared = Shared({job: trials for job, _, trials in long if worth_it}, plain, threads)
     kernels = [*traced, *((span.job, "block") for span in played)]
     kernels += [(job, "chain") for job in shared.chained]
     with compiling(kernels, shared.linker, most=threads * (threads > 1)):
         _on_threads(tasks, lambda: partial(run, Worker(shared)), threads, progress)
+
+
+def _may_pay_for_a_chain(span: Span) -> bool:
+    if span.trials < LEAST_CHAINED or not fits(span.job):
+        return False
+    return span.trials >= LEAST_CHAINED_DUELS or len(span.job.study.limits(span.job).firing) == 1
 
 
 def _on_threads(

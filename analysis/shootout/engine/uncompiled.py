@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from shootout import systems
 from shootout.engine import tracer
 from shootout.engine.counting import Rows, counted
 from shootout.engine.job import Bout, Job, Member, rolls_of, step
@@ -28,6 +29,9 @@ class Allowance:
             self._paths -= jobs * USUAL_PATHS
             return self._paths >= 0
 
+    def forgo(self) -> None:
+        self._paths = 0
+
 
 ALLOWANCE = Allowance(30_000)
 
@@ -35,6 +39,8 @@ ALLOWANCE = Allowance(30_000)
 def traced(job: Job) -> tuple[Any, Rows]:
     """The tree and its rows, as the compiled tracer gives them. Raises TooManyPaths."""
     system = job.system
+    if not all(hook.__module__.startswith(f"{systems.__name__}.") for hook in system.hooks):
+        raise tracer.TooManyPaths  # compiling checks a stranger's rules, and settles their types
     numbers = {what: index for index, what in enumerate(rolls_of(system))}
     swaps = {step: job.study.step, **hook_swaps(system), **numbers, **tracer.SWAPS}
     fighters = [system.condition() for _ in range(job.fighters)]

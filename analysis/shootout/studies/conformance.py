@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from shootout.engine import run
-from shootout.engine.attack import ATTACK
+from shootout.engine.attack import is_single
 from shootout.engine.job import Job
 from shootout.engine.trying import try_out
 from shootout.errors import InputError
@@ -24,6 +24,7 @@ PACKAGE = Path(__file__).parents[1]
 TRIALS = 60
 MOST_JOBS = 6  # of each study
 LONG_RUN = 200_000
+CHAINED_RUN, SHORT_RUN = run.LEAST_CHAINED_IN_ALL, run.LEAST_CHAINED // 2
 MOST_DEVIATIONS = 6
 SAMPLE = {"weapon": "all", "armour": ["none", "kevlar vest"], "burst": [1, 3]}
 
@@ -55,6 +56,7 @@ def check(system: str | Path | System, **options: Any) -> Conformance:
         "it declares all that a system needs": lambda: declaration.faults(found),
         "it translates weapons, armours and fighters": lambda: _translated(found, options, jobs),
         "its rules run, compile, and count the same both ways": lambda: _played(jobs),
+        "a chain of states counts the same as the rules": lambda: _chained(jobs),
         "exact results agree with simulation": lambda: _solved(jobs),
     }
     passed: list[str] = []
@@ -113,9 +115,24 @@ def _played(jobs: list[Job]) -> Iterator[str]:
             )
 
 
+def _chained(jobs: list[Job]) -> Iterator[str]:
+    """Only a system that leaves fields out of its states can differ."""
+    for job in jobs:
+        needs = job.study.needs(job)
+        if is_single(job) or not any(any(job.system.irrelevant(job.cells[0], n)) for n in needs):
+            continue
+        # A long run is walked as a chain, and short ones are not.
+        (whole,), starts = run.simulate([job], CHAINED_RUN, 1), range(0, CHAINED_RUN, SHORT_RUN)
+        parts = run.simulate_spans([run.Span(job, start, SHORT_RUN) for start in starts], 1)
+        summed = np.bincount(*map(np.concatenate, zip(*parts, strict=True)))
+        if not np.array_equal(summed, np.bincount(*whole)):
+            yield f"`irrelevant` names a field that changes a {job.study.name}. Take it out."
+            return
+
+
 def _solved(jobs: list[Job]) -> Iterator[str]:
     for job in jobs:
-        if job.study != ATTACK or job.terms[0].rounds * job.terms[0].pattern > 1:
+        if not is_single(job):
             continue
         if (exact := run.solve([job])[0]) is None:
             continue

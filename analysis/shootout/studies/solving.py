@@ -7,7 +7,7 @@ from contextvars import ContextVar
 from typing import Any
 
 from shootout.engine import run
-from shootout.engine.attack import ATTACK
+from shootout.engine.attack import ATTACK, is_single
 from shootout.engine.job import Job
 from shootout.errors import InputError
 from shootout.results.intervals import cut_off
@@ -103,16 +103,16 @@ class Solver:
 
     def provenance(self) -> dict[str, Any]:
         """`solved_cells` are those that were a matter of choice, counted in the order run."""
-        chosen = {job for job in self._solved if self._exact is None and not _single(job)}
+        chosen = {job for job in self._solved if self._exact is None and not is_single(job)}
         cells = [place for place, job in enumerate(self._cells) if job in chosen] if chosen else []
         return ({"solved_cells": cells} if cells else {}) | cut_off(lost(self._solved))
 
     def _all(self, jobs: list[Job], advance: Callable[[int], object]) -> dict[Job, run.Counts]:
         """A failure is slow, so stop at the first, and look where it is likeliest."""
         found: dict[Job, run.Counts] = {}
-        hard = sorted((job for job in jobs if not _single(job)), key=_projectiles, reverse=True)
+        hard = sorted((job for job in jobs if not is_single(job)), key=_projectiles, reverse=True)
         threads = self._question.threads or run.cores()
-        for batch in (*_batches(hard, threads), [*filter(_single, jobs)]):
+        for batch in (*_batches(hard, threads), [*filter(is_single, jobs)]):
             found |= _solved(batch, self._question, advance)
             if failed := [job for job in batch if job not in found]:
                 raise too_many_states(failed[0])
@@ -121,9 +121,9 @@ class Solver:
     def _some(self, jobs: list[Job], advance: Callable[[int], object]) -> dict[Job, run.Counts]:
         before = _solved_before.get()
         chosen = {job for place, job in enumerate(self._cells) if place in before} if before else ()
-        sure = [job for job in jobs if _single(job) or job in chosen]
+        sure = [job for job in jobs if is_single(job) or job in chosen]
         found = _solved(sure, self._question, advance)
-        hard = [job for job in jobs if not _single(job) and job.study.name != "duel"]
+        hard = [job for job in jobs if not is_single(job) and job.study.name != "duel"]
         untried = len(jobs) - len(sure)
         if before is None:
             for batch in self._worth_trying(hard):
@@ -161,10 +161,6 @@ def _batches(jobs: list[Job], size: int) -> Iterator[list[Job]]:
 
 def _likeness(job: Job) -> tuple[str, int]:
     return job.system.name, _projectiles(job)
-
-
-def _single(job: Job) -> bool:
-    return job.study == ATTACK and _projectiles(job) == 1
 
 
 def _projectiles(job: Job) -> int:

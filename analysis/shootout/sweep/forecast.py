@@ -12,6 +12,7 @@ from typing import NamedTuple
 from tqdm import tqdm
 
 from shootout.engine.run import Span, simulate_spans, solve
+from shootout.engine.uncompiled import ALLOWANCE
 from shootout.studies.kinds import Planned
 from shootout.sweep import plan
 from shootout.sweep.batch import Planner, Setup, Work
@@ -81,6 +82,7 @@ def forecast(
     sweep: Sweep, setup: Setup, ledger: Ledger, threads: int
 ) -> tuple[Forecast, dict[str, Cost], Sequence[int]]:
     """Also each system's cost, and the ids of all the cells."""
+    ALLOWANCE.forgo()  # it is the compiled rules that must be timed
     cells, to_run, trials = array("q"), 0, 0
     seconds, disk, costs = 0.0, 0.0, {}
     timing = _exact_cost if sweep.goal.exact else _cost

@@ -31,19 +31,19 @@ LANES = 128
 IDLE = -1
 MOST_CELLS = 840  # of a duel: each of twenty against each, both ways, and each against itself
 MOST_AHEAD = 64
-HANDS_TO_WATCH = 200  # before it is decided which dice to roll ahead
+HANDS_TO_WATCH = 500  # before it is decided which dice to roll ahead
 PIECE_S = 0.02
 MOST_PIECE_CELLS = 2**18
 FRESH = np.zeros((0, 0), np.uint64)
 NTHS = 8  # the last stands for all later throws of a roll, which are never rolled ahead
-USUAL = 0.1  # a throw is worth rolling ahead if so many hands make it
+USUAL = 0.1  # words are worth rolling ahead if so many hands use them
 
 # One record, so that the rules pass dice about as a single pointer.
 DICE = np.dtype(
     [
         ("totals", "u2", (MOST_AHEAD, LANES)),
         ("thrown", "u2", MOST_ROLLS),
-        ("places", "i8", LANES),  # in the queue, of each lane's trial
+        ("queued", "i8", LANES),  # each lane's place in the queue
         *((name, "i8") for name in ("seed", "trial", "hand", "lane", "cell", "call")),
         ("called", "u8", 4),  # the words of the latest call that was not rolled ahead
         ("total", "i8", MOST_ROLLS),
@@ -52,6 +52,7 @@ DICE = np.dtype(
         # By cell, roll and how often it has been made: the throw's row of `totals`, or 0 for none.
         ("ahead", "u1", MOST_CELLS * MOST_ROLLS * NTHS),
         ("missed", "u4", MOST_CELLS * MOST_ROLLS * NTHS),  # times that it had none
+        ("first_place", "i8"),  # the cell's, in those two
         ("hands", "i8"),
     ]
 )
@@ -80,7 +81,9 @@ class Queue(NamedTuple):
 
 
 def kernel_for(job: Job, linker: Linker) -> Ruled:
-    return linker.kernel_for(job, run_block, SWAPS)
+    return linker.kernel_for(
+        job, run_block, SWAPS | {takes: takes_two if job.fighters == 2 else takes}
+    )
 
 
 class Block:
@@ -126,17 +129,28 @@ class Block:
         times: Counter[Throw] = Counter()
         for place, throw in throws.items():
             times[throw] += missed[place]
+        by_call: Counter[int] = Counter()
+        for throw, count in times.items():
+            by_call[self._call(throw)] += count
         usual = [Throw(0, 0, 0, 1)]  # row 0 stands for none
-        usual += [t for t, n in times.most_common(MOST_AHEAD - 1) if n > USUAL * dice["hands"]]
+        for throw, _ in times.most_common(MOST_AHEAD - 1):
+            if by_call[self._call(throw)] > USUAL * dice["hands"]:
+                usual.append(throw)
         for place, throw in throws.items():
             dice["ahead"].reshape(shape)[place] = usual.index(throw) if throw in usual else 0
         self._deal = deal_for(usual, self.seats, LANES)._replace(totals=dice["totals"])
 
+    def _call(self, throw: Throw) -> int:
+        """Of the generator, whose four words are most of what a throw costs."""
+        return locate(self.seats[throw.what], *throw)[0] // 4
+
 
 def run_block(arrays: Arrays, deal: Deal, held: Any, queue: Queue, rows: Any) -> None:
     """Play each trial of the queue, and fill its row."""
+    if not takes(arrays):
+        return
     dice, plan, wound = held[0], arrays.plan[0], arrays.wounds[0]
-    places = dice["places"]
+    places = dice["queued"]
     lanes = playing = begun = min(LANES, len(rows))
     for lane in range(uint64(lanes)):
         places[lane] = begin(arrays, deal, queue, lane, int64(lane))
@@ -162,6 +176,15 @@ def run_block(arrays: Arrays, deal: Deal, held: Any, queue: Queue, rows: Any) ->
                 playing -= 1
 
 
+def takes(arrays: Arrays) -> Any:
+    return True
+
+
+def takes_two(arrays: Arrays) -> Any:
+    """The compiler then knows how many fighters there are, which makes the usual case faster."""
+    return (arrays.rosters.shape[1] == 2) & (arrays.fighters.shape[1] == 2)
+
+
 def begin(arrays: Arrays, deal: Deal, queue: Queue, lane: Any, place: Any) -> Any:
     if len(queue.boards):
         board, taken = queue.boards[place], uint64(0)
@@ -181,7 +204,7 @@ def begin(arrays: Arrays, deal: Deal, queue: Queue, lane: Any, place: Any) -> An
 def throw(dice: Any, what: int) -> None:
     thrown = int64(dice["thrown"][what])
     dice["thrown"][what] = thrown + 1
-    place = uint64((dice["cell"] * MOST_ROLLS + what) * NTHS + min(thrown, NTHS - 1))
+    place = uint64(dice["first_place"] + what * NTHS + min(thrown, NTHS - 1))
     row = dice["ahead"][place]
     if row:
         dice["total"][what] = dice["totals"][uint64(row), uint64(dice["lane"])]
@@ -228,7 +251,7 @@ def showing(dice: Any, what: int, face: int) -> int:
 
 
 def take_up(dice: Any, cell: int) -> None:
-    dice["cell"] = cell
+    dice["cell"], dice["first_place"] = cell, cell * MOST_ROLLS * NTHS
 
 
 SWAPS = {

@@ -119,7 +119,7 @@ def _exits(ends: Any) -> NDArray[np.int64]:
     flags = walk.FIRST_ATTACKED * (added & 1) + walk.SECOND_ATTACKED * (added >> ATTACK_BITS & 1)
     flags += np.where(links, walk.SECOND_IS_NEXT * (ends["actor"] == 1), walk.ENDS)
     exits = np.arange(1, len(ends) + 1) << walk.NUMBER_AT | beats << walk.BEATS_AT | flags
-    return np.where(beats <= walk.MOST_HAND_BEATS, EXIT + exits, EXIT + LOST)
+    return np.asarray(EXIT + np.where(beats <= walk.MOST_HAND_BEATS, exits, LOST))
 
 
 def _limits(chain: Chain, ends: Any) -> tuple[Any, ...]:
