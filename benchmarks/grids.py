@@ -1,4 +1,4 @@
-"""Whole grids through `compare`: simulated beside NumPy, and exact beside icepool."""
+"""Whole grids of attacks and fights: simulated beside NumPy, and exact beside icepool."""
 
 import inspect
 from collections import defaultdict
@@ -13,6 +13,11 @@ import numpy as np
 
 import shootout as so
 from numpy_attacks import ATTACKS
+from numpy_fights import FIGHTS
+from numpy_fights import SYSTEMS as FIGHTERS
+from shootout.studies.cells import grid as planned
+from shootout.studies.cells import read
+from shootout.studies.fight import FIGHT
 from shootout.studies.question import ask
 from timing import best_times, verdict
 from twins import EVENTS, asmrb, chance, dkon, leadchrome
@@ -30,9 +35,10 @@ WORN = {
 
 
 def grids() -> None:
-    print("Grids through compare, on one thread. Cells share dice, and equal cells run once")
+    print("Whole grids, on one thread. Cells share dice, and equal cells run once")
     _simulated()
     _exact()
+    _fights()
 
 
 def _simulated() -> None:
@@ -92,6 +98,35 @@ def _exact() -> None:
         f"{rival / ours:.0f}x (at least 50: {verdict(rival / ours >= 50)}); "
         f"the same chances to 1e-9: {verdict(gap < 1e-9)}"
     )
+
+
+def _fights() -> None:
+    """NumPy's fights have no armour, and never reload."""
+    grid = {"weapon": GUNS, "armour": "none", "target": ["civilian", "average"]}
+    so.fight(weapon="9mm", armour="none", trials=TRIALS, progress=False)
+    began = perf_counter()
+    so.fight(trials=TRIALS, threads=1, progress=False, **grid)
+    ours, rival = perf_counter() - began, 0.0
+    jobs = [cell.job for cell in planned(FIGHT, *read(FIGHT, grid)) if cell.job]
+    for system, model in FIGHTS.items():
+        cells = [job.cells[0] for job in jobs if job.system.name == system]
+        sample = [_fighting(system, cell) for cell in Random(1).sample(cells, SAMPLE // 2)]
+        times = best_times(1, numpy=lambda m=model, s=sample: [m(TRIALS, 1, **each) for each in s])
+        rival += len(cells) * times["numpy"] / len(sample)
+    print(
+        f"  {len(jobs):,} cells of a million fights, {len(set(jobs))} distinct: {ours:.1f} s. "
+        f"NumPy cell by cell, scaled from {SAMPLE // 2} cells a system: {rival:.0f} s. "
+        f"{rival / ours:.1f}x (at least 10: {verdict(rival / ours >= 10)})"
+    )
+
+
+def _fighting(system: str, cell: Any) -> dict[str, int]:
+    """A cell's numbers, by the names that NumPy's fights give them."""
+    takes = inspect.signature(FIGHTERS[system]).parameters
+    given = {name: value for name, value in cell._asdict().items() if name in takes}
+    if system == "leadchrome":
+        return given | {"bonus": cell.stat + cell.bonus, "size_modifier": cell.modifier}
+    return given | {"hit_percent": cell.chance} if system == "dkon" else given
 
 
 def _stats() -> dict[tuple[str, str], dict[str, Any]]:

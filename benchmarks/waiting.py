@@ -12,13 +12,10 @@ from time import perf_counter
 import shootout
 from timing import verdict
 
-COMPARE = "compare", "--weapon", "9mm", "--armour", "kevlar vest"
-# What is timed, its arguments, the number of runs of which the best counts, and the target.
-WAITS = (
-    ("--help", ("--help",), 9, 0.3),
-    ("First compare, which compiles", COMPARE, 1, 15),
-    ("Later compare", COMPARE, 5, 2),
-)
+CELL = "--weapon", "9mm", "--armour", "kevlar vest"
+MOST_HELP_S = 0.3
+# Each command, and the most that its first run may take, as a multiple of a later one.
+COLD = {("compare", "--exact"): 2, ("compare",): 5, ("fight",): 9}
 
 
 def _seconds(arguments: tuple[str, ...], folder: str) -> float:
@@ -30,11 +27,18 @@ def _seconds(arguments: tuple[str, ...], folder: str) -> float:
 
 
 def waiting() -> None:
-    print("Waiting, from start to exit. The compare is one cell in each of three systems")
+    print("Waiting, from start to exit, for one cell in each of three systems")
     with TemporaryDirectory() as folder:
         copy, caches = Path(folder, "shootout"), shutil.ignore_patterns("__pycache__")
         shutil.copytree(Path(shootout.__file__).parent, copy, ignore=caches)
         compileall.compile_dir(copy, quiet=1)  # as pip does
-        for name, arguments, runs, most in WAITS:
-            seconds = min(_seconds(arguments, folder) for _ in range(runs))
-            print(f"  {name}: {seconds:.2f} s (under {most} s: {verdict(seconds < most)})")
+        seconds = min(_seconds(("--help",), folder) for _ in range(9))
+        print(f"  --help: {seconds:.2f} s (under {MOST_HELP_S}: {verdict(seconds < MOST_HELP_S)})")
+        for command, most in COLD.items():
+            shutil.rmtree(Path(folder, "cache"), ignore_errors=True)
+            cold, *later = (_seconds((*command, *CELL), folder) for _ in range(4))
+            warm = sorted(later)[1]
+            print(
+                f"  {' '.join(command)}: {cold:.1f} s with an empty cache, then {warm:.1f} s: "
+                f"{cold / warm:.1f}x (within {most}: {verdict(cold / warm <= most)})"
+            )

@@ -70,7 +70,7 @@ def random_options(study, system, case):
     options = random.choice(WEAPONS) | {"system": system}
     options |= {name: random.choice(values) for name, values in (SCENE | OWN[study]).items()}
     rules = random.choice(RULES[system])
-    return options | {"rules": {f"{system}.{name}": value for name, value in rules.items()}}
+    return options | {"rule": {f"{system}.{name}": value for name, value in rules.items()}}
 
 
 @pytest.fixture(autouse=True)
@@ -122,14 +122,14 @@ def test_nearly_all_of_an_ordinary_fight_is_walked(system):
 
 
 MATTERS = [
-    ("fight", "asmrb", "stunned", {"shooter": "elite"}),
+    ("duel", "asmrb", "stunned", {}),
     ("fight", "asmrb", "body_lost", {"until": "dead"}),
     ("fight", "dkon", "blood_lost", {"target": "civilian", "until": "dead"}),
     ("fight", "leadchrome", "bled_for", {}),
-    ("fight", "leadchrome", "lost_actions", {"weapon": "club", "until": "disabled"}),
+    ("fight", "leadchrome", "numb_state", {"weapon": "club", "target": "elite"}),
     ("duel", "dkon", "impairment[2]", {"weapon": "M14"}),
-    ("duel", "leadchrome", "dazed", {}),
-    ("aftermath", "dkon", "dp", {}),
+    ("duel", "leadchrome", "dazed", {"rule": "leadchrome.mode=quick"}),
+    ("aftermath", "dkon", "severe_dp", {}),
     ("compare", "leadchrome", "wound.primary", {"weapon": "12-gauge 00 buck", "range_m": 25}),
 ]
 

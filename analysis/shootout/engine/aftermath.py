@@ -44,37 +44,35 @@ def aftermath(board: Board, row: Any) -> int:
             return after
         announce(board, AFTERWARDS, 1, 1)
         bout.stage, bout.turn, bout.overrun = AFTER, 0, 0
-    while True:
-        if pauses(board.dice):
+    # The last pass has no time to reach: it only waits for the bleeding to end.
+    for time in range(bout.turn, board.plan.times + 1):
+        bout.turn = time
+        if not linger(board, time < board.plan.times):
             return PAUSED
-        if linger(board):
-            continue
-        if bout.turn == board.plan.times:
-            break
-        row[2 + bout.turn] = DEAD if foe.dead else OUT if foe.down else UP
-        bout.turn += 1
+        if time < board.plan.times:
+            row[2 + time] = DEAD if foe.dead else OUT if foe.down else UP
     days = -1 if foe.dead else days_to_heal(board.cells[0], foe)
     row[0] = DIES if foe.dead else HEALS_UNTIMED if days < 0 else HEALS
     row[1] = max(days, 0)
     return OVER
 
 
-def linger(board: Board) -> bool:
-    """A beat toward the next time to look, if anything can change by then. After the last time,
-    it only waits for the bleeding to end."""
+def linger(board: Board, timed: bool) -> bool:
+    """Until the next time to look, while anything can change. False if it paused."""
     plan, bout, foe, terms = board.plan, board.bout, board.fighters[1], board.terms[0]
-    timed, round_beats = bout.turn < plan.times, terms.round_beats
-    left = (plan.beats[bout.turn] if timed else MOST_BLEEDING_ROUNDS * round_beats) - bout.waited
-    if left <= 0 or foe.dead or not (foe.bleeding or (timed and foe.down)):
-        return False
-    if foe.out_for > 1 and not foe.bleeding and left > round_beats:
-        rounds = min(foe.out_for - 1, (left - 1) // round_beats)
-        foe.out_for -= rounds
-        bout.beat += rounds * round_beats
-        bout.waited += rounds * round_beats
-    bout.waited += 1
-    finish_beat(board, plan.care if bout.waited >= plan.care_beats else NO_CARE)
-    pass_beats(bout, terms, 1)
+    round_beats = terms.round_beats
+    until = plan.beats[bout.turn] if timed else MOST_BLEEDING_ROUNDS * round_beats
+    while bout.waited < until and not foe.dead and (foe.bleeding or (timed and foe.down)):
+        if pauses(board.dice):
+            return False
+        if foe.out_for > 1 and not foe.bleeding and until - bout.waited > round_beats:
+            rounds = min(foe.out_for - 1, (until - bout.waited - 1) // round_beats)
+            foe.out_for -= rounds
+            bout.beat += rounds * round_beats
+            bout.waited += rounds * round_beats
+        bout.waited += 1
+        finish_beat(board, plan.care if bout.waited >= plan.care_beats else NO_CARE)
+        pass_beats(bout, terms, 1)
     return True
 
 

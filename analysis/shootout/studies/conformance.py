@@ -12,6 +12,7 @@ import numpy as np
 from shootout.engine import run
 from shootout.engine.attack import is_single
 from shootout.engine.job import Job
+from shootout.engine.states import fits
 from shootout.engine.trying import try_out
 from shootout.errors import InputError
 from shootout.studies.cells import distinct_jobs, grid, read
@@ -24,7 +25,7 @@ PACKAGE = Path(__file__).parents[1]
 TRIALS = 60
 MOST_JOBS = 6  # of each study
 LONG_RUN = 200_000
-CHAINED_RUN, SHORT_RUN = run.LEAST_CHAINED_IN_ALL, run.LEAST_CHAINED // 2
+CHAINED_RUN, CHAIN_FOR = 20_000, 1_000_000  # trials that are played, and that it is grown for
 MOST_DEVIATIONS = 6
 SAMPLE = {"weapon": "all", "armour": ["none", "kevlar vest"], "burst": [1, 3]}
 
@@ -117,15 +118,15 @@ def _played(jobs: list[Job]) -> Iterator[str]:
 
 def _chained(jobs: list[Job]) -> Iterator[str]:
     """Only a system that leaves fields out of its states can differ."""
+    from shootout.engine.kernels.worker import Shared, Worker
+
+    chained, alone = Worker(Shared(dict.fromkeys(filter(fits, jobs), CHAIN_FOR))), Worker()
     for job in jobs:
         needs = job.study.needs(job)
         if is_single(job) or not any(any(job.system.irrelevant(job.cells[0], n)) for n in needs):
             continue
-        # A long run is walked as a chain, and short ones are not.
-        (whole,), starts = run.simulate([job], CHAINED_RUN, 1), range(0, CHAINED_RUN, SHORT_RUN)
-        parts = run.simulate_spans([run.Span(job, start, SHORT_RUN) for start in starts], 1)
-        summed = np.bincount(*map(np.concatenate, zip(*parts, strict=True)))
-        if not np.array_equal(summed, np.bincount(*whole)):
+        runs = (worker.rows(job, 1, 0, CHAINED_RUN) for worker in (chained, alone))
+        if not np.array_equal(*(np.concatenate([*rows]) for rows in runs)):
             yield f"`irrelevant` names a field that changes a {job.study.name}. Take it out."
             return
 

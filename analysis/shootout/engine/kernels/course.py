@@ -110,7 +110,7 @@ def _layers(
         begins[throw] = throw == split or width > MOST_WIDTH or rows * width > room
         if begins[throw]:
             rows, width = askers[throw], classes[throw]
-    return np.cumsum(begins) - 1
+    return np.asarray(np.cumsum(begins) - 1)
 
 
 def _exits(ends: Any) -> NDArray[np.int64]:

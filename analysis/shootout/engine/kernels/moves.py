@@ -103,6 +103,7 @@ def arrive(bench: Bench, bout: Any, roster: Any, kind: int) -> int:
     return number
 
 
+@out_of_line
 def link_on(bench: Bench, bout: Any, roster: Any, state: Any) -> None:
     """Take the counts off the board, which leaves the first state of the next hand."""
     actor = roster[bout.actor]
@@ -123,7 +124,6 @@ def link_on(bench: Bench, bout: Any, roster: Any, state: Any) -> None:
         state["onward"][variant] = state_of(bench, STRIKING) if used else 0
 
 
-@out_of_line
 def state_of(bench: Bench, kind: int) -> int:
     bench.kind[0], known = kind, bench.store.size[0]
     number = pack(bench.store, bench.words, bench.masks[kind])
