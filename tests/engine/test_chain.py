@@ -13,8 +13,8 @@ import d20
 import shootout as so
 from shootout import kit
 from shootout.engine import run
-from shootout.engine.kernels import chained
 from shootout.engine.kernels.block import Block
+from shootout.engine.kernels.chain import playing, solving
 from shootout.engine.kernels.linker import Linker
 from shootout.engine.plain import SeededDice, plain_step, play
 from shootout.engine.tracer import TooManyPaths
@@ -75,11 +75,11 @@ def random_options(study, system, case):
 
 @pytest.fixture(autouse=True)
 def always_chained(monkeypatch):
-    monkeypatch.setattr(chained, "HANDS_A_LEAVER", 0)
+    monkeypatch.setattr(playing, "HANDS_A_LEAVER", 0)
 
 
 def by_chain(job, planned, trials=TRIALS):
-    walk = chained.Walk(job, LINKER, planned)
+    walk = playing.Walk(job, LINKER, planned)
     pieces = walk.play(Block(job, LINKER, SEED), START, trials)
     return np.concatenate([rows[of_trial] for rows, _, of_trial in pieces])
 
@@ -105,12 +105,16 @@ def test_a_random_cell_is_played_alike_by_every_route(study, system, case):
 @pytest.mark.parametrize(
     ("study", "options"),
     [
+        ("fight", {"weapon": "9mm", "hit_chance": 0}),
+        ("duel", {"weapon": "9mm", "hit_chance": 0}),
+        ("duel", {"weapon": ".22 Long Rifle", "armour": "NIJ IV", "location": "torso"}),
+        ("fight", {"weapon": "musket", "set": "musket.asmrb.reload=60"}),
         ("fight", {"weapon": "grenade", "range_m": 12, "until": "dead"}),
         ("fight", {"weapon": ".44 Magnum", "double_fire": True, "armour": "kevlar vest"}),
         ("fight", {"weapon": "9mm", "hit_chance": 0.2, "max_attacks": 2000, "target": "elephant"}),
     ],
 )
-def test_heavy_weapons_volleys_and_long_fights(study, options):
+def test_stalemates_long_waits_heavy_weapons_and_volleys(study, options):
     job = job_of(study, **{"system": "asmrb", "armour": "none"} | options)
     assert np.array_equal(by_chain(job, 10**6, 500), by_block(job, 500))
 
@@ -118,7 +122,7 @@ def test_heavy_weapons_volleys_and_long_fights(study, options):
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_nearly_all_of_an_ordinary_fight_is_walked(system):
     job = job_of("fight", system=system, weapon="9mm", armour="none")
-    assert 0 <= chained.Walk(job, LINKER, 10**6).leaving < 0.02
+    assert 0 <= playing.Walk(job, LINKER, 10**6).leaving < 0.02
 
 
 MATTERS = [
@@ -168,7 +172,7 @@ def test_a_rule_that_rereads_an_earlier_moves_dice_is_still_right():
 def test_past_its_budget_a_chain_is_not_solved():
     job = job_of("fight", system="leadchrome", weapon="9mm", armour="none")
     with pytest.raises(TooManyPaths):
-        chained.solve(job, LINKER, chained.QUICK)
+        solving.solve(job, LINKER, solving.QUICK)
 
 
 RELEASED = json.loads(Path(__file__).with_name("counts-0.1.0.json").read_text("utf-8"))

@@ -80,7 +80,7 @@ def simulate_spans(
         ((i, first) for first in firsts for i in singles if first < spans[i].trials),
         ((i, first) for i in others for first in range(0, spans[i].trials, chunk)),
     )
-    plain = bool(singles) and uncompiled.ALLOWANCE.take(len(singles) * len(firsts))
+    plain = bool(singles) and uncompiled.ALLOWANCE.take(len(singles))
     trees = [] if plain else [(spans[i].job, "tree") for i in singles]
     share_out(tasks, run, threads, progress, [spans[i] for i in others], trees, plain)
     return [results[index] for index in range(len(spans))]

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shootout.dice.seating import MOST_ROLLS
+from shootout.engine.counting import Rows
 from shootout.engine.job import AFTER, LOT, STRIKING, Bout, Job, Member, Terms, rolls_of
 from shootout.engine.linking import hook_swaps, link
 from shootout.engine.packing import dtype_of
@@ -133,3 +134,13 @@ def add_counts(job: Job, boards: NDArray[np.void], counts: NDArray[np.uint64]) -
         bouts["attacks"] += attacks
         bouts["hand"] += attacks * (bouts["actor"] == who)
     bouts["beat"] = tallies >> BEAT_SHIFT
+
+
+def accrued(job: Job, rows: Rows, counts: NDArray[np.uint64]) -> Rows:
+    """Add to the rows of last hands what the hands before them counted."""
+    tallies = counts.astype(np.int64)
+    attacks = (tallies & MOST_ATTACKS) + (tallies >> ATTACK_BITS & MOST_ATTACKS)
+    for column, (an_attack, a_beat) in job.study.limits(job).accruing.items():
+        more = an_attack * attacks + a_beat * (tallies >> BEAT_SHIFT)
+        rows[:, column] += more * (rows[:, column] != 0)
+    return rows

@@ -125,8 +125,8 @@ def _chained(jobs: list[Job]) -> Iterator[str]:
         needs = job.study.needs(job)
         if is_single(job) or not any(any(job.system.irrelevant(job.cells[0], n)) for n in needs):
             continue
-        runs = (worker.rows(job, 1, 0, CHAINED_RUN) for worker in (chained, alone))
-        if not np.array_equal(*(np.concatenate([*rows]) for rows in runs)):
+        one, other = (np.concatenate([*w.rows(job, 1, 0, CHAINED_RUN)]) for w in (chained, alone))
+        if not np.array_equal(one, other):
             yield f"`irrelevant` names a field that changes a {job.study.name}. Take it out."
             return
 

@@ -21,7 +21,7 @@ from shootout.engine import job as engine
 from shootout.engine.counting import Rows
 from shootout.engine.job import NEW_HAND, Board, Job, seats_of, step
 from shootout.engine.kernels.compiling import Ruled
-from shootout.engine.kernels.dealing import Deal, Throw, aligned, deal_for, roll_block
+from shootout.engine.kernels.dealing import Deal, Throw, aligned, call_of, deal_for, roll_block
 from shootout.engine.kernels.linker import Linker
 from shootout.engine.linking import out_of_line
 from shootout.engine.packing import Arrays, arrays
@@ -131,18 +131,14 @@ class Block:
             times[throw] += missed[place]
         by_call: Counter[int] = Counter()
         for throw, count in times.items():
-            by_call[self._call(throw)] += count
+            by_call[call_of(self.seats, throw)] += count
         usual = [Throw(0, 0, 0, 1)]  # row 0 stands for none
         for throw, _ in times.most_common(MOST_AHEAD - 1):
-            if by_call[self._call(throw)] > USUAL * dice["hands"]:
+            if by_call[call_of(self.seats, throw)] > USUAL * dice["hands"]:
                 usual.append(throw)
         for place, throw in throws.items():
             dice["ahead"].reshape(shape)[place] = usual.index(throw) if throw in usual else 0
         self._deal = deal_for(usual, self.seats, LANES)._replace(totals=dice["totals"])
-
-    def _call(self, throw: Throw) -> int:
-        """Of the generator, whose four words are most of what a throw costs."""
-        return locate(self.seats[throw.what], *throw)[0] // 4
 
 
 def run_block(arrays: Arrays, deal: Deal, held: Any, queue: Queue, rows: Any) -> None:

@@ -72,6 +72,11 @@ def deal_for(throws: Sequence[Throw], seats: Any, lanes: int) -> Deal:
     )
 
 
+def call_of(seats: Any, throw: Throw) -> int:
+    """Of the generator, whose four words are most of what a throw costs."""
+    return int(locate(seats[throw.what], *throw)[0] // 4)
+
+
 def _factors(draw: Draw, ways: int) -> list[int]:
     whole, fraction = divmod((2**32 - 1) // ways, 2**16)
     sides = [draw.sides] * draw.number + [1] * (4 - draw.number)  # a one-sided die adds nothing

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 from threading import Lock
 from typing import Any
 
@@ -13,10 +13,11 @@ from shootout.engine import tracer, uncompiled
 from shootout.engine.attack import ATTACK, is_single
 from shootout.engine.counting import Rows
 from shootout.engine.job import Job, seats_of
-from shootout.engine.kernels import block, chained, moves, table
+from shootout.engine.kernels import block, table
 from shootout.engine.kernels.block import Block, Played
-from shootout.engine.kernels.chain import Budget, Chain
-from shootout.engine.kernels.chained import Walk
+from shootout.engine.kernels.chain import moves, solving
+from shootout.engine.kernels.chain.growing import Budget, Chain
+from shootout.engine.kernels.chain.playing import Walk
 from shootout.engine.kernels.compiling import Ruled
 from shootout.engine.kernels.dealing import Deal, Throw, aligned, deal_for
 from shootout.engine.kernels.linker import Linker
@@ -43,7 +44,8 @@ class Shared:
     def __init__(self, chained: Mapping[Job, int] = {}, plain: bool = False, threads: int = 1):
         """`chained` gives the trials of each job that is to be walked as a chain. If `plain`,
         single attacks are traced uncompiled."""
-        self.linker, self.chained, self.plain = Linker(), chained, plain
+        self.linker, self.chained = Linker(), chained
+        self.plain = cache(uncompiled.traced) if plain else None
         self.tallies: dict[object, NDArray[np.uint32]] = {}
         self._walk = lru_cache(threads + 1)(self._new_walk)
         self._locks = {job: Lock() for job in chained}
@@ -83,9 +85,9 @@ class Worker:
     def solve(self, job: Job, quick: bool = False) -> NDArray[np.float64]:
         """The exact chance of each bin. Raises TooManyPaths."""
         if not is_single(job):
-            budget = chained.QUICK if quick else chained.EXACT
+            budget = solving.QUICK if quick else solving.EXACT
             try:
-                return self._linker.counted(job, *chained.solve(job, self._linker, budget))
+                return self._linker.counted(job, *solving.solve(job, self._linker, budget))
             except tracer.ThrownEarlier:
                 if job.study is not ATTACK:
                     raise
@@ -165,7 +167,7 @@ class Worker:
         """The tree and its rows, which last until the next trace."""
         if self._shared.plain:
             with suppress(TooManyPaths):
-                return uncompiled.traced(job)
+                return self._shared.plain(job)
         key = job.system.condition, job.system.wound, len(job.measures)
         if key not in self._scratch:
             rows = np.empty((MOST_PATHS, len(job.measures)), np.int32)

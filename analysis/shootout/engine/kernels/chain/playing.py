@@ -1,4 +1,4 @@
-"""From a job's chain to its rows: weighed exactly, or walked with dice."""
+"""From a job's chain to its trials' rows."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -7,55 +7,28 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from shootout.engine.counting import Rows
 from shootout.engine.job import Job
-from shootout.engine.kernels import walk
 from shootout.engine.kernels.block import FRESH, Block, Played, new_dice
-from shootout.engine.kernels.chain import Budget, Chain
-from shootout.engine.kernels.course import lay_out
+from shootout.engine.kernels.chain import walk
+from shootout.engine.kernels.chain.course import lay_out
+from shootout.engine.kernels.chain.growing import Budget, Chain
 from shootout.engine.kernels.dealing import Throw, aligned, deal_for
 from shootout.engine.kernels.linker import Linker
 from shootout.engine.states import (
-    ATTACK_BITS,
-    BEAT_SHIFT,
     ENDING,
-    MOST_ATTACKS,
+    accrued,
     add_counts,
     as_words,
     fits,
 )
 from shootout.engine.tracer import TooManyPaths
 
-EXACT = Budget(states=400_000, paths=6_000_000)
-QUICK = Budget(states=20_000, paths=200_000)
 WALKED = Budget(states=200_000, paths=3_000_000)
-NEGLIGIBLE = 1e-18  # a chance that an exact result does not follow
 VISITS_A_PATH = 2.0  # that a state needs, to pay for its tracing
 HANDS_A_LEAVER = 8.0  # that must be walked for each trial that leaves, to pay for handing it over
 MOST_LAYER = 2**19
 PIECE = 2**18 - 1
 HANDED_AT_ONCE = 1024
-
-
-def solve(job: Job, linker: Linker, budget: Budget) -> tuple[Rows, NDArray[np.float64]]:
-    """Each row that a trial can end with, and its chance. Raises TooManyPaths."""
-    if not fits(job) or len(job.study.limits(job).firing) > 1:
-        raise TooManyPaths  # with two attackers, a hand's number does not tell the time
-    chain = Chain(job, linker, budget, exact=True)
-    chain.pour(NEGLIGIBLE)
-    ended = np.concatenate(chain.endings)
-    endings, which = np.unique(ended["ending"], return_inverse=True)
-    return accrued(job, chain.rows(endings)[which], ended["counts"]), ended["chance"].copy()
-
-
-def accrued(job: Job, rows: Rows, counts: NDArray[np.uint64]) -> Rows:
-    """Add to the rows of last hands what the hands before them counted."""
-    tallies = counts.astype(np.int64)
-    attacks = (tallies & MOST_ATTACKS) + (tallies >> ATTACK_BITS & MOST_ATTACKS)
-    for column, (an_attack, a_beat) in job.study.limits(job).accruing.items():
-        more = an_attack * attacks + a_beat * (tallies >> BEAT_SHIFT)
-        rows[:, column] += more * (rows[:, column] != 0)
-    return rows
 
 
 class Walk:

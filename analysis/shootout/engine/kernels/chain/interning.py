@@ -12,25 +12,25 @@ LOW = uint64(0xFFFFFFFF)
 FIRST_SLOTS = 2**13
 
 
-class Store(NamedTuple):
+class Interner(NamedTuple):
     words: Any  # the runs, end to end
     bounds: Any  # run n is from bounds[n] up to bounds[n + 1]
     slots: Any  # a hash table: half of a run's hash, and 1 + its number
     size: Any  # one number
 
 
-def new_store(runs: int, words: int) -> Store:
+def new_interner(runs: int, words: int) -> Interner:
     """Untouched memory costs nothing. A hash table is touched all over, so it starts small."""
     slots, size = np.zeros(FIRST_SLOTS, np.uint64), np.zeros(1, int)
     bounds = np.empty(runs + 1, np.uint32)
     bounds[0] = 0
-    return Store(np.empty(words, np.uint64), bounds, slots, size)
+    return Interner(np.empty(words, np.uint64), bounds, slots, size)
 
 
-def has_room(store: Store, runs: int, words: int) -> bool:
-    size = store.size[0]
-    fits = size + runs < min(len(store.bounds), len(store.slots) // 2)
-    return bool(fits and store.bounds[size] + words <= len(store.words))
+def has_room(interner: Interner, runs: int, words: int) -> bool:
+    size = interner.size[0]
+    fits = size + runs < min(len(interner.bounds), len(interner.slots) // 2)
+    return bool(fits and interner.bounds[size] + words <= len(interner.words))
 
 
 def rehash(old: Any, new: Any) -> None:
@@ -43,20 +43,20 @@ def rehash(old: Any, new: Any) -> None:
                 break
 
 
-def number_of(store: Store, end: Any) -> int:
+def number_of(interner: Interner, end: Any) -> int:
     """Of the run that was written after the last one, up to `end`. It is kept if it is new."""
-    words, bounds, size = store.words, store.bounds, uint64(store.size[0])
+    words, bounds, size = interner.words, interner.bounds, uint64(interner.size[0])
     first, mixed = uint64(bounds[size]), uint64(0)
     for place in range(first, end):
         mixed = (mixed ^ mixed >> HALF) * MIX + words[place]
     mixed = (mixed ^ mixed >> HALF) * MIX
     slot = check = mixed >> HALF
     while True:
-        slot = (slot + ONE) & uint64(len(store.slots) - 1)
-        held = store.slots[slot]
+        slot = (slot + ONE) & uint64(len(interner.slots) - 1)
+        held = interner.slots[slot]
         if held == 0:
-            store.slots[slot], bounds[size + ONE] = check << HALF | size + ONE, end
-            store.size[0] += 1
+            interner.slots[slot], bounds[size + ONE] = check << HALF | size + ONE, end
+            interner.size[0] += 1
             return int(int64(size))
         other = (held & LOW) - ONE
         if held >> HALF == check and bounds[other + ONE] - bounds[other] == end - first:
@@ -67,10 +67,10 @@ def number_of(store: Store, end: Any) -> int:
                 return int(int64(other))
 
 
-def pack(store: Store, board: Any, mask: Any) -> int:
+def pack(interner: Interner, board: Any, mask: Any) -> int:
     """The number of the board's words under the mask. Most are 0, so only the others are kept,
     after a word that says which of 64 they are."""
-    words, end = store.words, uint64(store.bounds[store.size[0]])
+    words, end = interner.words, uint64(interner.bounds[interner.size[0]])
     for first in range(0, len(board), 64):
         head, present, end = end, uint64(0), end + ONE
         for bit in range(uint64(min(64, len(board) - first))):
@@ -78,11 +78,11 @@ def pack(store: Store, board: Any, mask: Any) -> int:
             present |= uint64(word != 0) << bit
             end += uint64(word != 0)
         words[head] = present
-    return number_of(store, end)
+    return number_of(interner, end)
 
 
-def unpack(store: Store, number: int, board: Any) -> None:
-    words, place = store.words, uint64(store.bounds[number])
+def unpack(interner: Interner, number: int, board: Any) -> None:
+    words, place = interner.words, uint64(interner.bounds[number])
     for word in range(uint64(len(board))):
         board[word] = 0
     for first in range(0, len(board), 64):
@@ -93,6 +93,6 @@ def unpack(store: Store, number: int, board: Any) -> None:
             present, place = present & present - 1, place + ONE
 
 
-def unpack_all(store: Store, numbers: Any, boards: Any) -> None:
+def unpack_all(interner: Interner, numbers: Any, boards: Any) -> None:
     for index in range(len(numbers)):
-        unpack(store, numbers[index], boards[index])
+        unpack(interner, numbers[index], boards[index])

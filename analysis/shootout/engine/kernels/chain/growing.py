@@ -14,10 +14,10 @@ from shootout.dice.seating import MOST_ROLLS
 from shootout.engine import tracer
 from shootout.engine.counting import Rows
 from shootout.engine.job import Job
-from shootout.engine.kernels.flow import HELD, LOG, Flow, Graph, Trees, add_trees, pour
+from shootout.engine.kernels.chain.flow import HELD, LOG, Flow, Graph, Trees, add_trees, pour
+from shootout.engine.kernels.chain.interning import Interner, new_interner, rehash, unpack_all
+from shootout.engine.kernels.chain.moves import STATE, SWAPS, Desk, trace_moves
 from shootout.engine.kernels.linker import Linker
-from shootout.engine.kernels.moves import STATE, SWAPS, Bench, trace_moves
-from shootout.engine.kernels.store import Store, new_store, rehash, unpack_all
 from shootout.engine.packing import Arrays, packed
 from shootout.engine.states import (
     KINDS,
@@ -44,7 +44,7 @@ class Chain:
     def __init__(self, job: Job, linker: Linker, budget: Budget, exact: bool) -> None:
         self.job, self.schedule, self.limits = job, schedule(job), job.study.limits(job)
         self._linker, self._budget, self._exact = linker, budget, exact
-        self.store = new_store(budget.states, budget.states * WORDS_A_STATE + 2**13)
+        self.interner = new_interner(budget.states, budget.states * WORDS_A_STATE + 2**13)
         self._states = np.empty(budget.states, STATE)
         questions = 0 if exact else budget.paths // 2
         self.graph = Graph(
@@ -52,7 +52,7 @@ class Chain:
             np.empty(budget.paths, np.int32),
             np.empty(budget.paths),
             np.zeros(1, int),
-            new_store(questions, 4 * questions),
+            new_interner(questions, 4 * questions),
             np.empty(questions),
             *np.zeros((2, KINDS), int),
         )
@@ -61,12 +61,12 @@ class Chain:
         self.endings = [np.zeros(0, LOG)]  # for each hand, the chance of each
         self._dice = np.zeros(1, tracer.DICE)
         self._totals, self._pools = tracer.chances_of_totals(job.terms), _pools(job)
-        self._arrays, self._bench = self._set_up()
+        self._arrays, self._desk = self._set_up()
         self._trace_some(np.zeros(0, np.int32))
 
     @property
     def states(self) -> Any:
-        return self._states[: self.store.size[0]]
+        return self._states[: self.interner.size[0]]
 
     @property
     def recalls(self) -> bool:
@@ -74,7 +74,7 @@ class Chain:
 
     def boards(self, states: NDArray[np.int32]) -> NDArray[np.void]:
         boards = np.empty(len(states), board_type(self.job))
-        self._linker.kernel(unpack_all)(self.store, states, as_words(boards))
+        self._linker.kernel(unpack_all)(self.interner, states, as_words(boards))
         return boards
 
     def rows(self, endings: NDArray[np.int32]) -> Rows:
@@ -83,8 +83,8 @@ class Chain:
 
     def stop_growing(self) -> None:
         """Free all but the states."""
-        self.store = self.store._replace(slots=self.store.slots[:0].copy())
-        del self.graph, self._trees, self._bench
+        self.interner = self.interner._replace(slots=self.interner.slots[:0].copy())
+        del self.graph, self._trees, self._desk
 
     def pour(self, least: float) -> None:
         """Follow every chance from `least` up. Past the budget, it raises TooManyPaths."""
@@ -97,15 +97,22 @@ class Chain:
             wanted = queue[: self._linker.kernel(pour)(self.graph, flow)]
             self.endings.append(flow.log[: so_far["logged"]].copy())
             self.hands, so_far["logged"] = so_far["hands"], 0
+            if self._exact and self._likely_paths(wanted) > self._budget.paths:
+                raise TooManyPaths
             while len(wanted):
                 wanted = wanted[self._trace_some(wanted) :]
+
+    def _likely_paths(self, wanted: NDArray[np.int32]) -> float:
+        """In all, once these states are traced too."""
+        each = self.graph.paths / np.maximum(self.graph.traced, 1)
+        return float(self.graph.paths.sum() + each[self._states["kind"][wanted]].sum())
 
     def _trace_some(self, wanted: NDArray[np.int32]) -> int:
         """Gives how many were traced. If none, it has made more room."""
         trees, left = self._trees, self._budget.paths - int(self.graph.paths.sum())
         nodes = trees.nodes[: 2 * max(left, 0) + tracer.MOST_DEPTH]
         trace = self._linker.kernel_for(self.job, trace_moves, SWAPS)
-        done: int = trace(self._arrays, self._dice, self._bench, wanted, nodes, trees.ends)
+        done: int = trace(self._arrays, self._dice, self._desk, wanted, nodes, trees.ends)
         if not done:
             if len(wanted):
                 self._make_room(len(nodes))
@@ -119,28 +126,28 @@ class Chain:
         return done
 
     def _make_room(self, nodes: int) -> None:
-        store = self._with_slots(self.store, 2 * VARIANTS)
-        if store is not self.store:
-            self.store, self._bench = store, self._bench._replace(store=store)
+        interner = self._with_slots(self.interner, 2 * VARIANTS)
+        if interner is not self.interner:
+            self.interner, self._desk = interner, self._desk._replace(interner=interner)
         elif nodes == len(self._trees.nodes) < MOST_NODES:
             self._trees = self._room_for(8 * nodes)
         else:
             raise TooManyPaths
 
-    def _with_slots(self, store: Store, more: int) -> Store:
-        needed = 2 * int(store.size[0] + more + 1)
-        if needed < len(store.slots):
-            return store
+    def _with_slots(self, interner: Interner, more: int) -> Interner:
+        needed = 2 * int(interner.size[0] + more + 1)
+        if needed < len(interner.slots):
+            return interner
         slots = np.zeros(2 << needed.bit_length(), np.uint64)
-        self._linker.kernel(rehash)(store.slots, slots)
-        return store._replace(slots=slots)
+        self._linker.kernel(rehash)(interner.slots, slots)
+        return interner._replace(slots=slots)
 
     def _room_for(self, nodes: int) -> Trees:
         ends, answers = np.empty((2, nodes), np.int32)
         stack, edge_to = np.empty(tracer.MOST_DEPTH, int), np.empty(self._budget.states, np.int32)
         return Trees(np.empty(nodes, tracer.NODE), ends, np.empty(nodes), answers, stack, edge_to)
 
-    def _set_up(self) -> tuple[Arrays, Bench]:
+    def _set_up(self) -> tuple[Arrays, Desk]:
         job, board = self.job, np.zeros(1, board_type(self.job))
         spent = self._linker.once((job.system.hooks, job.system.rolls), spent_rolls, job.system)
         parts = (board[name] for name in ("bout", "roster", "fighters", "wound"))
@@ -149,7 +156,7 @@ class Chain:
         # Its odds are not known, and it saves nothing in one hand or if the target fights back.
         if job.system.recalled and not self._exact and self.limits.last_attack_ends:
             recalled, self._dice["recalls"] = board["fighters"][job.system.recalled][0, 1], True
-        return arrays, Bench(
+        return arrays, Desk(
             words,
             board["kind"],
             board["thrown"][0],
@@ -159,7 +166,7 @@ class Chain:
             masks(job, spent | self._exact),
             int(np.bitwise_or.reduce(self.schedule, None)),
             self.limits.attacks,
-            self.store,
+            self.interner,
             self._states,
         )
 

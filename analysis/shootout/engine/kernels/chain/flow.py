@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy import int64, uint64
 
-from shootout.engine.kernels.moves import UNTRACED
-from shootout.engine.kernels.store import HALF, LOW, ONE, Store, has_room, number_of
+from shootout.engine.kernels.chain.interning import HALF, LOW, ONE, Interner, has_room, number_of
+from shootout.engine.kernels.chain.moves import UNTRACED
 from shootout.engine.states import LINK
 from shootout.engine.tracer import LEAF, weigh
 
@@ -25,7 +25,7 @@ class Graph(NamedTuple):
     edges: Any  # one number: how many there are
     # A question is a throw, then each run's top total with its answer: twice the next question's
     # number, or twice a state's and 1.
-    questions: Store
+    questions: Interner
     asked: Any  # by question: about how often, in a trial
     traced: Any  # by kind of state
     paths: Any  # that those had
@@ -120,7 +120,7 @@ def same_throw(node: Any, other: Any) -> Any:
     return alike & (node["face"] == other["face"]) & (node["cell"] == other["cell"])
 
 
-def question_at(questions: Store, trees: Trees, head: int, pools: Any) -> int:
+def question_at(questions: Interner, trees: Trees, head: int, pools: Any) -> int:
     """Gathers the nodes that ask about one throw. If they all come to the same, it is not asked."""
     nodes, words, node = trees.nodes, questions.words, trees.nodes[head]
     first = uint64(questions.bounds[questions.size[0]])

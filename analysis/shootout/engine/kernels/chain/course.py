@@ -6,12 +6,15 @@ import numpy as np
 from numpy import int64, uint32
 from numpy.typing import NDArray
 
-from shootout.engine.kernels import table, walk
-from shootout.engine.kernels.chain import Chain
+from shootout.engine.job import seats_of
+from shootout.engine.kernels import table
+from shootout.engine.kernels.chain import walk
+from shootout.engine.kernels.chain.growing import Chain
+from shootout.engine.kernels.chain.interning import HALF, LOW, Interner
+from shootout.engine.kernels.chain.moves import UNTRACED
+from shootout.engine.kernels.chain.walk import EXIT, LAYER_BITS, LOST, RARE, Course
+from shootout.engine.kernels.dealing import Throw, call_of
 from shootout.engine.kernels.linker import Linker
-from shootout.engine.kernels.moves import UNTRACED
-from shootout.engine.kernels.store import HALF, LOW, Store
-from shootout.engine.kernels.walk import EXIT, LAYER_BITS, LOST, RARE, Course
 from shootout.engine.states import (
     ATTACK_BITS,
     BEAT_SHIFT,
@@ -24,15 +27,16 @@ from shootout.engine.tracer import MOST_RECALLED, RECALLED, TooManyPaths
 
 MOST_ENTRIES = 2**23
 MOST_WIDTH = 4096  # of a layer's rows
-USUAL = 0.02  # a throw is rolled ahead if it is asked for so often, beside the most usual
+# A throw is rolled ahead if it is asked for so often, beside the most usual. Less will do if its
+# words are rolled anyway.
+USUAL, USUAL_IN_A_CALL = 0.04, 0.005
 NOT_LAID = 0
-LEVELS = range(MOST_RECALLED)
 
 
-class Rows(NamedTuple):
+class Layout(NamedTuple):
     """What rows are made from."""
 
-    questions: Store
+    questions: Interner
     throw_of: Any  # by question
     cuts: Any  # by throw
     shifts: Any  # by throw: where a lane keeps the place that it recalls, or -1
@@ -46,18 +50,9 @@ class Rows(NamedTuple):
 def lay_out(chain: Chain, linker: Linker, room: int) -> tuple[Course, NDArray[np.int32]]:
     """The course, and the state at each of its exits. Throws share a layer while it has under
     `room` entries. Raises TooManyPaths."""
-    questions, states = chain.graph.questions, chain.states
-    throws, throw_of, ahead = _throws(chain)
-    cuts = np.zeros(len(throws), table.THROW)
-    cuts["cuts"] = table.NO_CUT
-    if not linker.kernel(gather_cuts)(questions, throw_of, cuts):
-        raise TooManyPaths
-    recalled = throws["face"] == RECALLED
-    cuts["count"][recalled], cuts["cuts"][recalled, :MOST_RECALLED] = MOST_RECALLED, LEVELS
-    before = (throws["nth"][:ahead] == 0) & (
-        throws["what"][:ahead] <= throws["what"][recalled].max(initial=0)
-    )
-    recalls_after = int(before.sum()) * bool(recalled.any())
+    states, (throws, throw_of, ahead) = chain.states, _throws(chain)
+    cuts, recalled = _cuts(chain, linker, throws, throw_of), throws["face"] == RECALLED
+    recalls_after = _recalls_after(throws[:ahead], throws[recalled])
     bodies = states["body"][states["body"] & 1 == 0] >> 1  # UNTRACED is odd
     askers = np.bincount(throw_of), np.bincount(throw_of[bodies], minlength=len(throws))
     layers = _layers(cuts["count"] + 1, *askers, ahead, recalls_after, room)
@@ -66,23 +61,34 @@ def lay_out(chain: Chain, linker: Linker, room: int) -> tuple[Course, NDArray[np
     ends = np.concatenate([[0], np.flatnonzero(states["kind"] >= LINK)]).astype(np.int32)
     exit_of = np.full(len(states), EXIT + LOST, np.uint32)
     exit_of[ends[1:]] = _exits(states[ends[1:]])
-    answer_of = np.empty(len(states), np.int32)
-    ahead_layers = int(np.searchsorted(firsts, ahead))
-    shifts = np.where(recalled, MOST_RECALLED * throws["nth"].astype(int), -1)
-    rows = Rows(questions, throw_of, cuts, shifts, layers, firsts, ahead_layers, answer_of, exit_of)
+    layout = Layout(
+        chain.graph.questions,
+        throw_of,
+        cuts,
+        np.where(recalled, MOST_RECALLED * throws["nth"].astype(int), -1),
+        layers,
+        firsts,
+        int(np.searchsorted(firsts, ahead)),
+        np.empty(len(states), np.int32),
+        exit_of,
+    )
     onward = np.where(states["kind"][ends, None] == LINK, states["onward"][ends], 0).reshape(-1)
     entries, scratch = np.empty(MOST_ENTRIES, np.uint32), np.zeros((2, len(throw_of)), np.uint32)
-    digits = np.zeros(len(throws), np.int64)
-    size = linker.kernel(fill)(rows, states, onward, entries, *scratch, digits)
+    size = linker.kernel(fill)(layout, states, onward, entries, *scratch, np.zeros_like(layers))
     if size < 0:
         raise TooManyPaths
-    onward = onward.view(np.uint32)
-    first = onward[VARIANTS * walk.START + chain.schedule[0, 0]]
-    limits = _limits(chain, states[ends[2:]])
-    raised = states["raised"][ends[: len(ends) * chain.recalls]]
-    recalls = raised, recalls_after
-    laid = entries[: size + 1].copy(), onward, first, throws, cuts, layers[:ahead]
-    return Course(*laid, *recalls, limits), ends
+    course = Course(
+        entries=entries[: size + 1].copy(),
+        onward=onward.view(np.uint32),
+        first=onward.view(np.uint32)[VARIANTS * walk.START + chain.schedule[0, 0]],
+        throws=throws,
+        cuts=cuts,
+        layers=layers[:ahead],
+        raised=states["raised"][ends if chain.recalls else ends[:0]],
+        recalls_after=recalls_after,
+        limits=_limits(chain, states[ends[2:]]),
+    )
+    return course, ends
 
 
 def _throws(chain: Chain) -> tuple[Any, NDArray[np.intp], int]:
@@ -93,10 +99,30 @@ def _throws(chain: Chain) -> tuple[Any, NDArray[np.intp], int]:
     named, throw_of = np.unique(questions.words[questions.bounds[:size]], return_inverse=True)
     throws = named.view(walk.THROW)
     asked = np.bincount(throw_of, chain.graph.asked[:size]) * (throws["face"] == 0)
-    usual = asked > USUAL * asked.max(initial=0)
+    seats, most = seats_of(chain.job.system), asked.max(initial=0)
+    calls = np.array([call_of(seats, Throw(*t)) for t in throws[list(Throw._fields)].tolist()])
+    usual = np.isin(calls, calls[asked > USUAL * most]) & (asked > USUAL_IN_A_CALL * most)
     usual[np.argsort(-asked)[walk.RECALLING :]] = False
     order = np.lexsort((throws["what"], throws["nth"], ~usual))
     return throws[order], np.argsort(order)[throw_of], int(usual.sum())
+
+
+def _cuts(chain: Chain, linker: Linker, throws: Any, throw_of: NDArray[np.intp]) -> Any:
+    cuts = np.zeros(len(throws), table.THROW)
+    cuts["cuts"] = table.NO_CUT
+    if not linker.kernel(gather_cuts)(chain.graph.questions, throw_of, cuts):
+        raise TooManyPaths
+    recalled = throws["face"] == RECALLED  # each level is a class
+    cuts["count"][recalled] = MOST_RECALLED
+    cuts["cuts"][recalled, :MOST_RECALLED] = range(MOST_RECALLED)
+    return cuts
+
+
+def _recalls_after(ahead: Any, recalled: Any) -> int:
+    """How many of the throws come before the rules usually recall."""
+    if not len(recalled):
+        return 0
+    return int(np.sum((ahead["nth"] == 0) & (ahead["what"] <= recalled["what"].max())))
 
 
 def _layers(
@@ -131,7 +157,7 @@ def _limits(chain: Chain, ends: Any) -> tuple[Any, ...]:
     return tuple(map(uint32, each))
 
 
-def gather_cuts(questions: Store, throw_of: Any, throws: Any) -> bool:
+def gather_cuts(questions: Interner, throw_of: Any, throws: Any) -> bool:
     """False if a throw has too many."""
     for question in range(len(throw_of)):
         for run in range(questions.bounds[question] + 1, questions.bounds[question + 1] - 1):
@@ -141,7 +167,7 @@ def gather_cuts(questions: Store, throw_of: Any, throws: Any) -> bool:
 
 
 def fill(
-    rows: Rows, states: Any, onward: Any, entries: Any, laid: Any, waiting: Any, digits: Any
+    layout: Layout, states: Any, onward: Any, entries: Any, laid: Any, waiting: Any, digits: Any
 ) -> int:
     """Turn the states in `onward` into entries, and write a row for each question that a lane can
     stop at. Gives the size of the table, or -1 if it does not fit."""
@@ -149,70 +175,68 @@ def fill(
         answer = 2 * number + 1
         while answer & 1 and states[answer >> 1]["body"] != UNTRACED:
             answer = states[answer >> 1]["body"]
-        rows.answer_of[number] = answer
+        layout.answer_of[number] = answer
     size, queued, done = 1, 0, 0
     for index in range(len(onward)):
-        answer = rows.answer_of[onward[index]]
-        onward[index], size, queued = entry_for(rows, answer, laid, waiting, size, queued)
+        answer = layout.answer_of[onward[index]]
+        onward[index], size, queued = entry_for(layout, answer, laid, waiting, size, queued)
     while done < queued:
         if size >= len(entries):
             return -1
         question, done = int64(waiting[done]), done + 1
-        layer, entry = rows.layers[rows.throw_of[question]], int64(laid[question])
-        first, end = rows.firsts[layer], rows.firsts[layer + 1]
+        layer, entry = layout.layers[layout.throw_of[question]], int64(laid[question])
+        first, end = layout.firsts[layer], layout.firsts[layer + 1]
         place = entry - RARE if entry >= RARE else entry >> LAYER_BITS
-        if layer >= rows.ahead:
-            entries[place - 1] = first if entry >= RARE else rows.shifts[first]
+        if layer >= layout.ahead:
+            entries[place - 1] = first if entry >= RARE else layout.shifts[first]
         # Count through the classes of the layer's throws, as digits. A stretch of them whose later
         # digits were not looked at has one answer.
-        kind, width = 0, width_of(rows, layer)
+        kind, width = 0, width_of(layout, layer)
         while kind < width:
-            answer, last = answer_at(rows, 2 * question, first, end, digits)
-            entry, size, queued = entry_for(rows, answer, laid, waiting, size, queued)
+            answer, last = answer_at(layout, 2 * question, first, end, digits)
+            entry, size, queued = entry_for(layout, answer, laid, waiting, size, queued)
             stretch = 1
             for throw in range(last + 1, end):
-                stretch *= rows.cuts[throw]["count"] + 1
+                stretch *= layout.cuts[throw]["count"] + 1
             entries[place + kind : place + kind + stretch], kind = entry, kind + stretch
             for throw in range(last, first - 1, -1):
-                digits[throw] = (
-                    digits[throw] + 1 if digits[throw] < rows.cuts[throw]["count"] else 0
-                )
+                digits[throw] = (digits[throw] + 1) % (layout.cuts[throw]["count"] + 1)
                 if digits[throw]:
                     break
     return size
 
 
-def answer_at(rows: Rows, answer: Any, first: int, end: int, digits: Any) -> tuple[int, int]:
+def answer_at(layout: Layout, answer: Any, first: int, end: int, digits: Any) -> tuple[int, int]:
     """Follow the questions about these throws. Also gives the last digit that decides it."""
-    words, last = rows.questions.words, first
+    words, last = layout.questions.words, first
     for throw in range(first, end):
         last = throw if digits[throw] else last
-    while answer & 1 == 0 and first <= rows.throw_of[answer >> 1] < end:
-        throw, run = rows.throw_of[answer >> 1], rows.questions.bounds[answer >> 1] + 1
-        while int64(words[run] >> HALF) < rows.cuts[throw]["cuts"][digits[throw]]:
+    while answer & 1 == 0 and first <= layout.throw_of[answer >> 1] < end:
+        throw, run = layout.throw_of[answer >> 1], layout.questions.bounds[answer >> 1] + 1
+        while int64(words[run] >> HALF) < layout.cuts[throw]["cuts"][digits[throw]]:
             run += 1
         answer, last = int64(words[run] & LOW), max(last, throw)
-        answer = rows.answer_of[answer >> 1] if answer & 1 else answer
+        answer = layout.answer_of[answer >> 1] if answer & 1 else answer
     return answer, last
 
 
-def width_of(rows: Rows, layer: int) -> int:
+def width_of(layout: Layout, layer: int) -> int:
     width = 1
-    for throw in range(rows.firsts[layer], rows.firsts[layer + 1]):
-        width *= rows.cuts[throw]["count"] + 1
+    for throw in range(layout.firsts[layer], layout.firsts[layer + 1]):
+        width *= layout.cuts[throw]["count"] + 1
     return width
 
 
-def entry_for(rows: Rows, answer: int, laid: Any, waiting: Any, size: int, queued: int) -> Any:
+def entry_for(layout: Layout, answer: int, laid: Any, waiting: Any, size: int, queued: int) -> Any:
     """A question that has no row yet is given a place, and waits to be written."""
     if answer & 1:
-        return int64(rows.exit_of[answer >> 1]), size, queued
+        return int64(layout.exit_of[answer >> 1]), size, queued
     question = answer >> 1
     if laid[question] == NOT_LAID:
-        layer = rows.layers[rows.throw_of[question]]
-        size += layer >= rows.ahead
-        laid[question] = size << LAYER_BITS | layer if layer < rows.ahead else RARE + size
-        if rows.shifts[rows.throw_of[question]] >= 0:
+        layer = layout.layers[layout.throw_of[question]]
+        size += layer >= layout.ahead
+        laid[question] = size << LAYER_BITS | layer if layer < layout.ahead else RARE + size
+        if layout.shifts[layout.throw_of[question]] >= 0:
             laid[question] = size << LAYER_BITS | walk.RECALLING
-        waiting[queued], size, queued = question, size + width_of(rows, layer), queued + 1
+        waiting[queued], size, queued = question, size + width_of(layout, layer), queued + 1
     return int64(laid[question]), size, queued

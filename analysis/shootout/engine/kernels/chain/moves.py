@@ -9,7 +9,7 @@ from shootout.dice.seating import MOST_ROLLS
 from shootout.engine import job as engine
 from shootout.engine import tracer
 from shootout.engine.job import NEW_HAND, PAUSED, STRIKING, Board, step
-from shootout.engine.kernels.store import Store, has_room, pack, unpack
+from shootout.engine.kernels.chain.interning import Interner, has_room, pack, unpack
 from shootout.engine.linking import out_of_line
 from shootout.engine.packing import Arrays
 from shootout.engine.states import (
@@ -41,7 +41,7 @@ STATE = np.dtype(
 )
 
 
-class Bench(NamedTuple):
+class Desk(NamedTuple):
     """The one board that the rules are traced on, and where its states go."""
 
     words: Any  # of the board. `Arrays`, and the next four, are views of them
@@ -53,58 +53,58 @@ class Bench(NamedTuple):
     masks: Any
     variants: int  # the bits that any attack's variant has
     last_attack: int
-    store: Store
+    interner: Interner
     states: Any
 
 
-def trace_moves(arrays: Arrays, held: Any, bench: Bench, wanted: Any, nodes: Any, ends: Any) -> int:
+def trace_moves(arrays: Arrays, held: Any, desk: Desk, wanted: Any, nodes: Any, ends: Any) -> int:
     """Write a tree for each wanted state, whose leaves are states, and note where it `ends`.
     Gives how many there was room for. The first state of all is the blank board, as a link."""
-    dice, words, start = held[0], bench.words, bench.start
+    dice, words, start = held[0], desk.words, desk.start
     plan, bout, wound = arrays.plan[0], arrays.bouts[0], arrays.wounds[0]
     roster, fighters = arrays.rosters[0], arrays.fighters[0]
     board = Board(arrays.cells, arrays.terms, plan, bout, roster, fighters, wound, dice)
     take_pools(dice, arrays.terms)
-    if bench.store.size[0] == 0:
-        arrive(bench, bout, roster, LINK)
+    if desk.interner.size[0] == 0:
+        arrive(desk, bout, roster, LINK)
     size = 0
     for index in range(len(wanted)):
-        unpack(bench.store, wanted[index], start)
+        unpack(desk.interner, wanted[index], start)
         known = 0
         while True:
-            roomy = has_room(bench.store, 1 + VARIANTS, (2 + VARIANTS) * 2 * len(words))
+            roomy = has_room(desk.interner, 1 + VARIANTS, (2 + VARIANTS) * 2 * len(words))
             if not roomy or size + MOST_DEPTH >= len(nodes):
                 return index
             for word in range(uint64(len(words))):
                 words[word] = start[word]
             for what in range(MOST_ROLLS):
-                dice["thrown"][what] = bench.thrown[what]
+                dice["thrown"][what] = desk.thrown[what]
             begin_path(dice, known)
-            after = step(board, bench.row)
+            after = step(board, desk.row)
             for what in range(MOST_ROLLS):
-                bench.thrown[what] = dice["thrown"][what]
+                desk.thrown[what] = dice["thrown"][what]
             kind = bout.stage if after == PAUSED else LINK if after == NEW_HAND else ENDING
-            size, known = end_path(dice, nodes, size, known, arrive(bench, bout, roster, kind))
+            size, known = end_path(dice, nodes, size, known, arrive(desk, bout, roster, kind))
             if known == 0:
                 break
         ends[index] = size
     return len(wanted)
 
 
-def arrive(bench: Bench, bout: Any, roster: Any, kind: int) -> int:
+def arrive(desk: Desk, bout: Any, roster: Any, kind: int) -> int:
     """The number of the board's state."""
-    known = bench.store.size[0]
-    number = state_of(bench, kind)
+    known = desk.interner.size[0]
+    number = state_of(desk, kind)
     if number == known and kind >= LINK:
-        state = bench.states[number]
+        state = desk.states[number]
         state["added"], state["raised"] = bout.beat << BEAT_SHIFT, 0
         if kind == LINK:
-            link_on(bench, bout, roster, state)
+            link_on(desk, bout, roster, state)
     return number
 
 
 @out_of_line
-def link_on(bench: Bench, bout: Any, roster: Any, state: Any) -> None:
+def link_on(desk: Desk, bout: Any, roster: Any, state: Any) -> None:
     """Take the counts off the board, which leaves the first state of the next hand."""
     actor = roster[bout.actor]
     state["added"] += uint64(roster[0].attacks | roster[1].attacks << ATTACK_BITS)
@@ -112,23 +112,23 @@ def link_on(bench: Bench, bout: Any, roster: Any, state: Any) -> None:
     bout.hand, bout.beat = state["hand"], 0
     for who in range(2):
         roster[who].attacks = roster[who].fired = 0
-    for place in range(len(bench.recalled)):
-        state["raised"] |= uint64((1 << bench.recalled[place]) - 1 << MOST_RECALLED * place)
-        bench.recalled[place] = 0
-    for word in range(len(bench.words)):
-        bench.words[word] &= bench.masks[LINK, word]
+    for place in range(len(desk.recalled)):
+        state["raised"] |= uint64((1 << desk.recalled[place]) - 1 << MOST_RECALLED * place)
+        desk.recalled[place] = 0
+    for word in range(len(desk.words)):
+        desk.words[word] &= desk.masks[LINK, word]
     for variant in range(VARIANTS):
         actor.fired = FULL * (variant & EMPTIES)
-        bout.attacks = (bench.last_attack - 1) * (variant & LAST > 0)
-        used = variant & bench.variants == variant
-        state["onward"][variant] = state_of(bench, STRIKING) if used else 0
+        bout.attacks = (desk.last_attack - 1) * (variant & LAST > 0)
+        used = variant & desk.variants == variant
+        state["onward"][variant] = state_of(desk, STRIKING) if used else 0
 
 
-def state_of(bench: Bench, kind: int) -> int:
-    bench.kind[0], known = kind, bench.store.size[0]
-    number = pack(bench.store, bench.words, bench.masks[kind])
+def state_of(desk: Desk, kind: int) -> int:
+    desk.kind[0], known = kind, desk.interner.size[0]
+    number = pack(desk.interner, desk.words, desk.masks[kind])
     if number == known:
-        state = bench.states[number]
+        state = desk.states[number]
         state["kind"], state["body"], state["pending"], state["queued"] = kind, UNTRACED, 0, 0
     return number
 
