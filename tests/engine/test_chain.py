@@ -132,7 +132,7 @@ MATTERS = [
     ("fight", "leadchrome", "bled_for", {}),
     ("fight", "leadchrome", "numb_state", {"weapon": "club", "target": "elite"}),
     ("duel", "dkon", "impairment[2]", {"weapon": "M14"}),
-    ("duel", "leadchrome", "dazed", {"rule": "leadchrome.mode=quick"}),
+    ("duel", "leadchrome", "flesh_wounds", {"rule": "leadchrome.mode=quick"}),
     ("aftermath", "dkon", "severe_dp", {}),
     ("compare", "leadchrome", "wound.primary", {"weapon": "12-gauge 00 buck", "range_m": 25}),
 ]

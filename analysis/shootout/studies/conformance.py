@@ -57,9 +57,10 @@ def check(system: str | Path | System, **options: Any) -> Conformance:
         "it declares all that a system needs": lambda: declaration.faults(found),
         "it translates weapons, armours and fighters": lambda: _translated(found, options, jobs),
         "its rules run, compile, and count the same both ways": lambda: _played(jobs),
-        "a chain of states counts the same as the rules": lambda: _chained(jobs),
         "exact results agree with simulation": lambda: _solved(jobs),
     }
+    if getattr(found, "irrelevant", System.irrelevant) is not System.irrelevant:
+        steps["the fields that it calls irrelevant change nothing"] = lambda: _chained(jobs)
     passed: list[str] = []
     for claim, step in steps.items():
         try:
@@ -117,13 +118,11 @@ def _played(jobs: list[Job]) -> Iterator[str]:
 
 
 def _chained(jobs: list[Job]) -> Iterator[str]:
-    """Only a system that leaves fields out of its states can differ."""
     from shootout.engine.kernels.worker import Shared, Worker
 
     chained, alone = Worker(Shared(dict.fromkeys(filter(fits, jobs), CHAIN_FOR))), Worker()
     for job in jobs:
-        needs = job.study.needs(job)
-        if is_single(job) or not any(any(job.system.irrelevant(job.cells[0], n)) for n in needs):
+        if is_single(job):
             continue
         one, other = (np.concatenate([*w.rows(job, 1, 0, CHAINED_RUN)]) for w in (chained, alone))
         if not np.array_equal(one, other):
