@@ -55,7 +55,9 @@ def test_other_cells_threads_and_order_change_no_count(study):
 
 def test_means_and_medians_widen_too():
     result = so.duel(shooter="rolled", target="rolled", **SMALL | {"trials": 30_000})
-    naive = type(result)(result.cells.drop(columns="effective_trials"), result.counts, {"exact": False})
+    naive = type(result)(
+        result.cells.drop(columns="effective_trials"), result.counts, {"exact": False}
+    )
     for name in ("p_win", "mean_seconds", "p90_seconds"):
         honest, narrow = (r.frame[f"{name}_hi"] - r.frame[f"{name}_lo"] for r in (result, naive))
         assert honest[0] > 2 * narrow[0]
