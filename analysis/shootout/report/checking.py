@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from shootout.results.finding import Finding
-from shootout.results.result import Result
+from shootout.results.result import CORRECTIONS, Result
 from shootout.results.tables import key_text
 
 TOLERANCE = 1e-12  # exact chances are sums of floats, whose order may differ between machines
@@ -91,7 +91,7 @@ def results(saved: Result, rows: pd.DataFrame, fresh: Result) -> Iterator[str]:
         yield _told(what, *(f"{count:.15g}" for count in both))
 
     sound = found[~np.isin(found, then.index[wrong].get_level_values("cell"))]
-    shared = [name for name in fresh.frame if name in rows]
+    shared = _figured(saved, [name for name in fresh.frame if name in rows])
     yield from _figures(rows.iloc[sound][shared], fresh.frame.iloc[place[sound]], names, within)
 
 
@@ -104,8 +104,15 @@ def findings(saved: Finding, fresh: Finding) -> Iterator[str]:
             yield _told(f"cells: the number of {name}rows", len(then), len(now))
         else:
             names = {label: f"{name}row {row}" for row, label in enumerate(then.index, 1)}
-            claimed, now = ~unsolved(then), now.reindex(columns=then.columns)
+            claimed, then = ~unsolved(then), then[_figured(saved, list(then))]
+            now = now.reindex(columns=then.columns)
             yield from _figures(then[claimed], now[claimed], names, tolerance(saved, fresh))
+
+
+def _figured(saved: Result | Finding, columns: list[Any]) -> list[Any]:
+    """An earlier release named fewer of the house rules that a cell leans on."""
+    earlier = saved.provenance.get("corrections", 0) < CORRECTIONS
+    return [name for name in columns if not (earlier and name == "house_rules")]
 
 
 def _figures(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from shootout.report import checking
+from shootout.report.corrections import explaining
 from shootout.report.rerunning import rerun
 from shootout.report.saved import Source, located, opened, stated_rows, systems_of
 from shootout.results.finding import Finding
@@ -58,6 +59,8 @@ def reproduce(
             ),
         ]
         notes = list(_notes(saved.provenance, systems))
+    if differences:
+        notes[:0] = (f"corrections: {words}" for words in explaining(saved.provenance, fresh))
     if blank := int(checking.unsolved(rows).sum()):
         notes.append(f"cells: the file left {blank:,} unsolved, with no figures to check.")
     if isinstance(saved, Finding) and saved.render() != fresh.render():
@@ -72,11 +75,13 @@ def _notes(provenance: Mapping[str, Any], systems: Mapping[str, System]) -> Iter
         yield f"version: made by Shootout {provenance['shootout']}, re-run by {__version__}."
     for name, system in systems.items():
         saved, now = provenance["systems"][name], switches_of(system)
-        then = saved["switches"] | saved["changed"]
+        then, former = saved["switches"] | saved["changed"], system.rules.former()
         for switch in then | now:
             about = f"switches: {name}.{switch}"
             if switch not in now:
                 yield f"{about} was {then[switch]}, and no longer exists."
+            elif switch not in then and switch in former:
+                yield f"{about} is new, and was re-run as it was played then, {former[switch]}."
             elif switch not in then:
                 yield f"{about} is new, and was re-run as {now[switch]}."
             elif then[switch] != now[switch]:

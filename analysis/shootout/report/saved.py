@@ -69,11 +69,12 @@ def systems_of(provenance: Mapping[str, Any], given: Any) -> dict[str, System]:
 
 
 def rule_of(provenance: Mapping[str, Any], systems: Mapping[str, System]) -> dict[str, Any]:
-    """The switches that were changed, and those whose defaults have moved since."""
+    """The switches that were changed, those whose defaults have moved since, and those that came
+    later with a change of ruling."""
     rule = {}
     for name, system in systems.items():
         then, now = provenance["systems"][name], switches_of(system)
-        for switch, value in (then["switches"] | then["changed"]).items():
+        for switch, value in (system.rules.former() | then["switches"] | then["changed"]).items():
             if now.get(switch, value) != value:
                 rule[f"{name}.{switch}"] = value
     return rule

@@ -17,6 +17,7 @@ from shootout.results.intervals import Floats, share
 from shootout.results.tables import Table, as_json, format_of, key_text, percents
 
 FORMAT = 1
+CORRECTIONS = 2  # made so far: see report/corrections.py
 
 
 class Result(Grid):

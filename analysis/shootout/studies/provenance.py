@@ -9,7 +9,7 @@ from shootout.catalogue.names import listed
 from shootout.engine.job import Job
 from shootout.engine.translating import Translator
 from shootout.results.intervals import METHOD
-from shootout.results.result import FORMAT
+from shootout.results.result import CORRECTIONS, FORMAT
 from shootout.studies.choosing import outfit_name
 from shootout.studies.populations import Population
 from shootout.studies.question import Question
@@ -32,6 +32,7 @@ def provenance(
     return {
         "shootout": __version__,
         "format": FORMAT,
+        "corrections": CORRECTIONS,
         "study": study,
         "exact": question.exact,
         "seed": question.seed,

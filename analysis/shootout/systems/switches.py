@@ -36,6 +36,11 @@ class Switches:
                 value = getattr(self, each.name)
                 yield Switch(each.name, value, each.metadata["spec"], each.metadata["basis"])
 
+    def former(self) -> dict[str, Value]:
+        """For each switch that came with a change of ruling, how the rules were played before."""
+        was = {each.name: each.metadata.get("was") for each in fields(self)}
+        return {name: value for name, value in was.items() if value is not None}
+
     def forms(self) -> dict[str, ByNumber | ByName]:
         """Of the tables, by name."""
         return {
@@ -43,19 +48,22 @@ class Switches:
         }
 
 
-def book(default: V, about: str, *choices: Any) -> V:
-    """A rule or constant as the book prints it. `choices` are other words, or least and most."""
-    return _switch("book", default, about, choices)
+def book(default: V, about: str, *choices: Any, was: V | None = None) -> V:
+    """A rule or constant as the book prints it. `choices` are other words, or least and most.
+
+    Give `was` if a new switch changes the rules: results saved without it are re-run that way.
+    """
+    return _switch("book", default, about, choices, was)
 
 
-def ruling(default: V, reason: str, *choices: Any) -> V:
+def ruling(default: V, reason: str, *choices: Any, was: V | None = None) -> V:
     """Our reading of a doubtful passage."""
-    return _switch("ruling", default, reason, choices)
+    return _switch("ruling", default, reason, choices, was)
 
 
-def house(default: V, reason: str, *choices: Any) -> V:
+def house(default: V, reason: str, *choices: Any, was: V | None = None) -> V:
     """A rule of ours, where the book has none."""
-    return _switch("house", default, reason, choices)
+    return _switch("house", default, reason, choices, was)
 
 
 def by_roll(roll: str, about: str, entries: Sequence[str], *rows: tuple[int, str]) -> Bands[str]:
@@ -74,9 +82,9 @@ def by_name(about: str, rows: tuple[T, ...], **columns: Spec) -> tuple[T, ...]:
     return field(default=rows, metadata={"form": ByName(about, columns)})
 
 
-def _switch(basis: Basis, default: V, reason: str, choices: tuple[Any, ...]) -> V:
+def _switch(basis: Basis, default: V, reason: str, choices: tuple[Any, ...], was: V | None) -> V:
     if isinstance(default, str):
         spec = Spec(reason, str, words=(default, *choices))
     else:
         spec = Spec(reason, type(default), *choices)
-    return field(default=default, metadata={"spec": spec, "basis": basis})
+    return field(default=default, metadata={"spec": spec, "basis": basis, "was": was})
