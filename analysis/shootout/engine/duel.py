@@ -9,7 +9,10 @@ from shootout.engine.job import (
     AFTER,
     AFTERWARDS,
     AIMS,
+    CLOSES,
     FLEES,
+    HOLDS_FIRE,
+    IS_LAME,
     LOT,
     LOTS,
     NEW_HAND,
@@ -32,7 +35,7 @@ from shootout.engine.job import (
     take_up,
 )
 from shootout.engine.rounds import acts_on, beats_to, end_round, must_reload, pass_beats, round_ends
-from shootout.systems.hooks import NO_CARE, holds, initiative, ready, recoil
+from shootout.systems.hooks import NO_CARE, holds, initiative, ready, recoil, walks
 from shootout.systems.system import Measure, Needs
 
 MOST_A_SIDE = 20
@@ -56,6 +59,8 @@ class Plan(NamedTuple):
     max_beats: int
     care: int
     care_beats: int  # after the duel
+    closing: bool  # somebody has to close in
+    turns: int  # in a beat: one for each fighter, and another if any sustains fire
     busy_beats: int  # on which anyone acts or the round ends
     own: Annotated[tuple[int, ...], MOST_FIGHTERS]  # the cell of each fighter against themselves
     versus: Annotated[tuple[int, ...], MOST_FIGHTERS**2]  # by attacker, then foe
@@ -83,8 +88,7 @@ def square_up(board: Board) -> None:
     announce(board, LOTS, 0, 0)
     bout.shooters, bout.targets = plan.shooters, len(roster) - plan.shooters
     for who in range(len(roster)):
-        surprised = plan.surprise == (2 if who < plan.shooters else 1)
-        roster[who].waiting = board.terms[plan.own[who]].approach + surprised
+        roster[who].waiting = int(plan.surprise == (2 if who < plan.shooters else 1))
         other = draw_lots(board.dice, who + 1)  # a shuffle, which breaks all ties in initiative
         roster[who].lot = roster[other].lot
         roster[other].lot = who
@@ -140,10 +144,11 @@ def find_attacker(board: Board) -> int:
             return PAUSED
         if bout.stage == ORDERING:
             set_order(board)
-        elif bout.turn < len(roster):
-            who = roster[bout.turn].acts
+        elif bout.turn < plan.turns:
+            late = bout.turn >= len(roster)
+            who = roster[bout.turn - late * len(roster)].acts
             bout.turn += 1
-            if acts_on(board.terms[plan.own[who]].beats, bout.phase) and will_attack(board, who):
+            if keeps_firing(board, who) if late else will_attack(board, who):
                 bout.stage, bout.actor = STRIKING, who
                 bout.hand = (who + 1) << 20 | roster[who].attacks
                 return NEW_HAND
@@ -166,18 +171,19 @@ def end_rounds(board: Board, care: int) -> None:
 
 
 def will_attack(board: Board, who: int) -> bool:
-    """A fighter's action has come. Spend it here, unless it is an attack."""
+    """If a fighter's action has come, spend it here, unless it is an attack."""
     plan, me, member, own = board.plan, board.fighters[who], board.roster[who], board.plan.own[who]
-    if me.dead or member.fled:
+    if me.dead or member.fled or not acts_on(board.terms[own].beats, board.bout.phase):
         return False
     announce(board, ACTS, who, who)
+    member.sustained = 0
     take_up(board.dice, own)
     was_down = me.down
     if not ready(board.cells[own], me, board.dice):
         if was_down:
             count_sides(board)
         return False
-    if plan.morale and not keeps_nerve(board, who):
+    if (plan.morale or member.shot_at) and not keeps_nerve(board, who):
         return False
     if member.waiting:
         announce(board, WAITS, who, who)
@@ -189,14 +195,54 @@ def will_attack(board: Board, who: int) -> bool:
             announce(board, AIMS, who, member.foe - 1)
             member.waiting = board.terms[own].aim - 1
             return False
+    if plan.closing and not in_range(board, who):
+        return False
+    member.sustained = board.terms[own].sustained
+    return member.sustained == 0
+
+
+def in_range(board: Board, who: int) -> bool:
+    """A blade must close the gap. A gun may wait for it to."""
+    member, own, foe = board.roster[who], board.plan.own[who], board.roster[who].foe - 1
+    terms = board.terms[own]
+    if member.advanced + board.roster[foe].advanced < terms.approach * terms.stride:
+        able = walks(board.cells[own], board.fighters[who])
+        announce(board, CLOSES if able else IS_LAME, who, foe)
+        member.advanced += terms.stride * able
+        return False
+    if board.terms[cell_against(board, who, foe)].holds_fire and walks(
+        board.cells[board.plan.own[foe]], board.fighters[foe]
+    ):
+        announce(board, HOLDS_FIRE, who, foe)
+        return False
     return True
 
 
+def cell_against(board: Board, who: int, foe: int) -> int:
+    """At the range as it stands."""
+    index, advanced = board.plan.versus[who * len(board.roster) + foe], board.roster[foe].advanced
+    while board.terms[index].nearer and advanced >= board.terms[index].nearer_from:
+        index = board.terms[index].nearer
+    return int(index)
+
+
+def keeps_firing(board: Board, who: int) -> bool:
+    """Sustained fire comes at the end of each beat, until its firer or its target drops."""
+    member = board.roster[who]
+    if not member.sustained:
+        return False
+    able = standing(board, who) and not (board.fighters[who].stunned or member.waiting)
+    firing = able and standing(board, member.foe - 1)
+    member.sustained = member.sustained - 1 if firing else 0
+    return firing
+
+
 def keeps_nerve(board: Board, who: int) -> bool:
-    """Those shot at check morale or lose the action. With half their side gone, they flee."""
+    """Those shot at check or lose the action. With morale and half their side gone, they flee."""
     member, shooters = board.roster[who], board.plan.shooters
     size = shooters if who < shooters else len(board.roster) - shooters
-    broken = 2 * (board.bout.shooters if who < shooters else board.bout.targets) <= size
+    left = board.bout.shooters if who < shooters else board.bout.targets
+    broken = board.plan.morale and 2 * left <= size
     tested, member.shot_at = member.shot_at or broken, False
     if not tested or holds(board.cells[board.plan.own[who]], board.fighters[who], board.dice):
         return True
@@ -229,23 +275,23 @@ def attack(board: Board, who: int) -> bool:
     """False if it paused."""
     member, me, own = board.roster[who], board.fighters[who], board.plan.own[who]
     foe = member.foe - 1
-    index = board.plan.versus[who * len(board.roster) + foe]
+    index = cell_against(board, who, foe)
     if not strike(board, index, who, foe):
         return False
     board.bout.stage = WAITING
     recoil(board.cells[own], me, board.dice)
     member.attacks += 1
     board.bout.attacks += 1
-    board.roster[foe].shot_at = board.plan.morale
+    board.roster[foe].shot_at |= board.plan.morale | board.terms[index].unnerves
     if must_reload(member, board.terms[index]):
         announce(board, RELOADS, who, foe)
         member.waiting += board.terms[index].reload
     if not (standing(board, foe) & standing(board, who)):
         count_sides(board)
         if not (board.bout.shooters and board.bout.targets):  # it ends when this action does
-            board.bout.overrun = beats_to(
-                board.terms[own].beats, board.terms[own], board.bout.phase
-            )
+            terms = board.terms[own]
+            rest = beats_to(terms.beats, terms, board.bout.phase)
+            board.bout.overrun = 1 if terms.sustained else rest
     return True
 
 
@@ -315,7 +361,8 @@ def measures(job: Job) -> tuple[Measure, ...]:
 
 def needs(job: Job) -> tuple[Needs, Needs]:
     after = Needs(care=job.plan.care != NO_CARE)
-    return after._replace(attacked=True, down=True, fights_back=True, morale=job.plan.morale), after
+    morale = job.plan.morale or any(terms.unnerves for terms in job.terms)
+    return after._replace(attacked=True, down=True, fights_back=True, morale=morale), after
 
 
 def limits(job: Job) -> Limits:

@@ -13,12 +13,16 @@ CERTAIN = 10_000
 CHANCE = Roll("chance to hit", f"d{CERTAIN}", rare=True)
 LOT = Roll("lots", "d100", rare=True)
 ROLL_TO_HIT = -1
+MOST_CELLS = 2048  # of a duel: each fighter against each foe at each range, and against themselves
 
 EVENTS = (
     "{who} attacks {other}",
     "{who} aims at {other}",
     "{who} must reload",
-    "{who} is busy: closing in, reloading or surprised",
+    "{who} is busy: aiming, reloading or surprised",
+    "{who} closes in on {other}",
+    "{who} cannot walk, and {other} is out of reach",
+    "{who} holds fire until {other} is nearer",
     "{who} flees",
     "{who}'s action comes",
     "the round ends",
@@ -27,9 +31,8 @@ EVENTS = (
     "afterwards",
     "lots are drawn, to break ties in initiative",
 )
-ATTACKS, AIMS, RELOADS, WAITS, FLEES, ACTS, ROUND_ENDS, ORDERS, UNAIDED, AFTERWARDS, LOTS = range(
-    11
-)
+ATTACKS, AIMS, RELOADS, WAITS, CLOSES, IS_LAME, HOLDS_FIRE, FLEES = range(8)
+ACTS, ROUND_ENDS, ORDERS, UNAIDED, AFTERWARDS, LOTS = range(8, len(EVENTS))
 
 # A step plays one hand of dice, in moves. It can pause between any two, and take up from there.
 PAUSED, NEW_HAND, OVER = range(3)
@@ -60,7 +63,14 @@ class Terms(NamedTuple):
     capacity: int = 0  # 0 never runs out
     aim: int = 0
     reload: int = 0
-    approach: int = 0
+    approach: int = 0  # actions
+    stride: int = 0  # centimetres
+    sustained: int = 0
+    unnerves: bool = False
+    # Against a foe who is closing in
+    holds_fire: bool = False
+    nearer: int = 0  # the cell that takes over, if any
+    nearer_from: int = 0  # once the foe has come so many centimetres
     beats: int = 1  # a bit for each beat of the round on which the shooter acts
     target_beats: int = 1
     round_beats: int = 1
@@ -92,7 +102,9 @@ class Member(Record):
     """The engine's side of one fighter."""
 
     fired: int  # from this magazine
-    waiting: int  # actions owed to aiming, reloading, closing in or surprise
+    waiting: int  # actions owed to aiming, reloading or surprise
+    advanced: int  # centimetres toward the other side
+    sustained: int  # attacks still to come from the latest action
     attacks: int
     foe: int  # counted from 1
     shot_at: bool

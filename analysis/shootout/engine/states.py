@@ -17,6 +17,7 @@ from shootout.engine.counting import Rows
 from shootout.engine.job import AFTER, LOT, STRIKING, Bout, Job, Member, Terms, rolls_of
 from shootout.engine.linking import hook_swaps, link
 from shootout.engine.packing import dtype_of
+from shootout.engine.tracer import MOST_TRACED_CELLS
 from shootout.errors import InputError
 from shootout.systems import hooks
 from shootout.systems.system import System
@@ -33,7 +34,8 @@ MOST_ATTACKS = 2**ATTACK_BITS - 1
 
 
 def fits(job: Job) -> bool:
-    return job.fighters == 2 and job.study.limits(job).attacks + 2 < MOST_ATTACKS
+    small = job.fighters == 2 and len(job.cells) <= MOST_TRACED_CELLS
+    return small and job.study.limits(job).attacks + 2 < MOST_ATTACKS
 
 
 def board_type(job: Job) -> np.dtype[np.void]:

@@ -34,12 +34,12 @@ NODE = np.dtype(
         *((name, "i4") for name in ("least", "cut", "most", "other")),
     ]
 )
-MOST_CELLS = 4  # of a duel of one against one
+MOST_TRACED_CELLS = 16  # of a duel of one against one, at each range
 DICE = np.dtype(
     [
         *((name, "i8") for name in ("depth", "known", "pool", "unseen", "faces", "cell", "fresh")),
         *((name, "i8") for name in ("latest", "recalls")),
-        *((name, "i8", (MOST_CELLS, MOST_ROLLS)) for name in ("numbers", "sides")),
+        *((name, "i8", (MOST_TRACED_CELLS, MOST_ROLLS)) for name in ("numbers", "sides")),
         *((name, "i8", MOST_ROLLS) for name in ("least", "most")),
         ("thrown", "u2", MOST_ROLLS),
         ("shown", "i8", MOST_FACES + 1),

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from copy import copy
 from functools import lru_cache
+from math import ceil
 from typing import Any, NamedTuple, TypeVar
 
 from shootout.catalogue import Armour, Entry, Weapon
@@ -96,11 +97,15 @@ class Translator:
         numbers, sides = _pools(system, tuple(pools.items()))
         terms = Terms(numbers, sides, _chance(scene), pace.pattern, pace.rounds, pace.volleys)
         if timed:
+            approach = pace.approach if in_duel and weapon.kind == "melee" else 0
             terms = terms._replace(
                 capacity=weapon.capacity or 0,
                 aim=int(pace.aim),
                 reload=pace.reload,
-                approach=pace.approach if in_duel and weapon.kind == "melee" else 0,
+                approach=approach,
+                stride=approach and ceil(100 * (pace.stride_m or scene.range_m / (approach + 1))),
+                sustained=pace.sustained * in_duel,
+                unnerves=pace.unnerves and in_duel,
                 beats=sum(1 << beat for beat in pace.beats),
                 target_beats=sum(1 << beat for beat in pace.target_beats),
                 round_beats=self.clock.beats,

@@ -9,6 +9,7 @@ from typing import Any, Unpack, cast
 from shootout.catalogue import Armour, Fighter, Spec, Weapon
 from shootout.catalogue.scenario import Scenario
 from shootout.engine import duel as engine
+from shootout.engine.closing import at_each_range
 from shootout.engine.job import Job
 from shootout.engine.rounds import CARE
 from shootout.engine.translating import Translator
@@ -51,7 +52,7 @@ def duel(
     `weapon` is the shooter's and `armour` the target's; unstated, the other side's is the same.
     For mixed squads, `ally` and `foe` list the members of each side: "2 x soldier, M14, NIJ III".
     A fighter may be a population, such as "rolled": it is drawn afresh `characters` times.
-    The range, stance and other circumstances hold for both sides alike.
+    The starting range, stance and other circumstances hold for both sides alike.
     """
     own = {name: value for name, value in locals().items() if name not in ("options", "characters")}
     return cast(Duels, study(DUEL, {**options, **own}, characters))
@@ -86,17 +87,26 @@ def plan_duel(
     )
     pairs = [Scenario(a[1], b[2], b[0], a[0], scenario.scene) for a, b in cells]
     translator = translator.suited_to(*pairs)
-    translated = [translator.translate(pair, timed=True, in_duel=True) for pair in pairs]
-    terms, clock = tuple(each.terms for each in translated), translator.clock
+    clock = translator.clock
+    max_beats = ceil(max_seconds / clock.beat_s)
+    opposed = {cells[a, b] for a in shooters for b in targets}
+    opposed |= {cells[b, a] for a in shooters for b in targets}
+    foes = [cells[foe, foe] for _, foe in cells]
+    translated = at_each_range(translator, pairs, foes, opposed, max_beats)
+    terms = tuple(each.terms for each in translated)
+    closing, sustained = any(t.approach for t in terms), any(t.sustained for t in terms)
+    busy_beats = reduce(or_, (each.beats for each in terms), 1 << clock.beats - 1)
     plan = engine.Plan(
         shooters=len(shooters),
         targeting=engine.TARGETING.index(targeting),
         morale=morale,
         surprise=engine.SURPRISE.index(surprise),
-        max_beats=ceil(max_seconds / clock.beat_s),
+        max_beats=max_beats,
         care=CARE.index(care),
         care_beats=care_beats(care, delay_s, clock.beat_s),
-        busy_beats=reduce(or_, (each.beats for each in terms), 1 << clock.beats - 1),
+        closing=closing,
+        turns=len(members) * (2 if sustained else 1),
+        busy_beats=2**clock.beats - 1 if sustained else busy_beats,
         own=own,
         versus=versus,
     )
@@ -104,7 +114,8 @@ def plan_duel(
     job = Job(translator.system, engine.DUEL, job_cells, terms, plan, len(members))
     house_rules = (
         *(rule for each in translated for rule in each.house_rules + pace_rules(each.terms)),
-        *["closing to melee"] * any(each.approach for each in terms),
+        *["closing to melee"] * closing,
+        *["suppression in a duel"] * sustained,
         *["morale"] * morale,
         *["surprise"] * (surprise != "none"),
         *care_rules(care),

@@ -62,6 +62,11 @@ def holds(cell: Any, me: Condition, dice: Dice) -> bool:
     return True
 
 
+def walks(cell: Any, me: Condition) -> bool:
+    """Can I close in on a foe?"""
+    return True
+
+
 def treat(cell: Any, me: Condition, dice: Dice, care: int) -> None:
     """A round of first aid, or of a medic's care, for a fighter who is bleeding."""
 
@@ -72,4 +77,4 @@ def days_to_heal(cell: Any, me: Condition) -> int:
 
 
 REQUIRED = hits, wound, suffer
-OPTIONAL = measure, bleed, ready, tick, recoil, initiative, holds, treat, days_to_heal
+OPTIONAL = measure, bleed, ready, tick, recoil, initiative, holds, walks, treat, days_to_heal

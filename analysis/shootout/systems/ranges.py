@@ -1,11 +1,12 @@
 """House rules for range and bursts, for books whose own are lost or were never written."""
 
-from math import ceil, log2
+from math import ceil, log2, sqrt
 from typing import NamedTuple
 
 from shootout.catalogue.entries import Weapon
 from shootout.catalogue.scenario import Scene
 from shootout.catalogue.stats import Spec
+from shootout.errors import NotCovered
 from shootout.systems.sheet import Sheet
 
 
@@ -24,6 +25,9 @@ REACH = {
     "bow": Reach(8, 25, 60),
     "thrown": Reach(5, 10, 20),
 }
+CARRY_M = {"handgun": 1800, "smg": 1800, "shotgun": 1000, "rifle": 4000, "machine gun": 7000}
+SHOT_CARRY = 80  # metres for each millimetre of a pellet: Journée's rule
+GREATEST_RANGE = "A gun that states no greatest range has that of its kind, or of its shot."
 RANGE_SPECS = {
     "close_m": Spec("Close range of a snap shot, in metres", float, 0.1, 100_000),
     "aimed_close_m": Spec("Close range of an aimed shot, in metres", float, 0.1, 100_000),
@@ -38,6 +42,21 @@ def close_ranges(sheet: Sheet[Weapon]) -> None:
             close_m=max(round(reach.snap_m * scale, 1), 0.1),
             aimed_close_m=max(round(reach.aimed_m * scale, 1), 0.1),
         )
+
+
+def check_carry(weapon: Weapon, range_m: float) -> None:
+    """Nothing is hit from further than a round can fly."""
+    if weapon.max_range_m or weapon.kind not in CARRY_M:
+        return
+    pellet_mm = weapon.projectiles > 1 and weapon.calibre_mm
+    usual = SHOT_CARRY * pellet_mm if pellet_mm else CARRY_M[weapon.kind]
+    if range_m > (carry := max(usual, weapon.effective_range_m or 0)):
+        raise NotCovered(f"past the {carry:.0f} m that such a round carries")
+
+
+def burst_hits(rounds: int, margin: int, grow: bool) -> tuple[int, int]:
+    """So many more hits for so much margin. If they `grow`, it is with the root of the rounds."""
+    return (round(sqrt(3 * rounds)), 3 * margin) if grow and rounds > 3 else (1, margin)
 
 
 def doublings(range_m: float, close_m: float) -> int:

@@ -26,7 +26,7 @@ class Sheet(Generic[E]):
     """It starts with the entry's own stats. Of two values for a stat, the better source stays."""
 
     def __init__(self, entry: E, system: str, prefer: str = "published") -> None:
-        self.entry = entry
+        self.entry, self.prefer = entry, prefer
         self.stats = dict(entry.given(system))
         self._rank = PRECEDENCE[prefer].index
 

@@ -39,6 +39,9 @@ class Pace(NamedTuple):
     aim: int = 0  # actions spent before the first attack on each target
     reload: int = 1  # actions
     approach: int = 0  # actions spent in a duel before a melee weapon is in reach
+    stride_m: float = 0.0  # that each of those covers; if 0, they share the range evenly
+    sustained: int = 0  # in a duel, the action is so many attacks, each at the end of a beat
+    unnerves: bool = False  # in a duel, the target must pass `holds` before they next act
 
 
 class Translation(NamedTuple):

@@ -19,7 +19,7 @@ from shootout.dice.philox import cut, words
 from shootout.dice.seating import MOST_ROLLS, SEAT, locate
 from shootout.engine import job as engine
 from shootout.engine.counting import Rows
-from shootout.engine.job import NEW_HAND, Board, Job, seats_of, step
+from shootout.engine.job import MOST_CELLS, NEW_HAND, Board, Job, seats_of, step
 from shootout.engine.kernels.compiling import Ruled
 from shootout.engine.kernels.dealing import Deal, Throw, aligned, call_of, deal_for, roll_block
 from shootout.engine.kernels.linker import Linker
@@ -29,7 +29,6 @@ from shootout.systems.records import clear
 
 LANES = 128
 IDLE = -1
-MOST_CELLS = 840  # of a duel: each of twenty against each, both ways, and each against itself
 MOST_AHEAD = 64
 HANDS_TO_WATCH = 500  # before it is decided which dice to roll ahead
 PIECE_S = 0.02

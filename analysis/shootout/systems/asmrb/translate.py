@@ -35,6 +35,7 @@ def translate(m: Matchup, rules: Rules) -> Translation:
     pattern = aiming.pattern_at(weapon, scene.range_m)
     burst = aiming.burst_of(weapon, scene, rules)
     volleys = _volleys(m, burst.rounds)
+    sustained = m.in_duel and scene.suppress and burst.rounds > 1
 
     felt_rounds = 1 if burst in SALVO else burst.rounds
     strength, braced = m.shooter["str"], aiming.is_braced(scene)
@@ -64,7 +65,7 @@ def translate(m: Matchup, rules: Rules) -> Translation:
         groups=pattern.groups,
         one_location=pattern.one_location,
         lingering_recoil=recoil.ocv * recoils_later,
-        recoil_half_dice=recoil.half_dice * volleys * m.in_duel,
+        recoil_half_dice=recoil.half_dice * (1 if sustained else volleys) * m.in_duel,
         dc=dc,
         piercing=weapon["piercing"] * rules.piercing,
         speed_class=weapon["speed_class"],
@@ -108,7 +109,9 @@ def translate(m: Matchup, rules: Rules) -> Translation:
     pace = Pace(
         pattern=pattern.groups,
         rounds=burst.rounds,
-        volleys=volleys,
+        volleys=1 if sustained else volleys,
+        sustained=volleys if sustained else 0,
+        stride_m=2 * full_move(m.shooter["spd"]),
         beats=_beats(m.shooter["spd"]),
         target_beats=_beats(target["spd"]),
         aim=aiming.is_set(scene) and weapon.entry.kind != "melee",

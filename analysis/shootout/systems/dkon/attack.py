@@ -27,23 +27,23 @@ from shootout.systems.dkon.switches import (
 
 def hits(cell: Cell, me: Condition, foe: Condition, dice: Dice) -> int:
     """A d100 at or under the chance; a burst hits again for each step of margin (ours)."""
-    chance = chance_to_hit(cell, me)
+    chance = chance_to_hit(cell, me, cell.helpless_chance if foe.down else cell.chance)
     if not under(dice, ATTACK, chance):
         return 0
     if cell.rounds == 1:
         return cell.pellets
     margin = chance - reread(dice, ATTACK, 1, chance)
-    return min(1 + margin // cell.burst_margin, cell.rounds) * cell.pellets
+    return min(1 + margin * cell.burst_hits // cell.burst_margin, cell.rounds) * cell.pellets
 
 
-def chance_to_hit(cell: Cell, me: Condition) -> int:
+def chance_to_hit(cell: Cell, me: Condition, unhurt: int) -> int:
     """Head and torso wounds impair all actions, and a limb's those that use it (§5)."""
     arm = min(me.impairment[RIGHT_ARM], me.impairment[LEFT_ARM] - cell.off_hand)
     legs = me.impairment[RIGHT_LEG] + me.impairment[LEFT_LEG] if cell.melee else 0
     impairment = me.overall_impairment + arm + legs
     if cell.impairment_as_share:
-        impairment = max(cell.chance, 0) * impairment // 100
-    return min(max(cell.chance - impairment, 1), 99)
+        impairment = max(unhurt, 0) * impairment // 100
+    return min(max(unhurt - impairment, 1), 99)
 
 
 def wound(cell: Cell, foe: Condition, dice: Dice, out: Wound) -> None:

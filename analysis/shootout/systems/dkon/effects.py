@@ -1,7 +1,7 @@
 """What a wound does to its victim."""
 
 from shootout.systems.dkon.records import Cell, Condition, Wound
-from shootout.systems.dkon.switches import NECK, TORSO
+from shootout.systems.dkon.switches import HEAD, NECK, TORSO
 from shootout.systems.hooks import NO_CARE
 
 LOST = 1000  # the impairment of an amputated limb
@@ -17,7 +17,8 @@ def suffer(cell: Cell, foe: Condition, wound: Wound) -> None:
     foe.down |= wound.knocked_out
     foe.disabled |= wound.amputated
     foe.impairment[wound.location] += wound.dp + LOST * wound.amputated
-    impairs_all = (wound.location <= NECK) | (cell.torso_impairs & (wound.location >= TORSO))
+    impairs_all = (wound.location == HEAD) | (cell.neck_impairs & (wound.location == NECK))
+    impairs_all |= cell.torso_impairs & (wound.location >= TORSO)
     foe.overall_impairment += wound.dp * impairs_all
     if wound.killed:
         return

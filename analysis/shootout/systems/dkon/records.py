@@ -25,6 +25,7 @@ ByCare = Annotated[tuple[int, ...], 3]
 class Cell(NamedTuple):
     # The attack roll
     chance: int
+    helpless_chance: int
     melee: bool
     rounds: int
     pellets: int
@@ -51,6 +52,8 @@ class Cell(NamedTuple):
     head_shock: bool
     impairment_as_share: bool
     torso_impairs: bool
+    neck_impairs: bool
+    burst_hits: int
     burst_margin: int
     off_hand: int
     turns_in_ten_minutes: int

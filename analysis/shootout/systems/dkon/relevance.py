@@ -17,7 +17,7 @@ def irrelevant(cell: Cell, needs: Needs) -> Iterator[str]:
         yield "dp"
     if not needs.disabled:
         yield "disabled"
-    if not needs.down:
+    if not (needs.down or (needs.attacked and cell.helpless_chance != cell.chance)):
         yield from ("down", "out_for")
     if needs.fights_back:
         used = (RIGHT_ARM, LEFT_ARM, RIGHT_LEG, LEFT_LEG) if cell.melee else (RIGHT_ARM, LEFT_ARM)

@@ -3,7 +3,13 @@
 from shootout.dice.rolls import Dice, roll, under
 from shootout.systems.dkon.effects import LOST
 from shootout.systems.dkon.records import MORALE, OUT_FOR, Cell, Condition
-from shootout.systems.dkon.switches import LEFT_ARM, MOST_BLEEDING_TURNS, RIGHT_ARM
+from shootout.systems.dkon.switches import (
+    LEFT_ARM,
+    LEFT_LEG,
+    MOST_BLEEDING_TURNS,
+    RIGHT_ARM,
+    RIGHT_LEG,
+)
 
 
 def initiative(cell: Cell, me: Condition, dice: Dice) -> int:
@@ -14,6 +20,11 @@ def initiative(cell: Cell, me: Condition, dice: Dice) -> int:
 def ready(cell: Cell, me: Condition, dice: Dice) -> bool:
     """Anyone awake and with an arm left may attack."""
     return not me.down and min(me.impairment[RIGHT_ARM], me.impairment[LEFT_ARM]) < LOST
+
+
+def walks(cell: Cell, me: Condition) -> bool:
+    """Not with a leg lost."""
+    return max(me.impairment[RIGHT_LEG], me.impairment[LEFT_LEG]) < LOST
 
 
 def bleed(cell: Cell, me: Condition, dice: Dice) -> None:

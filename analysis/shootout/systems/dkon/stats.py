@@ -18,6 +18,9 @@ ARMOR_CLASS = {
 SPECS: dict[EntryType, dict[str, Spec]] = {
     "weapon": {
         "e_factor": Spec("E-Factor"),
+        "list_factor": Spec(
+            "How far the list puts its parent round over the formula", float, 0.1, 10
+        ),
         "reload": Spec("Turns to reload", most=100),
         **RANGE_SPECS,
     },
@@ -38,6 +41,8 @@ def fill_weapon(sheet: Sheet[Weapon], rules: Rules) -> None:
         else:  # the book says thousandths of an inch, but its list means inches
             inches, fps = weapon.calibre_mm / MM_AN_INCH, weapon.velocity_mps / METRES_A_FOOT
             raw = inches * fps / rules.e_factor_divisor
+            if sheet.prefer == "published":  # a variant of a listed round is scaled from that one
+                raw *= sheet.get("list_factor", 1)
         sheet.formula("e_factor", raw)
     if "e_factor" in sheet:
         sheet.house(reload=0 if weapon.kind == "melee" else 1)

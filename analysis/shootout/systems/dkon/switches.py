@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from shootout.catalogue import Spec
+from shootout.systems.ranges import GREATEST_RANGE
 from shootout.systems.switches import Switches, book, by_name, by_number, by_roll, house, ruling
 from shootout.systems.tables import Bands
 
@@ -107,6 +108,7 @@ class Rules(Switches):
     torso_impairs: bool = ruling(
         True, "§5 has the head impair all actions and a limb its own, and omits the torso."
     )
+    neck_impairs: bool = ruling(True, "§5 omits the neck too. We count it with the head.")
     layers: str = house("add", "The book has no rule for two armours in one place.", "best")
     base_chance: int = house(
         20, "There is no attack roll. Ours is this + 10 x Job Number.", -99, 99
@@ -116,6 +118,20 @@ class Rules(Switches):
         60, "Between equals; 10 more for each Job Number of advantage.", 1, 99
     )
     burst_margin: int = house(15, "One more hit for this much margin.", 1, 99)
+    burst_penalty: int = house(-10, "A burst is this much harder to hit with.", -99, 0, was=0)
+    long_bursts: bool = house(
+        True, "Past 3 rounds, further hits grow with the root of the rounds fired.", was=False
+    )
+    helpless_defend: bool = house(False, "The unconscious defend against a blow.", was=True)
+    greatest_range: bool = house(True, GREATEST_RANGE, was=False)
+    buck_mm: float = house(
+        6.0,
+        "Pellets smaller than this make one wound between them, no worse than a slug's, that "
+        "weakens with range. Larger ones each wound on their own.",
+        0,
+        100,
+        was=0.0,
+    )
     shot_close_m: float = house(
         18.0, "All pellets hit this far; then they thin with the square of range.", 0.1, 1000
     )

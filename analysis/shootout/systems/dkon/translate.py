@@ -1,20 +1,22 @@
 """From a match-up to the cell that the rules read."""
 
 from functools import lru_cache
-from math import ceil
+from math import ceil, sqrt
 
-from shootout.catalogue.entries import Armour, Fighter
+from shootout.catalogue.entries import Armour, Fighter, Weapon
 from shootout.catalogue.scenario import Scene
 from shootout.dice.rolls import Pool
 from shootout.systems import tables
 from shootout.systems.dkon.records import LOCATION, SHOCK, VESSEL, Cell
 from shootout.systems.dkon.switches import DP_ROWS, LOCATIONS, Rules
-from shootout.systems.ranges import range_band, rounds_fired
+from shootout.systems.ranges import burst_hits, check_carry, range_band, rounds_fired
 from shootout.systems.sheet import Sheet, nearest
 from shootout.systems.system import Clock, Matchup, Pace, Translation
 
 PROOF = 10**6
 D100 = Pool(1, 100)
+SLUGS = (28, 13), (21, 11), (0, 7)  # grams of shot in a 12, 20 and .410, and their slugs' E-Factors
+HALF_ENERGY_M = 7.5  # for each millimetre of a pellet
 
 
 def clock(rules: Rules) -> Clock:
@@ -27,19 +29,23 @@ def coverage(rules: Rules) -> dict[str, float]:
 
 def translate(m: Matchup, rules: Rules) -> Translation:
     weapon, target, scene = m.weapon, m.target, m.scene
-    e_factor, kind = weapon["e_factor"], weapon.entry.kind
+    (e_factor, pellets), kind = _pattern(weapon, scene.range_m, rules), weapon.entry.kind
+    if rules.greatest_range:
+        check_carry(weapon.entry, scene.range_m)
     melee, in_percent = kind == "melee", rules.sixths == "percent"
     hand_to_hand = melee or (kind in ("bow", "thrown") and rules.arrows_meet == "melee")
     rounds = rounds_fired(weapon.entry, scene, rules.turn_s)
-    thinned = (rules.shot_close_m / max(scene.range_m, rules.shot_close_m)) ** 2
-    pellets = max(nearest(weapon.entry.projectiles * thinned), 1)
+    more_hits, margin = burst_hits(rounds, rules.burst_margin, rules.long_bursts)
+    chance = _chance(m, rules) + rules.burst_penalty * (rounds > 1)
+    defence = 10 * target["job_number"] if melee and not rules.helpless_defend else 0
     hit_table = _hit_table(rules, scene)
     head_death = rules.head_death
     if rules.one_dp_head == "widest":
         head_death = head_death[1:] or head_death
     simple, severe = rules.bleeding
     cell = Cell(
-        chance=_chance(m, rules) if scene.rolls_to_hit else 0,
+        chance=chance if scene.rolls_to_hit else 0,
+        helpless_chance=chance + defence if scene.rolls_to_hit else 0,
         melee=melee,
         rounds=rounds,
         pellets=pellets,
@@ -62,7 +68,9 @@ def translate(m: Matchup, rules: Rules) -> Translation:
         head_shock=rules.head_shock,
         impairment_as_share=rules.impairment == "share",
         torso_impairs=rules.torso_impairs,
-        burst_margin=rules.burst_margin,
+        neck_impairs=rules.neck_impairs,
+        burst_hits=more_hits,
+        burst_margin=margin,
         off_hand=rules.off_hand,
         turns_in_ten_minutes=nearest(600 / rules.turn_s),
     )
@@ -72,6 +80,7 @@ def translate(m: Matchup, rules: Rules) -> Translation:
         aim=scene.stance == "aimed" and not melee,
         reload=weapon["reload"],
         approach=max(ceil((scene.range_m - 2) / (rules.run_mps * rules.turn_s) - 0.5), 0),
+        stride_m=rules.run_mps * rules.turn_s,
     )
     leans_on = {
         "attack roll": scene.rolls_to_hit,
@@ -83,6 +92,19 @@ def translate(m: Matchup, rules: Rules) -> Translation:
     }
     pools = {LOCATION: hit_table.pool, **({SHOCK: D100, VESSEL: D100} if in_percent else {})}
     return Translation(cell, pace, pools, tuple(name for name, used in leans_on.items() if used))
+
+
+def _pattern(weapon: Sheet[Weapon], range_m: float, rules: Rules) -> tuple[int, int]:
+    """The E-Factor of each wound that one round makes, and how many it makes."""
+    load, e_factor = weapon.entry, weapon["e_factor"]
+    thinned = (rules.shot_close_m / max(range_m, rules.shot_close_m)) ** 2
+    pellets = max(nearest(load.projectiles * thinned), 1)
+    if load.projectiles == 1 or not load.calibre_mm or load.calibre_mm >= rules.buck_mm:
+        return e_factor, pellets
+    grams = load.projectiles * (load.mass_g or 0)
+    slug = next(listed for least_g, listed in SLUGS if grams >= least_g)
+    energy = 0.5 ** (range_m / (HALF_ENERGY_M * load.calibre_mm))
+    return nearest(min(e_factor * sqrt(pellets), slug) * energy), 1
 
 
 def _chance(m: Matchup, rules: Rules) -> int:

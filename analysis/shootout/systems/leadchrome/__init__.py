@@ -28,7 +28,7 @@ SYSTEM = System(
     hooks=(
         *(attack.hits, attack.wound, effects.suffer, effects.measure),
         *(rounds.initiative, rounds.ready, rounds.tick, rounds.bleed),
-        *(rounds.treat, rounds.holds, rounds.days_to_heal),
+        *(rounds.treat, rounds.holds, rounds.walks, rounds.days_to_heal),
     ),
     measures=(
         Measure.of("location", "none", *LOCATIONS),

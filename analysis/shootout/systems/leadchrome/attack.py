@@ -37,10 +37,12 @@ from shootout.systems.leadchrome.switches import (
 def hits(cell: Cell, me: Condition, foe: Condition, dice: Dice) -> int:
     """A Task to hit. A burst hits again for each step of margin (ours)."""
     bonus = reduced(me, cell.stat) + cell.bonus - (hindrance(cell, me) if me.harmed else 0)
-    margin = task(cell, dice, cell.difficulty - bonus, (cell.rounds - 1) * cell.burst_margin)
+    difficulty = cell.helpless_difficulty if foe.down else cell.difficulty
+    enough = -(-(cell.rounds - 1) * cell.burst_margin // cell.burst_hits)
+    margin = task(cell, dice, difficulty - bonus, enough)
     if margin <= 0:
         return (margin == 0) * cell.locations_hit
-    return (1 + margin // cell.burst_margin) * cell.locations_hit
+    return min(1 + margin * cell.burst_hits // cell.burst_margin, cell.rounds) * cell.locations_hit
 
 
 def task(cell: Cell, dice: Dice, needs: int, enough: int) -> int:

@@ -1,5 +1,6 @@
 """What each wound does to its victim, in the detailed, quick and super-simple rules."""
 
+from shootout.systems.leadchrome.attack import arm_works
 from shootout.systems.leadchrome.records import MOST_MORTAL_WOUNDS, Cell, Condition, Wound
 from shootout.systems.leadchrome.switches import (
     ABDOMEN,
@@ -52,10 +53,12 @@ def suffer_in_detail(cell: Cell, foe: Condition, wound: Wound) -> None:
     if foe.first_location == 0:
         foe.first_location = location + 1
     foe.harmed |= WOUND_STATE[result] > 0
+    if WOUND_STATE[result] > 1 and foe.wound_state[location] < 2:
+        lose_limb(cell, foe, location)
     foe.wound_state[location] = max(foe.wound_state[location], WOUND_STATE[result])
 
     if WOUND_STATE[result] == 1:
-        hinder(foe, location)
+        hinder(cell, foe, location)
         foe.scalp_wounds += result == FLESH and location == SKULL
     if result >= STUNNED:
         numb(foe, location, result)
@@ -70,16 +73,24 @@ def suffer_in_detail(cell: Cell, foe: Condition, wound: Wound) -> None:
         fall(foe)
 
 
-def hinder(foe: Condition, location: int) -> None:
+def hinder(cell: Cell, foe: Condition, location: int) -> None:
     """-1 to Tasks that use the place, for each Flesh Wound or Bruise."""
     if CHEST <= location <= ABDOMEN:
-        foe.task_penalty += 1
+        foe.task_penalty -= cell.torso_flesh_wound
     elif RIGHT <= location <= RIGHT + HAND:
         foe.right_arm_penalty += 1
     elif LEFT <= location <= LEFT + HAND:
         foe.left_arm_penalty += 1
     elif location > ABDOMEN:
         foe.leg_penalty += 1
+
+
+def lose_limb(cell: Cell, foe: Condition, location: int) -> None:
+    """The arm that holds the weapon drops it. A crippled leg hinders more than a hurt one."""
+    if RIGHT <= location <= RIGHT + HAND:
+        foe.disarmed |= cell.crippled_arm_drops and arm_works(foe, RIGHT)
+    elif location > ABDOMEN and not LEFT <= location <= LEFT + HAND:
+        foe.leg_penalty -= cell.crippled_leg
 
 
 def numb(foe: Condition, location: int, result: int) -> None:

@@ -35,7 +35,9 @@ class Cell(NamedTuple):
     stat: int
     bonus: int  # skill and circumstances
     difficulty: int
+    helpless_difficulty: int
     melee: bool
+    two_handed: bool
     rounds: int
     locations_hit: int
     # The projectile
@@ -63,6 +65,7 @@ class Cell(NamedTuple):
     called: bool
     fumble: int
     exceptional: int
+    burst_hits: int
     burst_margin: int
     equal_pen_modifier: int
     flesh_wound_nerve: int
@@ -72,6 +75,9 @@ class Cell(NamedTuple):
     quick_reduces_checks: bool
     blood_in_eyes: int
     crippled_face: int
+    crippled_arm_drops: bool
+    crippled_leg: int
+    torso_flesh_wound: int
     off_hand: int
     first_aid_bonus: int
     medic_bonus: int
@@ -93,6 +99,7 @@ class Condition(records.Condition):
     crippling_wounds: int
     scalp_wounds: int  # not yet rolled for
     blinded: bool
+    disarmed: bool
     dazed: bool  # the rounds are not yet rolled
     knocked_out: bool  # likewise
     lost_actions: int

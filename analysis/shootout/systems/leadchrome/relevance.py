@@ -22,6 +22,7 @@ def irrelevant(cell: Cell, needs: Needs) -> Iterator[str]:
     if needs.fights_back:
         return
     yield from ("task_penalty", "right_arm_penalty", "left_arm_penalty", "scalp_wounds", "blinded")
+    yield "disarmed"
     if not needs.measures:
         yield "harmed"
     if not needs.disabled:
@@ -33,7 +34,7 @@ def irrelevant(cell: Cell, needs: Needs) -> Iterator[str]:
     # A daze and a numbed place take their lengths from the same rolls, so each shifts the other's.
     if not (needs.attacked and can_numb(cell)):
         yield from ("dazed", "lost_actions")
-        if not needs.down:
+        if not (needs.down or (needs.attacked and cell.helpless_difficulty != cell.difficulty)):
             yield from ("down", "out_for", "knocked_out")
 
 

@@ -13,7 +13,15 @@ from shootout.systems.leadchrome.records import (
     Cell,
     Condition,
 )
-from shootout.systems.leadchrome.switches import CRIPPLING, DEATH, LEFT, RIGHT, SUPER_SIMPLE
+from shootout.systems.leadchrome.switches import (
+    CRIPPLING,
+    DEATH,
+    FOOT,
+    LEFT,
+    RIGHT,
+    SUPER_SIMPLE,
+    UPPER_LEG,
+)
 
 
 def initiative(cell: Cell, me: Condition, dice: Dice) -> int:
@@ -22,7 +30,7 @@ def initiative(cell: Cell, me: Condition, dice: Dice) -> int:
 
 
 def ready(cell: Cell, me: Condition, dice: Dice) -> bool:
-    """Passing out costs 1D3 rounds. A fighter with no working arm cannot attack."""
+    """Passing out costs 1D3 rounds. An attack needs the weapon in hand, and arms to work it."""
     if me.down:
         return False
     if me.dazed:
@@ -35,7 +43,20 @@ def ready(cell: Cell, me: Condition, dice: Dice) -> bool:
     while me.scalp_wounds > 0:
         me.scalp_wounds -= 1
         me.blinded |= under(dice, BLINDED, 25)
-    return arm_works(me, RIGHT) or arm_works(me, LEFT)
+    if me.disarmed:
+        me.disarmed = False
+        return False
+    right, left = arm_works(me, RIGHT), arm_works(me, LEFT)
+    return right and left if cell.two_handed else right or left
+
+
+def walks(cell: Cell, me: Condition) -> bool:
+    """Not on a leg or foot that is crippled or numb."""
+    worst = 0
+    for part in range(UPPER_LEG, FOOT + 1):
+        for location in (RIGHT + part, LEFT + part):
+            worst = max(worst, me.wound_state[location], me.numb_state[location])
+    return worst < 2
 
 
 def tick(cell: Cell, me: Condition, dice: Dice) -> None:

@@ -22,11 +22,12 @@ from shootout.systems.leadchrome.switches import (
     Location,
     Rules,
 )
-from shootout.systems.ranges import doublings, range_band, rounds_fired
+from shootout.systems.ranges import burst_hits, check_carry, doublings, range_band, rounds_fired
 from shootout.systems.sheet import Sheet, nearest
 from shootout.systems.system import Clock, Matchup, Pace, Translation
 
 ACTION_S = 1.5
+TWO_HANDED = "bow", "shotgun", "rifle", "machine gun"
 
 
 def clock(rules: Rules) -> Clock:
@@ -42,6 +43,8 @@ def coverage(rules: Rules) -> dict[str, float]:
 def translate(m: Matchup, rules: Rules) -> Translation:
     weapon, target, scene = m.weapon, m.target, m.scene
     melee, detailed = weapon.entry.kind == "melee", rules.mode == "detailed"
+    if rules.greatest_range:
+        check_carry(weapon.entry, scene.range_m)
     dc, locations_hit = _spread(m, rules)
     band = range_band(weapon, scene)
     dc += bulk_modifier(m.shooter["strength"]) if melee else -(band // 4)
@@ -53,6 +56,8 @@ def translate(m: Matchup, rules: Rules) -> Translation:
     else:
         difficulty = rules.close_difficulty + rules.band_difficulty * band
     rounds = rounds_fired(weapon.entry, scene, ACTION_S)
+    helpless = rules.melee_difficulty if melee and not rules.helpless_defend else difficulty
+    more_hits, margin = burst_hits(rounds, rules.burst_margin, rules.long_bursts)
     beats = (1,) if scene.movement == "run" else (0, 1)
     target_beats = beats if m.in_duel else (0, 1)
     hit_table = _hit_table(rules, scene)
@@ -62,9 +67,11 @@ def translate(m: Matchup, rules: Rules) -> Translation:
     task_dice = rules.pool(TASK)
     cell = Cell(
         stat=m.shooter["agility" if melee else "coordination"],
-        bonus=m.shooter["skill"] + _circumstances(scene, melee, rules),
+        bonus=m.shooter["skill"] + _circumstances(scene, melee, rounds, rules),
         difficulty=difficulty if scene.rolls_to_hit else 0,
+        helpless_difficulty=helpless if scene.rolls_to_hit else 0,
         melee=melee,
+        two_handed=m.in_duel and rules.crippled_arm_drops and weapon.entry.kind in TWO_HANDED,
         rounds=rounds,
         locations_hit=locations_hit,
         pen=weapon["pen"] if weapon["lethal"] else 0,
@@ -88,7 +95,8 @@ def translate(m: Matchup, rules: Rules) -> Translation:
         called=scene.aim_at is not None,
         fumble=task_dice.number,
         exceptional=task_dice.number * task_dice.sides,
-        burst_margin=rules.burst_margin,
+        burst_hits=more_hits,
+        burst_margin=margin,
         equal_pen_modifier=rules.equal_pen_modifier if detailed else rules.quick_equal_pen_modifier,
         flesh_wound_nerve=3 if rules.flesh_wound_check == "die" else -3,
         death_check=-1 if rules.death_check == "under" else 0,
@@ -97,6 +105,9 @@ def translate(m: Matchup, rules: Rules) -> Translation:
         quick_reduces_checks=rules.quick_reduces_checks,
         blood_in_eyes=rules.blood_in_eyes,
         crippled_face=rules.crippled_face,
+        crippled_arm_drops=rules.crippled_arm_drops,
+        crippled_leg=rules.crippled_leg,
+        torso_flesh_wound=rules.torso_flesh_wound,
         off_hand=rules.off_hand,
         first_aid_bonus=rules.first_aid_bonus,
         medic_bonus=rules.medic_bonus,
@@ -111,6 +122,8 @@ def translate(m: Matchup, rules: Rules) -> Translation:
         aim=scene.stance == "aimed" and not melee,
         reload=weapon["reload"],
         approach=max(charges * len(beats) - 1, 0),
+        stride_m=3 * m.shooter["agility"] / len(beats),
+        unnerves=rules.nerve_under_fire and not melee,
     )
     leans_on = {
         "attack roll": scene.rolls_to_hit,
@@ -134,13 +147,17 @@ def _spread(m: Matchup, rules: Rules) -> tuple[int, int]:
         return dc_step(dc), 1
     spread = 1 + doublings(m.scene.range_m, rules.shot_close_m)
     locations = min(spread, rules.most_shot_locations)
+    for among in range(2, locations + 1):
+        if rules.shot_shares == "down" and dc >= among:
+            dc -= dc % among
     return dc_step(dc / locations) - (spread - locations), locations
 
 
-def _circumstances(scene: Scene, melee: bool, rules: Rules) -> int:
+def _circumstances(scene: Scene, melee: bool, rounds: int, rules: Rules) -> int:
     movement = 0 if melee and scene.movement == "run" else MOVEMENT[scene.movement]  # a charge
     cover = {"none": 0, "half": rules.half_cover, "most": rules.most_cover}[scene.cover]
-    return movement + LIGHT[scene.light] + cover + rules.called_shot * bool(scene.aim_at)
+    harder = rules.called_shot * bool(scene.aim_at) + rules.burst_penalty * (rounds > 1)
+    return movement + LIGHT[scene.light] + cover + harder
 
 
 def _hit_table(rules: Rules, scene: Scene) -> tables.HitTable:
