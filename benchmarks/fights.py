@@ -9,7 +9,7 @@ import shootout as so
 from numpy_fights import DUELS, FIGHTS
 from shootout.engine.job import Job
 from shootout.engine.kernels.worker import Shared, Worker
-from shootout.engine.run import simulate
+from shootout.engine.run import simulate, solve
 from timing import best_times, job_for, peak_mb, verdict
 from twins import fights as twins
 
@@ -18,8 +18,9 @@ TRIALS, NUMPY_TRIALS, USUAL_TRIALS = 10_000_000, 2_000_000, 100_000
 CELL = {"weapon": "9mm", "armour": "none", "set": "9mm.capacity=1000000"}
 TARGETS = {("fight", "asmrb"): 3, ("fight", "dkon"): 3}  # the others' is 1
 UNRIVALLED = {
-    "a burst of 5": ("compare", {"weapon": "Uzi", "burst": 5, "range_m": 5}, 10**6),
-    "a fight in bursts": ("fight", {"weapon": "Uzi", "burst": 5, "range_m": 5}, 10**6),
+    "a burst of 5": ("compare", {"weapon": "Uzi", "burst": 5, "range_m": 5, "set": None}, 10**6),
+    "a shell of buckshot": ("compare", {"weapon": "00 buck", "set": None}, 10**6),
+    "a fight in bursts": ("fight", {"weapon": "Uzi", "burst": 5, "range_m": 5, "set": None}, 10**6),
     "an aftermath": ("aftermath", {"care": "first aid"}, 10**6),
     "a 5v5": ("duel", {"sides": "5v5"}, USUAL_TRIALS),
 }
@@ -98,10 +99,13 @@ def _beside_icepool(system: str) -> None:
     def solved() -> list[float]:
         return so.fight(exact=True, progress=False, **asked).frame["p_down_by"].item()
 
-    ours, began = best_times(3, ours=solved)["ours"], perf_counter()
+    job = job_for("fight", **asked)
+    times = best_times(3, ours=solved, solver=lambda: solve([job], 1))
+    ours, began = times["ours"], perf_counter()
     theirs = getattr(twins, system)(attacks=attacks, hit_chance=Fraction(1, 2), **stats)
     rival, gap = perf_counter() - began, np.abs(np.array(theirs, float) - solved()).max()
     print(
         f"  {system:<11}{attacks} attacks: {ours:.3f}, icepool {rival:.2f}: {rival / ours:.0f}x "
-        f"({verdict(rival / ours >= 50)}); the same chances to 1e-9: {verdict(gap < 1e-9)}"
+        f"({verdict(rival / ours >= 50)}), or {rival / times['solver']:.0f}x for the solver alone; "
+        f"the same chances to 1e-9: {verdict(gap < 1e-9)}"
     )

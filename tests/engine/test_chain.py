@@ -73,9 +73,11 @@ def random_options(study, system, case):
     return options | {"rule": {f"{system}.{name}": value for name, value in rules.items()}}
 
 
-@pytest.fixture(autouse=True)
+@pytest.fixture
 def always_chained(monkeypatch):
     monkeypatch.setattr(playing, "HANDS_A_LEAVER", 0)
+    monkeypatch.setattr(playing, "TRIALS_A_BURSTS_PATH", playing.TRIALS_A_PATH)
+    monkeypatch.setattr(playing, "MOST_THROWS", 64)
 
 
 def by_chain(job, planned, trials=TRIALS):
@@ -91,6 +93,7 @@ def by_block(job, trials=TRIALS):
 @pytest.mark.parametrize("case", range(CASES))
 @pytest.mark.parametrize("system", SYSTEMS)
 @pytest.mark.parametrize("study", OWN)
+@pytest.mark.usefixtures("always_chained")
 def test_a_random_cell_is_played_alike_by_every_route(study, system, case):
     jobs = (job_of(study, **random_options(study, system, f"{case} {n}")) for n in range(9))
     job = next(filter(None, jobs))
@@ -114,6 +117,7 @@ def test_a_random_cell_is_played_alike_by_every_route(study, system, case):
         ("fight", {"weapon": "9mm", "hit_chance": 0.2, "max_attacks": 2000, "target": "elephant"}),
     ],
 )
+@pytest.mark.usefixtures("always_chained")
 def test_stalemates_long_waits_heavy_weapons_and_volleys(study, options):
     job = job_of(study, **{"system": "asmrb", "armour": "none"} | options)
     assert np.array_equal(by_chain(job, 10**6, 500), by_block(job, 500))
@@ -122,7 +126,14 @@ def test_stalemates_long_waits_heavy_weapons_and_volleys(study, options):
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_nearly_all_of_an_ordinary_fight_is_walked(system):
     job = job_of("fight", system=system, weapon="9mm", armour="none")
-    assert 0 <= playing.Walk(job, LINKER, 10**6).leaving < 0.02
+    assert 0 <= playing.Walk(job, LINKER, 10**6).chain.leaving < 0.02
+
+
+@pytest.mark.parametrize(("study", "burst"), [("duel", 1), ("fight", 5)])
+def test_what_would_mostly_leave_the_chain_is_left_to_the_block_kernel(study, burst):
+    job = job_of(study, system="leadchrome", weapon="Uzi", armour="none", burst=burst)
+    with pytest.raises(TooManyPaths):
+        playing.Walk(job, LINKER, 10**6)
 
 
 MATTERS = [
@@ -139,6 +150,7 @@ MATTERS = [
 
 
 @pytest.mark.parametrize(("study", "system", "field", "options"), MATTERS)
+@pytest.mark.usefixtures("always_chained")
 def test_they_differ_if_a_field_that_matters_is_left_out(study, system, field, options):
     job = job_of(study, **{"system": system, "weapon": "9mm", "armour": "none"} | options)
     usual = job.system.irrelevant
@@ -160,6 +172,7 @@ def wound(cell, foe, dice, out):
     out.damage = kit.reread(dice, d20.ATTACK, 0, 20) // 4
 
 
+@pytest.mark.usefixtures("always_chained")
 def test_a_rule_that_rereads_an_earlier_moves_dice_is_still_right():
     system = replace(d20.SYSTEM, hooks=(d20.hits, wound, d20.suffer))
     job = job_of("compare", system=system, weapon="Uzi", armour="none", burst=3)

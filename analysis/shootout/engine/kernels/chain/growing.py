@@ -69,6 +69,11 @@ class Chain:
         return self._states[: self.interner.size[0]]
 
     @property
+    def leaving(self) -> float:
+        """The chance that a trial comes to a state that was not traced."""
+        return float(1 - sum(some["chance"].sum() for some in self.endings))
+
+    @property
     def recalls(self) -> bool:
         return bool(self._dice["recalls"])
 

@@ -26,28 +26,42 @@ from shootout.engine.tracer import TooManyPaths
 WALKED = Budget(states=200_000, paths=3_000_000)
 VISITS_A_PATH = 2.0  # that a state needs, to pay for its tracing
 HANDS_A_LEAVER = 8.0  # that must be walked for each trial that leaves, to pay for handing it over
+# Growing stops at a path for so many trials. Bursts and shot seldom repay it, so they stop sooner.
+TRIALS_A_PATH, TRIALS_A_BURSTS_PATH = 2, 50
+PILOT = 100_000  # trials
+MOST_THROWS = 24  # rolled ahead for every hand: the block kernel is faster than more
 MOST_LAYER = 2**19
 PIECE = 2**18 - 1
 HANDED_AT_ONCE = 1024
 
 
+def grown(job: Job, linker: Linker, trials: int) -> Chain:
+    """As far as pays for so many trials. Raises TooManyPaths if too many would leave it."""
+    several = any(terms.pattern * terms.rounds * terms.volleys > 1 for terms in job.terms)
+    paths = trials // (TRIALS_A_BURSTS_PATH if several else TRIALS_A_PATH)
+    budget = Budget(min(WALKED.states, trials // 8), min(WALKED.paths, paths))
+    chain = Chain(job, linker, budget, exact=False)
+    with suppress(TooManyPaths):
+        chain.pour(VISITS_A_PATH / trials)
+    if chain.hands < HANDS_A_LEAVER * chain.leaving:
+        raise TooManyPaths
+    return chain
+
+
 class Walk:
-    """A chain, grown as far as pays for so many trials and laid out. Threads may share it."""
+    """A chain, laid out for so many trials. Threads may share it."""
 
     def __init__(self, job: Job, linker: Linker, trials: int) -> None:
         """Raises TooManyPaths if it does not fit a table, or the block kernel would be faster."""
         if not fits(job):
             raise TooManyPaths
-        budget = Budget(min(WALKED.states, trials // 8), min(WALKED.paths, trials // 2))
+        if len(job.study.limits(job).firing) > 1 and trials > PILOT:
+            grown(job, linker, PILOT)  # a duel that fails to pay is slow to show it at full size
         self.job, self._linker = job, linker
-        self._chain = chain = Chain(job, linker, budget, exact=False)
-        with suppress(TooManyPaths):
-            chain.pour(VISITS_A_PATH / trials)
-        # The chance that a trial comes to a state that was not traced.
-        self.leaving = 1 - np.concatenate(chain.endings)["chance"].sum()
-        if chain.hands < HANDS_A_LEAVER * self.leaving:
-            raise TooManyPaths
+        self.chain = chain = grown(job, linker, trials)
         self.course, self._exits = lay_out(chain, linker, min(trials // 4, MOST_LAYER))
+        if len(self.course.layers) > MOST_THROWS:
+            raise TooManyPaths
         chain.stop_growing()
         over = chain.states["kind"][self._exits] == ENDING
         self._row_of = np.cumsum(over) * over
@@ -83,9 +97,9 @@ class Walk:
             first, size = first + len(of_trial), min(piece, 2**14 * len(of_trial) // (leaving + 1))
 
     def _boards(self, exits: Any, counts: NDArray[np.uint64]) -> NDArray[np.uint64]:
-        if self._chain.recalls:
+        if self.chain.recalls:
             return FRESH  # the recalled table is not kept, so they start again
         links = self._exits[exits - walk.LEFT]
-        boards = self._chain.boards(self._chain.states["onward"][links, 0])
+        boards = self.chain.boards(self.chain.states["onward"][links, 0])
         add_counts(self.job, boards, counts)
         return as_words(boards)
