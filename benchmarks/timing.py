@@ -9,6 +9,7 @@ from typing import Any
 from shootout.engine.job import Job
 from shootout.studies.cells import grid, read
 from shootout.studies.known import KINDS
+from shootout.systems.registry import SYSTEMS
 
 
 def best_times(rounds: int = 7, **rivals: Callable[[], object]) -> dict[str, float]:
@@ -22,7 +23,10 @@ def best_times(rounds: int = 7, **rivals: Callable[[], object]) -> dict[str, flo
     return best
 
 
-def job_for(study: str, **options: Any) -> Job:
+def job_for(study: str, system: str, **options: Any) -> Job:
+    """Under the rulings of the first release, which the fixed baselines play."""
+    former = SYSTEMS[system].rules.former()
+    options |= {"system": system, "rule": {f"{system}.{k}": v for k, v in former.items()}}
     (cell,) = grid(KINDS[study], *read(KINDS[study], options))
     assert cell.job
     return cell.job

@@ -109,6 +109,8 @@ def test_a_random_cell_is_played_alike_by_every_route(study, system, case):
     ("study", "options"),
     [
         ("fight", {"weapon": "9mm", "hit_chance": 0}),
+        ("duel", {"weapon": "Uzi", "target_weapon": "9mm", "burst": 5, "suppress": True}),
+        ("duel", {"weapon": "knife", "target_weapon": ".44 Magnum", "range_m": 60}),
         ("duel", {"weapon": "9mm", "hit_chance": 0}),
         ("duel", {"weapon": ".22 Long Rifle", "armour": "NIJ IV", "location": "torso"}),
         ("fight", {"weapon": "musket", "set": "musket.asmrb.reload=60"}),
@@ -194,7 +196,9 @@ RELEASED = json.loads(Path(__file__).with_name("counts-0.1.0.json").read_text("u
 @pytest.mark.parametrize("case", RELEASED, ids=lambda case: str(case["options"]))
 def test_the_counts_of_the_first_release_come_by_any_route_on_any_threads(case):
     """The file holds digests of what 0.1.0 counted."""
-    job, trials = job_of(case["study"], **case["options"]), run.LEAST_CHAINED_IN_ALL
+    system, trials = case["options"]["system"], run.LEAST_CHAINED_IN_ALL
+    rule = {f"{system}.{name}": was for name, was in SYSTEMS[system].rules.former().items()}
+    job = job_of(case["study"], rule=rule, **case["options"])
     for threads in (1, 3):
         ((bins, counts),) = run.simulate([job], trials, 1, threads)
         assert sha256(str([bins.tolist(), counts.tolist()]).encode()).hexdigest()[:16] == case["is"]
