@@ -19,7 +19,7 @@ CELL = {"weapon": "9mm", "armour": "none", "set": "9mm.capacity=1000000"}
 TARGETS = {("fight", "asmrb"): 3, ("fight", "dkon"): 3}  # the others' is 1
 UNRIVALLED = {
     "a burst of 5": ("compare", {"weapon": "Uzi", "burst": 5, "range_m": 5, "set": None}, 10**6),
-    "a shell of buckshot": ("compare", {"weapon": "00 buck", "set": None}, 10**6),
+    "a shell of buckshot": ("compare", {"weapon": "00 buck", "range_m": 20, "set": None}, 10**6),
     "a fight in bursts": ("fight", {"weapon": "Uzi", "burst": 5, "range_m": 5, "set": None}, 10**6),
     "an aftermath": ("aftermath", {"care": "first aid"}, 10**6),
     "a 5v5": ("duel", {"sides": "5v5"}, USUAL_TRIALS),

@@ -7,8 +7,11 @@ from time import perf_counter
 from typing import Any
 
 from shootout.engine.job import Job
+from shootout.engine.uncompiled import ALLOWANCE
 from shootout.studies.cells import grid, read
 from shootout.studies.known import KINDS
+
+ALLOWANCE.forgo()  # it is the compiled rules that are timed
 
 
 def best_times(rounds: int = 7, **rivals: Callable[[], object]) -> dict[str, float]:

@@ -65,5 +65,5 @@ def test_a_strangers_rules_are_always_compiled(job_for):
 
 
 def test_the_allowance_runs_out_for_good():
-    allowance = uncompiled.Allowance(3 * uncompiled.USUAL_PATHS)
+    allowance = uncompiled.Allowance(3)
     assert [allowance.take(jobs) for jobs in (2, 2, 1)] == [True, False, False]

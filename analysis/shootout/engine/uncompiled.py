@@ -13,27 +13,26 @@ from shootout.engine.job import Bout, Job, Member, rolls_of, step
 from shootout.engine.linking import hook_swaps, link
 from shootout.engine.packing import Arrays
 
-USUAL_PATHS = 500  # of an attack
 MOST_PATHS = 5000
 
 
 class Allowance:
-    """The paths that this process may yet trace uncompiled: about a second's worth. After that it
-    compiles, so however many questions follow, no more than that second was wasted."""
+    """The attacks that this process may yet trace uncompiled. After those it compiles, so however
+    many questions follow, little time was wasted."""
 
-    def __init__(self, paths: int) -> None:
-        self._paths, self._lock = paths, Lock()
+    def __init__(self, attacks: int) -> None:
+        self._attacks, self._lock = attacks, Lock()
 
-    def take(self, jobs: int) -> bool:
+    def take(self, attacks: int) -> bool:
         with self._lock:
-            self._paths -= jobs * USUAL_PATHS
-            return self._paths >= 0
+            self._attacks -= attacks
+            return self._attacks >= 0
 
     def forgo(self) -> None:
-        self._paths = 0
+        self._attacks = 0
 
 
-ALLOWANCE = Allowance(30_000)
+ALLOWANCE = Allowance(12)  # which take about as long as loading the compiled rules from the cache
 
 
 def traced(job: Job) -> tuple[Any, Rows]:

@@ -47,7 +47,7 @@ class Shared:
         self.linker, self.chained = Linker(), chained
         self.plain = cache(uncompiled.traced) if plain else None
         self.tallies: dict[object, NDArray[np.uint32]] = {}
-        self._walk = lru_cache(threads + 1)(self._new_walk)
+        self._walk = lru_cache(max(threads, 2))(self._new_walk)
         self._locks = {job: Lock() for job in chained}
 
     def walk(self, job: Job) -> Walk | None:

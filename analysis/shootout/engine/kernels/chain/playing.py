@@ -23,7 +23,7 @@ from shootout.engine.states import (
 )
 from shootout.engine.tracer import TooManyPaths
 
-WALKED = Budget(states=200_000, paths=3_000_000)
+WALKED = Budget(states=160_000, paths=2_000_000)
 VISITS_A_PATH = 2.0  # that a state needs, to pay for its tracing
 HANDS_A_LEAVER = 8.0  # that must be walked for each trial that leaves, to pay for handing it over
 # Growing stops at a path for so many trials. Bursts and shot seldom repay it, so they stop sooner.
