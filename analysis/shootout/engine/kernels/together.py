@@ -1,7 +1,6 @@
 """Compiles several systems' rules at once. Numba compiles one thing at a time, so other processes
 do it, and leave their kernels in the cache."""
 
-import gc
 import os
 import pickle
 import subprocess
@@ -68,7 +67,6 @@ def _start(order: object) -> "subprocess.Popen[bytes]":
 
 
 if __name__ == "__main__":
-    gc.disable()  # the compiler makes millions of objects, and this process is short
     kernels, place, study, *rest = pickle.load(sys.stdin.buffer)
     for kernel in kernels:
         with suppress(TooManyPaths):
