@@ -122,7 +122,7 @@ def test_a_burst_costs_accuracy_and_a_long_one_hits_more(system):
 
 @pytest.mark.parametrize("system", ["leadchrome", "dkon"])
 def test_the_unconscious_do_not_defend(system):
-    asked = {"system": system, "weapon": "sword", "target": "elite", "until": "dead", **TRIALS}
+    asked = {"system": system, "weapon": "sword", "until": "dead", **TRIALS}
     now, before = (
         so.fight(rule={f"{system}.helpless_defend": on}, **asked).frame["mean_attacks_when_ended"]
         for on in (False, True)

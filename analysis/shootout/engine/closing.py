@@ -16,6 +16,7 @@ from shootout.errors import InputError, NotCovered
 from shootout.systems import hooks
 from shootout.systems.system import System
 
+CLOSING = "closing to melee"
 REACH_M = 2.0
 NEXT_TO_NO_CHANCE = 0.05
 
@@ -30,7 +31,7 @@ def at_each_range(
     """A cell for each pair at the starting range, and then the nearer ones that those lead to.
     `foes` gives the pair in which each one's target attacks, and `opposed` the pairs that meet."""
     blades = {i: _at(translator, p) for i, p in enumerate(pairs) if p.weapon.kind == "melee"}
-    closing = any(each.terms.approach for each in blades.values())
+    closing = blades and pairs[0].scene.range_m > REACH_M
     first: list[Translated] = []
     nearer: list[Translated] = []
     for index, pair in enumerate(pairs):
@@ -39,7 +40,7 @@ def at_each_range(
             first.append(blades.get(index) or _at(translator, pair))
         elif index not in opposed:  # it only tells of the fighter, who may be out of range
             first.append(_at(translator, pair, REACH_M))
-        elif foe is None or not foe.terms.approach:
+        elif foe is None:
             first.append(_at(translator, pair))
         else:
             steps = _steps(translator, pair, foe.terms, max_beats)
@@ -65,8 +66,10 @@ def _steps(translator: Translator, pair: Scenario, foe: Terms, max_beats: int) -
     whole, last = pair.scene.range_m, min(foe.approach, max_beats)
     steps: list[Translated] = []
     for step in range(last, -1, -1):
+        # Counted back from the first blow, or a longer run could end in a worse last shot.
+        left_m = REACH_M + (foe.approach - step) * foe.stride / 100
         try:
-            now = _at(translator, pair, max(whole - step * foe.stride / 100, min(REACH_M, whole)))
+            now = _at(translator, pair, whole if step == 0 < foe.approach else min(left_m, whole))
         except NotCovered:
             if not steps:
                 raise
@@ -81,7 +84,7 @@ def _steps(translator: Translator, pair: Scenario, foe: Terms, max_beats: int) -
         if len(steps) > 1 and hopeless:  # and so it is from further off
             steps += [now] * step
             break
-    return steps[::-1]
+    return [each._replace(house_rules=(*each.house_rules, CLOSING)) for each in steps[::-1]]
 
 
 def _linked(steps: Sequence[Translated], stride: int, place: int) -> list[Translated]:

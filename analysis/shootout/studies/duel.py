@@ -9,7 +9,7 @@ from typing import Any, Unpack, cast
 from shootout.catalogue import Armour, Fighter, Spec, Weapon
 from shootout.catalogue.scenario import Scenario
 from shootout.engine import duel as engine
-from shootout.engine.closing import at_each_range
+from shootout.engine.closing import CLOSING, at_each_range
 from shootout.engine.job import Job
 from shootout.engine.rounds import CARE
 from shootout.engine.translating import Translator
@@ -114,7 +114,7 @@ def plan_duel(
     job = Job(translator.system, engine.DUEL, job_cells, terms, plan, len(members))
     house_rules = (
         *(rule for each in translated for rule in each.house_rules + pace_rules(each.terms)),
-        *["closing to melee"] * closing,
+        *[CLOSING] * closing,
         *["suppression in a duel"] * sustained,
         *["morale"] * morale,
         *["surprise"] * (surprise != "none"),
