@@ -98,7 +98,7 @@ def checked(book: Book, example: Example) -> Row:
     except (InputError, NotCovered) as reason:
         return *printed, "", UNCHECKED, f"These rulings cannot play it: {reason}"
     if not matches(example.printed, computed, example.about):
-        cause = example.erratum.cause if example.erratum else UNEXPLAINED
+        cause = example.erratum.cause if example.erratum else example.otherwise or UNEXPLAINED
         return *printed, _text(computed), DIFFERS, cause
     return *printed, _text(computed), *_agreeing(example.fitted)
 

@@ -23,6 +23,7 @@ class Example(NamedTuple):
     fitted: str = ""  # what we took from this very example, so that it cannot but agree
     lost: str = ""  # why there is nothing to compute
     about: float = 0  # the share by which a figure that the book calls rough may be out
+    otherwise: str = ""  # why it differs under another ruling, if we know
 
 
 def matches(printed: Figure, computed: Any, about: float = 0) -> bool:

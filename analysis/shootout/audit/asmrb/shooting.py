@@ -77,6 +77,10 @@ def str_min(gun: tuple[float, float, float], modifiers: int) -> Callable[[Book],
     )
 
 
+def suspension(book: Book, kg: float, employment: int) -> int:
+    return recoil.suspension_minimum(kg, employment, round_up_above=book.rules.suspension_up_above)
+
+
 def hong(gun: str, stance: str) -> Callable[[Book], tuple[float, int]]:
     def felt(book: Book) -> tuple[float, int]:
         rule = {"asmrb.regains_control": False}
@@ -138,8 +142,8 @@ EXAMPLES = (
     Example("§12", "Bulldog: Madame Hong's dice, OCV", (0.5, -2), hong("Bulldog", "snap"),
         fitted="half a die for each 5 STR"),
     Example("§12", "Bulldog: suspension in one hand, two", (0, -5),
-        lambda _: (recoil.suspension_minimum(0.54, 0), recoil.suspension_minimum(0.54, STEP)),
-        Erratum((1, -4), "0.6 is rounded down here, though the M-87's 6.6 is rounded up.")),
+        lambda b: (suspension(b, 0.54, 0), suspension(b, 0.54, STEP)), fitted="the +5 for one hand",
+        otherwise="0.6 is rounded down here, though the M-87's 6.6 is rounded up."),
     Example("§12", "M-87: joules of recoil", 71, lambda _: recoil.recoil_joules(*M87)),
     Example("§12", "M-87: basic STR Min", 30, str_min(M87, 0)),
     Example("§12", "M-87: STR Min as built, and Braced", (27, 12),
@@ -147,11 +151,12 @@ EXAMPLES = (
         Erratum((26, 11), "These start from 30.7 rounded up, or drop the action's -1.")),
     Example("§12", "M-87: Madame Hong's dice, OCV", (0.5, -2), hong("M-87", "braced"),
         fitted="half a die for each 5 STR"),
-    Example("§12", "M-87: suspension", 7, lambda _: recoil.suspension_minimum(10, 3 * STEP),
+    Example("§12", "M-87: suspension", 7, lambda b: suspension(b, 10, 3 * STEP),
+        Erratum(6, "6.6 is rounded up here, though the Bulldog's 0.6 is rounded down."),
         fitted="the +5 for one hand"),
     Example("§12", "Panther: STR Min unbraced, for 5 rounds", 36,
         lambda _: recoil.recoil_minimum(1, 26 - STEP, 5)),
-    Example("§12", "Panther: suspension", 23, lambda _: recoil.suspension_minimum(24.5, STEP)),
+    Example("§12", "Panther: suspension", 23, lambda b: suspension(b, 24.5, STEP)),
     Example("§12", "Panther: Bob's OCV", -8, lambda _: recoil.shortfall(18, 36, 23).ocv),
     Example("§12", "Panther: Bob's dice, by the prose", 4,
         lambda _: recoil.shortfall(18, 36, 23, recoil_die="whole").half_dice / 2,

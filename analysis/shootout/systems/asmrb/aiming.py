@@ -68,6 +68,12 @@ def pattern_at(weapon: Sheet[Weapon], range_m: float) -> Pattern:
     return Pattern(weapon["groups"] - lost, gate <= 1, gate > 3)
 
 
+def merged(pattern: Pattern, dc: int, rules: Rules) -> tuple[Pattern, int]:
+    """Pellets too small to wound count as half as many of twice the energy, until DC is 1."""
+    traded = min(max(1 - dc, 0), pattern.groups - 1) if rules.small_shot == "merged" else 0
+    return (pattern._replace(groups=pattern.groups - traded), dc + traded)
+
+
 def burst_of(weapon: Sheet[Weapon], scene: Scene, rules: Rules) -> Burst:
     """The best row of the rate-of-fire table (§9.2) that the weapon and the scene allow."""
     gun = weapon.entry
@@ -140,7 +146,9 @@ def recoil_of(
     joules = recoil_joules(gun.mass_g * gun.projectiles, gun.velocity_mps, gun.weight_kg)
     modifiers = ACTION[weapon["action"]] + BRAKE[weapon["brake"]] + employment
     recoil_min = recoil_minimum(joules, modifiers, rounds, round_up_above=rules.round_up_above)
-    suspension_min = suspension_minimum(gun.weight_kg, employment)
+    suspension_min = suspension_minimum(
+        gun.weight_kg, employment, round_up_above=rules.suspension_up_above
+    )
     return shortfall(strength, recoil_min, suspension_min, recoil_die=rules.recoil_die)
 
 

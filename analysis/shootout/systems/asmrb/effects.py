@@ -24,7 +24,9 @@ def lose(cell: Cell, me: Condition, body: int, stun: int) -> None:
     me.harmed |= body + stun > 0
     me.stunned |= stun > cell.con
     me.dead |= me.body_lost >= 2 * cell.body
-    me.down = me.dead | (me.stun_lost >= cell.stun)
+    down = me.dead | (me.stun_lost >= cell.stun)
+    me.falling |= down and not (me.down or cell.recovers_at_once)
+    me.down = down
     me.bleeding |= (body > 0) & (cell.body - me.body_lost <= cell.dying_at)
     me.controlled_for *= body == 0
 
@@ -36,6 +38,7 @@ def impair(cell: Cell, foe: Condition, wound: Wound) -> None:
     elif wound.location >= THIGH:
         foe.leg_impaired = True
     elif wound.failed_con and wound.location <= HEAD:
+        foe.falling |= not (foe.down or cell.recovers_at_once)
         foe.head_impaired, foe.down = True, True
         foe.stun_lost = max(foe.stun_lost, cell.stun + 10)
     elif wound.failed_con:

@@ -81,6 +81,7 @@ class Cell(NamedTuple):
     best_mortality_roll: int
     dying_at: int
     impairment: bool
+    recovers_at_once: bool
     deep_recovery_turns: int
     first_aid_roll: int
     medic_roll: int
@@ -97,6 +98,7 @@ class Condition(records.Condition):
     leg_impaired: bool
     head_impaired: bool
     winded: bool  # no free recoveries
+    falling: bool  # no recovery on the next phase of this turn
     recoil: int
     turns_out: int  # since the last recovery
     controlled_for: int  # turns until the bleeding must be stabilised

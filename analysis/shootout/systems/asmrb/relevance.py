@@ -17,4 +17,4 @@ def irrelevant(cell: Cell, needs: Needs) -> Iterator[str]:
     if not needs.attacked:
         yield from ("stunned", "leg_impaired", "head_impaired")
     if not (needs.attacked or needs.down):
-        yield from ("stun_lost", "down", "turns_out", "winded")
+        yield from ("stun_lost", "down", "turns_out", "winded", "falling")

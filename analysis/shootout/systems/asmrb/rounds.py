@@ -17,16 +17,16 @@ def initiative(cell: Cell, me: Condition, dice: Dice) -> int:
 def ready(cell: Cell, me: Condition, dice: Dice) -> bool:
     """A phase shakes off being Stunned. Down to -10 STUN, the unconscious recover on each."""
     free = not (me.down or me.stunned)
-    if me.down and cell.stun - me.stun_lost >= -10:
+    if me.down and not me.falling and cell.stun - me.stun_lost >= -10:
         recover(cell, me)
-    me.stunned = False
+    me.stunned, me.falling = False, False
     me.recoil *= free
     return free
 
 
 def tick(cell: Cell, me: Condition, dice: Dice) -> None:
     """The recovery after segment 12: below -20 STUN it comes once a minute, then rarely."""
-    stun = cell.stun - me.stun_lost
+    stun, me.falling = cell.stun - me.stun_lost, False
     me.turns_out = me.turns_out + 1 if stun < -20 else 0
     wait = 0 if stun >= -20 else TURNS_A_MINUTE if stun >= -30 else cell.deep_recovery_turns
     if me.turns_out >= wait and (me.down or not me.winded):

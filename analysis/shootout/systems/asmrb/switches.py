@@ -171,7 +171,21 @@ class Rules(Switches):
         "linear", "§9.3's table is lost. -2 a hex fits its example, as does -4 a doubling.", "log"
     )
     damage_range: int = house(9, "Hexes to a half-metre pattern, unless the load says.", 1, 1000)
+    small_shot: str = ruling(
+        "merged",
+        "§11 has no rule for pellets under DC 1. Groups and DC both count doublings, so we trade "
+        "one for the other until DC is 1.",
+        "harmless",
+        was="harmless",
+    )
     recoil: bool = ruling(True, "STR Minimums (§12) apply to weapons whose weight is known.")
+    suspension_rounding: str = ruling(
+        "down",
+        "The STR to hold a gun up (§12) rounds as the other logarithms do. Of the book's examples, "
+        "one takes 0.6 down and one takes 6.6 up.",
+        "nearest",
+        was="nearest",
+    )
     recoil_die: str = ruling(
         "half", "§12 says 1d6 for each 5 STR short; all three examples roll half that.", "whole"
     )
@@ -183,6 +197,12 @@ class Rules(Switches):
     most_cover_dcv: int = house(4, "Twice that.", 0, 20)
     opens_on_segment_12: bool = ruling(
         True, "As in Hero, so a recovery follows the first attack. Off: on segment 1."
+    )
+    recovers_at_once: bool = ruling(
+        True,
+        "We found no source on whether the knocked out recover on their very next phase. If so, a "
+        "fall on segment 12 can bring two recoveries in that second. Off: that phase gives none, "
+        "unless the turn has ended since.",
     )
     deep_recovery_minutes: int = house(
         10, "Below -30 STUN Hero leaves recovery to the referee.", 1, 1440
@@ -259,6 +279,10 @@ class Rules(Switches):
     stat_loss: bool = house(
         True, "The fall in BODY's maximum comes with the dose's BODY, though §17.4's takes days."
     )
+
+    @property
+    def suspension_up_above(self) -> float:
+        return self.round_up_above if self.suspension_rounding == "down" else 0.5
 
     @property
     def class_mps(self) -> tuple[int, int, int]:

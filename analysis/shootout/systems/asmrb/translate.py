@@ -31,8 +31,8 @@ def coverage(rules: Rules) -> dict[str, float]:
 
 def translate(m: Matchup, rules: Rules) -> Translation:
     weapon, target, scene = m.weapon, m.target, m.scene
-    dc = _damage_class(m)
-    pattern = aiming.pattern_at(weapon, scene.range_m)
+    pellets = aiming.pattern_at(weapon, scene.range_m)  # however small, they all help to hit
+    pattern, dc = aiming.merged(pellets, _damage_class(m), rules)
     burst = aiming.burst_of(weapon, scene, rules)
     volleys = _volleys(m, burst.rounds)
 
@@ -42,8 +42,8 @@ def translate(m: Matchup, rules: Rules) -> Translation:
     recoil = Recoil() if mounted else aiming.recoil_of(weapon, strength, braced, felt_rounds, rules)
     recoils_now = felt_rounds > 1 or volleys > 1
     recoils_later = not recoils_now and (scene.movement != "still" or not rules.regains_control)
-    ocv = aiming.ocv(m, burst, volleys, pattern, rules) + recoil.ocv * recoils_now
-    dcv = aiming.dcv(m, pattern, rules)
+    ocv = aiming.ocv(m, burst, volleys, pellets, rules) + recoil.ocv * recoils_now
+    dcv = aiming.dcv(m, pellets, rules)
 
     hit_table = _hit_table(rules, scene)
     defence, armour_class = protection(m.armour, target, rules)
@@ -98,6 +98,7 @@ def translate(m: Matchup, rules: Rules) -> Translation:
         best_mortality_roll=17 if rules.mortality_18_fails else 18,
         dying_at=0 if rules.dying_at_zero else -1,
         impairment=rules.impairment,
+        recovers_at_once=rules.recovers_at_once,
         deep_recovery_turns=rules.deep_recovery_minutes * TURNS_A_MINUTE,
         first_aid_roll=rules.first_aid_roll,
         medic_roll=rules.medic_roll,
@@ -119,6 +120,7 @@ def translate(m: Matchup, rules: Rules) -> Translation:
         "cover": scene.cover != "none",
         "half move": scene.movement == "walk",
         "shot pattern": "groups" in weapon and weapon.stats["damage_range"].source == "house",
+        "small shot": pattern != pellets,
     }
     house_rules = tuple(name for name, used in leans_on.items() if used)
     return Translation(cell, pace, {LOCATION: hit_table.pool, **damage}, house_rules)

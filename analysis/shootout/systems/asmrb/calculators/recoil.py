@@ -11,7 +11,6 @@ from shootout.systems.arguments import (
 )
 from shootout.systems.asmrb.calculators.rounding import ROUND_UP_ABOVE, round_log
 from shootout.systems.asmrb.switches import Rules
-from shootout.systems.sheet import nearest
 
 __all__ = ["ACTION", "BRAKE", "recoil_joules", "recoil_minimum", "shortfall", "suspension_minimum"]
 
@@ -39,10 +38,12 @@ def recoil_minimum(
     return round_log(5 * log2(joules), round_up_above) + modifiers + burst
 
 
-def suspension_minimum(weapon_kg: float, employment: int = 0) -> int:
+def suspension_minimum(
+    weapon_kg: float, employment: int = 0, *, round_up_above: float = ROUND_UP_ABOVE
+) -> int:
     """`employment` is -5 for each of a second hand, Bracing and a shouldered stock."""
     employment = whole("employment", employment, -100, 100)
-    return nearest(5 * log2(positive("weapon_kg", weapon_kg))) + 5 + employment
+    return round_log(5 * log2(positive("weapon_kg", weapon_kg)), round_up_above) + 5 + employment
 
 
 def shortfall(
