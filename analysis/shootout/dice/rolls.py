@@ -58,6 +58,7 @@ class Roll:
     times: int = 1
     rare: bool = False
     fixed: bool = False  # the rules read particular faces, so a variant may not change the dice
+    bonus: int | None = None  # the usual one, if the rules add `Switches.bonus` to the total
 
     @cached_property
     def pool(self) -> Pool:

@@ -26,9 +26,13 @@ class Switches:
     """A system subclasses this with its rulings, house rules and tables."""
 
     dice: Mapping[str, Pool] = field(default_factory=dict)  # a variant's, by the roll's name
+    bonuses: Mapping[str, int] = field(default_factory=dict, kw_only=True)  # likewise
 
     def pool(self, what: Roll) -> Pool:
         return self.dice.get(what.name, what.pool)
+
+    def bonus(self, what: Roll) -> int:
+        return self.bonuses.get(what.name, what.bonus or 0)
 
     def switches(self) -> Iterator[Switch]:
         for each in fields(self):

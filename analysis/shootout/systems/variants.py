@@ -1,5 +1,6 @@
 """House rules as data: a system that runs its parent's compiled rules on other numbers."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from functools import partial
@@ -14,6 +15,8 @@ from shootout.systems.table_forms import ByName, ByNumber
 from shootout.systems.tables import MOST_LOCATION_TOTALS
 
 PARTS = "switches", "dice", "tables"
+BONUS = re.compile(r"(.*?)(?:([-+−–]) *(\d{1,5}))?", re.DOTALL)
+MOST_BONUS = 100
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -36,7 +39,7 @@ def stated(system: System) -> dict[str, dict[str, Any]]:
     rules = system.rules
     return {
         "switches": {switch.name: switch.value for switch in rules.switches()},
-        "dice": {what.name: str(rules.pool(what)) for what in system.rolls if not what.fixed},
+        "dice": {what.name: _written(system, what) for what in system.rolls if not what.fixed},
         "tables": {
             name: _form(system, name).written(getattr(rules, name)) for name in rules.forms()
         },
@@ -96,8 +99,24 @@ def _with_switch(system: System, name: str, value: object) -> System:
     return system.with_switches({as_key(name): value})
 
 
+def _written(system: System, what: Roll) -> str:
+    pool, bonus = system.rules.pool(what), system.rules.bonus(what)
+    return f"{pool}{bonus:+}" if bonus else str(pool)
+
+
+def _dice(what: Roll, text: str) -> tuple[Pool, int]:
+    """And their bonus, on a roll whose rules add one."""
+    match = BONUS.fullmatch(text.strip())
+    if what.bonus is None or not match or not match[2]:
+        return Pool.of(text), 0
+    if int(match[3]) > MOST_BONUS:
+        raise InputError(f"{text!r} has too large a bonus. Add or take off {MOST_BONUS} at most.")
+    return Pool.of(match[1]), int(match[3]) * (1 if match[2] == "+" else -1)
+
+
 def _with_dice(system: System, name: str, dice: object) -> System:
-    what, pool = _roll(system, name), Pool.of(str(dice))
+    what = _roll(system, name)
+    pool, bonus = _dice(what, str(dice))
     if what.fixed:
         raise InputError("the rules read particular faces of these dice, so they cannot change.")
     if pool.number == 0:
@@ -108,7 +127,9 @@ def _with_dice(system: System, name: str, dice: object) -> System:
             f"{pool} can fall in over {MOST_LOCATION_TOTALS - 1} ways, the limit for a table. "
             "Roll d100, 2d12 or 3d6 at most."
         )
-    return replace(system, rules=replace(system.rules, dice={**system.rules.dice, what.name: pool}))
+    pools = {**system.rules.dice, what.name: pool}
+    bonuses = {**system.rules.bonuses, what.name: bonus}
+    return replace(system, rules=replace(system.rules, dice=pools, bonuses=bonuses))
 
 
 def _with_table(system: System, written: str, rows: object) -> System:

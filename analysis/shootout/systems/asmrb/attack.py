@@ -90,7 +90,7 @@ def killing_wound(
 
     stun_x = cell.stun_x[out.location]
     if not cell.hit_locations:
-        stun_x = max(roll(dice, STUN_MULTIPLIER) - 1, 1)
+        stun_x = max(roll(dice, STUN_MULTIPLIER) + cell.stun_multiplier_bonus, 1)
     multiplier = max(stun_x + stun_mod, cell.least_stun_multiplier)
     held = out.body == 0 if cell.rigid_by_body else rolled <= defence
     stopped = 2 * defence if held and rigid(cell, out.location) else defence

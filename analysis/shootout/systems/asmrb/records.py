@@ -13,7 +13,7 @@ KILLING = Roll("killing damage", "4d6", fixed=True)
 HALF_DIE = Roll("half die", "d6", fixed=True)
 MORTALITY = Roll("Mortality", "3d6", fixed=True)
 NORMAL = Roll("normal damage", "4d6", rare=True, fixed=True)
-STUN_MULTIPLIER = Roll("STUN multiplier", "d6", rare=True)
+STUN_MULTIPLIER = Roll("STUN multiplier", "d6", rare=True, bonus=-1)
 CON_ROLL = Roll("CON roll", "3d6", rare=True, fixed=True)
 EGO_ROLL = Roll("EGO roll", "3d6", rare=True, fixed=True)
 RECOIL = Roll("recoil", "d6", rare=True, fixed=True)
@@ -75,6 +75,7 @@ class Cell(NamedTuple):
     rigid_armour: bool
     rigid_by_body: bool
     half_body_up: bool
+    stun_multiplier_bonus: int
     least_stun_multiplier: int
     mortality_base: int
     mortality_multiplied: bool

@@ -12,7 +12,7 @@ from shootout.systems.asmrb import aiming
 from shootout.systems.asmrb.calculators.layers import Layer, aggregate
 from shootout.systems.asmrb.calculators.movement import full_move, hexes
 from shootout.systems.asmrb.calculators.recoil import Recoil
-from shootout.systems.asmrb.records import ATTACK, KILLING, LOCATION, NORMAL, Cell
+from shootout.systems.asmrb.records import ATTACK, KILLING, LOCATION, NORMAL, STUN_MULTIPLIER, Cell
 from shootout.systems.asmrb.rounds import TURNS_A_MINUTE
 from shootout.systems.asmrb.switches import SALVO, SEGMENTS, Rules
 from shootout.systems.sheet import Sheet, nearest
@@ -92,6 +92,7 @@ def translate(m: Matchup, rules: Rules) -> Translation:
         rigid_armour=rules.rigid_armour,
         rigid_by_body=rules.rigid_armour_holds == "body",
         half_body_up=rules.half_body == "up",
+        stun_multiplier_bonus=rules.bonus(STUN_MULTIPLIER) or -(rules.stun_dice == "less 1"),
         least_stun_multiplier=rules.least_stun_multiplier,
         mortality_base=rules.mortality_base,
         mortality_multiplied=rules.mortality_damage == "multiplied",
