@@ -86,6 +86,11 @@ def by_name(about: str, rows: tuple[T, ...], **columns: Spec) -> tuple[T, ...]:
     return field(default=rows, metadata={"form": ByName(about, columns)})
 
 
+def growing(about: str, rows: tuple[T, ...], room: int, **columns: Spec) -> tuple[T, ...]:
+    """A table by name to which a variant may add rows, up to `room` in all."""
+    return field(default=rows, metadata={"form": ByName(about, columns, room=room)})
+
+
 def _switch(basis: Basis, default: V, reason: str, choices: tuple[Any, ...], was: V | None) -> V:
     if isinstance(default, str):
         spec = Spec(reason, str, words=(default, *choices))

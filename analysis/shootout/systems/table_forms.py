@@ -72,17 +72,27 @@ class ByNumber(NamedTuple):
 
 
 class ByName(NamedTuple):
-    """Named rows, each a NamedTuple. A variant states only the columns that it changes."""
+    """Named rows, each a NamedTuple. A variant states only the columns that it changes.
+
+    Where there is `room`, it may add a row that is `like` another, and starts as a copy of it.
+    """
 
     about: str
     columns: Mapping[str, Spec]
     roll: None = None
+    room: int = 0  # for this many rows in all. They need a field `like`, empty in the book's own
 
     def read(self, given: Mapping[str, Any], usual: tuple[Any, ...]) -> tuple[Any, ...]:
         rows = {folded(row.name): row for row in usual}
         for name, changes in given.items():
-            if (key := folded(str(name))) not in rows:
-                raise unknown("row", name, [row.name for row in usual])
+            key = folded(str(name))
+            if self.room and isinstance(changes, Mapping) and "like" in changes:
+                changes = dict(changes)
+                rows[key] = self._added(str(name).strip(), str(changes.pop("like")), rows)
+            if key not in rows:
+                fault = unknown("row", name, [row.name for row in rows.values()])
+                adding = f' To add it, say which row it is like: like = "{usual[0].name}".'
+                raise InputError(f"{fault}{adding}") if self.room else fault
             if not isinstance(changes, Mapping):
                 raise InputError(f"Write row {name} as {{ {next(iter(self.columns))} = ... }}.")
             for column, value in changes.items():
@@ -93,7 +103,24 @@ class ByName(NamedTuple):
         return tuple(rows.values())
 
     def written(self, rows: tuple[Any, ...]) -> dict[str, Any]:
-        return {row.name: {name: getattr(row, name) for name in self.columns} for row in rows}
+        return {row.name: self._written(row) for row in rows}
+
+    def _written(self, row: Any) -> dict[str, Any]:
+        like = ["like"] if self.room and row.like else []
+        return {name: getattr(row, name) for name in (*like, *self.columns)}
+
+    def _added(self, name: str, like: str, rows: Mapping[str, Any]) -> Any:
+        if folded(like) not in rows:
+            raise unknown("row", like, [row.name for row in rows.values()])
+        model, there = rows[folded(like)], rows.get(folded(name))
+        kind = model.like or model.name
+        if there and there.like != kind:
+            raise InputError(f"There is a row {there.name} already. Drop its like, or rename it.")
+        if not folded(name) or folded(name) == "none":
+            raise InputError(f"{name!r} is no name for a row. Rename it.")
+        if not there and len(rows) >= self.room:
+            raise InputError(f"Row {name} is past the limit of {self.room} rows.")
+        return there or model._replace(name=name, like=kind)
 
 
 def _span(first: int, last: int | None) -> str:

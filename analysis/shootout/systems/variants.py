@@ -1,7 +1,7 @@
 """House rules as data: a system that runs its parent's compiled rules on other numbers."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from functools import partial
 from typing import Any
@@ -10,13 +10,14 @@ from shootout.catalogue.names import as_key, folded
 from shootout.dice.rolls import Pool, Roll
 from shootout.errors import InputError, unknown
 from shootout.systems.sheet import Sheet
-from shootout.systems.system import System
+from shootout.systems.system import Measure, System
 from shootout.systems.table_forms import ByName, ByNumber
 from shootout.systems.tables import MOST_LOCATION_TOTALS
 
 PARTS = "switches", "dice", "tables"
-BONUS = re.compile(r"(.*?)(?:([-+−–]) *(\d{1,5}))?", re.DOTALL)
+BONUS = re.compile(r"(.*?)(?:([-+\N{MINUS SIGN}]) *(\d{1,5}))?", re.DOTALL)
 MOST_BONUS = 100
+Names = tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -50,16 +51,18 @@ def derive(base: System, name: str, title: str, changes: Mapping[str, Any]) -> V
     """`changes` has any of PARTS. All their faults are reported together."""
     system, faults = base, []
     for part, change in zip(PARTS, (_with_switch, _with_dice, _with_table), strict=True):
-        for key, value in _items(changes.get(part) or {}, part):
+        items = _items(changes.get(part) or {}, part)
+        # Rows are added before the tables that name them are read.
+        for key, value in sorted(items, key=lambda item: as_key(str(item[0])) not in _grown(base)):
             try:
                 system = change(system, str(key), value)
             except InputError as error:
                 faults.append(f"{part}.{key}: {str(error).removeprefix(f'{base.name}.{key}: ')}")
     replaced = {as_key(str(key)) for key in changes.get("tables") or {}}
     for table, form in system.rules.forms().items():
-        if table not in replaced and _form(system, table) != _form(base, table):
+        if table not in replaced and _totals(system, table) != _totals(base, table):
             faults.append(f"dice.{form.roll}: other dice need another table. Give tables.{table}.")
-    if faults:
+    if faults := faults or list(_unreached(system)):
         raise InputError("\n".join(faults))
 
     parent = family(base)
@@ -80,7 +83,55 @@ def derive(base: System, name: str, title: str, changes: Mapping[str, Any]) -> V
         },
     }
     inherited = {each.name: getattr(system, each.name) for each in fields(System)}
+    for usual_rows, rows in _grown(system).values():
+        own |= _relabelled(vars(parent) | own, usual_rows, rows)
     return Variant(**inherited | own)
+
+
+def _grown(system: System) -> dict[str, tuple[Names, Names]]:
+    """For each table that may gain rows: the names of the book's rows, and of all that it has."""
+    found = {}
+    for table, form in system.rules.forms().items():
+        if isinstance(form, ByName) and form.room:
+            rows = getattr(system.rules, table)
+            usual = tuple(row.name for row in rows if not row.like)
+            found[table] = usual, tuple(row.name for row in rows)
+    return found
+
+
+def _unreached(system: System) -> Iterator[str]:
+    """An added row that no roll gives would change nothing."""
+    for table, (usual, names) in _grown(system).items():
+        for rolled_on, form in system.rules.forms().items():
+            if isinstance(form, ByNumber) and form.entry.words == usual:
+                given = {entry for _, entry in getattr(system.rules, rolled_on)}
+                for name in names[len(usual) :]:
+                    if name not in given:
+                        yield f"tables.{table}: no roll gives {name}. Put it in tables.{rolled_on}."
+
+
+def _relabelled(parts: Mapping[str, Any], usual: Names, names: Names) -> dict[str, Any]:
+    """A system's measures and labels, and its annex's, with the names of added rows."""
+
+    def renamed(labels: Names) -> Names:
+        for at in range(len(labels)):
+            if labels[at : at + len(usual)] == usual:
+                return (*labels[:at], *names, *labels[at + len(usual) :])
+        return labels
+
+    changed: dict[str, Any] = {}
+    if "labels" in parts:
+        changed["labels"] = {name: renamed(labels) for name, labels in parts["labels"].items()}
+    if "measures" in parts:
+        changed["measures"] = tuple(
+            Measure.of(each.name, *renamed(each.labels)) if each.labels else each
+            for each in parts["measures"]
+        )
+    if annex := parts.get("annex"):
+        changed["annex"] = annex._replace(
+            parts={**annex.parts, **_relabelled(annex.parts, usual, names)}
+        )
+    return changed
 
 
 def _inheriting(parent: str, fill: Callable[..., None], sheet: Sheet[Any], *given: Any) -> None:
@@ -148,10 +199,18 @@ def _roll(system: System, name: str) -> Roll:
     raise unknown(f"{system.name} roll", name, changeable)
 
 
+def _totals(system: System, table: str) -> tuple[int, int] | None:
+    form = _form(system, table)
+    return (form.least, form.most) if isinstance(form, ByNumber) else None
+
+
 def _form(system: System, table: str) -> ByNumber | ByName:
-    """A table that is rolled on holds the totals of its dice, whatever those now are."""
+    """A table that is rolled on holds the totals of its dice, whatever those now are, and may
+    name the rows that have been added to another."""
     form = system.rules.forms()[table]
     if not isinstance(form, ByNumber) or form.roll is None:
         return form
     pool = system.rules.pool(_roll(system, form.roll))
-    return form._replace(least=pool.number, most=pool.number * pool.sides)
+    words = dict(_grown(system).values()).get(form.entry.words, form.entry.words)
+    entry = replace(form.entry, words=words)
+    return form._replace(entry=entry, least=pool.number, most=pool.number * pool.sides)

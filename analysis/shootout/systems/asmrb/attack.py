@@ -57,9 +57,10 @@ def wound(cell: Cell, foe: Condition, dice: Dice, out: Wound) -> None:
     else:
         killing_damage(cell, dice, out)
     out.stun = max(out.stun, out.body)
-    head_or_trunk = out.location <= HEAD or CHEST <= out.location <= VITALS
-    if cell.impairment and 2 * out.body > cell.body and head_or_trunk:
-        out.failed_con = not under(dice, CON_ROLL, cell.con_roll)
+    if cell.impairment and 2 * out.body > cell.body:
+        part = cell.impaired_as[out.location]
+        if part <= HEAD or CHEST <= part <= VITALS:
+            out.failed_con = not under(dice, CON_ROLL, cell.con_roll)
 
 
 def reduced_def(cell: Cell, location: int) -> int:

@@ -33,11 +33,12 @@ def lose(cell: Cell, me: Condition, body: int, stun: int) -> None:
 
 def impair(cell: Cell, foe: Condition, wound: Wound) -> None:
     """The effects of an impairing wound, after Western Hero. They last the fight."""
-    if wound.location in (HAND, ARM, SHOULDER):
+    part = cell.impaired_as[wound.location]
+    if part in (HAND, ARM, SHOULDER):
         foe.arm_impaired = True
-    elif wound.location >= THIGH:
+    elif part >= THIGH:
         foe.leg_impaired = True
-    elif wound.failed_con and wound.location <= HEAD:
+    elif wound.failed_con and part <= HEAD:
         foe.falling |= not (foe.down or cell.recovers_at_once)
         foe.head_impaired, foe.down = True, True
         foe.stun_lost = max(foe.stun_lost, cell.stun + 10)

@@ -4,7 +4,7 @@ from typing import Annotated, NamedTuple
 
 from shootout.dice.rolls import Roll
 from shootout.systems import records
-from shootout.systems.asmrb.switches import LOCATIONS
+from shootout.systems.asmrb.switches import MOST_LOCATIONS
 from shootout.systems.tables import MOST_LOCATION_TOTALS
 
 ATTACK = Roll("attack", "3d6")
@@ -23,8 +23,8 @@ ROLLS = (
     *(NORMAL, STUN_MULTIPLIER, CON_ROLL, EGO_ROLL, RECOIL, PARAMEDIC),
 )
 
-ByLocation = Annotated[tuple[int, ...], len(LOCATIONS)]
-Multipliers = Annotated[tuple[float, ...], len(LOCATIONS)]
+ByLocation = Annotated[tuple[int, ...], MOST_LOCATIONS]
+Multipliers = Annotated[tuple[float, ...], MOST_LOCATIONS]
 
 
 class Cell(NamedTuple):
@@ -69,6 +69,7 @@ class Cell(NamedTuple):
     normal_stun_x: Multipliers
     body_x: Multipliers
     critical: ByLocation
+    impaired_as: ByLocation  # itself, or the usual location that an added one is like
     # Switches
     hit_locations: bool
     speed_class_def: int

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from shootout.catalogue import Spec
-from shootout.systems.switches import Switches, book, by_name, by_roll, house, ruling
+from shootout.systems.switches import Switches, book, by_roll, growing, house, ruling
 from shootout.systems.tables import Bands
 
 
@@ -16,6 +16,8 @@ class Location(NamedTuple):
     body_x: float
     aimed_ocv: int
     critical: bool = False  # a killing wound here calls for a Mortality roll
+    natural_def: int = 0
+    like: str = ""  # in a row that a variant adds: the usual one that it is impaired as
 
     @property
     def parts(self) -> tuple[str, ...]:
@@ -49,6 +51,7 @@ LOCATIONS = (
     Location("foot", "legs", 1, 0.5, 0.5, -8),
 )
 FACE, HEAD, HAND, ARM, SHOULDER, CHEST, STOMACH, VITALS, THIGH, LEG, FOOT = range(len(LOCATIONS))
+MOST_LOCATIONS = 16
 
 SINGLE_SHOT = Burst(1, 0, 0, 0, 1)
 AUTOFIRE = (
@@ -89,14 +92,16 @@ SEGMENTS = {  # by SPD
 
 @dataclass(frozen=True, eq=False)
 class Rules(Switches):
-    locations: tuple[Location, ...] = by_name(
-        "What a hit to each location does",
+    locations: tuple[Location, ...] = growing(
+        'What a hit to each location does. To add one, say which it is like: like = "face"',
         LOCATIONS,
+        MOST_LOCATIONS,
         stun_x=Spec("STUN multiplier of killing damage", most=20),
         normal_stun_x=Spec("STUN multiplier of normal damage", float, most=20),
         body_x=Spec("BODY multiplier", float, most=20),
         aimed_ocv=Spec("OCV of a called shot", least=-30, most=0),
         critical=Spec("Calls for a Mortality roll", bool),
+        natural_def=Spec("DEF that every creature has there", most=200),
     )
     location_rolls: Bands[str] = by_roll(
         "location",

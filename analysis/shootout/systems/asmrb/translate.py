@@ -14,7 +14,7 @@ from shootout.systems.asmrb.calculators.movement import full_move, hexes
 from shootout.systems.asmrb.calculators.recoil import Recoil
 from shootout.systems.asmrb.records import ATTACK, KILLING, LOCATION, NORMAL, STUN_MULTIPLIER, Cell
 from shootout.systems.asmrb.rounds import TURNS_A_MINUTE
-from shootout.systems.asmrb.switches import SALVO, SEGMENTS, Rules
+from shootout.systems.asmrb.switches import SALVO, SEGMENTS, Location, Rules
 from shootout.systems.sheet import Sheet, nearest
 from shootout.systems.system import Clock, Matchup, Pace, Translation
 
@@ -87,6 +87,7 @@ def translate(m: Matchup, rules: Rules) -> Translation:
         normal_stun_x=normal_stun_x,
         body_x=body_x,
         critical=critical,
+        impaired_as=_impaired_as(rules),
         hit_locations=rules.hit_locations,
         speed_class_def=rules.speed_class_def,
         rigid_armour=rules.rigid_armour,
@@ -170,15 +171,24 @@ def protection(
 ) -> tuple[tuple[int, ...], tuple[int, ...]]:
     """DEF and Speed Class, by location."""
 
-    def at(region: str) -> Layer:
-        worn = [layer for layer in armour if region in layer.entry.covers]
-        return aggregate(
+    def at(location: Location) -> Layer:
+        worn = [layer for layer in armour if location.region in layer.entry.covers]
+        layers = [
             Layer(layer["def"] + sloped * layer.get("slope_def", 0), layer["speed_class"])
             for layer in (*worn, target)
-        )
+        ]
+        if location.natural_def and not target.entry.vehicle:
+            layers.append(Layer(location.natural_def, 0))
+        return aggregate(layers)
 
-    defence, speed_class = zip(*(at(location.region) for location in rules.locations), strict=True)
+    defence, speed_class = zip(*map(at, rules.locations), strict=True)
     return defence, speed_class
+
+
+@lru_cache(maxsize=64)
+def _impaired_as(rules: Rules) -> tuple[int, ...]:
+    names = [each.name for each in rules.locations]
+    return tuple(names.index(each.like or each.name) for each in rules.locations)
 
 
 @lru_cache(maxsize=64)

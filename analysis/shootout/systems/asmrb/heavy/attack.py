@@ -20,7 +20,6 @@ from shootout.systems.asmrb.heavy.records import (
     MOST_POINTS,
     RADIATION,
     THERMAL,
-    WHOLE_BODY,
     Cell,
     Condition,
     Wound,
@@ -51,7 +50,7 @@ def wound(cell: Cell, foe: Condition, dice: Dice, out: Wound) -> None:
         irradiate(cell, dice, out)
 
     out.body, out.stun, out.mortal = out.earlier_body, out.earlier_stun, out.earlier_mortal
-    out.location = out.worst_location if out.first_location else WHOLE_BODY
+    out.location = out.worst_location if out.first_location else cell.whole_body
     if cell.impairment and 2 * out.worst_body > cell.body and not cell.vehicle:
         out.failed_con = not under(dice, CON_ROLL, cell.con_roll)
 

@@ -14,14 +14,13 @@ from shootout.systems.asmrb.calculators.rounding import round_log
 from shootout.systems.asmrb.heavy.stats import NUCLEAR_STATS
 from shootout.systems.asmrb.records import LOCATION, Cell
 from shootout.systems.asmrb.rounds import TURNS_A_MINUTE
-from shootout.systems.asmrb.switches import CHEST, LOCATIONS, Rules
+from shootout.systems.asmrb.switches import CHEST, Rules
 from shootout.systems.asmrb.translate import protection
 from shootout.systems.sheet import Sheet, nearest
 from shootout.systems.system import Matchup
 
 Fields = dict[str, Any]
 
-PLACES = range(len(LOCATIONS))
 ABSENT = -100  # the DC of an effect that a weapon lacks
 USUAL_SIGHT = 11
 REACHING = "contact_dc", "blast_dc", "fragment_dc", "thermal_dc", "radiation_dc", "flash"
@@ -55,7 +54,7 @@ def unsloped(m: Matchup, rules: Rules) -> tuple[tuple[int, ...], tuple[int, ...]
 def blast_defence(m: Matchup, cell: Cell, rules: Rules) -> tuple[int, ...]:
     defence, armour_class = unsloped(m, rules)
     blast = cell._replace(piercing=0, speed_class=0, defence=defence, armour_class=armour_class)
-    return tuple(reduced_def(blast, place) for place in PLACES)
+    return tuple(reduced_def(blast, place) for place in range(len(rules.locations)))
 
 
 def _contact(m: Matchup, cell: Cell, inside: bool, rules: Rules) -> Fields:
@@ -75,7 +74,7 @@ def _blast(m: Matchup, cell: Cell, metres: float, rules: Rules) -> Fields:
         )
         places = tables.every_way(table.locations, table.pool)
     defence = blast_defence(m, cell, rules)
-    held = [defence[place] * (1 + rigid(cell, place)) for place in PLACES]
+    held = [defence[place] * (1 + rigid(cell, place)) for place in range(len(rules.locations))]
     return {
         "blast_dc": explosions.dc_at(
             m.weapon["blast_dc"],
@@ -105,7 +104,9 @@ def _fragments(m: Matchup, cell: Cell, metres: float, rules: Rules) -> Fields:
         "fragment_stun_mod": weapon["fragment_stun_mod"],
         "fragment_roll": rules.attack_base + ocv - cover,
         "fragment_dodge": aiming.DODGE_DCV * m.scene.dodge,
-        "fragment_def": tuple(reduced_def(fragment, place) for place in PLACES),
+        "fragment_def": tuple(
+            reduced_def(fragment, place) for place in range(len(rules.locations))
+        ),
         "fragments_scatter": rules.fragment_locations == "each",
     }
 

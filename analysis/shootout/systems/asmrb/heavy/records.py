@@ -6,7 +6,6 @@ from shootout.dice.rolls import Roll
 from shootout.systems.asmrb import records
 from shootout.systems.asmrb.calculators.vehicles import MOST_BAND
 from shootout.systems.asmrb.records import ByLocation
-from shootout.systems.asmrb.switches import LOCATIONS
 
 T = TypeVar("T")
 
@@ -24,7 +23,6 @@ ROLLS = (
     *(CONTACT, INSIDE, BLAST, FRAGMENT, THERMAL, RADIATION, BULK, PENETRATION, IGNITION),
 )
 
-WHOLE_BODY = len(LOCATIONS)
 MOST_POINTS = 63  # through a hull, for the blast behind it
 
 
@@ -43,6 +41,7 @@ class Cell(records.Cell):
     aimed: bool  # or else it bursts, with no attack roll
     in_reach: bool
     highest_only: bool
+    whole_body: int  # as a location: the one after the last
     detached: ByLocation
     ed: int
     # A direct hit

@@ -13,12 +13,12 @@ from shootout.systems.asmrb.heavy.stats import BURSTS
 from shootout.systems.asmrb.records import KILLING, NORMAL
 from shootout.systems.asmrb.records import Cell as Plain
 from shootout.systems.asmrb.stats import fill_weapon
-from shootout.systems.asmrb.switches import CHEST, LOCATIONS, Rules
+from shootout.systems.asmrb.switches import CHEST, MOST_LOCATIONS, Rules
 from shootout.systems.records import fields
 from shootout.systems.sheet import Sheet
 from shootout.systems.system import Matchup, Translation
 
-NOWHERE, EVERYWHERE = (0,) * len(LOCATIONS), (1,) * len(LOCATIONS)
+NOWHERE, EVERYWHERE = (0,) * MOST_LOCATIONS, (1,) * MOST_LOCATIONS
 NO_EFFECTS = {
     name: kind() if n is None else (kind(),) * n for name, (kind, n) in fields(Cell).items()
 }
@@ -52,6 +52,7 @@ def translate(m: Matchup, rules: Rules) -> Translation:
         values |= _direct_hit(m, cell, rules)
     else:
         values |= bursts.effects(m, cell, rules)
+    values["whole_body"] = len(rules.locations)
     heavy = Cell(**values | {"aimed": aimed, "dc": max(values["dc"], 0)})
 
     dice = {
