@@ -26,9 +26,13 @@ class Switches:
     """A system subclasses this with its rulings, house rules and tables."""
 
     dice: Mapping[str, Pool] = field(default_factory=dict)  # a variant's, by the roll's name
+    bonuses: Mapping[str, int] = field(default_factory=dict, kw_only=True)  # likewise
 
     def pool(self, what: Roll) -> Pool:
         return self.dice.get(what.name, what.pool)
+
+    def bonus(self, what: Roll) -> int:
+        return self.bonuses.get(what.name, what.bonus or 0)
 
     def switches(self) -> Iterator[Switch]:
         for each in fields(self):
@@ -80,6 +84,11 @@ def by_number(entry: Spec, most: int, *rows: tuple[int, T]) -> Bands[T]:
 def by_name(about: str, rows: tuple[T, ...], **columns: Spec) -> tuple[T, ...]:
     """A table of NamedTuples that have a `name`, and the columns that may change."""
     return field(default=rows, metadata={"form": ByName(about, columns)})
+
+
+def growing(about: str, rows: tuple[T, ...], room: int, **columns: Spec) -> tuple[T, ...]:
+    """A table by name to which a variant may add rows, up to `room` in all."""
+    return field(default=rows, metadata={"form": ByName(about, columns, room=room)})
 
 
 def _switch(basis: Basis, default: V, reason: str, choices: tuple[Any, ...], was: V | None) -> V:

@@ -57,9 +57,10 @@ def wound(cell: Cell, foe: Condition, dice: Dice, out: Wound) -> None:
     else:
         killing_damage(cell, dice, out)
     out.stun = max(out.stun, out.body)
-    head_or_trunk = out.location <= HEAD or CHEST <= out.location <= VITALS
-    if cell.impairment and 2 * out.body > cell.body and head_or_trunk:
-        out.failed_con = not under(dice, CON_ROLL, cell.con_roll)
+    if cell.impairment and 2 * out.body > cell.body:
+        part = cell.impaired_as[out.location]
+        if part <= HEAD or CHEST <= part <= VITALS:
+            out.failed_con = not under(dice, CON_ROLL, cell.con_roll)
 
 
 def reduced_def(cell: Cell, location: int) -> int:
@@ -90,7 +91,7 @@ def killing_wound(
 
     stun_x = cell.stun_x[out.location]
     if not cell.hit_locations:
-        stun_x = max(roll(dice, STUN_MULTIPLIER) - 1, 1)
+        stun_x = max(roll(dice, STUN_MULTIPLIER) + cell.stun_multiplier_bonus, 1)
     multiplier = max(stun_x + stun_mod, cell.least_stun_multiplier)
     held = out.body == 0 if cell.rigid_by_body else rolled <= defence
     stopped = 2 * defence if held and rigid(cell, out.location) else defence

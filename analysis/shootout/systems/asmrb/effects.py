@@ -24,18 +24,22 @@ def lose(cell: Cell, me: Condition, body: int, stun: int) -> None:
     me.harmed |= body + stun > 0
     me.stunned |= stun > cell.con
     me.dead |= me.body_lost >= 2 * cell.body
-    me.down = me.dead | (me.stun_lost >= cell.stun)
+    down = me.dead | (me.stun_lost >= cell.stun)
+    me.falling |= down and not (me.down or cell.recovers_at_once)
+    me.down = down
     me.bleeding |= (body > 0) & (cell.body - me.body_lost <= cell.dying_at)
     me.controlled_for *= body == 0
 
 
 def impair(cell: Cell, foe: Condition, wound: Wound) -> None:
     """The effects of an impairing wound, after Western Hero. They last the fight."""
-    if wound.location in (HAND, ARM, SHOULDER):
+    part = cell.impaired_as[wound.location]
+    if part in (HAND, ARM, SHOULDER):
         foe.arm_impaired = True
-    elif wound.location >= THIGH:
+    elif part >= THIGH:
         foe.leg_impaired = True
-    elif wound.failed_con and wound.location <= HEAD:
+    elif wound.failed_con and part <= HEAD:
+        foe.falling |= not (foe.down or cell.recovers_at_once)
         foe.head_impaired, foe.down = True, True
         foe.stun_lost = max(foe.stun_lost, cell.stun + 10)
     elif wound.failed_con:

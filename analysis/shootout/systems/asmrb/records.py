@@ -4,7 +4,7 @@ from typing import Annotated, NamedTuple
 
 from shootout.dice.rolls import Roll
 from shootout.systems import records
-from shootout.systems.asmrb.switches import LOCATIONS
+from shootout.systems.asmrb.switches import MOST_LOCATIONS
 from shootout.systems.tables import MOST_LOCATION_TOTALS
 
 ATTACK = Roll("attack", "3d6")
@@ -13,7 +13,7 @@ KILLING = Roll("killing damage", "4d6", fixed=True)
 HALF_DIE = Roll("half die", "d6", fixed=True)
 MORTALITY = Roll("Mortality", "3d6", fixed=True)
 NORMAL = Roll("normal damage", "4d6", rare=True, fixed=True)
-STUN_MULTIPLIER = Roll("STUN multiplier", "d6", rare=True)
+STUN_MULTIPLIER = Roll("STUN multiplier", "d6", rare=True, bonus=-1)
 CON_ROLL = Roll("CON roll", "3d6", rare=True, fixed=True)
 EGO_ROLL = Roll("EGO roll", "3d6", rare=True, fixed=True)
 RECOIL = Roll("recoil", "d6", rare=True, fixed=True)
@@ -23,8 +23,8 @@ ROLLS = (
     *(NORMAL, STUN_MULTIPLIER, CON_ROLL, EGO_ROLL, RECOIL, PARAMEDIC),
 )
 
-ByLocation = Annotated[tuple[int, ...], len(LOCATIONS)]
-Multipliers = Annotated[tuple[float, ...], len(LOCATIONS)]
+ByLocation = Annotated[tuple[int, ...], MOST_LOCATIONS]
+Multipliers = Annotated[tuple[float, ...], MOST_LOCATIONS]
 
 
 class Cell(NamedTuple):
@@ -69,18 +69,21 @@ class Cell(NamedTuple):
     normal_stun_x: Multipliers
     body_x: Multipliers
     critical: ByLocation
+    impaired_as: ByLocation  # itself, or the usual location that an added one is like
     # Switches
     hit_locations: bool
     speed_class_def: int
     rigid_armour: bool
     rigid_by_body: bool
     half_body_up: bool
+    stun_multiplier_bonus: int
     least_stun_multiplier: int
     mortality_base: int
     mortality_multiplied: bool
     best_mortality_roll: int
     dying_at: int
     impairment: bool
+    recovers_at_once: bool
     deep_recovery_turns: int
     first_aid_roll: int
     medic_roll: int
@@ -97,6 +100,7 @@ class Condition(records.Condition):
     leg_impaired: bool
     head_impaired: bool
     winded: bool  # no free recoveries
+    falling: bool  # no recovery on the next phase of this turn
     recoil: int
     turns_out: int  # since the last recovery
     controlled_for: int  # turns until the bleeding must be stabilised

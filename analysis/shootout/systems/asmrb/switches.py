@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from shootout.catalogue import Spec
-from shootout.systems.switches import Switches, book, by_name, by_roll, house, ruling
+from shootout.systems.switches import Switches, book, by_roll, growing, house, ruling
 from shootout.systems.tables import Bands
 
 
@@ -16,6 +16,8 @@ class Location(NamedTuple):
     body_x: float
     aimed_ocv: int
     critical: bool = False  # a killing wound here calls for a Mortality roll
+    natural_def: int = 0
+    like: str = ""  # in a row that a variant adds: the usual one that it is impaired as
 
     @property
     def parts(self) -> tuple[str, ...]:
@@ -49,6 +51,7 @@ LOCATIONS = (
     Location("foot", "legs", 1, 0.5, 0.5, -8),
 )
 FACE, HEAD, HAND, ARM, SHOULDER, CHEST, STOMACH, VITALS, THIGH, LEG, FOOT = range(len(LOCATIONS))
+MOST_LOCATIONS = 16
 
 SINGLE_SHOT = Burst(1, 0, 0, 0, 1)
 AUTOFIRE = (
@@ -89,14 +92,16 @@ SEGMENTS = {  # by SPD
 
 @dataclass(frozen=True, eq=False)
 class Rules(Switches):
-    locations: tuple[Location, ...] = by_name(
-        "What a hit to each location does",
+    locations: tuple[Location, ...] = growing(
+        'What a hit to each location does. To add one, say which it is like: like = "face"',
         LOCATIONS,
+        MOST_LOCATIONS,
         stun_x=Spec("STUN multiplier of killing damage", most=20),
         normal_stun_x=Spec("STUN multiplier of normal damage", float, most=20),
         body_x=Spec("BODY multiplier", float, most=20),
         aimed_ocv=Spec("OCV of a called shot", least=-30, most=0),
         critical=Spec("Calls for a Mortality roll", bool),
+        natural_def=Spec("DEF that every creature has there", most=200),
     )
     location_rolls: Bands[str] = by_roll(
         "location",
@@ -119,6 +124,13 @@ class Rules(Switches):
 
     hit_locations: bool = ruling(
         True, "The book's examples roll locations. Off: the STUN multiplier is 1d6-1, at least 1."
+    )
+    stun_dice: str = book(
+        "as written",
+        "A variant's STUN multiplier is what its dice say. 'less 1' takes 1 off dice that have no "
+        "bonus, as Shootout 0.1.0 did.",
+        "less 1",
+        was="less 1",
     )
     round_up_above: float = ruling(
         0.9, "§16.11 rounds DC down to a fraction of .9; that fits its other logarithms too.", 0, 1
@@ -171,7 +183,21 @@ class Rules(Switches):
         "linear", "§9.3's table is lost. -2 a hex fits its example, as does -4 a doubling.", "log"
     )
     damage_range: int = house(9, "Hexes to a half-metre pattern, unless the load says.", 1, 1000)
+    small_shot: str = ruling(
+        "merged",
+        "§11 has no rule for pellets under DC 1. Groups and DC both count doublings, so we trade "
+        "one for the other until DC is 1.",
+        "harmless",
+        was="harmless",
+    )
     recoil: bool = ruling(True, "STR Minimums (§12) apply to weapons whose weight is known.")
+    suspension_rounding: str = ruling(
+        "down",
+        "The STR to hold a gun up (§12) rounds as the other logarithms do. Of the book's examples, "
+        "one takes 0.6 down and one takes 6.6 up.",
+        "nearest",
+        was="nearest",
+    )
     recoil_die: str = ruling(
         "half", "§12 says 1d6 for each 5 STR short; all three examples roll half that.", "whole"
     )
@@ -183,6 +209,12 @@ class Rules(Switches):
     most_cover_dcv: int = house(4, "Twice that.", 0, 20)
     opens_on_segment_12: bool = ruling(
         True, "As in Hero, so a recovery follows the first attack. Off: on segment 1."
+    )
+    recovers_at_once: bool = ruling(
+        True,
+        "We found no source on whether the knocked out recover on their very next phase. If so, a "
+        "fall on segment 12 can bring two recoveries in that second. Off: that phase gives none, "
+        "unless the turn has ended since.",
     )
     deep_recovery_minutes: int = house(
         10, "Below -30 STUN Hero leaves recovery to the referee.", 1, 1440
@@ -259,6 +291,10 @@ class Rules(Switches):
     stat_loss: bool = house(
         True, "The fall in BODY's maximum comes with the dose's BODY, though §17.4's takes days."
     )
+
+    @property
+    def suspension_up_above(self) -> float:
+        return self.round_up_above if self.suspension_rounding == "down" else 0.5
 
     @property
     def class_mps(self) -> tuple[int, int, int]:

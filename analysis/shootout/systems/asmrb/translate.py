@@ -12,9 +12,9 @@ from shootout.systems.asmrb import aiming
 from shootout.systems.asmrb.calculators.layers import Layer, aggregate
 from shootout.systems.asmrb.calculators.movement import full_move, hexes
 from shootout.systems.asmrb.calculators.recoil import Recoil
-from shootout.systems.asmrb.records import ATTACK, KILLING, LOCATION, NORMAL, Cell
+from shootout.systems.asmrb.records import ATTACK, KILLING, LOCATION, NORMAL, STUN_MULTIPLIER, Cell
 from shootout.systems.asmrb.rounds import TURNS_A_MINUTE
-from shootout.systems.asmrb.switches import SALVO, SEGMENTS, Rules
+from shootout.systems.asmrb.switches import SALVO, SEGMENTS, Location, Rules
 from shootout.systems.sheet import Sheet, nearest
 from shootout.systems.system import Clock, Matchup, Pace, Translation
 
@@ -31,8 +31,8 @@ def coverage(rules: Rules) -> dict[str, float]:
 
 def translate(m: Matchup, rules: Rules) -> Translation:
     weapon, target, scene = m.weapon, m.target, m.scene
-    dc = _damage_class(m)
-    pattern = aiming.pattern_at(weapon, scene.range_m)
+    pellets = aiming.pattern_at(weapon, scene.range_m)  # however small, they all help to hit
+    pattern, dc = aiming.merged(pellets, _damage_class(m), rules)
     burst = aiming.burst_of(weapon, scene, rules)
     volleys = _volleys(m, burst.rounds)
     sustained = m.in_duel and scene.suppress and burst.rounds > 1
@@ -43,8 +43,8 @@ def translate(m: Matchup, rules: Rules) -> Translation:
     recoil = Recoil() if mounted else aiming.recoil_of(weapon, strength, braced, felt_rounds, rules)
     recoils_now = felt_rounds > 1 or volleys > 1
     recoils_later = not recoils_now and (scene.movement != "still" or not rules.regains_control)
-    ocv = aiming.ocv(m, burst, volleys, pattern, rules) + recoil.ocv * recoils_now
-    dcv = aiming.dcv(m, pattern, rules)
+    ocv = aiming.ocv(m, burst, volleys, pellets, rules) + recoil.ocv * recoils_now
+    dcv = aiming.dcv(m, pellets, rules)
 
     hit_table = _hit_table(rules, scene)
     defence, armour_class = protection(m.armour, target, rules)
@@ -88,17 +88,20 @@ def translate(m: Matchup, rules: Rules) -> Translation:
         normal_stun_x=normal_stun_x,
         body_x=body_x,
         critical=critical,
+        impaired_as=_impaired_as(rules),
         hit_locations=rules.hit_locations,
         speed_class_def=rules.speed_class_def,
         rigid_armour=rules.rigid_armour,
         rigid_by_body=rules.rigid_armour_holds == "body",
         half_body_up=rules.half_body == "up",
+        stun_multiplier_bonus=rules.bonus(STUN_MULTIPLIER) or -(rules.stun_dice == "less 1"),
         least_stun_multiplier=rules.least_stun_multiplier,
         mortality_base=rules.mortality_base,
         mortality_multiplied=rules.mortality_damage == "multiplied",
         best_mortality_roll=17 if rules.mortality_18_fails else 18,
         dying_at=0 if rules.dying_at_zero else -1,
         impairment=rules.impairment,
+        recovers_at_once=rules.recovers_at_once,
         deep_recovery_turns=rules.deep_recovery_minutes * TURNS_A_MINUTE,
         first_aid_roll=rules.first_aid_roll,
         medic_roll=rules.medic_roll,
@@ -122,6 +125,7 @@ def translate(m: Matchup, rules: Rules) -> Translation:
         "cover": scene.cover != "none",
         "half move": scene.movement == "walk",
         "shot pattern": "groups" in weapon and weapon.stats["damage_range"].source == "house",
+        "small shot": pattern != pellets,
     }
     house_rules = tuple(name for name, used in leans_on.items() if used)
     return Translation(cell, pace, {LOCATION: hit_table.pool, **damage}, house_rules)
@@ -170,15 +174,24 @@ def protection(
 ) -> tuple[tuple[int, ...], tuple[int, ...]]:
     """DEF and Speed Class, by location."""
 
-    def at(region: str) -> Layer:
-        worn = [layer for layer in armour if region in layer.entry.covers]
-        return aggregate(
+    def at(location: Location) -> Layer:
+        worn = [layer for layer in armour if location.region in layer.entry.covers]
+        layers = [
             Layer(layer["def"] + sloped * layer.get("slope_def", 0), layer["speed_class"])
             for layer in (*worn, target)
-        )
+        ]
+        if location.natural_def and not target.entry.vehicle:
+            layers.append(Layer(location.natural_def, 0))
+        return aggregate(layers)
 
-    defence, speed_class = zip(*(at(location.region) for location in rules.locations), strict=True)
+    defence, speed_class = zip(*map(at, rules.locations), strict=True)
     return defence, speed_class
+
+
+@lru_cache(maxsize=64)
+def _impaired_as(rules: Rules) -> tuple[int, ...]:
+    names = [each.name for each in rules.locations]
+    return tuple(names.index(each.like or each.name) for each in rules.locations)
 
 
 @lru_cache(maxsize=64)
