@@ -18,7 +18,7 @@ from shootout.systems.hooks import FIRST_AID, MEDIC
 from shootout.systems.records import FOREVER, Condition, Wound
 from shootout.systems.sheet import Sheet
 from shootout.systems.switches import Switches, book, by_name, by_number, by_roll, house, ruling
-from shootout.systems.system import Clock, Matchup, Measure, Needs, Pace, System, Translation
+from shootout.systems.system import Clock, Matchup, Measure, Needs, Pace, Quirk, System, Translation
 from shootout.systems.tables import spread
 
 __all__ = [
@@ -34,6 +34,7 @@ __all__ = [
     "NotCovered",
     "Pace",
     "Pool",
+    "Quirk",
     "Roll",
     "Sheet",
     "Spec",

@@ -107,6 +107,7 @@ def _finding(sides: Sides, gauge: Gauge, rows: list[Difference]) -> Finding:
     method = result.method().replace("trials a cell", "paired trials a row")
     made["method"] = method.replace(made["interval"], INTERVAL)
     made |= {"interval": INTERVAL, "house_rules": _house_rules(sides, result)}
+    made["caveats"] = _caveats(sides)
     made["told"] = {
         "headline": f"{sides.words}: {gauge.words} per {unit}",
         "setting": result.setting(),
@@ -116,7 +117,7 @@ def _finding(sides: Sides, gauge: Gauge, rows: list[Difference]) -> Finding:
     }
     title = f"{made['told']['headline']}{', in per cent' * gauge.is_chance}. {result.setting()}"
     notes = [made["method"], *_cautions(gauge, made["question"], frame), *made["notes"]]
-    notes += leaning_on(made["house_rules"])
+    notes += [*made["caveats"], *leaning_on(made["house_rules"])]
     return Finding(title, frame, shown, notes, made)
 
 
@@ -125,6 +126,13 @@ def _house_rules(sides: Sides, joined: Grid) -> list[str]:
     if sides.change != "system":
         return joined.house_rules()
     return Grid(cells_frame([*sides.before, *sides.after], 0), sides.provenance).house_rules()
+
+
+def _caveats(sides: Sides) -> list[str]:
+    """Of either side, in the rows that have figures."""
+    both = zip(sides.before, sides.after, strict=True)
+    cells = [cell for pair in both if all(each.job for each in pair) for cell in pair]
+    return Grid(cells_frame(cells, 0), sides.provenance).caveats() if cells else []
 
 
 def _joined(change: str, before: Cell, after: Cell) -> Cell:

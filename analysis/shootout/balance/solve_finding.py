@@ -65,7 +65,7 @@ def finding(scan: Scan, made: dict[str, Any]) -> Finding:
     method = re.sub("^0 to ", "Exact, or ", result.method().replace("a cell", "a value"))
     method = method.replace(METHOD, INTERVAL)
     made["method"] = f"Tried {len(scan.points)} values from {low:g} to {high:g}. {method}"
-    made["house_rules"] = result.house_rules()
+    made["house_rules"], made["caveats"] = result.house_rules(), result.caveats()
     made["told"] = {
         "headline": f"The {dial.name} at which {goal.words}, per {unit}",
         "setting": result.setting(),
@@ -74,7 +74,7 @@ def finding(scan: Scan, made: dict[str, Any]) -> Finding:
         "unit": f"{goal.gauge.name}, % of {unit}s" if goal.gauge.is_chance else goal.gauge.words,
         "whole": dial.spec.type is int,
     }
-    notes = [made["method"], *_cautions(scan, tried), *made["notes"]]
+    notes = [made["method"], *_cautions(scan, tried), *made["caveats"], *made["notes"]]
     notes += leaning_on(made["house_rules"])
     title = f"{made['told']['headline']}. {result.setting()}"
     return Finding(title, frame, shown, notes, made, {"scan": tried})

@@ -35,9 +35,10 @@ def finding(
         "setting": result.setting(),
         "method": how,
         "house_rules": house_rules,
+        "caveats": (caveats := result.caveats()),
     }
     further = [f"Further tables to show: {', '.join(details)}."] * bool(details)
-    told = [*notes, *further, *left_out(chances.cells), how]
+    told = [*notes, *caveats, *further, *left_out(chances.cells), how]
     told += [*leaning_on(house_rules), *result.provenance["notes"]]
     shown = shown.reset_index(drop=True)
     return Finding(f"{title}. {result.setting()}", frame, shown, told, provenance, details)

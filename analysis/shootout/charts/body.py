@@ -18,6 +18,7 @@ from shootout.charts.style import (
     colour,
     name_panel,
     new_chart,
+    region_name,
     rows_of,
     shade,
     systems_in,
@@ -77,11 +78,12 @@ def body_map(
     for axes, name in zip(panels, names, strict=True):
         base, weights = colour(result, name), _weights(result, name, system)
         lands = {region: (w, f"{w:.1%}") for region, w in weights.items() if w}
-        _body(axes, 0, base, dict.fromkeys(HALVES, (np.nan, "not covered")) | lands)
+        called = {region: region_name(result, name, region) for region in HALVES}
+        _body(axes, 0, base, called, dict.fromkeys(HALVES, (np.nan, "not covered")) | lands)
         for row in range(len(labels)):
             cells = frame[(frame["system"] == name) & (frame["row"] == row)]
             adds_up = cells["weapon"].isin(single).all()
-            _body(axes, row + 1, base, _chances(cells, p, weights if adds_up else {}))
+            _body(axes, row + 1, base, called, _chances(cells, p, weights if adds_up else {}))
         name_panel(axes, result, name)
         spare = 4.65 * max(3 / len(names) - 1, 0)  # a wider panel must not stretch the body
         axes.set(xlim=(-1.9 - spare, 7.4 + spare), ylim=(-ROW * len(labels) - 0.2, 8.4))
@@ -113,7 +115,13 @@ def _chances(
     return found
 
 
-def _body(axes: Axes, row: int, base: str, regions: Mapping[str, tuple[float, str]]) -> None:
+def _body(
+    axes: Axes,
+    row: int,
+    base: str,
+    called: Mapping[str, str],
+    regions: Mapping[str, tuple[float, str]],
+) -> None:
     for region, (half, label_y) in HALVES.items():
         (chance, said), left = regions[region], np.array(half) - (0, ROW * row)
         lacking, right = np.isnan(chance), left * (-1, 1)
@@ -122,7 +130,7 @@ def _body(axes: Axes, row: int, base: str, regions: Mapping[str, tuple[float, st
             axes.add_artist(Polygon(outline, ec=GREY, lw=0.5, in_layout=False, **look))
         ink = GREY if lacking else "black"
         at = 1.95, label_y - ROW * row
-        axes.text(*at, f"{region} {said}", size=7, color=ink, va="center", in_layout=False)
+        axes.text(*at, f"{called[region]} {said}", size=7, color=ink, va="center", in_layout=False)
 
 
 def _tint(base: str, chance: float) -> tuple[float, float, float]:

@@ -29,7 +29,7 @@ from shootout.results import Comparison
 AT_LEAST = Spec("Sum each value with those above it", bool)
 MOST_ROWS, MOST_TICKED = 200, 8
 FILLED = 0.82  # of a row's height
-NOT_DAMAGE = "outcome", "fatal", "disable", "hits", "location"
+NOT_DAMAGE = "outcome", "fatal", "disable", "hits", "location", "later"
 UNITS = {"body": "BODY", "stun": "STUN", "dp": "damage points, Dp", "blood_loss": "blood loss"}
 # Blunt results follow the wounds in one list, but are no worse: "at least" starts again here.
 NEW_LADDERS = ("stinging",)

@@ -10,6 +10,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from shootout.charts.style import (
+    BACKED,
     GREY,
     LACKING,
     TEXT_PT,
@@ -37,6 +38,8 @@ BANDS = (
     ("hurt", "harm", 0.75),
     ("unhurt", "hit", 0.93),
 )
+OUT = "black"
+FIGURE: dict[str, Any] = {"size": TEXT_PT - 1.5, "va": "center", "in_layout": False}
 FATAL: dict[str, Any] = {
     "marker": "D",
     "markersize": 3.5,
@@ -58,8 +61,13 @@ def outcomes(result: Comparison, figure: Figure | None = None) -> Figure:
         ),
         Line2D([], [], label="fatal if nobody helps", **FATAL),
     ]
+    later = result.out_after_s is not None
+    if later:
+        label = f"out at {result.out_after_s:g} s (thin bar)"
+        key.append(Line2D([], [], color=OUT, lw=2.5, solid_capstyle="butt", label=label))
+        caption += " 'Out' is unconscious, helpless or dead."
     (labels, lines), systems = wrapped(labels, LINE), systems_in(result)
-    height_in = 0.8 + max(ROW_IN, LINE_IN * lines) * len(labels)
+    height_in = 0.8 + max(ROW_IN * (1 + later), LINE_IN * lines) * len(labels)
     figure = new_chart(result, headline(result), caption, key, height_in, figure)
 
     panels = figure.subplots(1, len(systems), sharey=True, squeeze=False)[0]
@@ -78,6 +86,8 @@ def outcomes(result: Comparison, figure: Figure | None = None) -> Figure:
 def headline(result: Comparison) -> str:
     """Which system is deadliest, by each measure that could claim the word."""
     frame = result.frame
+    if result.out_after_s is not None:
+        return _still_out(result)
     by_cell = frame.groupby(result.varied or ["weapon"], dropna=False, observed=True)
     shared = frame[by_cell["p_down"].transform("count") == frame["system"].nunique()]
     if frame["system"].nunique() < 2 or shared.empty or not result.per_hit:
@@ -95,16 +105,43 @@ def headline(result: Comparison) -> str:
     return f"Per hit{averaged}: {claims or 'no system clearly leads'}"
 
 
+def _still_out(result: Comparison) -> str:
+    words = f"Out after {result.out_after_s:g} s"
+    frame, systems = result.frame.dropna(subset="p_out"), result.provenance["systems"]
+    if result.varied or frame.empty:
+        return f"{words}, beside what one {'hit' if result.per_hit else 'attack'} does at once"
+    each = zip(frame["system"], frame["p_out"], strict=True)
+    return f"{words}: " + ", ".join(f"{systems[name]['title']} {_whole(p)}" for name, p in each)
+
+
+def _whole(chance: float) -> str:
+    """Rounding must not make it look impossible, or certain."""
+    return "<1%" if 0 < chance < 0.01 else ">99%" if 0.99 < chance < 1 else f"{chance:.0%}"
+
+
+def _out_bars(axes: Axes, cells: pd.DataFrame, rows: "pd.Series[float]") -> None:
+    axes.barh(rows, 100 * cells["p_out"], 0.16, color=OUT)
+    axes.hlines(rows, 100 * cells["p_out_lo"], 100 * cells["p_out_hi"], color=GREY, lw=0.8)
+    for row, chance in zip(rows, cells["p_out"], strict=True):
+        if chance > 0.85:  # no room past its end
+            axes.text(100 * chance - 2, row, _whole(chance), ha="right", **FIGURE, **BACKED)
+        elif not np.isnan(chance):
+            axes.text(100 * chance + 2, row, _whole(chance), **FIGURE)
+
+
 def _bars(axes: Axes, cells: pd.DataFrame, rows: "pd.Series[int]", base: str) -> None:
-    left = np.zeros(len(cells))
+    left, thickness, middles = np.zeros(len(cells)), 0.78, rows.astype(float)
+    if "p_out" in cells:  # it takes the foot of each row
+        _out_bars(axes, cells, middles + 0.27)
+        thickness, middles = 0.5, middles - 0.15
     for _, event, by in BANDS:
         right = 100 * cells[f"p_{event}"].to_numpy()
-        axes.barh(rows, right - left, 0.78, left, color=shade(base, by))
+        axes.barh(middles, right - left, thickness, left, color=shade(base, by))
         left = right
     for event in ("down", "fatal"):
         low, high = 100 * cells[f"p_{event}_lo"], 100 * cells[f"p_{event}_hi"]
-        axes.hlines(rows, low, high, color="black", lw=0.8)
-    axes.plot(100 * cells["p_fatal"], rows, markeredgewidth=0.6, **UNCLIPPED, **FATAL)
+        axes.hlines(middles, low, high, color="black", lw=0.8)
+    axes.plot(100 * cells["p_fatal"], middles, markeredgewidth=0.6, **UNCLIPPED, **FATAL)
     for row in rows[cells["not_covered"].notna()]:
         axes.text(3, row, "not covered", **LACKING)
     tidy(axes)

@@ -1,6 +1,7 @@
 """What all charts share: width, colours, the headline and the small print."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from io import BytesIO
 from pathlib import Path
@@ -133,7 +134,23 @@ def rows_of(
     labels = [row_label(row, width) for row in rows]
     if len(set(labels)) < len(labels):  # shortening must not make two names one
         labels = [row_label(row, 2 * width) for row in rows]
-    return row_of, labels
+    return row_of, [_with_vitals(result, label) for label in labels]
+
+
+def region_name(result: Grid | Finding, system: str, region: str) -> str:
+    """What the system's own book calls it."""
+    variant = result.provenance["systems"][system].get("variant") or {}
+    return "vitals" if (variant.get("parent", system), region) == ("asmrb", "groin") else region
+
+
+def _with_vitals(result: Grid | Finding, words: str) -> str:
+    """For words that all systems share. Of those shipped, only ASMRB has this region at all."""
+    if not (found := re.search(r"(?i)\blocation groin\b", words)):
+        return words
+    names = {region_name(result, system, "groin") for system in result.provenance["systems"]}
+    return (
+        words.replace(found[0], found[0].replace("groin", "vitals")) if "vitals" in names else words
+    )
 
 
 def chance_of(result: Result, event: str) -> str:
@@ -169,15 +186,17 @@ def new_chart(
         small_print += f" Leans on our house rules. {'. '.join(house_rules)}."
     blocks: list[tuple[list[str], float, dict[str, Any]]] = [
         (wrap(text(headline), 72), 11, {"weight": "bold"}),
-        (wrap(text(caption), 100), 8.5, {"color": GREY}),
+        (wrap(text(_with_vitals(result, caption)), 100), 8.5, {"color": GREY}),
     ]
+    caveats = [line for each in result.caveats() for line in wrap(text(each), 116)]
     footer = wrap(text(small_print), 116)
     top_in = (
         0.12
         + KEY_IN * bool(key)
         + sum(len(lines) * size * 1.3 / 72 + 0.04 for lines, size, _ in blocks)
     )
-    bottom_in = 0.12 + len(footer) * SMALL_PT * 1.3 / 72
+    footer_in = 0.12 + len(footer) * SMALL_PT * 1.3 / 72
+    bottom_in = footer_in + len(caveats) * SMALL_PT * 1.3 / 72
     if figure is None:
         figure = Chart(figsize=(WIDTH_IN, top_in + height_in + bottom_in))
     figure.set_label(printable(f"{headline}. {caption}"))  # its title in a file, and its alt text
@@ -202,6 +221,10 @@ def new_chart(
         handletextpad=0.4,
         borderaxespad=0.2,
     )
+    if caveats:  # darker than the small print, since they change how the figures read
+        figure.text(
+            0.012, (footer_in - 0.04) / whole_in, "\n".join(caveats), size=SMALL_PT, va="bottom"
+        )
     figure.text(0.012, 0.06 / whole_in, "\n".join(footer), size=SMALL_PT, color=GREY, va="bottom")
     return figure
 

@@ -109,6 +109,13 @@ class Translator:
         house_stats = self._house_stats(matchup.weapon, *matchup.armour)
         return Translated(cell, terms, house_rules + house_stats)
 
+    def caveats(self, scenario: Scenario, cell: Any, in_duel: bool = False) -> list[str]:
+        """The names of the system's quirks that bear on a scenario, given its cell."""
+        matchup, rules = self._matchup(scenario), self.system.rules
+        if in_duel:
+            matchup = matchup._replace(in_duel=True)
+        return [quirk.name for quirk in self.system.quirks if quirk.bites(matchup, cell, rules)]
+
     def _house_stats_of(self, weapon: Sheet[Any], *armour: Sheet[Any]) -> tuple[str, ...]:
         return tuple(
             f"{sheet.entry.entry_type} {name}"

@@ -110,7 +110,9 @@ def findings(saved: Finding, fresh: Finding) -> Iterator[str]:
 
 
 def _figured(saved: Result | Finding, columns: list[Any]) -> list[Any]:
-    """An earlier release named fewer of the house rules that a cell leans on."""
+    """An earlier release named fewer of the house rules that a cell leans on. Caveats are words
+    about the figures, which any release may add to."""
+    columns = [name for name in columns if name != "caveats"]
     earlier = saved.provenance.get("corrections", 0) < CORRECTIONS
     return [name for name in columns if not (earlier and name == "house_rules")]
 

@@ -1,4 +1,4 @@
-"""Writes a result up: its charts, tables, method, house rules, credits and citation."""
+"""Writes a result up: its charts, tables, caveats, method, house rules, credits and citation."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from hashlib import sha256
@@ -39,6 +39,7 @@ EVENTS = [
     "fatal: dead at once, or later if nobody helps.",
     "disable: down, or a body part made useless.",
 ]
+STILL_OUT = "out: unconscious, helpless or dead at the stated time afterwards, if nobody helps."
 
 
 def report(result: Source, out: str | Path) -> Path:
@@ -54,6 +55,7 @@ def report(result: Source, out: str | Path) -> Path:
         # The words come first, so that a damaged result leaves no half-made report.
         words: Sections = {
             "Figures": list(_tables(saved)),
+            **_caveats(saved),
             "Method": _method(saved),
             "House rules": _house_rules(saved),
             "Stats used": [_stats(saved)],
@@ -93,15 +95,21 @@ def _tables(saved: Result | Finding) -> Iterator[Block]:
     whole = saved.table()
     yield _table(whole.title, whole.shown)
     if isinstance(saved, Finding):
-        yield _points(note for note in saved.notes if note != saved.method())
+        yield _points(saved, (note for note in saved.notes if note != saved.method()))
     for table in map(saved.table, saved.details if isinstance(saved, Finding) else saved.views()):
         if len(table.shown):
             yield _table(table.title, table.shown)
 
 
-def _points(notes: Iterable[str]) -> list[str]:
-    """House rules and further tables have places of their own."""
-    return [note for note in notes if not note.startswith(("Leans on", "Further tables"))]
+def _points(saved: Result | Finding, notes: Iterable[str]) -> list[str]:
+    """House rules, caveats and further tables have places of their own."""
+    elsewhere = "Leans on", "Further tables", *saved.caveats()
+    return [note for note in notes if not note.startswith(elsewhere)]
+
+
+def _caveats(saved: Result | Finding) -> Sections:
+    caveats = saved.caveats()
+    return {"Caveats": ["These rules shape the figures above:", caveats]} if caveats else {}
 
 
 def _table(title: str, shown: pd.DataFrame) -> Table:
@@ -110,9 +118,11 @@ def _table(title: str, shown: pd.DataFrame) -> Table:
 
 
 def _method(saved: Result | Finding) -> list[Block]:
-    points = [saved.method()] if isinstance(saved, Finding) else _points(saved.notes())
+    points = [saved.method()] if isinstance(saved, Finding) else _points(saved, saved.notes())
     points.append("Rulings and the choice of target move results far more than dice noise does.")
-    return [points, "After one attack on a fresh target, in every system:", EVENTS]
+    later = saved.provenance["question"].get("out_after_s") is not None
+    events = [*EVENTS, *[STILL_OUT] * later]
+    return [points, "After one attack on a fresh target, in every system:", events]
 
 
 def _house_rules(saved: Result | Finding) -> list[Block]:

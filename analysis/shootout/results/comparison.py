@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from shootout.results.result import Result
@@ -9,6 +10,7 @@ from shootout.results.tables import percents
 
 EVENTS = "hit", "harm", "stun", "down", "kill", "fatal", "disable"
 NESTED = EVENTS[:5]
+LATER = "later"  # the measure of who is up, out or dead at `out_after_s`
 
 
 class Comparison(Result):
@@ -22,6 +24,12 @@ class Comparison(Result):
         return "given_hit" in self.cells and bool(self.cells["given_hit"].all())
 
     @property
+    def out_after_s(self) -> float | None:
+        """When `p_out` is read, if it was asked for."""
+        seconds: float | None = self.provenance["question"].get("out_after_s")
+        return seconds
+
+    @property
     def outcomes(self) -> pd.DataFrame:
         """Miss, unhurt, hurt, stunned, down or dead: each attack has one."""
         return self.distribution("outcome")
@@ -30,12 +38,30 @@ class Comparison(Result):
         outcomes = self.histogram("outcome", len(NESTED) + 1)
         counts = {event: outcomes[:, least:].sum(axis=1) for least, event in enumerate(NESTED, 1)}
         counts |= {event: self.histogram(event, 2)[:, 1] for event in ("fatal", "disable")}
+        events = [*EVENTS]
+        if self.out_after_s is not None:
+            up, out, dead = self.histogram(LATER, 3).T
+            counts["out"] = np.where(up + out + dead > 0, out + dead, np.nan)  # else not solved
+            events.append("out")
         return {
-            k: v for event in EVENTS for k, v in self.share(f"p_{event}", counts[event]).items()
+            k: v for event in events for k, v in self.share(f"p_{event}", counts[event]).items()
         }
+
+    def notes(self) -> list[str]:
+        if self.out_after_s is None:
+            return super().notes()
+        terms = (
+            f"'Out at {self.out_after_s:g} s' is unconscious, helpless or dead that long after the "
+            "attack, if nobody helps."
+        )
+        if (self.frame["p_out"].isna() & self.frame["p_down"].notna()).any():
+            terms += " Where it is blank, there are too many states to solve exactly: simulate it."
+        return [terms, *super().notes()]
 
     def shown(self) -> tuple[str, dict[str, list[str]]]:
         columns = {event: percents(self.frame, f"p_{event}") for event in EVENTS[self.per_hit :]}
+        if self.out_after_s is not None:
+            columns[f"out at {self.out_after_s:g} s"] = percents(self.frame, "p_out")
         if "rounds" in self.cells and ("burst" in self.cells or (self.cells["rounds"] > 1).any()):
             columns["rounds"] = ["" if pd.isna(n) else f"{n:.0f}" for n in self.cells["rounds"]]
         if "coverage" in self.cells and self.cells["coverage"].any():

@@ -15,7 +15,8 @@ from shootout.results.tables import Table, as_json, format_of, key_text
 @dataclass(frozen=True, repr=False)
 class Finding(Table):
     """Its provenance is a result's, with `study` naming the function that made it, `question`
-    the arguments that make it again, and `method` and `house_rules` as a reader is told them."""
+    the arguments that make it again, and `method`, `house_rules` and `caveats` as a reader is
+    told them."""
 
     details: dict[str, pd.DataFrame] = field(default_factory=dict)  # further tables, by name
 
@@ -29,6 +30,9 @@ class Finding(Table):
     def house_rules(self) -> list[str]:
         return list(self.provenance["house_rules"])
 
+    def caveats(self) -> list[str]:
+        return list(self.provenance.get("caveats", ()))
+
     def table(self, show: str | None = None) -> Table:
         """The answer, or the one of its `details` that `show` names."""
         if show is None:
@@ -39,7 +43,8 @@ class Finding(Table):
             raise unknown(f"table of {self.study}", show, self.details)
         frame = self.details[show]
         title = f"In detail: {show}." + " Chances are out of 1." * (self.study != "audit")
-        return Table(title, frame, _readable(frame), [self.method()], self.provenance)
+        notes = [*self.caveats(), self.method()]
+        return Table(title, frame, _readable(frame), notes, self.provenance)
 
     def render(self, form: str = "table", show: str | None = None) -> str:
         if show is not None:

@@ -12,6 +12,7 @@ from shootout.results.intervals import METHOD, Floats
 from shootout.results.tables import key_text
 
 LISTED_BY = {"shooter": "ally", "target": "foe"}
+OURS, THE_BOOKS = "our ruling", "by the book"
 
 
 class Grid:
@@ -115,6 +116,23 @@ class Grid:
                 found.append(f"{system}: {', '.join(rules)}")
         return found
 
+    def caveats(self) -> list[str]:
+        """A sentence for each quirk of the rules that bears on these cells."""
+        if "caveats" not in self.cells:
+            return []
+        covered = self.cells.loc[self.cells["not_covered"].isna(), ["system", "caveats"]]
+        games: dict[tuple[str, bool], list[str]] = {}
+        distinct = covered.dropna().drop_duplicates()
+        for system, about in self.provenance["systems"].items():
+            names = "; ".join(distinct.loc[distinct["system"] == system, "caveats"]).split("; ")
+            for name, quirk in about.get("quirks", {}).items():
+                if name in names:
+                    games.setdefault((quirk["says"], quirk["ours"]), []).append(about["title"])
+        return [
+            f"In {' and '.join(titles)}, {says} ({OURS if ours else THE_BOOKS})."
+            for (says, ours), titles in games.items()
+        ]
+
     def clocks(self) -> str:
         clocks = self.cells.reindex(columns=["system", "clock"]).dropna().drop_duplicates()
         each = "".join(f" {system}: {clock}." for system, clock in clocks.to_numpy())
@@ -126,7 +144,7 @@ class Grid:
             notes.append("Cells share dice, so their errors are not independent.")
         if "clock" in self.cells:
             notes.append(self.clocks())
-        return [*notes, *leaning_on(self.house_rules()), *self.provenance["notes"]]
+        return [*self.caveats(), *notes, *leaning_on(self.house_rules()), *self.provenance["notes"]]
 
 
 def leaning_on(house_rules: list[str]) -> list[str]:

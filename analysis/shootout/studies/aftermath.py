@@ -16,7 +16,7 @@ from shootout.results.aftermaths import Aftermaths
 from shootout.spelling import spelt
 from shootout.studies.cells import study
 from shootout.studies.fight import MAX_ATTACKS, UNTIL, clock_columns
-from shootout.studies.kinds import Kind, Option, Planned, plain
+from shootout.studies.kinds import Kind, Option, Planned, caveat_column, plain
 from shootout.studies.options import Options, several
 
 TIMES_S = 0, 3, 6, 9, 12, 20, 30, 60, 120, 300, 600, 1800, 3600, 3 * 3600, 6 * 3600, 12 * 3600
@@ -74,7 +74,8 @@ def plan_aftermath(
         beats=tuple(floor(round(time / beat_s, 9)) for time in times_s),
     )
     job = Job(translator.system, engine.AFTERMATH, (cell,), (terms,), plan)
-    return Planned(job, house_rules + care_rules(care), clock_columns(translator, terms))
+    columns = clock_columns(translator, terms) | caveat_column(translator.caveats(scenario, cell))
+    return Planned(job, house_rules + care_rules(care), columns)
 
 
 def care_beats(care: str, delay_s: float, beat_s: float) -> int:

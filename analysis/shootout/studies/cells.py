@@ -18,7 +18,7 @@ from shootout.results.intervals import POPULATION_METHOD, cut_off
 from shootout.results.result import Result
 from shootout.spelling import spelt
 from shootout.studies.choosing import outfit_name
-from shootout.studies.kinds import Kind
+from shootout.studies.kinds import Kind, caveat_column
 from shootout.studies.populations import DRAWS, STRIDE, Draw, Population, drawing, pooled, shares
 from shootout.studies.progress import progress
 from shootout.studies.provenance import entries_in, named, provenance
@@ -218,6 +218,7 @@ def _drawn(
     """One cell's counts, over all its draws. With no population it has one, like any cell."""
     trials = shares(question.trials, draws if what.has_population else 1)
     counts: list[run.Counts] = []
+    caveats: list[str] = []
     for first in range(0, len(trials), DRAWS_AT_ONCE):
         spans = []
         for draw, share in enumerate(trials[first : first + DRAWS_AT_ONCE], first):
@@ -226,11 +227,13 @@ def _drawn(
                 advance(sum(trials[first:]))
                 return cell, None
             spans.append(run.Span(cell.job, draw * STRIDE, share))
+            caveats += filter(None, cell.columns["caveats"].split("; "))
         counts += run.simulate_spans(spans, question.seed, question.threads, advance)
     whole, worth = counts[0], question.trials
     if what.has_population:
         whole, worth = pooled(counts, trials, spans[0].job.measures)
         leans_on = filter(None, (cell.columns["house_rules"], "the players' choices"))
         cell.columns["house_rules"] = "; ".join(leans_on)
+    cell.columns.update(caveat_column(caveats))
     cell.columns.update(characters=len(trials) * what.has_population, effective_trials=worth)
     return cell, whole

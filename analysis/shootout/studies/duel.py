@@ -19,7 +19,7 @@ from shootout.studies.aftermath import CARE_SPEC, DELAY_S, care_beats, care_rule
 from shootout.studies.cells import study
 from shootout.studies.choosing import chosen, layered
 from shootout.studies.fight import CLOCK_COLUMNS, clock_columns, pace_rules
-from shootout.studies.kinds import Kind, Option, Planned, plain
+from shootout.studies.kinds import CAVEATS, Kind, Option, Planned, caveat_column, plain
 from shootout.studies.options import Options, Several
 from shootout.studies.populations import TARGETS, USUAL_DRAWS, Draw
 from shootout.studies.sides import Combatant, Side, read_side, read_sides, sizes
@@ -110,7 +110,13 @@ def plan_duel(
         *care_rules(care),
     )
     line_ups = {"shooters": len(shooters), "targets": len(targets)}
-    return Planned(job, house_rules, line_ups | clock_columns(translator, terms[0]))
+    caveats = caveat_column(
+        name
+        for (a, b), pair, cell in zip(cells, pairs, job_cells, strict=False)
+        if a != b or (a in shooters and a in targets)  # else nobody makes this attack
+        for name in translator.caveats(pair, cell, in_duel=True)
+    )
+    return Planned(job, house_rules, line_ups | clock_columns(translator, terms[0]) | caveats)
 
 
 def line_up(
@@ -183,7 +189,7 @@ DUEL = Kind(
         "max_seconds": plain(600.0, Spec("Seconds after which it is a draw", float, 1, 3600)),
     },
     {"trials": 100_000, "weapon": "9mm Parabellum", "armour": "none"},
-    {"shooters": int, "targets": int, **CLOCK_COLUMNS},
+    {"shooters": int, "targets": int, **CLOCK_COLUMNS, **CAVEATS},
     headline=("result",),
     summarised=("result", "beats", *engine.TOLLS),
     cast=both_sides,

@@ -10,7 +10,7 @@ from shootout.engine.job import Job, Terms
 from shootout.engine.translating import Translator
 from shootout.results.fights import Fights
 from shootout.studies.cells import study
-from shootout.studies.kinds import Kind, Planned, plain
+from shootout.studies.kinds import CAVEATS, Kind, Planned, caveat_column, plain
 from shootout.studies.options import Options
 from shootout.studies.populations import USUAL_DRAWS
 
@@ -41,7 +41,8 @@ def plan_fight(translator: Translator, scenario: Scenario, until: str, max_attac
     cell, terms, house_rules = translator.translate(scenario, timed=True)
     plan = engine.Plan(engine.GOALS.index(until), max_attacks)
     job = Job(translator.system, engine.FIGHT, (cell,), (terms,), plan)
-    return Planned(job, house_rules + pace_rules(terms), clock_columns(translator, terms))
+    columns = clock_columns(translator, terms) | caveat_column(translator.caveats(scenario, cell))
+    return Planned(job, house_rules + pace_rules(terms), columns)
 
 
 def pace_rules(terms: Terms) -> tuple[str, ...]:
@@ -59,7 +60,7 @@ FIGHT = Kind(
     plan_fight,
     {"until": UNTIL, "max_attacks": MAX_ATTACKS},
     {"trials": 100_000},
-    CLOCK_COLUMNS,
+    CLOCK_COLUMNS | CAVEATS,
     headline=("attacks",),
     summarised=("attacks", "rounds", "beats"),
 )

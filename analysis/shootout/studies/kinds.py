@@ -1,6 +1,6 @@
 """A kind of study: its own options, and how it turns a scenario into a job."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from shootout.catalogue import Catalogue, Spec, checked
@@ -16,6 +16,13 @@ class Planned(NamedTuple):
     job: Job
     house_rules: tuple[str, ...]
     columns: dict[str, Any]  # what the study says about the cell before it is run
+
+
+CAVEATS = {"caveats": str}  # a column of every study
+
+
+def caveat_column(names: Iterable[str]) -> dict[str, Any]:
+    return {"caveats": "; ".join(dict.fromkeys(names))}
 
 
 class Option(NamedTuple):

@@ -115,6 +115,7 @@ def _system(translator: Translator, entries: Sequence[Entry]) -> dict[str, Any]:
         "switches": switches,
         "changed": {name: value for name, value in switches.items() if usual.get(name) != value},
         "stats": stats,
+        "quirks": {each.name: {"says": each.says, "ours": each.ours} for each in system.quirks},
     }
 
 

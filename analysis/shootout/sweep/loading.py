@@ -181,4 +181,5 @@ def _cells(rows: pd.DataFrame, manifest: dict[str, Any], columns: list[str]) -> 
         stretches = ran["first_trial"].astype(str) + "+" + ran["trials"].astype(str)
         extras["stretches"] = stretches.groupby(ran["cell"]).agg(" ".join)
     texts = cells[["house_rules", "not_covered"]].astype("string")
+    columns = [name for name in columns if name in cells]  # an older store has fewer
     return pd.concat([cells[[*keys, "trials", *columns]].assign(**extras), texts], axis=1)

@@ -10,5 +10,6 @@ Every system's folder has the same core:
     effects       what the wound does to its victim
     rounds        what happens between attacks
     relevance     which parts of a fighter's condition can change what a study finds
+    quirks        the rules whose results would surprise a player, and when each bites
     calculators/  formulas for direct use, and the folder's only public part
 """

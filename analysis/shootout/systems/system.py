@@ -80,6 +80,15 @@ class Needs(NamedTuple):
     healing: bool = False
 
 
+class Quirk(NamedTuple):
+    """A rule whose results would surprise a player. A result that it bears on says so."""
+
+    name: str  # a word or two, for the `caveats` column
+    says: str  # it follows "In <the game>, ", and has no full stop
+    bites: Callable[[Matchup, Any, Any], bool]  # given a match-up, its cell and the rules
+    ours: bool = False  # the doing of whoever wrote the system up, not of its book
+
+
 class Annex(NamedTuple):
     """Rules that are compiled apart, so that the attacks that do not need them pay nothing.
 
@@ -124,6 +133,7 @@ class System:
     recalled: str | None = None
     """A table of the Condition with at most 21 places, which start at 0 and only rise, to at most
     3. It changes what happens to a target who does not fight back only through `recall`."""
+    quirks: tuple[Quirk, ...] = ()
 
     def with_switches(self, values: Mapping[str, object]) -> "System":
         specs = {switch.name: switch.spec for switch in self.rules.switches()}

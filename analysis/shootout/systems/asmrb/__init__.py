@@ -2,6 +2,7 @@
 
 from shootout.systems.asmrb import attack, effects, records, rounds, stats, switches, translate
 from shootout.systems.asmrb.heavy.annex import annex
+from shootout.systems.asmrb.quirks import QUIRKS
 from shootout.systems.asmrb.relevance import irrelevant
 from shootout.systems.system import Measure, System
 
@@ -29,6 +30,7 @@ SYSTEM = System(
     condition=records.Condition,
     wound=records.Wound,
     irrelevant=irrelevant,
+    quirks=QUIRKS,
     hooks=(
         *(attack.hits, attack.wound, effects.suffer, effects.measure),
         *(rounds.initiative, rounds.ready, rounds.tick, rounds.bleed),

@@ -1,6 +1,7 @@
 """[d-KonstruKtioN], a cyberpunk game on the Heritage rules."""
 
 from shootout.systems.dkon import attack, effects, records, rounds, stats, switches, translate
+from shootout.systems.dkon.quirks import QUIRKS
 from shootout.systems.dkon.relevance import irrelevant
 from shootout.systems.system import Measure, System
 
@@ -22,6 +23,7 @@ SYSTEM = System(
     condition=records.Condition,
     wound=records.Wound,
     irrelevant=irrelevant,
+    quirks=QUIRKS,
     hooks=(
         *(attack.hits, attack.wound, effects.suffer, effects.measure),
         *(rounds.initiative, rounds.ready, rounds.tick, rounds.bleed),

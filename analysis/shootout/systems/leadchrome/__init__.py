@@ -2,6 +2,7 @@
 
 from shootout.systems.leadchrome import attack, effects, records, rounds, stats, switches, translate
 from shootout.systems.leadchrome.populations import population
+from shootout.systems.leadchrome.quirks import QUIRKS
 from shootout.systems.leadchrome.relevance import irrelevant
 from shootout.systems.system import Measure, System
 
@@ -24,6 +25,7 @@ SYSTEM = System(
     condition=records.Condition,
     wound=records.Wound,
     irrelevant=irrelevant,
+    quirks=QUIRKS,
     recalled="wound_state",
     hooks=(
         *(attack.hits, attack.wound, effects.suffer, effects.measure),

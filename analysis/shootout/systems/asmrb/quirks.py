@@ -1,0 +1,42 @@
+"""Where ASMRB gives figures that a player would not expect."""
+
+from shootout.systems.asmrb.records import Cell
+from shootout.systems.asmrb.switches import Rules
+from shootout.systems.system import Matchup, Quirk
+
+VITALS = "groin"  # the region, as armour and `location` name it
+
+
+def _bare_vitals(m: Matchup, cell: Cell, rules: Rules) -> bool:
+    worn = [region for layer in m.armour for region in layer.entry.covers]
+    if "torso" not in worn or VITALS in worn or not _rolls_mortality(m, cell, rules):
+        return False
+    places = set(cell.locations)
+    return any(cell.critical[at] and rules.locations[at].region == VITALS for at in places)
+
+
+def _torso_only(m: Matchup, cell: Cell, rules: Rules) -> bool:
+    if not (m.scene.location or m.scene.aim_at) or not _rolls_mortality(m, cell, rules):
+        return False
+    places = set(cell.locations)
+    return all(rules.locations[at].region == "torso" and not cell.critical[at] for at in places)
+
+
+def _rolls_mortality(m: Matchup, cell: Cell, rules: Rules) -> bool:
+    """Is it a wound that kills outright by where it lands?"""
+    heavy = m.weapon.entry.heavy or m.target.entry.vehicle
+    return rules.mortality and rules.hit_locations and not cell.normal and not heavy
+
+
+QUIRKS = (
+    Quirk(
+        "bare vitals",
+        "a vest leaves the vitals bare, and it is hits there and to the head that kill outright",
+        _bare_vitals,
+    ),
+    Quirk(
+        "torso",
+        "the vitals are not part of the torso, so even a .50 BMG there never kills outright",
+        _torso_only,
+    ),
+)

@@ -1,0 +1,60 @@
+"""Where [d] gives figures that a player would not expect."""
+
+from shootout.systems.dkon.records import Cell
+from shootout.systems.dkon.switches import DP_ROWS, NECK, Rules
+from shootout.systems.system import Matchup, Quirk
+
+LARGE_KG = 150  # two people
+USUAL_JOB_NUMBER = 5
+BAND = range(6, 10)  # Dp
+
+
+def _large(m: Matchup, cell: Cell, rules: Rules) -> bool:
+    return m.target.entry.mass_kg >= LARGE_KG and cell.e_factor > min(_met(m, cell))
+
+
+def _in_the_band(m: Matchup, cell: Cell, rules: Rules) -> bool:
+    """By the least armour that is met, since those wounds decide the result."""
+    if m.weapon.entry.kind in ("melee", "bow", "thrown"):
+        return False
+    if cell.e_factor - min(_met(m, cell)) not in BAND:
+        return False
+    # A variant may have split the band.
+    zones = (cell.torso_death[zone * DP_ROWS :] for zone in range(4))
+    tables = cell.head_death, cell.head_knockout, cell.shock, *zones
+    return all(table[BAND[0]] == table[BAND[-1]] for table in tables)
+
+
+def _near_its_armour(m: Matchup, cell: Cell, rules: Rules) -> bool:
+    """Far from the armour's rating, the other games leave nothing to luck either."""
+    if cell.melee or not m.armour[0].entry.covers:
+        return False
+    return cell.e_factor / 2 <= max(_met(m, cell)) <= 2 * cell.e_factor
+
+
+def _skilled(m: Matchup, cell: Cell, rules: Rules) -> bool:
+    return cell.job_number != USUAL_JOB_NUMBER and not cell.melee and m.scene.rolls_to_hit
+
+
+def _neck(m: Matchup, cell: Cell, rules: Rules) -> bool:
+    return m.in_duel and m.scene.rolls_to_hit and NECK in cell.locations
+
+
+def _met(m: Matchup, cell: Cell) -> tuple[int, ...]:
+    """The Armor Class of each place that can be hit."""
+    if m.scene.location or m.scene.aim_at:
+        return tuple(cell.armour[place] for place in set(cell.locations))
+    return cell.armour
+
+
+QUIRKS = (
+    Quirk("size", "size does not soften a wound, so an elephant falls as a person does", _large),
+    Quirk(
+        "wound band",
+        "wounds of 6 to 9 damage points roll alike, so a .22 downs as often as a 9mm",
+        _in_the_band,
+    ),
+    Quirk("sure armour", "armour stops a given round always or never", _near_its_armour),
+    Quirk("target's skill", "a target's skill makes it no harder to shoot", _skilled),
+    Quirk("neck wound", "a neck wound hinders every action", _neck, ours=True),
+)
