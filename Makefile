@@ -16,7 +16,7 @@ demo: .venv/.core
 
 figures: .venv/.core
 	$(OUTCOMES) --format json > figures/outcomes.json
-	$(BIN)/shootout compare --weapon ".44 Magnum" --armour none --given-hit \
+	$(BIN)/shootout compare --weapon ".44 Magnum" --armour none --given-hit --out-after-s 15 \
 		--chart figures/deadliest.png --format json > figures/deadliest.json
 
 lab: .venv/.lab
