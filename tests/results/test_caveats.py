@@ -59,11 +59,13 @@ def test_a_22_equals_a_9mm_in_d():
     assert named(result, "wound band") == [True, True, False]
 
 
-def test_armour_stops_its_round_always_in_d_and_about_half_the_time_elsewhere():
+def test_armour_stops_its_round_always_or_never_in_d():
     result = hit("dkon", ["9mm", ".50 BMG"], ["NIJ II", "none"], location="torso")
     assert list(result.frame["p_harm"]) == pytest.approx([0, 1, 1, 1])
     assert named(result, "sure armour") == [True, False, False, False]
     assert named(hit("dkon", "9mm", "NIJ II", location="legs"), "sure armour") == [False]
+    others = hit(["asmrb", "leadchrome"], "9mm", "NIJ II", location="torso")
+    assert others.frame["p_harm"].between(0.1, 0.9).all() and not any(named(others, "sure armour"))
 
 
 def test_a_vest_saves_no_lives_from_a_9mm_in_asmrb():

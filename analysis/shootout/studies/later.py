@@ -41,6 +41,7 @@ def with_later(
 
     made, its = now.provenance, later.provenance
     made["question"]["out_after_s"] = seconds
+    made["notes"] = its["notes"]  # it reads all that the attack does, and more
     for system, measures in made["measures"].items():
         if system in its["measures"]:
             measures[LATER] = its["measures"][system][AT_THE_TIME]

@@ -1,18 +1,32 @@
 """Where ASMRB gives figures that a player would not expect."""
 
+from functools import lru_cache
+
+from shootout.catalogue.entries import Armour
 from shootout.systems.asmrb.records import Cell
 from shootout.systems.asmrb.switches import Rules
+from shootout.systems.sheet import Sheet
 from shootout.systems.system import Matchup, Quirk
 
 VITALS = "groin"  # the region, as armour and `location` name it
 
 
 def _bare_vitals(m: Matchup, cell: Cell, rules: Rules) -> bool:
-    worn = [region for layer in m.armour for region in layer.entry.covers]
-    if "torso" not in worn or VITALS in worn or not _rolls_mortality(m, cell, rules):
+    if not _vest_only(m.armour) or not _rolls_mortality(m, cell, rules):
         return False
-    places = set(cell.locations)
-    return any(cell.critical[at] and rules.locations[at].region == VITALS for at in places)
+    return not _vitals(rules).isdisjoint(cell.locations)
+
+
+@lru_cache(maxsize=1024)
+def _vest_only(armour: tuple[Sheet[Armour], ...]) -> bool:
+    worn = {region for layer in armour for region in layer.entry.covers}
+    return "torso" in worn and VITALS not in worn
+
+
+@lru_cache(maxsize=64)
+def _vitals(rules: Rules) -> frozenset[int]:
+    places = enumerate(rules.locations)
+    return frozenset(at for at, each in places if each.critical and each.region == VITALS)
 
 
 def _torso_only(m: Matchup, cell: Cell, rules: Rules) -> bool:

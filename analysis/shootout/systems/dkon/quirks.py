@@ -1,8 +1,11 @@
 """Where [d] gives figures that a player would not expect."""
 
+from functools import lru_cache
+
 from shootout.systems.dkon.records import Cell
-from shootout.systems.dkon.switches import DP_ROWS, NECK, Rules
+from shootout.systems.dkon.switches import NECK, Rules
 from shootout.systems.system import Matchup, Quirk
+from shootout.systems.tables import band
 
 LARGE_KG = 150  # two people
 USUAL_JOB_NUMBER = 5
@@ -17,12 +20,16 @@ def _in_the_band(m: Matchup, cell: Cell, rules: Rules) -> bool:
     """By the least armour that is met, since those wounds decide the result."""
     if m.weapon.entry.kind in ("melee", "bow", "thrown"):
         return False
-    if cell.e_factor - min(_met(m, cell)) not in BAND:
-        return False
-    # A variant may have split the band.
-    zones = (cell.torso_death[zone * DP_ROWS :] for zone in range(4))
-    tables = cell.head_death, cell.head_knockout, cell.shock, *zones
-    return all(table[BAND[0]] == table[BAND[-1]] for table in tables)
+    return cell.e_factor - min(_met(m, cell)) in BAND and _one_band(rules)
+
+
+@lru_cache(maxsize=64)
+def _one_band(rules: Rules) -> bool:
+    """A variant may have split it."""
+    shock = rules.shock_percent if rules.sixths == "percent" else rules.shock_faces
+    zones = rules.torso_1_death, rules.torso_2_death, rules.torso_3_death, rules.torso_4_death
+    tables = rules.head_death, rules.head_knockout, shock, *zones
+    return all(band(table, BAND[0]) == band(table, BAND[-1]) for table in tables)
 
 
 def _near_its_armour(m: Matchup, cell: Cell, rules: Rules) -> bool:
