@@ -102,11 +102,6 @@ def test_the_stat_tells_namesakes_apart(shipped, specs):
     assert changed.fighter("knife").given("asmrb") == {"str": Stat(12, "user")}
 
 
-def test_setting_ballistics_warns_that_published_stats_stay(shipped, specs):
-    (note,) = shipped.with_setting("9mm.velocity_mps", 500, specs).notes
-    assert "(leadchrome, dkon) outrank the formulas" in note
-
-
 @pytest.mark.parametrize(
     ("setting", "message"),
     [

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, cast
 
-from shootout.catalogue.doubts import named_doubts, outranked
+from shootout.catalogue.doubts import named_doubts
 from shootout.catalogue.entries import MODELS, Armour, Entry, Fighter, Weapon
 from shootout.catalogue.fields import KINDS, one_of
 from shootout.catalogue.names import as_key, folded, no_such
@@ -85,7 +85,7 @@ class Catalogue:
                 errors.append(error)
                 continue
             shelf = self.shelves[old.entry_type].swapping(old, new)
-            told = *named_doubts(new), *outranked(old, new), *self._rerated(old)
+            told = *named_doubts(new), *self._rerated(old)
             notes = dict.fromkeys((*self.notes, *told))
             first = next((before for before, after in self.revisions if after is old), old)
             others = (pair for pair in self.revisions if pair[1] is not old)

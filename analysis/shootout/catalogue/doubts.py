@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from shootout.catalogue.entries import Entry, Weapon
 from shootout.catalogue.fields import BALLISTICS, FIREARMS
 
+TRY_FORMULA = 'Choose stats = "formula" to see the whole effect.'
 _LEAD_G_PER_MM3 = 0.0113
 _SLOWEST_BULLET_MPS = 50
 _SLOWEST_CYCLE = 60
@@ -48,7 +49,7 @@ def _is_bullet(calibre_mm: float, mass_g: float) -> bool:
 
 
 def outranked(old: Entry, new: Entry) -> Iterator[str]:
-    """Warns that new ballistics will not move the stats published for the old ones."""
+    """Warns that a gun's own ballistics will not move the stats published for its cartridge."""
     if any(getattr(old, field, None) != getattr(new, field, None) for field in BALLISTICS):
         systems = [
             system
@@ -58,6 +59,5 @@ def outranked(old: Entry, new: Entry) -> Iterator[str]:
         if systems:
             yield (
                 f"{new.name}: its ballistics changed, but its published stats "
-                f"({', '.join(systems)}) outrank the formulas. "
-                'Choose stats = "formula" to see the whole effect.'
+                f"({', '.join(systems)}) outrank the formulas. {TRY_FORMULA}"
             )

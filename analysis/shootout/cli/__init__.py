@@ -11,6 +11,7 @@ from pkgutil import iter_modules
 
 import typer
 
+from shootout.cli.options import Strict
 from shootout.errors import InputError
 from shootout.spelling import as_flags
 from shootout.version import __version__
@@ -34,7 +35,9 @@ def _app(wanted: Container[str]) -> typer.Typer:
             app.add_typer(module.app, name=name)
         elif command := getattr(module, name, None):
             settings = {"ignore_unknown_options": name == "dice"}  # "-1d4" is no option
-            register = app.command(name, help=command.__doc__, context_settings=settings)
+            register = app.command(
+                name, cls=Strict, help=command.__doc__, context_settings=settings
+            )
             register(command if name in wanted else lambda: None)
     return app
 

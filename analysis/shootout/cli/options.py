@@ -8,10 +8,27 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from shootout.errors import InputError
 
 Command = Callable[..., None]
+
+
+class Strict(TyperCommand):
+    """Refuses a second value for an option that takes one. Typer would drop the first."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        for each in given:
+            harmless = getattr(each, "is_flag", False) and not each.secondary_opts
+            if given.count(each) > 1 and not each.multiple and not harmless:
+                name = " or ".join([each.opts[0], *each.secondary_opts])
+                raise InputError(
+                    f"{name} is given more than once, but takes one value. "
+                    "Keep one, or run the command for each."
+                )
+        return super().parse_args(ctx, args)
 
 
 class Form(StrEnum):

@@ -4,14 +4,14 @@ from typing import Annotated
 import typer
 
 import shootout
-from shootout.cli.options import Form, Show
+from shootout.cli.options import Form, Show, Strict
 from shootout.errors import InputError
 
 app = typer.Typer(help="Run, watch and export long sweeps.", no_args_is_help=True)
 Folder = Annotated[Path, typer.Argument(metavar="DIR")]
 
 
-@app.command()
+@app.command(cls=Strict)
 def run(
     file: Path,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the results.")],
@@ -29,13 +29,13 @@ def run(
     print(ahead if dry_run else shootout.sweep.status(out))
 
 
-@app.command()
+@app.command(cls=Strict)
 def status(folder: Folder) -> None:
     """How far a sweep has got."""
     print(shootout.sweep.status(folder))
 
 
-@app.command()
+@app.command(cls=Strict)
 def export(
     folder: Folder,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Default: print it.")] = None,

@@ -51,6 +51,8 @@ class Translator:
             stops = (
                 self.sheet(self._find_weapon(entry.rated_against)) if entry.rated_against else None
             )
+            if entry.name == "none" and not entry.covers:
+                _bare(sheet, system, Sheet(entry, system.name, self._prefer))
             system.fill_armour(sheet, stops, system.rules)
         else:
             system.fill_fighter(sheet, system.rules)
@@ -116,6 +118,17 @@ class Translator:
             for name, stat in sheet.stats.items()
             if stat.source == "house" and name in self.system.key_stats
         )
+
+
+def _bare(sheet: Sheet[Armour], system: System, trial: Sheet[Armour]) -> None:
+    """A system's guesses are meant for armour that it does not know. For skin, each is nothing."""
+    system.fill_armour(trial, None, system.rules)
+    for name, (value, source, *_) in trial.stats.items():
+        spec = system.specs["armour"].get(name)
+        if source == "house" and spec and spec.type is not str:
+            sheet.house(**{name: spec.type(min(max(0, spec.least), spec.most))})
+        elif source == "house" and spec:
+            sheet.house(**{name: "none" if "none" in spec.words else value})
 
 
 def _unruled(system: System, entry: Entry) -> bool:

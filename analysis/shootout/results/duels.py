@@ -50,8 +50,14 @@ class Duels(Result):
 
     def views(self) -> dict[str, Any]:
         def fighters() -> tuple[pd.DataFrame, str, dict[str, list[str]]]:
-            frame = self.fighters
+            frame, left_out = self.fighters, self.cells.dropna(subset="not_covered")
+            if len(left_out):
+                rows = left_out[[*self.keys, "trials", "not_covered"]].assign(fighter="-")
+                parts = [frame, rows] if len(frame) else [rows]
+                frame = pd.concat(parts, ignore_index=True).reindex(columns=[*frame, "not_covered"])
             fates = {f: percents(frame, f"p_{f}") for f in ("fled", "down", "killed", "dies")}
+            if len(left_out):
+                fates["not covered"] = list(frame["not_covered"].fillna(""))
             return (
                 frame,
                 "Each fighter's fate, in per cent",

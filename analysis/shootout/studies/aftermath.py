@@ -66,7 +66,7 @@ def plan_aftermath(
     cell, terms, house_rules = translator.translate(scenario, timed=True)
     beat_s = translator.clock.beat_s
     plan = engine.Plan(
-        until=GOALS.index(until),
+        until=GOALS.index(until if after == "fight" else UNTIL.default),
         max_attacks=max_attacks if after == "fight" else 0,
         care=CARE.index(care),
         care_beats=care_beats(care, delay_s, beat_s),

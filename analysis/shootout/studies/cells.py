@@ -9,22 +9,28 @@ import numpy as np
 import pandas as pd
 
 from shootout.catalogue import checked
+from shootout.catalogue.names import as_key
 from shootout.catalogue.scenario import Scenario, Scene
 from shootout.engine import run
 from shootout.engine.job import Job
 from shootout.engine.translating import Translator
+from shootout.engine.trying import refuse_per_hit
 from shootout.errors import InputError, NotCovered
 from shootout.results.intervals import POPULATION_METHOD, cut_off
 from shootout.results.result import Result
 from shootout.spelling import spelt
 from shootout.studies.choosing import outfit_name
-from shootout.studies.kinds import Kind
+from shootout.studies.kinds import Kind, Planned
+from shootout.studies.options import settings, stated
 from shootout.studies.populations import DRAWS, STRIDE, Draw, Population, drawing, pooled, shares
 from shootout.studies.progress import progress
 from shootout.studies.provenance import entries_in, named, provenance
 from shootout.studies.question import Question, ask
+from shootout.studies.rulesets import systems_for
 from shootout.studies.sides import Side
 from shootout.studies.solving import UNSOLVED, lost, refuse_exact, solved
+from shootout.studies.unfelt import Inquiry, Plan, Point, usual_values
+from shootout.systems import registry
 from shootout.systems.system import Measure
 
 DRAWS_AT_ONCE = 250  # a large duel's jobs take room
@@ -55,13 +61,20 @@ class Asked(NamedTuple):
 
 def study(kind: Kind, options: Mapping[str, Any], characters: int | None = None) -> Result:
     """A study that gives no number of `characters` takes no populations."""
-    question, axes = read(kind, options)
+    question, axes = read(kind, options, warn=False)  # the result's notes will say it
     refuse_exact(kind.name, question)
-    if characters is not None:
-        draws = int(checked(DRAWS, characters, "characters"))
-        people = [*question.shooters, *question.targets, *entries_in(axes.values())]
-        if any(isinstance(each, Population) for each in people):
-            return _of_populations(kind, question, axes, draws)
+    draws = 0 if characters is None else int(checked(DRAWS, characters, "characters"))
+    people = [*question.shooters, *question.targets, *entries_in(axes.values())]
+    if draws and any(isinstance(each, Population) for each in people):
+        result = _of_populations(kind, question, axes, draws)
+    else:
+        result, draws = _of_entries(kind, question, axes), 0
+    made = result.provenance
+    made["notes"] += filter(None, _unfelt(kind, question, axes, options, made["settings"], draws))
+    return result
+
+
+def _of_entries(kind: Kind, question: Question, axes: Mapping[str, list[Any]]) -> Result:
     cells = list(grid(kind, question, axes))
     jobs, which = distinct_jobs(cells)
     exact = solved(jobs, question) if question.exact else {}
@@ -79,10 +92,56 @@ def study(kind: Kind, options: Mapping[str, Any], characters: int | None = None)
     return Result.of(cells_frame(cells, trials), counts_frame(jobs, counts, which), made)
 
 
-def read(kind: Kind, options: Mapping[str, Any]) -> tuple[Question, dict[str, list[Any]]]:
+def _unfelt(
+    kind: Kind,
+    question: Question,
+    axes: Mapping[str, list[Any]],
+    options: Mapping[str, Any],
+    changes: Sequence[Sequence[str]],
+    draws: int,
+) -> Iterator[str]:
+    """For each thing that was asked for, a note if it changed nothing, or else an empty one."""
+    entries = question.weapons, question.armours, question.targets, question.shooters
+    roles: dict[str, Any] = dict(zip(Scenario._fields, entries, strict=False))
+    every = {**roles, **question.scene_axes, **axes}
+
+    def planner(inquiry: Inquiry) -> Plan:
+        translators = {each.system.name: each for each in inquiry.translators()}
+
+        def plan(point: Point) -> Planned:
+            translator = translators[point["system"]]
+            scene = Scene(**{name: point[name] for name in question.scene_axes})
+            scenario = Scenario._make([*(point[role] for role in roles), scene])
+            own: Mapping[str, Any] = {name: point[name] for name in axes}
+            if draws:
+                draw = drawing(translator.system, question.seed, point["draw"])
+                scenario, own = kind.cast(draw, scenario, own)
+            return planned(kind, translator, scenario, own)
+
+        return plan
+
+    systems, catalogue = {system.name: system for system in question.systems}, question.catalogue
+    space = {"system": list(systems), **every, "draw": range(draws or 1)}
+    inquiry = Inquiry(
+        [space], question.systems, question.stats, catalogue.weapon, planner, plain_key
+    )
+    usual, given = usual_values(kind, catalogue), stated(options)
+    yield from (inquiry.of_axis(name, every[name], usual[name]) for name in every if name in given)
+    yield from (inquiry.of_setting(catalogue, *change) for change in changes)
+    if rules := settings(given.get("rule"), "rule", "SYSTEM.SWITCH"):
+        unruled = {system.name: system.rules for system in systems_for(given.get("system"), None)}
+        for name, _, switch in (path.partition(".") for path in rules):
+            system = systems.get(as_key(name)) or systems[registry.find(name).name]
+            yield inquiry.of_rule(system, switch, getattr(unruled[system.name], switch))
+    yield inquiry.of_stats()
+
+
+def read(
+    kind: Kind, options: Mapping[str, Any], warn: bool = True
+) -> tuple[Question, dict[str, list[Any]]]:
     """The shared options, and the values of each of the study's own."""
     shared = {name: value for name, value in options.items() if name not in kind.options}
-    question = ask(shared, kind.options, **kind.defaults)
+    question = ask(shared, kind.options, warn, **kind.defaults)
     axes = {}
     for name, option in kind.options.items():
         given = option.default if options.get(name) is None else options[name]
@@ -120,16 +179,29 @@ def cell_for(
     try:
         if draw:
             scenario, own = kind.cast(draw, scenario, own)
-        job, house_rules, columns = kind.plan(translator, scenario, **own)
+        job, house_rules, columns = planned(kind, translator, scenario, own)
     except NotCovered as reason:
         return Cell(keys, None, {**extras, "house_rules": None, "not_covered": str(reason)})
     leans_on = "; ".join(dict.fromkeys(house_rules))
     return Cell(keys, job, {**columns, **extras, "house_rules": leans_on, "not_covered": None})
 
 
+def planned(
+    kind: Kind, translator: Translator, scenario: Scenario, own: Mapping[str, Any]
+) -> Planned:
+    """Raises NotCovered."""
+    plan = kind.plan(translator, scenario, **own)
+    refuse_per_hit(plan.job)
+    return plan
+
+
+def plain_key(value: Any) -> Any:
+    return str(value) if isinstance(value, Side) else named(value)
+
+
 def own_keys(own: Mapping[str, Any]) -> dict[str, Any]:
     """Options that are unstated, or are lists of times, say nothing about which cell this is."""
-    texts = {name: str(v) if isinstance(v, Side) else named(v) for name, v in own.items()}
+    texts = {name: plain_key(value) for name, value in own.items()}
     return {name: text for name, text in texts.items() if not isinstance(text, list | None)}
 
 

@@ -3,7 +3,7 @@
 import traceback
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from shootout.engine import run
 from shootout.engine.attack import is_single
 from shootout.engine.job import Job
 from shootout.engine.states import fits
-from shootout.engine.trying import try_out
+from shootout.engine.trying import left_for_wound, try_out
 from shootout.errors import InputError
 from shootout.studies.cells import distinct_jobs, grid, read
 from shootout.studies.known import KINDS
@@ -30,20 +30,24 @@ MOST_DEVIATIONS = 6
 SAMPLE = {"weapon": "all", "armour": ["none", "kevlar vest"], "burst": [1, 3]}
 
 
+class Skipped(Exception):
+    """Why a step could not be taken in full."""
+
+
 @dataclass(frozen=True, repr=False)
 class Conformance:
     """True if nothing is wrong."""
 
     passed: list[str]
     faults: list[str]
+    skipped: list[str] = field(default_factory=list)
 
     def __bool__(self) -> bool:
         return not self.faults
 
     def __repr__(self) -> str:
-        return "\n".join(
-            [*(f"ok: {p}" for p in self.passed), *(f"FAULT: {f}" for f in self.faults)]
-        )
+        told = {"ok": self.passed, "skipped": self.skipped, "FAULT": self.faults}
+        return "\n".join(f"{word}: {line}" for word, lines in told.items() for line in lines)
 
 
 def check(system: str | Path | System, **options: Any) -> Conformance:
@@ -62,15 +66,19 @@ def check(system: str | Path | System, **options: Any) -> Conformance:
     if getattr(found, "irrelevant", System.irrelevant) is not System.irrelevant:
         steps["the fields that it calls irrelevant change nothing"] = lambda: _chained(jobs)
     passed: list[str] = []
+    skipped: list[str] = []
     for claim, step in steps.items():
         try:
             faults = list(dict.fromkeys(step()))
+        except Skipped as why:
+            skipped.append(str(why))
+            continue
         except Exception as error:
             faults = [_placed(error)]
         if faults:
-            return Conformance(passed, faults)
+            return Conformance(passed, faults, skipped)
         passed.append(claim)
-    return Conformance(passed, [])
+    return Conformance(passed, [], skipped)
 
 
 def _translated(system: System, options: dict[str, Any], jobs: list[Job]) -> Iterator[str]:
@@ -106,6 +114,12 @@ def _cell_faults(cell: Any) -> Iterator[str]:
 
 def _played(jobs: list[Job]) -> Iterator[str]:
     plain = [try_out(job, 1, TRIALS) for job in jobs]
+    if left := next(filter(None, map(left_for_wound, jobs)), None):
+        yield (
+            f"a wound needs {left} from hits. A result per hit skips hits, so it is not covered. "
+            "Let wound throw all the dice that it needs."
+        )
+        return
     for job, rows, compiled in zip(jobs, plain, run.simulate(jobs, TRIALS, 1), strict=True):
         counted = dict(zip(compiled.bins.tolist(), compiled.counts.tolist(), strict=True))
         tops = np.array([measure.top for measure in job.measures])
@@ -131,10 +145,12 @@ def _chained(jobs: list[Job]) -> Iterator[str]:
 
 
 def _solved(jobs: list[Job]) -> Iterator[str]:
-    for job in jobs:
-        if not is_single(job):
-            continue
+    singles, unsolved = list(filter(is_single, jobs)), 0
+    if not singles:
+        raise Skipped("exact results were not compared: no attack tried is of one projectile.")
+    for job in singles:
         if (exact := run.solve([job])[0]) is None:
+            unsolved += 1
             continue
         [counted] = run.simulate([job], LONG_RUN, 1)
         expected = dict(zip(exact.bins, exact.counts * LONG_RUN, strict=True))
@@ -142,6 +158,12 @@ def _solved(jobs: list[Job]) -> Iterator[str]:
             mean = expected.get(place, 0)
             if not mean or abs(count - mean) > MOST_DEVIATIONS * (mean**0.5 + 1):
                 yield "exact and simulated chances differ. Keep all state in Condition and Wound."
+                return
+    if unsolved:
+        raise Skipped(
+            f"exact results were not compared for {unsolved} of the {len(singles)} attacks tried: "
+            "their dice can fall in too many ways to solve. Ask less of each roll, as with `under`."
+        )
 
 
 def _placed(error: Exception) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 from shootout.catalogue import Fighter, Spec, checked
 from shootout.catalogue.scenario import Scenario
 from shootout.engine.duel import fighter_names
+from shootout.engine.fight import FIGHT, NEVER
 from shootout.engine.job import Job
 from shootout.engine.narrating import Narrator
 from shootout.engine.plain import SeededDice, TypedDice
@@ -16,7 +17,7 @@ from shootout.engine.translating import Translator
 from shootout.errors import InputError, NotCovered
 from shootout.results.tables import printable
 from shootout.spelling import spelt
-from shootout.studies.cells import read
+from shootout.studies.cells import planned, read
 from shootout.studies.known import kind_named
 from shootout.studies.populations import DRAWS, STRIDE, Draw, Population, drawing
 from shootout.studies.stats import by_source
@@ -68,7 +69,7 @@ def explain(
         drawn: list[Fighter] = []
         try:
             cast, its_own = kind.cast(_noting(system, question.seed, number, drawn), scenario, own)
-            job, house_rules, _ = kind.plan(translator, cast, **its_own)
+            job, house_rules, _ = planned(kind, translator, cast, its_own)
         except NotCovered as reason:
             lines += [f"Not covered: {reason}.", ""]
             continue
@@ -89,7 +90,11 @@ def explain(
             )
             lines += _wrapped(f"Drawn from {fighter.name}: {', '.join(stats)}")
         lines += [*_setting(translator, scenario), "", *log, ""]
-        lines += _wrapped("Result: " + ", ".join(f"{k} {v}" for k, v in result.items()))
+        ending = ", ".join(f"{k} {v}" for k, v in result.items())
+        if job.study is FIGHT and result["attacks"] == NEVER:
+            most = job.plan.max_attacks
+            ending = f"did not end in {most:,} attack{'s' * (most != 1)}"
+        lines += _wrapped(f"Result: {ending}")
         if house_rules:
             lines.append(f"Leans on house rules: {', '.join(dict.fromkeys(house_rules))}")
         if isinstance(rolled, TypedDice) and rolled.left:

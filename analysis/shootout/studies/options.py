@@ -116,7 +116,10 @@ def settings(given: Settings | None, option: str, form: str) -> dict[str, Any]:
     if isinstance(given, Mapping):
         return dict(given)
     pairs = [str(each).rpartition("=") for each in several(given, option)] if given else []
+    found: dict[str, Any] = {}
     for name, _, value in pairs:
         if not name:
             raise InputError(f"{option} {value!r} has no value. Write {form}=VALUE.")
-    return {name.strip(): value.strip() for name, _, value in pairs}
+        if found.setdefault(name.strip(), value.strip()) != value.strip():
+            raise InputError(f"{option} {name.strip()} is given two values. Keep one.")
+    return found

@@ -60,7 +60,9 @@ class Question:
         return [Translator(system, self.stats, self.catalogue.weapon) for system in self.systems]
 
 
-def ask(options: Mapping[str, Any], others: Iterable[str] = (), **defaults: Any) -> Question:
+def ask(
+    options: Mapping[str, Any], others: Iterable[str] = (), warn: bool = True, /, **defaults: Any
+) -> Question:
     for name in options:
         if name not in Options.__annotations__:
             raise unknown("option", name, [*Options.__annotations__, *others])
@@ -69,7 +71,7 @@ def ask(options: Mapping[str, Any], others: Iterable[str] = (), **defaults: Any)
         name: checked(spec, given[name], name) for name, spec in RUN_SPECS.items() if name in given
     }
     systems = systems_for(given.get("system"), given.get("rule"))
-    catalogue = catalogue_for(given, systems)
+    catalogue = catalogue_for(given | run, systems, warn)
     given = usual(catalogue) | given
     return Question(
         catalogue,

@@ -5,12 +5,18 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from shootout.catalogue import Catalogue, Entry, load
+from shootout.catalogue.doubts import TRY_FORMULA
+from shootout.engine.translating import Translator
 from shootout.studies.options import settings, several
+from shootout.studies.outranking import outranked_setting
 from shootout.systems import registry
 from shootout.systems.system import System
 
 
-def catalogue_for(options: Mapping[str, Any], systems: Sequence[System]) -> Catalogue:
+def catalogue_for(
+    options: Mapping[str, Any], systems: Sequence[System], warn: bool = True
+) -> Catalogue:
+    """`warn` tells of facts that are set, and that stated stats outrank."""
     given, specs = options.get("catalogue"), registry.specs(*systems)
     if isinstance(given, Catalogue):
         catalogue = given
@@ -20,9 +26,15 @@ def catalogue_for(options: Mapping[str, Any], systems: Sequence[System]) -> Cata
         catalogue = load(files, specs, *columns_and_units(options))
         if entries := [each for each in sources if isinstance(each, Entry)]:
             catalogue = catalogue.adding(entries)
+    earlier = len(catalogue.settings)
     for setting, value in settings(options.get("set"), "set", "NAME.SYSTEM.STAT").items():
         catalogue = catalogue.with_setting(setting, value, specs)
-    for note in catalogue.notes:
+    prefer = "formula" if options.get("stats") == "formula" else "published"
+    notes = [n for n in catalogue.notes if prefer == "published" or not n.endswith(TRY_FORMULA)]
+    if warn and (changes := catalogue.settings[earlier:]):
+        translators = [Translator(system, prefer, catalogue.weapon) for system in systems]
+        notes += (outranked_setting(translators, catalogue, *each[:2]) for each in changes)
+    for note in filter(None, notes):
         logging.getLogger("shootout").warning(note)
     return catalogue
 

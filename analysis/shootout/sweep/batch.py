@@ -15,7 +15,7 @@ from shootout.engine.job import Job
 from shootout.engine.run import Counts, Span, simulate_spans, solve
 from shootout.engine.translating import Translator
 from shootout.errors import NotCovered
-from shootout.studies.cells import counts_frame
+from shootout.studies.cells import counts_frame, planned
 from shootout.studies.duel import MIRRORS
 from shootout.studies.kinds import Planned
 from shootout.studies.known import KINDS
@@ -81,7 +81,7 @@ class Planner:
             if self._stats[role] and mirror in own:
                 own[mirror] = own[mirror] or row[self._roles[role]].value
         try:
-            return self._kind.plan(self._translator(row), scenario, **own)
+            return planned(self._kind, self._translator(row), scenario, own)
         except NotCovered as reason:
             return reason
 

@@ -1,6 +1,5 @@
 """Reads and checks a whole sweep file, before any work."""
 
-import logging
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
@@ -8,7 +7,6 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from shootout.catalogue import Catalogue, Entry, Spec, checked
-from shootout.catalogue.fields import BALLISTICS
 from shootout.catalogue.names import as_key
 from shootout.catalogue.reading import read_toml
 from shootout.catalogue.scenario import Scene, consistent
@@ -64,6 +62,7 @@ class Sweep:
     catalogue: Catalogue
     systems: list[System]
     axes: dict[str, Axis]
+    stated: frozenset[str]  # the axes that the file names
 
 
 def read_sweep(source: str | Path | Mapping[str, Any]) -> Sweep:
@@ -104,8 +103,8 @@ def read_sweep(source: str | Path | Mapping[str, Any]) -> Sweep:
         folder / Path(each).expanduser() if isinstance(each, str) else each
         for each in sources_in(top.get("catalogue"))
     ]
-    sources = {"catalogue": files, **tables}
-    catalogue = tried("catalogue" if files else "set", catalogue_for, sources, systems)
+    sources = {"catalogue": files, "stats": read.get("stats"), **tables}
+    catalogue = tried("catalogue" if files else "set", catalogue_for, sources, systems, False)
     stop_if_faulty()
     assert catalogue
 
@@ -132,12 +131,6 @@ def read_sweep(source: str | Path | Mapping[str, Any]) -> Sweep:
     tried("axes", _check_scenes, axes)
     stop_if_faulty()
 
-    stats = read.get("stats", "published")
-    if stats == "published" and any(f"weapon.{field}" in axes for field in BALLISTICS):
-        logging.getLogger("shootout").warning(
-            "Published stats outrank the formulas, so ballistics move only the rest. "
-            'Add stats = "formula".'
-        )
     goal = Goal(read.get("trials", unstated.get("trials", 1_000_000)))
     if "precision" in read:
         goal = Goal(read.get("max_trials", 100_000_000), read["precision"])
@@ -145,8 +138,9 @@ def read_sweep(source: str | Path | Mapping[str, Any]) -> Sweep:
         goal = Goal(0)
     if singly := read.get("switches") == "singly":
         axes = {name: _default_first(axis, context) for name, axis in axes.items()}
+    seed, stats, sample = read.get("seed", 1), read.get("stats", "published"), read.get("sample")
     return Sweep(
-        kind, read.get("seed", 1), stats, goal, read.get("sample"), singly, catalogue, systems, axes
+        kind, seed, stats, goal, sample, singly, catalogue, systems, axes, frozenset(stated)
     )
 
 

@@ -79,6 +79,7 @@ def load(
     if not distributions:
         measures = {s: {n: m[n] for n in m if n in kind.summarised} for s, m in measures.items()}
     made = manifest["provenance"] | {"measures": measures, "sweep": manifest["latest"]}
+    made["notes"] = [*made["notes"], *manifest.get("unfelt", ())]
     return Result.of(cells.reset_index(drop=True), summed, made | cut_off(lost))
 
 

@@ -110,7 +110,10 @@ def continued(old: dict[str, Any] | None, new: dict[str, Any], folder: Path) -> 
         name: keys and old["values"][name] and list(dict.fromkeys([*keys, *old["values"][name]]))
         for name, keys in new["values"].items()
     }
+    # What changes nothing in this run may have changed something in cells that it leaves out.
+    whole = values == new["values"] and old["rules"].keys() <= new["rules"].keys()
     return new | {
+        "unfelt": [note for note in new["unfelt"] if whole or note in old.get("unfelt", ())],
         "store": old["store"],
         "provenance": now | {"systems": systems, "entries": entries, "notes": notes},
         "rules": old["rules"] | new["rules"],

@@ -22,6 +22,7 @@ from shootout.sweep.manifest import continued, manifest_for
 from shootout.sweep.plan import check_size, grids
 from shootout.sweep.runners import Batch, runner
 from shootout.sweep.store import Store
+from shootout.sweep.unfelt import unfelt
 
 MOST_BATCH_CELLS = 4000
 MOST_TRIED = 200
@@ -49,7 +50,10 @@ def run(
         part_seconds = float(checked(PART_SECONDS, part_seconds, "part_seconds"))
     planned, setup = prepared(sweep)
     store, manifest = Store(out), manifest_for(planned)
+    manifest["unfelt"] = unfelt(planned, setup, manifest["provenance"]["settings"])
     continued(store.manifest(), manifest, store.folder)  # so that a refusal touches nothing
+    for note in manifest["unfelt"]:
+        logging.getLogger("shootout").warning(note)
 
     with runner(scheduler, threads) as where, nullcontext() if dry_run else store.locked():
         manifest = continued(store.manifest(), manifest, store.folder)

@@ -1,0 +1,64 @@
+"""Stated stats that stand in the way of a changed fact, such as a grenade's filling."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from shootout.catalogue import Catalogue, Entry, Stat
+from shootout.catalogue.names import listed
+from shootout.engine.translating import Translator
+from shootout.errors import NotCovered
+
+
+def undone(catalogue: Catalogue, name: str, path: str) -> dict[Entry, Entry]:
+    """The entry that a setting changed, and what it would be with only the other settings."""
+    system, _, key = path.rpartition(".")
+    swaps = {}
+    for before, after in catalogue.revisions:
+        if after.name == name and system:
+            own = {k: v for k, v in after.given(system).items() if k != key}
+            own |= {k: v for k, v in before.given(system).items() if k == key}
+            swaps[after] = after.model_copy(update={"stats": {**after.stats, system: own}})
+        elif after.name == name and hasattr(before, key):
+            swaps[after] = after.model_copy(update={key: getattr(before, key)})
+    return swaps
+
+
+def outranked_setting(
+    translators: Sequence[Translator], catalogue: Catalogue, name: str, path: str
+) -> str:
+    if "." in path:  # a stat that is set outranks all else
+        return ""
+    pairs = undone(catalogue, name, path).items()
+    return " ".join(outranked(translators, path, old, new) for new, old in pairs).strip()
+
+
+def outranked(translators: Sequence[Translator], field: str, old: Entry, new: Entry) -> str:
+    """Which stats would have followed the field, and what to do. Empty if there are none."""
+    held = [each for translator in translators for each in _held(translator, old, new)]
+    if not held:
+        return ""
+    sources = " or ".join(dict.fromkeys(stated.source for _, stated, _ in held))
+    paths = [path for path, _, _ in held]
+    # A house formula, such as a laser's, yields to a published stat whichever is preferred.
+    freed = any((was.source, now.source) == ("published", "formula") for _, was, now in held)
+    return (
+        f"The {sources} stats of {new.name} outrank its {field}: {listed(paths)}. "
+        f"{'Choose stats by formula, or set' if freed else 'Set'} the stat itself, "
+        f"as in {new.name}.{paths[0]}={held[0][2].value}."
+    )
+
+
+def _held(translator: Translator, old: Entry, new: Entry) -> Iterator[tuple[str, Stat, Stat]]:
+    """Each stated stat that would differ if it were not stated, and what it would then be."""
+    for name, stated in translator.sheet(new).stats.items():
+        if stated.source not in ("user", "published"):
+            continue
+        with suppress(NotCovered):  # a system may be unable to do without it
+            was, now = (translator.sheet(_without(e, name)).stats.get(name) for e in (old, new))
+            if now and now.value != stated.value and (not was or was.value != now.value):
+                yield f"{translator.system.name}.{name}", stated, now
+
+
+def _without(entry: Entry, stat: str) -> Entry:
+    stats = {s: {k: v for k, v in own.items() if k != stat} for s, own in entry.stats.items()}
+    return entry.model_copy(update={"stats": stats})
