@@ -30,5 +30,10 @@ def test_a_mended_fault_differs_and_is_named(name, told):
     assert told in note
 
 
+def test_a_finding_that_tried_every_ruling_is_not_given_the_new_ones():
+    found = so.reproduce(SAVED / "rulings.json")
+    assert found, found
+
+
 def test_results_record_every_correction():
     assert len(MADE) == CORRECTIONS

@@ -7,6 +7,9 @@ import pytest
 import shootout as so
 from shootout.audit.bench import Bench
 from shootout.catalogue import load
+from shootout.dice.loose import every_way
+from shootout.studies.cells import grid, read
+from shootout.studies.compare import COMPARE
 from shootout.systems.leadchrome import attack, effects, records, rounds, switches
 from shootout.systems.registry import SYSTEMS, specs
 from systems.playing import exact, fighter, per_hit, stats_of
@@ -122,12 +125,23 @@ def test_a_burst_costs_accuracy_and_a_long_one_hits_more(system):
 
 @pytest.mark.parametrize("system", ["leadchrome", "dkon"])
 def test_the_unconscious_do_not_defend(system):
-    asked = {"system": system, "weapon": "sword", "until": "dead", **TRIALS}
-    now, before = (
-        so.fight(rule={f"{system}.helpless_defend": on}, **asked).frame["mean_attacks_when_ended"]
-        for on in (False, True)
-    )
-    assert now.item() < 0.9 * before.item()
+    def first_blows(defends):
+        """The chance that a sword hits a fresh target, and one who is down."""
+        rule = {f"{system}.helpless_defend": defends}
+        job = next(
+            grid(COMPARE, *read(COMPARE, {"system": system, "weapon": "sword", "rule": rule}))
+        ).job
+        hits, person = job.system.hooks[0], job.system.condition
+        return [
+            every_way(
+                lambda dice, down=down: hits(job.cells[0], person(), person(down=down), dice)
+            )[1]
+            for down in (False, True)
+        ]
+
+    awake, out = first_blows(False)
+    assert out == pytest.approx(0.99)
+    assert first_blows(True) == [awake, awake]
 
 
 def test_e_factors_that_are_ours():
@@ -141,3 +155,22 @@ def test_e_factors_that_are_ours():
 
 def test_the_mauser_military_load_has_the_later_bullet():
     assert load([], specs()).weapon("7.92x57").calibre_mm == 8.2
+
+
+@pytest.mark.parametrize(
+    ("asked", "ours"),
+    [
+        ({"weapon": "AK-47"}, True),
+        ({"weapon": "AK-47", "given_hit": True}, False),
+        ({"weapon": "Uzi"}, False),
+    ],
+)
+def test_asmrb_says_when_a_weapons_aim_is_ours(asked, ours):
+    said = exact("asmrb", range_m=50, **asked).caveats()
+    assert any("OCV, Range Mod and sights" in each for each in said) == ours
+
+
+def test_a_disabled_leg_cannot_close_in_asmrb():
+    asked = {"weapon": "knife", "target_weapon": ".50 BMG", "shooter": "elite", "range_m": 100}
+    logs = (told("asmrb", trial, given_hit=True, location="legs", **asked) for trial in range(20))
+    assert any("lamed yes" in log for log in logs)

@@ -38,7 +38,7 @@ def test_shot_thins_with_range(metres, pellets):
 @pytest.mark.parametrize(
     ("gun", "worn", "arrows_meet", "dp"),
     [
-        ("sword", "leather", "projectile", 3),
+        ("sword", "leather", "projectile", 7),
         ("sword", "chainmail", "projectile", 0),
         (weapon("dkon", kind="melee", e_factor=900), "Lexan", "projectile", 0),
         ("9mm", "leather", "projectile", 9),
@@ -72,7 +72,7 @@ def test_a_thrown_weapon_has_a_maximum_range():
 
 def test_a_burst_hits_again_for_each_15_of_margin():
     table = Bench("dkon", weapon="AK-47", burst=3)
-    assert [table.hits(roll) for roll in (71, 70, 56, 55, 40, 1)] == [0, 1, 1, 2, 3, 3]
+    assert [table.hits(roll) for roll in (61, 60, 46, 45, 30, 1)] == [0, 1, 1, 2, 3, 3]
 
 
 @pytest.mark.parametrize(
@@ -90,7 +90,7 @@ def test_a_burst_hits_again_for_each_15_of_margin():
 def test_wounds_impair_what_uses_them(dice, rule, chance):
     table = Bench("dkon", weapon="9mm", rule=rule)
     table.wound(*dice)
-    assert chance_to_hit(table.cell, table.foe) == chance
+    assert chance_to_hit(table.cell, table.foe, table.cell.chance) == chance
 
 
 @pytest.mark.parametrize(

@@ -38,6 +38,8 @@ SCENARIOS = [
     ("bow", Scene()),
     (HOLLOW_POINT, Scene()),
     (SHOT, Scene(range_m=30)),
+    ("00 buck", Scene(range_m=20)),
+    ("9mm", Scene(range_m=5000)),
 ]
 HEAVY_SCENARIOS = [
     (so.Weapon(name="bomb", kind="explosive", explosive_kg=50), GIANT, Scene(cover="half")),

@@ -167,10 +167,10 @@ def test_a_2_always_fails_and_a_20_rolls_on():
 
 def test_a_burst_hits_again_for_each_3_of_margin():
     table = Bench("leadchrome", weapon="AK-47", burst=3)
-    assert [table.hits(*two_d10(roll)) for roll in (5, 6, 8, 9, 12, 19)] == [0, 1, 1, 2, 3, 3]
+    assert [table.hits(*two_d10(roll)) for roll in (7, 8, 10, 11, 14, 19)] == [0, 1, 1, 2, 3, 3]
 
 
-@pytest.mark.parametrize(("metres", "places", "dc"), [(10, 1, 7), (20, 2, 4), (160, 4, 0)])
+@pytest.mark.parametrize(("metres", "places", "dc"), [(10, 1, 7), (20, 2, 3), (160, 4, -1)])
 def test_shot_spreads(metres, places, dc):
     cell = Bench("leadchrome", weapon="00 buck", range_m=metres).cell
     assert (cell.locations_hit, cell.dc) == (places, dc)
@@ -208,6 +208,7 @@ def test_a_crippled_face_has_a_penalty_of_its_own(location, lost):
 def test_a_fighter_with_both_arms_crippled_cannot_attack():
     table = Bench("leadchrome")
     table.wound(RIGHT_UPPER_ARM, 6, STEADY)
+    assert not table.then("ready")  # the gun must be picked up
     assert table.then("ready")
     table.wound(LEFT_UPPER_ARM, 6, STEADY)
     assert not table.then("ready")

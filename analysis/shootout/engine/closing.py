@@ -62,7 +62,7 @@ def _at(translator: Translator, pair: Scenario, range_m: float | None = None) ->
 
 def _steps(translator: Translator, pair: Scenario, foe: Terms, max_beats: int) -> list[Translated]:
     """The shooter's cell after each of the foe's actions. Fire is held while it has next to no
-    chance, and while the magazine would run dry before the foe arrives."""
+    chance, and while over half the magazine would be gone before the foe arrives."""
     whole, last = pair.scene.range_m, min(foe.approach, max_beats)
     steps: list[Translated] = []
     for step in range(last, -1, -1):
@@ -76,7 +76,7 @@ def _steps(translator: Translator, pair: Scenario, foe: Terms, max_beats: int) -
             now = steps[-1]._replace(terms=steps[-1].terms._replace(holds_fire=True))
         terms = now.terms
         actions = (foe.approach - step) * terms.beats.bit_count() // foe.beats.bit_count()
-        runs_dry = 0 < attacks_a_magazine(terms) <= actions * max(terms.sustained, 1)
+        runs_dry = 0 < attacks_a_magazine(terms) <= 2 * actions * max(terms.sustained, 1)
         hopeless = _chance(translator.system, now.cell, terms) < NEXT_TO_NO_CHANCE
         if steps and (runs_dry or hopeless):
             now = now._replace(terms=terms._replace(holds_fire=True))

@@ -52,11 +52,25 @@ def rerun(saved: Result | Finding, systems: Mapping[str, System], **running: Any
     }
     if isinstance(saved, Finding):
         with solving_as_in(made):
-            return getattr(shootout, saved.study)(**{**made["question"], **options})
+            asked = made["question"] | _switches_tried(made, systems)
+            return getattr(shootout, saved.study)(**{**asked, **options})
     if "sweep" in made:
         return _swept(saved, ask({**options, **EVERY_ENTRY, "stats": made["question"]["stats"]}))
     options |= {"exact": True} if saved.exact else {"trials": made["trials"]}
     return getattr(shootout, saved.study)(**{**made["question"], **options})
+
+
+def _switches_tried(made: Mapping[str, Any], systems: Mapping[str, System]) -> dict[str, Any]:
+    """A finding that tried every ruling tried only those that there were then."""
+    if made["question"].get("vary") != "rules" or made["question"].get("only"):
+        return {}
+    tried = [
+        f"{name}.{switch.name}"
+        for name, system in systems.items()
+        for switch in system.rules.switches()
+        if switch.basis != "book" and switch.name in made["systems"][name]["switches"]
+    ]
+    return {"only": tried}
 
 
 def _swept(saved: Result, question: Question) -> Result:

@@ -11,6 +11,7 @@ def suffer(cell: Cell, foe: Condition, wound: Wound) -> None:
     severity = (2 * wound.body > cell.body) + (wound.body > cell.body)
     foe.worst_wound = max(foe.worst_wound, severity)
     foe.disabled = foe.worst_wound == 2
+    foe.lamed |= severity == 2 and cell.impaired_as[wound.location] >= THIGH
     foe.dead |= wound.mortal
     lose(cell, foe, wound.body, wound.stun)
     if cell.impairment and severity > 0:

@@ -42,6 +42,13 @@ def _rolls_mortality(m: Matchup, cell: Cell, rules: Rules) -> bool:
     return rules.mortality and rules.hit_locations and not cell.normal and not heavy
 
 
+def _our_aim(m: Matchup, cell: Cell, rules: Rules) -> bool:
+    if not m.scene.rolls_to_hit or "range_mod" not in m.weapon:
+        return False
+    aim = (m.weapon.stats.get(name) for name in ("ocv", "range_mod", "sights"))
+    return any(stat and stat.source == "house" for stat in aim)
+
+
 QUIRKS = (
     Quirk(
         "bare vitals",
@@ -52,5 +59,11 @@ QUIRKS = (
         "torso",
         "the vitals are not part of the torso, so even a .50 BMG there never kills outright",
         _torso_only,
+    ),
+    Quirk(
+        "aim",
+        "a weapon whose OCV, Range Mod and sights are not printed has those usual for its kind",
+        _our_aim,
+        ours=True,
     ),
 )

@@ -99,6 +99,7 @@ class Condition(records.Condition):
     arm_impaired: bool
     leg_impaired: bool
     head_impaired: bool
+    lamed: bool  # by a disabling wound to a leg
     winded: bool  # no free recoveries
     falling: bool  # no recovery on the next phase of this turn
     recoil: int

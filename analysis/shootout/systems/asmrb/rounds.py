@@ -81,6 +81,11 @@ def recoil(cell: Cell, me: Condition, dice: Dice) -> None:
     lose(cell, me, max(body - cell.pd, 0), max(stun - cell.pd, 0))
 
 
+def walks(cell: Cell, me: Condition) -> bool:
+    """Not on a disabled leg."""
+    return not me.lamed
+
+
 def holds(cell: Cell, me: Condition, dice: Dice) -> bool:
     """Morale (ours, after Hero's wounding option): an EGO roll at -1 per 2 BODY lost."""
     return under(dice, EGO_ROLL, min(max(cell.ego_roll - me.body_lost // 2, 3), 17))

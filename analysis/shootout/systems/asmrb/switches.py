@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from shootout.catalogue import Spec
+from shootout.systems.ranges import GREATEST_RANGE
 from shootout.systems.switches import Switches, book, by_roll, growing, house, ruling
 from shootout.systems.tables import Bands
 
@@ -204,6 +205,7 @@ class Rules(Switches):
     regains_control: bool = house(
         True, "A shooter with half a phase to spare spends it to cancel recoil, as §12 allows."
     )
+    greatest_range: bool = house(True, GREATEST_RANGE, was=False)
     half_move_ocv: int = house(-1, "Walking is a half move, as we recall early Hero.", -10, 0)
     half_cover_dcv: int = house(2, "What §11's referee grants for a car.", 0, 20)
     most_cover_dcv: int = house(4, "Twice that.", 0, 20)

@@ -15,6 +15,7 @@ from shootout.systems.asmrb.calculators.recoil import Recoil
 from shootout.systems.asmrb.records import ATTACK, KILLING, LOCATION, NORMAL, STUN_MULTIPLIER, Cell
 from shootout.systems.asmrb.rounds import TURNS_A_MINUTE
 from shootout.systems.asmrb.switches import SALVO, SEGMENTS, Location, Rules
+from shootout.systems.ranges import check_carry
 from shootout.systems.sheet import Sheet, nearest
 from shootout.systems.system import Clock, Matchup, Pace, Translation
 
@@ -31,6 +32,8 @@ def coverage(rules: Rules) -> dict[str, float]:
 
 def translate(m: Matchup, rules: Rules) -> Translation:
     weapon, target, scene = m.weapon, m.target, m.scene
+    if rules.greatest_range:
+        check_carry(weapon.entry, scene.range_m)
     pellets = aiming.pattern_at(weapon, scene.range_m)  # however small, they all help to hit
     pattern, dc = aiming.merged(pellets, _damage_class(m), rules)
     burst = aiming.burst_of(weapon, scene, rules)
