@@ -13,12 +13,12 @@ ONE = {"weapon": "9mm", "armour": "none", "system": "dkon"}
 
 def test_changing_a_picker_redraws_the_chart_and_table():
     shown = so.explore(**ONE)
-    before = bytes(shown.chart.value)
+    before, listed = bytes(shown.chart.value), shown.table.value
     shown.pickers["weapon"].value = [".44 Magnum", ".22 Long Rifle"]
     assert before.startswith(b"\x89PNG")
     assert bytes(shown.chart.value) not in (before, b"")
     assert ".44 Magnum" in shown.table.value
-    assert "9mm" not in shown.table.value
+    assert "9mm Parabellum" in listed and "9mm Parabellum" not in shown.table.value
     assert shown.message.value == ""
 
 

@@ -96,7 +96,7 @@ def test_a_targets_skill_makes_it_no_harder_to_shoot_in_two_games():
     average, elite = (result.where(target=each).frame["p_hit"] for each in asked["target"])
     assert list(elite < average - 1e-9) == [True, False, False]
     assert named(result, "target's skill") == [False] * 4 + [True] * 2
-    assert result.caveats() == [
+    assert result.where(system=["leadchrome", "dkon"]).caveats() == [
         "In Lead & Chrome and [d-KonstruKtioN], a target's skill makes it no harder to shoot "
         "(by the book)."
     ]

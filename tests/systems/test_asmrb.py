@@ -129,7 +129,9 @@ def test_velocity_sets_a_least_dcv(mps, dcv):
 
 
 def test_thirty_seconds_to_a_moving_target_costs_5_ocv():
-    mortar = so.Weapon(name="mortar", calibre_mm=81, mass_g=4000, velocity_mps=2000 / 30)
+    mortar = so.Weapon(
+        name="mortar", calibre_mm=81, mass_g=4000, velocity_mps=2000 / 30, max_range_m=3000
+    )
     still, moving = (
         Bench("asmrb", weapon=mortar, range_m=2000, target_speed_mps=mps).cell for mps in (0, 10)
     )

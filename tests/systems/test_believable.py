@@ -171,6 +171,9 @@ def test_asmrb_says_when_a_weapons_aim_is_ours(asked, ours):
 
 
 def test_a_disabled_leg_cannot_close_in_asmrb():
-    asked = {"weapon": "knife", "target_weapon": ".50 BMG", "shooter": "elite", "range_m": 100}
-    logs = (told("asmrb", trial, given_hit=True, location="legs", **asked) for trial in range(20))
-    assert any("lamed yes" in log for log in logs)
+    tough = fighter("asmrb", body=6, stun=200, con=200)
+    asked = {"weapon": "knife", "target_weapon": "M14", "shooter": tough, "range_m": 60}
+    logs = [told("asmrb", trial, given_hit=True, location="legs", **asked) for trial in range(40)]
+    lamed = [log.partition("lamed yes")[2] for log in logs if "lamed yes" in log]
+    assert any("cannot walk" in rest for rest in lamed)
+    assert not any("closes in" in rest for rest in lamed)

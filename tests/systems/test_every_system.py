@@ -40,6 +40,8 @@ SCENARIOS = [
     (SHOT, Scene(range_m=30)),
     ("00 buck", Scene(range_m=20)),
     ("9mm", Scene(range_m=5000)),
+    ("birdshot", Scene()),
+    ("AK-47", Scene(burst=5)),
 ]
 HEAVY_SCENARIOS = [
     (so.Weapon(name="bomb", kind="explosive", explosive_kg=50), GIANT, Scene(cover="half")),
@@ -101,9 +103,13 @@ def usual(system, *rule):
 def test_every_switch_does_something(system, switch):
     setting = [("mode", "quick")] if switch.name.startswith("quick_") else []
 
+    base, before = SYSTEMS[system], usual(system, *setting)
+    if switch.name == "stun_dice":  # it is about a variant's dice
+        base = so.variant(system, "sixth", dice={"STUN multiplier": "1d3"})
+        before = translations(base)
+
     def changes(value):
-        changed = SYSTEMS[system].with_switches({**dict(setting), switch.name: value})
-        return translations(changed) != usual(system, *setting)
+        return translations(base.with_switches({**dict(setting), switch.name: value})) != before
 
     spec = switch.spec
     assert not changes(switch.value)

@@ -9,6 +9,7 @@ from typing import Any, Unpack, cast
 from shootout.catalogue import Armour, Fighter, Spec, Weapon
 from shootout.catalogue.scenario import Scenario
 from shootout.engine import duel as engine
+from shootout.engine.actions import TARGETING
 from shootout.engine.closing import CLOSING, at_each_range
 from shootout.engine.job import Job
 from shootout.engine.rounds import CARE
@@ -98,7 +99,7 @@ def plan_duel(
     busy_beats = reduce(or_, (each.beats for each in terms), 1 << clock.beats - 1)
     plan = engine.Plan(
         shooters=len(shooters),
-        targeting=engine.TARGETING.index(targeting),
+        targeting=TARGETING.index(targeting),
         morale=morale,
         surprise=engine.SURPRISE.index(surprise),
         max_beats=max_beats,
@@ -192,7 +193,7 @@ DUEL = Kind(
         "sides": Option("1v1", read_sides),
         "ally": Option(None, read_side),
         "foe": Option(None, read_side),
-        "targeting": plain("spread", Spec("Whom to attack", str, words=engine.TARGETING)),
+        "targeting": plain("spread", Spec("Whom to attack", str, words=TARGETING)),
         "morale": plain(False, Spec("Check morale", bool)),
         "surprise": plain("none", Spec("The side that surprises", str, words=engine.SURPRISE)),
         "care": plain("none", CARE_SPEC),

@@ -129,7 +129,7 @@ class Rules(Switches):
     stun_dice: str = book(
         "as written",
         "A variant's STUN multiplier is what its dice say. 'less 1' takes 1 off dice that have no "
-        "bonus, as Shootout 0.1.0 did.",
+        "bonus.",
         "less 1",
         was="less 1",
     )
