@@ -102,10 +102,11 @@ class Chain:
             wanted = queue[: self._linker.kernel(pour)(self.graph, flow)]
             self.endings.append(flow.log[: so_far["logged"]].copy())
             self.hands, so_far["logged"] = so_far["hands"], 0
-            if self._exact and self._likely_paths(wanted) > self._budget.paths:
-                raise TooManyPaths
             while len(wanted):
+                # Some are traced first: a fresh target has far more paths than a wounded one.
                 wanted = wanted[self._trace_some(wanted) :]
+                if self._exact and self._likely_paths(wanted) > self._budget.paths:
+                    raise TooManyPaths
 
     def _likely_paths(self, wanted: NDArray[np.int32]) -> float:
         """In all, once these states are traced too."""
