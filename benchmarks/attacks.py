@@ -1,8 +1,8 @@
 """Single attacks on one cell, beside NumPy and beside the dice alone."""
 
 from numpy_attacks import ATTACKS
+from shootout.engine.kernels.block_dice import roll_only
 from shootout.engine.kernels.compiling import compiled
-from shootout.engine.kernels.dealing import roll_only
 from shootout.engine.kernels.worker import Worker
 from shootout.engine.run import simulate
 from timing import best_times, job_for, peak_mb, verdict

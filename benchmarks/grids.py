@@ -15,9 +15,6 @@ import shootout as so
 from numpy_attacks import ATTACKS
 from numpy_fights import FIGHTS
 from numpy_fights import SYSTEMS as FIGHTERS
-from shootout.studies.cells import grid as planned
-from shootout.studies.cells import read
-from shootout.studies.fight import FIGHT
 from shootout.studies.question import ask
 from timing import best_times, verdict
 from twins import EVENTS, asmrb, chance, dkon, leadchrome
@@ -46,7 +43,7 @@ def _simulated() -> None:
     stats = _stats()
     single = [
         weapon.name
-        for weapon in ask({"weapon": "all"}, ()).weapons
+        for weapon in ask({"weapon": "all"}).axes["weapon"]
         if weapon.projectiles == 1 and not stats["asmrb", weapon.name].get("normal")
     ]
     grid = {"weapon": single, "armour": "all", "target": "all", "threads": 1, "progress": False}
@@ -107,7 +104,7 @@ def _fights() -> None:
     began = perf_counter()
     so.fight(trials=TRIALS, threads=1, progress=False, **grid)
     ours, rival = perf_counter() - began, 0.0
-    jobs = [cell.job for cell in planned(FIGHT, *read(FIGHT, grid)) if cell.job]
+    jobs = [job for case in ask(grid, "fight").cases() if (job := case.plan().job)]
     for system, model in FIGHTS.items():
         cells = [job.cells[0] for job in jobs if job.system.name == system]
         sample = [_fighting(system, cell) for cell in Random(1).sample(cells, SAMPLE // 2)]

@@ -4,9 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from shootout.balance.diff_sides import split
-from shootout.balance.gauge import Gauge, gauged_kind
-from shootout.balance.paired import play_off
+from shootout.balance.paired import Tally, play_off
+from shootout.studies.registry import study_named
 
 TRIALS = 200_000
 MAGNUM = {"weapon": ".44 Magnum", "armour": "kevlar vest"}
@@ -26,13 +25,14 @@ def variance(tally: Any) -> float:
 def pairing() -> None:
     print("Pairing: trials that independent runs need for each paired trial (variance ratio)")
     for name, (study, options) in DIFFS.items():
-        gauge, run = Gauge.read(study, None), {"trials": TRIALS, "progress": False}
-        sides = split(gauged_kind(study), gauge, None, options | run)
-        pairs = [(a.job, b.job) for a, b in zip(sides.before, sides.after, strict=True)]
+        sides = split(study_named(study), None, None, options | {"trials": TRIALS})
+        pairs = zip(sides.before.cases(), sides.after.cases(), strict=True)
+        tallies = [Tally(before.plan(), after.plan(), sides.metric) for before, after in pairs]
+        play_off(tallies, sides.after.run, 0, lambda trials: None)
         ratios = [
-            f"{each.pair[0].system.name} "
+            f"{each.jobs[0].system.name} "
             f"{sum(map(variance, each.scores)) / variance(each.changes):.1f}x"
-            for each in play_off(pairs, gauge, sides.question, precision=0)
+            for each in tallies
         ]
         print(f"  {name:18} {', '.join(ratios)}")
 

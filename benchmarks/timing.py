@@ -8,8 +8,7 @@ from typing import Any
 
 from shootout.engine.job import Job
 from shootout.engine.uncompiled import ALLOWANCE
-from shootout.studies.cells import grid, read
-from shootout.studies.known import KINDS
+from shootout.studies.question import ask
 from shootout.systems.registry import SYSTEMS
 
 ALLOWANCE.forgo()  # it is the compiled rules that are timed
@@ -30,9 +29,10 @@ def job_for(study: str, system: str, **options: Any) -> Job:
     """Under the rulings of the first release, which the fixed baselines play."""
     former = SYSTEMS[system].rules.former()
     options |= {"system": system, "rule": {f"{system}.{k}": v for k, v in former.items()}}
-    (cell,) = grid(KINDS[study], *read(KINDS[study], options))
-    assert cell.job
-    return cell.job
+    (case,) = ask(options, study).cases()
+    job = case.plan().job
+    assert job
+    return job
 
 
 def peak_mb(code: str) -> float:

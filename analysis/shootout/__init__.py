@@ -22,16 +22,16 @@ if TYPE_CHECKING:
     from shootout.explorer import explore
     from shootout.report.reproducing import reproduce
     from shootout.report.writing import report
-    from shootout.results.loading import load
     from shootout.results.result import Result
-    from shootout.studies.aftermath import aftermath
-    from shootout.studies.compare import compare
     from shootout.studies.conformance import check
-    from shootout.studies.duel import duel
     from shootout.studies.explain import explain
-    from shootout.studies.fight import fight
+    from shootout.studies.loading import load
     from shootout.studies.lookups import dice, rules
     from shootout.studies.rulesets import template, variant
+    from shootout.studies.specs.aftermath import aftermath
+    from shootout.studies.specs.compare import compare
+    from shootout.studies.specs.duel import duel
+    from shootout.studies.specs.fight import fight
     from shootout.studies.stats import stats
 
 _HOMES = {
@@ -46,14 +46,14 @@ _HOMES = {
     "report.writing": ("report",),
     "catalogue": ("Armour", "Fighter", "Weapon"),
     "charts.usual": ("plot",),
-    "results.loading": ("load",),
+    "studies.loading": ("load",),
     "results.result": ("Result",),
-    "studies.aftermath": ("aftermath",),
-    "studies.compare": ("compare",),
+    "studies.specs.aftermath": ("aftermath",),
+    "studies.specs.compare": ("compare",),
     "studies.conformance": ("check",),
     "studies.rulesets": ("template", "variant"),
-    "studies.duel": ("duel",),
-    "studies.fight": ("fight",),
+    "studies.specs.duel": ("duel",),
+    "studies.specs.fight": ("fight",),
     "studies.explain": ("explain",),
     "studies.lookups": ("dice", "rules"),
     "studies.stats": ("stats",),

@@ -6,52 +6,52 @@ from io import BytesIO
 from typing import Any
 
 from shootout.catalogue.fields import REGIONS
-from shootout.catalogue.scenario import SCENE_SPECS
 from shootout.charts.style import WIDTH_IN
 from shootout.charts.usual import CHARTS
 from shootout.errors import InputError
+from shootout.options import OPTIONS, SCENE, options_of
 from shootout.results.result import Result
 from shootout.results.tables import key_text
-from shootout.studies.cells import study as run
-from shootout.studies.choosing import outfit_name
-from shootout.studies.kinds import Kind
-from shootout.studies.known import KINDS, kind_named
-from shootout.studies.options import Options
+from shootout.studies.answer import run_study
 from shootout.studies.question import ask
+from shootout.studies.registry import StudySpec, study_named, study_names
+from shootout.studies.selection import outfit_name
+from shootout.studies.signatures import takes_options
 
 MOST_CELLS = 400
 TRIALS = 10_000
 
 
+@takes_options
 def explore(study: str = "compare", **options: Any) -> "Explorer":
     """Pickers with a live chart and table. `options` are the study's, and set where they start.
 
     It runs 10,000 trials a cell unless `trials` is given. `exact` does not apply to duels.
 
-    >>> explore(catalogue="guns.toml", weapon="mine")
+    Example:
+        >>> explore(weapon="kind:rifle")
     """
-    return Explorer(kind_named(study), options)
+    return Explorer(study_named(study), options)
 
 
 class Explorer:
     """`result` is what is on show, or None after bad input. `pickers` are widgets, by option."""
 
-    def __init__(self, kind: Kind, options: Mapping[str, Any]) -> None:
+    def __init__(self, kind: StudySpec, options: Mapping[str, Any]) -> None:
         widgets = _ipywidgets()
-        shared = {name: v for name, v in options.items() if name in Options.__annotations__}
+        shared = {name: v for name, v in options.items() if not OPTIONS[name].studies}
         self._own = {name: v for name, v in options.items() if name not in shared}
-        known = {name for each in KINDS.values() for name in each.options}
-        question = ask({n: v for n, v in options.items() if n not in known}, known, **kind.defaults)
-        catalogue, scene = question.catalogue, question.scene_axes
+        question = ask({**shared, "exact": None}, **kind.defaults)
+        catalogue, scene = question.catalogue, question.axes
 
         # What each list offers, by name. The entries asked for come first, to be in view.
         starts: dict[str, dict[str, Any]] = {
-            "weapon": {weapon.name: weapon for weapon in question.weapons},
+            "weapon": {weapon.name: weapon for weapon in scene["weapon"]},
             "armour": {
                 outfit_name(layers): layers[0] if len(layers) == 1 else outfit_name(layers)
-                for layers in question.armours
+                for layers in scene["armour"]
             },
-            "target": {fighter.name: fighter for fighter in question.targets},
+            "target": {fighter.name: fighter for fighter in scene["target"]},
             "system": {system.name: system for system in question.systems},
         }
         others: dict[str, Any] = {
@@ -72,7 +72,7 @@ class Explorer:
         rolls = any(options.get(name) for name in ("hit_chance", "burst", "double_fire"))
         per_hit = kind.name == "compare" and not rolls and "range_m" not in scene
         self.pickers: dict[str, Any] = {
-            "study": widgets.Dropdown(description="Study", options=list(KINDS), value=kind.name),
+            "study": widgets.Dropdown(description="Study", options=study_names(), value=kind.name),
             "chart": widgets.Dropdown(description="Chart", options=_charts(kind.name)),
             "range_m": widgets.Text(
                 description="Range, m",
@@ -82,7 +82,7 @@ class Explorer:
             ),
             "stance": widgets.Dropdown(
                 description="Stance",
-                options=SCENE_SPECS["stance"].words,
+                options=SCENE["stance"].spec.words,
                 value=_one(scene, "stance", "snap"),
             ),
             "given_hit": widgets.Checkbox(
@@ -131,7 +131,7 @@ class Explorer:
             self._drawing = False
 
     def _draw(self) -> None:
-        kind, chart = KINDS[self.pickers["study"].value], self.pickers["chart"]
+        kind, chart = study_named(self.pickers["study"].value), self.pickers["chart"]
         if chart.options != _charts(kind.name):
             chart.options = _charts(kind.name)
             chart.index = 0
@@ -139,7 +139,7 @@ class Explorer:
         self.chart.layout.visibility = "hidden"
         self.message.value = "Working… The first run of a study also compiles its rules."
 
-        self.result = run(kind, self._options(kind))
+        self.result = run_study(kind.name, self._options(kind))
         self.table.value = f'<div class="jp-RenderedHTMLCommon">{self.result._repr_html_()}</div>'
         png = BytesIO()
         self.result.plot(chart=chart.value).savefig(png, format="png", dpi=150)
@@ -149,7 +149,7 @@ class Explorer:
             "",
         )
 
-    def _options(self, kind: Kind) -> dict[str, Any]:
+    def _options(self, kind: StudySpec) -> dict[str, Any]:
         picked = {name: self.pickers[name].value for name in ("stance", "given_hit")}
         picked["range_m"] = self.pickers["range_m"].value.replace(",", " ").split()
         cells = len(picked["range_m"])
@@ -168,7 +168,7 @@ class Explorer:
         if self.pickers["chart"].value == "body_map":
             picked["location"] = REGIONS
         exact = kind.name != "duel" and self._fixed.get("exact", False)
-        own = {name: value for name, value in self._own.items() if name in kind.options}
+        own = {name: value for name, value in self._own.items() if name in options_of(kind.name)}
         return {"trials": TRIALS, **self._fixed, "exact": exact, **own, **picked}
 
     def _say(self, words: str) -> None:

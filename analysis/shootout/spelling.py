@@ -20,7 +20,7 @@ def as_flags() -> Iterator[None]:
         _IN_SHELL.reset(before)
 
 
-def spelt(option: str, *values: str | float) -> str:
+def option_text(option: str, *values: str | float) -> str:
     """`--range-m 5 --range-m 25`, or `range_m=[5, 25]`. A switch takes the value True."""
     if not _IN_SHELL.get():
         given = ", ".join(_quoted(each) if isinstance(each, str) else str(each) for each in values)

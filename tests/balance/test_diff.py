@@ -7,10 +7,10 @@ from pytest import approx
 from typer.testing import CliRunner
 
 import shootout as so
-from shootout.balance.betting import anytime_interval
 from shootout.balance.paired import FIRST_LOOK
 from shootout.catalogue.entries import MODELS
 from shootout.cli import app
+from shootout.results.confidence_sequence import anytime_interval
 
 MAGNUM = {"weapon": ".44 Magnum", "armour": "kevlar vest"}
 PISTOLS = ["9mm Parabellum", ".44 Magnum"]

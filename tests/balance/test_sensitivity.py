@@ -4,8 +4,12 @@ import numpy as np
 import pytest
 
 import shootout as so
-from shootout.balance.chances import Figures
+from shootout.balance.figures import Figures
 from shootout.catalogue.stats import Stat
+from shootout.engine.run import Counts
+from shootout.results.metric import Metric
+from shootout.studies.evaluate import Evaluation
+from shootout.studies.question import ask
 from shootout.systems.registry import SYSTEMS
 
 DUEL = {"system": "leadchrome", "trials": 4000, "progress": False}
@@ -64,9 +68,14 @@ def test_stepped_derived_and_floored_stats():
 
 def test_a_difference_is_covered_even_when_errors_are_opposed():
     draws, trials = 4000, 400
-    heads = np.random.default_rng(1).binomial(trials, 0.5, draws) / trials
-    cells = np.arange(2 * draws)
-    chance = Figures(np.concatenate([heads, 1 - heads]), np.full(2 * draws, trials), cells)
+    heads = np.random.default_rng(1).binomial(trials, 0.5, draws)
+    plan, cells = ask({}).cases()[0].plan(), np.arange(2 * draws)
+    hit_or_miss = [
+        Counts(np.arange(2), np.array([trials - n, n])) for n in (*heads, *(trials - heads))
+    ]
+    found = [Evaluation(plan, counts, trials, job) for job, counts in enumerate(hit_or_miss)]
+    chance = Figures(found, Metric("hit", "outcome", ">=", 1))
+    assert chance.value[:draws] == pytest.approx(heads / trials)
     assert (chance.order(cells[:draws], cells[draws:]) != 0).mean() < 0.05
 
 

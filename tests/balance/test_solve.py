@@ -7,7 +7,7 @@ from pytest import approx
 from typer.testing import CliRunner
 
 import shootout as so
-from shootout.balance.solve_finding import stretches
+from shootout.balance.goal import stretches
 from shootout.catalogue.entries import MODELS
 from shootout.cli import app
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from shootout.catalogue import load
 from shootout.catalogue.sheets import archive, ods, xlsx
-from shootout.catalogue.sheets.numbers import spelt, typed
+from shootout.catalogue.sheets.numbers import option_text, typed
 from shootout.errors import InputError
 
 seeded = settings(
@@ -175,4 +175,4 @@ def test_a_number_is_read_rightly_or_not_at_all(sheet, prices, places, marks, gr
 @seeded
 @given(st.floats(0, 1e12) | st.integers(0, 10**7).map(lambda n: n / 1000), st.sampled_from(".,"))
 def test_a_number_is_written_so_that_it_has_one_reading(number, mark):
-    assert typed(spelt(number, mark)).value(None) == number
+    assert typed(option_text(number, mark)).value(None) == number

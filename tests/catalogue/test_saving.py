@@ -210,7 +210,7 @@ def test_a_sweep_takes_sheets_with_their_columns_and_units():
         'catalogue = "odd.csv"\nunit.Reichweite = "yards"\n'
         '[column]\nname = "Waffe"\neffective_range = "Reichweite"\n[axes]\nweapon = "mine"\n'
     )
-    assert read_sweep("plans/sweep.toml").catalogue.weapon("A").effective_range_m == 91.44
+    assert read_sweep("plans/sweep.toml").question.catalogue.weapon("A").effective_range_m == 91.44
     plan = {"catalogue": pd.read_csv(EXAMPLE), "trials": 100}
     so.sweep.run(plan | {"axes": {"weapon": "mine", "system": "dkon"}}, "store", progress=False)
     assert so.sweep.load("store").frame["weapon"].nunique() == 5

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from shootout.catalogue import FIREARMS, Stat, load
-from shootout.catalogue.doubts import doubts
+from shootout.catalogue.plausibility import doubts
 
 SYSTEMS = {"asmrb", "leadchrome", "dkon"}
 

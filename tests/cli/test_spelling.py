@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import shootout as so
-from shootout.spelling import as_flags, spelt
+from shootout.spelling import as_flags, option_text
 
 
 @pytest.mark.parametrize(
@@ -19,8 +19,8 @@ from shootout.spelling import as_flags, spelt
 )
 def test_each_form(given, python, shell):
     with as_flags():
-        assert spelt(*given) == shell
-    assert spelt(*given) == python
+        assert option_text(*given) == shell
+    assert option_text(*given) == python
 
 
 def test_the_mend_works_as_it_is_written(shootout):

@@ -8,7 +8,7 @@ import pytest
 
 from shootout.dice.philox import cut, philox, words
 from shootout.dice.rolls import MOST_SIDES, Roll
-from shootout.dice.seating import ROOM, dice_a_word, locate, seats
+from shootout.dice.word_layout import ROOM, dice_a_word, locate, seats
 from shootout.engine.job import rolls_of
 from shootout.systems.registry import SYSTEMS
 

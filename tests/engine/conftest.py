@@ -2,7 +2,6 @@ import pytest
 
 from shootout.engine.job import Job
 from shootout.engine.kernels.worker import Worker
-from shootout.studies.compare import plan_attack
 from shootout.studies.question import ask
 
 
@@ -17,7 +16,7 @@ def job_for():
 
     def job_for(system, **options) -> Job:
         question = ask({"system": system, **options}, weapon=".44 Magnum", armour="kevlar vest")
-        (translator,), (scenario,) = question.translators(), question.scenarios()
-        return plan_attack(translator, scenario).job
+        (case,) = question.cases()
+        return case.plan().job
 
     return job_for

@@ -14,12 +14,11 @@ import shootout as so
 from shootout import kit
 from shootout.engine import run
 from shootout.engine.kernels.block import Block
-from shootout.engine.kernels.chain import playing, solving
+from shootout.engine.kernels.chain import exact, playing
 from shootout.engine.kernels.linker import Linker
 from shootout.engine.plain import SeededDice, plain_step, play
 from shootout.engine.tracer import TooManyPaths
-from shootout.studies.cells import grid, read
-from shootout.studies.known import KINDS
+from shootout.studies.question import ask
 from shootout.systems.registry import SYSTEMS
 
 SEED, START = 7, 2**32 - 50  # so that trial numbers carry into their upper word
@@ -62,7 +61,7 @@ RULES = {
 
 
 def job_of(study, **options):
-    return next(grid(KINDS[study], *read(KINDS[study], options))).job
+    return ask(options, study).cases()[0].plan().job
 
 
 def random_options(study, system, case):
@@ -187,7 +186,7 @@ def test_a_rule_that_rereads_an_earlier_moves_dice_is_still_right():
 def test_past_its_budget_a_chain_is_not_solved():
     job = job_of("fight", system="leadchrome", weapon="9mm", armour="none")
     with pytest.raises(TooManyPaths):
-        solving.solve(job, LINKER, solving.QUICK)
+        exact.solve(job, LINKER, exact.QUICK)
 
 
 RELEASED = json.loads(Path(__file__).with_name("counts-0.1.0.json").read_text("utf-8"))

@@ -10,9 +10,9 @@ RUN = """
 import json
 
 from shootout.dice.rolls import Roll
-from shootout.dice.seating import seats
+from shootout.dice.word_layout import seats
 from shootout.engine.kernels.compiling import compiled
-from shootout.engine.kernels.dealing import Throw, deal_for, roll_only
+from shootout.engine.kernels.block_dice import Throw, deal_for, roll_only
 
 throws = Throw(0, 0, 3, 6), Throw(1, 0, 1, 100)
 deal = deal_for(throws, seats([Roll("attack", "3d6"), Roll("location", "d100")]), 256)

@@ -6,7 +6,7 @@ import pytest
 
 import shootout as so
 from shootout.report.corrections import MADE
-from shootout.results.result import CORRECTIONS
+from shootout.results.provenance import CORRECTIONS
 
 SAVED = Path(__file__).with_name("saved-by-0.1.0")
 

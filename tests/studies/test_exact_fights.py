@@ -64,7 +64,7 @@ def test_percentiles_are_right_on_the_very_edge(hit_chance, median, p90):
 def test_a_half_that_is_summed_short_is_still_the_median():
     result = coin_tosses(0.5)
     short = result.counts.assign(count=result.counts["count"] * (1 - 1e-10))
-    assert so.Result.of(result.cells, short, result.provenance).frame["median_attacks"][0] == 1
+    assert type(result)(result.cells, short, result.provenance).frame["median_attacks"][0] == 1
 
 
 def test_fights_that_do_not_end_rank_last_and_are_left_out_of_the_mean():

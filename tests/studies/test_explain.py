@@ -4,8 +4,7 @@ import pytest
 
 import shootout as so
 from shootout.engine.kernels.worker import Worker
-from shootout.studies.cells import grid, read
-from shootout.studies.known import KINDS
+from shootout.studies.question import ask
 
 CELLS = [
     ("compare", {"weapon": "Uzi", "burst": 10, "armour": "kevlar vest + helmet"}),
@@ -20,8 +19,8 @@ CELLS = [
 @pytest.mark.parametrize(("study", "options"), CELLS)
 def test_a_replay_agrees_with_the_kernel(study, options):
     first, trials = 2**33, 6
-    for cell in grid(KINDS[study], *read(KINDS[study], options)):
-        system, job = cell.keys["system"], cell.job
+    for case in ask(options, study).cases():
+        system, job = case.system, case.plan().job
         (rows,) = Worker().rows(job, 7, first, trials)
         for trial, row in enumerate(rows, first):
             replay = so.explain(study, system=system, seed=7, trial=trial, **options)

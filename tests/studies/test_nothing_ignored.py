@@ -4,13 +4,15 @@ import shlex
 import sys
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 import d20
 import shootout as so
 from shootout import kit
 from shootout.cli import main
-from shootout.studies import cells, unfelt
+from shootout.engine import run as engine
+from shootout.studies import unfelt
 
 QUICK = {"system": "asmrb", "armour": "none", "exact": True}
 ARMED = {"ally": ["soldier, M14"], "foe": ["average, 9mm"], "system": "dkon", "trials": 10}
@@ -105,8 +107,8 @@ def test_an_idle_option_gets_a_note(option):
 
 @pytest.mark.parametrize("study", [so.fight, so.duel, so.aftermath])
 def test_every_study_gives_it(study, monkeypatch):
-    none = cells.run.Counts.of(cells.np.ones(1, int))
-    monkeypatch.setattr(cells.run, "simulate", lambda jobs, *_: [none] * len(jobs))
+    none = engine.Counts.of(np.ones(1, int))
+    monkeypatch.setattr(engine, "simulate_spans", lambda jobs, *_: [none] * len(jobs))
     asked = {"weapon": "AK-47", "system": "asmrb", "trials": 1}
     assert told(study(**asked)) == []
     assert told(study(**asked, tracers=True)) == ["The option tracers changes no figure here."]

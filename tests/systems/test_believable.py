@@ -8,8 +8,7 @@ import shootout as so
 from shootout.audit.bench import Bench
 from shootout.catalogue import load
 from shootout.dice.loose import every_way
-from shootout.studies.cells import grid, read
-from shootout.studies.compare import COMPARE
+from shootout.studies.question import ask
 from shootout.systems.leadchrome import attack, effects, records, rounds, switches
 from shootout.systems.registry import SYSTEMS, specs
 from systems.playing import exact, fighter, per_hit, stats_of
@@ -128,9 +127,7 @@ def test_the_unconscious_do_not_defend(system):
     def first_blows(defends):
         """The chance that a sword hits a fresh target, and one who is down."""
         rule = {f"{system}.helpless_defend": defends}
-        job = next(
-            grid(COMPARE, *read(COMPARE, {"system": system, "weapon": "sword", "rule": rule}))
-        ).job
+        job = ask({"system": system, "weapon": "sword", "rule": rule}).cases()[0].plan().job
         hits, person = job.system.hooks[0], job.system.condition
         return [
             every_way(

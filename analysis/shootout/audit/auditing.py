@@ -12,7 +12,7 @@ from shootout.audit.example import Example, matches
 from shootout.errors import InputError, NotCovered
 from shootout.results.finding import Finding
 from shootout.results.tables import key_text
-from shootout.studies.options import Settings, Several
+from shootout.studies.arguments import Settings, Several
 from shootout.studies.provenance import provenance
 from shootout.studies.question import ask
 from shootout.systems.system import System
@@ -60,7 +60,7 @@ def audit(
     frame = pd.DataFrame(rows, columns=COLUMNS)
     counts = frame.groupby(["system", "type"], sort=False)["verdict"].value_counts().unstack()
     counts = counts.reindex(columns=VERDICTS).fillna(0).astype(int).rename_axis(columns=None)
-    made = provenance("audit", question, [], {})
+    made = provenance("audit", question, [])
     for about_system in made["systems"].values():
         about_system["stats"] = {}
     changed = list(_changed(made["systems"]))

@@ -18,8 +18,8 @@ class Bench:
 
     def __init__(self, system: str | System, in_duel: bool = False, **options: Any) -> None:
         question = ask({"system": system, **options}, weapon=".44 Magnum", armour="none")
-        (scenario,), (translator,) = question.scenarios(), question.translators()
-        translator = translator.suited_to(scenario)
+        (case,) = question.cases()
+        translator = case.translator.suited_to(scenario := case.scenario)
         self.cell, self.terms, self.house_rules = translator.translate(scenario, True, in_duel)
         self.system = translator.system
         self.me: Any = self.system.condition()

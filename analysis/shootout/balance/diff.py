@@ -1,25 +1,29 @@
 """What one change does: before and after, on the same dice."""
 
+from collections.abc import Hashable, Iterator, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from shootout.balance.diff_sides import Sides, split
-from shootout.balance.gauge import Gauge, gauged_kind, mean_of, unit_of
-from shootout.balance.paired import Difference, Pair, play_off
-from shootout.catalogue import Spec, checked
+from shootout.balance.diff_sides import split
+from shootout.balance.figures import Figures
+from shootout.balance.findings import Analysis, all_signed
+from shootout.balance.paired import Difference, Tally, play_draws, play_off
 from shootout.results.finding import Finding
-from shootout.results.grid import Grid, leaning_on
-from shootout.results.intervals import ROUNDING, cut_off
-from shootout.results.tables import key_text, plus_minus
-from shootout.studies.cells import Cell, cells_frame
-from shootout.studies.options import stated
-from shootout.studies.solving import UNSOLVED, lost, refuse_exact, solved
+from shootout.results.tables import key_text
+from shootout.studies.case import Case, has_population
+from shootout.studies.evaluate import Evaluation, likeness
+from shootout.studies.exact import too_many_states
+from shootout.studies.frames import cells_frame
+from shootout.studies.progress import progress
+from shootout.studies.registry import PlannedCase, study_named
+from shootout.studies.signatures import takes_options
 
-PRECISION = Spec("Half the width of the interval to stop at", float, 1e-9, 1000)
-INTERVAL = "95% for each row, valid whenever the run stops; dice noise only"
+Row = tuple[PlannedCase, PlannedCase, Difference]  # before, after, and the one less the other
 
 
+@takes_options
 def diff(
     *,
     study: str = "compare",
@@ -28,138 +32,116 @@ def diff(
     precision: float | None = None,
     **options: Any,
 ) -> Finding:
-    """After minus before, for each match-up and system. It takes the study's options too.
+    """After minus before, for each match-up and system.
 
-    The change is `set`, else `rule`, else the first option with two values; `change` names
-    another. Each row runs until its sign is known, or its interval is within `precision` if that
-    is given, and for at most `trials`. With `exact=True`, attacks and fights are solved instead.
+    The change is `set`, else `rule`, else the first option with two values. Each row runs until
+    its sign is known, or its interval is within `precision`, and for at most `trials`.
 
-    >>> diff(weapon=["9mm Parabellum", ".45 ACP"]).frame
-    >>> diff(set=".44 Magnum.leadchrome.pen=6", weapon=".44 Magnum", study="fight")
+    Example:
+        >>> diff(weapon=["9mm Parabellum", ".45 ACP"], exact=True).frame
+        >>> diff(study="aftermath", care=["none", "medic"], measure="survives").frame
     """
-    kind = gauged_kind(study)
-    gauge = Gauge.read(study, measure)
-    if precision is not None:
-        precision = float(checked(PRECISION, precision, "precision"))
-    sides = split(kind, gauge, change, stated(options))
-    question = sides.question
-    refuse_exact(study, question)
-    if question.exact:
-        sides, found = _solved(sides, gauge)
-    else:
-        pairs = [pair for pair in dict.fromkeys(_pairs(sides)) if pair]
-        tallies = play_off(pairs, gauge, question, precision)
-        found = {pair: tally.difference() for pair, tally in zip(pairs, tallies, strict=True)}
-    own = {"study": study, "measure": gauge.name, "change": sides.change, "precision": precision}
-    sides.provenance["question"] |= own | {"exact": question.exact, "trials": question.trials}
-    return _finding(sides, gauge, [found[pair] if pair else Difference() for pair in _pairs(sides)])
+    sides = split(study_named(study), measure, change, options)
+    analysis = Analysis("diff", sides.after, sides.metric, sides.saved)
+    if sides.change != "system":
+        analysis.keys = analysis.keys.drop(columns=sides.change, errors="ignore")
+    analysis.made["notes"] += sides.notes
+    befores, how, metric = sides.before.cases(), sides.after.run, sides.metric
+    rows = list(_solved(analysis, befores)) if how.exact else _played(analysis, befores, precision)
+    analysis.check_measure()
 
+    joined, found = [], [difference for *_, difference in rows]
+    for before, after, difference in rows:
+        why = before.not_covered or after.not_covered
+        plans = [plan.uncovered(why) if why else plan for plan in (before, after)]
+        analysis.evaluations += [Evaluation(plan, None, difference.trials) for plan in plans]
+        house_rules = tuple(dict.fromkeys(before.house_rules + after.house_rules))
+        joined.append(Evaluation(plans[1]._replace(house_rules=house_rules)))
+    about = cells_frame(analysis.keys, joined)[["house_rules", "not_covered"]]
+    figures = pd.DataFrame(found).assign(verdict=[each.verdict for each in found])
+    frame = pd.concat([analysis.keys, figures, about], axis=1)
 
-def _pairs(sides: Sides) -> list[Pair | None]:
-    both = zip(sides.before, sides.after, strict=True)
-    return [(a.job, b.job) if a.job and b.job else None for a, b in both]
-
-
-def _solved(sides: Sides, gauge: Gauge) -> tuple[Sides, dict[Pair, Difference]]:
-    """The sides with what cannot be solved marked so, and the differences of the rest."""
-    jobs = dict.fromkeys(job for pair in _pairs(sides) if pair for job in pair)
-    scales = {job: gauge.scale(job) for job in jobs}
-    exact = solved(list(jobs), sides.question)
-    means = {job: mean_of(scales[job].tally(chances)) for job, chances in exact.items()}
-    before, after = (
-        [c.uncovered(UNSOLVED) if c.job in jobs and c.job not in exact else c for c in side]
-        for side in (sides.before, sides.after)
-    )
-    missing = max(lost(exact), 0)
-    sides = sides._replace(before=before, after=after)
-    sides.provenance.update(cut_off(missing))
-    # What was not followed might have had any score.
-    doubt = missing * max((int(scale.scores.max()) for scale in scales.values()), default=0)
-
-    def difference(before: float, after: float) -> Difference:
-        blur = doubt + ROUNDING * max(before, after, 1)
-        change = after - before if abs(after - before) > blur else 0.0
-        return Difference(before, after, change, change, change)
-
-    return sides, {(a, b): difference(means[a], means[b]) for a, b in filter(None, _pairs(sides))}
-
-
-def _finding(sides: Sides, gauge: Gauge, rows: list[Difference]) -> Finding:
-    cells = [_joined(sides.change, *each) for each in zip(sides.before, sides.after, strict=True)]
-    made, figures = sides.provenance, pd.DataFrame(rows)
-    result = Grid(cells_frame(cells, figures["trials"]), made)
-    figures["verdict"] = [row.verdict for row in rows]
-    about = result.cells[["house_rules", "not_covered"]]
-    frame = pd.concat([result.cells[result.keys], figures, about], axis=1)
-
-    times = 100 if gauge.is_chance else 1
-    shown = frame[[*result.varied, "system"]].astype(object).map(key_text)
+    shown = frame[[*analysis.grid.varied, "system"]].astype(object).map(key_text)
     for side in ("before", "after"):
-        shown[side] = ["" if pd.isna(each) else f"{times * each:.3g}" for each in frame[side]]
-    shown["difference"] = [_signed(row, times) for row in rows]
-    if not result.exact:
-        shown["trials"] = [f"{row.trials:,}" if row.trials else "" for row in rows]
+        shown[side] = [
+            "" if pd.isna(each) else f"{metric.times * each:.3g}" for each in frame[side]
+        ]
+    shown["difference"] = all_signed(metric, frame, "difference")
+    if not how.exact:
+        shown["trials"] = [f"{each.trials:,}" if each.trials else "" for each in found]
     shown["verdict"] = frame["verdict"] + (": " + frame["not_covered"]).fillna("")
     quiet = (frame["verdict"] == "undecided") & (frame["differed"] == 0)
     shown.loc[quiet, "verdict"] = "undecided: no trial differed"
-
-    unit = unit_of(gauge, sides.question.scene_axes)
-    method = result.method().replace("trials a cell", "paired trials a row")
-    made["method"] = method.replace(made["interval"], INTERVAL)
-    made |= {"interval": INTERVAL, "house_rules": _house_rules(sides, result)}
-    made["caveats"] = _caveats(sides)
-    made["told"] = {
-        "headline": f"{sides.words}: {gauge.words} per {unit}",
-        "setting": result.setting(),
-        "varied": result.varied,
-        "times": times,
-        "unit": f"percentage points of {unit}s" if gauge.is_chance else gauge.name,
-    }
-    title = f"{made['told']['headline']}{', in per cent' * gauge.is_chance}. {result.setting()}"
-    notes = [made["method"], *_cautions(gauge, made["question"], frame), *made["notes"]]
-    notes += [*made["caveats"], *leaning_on(made["house_rules"])]
-    return Finding(title, frame, shown, notes, made)
+    arguments = {"measure": metric.name, "change": sides.change, "precision": precision}
+    per_cent = ", in per cent" if metric.is_chance else ""
+    return analysis.finding(
+        f"{sides.words}: {metric.words} per {analysis.trial}{per_cent}",
+        frame,
+        shown,
+        _cautions(frame, precision),
+        {**arguments, **sides.again},
+        interval="95% for each row, valid whenever the run stops",
+        each="paired trials a row",
+        unit=f"{metric.points} of {analysis.trial}s" if metric.is_chance else metric.points,
+    )
 
 
-def _house_rules(sides: Sides, joined: Grid) -> list[str]:
-    """A joined row bears only the name of the system after the change."""
-    if sides.change != "system":
-        return joined.house_rules()
-    return Grid(cells_frame([*sides.before, *sides.after], 0), sides.provenance).house_rules()
+def _solved(analysis: Analysis, befores: Sequence[Case]) -> Iterator[Row]:
+    evaluator, count = analysis.evaluator, len(befores)
+    found = evaluator([*befores, *analysis.cases])
+    figures = Figures(found, analysis.metric, evaluator.lost())
+    if evaluator.jobs and not figures.covered.any():
+        raise too_many_states(evaluator.jobs[0])
+    changes, *_ = figures.minus(np.arange(count, 2 * count), np.arange(count))
+    for i, change in enumerate(changes):
+        means = figures.value[i], figures.value[count + i]
+        difference = (
+            Difference() if np.isnan(change) else Difference(*means, change, change, change)
+        )
+        yield found[i].plan, found[count + i].plan, difference
 
 
-def _caveats(sides: Sides) -> list[str]:
-    """Of either side, in the rows that have figures."""
-    both = zip(sides.before, sides.after, strict=True)
-    cells = [cell for pair in both if all(each.job for each in pair) for cell in pair]
-    return Grid(cells_frame(cells, 0), sides.provenance).caveats() if cells else []
+def _played(analysis: Analysis, befores: Sequence[Case], precision: float | None) -> list[Row]:
+    evaluator, metric, how = analysis.evaluator, analysis.metric, analysis.question.run
+    pairs = list(zip(befores, analysis.cases, strict=True))
+    rows: dict[int, Row] = {}
+    tallies: dict[Hashable, Tally] = {}
+    waiting = []
+    with progress(2 * len(pairs) * how.trials, "trials", how.progress) as advance:
+        for row, cases in enumerate(pairs):
+            if any(has_population(case.values) for case in cases):
+                draws = list(zip(*map(evaluator.draws, cases), strict=True))
+                (before, _), (after, _) = next(
+                    (two for two in draws if not all(plan.job for plan, _ in two)), draws[0]
+                )
+                if before.job and after.job:
+                    work = [(Tally(a, b, metric), stretch) for (a, stretch), (b, _) in draws]
+                    before, after = (evaluator.over([d[side][0] for d in draws]) for side in (0, 1))
+                    rows[row] = before, after, play_draws(work, how, advance)
+                    continue
+            else:
+                before, after = map(evaluator.plan, cases)
+            if before.job and after.job:
+                key = tuple(
+                    (likeness(p.job), p.columns.get("beat_s")) for p in (before, after) if p.job
+                )
+                if key not in tallies:
+                    tallies[key] = Tally(before, after, metric)
+                waiting.append((row, before, after, tallies[key]))
+            rows[row] = before, after, Difference()
+        advance(
+            2 * how.trials * (sum(not each.trials for *_, each in rows.values()) - len(tallies))
+        )
+        play_off(list(tallies.values()), how, precision, advance)
+    rows |= {row: (before, after, tally.difference()) for row, before, after, tally in waiting}
+    return list(rows.values())
 
 
-def _joined(change: str, before: Cell, after: Cell) -> Cell:
-    keys = {name: value for name, value in after.keys.items() if name != change or name == "system"}
-    leans_on = "; ".join(cell.columns["house_rules"] or "" for cell in (before, after))
-    lacking = before.columns["not_covered"] or after.columns["not_covered"]
-    rules = "; ".join(filter(None, dict.fromkeys(leans_on.split("; "))))
-    return Cell(keys, None, {"house_rules": None if lacking else rules, "not_covered": lacking})
-
-
-def _signed(row: Difference, times: int) -> str:
-    if row.verdict in ("not covered", "same"):
-        return "0" * (row.verdict == "same")
-    margin = max(row.difference_hi - row.difference, row.difference - row.difference_lo)
-    size = times * abs(row.difference)
-    sign = "+" if row.difference > 0 else "-" if row.difference < 0 else ""
-    return sign + (plus_minus(size, times * margin) if margin else f"{size:.4g}")
-
-
-def _cautions(gauge: Gauge, question: dict[str, Any], frame: pd.DataFrame) -> list[str]:
-    cautions, margins = [], (frame["difference_hi"] - frame["difference_lo"]) / 2
-    if question["precision"] and (missed := (margins > question["precision"]).sum()):
-        cautions.append(f"{missed} of {len(frame)} rows ran out of trials short of the precision.")
+def _cautions(frame: pd.DataFrame, precision: float | None) -> Iterator[str]:
+    margins = (frame["difference_hi"] - frame["difference_lo"]) / 2
+    if precision and (missed := (margins > precision).sum()):
+        yield f"{missed} of {len(frame)} rows ran out of trials short of the precision."
     if {*frame["verdict"]} - {"not covered"} == {"same"}:
-        cautions.append("The change makes no difference to any row: it is unused or cancels out.")
+        yield "The change makes no difference to any row: it is unused or cancels out."
     if (frame["verdict"] == "undecided").any():
-        cautions.append("Undecided: the interval still held 0. More trials may settle it.")
-    if gauge.study == "fight" and not gauge.is_chance:
-        cautions.append("A fight that never ends counts as max_attacks long.")
-    return cautions
+        yield "Undecided: the interval still held 0. More trials may settle it."

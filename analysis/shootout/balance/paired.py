@@ -1,25 +1,28 @@
-"""Plays two jobs on the same dice, trial by trial, until their difference is known."""
+"""Plays two cases on the same dice, trial by trial, until their difference is known."""
 
 from collections.abc import Callable, Iterator, Sequence
+from math import gcd
 from threading import Lock
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from shootout.balance.betting import anytime_interval
-from shootout.balance.gauge import Gauge
+from shootout.balance.figures import scale_of
 from shootout.engine import run
-from shootout.engine.job import Job
-from shootout.studies.progress import progress
-from shootout.studies.question import Question
+from shootout.results.confidence_sequence import anytime_interval, bounded_interval
+from shootout.results.metric import Metric
+from shootout.studies.case import Stretch
+from shootout.studies.question import Run
+from shootout.studies.registry import PlannedCase
 
 if TYPE_CHECKING:
     from shootout.engine.kernels.worker import Worker
 
 FIRST_LOOK = 20_000  # trials: enough that the size is worth reading, as well as the sign
 CHUNK = 2**16
+GRAIN = 1000  # two sides' beats are measured to so many parts of a second
 
-Pair = tuple[Job, Job]
+Advance = Callable[[int], object]
 
 
 class Difference(NamedTuple):
@@ -48,70 +51,81 @@ class Difference(NamedTuple):
 class Tally:
     """Counts of each score before and after, and of each change in score."""
 
-    def __init__(self, pair: Pair, gauge: Gauge) -> None:
-        self.pair, self.scales = pair, [gauge.scale(job) for job in pair]
+    def __init__(self, before: PlannedCase, after: PlannedCase, metric: Metric) -> None:
+        assert before.job and after.job
+        self.jobs, scales = (before.job, after.job), [scale_of(p, metric) for p in (before, after)]
+        units = [round(GRAIN * scale.unit) for scale in scales]
+        self.unit = (step := gcd(*units)) / GRAIN
+        both = zip(scales, units, strict=True)
+        self.scales = [s._replace(scores=s.scores * (unit // step)) for s, unit in both]
         self.most = max(1, *(int(scale.scores.max()) for scale in self.scales))
         self.scores = np.zeros((2, self.most + 1), np.int64)
         self.changes = np.zeros(2 * self.most + 1, np.int64)  # from -most to most
+        # Switches reach the rules only through the cell, so the system itself need not be equal.
+        self.alike = before.job[1:] == after.job[1:] and units[0] == units[1]
+        self._lock = Lock()
 
     def play(self, worker: "Worker", seed: int, start: int, trials: int) -> Iterator[int]:
         """Count these trials, yielding after each piece of work."""
         sides = []
-        for job, scale in zip(self.pair, self.scales, strict=True):
+        for job, scale in zip(self.jobs, self.scales, strict=True):
             pieces = []
             for rows in worker.rows(job, seed, start, trials):
                 pieces.append(scale.of_rows(rows))
                 yield len(rows)
             sides.append(np.concatenate(pieces))
         before, after = sides
-        self.scores += [np.bincount(side, minlength=self.most + 1) for side in sides]
-        self.changes += np.bincount(after - before + self.most, minlength=len(self.changes))
+        scores = [np.bincount(side, minlength=self.most + 1) for side in sides]
+        changes = np.bincount(after - before + self.most, minlength=len(self.changes))
+        with self._lock:
+            self.scores += scores
+            self.changes += changes
+
+    def means(self) -> Difference:
+        """With no interval."""
+        trials = int(self.changes.sum())
+        before, after = (self.unit * (self.scores @ np.arange(self.most + 1))).tolist()
+        change, differed = (after - before) / trials, trials - int(self.changes[self.most])
+        return Difference(before / trials, after / trials, change, 0.0, 0.0, trials, differed)
 
     def difference(self) -> Difference:
-        trials = int(self.changes.sum())
-        before, after = (self.scores @ np.arange(self.most + 1)).tolist()
-        # Switches reach the rules only through the cell, so the system itself need not be equal.
-        alike = self.pair[0][1:] == self.pair[1][1:]
-        low, high = (0.0, 0.0) if alike else anytime_interval(self.changes, -self.most)
-        change = (after - before) / trials
-        differed = trials - int(self.changes[self.most])
-        return Difference(before / trials, after / trials, change, low, high, trials, differed)
+        low, high = (0.0, 0.0) if self.alike else anytime_interval(self.changes, -self.most)
+        return self.means()._replace(difference_lo=self.unit * low, difference_hi=self.unit * high)
 
 
-def play_off(
-    pairs: Sequence[Pair], gauge: Gauge, question: Question, precision: float | None = None
-) -> list[Tally]:
-    """Double each pair's trials until it is settled, or has had the question's trials."""
-    going = tallies = [Tally(pair, gauge) for pair in pairs]
-    done, cap = 0, question.trials
-    with progress(2 * len(pairs) * cap, "trials", question.progress) as advance:
-        while going and done < cap:
-            look = min(max(2 * done, FIRST_LOOK), cap)
-            _top_up(going, range(done, look, CHUNK), gauge, question, advance)
-            unsettled = [each for each in going if not each.difference().settled(precision)]
-            advance(2 * (len(going) - len(unsettled)) * (cap - look))
-            going, done = unsettled, look
-    return tallies
+def play_off(tallies: Sequence[Tally], how: Run, precision: float | None, advance: Advance) -> None:
+    """Double each pair's trials until it is settled, or has had all that it may."""
+    going, done = list(tallies), 0
+    while going and done < how.trials:
+        look = min(max(2 * done, FIRST_LOOK), how.trials)
+        _play([(tally, (done, look - done)) for tally in going], how, advance)
+        unsettled = [each for each in going if not each.difference().settled(precision)]
+        advance(2 * (len(going) - len(unsettled)) * (how.trials - look))
+        going, done = unsettled, look
 
 
-def _top_up(
-    tallies: list[Tally],
-    starts: range,
-    gauge: Gauge,
-    question: Question,
-    advance: Callable[[int], object],
-) -> None:
-    lock = Lock()
+def play_draws(draws: Sequence[tuple[Tally, Stretch]], how: Run, advance: Advance) -> Difference:
+    """For a population. Trials that share characters are not independent, but draws are: so each
+    draw's mean change counts as one observation, and the run does not stop early."""
+    _play(draws, how, advance)
+    found = np.array([tally.means() for tally, _ in draws])
+    before, after, change = found[:, :3].mean(axis=0).tolist()
+    most = max(tally.most * tally.unit for tally, _ in draws)
+    alike = all(tally.alike for tally, _ in draws)
+    ends = (0.0, 0.0) if alike else bounded_interval(found[:, 2], np.ones(len(draws)), -most, most)
+    trials, differed = found[:, -2:].sum(axis=0).astype(int).tolist()
+    return Difference(before, after, change, *ends, trials, differed)
 
-    def play(worker: "Worker", task: tuple[Tally, int]) -> Iterator[int]:
-        whole, start = task
-        part = Tally(whole.pair, gauge)
-        yield from part.play(worker, question.seed, start, min(CHUNK, starts.stop - start))
-        with lock:
-            whole.scores += part.scores
-            whole.changes += part.changes
 
-    tasks = ((tally, start) for tally in tallies for start in starts)
-    trials = starts.stop - starts.start
-    played = [run.Span(job, starts.start, trials) for tally in tallies for job in tally.pair]
-    run.share_out(tasks, play, question.threads or run.cores(), advance, played)
+def _play(work: Sequence[tuple[Tally, Stretch]], how: Run, advance: Advance) -> None:
+    tasks = (
+        (tally, start, min(CHUNK, first + trials - start))
+        for tally, (first, trials) in work
+        for start in range(first, first + trials, CHUNK)
+    )
+
+    def play(worker: "Worker", task: tuple[Tally, int, int]) -> Iterator[int]:
+        return task[0].play(worker, how.seed, *task[1:])
+
+    played = [run.Span(job, *stretch) for tally, stretch in work for job in tally.jobs]
+    run.share_out(tasks, play, how.threads or run.cores(), advance, played)

@@ -1,28 +1,47 @@
-"""The inverse question: which values of a stat meet a goal?"""
+"""The inverse question: which values of a number meet a goal? Curves step and turn, so the whole
+span is scanned, and nothing is assumed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
-from shootout.balance.gauge import footing, gauged_kind
-from shootout.balance.solve_dial import Dial
-from shootout.balance.solve_finding import finding
-from shootout.balance.solve_goal import Goal
-from shootout.balance.solve_scan import Scan
+import numpy as np
+import pandas as pd
+
+from shootout.balance.figures import Figures, columns
+from shootout.balance.findings import OF_THE_SCENE, Analysis, ask_about, per_hit_default
+from shootout.balance.goal import Goal, split_goal, stretches
+from shootout.catalogue import checked
 from shootout.errors import InputError
 from shootout.results.finding import Finding
-from shootout.spelling import spelt
-from shootout.studies.cells import read
-from shootout.studies.duel import refuse_listed
-from shootout.studies.options import settings, stated
-from shootout.studies.provenance import provenance
+from shootout.results.tables import key_text
+from shootout.spelling import option_text
+from shootout.studies.arguments import settings, several
+from shootout.studies.case import Case
+from shootout.studies.parameter import Parameter
+from shootout.studies.registry import Values, study_named
 from shootout.studies.rulesets import systems_for
-from shootout.studies.solving import refuse_exact
+from shootout.studies.signatures import takes_options
 from shootout.systems import registry
 from shootout.systems.system import System
 
-TRIALS = {"compare": 100_000, "fight": 10_000, "duel": 10_000}  # at each of many values
+MOST_CURVES = 1000
+MOST_WHOLE, POINTS = 201, 61  # in the first scan, of whole numbers and of others
+USUAL_TOP = 40
+USUAL_SPANS = {"range_m": (1, 1000), "target_load_kg": (0, 100), "delay_s": (1, 3600)}
+NUMBERS = (
+    "least",
+    "most",
+    "figure_at_least",
+    "figure_at_most",
+    "aim",
+    "nearest",
+    "figure_at_nearest",
+)
+BLANK = dict.fromkeys(["verdict", *NUMBERS, "not_covered"])
 
 
+@takes_options
 def solve(
     vary: str,
     goal: str,
@@ -32,53 +51,183 @@ def solve(
     study: str = "compare",
     **options: Any,
 ) -> Finding:
-    """Every stretch of values that meets the goal. It takes the study's options too.
+    """Every stretch of values that meets the goal.
 
-    A goal with "=" is met to `within`. Attacks and fights are solved exactly where that is cheap,
-    always if `exact` is True, and never if it is False.
     `details["scan"]` has the figure at each value that was tried.
 
-    >>> solve("armour.leadchrome.av", "down<0.1", weapon=".44 Magnum")
-    >>> solve("armour.dkon.projectile", "harm=leadchrome", armour="NIJ IIIA", location="torso")
+    Example:
+        >>> solve("armour.leadchrome.av", "down<0.1", weapon=".44 Magnum").frame
+        >>> solve("sides.targets", "win>0.5", study="duel", shooter="elite", between=(1, 4)).frame
     """
-    kind, options = gauged_kind(study), stated(options)
-    asked = systems_for(options.get("system"), None)
-    dial, aim = Dial.read(vary, asked), Goal.read(study, goal, within, registry.specs(*asked))
-    systems = _systems(dial, aim, options)
-    defaults = {"trials": TRIALS[study], **footing(aim.gauge, len(systems), [*options, dial.name])}
-    if dial.role == "armour":
-        defaults["armour"] = "kevlar vest"  # "none" covers nothing, whatever its stats
-    if dial.is_ballistic:
-        defaults["stats"] = "formula"  # a published stat would ignore the change
-    question, axes = read(kind, {**defaults, **options, "system": systems})
-    refuse_exact(study, question)
-    if dial.name in (*options, *settings(options.get("rule"), "rule", "SYSTEM.SWITCH")):
+    spec, asked = study_named(study), systems_for(options.get("system"), None)
+    parameter = Parameter.parse(vary, spec.name, asked, "number to vary")
+    if parameter.spec.type not in (int, float) or parameter.name == "times_s":
         raise InputError(
-            f"{dial.key} is both given and varied. Give its limits with {spelt('between')}."
+            f"{parameter.name} is not a number to vary. Give two of its values to diff."
         )
-    refuse_listed(dial.role, options)
-
-    span = dial.span(question, between)
-    exact = question.exact if "exact" in options else None
-    scan = Scan(kind, question, axes, dial, aim, exact)
-    scan.run(dial.values(*span))
-    made = provenance("solve", question, list(scan.readings), axes) | scan.solver.provenance()
-    own = {"vary": dial.name, "goal": goal, "between": list(span), "within": aim.within}
-    made["question"] |= own | {"study": study, "exact": exact, "trials": question.trials}
-    return finding(scan, made)
-
-
-def _systems(dial: Dial, goal: Goal, options: dict[str, Any]) -> list[System]:
-    """Those in which the dial is turned, and the one that is to be matched."""
-    asked = systems_for(options.get("system", dial.system), None)
-    systems = {system.name: system for system in asked}
-    if dial.system and dial.system not in systems:
+    if parameter.name in (*options, *settings(options.get("rule"), "rule", "SYSTEM.SWITCH")):
         raise InputError(
-            f"{dial.name} belongs to {dial.system}. Add it with {spelt('system', dial.system)}, "
+            f"{parameter.name} is both given and varied. "
+            f"Give its limits with {option_text('between')}."
+        )
+    parameter.refuse_listed(options)
+    measure, _, aim = split_goal(goal)
+    rival = next((name for name in registry.specs(*asked) if name == aim.lower()), None)
+    systems = _systems(parameter, rival, options)
+    defaults: dict[str, Any] = {"trials": spec.analysis_trials}
+    if len(systems) > 1:
+        named = OF_THE_SCENE & {*options, parameter.name}
+        defaults |= per_hit_default(spec, measure, named)
+    if parameter.option == "armour":
+        defaults["armour"] = "kevlar vest"  # "none" covers nothing, whatever its stats
+    if parameter.is_ballistic:
+        defaults["stats"] = "formula"  # a published stat would ignore the change
+    question, metric = ask_about(spec, measure, {**options, "system": systems}, **defaults)
+    target = Goal.read(goal, metric, within, registry.specs(*asked))
+
+    analysis = Analysis("solve", question, metric)
+    if len(analysis.cases) > MOST_CURVES:
+        raise InputError(
+            f"{len(analysis.cases):,} match-ups is past solve's limit of {MOST_CURVES:,}. "
+            "Ask for fewer."
+        )
+    low, high = _span(parameter, analysis.cases, between)
+    points = _scan(analysis, parameter, target, low, high)
+    arguments = {"vary": parameter.name, "goal": goal, "between": [low, high], "within": within}
+    return _finding(analysis, parameter, target, points, arguments)
+
+
+def _systems(parameter: Parameter, rival: str | None, options: Values) -> list[System]:
+    """Those in which the number is varied, and the one that is to be matched."""
+    own = parameter.system
+    systems = {system.name: system for system in systems_for(options.get("system", own), None)}
+    if own and own not in systems:
+        raise InputError(
+            f"{parameter.name} belongs to {own}. Add it with {option_text('system', own)}, "
             f"or write {' or '.join(systems)} in its place."
         )
-    if goal.rival and goal.rival not in systems:
-        systems[goal.rival] = registry.find(goal.rival)
-    if goal.rival and (goal.rival == dial.system or len(systems) == 1):
-        raise InputError(f"{goal.rival} always matches itself. Aim at another system or a number.")
+    if rival and rival not in systems:
+        systems[rival] = registry.find(rival)
+    if rival and (rival == own or len(systems) == 1):
+        raise InputError(f"{rival} always matches itself. Aim at another system or a number.")
     return list(systems.values())
+
+
+def _span(parameter: Parameter, cases: Sequence[Case], between: object) -> tuple[float, float]:
+    if between is not None:
+        ends = [float(checked(parameter.spec, e, "between")) for e in several(between, "between")]
+        if len(ends) != 2 or ends[0] >= ends[1]:
+            raise InputError(f"between is {between!r}. Give two numbers, the lesser first.")
+        return ends[0], ends[1]
+    now = [value for value in map(parameter.value, cases) if isinstance(value, int | float)]
+    is_fact = parameter.of_entry and not parameter.system
+    if parameter.is_ballistic and not now:
+        raise InputError(f"No weapon here has a {parameter.key}. Name one with ballistics.")
+    if is_fact and not min(now, default=0):
+        raise InputError(
+            f"{parameter.name} has no value to scan around. Give {option_text('between')}."
+        )
+    if is_fact or (not parameter.option and parameter.spec.type is float and min(now) > 0):
+        low, high = min(now) / 4, max(now) * 4
+    else:
+        usual = -USUAL_TOP, max(USUAL_TOP, 2 * max(now, default=0))
+        low, high = USUAL_SPANS.get(parameter.name, usual)
+    low, high = (_rounded(parameter, parameter.clipped(end)) for end in (low, high))
+    return low, high
+
+
+def _rounded(parameter: Parameter, value: float) -> float:
+    return round(value) if parameter.spec.type is int else float(f"{value:.3g}")
+
+
+def _scan(
+    analysis: Analysis, parameter: Parameter, goal: Goal, low: float, high: float
+) -> dict[float, pd.DataFrame]:
+    """For each value tried, a row for each case. It closes in wherever a verdict changes."""
+    whole = parameter.spec.type is int
+    spaced = np.geomspace if not whole and 0 < 10 * low <= high else np.linspace
+    inner = spaced(low, high, min(int(high - low) + 1, MOST_WHOLE) if whole else POINTS)
+    first = sorted({low, high, *(_rounded(parameter, each) for each in inner)})
+    values = [int(each) if whole else each for each in first if low <= each <= high]
+    points: dict[float, pd.DataFrame] = {}
+    while values:
+        found = analysis.evaluator(parameter.apply(c, v) for v in values for c in analysis.cases)
+        analysis.check_measure()
+        analysis.evaluations += found
+        figures = Figures(found, goal.metric)
+        rows = pd.DataFrame(columns("figure", figures.at(slice(None)))).assign(
+            trials=figures.trials, not_covered=pd.Series([each.plan.not_covered for each in found])
+        )
+        rows = goal.judged(rows, [system.name for system in analysis.question.systems])
+        for value, own in zip(values, np.split(rows.index, len(values)), strict=True):
+            points[value] = rows.loc[own].reset_index(drop=True)
+        points = dict(sorted(points.items()))
+        edges = [
+            (a, b) for a, b in pairwise(points) if b - a > 1e-4 and _apart(points[a], points[b])
+        ]
+        values = [mid for a, b in edges if a < (mid := _rounded(parameter, (a + b) / 2)) < b]
+    return points
+
+
+def _apart(left: pd.DataFrame, right: pd.DataFrame) -> bool:
+    """A narrow match can lie between two points that miss it on opposite sides."""
+    crosses = (left["figure"] - left["aim"]) * (right["figure"] - right["aim"]) < 0
+    return bool(
+        ((left["verdict"] != right["verdict"]) | (crosses & (left["verdict"] == "fails"))).any()
+    )
+
+
+def _finding(
+    analysis: Analysis,
+    parameter: Parameter,
+    goal: Goal,
+    points: dict[float, pd.DataFrame],
+    arguments: Values,
+) -> Finding:
+    keys = analysis.keys = analysis.keys.drop(columns=parameter.name, errors="ignore")
+    if parameter.option == "sides":
+        keys["sides"] = [parameter.resized(each, "N") for each in keys["sides"]]
+    turned = (
+        keys["system"] == parameter.system if parameter.system else keys["system"] != goal.rival
+    )
+    parts = (
+        pd.concat([keys.assign(curve=keys.index, value=v), at], axis=1) for v, at in points.items()
+    )
+    scan = pd.concat(part[turned] for part in parts).sort_values(
+        ["curve", "value"], ignore_index=True
+    )
+    rows = [
+        {**curve.iloc[0][keys.columns].to_dict(), **BLANK, **stretch}
+        for _, curve in scan.groupby("curve")
+        for stretch in stretches(curve)
+    ]
+    frame = pd.DataFrame(rows).astype(dict.fromkeys(NUMBERS, float))
+    shown = frame[[*analysis.grid.varied, "system"]].astype(object).map(key_text)
+    shown[[parameter.name, goal.metric.words, "verdict"]] = [goal.shown(row) for row in rows]
+    if goal.rival:
+        aims = [goal.metric.text(aim) if pd.notna(aim) else "" for aim in frame["aim"]]
+        shown.insert(len(shown.columns) - 1, f"{goal.rival}'s", aims)
+    return analysis.finding(
+        f"The {parameter.name} at which {goal.words}, per {analysis.trial}",
+        frame,
+        shown,
+        _cautions(parameter, list(points), scan),
+        arguments,
+        {"scan": scan},
+        interval="95% at each value",
+        each="trials a value",
+        whole=parameter.spec.type is int,
+    )
+
+
+def _cautions(parameter: Parameter, values: list[float], scan: pd.DataFrame) -> Iterator[str]:
+    yield f"Tried {len(values)} values from {values[0]:g} to {values[-1]:g}."
+    if parameter.spec.type is not int or len(values) <= values[-1] - values[0]:
+        yield "A stretch between two values tried can be missed. A shorter scan is finer."
+    if (scan["verdict"] == "undecided").any():
+        yield "Undecided: the interval straddles the goal. More trials may settle it."
+    if scan.groupby("curve")["figure"].nunique().max() == 1:
+        yield (
+            f"{parameter.name} changed nothing here. It may not bear on this measure, or be "
+            "overridden."
+        )

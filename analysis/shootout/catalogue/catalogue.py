@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, cast
 
-from shootout.catalogue.doubts import named_doubts
 from shootout.catalogue.entries import MODELS, Armour, Entry, Fighter, Weapon
+from shootout.catalogue.entry_index import EntryIndex
 from shootout.catalogue.fields import KINDS, one_of
 from shootout.catalogue.names import as_key, folded, no_such
+from shootout.catalogue.plausibility import named_doubts
 from shootout.catalogue.revising import conformed, revised
-from shootout.catalogue.shelf import Shelf
 from shootout.catalogue.stats import EntryType, StatSpecs
 from shootout.errors import InputError, unknown
 
@@ -18,7 +18,7 @@ from shootout.errors import InputError, unknown
 class Catalogue:
     """Immutable: `adding` and `with_setting` return a new catalogue. `load` makes the first."""
 
-    shelves: Mapping[EntryType, Shelf[Any]] = field(repr=False)
+    shelves: Mapping[EntryType, EntryIndex[Any]] = field(repr=False)
     specs: StatSpecs = field(repr=False)
     mine: frozenset[tuple[EntryType, str]] = frozenset()  # the user's entries, by folded name
     notes: tuple[str, ...] = ()  # what the user should be told

@@ -9,12 +9,13 @@ from pydantic import BeforeValidator, ValidationInfo
 from shootout.catalogue.names import folded
 from shootout.catalogue.stats import Spec, Value
 from shootout.catalogue.values import checked
+from shootout.options import REGIONS as REGIONS
+from shootout.options import Region as Region
 
 Light = Literal["handgun", "smg", "shotgun", "rifle", "machine gun", "bow", "thrown", "melee"]
 Heavy = Literal["explosive", "shell", "shaped charge", "formed projectile", "laser", "nuclear"]
 Kind = Literal[Light, Heavy]
 Construction = Literal["ball", "expanding", "armour-piercing", "slug", "shot"]
-Region = Literal["head", "face", "torso", "groin", "arms", "legs"]
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
 LIGHT: tuple[Kind, ...] = get_args(Light)
@@ -22,7 +23,6 @@ HEAVY: tuple[Kind, ...] = get_args(Heavy)
 CHARGES: tuple[Kind, ...] = ("shaped charge", "formed projectile")
 FIREARMS: tuple[Kind, ...] = ("handgun", "smg", "shotgun", "rifle", "machine gun")
 CONSTRUCTIONS: tuple[Construction, ...] = get_args(Construction)
-REGIONS: tuple[Region, ...] = get_args(Region)
 BALLISTICS = ("calibre_mm", "mass_g", "velocity_mps")
 ONLY_FOR: Mapping[str, tuple[Kind, ...]] = {
     **dict.fromkeys(

@@ -8,12 +8,12 @@ from typing import Any
 
 from shootout.catalogue.catalogue import Catalogue
 from shootout.catalogue.entries import MODELS, Entry
+from shootout.catalogue.entry_index import EntryIndex
 from shootout.catalogue.names import folded
 from shootout.catalogue.raw import Sheet
 from shootout.catalogue.reading import Origin, read
 from shootout.catalogue.rows import entries_of, few
 from shootout.catalogue.sheets.stated import Stated
-from shootout.catalogue.shelf import Shelf
 from shootout.catalogue.stats import EntryType, StatSpecs
 from shootout.catalogue.toml import toml_sheet
 from shootout.errors import InputError
@@ -64,7 +64,7 @@ def _with_sheet(catalogue: Catalogue, sheet: Sheet) -> Catalogue:
 
 
 @cache
-def _shipped() -> Mapping[EntryType, Shelf[Any]]:
+def _shipped() -> Mapping[EntryType, EntryIndex[Any]]:
     # One sheet, so that a name used in two of the files is an error too.
     whole = Sheet("the shipped catalogue")
     for sheet in (toml_sheet(_DATA / f"{topic}.toml") for topic in _TOPICS):
@@ -72,6 +72,6 @@ def _shipped() -> Mapping[EntryType, Shelf[Any]]:
         whole.faults += sheet.faults
     entries, _ = entries_of(whole, weapons={}, specs=None)
     return {
-        entry_type: Shelf(entry_type, tuple(e for e in entries if e.entry_type == entry_type))
+        entry_type: EntryIndex(entry_type, tuple(e for e in entries if e.entry_type == entry_type))
         for entry_type in MODELS
     }

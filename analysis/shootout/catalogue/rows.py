@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import Any
 
-from shootout.catalogue.doubts import doubts, outranked
 from shootout.catalogue.entries import MODELS, Armour, Entry, Weapon
 from shootout.catalogue.fields import BALLISTICS
 from shootout.catalogue.keys import Cells
 from shootout.catalogue.names import folded, no_such
+from shootout.catalogue.plausibility import doubts, outranked
 from shootout.catalogue.raw import Row, Sheet
 from shootout.catalogue.stats import EntryType, StatSpecs
 from shootout.errors import InputError

@@ -38,7 +38,7 @@ def checked(spec: Spec, value: object, place: str) -> Value:
         if isinstance(value, str) and not spec.words:
             return text
         fault = "is not one of the choices" if spec.words else "is not text"
-    elif not math.isfinite(number := spelt_number(text)):
+    elif not math.isfinite(number := parse_number(text)):
         fault = "is not a number"
     elif spec.type is int and not number.is_integer():
         fault = "is not a whole number"
@@ -54,7 +54,7 @@ def oversized(value: object) -> bool:
     return isinstance(value, int) and value.bit_length() > _MOST_BITS
 
 
-def spelt_number(text: str) -> float:
+def parse_number(text: str) -> float:
     """The number that `text` spells, or NaN."""
     text = text.replace("\N{MINUS SIGN}", "-")
     try:

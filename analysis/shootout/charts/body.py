@@ -26,7 +26,7 @@ from shootout.charts.style import (
 from shootout.errors import InputError
 from shootout.results import Comparison
 from shootout.results.tables import percents
-from shootout.spelling import spelt
+from shootout.spelling import option_text
 from shootout.studies.rulesets import rebuilt, systems_for
 from shootout.systems.system import System
 
@@ -56,8 +56,8 @@ def body_map(
     p = chance_of(result, event)
     if not result.per_hit or "location" not in result.varied:
         raise InputError(
-            f"body_map needs hits by region. Compare with {spelt('given_hit', True)} and "
-            f"{spelt('location', *HALVES)}."
+            f"body_map needs hits by region. Compare with {option_text('given_hit', True)} and "
+            f"{option_text('location', *HALVES)}."
         )
     row_of, labels = rows_of(result, MOST_ROWS, "location")
     frame = result.frame.assign(row=row_of, said=percents(result.frame, p))

@@ -7,7 +7,7 @@ from shootout.charts.curves import MOST_PANELS, bands, match_ups, say_lacking
 from shootout.charts.style import TEXT_PT, chance_of, colour, rows_of, systems_in
 from shootout.errors import InputError
 from shootout.results import Comparison
-from shootout.spelling import spelt
+from shootout.spelling import option_text
 
 MARKERS = "os^Dv"  # so that a line shows where it lies on another
 
@@ -17,7 +17,7 @@ def by_range(result: Comparison, event: str = "hit", figure: Figure | None = Non
     p = chance_of(result, event)
     if "range_m" not in result.varied:
         raise InputError(
-            f"by_range needs several ranges. Compare with {spelt('range_m', 5, 25, 100)}."
+            f"by_range needs several ranges. Compare with {option_text('range_m', 5, 25, 100)}."
         )
     each = "hits" if result.per_hit else "attacks"
     caption = f"Per cent of {each} on a fresh target{bands(result)}. {result.setting()}"

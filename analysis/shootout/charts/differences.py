@@ -29,7 +29,7 @@ LANE_IN = 0.11
 
 def differences(finding: Finding, figure: Figure | None = None) -> Figure:
     """A dot for each system and match-up. It is hollow where the sign is not known."""
-    frame, told = finding.frame, finding.provenance["told"]
+    frame, told = finding.frame, finding.told
     row_of, labels = match_ups(finding, frame)
     key = system_key(finding)
     if (frame["verdict"] == "undecided").any():
@@ -53,11 +53,11 @@ def differences(finding: Finding, figure: Figure | None = None) -> Figure:
 def match_ups(finding: Finding, frame: pd.DataFrame) -> tuple["pd.Series[int]", list[str]]:
     """Each row's match-up, and their labels."""
     listed = {*LISTED_BY.values()} & {*frame} and "sides" in frame
-    keys = finding.provenance["told"]["varied"] or ["sides" if listed else frame.columns[1]]
+    keys = finding.told["varied"] or ["sides" if listed else frame.columns[1]]
     cells = frame[["system", *keys]].assign(trials=0)
     if "weapon" not in cells:  # which labels a lone match-up
         cells = cells.assign(weapon=frame[keys[0]])
-    return rows_of(Grid(cells, dict(finding.provenance)), MOST_ROWS)
+    return rows_of(Grid(cells, finding.provenance), MOST_ROWS)
 
 
 def lanes_height(frame: pd.DataFrame, labels: list[str]) -> float:

@@ -14,7 +14,9 @@ from shootout.charts.style import (
     GREY,
     TEXT_PT,
     UNCLIPPED,
+    as_shown,
     colour,
+    figure_range,
     new_chart,
     row_label,
     system_key,
@@ -42,9 +44,7 @@ def front(finding: Finding, figure: Figure | None = None) -> Figure:
         Line2D([], [], ls="", marker="o", color=GREY, label="not dominated"),
         Line2D([], [], ls="", marker="o", color=GREY, mfc="white", label="dominated"),
     ]
-    headline = finding.title.removesuffix(finding.provenance["setting"]).rstrip(". ")
-    per = headline.partition(" per ")[2].partition(",")[0]
-    unit = f"'{question['measure']}', % of {per}s"
+    headline, unit = finding.told["headline"], text(finding.told["unit"])
     caption = (
         "Each dot is a mean over the match-ups. To dominate, a rival must be no worse in every "
         f"one{' and in cost' * bool(question['cost'])}. {finding.provenance['setting']}"
@@ -61,27 +61,28 @@ def front(finding: Finding, figure: Figure | None = None) -> Figure:
 
 def _listed(figure: Figure, finding: Finding, systems: list[str], unit: str) -> None:
     of = finding.provenance["question"]["of"]
-    tiers = [rows for _, rows in finding.frame.groupby("tier", sort=False)]
+    tiers = [rows for _, rows in as_shown(finding, finding.frame).groupby("tier", sort=False)]
     heights = [rows[of].nunique() for rows in tiers]
     panels = figure.subplots(len(tiers), sharex=True, squeeze=False, height_ratios=heights)[:, 0]
     for rows, axes in zip(tiers, panels, strict=True):
-        names = rows.groupby(of)["p"].mean().sort_values(ascending=of == "armour").index
+        names = rows.groupby(of)["p"].mean().sort_values(ascending=finding.told["better"] < 0).index
         for place, system in enumerate(systems):
             own = rows[rows["system"] == system]
             y = names.get_indexer(pd.Index(own[of])) + 0.2 * (place - (len(systems) - 1) / 2)
-            _dots(axes, 100 * own["p"], y, own, colour(finding, system))
-            axes.hlines(y, 100 * own["p_lo"], 100 * own["p_hi"], color="black", lw=0.8, zorder=4)
+            _dots(axes, own["p"], y, own, colour(finding, system))
+            axes.hlines(y, own["p_lo"], own["p_hi"], color="black", lw=0.8, zorder=4)
         tidy(axes)
         axes.grid(axis="y", color="#eeeeee")
         axes.set_yticks(range(len(names)), [row_label({of: name}) for name in names])
-        axes.set(xlim=(0, 100), ylim=(len(names) - 0.5, -0.5))
+        axes.set(ylim=(len(names) - 0.5, -0.5))
         if len(tiers) > 1:
             axes.set_title(text(rows["tier"].iloc[0]), size=TEXT_PT, loc="left")
+    panels[-1].set_xlim(*figure_range(finding))
     panels[-1].set_xlabel(unit, size=TEXT_PT - 1)
 
 
 def _against_cost(figure: Figure, finding: Finding, systems: list[str], unit: str) -> None:
-    question, frame = finding.provenance["question"], finding.frame
+    question, frame = finding.provenance["question"], as_shown(finding, finding.frame)
     column, _, better = question["cost"][0].rpartition(":")
     cost, of = f"cost.{column}", question["of"]
     panels = figure.subplots(len(systems), sharex=True, squeeze=False)[:, 0]
@@ -96,10 +97,10 @@ def _against_cost(figure: Figure, finding: Finding, systems: list[str], unit: st
         for _, tier in rows.groupby("tier"):
             # The best to be had for each cost.
             tier = tier.sort_values(cost, ascending=better == "low")
-            best = tier["p"].cummax() if of == "weapon" else tier["p"].cummin()
-            axes.step(tier[cost], 100 * best, where="post", color=shade, lw=0.8, alpha=0.5)
-        _dots(axes, rows[cost], 100 * rows["p"], rows, shade)
-        axes.vlines(rows[cost], 100 * rows["p_lo"], 100 * rows["p_hi"], "black", lw=0.8, zorder=4)
+            best = tier["p"].cummax() if finding.told["better"] > 0 else tier["p"].cummin()
+            axes.step(tier[cost], best, where="post", color=shade, lw=0.8, alpha=0.5)
+        _dots(axes, rows[cost], rows["p"], rows, shade)
+        axes.vlines(rows[cost], rows["p_lo"], rows["p_hi"], "black", lw=0.8, zorder=4)
         tidy(axes)
         axes.margins(0.04, 0.14)
         axes.set_title(title_of(finding, system), size=TEXT_PT, loc="left")
@@ -118,7 +119,7 @@ def _dots(axes: Axes, x: Any, y: Any, rows: pd.DataFrame, shade: str) -> None:
 
 def _name(axes: Axes, rows: pd.DataFrame, of: str, cost: str) -> None:
     """Each name goes in the first free corner of its dot, or is left off."""
-    dots = axes.transData.transform(rows[[cost, "p"]].to_numpy(float) * (1, 100))
+    dots = axes.transData.transform(rows[[cost, "p"]].to_numpy(float))
     taken = [Bbox([dot, dot]).padded(axes.figure.dpi / 72 * 2) for dot in dots]
     if len(rows) > ALL_NAMED:
         rows = rows[rows["status"] != "dominated"]
@@ -127,7 +128,7 @@ def _name(axes: Axes, rows: pd.DataFrame, of: str, cost: str) -> None:
         for dx, dy in ((-3, 3), (3, 3), (-3, -3), (3, -3)):
             label = axes.annotate(
                 row_label({of: name}, 26),
-                (x, 100 * p),
+                (x, p),
                 (dx, dy),
                 textcoords="offset points",
                 ha="left" if dx > 0 else "right",

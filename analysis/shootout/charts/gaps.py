@@ -8,9 +8,12 @@ from shootout.charts.style import (
     GREY,
     TEXT_PT,
     UNCLIPPED,
+    as_shown,
     colour,
+    figure_range,
     new_chart,
     row_label,
+    text,
     tidy,
     title_of,
 )
@@ -22,7 +25,10 @@ MARKERS = "osD^v"
 
 
 def gaps(finding: Finding, figure: Figure | None = None) -> Figure:
-    rows, systems = finding.frame.head(MOST_ROWS), list(finding.provenance["systems"])
+    rows, systems = (
+        as_shown(finding, finding.frame.head(MOST_ROWS), "gap"),
+        list(finding.provenance["systems"]),
+    )
     marks = {system: MARKERS[place % len(MARKERS)] for place, system in enumerate(systems)}
     key = [
         Line2D([], [], ls="", marker=mark, color=colour(finding, s), label=title_of(finding, s))
@@ -30,24 +36,24 @@ def gaps(finding: Finding, figure: Figure | None = None) -> Figure:
     ]
     pairs = finding.details["agreement"].dropna().to_dict("records")
     taus = "; ".join(f"{pair['system']} and {pair['other']} {pair['tau']:.2f}" for pair in pairs)
-    headline, _, setting = finding.title.partition(". ")
+    headline, setting = finding.told["headline"], finding.told["setting"]
     caption = f"The widest {len(rows)} of {len(finding.frame)} match-ups. "
     caption += f"Agreement on the order of weapons (1 is full): {taus}. " * bool(taus) + setting
     figure = new_chart(finding, headline, caption, key, 0.7 + ROW_IN * len(rows), figure)
     axes, y = figure.subplots(), np.arange(len(rows))
-    every = 100 * rows[[f"p_{system}" for system in systems]].astype(float)
+    every = rows[[f"p_{system}" for system in systems]].astype(float)
     axes.hlines(y, every.min(axis=1), every.max(axis=1), color="#dddddd", lw=3, zorder=1)
     for system, mark in marks.items():
-        p, low, high = (100 * rows[f"p_{system}{end}"].astype(float) for end in ("", "_lo", "_hi"))
+        p, low, high = (rows[f"p_{system}{end}"].astype(float) for end in ("", "_lo", "_hi"))
         axes.plot(p, y, mark, ms=5, color=colour(finding, system), **UNCLIPPED)
         axes.hlines(y, low, high, color="black", lw=0.8, zorder=3)
     tidy(axes)
     axes.set_yticks(y, [row_label({"weapon": name}, 44) for name in rows["match_up"]])
-    axes.set(xlim=(0, 100), ylim=(len(rows) - 0.5, -0.5))
-    axes.set_xlabel(f"% of {headline.split()[-1]}s", size=TEXT_PT - 1)
+    axes.set(xlim=figure_range(finding), ylim=(len(rows) - 0.5, -0.5))
+    axes.set_xlabel(text(finding.told["unit"]), size=TEXT_PT - 1)
     side = axes.secondary_yaxis("right")
-    side.set_yticks(y, [f"{100 * gap:.0f}" for gap in rows["gap"]], size=TEXT_PT - 1, color=GREY)
-    side.set_ylabel("gap, percentage points", size=TEXT_PT - 1, color=GREY)
+    side.set_yticks(y, [f"{gap:.2g}" for gap in rows["gap"]], size=TEXT_PT - 1, color=GREY)
+    side.set_ylabel("gap", size=TEXT_PT - 1, color=GREY)
     side.tick_params(length=0, pad=6)
     side.spines["right"].set_visible(False)
     return figure

@@ -24,7 +24,7 @@ from shootout.charts.style import (
 from shootout.errors import InputError, unknown
 from shootout.results import Comparison, Duels, Fights
 from shootout.results.result import Result
-from shootout.spelling import spelt
+from shootout.spelling import option_text
 
 MOST_ROWS, MOST_COLUMNS = 200, 80
 MOST_ABREAST, MOST_NUMBERED = 15, 32  # columns across the page
@@ -68,7 +68,7 @@ def duel_matrix(result: Duels, figure: Figure | None = None) -> Figure:
     """How often each weapon beats each target weapon."""
     if "target_weapon" not in result.keys:
         raise InputError(
-            f"duel_matrix needs both sides' weapons. Give {spelt('target_weapon')} too."
+            f"duel_matrix needs both sides' weapons. Give {option_text('target_weapon')} too."
         )
     scale = Scale("p_win", 100, "% of duels won by the row", "PuOr", Normalize(0, 100))
     about = "Rows are the shooter's side and columns the target's. Draws are not wins."

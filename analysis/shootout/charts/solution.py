@@ -21,7 +21,7 @@ ALPHAS = {"fits": 1.0, "undecided": 0.35}
 
 def solution(finding: Finding, figure: Figure | None = None) -> Figure:
     """A few match-ups get their whole curves. More get only the stretches that fit."""
-    frame, told = finding.frame, finding.provenance["told"]
+    frame, told = finding.frame, finding.told
     row_of, labels = match_ups(finding, frame)
     curves = len(labels) <= MOST_PANELS
     key = system_key(finding)
@@ -59,7 +59,7 @@ def solution(finding: Finding, figure: Figure | None = None) -> Figure:
 
 
 def _curves(axes: Axes, finding: Finding, scan: pd.DataFrame) -> None:
-    times = finding.provenance["told"]["times"]
+    times = finding.told["times"]
     for system, points in scan.groupby("system", sort=False):
         ink, x = colour(finding, str(system)), points["value"]
         y, low, high = (times * points[f"figure{end}"].astype(float) for end in ("", "_lo", "_hi"))
@@ -84,7 +84,7 @@ def _stretches(axes: Axes, finding: Finding, frame: pd.DataFrame, y: Any) -> Non
 def _dial_axis(axes: Axes, finding: Finding) -> None:
     question = finding.provenance["question"]
     low, high = question["between"]
-    if finding.provenance["told"]["whole"]:
+    if finding.told["whole"]:
         axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
         low, high = low - 0.5, high + 0.5
     elif 0 < 10 * low <= high:

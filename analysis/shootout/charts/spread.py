@@ -8,9 +8,12 @@ from shootout.charts.style import (
     GREY,
     TEXT_PT,
     UNCLIPPED,
+    as_shown,
     colour,
+    figure_range,
     new_chart,
     row_label,
+    text,
     tidy,
     title_of,
 )
@@ -25,7 +28,7 @@ PALE = 0.35
 def spread(finding: Finding, figure: Figure | None = None) -> Figure:
     if "spread" not in finding.details:
         raise InputError("The spread chart is of rulings. Run sensitivity with vary='rules'.")
-    frame = finding.details["spread"]
+    frame = as_shown(finding, finding.details["spread"], "least", "most")
     row_of, labels = frame["match_up"].factorize()
     if len(labels) > MOST_ROWS:
         raise InputError(
@@ -37,22 +40,22 @@ def spread(finding: Finding, figure: Figure | None = None) -> Figure:
         Patch(color=GREY, alpha=PALE, lw=0, label="any one ruling changed"),
         Line2D([], [], color="black", lw=1, label="dice noise"),
     ]
-    what = finding.title.partition(" moves ")[2].partition(",")[0]
+    what = finding.told["headline"].partition(" moves ")[2].partition(",")[0]
     caption = f"The dot is the figure under our rulings. {finding.provenance['setting']}"
     height_in = 0.7 + BAR_IN * (len(systems) + 1) * len(labels)
-    headline = f"How much the chance of {what} rests on rulings"
+    headline = f"How much {what} rests on rulings"
     figure = new_chart(finding, headline, caption, key, height_in, figure)
     axes, thickness = figure.subplots(), 1 / (len(systems) + 1)
     for place, system in enumerate(systems):
         own, shade = frame["system"] == system, colour(finding, system)
         y = row_of[own] + (place - (len(systems) - 1) / 2) * thickness
         figures = frame.loc[own, ["p", "p_lo", "p_hi", "least", "most"]]
-        p, low, high, least, most = 100 * figures.to_numpy(float).T
+        p, low, high, least, most = figures.to_numpy(float).T
         axes.barh(y, most - least, 0.85 * thickness, least, color=shade, alpha=PALE)
         axes.plot(p, y, "o", ms=4, color=shade, **UNCLIPPED)
         axes.hlines(y, low, high, color="black", lw=1, zorder=3)
     tidy(axes)
     axes.set_yticks(range(len(labels)), [row_label({"weapon": label}, 44) for label in labels])
-    axes.set(xlim=(0, 100), ylim=(len(labels) - 0.5, -0.5))
-    axes.set_xlabel(f"% of {what.split()[-1]}s", size=TEXT_PT - 1)
+    axes.set(xlim=figure_range(finding), ylim=(len(labels) - 0.5, -0.5))
+    axes.set_xlabel(text(finding.told["unit"]), size=TEXT_PT - 1)
     return figure

@@ -260,3 +260,18 @@ def _metadata(figure: Figure, form: str) -> dict[str, Any]:
     if figure not in _PROVENANCE:
         return {**undated}
     return {"Title": figure.get_label(), field: json.dumps(_PROVENANCE[figure]), **undated}
+
+
+def as_shown(finding: Finding, frame: pd.DataFrame, *others: str) -> pd.DataFrame:
+    """With its figures, chances or means, in the columns named for `p`, and those and `others`
+    in the reader's unit."""
+    told = finding.told
+    frame = frame.rename(columns=lambda name: re.sub(rf"^{told['column']}(?=_|$)", "p", name))
+    figures = [name for name in frame if re.fullmatch("p(_.*)?", str(name)) or name in others]
+    return frame.assign(
+        **{str(name): told["times"] * frame[name].astype(float) for name in figures}
+    )
+
+
+def figure_range(finding: Finding) -> tuple[float, float | None]:
+    return 0, 100 if finding.told["times"] == 100 else None

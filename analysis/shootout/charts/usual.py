@@ -9,7 +9,7 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from shootout.charts.style import save
-from shootout.errors import unknown
+from shootout.errors import InputError, unknown
 from shootout.results.finding import Finding
 from shootout.results.result import Result
 
@@ -49,7 +49,9 @@ def plot(
 
 def chart_for(study: str, chart: str | None, options: Iterable[str] = ()) -> Callable[..., Figure]:
     """The function that draws this chart, once it is known to take these options."""
-    homes = {name: home for home, name in (each.split(".") for each in CHARTS[study])}
+    homes = {name: home for home, name in (each.split(".") for each in CHARTS.get(study, ()))}
+    if not homes:
+        raise InputError(f"There is no chart of a {study}. Print its table, or draw its frame.")
     chart = (chart or next(iter(homes))).replace("-", "_")
     if chart not in homes:
         raise unknown(f"chart for {study}", chart, homes)

@@ -1,4 +1,4 @@
-"""The command line. Each command is a thin call of the Python function of the same name."""
+"""The command line."""
 
 import atexit
 import gc
@@ -6,19 +6,17 @@ import io
 import os
 import sys
 from collections.abc import Container
-from importlib import import_module
-from pkgutil import iter_modules
 
 import typer
 
-from shootout.cli.options import Strict
+from shootout.cli import sweep
+from shootout.cli.commands import COMMANDS
+from shootout.cli.flags import Strict
 from shootout.errors import InputError
 from shootout.spelling import as_flags
 from shootout.version import __version__
 
 INTERRUPTED = 130
-# A module here holds the command of its own name, or an `app` of several.
-MODULES = {each.name: import_module(f"{__name__}.{each.name}") for each in iter_modules(__path__)}
 
 
 def _app(wanted: Container[str]) -> typer.Typer:
@@ -30,19 +28,15 @@ def _app(wanted: Container[str]) -> typer.Typer:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
-    for name, module in MODULES.items():
-        if hasattr(module, "app"):
-            app.add_typer(module.app, name=name)
-        elif command := getattr(module, name, None):
-            settings = {"ignore_unknown_options": name == "dice"}  # "-1d4" is no option
-            register = app.command(
-                name, cls=Strict, help=command.__doc__, context_settings=settings
-            )
-            register(command if name in wanted else lambda: None)
+    for name, command in COMMANDS.items():
+        settings = {"ignore_unknown_options": name == "dice"}  # "-1d4" is no option
+        register = app.command(name, cls=Strict, help=command.__doc__, context_settings=settings)
+        register(command if name in wanted else lambda: None)
+    app.add_typer(sweep.app, name="sweep")
     return app
 
 
-app = _app(MODULES)
+app = _app(COMMANDS)
 
 
 def main() -> None:

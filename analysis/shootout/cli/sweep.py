@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 import shootout
-from shootout.cli.options import Form, Show, Strict
+from shootout.cli.flags import Form, Show, Strict
 from shootout.errors import InputError
 
 app = typer.Typer(help="Run, watch and export long sweeps.", no_args_is_help=True)

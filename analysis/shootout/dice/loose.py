@@ -12,7 +12,7 @@ from shootout.dice.exact import plain_die, sum_of
 from shootout.dice.notation import Expression, Term
 from shootout.dice.philox import Word, cut, words
 from shootout.dice.rolls import Dice, Pool, Roll, roll
-from shootout.dice.seating import dice_a_word
+from shootout.dice.word_layout import dice_a_word
 from shootout.errors import InputError
 
 T = TypeVar("T")

@@ -20,7 +20,6 @@ from shootout.engine.job import (
 from shootout.engine.rounds import acts_on, beats_to, must_reload
 from shootout.systems.hooks import holds, ready, recoil, walks
 
-TARGETING = "spread", "focus", "random"
 SPREAD, FOCUS, RANDOM = range(3)
 
 

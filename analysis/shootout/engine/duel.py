@@ -31,7 +31,6 @@ from shootout.systems.system import Measure, Needs
 
 MOST_A_SIDE = 20
 MOST_FIGHTERS = 2 * MOST_A_SIDE
-SURPRISE = "none", "shooter", "target"  # the side that springs it
 RESULTS = "win", "loss", "both down", "time out"
 WIN, LOSS, BOTH_DOWN, TIME_OUT = range(4)
 STATES = "standing", "fled", "down", "dead"

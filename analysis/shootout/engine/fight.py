@@ -26,8 +26,7 @@ from shootout.systems.hooks import NO_CARE, ready
 from shootout.systems.records import Condition
 from shootout.systems.system import Measure, Needs
 
-GOALS = "dead", "down", "disabled"
-DEAD, DOWN, DISABLED = range(3)
+DEAD, DOWN, DISABLED = range(3)  # as in options.GOALS
 NEVER = 0  # in every measure
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Annotated, Any, NamedTuple
 
 from shootout.dice.rolls import Dice, Roll
-from shootout.dice.seating import MOST_ROLLS, seats
+from shootout.dice.word_layout import MOST_ROLLS, seats
 from shootout.systems.records import Condition, Record, Wound
 from shootout.systems.system import Measure, Needs, System
 

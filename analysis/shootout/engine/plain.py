@@ -7,7 +7,7 @@ import numpy as np
 
 from shootout.dice.philox import cut, words
 from shootout.dice.rolls import Pool, Roll
-from shootout.dice.seating import locate, seats
+from shootout.dice.word_layout import locate, seats
 from shootout.engine.job import OVER, Board, Bout, Job, Member, rolls_of
 from shootout.engine.linking import hook_swaps, link
 from shootout.errors import InputError

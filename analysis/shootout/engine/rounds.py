@@ -7,7 +7,6 @@ from shootout.engine.job import Bout, Member, Terms
 from shootout.systems.hooks import NO_CARE, bleed, tick, treat
 from shootout.systems.records import Condition
 
-CARE = "none", "first aid", "medic"
 MOST_BEATS = 12  # in a round
 
 

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from shootout.dice.seating import MOST_ROLLS
+from shootout.dice.word_layout import MOST_ROLLS
 from shootout.engine.counting import Rows
 from shootout.engine.job import AFTER, LOT, STRIKING, Bout, Job, Member, Terms, rolls_of
 from shootout.engine.linking import hook_swaps, link

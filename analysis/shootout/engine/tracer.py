@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from shootout.dice import rolls
 from shootout.dice.exact import plain_die, sum_of
-from shootout.dice.seating import MOST_ROLLS
+from shootout.dice.word_layout import MOST_ROLLS
 from shootout.engine import job as engine
 from shootout.engine.job import Board, Terms, step
 from shootout.engine.linking import out_of_line

@@ -1,6 +1,6 @@
 """From scenarios to the cells of one system."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from copy import copy
 from functools import lru_cache
 from math import ceil
@@ -38,6 +38,9 @@ class Translator:
         self._sheets: dict[int, Sheet[Any]] = {}
         self._latest: tuple[Scenario, Matchup] | None = None
         self._house_stats = lru_cache(MOST_SHEETS)(self._house_stats_of)
+
+    def with_switches(self, values: Mapping[str, object]) -> "Translator":
+        return Translator(self.system.with_switches(values), self._prefer, self._find_weapon)
 
     def sheet(self, entry: E) -> Sheet[E]:
         if id(entry) in self._sheets:  # a sheet keeps its entry alive, so ids are not reused

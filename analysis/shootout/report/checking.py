@@ -9,8 +9,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from shootout.balance.figures import MOST_NAMES, MOST_PAIRS, joined
 from shootout.results.finding import Finding
-from shootout.results.result import CORRECTIONS, Result
+from shootout.results.provenance import CORRECTIONS, Provenance
+from shootout.results.result import Result
 from shootout.results.tables import key_text
 
 TOLERANCE = 1e-12  # exact chances are sums of floats, whose order may differ between machines
@@ -34,6 +36,8 @@ def same(then: Any, now: Any, within: float = TOLERANCE) -> bool:
         return bool(pd.isna(then) and pd.isna(now))
     if isinstance(then, float) and isinstance(now, Real):
         return isclose(then, now, rel_tol=within, abs_tol=within)
+    if isinstance(then, str) and then.count("; ") > MOST_NAMES:  # 0.1.0 listed them all
+        then = joined(then.split("; "))
     return bool(then == now)
 
 
@@ -43,7 +47,7 @@ def unsolved(rows: pd.DataFrame) -> NDArray[np.bool_]:
     return why.str.contains(UNSOLVED, na=False).to_numpy(bool)
 
 
-def stats(then: Mapping[str, Any], now: Mapping[str, Any]) -> Iterator[str]:
+def stats(then: Provenance, now: Provenance) -> Iterator[str]:
     fresh = dict(_stats(now))
     for name, stat in _stats(then):
         if name not in fresh:
@@ -52,7 +56,7 @@ def stats(then: Mapping[str, Any], now: Mapping[str, Any]) -> Iterator[str]:
             yield _told(f"stats: {name}", *("{} ({})".format(*s) for s in (stat, fresh[name])))
 
 
-def _stats(provenance: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+def _stats(provenance: Provenance) -> Iterator[tuple[str, Any]]:
     for system, about in provenance["systems"].items():
         for entry_type, entries in about["stats"].items():
             for entry, sheet in entries.items():
@@ -100,6 +104,7 @@ def findings(saved: Finding, fresh: Finding) -> Iterator[str]:
     for name, frame in saved.details.items():
         tables[f"{name} "] = frame, fresh.details.get(name, pd.DataFrame())
     for name, (then, now) in tables.items():
+        then = then.head(MOST_PAIRS) if len(now) == MOST_PAIRS else then  # as 0.1.0 did not cut it
         if len(then) != len(now):
             yield _told(f"cells: the number of {name}rows", len(then), len(now))
         else:

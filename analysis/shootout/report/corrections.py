@@ -1,9 +1,10 @@
 """Outright faults that have been mended. Unlike a changed ruling, a fault keeps no switch."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from shootout.results.finding import Finding
+from shootout.results.provenance import Provenance
 from shootout.results.result import Result
 
 
@@ -27,7 +28,7 @@ MADE = (
 )
 
 
-def explaining(saved: Mapping[str, Any], fresh: Result | Finding) -> Iterator[str]:
+def explaining(saved: Provenance, fresh: Result | Finding) -> Iterator[str]:
     """The corrections that were made since a file was saved, and that reach its cells."""
     leans_on = " ".join(fresh.house_rules())
     later = MADE[saved.get("corrections", 0) :]

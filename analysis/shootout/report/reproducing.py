@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from shootout.report import checking
 from shootout.report.corrections import explaining
 from shootout.report.rerunning import rerun
 from shootout.report.saved import Source, located, opened, stated_rows, systems_of
 from shootout.results.finding import Finding
+from shootout.results.provenance import Provenance
 from shootout.results.result import Result
 from shootout.results.tables import printable
 from shootout.studies.provenance import switches_of
@@ -70,7 +70,7 @@ def reproduce(
     return Reproduction(len(rows), differences, notes)
 
 
-def _notes(provenance: Mapping[str, Any], systems: Mapping[str, System]) -> Iterator[str]:
+def _notes(provenance: Provenance, systems: Mapping[str, System]) -> Iterator[str]:
     if provenance["shootout"] != __version__:
         yield f"version: made by Shootout {provenance['shootout']}, re-run by {__version__}."
     for name, system in systems.items():

@@ -8,21 +8,25 @@ import numpy as np
 import pandas as pd
 
 import shootout
-from shootout.engine.run import Span
 from shootout.errors import unknown
+from shootout.options import OPTIONS, own_options
 from shootout.report.checking import BIN, unsolved
-from shootout.report.saved import catalogue_of, rule_of
+from shootout.report.saved import catalogue_of, defaults_then, rule_of
 from shootout.results.finding import Finding
+from shootout.results.provenance import Provenance
 from shootout.results.result import Result
-from shootout.studies.cells import counts_frame
-from shootout.studies.kinds import Planned
-from shootout.studies.known import KINDS
+from shootout.studies.answer import run_study
+from shootout.studies.case import Stretch
+from shootout.studies.evaluate import Evaluator
+from shootout.studies.exact import UNSOLVED, solving_as_in
+from shootout.studies.frames import cells_frame, counts_frame
+from shootout.studies.parameter import Parameter
 from shootout.studies.provenance import provenance
 from shootout.studies.question import Question, ask
-from shootout.studies.solving import solving_as_in
-from shootout.sweep.axes import ROLES, Choice, Context, read_axis
-from shootout.sweep.batch import Planner, Setup, run_spans
-from shootout.sweep.file import Goal, entries_on
+from shootout.studies.registry import study_names
+from shootout.sweep.axes import Axis, Choice, Context, choices_of
+from shootout.sweep.batch import Setup, case_maker
+from shootout.sweep.layout import by_cell
 from shootout.sweep.plan import ABSENT, Row
 from shootout.systems.system import System
 
@@ -39,14 +43,16 @@ EVERY_ENTRY = {
 def rerun(saved: Result | Finding, systems: Mapping[str, System], **running: Any) -> Any:
     made = saved.provenance
     # A file must not be able to name any function that it likes.
-    if saved.study not in (studies := FINDINGS if isinstance(saved, Finding) else KINDS):
+    if saved.study not in (studies := FINDINGS if isinstance(saved, Finding) else study_names()):
         raise unknown("study", saved.study, studies)
     if saved.study == "audit":  # it rolls no dice, and reads only the shipped entries
         return shootout.audit(**made["question"], rule=rule_of(made, systems))
+    # The defaults of its day go into the systems, since a diff sets `rule` aside for one side.
+    usual = {name: each.with_switches(defaults_then(made, each)) for name, each in systems.items()}
     options = {
-        "system": list(systems.values()),
+        "system": list(usual.values()),
         "catalogue": catalogue_of(made, systems),
-        "rule": rule_of(made, systems),
+        "rule": rule_of(made, usual),
         "seed": made["seed"],
         **running,
     }
@@ -54,13 +60,18 @@ def rerun(saved: Result | Finding, systems: Mapping[str, System], **running: Any
         with solving_as_in(made):
             asked = made["question"] | _switches_tried(made, systems)
             return getattr(shootout, saved.study)(**{**asked, **options})
-    if "sweep" in made:
-        return _swept(saved, ask({**options, **EVERY_ENTRY, "stats": made["question"]["stats"]}))
     options |= {"exact": True} if saved.exact else {"trials": made["trials"]}
-    return getattr(shootout, saved.study)(**{**made["question"], **options})
+    if "sweep" in made:
+        shared = {
+            k: v for k, v in made["question"].items() if k in ("stats", "characters", "times_s")
+        }
+        return _swept(saved, ask({**options, **EVERY_ENTRY, **shared}, saved.study))
+    if saved.study == "compare":  # which may join an aftermath to its result
+        return shootout.compare(**{**made["question"], **options})
+    return run_study(saved.study, {**made["question"], **options})
 
 
-def _switches_tried(made: Mapping[str, Any], systems: Mapping[str, System]) -> dict[str, Any]:
+def _switches_tried(made: Provenance, systems: Mapping[str, System]) -> dict[str, Any]:
     """A finding that tried every ruling tried only those that there were then."""
     if made["question"].get("vary") != "rules" or made["question"].get("only"):
         return {}
@@ -75,65 +86,62 @@ def _switches_tried(made: Mapping[str, Any], systems: Mapping[str, System]) -> d
 
 def _swept(saved: Result, question: Question) -> Result:
     """Cell by cell: a sweep may be sampled, topped up or filtered, so it is no plain grid."""
-    kind, cells = KINDS[saved.study], saved.cells
-    systems = {system.name: system for system in question.systems}
-    axes = tuple(dict.fromkeys([*saved.keys[1:], *kind.options]))
-    named = [armour.rated_against for armour in question.catalogue.armours]
-    named += list(cells.get("armour.rated_against", default=pd.Series()).dropna().unique())
-    rated = {name: question.catalogue.weapon(name) for name in named if name}
-    setup = Setup(kind.name, question.seed, question.stats, Goal(0), axes, rated, None)
-    planners = {name: Planner(setup, system) for name, system in systems.items()}
-    rows = _rows(cells.reindex(columns=axes), Context(kind, question.catalogue, systems, {}, False))
-
-    spans: dict[Span, int] = {}
-    which, owners, columns, blank = [], [], [], unsolved(cells)
-    for cell, (name, row) in enumerate(zip(cells["system"], rows, strict=True)):
-        plan = planners[name].plan(row)
-        if isinstance(plan, Planned):
-            solved = saved.exact and not blank[cell]
-            for stretch in [(0, 0)] if solved else _stretches(cells, cell):
-                which.append(spans.setdefault(Span(plan.job, *stretch), len(spans)))
-                owners.append(cell)
-            leans_on = "; ".join(dict.fromkeys(plan.house_rules))
-            columns.append({**plan.columns, "house_rules": leans_on})
-        else:
-            columns.append({"not_covered": str(plan)})
-    jobs = [span.job for span in spans]
-    counts = run_spans(list(spans), question.seed, question.threads)
-    parts = counts_frame(jobs, counts, np.array(which, np.int64))
-    parts["cell"] = np.array(owners, np.int32)[parts["cell"]]
-    planned = pd.DataFrame(columns, columns=[*kind.columns, "house_rules", "not_covered"])
-    return Result.of(
-        pd.concat([cells[[*saved.keys, "trials"]], planned], axis=1),
-        parts.groupby(BIN, observed=True, as_index=False).sum(),
-        provenance(kind.name, replace(question, exact=saved.exact), jobs, {}),
+    study, cells, catalogue = question.study, saved.cells, question.catalogue
+    axes = tuple(dict.fromkeys([*saved.keys[1:], *own_options(study.name)]))
+    named = [armour.rated_against for armour in catalogue.armours]
+    named += [*np.unique(cells.filter(like=".rated_against").stack().dropna())]
+    rated = {name: catalogue.weapon(name) for name in named if name}
+    how = question.run._replace(exact=saved.exact)
+    setup = Setup(study.name, how, question.stats, axes, rated)
+    makers = {system.name: case_maker(setup, system) for system in question.systems}
+    cases, owners, blank = [], [], unsolved(cells)
+    for cell, row in enumerate(_rows(cells.reindex(columns=axes), question)):
+        case = makers[cells["system"].iloc[cell]](row)
+        for stretch in _stretches(cells, cell):
+            cases.append(
+                case._replace(stretch=stretch, not_covered=UNSOLVED if blank[cell] else None)
+            )
+            owners.append(cell)
+    evaluator = Evaluator(how)
+    found = evaluator(cases)
+    keys = cells.loc[owners, saved.keys].reset_index(drop=True)
+    counts = counts_frame(found).assign(cell=lambda rows: np.take(owners, rows["cell"]))
+    return study.result(
+        by_cell(cells_frame(keys, found).assign(cell=owners)).reset_index(drop=True),
+        counts.groupby(BIN, observed=True, as_index=False).sum(),
+        provenance(study.name, replace(question, run=how), evaluator.jobs),
     )
 
 
-def _stretches(cells: pd.DataFrame, cell: int) -> list[tuple[int, ...]]:
+def _stretches(cells: pd.DataFrame, cell: int) -> list[Stretch]:
     """Each run of trials that the cell holds: its first, and how many."""
-    if not (trials := int(cells["trials"].iloc[cell])):
-        return []
-    listed = cells["stretches"].iloc[cell] if "stretches" in cells else f"0+{trials}"
-    stretches = [tuple(map(int, each.split("+"))) for each in listed.split()]
+    trials = int(cells["trials"].iloc[cell])
+    listed = cells["stretches"].iloc[cell] if "stretches" in cells else None
+    pairs = (each.split("+") for each in (listed if trials and listed else f"0+{trials}").split())
+    stretches = [(int(first), int(length)) for first, length in pairs]
     if sum(length for _, length in stretches) != trials:
         raise ValueError(f"the stretches {listed} are not {trials} trials")
     return stretches
 
 
-def _rows(keys: pd.DataFrame, context: Context) -> list[Row]:
+def _rows(keys: pd.DataFrame, question: Question) -> list[Row]:
     """Each key is read as the sweep file's value was. Entries come before their stats."""
-    entries: dict[str, list[Any]] = {}
-    context, columns = context._replace(entries=entries), []
-    for name in keys:
+    axes: dict[str, Axis] = {}
+    context = Context(question.study.name, question.catalogue, question.systems, axes, False)
+    columns: dict[str, list[Choice]] = {}
+    for name in sorted(keys.columns, key=lambda name: "." in name):
         stated = keys[name].dropna().unique().tolist()
-        choices: dict[Any, Choice] = {}
-        for key in stated:
-            axis = read_axis(
-                str(name), key.split("; ") if name in ("ally", "foe") else [key], context
-            )
-            choices[key] = axis.choices[0]
-            if name in ROLES and not entries.get(axis.name):
-                entries[axis.name] = list(entries_on(axis))
-        columns.append([ABSENT if pd.isna(key) else choices[key] for key in keys[name]])
-    return list(zip(*columns, strict=True))
+        listed = name in OPTIONS and OPTIONS[name].form == "side"
+        parameter = Parameter.parse(name, context.study, context.systems, "axis")
+        if name in OPTIONS:
+            read = [
+                choices_of(parameter, key.split("; ") if listed else key, context)[0]
+                for key in stated
+            ]
+        else:
+            read = choices_of(parameter, stated, context) if stated else []
+        choices = dict(zip(stated, read, strict=True))
+        unstated = Choice(None, question.axes[name][0]) if name == "times_s" else ABSENT
+        columns[name] = [unstated if pd.isna(key) else choices[key] for key in keys[name]]
+        axes[name] = Axis(parameter, tuple(read) or (ABSENT,))
+    return list(zip(*(columns[name] for name in keys.columns), strict=True))

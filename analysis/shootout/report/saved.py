@@ -11,13 +11,14 @@ import pandas as pd
 import shootout
 from shootout.catalogue import Catalogue, conformed, load
 from shootout.catalogue.entries import MODELS
+from shootout.catalogue.entry_index import EntryIndex
 from shootout.catalogue.names import folded
-from shootout.catalogue.shelf import Shelf
 from shootout.errors import InputError
 from shootout.files import read_text
 from shootout.results.finding import Finding
+from shootout.results.provenance import Provenance
 from shootout.results.result import Result
-from shootout.studies.options import several
+from shootout.studies.arguments import several
 from shootout.studies.provenance import switches_of
 from shootout.studies.rulesets import rebuilt
 from shootout.systems import registry
@@ -59,7 +60,7 @@ def stated_rows(source: Source, saved: Result | Finding) -> pd.DataFrame:
     return saved.frame
 
 
-def systems_of(provenance: Mapping[str, Any], given: Any) -> dict[str, System]:
+def systems_of(provenance: Provenance, given: Any) -> dict[str, System]:
     own = map(registry.find, several(given, "system")) if given else ()
     known = {system.name: system for system in own}
     return {
@@ -68,19 +69,28 @@ def systems_of(provenance: Mapping[str, Any], given: Any) -> dict[str, System]:
     }
 
 
-def rule_of(provenance: Mapping[str, Any], systems: Mapping[str, System]) -> dict[str, Any]:
-    """The switches that were changed, those whose defaults have moved since, and those that came
-    later with a change of ruling."""
+def defaults_then(provenance: Provenance, system: System) -> dict[str, Any]:
+    """The switches whose defaults have moved since, or that came later with a change of ruling."""
+    then, now = provenance["systems"][system.name], switches_of(system)
+    unchanged = {k: v for k, v in then["switches"].items() if k not in then["changed"]}
+    former = {k: v for k, v in system.rules.former().items() if k not in then["switches"]}
+    return {
+        name: value for name, value in (former | unchanged).items() if now.get(name, value) != value
+    }
+
+
+def rule_of(provenance: Provenance, systems: Mapping[str, System]) -> dict[str, Any]:
+    """The switches that these systems have otherwise than the result had."""
     rule = {}
     for name, system in systems.items():
-        then, now = provenance["systems"][name], switches_of(system)
-        for switch, value in (system.rules.former() | then["switches"] | then["changed"]).items():
+        changed, now = provenance["systems"][name]["changed"], switches_of(system)
+        for switch, value in (defaults_then(provenance, system) | changed).items():
             if now.get(switch, value) != value:
                 rule[f"{name}.{switch}"] = value
     return rule
 
 
-def catalogue_of(provenance: Mapping[str, Any], systems: Mapping[str, System]) -> Catalogue:
+def catalogue_of(provenance: Provenance, systems: Mapping[str, System]) -> Catalogue:
     """The saved entries outrank any shipped one that answers to the same name."""
     specs = registry.specs(*systems.values())
     shelves = {}
@@ -92,5 +102,5 @@ def catalogue_of(provenance: Mapping[str, Any], systems: Mapping[str, System]) -
             fields = {field: value for field, value in entry.items() if field != "type"}
             fields["aliases"] = [alias for alias in entry["aliases"] if folded(alias) not in names]
             entries.append(conformed(MODELS[entry_type](**fields), specs))
-        shelves[entry_type] = Shelf(entry_type, tuple(entries))
+        shelves[entry_type] = EntryIndex(entry_type, tuple(entries))
     return Catalogue(shelves, specs, settings=tuple(map(tuple, provenance["settings"])))

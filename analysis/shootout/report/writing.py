@@ -1,9 +1,8 @@
 """Writes a result up: its charts, tables, caveats, method, house rules, credits and citation."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
@@ -14,6 +13,7 @@ from shootout.files import write_text
 from shootout.report.pages import Block, Picture, Sections, as_html, as_markdown
 from shootout.report.saved import DATA, Source, located, opened
 from shootout.results.finding import Finding
+from shootout.results.provenance import Provenance
 from shootout.results.result import Result
 from shootout.results.tables import Table, key_text
 
@@ -51,7 +51,8 @@ def report(result: Source, out: str | Path) -> Path:
     with opened(located(result)) as saved:
         made, data = saved.provenance, saved.render("json")
         systems = [made["systems"][name] for name in _systems(saved)]
-        title = f"{TITLES[saved.study]}: {', '.join(system['title'] for system in systems)}"
+        about = TITLES.get(saved.study, saved.study.capitalize())
+        title = f"{about}: {', '.join(system['title'] for system in systems)}"
         # The words come first, so that a damaged result leaves no half-made report.
         words: Sections = {
             "Figures": list(_tables(saved)),
@@ -77,7 +78,7 @@ def _systems(saved: Result | Finding) -> list[str]:
 
 def _charts(saved: Result | Finding, folder: Path) -> Iterator[Block]:
     """Every chart that suits the result. If the usual one does not, the reader is told why."""
-    for place, name in enumerate(home.partition(".")[2] for home in CHARTS[saved.study]):
+    for place, name in enumerate(home.partition(".")[2] for home in CHARTS.get(saved.study, ())):
         if name == "heat_map" and saved.frame["armour"].nunique() < 2:
             continue
         try:
@@ -150,7 +151,7 @@ def _stats(saved: Result | Finding) -> Table:
     return _table(title, pd.DataFrame(rows, columns=["system", "entry", "stats"]))
 
 
-def _citing(title: str, made: Mapping[str, Any], data: str) -> list[Block]:
+def _citing(title: str, made: Provenance, data: str) -> list[Block]:
     dice = "exact" if made["exact"] else f"seed {made['seed']}"
     digest = sha256(data.encode()).hexdigest()[:16]
     return [

@@ -1,15 +1,19 @@
 """The result of `aftermath`: out and dead by time, survival, and healing."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from shootout.results import spans
+from shootout.results import summaries
+from shootout.results.metric import Metric, by_name
 from shootout.results.result import Result
 from shootout.results.tables import percents
 
 SHOWN_S = 0, 12, 60, 3600
+STATES = "out", "dead"  # the first includes the second
+NO_DAYS = "The dead, and those for whom the book gives no time, count as 0 days to heal."
 
 
 class Aftermaths(Result):
@@ -22,37 +26,48 @@ class Aftermaths(Result):
     def unsaid(self) -> list[str]:
         return [] if "fight" in {*self.cells["after"]} else ["until", "max_attacks"]
 
+    @staticmethod
+    def metrics(options: Mapping[str, Any]) -> dict[str, Metric]:
+        return by_name(
+            Metric("dies", "end", "=", 0),
+            Metric("survives", "end", ">=", 1, better=-1),
+            Metric("healing_timed", "end", "=", 1, better=-1),
+            Metric("days", "days", caution=NO_DAYS),
+            *(
+                Metric(f"{state}_{time:g}s", f"time_{place}", ">=", least)
+                for place, time in enumerate(options["times_s"], 1)
+                for least, state in enumerate(STATES, 1)
+            ),
+        )
+
     def summary(self) -> dict[str, Any]:
-        _, timed, untimed = self.histogram("end", 3).T
+        timed = self.histogram("end", 3)[:, 1]
         # The dead, and those with no stated time, were counted at 0 days: keep only the others.
         days = self.rows("days")
         later = np.bincount(days["cell"], days["count"] * (days["value"] > 0), len(self.cells))
         at_once = np.maximum(timed - later, 0)[days["cell"]]
         days = days.assign(count=np.where(days["value"] == 0, at_once, days["count"]))
-        columns: dict[str, Any] = {
-            **self.share("p_survives", timed + untimed),
-            **self.share("p_healing_timed", timed),
+        return {
+            **self.figures("survives", "healing_timed"),
             **self.mean("mean_days_to_heal_when_timed", days),
+            **self.figures(*(f"{state}_{time:g}s" for time in self.times_s for state in STATES)),
         }
-        for index, time in enumerate(self.times_s):
-            columns |= self._at(index, f"_{time:g}s")
-        return columns
 
     @property
     def by_time(self) -> pd.DataFrame:
         """A row for each cell and time. `p_out` is unconscious, helpless or dead."""
         keys = self.cells[[*self.keys, "trials"]]
-        frames = [keys.assign(seconds=time, **self._at(i)) for i, time in enumerate(self.times_s)]
+        frames = [keys.assign(seconds=time, **self._at(time)) for time in self.times_s]
         return pd.concat(frames).sort_index(kind="stable").reset_index(drop=True)
 
-    def _at(self, index: int, suffix: str = "") -> dict[str, Any]:
-        _, out, dead = self.histogram(f"time_{index + 1}", 3).T
-        return self.share(f"p_out{suffix}", out + dead) | self.share(f"p_dead{suffix}", dead)
+    def _at(self, time: float) -> dict[str, Any]:
+        columns = self.figures(*(f"{state}_{time:g}s" for state in STATES))
+        return {name.replace(f"_{time:g}s", ""): values for name, values in columns.items()}
 
     def views(self) -> dict[str, Any]:
         def times() -> tuple[pd.DataFrame, str, dict[str, list[str]]]:
             frame = self.by_time
-            states = {state: percents(frame, f"p_{state}") for state in ("out", "dead")}
+            states = {state: percents(frame, f"p_{state}") for state in STATES}
             seconds = [f"{time:g}" for time in frame["seconds"]]
             return (
                 frame,
@@ -69,7 +84,7 @@ class Aftermaths(Result):
             **{f"out at {time:g} s": percents(frame, f"p_out_{time:g}s") for time in times},
             "survives": percents(frame, "p_survives"),
             "healing timed": percents(frame, "p_healing_timed"),
-            "mean days": spans.means(frame, "mean_days_to_heal_when_timed"),
+            "mean days": summaries.means(frame, "mean_days_to_heal_when_timed"),
         }
 
     def notes(self) -> list[str]:

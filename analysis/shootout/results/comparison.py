@@ -1,10 +1,11 @@
 """The result of `compare`: seven events that mean the same in every system."""
 
+from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
+from shootout.results.metric import Metric, by_name
 from shootout.results.result import Result
 from shootout.results.tables import percents
 
@@ -34,18 +35,14 @@ class Comparison(Result):
         """Miss, unhurt, hurt, stunned, down or dead: each attack has one."""
         return self.distribution("outcome")
 
-    def summary(self) -> dict[str, Any]:
-        outcomes = self.histogram("outcome", len(NESTED) + 1)
-        counts = {event: outcomes[:, least:].sum(axis=1) for least, event in enumerate(NESTED, 1)}
-        counts |= {event: self.histogram(event, 2)[:, 1] for event in ("fatal", "disable")}
-        events = [*EVENTS]
-        if self.out_after_s is not None:
-            up, out, dead = self.histogram(LATER, 3).T
-            counts["out"] = np.where(up + out + dead > 0, out + dead, np.nan)  # else not solved
-            events.append("out")
-        return {
-            k: v for event in events for k, v in self.share(f"p_{event}", counts[event]).items()
-        }
+    @staticmethod
+    def metrics(options: Mapping[str, Any]) -> dict[str, Metric]:
+        later = [] if options.get("out_after_s") is None else [Metric("out", LATER, ">=", 1)]
+        return by_name(
+            *(Metric(event, "outcome", ">=", least) for least, event in enumerate(NESTED, 1)),
+            *(Metric(event, event, "=", 1) for event in ("fatal", "disable")),
+            *later,
+        )
 
     def notes(self) -> list[str]:
         if self.out_after_s is None:

@@ -1,33 +1,43 @@
 """The result of `duel`: who wins, how soon, and at what cost."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from shootout.results import spans
+from shootout.results import summaries
+from shootout.results.metric import BEATS, Metric, by_name
 from shootout.results.result import Result
 from shootout.results.tables import percents
 
 SIDES = "shooter", "target"
+TOLLS = [f"{side}_{what}" for what in ("casualties", "deaths") for side in SIDES]
 
 
 class Duels(Result):
     study = "duel"
 
+    @staticmethod
+    def metrics(options: Mapping[str, Any]) -> dict[str, Metric]:
+        return by_name(
+            Metric("win", "result", "=", 0),
+            Metric("loss", "result", "=", 1, better=-1),
+            Metric("draw", "result", ">=", 2, better=-1),
+            Metric("time_out", "result", "=", 3, better=-1),
+            Metric("survive", "shooter_deaths", "=", 0),
+            Metric("seconds", BEATS, better=-1),
+            *(Metric(toll, toll, better=-1 if "shooter" in toll else 1) for toll in TOLLS),
+        )
+
     def summary(self) -> dict[str, Any]:
-        win, loss, both_down, time_out = self.histogram("result", 4).T
         seconds = self.rows("seconds")
-        counts = {"win": win, "loss": loss, "draw": both_down + time_out, "time_out": time_out}
-        columns = {
-            k: v for name, n in counts.items() for k, v in self.share(f"p_{name}", n).items()
+        return {
+            **self.figures("win", "loss", "draw", "time_out"),
+            **self.percentile("median_seconds", seconds, 0.5),
+            **self.percentile("p90_seconds", seconds, 0.9),
+            **self.figures("seconds", *TOLLS),
         }
-        columns |= self.percentile("median_seconds", seconds, 0.5)
-        columns |= self.percentile("p90_seconds", seconds, 0.9)
-        columns |= self.mean("mean_seconds", seconds)
-        for toll in (f"{side}_{what}" for what in ("casualties", "deaths") for side in SIDES):
-            columns |= self.mean(f"mean_{toll}", self.rows(toll))
-        return columns
 
     @property
     def fighters(self) -> pd.DataFrame:
@@ -72,9 +82,11 @@ class Duels(Result):
             **{
                 f"{result}, %": percents(frame, f"p_{result}") for result in ("win", "loss", "draw")
             },
-            "median s": spans.percentiles(frame, "median_seconds", "?"),
-            **{f"{side}s down": spans.means(frame, f"mean_{side}_casualties") for side in SIDES},
-            **{f"{side}s die": spans.means(frame, f"mean_{side}_deaths") for side in SIDES},
+            "median s": summaries.percentiles(frame, "median_seconds", "?"),
+            **{
+                f"{side}s down": summaries.means(frame, f"mean_{side}_casualties") for side in SIDES
+            },
+            **{f"{side}s die": summaries.means(frame, f"mean_{side}_deaths") for side in SIDES},
         }
 
     def notes(self) -> list[str]:

@@ -1,21 +1,32 @@
 """The result of `fight`: how long it takes."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from shootout.errors import unknown
-from shootout.results import spans
+from shootout.results import summaries
 from shootout.results.intervals import share
+from shootout.results.metric import BEATS, Metric, by_name
 from shootout.results.result import Result
 from shootout.results.tables import percents
 
 SPANS = "attacks", "rounds", "seconds"
+CAPPED = "A fight that never ends counts as max_attacks long."
 
 
 class Fights(Result):
     study = "fight"
+
+    @staticmethod
+    def metrics(options: Mapping[str, Any]) -> dict[str, Metric]:
+        measures = zip(SPANS, ("attacks", "rounds", BEATS), strict=True)
+        return by_name(
+            *(Metric(*each, better=-1, endless=True, caution=CAPPED) for each in measures),
+            Metric("never", "attacks", "=", 0, better=-1),
+        )
 
     def summary(self) -> dict[str, Any]:
         columns: dict[str, Any] = {}
@@ -30,7 +41,7 @@ class Fights(Result):
             np.minimum(row[:cap], 1).tolist() if whole else None
             for row, cap, whole in zip(down_by, caps, self.whole, strict=True)
         ]
-        return {**columns, **self.share("p_never", attacks[:, 0]), "p_down_by": lists}
+        return {**columns, **self.figures("never"), "p_down_by": lists}
 
     def survival(self, by: str = "attacks") -> pd.DataFrame:
         """The chance `p` that the fight is still on after so many attacks, rounds or seconds.
@@ -49,12 +60,12 @@ class Fights(Result):
     def shown(self) -> tuple[str, dict[str, list[str]]]:
         frame = self.frame
         return "How long it takes", {
-            "attacks: median": spans.percentiles(frame, "median_attacks"),
-            "attacks: 90%": spans.percentiles(frame, "p90_attacks"),
-            "attacks: mean": spans.means(frame, "mean_attacks_when_ended"),
-            "rounds: median": spans.percentiles(frame, "median_rounds"),
-            "seconds: median": spans.percentiles(frame, "median_seconds"),
-            "seconds: 90%": spans.percentiles(frame, "p90_seconds"),
+            "attacks: median": summaries.percentiles(frame, "median_attacks"),
+            "attacks: 90%": summaries.percentiles(frame, "p90_attacks"),
+            "attacks: mean": summaries.means(frame, "mean_attacks_when_ended"),
+            "rounds: median": summaries.percentiles(frame, "median_rounds"),
+            "seconds: median": summaries.percentiles(frame, "median_seconds"),
+            "seconds: 90%": summaries.percentiles(frame, "p90_seconds"),
             "never, %": percents(frame, "p_never"),
         }
 

@@ -9,6 +9,7 @@ import pandas as pd
 import shootout
 from shootout.errors import InputError, unknown
 from shootout.files import write_text
+from shootout.results.provenance import Provenance, Told
 from shootout.results.tables import Table, as_json, format_of, key_text
 
 
@@ -18,11 +19,29 @@ class Finding(Table):
     the arguments that make it again, and `method`, `house_rules` and `caveats` as a reader is
     told them."""
 
+    provenance: Provenance = field(default_factory=dict)  # type: ignore[assignment]
     details: dict[str, pd.DataFrame] = field(default_factory=dict)  # further tables, by name
 
     @property
     def study(self) -> str:
         return str(self.provenance["study"])
+
+    @property
+    def told(self) -> Told:
+        """How its figures are put to a reader. 0.1.0 recorded that only for diff and solve."""
+        made, question = self.provenance, self.provenance["question"]
+        setting, trial = made.get("setting", ""), "hit" if " per hit" in self.title else "attack"
+        return {
+            "headline": self.title.removesuffix(setting).rstrip(". "),
+            "setting": setting,
+            "varied": [],
+            "times": 100,
+            "unit": f"{question.get('measure')}, % of {trial}s",
+            "column": "p",
+            "better": -1 if question.get("of") == "armour" else 1,
+            "measures": {"win": "wins", "survive": "survival"},
+            **made.get("told", {}),
+        }
 
     def method(self) -> str:
         return str(self.provenance["method"])

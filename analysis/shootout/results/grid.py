@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from shootout.results.intervals import METHOD, Floats
+from shootout.results.provenance import Provenance
 from shootout.results.tables import key_text
 
 LISTED_BY = {"shooter": "ally", "target": "foe"}
@@ -18,7 +19,7 @@ OURS, THE_BOOKS = "our ruling", "by the book"
 class Grid:
     """`cells` has a row for each cell: its keys, then `trials`, then what it leans on."""
 
-    def __init__(self, cells: pd.DataFrame, provenance: dict[str, Any]) -> None:
+    def __init__(self, cells: pd.DataFrame, provenance: Provenance) -> None:
         self.cells, self.provenance = cells, provenance
 
     @property
@@ -79,18 +80,18 @@ class Grid:
         words = "; ".join(parts)
         return words[:1].upper() + words[1:] + "." * bool(words)
 
-    def method(self) -> str:
+    def method(self, each: str = "trials a cell") -> str:
         made = f"Shootout {self.provenance['shootout']}"
         if self.exact:
             return f"Exact, with no dice noise. {self.cut_off()}{made}."
         counts = self.cells.loc[self.cells["not_covered"].isna(), "trials"]
-        trials = " to ".join(
-            f"{each:,}" for each in sorted({*counts.nsmallest(1), *counts.nlargest(1)})
-        )
+        solved = "Exact, but for cells with many states: " if (counts == 0).any() else ""
+        ends = sorted({*counts[counts > 0].nsmallest(1), *counts.nlargest(1)})
+        trials = " to ".join(f"{end:,}" for end in ends)
         draws = self.cells["characters"].max() if "characters" in self.cells else 0
         drawn = f", shared among {draws:,.0f} draws of characters" if draws > 0 else ""
         return (
-            f"{trials or 0} trials a cell{drawn}, seed {self.provenance['seed']}. "
+            f"{solved}{trials or 0} {each}{drawn}, seed {self.provenance['seed']}. "
             f"{self.cut_off()}{made}. Intervals: {self.provenance.get('interval', METHOD)}."
         )
 
@@ -107,7 +108,7 @@ class Grid:
         found = []
         for system, leans in self.cells.groupby("system", sort=False, observed=True)["house_rules"]:
             rules = _distinct(rule for cell in leans.dropna().unique() for rule in cell.split("; "))
-            about = self.provenance["systems"][system]
+            about = self.provenance["systems"][str(system)]
             variant = about.get("variant") or {}
             changed = about["changed"] | variant.get("dice", {})
             rules += [f"{name} = {key_text(value)}" for name, value in changed.items()]

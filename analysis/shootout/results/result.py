@@ -1,5 +1,6 @@
 """What every study gives back."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -11,13 +12,12 @@ import shootout
 from shootout.catalogue.names import folded
 from shootout.errors import InputError, unknown
 from shootout.files import write_text
-from shootout.results import spans
+from shootout.results import summaries
 from shootout.results.grid import Grid
 from shootout.results.intervals import Floats, share
+from shootout.results.metric import Metric
+from shootout.results.provenance import Provenance
 from shootout.results.tables import Table, as_json, format_of, key_text, percents
-
-FORMAT = 1
-CORRECTIONS = 2  # made so far: see report/corrections.py
 
 
 class Result(Grid):
@@ -29,25 +29,29 @@ class Result(Grid):
 
     study: ClassVar[str]
 
-    def __init__(
-        self, cells: pd.DataFrame, counts: pd.DataFrame, provenance: dict[str, Any]
-    ) -> None:
+    def __init__(self, cells: pd.DataFrame, counts: pd.DataFrame, provenance: Provenance) -> None:
         super().__init__(cells, provenance)
         self.counts = counts
 
     @staticmethod
-    def of(cells: pd.DataFrame, counts: pd.DataFrame, provenance: dict[str, Any]) -> "Result":
-        """The result of whichever study the provenance names."""
-        kinds = {kind.study: kind for kind in Result.__subclasses__()}
-        return kinds[provenance["study"]](cells, counts, provenance)
+    def metrics(options: Mapping[str, Any]) -> dict[str, Metric]:
+        """What the study measures, given its own options."""
+        raise NotImplementedError
 
     def summary(self) -> dict[str, Any]:
         """The study's own columns of `frame`."""
-        raise NotImplementedError
+        return self.figures(*self.metrics(self.provenance["question"]))
 
     def shown(self) -> tuple[str, dict[str, list[str]]]:
         """What the figures are, and the study's own columns of the printed table."""
-        raise NotImplementedError
+        return self.study.capitalize(), {
+            metric.heading: (
+                percents(self.frame, f"p_{name}")
+                if metric.is_chance
+                else summaries.means(self.frame, f"mean_{name}")
+            )
+            for name, metric in self.metrics(self.provenance["question"]).items()
+        }
 
     def views(self) -> dict[str, Any]:
         """The study's further tables, by name: each gives a frame, a title and shown columns."""
@@ -108,18 +112,37 @@ class Result(Grid):
         table[self.cells["not_covered"].notna()] = np.nan
         return table
 
+    def figures(self, *names: str) -> dict[str, Floats]:
+        """The columns of these metrics: `p_NAME` or `mean_NAME`, each with its interval."""
+        metrics, columns = self.metrics(self.provenance["question"]), dict[str, Floats]()
+        for name in names:
+            metric = metrics[name]
+            if metric.is_chance:
+                columns |= self.share(f"p_{name}", self.passing(metric))
+            else:
+                measure = "seconds" if metric.measure == "beats" else metric.measure
+                columns |= self.mean(f"mean_{name}", self.rows(measure))
+        return columns
+
+    def passing(self, metric: Metric) -> Floats:
+        """By cell, the count that passes the metric's test. NaN where nothing was counted."""
+        rows, cells = self.rows(metric.measure), len(self.cells)
+        passed = rows["count"] * metric.passes(rows["value"].to_numpy())
+        counted = np.bincount(rows["cell"], minlength=cells) > 0
+        return np.where(counted, np.bincount(rows["cell"], passed, cells), np.nan)
+
     def share(self, name: str, count: Floats) -> dict[str, Floats]:
         return share(name, count, self.cells["trials"].to_numpy(), self.worth)
 
     def percentile(self, name: str, rows: pd.DataFrame, share: float) -> dict[str, Floats]:
         if self.exact:
-            return spans.exact_percentile(name, rows, len(self.cells), share)
-        return spans.percentile(name, rows, self.cells["trials"].to_numpy(), share, self.worth)
+            return summaries.exact_percentile(name, rows, len(self.cells), share)
+        return summaries.percentile(name, rows, self.cells["trials"].to_numpy(), share, self.worth)
 
     def mean(self, name: str, rows: pd.DataFrame) -> dict[str, Floats]:
         if self.exact:
-            return spans.exact_mean(name, rows, len(self.cells))
-        return spans.mean(name, rows, len(self.cells), self.worth)
+            return summaries.exact_mean(name, rows, len(self.cells))
+        return summaries.mean(name, rows, len(self.cells), self.worth)
 
     def distribution(self, measure: str) -> pd.DataFrame:
         """A row for each cell and each value that came up, with its chance `p` and interval."""

@@ -11,13 +11,15 @@ import numpy as np
 
 from shootout.engine import run
 from shootout.engine.attack import is_single
+from shootout.engine.checked_run import left_for_wound, try_out
 from shootout.engine.job import Job
 from shootout.engine.states import fits
-from shootout.engine.trying import left_for_wound, try_out
 from shootout.errors import InputError
-from shootout.studies.cells import distinct_jobs, grid, read
-from shootout.studies.known import KINDS
+from shootout.options import own_options
+from shootout.studies.question import ask
+from shootout.studies.registry import study_names
 from shootout.studies.rulesets import system_for
+from shootout.studies.signatures import takes_options
 from shootout.systems import declaration, records
 from shootout.systems.system import System
 
@@ -50,10 +52,14 @@ class Conformance:
         return "\n".join(f"{word}: {line}" for word, lines in told.items() for line in lines)
 
 
+@takes_options
 def check(system: str | Path | System, **options: Any) -> Conformance:
     """Run a system's rules in every study: plain, compiled and exactly. It stops at a fault.
 
     It tries the shipped entries. If the system covers none, name some, as for `compare`.
+
+    Example:
+        >>> check("hero")
     """
     found = system_for(system) if isinstance(system, str | Path) else system
     jobs: list[Job] = []
@@ -82,16 +88,16 @@ def check(system: str | Path | System, **options: Any) -> Conformance:
 
 
 def _translated(system: System, options: dict[str, Any], jobs: list[Job]) -> Iterator[str]:
-    for kind in KINDS.values():
-        given = SAMPLE | {"after": "attack"} if "after" in kind.options else SAMPLE
-        cells = list(grid(kind, *read(kind, {**given, **options, "system": system})))
-        if faults := [f for c in cells if c.job for f in _cell_faults(c.job.cells[0])]:
+    for study in study_names():
+        given = SAMPLE | {"after": "attack"} if "after" in own_options(study) else SAMPLE
+        plans = [case.plan() for case in ask({**given, **options, "system": system}, study).cases()]
+        if faults := [f for plan in plans if plan.job for f in _cell_faults(plan.job.cells[0])]:
             yield from faults
             return
-        distinct = distinct_jobs(cells)[0]
+        distinct = list(dict.fromkeys(plan.job for plan in plans if plan.job))
         if not distinct:
             yield (
-                f"it covers nothing that was tried ({cells[0].columns['not_covered']}). Give "
+                f"it covers nothing that was tried ({plans[0].not_covered}). Give "
                 "every stat a value in the fill functions, or pass entries that state theirs."
             )
             return

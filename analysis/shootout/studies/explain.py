@@ -14,16 +14,14 @@ from shootout.engine.job import Job
 from shootout.engine.narrating import Narrator
 from shootout.engine.plain import SeededDice, TypedDice
 from shootout.engine.translating import Translator
-from shootout.errors import InputError, NotCovered
+from shootout.errors import InputError
 from shootout.results.tables import printable
-from shootout.spelling import spelt
-from shootout.studies.cells import planned, read
-from shootout.studies.known import kind_named
-from shootout.studies.populations import DRAWS, STRIDE, Draw, Population, drawing
+from shootout.spelling import option_text
+from shootout.studies.populations import MOST_DRAWS, STRIDE, Draw, Population, drawing
+from shootout.studies.question import ask
+from shootout.studies.registry import study_named
+from shootout.studies.signatures import takes_options
 from shootout.studies.stats import by_source
-from shootout.systems.system import System
-
-TRIAL = Spec("The trial's number, from 0", int, 0, 10**13)
 
 
 @dataclass(frozen=True)
@@ -35,6 +33,7 @@ class Replay:
         return "\n".join(map(printable, self.lines))
 
 
+@takes_options
 def explain(
     study: str = "compare",
     *,
@@ -42,43 +41,38 @@ def explain(
     dice: str | Sequence[int] | None = None,
     **options: Any,
 ) -> Replay:
-    """Replay trial number `trial` of the run with this `seed`, or play `dice` that you rolled.
+    """Replay one trial of the run with this `seed`, roll by roll, or play `dice` that you rolled.
 
-    `study` is "compare" (one attack), "fight", "duel" or "aftermath", and takes its options.
-    `dice` has one number for each die, in the order that the rules ask for them.
-    With a population, it is the first trial of draw number `trial`.
+    Example:
+        >>> explain("duel", weapon="9mm", system="dkon", trial=3)
     """
-    kind = kind_named("compare" if study == "attack" else study)
-    one_cell = {"weapon": ".44 Magnum", "armour": "none", **kind.defaults}
-    question, axes = read(kind._replace(defaults=one_cell), options)
-    scenario, *others = question.scenarios()
-    if others or any(len(axis) > 1 for axis in axes.values()):
+    spec = study_named("compare" if study == "attack" else study)
+    question = ask(
+        options, spec.name, **{"weapon": ".44 Magnum", "armour": "none", **spec.defaults}
+    )
+    if any(len(axis) > 1 for axis in question.axes.values()):
         raise InputError("explain replays one cell. Give one value for each option.")
-    own = {name: axis[0] for name, axis in axes.items()}
     if dice is not None and len(question.systems) > 1:
         raise InputError(
-            f"Each system rolls different dice. With your own, name one with {spelt('system')}."
+            "Each system rolls different dice. With your own, name one with "
+            f"{option_text('system')}."
         )
-    number = int(checked(TRIAL, trial, "trial"))
-    source = f"trial {number} of seed {question.seed}" if dice is None else "your dice"
+    seed = question.run.seed
+    source = f"trial {trial} of seed {seed}" if dice is None else "your dice"
 
     lines, results = [], {}
-    for translator in question.translators():
-        system = translator.system
+    for case in question.cases():
+        translator, system = case.translator, case.translator.system
         lines.append(f"== {system.title}: {source}")
         drawn: list[Fighter] = []
-        try:
-            cast, its_own = kind.cast(_noting(system, question.seed, number, drawn), scenario, own)
-            job, house_rules, _ = planned(kind, translator, cast, its_own)
-        except NotCovered as reason:
-            lines += [f"Not covered: {reason}.", ""]
+        job, house_rules, _, not_covered, _ = case.plan(_noting(translator, seed, trial, drawn))
+        if job is None:
+            lines += [f"Not covered: {not_covered}.", ""]
             continue
-        if drawn and number >= DRAWS.most:
-            raise InputError(f"With a population, trial names a draw. Give under {DRAWS.most:,}.")
-        first = number * STRIDE if drawn else number
-        rolled = (
-            SeededDice(job, question.seed, first) if dice is None else TypedDice(job, _faces(dice))
-        )
+        if drawn and trial >= MOST_DRAWS:
+            raise InputError(f"With a population, trial names a draw. Give under {MOST_DRAWS:,}.")
+        first = trial * STRIDE if drawn else trial
+        rolled = SeededDice(job, seed, first) if dice is None else TypedDice(job, _faces(dice))
         row, log = Narrator(job, _names(job)).tell(rolled)
         result = results[system.name] = {
             measure.name: measure.labels[value] if measure.labels else value
@@ -89,23 +83,23 @@ def explain(
                 f"{name} {stat.value}" for name, stat in translator.sheet(fighter).stats.items()
             )
             lines += _wrapped(f"Drawn from {fighter.name}: {', '.join(stats)}")
-        lines += [*_setting(translator, scenario), "", *log, ""]
+        lines += [*_setting(translator, case.scenario), "", *log, ""]
         ending = ", ".join(f"{k} {v}" for k, v in result.items())
         if job.study is FIGHT and result["attacks"] == NEVER:
             most = job.plan.max_attacks
             ending = f"did not end in {most:,} attack{'s' * (most != 1)}"
         lines += _wrapped(f"Result: {ending}")
         if house_rules:
-            lines.append(f"Leans on house rules: {', '.join(dict.fromkeys(house_rules))}")
+            lines.append(f"Leans on house rules: {', '.join(house_rules)}")
         if isinstance(rolled, TypedDice) and rolled.left:
             lines.append(f"Dice not used: {' '.join(map(str, rolled.left))}")
         lines.append("")
     return Replay(lines[:-1], results)
 
 
-def _noting(system: System, seed: int, draw: int, drawn: list[Fighter]) -> Draw:
+def _noting(translator: Translator, seed: int, draw: int, drawn: list[Fighter]) -> Draw:
     def noted(fighter: Fighter, seat: int) -> Fighter:
-        if (member := drawing(system, seed, draw)(fighter, seat)) is not fighter:
+        if (member := drawing(translator, seed, draw)(fighter, seat)) is not fighter:
             drawn.append(member)
         return member
 

@@ -6,7 +6,7 @@ import pandas as pd
 from shootout.dice.exact import odds
 from shootout.dice.notation import parse
 from shootout.results.tables import Table
-from shootout.studies.options import Several
+from shootout.studies.arguments import Several
 from shootout.studies.rulesets import systems_for
 from shootout.systems.system import System
 from shootout.version import __version__

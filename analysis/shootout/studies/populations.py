@@ -4,7 +4,7 @@ Trials that share a draw are not independent. As in a clustered survey (Korn and
 spread between draws gives an effective number of trials, and intervals are made for that many.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NoReturn
 
@@ -12,18 +12,19 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtri, stdtrit
 
-from shootout.catalogue import Fighter, Spec
+from shootout.catalogue import Fighter
 from shootout.dice.loose import Seeded
 from shootout.dice.rolls import Dice
 from shootout.engine.duel import MOST_A_SIDE
 from shootout.engine.run import Counts
+from shootout.engine.translating import Translator
 from shootout.errors import InputError, NotCovered
+from shootout.options import OPTIONS
 from shootout.results.intervals import LEVEL
 from shootout.systems import registry
-from shootout.systems.system import Measure, System
+from shootout.systems.system import Measure
 
-USUAL_DRAWS = 1000
-DRAWS = Spec("Draws of characters", int, 30, 10_000)  # fewer would hide the rarer builds
+MOST_DRAWS = int(OPTIONS["characters"].spec.most)
 STRIDE = 2**44  # between the first trials of two draws, so that they share no dice
 TARGETS = MOST_A_SIDE  # the first seat on the target's side
 
@@ -31,12 +32,16 @@ Draw = Callable[[Fighter, int], Fighter]  # who takes a fighter's place, in a se
 
 
 class Population(Fighter):
-    """Its name is all that there is to it: a system reads from that how to make each member."""
+    """A system reads from its name how to make each member."""
+
+    revisions: tuple[Callable[[Any], Any], ...] = ()  # of each member, once made
+
+    def with_each(self, revise: Callable[[Any], Any]) -> "Population":
+        return self.model_copy(update={"revisions": (*self.revisions, revise)})
 
     def given(self, system: str) -> NoReturn:
         raise InputError(
-            f"{self.name!r} is a population, with no one set of stats. Use it in compare, fight "
-            "or duel, or name a single fighter."
+            f"{self.name!r} is a population, with no one set of stats. Name a single fighter."
         )
 
 
@@ -46,18 +51,21 @@ def population_named(name: object) -> Population | None:
     return Population(name=text) if known else None
 
 
-def drawing(system: System, seed: int, draw: int) -> Draw:
+def drawing(translator: Translator, seed: int, draw: int) -> Draw:
     """A character depends on the seed, the draw and the seat alone, so cells share their people."""
 
     def drawn(fighter: Fighter, seat: int) -> Fighter:
         if not isinstance(fighter, Population):
             return fighter
-        return _member(system.population, fighter.name, seed, draw, seat)
+        member = _member(translator.system.population, fighter.name, seed, draw, seat)
+        for revise in fighter.revisions:
+            member = revise(member)
+        return member
 
     return drawn
 
 
-@lru_cache(maxsize=2 * int(DRAWS.most))
+@lru_cache(maxsize=2 * MOST_DRAWS)
 def _member(
     read: Callable[[str], Callable[[Dice], Fighter] | None],
     name: str,
@@ -70,10 +78,14 @@ def _member(
     return make(Seeded(seed, draw, seat))
 
 
-def shares(trials: int, draws: int) -> list[int]:
-    """Each draw's trials."""
-    draws = min(draws, trials)
-    return [trials // draws + (draw < trials % draws) for draw in range(draws)]
+def stretches_by_draw(whole: tuple[int, int], draws: int) -> Iterator[tuple[int, tuple[int, int]]]:
+    """Trials go to the draws in turn, so a run can be topped up. Gives each draw that has any,
+    with its first trial and how many."""
+    first, trials = whole
+    for draw in range(draws):
+        start, end = (-((draw - played) // draws) for played in (first, first + trials))
+        if end > start:
+            yield draw, (draw * STRIDE + start, end - start)
 
 
 def pooled(

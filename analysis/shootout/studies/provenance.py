@@ -1,53 +1,49 @@
-"""All that a stranger needs to re-run a result, and to know what it rests on."""
+"""Records what a result rests on."""
 
 import logging
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from shootout.catalogue import Armour, Entry
 from shootout.catalogue.names import listed
 from shootout.engine.job import Job
 from shootout.engine.translating import Translator
-from shootout.results.intervals import METHOD
-from shootout.results.result import CORRECTIONS, FORMAT
-from shootout.studies.choosing import outfit_name
+from shootout.options import ROLES, SCENE
+from shootout.results.intervals import METHOD, POPULATION_METHOD
+from shootout.results.provenance import CORRECTIONS, FORMAT, Measures, Provenance, SystemUsed
+from shootout.studies.case import has_population
 from shootout.studies.populations import Population
 from shootout.studies.question import Question
+from shootout.studies.selection import entries_in, named
 from shootout.systems.system import System
 from shootout.systems.variants import family, recipe
 from shootout.version import __version__
 
 
-def provenance(
-    study: str, question: Question, jobs: Sequence[Job], options: Mapping[str, Any]
-) -> dict[str, Any]:
-    own = {name: named(axis[0] if len(axis) == 1 else axis) for name, axis in options.items()}
-    layers = [layer for outfit in question.armours for layer in outfit]
-    people = [*question.targets, *question.shooters]
-    used = list(dict.fromkeys([*question.weapons, *layers, *people, *entries_in(options.values())]))
-    used = [entry for entry in used if not isinstance(entry, Population)]  # its name says all
-    rated = [e.rated_against for e in used if isinstance(e, Armour) and e.rated_against]
-    entries = dict.fromkeys([*map(question.catalogue.weapon, rated), *used])
-    translators = question.translators()
+def provenance(study: str, question: Question, jobs: Iterable[Job]) -> Provenance:
+    axes, run = question.axes, question.run
+    used, entries = _named_in(question), entries_used(question)
+    translators, drawn = question.translators(), has_population(axes)
     return {
         "shootout": __version__,
         "format": FORMAT,
         "corrections": CORRECTIONS,
         "study": study,
-        "exact": question.exact,
-        "seed": question.seed,
-        "trials": 0 if question.exact else question.trials,
+        "exact": bool(run.exact),
+        "seed": run.seed,
+        "trials": 0 if run.exact else run.trials,
         "generator": "Philox4x32-10",
-        "interval": METHOD,
+        "interval": POPULATION_METHOD if drawn else METHOD,
         "question": {
             "system": [system.name for system in question.systems],
-            "weapon": named(question.weapons),
-            "armour": named(question.armours),
-            "target": named(question.targets),
-            "shooter": named(question.shooters),
+            **{role: named(axes[role]) for role in ROLES},
             "stats": question.stats,
-            **question.scene_axes,
-            **own,
+            **{
+                name: named(values if name in SCENE or len(values) > 1 else values[0])
+                for name, values in axes.items()
+                if name not in ROLES
+            },
+            **({"characters": run.characters} if drawn else {}),
         },
         "systems": {each.system.name: _system(each, used) for each in translators},
         "entries": [{"type": e.entry_type, **e.model_dump(mode="json")} for e in entries],
@@ -57,25 +53,21 @@ def provenance(
     }
 
 
-def named(value: Any) -> Any:
-    """As plain data that the option would take again."""
-    if isinstance(value, tuple) and isinstance(value[0], Armour):
-        return outfit_name(value)
-    if isinstance(value, list | tuple):
-        return [named(each) for each in value]
-    return value.name if isinstance(value, Entry) else value
+def entries_used(question: Question) -> list[Entry]:
+    """With the cartridges that its armours are rated against."""
+    used = _named_in(question)
+    rated = [e.rated_against for e in used if isinstance(e, Armour) and e.rated_against]
+    return list(dict.fromkeys([*map(question.catalogue.weapon, rated), *used]))
 
 
-def entries_in(values: Iterable[Any]) -> Iterator[Entry]:
-    for value in values:
-        if isinstance(value, Entry):
-            yield value
-        elif isinstance(value, list | tuple):
-            yield from entries_in(value)
+def _named_in(question: Question) -> list[Entry]:
+    """A population's name says all that there is to it."""
+    entries = dict.fromkeys(entries_in(question.axes.values()))
+    return [entry for entry in entries if not isinstance(entry, Population)]
 
 
-def measures_of(jobs: Iterable[Job]) -> dict[str, dict[str, Any]]:
-    found: dict[str, dict[str, Any]] = {}
+def measures_of(jobs: Iterable[Job]) -> Measures:
+    found: Measures = {}
     for system, measures in dict.fromkeys((job.system.name, job.measures) for job in jobs):
         for name, top, labels in measures:
             about = found.setdefault(system, {}).setdefault(
@@ -99,7 +91,7 @@ def _settings(question: Question, used: set[str]) -> Iterator[list[str]]:
             logging.getLogger("shootout").warning(f"{entry}.{path} is set, but not used here.")
 
 
-def _system(translator: Translator, entries: Sequence[Entry]) -> dict[str, Any]:
+def _system(translator: Translator, entries: Sequence[Entry]) -> SystemUsed:
     system, switches = translator.system, switches_of(translator.system)
     usual = {switch.name: switch.value for switch in type(system.rules)().switches()}
     stats: dict[str, dict[str, Any]] = {}

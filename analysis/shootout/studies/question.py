@@ -1,85 +1,126 @@
-"""A question: the shared options, checked and resolved against the catalogue."""
+"""A question: the options, checked and resolved against the catalogue."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 from math import prod
-from typing import Any
+from typing import Any, NamedTuple
 
-from shootout.catalogue import (
-    Armour,
-    Catalogue,
-    Fighter,
-    Weapon,
-    checked,
-)
-from shootout.catalogue.scenario import SCENE_SPECS, Scenario, Scene, consistent
+from shootout.catalogue import Catalogue, checked
+from shootout.engine.aftermath import MOST_TIMES
 from shootout.engine.translating import Translator
 from shootout.errors import InputError, unknown
-from shootout.studies.choosing import chosen, layered
-from shootout.studies.options import RUN_SPECS, Options, scene_values, stated, usual
+from shootout.options import OPTIONS, ROLES, SCENE, WHO, Option, options_of, own_options
+from shootout.spelling import option_text
+from shootout.studies.arguments import several, stated
+from shootout.studies.case import Case
+from shootout.studies.registry import Axes, StudySpec, Values, study_named
 from shootout.studies.rulesets import systems_for
+from shootout.studies.selection import chosen, layered
+from shootout.studies.sides import read_side, sizes
 from shootout.studies.sources import catalogue_for
 from shootout.systems.system import System
 
 MOST_CELLS = 250_000
+CARTRIDGES = "9mm Parabellum", ".44 Magnum", "5.56x45mm NATO", "7.62x39mm"
+
+
+class Run(NamedTuple):
+    """How cases are to be played. With `exact` None, they are solved where that is cheap."""
+
+    exact: bool | None
+    trials: int
+    characters: int
+    seed: int
+    threads: int | None
+    progress: bool
 
 
 @dataclass(frozen=True)
 class Question:
+    study: StudySpec
     catalogue: Catalogue
     systems: list[System]
-    weapons: list[Weapon]
-    armours: list[tuple[Armour, ...]]
-    targets: list[Fighter]
-    shooters: list[Fighter]
-    scene_axes: dict[str, list[Any]]
-    stats: str = "published"
-    exact: bool = False
-    trials: int = 1_000_000
-    seed: int = 1
-    threads: int | None = None
-    progress: bool = True
+    axes: Axes  # who and what, the parts of the scene that are stated, and the study's own options
+    stats: str
+    run: Run
+    given: Values  # the options as they were stated
 
-    def scenarios(self, cells_each: int = 1) -> Iterator[Scenario]:
-        entries: tuple[list[Any], ...] = self.weapons, self.armours, self.targets, self.shooters
-        size = (
-            cells_each * len(self.systems) * prod(map(len, (*entries, *self.scene_axes.values())))
-        )
+    def cases(self) -> list[Case]:
+        """Every combination of the axes' values. The systems of one match-up lie together."""
+        size = len(self.systems) * prod(map(len, self.axes.values()))
         if size > MOST_CELLS:
             raise InputError(
                 f"{size:,} cells is past the limit of {MOST_CELLS:,}. Run it as a sweep."
             )
-        scenes = [
-            consistent(Scene(**dict(zip(self.scene_axes, values, strict=True))))
-            for values in product(*self.scene_axes.values())
-        ]
-        return map(Scenario._make, product(*entries, scenes))
+        translators = self.translators()
+        return [Case(self.study, each, values) for values in self._values() for each in translators]
 
     def translators(self) -> list[Translator]:
         return [Translator(system, self.stats, self.catalogue.weapon) for system in self.systems]
 
+    def _values(self) -> Iterator[Values]:
+        return (dict(zip(self.axes, each, strict=True)) for each in product(*self.axes.values()))
 
-def ask(
-    options: Mapping[str, Any], others: Iterable[str] = (), warn: bool = True, /, **defaults: Any
-) -> Question:
-    for name in options:
-        if name not in Options.__annotations__:
-            raise unknown("option", name, [*Options.__annotations__, *others])
-    given = defaults | stated(options)
-    run = {
-        name: checked(spec, given[name], name) for name, spec in RUN_SPECS.items() if name in given
-    }
-    systems = systems_for(given.get("system"), given.get("rule"))
-    catalogue = catalogue_for(given | run, systems, warn)
-    given = usual(catalogue) | given
-    return Question(
-        catalogue,
-        systems,
-        chosen(catalogue, "weapon", given["weapon"]),
-        layered(catalogue, given["armour"]),
-        chosen(catalogue, "fighter", given["target"]),
-        chosen(catalogue, "fighter", given["shooter"]),
-        {name: scene_values(name, given[name]) for name in SCENE_SPECS if name in given},
-        **run,  # type: ignore[arg-type]
-    )
+
+def ask(options: Values, study: object = "compare", warn: bool = True, **defaults: Any) -> Question:
+    """`defaults` stand in for the study's own. `warn` tells of settings that are outranked."""
+    spec, given = study_named(study), stated(options)
+    known = options_of(spec.name)
+    for name in (name for name in given if name not in known):
+        if name in OPTIONS:
+            studies = " or ".join(OPTIONS[name].studies)
+            raise InputError(f"{option_text(name)} is for the study {studies}. Drop it.")
+        raise unknown("option", name, known)
+    every = {"trials": 1_000_000, **spec.defaults, **defaults, **given}
+    run = Run(*(read_one(OPTIONS[name], every.get(name)) for name in Run._fields))
+    if run.exact and spec.name in OPTIONS["exact"].unused_by:
+        raise InputError(
+            f"A {spec.name} has too many states to solve exactly, since both sides are wounded. "
+            f"Drop {option_text('exact', True)} to simulate it."
+        )
+    stats = read_one(OPTIONS["stats"], every.get("stats"))
+    systems = systems_for(every.get("system"), every.get("rule"))
+    catalogue = catalogue_for(every | {"stats": stats}, systems, warn)
+    every = usual_entries(catalogue) | every
+    names = [*ROLES, *(name for name in SCENE if name in every), *own_options(spec.name)]
+    axes = {n: read_values(OPTIONS[n], every.get(n, OPTIONS[n].default), catalogue) for n in names}
+    return Question(spec, catalogue, systems, {**axes, **spec.implied(axes)}, stats, run, given)
+
+
+def usual_entries(catalogue: Catalogue) -> dict[str, Any]:
+    """Who and what a question is about, unless it says. Who brings weapons means to try them."""
+    brought = any(entry_type == "weapon" for entry_type, _ in catalogue.mine)
+    gear = {"weapon": "mine" if brought else CARTRIDGES, "armour": ("none", "kevlar vest")}
+    return {option.name: option.default for option in WHO} | gear
+
+
+def read_one(option: Option, given: object) -> Any:
+    return option.default if given is None else checked(option.spec, given, option.name)
+
+
+def read_values(option: Option, given: object, catalogue: Catalogue) -> list[Any]:
+    """What was given for an option, as the values of an axis."""
+    if given is None and option.default is None:
+        return [None]
+    match option.form:
+        case "weapon" | "fighter":
+            return chosen(catalogue, option.form, given)
+        case "armour":
+            return layered(catalogue, given)
+        case "side":
+            return [read_side(given, option.name, catalogue)]
+        case "sides":
+            values: list[Any] = ["{}v{}".format(*sizes(each)) for each in several(given, "sides")]
+        case _:
+            unsaid = (None, "any") if option.default is None else ()
+            values = [
+                None if each in unsaid else checked(option.spec, each, option.name)
+                for each in several(given, option.name)
+            ]
+    values = list(dict.fromkeys(values))
+    if option.form != "times":
+        return values
+    if len(values) > MOST_TIMES:
+        raise InputError(f"{option.name} has {len(values)} times, and the limit is {MOST_TIMES}.")
+    return [tuple(sorted(values))]

@@ -9,7 +9,7 @@ from typing import Any
 from shootout.catalogue.names import as_key, folded
 from shootout.catalogue.reading import read_toml
 from shootout.errors import InputError, unknown
-from shootout.studies.options import Settings, settings, several
+from shootout.studies.arguments import Settings, settings, several
 from shootout.systems import registry
 from shootout.systems.asmrb.records import STUN_MULTIPLIER
 from shootout.systems.declaration import vetted

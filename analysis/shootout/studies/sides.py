@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from shootout.catalogue import Armour, Catalogue, Fighter, Weapon
 from shootout.engine.duel import MOST_A_SIDE
 from shootout.errors import InputError
-from shootout.studies.choosing import chosen, layered, outfit_name
-from shootout.studies.options import several
+from shootout.studies.arguments import several
+from shootout.studies.selection import chosen, layered, outfit_name
 
 
 class Combatant(NamedTuple):
@@ -31,10 +31,6 @@ class Side(tuple[Combatant, ...]):
         return "; ".join(f"{n} x {member}" if n > 1 else member for n, member in runs)
 
 
-def read_sides(given: Any, name: str, catalogue: Catalogue) -> list[str]:
-    return list(dict.fromkeys("{}v{}".format(*sizes(each)) for each in several(given, name)))
-
-
 def sizes(sides: Any) -> tuple[int, int]:
     match = re.fullmatch(r"\s*(\d{1,4})\s*(?:v|vs\.?|x)\s*(\d{1,4})\s*", str(sides).lower())
     if not match or not all(1 <= int(size) <= MOST_A_SIDE for size in match.groups()):
@@ -42,7 +38,7 @@ def sizes(sides: Any) -> tuple[int, int]:
     return int(match[1]), int(match[2])
 
 
-def read_side(given: Any, name: str, catalogue: Catalogue) -> list[Side]:
+def read_side(given: Any, name: str, catalogue: Catalogue) -> Side:
     """Each member is "3 x fighter, weapon, armour", or a tuple of those three."""
     members: list[Combatant] = []
     for each in several(given, name):
@@ -65,7 +61,7 @@ def read_side(given: Any, name: str, catalogue: Catalogue) -> list[Side]:
         ]
     if not 1 <= len(members) <= MOST_A_SIDE:
         raise InputError(f"{name} has {len(members)} members. A side has 1 to {MOST_A_SIDE}.")
-    return [Side(members)]
+    return Side(members)
 
 
 def _one(entries: list[Any], name: str) -> Any:

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from shootout.catalogue import Catalogue, Entry, load
-from shootout.catalogue.doubts import TRY_FORMULA
+from shootout.catalogue.plausibility import TRY_FORMULA
 from shootout.engine.translating import Translator
-from shootout.studies.options import settings, several
+from shootout.studies.arguments import settings, several
 from shootout.studies.outranking import outranked_setting
 from shootout.systems import registry
 from shootout.systems.system import System

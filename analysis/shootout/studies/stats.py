@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any
 
 import pandas as pd
 
@@ -11,11 +11,13 @@ from shootout.catalogue.saving import save
 from shootout.catalogue.sheets.stated import Stated
 from shootout.engine.translating import Translator
 from shootout.errors import InputError
+from shootout.options import ROLES
 from shootout.results.tables import Table, key_text
-from shootout.spelling import spelt
-from shootout.studies.options import Options
+from shootout.spelling import option_text
 from shootout.studies.provenance import switches_of
 from shootout.studies.question import Question, ask
+from shootout.studies.selection import entries_in
+from shootout.studies.signatures import takes_options
 from shootout.studies.sources import columns_and_units, sources_in
 from shootout.version import __version__
 
@@ -25,32 +27,33 @@ SOURCES = (
 )
 
 
+@takes_options
 def stats(
     *,
     out: str | Path | None = None,
     add_stats: bool = False,
     overwrite: bool = False,
-    **options: Unpack[Options],
+    **options: Any,
 ) -> Table:
     """Each system's stats for the weapons, armours and fighters named, with their sources.
 
     With none named: the entries of your own files if there are any, or else all.
 
-    `out` is a file to write your sheet to, with the changes of `set` and all else as it was.
-    `add_stats` gives it a column for each stat. It replaces a file only with `overwrite`.
+    Example:
+        >>> stats(weapon="AK-47", armour="kevlar vest").frame
     """
     path = None if out is None else Path(out).expanduser()
     if path is None and (add_stats or overwrite):
-        raise InputError(f"There is no file to write. Add {spelt('out', 'FILE')}.")
+        raise InputError(f"There is no file to write. Add {option_text('out', 'FILE')}.")
     if path and path.exists() and not overwrite:
         raise InputError(
-            f"{path} exists already. Name a new file, or add {spelt('overwrite', True)}."
+            f"{path} exists already. Name a new file, or add {option_text('overwrite', True)}."
         )
-    question = ask(options, ("out", "add_stats", "overwrite"))
+    question = ask(options)
     translators = question.translators()
 
     rows, blocks = [], []
-    for entry in _asked_for(question, options):
+    for entry in _asked_for(question):
         for translator in translators:
             system, known = translator.system.name, _known(translator, entry)
             for name, stat in known.items():
@@ -70,17 +73,9 @@ def stats(
     return Table("Stats in each system", frame, shown, [SOURCES], made)
 
 
-def _asked_for(question: Question, options: Options) -> list[Entry]:
+def _asked_for(question: Question) -> list[Entry]:
     catalogue = question.catalogue
-    layers = [layer for outfit in question.armours for layer in outfit]
-    stated: dict[str, list[Any]] = {
-        "weapon": question.weapons,
-        "armour": layers,
-        "armor": layers,
-        "target": question.targets,
-        "shooter": question.shooters,
-    }
-    entries: list[Entry] = [e for name, each in stated.items() if options.get(name) for e in each]
+    entries = list(entries_in(question.axes[role] for role in ROLES if role in question.given))
     if not entries:
         entries = [*catalogue.weapons, *catalogue.armours, *catalogue.fighters]
         entries = [entry for entry in entries if catalogue.is_mine(entry)] or entries

@@ -1,62 +1,98 @@
-"""Finds what was asked for and changed nothing: each cell is planned again without it."""
+"""Finds what was asked for and changed nothing: each case is planned again without it."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice, product
 from math import gcd, prod
+from operator import eq
 from typing import Any
 
-from shootout.catalogue import Armour, Catalogue, Entry, Weapon
-from shootout.catalogue.names import listed
-from shootout.catalogue.scenario import Scene
+from shootout.catalogue import Armour, Entry, Weapon
+from shootout.catalogue.names import as_key, listed
 from shootout.engine import duel
 from shootout.engine.translating import Translator
-from shootout.errors import InputError, NotCovered
+from shootout.errors import InputError
+from shootout.options import OPTIONS
 from shootout.results.tables import key_text
-from shootout.studies.kinds import Kind, Planned
-from shootout.studies.outranking import outranked_setting, undone
-from shootout.studies.provenance import entries_in
+from shootout.studies.arguments import settings
+from shootout.studies.case import Case, has_population
+from shootout.studies.frames import plain_key
+from shootout.studies.outranking import outranked, outranked_setting, undone
+from shootout.studies.parameter import ABSENT, Parameter, varied
+from shootout.studies.question import Question, read_values
+from shootout.studies.registry import PlannedCase, Values
+from shootout.studies.rulesets import systems_for
+from shootout.studies.selection import entries_in
+from shootout.systems import registry
 from shootout.systems.system import System
 
-Point = Mapping[str, Any]  # a value on each axis. That of "system" is a name
-Space = Mapping[str, Sequence[Any]]  # each axis's values
-Plan = Callable[[Point], Planned | NotCovered]
+Space = Mapping[str, Sequence[Any]]  # each axis's values. Those of "system" are names
+Plan = Callable[[Values], PlannedCase]
 
-# A larger grid is sampled: one cell in twenty, within these bounds.
+# A larger grid is sampled: one case in twenty, within these bounds.
 LEAST_TRIED, MOST_TRIED = 500, 5000
 MOST_VALUES = 12  # a longer axis is judged only as a whole, since stats move in steps
+MOST_ENTRIES = 200  # that are searched for a stated stat
 # No weapon is the neutral one, so a weapon is held against one that no system covers.
 NO_WEAPON = Weapon(name="no weapon", kind="laser")
 
 
-def usual_values(kind: Kind, catalogue: Catalogue) -> dict[str, Any]:
-    """For each option, the value that asks for nothing."""
-    average = catalogue.fighter("average")
-    own = {
-        name: None if option.default is None else option.read(option.default, name, catalogue)[0]
-        for name, option in kind.options.items()
-    }
-    roles = {"weapon": NO_WEAPON, "armour": (catalogue.armour("none"),)}
-    return roles | {"target": average, "shooter": average} | Scene._field_defaults | own
+def unfelt(
+    question: Question,
+    changes: Sequence[Sequence[str]],
+    spaces: Sequence[Space] = (),
+    parameters: Sequence[Parameter] = (),
+) -> list[str]:
+    """A note for each option or change of stat that made no difference. A sweep gives its own
+    `spaces`, in which `parameters` are axes too."""
+    systems, given = {system.name: system for system in question.systems}, question.given
+    draws = {"draw": range(question.run.characters if has_population(question.axes) else 1)}
+    spaces = [{**space, **draws} for space in spaces or [{"system": [*systems], **question.axes}]]
+    inquiry, notes = Inquiry(question, spaces, parameters), []
+    for name in (name for name in spaces[0] if name in given and name != "system"):
+        values = [*dict.fromkeys(v for space in spaces for v in space[name] if v is not ABSENT)]
+        held = islice(inquiry.outranking(name, values), 1)
+        notes.append(" ".join([inquiry.of_axis(name, values), *held]).strip())
+    notes += [inquiry.of_setting(*change) for change in changes]
+    if rules := settings(given.get("rule"), "rule", "SYSTEM.SWITCH"):
+        unruled = {system.name: system.rules for system in systems_for(given.get("system"), None)}
+        for name, _, switch in (path.partition(".") for path in rules):
+            system = systems.get(as_key(name)) or systems[registry.find(name).name]
+            notes.append(inquiry.of_rule(system, switch, getattr(unruled[system.name], switch)))
+    return [note for note in (*notes, inquiry.of_stats()) if note]
 
 
 @dataclass(frozen=True)
 class Inquiry:
-    """The cells of a study or a sweep. Its methods give the notes."""
+    """Its methods give the notes, or empty ones."""
 
+    question: Question
     spaces: Sequence[Space]
-    systems: Sequence[System]
-    stats: str
-    find_weapon: Callable[[str], Weapon]
-    planner: Callable[["Inquiry"], Plan]
-    key: Callable[[Any], Any]  # an axis's value as plain data
+    parameters: Sequence[Parameter]
 
-    def translators(self) -> list[Translator]:
-        return [Translator(system, self.stats, self.find_weapon) for system in self.systems]
+    def planner(self, swaps: Mapping[Entry, Entry] = {}, **changes: Any) -> Plan:
+        """As asked, but for these `swaps` of entries and `changes` to the question."""
+        question = replace(self.question, **changes)
 
-    def of_axis(self, name: str, values: Sequence[Any], usual: Any) -> str:
+        def find(name: str) -> Any:
+            return _swapped(swaps, question.catalogue.weapon(name))
+
+        translators = {s.name: Translator(s, question.stats, find) for s in question.systems}
+
+        def plan(point: Values) -> PlannedCase:
+            values = (
+                {name: _swapped(swaps, each) for name, each in point.items()} if swaps else point
+            )
+            case = Case(question.study, translators[point["system"]], values)
+            return varied(case, self.parameters).plan_one(question.run.seed, point["draw"])
+
+        return plan
+
+    def of_axis(self, name: str, values: Sequence[Any]) -> str:
         """Values are held against the usual one, or else against the first of several."""
-        key, plan = self.key, self.planner(self)
+        plan, usual = self.planner(), self._usual(name)
         alone = len(values) == 1 or name == "weapon"
         base = usual if alone else next((each for each in values if each == usual), values[0])
 
@@ -65,71 +101,85 @@ class Inquiry:
             return _unchanged(spaces, plan, lambda point: plan({**point, name: base}))
 
         others = [value for value in values if value != base]
-        if others and (where := scope(lambda value: value != base and key(value) is not None)):
+        if others and (where := scope(lambda value: value not in (base, None, ABSENT))):
             if name == "weapon":
                 return f"The choice of weapon changes no figure {where}: nobody uses it."
         elif name != "weapon" and 1 < len(others) <= MOST_VALUES:
-            found = [(value, scope(partial(_equal, value))) for value in others]
+            found = [(value, scope(partial(eq, value))) for value in others]
             others = [value for value, where in found if where]
             where = max(where for _, where in found)
         else:
             return ""
         if not others:
             return ""
-        if key(base) is False:
+        if base is False:
             return f"The option {name} changes no figure {where}."
-        given = listed(_text(key(value)) for value in others)
-        instead = "without it" if key(base) is None else f"with {_text(key(base))}"
+        instead = "without it" if base in (None, ABSENT) else f"with {_text(base)}"
+        given = listed(map(_text, others))
         return f"{name} = {given} changes no figure {where}: each is the same as {instead}."
 
-    def of_setting(self, catalogue: Catalogue, name: str, path: str, value: str) -> str:
+    def outranking(self, name: str, values: Sequence[Any]) -> Iterator[str]:
+        """For an axis of a fact, such as weapon.mass_g, each entry whose stats do not follow it."""
+        for axis in (p for p in self.parameters if p.name == name and p.of_entry and not p.system):
+            translators = self.question.translators()
+            entries = islice(entries_in(self.question.axes[str(axis.option)]), MOST_ENTRIES)
+            for entry, end in product(entries, (values[-1], values[0])):
+                with suppress(InputError):
+                    if told := outranked(
+                        translators, str(axis.key), entry, axis.revised(entry, end)
+                    ):
+                        yield told
+
+    def of_setting(self, name: str, path: str, value: str) -> str:
+        catalogue = self.question.catalogue
         swaps = undone(catalogue, name, path)
 
         def reached(held: Any) -> bool:
             entries = list(entries_in([held]))
             rated = (e.rated_against for e in entries if isinstance(e, Armour) and e.rated_against)
-            return any(entry in swaps for entry in (*entries, *map(self.find_weapon, rated)))
+            return any(entry in swaps for entry in (*entries, *map(catalogue.weapon, rated)))
 
-        find = self.find_weapon
-        before = self.planner(replace(self, find_weapon=lambda name: _swapped(swaps, find(name))))
         spaces = [space for axis in self.spaces[0] for space in self._where(axis, reached)]
         if not spaces:  # the question has an entry of its own by that name
             return f"Setting {name}.{path} = {value} changes no figure here."
-        where = _unchanged(
-            spaces,
-            self.planner(self),
-            lambda point: before({axis: _swapped(swaps, each) for axis, each in point.items()}),
-        )
-        told = f"Setting {name}.{path} = {value} changes no figure {where}. " * bool(where)
-        return (told + outranked_setting(self.translators(), catalogue, name, path)).strip()
+        where = _unchanged(spaces, self.planner(), self.planner(swaps))
+        told = f"Setting {name}.{path} = {value} changes no figure {where}. " if where else ""
+        return (
+            told + outranked_setting(self.question.translators(), catalogue, name, path)
+        ).strip()
 
     def of_rule(self, system: System, switch: str, usual: Any) -> str:
         if (value := getattr(system.rules, switch)) == usual:
             return ""
-        before = self.planner(replace(self, systems=[system.with_switches({switch: usual})]))
-        spaces = self._where("system", partial(_equal, system.name))
-        where = _unchanged(spaces, self.planner(self), before)
+        before = self.planner(systems=[system.with_switches({switch: usual})])
+        where = _unchanged(self._where("system", partial(eq, system.name)), self.planner(), before)
         told = f"The rule {system.name}.{switch} = {key_text(value)} changes no figure {where}."
-        return told * bool(where)
+        return told if where else ""
 
     def of_stats(self) -> str:
-        if self.stats == "published":
+        if self.question.stats == "published":
             return ""
-        before = self.planner(replace(self, stats="published"))
-        where = _unchanged(self.spaces, self.planner(self), before)
-        return f"Choosing stats by formula changes no figure {where}." * bool(where)
+        where = _unchanged(self.spaces, self.planner(), self.planner(stats="published"))
+        return f"Choosing stats by formula changes no figure {where}." if where else ""
+
+    def _usual(self, name: str) -> Any:
+        """The value that asks for nothing."""
+        if name in OPTIONS:
+            default = {"weapon": NO_WEAPON, "armour": "none"}.get(name, OPTIONS[name].default)
+            return read_values(OPTIONS[name], default, self.question.catalogue)[0]
+        owner, _, switch = name.partition(".")
+        return next(
+            (getattr(s.rules, switch) for s in self.question.systems if s.name == owner), ABSENT
+        )
 
     def _where(self, axis: str, wanted: Callable[[Any], bool]) -> list[Space]:
         kept = ((space, [*filter(wanted, space[axis])]) for space in self.spaces)
         return [{**space, axis: values} for space, values in kept if values]
 
 
-def _text(key: Any) -> str:
+def _text(value: object) -> str:
+    key = plain_key(value)
     return ", ".join(map(key_text, key)) if isinstance(key, list) else key_text(key)
-
-
-def _equal(one: Any, other: Any) -> bool:
-    return bool(one == other)
 
 
 def _unchanged(spaces: Sequence[Space], asked: Plan, otherwise: Plan) -> str:
@@ -144,10 +194,12 @@ def _unchanged(spaces: Sequence[Space], asked: Plan, otherwise: Plan) -> str:
                 if played != _played(otherwise, point):
                     return ""
                 agreed += 1
-    return ("here" if whole <= tries else f"in a sample of {agreed:,} cells") * bool(agreed)
+    if not agreed:
+        return ""
+    return "here" if whole <= tries else f"in a sample of {agreed:,} cells"
 
 
-def _scattered(space: Space, size: int, number: int) -> Iterator[Point]:
+def _scattered(space: Space, size: int, number: int) -> Iterator[Values]:
     """In golden-ratio steps, so that a difference anywhere is met soon, and no cell twice."""
     stride = size * 618_034 // 1_000_000
     while gcd(stride, size) != 1:
@@ -160,15 +212,14 @@ def _scattered(space: Space, size: int, number: int) -> Iterator[Point]:
         yield point
 
 
-def _played(plan: Plan, point: Point) -> object:
+def _played(plan: Plan, point: Values) -> object:
     """All that decides the cell's figures, or None if it has none."""
     try:
-        planned = plan(point)
-    except (InputError, NotCovered):
+        job, _, columns, *_ = plan(point)
+    except InputError:
         return None
-    if isinstance(planned, NotCovered):
+    if job is None:
         return None
-    job, _, columns = planned
     attacks, course = list(zip(job.cells, job.terms, strict=True)), job.plan
     if isinstance(course, duel.Plan):  # fighters who differ only in name may not share a cell
         named = *course.own, *course.versus

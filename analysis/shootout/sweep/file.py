@@ -1,41 +1,41 @@
 """Reads and checks a whole sweep file, before any work."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from shootout.catalogue import Catalogue, Entry, Spec, checked
+from shootout.catalogue import Spec, checked
 from shootout.catalogue.names import as_key
 from shootout.catalogue.reading import read_toml
 from shootout.catalogue.scenario import Scene, consistent
 from shootout.errors import InputError, unknown
-from shootout.studies.duel import refuse_listed
-from shootout.studies.kinds import Kind
-from shootout.studies.known import kind_named
-from shootout.studies.options import RUN_SPECS, usual
+from shootout.options import OPTIONS, ROLES, SCENE, own_options
+from shootout.studies.case import has_population
+from shootout.studies.question import Question, Run, usual_entries
+from shootout.studies.registry import study_named, study_names
 from shootout.studies.rulesets import systems_for
 from shootout.studies.sources import catalogue_for, sources_in
-from shootout.sweep.axes import RANGE_KEYS, ROLES, Axis, Context, read_axis
-from shootout.systems.system import System
+from shootout.sweep.axes import RANGE_KEYS, Axis, Context, read_axis
 
 T = TypeVar("T")
 
 MOST_CELLS = 20_000_000
-STUDIES = "compare", "fight", "duel"
 SPECS = {
-    "study": Spec("The study", str, words=STUDIES),
-    **{name: RUN_SPECS[name] for name in ("seed", "trials", "stats", "exact")},
+    "study": Spec("The study", str, words=tuple(study_names())),
+    **{name: OPTIONS[name].spec for name in ("seed", "trials", "stats", "exact", "characters")},
     "precision": Spec("The widest half-width of a chance's interval", float, 1e-6, 0.25),
-    "max_trials": RUN_SPECS["trials"],
+    "max_trials": OPTIONS["trials"].spec,
     "sample": Spec("Sobol points in each system", int, 1, MOST_CELLS),
     "switches": Spec("How switch axes combine", str, words=("crossed", "singly")),
 }
 KEYS = *SPECS, "catalogue", "column", "unit", "set", "axes"
 
 
-class Goal(NamedTuple):
+class Quota(NamedTuple):
+    """The trials that each cell is to have."""
+
     trials: int  # with a precision, the cap; 0 to solve exactly
     precision: float | None = None
 
@@ -53,16 +53,11 @@ class Goal(NamedTuple):
 
 @dataclass(frozen=True)
 class Sweep:
-    kind: Kind
-    seed: int
-    stats: str
-    goal: Goal
+    question: Question  # it has the axes that are options
+    quota: Quota
     sample: int | None
     singly: bool
-    catalogue: Catalogue
-    systems: list[System]
     axes: dict[str, Axis]
-    stated: frozenset[str]  # the axes that the file names
 
 
 def read_sweep(source: str | Path | Mapping[str, Any]) -> Sweep:
@@ -86,7 +81,7 @@ def read_sweep(source: str | Path | Mapping[str, Any]) -> Sweep:
         if faults:
             raise InputError("\n".join(faults))
 
-    top = {_spelt(key): value for key, value in document.items()}
+    top = {_standard(key): value for key, value in document.items()}
     for key in top:
         tried(key, _check_key, key, top)
     read: dict[str, Any] = {k: tried(k, checked, SPECS[k], top[k], k) for k in SPECS if k in top}
@@ -108,66 +103,64 @@ def read_sweep(source: str | Path | Mapping[str, Any]) -> Sweep:
     stop_if_faulty()
     assert catalogue
 
-    kind = kind_named(read.get("study", "compare"))
-    unstated = {**usual(catalogue), **kind.defaults}
+    study = study_named(read.get("study", "compare"))
+    unstated = {"trials": 1_000_000, **usual_entries(catalogue), **study.defaults}
     given = {role: unstated[role] for role in ROLES} | {"range_m": 10, "stance": "snap"} | stated
-    given |= {name: option.default for name, option in kind.options.items() if name not in given}
-    entries: dict[str, list[Any]] = {}
-    context = Context(kind, catalogue, {s.name: s for s in systems}, entries, "sample" in read)
-    axes = {}
-    for name, values in given.items():
-        if "." in name and name.partition(".")[0] in ROLES.keys() - entries:
+    given |= {n: option.default for n, option in own_options(study.name).items() if n not in given}
+    axes: dict[str, Axis] = {}
+    context = Context(study.name, catalogue, systems, axes, "sample" in read)
+    for name in sorted(given, key=lambda name: "." in name):
+        if "." in name and name.partition(".")[0] in given.keys() - axes.keys():
             continue  # its entries are at fault already
-        if axis := tried(f"axes.{name}", read_axis, name, values, context):
+        if axis := tried(f"axes.{name}", read_axis, name, given[name], context):
             axes[name] = axis
-            if name in ROLES:
-                entries[name] = list(entries_on(axis))
     stop_if_faulty()
-    own = {name: [choice.value for choice in axes[name].choices] for name in kind.options}
-    axes |= {name: read_axis(name, each, context) for name, each in kind.implied(own).items()}
-    for name, axis in axes.items():
+    axes = {name: axes[name] for name in given}
+    for name, axis in list(axes.items()):
         if "." in name or len(axis.choices) > 1:
-            tried(f"axes.{name}", refuse_listed, name.partition(".")[0], stated)
+            tried(f"axes.{name}", axis.parameter.refuse_listed, stated)
+        if name.startswith("sides."):  # so that the column `sides` tells the truth
+            both = product(axes["sides"].values, axes.pop(name).values)
+            axes["sides"] = read_axis(
+                "sides", [axis.parameter.resized(*each) for each in both], context
+            )
+    options = {name: axis.values for name, axis in axes.items() if name in OPTIONS}
+    axes |= {name: read_axis(name, each, context) for name, each in study.implied(options).items()}
     tried("axes", _check_scenes, axes)
+    for key in ("exact", "precision"):
+        if read.get(key) and has_population(options):
+            faults.append(f"{place}: {key}: a population is sampled. Give trials in its place.")
     stop_if_faulty()
 
-    goal = Goal(read.get("trials", unstated.get("trials", 1_000_000)))
+    quota = Quota(0 if read.get("exact") else read.get("trials", unstated["trials"]))
     if "precision" in read:
-        goal = Goal(read.get("max_trials", 100_000_000), read["precision"])
-    if read.get("exact"):
-        goal = Goal(0)
+        quota = Quota(read.get("max_trials", 100_000_000), read["precision"])
     if singly := read.get("switches") == "singly":
         axes = {name: _default_first(axis, context) for name, axis in axes.items()}
-    seed, stats, sample = read.get("seed", 1), read.get("stats", "published"), read.get("sample")
-    return Sweep(
-        kind, seed, stats, goal, sample, singly, catalogue, systems, axes, frozenset(stated)
+    characters, seed, stats = (
+        read.get(n, OPTIONS[n].default) for n in ("characters", "seed", "stats")
     )
-
-
-def entries_on(axis: Axis) -> Iterator[Entry]:
-    """Those that a stat axis changes: of layers the first, and never `none`."""
-    for choice in axis.choices:
-        if axis.name != "armour":
-            yield choice.value
-        elif choice.value[0].covers:
-            yield choice.value[0]
+    how = Run(quota.exact, quota.trials, characters, seed, None, False)
+    options = {name: axes[name].values for name in options}
+    question = Question(study, catalogue, systems, options, stats, how, stated)
+    return Sweep(question, quota, read.get("sample"), singly, axes)
 
 
 def _default_first(axis: Axis, context: Context) -> Axis:
     """A switch that is varied singly rests at its default, whether or not that is listed."""
     if not axis.is_switch or len(axis.choices) == 1:
         return axis
-    system, _, switch = axis.name.partition(".")
-    default = getattr(context.systems[system].rules, switch)
-    return read_axis(axis.name, [default, *(choice.value for choice in axis.choices)], context)
+    (rules,) = (system.rules for system in context.systems if axis.reaches(system))
+    default = getattr(rules, str(axis.parameter.key))
+    return read_axis(axis.parameter.name, [default, *axis.values], context)
 
 
-def _spelt(key: str) -> str:
+def _standard(key: str) -> str:
     return as_key(key).replace("armor", "armour").replace("caliber", "calibre")
 
 
 def _check_key(key: str, top: Mapping[str, Any]) -> None:
-    if key in (*ROLES, "system", *Scene._fields):
+    if key in (*ROLES, "system", *SCENE):
         raise InputError("this is an axis. Move it under the line [axes].")
     if key in ("rule", "rules"):
         raise InputError('a switch is an axis. Under [axes], write "SYSTEM.SWITCH" = VALUE.')
@@ -182,8 +175,10 @@ def _check_key(key: str, top: Mapping[str, Any]) -> None:
 
 
 def _check_exact(read: Mapping[str, Any]) -> None:
-    if read.get("study") == "duel":
-        raise InputError("a duel has too many states to solve exactly. Drop exact to simulate it.")
+    if (study := read.get("study")) in OPTIONS["exact"].unused_by:
+        raise InputError(
+            f"a {study} has too many states to solve exactly. Drop exact to simulate it."
+        )
     for key in ("trials", "precision"):
         if key in read:
             raise InputError(f"an exact sweep rolls no dice. Drop {key}, or exact.")
@@ -200,7 +195,7 @@ def _flattened(table: Any, respell: bool = True) -> dict[str, Any]:
         if isinstance(value, Mapping) and value and not {*value} & {*RANGE_KEYS}:
             waiting += [(f"{key}.{inner}", each) for inner, each in reversed(list(value.items()))]
             continue
-        key = _spelt(key) if respell else key
+        key = _standard(key) if respell else key
         if key in flat or (respell and key in KEYS):
             raise InputError(
                 f"{key} is given twice."

@@ -11,11 +11,12 @@ from typing import NamedTuple
 
 from tqdm import tqdm
 
+from shootout.engine.job import Job
 from shootout.engine.run import Span, simulate_spans, solve
 from shootout.engine.uncompiled import ALLOWANCE
-from shootout.studies.kinds import Planned
+from shootout.studies.case import has_population
 from shootout.sweep import plan
-from shootout.sweep.batch import Planner, Setup, Work
+from shootout.sweep.batch import Setup, Work, case_maker
 from shootout.sweep.file import Sweep
 from shootout.sweep.ledger import Ledger
 from shootout.sweep.precision import most_trials
@@ -75,7 +76,7 @@ def to_do(sweep: Sweep, system: System, ledger: Ledger) -> Iterator[tuple[int, W
 
 def trials_in(work: Work, sweep: Sweep) -> int:
     stated = sum(trials for _, trials in work.stretches)
-    return max(most_trials(sweep.goal) - stated, 1) if sweep.goal.precision else stated
+    return max(most_trials(sweep.quota) - stated, 1) if sweep.quota.precision else stated
 
 
 def forecast(
@@ -85,8 +86,8 @@ def forecast(
     ALLOWANCE.forgo()  # it is the compiled rules that must be timed
     cells, to_run, trials = array("q"), 0, 0
     seconds, disk, costs = 0.0, 0.0, {}
-    timing = _exact_cost if sweep.goal.exact else _cost
-    for system in sweep.systems:
+    timing = _exact_cost if sweep.quota.exact else _cost
+    for system in sweep.question.systems:
         own_cells = own_trials = 0
         for cell, work in to_do(sweep, system, ledger):
             cells.append(cell)
@@ -100,33 +101,40 @@ def forecast(
     return Forecast(len(cells), to_run, trials, seconds, int(disk), threads), costs, cells
 
 
+def _some_jobs(sweep: Sweep, setup: Setup, system: System) -> tuple[list[Job], int]:
+    """Those of a few cells, and how many cells that was."""
+    cases = [*map(case_maker(setup, system), plan.some_rows(sweep, system, TIMED_CELLS))]
+    jobs = (case.plan_one(setup.run.seed).job for case in cases)
+    return [job for job in jobs if job], len(cases)
+
+
 def _cost(sweep: Sweep, setup: Setup, system: System) -> Cost:
     """Time some cells at two lengths, to part the cost of a cell from that of a trial."""
-    planner, rows = Planner(setup, system), plan.some_rows(sweep, system, TIMED_CELLS)
-    jobs = [each.job for each in map(planner.plan, rows) if isinstance(each, Planned)]
+    jobs, cells = _some_jobs(sweep, setup, system)
 
     def timed(trials: int) -> tuple[float, int]:
         # The better of two: compiling, or one hiccup, would cut the sweep into tiny parts.
         times = []
         for _ in range(2):
             began = perf_counter()
-            counts = simulate_spans([Span(job, 0, trials) for job in jobs], sweep.seed, 1)
+            counts = simulate_spans([Span(job, 0, trials) for job in jobs], setup.run.seed, 1)
             times.append(perf_counter() - began)
-        return min(times) / len(rows), sum(len(each.bins) for each in counts)
+        return min(times) / cells, sum(len(each.bins) for each in counts)
 
-    (cell_s, bins), trials, most = timed(1), 1, most_trials(sweep.goal)
+    (cell_s, bins), trials, most = timed(1), 1, most_trials(sweep.quota)
     long_s = cell_s
-    while jobs and trials < most and (long_s - cell_s) * len(rows) < TIMED_S:
+    while jobs and trials < most and (long_s - cell_s) * cells < TIMED_S:
         trials = min(4 * trials, most)
         long_s, bins = timed(trials)
     trial_s = max(long_s - cell_s, 0) / trials
-    return Cost(cell_s, trial_s, BYTES_A_ROW + BYTES_A_BIN * bins / len(rows))
+    if has_population(sweep.question.axes):
+        cell_s *= setup.run.characters
+    return Cost(cell_s, trial_s, BYTES_A_ROW + BYTES_A_BIN * bins / cells)
 
 
 def _exact_cost(sweep: Sweep, setup: Setup, system: System) -> Cost:
     """Time some cells, but few if they are slow, as those with too many states are."""
-    plans = list(map(Planner(setup, system).plan, plan.some_rows(sweep, system, TIMED_CELLS)))
-    jobs = [each.job for each in plans if isinstance(each, Planned)]
+    jobs, cells = _some_jobs(sweep, setup, system)
     times: list[float] = []
     bins = 0
     for job in jobs:
@@ -138,6 +146,6 @@ def _exact_cost(sweep: Sweep, setup: Setup, system: System) -> Cost:
         bins += len(counts.bins) if counts else 0
     if not times:
         return Cost(0, 0, BYTES_A_ROW)
-    covered = len(jobs) / len(plans)
+    covered = len(jobs) / cells
     cell_s = fmean(times[1:] or times)  # the first may have had to compile
     return Cost(covered * cell_s, 0, BYTES_A_ROW + BYTES_A_CHANCE * covered * bins / len(times))

@@ -1,34 +1,49 @@
 """The columns of a store's Parquet parts."""
 
+from collections.abc import Mapping
 from typing import Any
 
+import pandas as pd
 import pyarrow as pa
 
-from shootout.results.comparison import NESTED
+from shootout.results.metric import Metric
+from shootout.studies.case import has_population
+from shootout.studies.question import Question
 from shootout.sweep.axes import Axis
 from shootout.sweep.file import Sweep
 
 TYPES = {bool: pa.bool_(), int: pa.int64(), float: pa.float64(), str: pa.string()}
 LEDGER = "cell", "first_trial", "trials", "trials_wanted"
+DRAWN = {"characters": int, "effective_trials": int}  # of a sweep with a population
 
-# Headline counts as plain columns, for readers without Shootout: measure, least and most value.
-TOTALS = {
-    "compare": {
-        **{f"n_{event}": ("outcome", least, len(NESTED)) for least, event in enumerate(NESTED, 1)},
-        **{f"n_{event}": (event, 1, 1) for event in ("fatal", "disable")},
-    },
-    "fight": {"n_never": ("attacks", 0, 0)},
-    "duel": {"n_win": ("result", 0, 0), "n_loss": ("result", 1, 1), "n_draw": ("result", 2, 3)},
-}
+Totals = Mapping[str, Metric]
 
 
-def totals_of(study: str, exact: bool) -> dict[str, tuple[str, int, int]]:
-    """An exact store has chances where others have counts: `p_down` for `n_down`."""
-    return {f"p{name[1:]}" if exact else name: bins for name, bins in TOTALS[study].items()}
+def totals_of(question: Question) -> Totals:
+    """Headline counts as plain columns, for readers without Shootout. An exact store has chances
+    where others have counts: `p_down` for `n_down`."""
+    study, prefix = question.study, "p" if question.run.exact else "n"
+    headline = study.headline_measures({name: axis[0] for name, axis in question.axes.items()})
+    metrics = study.metrics(question.axes).values()
+    return {f"{prefix}_{m.name}": m for m in metrics if m.is_chance and m.measure in headline}
+
+
+def by_cell(rows: pd.DataFrame) -> pd.DataFrame:
+    """From a row for each stretch of trials to one for each cell, indexed by `cell`."""
+    groups = rows.groupby("cell")
+    cells = rows.drop_duplicates("cell").set_index("cell").assign(trials=groups["trials"].sum())
+    if "characters" in rows:
+        # Stretches share their characters, so together they are worth at least the best of them.
+        cells["characters"] = groups["characters"].max().fillna(0)
+        best = groups["effective_trials"].max()
+        cells["effective_trials"] = best.where(cells["characters"] > 0, cells["trials"])
+    return cells
 
 
 def schema_of(sweep: Sweep) -> pa.Schema:
-    count = pa.float64() if sweep.goal.exact else pa.int64()
+    question = sweep.question
+    columns = {**question.study.columns, **(DRAWN if has_population(question.axes) else {})}
+    count = pa.float64() if sweep.quota.exact else pa.int64()
     measure = pa.dictionary(pa.int32(), pa.string())
     a_bin = pa.struct([("measure", measure), ("value", pa.int32()), ("count", count)])
     return pa.schema(
@@ -36,8 +51,8 @@ def schema_of(sweep: Sweep) -> pa.Schema:
             ("system", pa.string()),
             *((name, axis_type(axis)) for name, axis in sweep.axes.items()),
             *((name, pa.int64()) for name in LEDGER),
-            *((name, count) for name in totals_of(sweep.kind.name, sweep.goal.exact)),
-            *((name, TYPES[kind]) for name, kind in sweep.kind.columns.items()),
+            *((name, count) for name in totals_of(question)),
+            *((name, TYPES[kind]) for name, kind in columns.items()),
             *((name, pa.string()) for name in ("goal", "house_rules", "not_covered")),
             ("counts", pa.list_(a_bin)),
         ]

@@ -7,10 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from shootout.errors import InputError
-from shootout.sweep.file import Goal
+from shootout.studies.case import Stretch
+from shootout.sweep.file import Quota
 from shootout.sweep.layout import LEDGER
-
-Stretch = tuple[int, int]  # the first trial, and how many
 
 COLUMNS = *LEDGER, "goal"
 
@@ -28,13 +27,13 @@ def gaps(held: Iterable[Stretch], wanted: int) -> list[Stretch]:
 class Ledger:
     """Four numbers for each stored row, so that a store of millions fits easily in memory."""
 
-    def __init__(self, parts: Iterable[pa.Table], goal: Goal) -> None:
-        self._goal, blocks = goal, [np.zeros((len(LEDGER), 0), np.int64)]
+    def __init__(self, parts: Iterable[pa.Table], quota: Quota) -> None:
+        self._quota, blocks = quota, [np.zeros((len(LEDGER), 0), np.int64)]
         for part in parts:
             block = np.array([part[name].to_numpy() for name in LEDGER])
             # What a precision wanted holds for that precision only. Nothing is wanted of a cell
-            # that is not covered, whatever the goal.
-            stale = pc.not_equal(part["goal"], str(goal)).to_numpy(zero_copy_only=False)
+            # that is not covered, whatever the quota.
+            stale = pc.not_equal(part["goal"], str(quota)).to_numpy(zero_copy_only=False)
             block[3, stale & (block[3] > 0)] = -1
             blocks.append(block)
         rows = np.hstack(blocks)
@@ -42,7 +41,7 @@ class Ledger:
         self._cells, self._firsts, self._trials, self._wanted = rows
         cells, firsts, trials, _ = rows[:, self._trials > 0]
         twice = (cells[1:] == cells[:-1]) & (firsts[1:] < (firsts + trials)[:-1])
-        if goal.exact:  # a solved cell has just one row
+        if quota.exact:  # a solved cell has just one row
             twice = self._cells[1:] == self._cells[:-1]
         if twice.any():
             raise InputError(
@@ -61,7 +60,7 @@ class Ledger:
         starts, ends = (
             np.searchsorted(self._cells, cells, side).tolist() for side in ("left", "right")
         )
-        fresh = () if self._goal.precision else ((0, self._goal.trials),)
+        fresh = () if self._quota.precision else ((0, self._quota.trials),)
         return [self._left(a, b) if a < b else fresh for a, b in zip(starts, ends, strict=True)]
 
     def _left(self, start: int, end: int) -> Sequence[Stretch] | None:
@@ -71,6 +70,6 @@ class Ledger:
         wanted = max(self._wanted[start:end].tolist())
         if wanted == 0:
             return None
-        if not self._goal.precision:
-            return gaps(held, self._goal.trials) or None
+        if not self._quota.precision:
+            return gaps(held, self._quota.trials) or None
         return held if wanted < 0 or gaps(held, wanted) else None

@@ -18,9 +18,10 @@ from shootout.files import write_text
 from shootout.results.intervals import cut_off
 from shootout.results.result import Result
 from shootout.results.tables import FORMATS, SUFFIXES
-from shootout.studies.known import KINDS
-from shootout.studies.options import several
-from shootout.sweep.file import Goal
+from shootout.studies.arguments import several
+from shootout.studies.registry import study_named
+from shootout.sweep.file import Quota
+from shootout.sweep.layout import DRAWN, by_cell
 from shootout.sweep.ledger import Ledger
 from shootout.sweep.store import Store
 
@@ -46,7 +47,10 @@ def load(
     store = Store(folder)
     manifest = store.existing()
     wanted = _wanted(manifest, {**(where or {}), **keys})
-    kind = KINDS[manifest["provenance"]["study"]]
+    study = study_named(manifest["provenance"]["study"])
+    summarised = [
+        m.measure for m in study.result.metrics(manifest["provenance"]["question"]).values()
+    ]
     rows, counts, listed, lost = [], [], set[bytes](), 0.0
     for path, part in store.read(["system", *manifest["types"]]):
         kept = matching(part, wanted)
@@ -56,7 +60,7 @@ def load(
         lost = max(lost, float(whole.schema.metadata.get(b"cut_off", 0)))
         whole = whole.filter(kept)
         rows.append(whole.drop_columns("counts"))
-        counts.append(_bins(whole, None if distributions else kind.summarised))
+        counts.append(_bins(whole, None if distributions else summarised))
     for path in store.damaged:
         logging.getLogger("shootout").warning(
             f"{path} is damaged and left out. Run the sweep again."
@@ -66,10 +70,10 @@ def load(
             f"{folder} holds no such cells{' yet' * (not wanted)}. See `shootout sweep status`."
         )
 
-    Ledger(rows, Goal(**manifest["latest"]["goal"]))  # refuses trials that are held twice
+    Ledger(rows, Quota(**manifest["latest"]["goal"]))  # refuses trials that are held twice
     # Joined by name, since a later run may list its axes in another order.
     stored = pa.concat_tables(rows, promote_options="default")
-    cells = _cells(stored.to_pandas(), manifest, list(kind.columns))
+    cells = _cells(stored.to_pandas(), manifest, [*study.columns, *DRAWN])
     frame = pa.concat_tables(counts).to_pandas()
     frame["cell"] = cells.index.get_indexer(frame["cell"]).astype(np.int32)
     # Parts have random names, and their order must not show in the result.
@@ -77,10 +81,10 @@ def load(
     measures = _measures(sorted(listed))
     summed = frame.groupby(["cell", "measure", "value"], observed=True, as_index=False).sum()
     if not distributions:
-        measures = {s: {n: m[n] for n in m if n in kind.summarised} for s, m in measures.items()}
+        measures = {s: {n: m[n] for n in m if n in summarised} for s, m in measures.items()}
     made = manifest["provenance"] | {"measures": measures, "sweep": manifest["latest"]}
     made["notes"] = [*made["notes"], *manifest.get("unfelt", ())]
-    return Result.of(cells.reset_index(drop=True), summed, made | cut_off(lost))
+    return study.result(cells.reset_index(drop=True), summed, made | cut_off(lost))
 
 
 def export(
@@ -155,8 +159,8 @@ def _bins(part: pa.Table, only: Sequence[str] | None) -> pa.Table:
 
 def _cells(rows: pd.DataFrame, manifest: dict[str, Any], columns: list[str]) -> pd.DataFrame:
     """One row for each cell, in the order of the sweep file, indexed by its id."""
-    trials = rows.groupby("cell")["trials"].sum()
-    cells = rows.drop_duplicates("cell").set_index("cell").assign(trials=trials)
+    cells = by_cell(rows)
+    trials = cells["trials"]
     order = {**manifest["values"], "system": list(manifest["rules"])}
 
     def place(column: "pd.Series[Any]") -> "pd.Series[Any]":

@@ -7,12 +7,10 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-from shootout.catalogue.scenario import SCENE_SPECS
 from shootout.engine.linking import link
 from shootout.errors import InputError
 from shootout.studies.provenance import provenance
-from shootout.studies.question import Question
-from shootout.sweep.file import STUDIES, Sweep
+from shootout.sweep.file import Sweep
 from shootout.sweep.layout import axis_type
 from shootout.systems.system import System
 from shootout.systems.variants import family, stated
@@ -20,7 +18,7 @@ from shootout.systems.variants import family, stated
 PACKAGE = Path(__file__).parents[1]
 DECIDE_COUNTS = (
     *("dice/*.py", "engine/**/*.py", "systems/*.py"),
-    *(f"studies/{study}.py" for study in STUDIES),
+    *("studies/specs/*.py", "studies/populations.py"),
 )
 MOST_TOLD = 5
 
@@ -45,26 +43,10 @@ def rules_digest(system: System) -> str:
 
 
 def manifest_for(sweep: Sweep) -> dict[str, Any]:
-    values = {name: [choice.value for choice in axis.choices] for name, axis in sweep.axes.items()}
-    scene = {name: each for name, each in values.items() if name in SCENE_SPECS}
-    question = Question(
-        sweep.catalogue,
-        sweep.systems,
-        weapons=values["weapon"],
-        armours=values["armour"],
-        targets=values["target"],
-        shooters=values["shooter"],
-        scene_axes=scene,
-        stats=sweep.stats,
-        exact=sweep.goal.exact,
-        trials=sweep.goal.trials,
-        seed=sweep.seed,
-    )
-    made = provenance(
-        sweep.kind.name, question, [], {name: values[name] for name in sweep.kind.options}
-    )
-    if axis := sweep.axes.get("armour.rated_against"):
-        cartridges = [sweep.catalogue.weapon(choice.value) for choice in axis.choices]
+    question = sweep.question
+    made = provenance(question.study.name, question, [])
+    for axis in (axis for name, axis in sweep.axes.items() if name.endswith(".rated_against")):
+        cartridges = map(question.catalogue.weapon, axis.values)
         made["entries"] += [
             entry
             for entry in ({"type": "weapon", **e.model_dump(mode="json")} for e in cartridges)
@@ -77,11 +59,11 @@ def manifest_for(sweep: Sweep) -> dict[str, Any]:
     return {
         "store": uuid4().hex,
         "provenance": made,
-        "rules": {system.name: rules_digest(system) for system in sweep.systems},
+        "rules": {system.name: rules_digest(system) for system in question.systems},
         "types": {name: str(axis_type(axis)) for name, axis in sweep.axes.items()},
         "values": keys,
         "latest": {
-            "goal": sweep.goal._asdict(),
+            "goal": sweep.quota._asdict(),
             "sample": sweep.sample,
         },
     }
@@ -99,6 +81,8 @@ def continued(old: dict[str, Any] | None, new: dict[str, Any], folder: Path) -> 
             "Use a new folder, or put things back as they were."
         )
     before, now = old["provenance"], new["provenance"]
+    if draws := before["question"].get("characters"):  # its cells stay, whatever this run has
+        now["question"]["characters"], now["interval"] = draws, before["interval"]
     systems = before["systems"] | now["systems"]
     for name, system in before["systems"].items():
         stats = systems[name]["stats"]
@@ -123,8 +107,8 @@ def continued(old: dict[str, Any] | None, new: dict[str, Any], folder: Path) -> 
 
 def _changes(old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
     before, now = ({**m["provenance"], **m["provenance"]["question"]} for m in (old, new))
-    for key in ("study", "seed", "stats", "exact"):
-        if before[key] != now[key]:
+    for key in ("study", "seed", "stats", "exact", "characters", "times_s"):
+        if key in before and key in now and before[key] != now[key]:
             yield f"{key} was {before[key]}, and is now {now[key]}"
     if before["study"] != now["study"]:
         return

@@ -13,16 +13,16 @@ from shootout.sweep.file import MOST_CELLS, Sweep
 from shootout.systems.system import System
 
 Row = tuple[Choice, ...]  # one choice for each of the sweep's axes
-Grid = list[tuple[Choice, ...]]  # the choices for each
+Choices = list[tuple[Choice, ...]]  # the choices for each
 
 ABSENT = Choice(None, None)  # on an axis of another system
 SOBOL_BLOCK = 4096
 
 
-def grids(sweep: Sweep, system: System) -> list[Grid]:
+def grids(sweep: Sweep, system: System) -> list[Choices]:
     """One full grid; or with switches varied singly, the defaults and then a grid for each."""
     axes = list(sweep.axes.values())
-    whole = [axis.choices if axis.system in (None, system.name) else (ABSENT,) for axis in axes]
+    whole = [axis.choices if axis.reaches(system) else (ABSENT,) for axis in axes]
     varied = [i for i, axis in enumerate(axes) if axis.is_switch and len(whole[i]) > 1]
     if not sweep.singly:
         return [whole]
@@ -36,7 +36,7 @@ def size(sweep: Sweep, system: System) -> int:
 
 
 def check_size(sweep: Sweep) -> None:
-    cells = sum(size(sweep, system) for system in sweep.systems)
+    cells = sum(size(sweep, system) for system in sweep.question.systems)
     if cells > MOST_CELLS and sweep.sample:
         raise InputError(
             f"sample: {cells:,} cells over all systems is past the limit of {MOST_CELLS:,}. "
@@ -75,7 +75,7 @@ def _sampled(sweep: Sweep, system: System, points: int) -> Iterator[Row]:
 
     # By name, so that neither the order of axes nor a constant one moves the points.
     varied = sorted(name for name, axis in sweep.axes.items() if len(axis.choices) > 1)
-    sobol = qmc.Sobol(max(len(varied), 1), seed=sweep.seed)
+    sobol = qmc.Sobol(max(len(varied), 1), seed=sweep.question.run.seed)
     columns = [(a, varied.index(name) if name in varied else 0) for name, a in sweep.axes.items()]
     seen: set[int] = set()
     for first in range(0, points, SOBOL_BLOCK):
@@ -83,7 +83,7 @@ def _sampled(sweep: Sweep, system: System, points: int) -> Iterator[Row]:
             block = sobol.random(min(SOBOL_BLOCK, points - first)).tolist()
         for point in block:
             row = tuple(
-                axis.at(point[column]) if axis.system in (None, system.name) else ABSENT
+                axis.at(point[column]) if axis.reaches(system) else ABSENT
                 for axis, column in columns
             )
             if (mark := hash(repr([choice.key for choice in row]))) not in seen:

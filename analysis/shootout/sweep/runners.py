@@ -8,8 +8,9 @@ from typing import Any, NamedTuple, Protocol
 
 import pyarrow as pa
 
-from shootout.engine.run import Counts, Span, cores
+from shootout.engine.run import cores
 from shootout.errors import InputError
+from shootout.studies.evaluate import Evaluator
 from shootout.studies.rulesets import rebuilt
 from shootout.sweep.batch import Setup, Work, compute
 from shootout.sweep.manifest import rules_digest
@@ -17,6 +18,7 @@ from shootout.systems.system import System
 from shootout.systems.variants import recipe
 
 CONNECT_S = 10
+MOST_REMEMBERED = 20_000  # evaluations, which later batches may come to as well
 
 
 class Batch(NamedTuple):
@@ -40,9 +42,11 @@ class Local:
         self.threads = self.threads_a_batch = threads or cores()
 
     def parts(self, setup: Setup, batches: Iterable[Batch]) -> Iterator[tuple[pa.Table, int]]:
-        remembered: dict[Span, Counts] = {}
+        evaluator = Evaluator(how := setup.run._replace(threads=self.threads))
         for system, work, trials in batches:
-            yield compute(setup, system, work, self.threads, remembered), trials
+            if len(evaluator.evaluations) > MOST_REMEMBERED:
+                evaluator = Evaluator(how)
+            yield compute(setup, system, work, evaluator), trials
 
 
 class Cluster:
@@ -95,7 +99,7 @@ class _Task:
                 f"A Dask worker has other rules for {self.system} than this machine. "
                 "Install the same Shootout, and any other system's package, on every worker."
             )
-        return compute(self.setup, system, self.work, 1, {})
+        return compute(self.setup, system, self.work, Evaluator(self.setup.run._replace(threads=1)))
 
 
 @contextmanager

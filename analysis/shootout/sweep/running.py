@@ -9,21 +9,26 @@ from typing import Any
 
 from shootout.catalogue import Armour, Spec, checked
 from shootout.errors import InputError
-from shootout.studies.options import RUN_SPECS
+from shootout.options import OPTIONS
+from shootout.studies.case import has_population
+from shootout.studies.exact import UNSOLVED
+from shootout.studies.parameter import ABSENT
 from shootout.studies.progress import progress as showing
-from shootout.studies.provenance import entries_in
-from shootout.studies.solving import UNSOLVED
+from shootout.studies.question import read_one
+from shootout.studies.selection import entries_in
+from shootout.studies.unfelt import Space, unfelt
 from shootout.sweep import ledger
-from shootout.sweep.batch import Planner, Setup, Work
+from shootout.sweep.axes import Axis
+from shootout.sweep.batch import Setup, Work, case_maker
 from shootout.sweep.file import Sweep, read_sweep
 from shootout.sweep.forecast import Cost, Forecast, forecast, to_do, trials_in
-from shootout.sweep.layout import schema_of
+from shootout.sweep.layout import schema_of, totals_of
 from shootout.sweep.manifest import continued, manifest_for
 from shootout.sweep.plan import check_size, grids
 from shootout.sweep.runners import Batch, runner
 from shootout.sweep.store import Store
-from shootout.sweep.unfelt import unfelt
 
+INTERVAL_POINTS = 1000
 MOST_BATCH_CELLS = 4000
 MOST_TRIED = 200
 PART_SECONDS = Spec("Seconds of work in each part", float, 0.01, 3600)
@@ -44,13 +49,14 @@ def run(
     Running again resumes. An interruption loses only the parts in hand, of `part_seconds` each:
     by default a hundredth of the whole, and from 2 to 30 seconds.
     """
-    if threads is not None:
-        threads = int(checked(RUN_SPECS["threads"], threads, "threads"))
+    threads = read_one(OPTIONS["threads"], threads)
     if part_seconds is not None:
         part_seconds = float(checked(PART_SECONDS, part_seconds, "part_seconds"))
     planned, setup = prepared(sweep)
     store, manifest = Store(out), manifest_for(planned)
-    manifest["unfelt"] = unfelt(planned, setup, manifest["provenance"]["settings"])
+    settings = manifest["provenance"]["settings"]
+    stat_axes = [axis.parameter for name, axis in planned.axes.items() if "." in name]
+    manifest["unfelt"] = unfelt(planned.question, settings, [*_spaces(planned)], stat_axes)
     continued(store.manifest(), manifest, store.folder)  # so that a refusal touches nothing
     for note in manifest["unfelt"]:
         logging.getLogger("shootout").warning(note)
@@ -59,7 +65,7 @@ def run(
         manifest = continued(store.manifest(), manifest, store.folder)
         # Parts are read whole, so that damage anywhere in one is found now.
         held = ledger.Ledger(
-            (part.select(ledger.COLUMNS) for _, part in store.read()), planned.goal
+            (part.select(ledger.COLUMNS) for _, part in store.read()), planned.quota
         )
         ahead, costs, cells = forecast(planned, setup, held, where.threads)
         if dry_run:
@@ -72,7 +78,7 @@ def run(
 
         part_s = part_seconds or min(max(ahead.seconds / where.threads / 100, 2), 30)
         batches = _batches(planned, held, costs, part_s * where.threads_a_batch)
-        exact, unsolved = planned.goal.exact, 0
+        exact, unsolved = planned.quota.exact, 0
         work = (ahead.cells_to_run, "cells") if exact else (ahead.trials_to_run, "trials")
         with showing(*work, progress) as advance:
             for part, trials in where.parts(setup, batches):
@@ -97,21 +103,34 @@ def prepared(source: str | Path | Mapping[str, Any]) -> tuple[Sweep, Setup]:
 
 
 def _setup(sweep: Sweep) -> Setup:
-    values = [choice.value for axis in sweep.axes.values() for choice in axis.choices]
-    names = [e.rated_against for e in entries_in(values) if isinstance(e, Armour)]
-    if axis := sweep.axes.get("armour.rated_against"):
-        names += [choice.value for choice in axis.choices]
-    rated = {name: sweep.catalogue.weapon(name) for name in names if name}
-    axes = tuple(sweep.axes)
-    return Setup(
-        sweep.kind.name, sweep.seed, sweep.stats, sweep.goal, axes, rated, schema_of(sweep)
-    )
+    question, axes = sweep.question, sweep.axes
+    names = [e.rated_against for e in entries_in(question.axes.values()) if isinstance(e, Armour)]
+    names += [
+        v for name, axis in axes.items() if name.endswith(".rated_against") for v in axis.values
+    ]
+    rated = {name: question.catalogue.weapon(name) for name in names if name}
+    stored = sweep.quota, totals_of(question), schema_of(sweep)
+    return Setup(question.study.name, question.run, question.stats, tuple(axes), rated, *stored)
+
+
+def _spaces(sweep: Sweep) -> Iterator[Space]:
+    def filled(axis: Axis) -> list[Any]:
+        between = (axis.at(step / INTERVAL_POINTS).value for step in range(INTERVAL_POINTS))
+        return list(dict.fromkeys([*axis.values, *between]))
+
+    for system in sweep.question.systems:
+        for grid in grids(sweep, system):
+            space: dict[str, list[Any]] = {"system": [system.name]}
+            for (name, axis), choices in zip(sweep.axes.items(), grid, strict=True):
+                values = filled(axis) if axis.interval else [choice.value for choice in choices]
+                space[name] = values if axis.reaches(system) else [ABSENT]
+            yield space
 
 
 def _check_cells(sweep: Sweep, setup: Setup) -> None:
     """Plan a cell for each axis's values in turn: some faults show only in a whole cell."""
-    for system in sweep.systems:
-        planner, grid = Planner(setup, system), grids(sweep, system)[0]
+    for system in sweep.question.systems:
+        case_of, grid = case_maker(setup, system), grids(sweep, system)[0]
         first = tuple(choices[0] for choices in grid)
         tries = [("axes", first)] + [
             (f"axes.{name}", (*first[:index], choice, *first[index + 1 :]))
@@ -120,7 +139,7 @@ def _check_cells(sweep: Sweep, setup: Setup) -> None:
         ]
         for key, row in tries:
             try:
-                planner.plan(row)
+                case_of(row).plan_one(setup.run.seed)
             except InputError as error:
                 raise InputError(f"{key}: {error}") from None
 
@@ -128,8 +147,8 @@ def _check_cells(sweep: Sweep, setup: Setup) -> None:
 def _batches(
     sweep: Sweep, held: ledger.Ledger, costs: Mapping[str, Cost], seconds: float
 ) -> Iterator[Batch]:
-    in_one = sweep.goal.precision or sweep.goal.exact
-    for system in (system for system in sweep.systems if system.name in costs):
+    in_one = sweep.quota.precision or sweep.quota.exact or has_population(sweep.question.axes)
+    for system in (system for system in sweep.question.systems if system.name in costs):
         cost, batch, trials = costs[system.name], list[Work](), 0
         longest = ceil(seconds / max(cost.trial_s, 1e-9))
         for whole in (work for _, work in to_do(sweep, system, held) if work):

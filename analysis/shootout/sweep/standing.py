@@ -6,7 +6,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from shootout.sweep import ledger
-from shootout.sweep.file import Goal
+from shootout.sweep.file import Quota
 from shootout.sweep.store import Store
 
 
@@ -37,13 +37,13 @@ class Status:
 def status(folder: str | Path) -> Status:
     store = Store(folder)
     manifest, running = store.existing(), store.is_running()
-    goal = Goal(**manifest["latest"]["goal"])
-    held = ledger.Ledger((part for _, part in store.read(ledger.COLUMNS)), goal)
+    quota = Quota(**manifest["latest"]["goal"])
+    held = ledger.Ledger((part for _, part in store.read(ledger.COLUMNS)), quota)
     planned = store.planned()
     done = sum(left is None for left in held.to_do(planned))
     return Status(
         study=manifest["provenance"]["study"],
-        goal=str(goal),
+        goal=str(quota),
         state="running" if running else "finished" if done == len(planned) else "stopped",
         cells=len(planned),
         cells_done=done,

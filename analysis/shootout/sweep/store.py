@@ -16,7 +16,7 @@ from filelock import FileLock, Timeout
 from shootout.errors import InputError
 from shootout.files import move, read_text, write_text, write_whole
 
-FORMAT = 2  # only an exact store needs it, so the others stay in format 1
+FORMAT = 2  # for stores that are exact, of aftermaths or of populations. The rest stay in format 1
 LOCK_WAIT_S = 1  # longer than `status` holds it
 UNREADABLE = pa.ArrowException, OSError
 
@@ -57,7 +57,9 @@ class Store:
         )
 
     def write_manifest(self, manifest: dict[str, Any]) -> None:
-        needed = FORMAT if manifest["provenance"]["exact"] else 1
+        made = manifest["provenance"]
+        newer = made["exact"] or made["study"] == "aftermath" or "characters" in made["question"]
+        needed = FORMAT if newer else 1
         text = json.dumps({"sweep_format": needed, **manifest}, ensure_ascii=False, indent=1)
         write_text(self._manifest, text)
 

@@ -8,7 +8,7 @@ from typing import Any, get_args
 
 from shootout.catalogue.stats import EntryType, Spec
 from shootout.dice.rolls import Roll
-from shootout.dice.seating import MOST_ROLLS, MOST_TIMES
+from shootout.dice.word_layout import MOST_ROLLS, MOST_TIMES
 from shootout.errors import InputError, unknown
 from shootout.systems import hooks, records
 from shootout.systems.switches import Switches

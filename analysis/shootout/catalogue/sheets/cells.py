@@ -16,7 +16,7 @@ from shootout.catalogue.sheets.numbers import Typed, marks_in, typed
 from shootout.catalogue.sheets.units import choices, converted, own_unit, unit_named
 from shootout.catalogue.values import oversized
 from shootout.errors import InputError
-from shootout.spelling import spelt
+from shootout.spelling import option_text
 
 _ERROR = re.compile(r"#[A-Z/0]+[!?]|#N/A|Err:\d+")
 _COUNTED = re.compile(r"rounds?|rds?|shots?|pellets?|hex(es)?|points?|pts?", re.IGNORECASE)
@@ -44,7 +44,7 @@ class Marks:
             raise InputError(
                 f"{text!r} may be {reading.by_point:g} or {reading.by_comma:g}. Write it without "
                 "a thousands mark or with one more decimal, or add "
-                f"{spelt('unit', 'decimal=point')} or {spelt('unit', 'decimal=comma')}."
+                f"{option_text('unit', 'decimal=point')} or {option_text('unit', 'decimal=comma')}."
             )
         if "," in text:
             self.assumed.append(text)

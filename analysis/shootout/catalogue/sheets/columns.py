@@ -17,7 +17,7 @@ from shootout.catalogue.sheets.numbers import typed
 from shootout.catalogue.sheets.units import Unit, choices, own_unit, unit_named
 from shootout.catalogue.stats import EntryType
 from shootout.errors import InputError, unknown
-from shootout.spelling import spelt
+from shootout.spelling import option_text
 
 DERIVED = "derived."  # heads a column that Shootout wrote, and never reads
 _USUAL_UNITS = {"mass_g": "grains", "velocity_mps": "ft/s", "calibre_mm": "mm"}
@@ -87,7 +87,7 @@ class Layout:
         loose = [c for c in self.columns if c.path and c.fit <= Fit.LOOSE and c.filled]
         if loose:
             readings = ", ".join(f"{column.label} as {column.path}" for column in loose)
-            mend = spelt("column", "FIELD=HEADER")
+            mend = option_text("column", "FIELD=HEADER")
             self.notes.append(f"Read {readings}. To change that, use {mend}.")
 
     def holding(self, path: str) -> Column | None:
@@ -173,7 +173,7 @@ class Layout:
         if column := self.holding("cartridge") or next(iter(unheaded), None):
             column.take(Meaning("name", Fit.LOOSE))
         else:
-            mend = f"Head one 'name', or add {spelt('column', 'name=HEADER')}."
+            mend = f"Head one 'name', or add {option_text('column', 'name=HEADER')}."
             self.faults.append((None, f"No column holds the names. {mend}"))
 
     def _ballistics(self) -> None:
@@ -201,8 +201,8 @@ class Layout:
             calibre.take(Meaning("cartridge", Fit.LOOSE))
         else:
             lacking = [stem(path) for path in BALLISTICS if path not in paths]
-            mend = spelt("column", *(f"{name}=HEADER" for name in lacking))
-            other = spelt("column", *(f"{stem(path)}=none" for path in paths))
+            mend = option_text("column", *(f"{name}=HEADER" for name in lacking))
+            other = option_text("column", *(f"{stem(path)}=none" for path in paths))
             fault = f"No column has figures for the {' or '.join(lacking)}, which ballistics need."
             self.faults.append((None, f"{fault} Add {mend}, or do without them by {other}."))
             for column in held:
@@ -277,4 +277,4 @@ def _is_count(cell: Any) -> bool:
 
 
 def _option(option: str, name: str, value: str) -> str:
-    return spelt(option, f"{name}={value}")
+    return option_text(option, f"{name}={value}")

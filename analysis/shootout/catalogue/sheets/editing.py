@@ -6,7 +6,7 @@ from typing import Any
 from shootout.catalogue.sheets.cells import as_text
 from shootout.catalogue.sheets.columns import DERIVED, Column
 from shootout.catalogue.sheets.grid import At, letters
-from shootout.catalogue.sheets.numbers import spelt, typed
+from shootout.catalogue.sheets.numbers import format_number, typed
 from shootout.catalogue.sheets.tables import Table
 from shootout.catalogue.sheets.units import converted, own_unit, unit_named
 from shootout.errors import InputError
@@ -74,5 +74,5 @@ def _as_in(table: Table, column: Column, at: int, value: Any) -> Any:
     unit = beside or column.unit or own
     number = value if unit == own else float(f"{converted(value, own, unit):.9g}")
     if beside or not column.unit:
-        return f"{spelt(number, table.marks().of(column) or '.')} {unit.name}"
+        return f"{format_number(number, table.marks().of(column) or '.')} {unit.name}"
     return number

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from shootout.catalogue.values import spelt_number
+from shootout.catalogue.values import parse_number
 
 _LONGEST = 60
 # Not NFKC, which would turn 1½ into 11/2 and 10² into 102.
@@ -56,7 +56,7 @@ def typed(text: str) -> Typed | None:
     point = re.sub("[, ']", "", digits) if _WITH_POINT.fullmatch(digits) else None
     comma = re.sub("[. ']", "", digits) if _WITH_COMMA.fullmatch(digits) else None
     if point is None and comma is None:
-        fraction = spelt_number(digits)
+        fraction = parse_number(digits)
         return Typed(fraction, fraction, suffix) if math.isfinite(fraction) else None
     return Typed(
         None if point is None else float(point),
@@ -71,7 +71,7 @@ def marks_in(cells: Iterable[object]) -> set[str]:
     return {number.mark for number in numbers if number and number.mark}
 
 
-def spelt(number: float, mark: str) -> str:
+def format_number(number: float, mark: str) -> str:
     """Text that reads as `number` and as nothing else."""
     text = str(number).removesuffix(".0")
     reading = typed(text)

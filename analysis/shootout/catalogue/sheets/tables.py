@@ -19,7 +19,7 @@ from shootout.catalogue.sheets.stated import Stated
 from shootout.catalogue.stats import EntryType, StatSpecs
 from shootout.catalogue.toml import HEADINGS
 from shootout.errors import InputError
-from shootout.spelling import spelt
+from shootout.spelling import option_text
 
 MOST_TABLES = 200
 
@@ -68,7 +68,7 @@ def tables_in(book: Book, specs: StatSpecs, stated: Stated) -> tuple[list[Table]
         raise InputError(
             f"{book.file} has no entries. It needs a header in its first {MOST_TITLE_ROWS} rows, "
             "and entries under that. Head the columns with words such as name, kind and "
-            f"calibre (mm), or use {spelt('column', 'FIELD=HEADER')}."
+            f"calibre (mm), or use {option_text('column', 'FIELD=HEADER')}."
         )
     return tables, sheet
 
@@ -152,7 +152,7 @@ def sheet_of(tables: list[Table], sheet: Sheet) -> Sheet:
         if marks.assumed:
             notes.append(
                 f"Read the comma in {listed(map(repr, marks.assumed), 5)} as a thousands mark. "
-                f"If it is a decimal comma, add {spelt('unit', 'decimal=comma')}."
+                f"If it is a decimal comma, add {option_text('unit', 'decimal=comma')}."
             )
         if own := [c for c in layout.own if c.filled and not c.faulty and not _is_extra(c)]:
             kept = listed((_described(column, layout) for column in own), most=20)

@@ -9,7 +9,7 @@ from shootout.catalogue.sheets import delimited, records
 from shootout.catalogue.sheets.cells import as_text
 from shootout.catalogue.sheets.formats import DELIMITED, WORKBOOKS
 from shootout.catalogue.sheets.grid import At, Book, Edits, Grid
-from shootout.catalogue.sheets.numbers import spelt, typed
+from shootout.catalogue.sheets.numbers import format_number, typed
 from shootout.catalogue.sheets.tables import Table
 from shootout.errors import InputError
 
@@ -66,7 +66,7 @@ def _text(book: Book, tables: list[Table], cells: Mapping[At, Any], form: str) -
     for (number, index), cell in cells.items():
         row = rows.setdefault(number, [])
         row += [""] * (index + 1 - len(row))
-        row[index] = spelt(cell, mark) if isinstance(cell, float) else as_text(cell)
+        row[index] = format_number(cell, mark) if isinstance(cell, float) else as_text(cell)
     width = max(map(len, rows.values()))
     for number in (row + grid.records for each in tables for row in (each.header_row, *each.rows)):
         rows[number] += [""] * (width - len(rows[number]))

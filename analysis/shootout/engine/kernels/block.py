@@ -16,12 +16,12 @@ from numpy.typing import NDArray
 
 from shootout.dice import rolls
 from shootout.dice.philox import cut, words
-from shootout.dice.seating import MOST_ROLLS, SEAT, locate
+from shootout.dice.word_layout import MOST_ROLLS, SEAT, locate
 from shootout.engine import job as engine
 from shootout.engine.counting import Rows
 from shootout.engine.job import MOST_CELLS, NEW_HAND, Board, Job, seats_of, step
+from shootout.engine.kernels.block_dice import Deal, Throw, aligned, call_of, deal_for, roll_block
 from shootout.engine.kernels.compiling import Ruled
-from shootout.engine.kernels.dealing import Deal, Throw, aligned, call_of, deal_for, roll_block
 from shootout.engine.kernels.linker import Linker
 from shootout.engine.linking import out_of_line
 from shootout.engine.packing import Arrays, arrays

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy import int64, uint32, uint64
 
-from shootout.engine.kernels.dealing import Deal, number_lanes, roll_block
+from shootout.engine.kernels.block_dice import Deal, number_lanes, roll_block
 from shootout.engine.kernels.lanes import over_lanes
 from shootout.engine.tracer import LEAF
 

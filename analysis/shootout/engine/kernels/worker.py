@@ -15,11 +15,11 @@ from shootout.engine.counting import Rows
 from shootout.engine.job import Job, seats_of
 from shootout.engine.kernels import block, table
 from shootout.engine.kernels.block import Block, Played
-from shootout.engine.kernels.chain import moves, solving
+from shootout.engine.kernels.block_dice import Deal, Throw, aligned, deal_for
+from shootout.engine.kernels.chain import exact, moves
 from shootout.engine.kernels.chain.growing import Budget, Chain
 from shootout.engine.kernels.chain.playing import Walk
 from shootout.engine.kernels.compiling import Ruled
-from shootout.engine.kernels.dealing import Deal, Throw, aligned, deal_for
 from shootout.engine.kernels.linker import Linker
 from shootout.engine.packing import Arrays, arrays, packed
 from shootout.engine.tracer import TooManyPaths
@@ -85,9 +85,9 @@ class Worker:
     def solve(self, job: Job, quick: bool = False) -> NDArray[np.float64]:
         """The exact chance of each bin. Raises TooManyPaths."""
         if not is_single(job):
-            budget = solving.QUICK if quick else solving.EXACT
+            budget = exact.QUICK if quick else exact.EXACT
             try:
-                return self._linker.counted(job, *solving.solve(job, self._linker, budget))
+                return self._linker.counted(job, *exact.solve(job, self._linker, budget))
             except tracer.ThrownEarlier:
                 if job.study is not ATTACK:
                     raise

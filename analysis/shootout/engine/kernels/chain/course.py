@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from shootout.engine.job import seats_of
 from shootout.engine.kernels import table
+from shootout.engine.kernels.block_dice import Throw, call_of
 from shootout.engine.kernels.chain import walk
 from shootout.engine.kernels.chain.growing import Chain
 from shootout.engine.kernels.chain.interning import HALF, LOW, Interner
 from shootout.engine.kernels.chain.moves import UNTRACED
 from shootout.engine.kernels.chain.walk import EXIT, LAYER_BITS, LOST, RARE, Course
-from shootout.engine.kernels.dealing import Throw, call_of
 from shootout.engine.kernels.linker import Linker
 from shootout.engine.states import (
     ATTACK_BITS,

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from shootout.dice.seating import MOST_ROLLS
+from shootout.dice.word_layout import MOST_ROLLS
 from shootout.engine import tracer
 from shootout.engine.counting import Rows
 from shootout.engine.job import Job

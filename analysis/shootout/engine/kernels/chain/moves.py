@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy import uint64
 
-from shootout.dice.seating import MOST_ROLLS
+from shootout.dice.word_layout import MOST_ROLLS
 from shootout.engine import job as engine
 from shootout.engine import tracer
 from shootout.engine.job import NEW_HAND, PAUSED, STRIKING, Board, step

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from shootout.engine.job import Job
 from shootout.engine.kernels.block import FRESH, Block, Played, new_dice
+from shootout.engine.kernels.block_dice import Throw, aligned, deal_for
 from shootout.engine.kernels.chain import walk
 from shootout.engine.kernels.chain.course import lay_out
 from shootout.engine.kernels.chain.growing import Budget, Chain
-from shootout.engine.kernels.dealing import Throw, aligned, deal_for
 from shootout.engine.kernels.linker import Linker
 from shootout.engine.states import (
     ENDING,

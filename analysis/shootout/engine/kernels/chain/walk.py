@@ -13,8 +13,8 @@ import numpy as np
 from numpy import int64, uint32, uint64
 
 from shootout.engine.kernels.block import roll_throw
+from shootout.engine.kernels.block_dice import Deal, roll_block
 from shootout.engine.kernels.chain.interning import HALF, MIX
-from shootout.engine.kernels.dealing import Deal, roll_block
 from shootout.engine.kernels.lanes import LONG_WIDTH, over_lanes
 from shootout.engine.kernels.table import classify
 from shootout.engine.rounds import first_of

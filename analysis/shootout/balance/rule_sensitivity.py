@@ -1,0 +1,166 @@
+"""Which rulings and house rules move a figure, or the order of weapons or systems."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from shootout.balance.figures import MOST_PAIRS, Figures, Positions, blocks, columns, positions
+from shootout.balance.findings import Analysis, all_signed, ask_of_rivals
+from shootout.catalogue import Value
+from shootout.catalogue.names import listed
+from shootout.errors import InputError, unknown
+from shootout.results.finding import Finding
+from shootout.results.tables import key_text
+from shootout.spelling import option_text
+from shootout.studies.case import Case
+from shootout.studies.parameter import Parameter
+from shootout.studies.registry import StudySpec, Values
+from shootout.systems.switches import Switch
+
+NUDGE = 0.1  # of a number that has no other reading
+NO_ROLL = "Per hit there is no attack roll, so its rulings move nothing. Ask per attack for those."
+FLIPS = ["system", "switch", "value", "order_of", "was_ahead", "now_ahead", "match_up"]
+ORDERS = "weapon", "system"
+
+
+class Change(NamedTuple):
+    system: str
+    switch: Switch
+    value: Value
+    before: Positions  # the system's cases
+    after: Positions  # and what they become
+
+
+def rule_sensitivity(
+    study: StudySpec, measure: object, options: Values, only: list[str] | None
+) -> Finding:
+    question, metric = ask_of_rivals(study, measure, options, "weapon")
+    switches = [(system.name, s) for system in question.systems for s in system.rules.switches()]
+    names = [name for system, s in switches for name in (s.name, f"{system}.{s.name}")]
+    for name in (name for name in only or () if name not in names):
+        raise unknown("switch", name, names)
+    tried = [
+        (system, switch, value)
+        for system, switch in switches
+        # What is printed is not in doubt.
+        if ({switch.name, f"{system}.{switch.name}"} & {*only} if only else switch.basis != "book")
+        for value in alternatives(switch)
+    ]
+    if not tried:
+        raise InputError(
+            "These systems have no rulings to change. "
+            f"Name a printed rule with {option_text('only')}."
+        )
+    analysis = Analysis("sensitivity", question, metric)
+    own: Any = analysis.keys.groupby("system").indices
+
+    def changed(system: str, switch: Switch, value: Value) -> list[Case]:
+        parameter = Parameter(None, system, switch.name, switch.spec)
+        return [parameter.apply(analysis.cases[place], value) for place in own[system]]
+
+    afters = zip(tried, analysis.run(changed(*each) for each in tried), strict=True)
+    made = [Change(*each, own[each[0]], after) for each, after in afters]
+    figures, p = analysis.figures(), metric.column
+    base = analysis.keys.assign(match_up=analysis.match_ups(otherwise=["weapon"]))
+    changes = pd.concat([effects(each, base, figures, p) for each in made], ignore_index=True)
+    flipped, counts = flips(made, analysis, figures)
+
+    by = ["system", "switch", "value"]
+    frame = changes.iloc[np.argsort(-changes["change"].abs().to_numpy(), kind="stable")]
+    frame = frame.drop_duplicates(by).drop(columns="cell").reset_index(drop=True)
+    for along in ORDERS:
+        frame[f"{along}_flips"] = [counts[*row, along] for row in frame[by].to_numpy()]
+    moving = frame[(frame["change_lo"] > 0) | (frame["change_hi"] < 0)]
+    shown = moving[["system", "switch", "basis", "usual", "value"]].copy()
+    shown["largest change"], shown["for"] = all_signed(metric, moving, "change"), moving["match_up"]
+    for along in ORDERS:
+        shown[f"{along} flips"] = moving[f"{along}_flips"]
+    notes = [*summary(frame, moving, flipped), NO_ROLL if analysis.trial == "hit" else ""]
+    if counts.total() > len(flipped):
+        notes.append(f"The table of flips has {len(flipped):,} of the {counts.total():,}.")
+    headline = f"How far each ruling moves the {metric.words} per {analysis.trial}"
+    headline += ", in percentage points" if metric.is_chance else ""
+    arguments = {"vary": "rules", "only": only, "measure": metric.name}
+    details = {"changes": changes, "flips": flipped, "spread": spread(base, changes, figures, p)}
+    return analysis.finding(headline, frame, shown, notes, arguments, details)
+
+
+def alternatives(switch: Switch) -> list[Value]:
+    """Every other reading. A number goes a tenth each way, and a whole number at least 1."""
+    value, spec = switch.value, switch.spec
+    if isinstance(value, bool):
+        return [not value]
+    if isinstance(value, str):
+        return [word for word in spec.words if word != value]
+    step = max(round(NUDGE * abs(value)), 1) if spec.type is int else NUDGE * (abs(value) or 1)
+    nudged = (round(min(max(value + by, spec.least), spec.most), 6) for by in (-step, step))
+    return [spec.type(each) for each in nudged if each != value]
+
+
+def effects(change: Change, base: pd.DataFrame, figures: Figures, p: str) -> pd.DataFrame:
+    _, switch, value, before, after = change
+    rows = base.iloc[before].assign(
+        cell=before,
+        switch=switch.name,
+        basis=switch.basis,
+        usual=key_text(switch.value),
+        value=key_text(value),
+        **columns(p, figures.at(after)),
+        **columns("change", figures.minus(after, before)),
+    )
+    return rows.dropna(subset="change")
+
+
+def flips(
+    changes: Sequence[Change], analysis: Analysis, figures: Figures
+) -> tuple[pd.DataFrame, Counter[tuple[str, ...]]]:
+    """Pairs that are surely in one order as things are, and surely in the other with a change.
+
+    Also how many each change makes, since a long table is cut short. Each has its first there."""
+    rows, better = list[tuple[str, ...]](), analysis.metric.better
+    counts: Counter[tuple[str, ...]] = Counter()
+    for along in ORDERS:
+        table = positions(analysis.keys, along)
+        names, places = table.index, analysis.match_ups(along, ["armour"])
+        for system, switch, value, before, after in changes:
+            becomes = np.arange(len(analysis.cases))
+            becomes[before] = after
+            was = table.to_numpy()
+            was = was[:, (figures.value[was] != figures.value[becomes[was]]).any(axis=0)]
+            now, key = becomes[was], (system, switch.name, key_text(value), along)
+            for block in blocks(was) if was.size else ():
+                ahead = better * figures.order(was[block, None], was) > 0
+                found = np.argwhere(ahead & (better * figures.order(now[block, None], now) < 0))
+                room = max(MOST_PAIRS - len(rows), not counts[key])
+                for a, b, column in found[:room]:
+                    rows.append((*key, names[block[a]], names[b], places[was[block[a], column]]))
+                counts[key] += len(found)
+    return pd.DataFrame(rows, columns=FLIPS), counts
+
+
+def spread(base: pd.DataFrame, changes: pd.DataFrame, figures: Figures, p: str) -> pd.DataFrame:
+    """Each figure, and the least and most that any one change makes of it."""
+    rows = base.assign(**columns(p, figures.at(base.index))).dropna(subset=p)
+    for end, sign in (("least", -1), ("most", 1)):
+        moved = changes[sign * changes["change"] > 0].sort_values(p, ascending=sign < 0)
+        furthest = moved.drop_duplicates("cell").set_index("cell").reindex(rows.index)
+        rows[end] = furthest[p].fillna(rows[p])
+        rows[f"{end}_by"] = (furthest["switch"] + " = " + furthest["value"]).fillna("")
+    return rows.reset_index(drop=True)
+
+
+def summary(frame: pd.DataFrame, moving: pd.DataFrame, flipped: pd.DataFrame) -> Iterator[str]:
+    for along in ORDERS:
+        rows = flipped[flipped["order_of"] == along].drop_duplicates(["system", "switch"])
+        words = "{system}.{switch} = {value} puts {now_ahead} ahead of {was_ahead} ({match_up})"
+        said = listed(map(words.format_map, rows.to_dict("records")), 4, "; ")
+        yield f"The order of {along}s: {said or 'no single change surely reverses a pair'}."
+    tried, moved = (len(each.drop_duplicates(["system", "switch"])) for each in (frame, moving))
+    yield (
+        f"{moved} of {tried} switches surely move a figure; the rest are not shown. Each is "
+        f"changed alone, a number by {NUDGE:.0%} or 1 each way, so several may move it further. "
+        "A flip is a pair whose order is surely reversed."
+    )

@@ -1,0 +1,155 @@
+"""What is notable within a tier of rivals: standouts, cliffs and crossovers."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from shootout.balance.figures import Figures, Positions, blocks, joined, positions, widest
+from shootout.balance.findings import Analysis, signed
+from shootout.catalogue.names import listed
+from shootout.results.metric import Metric
+from shootout.studies.case import Case
+from shootout.studies.parameter import parameters
+
+CLIFFS = ["system", "name", "stat", "usual", "value", "change", "change_lo", "change_hi", "passes"]
+CROSSOVERS = ["system", "first", "second", "first_leads", "by", "second_leads", "and_by"]
+FEWEST = 3  # in a tier that has a middle
+MOST_TOLD = 3
+
+
+class Tier(NamedTuple):
+    """Rivals in one system. `cases` has a row for each name and a column for each match-up."""
+
+    system: str
+    label: str
+    names: Any
+    cases: Positions
+    columns: Positions  # which of all the match-ups the system covers
+
+
+class Nudge(NamedTuple):
+    stat: str
+    usual: float
+    value: float
+    cases: Positions  # one for each match-up
+
+
+def run_with_nudges(analysis: Analysis, of: str) -> dict[tuple[str, str], list[Nudge]]:
+    """Also runs each entry with a point more or less of each stat that decides a wound. Gives
+    those by system and entry."""
+    question, about = analysis.question, []
+    known = {each.name: each for each in parameters(question.study.name, question.systems)}
+
+    def nudged() -> Iterator[list[Case]]:
+        for system, keys in analysis.keys.groupby("system", sort=False):
+            table = positions(keys, of)
+            for name, row in zip(table.index, table.to_numpy(), strict=True):
+                cases = [analysis.cases[place] for place in row]
+                translator, entry = cases[0].translator, known[of].entry(cases[0])
+                stats = translator.sheet(entry).stats if getattr(entry, "covers", True) else {}
+                for stat, (usual, *_) in stats.items():
+                    if stat in translator.system.key_stats and not isinstance(usual, str):
+                        parameter = known[f"{of}.{system}.{stat}"]
+                        for value in (
+                            v for v in (usual - 1, usual + 1) if parameter.clipped(v) == v
+                        ):
+                            about.append((str(system), name, stat, usual, value))
+                            yield [parameter.apply(case, value) for case in cases]
+
+    nudges: dict[tuple[str, str], list[Nudge]] = {}
+    for cases, (system, name, *change) in zip(analysis.run(nudged()), about, strict=True):
+        nudges.setdefault((system, name), []).append(Nudge._make([*change, cases]))
+    return nudges
+
+
+def standouts(
+    tiers: Sequence[Tier], places: Any, figures: Figures, sign: int, metric: Metric
+) -> tuple[pd.DataFrame, list[str]]:
+    """Each entry that surely beats its tier's median, where it does so by the greatest ratio.
+
+    `sign` is -1 where a lower figure is better. `times` is missing where the median is 0.
+    """
+    rows, p = [], metric.column
+    for system, label, names, cases, _ in (tier for tier in tiers if len(tier.names) >= FEWEST):
+        value, low, high = figures.at(cases)
+        median, median_lo, median_hi = (np.median(each, axis=0) for each in (value, low, high))
+        for i, column in np.argwhere(low > median_hi if sign > 0 else high < median_lo):
+            case = cases[i, column]
+            rows.append((system, label, names[i], places[case], *figures.at(case), median[column]))
+    heads = ["system", "tier", "name", "match_up", p, f"{p}_lo", f"{p}_hi", "median"]
+    frame = pd.DataFrame(rows, columns=heads)
+    frame["times"] = frame[p] / frame["median"].where(frame["median"] > 0)
+    frame = frame.sort_values("times", ascending=sign < 0, na_position="first", kind="stable")
+    frame, notes = frame.drop_duplicates(["system", "name"], ignore_index=True), []
+    for name, own in frame.groupby("system", sort=False):
+        told = (
+            f"{row['name']} {metric.text(row[p])} to {metric.text(row['median'])}"
+            + (f" ({row['match_up']})" if row["match_up"] else "")
+            for row in own.head(MOST_TOLD).to_dict("records")
+        )
+        notes.append(f"Standouts in {name}, against the median of their tier: {'; '.join(told)}.")
+    return frame, notes
+
+
+def cliffs(
+    tiers: Sequence[Tier],
+    nudges: dict[tuple[str, str], list[Nudge]],
+    figures: Figures,
+    metric: Metric,
+) -> tuple[pd.DataFrame, str]:
+    """Each nudge's change in the mean figure, and the rivals whose order it surely reverses."""
+    rows = []
+    for tier in tiers:
+        _, low, high = figures.mean(tier.cases)
+        for i, name in enumerate(tier.names):
+            for stat, usual, value, cases in nudges.get((tier.system, name), ()):
+                after = cases[tier.columns]
+                _, new_low, new_high = figures.mean(after)
+                passed = ((high[i] < low) & (new_low > high)) | ((low[i] > high) & (new_high < low))
+                change = [x.mean() for x in figures.minus(after, tier.cases[i], 2 * len(after))]
+                if change[1] > 0 or change[2] < 0:
+                    passes = joined(tier.names[passed])
+                    rows.append((tier.system, name, stat, usual, value, *change, passes))
+    frame = pd.DataFrame(rows, columns=CLIFFS)
+    frame = frame.sort_values("change", key=np.abs, ascending=False, kind="stable")
+    flipping = frame[frame["passes"] != ""]
+    steepest = "; ".join(
+        f"{c['system']} {c['name']} {c['stat']} {c['usual']:g} to {c['value']:g} moves it "
+        f"{signed(metric, c['change'], c['change_lo'], c['change_hi'])} {metric.points}, past "
+        f"{listed(c['passes'].split('; '), 2)}"
+        for c in flipping.drop_duplicates("system").to_dict("records")
+    )
+    note = f"Cliffs, where one point of a stat flips an order: {len(flipping):,}."
+    return frame.reset_index(drop=True), f"{note} The steepest: {steepest}." if steepest else note
+
+
+def crossovers(
+    tiers: Sequence[Tier], places: Any, figures: Figures, metric: Metric
+) -> tuple[pd.DataFrame, str]:
+    """Pairs of which each surely has the higher figure somewhere, and where it leads by most."""
+    none, margins, count = pd.DataFrame(columns=CROSSOVERS), ["by", "and_by"], 0
+    found: dict[str, pd.DataFrame] = {}
+    for system, _, names, cases, _ in tiers:
+        for block in blocks(cases):
+            lead, low, high = figures.minus(cases[block, None], cases)
+            leads = np.where((low > 0) | (high < 0), lead, 0)
+            crossed = (leads.max(axis=2) > 0) & (leads.min(axis=2) < 0)
+            rows, b = np.nonzero(np.triu(crossed, block[0]))
+            a, leads, count = block[rows], leads[rows, b], count + len(b)
+            here, there = (places[cases[a, end]] for end in (leads.argmax(1), leads.argmin(1)))
+            parts = system, names[a], names[b], here, leads.max(1), there, -leads.min(1)
+            pairs = pd.DataFrame(dict(zip(CROSSOVERS, parts, strict=True)))
+            found[system] = widest([found.get(system, none), pairs], margins)
+    frame = widest(list(found.values()), margins)
+    told = "; ".join(
+        f"in {c['system']}, {c['first']} is the higher by {metric.times * c['by']:.3g} "
+        f"{metric.points} ({c['first_leads']}) but {c['second']} by "
+        f"{metric.times * c['and_by']:.3g} ({c['second_leads']})"
+        for own in found.values()
+        for c in own.head(1).to_dict("records")
+    )
+    note = f"Crossovers, where a pair's order depends on the match-up: {count:,}."
+    note += f" The table has the widest {len(frame):,}." if count > len(frame) else ""
+    return frame, f"{note} The widest: {told}." if told else note

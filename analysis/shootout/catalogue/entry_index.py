@@ -1,0 +1,70 @@
+"""The entries of one type, found by name or alias."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Generic
+
+from shootout.catalogue.names import folded, no_such
+from shootout.catalogue.revising import E
+from shootout.catalogue.stats import EntryType
+from shootout.errors import InputError
+
+
+@dataclass(frozen=True)
+class EntryIndex(Generic[E]):
+    """No two entries of a shelf answer to the same name or alias."""
+
+    entry_type: EntryType
+    entries: tuple[E, ...] = ()
+
+    @cached_property
+    def index(self) -> dict[str, E]:
+        """Each entry, under its folded name and each folded alias."""
+        return {
+            folded(name): entry for entry in self.entries for name in (entry.name, *entry.aliases)
+        }
+
+    def find(self, name: str) -> E:
+        if entry := self.index.get(folded(name)):
+            return entry
+        raise no_such(self.entry_type, name, {key: e.name for key, e in self.index.items()})
+
+    def adding(self, entries: Iterable[E]) -> tuple["EntryIndex[E]", list[str]]:
+        """The shelf with `entries` on it, and a note for each name that changed hands.
+
+        An entry replaces the one of its name and inherits its aliases. If it has the name of a
+        mere alias, it takes only that: a user's "AK-47" does not displace the 7.62x39mm.
+        """
+        by_name = {folded(entry.name): entry for entry in self.entries}
+        owners = {key: folded(entry.name) for key, entry in self.index.items()}
+        notes = []
+        for entry in entries:
+            own = folded(entry.name)
+            if old := by_name.get(own):
+                notes.append(f"Your {self.entry_type} {entry.name!r} replaces the one of its name.")
+                aliases = tuple(dict.fromkeys(entry.aliases + old.aliases))
+                entry = entry.model_copy(update={"aliases": aliases})
+            for name in (entry.name, *entry.aliases):
+                owner = owners.get(folded(name), own)
+                if owner != own:
+                    by_name[owner] = _without_alias(by_name[owner], name, entry)
+                    notes.append(
+                        f"{name!r} now means your {self.entry_type}, not {by_name[owner].name!r}."
+                    )
+                owners[folded(name)] = own
+            by_name[own] = entry
+        return EntryIndex(self.entry_type, tuple(by_name.values())), notes
+
+    def swapping(self, old: E, new: E) -> "EntryIndex[E]":
+        return EntryIndex(self.entry_type, tuple(new if e is old else e for e in self.entries))
+
+
+def _without_alias(owner: E, alias: str, taker: E) -> E:
+    if folded(alias) == folded(owner.name):
+        raise InputError(
+            f"{taker.name!r} has the alias {alias!r}, which is another {owner.entry_type}'s name. "
+            "Drop the alias, or make it the name to replace that entry."
+        )
+    kept = tuple(other for other in owner.aliases if folded(other) != folded(alias))
+    return owner.model_copy(update={"aliases": kept})

@@ -1,0 +1,115 @@
+"""The commands. Each is a thin call of the Python function of the same name."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import shootout
+from shootout.cli.flags import PRESENTING, Command, Form, Format, flags_named, flags_of, taking
+from shootout.cli.presenting import present
+
+QUESTIONS = {
+    "compare": "What one attack does, in each system. Repeat an option to compare its values.",
+    "fight": "Attack a target until it is down, disabled or dead.",
+    "duel": "Both sides act, one to twenty a side.",
+    "aftermath": "Out and dead by time after a hit or a fight, and survival with care.",
+    "diff": "What one change does, on the same dice: a weapon, armour, variant, stat or rule.",
+    "solve": "Find the values of a stat, or of any other number, that meet a goal.",
+    "rank": "Dominant and dominated weapons or armours, with standouts, cliffs and crossovers.",
+    "disagree": "How alike the systems order the weapons, and where they differ most.",
+    "sensitivity": "What a point of each stat is worth, or which rulings move a conclusion.",
+}
+Saved = Annotated[
+    Path,
+    typer.Argument(metavar="RESULT", help="A JSON result, or the folder of a sweep or a report."),
+]
+System = Annotated[str, typer.Argument(metavar="SYSTEM")]
+
+
+def question(name: str) -> Command:
+    @taking(flags_of(name) | PRESENTING, required=("vary", "goal") if name == "solve" else ())
+    def command(**options: Any) -> None:
+        present(getattr(shootout, name), **options)
+
+    command.__doc__ = QUESTIONS[name]
+    return command
+
+
+@taking(flags_of("explain"))
+def explain(
+    study: Annotated[str, typer.Argument(help="attack, fight, duel or aftermath")] = "attack",
+    **options: Any,
+) -> None:
+    """Replay one trial roll by roll, naming each rule."""
+    print(shootout.explain(study, **options))
+
+
+@taking(flags_of("stats"))
+def stats(form: Format = Form.table, **options: Any) -> None:
+    """Each system's stats, and where each came from."""
+    print(shootout.stats(**options).render(form.value), end="")
+    if "out" in options:
+        typer.echo(f"Wrote {options['out']}", err=True)
+
+
+@taking(flags_named(["system"]))
+def rules(form: Format = Form.table, **options: Any) -> None:
+    """Every ruling and house rule, with its default and reason."""
+    print(shootout.rules(**options).render(form.value), end="")
+
+
+def dice(
+    expression: Annotated[list[str], typer.Argument(help="Such as 3d6+1, 3½d6, d%, 4d6kh3 or d6!")],
+    form: Format = Form.table,
+) -> None:
+    """The exact odds of some dice."""
+    print(shootout.dice(" ".join(expression)).render(form.value), end="")
+
+
+def template(system: System) -> None:
+    """Print a rules file to start house rules from: a system's switches, dice and tables."""
+    print(shootout.template(system), end="")
+
+
+def check(system: System) -> None:
+    """Try out an installed system or a rules file. Exits 1, saying why, if it is faulty."""
+    _judged(shootout.check(system))
+
+
+@taking(flags_named(["system", "rule"]) | PRESENTING)
+def audit(
+    everything: Annotated[
+        bool, typer.Option("--everything", help="Print what agrees, too.")
+    ] = False,
+    **options: Any,
+) -> None:
+    """The books' worked examples and weapon stats, against their own rules."""
+    present(shootout.audit, everything=everything, **options)
+
+
+def report(
+    result: Saved, out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write.")]
+) -> None:
+    """Write a result up as Markdown and as one HTML page."""
+    page = shootout.report(result, out)
+    typer.echo(f"Wrote {page}, with the Markdown, charts and JSON beside it", err=True)
+
+
+@taking(flags_named(["threads"]))
+def reproduce(result: Saved, **options: Any) -> None:
+    """Re-run a saved result. Exits 1, saying what differs, unless it matches."""
+    _judged(shootout.reproduce(result, **options))
+
+
+def _judged(verdict: object) -> None:
+    print(verdict)
+    if not verdict:
+        raise typer.Exit(1)
+
+
+OTHERS: tuple[Callable[..., None], ...] = (
+    *(explain, stats, rules, dice, template, check, audit, report, reproduce),
+)
+COMMANDS = {name: question(name) for name in QUESTIONS} | {each.__name__: each for each in OTHERS}

@@ -1,0 +1,281 @@
+"""The table of options. Flags, signatures, docstrings, scenes and sweeps' axes are made from it.
+
+It imports nothing heavy, so that `--help` is quick.
+"""
+
+from typing import Literal, NamedTuple, get_args
+
+from shootout.spec import Spec, Value
+
+Form = Literal[
+    "value",  # checked by its spec
+    "weapon",
+    "armour",
+    "fighter",
+    "system",
+    "side",  # the members of one side of a duel
+    "sides",  # such as "3v5"
+    "times",  # a list that is one value
+    "settings",  # {"a.b": 1}, or "a.b=1"
+    "files",
+    "file",
+    "pair",
+    "text",  # read by whoever takes it
+]
+
+
+class Option(NamedTuple):
+    name: str
+    default: object
+    spec: Spec
+    form: Form = "value"
+    many: bool = True  # it takes a list, or may be repeated
+    metavar: str = ""
+    common: bool = False  # it comes first in help
+    of_the_roll: bool = False  # asking about it brings the attack roll into a figure per hit
+    studies: tuple[str, ...] = ()  # the only ones that take it
+    unused_by: tuple[str, ...] = ()  # studies that refuse it, and whose help leaves it out
+    mirrors: str = ""  # the option that it follows for the other side, unless it is given
+    opposite: str = ""  # the flag for False
+
+    @property
+    def help(self) -> str:
+        *others, last = [f"'{each}'" if " " in each else each for each in self.spec.words] or [""]
+        choices = f" One of {', '.join(others)} or {last}." if others else ""
+        default = self.default
+        if default is None or isinstance(default, bool) or "Default" in self.spec.about:
+            return self.spec.about + choices
+        text = f"{default:g}" if isinstance(default, float) else default
+        return f"{self.spec.about}{choices} Default: {text}."
+
+
+def _row(name: str, default: object, about: str, *values: Value, **rest: object) -> Option:
+    """`values` are the least and most of a number, or the choices of a word. With none, it is a
+    flag, unless it has a `form`."""
+    if values and not isinstance(values[0], str):
+        spec = Spec(about, type(values[0]), float(values[0]), float(values[1]))
+    else:
+        spec = Spec(about, str if values or "form" in rest else bool, words=tuple(map(str, values)))
+    return Option(name, default, spec, **rest)  # type: ignore[arg-type]
+
+
+Region = Literal["head", "face", "torso", "groin", "arms", "legs"]
+REGIONS: tuple[Region, ...] = get_args(Region)
+PARTS = (
+    *("head", "face", "shoulder", "chest", "stomach", "vitals"),
+    *("arm", "hand", "thigh", "leg", "foot"),
+)
+# The engine numbers these in this order.
+GOALS = "dead", "down", "disabled"
+CARE = "none", "first aid", "medic"
+TARGETING = "spread", "focus", "random"
+SURPRISE = "none", "shooter", "target"
+
+TIMES_S = 0, 3, 6, 9, 12, 20, 30, 60, 120, 300, 600, 1800, 3600, 3 * 3600, 6 * 3600, 12 * 3600
+WEEK_S = 7 * 24 * 3600
+COMMON, ONE, ROLL = {"common": True}, {"many": False}, {"of_the_roll": True}
+DUEL, AFTERMATH = {"studies": ("duel",)}, {"studies": ("aftermath",)}
+FIGHTS, CARING = {"studies": ("fight", "aftermath")}, {"studies": ("duel", "aftermath")}
+
+# fmt: off
+WHO = (
+    _row("weapon", None, "A name, all, kind:rifle, mine (those in your files) or "
+         "YOUR_COLUMN:VALUE. Default: yours, or else a few common cartridges.",
+         form="weapon", **COMMON),
+    _row("armour", None, "What the target wears. Join layers with a plus: 'NIJ II + helmet'.",
+         form="armour", **COMMON),
+    _row("target", "average", "Who is attacked: a fighter, or a population such as rolled.",
+         form="fighter", **COMMON),
+    _row("shooter", "average", "Who attacks: a fighter, or a population such as rolled.",
+         form="fighter", **COMMON, **ROLL),
+)
+SOURCES = (
+    _row("system", None, "The games to play it in. Default: asmrb, leadchrome and dkon. Also "
+         "hero, or a rules file.", form="system", **COMMON),
+    _row("catalogue", None, "Your own weapons, armours and fighters: CSV, xlsx, ods, JSON or TOML.",
+         form="files", **COMMON),
+    _row("column", None, "Which column of your sheet holds a field.",
+         form="settings", metavar="FIELD=HEADER"),
+    _row("unit", None, "The unit of a column, such as mass=grains.",
+         form="settings", metavar="FIELD=UNIT"),
+    _row("stats", "published", "Whether to prefer the stats that a book prints, or those that its "
+         "formula gives.", "published", "formula", **ONE),
+    _row("set", None, "Change one stat.", form="settings", metavar="NAME.SYSTEM.STAT=VALUE"),
+    _row("rule", None, "Change a ruling. The command 'rules' lists them.",
+         form="settings", metavar="SYSTEM.SWITCH=VALUE"),
+)
+ATTACK = (
+    _row("range_m", 10.0, "Range in metres; for an explosive, from its burst.", 0.0, 100_000,
+         **COMMON),
+    _row("stance", "snap", "How the shooter aims. Only ASMRB has set and braced.",
+         "snap", "aimed", "set", "braced", **COMMON, **ROLL),
+    _row("given_hit", False, "Resolve one round that hits, with no attack roll.",
+         opposite="per-attack", **COMMON, **ROLL),
+    _row("hit_chance", None, "One chance to hit for every system, from 0 to 1.", 0.0, 1, **ROLL),
+    _row("location", None, "Every hit lands in this region.", *REGIONS),
+    _row("aim_at", None, "A called shot at this part.", *PARTS, **ROLL),
+    _row("burst", 1, "Fire up to so many rounds an attack, as each weapon's rate allows.", 1, 320,
+         **ROLL),
+    _row("double_fire", False, "Two shots in one action (ASMRB).", **ROLL),
+    _row("tracers", False, "Every fourth round of a burst is a tracer (ASMRB).", **ROLL),
+    _row("arc_m", 0.0, "Sweep a burst across so many metres (ASMRB).", 0.0, 100, **ROLL),
+    _row("suppress", False, "Keep a burst up every second until the next action (ASMRB).", **ROLL),
+    _row("movement", "still", "How the shooter moves.", "still", "walk", "run", **ROLL),
+    _row("light", "good", "The light (Lead & Chrome).", "good", "dim", "night", "dark", **ROLL),
+    _row("cover", "none", "How much of the target is hidden.", "none", "half", "most", **ROLL),
+    _row("dodge", False, "The target dodges (ASMRB).", unused_by=("duel",), **ROLL),
+    _row("target_speed_mps", 0.0, "The target's speed in metres a second (ASMRB).", 0.0, 10_000,
+         **ROLL),
+    _row("target_load_kg", 0.0, "What the target carries besides armour (ASMRB).", 0.0, 10_000,
+         **ROLL),
+)
+HEAVY = (
+    _row("confinement", "open", "Where a blast goes off.", "open", "ceiling", "corridor", "inside"),
+    _row("near_miss_m", None, "A shell bursts so many metres from the target.", 0.0, 100_000),
+    _row("air", "clear", "How clear the air is.", "very clear", "clear", "haze", "thin fog", "fog"),
+    _row("shielding_kg_m2", 0.0, "The mass all round the target, against radiation.", 0.0, 1e6),
+    _row("exposure_s", None, "Seconds until the target is out of a nuclear flash.", 0.001, 1000),
+    _row("watching", False, "The target is looking at a nuclear burst."),
+)
+DUELS = (
+    _row("target_weapon", None, "The target's weapon. Default: the same as the shooter's.",
+         form="weapon", mirrors="weapon", **DUEL),
+    _row("shooter_armour", None, "What the shooter wears. Default: the same as the target.",
+         form="armour", mirrors="armour", **DUEL),
+    _row("sides", "1v1", "Shooters against targets, from one to twenty a side.",
+         form="sides", metavar="3v5", **DUEL),
+    _row("ally", None, "The members of the shooter's side, if they are not all alike.",
+         form="side", **DUEL),
+    _row("foe", None, "The members of the target's side, likewise.", form="side", **DUEL),
+    _row("targeting", "spread", "Whom each fighter attacks.", *TARGETING, **DUEL),
+    _row("morale", False, "Fighters under fire may flinch, and a halved side may flee.", **DUEL),
+    _row("surprise", "none", "The side that gets a free action.", *SURPRISE, **DUEL),
+)
+ENDINGS = (
+    _row("after", "hit", "What the aftermath follows.", "hit", "attack", "fight", **AFTERMATH),
+    _row("care", "none", "Who tends the wounded afterwards. Default: none, though the study "
+         "aftermath itself tries all three.", *CARE, **CARING),
+    _row("delay_s", 10.0, "Seconds from the last attack until care begins.", 0.0, WEEK_S, **CARING),
+    _row("max_seconds", 600.0, "After so long, a duel is a draw.", 1.0, 3600, **DUEL),
+    _row("times_s", TIMES_S, "When to look, in seconds. Default: from 0 s to 12 hours.",
+         0.0, WEEK_S, form="times", **AFTERMATH),
+    _row("until", "down", "What ends a fight.", *GOALS, **FIGHTS),
+    _row("max_attacks", 100, "After so many attacks, a fight counts as never ending.", 1, 2000,
+         **FIGHTS),
+)
+RUNNING = (
+    _row("exact", None, "Work the chances out exactly, in place of rolling dice.",
+         opposite="simulate", unused_by=("duel",), **ONE, **COMMON),
+    _row("trials", None, "How often to play each case, such as 1000000 or 1e6.", 1, 10**13,
+         **ONE, **COMMON),
+    _row("characters", 1000, "How many characters to draw from a population.", 30, 10_000, **ONE),
+    _row("seed", 1, "The same seed rolls the same dice.", 0, 2**53, **ONE),
+    _row("threads", None, "Default: all cores. It never changes a count.", 1, 1024, **ONE),
+    _row("progress", True, "Show how far a long run has got.", opposite="no-progress", **ONE),
+)
+
+_STUDY = _row("study", None, "What a trial is: compare (one attack; the default), fight, duel or "
+              "aftermath.", form="text", **ONE)
+_MEASURE = _row("measure", None, "What to measure: an event such as kill, a test such as 'body>0', "
+                "or an amount such as seconds. Default: down, attacks, win or dies, by study.",
+                form="text", **ONE)
+# What each function takes for itself.
+OWN = {
+    "compare": (
+        _row("out_after_s", None, "Also give who is still unconscious, helpless or dead so many "
+             "seconds later, if nobody helps.", 0.0, WEEK_S, **ONE),
+    ),
+    "diff": (
+        _STUDY, _MEASURE,
+        _row("change", None, "The option that differs. Default: set, else rule, else the first "
+             "that has two values.", form="text", metavar="OPTION", **ONE),
+        _row("precision", None, "Run until the interval is within so much either way, and not just "
+             "until its sign is known.", 1e-9, 1000, **ONE),
+    ),
+    "solve": (
+        _row("vary", None, "The number to vary, such as armour.leadchrome.av, weapon.mass_g, "
+             "range_m, sides.targets or SYSTEM.SWITCH.", form="text", **ONE),
+        _row("goal", None, "Such as 'down<0.2', 'body>0 < 5%', or 'harm=leadchrome' to match "
+             "another system.", form="text", **ONE),
+        _row("between", None, "The least and most values to try.",
+             form="pair", metavar="LOW HIGH", **ONE),
+        _row("within", 0.01, "How nearly a goal with = must be met.", 0.0, 1000, **ONE),
+        _STUDY,
+    ),
+    "rank": (
+        _row("of", "weapon", "What to rank: weapon or armour.", form="text", **ONE),
+        _row("group_by", None, "Rank within tiers: kind, or any field or column of yours.",
+             form="text", metavar="COLUMN", **ONE),
+        _row("cost", None, "What is traded against effect: price, weight_kg, capacity or a column "
+             "of yours. Write COLUMN:high if more is better.", form="text", metavar="COLUMN"),
+        _MEASURE, _STUDY,
+    ),
+    "disagree": (_MEASURE, _STUDY),
+    "sensitivity": (
+        _row("vary", "stats", "What to change, one at a time.", "stats", "rules", **ONE),
+        _row("only", None, "Try only this stat or switch.", form="text", metavar="NAME"),
+        _row("span", None, "Move each stat by one point, and by so many, each way. Default: 3.",
+             1, 50, **ONE),
+        _row("of", None, "Whose stats to move. Default: the shooter's, or in an aftermath the "
+             "target's.", "shooter", "target", "weapon", "armour", **ONE),
+        _row("measure", None, "What to measure, as for rank. Default: the study's usual measure, "
+             "and for a duellist's stats survival too.", form="text", **ONE),
+        _row("study", None, "What a trial is: compare, fight, duel or aftermath. Default: duel for "
+             "stats, and compare for rules.", form="text", **ONE),
+    ),
+    "explain": (
+        _row("study", None, "What to replay: attack (the default), fight, duel or aftermath.",
+             form="text", **ONE),
+        _row("trial", 0, "Which trial, counted from 0. With a population, which draw.", 0, 10**13,
+             **ONE),
+        _row("dice", None, "Your own rolls, one number a die, in the order that the rules ask.",
+             form="text", metavar="'3 5 1 ...'", **ONE),
+    ),
+    "stats": (
+        _row("out", None, "Write your sheet here, with the changes of 'set' and all else as it "
+             "was.", form="file", **ONE),
+        _row("add_stats", False, "Give that sheet a column for each system's stats.", **ONE),
+        _row("overwrite", False, "Replace that file if there is one.", **ONE),
+    ),
+    "explore": (_STUDY,),
+    "check": (
+        _row("system", None, "A system's name, a rules file or a System.", form="system", **ONE),
+    ),
+}
+# fmt: on
+
+GROUPS = {
+    "Who and what": WHO,
+    "Games, and your own files": SOURCES,
+    "The attack": ATTACK,
+    "Blasts, beams and radiation (ASMRB)": HEAVY,
+    "Duels": DUELS,
+    "How it ends, and afterwards": ENDINGS,
+    "Running": RUNNING,
+}
+OPTIONS = {option.name: option for group in GROUPS.values() for option in group}
+SCENE = {option.name: option for option in (*ATTACK, *HEAVY)}
+ROLES = tuple(option.name for option in WHO)
+
+
+def options_of(study: str) -> dict[str, Option]:
+    """All that the study takes."""
+    return {n: each for n, each in OPTIONS.items() if not each.studies or study in each.studies}
+
+
+def own_options(study: str) -> dict[str, Option]:
+    """Those that other studies may not have."""
+    return {name: each for name, each in OPTIONS.items() if study in each.studies}
+
+
+def offered(function: str) -> list[Option]:
+    """The shared options that a public function, or its command, can use."""
+    if function == "stats":
+        return [*WHO, *SOURCES]
+    if function == "explain":
+        return [each for each in OPTIONS.values() if each not in RUNNING or each.name == "seed"]
+    if function == "check":
+        return [*WHO, *(each for each in SOURCES if each.name != "system"), *SCENE.values()]
+    if any(each.name == "study" for each in OWN.get(function, ())):
+        return list(OPTIONS.values())
+    return [each for each in options_of(function).values() if function not in each.unused_by]

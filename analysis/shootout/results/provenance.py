@@ -1,0 +1,67 @@
+"""All that a stranger needs to re-run a result, and to know what it rests on. It is plain data."""
+
+from collections.abc import Mapping
+from typing import Any, NotRequired, TypedDict
+
+FORMAT = 1
+CORRECTIONS = 2  # made so far: see report/corrections.py
+
+
+class MeasureRange(TypedDict):
+    top: int
+    labels: list[str]
+
+
+Measures = dict[str, dict[str, MeasureRange]]  # by system, then name
+
+
+class SystemUsed(TypedDict):
+    title: str
+    credit: str
+    variant: Mapping[str, Any] | None  # the recipe that makes it from its parent
+    clock: dict[str, Any]
+    switches: dict[str, Any]
+    changed: dict[str, Any]  # the switches that are not at their defaults
+    stats: dict[str, dict[str, dict[str, list[Any]]]]  # by entry type, entry, stat: value, source
+    quirks: NotRequired[dict[str, dict[str, Any]]]
+
+
+class Told(TypedDict):
+    """How a finding's figures are put to a reader."""
+
+    headline: str
+    setting: str
+    varied: list[str]
+    times: int  # 100 for chances
+    unit: str
+    column: NotRequired[str]  # that holds the figure
+    better: NotRequired[int]  # 1 if a higher figure ranks first, and -1 if a lower
+    measures: NotRequired[dict[str, str]]  # if there are several: each one's name in words
+    whole: NotRequired[bool]  # the thing varied is a whole number
+
+
+class Provenance(TypedDict):
+    shootout: str
+    format: int
+    corrections: NotRequired[int]
+    study: str  # the function that made it
+    exact: bool
+    seed: int
+    trials: int
+    generator: str
+    interval: str
+    question: dict[str, Any]  # the arguments that make it again
+    systems: dict[str, SystemUsed]
+    entries: list[dict[str, Any]]
+    settings: list[list[str]]
+    measures: Measures
+    notes: list[str]
+    cut_off: NotRequired[float]
+    sweep: NotRequired[dict[str, Any]]
+    # Of a finding
+    solved_cells: NotRequired[list[int]]
+    setting: NotRequired[str]
+    method: NotRequired[str]
+    house_rules: NotRequired[list[str]]
+    caveats: NotRequired[list[str]]
+    told: NotRequired[Told]

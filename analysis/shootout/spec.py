@@ -1,0 +1,16 @@
+"""The values that a stat, a switch or an option may take."""
+
+from dataclasses import dataclass
+
+Value = bool | int | float | str
+
+
+@dataclass(frozen=True)
+class Spec:
+    """The values that a stat or a switch may take."""
+
+    about: str
+    type: "type[Value]" = int
+    least: float = 0
+    most: float = 1000
+    words: tuple[str, ...] = ()  # all the choices of a `str`; for a number, words it may also be

@@ -1,0 +1,68 @@
+"""A case: one value for each option, in one system. Planning it gives the engine a job."""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import NamedTuple
+
+from shootout.catalogue.scenario import Scenario, Scene, consistent
+from shootout.engine.checked_run import refuse_per_hit
+from shootout.engine.translating import Translator
+from shootout.errors import NotCovered
+from shootout.options import OPTIONS, SCENE, own_options
+from shootout.studies.populations import Draw, Population, drawing
+from shootout.studies.registry import PlannedCase, StudySpec, Values
+from shootout.studies.selection import entries_in
+
+Stretch = tuple[int, int]  # the first trial, and how many
+PEOPLE = [name for name, option in OPTIONS.items() if option.form in ("fighter", "side")]
+_own_options = cache(own_options)
+
+
+class Case(NamedTuple):
+    study: StudySpec
+    translator: Translator
+    values: Values
+    stretch: Stretch | None = None  # the trials to play, if not the usual ones
+    not_covered: str | None = None
+
+    @property
+    def system(self) -> str:
+        return self.translator.system.name
+
+    @property
+    def scenario(self) -> Scenario:
+        values = self.values
+        scene = consistent(Scene(**{name: values[name] for name in values if name in SCENE}))
+        return Scenario(
+            values["weapon"], values["armour"], values["target"], values["shooter"], scene
+        )
+
+    def plan(self, draw: Draw | None = None) -> PlannedCase:
+        """`draw` puts characters in the places of populations."""
+        own: Values = {name: self.values[name] for name in _own_options(self.study.name)}
+        scenario = self.scenario
+        try:
+            if self.not_covered:
+                raise NotCovered(self.not_covered)
+            if draw:
+                scenario, own = self.study.cast(draw, scenario, own)
+            job, house_rules, columns, *_ = self.study.plan(self.translator, scenario, **own)
+            assert job
+            refuse_per_hit(job)
+        except NotCovered as reason:
+            return PlannedCase(None, not_covered=str(reason), system=self.system)
+        return PlannedCase(job, tuple(dict.fromkeys(house_rules)), columns, system=self.system)
+
+    def plan_one(self, seed: int, draw: int = 0) -> PlannedCase:
+        """Any population is stood for by one draw of it."""
+        drawn = has_population(self.values)
+        return self.plan(drawing(self.translator, seed, draw) if drawn else None)
+
+
+def has_population(values: Values) -> bool:
+    """Of a case's values, or a question's axes."""
+    return any(isinstance(each, Population) for each in entries_in(map(values.get, PEOPLE)))
+
+
+def caveat_column(names: Iterable[str]) -> dict[str, str]:
+    return {"caveats": "; ".join(dict.fromkeys(names))}

@@ -1,0 +1,187 @@
+"""Runs cases: exactly where that is asked for or cheap, and otherwise by rolling dice."""
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from hashlib import blake2b
+from itertools import islice
+from typing import NamedTuple
+
+from shootout.engine import run
+from shootout.engine.attack import is_single
+from shootout.engine.job import Job
+from shootout.errors import InputError
+from shootout.options import OPTIONS
+from shootout.results.intervals import cut_off
+from shootout.results.provenance import Provenance
+from shootout.spelling import option_text
+from shootout.studies import exact
+from shootout.studies.case import Case, Stretch, caveat_column, has_population
+from shootout.studies.populations import drawing, pooled, stretches_by_draw
+from shootout.studies.progress import progress
+from shootout.studies.question import Run
+from shootout.studies.registry import PlannedCase
+
+DRAWS_AT_ONCE = 250  # a large duel's jobs take room
+CHOICES = "the players' choices"  # the house rule that a population leans on
+
+
+class Evaluation(NamedTuple):
+    plan: PlannedCase
+    counts: run.Counts | None = None
+    trials: int = 0  # none if it was solved
+    job: int = -1  # the same number for cases that the rules cannot tell apart
+
+
+class Evaluator:
+    """It runs each distinct job once, however many cases and calls it turns up in.
+
+    A case that is to be exact and cannot be is not covered, or if it must `insist` an error. So is
+    one whose system lacks `measure`.
+    """
+
+    def __init__(self, how: Run, measure: str | None = None, insist: bool = False) -> None:
+        self.how, self._measure, self._insist = how, measure, insist
+        self.jobs: list[Job] = []
+        self.measures: set[str] = set()  # that any case has
+        self.evaluations: dict[Hashable, Evaluation] = {}  # each distinct one
+        self._numbers: dict[Hashable, int] = {}
+        self._solved: exact.Solved = {}
+        self._rolled: dict[tuple[int, Stretch], run.Counts] = {}
+        self._job_of_case: list[int] = []
+        self._tried: set[int] = set()
+        self._given_up: set[tuple[str, int]] = set()
+
+    def __call__(self, cases: Iterable[Case]) -> list[Evaluation]:
+        """Cases that come to the same thing get the same object, so a long list is light."""
+        keys: list[Hashable] = []
+        waiting: dict[Hashable, tuple[Hashable, PlannedCase, int, Stretch]] = {}
+        drawn, solvable = {}, True
+        for case in cases:
+            solvable = case.study.name not in OPTIONS["exact"].unused_by
+            stretch = case.stretch or (0, self.how.trials)
+            if has_population(case.values):
+                drawn[key := object()], number = case._replace(stretch=stretch), -1
+            else:
+                plan, number = self._numbered(self.plan(case))
+                key = number, stretch, plan.house_rules, *plan[3:], *plan.columns.items()
+                key = waiting.setdefault(key, (key, plan, number, stretch))[0]
+            keys.append(key)
+            self._job_of_case.append(number)
+        if drawn and self.how.exact:
+            raise InputError(
+                "A population is sampled, so it has no exact answer. "
+                f"Drop {option_text('exact', True)}."
+            )
+        wanted = dict.fromkeys((n, stretch) for *_, n, stretch in waiting.values() if n >= 0)
+        if solvable and self.how.exact is not False:
+            self._solve({n: self.jobs[n] for n, _ in wanted if n not in self._tried})
+        self._roll([] if self.how.exact else list(wanted), drawn)
+        self.evaluations |= {key: self._evaluation(*rest) for key, *rest in waiting.values()}  # type: ignore[arg-type]
+        return [self.evaluations[key] for key in keys]
+
+    def plan(self, case: Case, draw: int | None = None) -> PlannedCase:
+        plan = case.plan(None if draw is None else drawing(case.translator, self.how.seed, draw))
+        if plan.job and self._measure:
+            self.measures.update(names := [measure.name for measure in plan.job.measures])
+            if self._measure not in names:
+                return plan.uncovered(f"no measure named {self._measure}")
+        return plan
+
+    def draws(self, case: Case) -> Iterator[tuple[PlannedCase, Stretch]]:
+        """A plan for each draw of characters, and its share of the trials."""
+        whole = case.stretch or (0, self.how.trials)
+        for draw, stretch in stretches_by_draw(whole, self.how.characters):
+            yield self.plan(case, draw), stretch
+
+    @staticmethod
+    def over(draws: Sequence[PlannedCase]) -> PlannedCase:
+        """What is to be said of a case with a population, given each draw's plan."""
+        caveats = (name for plan in draws for name in plan.columns.get("caveats", "").split("; "))
+        columns = caveat_column(filter(None, caveats)) | {"characters": len(draws)}
+        last = draws[-1]
+        return last._replace(
+            house_rules=(*last.house_rules, CHOICES), columns={**last.columns, **columns}
+        )
+
+    def record(self, made: Provenance) -> None:
+        """`solved_cells` are those whose solving was a matter of choice, in the order run."""
+        made.update(cut_off(self.lost()))  # type: ignore[typeddict-item]
+        chosen = {n for n in self._solved if self.how.exact is None and not is_single(self.jobs[n])}
+        if chosen:
+            made["solved_cells"] = [i for i, n in enumerate(self._job_of_case) if n in chosen]
+
+    def lost(self) -> float:
+        return exact.lost((self.jobs[number], counts) for number, counts in self._solved.items())
+
+    def _numbered(self, plan: PlannedCase) -> tuple[PlannedCase, int]:
+        if plan.job is None:
+            return plan, -1
+        number = self._number(likeness(plan.job), plan.job)
+        return plan._replace(job=self.jobs[number]), number
+
+    def _number(self, key: Hashable, job: Job) -> int:
+        if (number := self._numbers.setdefault(key, len(self.jobs))) == len(self.jobs):
+            self.jobs.append(job)
+        return number
+
+    def _solve(self, jobs: exact.Jobs) -> None:
+        how, before = self.how, exact.solved_before.get()
+        self._tried.update(jobs)
+        with progress(len(jobs), "cells", how.progress) as advance:
+            if how.exact:
+                solve = exact.solve_all if self._insist else exact.solve
+                self._solved |= solve(jobs, how, advance)
+                return
+            chosen = {n for i, n in enumerate(self._job_of_case) if i in before} if before else ()
+            sure = {n: job for n, job in jobs.items() if is_single(job) or n in chosen}
+            self._solved |= exact.solve(sure, how, advance)
+            if before is None:
+                rest = {number: job for number, job in jobs.items() if number not in sure}
+                self._solved |= exact.solve_cheap(rest, how, advance, self._given_up)
+
+    def _roll(self, wanted: list[tuple[int, Stretch]], drawn: dict[object, Case]) -> None:
+        how = self.how
+        new = [(n, s) for n, s in wanted if s[1] and n not in self._solved]
+        new = [each for each in new if each not in self._rolled]
+        spans = [run.Span(self.jobs[number], *stretch) for number, stretch in new]
+        work = sum(s.trials for s in spans) + sum(c.stretch[1] for c in drawn.values() if c.stretch)
+        with progress(work, "trials", how.progress) as advance:
+            counts = run.simulate_spans(spans, how.seed, how.threads, advance) if spans else []
+            self._rolled.update(zip(new, counts, strict=True))
+            self.evaluations |= {key: self._drawn(case, advance) for key, case in drawn.items()}
+
+    def _evaluation(self, plan: PlannedCase, number: int, stretch: Stretch) -> Evaluation:
+        if number in self._solved:
+            return Evaluation(plan, self._solved[number], 0, number)
+        if plan.job and self.how.exact:
+            return Evaluation(plan.uncovered(exact.UNSOLVED))
+        trials = stretch[1] if plan.job else 0
+        return Evaluation(plan, self._rolled.get((number, stretch)), trials, number)
+
+    def _drawn(self, case: Case, advance: exact.Advance) -> Evaluation:
+        """One case's counts, over all its draws of characters."""
+        draws, digest = self.draws(case), blake2b(case.system.encode())
+        counts: list[run.Counts] = []
+        trials: list[int] = []
+        plans: list[PlannedCase] = []
+        while some := list(islice(draws, DRAWS_AT_ONCE)):
+            spans = []
+            for plan, stretch in some:
+                if plan.job is None:
+                    advance((case.stretch or (0, 0))[1] - sum(trials))
+                    return Evaluation(plan)
+                spans.append(run.Span(job := plan.job, *stretch))
+                digest.update(repr(job[2:]).encode())
+                plans.append(plan._replace(job=None))
+            counts += run.simulate_spans(spans, self.how.seed, self.how.threads, advance)
+            trials += [span.trials for span in spans]
+        if not trials:
+            return Evaluation(self.plan(case, 0))
+        whole, worth = pooled(counts, trials, job.measures)
+        plan = self.over(plans)
+        plan = plan._replace(job=job, columns={**plan.columns, "effective_trials": worth})
+        return Evaluation(plan, whole, sum(trials), self._number(digest.digest(), job))
+
+
+def likeness(job: Job) -> Hashable:
+    """Switches reach the rules as data, so where the data are the same the job is too."""
+    return job.system.name, job.system.annex is None, *job[1:]

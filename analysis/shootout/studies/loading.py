@@ -1,0 +1,43 @@
+"""Opens a result or a finding that was saved."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from shootout.errors import InputError
+from shootout.files import read_text
+from shootout.results.finding import Finding
+from shootout.results.provenance import FORMAT
+from shootout.studies.registry import study_named
+
+
+def load(path: str | Path) -> Any:
+    """A result or a finding that was saved as JSON."""
+    if Path(path).is_dir():
+        raise InputError(f"{path} is a folder. Open a sweep with shootout.sweep.load.")
+    if Path(path).suffix.lower() in (".png", ".svg", ".pdf"):
+        raise InputError(f"{path} is a chart, which holds no figures. Save the result as .json.")
+    text = read_text(path)
+    try:
+        saved = json.loads(text)
+        provenance = saved["provenance"]
+        if provenance["format"] > FORMAT:
+            raise InputError(
+                f"{path} was saved by Shootout {provenance['shootout']}. Upgrade to it."
+            )
+        if "shown" in saved:
+            return Finding.from_json(saved)
+        cells = pd.DataFrame(saved["rows"])[provenance.pop("cell_columns")]
+        return study_named(provenance["study"]).result(
+            cells, pd.DataFrame(saved["counts"]), provenance
+        )
+    except InputError:
+        raise
+    except (ValueError, KeyError, TypeError) as error:
+        cause = "it is not JSON, or is cut short" if "JSON" in type(error).__name__ else repr(error)
+        raise InputError(
+            f"{path} is not a whole Shootout result ({cause}). "
+            "Give one that was saved as .json, such as a report's result.json."
+        ) from None
