@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from shootout.balance.diff_sides import split
 from shootout.balance.paired import Tally, play_off
 from shootout.studies.registry import study_named
 

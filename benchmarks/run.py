@@ -5,12 +5,14 @@ import sys
 from attacks import attacks
 from fights import fights
 from grids import grids
+from lists import lists
 from pairing import pairing
 from sheets import sheets
 from sweeps import sweeps
 from waiting import waiting
 
-PARTS = {part.__name__: part for part in (attacks, grids, fights, pairing, sweeps, sheets, waiting)}
+EVERY = attacks, grids, fights, pairing, lists, sweeps, sheets, waiting
+PARTS = {part.__name__: part for part in EVERY}
 
 for name in sys.argv[1:] or PARTS:
     PARTS[name]()

@@ -80,7 +80,7 @@ FIGHTS, CARING = {"studies": ("fight", "aftermath")}, {"studies": ("duel", "afte
 # fmt: off
 WHO = (
     _row("weapon", None, "A name, all, kind:rifle, mine (those in your files) or "
-         "YOUR_COLUMN:VALUE. Default: yours, or else a few common cartridges.",
+         "YOUR_COLUMN:VALUE.",
          form="weapon", **COMMON),
     _row("armour", None, "What the target wears. Join layers with a plus: 'NIJ II + helmet'.",
          form="armour", **COMMON),

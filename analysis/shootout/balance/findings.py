@@ -26,6 +26,7 @@ from shootout.studies.registry import StudySpec, Values
 
 OF_THE_ROLL = {name for name, option in OPTIONS.items() if option.of_the_roll}
 OF_THE_SCENE = {"shooter", *SCENE} - {"location"}  # diff and solve take any as asking for the roll
+MOST_CASES = 1_000_000
 SHARED_DICE = "at least 95%, allowing for shared dice"
 
 
@@ -81,8 +82,13 @@ class Analysis:
             return "hit" if axes.get("given_hit") == [True] else "attack"
         return str(axes["after"][0]) if len(axes.get("after", ())) == 1 else name
 
-    def run(self, variations: Iterable[Sequence[Case]] = ()) -> list[Positions]:
-        """The question's cases and these. Gives the positions of each variation's."""
+    def run(self, variations: Iterable[Sequence[Case]] = (), size: int = 0) -> list[Positions]:
+        """The question's cases and `size` more. Gives the positions of each variation's."""
+        if size > MOST_CASES:
+            raise InputError(
+                f"With its variations, this is {size:,} cases, and the limit is {MOST_CASES:,}. "
+                "Ask for fewer weapons, armours or systems, or run it as a sweep."
+            )
         places: list[Positions] = []
 
         def every() -> Iterator[Case]:

@@ -61,7 +61,8 @@ def rule_sensitivity(
         parameter = Parameter(None, system, switch.name, switch.spec)
         return [parameter.apply(analysis.cases[place], value) for place in own[system]]
 
-    afters = zip(tried, analysis.run(changed(*each) for each in tried), strict=True)
+    size = sum(len(own[system]) for system, *_ in tried)
+    afters = zip(tried, analysis.run((changed(*each) for each in tried), size), strict=True)
     made = [Change(*each, own[each[0]], after) for each, after in afters]
     figures, p = analysis.figures(), metric.column
     base = analysis.keys.assign(match_up=analysis.match_ups(otherwise=["weapon"]))

@@ -50,7 +50,8 @@ def stat_sensitivity(
         raise InputError(f"This {of} has no whole-number stat to vary. Choose another system.")
     stats[0].refuse_listed(options)
     rows.sort(key=lambda row: asked.index(row[1].system))
-    rungs = analysis.run([stat.step(analysis.cases[i], by) for by in steps] for i, stat, *_ in rows)
+    stepped = ([stat.step(analysis.cases[i], by) for by in steps] for i, stat, *_ in rows)
+    rungs = analysis.run(stepped, len(rows) * len(steps))
     about = pd.DataFrame(rows, columns=["case", "parameter", *ABOUT])
     side = 1 if of in ("shooter", "weapon") else -1
     frame = worths(analysis, about, np.array(rungs), metrics, side)

@@ -1,6 +1,6 @@
 """What is notable within a tier of rivals: standouts, cliffs and crossovers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +10,6 @@ from shootout.balance.figures import Figures, Positions, blocks, joined, positio
 from shootout.balance.findings import Analysis, signed
 from shootout.catalogue.names import listed
 from shootout.results.metric import Metric
-from shootout.studies.case import Case
 from shootout.studies.parameter import parameters
 
 CLIFFS = ["system", "name", "stat", "usual", "value", "change", "change_lo", "change_hi", "passes"]
@@ -39,28 +38,24 @@ class Nudge(NamedTuple):
 def run_with_nudges(analysis: Analysis, of: str) -> dict[tuple[str, str], list[Nudge]]:
     """Also runs each entry with a point more or less of each stat that decides a wound. Gives
     those by system and entry."""
-    question, about = analysis.question, []
+    question, wanted = analysis.question, list[Any]()
     known = {each.name: each for each in parameters(question.study.name, question.systems)}
-
-    def nudged() -> Iterator[list[Case]]:
-        for system, keys in analysis.keys.groupby("system", sort=False):
-            table = positions(keys, of)
-            for name, row in zip(table.index, table.to_numpy(), strict=True):
-                cases = [analysis.cases[place] for place in row]
-                translator, entry = cases[0].translator, known[of].entry(cases[0])
-                stats = translator.sheet(entry).stats if getattr(entry, "covers", True) else {}
-                for stat, (usual, *_) in stats.items():
-                    if stat in translator.system.key_stats and not isinstance(usual, str):
-                        parameter = known[f"{of}.{system}.{stat}"]
-                        for value in (
-                            v for v in (usual - 1, usual + 1) if parameter.clipped(v) == v
-                        ):
-                            about.append((str(system), name, stat, usual, value))
-                            yield [parameter.apply(case, value) for case in cases]
-
+    for system, keys in analysis.keys.groupby("system", sort=False):
+        table = positions(keys, of)
+        for name, row in zip(table.index, table.to_numpy(), strict=True):
+            cases = [analysis.cases[place] for place in row]
+            translator, entry = cases[0].translator, known[of].entry(cases[0])
+            stats = translator.sheet(entry).stats if getattr(entry, "covers", True) else {}
+            for stat, (usual, *_) in stats.items():
+                if stat in translator.system.key_stats and not isinstance(usual, str):
+                    nudged = known[f"{of}.{system}.{stat}"]
+                    values = (v for v in (usual - 1, usual + 1) if nudged.clipped(v) == v)
+                    wanted += [(cases, nudged, name, usual, value) for value in values]
+    varied = ([each.apply(case, value) for case in cases] for cases, each, *_, value in wanted)
+    ran = analysis.run(varied, sum(len(cases) for cases, *_ in wanted))
     nudges: dict[tuple[str, str], list[Nudge]] = {}
-    for cases, (system, name, *change) in zip(analysis.run(nudged()), about, strict=True):
-        nudges.setdefault((system, name), []).append(Nudge._make([*change, cases]))
+    for places, (_, each, name, usual, value) in zip(ran, wanted, strict=True):
+        nudges.setdefault((each.system, name), []).append(Nudge(each.key, usual, value, places))
     return nudges
 
 

@@ -40,7 +40,17 @@ def plot(
     chart: str | None = None,
     **options: Any,
 ) -> Figure:
-    """Draw the result, and write it to `path` (.png, .svg or .pdf) if one is given."""
+    """Draw a result or a finding, as a matplotlib figure.
+
+    Args:
+        result: What a study or an analysis gave, or what `load` did.
+        path: Write it to this .png, .svg or .pdf too.
+        chart: Which chart, such as heat_map or by_range. Default: the study's usual one.
+        **options: The chart's own, such as measure="kill".
+
+    Example:
+        >>> plot(compare(range_m=[5, 25, 100], armour="none"), chart="by_range")
+    """
     figure = chart_for(result.study, chart, options)(result, **options)
     if path is not None:
         save(figure, path)

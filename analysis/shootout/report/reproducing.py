@@ -43,7 +43,13 @@ def reproduce(
 ) -> Reproduction:
     """Re-run a JSON result or finding, a report or a sweep, with the entries and switches in it.
 
-    Give `system` if the result used a System that is not part of Shootout.
+    Args:
+        path: The .json file, or the folder of a report or a sweep.
+        system: Any System that the result used and that is not part of Shootout.
+        threads: Default: all cores. It never changes a count.
+
+    Example:
+        >>> assert reproduce("pistols.json")
     """
     path = located(path)
     with opened(path) as saved:

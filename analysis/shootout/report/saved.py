@@ -103,4 +103,5 @@ def catalogue_of(provenance: Provenance, systems: Mapping[str, System]) -> Catal
             fields["aliases"] = [alias for alias in entry["aliases"] if folded(alias) not in names]
             entries.append(conformed(MODELS[entry_type](**fields), specs))
         shelves[entry_type] = EntryIndex(entry_type, tuple(entries))
-    return Catalogue(shelves, specs, settings=tuple(map(tuple, provenance["settings"])))
+    settings = tuple((entry, path, value) for entry, path, value in provenance["settings"])
+    return Catalogue(shelves, specs, settings=settings)

@@ -14,7 +14,14 @@ from shootout.studies.registry import study_named
 
 
 def load(path: str | Path) -> Any:
-    """A result or a finding that was saved as JSON."""
+    """A result or a finding that was saved as JSON.
+
+    Args:
+        path: The .json file.
+
+    Example:
+        >>> load("pistols.json").plot("pistols.png")
+    """
     if Path(path).is_dir():
         raise InputError(f"{path} is a folder. Open a sweep with shootout.sweep.load.")
     if Path(path).suffix.lower() in (".png", ".svg", ".pdf"):

@@ -15,7 +15,16 @@ LEAST_SHOWN = 1e-9
 
 
 def rules(system: Several[str | System] | None = None) -> Table:
-    """Every switch, with its default, the values it may take and our reason."""
+    """Every switch, with its default, the values it may take and our reason.
+
+    A switch is one rule that you can change: a number from the book, or a ruling of ours.
+
+    Args:
+        system: The games to list. Default: asmrb, leadchrome and dkon.
+
+    Example:
+        >>> rules("dkon").frame
+    """
     rows = []
     for each in systems_for(system, None):
         for name, value, spec, basis in each.rules.switches():
@@ -32,7 +41,14 @@ def rules(system: Several[str | System] | None = None) -> Table:
 
 
 def dice(expression: str) -> Table:
-    """The exact distribution of dice such as "3d6+1", "3½d6", "d%", "4d6kh3" or "d6!"."""
+    """The exact chance of each total of some dice.
+
+    Args:
+        expression: Such as "3d6+1", "3½d6", "d%", "4d6kh3" (keep the highest 3) or "d6!" (explode).
+
+    Example:
+        >>> dice("2d6+1").frame
+    """
     least, chances, cut_off = odds(parse(str(expression)))
     frame = pd.DataFrame({"value": np.arange(len(chances)) + least, "p": chances})
     frame["at_least"] = np.minimum(np.cumsum(chances[::-1])[::-1], 1)

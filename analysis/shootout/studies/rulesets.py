@@ -30,7 +30,16 @@ def variant(
 ) -> System:
     """A system like `parent`, with other switches, dice or tables. Give it as a `system`.
 
-    >>> flat = variant("leadchrome", "flat", dice={"Task": "1d10"})
+    Args:
+        parent: The system to start from.
+        name: What results and options call the variant.
+        title: What charts call it. Default: its name.
+        switches: New values, by switch. `rules` lists them.
+        dice: New dice, by the name of the roll. `template` shows those, and the tables.
+        tables: New rows, by the name of the table.
+
+    Example:
+        >>> flat = variant("leadchrome", "flat", dice={"Task": "1d10"})
     """
     if as_key(str(name)) in registry.known():
         raise InputError(f"name: there is a system called {name!r} already. Choose another.")
@@ -39,7 +48,14 @@ def variant(
 
 
 def template(system: str | Path | System) -> str:
-    """A rules file that states all that a variant of this system may change, as it stands."""
+    """A rules file that states all that a variant of this system may change, as it stands.
+
+    Args:
+        system: A system's name, a rules file or a System.
+
+    Example:
+        >>> print(template("dkon"))
+    """
     found = system_for(system)
     now, forms = stated(found), found.rules.forms()
     parent = family(found).name

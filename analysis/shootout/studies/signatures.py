@@ -10,6 +10,7 @@ from shootout.errors import unknown
 from shootout.options import OPTIONS, OWN, Option, offered, options_of
 from shootout.studies.arguments import stated
 from shootout.studies.question import read_one
+from shootout.studies.registry import study_names
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -31,7 +32,7 @@ def takes_options(function: F) -> F:
     own, shared = {each.name: each for each in OWN.get(name, ())}, offered(name)
     *declared, rest = signature.parameters.values()
     listed = [each for each in shared if each.name not in signature.parameters]
-    if "study" not in own and name != "check":
+    if name in (*study_names(), "stats"):
         # Programs may still pass what it cannot use. Each is refused or ignored, as it always was.
         unlisted = {*options_of(name), "armor"} - {each.name for each in shared}
         fields = dict.fromkeys(sorted(unlisted), Any)

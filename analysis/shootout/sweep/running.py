@@ -46,8 +46,19 @@ def run(
 ) -> Forecast:
     """Run a sweep file, or the same as a dictionary, into the folder `out`. Gives the forecast.
 
-    Running again resumes. An interruption loses only the parts in hand, of `part_seconds` each:
-    by default a hundredth of the whole, and from 2 to 30 seconds.
+    Running again resumes. An interruption loses only the parts in hand.
+
+    Args:
+        sweep: The .toml file, or a dictionary with the same keys.
+        out: The folder for the results.
+        threads: Default: all cores. It never changes a count.
+        scheduler: The address of a Dask scheduler, to run on its workers.
+        dry_run: Check the sweep and forecast its time, but run nothing.
+        part_seconds: Save this often. Default: a hundredth of the whole, and from 2 to 30 seconds.
+        progress: Show how far it has got.
+
+    Example:
+        >>> run({"trials": 10_000, "axes": {"weapon": "all", "range_m": [5, 50]}}, "night")
     """
     threads = read_one(OPTIONS["threads"], threads)
     if part_seconds is not None:

@@ -1,0 +1,190 @@
+"""Every analysis of every study recovers what was planted, for fixed fighters and populations."""
+
+import pytest
+from pytest import approx
+
+import shootout as so
+from shootout.studies.registry import study_names
+
+GAME = "leadchrome"
+WEAK, STRONG = (
+    so.Weapon(name=name, leadchrome={"pen": 3, "dc": dc}, dkon={"e_factor": e_factor})
+    for name, dc, e_factor in (("weak", 1, 20), ("strong", 6, 2))  # [d] has them the other way
+)
+# Each study's options, a measure, the study's own column for it, and 1 if more is better.
+STUDIES = {
+    "compare": ({"given_hit": False}, "down", "p_down", 1),
+    "fight": ({}, "attacks", "mean_attacks_when_ended", -1),
+    "duel": ({"target_weapon": "9mm"}, "win", "p_win", 1),
+    "aftermath": ({"after": "attack", "care": "none", "times_s": 15}, "out_15s", "p_out_15s", 1),
+}
+PEOPLE = {"fixed": {}, "rolled": {"target": "rolled", "characters": 100}}
+
+
+class Planted:
+    def __init__(self, study, people, folder):
+        own, self.measure, self.column, self.better = STUDIES[study]
+        self.study, self.folder = study, folder
+        self.options = {"system": GAME, "armour": "none", "trials": 6000, **own, **PEOPLE[people]}
+        self.asked = {**self.options, "study": study, "exact": False}
+
+    def figures(self, **options):
+        """As the study itself gives them."""
+        return list(getattr(so, self.study)(**self.options | options).frame[self.column])
+
+
+def diff(p):
+    found = so.diff(**p.asked, weapon=[WEAK, STRONG], measure=p.measure)
+    (row,) = found.frame.itertuples()
+    assert [row.before, row.after] == approx(p.figures(weapon=[WEAK, STRONG]), rel=1e-3)
+    assert row.verdict == ("higher" if p.better > 0 else "lower")
+    return found
+
+
+def solve(p):
+    guns = [so.Weapon(name=f"dc {dc}", leadchrome={"pen": 3, "dc": dc}) for dc in (1, 6)]
+    halfway = sum(p.figures(weapon=guns)) / 2
+    goal = f"{p.measure}{'>' if p.better > 0 else '<'}{halfway}"
+    found = so.solve(
+        "weapon.leadchrome.pen",
+        goal,
+        **p.asked | {"armour": "kevlar vest"},
+        location="torso",
+        weapon=STRONG,
+        between=(1, 8),
+    )
+    # The vest's AV is 5: below that nothing gets through, and above it everything does.
+    (fits,) = found.frame.query("verdict == 'fits'").itertuples()
+    assert fits.least in (5, 6) and fits.most == 8
+    return found
+
+
+def rank(p):
+    found = so.rank(**p.asked, weapon=[WEAK, STRONG], measure=p.measure)
+    rows = found.frame[["weapon", "status"]].to_numpy().tolist()
+    assert rows == [["strong", "dominant"], ["weak", "dominated"]]
+    figures = found.frame[found.told["column"]]
+    assert list(figures) == approx(p.figures(weapon=[STRONG, WEAK]), rel=1e-3)
+    return found
+
+
+def disagree(p):
+    # Only Lead & Chrome makes characters, so the other side of a population is a variant of it.
+    mirror = so.variant(GAME, "mirror")
+    guns = [
+        so.Weapon(name=f"dc {a}", leadchrome={"pen": 3, "dc": a}, mirror={"pen": 3, "dc": b})
+        for a, b in ((1, 6), (6, 1))
+    ]
+    found = so.disagree(**p.asked | {"system": [GAME, mirror]}, weapon=guns, measure=p.measure)
+    assert found.details["agreement"]["tau"][0] == -1
+    assert list(found.details["reversals"].loc[0, ["prefers", "other_prefers"]]) == ["dc 6", "dc 1"]
+    return found
+
+
+def stat_sensitivity(p):
+    options = {"weapon": STRONG, "measure": p.measure, "of": "shooter"}
+    found = so.sensitivity(**p.asked, **options, only=["skill", "agility"])
+    rows = found.frame.set_index("stat")
+    worth = p.better * rows.loc["skill", [f"{p.measure}_per_point_{end}" for end in ("lo", "hi")]]
+    assert rows.index[0] == "skill" and (worth > 0).all()
+    assert rows.loc["agility", "read"] == (p.study == "duel")  # it decides who shoots first
+    return found
+
+
+def rule_sensitivity(p):
+    options = {"weapon": STRONG, "measure": p.measure, "only": "close_difficulty"}
+    found = so.sensitivity(**p.asked, **options, vary="rules")
+    change = found.frame.set_index("value")["change"]
+    (usual,), (harder,) = (
+        p.figures(weapon=STRONG, rule={f"{GAME}.close_difficulty": n}) for n in (15, 17)
+    )
+    assert change["17"] == approx(harder - usual, abs=2e-3) and harder != usual
+    return found
+
+
+def sweep(p):
+    top = {key: p.asked[key] for key in ("study", "trials", "characters") if key in p.asked}
+    axes = {key: value for key, value in p.options.items() if key not in top}
+    axes |= {"weapon": [WEAK], "weapon.leadchrome.dc": [1, 6]}
+    so.sweep.run({**top, "axes": axes}, p.folder / "store", progress=False)
+    found = so.sweep.load(p.folder / "store")
+    assert list(found.frame[p.column]) == p.figures(weapon=[WEAK, STRONG])
+    return found
+
+
+ANALYSES = diff, solve, rank, disagree, stat_sensitivity, rule_sensitivity, sweep
+
+
+def test_no_study_is_left_out():
+    assert sorted(STUDIES) == study_names()
+
+
+@pytest.mark.parametrize("people", PEOPLE)
+@pytest.mark.parametrize("study", STUDIES)
+@pytest.mark.parametrize("analysis", ANALYSES)
+def test_it_recovers_what_was_planted(analysis, study, people, tmp_path):
+    found = analysis(Planted(study, people, tmp_path))
+    assert ("draws of characters" in found.method()) == (people == "rolled")
+    if people == "fixed":
+        found.save(tmp_path / "found.json")
+        assert so.reproduce(tmp_path / "found.json").differences == []
+        assert so.load(tmp_path / "found.json").plot().axes
+
+
+def test_a_finding_and_a_sweep_of_a_population_reproduce(tmp_path):
+    planted = Planted("fight", "rolled", tmp_path)
+    for analysis in (diff, sweep):
+        analysis(planted).save(tmp_path / "found.json")
+        assert so.reproduce(tmp_path / "found.json").differences == []
+
+
+def test_a_sweep_of_a_population_is_topped_up_to_the_same_counts(tmp_path):
+    axes = {"system": GAME, "weapon": "9mm", "armour": "none", "target": ["rolled", "average"]}
+    for trials in (130, 2000):
+        so.sweep.run({"trials": trials, "characters": 30, "axes": axes}, tmp_path, progress=False)
+    stored, whole = (
+        so.sweep.load(tmp_path).frame,
+        so.compare(**axes, trials=2000, characters=30).frame,
+    )
+    assert list(stored["p_down"]) == list(whole["p_down"])
+    assert stored["effective_trials"][0] < 2000 == stored["effective_trials"][1]
+
+
+def test_each_character_of_a_population_moves_from_their_own_stat():
+    asked = {"system": GAME, "weapon": "9mm", "armour": "none", "trials": 3000, "characters": 30}
+    found = so.sensitivity(study="compare", measure="hit", shooter="rolled", only="skill", **asked)
+    usual, better = so.compare(shooter=["rolled skill 3", "rolled skill 4"], **asked).frame["p_hit"]
+    assert found.frame["hit_up"][0] == approx(better - usual) and better > usual
+
+
+def test_a_sides_size_is_a_number_like_any_other(tmp_path):
+    asked = {"system": "dkon", "shooter": "elite", "trials": 4000}
+    sides = [f"1v{n}" for n in range(1, 5)]
+    wins = list(so.duel(**asked, sides=sides).frame["p_win"])
+    goal = f"win>{(wins[1] + wins[2]) / 2}"
+    found = so.solve("sides.targets", goal, study="duel", between=(1, 4), **asked).frame
+    assert found[["sides", "verdict", "most"]].to_numpy().tolist() == [["1vN", "fits", 2]]
+    axes = {"system": "dkon", "shooter": "elite", "sides.targets": {"from": 1, "to": 4}}
+    so.sweep.run({"study": "duel", "trials": 4000, "axes": axes}, tmp_path, progress=False)
+    stored = so.sweep.load(tmp_path).frame
+    assert (list(stored["sides"]), list(stored["p_win"])) == (sides, wins)
+
+
+def test_seconds_are_on_each_sides_own_clock():
+    asked = {"system": "dkon", "weapon": "9mm", "armour": "none", "trials": 2000}
+    (usual,) = so.fight(**asked).frame["mean_seconds_when_ended"]
+    slower = {"dkon.turn_s": 2.5 * so.fight(**asked).frame["beat_s"][0]}
+    (row,) = so.diff(**asked, study="fight", measure="seconds", rule=slower).frame.itertuples()
+    assert (row.before, row.after) == approx((usual, 2.5 * usual))
+    assert row.difference_lo < 1.5 * usual < row.difference_hi
+
+
+def test_a_fast_gun_that_loses_per_hit_is_not_dominated_in_a_duel():
+    fast = so.Weapon(name="fast", kind="smg", rate_of_fire=900, leadchrome={"pen": 3, "dc": 2})
+    heavy = so.Weapon(
+        name="heavy", kind="handgun", rate_of_fire=30, leadchrome={"pen": 3, "dc": 2.5}
+    )
+    asked = {"weapon": [fast, heavy], "system": GAME, "armour": "none"}
+    assert list(so.rank(**asked).frame["weapon"]) == ["heavy", "fast"]
+    duels = so.rank(**asked, study="duel", burst=6)
+    assert list(duels.frame["weapon"]) == ["fast", "heavy"] and "9mm Parabellum" in duels.title
