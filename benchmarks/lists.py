@@ -24,10 +24,8 @@ def lists() -> None:
         for count in (1500, 3000, 5000)[: 3 if name == "disagree" else 2]:
             began, call = perf_counter(), f"so.{name}({own}weapon=guns, progress=False)"
             peaks[count] = peak = peak_mb(GUNS.format(count=count) + call)
-            seconds = perf_counter() - began
-            print(
-                f"  {name:12} {count:,}: {peak:.0f} MB, {seconds:.0f} s: {verdict(peak < MOST_MB)}"
-            )
+            seconds, met = perf_counter() - began, verdict(peak < MOST_MB)
+            print(f"  {name:12} {count:,}: {peak:.0f} MB, {seconds:.0f} s: {met}")
         print(f"  {name:12} twice the list takes {peaks[3000] / peaks[1500]:.2f}x the memory")
 
 

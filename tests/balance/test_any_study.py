@@ -14,11 +14,11 @@ WEAK, STRONG = (
 # Each study's options, a measure, the study's own column for it, and 1 if more is better.
 STUDIES = {
     "compare": ({"given_hit": False}, "down", "p_down", 1),
-    "fight": ({}, "attacks", "mean_attacks_when_ended", -1),
+    "fight": ({"max_attacks": 500}, "attacks", "mean_attacks_when_ended", -1),
     "duel": ({"target_weapon": "9mm"}, "win", "p_win", 1),
     "aftermath": ({"after": "attack", "care": "none", "times_s": 15}, "out_15s", "p_out_15s", 1),
 }
-PEOPLE = {"fixed": {}, "rolled": {"target": "rolled", "characters": 100}}
+PEOPLE = {"fixed": {}, "rolled": {"target": "rolled", "characters": 60}}
 
 
 class Planted:
@@ -36,26 +36,19 @@ class Planted:
 def diff(p):
     found = so.diff(**p.asked, weapon=[WEAK, STRONG], measure=p.measure)
     (row,) = found.frame.itertuples()
-    assert [row.before, row.after] == approx(p.figures(weapon=[WEAK, STRONG]), rel=1e-3)
+    assert [row.before, row.after] == approx(p.figures(weapon=[WEAK, STRONG]))
     assert row.verdict == ("higher" if p.better > 0 else "lower")
     return found
 
 
 def solve(p):
-    guns = [so.Weapon(name=f"dc {dc}", leadchrome={"pen": 3, "dc": dc}) for dc in (1, 6)]
-    halfway = sum(p.figures(weapon=guns)) / 2
+    shooters = [so.Fighter(name=f"skill {n}", leadchrome={"skill": n}) for n in (3, 4)]
+    halfway = sum(p.figures(weapon=STRONG, shooter=shooters)) / 2
     goal = f"{p.measure}{'>' if p.better > 0 else '<'}{halfway}"
-    found = so.solve(
-        "weapon.leadchrome.pen",
-        goal,
-        **p.asked | {"armour": "kevlar vest"},
-        location="torso",
-        weapon=STRONG,
-        between=(1, 8),
-    )
-    # The vest's AV is 5: below that nothing gets through, and above it everything does.
+    found = so.solve("shooter.leadchrome.skill", goal, **p.asked, weapon=STRONG, between=(1, 6))
+    # An interval may leave the value on either side of the edge undecided.
     (fits,) = found.frame.query("verdict == 'fits'").itertuples()
-    assert fits.least in (5, 6) and fits.most == 8
+    assert fits.least in (4, 5) and fits.most == 6 and found.frame["least"].min() in (3, 4)
     return found
 
 
@@ -64,7 +57,7 @@ def rank(p):
     rows = found.frame[["weapon", "status"]].to_numpy().tolist()
     assert rows == [["strong", "dominant"], ["weak", "dominated"]]
     figures = found.frame[found.told["column"]]
-    assert list(figures) == approx(p.figures(weapon=[STRONG, WEAK]), rel=1e-3)
+    assert list(figures) == approx(p.figures(weapon=[STRONG, WEAK]))
     return found
 
 
@@ -98,7 +91,7 @@ def rule_sensitivity(p):
     (usual,), (harder,) = (
         p.figures(weapon=STRONG, rule={f"{GAME}.close_difficulty": n}) for n in (15, 17)
     )
-    assert change["17"] == approx(harder - usual, abs=2e-3) and harder != usual
+    assert change["17"] == approx(harder - usual) and harder != usual
     return found
 
 

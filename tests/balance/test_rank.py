@@ -1,6 +1,9 @@
+from functools import partial
+
 import pytest
 
 import shootout as so
+from shootout.balance import figures
 
 ONE = {"system": "leadchrome", "progress": False}
 
@@ -150,3 +153,29 @@ def test_cover_makes_it_count_per_attack():
     asked = {"system": "dkon", "weapon": ["9mm", "M14"], "armour": "none"}
     half, most = (so.rank(**asked, cover=cover).frame["p"] for cover in ("half", "most"))
     assert (most < half).all()
+
+
+def test_pairs_taken_a_few_at_a_time_give_the_same_finding(monkeypatch):
+    asked = {"weapon": ["kind:handgun", "kind:rifle"]}
+    analyses = so.rank, so.disagree, partial(so.sensitivity, vary="rules", only="e_factor")
+    whole = [analysis(**asked).render("json") for analysis in analyses]
+    monkeypatch.setattr(figures, "PAIRS_AT_ONCE", 200)
+    assert [analysis(**asked).render("json") for analysis in analyses] == whole
+
+
+def test_a_long_table_of_pairs_keeps_the_widest_and_says_so(monkeypatch):
+    whole = so.rank(weapon="kind:handgun")
+    monkeypatch.setattr(figures, "MOST_PAIRS", 3)
+    monkeypatch.setattr(figures, "MOST_NAMES", 2)
+    cut = so.rank(weapon="kind:handgun")
+    assert cut.details["crossovers"].equals(whole.details["crossovers"].head(3))
+    count = f"match-up: {len(whole.details['crossovers'])}. The table has the widest 3."
+    assert count in " ".join(cut.notes) and cut.frame["status"].equals(whole.frame["status"])
+    assert cut.frame["dominated_by"].str.fullmatch(r"[^;]*; [^;]*; and \d+ more").any()
+
+
+def test_too_many_variations_are_refused_before_any_is_run(monkeypatch):
+    monkeypatch.setattr("shootout.balance.findings.MOST_CASES", 10)
+    monkeypatch.setattr("shootout.engine.run.solve", None)
+    with pytest.raises(so.InputError, match=r"With its variations, this is \d+ cases"):
+        so.rank(weapon=["9mm", "M14"])

@@ -118,8 +118,9 @@ def test_the_saved_question_gives_the_same_frame(vary, goal, options):
 @pytest.mark.parametrize(
     ("vary", "goal", "options", "message"),
     [
-        ("leadchrome.av", "down<0.2", {}, "Start with weapon"),
-        ("armour.leadchrome.avv", "down<0.2", {}, "Did you mean 'av'"),
+        ("leadchrome.av", "down<0.2", {}, "Did you mean .*'armour.leadchrome.av'"),
+        ("armour.leadchrome.avv", "down<0.2", {}, "Did you mean 'armour.leadchrome.av'"),
+        ("luck", "down<0.2", {}, "Name an option such as range_m"),
         ("stance", "down<0.2", {}, "number to vary"),
         ("range_m", "down", {}, "Write it like"),
         ("range_m", "down<20", {}, "too large. Give a number from 0 to 1"),
@@ -160,7 +161,7 @@ def test_a_numeric_switch_is_solved_for(tmp_path):
     assert at[0] < 0.17 <= past[0]
     found.save(tmp_path / "found.json")
     assert so.reproduce(tmp_path / "found.json")
-    with pytest.raises(so.InputError, match="Unknown numeric switch of dkon 'head_shock'"):
+    with pytest.raises(so.InputError, match="head_shock is not a number to vary"):
         so.solve("dkon.head_shock", "down<0.17")
 
 

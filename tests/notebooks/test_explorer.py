@@ -107,7 +107,7 @@ def test_an_interrupted_run_says_so_and_the_pickers_still_work(monkeypatch):
 
     shown = so.explore(**ONE)
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(explorer, "run", interrupt)
+        patch.setattr(explorer, "run_study", interrupt)
         shown.pickers["range_m"].value = "20"
     assert "Stopped" in shown.message.value
     shown.pickers["range_m"].value = "30"

@@ -60,7 +60,7 @@ def test_a_fact_names_the_stat_that_outranks_it(weapon, fact, stat, by_formula, 
     asked = {**QUICK, "weapon": weapon, "range_m": 20}
     result = so.compare(**asked, set=f"{weapon}.{fact}")
     (note,) = told(result)
-    assert "published stats" in note and stat in note and not caplog.messages
+    assert "published stats" in note and stat in note and "outrank" not in caplog.text
     assert ("stats by formula" in note) == by_formula
     assert note in result.notes()
     if "casing" not in fact:

@@ -56,7 +56,7 @@ def test_other_cells_threads_and_order_change_no_count(study):
 def test_means_and_medians_widen_too():
     result = so.duel(shooter="rolled", target="rolled", **SMALL | {"trials": 30_000})
     naive = type(result)(
-        result.cells.drop(columns="effective_trials"), result.counts, {"exact": False}
+        result.cells.drop(columns="effective_trials"), result.counts, result.provenance
     )
     for name in ("p_win", "mean_seconds", "p90_seconds"):
         honest, narrow = (r.frame[f"{name}_hi"] - r.frame[f"{name}_lo"] for r in (result, naive))
@@ -122,8 +122,7 @@ def test_it_reproduces_from_the_command_line(command, tmp_path):
         (so.compare, {"target": "point buy 99"}, "24 to 73"),
         (so.compare, {"target": "rolled for nerv"}, "Did you mean 'nerve'"),
         (so.duel, {"target": "rolled skill 11"}, "skill: '11' is too large"),
-        (so.aftermath, {}, "is a population"),
-        (so.rank, {"weapon": ["9mm", ".44"]}, "is a population"),
+        (so.rank, {"weapon": ["9mm", ".44"], "exact": True}, "no exact answer"),
         (so.stats, {}, "is a population"),
     ],
 )

@@ -25,7 +25,7 @@ def rows(sweep):
             {name: choice.key for name, choice in zip(read.axes, row, strict=True)}
             for row in plan.rows(read, system)
         ]
-        for system in read.systems
+        for system in read.question.systems
     }
 
 
@@ -158,4 +158,4 @@ def test_dotted_keys_need_no_quotes_and_a_catalogue_is_found_beside_the_file(tmp
 @pytest.mark.parametrize("name", ["sample", "atlas", "rulings"])
 def test_the_shipped_sweeps_pass_their_checks(name):
     sweep, _ = prepared(SHIPPED / f"{name}.toml")
-    assert all(plan.size(sweep, system) > 100 for system in sweep.systems)
+    assert all(plan.size(sweep, system) > 100 for system in sweep.question.systems)

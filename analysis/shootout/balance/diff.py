@@ -45,6 +45,7 @@ def diff(
     analysis = Analysis("diff", sides.after, sides.metric, sides.saved)
     if sides.change != "system":
         analysis.keys = analysis.keys.drop(columns=sides.change, errors="ignore")
+    analysis.keys = analysis.keys.rename(columns={"after": "aftermath_of"})  # a figure's name here
     analysis.made["notes"] += sides.notes
     befores, how, metric = sides.before.cases(), sides.after.run, sides.metric
     rows = list(_solved(analysis, befores)) if how.exact else _played(analysis, befores, precision)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from shootout.results.confidence_sequence import anytime_interval
+from shootout.results.confidence_sequence import bounded_interval, interval_for_draws
 from shootout.results.intervals import LEVEL, ROUNDING, Floats, interval
 from shootout.results.metric import Metric, Scale
 from shootout.studies.evaluate import Evaluation
@@ -68,7 +68,10 @@ class Figures:
                 count = np.nan_to_num(np.rint(self._figures * self._trials) * worth)
                 low, high = interval(count, np.nan_to_num(self._effective), level)
             for index, (tally, unit) in self._tallies.items():
-                low[index], high[index] = unit * np.array(anytime_interval(tally, level=level))
+                drawn, scores = self._effective[index] < self._trials[index], np.flatnonzero(tally)
+                bounds = interval_for_draws if drawn else bounded_interval
+                ends = bounds(scores, tally[scores], 0, len(tally) - 1, level)
+                low[index], high[index] = unit * np.array(ends)
             low, high = (np.where(exact, self.value, end[self._which]) for end in (low, high))
             self._bounds[together] = low, high
         low, high = self._bounds[together]

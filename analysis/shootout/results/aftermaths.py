@@ -24,7 +24,8 @@ class Aftermaths(Result):
         return list(self.provenance["question"]["times_s"])
 
     def unsaid(self) -> list[str]:
-        return [] if "fight" in {*self.cells["after"]} else ["until", "max_attacks"]
+        fought = "fight" in np.ravel(self.cells.get("after", self.provenance["question"]["after"]))
+        return [] if fought else ["until", "max_attacks"]
 
     @staticmethod
     def metrics(options: Mapping[str, Any]) -> dict[str, Metric]:

@@ -11,11 +11,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import brentq
+from scipy.special import stdtrit
 
 from shootout.results.intervals import LEVEL
 
 # The best stake depends on the spread and the trials, so the purse is split among these.
 STAKES = 0.9 / 2.0 ** np.arange(14)[:, None]
+FEWEST_UNUSUAL = 10
 
 
 def anytime_interval(
@@ -33,6 +35,20 @@ def bounded_interval(
     tail = (1 - level) / 2
     low, high = (_lower_bound(above, times, tail) for above in (values - least, most - values))
     return least + low, most - high
+
+
+def interval_for_draws(
+    values: NDArray[Any], times: NDArray[Any], least: float, most: float, level: float = LEVEL
+) -> tuple[float, float]:
+    """Draws of characters are few, and a bet on so few allows for the whole range. So this is
+    Student's interval, unless nearly all gave one value and show no spread."""
+    count, (_, which) = times.sum(), np.unique(values, return_inverse=True)
+    if count - np.bincount(which, times).max() < FEWEST_UNUSUAL:
+        return bounded_interval(values, times, least, most, level)
+    mean = values @ times / count
+    error = np.sqrt((values - mean) ** 2 @ times / (count - 1) / count)
+    margin = stdtrit(count - 1, (1 + level) / 2) * error
+    return float(max(mean - margin, least)), float(min(mean + margin, most))
 
 
 def _lower_bound(values: NDArray[Any], times: NDArray[Any], tail: float) -> float:

@@ -132,7 +132,8 @@ class Inquiry:
 
     def of_setting(self, name: str, path: str, value: str) -> str:
         catalogue = self.question.catalogue
-        swaps = undone(catalogue, name, path)
+        if not (swaps := undone(catalogue, name, path)):  # a re-run has only the changed entry
+            return ""
 
         def reached(held: Any) -> bool:
             entries = list(entries_in([held]))
