@@ -114,7 +114,7 @@ def test_a_faulty_column_does_not_hide_a_later_rows_fault(sheet):
     assert "line 152" in faults(sheet, content)[1]
 
 
-def test_a_flood_of_doubts_is_cut_short(sheet):
+def test_a_flood_of_notes_is_cut_short(sheet):
     notes = sheet(HEAD + "".join(f"Gun {n},rifle,0.3,9,800\n" for n in range(50))).notes
     assert len(notes) == 21
     assert "30 more" in notes[-1]

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from shootout.catalogue import FIREARMS, Stat, load
-from shootout.catalogue.plausibility import doubts
+from shootout.catalogue.plausibility import implausible
 
 SYSTEMS = {"asmrb", "leadchrome", "dkon"}
 
@@ -63,7 +63,7 @@ def test_shipped_entries_are_credited_plausible_and_free_of_stray_keys(shipped):
         assert entry.stats.keys() <= SYSTEMS, entry.name
         assert entry.note or entry.name == "none"
         assert not entry.extra, entry.name
-        assert not list(doubts(entry))
+        assert not list(implausible(entry))
 
 
 def test_every_firearm_with_ballistics_can_be_traded_off(shipped):

@@ -8,7 +8,7 @@ import pytest
 
 from shootout.dice.philox import cut, philox, words
 from shootout.dice.rolls import MOST_SIDES, Roll
-from shootout.dice.word_layout import ROOM, dice_a_word, locate, seats
+from shootout.dice.word_layout import ROOM, dice_a_word, locate, placements
 from shootout.engine.job import rolls_of
 from shootout.systems.registry import SYSTEMS
 
@@ -81,10 +81,10 @@ def test_only_a_lone_die_may_outgrow_a_words_room():
 )
 def test_throws_that_share_a_word_take_separate_parts_of_it_within_its_room(rolls):
     taken = defaultdict(list)
-    for what, (roll, seat) in enumerate(zip(rolls, seats(rolls), strict=False)):
+    for what, (roll, placement) in enumerate(zip(rolls, placements(rolls), strict=False)):
         number, sides = roll.pool
         for nth in range(3 * roll.times):
-            first, skip, a_word = locate(seat, what, nth, number, sides)
+            first, skip, a_word = locate(placement, what, nth, number, sides)
             for word, die in enumerate(range(0, number, a_word), first):
                 taken[word].append((skip, skip * sides ** min(a_word, number - die)))
     for parts in taken.values():

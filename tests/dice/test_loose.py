@@ -37,7 +37,7 @@ def test_seeded_totals_follow_the_exact_odds(text):
     assert chisquare([*seen, rest[0]], [*expected, rest[1]]).pvalue > 0.001
 
 
-def test_seeded_dice_depend_on_seed_draw_and_seat_alone():
+def test_seeded_dice_depend_on_seed_draw_and_position_alone():
     def row(*key):
         dice = Seeded(*key)
         return tuple(roll(dice, D6) for _ in range(20))

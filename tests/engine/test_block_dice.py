@@ -8,10 +8,10 @@ import pytest
 import d20
 from shootout.dice.philox import cut, words
 from shootout.dice.rolls import MOST_TOTAL, Pool, Roll
-from shootout.dice.word_layout import seats
+from shootout.dice.word_layout import placements
 from shootout.engine.attack import ATTACK
 from shootout.engine.job import Job, Terms, rolls_of
-from shootout.engine.kernels.block_dice import Throw, deal_for, roll_block
+from shootout.engine.kernels.block_dice import Throw, batch_for, roll_block
 from shootout.engine.kernels.compiling import compiled
 from shootout.engine.plain import SeededDice
 
@@ -21,12 +21,12 @@ TRIALS = 0, 1, 2, 77, 2**31, 2**32 - 1, 2**32, 2**32 + 1, 10**13
 SIDES = 1, 2, 3, 4, 6, 7, 10, 12, 20, 41, 42, 100, 255, 256, 1000, 1717, 1718, 4096, 9999, 10_000
 
 
-def dealt(throws, rolls, trials, hands):
+def rolled_ahead(throws, rolls, trials, hands):
     """Totals by throw, then trial."""
-    deal = deal_for(throws, seats(rolls), -(-len(trials) // LANES) * LANES)
-    deal.trials[: len(trials)], deal.hands[: len(trials)] = trials, hands
-    compiled(roll_block)(deal, SEED, len(trials), 0, len(throws))
-    return deal.totals[:, : len(trials)]
+    batch = batch_for(throws, placements(rolls), -(-len(trials) // LANES) * LANES)
+    batch.trials[: len(trials)], batch.hands[: len(trials)] = trials, hands
+    compiled(roll_block)(batch, SEED, len(trials), 0, len(throws))
+    return batch.totals[:, : len(trials)]
 
 
 def assert_dealt_as_replayed(rolls, pools, throws_each):
@@ -35,10 +35,10 @@ def assert_dealt_as_replayed(rolls, pools, throws_each):
     job = Job(system, ATTACK, (), (Terms(numbers, sides, 0, 1, 1, 1),), None)
     throws = [Throw(what, n, *pool) for what, pool in enumerate(pools) for n in range(throws_each)]
     hands = [lane % 3 * 40_000 for lane in range(len(TRIALS))]
-    totals = dealt(throws, rolls_of(system), TRIALS, hands)
+    totals = rolled_ahead(throws, rolls_of(system), TRIALS, hands)
     for trial, hand, found in zip(TRIALS, hands, totals.T, strict=True):
         dice, expected = SeededDice(job, SEED, trial), []
-        dice.deal(hand)
+        dice.begin_hand(hand)
         for throw in throws:
             dice.throw(rolls[throw.what])
             expected.append(sum(dice.faces(rolls[throw.what])))
@@ -67,10 +67,10 @@ def test_the_16_bit_short_cut_gives_each_face_for_every_way_that_a_word_can_fall
     first_word = words(SEED, trials, 0, 0)[0]
     shapes = [(6, 6, 6, 6), (100, 17), (41, 41), (12, 11, 13), (10, 10, 4, 2, 2), (858, 2), (1717,)]
     for shape in shapes:
-        shape = sorted(shape, reverse=True)  # as they are seated
+        shape = sorted(shape, reverse=True)  # as they are placed
         rolls = [Roll("any", f"d{sides}") for sides in shape]
         throws = [Throw(what, 0, 1, sides) for what, sides in enumerate(shape)]
-        totals, word = dealt(throws, rolls, trials, 0), first_word
+        totals, word = rolled_ahead(throws, rolls, trials, 0), first_word
         assert len(np.unique(np.ravel_multi_index(totals - 1, shape))) == np.prod(shape)
         for sides, found in zip(shape, totals, strict=True):
             face, word = cut(word, np.uint64(sides))

@@ -10,15 +10,15 @@ RUN = """
 import json
 
 from shootout.dice.rolls import Roll
-from shootout.dice.word_layout import seats
+from shootout.dice.word_layout import placements
 from shootout.engine.kernels.compiling import compiled
-from shootout.engine.kernels.block_dice import Throw, deal_for, roll_only
+from shootout.engine.kernels.block_dice import Throw, batch_for, roll_only
 
 throws = Throw(0, 0, 3, 6), Throw(1, 0, 1, 100)
-deal = deal_for(throws, seats([Roll("attack", "3d6"), Roll("location", "d100")]), 256)
+batch = batch_for(throws, placements([Roll("attack", "3d6"), Roll("location", "d100")]), 256)
 kernel = compiled(roll_only)
-kernel(deal, 7, 2**32 - 50, 256)
-print(json.dumps([deal.totals.tolist(), *kernel.inspect_asm().values()]))
+kernel(batch, 7, 2**32 - 50, 256)
+print(json.dumps([batch.totals.tolist(), *kernel.inspect_asm().values()]))
 """
 # On x86, or Arm: Philox's multiplies of 32 bits, and those of 16 that cut the dice.
 MULTIPLIES = r"pmuludq|umull2?(\.2d|\s+v\d+\.2d)", r"pmulhuw|umull2?(\.4s|\s+v\d+\.4s)"

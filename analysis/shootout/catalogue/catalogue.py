@@ -8,7 +8,7 @@ from shootout.catalogue.entries import MODELS, Armour, Entry, Fighter, Weapon
 from shootout.catalogue.entry_index import EntryIndex
 from shootout.catalogue.fields import KINDS, one_of
 from shootout.catalogue.names import as_key, folded, no_such
-from shootout.catalogue.plausibility import named_doubts
+from shootout.catalogue.plausibility import plausibility_notes
 from shootout.catalogue.revising import conformed, revised
 from shootout.catalogue.stats import EntryType, StatSpecs
 from shootout.errors import InputError, unknown
@@ -58,11 +58,11 @@ class Catalogue:
     def adding(self, entries: Iterable[Entry]) -> "Catalogue":
         """With the user's own entries, which replace any of the same names."""
         added = [conformed(entry, self.specs) for entry in entries]
-        shelved = self.shelving(added)
-        doubts = (doubt for entry in added for doubt in named_doubts(entry))
-        return replace(shelved, notes=(*shelved.notes, *doubts))
+        indexed = self.indexing(added)
+        warnings = (note for entry in added for note in plausibility_notes(entry))
+        return replace(indexed, notes=(*indexed.notes, *warnings))
 
-    def shelving(self, added: Sequence[Entry]) -> "Catalogue":
+    def indexing(self, added: Sequence[Entry]) -> "Catalogue":
         """`adding`, for entries that have been checked already."""
         shelves, notes = dict(self.shelves), list(self.notes)
         for entry_type in MODELS:
@@ -84,14 +84,14 @@ class Catalogue:
             except InputError as error:
                 errors.append(error)
                 continue
-            shelf = self.shelves[old.entry_type].swapping(old, new)
-            told = *named_doubts(new), *self._rerated(old)
+            of_type = self.shelves[old.entry_type].swapping(old, new)
+            told = *plausibility_notes(new), *self._rerated(old)
             notes = dict.fromkeys((*self.notes, *told))
             first = next((before for before, after in self.revisions if after is old), old)
             others = (pair for pair in self.revisions if pair[1] is not old)
             changed = replace(
                 self,
-                shelves={**self.shelves, old.entry_type: shelf},
+                shelves={**self.shelves, old.entry_type: of_type},
                 notes=tuple(notes),
                 revisions=(*others, (first, new)),
                 settings=(*self.settings, (new.name, as_key(path), str(value))),
@@ -100,14 +100,14 @@ class Catalogue:
         raise errors[0]
 
     def _group(self, entry_type: EntryType, name: str) -> Sequence[Entry]:
-        shelf, word = self.shelves[entry_type], folded(name)
+        of_type, word = self.shelves[entry_type], folded(name)
         if word == "all":
             # One bomb would flatten every ranking of guns, so shipped heavy entries are left out.
-            return [e for e in shelf.entries if not e.heavy or self.is_mine(e)]
+            return [e for e in of_type.entries if not e.heavy or self.is_mine(e)]
         if (entry_type, word) in (("weapon", "kind:heavy"), ("fighter", "kind:vehicle")):
-            return [e for e in shelf.entries if e.heavy]
+            return [e for e in of_type.entries if e.heavy]
         if word == "mine":
-            if mine := [e for e in shelf.entries if self.is_mine(e)]:
+            if mine := [e for e in of_type.entries if self.is_mine(e)]:
                 return mine
             raise InputError(f"'mine' selects no {entry_type}. Give a catalogue file that has one.")
         if word.startswith("kind:"):
@@ -118,11 +118,11 @@ class Catalogue:
                 )
             kind = one_of(KINDS, name.partition(":")[2], "kind")
             return [weapon for weapon in self.weapons if weapon.kind == kind]
-        if ":" in name and word not in shelf.index:
+        if ":" in name and word not in of_type.index:
             column, _, value = name.partition(":")
-            if having := _having(shelf.entries, column, value):
+            if having := _having(of_type.entries, column, value):
                 return having
-        return [shelf.find(name)]
+        return [of_type.find(name)]
 
     def _addressed(self, setting: str, specs: StatSpecs) -> tuple[list[Entry], str]:
         """The entries that a setting may mean, and the path within them. Names contain dots."""
@@ -132,7 +132,7 @@ class Catalogue:
             raise InputError(f"Cannot set {setting!r}. Write NAME.SYSTEM.STAT or NAME.FIELD.")
         if as_key(parts[-2]) in specs:
             splits.reverse()
-        indexes = [shelf.index for shelf in self.shelves.values()]
+        indexes = [of_type.index for of_type in self.shelves.values()]
         for name, path in splits:
             if found := [index[folded(name)] for index in indexes if folded(name) in index]:
                 return found, path

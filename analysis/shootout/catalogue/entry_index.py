@@ -13,7 +13,7 @@ from shootout.errors import InputError
 
 @dataclass(frozen=True)
 class EntryIndex(Generic[E]):
-    """No two entries of a shelf answer to the same name or alias."""
+    """No two of its entries answer to the same name or alias."""
 
     entry_type: EntryType
     entries: tuple[E, ...] = ()
@@ -31,7 +31,7 @@ class EntryIndex(Generic[E]):
         raise no_such(self.entry_type, name, {key: e.name for key, e in self.index.items()})
 
     def adding(self, entries: Iterable[E]) -> tuple["EntryIndex[E]", list[str]]:
-        """The shelf with `entries` on it, and a note for each name that changed hands.
+        """The index with `entries` in it, and a note for each name that changed hands.
 
         An entry replaces the one of its name and inherits its aliases. If it has the name of a
         mere alias, it takes only that: a user's "AK-47" does not displace the 7.62x39mm.

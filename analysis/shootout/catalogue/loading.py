@@ -10,12 +10,12 @@ from shootout.catalogue.catalogue import Catalogue
 from shootout.catalogue.entries import MODELS, Entry
 from shootout.catalogue.entry_index import EntryIndex
 from shootout.catalogue.names import folded
-from shootout.catalogue.raw import Sheet
+from shootout.catalogue.raw import Parsed
 from shootout.catalogue.reading import Origin, read
 from shootout.catalogue.rows import entries_of, few
 from shootout.catalogue.sheets.stated import Stated
 from shootout.catalogue.stats import EntryType, StatSpecs
-from shootout.catalogue.toml import toml_sheet
+from shootout.catalogue.toml import parse_toml
 from shootout.errors import InputError
 
 _DATA = Path(__file__).parent / "data"
@@ -35,13 +35,13 @@ def load(
     catalogue, stated = Catalogue(_shipped(), specs), Stated.of(column, unit)
     faults, all_read = [], True
     for file in [files] if isinstance(files, str | Path) else files:
-        sheet = None
+        parsed = None
         try:
-            sheet = read(file, specs, stated)
-            catalogue = _with_sheet(catalogue, sheet)
+            parsed = read(file, specs, stated)
+            catalogue = _with_parsed(catalogue, parsed)
         except InputError as error:
             faults.append(str(error))
-            all_read &= sheet is not None
+            all_read &= parsed is not None
     if faults := [*(stated.unused() if all_read else ()), *faults]:
         raise InputError("\n".join(dict.fromkeys(faults)))
     return catalogue
@@ -53,23 +53,23 @@ def is_shipped(entry: Entry) -> bool:
     return ours is not None and (ours.name, ours.note) == (entry.name, entry.note)
 
 
-def _with_sheet(catalogue: Catalogue, sheet: Sheet) -> Catalogue:
-    entries, notes = entries_of(sheet, catalogue.shelves["weapon"].index, catalogue.specs)
+def _with_parsed(catalogue: Catalogue, parsed: Parsed) -> Catalogue:
+    entries, notes = entries_of(parsed, catalogue.shelves["weapon"].index, catalogue.specs)
     try:
-        added = replace(catalogue, notes=()).shelving(entries)
+        added = replace(catalogue, notes=()).indexing(entries)
     except InputError as error:
-        raise InputError(f"{sheet.file}: {error}") from None
-    changes = few([f"{sheet.file}: {note}" for note in added.notes], sheet.file)
+        raise InputError(f"{parsed.file}: {error}") from None
+    changes = few([f"{parsed.file}: {note}" for note in added.notes], parsed.file)
     return replace(added, notes=(*catalogue.notes, *changes, *notes))
 
 
 @cache
 def _shipped() -> Mapping[EntryType, EntryIndex[Any]]:
-    # One sheet, so that a name used in two of the files is an error too.
-    whole = Sheet("the shipped catalogue")
-    for sheet in (toml_sheet(_DATA / f"{topic}.toml") for topic in _TOPICS):
-        whole.rows += sheet.rows
-        whole.faults += sheet.faults
+    # One source, so that a name used in two of the files is an error too.
+    whole = Parsed("the shipped catalogue")
+    for parsed in (parse_toml(_DATA / f"{topic}.toml") for topic in _TOPICS):
+        whole.rows += parsed.rows
+        whole.faults += parsed.faults
     entries, _ = entries_of(whole, weapons={}, specs=None)
     return {
         entry_type: EntryIndex(entry_type, tuple(e for e in entries if e.entry_type == entry_type))

@@ -14,7 +14,7 @@ _FASTEST_MPS = {"handgun": 850, "smg": 1000, "shotgun": 800, "bow": 160, "thrown
 _FASTEST_OTHERWISE_MPS = 1800
 
 
-def doubts(entry: Entry) -> Iterator[tuple[str, str]]:
+def implausible(entry: Entry) -> Iterator[tuple[str, str]]:
     """Each field that looks wrong, and why: most often it is a figure in another unit."""
     if not isinstance(entry, Weapon):
         return
@@ -39,8 +39,8 @@ def doubts(entry: Entry) -> Iterator[tuple[str, str]]:
         yield "rate_of_fire", f"{fault} Give the cyclic rate, or nothing if it has none."
 
 
-def named_doubts(entry: Entry) -> Iterator[str]:
-    return (f"{entry.name}: {doubt}" for _, doubt in doubts(entry))
+def plausibility_notes(entry: Entry) -> Iterator[str]:
+    return (f"{entry.name}: {why}" for _, why in implausible(entry))
 
 
 def _is_bullet(calibre_mm: float, mass_g: float) -> bool:

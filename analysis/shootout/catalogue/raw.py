@@ -18,7 +18,7 @@ class Row(NamedTuple):
 
 
 @dataclass
-class Sheet:
+class Parsed:
     """A source's rows, the faults that the reader could read past, and what it took on trust."""
 
     file: str

@@ -3,12 +3,12 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-from shootout.catalogue.raw import Sheet
+from shootout.catalogue.raw import Parsed
 from shootout.catalogue.sheets.formats import opened
 from shootout.catalogue.sheets.stated import Stated
-from shootout.catalogue.sheets.tables import sheet_of, tables_in
+from shootout.catalogue.sheets.tables import parse_tables, tables_in
 from shootout.catalogue.stats import StatSpecs
-from shootout.catalogue.toml import read_toml, toml_sheet
+from shootout.catalogue.toml import parse_toml, read_toml
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -22,7 +22,7 @@ def is_toml(origin: Origin) -> bool:
     return isinstance(origin, str | Path) and Path(origin).suffix.casefold() == ".toml"
 
 
-def read(origin: Origin, specs: StatSpecs, stated: Stated) -> Sheet:
+def read(origin: Origin, specs: StatSpecs, stated: Stated) -> Parsed:
     if is_toml(origin):
-        return toml_sheet(Path(str(origin)).expanduser())
-    return sheet_of(*tables_in(opened(origin, specs, stated), specs, stated))
+        return parse_toml(Path(str(origin)).expanduser())
+    return parse_tables(*tables_in(opened(origin, specs, stated), specs, stated))

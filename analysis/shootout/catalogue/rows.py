@@ -9,8 +9,8 @@ from shootout.catalogue.entries import MODELS, Armour, Entry, Weapon
 from shootout.catalogue.fields import BALLISTICS
 from shootout.catalogue.keys import Cells
 from shootout.catalogue.names import folded, no_such
-from shootout.catalogue.plausibility import doubts, outranked
-from shootout.catalogue.raw import Row, Sheet
+from shootout.catalogue.plausibility import implausible, outranked
+from shootout.catalogue.raw import Parsed, Row
 from shootout.catalogue.stats import EntryType, StatSpecs
 from shootout.errors import InputError
 
@@ -21,14 +21,14 @@ _INHERITED = ("kind", "construction", "projectiles", *BALLISTICS)
 
 
 def entries_of(
-    sheet: Sheet, weapons: Mapping[str, Weapon], specs: StatSpecs | None
+    parsed: Parsed, weapons: Mapping[str, Weapon], specs: StatSpecs | None
 ) -> tuple[list[Entry], list[str]]:
     """The sheet's entries in order, and notes on them; or one InputError with all its faults.
 
     Rows may refer to each other, and to `weapons`, which is keyed by folded name and alias.
     """
     builder = _Builder(weapons)
-    rows = [(row, Cells.of(row, specs)) for row in sheet.rows]
+    rows = [(row, Cells.of(row, specs)) for row in parsed.rows]
     built: dict[int, Entry] = {}
     failures = 0
     for n, (row, cells) in sorted(enumerate(rows), key=lambda item: _turn(item[1][1])):
@@ -42,15 +42,15 @@ def entries_of(
             if (failures := failures + bool(lines)) > MAX_FAULTS:
                 break
 
-    faults = [*sheet.faults, *islice(_faults(rows), MAX_FAULTS + 1)]
+    faults = [*parsed.faults, *islice(_faults(rows), MAX_FAULTS + 1)]
     if faults:
         more = ["There are more faults. Mend these first."] if len(faults) > MAX_FAULTS else []
-        hints = [f"Note: {hint}" for hint in sheet.hints[:MAX_NOTES]]
+        hints = [f"Note: {hint}" for hint in parsed.hints[:MAX_NOTES]]
         raise InputError("\n".join(faults[:MAX_FAULTS] + more + hints))
-    notes = [*sheet.notes, *few(builder.notes, sheet.file)]
+    notes = [*parsed.notes, *few(builder.notes, parsed.file)]
     if strays := dict.fromkeys(repr(key) for _, cells in rows for key in cells.strays):
         notes.append(
-            f"{sheet.file}: Kept as your own columns, which no rule reads: {', '.join(strays)}."
+            f"{parsed.file}: Kept as your own columns, which no rule reads: {', '.join(strays)}."
         )
     return [built[n] for n in sorted(built)], notes
 
@@ -115,7 +115,7 @@ class _Builder:
                 self.weapons[key] = entry
         if isinstance(entry, Armour) and entry.rated_against is not None:
             self._weapon(entry.rated_against, "rated_against")
-        self.notes += [f"{_place(row, cells, path)}: {doubt}" for path, doubt in doubts(entry)]
+        self.notes += [f"{_place(row, cells, path)}: {why}" for path, why in implausible(entry)]
         return entry
 
     def _weapon(self, name: str, key: str) -> Weapon:

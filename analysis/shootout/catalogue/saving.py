@@ -8,16 +8,16 @@ from typing import Any, NamedTuple
 
 from shootout.catalogue.catalogue import Catalogue
 from shootout.catalogue.entries import Entry
-from shootout.catalogue.raw import Row, Sheet
+from shootout.catalogue.raw import Parsed, Row
 from shootout.catalogue.reading import Origin, is_toml
 from shootout.catalogue.revising import own_fields
 from shootout.catalogue.sheets.cells import as_text
 from shootout.catalogue.sheets.columns import DERIVED
 from shootout.catalogue.sheets.editing import Editor
 from shootout.catalogue.sheets.formats import WORKBOOKS, book_of, opened
-from shootout.catalogue.sheets.grid import Book
 from shootout.catalogue.sheets.stated import Stated
-from shootout.catalogue.sheets.tables import Table, rows_of, sheet_of, tables_in
+from shootout.catalogue.sheets.tables import EntryTable, parse_tables, rows_of, tables_in
+from shootout.catalogue.sheets.worksheet import Book
 from shootout.catalogue.sheets.writing import written
 from shootout.catalogue.stats import Value
 from shootout.errors import InputError
@@ -28,7 +28,7 @@ Changes = Mapping[Entry, Mapping[str, Any]]  # each revised entry's new values, 
 
 class _Found(NamedTuple):
     book: Book
-    tables: list[Table]
+    tables: list[EntryTable]
     rows: list[list[tuple[Row, Entry]]]  # of each table
 
 
@@ -57,11 +57,11 @@ def save(
             editor.derive(table, {p: [s.get(p) for s in stats] for p in dict.fromkeys(paths)})
     data = written(book, tables, editor.edits, out)
     copy = book_of(out, data, catalogue.specs, stated)
-    _check(sheet_of(*tables_in(copy, catalogue.specs, stated)), [*chain(*rows)], changes)
+    _check(parse_tables(*tables_in(copy, catalogue.specs, stated)), [*chain(*rows)], changes)
     write_whole(out, lambda draft: draft.write_bytes(data))
     if book.form in WORKBOOKS and out.suffix.casefold() != book.form:
         _warn(f"{out} has the values of {book.file}, but not its formulas or formatting.")
-    elif changes and any("is a formula" in grid.locked.values() for grid in book.grids):
+    elif changes and any("is a formula" in sheet.locked.values() for sheet in book.sheets):
         _warn(f"{out} has formulas, with their old values. Open it, recalculate and save.")
 
 
@@ -103,12 +103,12 @@ def _chosen(
     return found[wanted.pop()]
 
 
-def _entries(table: Table, catalogue: Catalogue) -> list[tuple[Row, Entry]]:
-    shelf = catalogue.shelves[table.layout.entry_type]
-    return [(row, shelf.find(str(row.cells["name"]))) for row in rows_of(table, table.marks())]
+def _entries(table: EntryTable, catalogue: Catalogue) -> list[tuple[Row, Entry]]:
+    of_type = catalogue.shelves[table.layout.entry_type]
+    return [(row, of_type.find(str(row.cells["name"]))) for row in rows_of(table, table.marks())]
 
 
-def _check(copy: Sheet, rows: list[tuple[Row, Entry]], changes: Changes) -> None:
+def _check(copy: Parsed, rows: list[tuple[Row, Entry]], changes: Changes) -> None:
     """Columns are read in the light of each other, so a new one might change an old one's sense."""
     fault = next(iter(copy.faults), "" if len(copy.rows) == len(rows) else "It has other rows.")
     for new, (old, entry) in zip(copy.rows, rows, strict=False):

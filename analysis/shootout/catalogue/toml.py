@@ -8,7 +8,7 @@ from typing import Any
 
 from shootout.catalogue.entries import MODELS
 from shootout.catalogue.names import as_key
-from shootout.catalogue.raw import Row, Sheet
+from shootout.catalogue.raw import Parsed, Row
 from shootout.catalogue.text import bytes_of, decoded, encoding_notes
 from shootout.catalogue.values import oversized
 from shootout.errors import InputError, unknown
@@ -35,34 +35,34 @@ def _document(text: str, file: str) -> dict[str, Any]:
         raise InputError(f"{file} is not valid TOML: {error}. {_toml_mend(text, error)}") from None
 
 
-def toml_sheet(path: Path) -> Sheet:
+def parse_toml(path: Path) -> Parsed:
     file, (text, notes) = str(path), _text(path, "catalogue")
-    sheet = Sheet(file, notes=notes)
+    parsed = Parsed(file, notes=notes)
     for heading, tables in _document(text, file).items():
         entry_type = HEADINGS.get(as_key(heading))
         tables = tables if isinstance(tables, list) else [tables]
         if not all(isinstance(table, dict) for table in tables):
-            sheet.faults.append(
+            parsed.faults.append(
                 f"{file}: {heading!r} is outside any entry. Start each entry with a line "
                 "[[weapon]], [[armour]] or [[fighter]]."
             )
         elif entry_type is None:
-            sheet.faults.append(f"{file}: {unknown('heading', heading, MODELS)}")
+            parsed.faults.append(f"{file}: {unknown('heading', heading, MODELS)}")
         else:
             places = _places(text, heading, len(tables))
             for table, place in zip(tables, places, strict=True):
                 if key := next(_oversized_keys(table), None):
-                    sheet.faults.append(
+                    parsed.faults.append(
                         f"{file}, {place}: {key}: a number of over 300 digits is too large. "
                         "Give a smaller one."
                     )
                 else:
-                    sheet.rows.append(Row(entry_type, table, f"{file}, {place}"))
-    if not sheet.rows and not sheet.faults:
+                    parsed.rows.append(Row(entry_type, table, f"{file}, {place}"))
+    if not parsed.rows and not parsed.faults:
         raise InputError(
             f"{file} has no entries. Start each with a line [[weapon]], [[armour]] or [[fighter]]."
         )
-    return sheet
+    return parsed
 
 
 def _oversized_keys(table: Mapping[str, Any]) -> Iterator[str]:

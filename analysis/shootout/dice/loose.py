@@ -32,9 +32,9 @@ class Loose:
 class Seeded(Loose):
     """Each throw takes the next words of the row that these three numbers name."""
 
-    def __init__(self, seed: int, draw: int, seat: int = 0) -> None:
+    def __init__(self, seed: int, draw: int, position: int = 0) -> None:
         super().__init__()
-        calls = (words(seed, draw, LAST_HAND - seat, call) for call in count())
+        calls = (words(seed, draw, LAST_HAND - position, call) for call in count())
         self._words: Iterator[Word] = (word for four in calls for word in four)
 
     def throw(self, what: Roll) -> None:

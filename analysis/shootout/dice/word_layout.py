@@ -1,6 +1,6 @@
 """Which random word each die is cut from.
 
-A hand of dice is an endless row of words. Each of a system's rolls has a seat in it, so a die
+A hand of dice is an endless row of words. Each of a system's rolls has a place in it, so a die
 depends on its purpose and not on what else was rolled: two variants of a cell share their luck.
 """
 
@@ -18,33 +18,33 @@ ROOM = 1717
 MOST_A_WORD = 4
 MOST_ROLLS = 32
 MOST_TIMES = 8
-PAGE = 256  # words; a roll thrown more than its `times` takes the same seats on the next page
+PAGE = 256  # words; a roll thrown more than its `times` takes the same places on the next page
 
-SEAT = np.dtype(
+PLACEMENT = np.dtype(
     [
         ("number", "i8"),
         ("sides", "i8"),
         ("times", "i8"),
         ("word", "i8", MOST_TIMES),
-        ("skip", "i8", MOST_TIMES),  # multiplying the word by this drops the dice seated before
+        ("skip", "i8", MOST_TIMES),  # multiplying the word by this drops the dice placed before
     ]
 )
 
 
-def seats(rolls: Sequence[Roll]) -> Any:
-    """A seat for each roll. The usual ones come first, so that few words hold them all."""
-    table = np.zeros(MOST_ROLLS, SEAT)
-    words: list[list[int]] = []  # for each word, the outcomes of the throws seated in it
+def placements(rolls: Sequence[Roll]) -> Any:
+    """A placement for each roll. The usual ones come first, so that few words hold them all."""
+    table = np.zeros(MOST_ROLLS, PLACEMENT)
+    words: list[list[int]] = []  # for each word, the outcomes of the throws placed in it
     for index, what in sorted(enumerate(rolls), key=lambda pair: _rank(pair[1])):
         number, sides = min(what.pool.number, dice_a_word(what.pool.sides)), what.pool.sides
-        seat = table[index]
-        seat["number"], seat["sides"], seat["times"] = number, sides, what.times
+        placement = table[index]
+        placement["number"], placement["sides"], placement["times"] = number, sides, what.times
         for nth in range(what.times):
             roomy = (w for w, taken in enumerate(words) if prod(taken) * sides**number <= ROOM)
             word = next(roomy, len(words))
             if word == len(words):
                 words.append([])
-            seat["word"][nth], seat["skip"][nth] = word, prod(words[word])
+            placement["word"][nth], placement["skip"][nth] = word, prod(words[word])
             words[word].append(sides**number)
     return table
 
@@ -61,12 +61,12 @@ def dice_a_word(sides: int) -> int:
     return number
 
 
-def locate(seat: Any, what: int, nth: int, number: int, sides: int) -> tuple[int, int, int]:
+def locate(placement: Any, what: int, nth: int, number: int, sides: int) -> tuple[int, int, int]:
     """For the nth throw of a roll: its first word, that word's skip, and the dice in each word."""
-    if sides != seat["sides"] or number > seat["number"]:
-        # Dice that outgrow their seat get a row of words to themselves.
+    if sides != placement["sides"] or number > placement["number"]:
+        # Dice that outgrow their placement get a row of words to themselves.
         return (what + 1) << 26 | nth << 8, 1, dice_a_word(sides)
-    if nth < seat["times"]:
-        return seat["word"][nth], seat["skip"][nth], MOST_A_WORD
-    page, place = nth // seat["times"], nth % seat["times"]
-    return page * PAGE + seat["word"][place], seat["skip"][place], MOST_A_WORD
+    if nth < placement["times"]:
+        return placement["word"][nth], placement["skip"][nth], MOST_A_WORD
+    page, place = nth // placement["times"], nth % placement["times"]
+    return page * PAGE + placement["word"][place], placement["skip"][place], MOST_A_WORD

@@ -108,12 +108,12 @@ def _left(system: System, cell: Any, terms: Terms) -> str | None:
     dice = WatchedDice(job, 1, 0)
     for hand in range(ATTACKS_TRIED):
         foe = system.condition()
-        dice.deal(hand)
+        dice.begin_hand(hand)
         swaps[hooks.hits](cell, system.condition(), foe, dice)
         if changed := [name for name in names if getattr(foe, name) != getattr(fresh, name)]:
             return f"foe.{min(changed)}"
         if share_a_roll:
-            dice.deal(hand)  # which forgets what was thrown
+            dice.begin_hand(hand)  # which forgets what was thrown
             try:
                 swaps[hooks.wound](cell, foe, dice, system.wound())
             except Unthrown:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Annotated, Any, NamedTuple
 
 from shootout.dice.rolls import Dice, Roll
-from shootout.dice.word_layout import MOST_ROLLS, seats
+from shootout.dice.word_layout import MOST_ROLLS, placements
 from shootout.systems.records import Condition, Record, Wound
 from shootout.systems.system import Measure, Needs, System
 
@@ -44,11 +44,11 @@ def rolls_of(system: System) -> tuple[Roll, ...]:
     return (*system.rolls, CHANCE, LOT)
 
 
-def seats_of(system: System) -> Any:
-    return _seats(rolls_of(system))
+def placements_of(system: System) -> Any:
+    return _placements(rolls_of(system))
 
 
-_seats = lru_cache(maxsize=64)(seats)
+_placements = lru_cache(maxsize=64)(placements)
 
 
 class Terms(NamedTuple):

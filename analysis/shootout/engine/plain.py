@@ -7,7 +7,7 @@ import numpy as np
 
 from shootout.dice.philox import cut, words
 from shootout.dice.rolls import Pool, Roll
-from shootout.dice.word_layout import locate, seats
+from shootout.dice.word_layout import locate, placements
 from shootout.engine.job import OVER, Board, Bout, Job, Member, rolls_of
 from shootout.engine.linking import hook_swaps, link
 from shootout.errors import InputError
@@ -25,7 +25,7 @@ class PlainDice:
         terms, index = self._terms[self.cell], self._rolls.index(what)
         return Pool(terms.numbers[index], terms.sides[index])
 
-    def deal(self, hand: int) -> None:
+    def begin_hand(self, hand: int) -> None:
         """Begin a step."""
 
     def throw(self, what: Roll) -> None:
@@ -39,14 +39,16 @@ class SeededDice(PlainDice):
     def __init__(self, job: Job, seed: int, trial: int) -> None:
         super().__init__(job)
         self._seed, self._trial = seed, trial
-        self._seats = seats(self._rolls)
+        self._placements = placements(self._rolls)
 
-    def deal(self, hand: int) -> None:
+    def begin_hand(self, hand: int) -> None:
         self._hand, self._thrown = hand, dict.fromkeys(self._rolls, 0)
 
     def throw(self, what: Roll) -> None:
         (number, sides), index = self.pool(what), self._rolls.index(what)
-        first, skip, a_word = locate(self._seats[index], index, self._thrown[what], number, sides)
+        first, skip, a_word = locate(
+            self._placements[index], index, self._thrown[what], number, sides
+        )
         self._thrown[what] += 1
         faces = self._latest[what] = []
         for die in range(number):
@@ -94,6 +96,6 @@ def play(job: Job, dice: PlainDice, step: Callable[[Board, Any], int]) -> list[i
     )
     row = np.zeros(len(job.measures), np.int64)
     while True:
-        dice.deal(board.bout.hand)
+        dice.begin_hand(board.bout.hand)
         if step(board, row) == OVER:
             return [int(value) for value in row]

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from lxml import etree
 
-from shootout.catalogue.sheets.grid import MOST_CELLS, over
+from shootout.catalogue.sheets.worksheet import MOST_CELLS, over
 from shootout.errors import InputError
 
 MOST_UNZIPPED_MB = 250

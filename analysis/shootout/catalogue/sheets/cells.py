@@ -11,9 +11,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from shootout.catalogue.sheets.columns import Column
-from shootout.catalogue.sheets.grid import is_blank
 from shootout.catalogue.sheets.numbers import Typed, marks_in, typed
 from shootout.catalogue.sheets.units import choices, converted, own_unit, unit_named
+from shootout.catalogue.sheets.worksheet import is_blank
 from shootout.catalogue.values import oversized
 from shootout.errors import InputError
 from shootout.spelling import option_text

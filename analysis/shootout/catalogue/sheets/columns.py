@@ -11,17 +11,17 @@ from typing import Any
 from shootout.catalogue.entries import Weapon
 from shootout.catalogue.fields import BALLISTICS
 from shootout.catalogue.names import as_key, header_key
-from shootout.catalogue.sheets.grid import is_blank, letters
 from shootout.catalogue.sheets.headers import Fit, Meaning, Vocabulary, stem
 from shootout.catalogue.sheets.numbers import typed
 from shootout.catalogue.sheets.units import Unit, choices, own_unit, unit_named
+from shootout.catalogue.sheets.worksheet import is_blank, letters
 from shootout.catalogue.stats import EntryType
 from shootout.errors import InputError, unknown
 from shootout.spelling import option_text
 
 DERIVED = "derived."  # heads a column that Shootout wrote, and never reads
 _USUAL_UNITS = {"mass_g": "grains", "velocity_mps": "ft/s", "calibre_mm": "mm"}
-_DOUBTS = {
+_LIKELY_UNITS = {
     "mass_g": "grams or grains",
     "velocity_mps": "m/s or ft/s",
     "calibre_mm": "mm or inches",
@@ -253,7 +253,7 @@ class Layout:
             usual = _USUAL_UNITS.get(column.path, own.name)
             self._fault(
                 column,
-                f"It states no unit: {_DOUBTS.get(column.path, choices(own.measures))}? Put one "
+                f"It states no unit: {_LIKELY_UNITS.get(column.path, choices(own.measures))}? Put one "
                 f"in the header, as in '{column.header.partition('(')[0].strip()} ({usual})', "
                 f"or add {_option('unit', stem(column.path), usual)}.",
             )

@@ -7,7 +7,14 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any
 
-from shootout.catalogue.sheets.grid import MOST_CELLS, MOST_COLUMNS, MOST_ROWS, Book, Grid, over
+from shootout.catalogue.sheets.worksheet import (
+    MOST_CELLS,
+    MOST_COLUMNS,
+    MOST_ROWS,
+    Book,
+    Worksheet,
+    over,
+)
 from shootout.catalogue.text import decoded, encoding_notes
 from shootout.errors import InputError
 
@@ -32,35 +39,37 @@ def read(book: Book, score: Callable[[list[Any]], float]) -> None:
 
     declared = _DECLARED.match(text)
     delimiter = declared[1] if declared and declared[1] in DELIMITERS else None
-    grid = Grid(book.file, counted_in="line", delimiter=delimiter or max(DELIMITERS, key=merit))
+    sheet = Worksheet(
+        book.file, counted_in="line", delimiter=delimiter or max(DELIMITERS, key=merit)
+    )
     # Empty rows and cells are not counted later, but there is only so much room for them.
     if max(map(text.count, "\r\n")) > 20 * MOST_ROWS:
         raise over(book.file, MOST_ROWS, "rows")
-    if text.count(grid.delimiter) > 5 * MOST_CELLS:
+    if text.count(sheet.delimiter) > 5 * MOST_CELLS:
         raise over(book.file, MOST_CELLS, "cells")
-    book.grids.append(grid)
-    for line, cells in _records(text, grid):
-        book.add(grid, line, [cell[1:] if _DEFUSED.match(cell) else cell for cell in cells])
+    book.sheets.append(sheet)
+    for line, cells in _records(text, sheet):
+        book.add(sheet, line, [cell[1:] if _DEFUSED.match(cell) else cell for cell in cells])
 
 
 def _reader(lines: Any, delimiter: str, strict: bool = False) -> Any:
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
 
 
-def _records(text: str, grid: Grid) -> Iterator[tuple[int, list[str]]]:
+def _records(text: str, sheet: Worksheet) -> Iterator[tuple[int, list[str]]]:
     """Each row, with the line on which it starts."""
     lines = io.StringIO(text.replace("\r\r\n", "\n"), newline=None).readlines()
-    reader, done = _reader(lines, grid.delimiter), 0
+    reader, done = _reader(lines, sheet.delimiter), 0
     try:
         for cells in reader:
             if reader.line_num > done + 1:  # a quote left open would swallow the rows below
                 own = (line.rstrip() + "\n" for line in lines[done : reader.line_num])
-                list(_reader(own, grid.delimiter, strict=True))
+                list(_reader(own, sheet.delimiter, strict=True))
             yield done + 1, cells
             done = reader.line_num
     except csv.Error:
         raise InputError(
-            f"{grid.place(done + 1)}: a cell starts with a quote mark that is never closed, "
+            f"{sheet.place(done + 1)}: a cell starts with a quote mark that is never closed, "
             "or is far too long. Close the quote, or remove it."
         ) from None
 

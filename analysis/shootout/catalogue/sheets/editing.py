@@ -5,10 +5,10 @@ from typing import Any
 
 from shootout.catalogue.sheets.cells import as_text
 from shootout.catalogue.sheets.columns import DERIVED, Column
-from shootout.catalogue.sheets.grid import At, letters
 from shootout.catalogue.sheets.numbers import format_number, typed
-from shootout.catalogue.sheets.tables import Table
+from shootout.catalogue.sheets.tables import EntryTable
 from shootout.catalogue.sheets.units import converted, own_unit, unit_named
+from shootout.catalogue.sheets.worksheet import At, letters
 from shootout.errors import InputError
 
 
@@ -19,7 +19,7 @@ class Editor:
         self.edits: dict[str, dict[At, Any]] = {}
         self._added: dict[tuple[str, int], dict[str, int]] = {}  # by tab and header row
 
-    def state(self, table: Table, at: int, path: str, value: Any) -> None:
+    def state(self, table: EntryTable, at: int, path: str, value: Any) -> None:
         """Gives the table's entry at this position a new value for a field or a stat."""
         if isinstance(value, tuple):
             value = ", ".join(value) or "none"
@@ -29,7 +29,7 @@ class Editor:
             self._pin_cartridges(table)
             self._put(table, at, self._new_column(table, path), value)
 
-    def derive(self, table: Table, values: Mapping[str, list[Any]]) -> None:
+    def derive(self, table: EntryTable, values: Mapping[str, list[Any]]) -> None:
         """Fills the columns of worked-out stats, by path."""
         old = {column.header: column.index for column in table.layout.columns}
         for path, cells in values.items():
@@ -39,32 +39,32 @@ class Editor:
                 for at, cell in enumerate(cells):
                     self._put(table, at, index, cell)
 
-    def _pin_cartridges(self, table: Table) -> None:
+    def _pin_cartridges(self, table: EntryTable) -> None:
         """A "Calibre" column names cartridges only while there are no stats or ballistics."""
         column, layout = table.layout.holding("cartridge"), table.layout
         if column and layout.words.meanings("weapon", column.header)[0].path != "cartridge":
             for at, cell in enumerate(column.cells):
                 self._put(table, at, self._new_column(table, "cartridge"), cell)
 
-    def _put(self, table: Table, at: int, index: int, value: Any) -> None:
-        grid, row = table.grid, table.rows[at]
-        if why := grid.locked.get((row, index)):
+    def _put(self, table: EntryTable, at: int, index: int, value: Any) -> None:
+        sheet, row = table.sheet, table.rows[at]
+        if why := sheet.locked.get((row, index)):
             raise InputError(
-                f"{grid.name}: Cell {letters(index)}{row} {why}, so it is not written over. "
+                f"{sheet.name}: Cell {letters(index)}{row} {why}, so it is not written over. "
                 "Change it in your spreadsheet program."
             )
-        self.edits.setdefault(grid.tab, {})[row, index] = value
+        self.edits.setdefault(sheet.tab, {})[row, index] = value
 
-    def _new_column(self, table: Table, header: str) -> int:
-        grid = table.grid
-        added = self._added.setdefault((grid.tab, table.header_row), {})
+    def _new_column(self, table: EntryTable, header: str) -> int:
+        sheet = table.sheet
+        added = self._added.setdefault((sheet.tab, table.header_row), {})
         if header not in added:
-            added[header] = max(map(len, grid.rows.values())) + len(added)
-            self.edits.setdefault(grid.tab, {})[table.header_row, added[header]] = header
+            added[header] = max(map(len, sheet.rows.values())) + len(added)
+            self.edits.setdefault(sheet.tab, {})[table.header_row, added[header]] = header
         return added[header]
 
 
-def _as_in(table: Table, column: Column, at: int, value: Any) -> Any:
+def _as_in(table: EntryTable, column: Column, at: int, value: Any) -> Any:
     """A number in the unit of its cell or column."""
     own = own_unit(column.path)
     if own is None or not isinstance(value, int | float):

@@ -1,4 +1,4 @@
-"""Finds the tables in a grid, among its titles, headings, totals and footnotes."""
+"""Finds the tables in a worksheet, among its titles, headings, totals and footnotes."""
 
 import re
 from collections import Counter
@@ -10,9 +10,9 @@ from typing import Any
 from shootout.catalogue.entries import MODELS
 from shootout.catalogue.names import header_key
 from shootout.catalogue.sheets.cells import as_text
-from shootout.catalogue.sheets.grid import Grid, is_blank
 from shootout.catalogue.sheets.headers import Fit, Vocabulary
 from shootout.catalogue.sheets.units import Unit, unit_named
+from shootout.catalogue.sheets.worksheet import Worksheet, is_blank
 
 MOST_TITLE_ROWS = 50
 _SURE = 1.5  # a header names at least two things
@@ -35,39 +35,39 @@ class Block:
     shifted: dict[int, int] = field(default_factory=dict)  # rows with cells too many, and how many
 
 
-def blocks_in(grid: Grid, words: Vocabulary) -> Iterator[Block]:
-    if grid.records:
-        if 0 in grid.rows:
-            yield Block(0, [each.strip() for each in grid.rows[0]], rows=[*grid.rows][1:])
+def blocks_in(sheet: Worksheet, words: Vocabulary) -> Iterator[Block]:
+    if sheet.records:
+        if 0 in sheet.rows:
+            yield Block(0, [each.strip() for each in sheet.rows[0]], rows=[*sheet.rows][1:])
         return
-    numbers = [number for number, cells in grid.rows.items() if not all(map(is_blank, cells))]
-    first = _first_header(grid, numbers, words)
+    numbers = [number for number, cells in sheet.rows.items() if not all(map(is_blank, cells))]
+    first = _first_header(sheet, numbers, words)
     if first is None:
         return
-    block = _headed(grid, numbers, first, words)
+    block = _headed(sheet, numbers, first, words)
     for at, number in islice(enumerate(numbers), first + 1, None):
-        cells = grid.rows[number]
+        cells = sheet.rows[number]
         filled = [cell for cell in cells if not is_blank(cell)]
         if _heads_another(filled, words):
             if [as_text(cell).strip() for cell in cells] != block.headers:
-                yield _checked(block, grid)
-                block = _headed(grid, numbers, at, words)
+                yield _checked(block, sheet)
+                block = _headed(sheet, numbers, at, words)
         elif not block.rows and (units := _units(cells)):
             block.units = units
         elif _is_aside(filled, block):
             block.skipped.append(number)
         else:
             block.rows.append(number)
-    yield _checked(block, grid)
+    yield _checked(block, sheet)
 
 
-def _first_header(grid: Grid, numbers: list[int], words: Vocabulary) -> int | None:
-    scores = [words.score(grid.rows[number]) for number in numbers[:MOST_TITLE_ROWS]]
+def _first_header(sheet: Worksheet, numbers: list[int], words: Vocabulary) -> int | None:
+    scores = [words.score(sheet.rows[number]) for number in numbers[:MOST_TITLE_ROWS]]
     if not any(scores):
         return None
     sure = [at for at, score in enumerate(scores) if score >= _SURE]
     if not sure:  # a title such as "Weapons" scores too, so take the wider row
-        widths = [sum(not is_blank(cell) for cell in grid.rows[n]) for n in numbers[: len(scores)]]
+        widths = [sum(not is_blank(cell) for cell in sheet.rows[n]) for n in numbers[: len(scores)]]
         return max(range(len(scores)), key=lambda at: (bool(scores[at]), widths[at]))
     # A row of group names may stand over the header proper.
     return sure[0] + (sure[0] + 1 in sure and scores[sure[0] + 1] > scores[sure[0]])
@@ -82,9 +82,9 @@ def _heads_another(filled: list[Any], words: Vocabulary) -> bool:
     )
 
 
-def _headed(grid: Grid, numbers: list[int], at: int, words: Vocabulary) -> Block:
-    headers = [as_text(cell).strip() for cell in grid.rows[numbers[at]]]
-    above = [as_text(cell).strip() for cell in grid.rows[numbers[at - 1]]] if at else []
+def _headed(sheet: Worksheet, numbers: list[int], at: int, words: Vocabulary) -> Block:
+    headers = [as_text(cell).strip() for cell in sheet.rows[numbers[at]]]
+    above = [as_text(cell).strip() for cell in sheet.rows[numbers[at - 1]]] if at else []
     systems = {header_key(system): system for system in words.specs}
     group = None
     for index, header in enumerate(headers):  # a system's name may stand over its stats
@@ -115,14 +115,14 @@ def _is_aside(filled: list[Any], block: Block) -> bool:
     return (alone and not unsplit) or bool(_TOTAL.fullmatch(first)) or first.startswith("# ")
 
 
-def _checked(block: Block, grid: Grid) -> Block:
+def _checked(block: Block, sheet: Worksheet) -> Block:
     """In a text file, a stray delimiter shifts every later cell of its row."""
-    if grid.delimiter and block.rows:
+    if sheet.delimiter and block.rows:
         headed = max(index + 1 for index, header in enumerate(block.headers) if header)
-        width, lengths = len(block.headers), Counter(len(grid.rows[row]) for row in block.rows)
+        width, lengths = len(block.headers), Counter(len(sheet.rows[row]) for row in block.rows)
         usual = max(min(lengths), width)  # every row may end with a spare delimiter
         for row in block.rows:
-            cells = grid.rows[row]
+            cells = sheet.rows[row]
             if len(cells) > usual or not all(map(is_blank, cells[width:])):
                 block.shifted[row] = len(cells) - (usual if len(cells) > usual else headed)
         block.rows = [row for row in block.rows if row not in block.shifted]

@@ -4,9 +4,9 @@ from os import PathLike
 from pathlib import Path
 
 from shootout.catalogue.sheets import delimited, records
-from shootout.catalogue.sheets.grid import MOST_BYTES, Book
 from shootout.catalogue.sheets.headers import Vocabulary
 from shootout.catalogue.sheets.stated import Stated
+from shootout.catalogue.sheets.worksheet import MOST_BYTES, Book
 from shootout.catalogue.stats import StatSpecs
 from shootout.catalogue.text import bytes_of
 from shootout.errors import InputError

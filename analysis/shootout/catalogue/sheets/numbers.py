@@ -75,5 +75,5 @@ def format_number(number: float, mark: str) -> str:
     """Text that reads as `number` and as nothing else."""
     text = str(number).removesuffix(".0")
     reading = typed(text)
-    doubtful = reading and reading.value(None) is None
-    return (text + "0" if doubtful else text).replace(".", mark)
+    ambiguous = reading and reading.value(None) is None
+    return (text + "0" if ambiguous else text).replace(".", mark)

@@ -9,7 +9,15 @@ from xml.sax.saxutils import quoteattr
 from lxml import etree
 
 from shootout.catalogue.sheets.archive import Element, parsed, serialised, streamed, zipped
-from shootout.catalogue.sheets.grid import MOST_COLUMNS, At, Book, Edits, Grid, check_size, over
+from shootout.catalogue.sheets.worksheet import (
+    MOST_COLUMNS,
+    At,
+    Book,
+    Edits,
+    Worksheet,
+    check_size,
+    over,
+)
 
 _URN = "urn:oasis:names:tc:opendocument:xmlns"
 OFFICE, TABLE, TEXT, STYLE = (f"{{{_URN}:{x}:1.0}}" for x in ("office", "table", "text", "style"))
@@ -23,28 +31,28 @@ def read(book: Book, parts: Mapping[str, bytes]) -> None:
     content = parts["content.xml"]
     # Counting tags refuses a huge book long before parsing it would.
     check_size(book.file, content.count(b"</table:table-row>"), 0, 0)
-    grid, number, hidden = Grid(book.file), 1, set()
+    sheet, number, hidden = Worksheet(book.file), 1, set()
     merges: list[tuple[At, int]] = []
     for element in streamed(content, ROW, f"{TABLE}table", f"{STYLE}style"):
         if element.tag == ROW:
             times = _count(element, ROWS)
-            book.add(grid, number, _values(element, number, grid, merges), times)
+            book.add(sheet, number, _values(element, number, sheet, merges), times)
             number += times
         elif element.tag == f"{STYLE}style":
             if any(each.get(f"{TABLE}display") == "false" for each in element):
                 hidden.add(element.get(f"{STYLE}name"))
         else:
-            grid.tab = element.get(f"{TABLE}name", "")
+            sheet.tab = element.get(f"{TABLE}name", "")
             for top, last_row in merges:
-                grid.fill_down(top, last_row)
+                sheet.fill_down(top, last_row)
             if element.get(f"{TABLE}style-name") in hidden:
-                book.notes.append(f"{grid.name}: It is hidden, so it is left out.")
+                book.notes.append(f"{sheet.name}: It is hidden, so it is left out.")
             else:
-                book.grids.append(grid)
-            grid, number, merges = Grid(book.file), 1, []
+                book.sheets.append(sheet)
+            sheet, number, merges = Worksheet(book.file), 1, []
 
 
-def _values(row: Element, number: int, grid: Grid, merges: list[tuple[At, int]]) -> list[Any]:
+def _values(row: Element, number: int, sheet: Worksheet, merges: list[tuple[At, int]]) -> list[Any]:
     values: list[Any] = []
     column = 0
     for cell in row.iterchildren(CELL, COVERED):
@@ -52,10 +60,10 @@ def _values(row: Element, number: int, grid: Grid, merges: list[tuple[At, int]])
         times = max(int(marks.get(COLUMNS, 1)), 1)
         if cell.tag == CELL and (value := _value(cell, marks)) is not None:
             if column + times > MOST_COLUMNS:
-                raise over(grid.file, MOST_COLUMNS, "columns")
+                raise over(sheet.file, MOST_COLUMNS, "columns")
             values += [None] * (column - len(values)) + [value] * times
             if f"{TABLE}formula" in marks:
-                grid.locked[number, column] = "is a formula"
+                sheet.locked[number, column] = "is a formula"
             if span := marks.get(f"{TABLE}number-rows-spanned"):
                 merges.append(((number, column), number + int(span) - 1))
         column += times

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from shootout.catalogue.entries import MODELS
 from shootout.catalogue.names import as_key
-from shootout.catalogue.sheets.grid import Book, Edits, Grid, check_size
+from shootout.catalogue.sheets.worksheet import Book, Edits, Worksheet, check_size
 from shootout.catalogue.text import decoded, encoding_notes
 from shootout.catalogue.toml import HEADINGS
 from shootout.errors import InputError
@@ -33,27 +33,29 @@ def read_json(book: Book) -> None:
     for heading, records in lists.items():
         check_size(book.file, len(records), 0, 0)
         entry_type = HEADINGS.get(as_key(heading))
-        grid = Grid(book.file, heading, heading or "entry", entry_type=entry_type, records=True)
+        sheet = Worksheet(
+            book.file, heading, heading or "entry", entry_type=entry_type, records=True
+        )
         flat = [{key: within[last] for key, within, last in _leaves(each)} for each in records]
         headers = list(dict.fromkeys(key for record in flat for key in record))
         check_size(book.file, len(flat), len(headers), len(flat) * len(headers))
-        book.add(grid, 0, headers)
+        book.add(sheet, 0, headers)
         for number, record in enumerate(flat, 1):
-            book.add(grid, number, [_plain(record.get(header)) for header in headers])
-        book.grids.append(grid)
+            book.add(sheet, number, [_plain(record.get(header)) for header in headers])
+        book.sheets.append(sheet)
 
 
 def patched_json(book: Book, edits: Mapping[str, Edits]) -> bytes:
     """The document with new values where the old ones were, however deep."""
     document = _document(decoded(book.data, book.file)[0], book.file)
     lists = _lists(document, book.file)
-    for grid in book.grids:
-        changes = edits.get(grid.tab, {})
-        headers = dict(enumerate(grid.rows.get(0, [])))
+    for sheet in book.sheets:
+        changes = edits.get(sheet.tab, {})
+        headers = dict(enumerate(sheet.rows.get(0, [])))
         headers |= {column: header for (row, column), header in changes.items() if row == 0}
         for (row, column), value in changes.items():
             if row:
-                record, header = lists[grid.tab][row - 1], headers[column]
+                record, header = lists[sheet.tab][row - 1], headers[column]
                 homes = {key: (within, last) for key, within, last in _leaves(record)}
                 outer, _, inner = header.partition(".")
                 nested = inner and isinstance(record.get(outer), dict)
@@ -135,12 +137,12 @@ def read_frame(book: Book, frame: "pd.DataFrame") -> None:
         if (name is not None or index.inferred_type == "string") and name not in headers:
             headers.insert(0, "" if name is None else str(name))
             columns.insert(0, index.to_series())
-    grid = Grid(book.file, records=True)
-    book.grids.append(grid)
-    book.add(grid, 0, headers)
+    sheet = Worksheet(book.file, records=True)
+    book.sheets.append(sheet)
+    book.add(sheet, 0, headers)
     values = [each.astype(object).where(each.notna(), None).tolist() for each in columns]
     for number, cells in enumerate(zip(*values, strict=True), 1):
-        book.add(grid, number, [_plain(cell) for cell in cells])
+        book.add(sheet, number, [_plain(cell) for cell in cells])
 
 
 def _plain(value: Any) -> Any:

@@ -1,4 +1,4 @@
-"""From a book's grids to tables, and from those to raw rows."""
+"""From a book's worksheets to tables, and from those to raw rows."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,14 +8,14 @@ from typing import Any
 
 from shootout.catalogue.entries import MODELS
 from shootout.catalogue.names import as_key, header_key, header_words, listed
-from shootout.catalogue.raw import Row, Sheet
+from shootout.catalogue.raw import Parsed, Row
 from shootout.catalogue.sheets.cells import Marks, Reader, as_text, own_values
 from shootout.catalogue.sheets.columns import Column, Layout
 from shootout.catalogue.sheets.finding import MOST_TITLE_ROWS, Block, blocks_in
-from shootout.catalogue.sheets.grid import Book, Grid, is_blank, letters, over
 from shootout.catalogue.sheets.headers import TYPE_WORDS, Vocabulary, stem
 from shootout.catalogue.sheets.numbers import marks_in
 from shootout.catalogue.sheets.stated import Stated
+from shootout.catalogue.sheets.worksheet import Book, Worksheet, is_blank, letters, over
 from shootout.catalogue.stats import EntryType, StatSpecs
 from shootout.catalogue.toml import HEADINGS
 from shootout.errors import InputError
@@ -25,10 +25,10 @@ MOST_TABLES = 200
 
 
 @dataclass
-class Table:
+class EntryTable:
     """Entries of one type under one header."""
 
-    grid: Grid
+    sheet: Worksheet
     header_row: int
     rows: list[int]
     layout: Layout
@@ -42,53 +42,53 @@ class Table:
     def marks(self) -> Marks:
         found = marks_in(cell for column in self.numeric for cell in column.cells)
         # Where commas part the cells, the point is the decimal mark.
-        usual = "." if self.grid.delimiter in ("", ",") else None
+        usual = "." if self.sheet.delimiter in ("", ",") else None
         return Marks(self.layout.words.stated.mark, found, usual)
 
 
-def tables_in(book: Book, specs: StatSpecs, stated: Stated) -> tuple[list[Table], Sheet]:
+def tables_in(book: Book, specs: StatSpecs, stated: Stated) -> tuple[list[EntryTable], Parsed]:
     """The tables, and a sheet with no rows yet of what was met in finding them."""
-    words, sheet = Vocabulary(specs, stated), Sheet(book.file, notes=list(book.notes))
-    tables: list[Table] = []
-    for grid in book.grids:
+    words, parsed = Vocabulary(specs, stated), Parsed(book.file, notes=list(book.notes))
+    tables: list[EntryTable] = []
+    for sheet in book.sheets:
         found = []
-        for count, block in enumerate(blocks_in(grid, words), len(tables)):
+        for count, block in enumerate(blocks_in(sheet, words), len(tables)):
             if count >= MOST_TABLES:
                 raise over(book.file, MOST_TABLES, "tables")
             # Beside other sheets, one with a word or two in common with a header is no table.
-            if len(book.grids) == 1 or grid.entry_type or words.score(block.headers) > 1:
-                _tell(block, grid, sheet)
-                found += list(_tables(block, grid, words, sheet))
-        if grid.rows and not found:
-            sheet.notes.append(f"{grid.name}: It has no table of entries, so it is left out.")
+            if len(book.sheets) == 1 or sheet.entry_type or words.score(block.headers) > 1:
+                _tell(block, sheet, parsed)
+                found += list(_tables(block, sheet, words, parsed))
+        if sheet.rows and not found:
+            parsed.notes.append(f"{sheet.name}: It has no table of entries, so it is left out.")
         tables += found
-    if len({table.grid.name for table in tables}) > 1:
-        sheet.hints.append(f"{book.file}: Every sheet is read. To leave one out, hide it.")
-    if not tables and not sheet.faults:
+    if len({table.sheet.name for table in tables}) > 1:
+        parsed.hints.append(f"{book.file}: Every sheet is read. To leave one out, hide it.")
+    if not tables and not parsed.faults:
         raise InputError(
             f"{book.file} has no entries. It needs a header in its first {MOST_TITLE_ROWS} rows, "
             "and entries under that. Head the columns with words such as name, kind and "
             f"calibre (mm), or use {option_text('column', 'FIELD=HEADER')}."
         )
-    return tables, sheet
+    return tables, parsed
 
 
-def _tell(block: Block, grid: Grid, sheet: Sheet) -> None:
+def _tell(block: Block, sheet: Worksheet, parsed: Parsed) -> None:
     for row, spare in block.shifted.items():
-        sheet.faults.append(
-            f"{grid.place(row)}: It has {'a cell' if spare == 1 else f'{spare} cells'} too many "
+        parsed.faults.append(
+            f"{sheet.place(row)}: It has {'a cell' if spare == 1 else f'{spare} cells'} too many "
             f"for the header on line {block.header_row}, so its columns may have shifted. "
-            f'Put "quotes" round any cell that holds {grid.delimiter!r}, or head the last column.'
+            f'Put "quotes" round any cell that holds {sheet.delimiter!r}, or head the last column.'
         )
     if block.skipped:
-        rows = listed((f"{row} ({_first_text(grid.rows[row])!r})" for row in block.skipped), 5)
-        sheet.notes.append(
-            f"{grid.name}: Left out as headings, totals or remarks: {grid.counted_in} {rows}."
+        rows = listed((f"{row} ({_first_text(sheet.rows[row])!r})" for row in block.skipped), 5)
+        parsed.notes.append(
+            f"{sheet.name}: Left out as headings, totals or remarks: {sheet.counted_in} {rows}."
         )
     headed = max((index + 1 for index, header in enumerate(block.headers) if header), default=0)
-    if short := [row for row in block.rows if grid.delimiter and len(grid.rows[row]) < headed]:
-        sheet.notes.append(
-            f"{grid.name}, line {listed(short, 5)}: There are fewer cells than headers, so "
+    if short := [row for row in block.rows if sheet.delimiter and len(sheet.rows[row]) < headed]:
+        parsed.notes.append(
+            f"{sheet.name}, line {listed(short, 5)}: There are fewer cells than headers, so "
             "the last are taken as empty. Check that none is missing in the middle."
         )
 
@@ -97,15 +97,17 @@ def _first_text(cells: Sequence[Any]) -> str:
     return next(as_text(cell).strip()[:30] for cell in cells if not is_blank(cell))
 
 
-def _tables(block: Block, grid: Grid, words: Vocabulary, sheet: Sheet) -> Iterator[Table]:
+def _tables(
+    block: Block, sheet: Worksheet, words: Vocabulary, parsed: Parsed
+) -> Iterator[EntryTable]:
     """One table, unless a column says of each row whether it is a weapon, armour or fighter."""
     if not block.rows:
         return
-    width = max(len(block.headers), *(len(grid.rows[row]) for row in block.rows))
+    width = max(len(block.headers), *(len(sheet.rows[row]) for row in block.rows))
     headers = block.headers + [""] * (width - len(block.headers))
 
     def cells(index: int, rows: list[int]) -> list[Any]:
-        return [grid.rows[row][index] if index < len(grid.rows[row]) else None for row in rows]
+        return [sheet.rows[row][index] if index < len(sheet.rows[row]) else None for row in rows]
 
     groups: dict[EntryType, list[int]] = {}
     indexes = list(range(width))
@@ -116,38 +118,38 @@ def _tables(block: Block, grid: Grid, words: Vocabulary, sheet: Sheet) -> Iterat
                 groups.setdefault(entry_type, []).append(row)
             indexes.remove(index)
             break
-    for entry_type, rows in (groups or {_type_of(block, grid, words, sheet): block.rows}).items():
+    for entry_type, rows in (groups or {_type_of(block, sheet, words, parsed): block.rows}).items():
         columns = [Column(n, headers[n], cells(n, rows), unit=block.units.get(n)) for n in indexes]
         columns = [column for column in columns if column.header or column.filled]
-        yield Table(grid, block.header_row, rows, Layout(entry_type, columns, words))
+        yield EntryTable(sheet, block.header_row, rows, Layout(entry_type, columns, words))
 
 
-def _type_of(block: Block, grid: Grid, words: Vocabulary, sheet: Sheet) -> EntryType:
+def _type_of(block: Block, sheet: Worksheet, words: Vocabulary, parsed: Parsed) -> EntryType:
     """By the columns, and then by what the table, its tab or its file is called."""
-    if grid.entry_type:
-        return grid.entry_type
+    if sheet.entry_type:
+        return sheet.entry_type
     scores = words.scores(block.headers)
-    for weight, title in ((1.2, block.title), (1.1, grid.tab), (0.8, Path(grid.file).stem)):
+    for weight, title in ((1.2, block.title), (1.1, sheet.tab), (0.8, Path(sheet.file).stem)):
         said = {word.removesuffix("s") for word in header_words(title[:200])}
         for entry_type in MODELS:
             scores[entry_type] += weight * bool(said & {*TYPE_WORDS.get(entry_type, ())})
     best, second, *_ = sorted(scores, key=scores.__getitem__, reverse=True)
     if scores[best] - scores[second] < 0.5:
-        sheet.notes.append(
-            f"{grid.place(block.header_row)}: Read as {best}s. If they are not, head the column "
+        parsed.notes.append(
+            f"{sheet.place(block.header_row)}: Read as {best}s. If they are not, head the column "
             f"of names with what they are: {', '.join(MODELS)}."
         )
     return best
 
 
-def sheet_of(tables: list[Table], sheet: Sheet) -> Sheet:
+def parse_tables(tables: list[EntryTable], parsed: Parsed) -> Parsed:
     for table in tables:
-        grid, layout = table.grid, table.layout
+        sheet, layout = table.sheet, table.layout
         for column, fault in layout.faults:
             where = f", column {column.label}" if column else ""
-            sheet.faults.append(f"{grid.place(table.header_row)}{where}: {fault}")
+            parsed.faults.append(f"{sheet.place(table.header_row)}{where}: {fault}")
         marks = table.marks()
-        sheet.rows += rows_of(table, marks)
+        parsed.rows += rows_of(table, marks)
         notes = [*layout.notes, *_defaults(table)]
         if marks.assumed:
             notes.append(
@@ -158,13 +160,13 @@ def sheet_of(tables: list[Table], sheet: Sheet) -> Sheet:
             kept = listed((_described(column, layout) for column in own), most=20)
             notes.append(f"Kept as your own columns, which no rule reads: {kept}.")
             if layout.faults:
-                sheet.hints.append(f"{grid.name}: These columns were not recognised: {kept}.")
-        sheet.notes += [f"{grid.name}: {note}" for note in notes]
-        sheet.hints += [f"{grid.name}: {note}" for note in layout.notes]
-    return sheet
+                parsed.hints.append(f"{sheet.name}: These columns were not recognised: {kept}.")
+        parsed.notes += [f"{sheet.name}: {note}" for note in notes]
+        parsed.hints += [f"{sheet.name}: {note}" for note in layout.notes]
+    return parsed
 
 
-def rows_of(table: Table, marks: Marks) -> Iterator[Row]:
+def rows_of(table: EntryTable, marks: Marks) -> Iterator[Row]:
     layout, numeric = table.layout, {column.index for column in table.numeric}
     held = [column for column in layout.columns if column.path]
     readers = [
@@ -194,7 +196,7 @@ def rows_of(table: Table, marks: Marks) -> Iterator[Row]:
                 within[key] = value
         if "name" not in cells:
             unread.setdefault("name", "It is empty. Give the entry a name, or delete the row.")
-        yield Row(layout.entry_type, cells, table.grid.place(number), labels, unread)
+        yield Row(layout.entry_type, cells, table.sheet.place(number), labels, unread)
 
 
 def _own_names(layout: Layout) -> dict[str, Column]:
@@ -220,11 +222,11 @@ def _described(column: Column, layout: Layout) -> str:
     return column.label + (f" (is it {stems[near[0]]}?)" if slip and not known else "")
 
 
-def _defaults(table: Table) -> Iterator[str]:
+def _defaults(table: EntryTable) -> Iterator[str]:
     """The defaults that move results most."""
     layout = table.layout
     path = {"weapon": "kind", "armour": "covers"}.get(layout.entry_type)
-    if path and not (table.grid.records and table.grid.tab):
+    if path and not (table.sheet.records and table.sheet.tab):
         givers = [column for each in (path, "cartridge") if (column := layout.holding(each))]
         lacking = sum(all(is_blank(c.cells[at]) for c in givers) for at in range(len(table.rows)))
         if lacking:

@@ -8,32 +8,34 @@ from typing import Any
 from shootout.catalogue.sheets import delimited, records
 from shootout.catalogue.sheets.cells import as_text
 from shootout.catalogue.sheets.formats import DELIMITED, WORKBOOKS
-from shootout.catalogue.sheets.grid import At, Book, Edits, Grid
 from shootout.catalogue.sheets.numbers import format_number, typed
-from shootout.catalogue.sheets.tables import Table
+from shootout.catalogue.sheets.tables import EntryTable
+from shootout.catalogue.sheets.worksheet import At, Book, Edits, Worksheet
 from shootout.errors import InputError
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def written(book: Book, tables: list[Table], edits: Mapping[str, Edits], out: Path) -> bytes:
+def written(book: Book, tables: list[EntryTable], edits: Mapping[str, Edits], out: Path) -> bytes:
     """`edits` are by tab. A file of another format gets the values, without the formatting."""
     form = out.suffix.casefold()
     if form == book.form == ".json":
         return records.patched_json(book, edits)
     if form == book.form and form in WORKBOOKS:
         return _workbook(book, form, book.data, edits)
-    cells = {grid.tab: _cells(grid, edits.get(grid.tab, {})) for grid in book.grids if grid.rows}
+    cells = {
+        sheet.tab: _cells(sheet, edits.get(sheet.tab, {})) for sheet in book.sheets if sheet.rows
+    }
     if form != book.form:
         for table in tables:
-            cells[table.grid.tab] |= _numbers(table, cells[table.grid.tab])
+            cells[table.sheet.tab] |= _numbers(table, cells[table.sheet.tab])
     if form in DELIMITED:
         if len(cells) > 1:
             raise InputError(
                 f"{book.file} has {len(cells)} sheets or lists, and {out} could hold only one. "
                 f"Write a {book.form} file."
             )
-        return _text(book, tables, cells[tables[0].grid.tab], form)
+        return _text(book, tables, cells[tables[0].sheet.tab], form)
     if form in (".xlsx", ".ods"):
         tabs = {re.sub(r"[\[\]:*?/\\]", " ", tab)[:31] or "Sheet1": cells[tab] for tab in cells}
         return _workbook(book, form, None, tabs)
@@ -41,26 +43,26 @@ def written(book: Book, tables: list[Table], edits: Mapping[str, Edits], out: Pa
     raise InputError(f"Cannot write the sheet as {out}. Name it .csv, .tsv, .xlsx or .ods{own}.")
 
 
-def _cells(grid: Grid, edits: Edits) -> dict[At, Any]:
+def _cells(sheet: Worksheet, edits: Edits) -> dict[At, Any]:
     """Every cell, with the first row as 1."""
-    old = {(row, n): cell for row, cells in grid.rows.items() for n, cell in enumerate(cells)}
-    return {(row + grid.records, n): cell for (row, n), cell in (old | dict(edits)).items()}
+    old = {(row, n): cell for row, cells in sheet.rows.items() for n, cell in enumerate(cells)}
+    return {(row + sheet.records, n): cell for (row, n), cell in (old | dict(edits)).items()}
 
 
-def _numbers(table: Table, cells: Mapping[At, Any]) -> dict[At, float]:
+def _numbers(table: EntryTable, cells: Mapping[At, Any]) -> dict[At, float]:
     """The text cells that are plain numbers, so that another format need not parse them."""
     found, marks = {}, table.marks()
     for column in table.numeric:
         mark = marks.of(column) or marks.usual
-        for at in ((row + table.grid.records, column.index) for row in table.rows):
+        for at in ((row + table.sheet.records, column.index) for row in table.rows):
             reading = typed(cells[at]) if isinstance(cells.get(at), str) else None
             if reading and not reading.suffix and (number := reading.value(mark)) is not None:
                 found[at] = number
     return found
 
 
-def _text(book: Book, tables: list[Table], cells: Mapping[At, Any], form: str) -> bytes:
-    grid, marks = tables[0].grid, tables[0].marks()
+def _text(book: Book, tables: list[EntryTable], cells: Mapping[At, Any], form: str) -> bytes:
+    sheet, marks = tables[0].sheet, tables[0].marks()
     mark = marks.stated or ("," if marks.in_table == {","} else ".")
     rows: dict[int, list[str]] = {}
     for (number, index), cell in cells.items():
@@ -68,14 +70,14 @@ def _text(book: Book, tables: list[Table], cells: Mapping[At, Any], form: str) -
         row += [""] * (index + 1 - len(row))
         row[index] = format_number(cell, mark) if isinstance(cell, float) else as_text(cell)
     width = max(map(len, rows.values()))
-    for number in (row + grid.records for each in tables for row in (each.header_row, *each.rows)):
+    for number in (row + sheet.records for each in tables for row in (each.header_row, *each.rows)):
         rows[number] += [""] * (width - len(rows[number]))
     # A cell of several lines pushes the next row's number on, and leaves no gap to keep.
     filled, line = [], 1
     for number, row in sorted(rows.items()):
         filled += [[""] * width] * min(number - line, 100) + [row]
-        line = number + 1 + bool(grid.delimiter) * sum(cell.count("\n") for cell in row)
-    delimiter = grid.delimiter if form == book.form else DELIMITED[form]
+        line = number + 1 + bool(sheet.delimiter) * sum(cell.count("\n") for cell in row)
+    delimiter = sheet.delimiter if form == book.form else DELIMITED[form]
     return delimited.written(filled, delimiter, book if book.form in DELIMITED else None)
 
 

@@ -12,11 +12,11 @@ from lxml import etree
 from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
 
 from shootout.catalogue.sheets.archive import Element, parsed, serialised, streamed, zipped
-from shootout.catalogue.sheets.grid import (
+from shootout.catalogue.sheets.worksheet import (
     MOST_CELLS,
     Book,
     Edits,
-    Grid,
+    Worksheet,
     check_size,
     letters,
     over,
@@ -41,42 +41,42 @@ def read(book: Book, parts: Mapping[str, bytes]) -> None:
         workbook = openpyxl.load_workbook(
             io.BytesIO(book.data), read_only=True, data_only=True, keep_links=False
         )
-        for worksheet in workbook.worksheets:
-            grid = Grid(book.file, worksheet.title)
-            if worksheet.sheet_state != "visible":
-                book.notes.append(f"{grid.name}: It is hidden, so it is left out.")
+        for opened in workbook.worksheets:
+            sheet = Worksheet(book.file, opened.title)
+            if opened.sheet_state != "visible":
+                book.notes.append(f"{sheet.name}: It is hidden, so it is left out.")
                 continue
-            _read_values(book, grid, worksheet)
-            _mark_formulas(grid, sheets[grid.tab])
-            for merged in _MERGE.findall(sheets[grid.tab]):
+            _read_values(book, sheet, opened)
+            _mark_formulas(sheet, sheets[sheet.tab])
+            for merged in _MERGE.findall(sheets[sheet.tab]):
                 left, top, _, bottom = (n or 1 for n in range_boundaries(merged.decode()))
-                grid.fill_down((top, left - 1), bottom)
-            book.grids.append(grid)
+                sheet.fill_down((top, left - 1), bottom)
+            book.sheets.append(sheet)
 
 
-def _read_values(book: Book, grid: Grid, worksheet: Any) -> None:
-    worksheet.reset_dimensions()  # some programs state them wrongly
+def _read_values(book: Book, sheet: Worksheet, opened: Any) -> None:
+    opened.reset_dimensions()  # some programs state them wrongly
     spanned = 0
-    for number, values in enumerate(worksheet.iter_rows(values_only=True), 1):
+    for number, values in enumerate(opened.iter_rows(values_only=True), 1):
         spanned += len(values)  # formatted cells count, though empty
         if number > LAST_ROW or spanned > 10 * MOST_CELLS:
             raise over(book.file, MOST_CELLS, "cells")
         cells = list(values)
         while cells and cells[-1] is None:
             cells.pop()
-        book.add(grid, number, cells)
+        book.add(sheet, number, cells)
 
 
-def _mark_formulas(grid: Grid, part: bytes) -> None:
+def _mark_formulas(sheet: Worksheet, part: bytes) -> None:
     for row in streamed(part, "{*}row") if _FORMULA.search(part) else ():
         for formula in row.iter("{*}f"):
             cell = formula.getparent()
             if cell is not None and (reference := cell.get("r")):
                 number, column = coordinate_to_tuple(reference)
-                grid.locked[number, column - 1] = "is a formula"
-                if not cell.findtext("{*}v") and cell.get("t") != "str" and number in grid.rows:
-                    check_size(grid.file, 0, column, 0)
-                    cells = grid.rows[number]
+                sheet.locked[number, column - 1] = "is a formula"
+                if not cell.findtext("{*}v") and cell.get("t") != "str" and number in sheet.rows:
+                    check_size(sheet.file, 0, column, 0)
+                    cells = sheet.rows[number]
                     cells += [None] * (column - len(cells))
                     cells[column - 1] = UNSAVED
 

@@ -16,11 +16,11 @@ from numpy.typing import NDArray
 
 from shootout.dice import rolls
 from shootout.dice.philox import cut, words
-from shootout.dice.word_layout import MOST_ROLLS, SEAT, locate
+from shootout.dice.word_layout import MOST_ROLLS, PLACEMENT, locate
 from shootout.engine import job as engine
 from shootout.engine.counting import Rows
-from shootout.engine.job import MOST_CELLS, NEW_HAND, Board, Job, seats_of, step
-from shootout.engine.kernels.block_dice import Deal, Throw, aligned, call_of, deal_for, roll_block
+from shootout.engine.job import MOST_CELLS, NEW_HAND, Board, Job, placements_of, step
+from shootout.engine.kernels.block_dice import Batch, Throw, aligned, batch_for, call_of, roll_block
 from shootout.engine.kernels.compiling import Ruled
 from shootout.engine.kernels.linker import Linker
 from shootout.engine.linking import out_of_line
@@ -46,7 +46,7 @@ DICE = np.dtype(
         *((name, "i8") for name in ("seed", "trial", "hand", "lane", "cell", "call")),
         ("called", "u8", 4),  # the words of the latest call that was not rolled ahead
         ("total", "i8", MOST_ROLLS),
-        ("seats", SEAT, MOST_ROLLS),
+        ("placements", PLACEMENT, MOST_ROLLS),
         *((name, "i2", (MOST_CELLS, MOST_ROLLS)) for name in ("numbers", "sides")),
         # By cell, roll and how often it has been made: the throw's row of `totals`, or 0 for none.
         ("ahead", "u1", MOST_CELLS * MOST_ROLLS * NTHS),
@@ -57,9 +57,9 @@ DICE = np.dtype(
 )
 
 
-def new_dice(seats: Any, seed: int) -> Any:
+def new_dice(placements: Any, seed: int) -> Any:
     dice = aligned(DICE, 1)
-    dice["seed"], dice["seats"] = seed, seats
+    dice["seed"], dice["placements"] = seed, placements
     return dice
 
 
@@ -89,12 +89,15 @@ class Block:
     """One thread's lanes and dice, for one job."""
 
     def __init__(self, job: Job, linker: Linker, seed: int) -> None:
-        self.seats, self.seed = seats_of(job.system), seed
+        self.placements, self.seed = placements_of(job.system), seed
         self._job, self._kernel = job, kernel_for(job, linker)
         self._arrays = held = arrays(job, LANES)
         parts = held.bouts, held.rosters, held.fighters
         self._lanes = tuple(part.reshape(LANES, -1).view(np.uint64) for part in parts)
-        self._deal, self._dice = deal_for([], self.seats, LANES), new_dice(self.seats, seed)
+        self._batch, self._dice = (
+            batch_for([], self.placements, LANES),
+            new_dice(self.placements, seed),
+        )
         for cell, terms in enumerate(job.terms):
             self._dice["numbers"][0, cell, : len(terms.numbers)] = terms.numbers
             self._dice["sides"][0, cell, : len(terms.sides)] = terms.sides
@@ -110,11 +113,11 @@ class Block:
             yield Played(rows, np.ones(len(rows), np.int64), slice(None))
 
     def rows(self, trials: NDArray[np.int64], boards: NDArray[np.uint64] = FRESH) -> Rows:
-        if self._dice["hands"] >= HANDS_TO_WATCH and not len(self._deal.totals):
+        if self._dice["hands"] >= HANDS_TO_WATCH and not len(self._batch.totals):
             self._roll_ahead()
         rows = np.zeros((len(trials), len(self._job.measures)), np.int32)
         queue = Queue(trials, boards, self._lanes)
-        self._kernel(self._arrays, self._deal, self._dice, queue, rows)
+        self._kernel(self._arrays, self._batch, self._dice, queue, rows)
         return rows
 
     def _roll_ahead(self) -> None:
@@ -130,17 +133,17 @@ class Block:
             times[throw] += missed[place]
         by_call: Counter[int] = Counter()
         for throw, count in times.items():
-            by_call[call_of(self.seats, throw)] += count
+            by_call[call_of(self.placements, throw)] += count
         usual = [Throw(0, 0, 0, 1)]  # row 0 stands for none
         for throw, _ in times.most_common(MOST_AHEAD - 1):
-            if by_call[call_of(self.seats, throw)] > USUAL * dice["hands"]:
+            if by_call[call_of(self.placements, throw)] > USUAL * dice["hands"]:
                 usual.append(throw)
         for place, throw in throws.items():
             dice["ahead"].reshape(shape)[place] = usual.index(throw) if throw in usual else 0
-        self._deal = deal_for(usual, self.seats, LANES)._replace(totals=dice["totals"])
+        self._batch = batch_for(usual, self.placements, LANES)._replace(totals=dice["totals"])
 
 
-def run_block(arrays: Arrays, deal: Deal, held: Any, queue: Queue, rows: Any) -> None:
+def run_block(arrays: Arrays, batch: Batch, held: Any, queue: Queue, rows: Any) -> None:
     """Play each trial of the queue, and fill its row."""
     if not takes(arrays):
         return
@@ -148,23 +151,23 @@ def run_block(arrays: Arrays, deal: Deal, held: Any, queue: Queue, rows: Any) ->
     places = dice["queued"]
     lanes = playing = begun = min(LANES, len(rows))
     for lane in range(uint64(lanes)):
-        places[lane] = begin(arrays, deal, queue, lane, int64(lane))
+        places[lane] = begin(arrays, batch, queue, lane, int64(lane))
     while playing:
-        roll_block(deal, dice["seed"], lanes, 0, MOST_AHEAD)
+        roll_block(batch, dice["seed"], lanes, 0, MOST_AHEAD)
         dice["hands"] += playing
         for lane in range(uint64(lanes)):
             if places[lane] == IDLE:
                 continue
-            dice["trial"], dice["hand"] = deal.trials[lane], deal.hands[lane]
+            dice["trial"], dice["hand"] = batch.trials[lane], batch.hands[lane]
             dice["lane"], dice["call"] = lane, -1
             for what in range(MOST_ROLLS):
                 dice["thrown"][what] = 0
             bout, roster, fighters = arrays.bouts[lane], arrays.rosters[lane], arrays.fighters[lane]
             board = Board(arrays.cells, arrays.terms, plan, bout, roster, fighters, wound, dice)
             if step(board, rows[uint64(places[lane])]) == NEW_HAND:
-                deal.hands[lane] = bout.hand
+                batch.hands[lane] = bout.hand
             elif begun < len(rows):
-                places[lane] = begin(arrays, deal, queue, lane, begun)
+                places[lane] = begin(arrays, batch, queue, lane, begun)
                 begun += 1
             else:
                 places[lane] = IDLE
@@ -180,7 +183,7 @@ def takes_two(arrays: Arrays) -> Any:
     return (arrays.rosters.shape[1] == 2) & (arrays.fighters.shape[1] == 2)
 
 
-def begin(arrays: Arrays, deal: Deal, queue: Queue, lane: Any, place: Any) -> Any:
+def begin(arrays: Arrays, batch: Batch, queue: Queue, lane: Any, place: Any) -> Any:
     if len(queue.boards):
         board, taken = queue.boards[place], uint64(0)
         for part in queue.lanes:
@@ -192,7 +195,7 @@ def begin(arrays: Arrays, deal: Deal, queue: Queue, lane: Any, place: Any) -> An
         for fighter in range(uint64(arrays.fighters.shape[1])):
             clear(arrays.rosters[lane, fighter])
             clear(arrays.fighters[lane, fighter])
-    deal.trials[lane], deal.hands[lane] = queue.trials[place], arrays.bouts[lane].hand
+    batch.trials[lane], batch.hands[lane] = queue.trials[place], arrays.bouts[lane].hand
     return place
 
 
@@ -217,7 +220,7 @@ def roll_now(dice: Any, what: int, face: int) -> int:
 def roll_throw(dice: Any, what: Any, nth: Any, number: Any, sides: Any, face: Any) -> int:
     """The throw's total; or given a face, how many of its dice show that."""
     called, total = dice["called"], 0
-    index, skip, a_word = locate(dice["seats"][what], what, nth, number, sides)
+    index, skip, a_word = locate(dice["placements"][what], what, nth, number, sides)
     while number > 0:
         if dice["call"] != index >> 2:
             dice["call"] = index >> 2

@@ -31,7 +31,7 @@ class Draw(NamedTuple):
     adds: bool  # to dice of the same throw from an earlier word
 
 
-class Deal(NamedTuple):
+class Batch(NamedTuple):
     """How to roll some throws for every lane, and room to do it."""
 
     calls: Any  # of the generator
@@ -44,11 +44,11 @@ class Deal(NamedTuple):
     totals: Any  # by throw, then lane
 
 
-def deal_for(throws: Sequence[Throw], seats: Any, lanes: int) -> Deal:
+def batch_for(throws: Sequence[Throw], placements: Any, lanes: int) -> Batch:
     calls: list[int] = []
     draws = []
     for index, (what, nth, number, sides) in enumerate(throws):
-        first, skip, a_word = locate(seats[what], what, nth, number, sides)
+        first, skip, a_word = locate(placements[what], what, nth, number, sides)
         for word, die in enumerate(range(0, number, a_word), first):
             if word // 4 not in calls:
                 calls.append(word // 4)
@@ -60,7 +60,7 @@ def deal_for(throws: Sequence[Throw], seats: Any, lanes: int) -> Deal:
     factors = aligned(np.uint16, len(draws), MOST_ROWS, WIDTH)
     for row, draw in zip(factors, draws, strict=True):
         row.T[:] = _factors(draw, ways[draw.word])
-    return Deal(
+    return Batch(
         np.array(calls, np.int64),
         ways,
         np.array(draws, dtype_of(Draw)),
@@ -72,9 +72,9 @@ def deal_for(throws: Sequence[Throw], seats: Any, lanes: int) -> Deal:
     )
 
 
-def call_of(seats: Any, throw: Throw) -> int:
+def call_of(placements: Any, throw: Throw) -> int:
     """Of the generator, whose four words are most of what a throw costs."""
-    return int(locate(seats[throw.what], *throw)[0] // 4)
+    return int(locate(placements[throw.what], *throw)[0] // 4)
 
 
 def _factors(draw: Draw, ways: int) -> list[int]:
@@ -118,11 +118,11 @@ def cut_four(*given: Any) -> tuple[Any]:
     return cut_dice(4, *given)
 
 
-def roll_block(deal: Deal, seed: int, lanes: int, first: int, end: int) -> None:
+def roll_block(batch: Batch, seed: int, lanes: int, first: int, end: int) -> None:
     """Roll the throws from `first` up to `end`, for the trial and hand in each lane."""
-    fell, ways, called = deal.fell, deal.ways, 0
-    for index in range(len(deal.draws)):
-        draw = deal.draws[index]
+    fell, ways, called = batch.fell, batch.ways, 0
+    for index in range(len(batch.draws)):
+        draw = batch.draws[index]
         if not first <= draw.throw < end:
             continue
         call = draw.word >> 2
@@ -130,24 +130,24 @@ def roll_block(deal: Deal, seed: int, lanes: int, first: int, end: int) -> None:
             called |= 1 << min(call, 63)
             a, b, c, d = 4 * call, 4 * call + 1, 4 * call + 2, 4 * call + 3
             four = ways[a], ways[b], ways[c], ways[d]
-            counter = seed, deal.trials, deal.hands, deal.calls[call], four
+            counter = seed, batch.trials, batch.hands, batch.calls[call], four
             roll_words(lanes, (fell[a], fell[b], fell[c], fell[d]), counter)
-        totals = deal.totals[draw.throw]
+        totals = batch.totals[draw.throw]
         if draw.number == 1:
-            cut_one(lanes, (totals,), (fell[draw.word], totals, deal.factors[index]))
+            cut_one(lanes, (totals,), (fell[draw.word], totals, batch.factors[index]))
         else:
-            cut_four(lanes, (totals,), (fell[draw.word], totals, deal.factors[index]))
+            cut_four(lanes, (totals,), (fell[draw.word], totals, batch.factors[index]))
 
 
-def number_lanes(deal: Deal, first: int, end: int) -> int:
+def number_lanes(batch: Batch, first: int, end: int) -> int:
     """Give the lanes the next trials. Gives how many are in use."""
-    lanes = min(len(deal.trials), end - first)
+    lanes = min(len(batch.trials), end - first)
     for lane in range(lanes):
-        deal.trials[lane] = first + lane
+        batch.trials[lane] = first + lane
     return lanes
 
 
-def roll_only(deal: Deal, seed: int, start: int, trials: int) -> None:
+def roll_only(batch: Batch, seed: int, start: int, trials: int) -> None:
     """The dice and nothing else: the ceiling on a kernel's speed."""
-    for first in range(start, start + trials, len(deal.trials)):
-        roll_block(deal, seed, number_lanes(deal, first, start + trials), 0, len(deal.totals))
+    for first in range(start, start + trials, len(batch.trials)):
+        roll_block(batch, seed, number_lanes(batch, first, start + trials), 0, len(batch.totals))

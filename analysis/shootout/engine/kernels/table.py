@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy import int64, uint32, uint64
 
-from shootout.engine.kernels.block_dice import Deal, number_lanes, roll_block
+from shootout.engine.kernels.block_dice import Batch, number_lanes, roll_block
 from shootout.engine.kernels.lanes import over_lanes
 from shootout.engine.tracer import LEAF
 
@@ -28,7 +28,7 @@ THROW = np.dtype([("key", "i8"), ("count", "i8"), ("cuts", "u2", MOST_CUTS + 4)]
 STEP = np.dtype([("throw", "i8"), ("ends", "i8")])  # a stage of so many numbers, or 0
 
 
-class Table(NamedTuple):
+class Lookup(NamedTuple):
     throws: Any  # each with its key: 65,536 x roll + nth
     steps: Any
     # By a trial's number; the stages lie end to end.
@@ -81,7 +81,7 @@ def add_cut(throw: Any, cut: Any) -> bool:
     return True
 
 
-def lay_out(nodes: Any, table: Table, throw_of: Any, renumbered: Any, room: int) -> Any:
+def lay_out(nodes: Any, table: Lookup, throw_of: Any, renumbered: Any, room: int) -> Any:
     """Fill the table, in stages of at most `room` numbers. Gives its steps and its size."""
     throws, steps = table.throws, table.steps
     if find_cuts(nodes, throws, throw_of) == UNFIT:
@@ -137,26 +137,26 @@ def close_stage(nodes: Any, reached: Any, size: int, onward: Any, renumbered: An
 
 
 def follow(
-    table: Table, deal: Deal, seed: int, start: int, trials: int, numbers: Any, tallies: Any
+    table: Lookup, batch: Batch, seed: int, start: int, trials: int, numbers: Any, tallies: Any
 ) -> None:
-    """Count trials by their numbers. The deal has a throw for each step."""
+    """Count trials by their numbers. The batch has a throw for each step."""
     steps = table.steps
     for number in range(len(tallies)):
         tallies[number] = GOES_ON * (table.leaves[number] == UNFINISHED)
     for first in range(start, start + trials, LANES):
-        lanes = number_lanes(deal, first, start + trials)
+        lanes = number_lanes(batch, first, start + trials)
         for lane in range(lanes):
             numbers[lane] = 0
         stage = begun = 0
         for last in range(len(steps)):
             if not steps[last]["ends"]:
                 continue
-            roll_block(deal, seed, lanes, begun, last + 1)
+            roll_block(batch, seed, lanes, begun, last + 1)
             for step in range(begun, last + 1):
                 throw = table.throws[steps[step]["throw"]]
-                classify(throw, deal.totals[step], numbers, lanes, throw["count"] + 1)
+                classify(throw, batch.totals[step], numbers, lanes, throw["count"] + 1)
             if last + 1 < len(steps):
-                lanes = sift(numbers, lanes, tallies[stage:], table.onward[stage:], deal.trials)
+                lanes = sift(numbers, lanes, tallies[stage:], table.onward[stage:], batch.trials)
                 stage, begun = stage + steps[last]["ends"], last + 1
         counted = tallies[stage:]
         for lane in range(uint64(lanes)):

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from shootout.engine import tracer, uncompiled
 from shootout.engine.attack import ATTACK, is_single
 from shootout.engine.counting import Rows
-from shootout.engine.job import Job, seats_of
+from shootout.engine.job import Job, placements_of
 from shootout.engine.kernels import block, table
 from shootout.engine.kernels.block import Block, Played
-from shootout.engine.kernels.block_dice import Deal, Throw, aligned, deal_for
+from shootout.engine.kernels.block_dice import Batch, Throw, aligned, batch_for
 from shootout.engine.kernels.chain import exact, moves
 from shootout.engine.kernels.chain.growing import Budget, Chain
 from shootout.engine.kernels.chain.playing import Walk
@@ -67,7 +67,7 @@ class Worker:
     def __init__(self, shared: Shared | None = None) -> None:
         self._shared = shared or Shared()
         self._linker, self._tallies = self._shared.linker, self._shared.tallies
-        self._deals: dict[object, Deal] = {}
+        self._batches: dict[object, Batch] = {}
         self._scratch: dict[object, tuple[Arrays, Rows]] = {}
         # Memory that is never touched costs nothing, so this can be sized for the worst case.
         nodes = 2 * MOST_PATHS + tracer.MOST_DEPTH
@@ -75,7 +75,7 @@ class Worker:
         self._by_node = np.empty((2, 2 * MOST_TABLE_PATHS), np.int32)
         self._numbers = aligned(np.uint16, 2 * table.LANES)
         self._trace = np.zeros(1, tracer.DICE)
-        self._table = table.Table(
+        self._table = table.Lookup(
             np.zeros(table.MOST_THROWS, table.THROW),
             np.zeros(table.MOST_STEPS, table.STEP),
             np.empty(2**20, np.int32),
@@ -127,13 +127,13 @@ class Worker:
         laid_out = self.table_for(job, trials)
         if laid_out is None:
             return None
-        plan, deal, rows = laid_out
+        plan, batch, rows = laid_out
         # Cells share dice, so those that sort them alike need roll them only once.
         key = job.system.rolls, job.terms[0][:2], plan.sorting(), seed, start, trials
         if (tallies := self._tallies.get(key)) is None:
             tallies = np.empty(len(plan.leaves), np.uint32)
             self._linker.kernel(table.follow)(
-                plan, deal, seed, start, trials, self._numbers, tallies
+                plan, batch, seed, start, trials, self._numbers, tallies
             )
             if len(self._tallies) >= MOST_TALLIES:
                 self._tallies.clear()
@@ -141,7 +141,7 @@ class Worker:
         times = np.bincount(plan.leaves + 1, tallies, len(rows) + 1)[1:].astype(np.int64)
         return self._linker.counted(job, rows, times)
 
-    def table_for(self, job: Job, trials: int) -> tuple[table.Table, Deal, Rows] | None:
+    def table_for(self, job: Job, trials: int) -> tuple[table.Lookup, Batch, Rows] | None:
         terms = job.terms[0]
         if not is_single(job):
             return None
@@ -159,9 +159,9 @@ class Worker:
         wanted = tuple(
             Throw(what, nth, terms.numbers[what], terms.sides[what]) for what, nth in keys
         )
-        if (key := (job.system.rolls, wanted)) not in self._deals:
-            self._deals[key] = deal_for(wanted, seats_of(job.system), table.LANES)
-        return plan, self._deals[key], rows
+        if (key := (job.system.rolls, wanted)) not in self._batches:
+            self._batches[key] = batch_for(wanted, placements_of(job.system), table.LANES)
+        return plan, self._batches[key], rows
 
     def _traced(self, job: Job, most: int) -> tuple[Any, Rows]:
         """The tree and its rows, which last until the next trace."""

@@ -6,7 +6,7 @@ import numpy as np
 from numpy import int64, uint32
 from numpy.typing import NDArray
 
-from shootout.engine.job import seats_of
+from shootout.engine.job import placements_of
 from shootout.engine.kernels import table
 from shootout.engine.kernels.block_dice import Throw, call_of
 from shootout.engine.kernels.chain import walk
@@ -99,8 +99,8 @@ def _throws(chain: Chain) -> tuple[Any, NDArray[np.intp], int]:
     named, throw_of = np.unique(questions.words[questions.bounds[:size]], return_inverse=True)
     throws = named.view(walk.THROW)
     asked = np.bincount(throw_of, chain.graph.asked[:size]) * (throws["face"] == 0)
-    seats, most = seats_of(chain.job.system), asked.max(initial=0)
-    calls = np.array([call_of(seats, Throw(*t)) for t in throws[list(Throw._fields)].tolist()])
+    placements, most = placements_of(chain.job.system), asked.max(initial=0)
+    calls = np.array([call_of(placements, Throw(*t)) for t in throws[list(Throw._fields)].tolist()])
     usual = np.isin(calls, calls[asked > USUAL * most]) & (asked > USUAL_IN_A_CALL * most)
     usual[np.argsort(-asked)[walk.RECALLING :]] = False
     order = np.lexsort((throws["what"], throws["nth"], ~usual))

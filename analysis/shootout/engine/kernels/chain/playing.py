@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from shootout.engine.job import Job
 from shootout.engine.kernels.block import FRESH, Block, Played, new_dice
-from shootout.engine.kernels.block_dice import Throw, aligned, deal_for
+from shootout.engine.kernels.block_dice import Throw, aligned, batch_for
 from shootout.engine.kernels.chain import walk
 from shootout.engine.kernels.chain.course import lay_out
 from shootout.engine.kernels.chain.growing import Budget, Chain
@@ -71,9 +71,9 @@ class Walk:
         """The block kernel finishes the trials that leave the chain, from their latest hand."""
         course, end, piece = self.course, start + trials, min(PIECE, trials)
         ahead = course.throws[: len(course.layers)][list(Throw._fields)].tolist()
-        deal = deal_for([Throw(*each) for each in ahead], block.seats, walk.LANES)
-        dice, flags = new_dice(block.seats, block.seed), aligned(np.uint8, walk.LANES // 8)
-        classes, kept = aligned(np.uint16, deal.totals.size), aligned(np.uint32, 6, walk.LANES)
+        batch = batch_for([Throw(*each) for each in ahead], block.placements, walk.LANES)
+        dice, flags = new_dice(block.placements, block.seed), aligned(np.uint8, walk.LANES // 8)
+        classes, kept = aligned(np.uint16, batch.totals.size), aligned(np.uint32, 6, walk.LANES)
         recalled = np.empty(walk.LANES, np.uint64)
         lanes = walk.Lanes(*kept, recalled, classes, flags, flags.view(np.int64))  # type: ignore[call-arg]
         ends, left = np.empty(piece, np.uint64), np.empty(piece, np.intp)
@@ -82,7 +82,7 @@ class Walk:
         first, size = start, min(piece, 2**14)
         while first < end:
             of_trial, slots[:] = ends[: min(size, end - first)], 0
-            self._linker.kernel(walk.walk)(course, deal, dice, lanes, first, of_trial)
+            self._linker.kernel(walk.walk)(course, batch, dice, lanes, first, of_trial)
             found, leaving = self._linker.kernel(walk.tally)(of_trial, slots, words, times, left)
             exits, counts = np.divmod(words[:found], 2**walk.EXIT_SHIFT)
             within = exits < walk.LEFT

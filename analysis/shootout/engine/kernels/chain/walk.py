@@ -13,7 +13,7 @@ import numpy as np
 from numpy import int64, uint32, uint64
 
 from shootout.engine.kernels.block import roll_throw
-from shootout.engine.kernels.block_dice import Deal, roll_block
+from shootout.engine.kernels.block_dice import Batch, roll_block
 from shootout.engine.kernels.chain.interning import HALF, MIX
 from shootout.engine.kernels.lanes import LONG_WIDTH, over_lanes
 from shootout.engine.kernels.table import classify
@@ -67,47 +67,47 @@ class Lanes(NamedTuple):
     flag_words: Any  # the same
 
 
-def walk(course: Course, deal: Deal, held: Any, lanes: Lanes, start: int, ends: Any) -> None:
+def walk(course: Course, batch: Batch, held: Any, lanes: Lanes, start: int, ends: Any) -> None:
     """Write the word that trial `start` comes to, and so for those after it."""
     dice, size, stop = held[0], min(LANES, len(ends)), start + len(ends)
     lane: Any
     for lane in range(size):
-        deal.trials[lane], deal.hands[lane], lanes.at[lane] = start + lane, 0, course.first
+        batch.trials[lane], batch.hands[lane], lanes.at[lane] = start + lane, 0, course.first
         lanes.attacks[lane], lanes.beats[lane], lanes.came[lane] = 0, 0, START
         lanes.recalled[lane] = 0
     trial = start + size
     while size:
-        roll_block(deal, dice["seed"], size, 0, MOST_AHEAD)
-        follow_layers(course, deal, lanes, size)
+        roll_block(batch, dice["seed"], size, 0, MOST_AHEAD)
+        follow_layers(course, batch, lanes, size)
         short_of_exits(size, (lanes.flags,), (lanes.at,))
         for first in range(0, size, 64):
             bits = flagged(lanes, first, size)
             while bits:
                 lane, bits = uint64(first + first_of(bits)), bits & bits - 1
-                lanes.at[lane] = follow_alone(course, deal, dice, lanes, lane)
+                lanes.at[lane] = follow_alone(course, batch, dice, lanes, lane)
 
         for each in range(uint64(size * (len(course.raised) > 0))):
             lanes.recalled[each] |= course.raised[uint64(lanes.at[each] - EXIT >> NUMBER_AT)]
         kept = lanes.at, lanes.attacks, lanes.beats, lanes.came
         given = course.onward, course.first, course.limits
-        end_hands(size, (*kept, deal.hands, lanes.low, lanes.high, lanes.flags), (kept, given))
+        end_hands(size, (*kept, batch.hands, lanes.low, lanes.high, lanes.flags), (kept, given))
         for first in range(0, size, 64):
             bits = flagged(lanes, first, size)
             while bits:
                 lane, bits = uint64(first + first_of(bits)), bits & bits - 1
                 end = uint64(lanes.high[lane]) << HALF | lanes.low[lane]
-                ends[uint64(deal.trials[lane] - start)] = end
-                deal.trials[lane], lanes.recalled[lane], trial = trial, 0, trial + 1
+                ends[uint64(batch.trials[lane] - start)] = end
+                batch.trials[lane], lanes.recalled[lane], trial = trial, 0, trial + 1
         if trial > stop:
-            size = drop_from(stop, deal, lanes, size)
+            size = drop_from(stop, batch, lanes, size)
 
 
-def follow_layers(course: Course, deal: Deal, lanes: Lanes, size: int) -> None:
+def follow_layers(course: Course, batch: Batch, lanes: Lanes, size: int) -> None:
     for row in range(len(course.layers)):
         layer, cuts = course.layers[row], course.cuts[row]
         classes = lanes.classes[layer * LANES :]
         begins = row == 0 or course.layers[row - 1] != layer
-        classify(cuts, deal.totals[row], classes, size, 0 if begins else cuts["count"] + 1)
+        classify(cuts, batch.totals[row], classes, size, 0 if begins else cuts["count"] + 1)
         if row + 1 == len(course.layers) or course.layers[row + 1] != layer:
             follow(size, (lanes.at,), (lanes.at, classes, course.entries, uint32(layer)))
         if row + 1 == course.recalls_after:
@@ -139,9 +139,9 @@ def flagged(lanes: Lanes, first: int, size: int) -> Any:
     return lanes.flag_words[first >> 6] & (-1 if size - first >= 64 else (1 << size - first) - 1)
 
 
-def follow_alone(course: Course, deal: Deal, dice: Any, lanes: Lanes, lane: Any) -> Any:
+def follow_alone(course: Course, batch: Batch, dice: Any, lanes: Lanes, lane: Any) -> Any:
     """The rest of one lane's hand, rolling what was not rolled ahead."""
-    dice["trial"], dice["hand"], dice["call"] = deal.trials[lane], deal.hands[lane], -1
+    dice["trial"], dice["hand"], dice["call"] = batch.trials[lane], batch.hands[lane], -1
     entry = int64(lanes.at[lane])
     while not EXIT <= entry < RARE:
         if entry & EXIT + RECALLING == RECALLING:
@@ -189,12 +189,12 @@ def end_hands(kept: list[Any], given: list[Any]) -> tuple[Any, ...]:
     return *(over.choose(*each) for each in zip(fresh, going, strict=True)), low, high, over
 
 
-def drop_from(stop: int, deal: Deal, lanes: Lanes, size: int) -> int:
+def drop_from(stop: int, batch: Batch, lanes: Lanes, size: int) -> int:
     for lane in range(size - 1, -1, -1):
-        if deal.trials[lane] >= stop:
+        if batch.trials[lane] >= stop:
             size -= 1
-            deal.trials[lane], lanes.recalled[lane] = deal.trials[size], lanes.recalled[size]
-            for held in (deal.hands, lanes.at, lanes.attacks, lanes.beats, lanes.came):
+            batch.trials[lane], lanes.recalled[lane] = batch.trials[size], lanes.recalled[size]
+            for held in (batch.hands, lanes.at, lanes.attacks, lanes.beats, lanes.came):
                 held[lane] = held[size]
     return size
 

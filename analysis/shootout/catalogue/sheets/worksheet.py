@@ -20,7 +20,7 @@ _BLANK = re.compile(r"\s*(?:[-\u2010-\u2015:?]*|n/?a|n\.a\.|null)\s*", re.IGNORE
 
 
 @dataclass
-class Grid:
+class Worksheet:
     """One worksheet, text file or list of records. Empty rows are left out."""
 
     file: str
@@ -63,12 +63,12 @@ class Book:
     file: str
     form: str  # the suffix that its kind of file has, such as ".csv"; "" for a DataFrame
     data: bytes = b""
-    grids: list[Grid] = field(default_factory=list)
+    sheets: list[Worksheet] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     _rows: int = 0
     _cells: int = 0
 
-    def add(self, grid: Grid, number: int, cells: list[Any], times: int = 1) -> None:
+    def add(self, sheet: Worksheet, number: int, cells: list[Any], times: int = 1) -> None:
         """Readers add rows through this, which stops them at the limits."""
         if not any(cell is not None and cell != "" for cell in cells):
             return
@@ -76,7 +76,7 @@ class Book:
         self._cells += times * len(cells)
         check_size(self.file, self._rows, len(cells), self._cells)
         for each in range(times):
-            grid.rows[number + each] = cells.copy()
+            sheet.rows[number + each] = cells.copy()
 
 
 def check_size(file: str, rows: int, columns: int, cells: int) -> None:
