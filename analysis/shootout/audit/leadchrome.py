@@ -56,7 +56,7 @@ def rated(level: str, av: int, cartridges: list[str]) -> Example:
         f"NIJ {level}'s AV is the PEN of {', '.join(cartridges)}",
         (av,) * len(cartridges),
         lambda b: tuple(b.stats(name)["pen"].value for name in cartridges),
-        fitted="the armour-piercing bonus" * (level == "IV"),
+        fitted="the armour-piercing bonus" if level == "IV" else "",
     )
 
 

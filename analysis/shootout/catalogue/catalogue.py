@@ -112,7 +112,7 @@ class Catalogue:
             raise InputError(f"'mine' selects no {entry_type}. Give a catalogue file that has one.")
         if word.startswith("kind:"):
             if entry_type != "weapon":
-                vehicles = ", or say kind:vehicle" * (entry_type == "fighter")
+                vehicles = ", or say kind:vehicle" if entry_type == "fighter" else ""
                 raise InputError(
                     f"{name!r}: only weapons have kinds. Name the {entry_type}{vehicles}."
                 )
@@ -147,7 +147,7 @@ class Catalogue:
             if a.rated_against and self.weapon(a.rated_against) is changed
         ]
         note = f"Armour that is rated against {changed.name} changes with it: {', '.join(names)}."
-        return [note] * bool(names)
+        return [note] if names else []
 
     def _with_ratings_checked(self, entries: Iterable[Entry]) -> "Catalogue":
         for entry in entries:

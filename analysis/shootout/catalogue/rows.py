@@ -57,7 +57,8 @@ def entries_of(
 
 def few(notes: list[str], file: str) -> list[str]:
     more = len(notes) - MAX_NOTES
-    return notes[:MAX_NOTES] + [f"{file}: There are {more:,} more such notes."] * (more > 0)
+    rest = [f"{file}: There are {more:,} more such notes."] if more > 0 else []
+    return notes[:MAX_NOTES] + rest
 
 
 def _faults(rows: list[tuple[Row, Cells]]) -> Iterator[str]:

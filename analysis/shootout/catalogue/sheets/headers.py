@@ -174,7 +174,7 @@ class Vocabulary:
 
 def fields_of(entry_type: EntryType) -> list[str]:
     fields = [name for name in MODELS[entry_type].model_fields if name not in ("stats", "extra")]
-    return fields + ["cartridge"] * (entry_type == "weapon")
+    return [*fields, "cartridge"] if entry_type == "weapon" else fields
 
 
 def stem(path: str) -> str:

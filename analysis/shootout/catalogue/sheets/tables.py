@@ -132,7 +132,8 @@ def _type_of(block: Block, sheet: Worksheet, words: Vocabulary, parsed: Parsed) 
     for weight, title in ((1.2, block.title), (1.1, sheet.tab), (0.8, Path(sheet.file).stem)):
         said = {word.removesuffix("s") for word in header_words(title[:200])}
         for entry_type in MODELS:
-            scores[entry_type] += weight * bool(said & {*TYPE_WORDS.get(entry_type, ())})
+            if said & {*TYPE_WORDS.get(entry_type, ())}:
+                scores[entry_type] += weight
     best, second, *_ = sorted(scores, key=scores.__getitem__, reverse=True)
     if scores[best] - scores[second] < 0.5:
         parsed.notes.append(

@@ -54,7 +54,7 @@ _UNITS = {
     spelling: unit
     for unit, others in _SPELLINGS.items()
     for word in others.split()
-    for spelling in (_key(unit.name), word, word + "s" * (len(word) > 3))
+    for spelling in (_key(unit.name), word, f"{word}s" if len(word) > 3 else word)
 }
 
 

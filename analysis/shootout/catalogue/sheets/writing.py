@@ -76,7 +76,8 @@ def _text(book: Book, tables: list[EntryTable], cells: Mapping[At, Any], form: s
     filled, line = [], 1
     for number, row in sorted(rows.items()):
         filled += [[""] * width] * min(number - line, 100) + [row]
-        line = number + 1 + bool(sheet.delimiter) * sum(cell.count("\n") for cell in row)
+        breaks = sum(cell.count("\n") for cell in row) if sheet.delimiter else 0
+        line = number + 1 + breaks
     delimiter = sheet.delimiter if form == book.form else DELIMITED[form]
     return delimited.written(filled, delimiter, book if book.form in DELIMITED else None)
 

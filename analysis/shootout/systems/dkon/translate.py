@@ -114,7 +114,7 @@ def _chance(m: Matchup, rules: Rules) -> int:
     else:
         chance += rules.base_chance - rules.band_penalty * range_band(m.weapon, m.scene)
     cover = {"none": 0, "half": rules.half_cover, "most": rules.most_cover}[m.scene.cover]
-    return chance + cover + rules.called_shot * bool(m.scene.aim_at)
+    return chance + cover + (rules.called_shot if m.scene.aim_at else 0)
 
 
 def _hit_table(rules: Rules, scene: Scene) -> tables.HitTable:

@@ -156,8 +156,9 @@ def _spread(m: Matchup, rules: Rules) -> tuple[int, int]:
 def _circumstances(scene: Scene, melee: bool, rounds: int, rules: Rules) -> int:
     movement = 0 if melee and scene.movement == "run" else MOVEMENT[scene.movement]  # a charge
     cover = {"none": 0, "half": rules.half_cover, "most": rules.most_cover}[scene.cover]
-    harder = rules.called_shot * bool(scene.aim_at) + rules.burst_penalty * (rounds > 1)
-    return movement + LIGHT[scene.light] + cover + harder
+    called = rules.called_shot if scene.aim_at else 0
+    burst = rules.burst_penalty if rounds > 1 else 0
+    return movement + LIGHT[scene.light] + cover + called + burst
 
 
 def _hit_table(rules: Rules, scene: Scene) -> tables.HitTable:
