@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -20,6 +21,17 @@ MENDS: dict[int | None, str] = {
     errno.ENOENT: BAD_NAME,
     errno.ENAMETOOLONG: BAD_NAME,
 }
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")  # a spreadsheet runs a cell that starts so
+_HARMLESS = re.compile(r"[+-][\d., /½¼¾]*(?:e[+-]?\d+)?|-+", re.IGNORECASE)
+
+
+def defused(cell: str) -> str:
+    """For a CSV file: an apostrophe keeps text from running as a formula in a spreadsheet.
+
+    A signed number or a row of dashes runs nothing, and stays as it is.
+    """
+    runs = cell.startswith(FORMULA_STARTS) and not _HARMLESS.fullmatch(cell)
+    return f"'{cell}" if runs else cell
 
 
 def read_text(path: str | Path) -> str:

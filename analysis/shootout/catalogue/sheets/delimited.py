@@ -17,14 +17,12 @@ from shootout.catalogue.sheets.worksheet import (
 )
 from shootout.catalogue.text import decoded, encoding_notes
 from shootout.errors import InputError
+from shootout.files import FORMULA_STARTS, defused
 
 DELIMITERS = ",", ";", "\t", "|"
 _HEAD_CHARACTERS = 50_000
 
 _DECLARED = re.compile(r'"?sep=(.)"?[ ,;\t]*[\r\n]', re.IGNORECASE)  # Excel's first line
-_RUNS = r"[=+\-@\t\r]"  # a spreadsheet runs a cell that starts so
-_HARMLESS = re.compile(r"[+-][\d., /½¼¾]*(?:e[+-]?\d+)?|-+", re.IGNORECASE)
-_DEFUSED = re.compile("'" + _RUNS)
 
 
 def read(book: Book, score: Callable[[list[Any]], float]) -> None:
@@ -49,7 +47,7 @@ def read(book: Book, score: Callable[[list[Any]], float]) -> None:
         raise over(book.file, MOST_CELLS, "cells")
     book.sheets.append(sheet)
     for line, cells in _records(text, sheet):
-        book.add(sheet, line, [cell[1:] if _DEFUSED.match(cell) else cell for cell in cells])
+        book.add(sheet, line, [_as_typed(cell) for cell in cells])
 
 
 def _reader(lines: Any, delimiter: str, strict: bool = False) -> Any:
@@ -79,7 +77,7 @@ def written(rows: list[list[str]], delimiter: str, like: Book | None) -> bytes:
     old, encoding = decoded(like.data, like.file) if like else ("\r\n", "utf-8-sig")
     out = io.StringIO()
     writer = csv.writer(out, delimiter=delimiter, lineterminator="\r\n" if "\r" in old else "\n")
-    writer.writerows([_defused(cell) for cell in row] for row in rows)
+    writer.writerows([defused(cell) for cell in row] for row in rows)
     if like and encoding.startswith("utf-8"):
         encoding = "utf-8-sig" if like.data.startswith("\ufeff".encode()) else "utf-8"
     try:
@@ -88,6 +86,6 @@ def written(rows: list[list[str]], delimiter: str, like: Book | None) -> bytes:
         return out.getvalue().encode("utf-8-sig", "replace")
 
 
-def _defused(cell: str) -> str:
-    """An apostrophe keeps text from running as a formula. Reading takes it off again."""
-    return f"'{cell}" if re.match(_RUNS, cell) and not _HARMLESS.fullmatch(cell) else cell
+def _as_typed(cell: str) -> str:
+    """Without the apostrophe that defused it."""
+    return cell[1:] if cell.startswith("'") and cell.startswith(FORMULA_STARTS, 1) else cell
