@@ -93,8 +93,8 @@ __all__ = [
 
 # Python binds a subpackage here when it is first imported. Get that over with, so that the
 # function of the same name is what `shootout.dice` and the others mean.
-for _name in ("audit", "dice", "report"):
-    import_module(f"shootout.{_name}")
+_PACKAGES = {name: import_module(f"shootout.{name}") for name in ("audit", "dice", "report")}
+for _name in _PACKAGES:
     del globals()[_name]
 
 
@@ -103,7 +103,14 @@ def __getattr__(name: str) -> Any:
         return import_module(f"shootout.{name}")
     for home, names in _HOMES.items():
         if name in names:
-            return getattr(import_module(f"shootout.{home}"), name)
+            found = getattr(import_module(f"shootout.{home}"), name)
+            if name in _PACKAGES:
+                # `import shootout.dice.rolls as r` looks for `rolls` on the function. Sharing the
+                # package's attributes puts it there. A callable module would do that too, but
+                # `help` would show no arguments for it.
+                vars(_PACKAGES[name]).update(vars(found))
+                found.__dict__ = vars(_PACKAGES[name])
+            return found
     raise AttributeError(f"module 'shootout' has no attribute {name!r}")
 
 
