@@ -37,8 +37,24 @@ def audit(
 ) -> Finding:
     """Every worked example and published weapon stat of the three books, by their own rules.
 
-    It prints what differs, or `everything`; its `frame` always has every row. With `rule`, see
-    whether another ruling fits a book better.
+    Args:
+        system: The book to check, or a list of them: "asmrb", "leadchrome" or "dkon". The default
+            is all three.
+        rule: Switches to change first, such as `{"asmrb.piercing": False}`, to see whether another
+            ruling fits a book better. `shootout.rules` lists them.
+        everything: Print every figure, not only those that differ from the book. The `frame`
+            always has them all.
+
+    Returns:
+        A finding with a row for each figure: what the book prints, what its rules give, and
+        whether they agree.
+
+    Example:
+        >>> import shootout as so
+        >>> figures = so.audit(system="dkon").frame
+        >>> errata = figures[figures["verdict"] == "differs"]
+        >>> list(errata.columns)
+        ['system', 'type', 'section', 'what', 'printed', 'computed', 'verdict', 'cause']
     """
     question = ask({"system": system, "rule": rule})
     rows, stats = [], []

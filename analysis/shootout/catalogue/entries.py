@@ -114,7 +114,48 @@ class Entry(BaseModel):
 
 
 class Weapon(Entry):
-    """A cartridge in a typical gun, a particular gun, or a bow, thrown, melee or heavy weapon."""
+    """A cartridge in a typical gun, a particular gun, or a bow, thrown, melee or heavy weapon.
+
+    Only the name is required. Give calibre, mass and velocity together, and each system works out
+    its own stats from them; or state a system's stats yourself.
+
+    Args:
+        name: What to call it in questions and tables.
+        kind: "handgun" (the default), "smg", "shotgun", "rifle", "machine gun", "bow", "thrown"
+            or "melee"; or a heavy kind: "explosive", "shell", "shaped charge",
+            "formed projectile", "laser" or "nuclear".
+        construction: The bullet: "ball" (the default), "expanding", "armour-piercing", "slug" or
+            "shot".
+        calibre_mm: The projectile's diameter, in millimetres.
+        mass_g: The mass of one projectile, in grams.
+        velocity_mps: Its speed at the muzzle, in metres a second.
+        projectiles: How many one shot throws, such as 9 pellets of buckshot.
+        effective_range_m: How far it is useful, in metres.
+        max_range_m: How far it can reach at all, in metres.
+        rate_of_fire: Rounds a minute on full automatic. Leave it out if it has no such setting.
+        capacity: Shots between reloads.
+        weight_kg: The weapon's weight, in kilograms.
+        price: Its cost, in whatever money your other entries use.
+        explosive_kg: The explosive in a bomb, shell or charge, in kilograms.
+        tnt_factor: That explosive's strength, where TNT is 1.
+        casing_kg: The casing that bursts into fragments, in kilograms.
+        fragment_g: The mass of one fragment, in grams.
+        yield_t: A nuclear weapon's yield, in tons of TNT.
+        pulse_j: The energy of a laser's pulse, in joules.
+        aliases: Other names that it answers to.
+        note: Where the figures come from.
+        extra: Columns of your own, such as `{"era": "modern"}`.
+        stats: Game stats by system, such as `{"dkon": {"e_factor": 9}}`. A system's name also
+            works as an argument: `dkon={"e_factor": 9}`.
+
+    Example:
+        >>> import shootout as so
+        >>> wasp = so.Weapon(name="Wasp", calibre_mm=5.7, mass_g=2, velocity_mps=650)
+        >>> wasp.kind
+        'handgun'
+        >>> so.Weapon(name="Zip gun", dkon={"e_factor": 5}).given("dkon")["e_factor"].value
+        5
+    """
 
     entry_type: ClassVar[EntryType] = "weapon"
 
@@ -174,7 +215,32 @@ class Weapon(Entry):
 
 
 class Armour(Entry):
-    """Something worn. Without stats, the systems derive them from `rated_against` or its build."""
+    """Something worn. Without stats, the systems derive them from `rated_against` or its build.
+
+    Args:
+        name: What to call it in questions and tables.
+        covers: The parts that it protects, of "head", "face", "torso" (the default), "groin",
+            "arms" and "legs"; or "all".
+        rated_against: The name of a cartridge that it just about stops.
+        weight_kg: Its weight, in kilograms.
+        price: Its cost, in whatever money your other entries use.
+        thickness_mm: The thickness of one layer of its material, in millimetres.
+        plies: How many such layers it has.
+        mesh: For mail, the share that is metal, from 0.01 to 1.
+        slope_deg: How far a plate leans from the vertical, in degrees.
+        area_m2: The area that it covers, in square metres.
+        aliases: Other names that it answers to.
+        note: Where the figures come from.
+        extra: Columns of your own, such as `{"era": "modern"}`.
+        stats: Game stats by system, such as `{"asmrb": {"def": 7}}`. A system's name also works
+            as an argument: `asmrb={"def": 7}`.
+
+    Example:
+        >>> import shootout as so
+        >>> coat = so.Armour(name="Lined coat", covers="arms, torso", rated_against="9mm")
+        >>> coat.covers
+        ('torso', 'arms')
+    """
 
     entry_type: ClassVar[EntryType] = "armour"
 
@@ -196,7 +262,24 @@ class Armour(Entry):
 
 
 class Fighter(Entry):
-    """A shooter or a target. The systems fill unstated stats with an average person's."""
+    """A shooter or a target. The systems fill unstated stats with an average person's.
+
+    Args:
+        name: What to call them in questions and tables.
+        mass_kg: Body mass, in kilograms. The default is 75.
+        vehicle: True for a vehicle, which few systems have rules for.
+        aliases: Other names that they answer to.
+        note: Where the figures come from.
+        extra: Columns of your own, such as `{"faction": "police"}`.
+        stats: Game stats by system, such as `{"asmrb": {"str": 15}}`. A system's name also works
+            as an argument: `asmrb={"str": 15}`.
+
+    Example:
+        >>> import shootout as so
+        >>> bouncer = so.Fighter(name="Bouncer", mass_kg=110, asmrb={"str": 15})
+        >>> bouncer.given("asmrb")["str"].value
+        15
+    """
 
     entry_type: ClassVar[EntryType] = "fighter"
 
