@@ -1,4 +1,7 @@
-"""Whatever a reader is given, it gives entries or an InputError; and right figures if any."""
+"""Whatever a reader is given, it gives entries or an InputError; and right figures if any.
+
+A reader that refused everything would pass that, so each kind of source is given good tables too.
+"""
 
 import csv
 import io
@@ -11,8 +14,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from shootout.catalogue import load
+from shootout.catalogue.names import folded
 from shootout.catalogue.sheets import archive, ods, xlsx
-from shootout.catalogue.sheets.numbers import option_text, typed
+from shootout.catalogue.sheets.numbers import format_number, typed
 from shootout.errors import InputError
 
 seeded = settings(
@@ -96,6 +100,43 @@ def tables(draw, cells=SCALARS):
     return [headers, *([name, *others] for name, others in rows)]
 
 
+# By field, some headers that people write for it, each with its unit's size in the field's unit.
+GOOD_HEADERS = {
+    "name": {"name": None, "Name": None, "Weapon": None},
+    "kind": {"kind": None, "Kind": None},
+    "capacity": {"capacity": 1, "Capacity": 1},
+    "price": {"price": 1, "Price": 1},
+    "weight_kg": {"weight_kg": 1, "Weight (kg)": 1, "Weight (lb)": 0.45359237},
+    "max_range_m": {"max_range_m": 1, "Max range (yd)": 0.9144},
+}
+QUARTERS = st.integers(4, 4000).map(lambda n: n / 4)
+GOOD_CELLS = {
+    "name": st.text('ab7é,;|"', min_size=1, max_size=4).map("Gun {}x".format),
+    "kind": st.sampled_from(["handgun", "smg", "rifle", "machine gun"]),
+    "capacity": st.integers(1, 200),
+    "price": QUARTERS | st.none(),
+    "weight_kg": QUARTERS,
+    "max_range_m": QUARTERS,
+}
+
+
+@st.composite
+def good_tables(draw):
+    """A table of weapons, and the fields that each of its rows means."""
+    others = draw(st.sets(st.sampled_from(list(GOOD_HEADERS)[2:]), min_size=1))
+    fields = draw(st.permutations(["name", "kind", *sorted(others)]))
+    headers = {field: draw(st.sampled_from(list(GOOD_HEADERS[field]))) for field in fields}
+    row = st.fixed_dictionaries({field: GOOD_CELLS[field] for field in fields})
+    guns = draw(st.lists(row, min_size=1, max_size=4, unique_by=lambda gun: folded(gun["name"])))
+
+    def meant(field, cell):
+        size = GOOD_HEADERS[field][headers[field]]
+        return pytest.approx(cell * size, rel=1e-5) if size and cell else cell
+
+    rows = [list(headers.values()), *([gun[field] for field in fields] for gun in guns)]
+    return rows, [{field: meant(field, cell) for field, cell in gun.items()} for gun in guns]
+
+
 def as_csv(rows, delimiter=","):
     out = io.StringIO()
     csv.writer(out, delimiter=delimiter, escapechar="\\").writerows(rows)
@@ -119,6 +160,11 @@ def check(read, file="mine."):
             assert catalogue.shelves[entry_type].index[name].model_dump_json()
 
 
+def check_good(catalogue, meant):
+    guns = catalogue.select("weapon", ["mine"])
+    assert [{field: getattr(gun, field) for field in meant[0]} for gun in guns] == meant
+
+
 @pytest.mark.parametrize("form", ["csv", "json", "toml", "xlsx"])
 @seeded
 @given(content=st.binary() | st.text())
@@ -130,6 +176,41 @@ def test_any_bytes(sheet, form, content):
 @given(rows=tables(), delimiter=st.sampled_from(",;\t|"))
 def test_any_text_table(sheet, rows, delimiter):
     check(lambda: sheet(as_csv(rows, delimiter)))
+
+
+@seeded
+@given(table=good_tables(), delimiter=st.sampled_from(",;\t|"))
+def test_a_good_text_table_is_read_rightly(sheet, table, delimiter):
+    rows, meant = table
+    check_good(sheet(as_csv(rows, delimiter)), meant)
+
+
+@settings(seeded, max_examples=30)
+@given(table=good_tables())
+def test_good_records_are_read_rightly(sheet, specs, table):
+    (headers, *rows), meant = table
+    records = [dict(zip(headers, row, strict=True)) for row in rows]
+    check_good(sheet(json.dumps(records), "mine.json"), meant)
+    check_good(load([pd.DataFrame(records)], specs), meant)
+
+
+@settings(seeded, max_examples=30)
+@given(
+    st.lists(st.fixed_dictionaries(GOOD_CELLS), min_size=1, unique_by=lambda g: folded(g["name"]))
+)
+def test_good_toml_is_read_rightly(sheet, guns):
+    lines = []
+    for gun in guns:
+        lines += ["[[weapon]]", *(f"{key} = {json.dumps(v)}" for key, v in gun.items() if v)]
+    check_good(sheet("\n".join(lines), "mine.toml"), guns)
+
+
+@pytest.mark.parametrize("form", ["xlsx", "ods"])
+@settings(seeded, max_examples=30)
+@given(table=good_tables())
+def test_a_good_workbook_is_read_rightly(sheet, form, table):
+    rows, meant = table
+    check_good(sheet(as_workbook(rows, form), f"mine.{form}"), meant)
 
 
 @settings(seeded, max_examples=150)
@@ -175,4 +256,4 @@ def test_a_number_is_read_rightly_or_not_at_all(sheet, prices, places, marks, gr
 @seeded
 @given(st.floats(0, 1e12) | st.integers(0, 10**7).map(lambda n: n / 1000), st.sampled_from(".,"))
 def test_a_number_is_written_so_that_it_has_one_reading(number, mark):
-    assert typed(option_text(number, mark)).value(None) == number
+    assert typed(format_number(number, mark)).value(None) == number

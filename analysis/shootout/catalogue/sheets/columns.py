@@ -21,7 +21,7 @@ from shootout.spelling import option_text
 
 DERIVED = "derived."  # heads a column that Shootout wrote, and never reads
 _USUAL_UNITS = {"mass_g": "grains", "velocity_mps": "ft/s", "calibre_mm": "mm"}
-_LIKELY_UNITS = {
+_EITHER = {
     "mass_g": "grams or grains",
     "velocity_mps": "m/s or ft/s",
     "calibre_mm": "mm or inches",
@@ -253,7 +253,7 @@ class Layout:
             usual = _USUAL_UNITS.get(column.path, own.name)
             self._fault(
                 column,
-                f"It states no unit: {_LIKELY_UNITS.get(column.path, choices(own.measures))}? Put one "
+                f"It states no unit: {_EITHER.get(column.path, choices(own.measures))}? Put one "
                 f"in the header, as in '{column.header.partition('(')[0].strip()} ({usual})', "
                 f"or add {_option('unit', stem(column.path), usual)}.",
             )
