@@ -136,7 +136,7 @@ def _agreeing(fitted: str) -> tuple[str, str]:
     return (FITTED, f"It gave us {fitted}.") if fitted else (AGREES, "")
 
 
-def _text(figure: Any) -> str:
+def _text(figure: object) -> str:
     if isinstance(figure, tuple):
         return ", ".join(map(_text, figure))
     return key_text(round(figure, 2) if isinstance(figure, float) else figure)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from shootout.catalogue import REGIONS, Armour, Entry, Fighter, Stat, Value, Weapon, load
+from shootout.catalogue.fields import Kind
 from shootout.engine.attack import ATTACK, Plan
 from shootout.engine.job import Job
 from shootout.engine.plain import TypedDice
@@ -44,7 +45,13 @@ class Bench:
     def days_to_heal(self) -> Any:
         return self._hooks["days_to_heal"](self.cell, self.foe)
 
-    def _call(self, hook: str, before: Any, faces: tuple[int, ...], after: Any = ()) -> Any:
+    def _call(
+        self,
+        hook: str,
+        before: tuple[object, ...],
+        faces: tuple[int, ...],
+        after: tuple[object, ...] = (),
+    ) -> Any:
         dice = TypedDice(Job(self.system, ATTACK, (self.cell,), (self.terms,), Plan()), faces)
         answer = self._hooks[hook](self.cell, *before, dice, *after)
         if dice.left:
@@ -67,7 +74,7 @@ class Book:
         entry = self.catalogue.weapon(entry) if isinstance(entry, str) else entry
         return Translator(self.system, prefer, self.catalogue.weapon).sheet(entry).stats
 
-    def weapon(self, kind: Any = "handgun", **stats: Value) -> Weapon:
+    def weapon(self, kind: Kind = "handgun", **stats: Value) -> Weapon:
         return Weapon(name="weapon", kind=kind, stats=self._stated(stats))
 
     def armour(self, stats: dict[str, Value]) -> Armour:

@@ -18,7 +18,7 @@ class Example(NamedTuple):
     section: str
     what: str
     printed: Figure
-    compute: Callable[[Book], Any] | None
+    compute: Callable[[Book], object] | None
     erratum: Erratum | None = None
     fitted: str = ""  # what we took from this very example, so that it cannot but agree
     lost: str = ""  # why there is nothing to compute

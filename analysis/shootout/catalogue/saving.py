@@ -65,7 +65,7 @@ def save(
         _warn(f"{out} has formulas, with their old values. Open it, recalculate and save.")
 
 
-def _new(old: Entry, new: Entry) -> Iterator[tuple[str, Any]]:
+def _new(old: Entry, new: Entry) -> Iterator[tuple[str, object]]:
     for field in own_fields(type(new)):
         if getattr(old, field) != getattr(new, field):
             yield field, getattr(new, field)

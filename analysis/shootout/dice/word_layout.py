@@ -6,9 +6,9 @@ depends on its purpose and not on what else was rolled: two variants of a cell s
 
 from collections.abc import Sequence
 from math import prod
-from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from shootout.dice.rolls import Roll
 
@@ -31,7 +31,7 @@ PLACEMENT = np.dtype(
 )
 
 
-def placements(rolls: Sequence[Roll]) -> Any:
+def placements(rolls: Sequence[Roll]) -> NDArray[np.void]:
     """A placement for each roll. The usual ones come first, so that few words hold them all."""
     table = np.zeros(MOST_ROLLS, PLACEMENT)
     words: list[list[int]] = []  # for each word, the outcomes of the throws placed in it
@@ -61,7 +61,9 @@ def dice_a_word(sides: int) -> int:
     return number
 
 
-def locate(placement: Any, what: int, nth: int, number: int, sides: int) -> tuple[int, int, int]:
+def locate(
+    placement: np.void, what: int, nth: int, number: int, sides: int
+) -> tuple[int, int, int]:
     """For the nth throw of a roll: its first word, that word's skip, and the dice in each word."""
     if sides != placement["sides"] or number > placement["number"]:
         # Dice that outgrow their placement get a row of words to themselves.

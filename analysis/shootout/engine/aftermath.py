@@ -1,7 +1,8 @@
 """What becomes of the target after one attack, or a whole fight."""
 
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
+from shootout.engine.array_types import TrialRow
 from shootout.engine.attack import MOST_BLEEDING_ROUNDS
 from shootout.engine.fight import DISABLED, attack_again, finish_beat
 from shootout.engine.job import (
@@ -36,7 +37,7 @@ class Plan(NamedTuple):
     beats: Annotated[tuple[int, ...], MOST_TIMES]  # at each of the times
 
 
-def aftermath(board: Board, row: Any) -> int:
+def aftermath(board: Board, row: TrialRow) -> int:
     bout, foe = board.bout, board.fighters[1]
     if bout.stage != AFTER:
         after = attack_again(board)

@@ -1,7 +1,7 @@
 """Runs rules uncompiled and under watch, to find the mistakes that compiled code would hide."""
 
 import dis
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -30,7 +30,7 @@ class WatchedDice(SeededDice):
             raise InputError(f"the {what.name} roll is not among the System's rolls. Add it.")
         super().throw(what)
 
-    def faces(self, what: Roll) -> Any:
+    def faces(self, what: Roll) -> Sequence[int]:
         if not self._thrown.get(what):
             raise Unthrown(f"the {what.name} roll is read before it is thrown in this attack.")
         return super().faces(what)
@@ -44,7 +44,7 @@ def try_out(job: Job, seed: int, trials: int) -> list[list[int]]:
         if hook.__code__ not in {each.__code__ for each in job.system.hooks}:
             return hook
 
-        def run(*given: Any) -> Any:
+        def run(*given: object) -> object:
             answer = hook(*given)
             _check(hook.__name__, answer, given)
             bled[0] += hook.__name__ == "bleed"
@@ -102,7 +102,7 @@ def _reached(*rules: Callable[..., Any]) -> tuple[list[dis.Instruction], set[Rol
 
 
 @lru_cache(maxsize=4096)
-def _left(system: System, cell: Any, terms: Terms) -> str | None:
+def _left(system: System, cell: object, terms: Terms) -> str | None:
     job, swaps = Job(system, ATTACK, (cell,), (terms,), Plan()), hook_swaps(system)
     (names, share_a_roll), fresh = _shared(system), system.condition()
     dice = WatchedDice(job, 1, 0)
@@ -121,7 +121,7 @@ def _left(system: System, cell: Any, terms: Terms) -> str | None:
     return None
 
 
-def _check(hook: str, answer: Any, given: tuple[Any, ...]) -> None:
+def _check(hook: str, answer: Any, given: tuple[object, ...]) -> None:
     returns = getattr(hooks, hook).__annotations__["return"]
     if returns is not None and not isinstance(answer, int):
         raise InputError(f"{hook} gave {answer!r}. It must always return a {returns.__name__}.")

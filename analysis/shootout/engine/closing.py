@@ -3,7 +3,6 @@
 from collections.abc import Container, Sequence
 from functools import lru_cache
 from itertools import groupby
-from typing import Any
 
 from shootout.catalogue.scenario import Scenario
 from shootout.dice.loose import every_way
@@ -99,7 +98,7 @@ def _linked(steps: Sequence[Translated], stride: int, place: int) -> list[Transl
 
 
 @lru_cache(maxsize=4096)
-def _chance(system: System, cell: Any, terms: Terms) -> float:
+def _chance(system: System, cell: object, terms: Terms) -> float:
     """That a fresh shooter hits a fresh target."""
     if terms.chance != ROLL_TO_HIT:
         return 1.0

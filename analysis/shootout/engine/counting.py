@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from shootout.engine.array_types import Floats, Ints
 from shootout.engine.job import Job
 
 Rows = NDArray[np.int32]
@@ -23,7 +24,7 @@ class Counts(NamedTuple):
         return cls(bins, dense[bins])
 
 
-def count_rows(rows: Any, times: Any, tops: Any, counts: Any) -> None:
+def count_rows(rows: Rows, times: Ints | Floats, tops: Ints, counts: Ints | Floats) -> None:
     """Add each row, so many `times`, to the measures' bins, which lie end to end in `counts`."""
     offset = 0
     for column in range(len(tops)):

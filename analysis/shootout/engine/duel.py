@@ -1,8 +1,9 @@
 """A duel: two sides, both acting, until one has nobody left standing."""
 
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 from shootout.engine.actions import attack, count_sides, draw_lots, keeps_firing, will_attack
+from shootout.engine.array_types import TrialRow
 from shootout.engine.attack import MOST_BLEEDING_ROUNDS
 from shootout.engine.job import (
     AFTER,
@@ -54,7 +55,7 @@ class Plan(NamedTuple):
     versus: Annotated[tuple[int, ...], MOST_FIGHTERS**2]  # by attacker, then foe
 
 
-def duel(board: Board, row: Any) -> int:
+def duel(board: Board, row: TrialRow) -> int:
     """One attack, and everything up to the next."""
     bout = board.bout
     if bout.stage == STRIKING:
@@ -136,7 +137,7 @@ def end_rounds(board: Board, care: int) -> None:
         end_round(board.cells[board.plan.own[who]], board.fighters[who], board.dice, care)
 
 
-def count_cost(board: Board, row: Any) -> None:
+def count_cost(board: Board, row: TrialRow) -> None:
     """Who stands now."""
     plan, bout, fighters = board.plan, board.bout, board.fighters
     row[0] = (
@@ -159,7 +160,7 @@ def count_cost(board: Board, row: Any) -> None:
     bout.stage, bout.turn = AFTER, 0
 
 
-def bleed_out(board: Board, row: Any) -> int:
+def bleed_out(board: Board, row: TrialRow) -> int:
     """Who is alive once all the bleeding has ended."""
     plan, bout, round_beats = board.plan, board.bout, board.terms[0].round_beats
     while bout.turn < len(board.fighters):

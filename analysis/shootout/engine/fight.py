@@ -1,7 +1,8 @@
 """A fight: attack after attack on a target who never hits back."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from shootout.engine.array_types import TrialRow
 from shootout.engine.attack import strike
 from shootout.engine.job import (
     ACTS,
@@ -96,7 +97,7 @@ def take_aim(board: Board) -> None:
         pass_beats(bout, terms, beats_to(terms.beats, terms, bout.phase))
 
 
-def fight(board: Board, row: Any) -> int:
+def fight(board: Board, row: TrialRow) -> int:
     after = attack_again(board)
     if after == OVER:
         terms, bout, attacks = board.terms[0], board.bout, board.roster[0].attacks

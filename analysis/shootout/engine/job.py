@@ -6,6 +6,7 @@ from typing import Annotated, Any, NamedTuple
 
 from shootout.dice.rolls import Dice, Roll
 from shootout.dice.word_layout import MOST_ROLLS, placements
+from shootout.engine.array_types import Records, TrialRow
 from shootout.systems.records import Condition, Record, Wound
 from shootout.systems.system import Measure, Needs, System
 
@@ -44,7 +45,7 @@ def rolls_of(system: System) -> tuple[Roll, ...]:
     return (*system.rolls, CHANCE, LOT)
 
 
-def placements_of(system: System) -> Any:
+def placements_of(system: System) -> Records:
     return _placements(rolls_of(system))
 
 
@@ -142,7 +143,7 @@ class Study(NamedTuple):
     """A kind of trial. `step` plays one hand of dice; by the last it has filled the row."""
 
     name: str
-    step: Callable[[Board, Any], int]
+    step: Callable[[Board, TrialRow], int]
     measures: Callable[["Job"], tuple[Measure, ...]]
     needs: Callable[["Job"], tuple[Needs, Needs]]  # before the stage AFTER, and in it
     limits: Callable[["Job"], Limits] = lambda job: Limits()
@@ -161,7 +162,7 @@ class Job(NamedTuple):
         return self.study.measures(self)
 
 
-def step(board: Board, row: Any) -> int:
+def step(board: Board, row: TrialRow) -> int:
     """Stands for the study's own step until a kernel is linked."""
     raise NotImplementedError
 
@@ -171,7 +172,7 @@ def take_up(dice: Any, cell: int) -> None:
     dice.cell = cell
 
 
-def pauses(dice: Any) -> bool:
+def pauses(dice: Dice) -> bool:
     """Asked between moves, where the board holds all that the rest of the trial depends on. Only
     a tracer says yes, to make a state of it."""
     return False

@@ -37,14 +37,14 @@ def link(
     function: Callable[..., Any],
     swaps: Mapping[Any, Any],
     finish: Callable[[FunctionType, str], Any] = lambda copy, _: copy,
-    meet: Callable[[Any], object] = lambda value: None,
+    meet: Callable[[object], object] = lambda value: None,
 ) -> Linked:
     """Copy a function and all that it calls, with `swaps` made. Callees go through `finish`, and
     `meet` is shown every value that any of them names."""
     swapped = {id(old): new for old, new in swaps.items()}
     done: dict[int, Linked] = {}
 
-    def resolve(value: Any) -> Linked:
+    def resolve(value: object) -> Linked:
         value = swapped.get(id(value), value)
         meet(value)
         if not isinstance(value, FunctionType):
@@ -54,7 +54,7 @@ def link(
             done[id(value)] = Linked(finish(*copied), copied.digest)
         return done[id(value)]
 
-    def follow(value: Any, paths: list[tuple[str, ...]]) -> Linked:
+    def follow(value: object, paths: list[tuple[str, ...]]) -> Linked:
         """A module gets a stand-in, so that `records.ATTACK` is linked as `ATTACK` would be."""
         if not isinstance(value, ModuleType) or value.__name__.partition(".")[0] in LIBRARIES:
             return resolve(value)
@@ -68,7 +68,7 @@ def link(
             for name in sorted({path[0] for path in paths if path} & scope.keys())
         }
 
-    def describe(value: Any) -> str:
+    def describe(value: object) -> str:
         """A function that its author jitted is not copied, but its globals are compiled in."""
         if not hasattr(value, "py_func"):
             return _describe(value)
@@ -117,7 +117,7 @@ def _names(code: CodeType) -> list[str]:
     return [*code.co_names, *(name for each in inner for name in _names(each))]
 
 
-def _members(values: Iterable[Any], names: list[str]) -> list[Any]:
+def _members(values: Iterable[object], names: list[str]) -> list[object]:
     """All that these names could reach in the modules among `values`, and in their submodules."""
     modules = [value for value in values if isinstance(value, ModuleType)]
     members = []

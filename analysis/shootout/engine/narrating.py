@@ -8,6 +8,7 @@ from typing import Any
 
 from shootout.dice import rolls
 from shootout.engine import job as engine
+from shootout.engine.array_types import TrialRow
 from shootout.engine.job import Board, Job
 from shootout.engine.linking import hook_swaps, link
 from shootout.engine.plain import PlainDice, play
@@ -38,7 +39,7 @@ class Narrator:
         self._log = Line("")
         self._open = [self._log]
         self._throws: dict[rolls.Roll, Line] = {}
-        self._seen: dict[int, dict[str, Any]] = {}
+        self._seen: dict[int, dict[str, object]] = {}
         self._fighters: Sequence[Condition] = ()
 
     def tell(self, dice: PlainDice) -> tuple[list[int], list[str]]:
@@ -46,7 +47,7 @@ class Narrator:
         swaps = {**hook_swaps(self._job.system), engine.announce: self._announce}
         step = link(self._job.study.step, swaps, self._watched).value
 
-        def watched_step(board: Board, row: Any) -> int:
+        def watched_step(board: Board, row: TrialRow) -> int:
             self._fighters = board.fighters
             return int(step(board, row))
 
@@ -82,12 +83,12 @@ class Narrator:
         self._throws[what] = Line(f"ROLL {what.name}, {dice.pool(what)}: {sum_of}{sum(faces)}")
         self._open[-1].under.append(self._throws[what])
 
-    def _check(self, check: FunctionType, dice: PlainDice, what: rolls.Roll, number: int) -> Any:
+    def _check(self, check: FunctionType, dice: PlainDice, what: rolls.Roll, number: int) -> object:
         passed = check(dice, what, number)
         self._throws[what].text += f"; {'at or under' if passed else 'over'} {number}"
         return passed
 
-    def _rule(self, rule: FunctionType, *given: Any) -> Any:
+    def _rule(self, rule: FunctionType, *given: object) -> object:
         people = [each for each in given if isinstance(each, Condition)]
         outermost = len(self._open) == 1
         self._note_changes(people, None if outermost else self._open[-1])
@@ -121,7 +122,7 @@ class Narrator:
     def _name_of(self, person: Condition) -> str:
         return self._names[list(self._fighters).index(person)]
 
-    def _fields(self, now: dict[str, Any], before: dict[str, Any]) -> str:
+    def _fields(self, now: dict[str, object], before: dict[str, object]) -> str:
         places = self._job.system.labels.get("location", ())
         told = []
         for name, value in now.items():

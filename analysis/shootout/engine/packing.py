@@ -43,14 +43,15 @@ def _tables(record: type) -> list[tuple[int, type, int]]:
 
 
 @lru_cache(maxsize=4096)
-def _padded(table: tuple[Any, ...], kind: type, length: int) -> NDArray[Any]:
+def _padded(table: tuple[float, ...], kind: type, length: int) -> NDArray[Any]:
     array = np.zeros(length, ITEMS[kind])
     array[: len(table)] = table
     return array
 
 
 class Arrays(NamedTuple):
-    """A job, and room for `lanes` trials of it at once."""
+    """A job, and room for `lanes` trials of it at once. Each is a structured array, but for the
+    uncompiled tracer, which gives lists of records."""
 
     cells: Any
     terms: Any

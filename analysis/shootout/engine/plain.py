@@ -1,13 +1,13 @@
 """Runs one trial uncompiled, on the trial's own dice or on dice that a person typed."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
 
 import numpy as np
 
 from shootout.dice.philox import cut, words
 from shootout.dice.rolls import Pool, Roll
 from shootout.dice.word_layout import locate, placements
+from shootout.engine.array_types import TrialRow
 from shootout.engine.job import OVER, Board, Bout, Job, Member, rolls_of
 from shootout.engine.linking import hook_swaps, link
 from shootout.errors import InputError
@@ -82,12 +82,12 @@ class TypedDice(PlainDice):
         self._latest[what] = faces
 
 
-def plain_step(job: Job) -> Callable[[Board, Any], int]:
-    step: Callable[[Board, Any], int] = link(job.study.step, hook_swaps(job.system)).value
+def plain_step(job: Job) -> Callable[[Board, TrialRow], int]:
+    step: Callable[[Board, TrialRow], int] = link(job.study.step, hook_swaps(job.system)).value
     return step
 
 
-def play(job: Job, dice: PlainDice, step: Callable[[Board, Any], int]) -> list[int]:
+def play(job: Job, dice: PlainDice, step: Callable[[Board, TrialRow], int]) -> list[int]:
     """The trial's row of measures."""
     roster = [Member() for _ in range(job.fighters)]
     fighters = [job.system.condition() for _ in range(job.fighters)]

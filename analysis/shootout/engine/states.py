@@ -93,7 +93,7 @@ def _leave_out(records: Any, names: Iterable[str]) -> None:
 
 def spent_rolls(system: System) -> NDArray[np.bool_]:
     """By kind of state and roll: those that only an attack makes are spent once it is over."""
-    named: list[Any] = []
+    named: list[object] = []
     swaps = hook_swaps(system)
     for hook in hooks.OPTIONAL:
         link(swaps.get(hook, hook), {}, meet=named.append)

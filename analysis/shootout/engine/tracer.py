@@ -16,6 +16,7 @@ from shootout.dice import rolls
 from shootout.dice.exact import plain_die, sum_of
 from shootout.dice.word_layout import MOST_ROLLS
 from shootout.engine import job as engine
+from shootout.engine.array_types import Fields, Floats, Records
 from shootout.engine.job import Board, Terms, step
 from shootout.engine.linking import out_of_line
 from shootout.engine.packing import Arrays
@@ -57,14 +58,14 @@ class ThrownEarlier(TooManyPaths):
     """A path that begins within a hand does not know what was thrown before it."""
 
 
-def take_pools(dice: Any, terms: Any) -> None:
+def take_pools(dice: Fields, terms: Sequence[Terms]) -> None:
     for cell in range(len(terms)):
         for what in range(len(terms[cell].numbers)):
             dice["numbers"][cell][what] = terms[cell].numbers[what]
             dice["sides"][cell][what] = terms[cell].sides[what]
 
 
-def trace(arrays: Arrays, held: Any, nodes: Any, rows: Any) -> int:
+def trace(arrays: Arrays, held: Any, nodes: Records, rows: NDArray[np.int32]) -> int:
     """A trial of one hand: fill `nodes`, and one of `rows` for each path. Gives how many."""
     dice, roster, fighters = held[0], arrays.rosters[0], arrays.fighters[0]
     plan, bout, wound = arrays.plan[0], arrays.bouts[0], arrays.wounds[0]
@@ -86,12 +87,12 @@ def trace(arrays: Arrays, held: Any, nodes: Any, rows: Any) -> int:
     raise TooManyPaths
 
 
-def begin_path(dice: Any, known: int) -> None:
+def begin_path(dice: Fields, known: int) -> None:
     """The first `known` questions are answered as in `path`."""
     dice["depth"], dice["known"], dice["pool"], dice["fresh"] = 0, known, -1, 0
 
 
-def end_path(dice: Any, nodes: Any, size: int, known: int, leaf: int) -> tuple[int, int]:
+def end_path(dice: Fields, nodes: Records, size: int, known: int, leaf: int) -> tuple[int, int]:
     """Write the path's new nodes, and turn its last "yes" to "no". Gives the tree's size, and the
     answers that are known for the next path: 0 if there is none."""
     path, written = dice["path"], dice["written"]
@@ -106,7 +107,7 @@ def end_path(dice: Any, nodes: Any, size: int, known: int, leaf: int) -> tuple[i
     return size, known
 
 
-def at_most(dice: Any, what: int, face: int, least: int, cut: int, most: int) -> Any:
+def at_most(dice: Fields, what: int, face: int, least: int, cut: int, most: int) -> Any:
     """This path's answer. A new question is first answered yes."""
     if dice["depth"] == MOST_DEPTH:
         raise TooManyPaths
@@ -122,7 +123,7 @@ def at_most(dice: Any, what: int, face: int, least: int, cut: int, most: int) ->
     return node["other"] == 0
 
 
-def narrow(dice: Any, what: int, cut: int) -> None:
+def narrow(dice: Fields, what: int, cut: int) -> None:
     if dice["pool"] == what:
         raise ValueError("A throw that was read face by face has no total to reread.")
     if at_most(dice, what, 0, dice["least"][what], cut, dice["most"][what]):
@@ -131,7 +132,7 @@ def narrow(dice: Any, what: int, cut: int) -> None:
         dice["least"][what] = cut + 1
 
 
-def throw(dice: Any, what: int) -> None:
+def throw(dice: Fields, what: int) -> None:
     number, sides = dice["numbers"][dice["cell"]][what], dice["sides"][dice["cell"]][what]
     dice["thrown"][what] += 1
     dice["fresh"], dice["latest"] = dice["fresh"] | 1 << what, what
@@ -140,13 +141,13 @@ def throw(dice: Any, what: int) -> None:
         dice["pool"] = -1
 
 
-def check_fresh(dice: Any, what: int) -> None:
+def check_fresh(dice: Fields, what: int) -> None:
     if not dice["fresh"] >> what & 1:
         raise ThrownEarlier
 
 
 @out_of_line
-def reread(dice: Any, what: int, least: int, most: int) -> Any:
+def reread(dice: Fields, what: int, least: int, most: int) -> Any:
     check_fresh(dice, what)
     while True:
         low = min(max(dice["least"][what], least), most)
@@ -157,7 +158,7 @@ def reread(dice: Any, what: int, least: int, most: int) -> Any:
 
 
 @out_of_line
-def reread_in(dice: Any, what: int, table: Sequence[int]) -> int:
+def reread_in(dice: Fields, what: int, table: Sequence[int]) -> int:
     check_fresh(dice, what)
     if dice["most"][what] >= len(table):
         raise IndexError(rolls.SHORT_TABLE)
@@ -177,7 +178,7 @@ def reread_in(dice: Any, what: int, table: Sequence[int]) -> int:
 
 
 @out_of_line
-def showing(dice: Any, what: int, face: int) -> Any:
+def showing(dice: Fields, what: int, face: int) -> Any:
     check_fresh(dice, what)
     number, sides = dice["numbers"][dice["cell"]][what], dice["sides"][dice["cell"]][what]
     if dice["pool"] != what:
@@ -202,7 +203,7 @@ def showing(dice: Any, what: int, face: int) -> Any:
     return dice["shown"][face]
 
 
-def recall(dice: Any, table: Any, place: int) -> Any:
+def recall(dice: Fields, table: Sequence[int], place: int) -> int:
     level = 0
     while dice["recalls"] and level < MOST_RECALLED:
         found = at_most(dice, dice["latest"], RECALLED, level, level, MOST_RECALLED)
@@ -214,7 +215,7 @@ def recall(dice: Any, table: Any, place: int) -> Any:
     return max(level, table[place])
 
 
-def take_up(dice: Any, cell: int) -> None:
+def take_up(dice: Fields, cell: int) -> None:
     dice["cell"] = cell
 
 
@@ -228,7 +229,7 @@ SWAPS = {
 }
 
 
-def weigh(nodes: Any, totals: Any, first: int, end: int, reached: Any) -> None:
+def weigh(nodes: Records, totals: Floats, first: int, end: int, reached: Floats) -> None:
     """The chance of reaching each node of one tree. `totals` is from `chances_of_totals`."""
     reached[first] = 1
     for index in range(first, end):
@@ -240,7 +241,7 @@ def weigh(nodes: Any, totals: Any, first: int, end: int, reached: Any) -> None:
             reached[index + 1], reached[node["other"]] = yes * share, no * share
 
 
-def mass(node: Any, totals: Any, least: int, most: int) -> float:
+def mass(node: Fields, totals: Floats, least: int, most: int) -> float:
     number, chance, total = node["number"], 1 / node["sides"], 0.0
     if number == 1 and not node["face"]:
         return float((most - least + 1) * chance)

@@ -119,7 +119,7 @@ class Translator:
         house_stats = self._house_stats(matchup.weapon, *matchup.armour)
         return Translated(cell, terms, house_rules + house_stats)
 
-    def caveats(self, scenario: Scenario, cell: Any, in_duel: bool = False) -> list[str]:
+    def caveats(self, scenario: Scenario, cell: object, in_duel: bool = False) -> list[str]:
         """The names of the system's quirks that bear on a scenario, given its cell."""
         matchup, rules = self._matchup(scenario), self.system.rules
         if in_duel:

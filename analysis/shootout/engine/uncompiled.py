@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from shootout import systems
 from shootout.engine import tracer
+from shootout.engine.array_types import Records
 from shootout.engine.counting import Rows, counted
 from shootout.engine.job import Bout, Job, Member, rolls_of, step
 from shootout.engine.linking import hook_swaps, link
@@ -35,7 +36,7 @@ class Allowance:
 ALLOWANCE = Allowance(12)  # which take about as long as loading the compiled rules from the cache
 
 
-def traced(job: Job) -> tuple[Any, Rows]:
+def traced(job: Job) -> tuple[Records, Rows]:
     """The tree and its rows, as the compiled tracer gives them. Raises TooManyPaths."""
     system = job.system
     if not all(hook.__module__.startswith(f"{systems.__name__}.") for hook in system.hooks):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from inspect import signature
-from typing import Any, get_args
+from typing import get_args
 
 from shootout.catalogue.stats import EntryType, Spec
 from shootout.dice.rolls import Roll
@@ -59,7 +59,7 @@ def field_faults(record: type) -> Iterator[str]:
             )
 
 
-def _roll_faults(rolls: Any) -> Iterator[str]:
+def _roll_faults(rolls: object) -> Iterator[str]:
     if not isinstance(rolls, tuple) or not all(isinstance(what, Roll) for what in rolls):
         yield "rolls must be a tuple of Rolls. Write a lone one as (ATTACK,)."
         return
@@ -76,7 +76,7 @@ def _roll_faults(rolls: Any) -> Iterator[str]:
             yield f"the {what.name} roll: times must be 1 to {MOST_TIMES}. More throws still work."
 
 
-def _hook_faults(given: Any) -> Iterator[str]:
+def _hook_faults(given: object) -> Iterator[str]:
     if not isinstance(given, tuple) or not all(map(callable, given)):
         yield "hooks must be a tuple of functions."
         return

@@ -1,7 +1,7 @@
 """The records that rules change. Fields are ints, bools, or lists of ints of fixed length."""
 
 from functools import cache
-from typing import Annotated, Any, get_args, get_origin, get_type_hints
+from typing import Annotated, get_args, get_origin, get_type_hints
 
 FOREVER = 10**8  # rounds
 
@@ -22,7 +22,7 @@ def fields(record: type) -> dict[str, tuple[type, int | None]]:
 class Record:
     """All zero when fresh."""
 
-    def __init__(self, **values: Any) -> None:
+    def __init__(self, **values: object) -> None:
         clear(self)
         vars(self).update(values)
 

@@ -134,7 +134,7 @@ def _relabelled(parts: Mapping[str, Any], usual: Names, names: Names) -> dict[st
     return changed
 
 
-def _inheriting(parent: str, fill: Callable[..., None], sheet: Sheet[Any], *given: Any) -> None:
+def _inheriting(parent: str, fill: Callable[..., None], sheet: Sheet[Any], *given: object) -> None:
     """Stats stated for the parent hold, unless they are stated for the variant too."""
     sheet.stats = {**sheet.entry.given(parent), **sheet.stats}
     fill(sheet, *given)

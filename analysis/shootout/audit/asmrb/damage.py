@@ -25,7 +25,7 @@ def stat(weapon: str | Weapon, name: str) -> Callable[[Book], tuple[Any, Any]]:
     return lambda b: ((found := b.stats(weapon, "formula")[name]).unrounded, found.value)
 
 
-def ignores(kg: float) -> Callable[[Book], Any]:
+def ignores(kg: float) -> Callable[[Book], object]:
     return lambda b: b.stats(b.fighter(kg))["damage_ignorance"].value
 
 

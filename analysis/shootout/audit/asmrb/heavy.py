@@ -29,8 +29,8 @@ CROCKETT = nuclear.fission(1000)
 WATCHED = nuclear.effects_at(CROCKETT, 500)
 
 
-def formula(weapon: str, *names: str) -> Callable[[Book], Any]:
-    def by_the_book(book: Book) -> Any:
+def formula(weapon: str, *names: str) -> Callable[[Book], object]:
+    def by_the_book(book: Book) -> object:
         first, *others = (book.stats(weapon, "formula")[name].value for name in names)
         return (first, *others) if others else first
 

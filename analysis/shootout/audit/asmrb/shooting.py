@@ -37,7 +37,7 @@ def needs(play: Play) -> Callable[[Book], int]:
     return lambda b: attack_roll((bench := play(b)).cell, bench.me, bench.foe)
 
 
-def hits(play: Play, rolled: int) -> Callable[[Book], Any]:
+def hits(play: Play, rolled: int) -> Callable[[Book], object]:
     return lambda b: play(b).hits(*totalling(rolled))
 
 

@@ -63,7 +63,7 @@ class Reader:
             seen = Counter(each.suffix for each in readings if _MONEY.fullmatch(each.suffix))
             self.currency = max(seen, key=seen.__getitem__, default="")
 
-    def __call__(self, cell: Any) -> Any:
+    def __call__(self, cell: object) -> object:
         """None for an empty cell."""
         if is_blank(cell):
             return None
@@ -83,7 +83,7 @@ class Reader:
             )
         return self._number(cell) if self.is_number else self._text(cell)
 
-    def _text(self, cell: Any) -> Any:
+    def _text(self, cell: object) -> object:
         path = self.column.path
         if isinstance(cell, float) and cell.is_integer():
             return int(cell)
@@ -118,7 +118,7 @@ class Reader:
         return _whole(converted(number, unit, self.own))
 
 
-def own_values(column: Column, marks: Marks) -> list[Any]:
+def own_values(column: Column, marks: Marks) -> list[object]:
     """A column of the user's: numbers if all its cells are, so that it can be ranked on."""
     filled = column.filled
     mark = marks.of(column) or marks.usual
@@ -138,7 +138,7 @@ def _as_number(cell: Any, mark: str | None) -> float | None:
     return _whole(cell) if finite else None
 
 
-def _kept(cell: Any) -> Any:
+def _kept(cell: object) -> object:
     if isinstance(cell, bool):
         return cell
     text = as_text(cell).strip().encode(errors="replace").decode()

@@ -272,7 +272,7 @@ def _system(meaning: Meaning) -> str:
     return meaning.path.partition(".")[0]
 
 
-def _is_count(cell: Any) -> bool:
+def _is_count(cell: object) -> bool:
     return str(cell).strip().removesuffix(".0").isdigit()
 
 

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Any
 
@@ -50,7 +50,7 @@ def read(book: Book, score: Callable[[list[Any]], float]) -> None:
         book.add(sheet, line, [_as_typed(cell) for cell in cells])
 
 
-def _reader(lines: Any, delimiter: str, strict: bool = False) -> Any:
+def _reader(lines: Iterable[str], delimiter: str, strict: bool = False) -> Any:
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
 
 

@@ -16,10 +16,10 @@ class Editor:
     """Gathers a book's edits, by tab. A value with no column gets a new one at the right."""
 
     def __init__(self) -> None:
-        self.edits: dict[str, dict[At, Any]] = {}
+        self.edits: dict[str, dict[At, object]] = {}
         self._added: dict[tuple[str, int], dict[str, int]] = {}  # by tab and header row
 
-    def state(self, table: EntryTable, at: int, path: str, value: Any) -> None:
+    def state(self, table: EntryTable, at: int, path: str, value: object) -> None:
         """Gives the table's entry at this position a new value for a field or a stat."""
         if isinstance(value, tuple):
             value = ", ".join(value) or "none"
@@ -46,7 +46,7 @@ class Editor:
             for at, cell in enumerate(column.cells):
                 self._put(table, at, self._new_column(table, "cartridge"), cell)
 
-    def _put(self, table: EntryTable, at: int, index: int, value: Any) -> None:
+    def _put(self, table: EntryTable, at: int, index: int, value: object) -> None:
         sheet, row = table.sheet, table.rows[at]
         if why := sheet.locked.get((row, index)):
             raise InputError(
@@ -64,7 +64,7 @@ class Editor:
         return added[header]
 
 
-def _as_in(table: EntryTable, column: Column, at: int, value: Any) -> Any:
+def _as_in(table: EntryTable, column: Column, at: int, value: object) -> object:
     """A number in the unit of its cell or column."""
     own = own_unit(column.path)
     if own is None or not isinstance(value, int | float):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
@@ -97,7 +97,7 @@ def _headed(sheet: Worksheet, numbers: list[int], at: int, words: Vocabulary) ->
     return Block(numbers[at], headers, titles[0] if len(titles) == 1 else "")
 
 
-def _units(cells: list[Any]) -> dict[int, Unit]:
+def _units(cells: Sequence[object]) -> dict[int, Unit]:
     """A row under the header with units, and no figures."""
     texts = [as_text(cell).strip() for cell in cells]
     if any(re.search(r"\d", text) for text in texts):
@@ -107,7 +107,7 @@ def _units(cells: list[Any]) -> dict[int, Unit]:
     return units if mostly and (0 not in units or len(units) > 1) else {}
 
 
-def _is_aside(filled: list[Any], block: Block) -> bool:
+def _is_aside(filled: Sequence[object], block: Block) -> bool:
     first = filled[0] if isinstance(filled[0], str) else ""
     alone = len(filled) == 1 and sum(map(bool, block.headers)) > 1
     # A text line with all its cells in one was split by the wrong mark: that is a fault.

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from functools import lru_cache
-from typing import Any, NamedTuple, get_args
+from typing import NamedTuple, get_args
 
 from shootout.catalogue.entries import MODELS
 from shootout.catalogue.names import header_key, header_words
@@ -108,11 +108,11 @@ class Vocabulary:
         field = MODELS[entry_type].model_fields.get(path)
         return bool(field and {int, float} & {field.annotation, *get_args(field.annotation)})
 
-    def score(self, row: Iterable[Any]) -> float:
+    def score(self, row: Iterable[object]) -> float:
         """How much a row looks like a header."""
         return max(self.scores(row).values())
 
-    def scores(self, row: Iterable[Any]) -> dict[EntryType, float]:
+    def scores(self, row: Iterable[object]) -> dict[EntryType, float]:
         """For each type of entry, about how many of its fields and stats the row names."""
         headers = [cell for cell in row if isinstance(cell, str) and cell]
         scores = {}

@@ -3,7 +3,6 @@
 import datetime
 from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
-from typing import Any
 from xml.sax.saxutils import quoteattr
 
 from lxml import etree
@@ -52,8 +51,10 @@ def read(book: Book, parts: Mapping[str, bytes]) -> None:
             sheet, number, merges = Worksheet(book.file), 1, []
 
 
-def _values(row: Element, number: int, sheet: Worksheet, merges: list[tuple[At, int]]) -> list[Any]:
-    values: list[Any] = []
+def _values(
+    row: Element, number: int, sheet: Worksheet, merges: list[tuple[At, int]]
+) -> list[object]:
+    values: list[object] = []
     column = 0
     for cell in row.iterchildren(CELL, COVERED):
         marks = dict(cell.items())
@@ -70,7 +71,7 @@ def _values(row: Element, number: int, sheet: Worksheet, merges: list[tuple[At, 
     return values
 
 
-def _value(cell: Element, marks: Mapping[str, str]) -> Any:
+def _value(cell: Element, marks: Mapping[str, str]) -> object:
     kind = marks.get(f"{OFFICE}value-type")
     if kind in ("float", "percentage", "currency") and f"{OFFICE}value" in marks:
         number = float(marks[f"{OFFICE}value"])
@@ -123,7 +124,7 @@ def patched(parts: Mapping[str, bytes], edits: Mapping[str, Edits]) -> bytes:
     """Only those cells change."""
     root = parsed(parts["content.xml"])
     for table in root.iter(f"{TABLE}table"):
-        by_row: dict[int, dict[int, Any]] = {}
+        by_row: dict[int, dict[int, object]] = {}
         for (number, column), value in edits.get(table.get(f"{TABLE}name", ""), {}).items():
             by_row.setdefault(number - 1, {})[column] = value
         for index, row in _singled(table, list(table.iter(ROW)), ROW, ROWS, sorted(by_row)):
@@ -156,7 +157,7 @@ def _singled(
         yield index, run
 
 
-def _fill(cell: Element, value: Any) -> None:
+def _fill(cell: Element, value: object) -> None:
     """Its style and its comment stay. Text is typed as text, so that it cannot be a formula."""
     cell[:] = [child for child in cell if child.tag != f"{TEXT}p"]
     for name in [name for name in cell.attrib if not name.startswith(TABLE)]:

@@ -145,7 +145,7 @@ def read_frame(book: Book, frame: "pd.DataFrame") -> None:
         book.add(sheet, number, [_plain(cell) for cell in cells])
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: object) -> object:
     """Without NumPy's types, and with NaN as the empty cell that pandas means by it."""
     value = value.tolist() if hasattr(value, "tolist") else value
     if isinstance(value, float) and value != value:

@@ -93,7 +93,7 @@ def _tell(block: Block, sheet: Worksheet, parsed: Parsed) -> None:
         )
 
 
-def _first_text(cells: Sequence[Any]) -> str:
+def _first_text(cells: Sequence[object]) -> str:
     return next(as_text(cell).strip()[:30] for cell in cells if not is_blank(cell))
 
 

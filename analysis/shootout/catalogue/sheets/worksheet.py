@@ -14,7 +14,7 @@ MOST_COLUMNS = 500
 MOST_CELLS = 3_000_000
 
 At: TypeAlias = tuple[int, int]  # a row's number as its user sees it, and a column from 0
-Edits: TypeAlias = Mapping[At, Any]
+Edits: TypeAlias = Mapping[At, object]
 
 _BLANK = re.compile(r"\s*(?:[-\u2010-\u2015:?]*|n/?a|n\.a\.|null)\s*", re.IGNORECASE)
 
@@ -93,7 +93,7 @@ def over(file: str, most: int, what: str) -> InputError:
     return InputError(f"{file} is over the limit of {most:,} {what}. Split it up, or delete some.")
 
 
-def is_blank(cell: Any) -> bool:
+def is_blank(cell: object) -> bool:
     """Empty, or a dash or the like that says so."""
     return cell is None or (isinstance(cell, str) and bool(_BLANK.fullmatch(cell.strip())))
 

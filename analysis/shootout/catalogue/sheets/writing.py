@@ -91,7 +91,7 @@ def _workbook(book: Book, form: str, data: bytes | None, edits: Mapping[str, Edi
         return patched(archive.parts_of(data or blank([*edits]), book.file), plain)
 
 
-def _plain(cell: Any) -> Any:
+def _plain(cell: object) -> object:
     if isinstance(cell, int | float) and abs(cell) < 1e300:
         return int(cell) if isinstance(cell, float) and cell.is_integer() else cell
     return _NOT_XML.sub(" ", as_text(cell)) or None

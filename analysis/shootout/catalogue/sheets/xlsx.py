@@ -117,7 +117,7 @@ def patched(parts: Mapping[str, bytes], edits: Mapping[str, Edits]) -> bytes:
 
 def _patch(data: Element, edits: Edits) -> None:
     space = f"{{{etree.QName(data).namespace}}}"
-    by_row: dict[int, dict[int, Any]] = {}
+    by_row: dict[int, dict[int, object]] = {}
     for (number, column), value in edits.items():
         by_row.setdefault(number, {})[column + 1] = value
     rows = _numbered(data)

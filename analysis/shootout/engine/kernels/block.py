@@ -18,6 +18,7 @@ from shootout.dice import rolls
 from shootout.dice.philox import cut, words
 from shootout.dice.word_layout import MOST_ROLLS, PLACEMENT, locate
 from shootout.engine import job as engine
+from shootout.engine.array_types import Fields, Ints, Records, Words
 from shootout.engine.counting import Rows
 from shootout.engine.job import MOST_CELLS, NEW_HAND, Board, Job, placements_of, step
 from shootout.engine.kernels.block_dice import Batch, Throw, aligned, batch_for, call_of, roll_block
@@ -57,7 +58,7 @@ DICE = np.dtype(
 )
 
 
-def new_dice(placements: Any, seed: int) -> Any:
+def new_dice(placements: Records, seed: int) -> Records:
     dice = aligned(DICE, 1)
     dice["seed"], dice["placements"] = seed, placements
     return dice
@@ -68,15 +69,15 @@ class Played(NamedTuple):
 
     rows: Rows
     times: NDArray[np.int64]  # that each row came up
-    of_trial: Any  # an index of the rows, that gives each trial's
+    of_trial: Ints | slice  # an index of the rows, that gives each trial's
 
 
 class Queue(NamedTuple):
     """The trials to play."""
 
-    trials: Any
-    boards: Any  # by trial, the words of the bout, roster and fighters to go on from; or none
-    lanes: tuple[Any, ...]  # the words of those three in `Arrays`, by lane
+    trials: Ints
+    boards: Words  # by trial, the words of the bout, roster and fighters to go on from; or none
+    lanes: tuple[Words, ...]  # the words of those three in `Arrays`, by lane
 
 
 def kernel_for(job: Job, linker: Linker) -> Ruled:
@@ -143,7 +144,7 @@ class Block:
         self._batch = batch_for(usual, self.placements, LANES)._replace(totals=dice["totals"])
 
 
-def run_block(arrays: Arrays, batch: Batch, held: Any, queue: Queue, rows: Any) -> None:
+def run_block(arrays: Arrays, batch: Batch, held: Records, queue: Queue, rows: Rows) -> None:
     """Play each trial of the queue, and fill its row."""
     if not takes(arrays):
         return
@@ -174,7 +175,7 @@ def run_block(arrays: Arrays, batch: Batch, held: Any, queue: Queue, rows: Any) 
                 playing -= 1
 
 
-def takes(arrays: Arrays) -> Any:
+def takes(arrays: Arrays) -> bool:
     return True
 
 
@@ -199,7 +200,7 @@ def begin(arrays: Arrays, batch: Batch, queue: Queue, lane: Any, place: Any) -> 
     return place
 
 
-def throw(dice: Any, what: int) -> None:
+def throw(dice: Fields, what: int) -> None:
     thrown = int64(dice["thrown"][what])
     dice["thrown"][what] = thrown + 1
     place = uint64(dice["first_place"] + what * NTHS + min(thrown, NTHS - 1))
@@ -211,13 +212,13 @@ def throw(dice: Any, what: int) -> None:
         dice["total"][what] = roll_now(dice, what, 0)
 
 
-def roll_now(dice: Any, what: int, face: int) -> int:
+def roll_now(dice: Fields, what: int, face: int) -> int:
     number, sides = dice["numbers"][dice["cell"], what], dice["sides"][dice["cell"], what]
     return roll_throw(dice, what, dice["thrown"][what] - 1, int64(number), int64(sides), face)
 
 
 @out_of_line
-def roll_throw(dice: Any, what: Any, nth: Any, number: Any, sides: Any, face: Any) -> int:
+def roll_throw(dice: Fields, what: Any, nth: Any, number: Any, sides: Any, face: Any) -> int:
     """The throw's total; or given a face, how many of its dice show that."""
     called, total = dice["called"], 0
     index, skip, a_word = locate(dice["placements"][what], what, nth, number, sides)
@@ -234,21 +235,21 @@ def roll_throw(dice: Any, what: Any, nth: Any, number: Any, sides: Any, face: An
     return total
 
 
-def reread(dice: Any, what: int, least: int, most: int) -> Any:
+def reread(dice: Fields, what: int, least: int, most: int) -> Any:
     return min(max(dice["total"][what], least), most)
 
 
-def reread_in(dice: Any, what: int, table: Any) -> Any:
+def reread_in(dice: Fields, what: int, table: Any) -> Any:
     if dice["total"][what] >= len(table):
         raise IndexError(rolls.SHORT_TABLE)
     return table[uint64(dice["total"][what])]
 
 
-def showing(dice: Any, what: int, face: int) -> int:
+def showing(dice: Fields, what: int, face: int) -> int:
     return roll_now(dice, what, face) if face else 0
 
 
-def take_up(dice: Any, cell: int) -> None:
+def take_up(dice: Fields, cell: int) -> None:
     dice["cell"], dice["first_place"] = cell, cell * MOST_ROLLS * NTHS
 
 

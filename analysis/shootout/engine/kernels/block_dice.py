@@ -6,10 +6,12 @@ from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import DTypeLike, NDArray
 
 from shootout.dice.philox import HALF, cut, philox
 from shootout.dice.word_layout import locate
-from shootout.engine.kernels.lanes import LONG_WIDTH, MOST_ROWS, WIDTH, over_lanes
+from shootout.engine.array_types import Ints, Records
+from shootout.engine.kernels.lanes import LONG_WIDTH, MOST_ROWS, WIDTH, Vector, over_lanes
 from shootout.engine.packing import dtype_of
 
 
@@ -34,17 +36,17 @@ class Draw(NamedTuple):
 class Batch(NamedTuple):
     """How to roll some throws for every lane, and room to do it."""
 
-    calls: Any  # of the generator
-    ways: Any  # by word: the outcomes of all the dice that are cut from it
-    draws: Any
-    factors: Any  # by draw
-    trials: Any  # by lane
-    hands: Any
-    fell: Any  # by word, then lane: which of its ways came up
-    totals: Any  # by throw, then lane
+    calls: Ints  # of the generator
+    ways: Ints  # by word: the outcomes of all the dice that are cut from it
+    draws: Records
+    factors: Ints  # by draw
+    trials: Ints  # by lane
+    hands: Ints
+    fell: Ints  # by word, then lane: which of its ways came up
+    totals: Ints  # by throw, then lane
 
 
-def batch_for(throws: Sequence[Throw], placements: Any, lanes: int) -> Batch:
+def batch_for(throws: Sequence[Throw], placements: Records, lanes: int) -> Batch:
     calls: list[int] = []
     draws = []
     for index, (what, nth, number, sides) in enumerate(throws):
@@ -72,7 +74,7 @@ def batch_for(throws: Sequence[Throw], placements: Any, lanes: int) -> Batch:
     )
 
 
-def call_of(placements: Any, throw: Throw) -> int:
+def call_of(placements: Records, throw: Throw) -> int:
     """Of the generator, whose four words are most of what a throw costs."""
     return int(locate(placements[throw.what], *throw)[0] // 4)
 
@@ -83,7 +85,7 @@ def _factors(draw: Draw, ways: int) -> list[int]:
     return [whole, fraction, whole // 2 + 1, draw.skip, 0xFFFF * draw.adds, draw.number, *sides]
 
 
-def aligned(kind: Any, *shape: int) -> Any:
+def aligned(kind: DTypeLike, *shape: int) -> NDArray[Any]:
     """Zeros that start on a cache line, so that no vector straddles two."""
     size = prod(shape) * np.dtype(kind).itemsize
     room = np.zeros(size + 64, np.uint8)
@@ -97,7 +99,7 @@ def roll_words(seed: Any, trial: Any, hand: Any, call: Any, ways: Any) -> tuple[
     return tuple(cut(word, sides)[0] for word, sides in zip(four, ways, strict=True))
 
 
-def cut_dice(most: int, fell: Any, before: Any, factors: list[Any]) -> tuple[Any]:
+def cut_dice(most: int, fell: Vector, before: Vector, factors: list[Vector]) -> tuple[Vector]:
     """A 16-bit word from the middle of a way's share cuts into the very same faces as the 32-bit
     word did, and four times as many lanes fit an instruction."""
     whole, fraction, middle, skip, kept, number, *sides = factors
@@ -109,12 +111,12 @@ def cut_dice(most: int, fell: Any, before: Any, factors: list[Any]) -> tuple[Any
 
 
 @over_lanes
-def cut_one(*given: Any) -> tuple[Any]:
+def cut_one(*given: Any) -> tuple[Vector]:
     return cut_dice(1, *given)
 
 
 @over_lanes
-def cut_four(*given: Any) -> tuple[Any]:
+def cut_four(*given: Any) -> tuple[Vector]:
     return cut_dice(4, *given)
 
 

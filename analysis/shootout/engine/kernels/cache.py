@@ -3,20 +3,21 @@
 import pickle
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
 
+from numba.core.base import BaseContext
 from numba.core.caching import CompileResultCacheImpl, FunctionCache
+from numba.core.compiler import CompileResult
 from numba.core.serialize import dumps
 
 
 class _Checked(CompileResultCacheImpl):  # type: ignore[misc]
     """Damaged machine code could crash the process, or count wrongly."""
 
-    def reduce(self, compiled: Any) -> tuple[bytes, bytes]:
+    def reduce(self, compiled: CompileResult) -> tuple[bytes, bytes]:
         kept = dumps(super().reduce(compiled))
         return kept, sha256(kept).digest()
 
-    def rebuild(self, context: Any, payload: tuple[bytes, bytes]) -> Any:
+    def rebuild(self, context: BaseContext, payload: tuple[bytes, bytes]) -> CompileResult:
         kept, digest = payload
         if sha256(kept).digest() != digest:
             raise ValueError("damaged")
@@ -28,7 +29,7 @@ class Cache(FunctionCache):  # type: ignore[misc]
 
     _impl_class = _Checked
 
-    def load_overload(self, signature: Any, context: Any) -> Any:
+    def load_overload(self, signature: object, context: BaseContext) -> CompileResult | None:
         try:
             return super().load_overload(signature, context)
         except Exception:  # a damaged pickle can raise anything

@@ -5,7 +5,7 @@ Numba's own cache misses edits to a callee in another file, and would run stale 
 
 import logging
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
@@ -16,7 +16,10 @@ from typing import Any
 
 import numba
 import numpy as np
+from llvmlite import ir
 from numba.core import cgutils, errors, event
+from numba.core.base import BaseContext
+from numba.core.typing import Signature
 from numba.extending import intrinsic, register_jitable
 
 from shootout.engine import job as engine
@@ -36,16 +39,22 @@ _kernels: dict[str, Any] = {}
 _lock = Lock()
 
 
-def _wipe(_: Any, record: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+def _wipe(_: object, record: numba.types.Record) -> tuple[Signature, Callable[..., ir.Value]]:
+    def emit(
+        context: BaseContext, builder: ir.IRBuilder, signature: Signature, args: Sequence[ir.Value]
+    ) -> ir.Value:
         cgutils.memset(builder, args[0], context.get_constant(numba.intp, record.size), 0)
         return context.get_dummy_value()
 
     return numba.none(record), emit
 
 
-def _trailing_zeros(_: Any, bits: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+def _trailing_zeros(
+    _: object, bits: numba.types.Integer
+) -> tuple[Signature, Callable[..., ir.Value]]:
+    def emit(
+        context: BaseContext, builder: ir.IRBuilder, signature: Signature, args: Sequence[ir.Value]
+    ) -> ir.Value:
         return builder.cttz(args[0], cgutils.false_bit)
 
     return numba.int64(numba.int64), emit
@@ -82,7 +91,7 @@ class Ruled:
         held = *map(type, kinds), engine.Bout, engine.Member, system.condition, system.wound
         self._kernel = compiled(kernel, swaps, [dtype_of(record) for record in held])
 
-    def __call__(self, *given: Any) -> Any:
+    def __call__(self, *given: object) -> Any:
         try:
             return self._kernel(*given)
         except (errors.NumbaError, errors.UnsupportedBytecodeError) as error:
@@ -125,11 +134,11 @@ def announce_compiling() -> None:
 
 
 class _Notice(event.Listener):  # type: ignore[misc]
-    def on_start(self, compiling: Any) -> None:
+    def on_start(self, compiling: event.Event) -> None:
         if compiling.data["dispatcher"] in _kernels.values():
             announce_compiling()
 
-    def on_end(self, compiling: Any) -> None:
+    def on_end(self, compiling: event.Event) -> None:
         pass
 
 

@@ -5,12 +5,13 @@ function is run once on stand-ins that emit LLVM's portable vector operations, w
 AVX-512, AVX2, SSE or NEON as the machine allows.
 """
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, SupportsInt, TypeAlias
 
 import numba
 from llvmlite import ir
 from numba.core import cgutils, codegen
+from numba.core.base import BaseContext
 from numba.extending import intrinsic
 
 from shootout.engine.linking import link
@@ -22,12 +23,15 @@ _AVX512 = "+avx512f" in (codegen.get_host_cpu_features() if _FEATURES is None el
 LONG_WIDTH = WIDTH if _AVX512 else 8  # for 64-bit lanes: more would spill out of the registers
 
 
+Operand: TypeAlias = "Vector | SupportsInt"
+
+
 class Vector:
     """Unsigned integers. A result is as wide as the vector on its left."""
 
     __array_ufunc__ = None
 
-    def __init__(self, builder: Any, value: Any, array: Any = None) -> None:
+    def __init__(self, builder: ir.IRBuilder, value: ir.Value, array: Any = None) -> None:
         self.builder, self.value, self._array = builder, value, array
 
     def at(self, places: "Vector") -> "Vector":
@@ -43,7 +47,7 @@ class Vector:
         gather = cgutils.get_or_insert_function(builder.module, signature, name)
         return Vector(builder, builder.call(gather, given))
 
-    def choose(self, yes: "Vector", no: Any) -> "Vector":
+    def choose(self, yes: "Vector", no: Operand) -> "Vector":
         """By the answer of a comparison."""
         return Vector(self.builder, self.builder.select(self.value, yes.value, yes._like(no)))
 
@@ -52,27 +56,27 @@ class Vector:
         resize = self.builder.zext if bits > self.value.type.element.width else self.builder.trunc
         return Vector(self.builder, resize(self.value, kind))
 
-    def _like(self, other: Any) -> Any:
+    def _like(self, other: Operand) -> ir.Value:
         if isinstance(other, Vector):
             return other.sized(self.value.type.element.width).value
         return ir.Constant(self.value.type, [int(other)] * self.value.type.count)
 
-    def _with(self, operation: str, other: Any) -> "Vector":
+    def _with(self, operation: str, other: Operand) -> "Vector":
         return Vector(self.builder, getattr(self.builder, operation)(self.value, self._like(other)))
 
-    def __add__(self, other: Any) -> "Vector":
+    def __add__(self, other: Operand) -> "Vector":
         return self._with("add", other)
 
-    def __mul__(self, other: Any) -> "Vector":
+    def __mul__(self, other: Operand) -> "Vector":
         return self._with("mul", other)
 
-    def __and__(self, other: Any) -> "Vector":
+    def __and__(self, other: Operand) -> "Vector":
         return self._with("and_", other)
 
-    def __xor__(self, other: Any) -> "Vector":
+    def __xor__(self, other: Operand) -> "Vector":
         return self._with("xor", other)
 
-    def __rshift__(self, other: Any) -> "Vector":
+    def __rshift__(self, other: Operand) -> "Vector":
         return self._with("lshr", other)
 
     def times_over(self, other: "Vector") -> "Vector":
@@ -83,23 +87,23 @@ class Vector:
     def at_most(self, other: "Vector") -> "Vector":
         return (self > other).choose(other.sized(self.value.type.element.width), self)
 
-    def __or__(self, other: Any) -> "Vector":
+    def __or__(self, other: Operand) -> "Vector":
         return self._with("or_", other)
 
-    def __lshift__(self, other: Any) -> "Vector":
+    def __lshift__(self, other: Operand) -> "Vector":
         return self._with("shl", other)
 
-    def equals(self, other: Any) -> "Vector":
+    def equals(self, other: Operand) -> "Vector":
         return Vector(self.builder, self.builder.icmp_unsigned("==", self.value, self._like(other)))
 
-    def __sub__(self, other: Any) -> "Vector":
+    def __sub__(self, other: Operand) -> "Vector":
         return self._with("sub", other)
 
-    def __gt__(self, other: Any) -> "Vector":
+    def __gt__(self, other: Operand) -> "Vector":
         return Vector(self.builder, self.builder.icmp_unsigned(">", self.value, self._like(other)))
 
 
-def over_lanes(function: Callable[..., tuple[Any, ...]], width: int = WIDTH) -> Any:
+def over_lanes(function: Callable[..., tuple[Vector, ...]], width: int = WIDTH) -> Any:
     """Gives a compiled `loop(lanes, outputs, inputs)`: a tuple of arrays, and one of arguments.
 
     An array argument stands for its item in each lane, and a number for itself in all. A 2-D
@@ -107,14 +111,21 @@ def over_lanes(function: Callable[..., tuple[Any, ...]], width: int = WIDTH) -> 
     An output that is a comparison fills an array of bytes with a bit for each lane.
     """
 
-    def loop(_: Any, lanes: Any, outputs: Any, inputs: Any) -> Any:
-        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            def place(kind: Any, array: Any, lane: Any) -> Any:
+    def loop(
+        _: object,
+        lanes: numba.types.Type,
+        outputs: numba.types.BaseTuple,
+        inputs: numba.types.BaseTuple,
+    ) -> Any:
+        def emit(
+            context: BaseContext, builder: ir.IRBuilder, signature: object, args: Sequence[ir.Value]
+        ) -> ir.Value:
+            def place(kind: numba.types.Type, array: ir.Value, lane: ir.Value) -> ir.Value:
                 item = builder.gep(context.make_array(kind)(context, builder, array).data, [lane])
                 vector = ir.VectorType(ir.IntType(kind.dtype.bitwidth), width)
                 return builder.bitcast(item, vector.as_pointer())
 
-            def read(kind: Any, value: Any, lane: Any) -> Any:
+            def read(kind: numba.types.Type, value: ir.Value, lane: ir.Value) -> Any:
                 if isinstance(kind, numba.types.BaseTuple):
                     items = cgutils.unpack_tuple(builder, value)
                     return [read(*each, lane) for each in zip(kind, items, strict=True)]

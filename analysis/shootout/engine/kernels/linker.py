@@ -38,7 +38,7 @@ class Linker:
     def counted(self, job: Job, rows: Rows, times: NDArray[Any]) -> NDArray[Any]:
         return counted(job, rows, times, self.kernel(count_rows, times.dtype))
 
-    def once(self, key: object, make: Callable[..., T], *given: Any) -> T:
+    def once(self, key: object, make: Callable[..., T], *given: object) -> T:
         if key not in self._made:
             with _linking:
                 if key not in self._made:

@@ -6,13 +6,14 @@ number, which stands for a leaf. Where the numbers would grow too many, the tree
 and only the trials that have not reached a leaf roll the next stage's dice.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy import int64, uint32, uint64
 
+from shootout.engine.array_types import Fields, Ints, Records
 from shootout.engine.kernels.block_dice import Batch, number_lanes, roll_block
-from shootout.engine.kernels.lanes import over_lanes
+from shootout.engine.kernels.lanes import Vector, over_lanes
 from shootout.engine.tracer import LEAF
 
 LANES = 2048
@@ -29,11 +30,11 @@ STEP = np.dtype([("throw", "i8"), ("ends", "i8")])  # a stage of so many numbers
 
 
 class Lookup(NamedTuple):
-    throws: Any  # each with its key: 65,536 x roll + nth
-    steps: Any
+    throws: Records  # each with its key: 65,536 x roll + nth
+    steps: Records
     # By a trial's number; the stages lie end to end.
-    leaves: Any
-    onward: Any  # 1 + its number in the next stage, or 0 if it is finished
+    leaves: Ints
+    onward: Ints  # 1 + its number in the next stage, or 0 if it is finished
 
     def sorting(self) -> tuple[bytes, ...]:
         """All that decides which number a trial's dice come to, whatever its leaf."""
@@ -42,7 +43,7 @@ class Lookup(NamedTuple):
         return tuple(part.tobytes() for part in parts)
 
 
-def find_cuts(nodes: Any, throws: Any, throw_of: Any) -> int:
+def find_cuts(nodes: Records, throws: Records, throw_of: Ints) -> int:
     """Gather each throw's cuts, in order. Gives the number of throws."""
     found = 0
     for index in range(len(nodes)):
@@ -66,7 +67,7 @@ def find_cuts(nodes: Any, throws: Any, throw_of: Any) -> int:
     return found
 
 
-def add_cut(throw: Any, cut: Any) -> bool:
+def add_cut(throw: Fields, cut: int | np.int64) -> bool:
     """False if it is new, and there is no room."""
     cuts, place = throw["cuts"], 0
     while cuts[place] < cut:
@@ -81,7 +82,9 @@ def add_cut(throw: Any, cut: Any) -> bool:
     return True
 
 
-def lay_out(nodes: Any, table: Lookup, throw_of: Any, renumbered: Any, room: int) -> Any:
+def lay_out(
+    nodes: Records, table: Lookup, throw_of: Ints, renumbered: Ints, room: int
+) -> tuple[int, int]:
     """Fill the table, in stages of at most `room` numbers. Gives its steps and its size."""
     throws, steps = table.throws, table.steps
     if find_cuts(nodes, throws, throw_of) == UNFIT:
@@ -111,7 +114,7 @@ def lay_out(nodes: Any, table: Lookup, throw_of: Any, renumbered: Any, room: int
     return UNFIT, 0
 
 
-def next_throw(throws: Any, throw_of: Any, reached: Any, size: int) -> int:
+def next_throw(throws: Records, throw_of: Ints, reached: Ints, size: int) -> int:
     """Of the throws now waited for, the first in the system's order. It may have come before."""
     best = LEAF
     for number in range(size):
@@ -121,7 +124,7 @@ def next_throw(throws: Any, throw_of: Any, reached: Any, size: int) -> int:
     return best
 
 
-def close_stage(nodes: Any, reached: Any, size: int, onward: Any, renumbered: Any) -> int:
+def close_stage(nodes: Records, reached: Ints, size: int, onward: Ints, renumbered: Ints) -> int:
     """Turn nodes into leaves, and list those that are none after them. Gives how many that is."""
     for number in range(size):
         renumbered[reached[number]] = 0
@@ -137,7 +140,7 @@ def close_stage(nodes: Any, reached: Any, size: int, onward: Any, renumbered: An
 
 
 def follow(
-    table: Lookup, batch: Batch, seed: int, start: int, trials: int, numbers: Any, tallies: Any
+    table: Lookup, batch: Batch, seed: int, start: int, trials: int, numbers: Ints, tallies: Ints
 ) -> None:
     """Count trials by their numbers. The batch has a throw for each step."""
     steps = table.steps
@@ -163,7 +166,7 @@ def follow(
             counted[numbers[lane]] += 1
 
 
-def sift(numbers: Any, lanes: int, tallies: Any, onward: Any, trials: Any) -> int:
+def sift(numbers: Ints, lanes: int, tallies: Ints, onward: Ints, trials: Ints) -> int:
     """Count every lane, and move the unfinished ones to the front under their new numbers."""
     kept, places = uint64(0), numbers[LANES:]
     for lane in range(uint64(lanes)):
@@ -176,7 +179,7 @@ def sift(numbers: Any, lanes: int, tallies: Any, onward: Any, trials: Any) -> in
     return int(int64(kept))
 
 
-def classify(throw: Any, totals: Any, numbers: Any, lanes: int, scale: int) -> None:
+def classify(throw: Fields, totals: Ints, numbers: Ints, lanes: int, scale: int) -> None:
     """Add each total's class to `scale` times its lane's number."""
     cuts = throw["cuts"]
     least, most = cuts[0], cuts[throw["count"] - 1] + 1
@@ -190,10 +193,12 @@ def classify(throw: Any, totals: Any, numbers: Any, lanes: int, scale: int) -> N
 
 
 @over_lanes
-def count_cuts(number: Any, scale: Any, total: Any, *cuts: Any) -> tuple[Any]:
+def count_cuts(number: Vector, scale: Vector, total: Vector, *cuts: Vector) -> tuple[Vector]:
     return (sum((total > cut for cut in cuts), number * scale),)
 
 
 @over_lanes
-def count_up(number: Any, scale: Any, total: Any, least: Any, most: Any) -> tuple[Any]:
+def count_up(
+    number: Vector, scale: Vector, total: Vector, least: Vector, most: Vector
+) -> tuple[Vector]:
     return (number * scale + total.at_most(most) - total.at_most(least),)

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shootout.engine import tracer, uncompiled
+from shootout.engine.array_types import Records
 from shootout.engine.attack import ATTACK, is_single
 from shootout.engine.counting import Rows
 from shootout.engine.job import Job, placements_of
@@ -163,7 +164,7 @@ class Worker:
             self._batches[key] = batch_for(wanted, placements_of(job.system), table.LANES)
         return plan, self._batches[key], rows
 
-    def _traced(self, job: Job, most: int) -> tuple[Any, Rows]:
+    def _traced(self, job: Job, most: int) -> tuple[Records, Rows]:
         """The tree and its rows, which last until the next trace."""
         if self._shared.plain:
             with suppress(TooManyPaths):

@@ -6,6 +6,7 @@ import numpy as np
 from numpy import int64, uint32
 from numpy.typing import NDArray
 
+from shootout.engine.array_types import Ints, Records
 from shootout.engine.job import placements_of
 from shootout.engine.kernels import table
 from shootout.engine.kernels.block_dice import Throw, call_of
@@ -37,14 +38,14 @@ class Layout(NamedTuple):
     """What rows are made from."""
 
     questions: Interner
-    throw_of: Any  # by question
-    cuts: Any  # by throw
-    shifts: Any  # by throw: where a lane keeps the place that it recalls, or -1
-    layers: Any  # by throw: those that are not rolled ahead have one each
-    firsts: Any  # by layer, its first throw; and then the number of throws
+    throw_of: Ints  # by question
+    cuts: Records  # by throw
+    shifts: Ints  # by throw: where a lane keeps the place that it recalls, or -1
+    layers: Ints  # by throw: those that are not rolled ahead have one each
+    firsts: Ints  # by layer, its first throw; and then the number of throws
     ahead: int  # layers
-    answer_of: Any  # by state: its first question, or else the state that it surely comes to
-    exit_of: Any  # by state
+    answer_of: Ints  # by state: its first question, or else the state that it surely comes to
+    exit_of: Ints  # by state
 
 
 def lay_out(chain: Chain, linker: Linker, room: int) -> tuple[Course, NDArray[np.int32]]:
@@ -91,7 +92,7 @@ def lay_out(chain: Chain, linker: Linker, room: int) -> tuple[Course, NDArray[np
     return course, ends
 
 
-def _throws(chain: Chain) -> tuple[Any, NDArray[np.intp], int]:
+def _throws(chain: Chain) -> tuple[Records, NDArray[np.intp], int]:
     """The distinct throws, each question's among them, and how many to roll ahead. Those come
     first, in the order in which rules usually ask for them."""
     questions = chain.graph.questions
@@ -107,7 +108,7 @@ def _throws(chain: Chain) -> tuple[Any, NDArray[np.intp], int]:
     return throws[order], np.argsort(order)[throw_of], int(usual.sum())
 
 
-def _cuts(chain: Chain, linker: Linker, throws: Any, throw_of: NDArray[np.intp]) -> Any:
+def _cuts(chain: Chain, linker: Linker, throws: Records, throw_of: NDArray[np.intp]) -> Records:
     cuts = np.zeros(len(throws), table.THROW)
     cuts["cuts"] = table.NO_CUT
     if not linker.kernel(gather_cuts)(chain.graph.questions, throw_of, cuts):
@@ -118,7 +119,7 @@ def _cuts(chain: Chain, linker: Linker, throws: Any, throw_of: NDArray[np.intp])
     return cuts
 
 
-def _recalls_after(ahead: Any, recalled: Any) -> int:
+def _recalls_after(ahead: Records, recalled: Records) -> int:
     """How many of the throws come before the rules usually recall."""
     if not len(recalled):
         return 0
@@ -126,7 +127,7 @@ def _recalls_after(ahead: Any, recalled: Any) -> int:
 
 
 def _layers(
-    classes: Any, askers: Any, openers: Any, ahead: int, split: int, room: int
+    classes: Ints, askers: Ints, openers: Ints, ahead: int, split: int, room: int
 ) -> NDArray[np.int64]:
     """Each throw's layer. A layer has about a row for each question that asks its first throw,
     and for each state that opens with a later one."""
@@ -139,7 +140,7 @@ def _layers(
     return np.asarray(np.cumsum(begins) - 1)
 
 
-def _exits(ends: Any) -> NDArray[np.int64]:
+def _exits(ends: Records) -> NDArray[np.int64]:
     added, links = ends["added"].astype(np.int64), ends["kind"] != ENDING
     beats = added >> BEAT_SHIFT
     flags = walk.FIRST_ATTACKED * (added & 1) + walk.SECOND_ATTACKED * (added >> ATTACK_BITS & 1)
@@ -148,7 +149,7 @@ def _exits(ends: Any) -> NDArray[np.int64]:
     return np.asarray(EXIT + np.where(beats <= walk.MOST_HAND_BEATS, exits, LOST))
 
 
-def _limits(chain: Chain, ends: Any) -> tuple[Any, ...]:
+def _limits(chain: Chain, ends: Records) -> tuple[np.uint32, ...]:
     limits, links = chain.limits, ends[ends["kind"] == LINK]
     most_beats = min((limits.beats or walk.MOST_BEATS) - 1, walk.MOST_BEATS)
     hands = (links["hand"][links["actor"] == who].max(initial=0) for who in range(2))
@@ -157,7 +158,7 @@ def _limits(chain: Chain, ends: Any) -> tuple[Any, ...]:
     return tuple(map(uint32, each))
 
 
-def gather_cuts(questions: Interner, throw_of: Any, throws: Any) -> bool:
+def gather_cuts(questions: Interner, throw_of: Ints, throws: Records) -> bool:
     """False if a throw has too many."""
     for question in range(len(throw_of)):
         for run in range(questions.bounds[question] + 1, questions.bounds[question + 1] - 1):
@@ -167,7 +168,13 @@ def gather_cuts(questions: Interner, throw_of: Any, throws: Any) -> bool:
 
 
 def fill(
-    layout: Layout, states: Any, onward: Any, entries: Any, laid: Any, waiting: Any, digits: Any
+    layout: Layout,
+    states: Records,
+    onward: Ints,
+    entries: Ints,
+    laid: Ints,
+    waiting: Ints,
+    digits: Ints,
 ) -> int:
     """Turn the states in `onward` into entries, and write a row for each question that a lane can
     stop at. Gives the size of the table, or -1 if it does not fit."""
@@ -206,7 +213,7 @@ def fill(
     return size
 
 
-def answer_at(layout: Layout, answer: Any, first: int, end: int, digits: Any) -> tuple[int, int]:
+def answer_at(layout: Layout, answer: Any, first: int, end: int, digits: Ints) -> tuple[int, int]:
     """Follow the questions about these throws. Also gives the last digit that decides it."""
     words, last = layout.questions.words, first
     for throw in range(first, end):
@@ -227,7 +234,9 @@ def width_of(layout: Layout, layer: int) -> int:
     return width
 
 
-def entry_for(layout: Layout, answer: int, laid: Any, waiting: Any, size: int, queued: int) -> Any:
+def entry_for(
+    layout: Layout, answer: int, laid: Ints, waiting: Ints, size: int, queued: int
+) -> Any:
     """A question that has no row yet is given a place, and waits to be written."""
     if answer & 1:
         return int64(layout.exit_of[answer >> 1]), size, queued

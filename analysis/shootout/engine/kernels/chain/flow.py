@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy import int64, uint64
 
+from shootout.engine.array_types import Fields, Floats, Ints, Records, Words
 from shootout.engine.kernels.chain.interning import HALF, LOW, ONE, Interner, has_room, number_of
 from shootout.engine.kernels.chain.moves import UNTRACED
 from shootout.engine.states import LINK
@@ -19,16 +20,16 @@ ANY_TOTAL = 0xFFFF
 
 
 class Graph(NamedTuple):
-    states: Any
-    targets: Any  # by edge
-    chances: Any
-    edges: Any  # one number: how many there are
+    states: Records
+    targets: Ints  # by edge
+    chances: Floats
+    edges: Ints  # one number: how many there are
     # A question is a throw, then each run's top total with its answer: twice the next question's
     # number, or twice a state's and 1.
     questions: Interner
-    asked: Any  # by question: about how often, in a trial
-    traced: Any  # by kind of state
-    paths: Any  # that those had
+    asked: Floats  # by question: about how often, in a trial
+    traced: Ints  # by kind of state
+    paths: Ints  # that those had
 
 
 HELD = np.dtype(
@@ -42,12 +43,12 @@ LOG = np.dtype([("ending", "i4"), ("counts", "u8"), ("chance", "f8")], align=Tru
 
 
 class Flow(NamedTuple):
-    held: Any  # one record: how far it has got
-    queue: Any  # a ring
-    stuck: Any
-    ends: Any  # the links and endings that chance has reached in this hand
-    log: Any
-    schedule: Any
+    held: Records  # one record: how far it has got
+    queue: Ints  # a ring
+    stuck: Ints
+    ends: Ints  # the links and endings that chance has reached in this hand
+    log: Records
+    schedule: Ints
     attackers: int
     least: float
     thrifty: bool
@@ -56,15 +57,15 @@ class Flow(NamedTuple):
 class Trees(NamedTuple):
     """Room to trace in."""
 
-    nodes: Any
-    ends: Any  # by tree
-    reached: Any  # by node
-    answers: Any
-    stack: Any
-    edge_to: Any  # by state: the latest edge that led to it
+    nodes: Records
+    ends: Ints  # by tree
+    reached: Floats  # by node
+    answers: Ints
+    stack: Ints
+    edge_to: Ints  # by state: the latest edge that led to it
 
 
-def add_trees(graph: Graph, trees: Trees, traced: Any, totals: Any, pools: Any) -> int:
+def add_trees(graph: Graph, trees: Trees, traced: Ints, totals: Floats, pools: Words) -> int:
     """Gives how many of the traced states there was room for."""
     first, walked = 0, len(graph.asked) > 0
     for index in range(len(traced)):
@@ -82,7 +83,7 @@ def add_trees(graph: Graph, trees: Trees, traced: Any, totals: Any, pools: Any) 
     return len(traced)
 
 
-def add_edges(graph: Graph, trees: Trees, state: Any, first: int, end: int) -> None:
+def add_edges(graph: Graph, trees: Trees, state: Fields, first: int, end: int) -> None:
     size = state["first"] = graph.edges[0]
     for index in range(first, end):
         if trees.nodes[index]["what"] == LEAF:
@@ -95,7 +96,9 @@ def add_edges(graph: Graph, trees: Trees, state: Any, first: int, end: int) -> N
     state["end"] = graph.edges[0] = size
 
 
-def add_questions(graph: Graph, trees: Trees, state: Any, first: int, end: int, pools: Any) -> int:
+def add_questions(
+    graph: Graph, trees: Trees, state: Fields, first: int, end: int, pools: Words
+) -> int:
     nodes, answers, inner = trees.nodes, trees.answers, -1
     answers[first] = 0
     for index in range(first, end):
@@ -115,12 +118,12 @@ def add_questions(graph: Graph, trees: Trees, state: Any, first: int, end: int, 
     return int(answers[first])
 
 
-def same_throw(node: Any, other: Any) -> Any:
+def same_throw(node: Fields, other: Fields) -> Any:
     alike = (node["what"] == other["what"]) & (node["nth"] == other["nth"])
     return alike & (node["face"] == other["face"]) & (node["cell"] == other["cell"])
 
 
-def question_at(questions: Interner, trees: Trees, head: int, pools: Any) -> int:
+def question_at(questions: Interner, trees: Trees, head: int, pools: Words) -> int:
     """Gathers the nodes that ask about one throw. If they all come to the same, it is not asked."""
     nodes, words, node = trees.nodes, questions.words, trees.nodes[head]
     first = uint64(questions.bounds[questions.size[0]])
@@ -154,7 +157,7 @@ def pour(graph: Graph, flow: Flow) -> int:
     return 0
 
 
-def push(graph: Graph, flow: Flow, held: Any) -> None:
+def push(graph: Graph, flow: Flow, held: Fields) -> None:
     """As far as chance goes in this hand."""
     states, queue, taken, stuck = graph.states, flow.queue, 0, 0
     while taken < held["queued"]:
@@ -174,7 +177,7 @@ def push(graph: Graph, flow: Flow, held: Any) -> None:
     held["queued"] = stuck
 
 
-def reach(graph: Graph, flow: Flow, held: Any, number: Any, chance: float) -> None:
+def reach(graph: Graph, flow: Flow, held: Fields, number: Any, chance: float) -> None:
     """Chance waits at a state until there is `least`, times its likely paths if it is untraced."""
     state = graph.states[uint64(number)]
     state["pending"] += chance
@@ -188,7 +191,7 @@ def reach(graph: Graph, flow: Flow, held: Any, number: Any, chance: float) -> No
     held["queued"] += 1
 
 
-def next_hand(graph: Graph, flow: Flow, held: Any) -> None:
+def next_hand(graph: Graph, flow: Flow, held: Fields) -> None:
     """Log the chance of each ending, and pass that of each link on."""
     added, attack = uint64(0), held["hand"] // flow.attackers
     for number in flow.ends[: held["ends"]]:

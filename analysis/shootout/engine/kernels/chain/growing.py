@@ -5,13 +5,14 @@ gathered there: for an exact result next to none, and for a simulation so much t
 pass it often enough to pay for the tracing.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from shootout.dice.word_layout import MOST_ROLLS
 from shootout.engine import tracer
+from shootout.engine.array_types import Records
 from shootout.engine.counting import Rows
 from shootout.engine.job import Job
 from shootout.engine.kernels.chain.flow import HELD, LOG, Flow, Graph, Trees, add_trees, pour
@@ -65,7 +66,7 @@ class Chain:
         self._trace_some(np.zeros(0, np.int32))
 
     @property
-    def states(self) -> Any:
+    def states(self) -> Records:
         return self._states[: self.interner.size[0]]
 
     @property

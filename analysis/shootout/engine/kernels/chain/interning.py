@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy import int64, uint64
 
+from shootout.engine.array_types import Ints, Words
 from shootout.engine.rounds import first_of
 
 MIX, HALF, ONE = uint64(0x9E3779B97F4A7C15), uint64(32), uint64(1)
@@ -13,10 +14,10 @@ FIRST_SLOTS = 2**13
 
 
 class Interner(NamedTuple):
-    words: Any  # the runs, end to end
-    bounds: Any  # run n is from bounds[n] up to bounds[n + 1]
-    slots: Any  # a hash table: half of a run's hash, and 1 + its number
-    size: Any  # one number
+    words: Words  # the runs, end to end
+    bounds: Ints  # run n is from bounds[n] up to bounds[n + 1]
+    slots: Words  # a hash table: half of a run's hash, and 1 + its number
+    size: Ints  # one number
 
 
 def new_interner(runs: int, words: int) -> Interner:
@@ -33,7 +34,7 @@ def has_room(interner: Interner, runs: int, words: int) -> bool:
     return bool(fits and interner.bounds[size] + words <= len(interner.words))
 
 
-def rehash(old: Any, new: Any) -> None:
+def rehash(old: Words, new: Words) -> None:
     for held in old:
         slot = held >> HALF
         while held:
@@ -43,7 +44,7 @@ def rehash(old: Any, new: Any) -> None:
                 break
 
 
-def number_of(interner: Interner, end: Any) -> int:
+def number_of(interner: Interner, end: np.uint64) -> int:
     """Of the run that was written after the last one, up to `end`. It is kept if it is new."""
     words, bounds, size = interner.words, interner.bounds, uint64(interner.size[0])
     first, mixed = uint64(bounds[size]), uint64(0)
@@ -67,7 +68,7 @@ def number_of(interner: Interner, end: Any) -> int:
                 return int(int64(other))
 
 
-def pack(interner: Interner, board: Any, mask: Any) -> int:
+def pack(interner: Interner, board: Words, mask: Words) -> int:
     """The number of the board's words under the mask. Most are 0, so only the others are kept,
     after a word that says which of 64 they are."""
     words, end = interner.words, uint64(interner.bounds[interner.size[0]])
@@ -81,7 +82,7 @@ def pack(interner: Interner, board: Any, mask: Any) -> int:
     return number_of(interner, end)
 
 
-def unpack(interner: Interner, number: int, board: Any) -> None:
+def unpack(interner: Interner, number: int, board: Words) -> None:
     words, place = interner.words, uint64(interner.bounds[number])
     for word in range(uint64(len(board))):
         board[word] = 0
@@ -93,6 +94,6 @@ def unpack(interner: Interner, number: int, board: Any) -> None:
             present, place = present & present - 1, place + ONE
 
 
-def unpack_all(interner: Interner, numbers: Any, boards: Any) -> None:
+def unpack_all(interner: Interner, numbers: Ints, boards: Words) -> None:
     for index in range(len(numbers)):
         unpack(interner, numbers[index], boards[index])

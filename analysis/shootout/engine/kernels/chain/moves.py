@@ -4,10 +4,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import uint64
+from numpy.typing import NDArray
 
 from shootout.dice.word_layout import MOST_ROLLS
 from shootout.engine import job as engine
 from shootout.engine import tracer
+from shootout.engine.array_types import Fields, Ints, Records, Words
 from shootout.engine.job import NEW_HAND, PAUSED, STRIKING, Board, step
 from shootout.engine.kernels.chain.interning import Interner, has_room, pack, unpack
 from shootout.engine.linking import out_of_line
@@ -44,20 +46,22 @@ STATE = np.dtype(
 class Desk(NamedTuple):
     """The one board that the rules are traced on, and where its states go."""
 
-    words: Any  # of the board. `Arrays`, and the next four, are views of them
-    kind: Any
-    thrown: Any
-    row: Any
-    recalled: Any  # empty, unless the target has a table that is kept out of the states
-    start: Any  # room for a copy
-    masks: Any
+    words: Words  # of the board. `Arrays`, and the next four, are views of them
+    kind: Ints
+    thrown: Ints
+    row: NDArray[np.int32]
+    recalled: Ints  # empty, unless the target has a table that is kept out of the states
+    start: Words  # room for a copy
+    masks: Words
     variants: int  # the bits that any attack's variant has
     last_attack: int
     interner: Interner
-    states: Any
+    states: Records
 
 
-def trace_moves(arrays: Arrays, held: Any, desk: Desk, wanted: Any, nodes: Any, ends: Any) -> int:
+def trace_moves(
+    arrays: Arrays, held: Records, desk: Desk, wanted: Ints, nodes: Records, ends: Ints
+) -> int:
     """Write a tree for each wanted state, whose leaves are states, and note where it `ends`.
     Gives how many there was room for. The first state of all is the blank board, as a link."""
     dice, words, start = held[0], desk.words, desk.start
@@ -91,7 +95,7 @@ def trace_moves(arrays: Arrays, held: Any, desk: Desk, wanted: Any, nodes: Any, 
     return len(wanted)
 
 
-def arrive(desk: Desk, bout: Any, roster: Any, kind: int) -> int:
+def arrive(desk: Desk, bout: Any, roster: Records, kind: int) -> int:
     """The number of the board's state."""
     known = desk.interner.size[0]
     number = state_of(desk, kind)
@@ -104,7 +108,7 @@ def arrive(desk: Desk, bout: Any, roster: Any, kind: int) -> int:
 
 
 @out_of_line
-def link_on(desk: Desk, bout: Any, roster: Any, state: Any) -> None:
+def link_on(desk: Desk, bout: Any, roster: Records, state: Fields) -> None:
     """Take the counts off the board, which leaves the first state of the next hand."""
     actor = roster[bout.actor]
     state["added"] += uint64(roster[0].attacks | roster[1].attacks << ATTACK_BITS)
@@ -133,7 +137,7 @@ def state_of(desk: Desk, kind: int) -> int:
     return number
 
 
-def pauses(dice: Any) -> Any:
+def pauses(dice: Fields) -> Any:
     """A move that asks nothing of the dice needs no state of its own."""
     return dice["depth"] > 0
 

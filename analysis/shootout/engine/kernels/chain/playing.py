@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from shootout.engine.array_types import Words
 from shootout.engine.job import Job
 from shootout.engine.kernels.block import FRESH, Block, Played, new_dice
 from shootout.engine.kernels.block_dice import Throw, aligned, batch_for
@@ -96,7 +96,7 @@ class Walk:
             # Those that leave may be slow, and a piece must be short enough to stop after.
             first, size = first + len(of_trial), min(piece, 2**14 * len(of_trial) // (leaving + 1))
 
-    def _boards(self, exits: Any, counts: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    def _boards(self, exits: Words, counts: NDArray[np.uint64]) -> NDArray[np.uint64]:
         if self.chain.recalls:
             return FRESH  # the recalled table is not kept, so they start again
         links = self._exits[exits - walk.LEFT]

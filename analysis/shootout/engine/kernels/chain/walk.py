@@ -12,10 +12,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy import int64, uint32, uint64
 
+from shootout.engine.array_types import Fields, Ints, Records, Words
 from shootout.engine.kernels.block import roll_throw
 from shootout.engine.kernels.block_dice import Batch, roll_block
 from shootout.engine.kernels.chain.interning import HALF, MIX
-from shootout.engine.kernels.lanes import LONG_WIDTH, over_lanes
+from shootout.engine.kernels.lanes import LONG_WIDTH, Vector, over_lanes
 from shootout.engine.kernels.table import classify
 from shootout.engine.rounds import first_of
 from shootout.engine.states import ATTACK_BITS, BEAT_SHIFT, EMPTIES, LAST, MOST_ATTACKS, VARIANTS
@@ -41,33 +42,35 @@ THROW = np.dtype([("nth", "u2"), ("face", "u1"), ("what", "u1"), ("number", "u2"
 
 
 class Course(NamedTuple):
-    entries: Any
-    onward: Any  # by exit and variant, the next hand's first entry
-    first: Any  # entry
-    throws: Any  # those rolled ahead come first
-    cuts: Any  # by throw, as the table kernel has them
-    layers: Any  # by throw that is rolled ahead
-    raised: Any  # by exit, if a table is recalled
+    entries: Ints
+    onward: Ints  # by exit and variant, the next hand's first entry
+    first: np.uint32  # entry
+    throws: Records  # those rolled ahead come first
+    cuts: Records  # by throw, as the table kernel has them
+    layers: Ints  # by throw that is rolled ahead
+    raised: Words  # by exit, if a table is recalled
     recalls_after: int  # so many of the throws
     # For `end_hands`: the beats allowed, the last attack, and for each fighter the number of their
     # first hand, and 2**32 over the attacks between reloads.
-    limits: tuple[Any, ...]
+    limits: tuple[np.uint32, ...]
 
 
 class Lanes(NamedTuple):
-    at: Any
-    attacks: Any
-    beats: Any
-    came: Any  # by this exit
-    low: Any  # half of the word that it comes to
-    high: Any
-    recalled: Any
-    classes: Any  # by layer, in one row
-    flags: Any  # a bit for each lane
-    flag_words: Any  # the same
+    at: Ints
+    attacks: Ints
+    beats: Ints
+    came: Ints  # by this exit
+    low: Ints  # half of the word that it comes to
+    high: Ints
+    recalled: Words
+    classes: Ints  # by layer, in one row
+    flags: Ints  # a bit for each lane
+    flag_words: Ints  # the same
 
 
-def walk(course: Course, batch: Batch, held: Any, lanes: Lanes, start: int, ends: Any) -> None:
+def walk(
+    course: Course, batch: Batch, held: Records, lanes: Lanes, start: int, ends: Words
+) -> None:
     """Write the word that trial `start` comes to, and so for those after it."""
     dice, size, stop = held[0], min(LANES, len(ends)), start + len(ends)
     lane: Any
@@ -124,13 +127,13 @@ def recall(course: Course, entry: Any, recalled: Any) -> Any:
 
 
 @over_lanes
-def follow(at: Any, classes: Any, entries: Any, layer: Any) -> tuple[Any]:
+def follow(at: Vector, classes: Vector, entries: Vector, layer: Vector) -> tuple[Vector]:
     asks = (at & EXIT + MOST_AHEAD - 1).equals(layer)
     return (asks.choose(entries.at(asks.choose((at >> LAYER_BITS) + classes, 0)), at),)
 
 
 @over_lanes
-def short_of_exits(at: Any) -> tuple[Any]:
+def short_of_exits(at: Vector) -> tuple[Vector]:
     return (at - EXIT > RARE - EXIT - 1,)
 
 
@@ -139,7 +142,7 @@ def flagged(lanes: Lanes, first: int, size: int) -> Any:
     return lanes.flag_words[first >> 6] & (-1 if size - first >= 64 else (1 << size - first) - 1)
 
 
-def follow_alone(course: Course, batch: Batch, dice: Any, lanes: Lanes, lane: Any) -> Any:
+def follow_alone(course: Course, batch: Batch, dice: Fields, lanes: Lanes, lane: Any) -> np.int64:
     """The rest of one lane's hand, rolling what was not rolled ahead."""
     dice["trial"], dice["hand"], dice["call"] = batch.trials[lane], batch.hands[lane], -1
     entry = int64(lanes.at[lane])
@@ -162,7 +165,7 @@ def follow_alone(course: Course, batch: Batch, dice: Any, lanes: Lanes, lane: An
 
 
 @partial(over_lanes, width=LONG_WIDTH)
-def end_hands(kept: list[Any], given: list[Any]) -> tuple[Any, ...]:
+def end_hands(kept: list[Vector], given: list[Any]) -> tuple[Vector, ...]:
     """Take each lane through its exit, or make it fresh if its trial goes no further."""
     (at, attacks, beats, came), (onward, first, limits) = kept, given
     most_beats, last_attack, hand, second_hand, share, second_share = limits
@@ -199,7 +202,7 @@ def drop_from(stop: int, batch: Batch, lanes: Lanes, size: int) -> int:
     return size
 
 
-def tally(ends: Any, slots: Any, words: Any, times: Any, left: Any) -> Any:
+def tally(ends: Words, slots: Ints, words: Words, times: Ints, left: Ints) -> tuple[int, int]:
     """Count each distinct word, from place 1 on, and put its place for it. List the trials that
     `left`. Gives the number of places, and of such trials."""
     found, leaving, ring = 1, 0, uint64(len(slots) - 1)
