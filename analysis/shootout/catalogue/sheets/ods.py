@@ -3,13 +3,20 @@
 import datetime
 from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
-from typing import Any
 from xml.sax.saxutils import quoteattr
 
 from lxml import etree
 
 from shootout.catalogue.sheets.archive import Element, parsed, serialised, streamed, zipped
-from shootout.catalogue.sheets.grid import MOST_COLUMNS, At, Book, Edits, Grid, check_size, over
+from shootout.catalogue.sheets.worksheet import (
+    MOST_COLUMNS,
+    At,
+    Book,
+    Edits,
+    Worksheet,
+    check_size,
+    over,
+)
 
 _URN = "urn:oasis:names:tc:opendocument:xmlns"
 OFFICE, TABLE, TEXT, STYLE = (f"{{{_URN}:{x}:1.0}}" for x in ("office", "table", "text", "style"))
@@ -23,46 +30,48 @@ def read(book: Book, parts: Mapping[str, bytes]) -> None:
     content = parts["content.xml"]
     # Counting tags refuses a huge book long before parsing it would.
     check_size(book.file, content.count(b"</table:table-row>"), 0, 0)
-    grid, number, hidden = Grid(book.file), 1, set()
+    sheet, number, hidden = Worksheet(book.file), 1, set()
     merges: list[tuple[At, int]] = []
     for element in streamed(content, ROW, f"{TABLE}table", f"{STYLE}style"):
         if element.tag == ROW:
             times = _count(element, ROWS)
-            book.add(grid, number, _values(element, number, grid, merges), times)
+            book.add(sheet, number, _values(element, number, sheet, merges), times)
             number += times
         elif element.tag == f"{STYLE}style":
             if any(each.get(f"{TABLE}display") == "false" for each in element):
                 hidden.add(element.get(f"{STYLE}name"))
         else:
-            grid.tab = element.get(f"{TABLE}name", "")
+            sheet.tab = element.get(f"{TABLE}name", "")
             for top, last_row in merges:
-                grid.fill_down(top, last_row)
+                sheet.fill_down(top, last_row)
             if element.get(f"{TABLE}style-name") in hidden:
-                book.notes.append(f"{grid.name}: It is hidden, so it is left out.")
+                book.notes.append(f"{sheet.name}: It is hidden, so it is left out.")
             else:
-                book.grids.append(grid)
-            grid, number, merges = Grid(book.file), 1, []
+                book.sheets.append(sheet)
+            sheet, number, merges = Worksheet(book.file), 1, []
 
 
-def _values(row: Element, number: int, grid: Grid, merges: list[tuple[At, int]]) -> list[Any]:
-    values: list[Any] = []
+def _values(
+    row: Element, number: int, sheet: Worksheet, merges: list[tuple[At, int]]
+) -> list[object]:
+    values: list[object] = []
     column = 0
     for cell in row.iterchildren(CELL, COVERED):
         marks = dict(cell.items())
         times = max(int(marks.get(COLUMNS, 1)), 1)
         if cell.tag == CELL and (value := _value(cell, marks)) is not None:
             if column + times > MOST_COLUMNS:
-                raise over(grid.file, MOST_COLUMNS, "columns")
+                raise over(sheet.file, MOST_COLUMNS, "columns")
             values += [None] * (column - len(values)) + [value] * times
             if f"{TABLE}formula" in marks:
-                grid.locked[number, column] = "is a formula"
+                sheet.locked[number, column] = "is a formula"
             if span := marks.get(f"{TABLE}number-rows-spanned"):
                 merges.append(((number, column), number + int(span) - 1))
         column += times
     return values
 
 
-def _value(cell: Element, marks: Mapping[str, str]) -> Any:
+def _value(cell: Element, marks: Mapping[str, str]) -> object:
     kind = marks.get(f"{OFFICE}value-type")
     if kind in ("float", "percentage", "currency") and f"{OFFICE}value" in marks:
         number = float(marks[f"{OFFICE}value"])
@@ -115,7 +124,7 @@ def patched(parts: Mapping[str, bytes], edits: Mapping[str, Edits]) -> bytes:
     """Only those cells change."""
     root = parsed(parts["content.xml"])
     for table in root.iter(f"{TABLE}table"):
-        by_row: dict[int, dict[int, Any]] = {}
+        by_row: dict[int, dict[int, object]] = {}
         for (number, column), value in edits.get(table.get(f"{TABLE}name", ""), {}).items():
             by_row.setdefault(number - 1, {})[column] = value
         for index, row in _singled(table, list(table.iter(ROW)), ROW, ROWS, sorted(by_row)):
@@ -148,7 +157,7 @@ def _singled(
         yield index, run
 
 
-def _fill(cell: Element, value: Any) -> None:
+def _fill(cell: Element, value: object) -> None:
     """Its style and its comment stay. Text is typed as text, so that it cannot be a formula."""
     cell[:] = [child for child in cell if child.tag != f"{TEXT}p"]
     for name in [name for name in cell.attrib if not name.startswith(TABLE)]:

@@ -6,10 +6,12 @@ from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import DTypeLike, NDArray
 
 from shootout.dice.philox import HALF, cut, philox
 from shootout.dice.word_layout import locate
-from shootout.engine.kernels.lanes import LONG_WIDTH, MOST_ROWS, WIDTH, over_lanes
+from shootout.engine.array_types import Ints, Records
+from shootout.engine.kernels.lanes import LONG_WIDTH, MOST_ROWS, WIDTH, Vector, over_lanes
 from shootout.engine.packing import dtype_of
 
 
@@ -31,24 +33,24 @@ class Draw(NamedTuple):
     adds: bool  # to dice of the same throw from an earlier word
 
 
-class Deal(NamedTuple):
+class Batch(NamedTuple):
     """How to roll some throws for every lane, and room to do it."""
 
-    calls: Any  # of the generator
-    ways: Any  # by word: the outcomes of all the dice that are cut from it
-    draws: Any
-    factors: Any  # by draw
-    trials: Any  # by lane
-    hands: Any
-    fell: Any  # by word, then lane: which of its ways came up
-    totals: Any  # by throw, then lane
+    calls: Ints  # of the generator
+    ways: Ints  # by word: the outcomes of all the dice that are cut from it
+    draws: Records
+    factors: Ints  # by draw
+    trials: Ints  # by lane
+    hands: Ints
+    fell: Ints  # by word, then lane: which of its ways came up
+    totals: Ints  # by throw, then lane
 
 
-def deal_for(throws: Sequence[Throw], seats: Any, lanes: int) -> Deal:
+def batch_for(throws: Sequence[Throw], placements: Records, lanes: int) -> Batch:
     calls: list[int] = []
     draws = []
     for index, (what, nth, number, sides) in enumerate(throws):
-        first, skip, a_word = locate(seats[what], what, nth, number, sides)
+        first, skip, a_word = locate(placements[what], what, nth, number, sides)
         for word, die in enumerate(range(0, number, a_word), first):
             if word // 4 not in calls:
                 calls.append(word // 4)
@@ -60,7 +62,7 @@ def deal_for(throws: Sequence[Throw], seats: Any, lanes: int) -> Deal:
     factors = aligned(np.uint16, len(draws), MOST_ROWS, WIDTH)
     for row, draw in zip(factors, draws, strict=True):
         row.T[:] = _factors(draw, ways[draw.word])
-    return Deal(
+    return Batch(
         np.array(calls, np.int64),
         ways,
         np.array(draws, dtype_of(Draw)),
@@ -72,9 +74,9 @@ def deal_for(throws: Sequence[Throw], seats: Any, lanes: int) -> Deal:
     )
 
 
-def call_of(seats: Any, throw: Throw) -> int:
+def call_of(placements: Records, throw: Throw) -> int:
     """Of the generator, whose four words are most of what a throw costs."""
-    return int(locate(seats[throw.what], *throw)[0] // 4)
+    return int(locate(placements[throw.what], *throw)[0] // 4)
 
 
 def _factors(draw: Draw, ways: int) -> list[int]:
@@ -83,7 +85,7 @@ def _factors(draw: Draw, ways: int) -> list[int]:
     return [whole, fraction, whole // 2 + 1, draw.skip, 0xFFFF * draw.adds, draw.number, *sides]
 
 
-def aligned(kind: Any, *shape: int) -> Any:
+def aligned(kind: DTypeLike, *shape: int) -> NDArray[Any]:
     """Zeros that start on a cache line, so that no vector straddles two."""
     size = prod(shape) * np.dtype(kind).itemsize
     room = np.zeros(size + 64, np.uint8)
@@ -97,7 +99,7 @@ def roll_words(seed: Any, trial: Any, hand: Any, call: Any, ways: Any) -> tuple[
     return tuple(cut(word, sides)[0] for word, sides in zip(four, ways, strict=True))
 
 
-def cut_dice(most: int, fell: Any, before: Any, factors: list[Any]) -> tuple[Any]:
+def cut_dice(most: int, fell: Vector, before: Vector, factors: list[Vector]) -> tuple[Vector]:
     """A 16-bit word from the middle of a way's share cuts into the very same faces as the 32-bit
     word did, and four times as many lanes fit an instruction."""
     whole, fraction, middle, skip, kept, number, *sides = factors
@@ -109,20 +111,20 @@ def cut_dice(most: int, fell: Any, before: Any, factors: list[Any]) -> tuple[Any
 
 
 @over_lanes
-def cut_one(*given: Any) -> tuple[Any]:
+def cut_one(*given: Any) -> tuple[Vector]:
     return cut_dice(1, *given)
 
 
 @over_lanes
-def cut_four(*given: Any) -> tuple[Any]:
+def cut_four(*given: Any) -> tuple[Vector]:
     return cut_dice(4, *given)
 
 
-def roll_block(deal: Deal, seed: int, lanes: int, first: int, end: int) -> None:
+def roll_block(batch: Batch, seed: int, lanes: int, first: int, end: int) -> None:
     """Roll the throws from `first` up to `end`, for the trial and hand in each lane."""
-    fell, ways, called = deal.fell, deal.ways, 0
-    for index in range(len(deal.draws)):
-        draw = deal.draws[index]
+    fell, ways, called = batch.fell, batch.ways, 0
+    for index in range(len(batch.draws)):
+        draw = batch.draws[index]
         if not first <= draw.throw < end:
             continue
         call = draw.word >> 2
@@ -130,24 +132,24 @@ def roll_block(deal: Deal, seed: int, lanes: int, first: int, end: int) -> None:
             called |= 1 << min(call, 63)
             a, b, c, d = 4 * call, 4 * call + 1, 4 * call + 2, 4 * call + 3
             four = ways[a], ways[b], ways[c], ways[d]
-            counter = seed, deal.trials, deal.hands, deal.calls[call], four
+            counter = seed, batch.trials, batch.hands, batch.calls[call], four
             roll_words(lanes, (fell[a], fell[b], fell[c], fell[d]), counter)
-        totals = deal.totals[draw.throw]
+        totals = batch.totals[draw.throw]
         if draw.number == 1:
-            cut_one(lanes, (totals,), (fell[draw.word], totals, deal.factors[index]))
+            cut_one(lanes, (totals,), (fell[draw.word], totals, batch.factors[index]))
         else:
-            cut_four(lanes, (totals,), (fell[draw.word], totals, deal.factors[index]))
+            cut_four(lanes, (totals,), (fell[draw.word], totals, batch.factors[index]))
 
 
-def number_lanes(deal: Deal, first: int, end: int) -> int:
+def number_lanes(batch: Batch, first: int, end: int) -> int:
     """Give the lanes the next trials. Gives how many are in use."""
-    lanes = min(len(deal.trials), end - first)
+    lanes = min(len(batch.trials), end - first)
     for lane in range(lanes):
-        deal.trials[lane] = first + lane
+        batch.trials[lane] = first + lane
     return lanes
 
 
-def roll_only(deal: Deal, seed: int, start: int, trials: int) -> None:
+def roll_only(batch: Batch, seed: int, start: int, trials: int) -> None:
     """The dice and nothing else: the ceiling on a kernel's speed."""
-    for first in range(start, start + trials, len(deal.trials)):
-        roll_block(deal, seed, number_lanes(deal, first, start + trials), 0, len(deal.totals))
+    for first in range(start, start + trials, len(batch.trials)):
+        roll_block(batch, seed, number_lanes(batch, first, start + trials), 0, len(batch.totals))

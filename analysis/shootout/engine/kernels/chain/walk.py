@@ -12,10 +12,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy import int64, uint32, uint64
 
+from shootout.engine.array_types import Fields, Ints, Records, Words
 from shootout.engine.kernels.block import roll_throw
-from shootout.engine.kernels.block_dice import Deal, roll_block
+from shootout.engine.kernels.block_dice import Batch, roll_block
 from shootout.engine.kernels.chain.interning import HALF, MIX
-from shootout.engine.kernels.lanes import LONG_WIDTH, over_lanes
+from shootout.engine.kernels.lanes import LONG_WIDTH, Vector, over_lanes
 from shootout.engine.kernels.table import classify
 from shootout.engine.rounds import first_of
 from shootout.engine.states import ATTACK_BITS, BEAT_SHIFT, EMPTIES, LAST, MOST_ATTACKS, VARIANTS
@@ -41,73 +42,75 @@ THROW = np.dtype([("nth", "u2"), ("face", "u1"), ("what", "u1"), ("number", "u2"
 
 
 class Course(NamedTuple):
-    entries: Any
-    onward: Any  # by exit and variant, the next hand's first entry
-    first: Any  # entry
-    throws: Any  # those rolled ahead come first
-    cuts: Any  # by throw, as the table kernel has them
-    layers: Any  # by throw that is rolled ahead
-    raised: Any  # by exit, if a table is recalled
+    entries: Ints
+    onward: Ints  # by exit and variant, the next hand's first entry
+    first: np.uint32  # entry
+    throws: Records  # those rolled ahead come first
+    cuts: Records  # by throw, as the table kernel has them
+    layers: Ints  # by throw that is rolled ahead
+    raised: Words  # by exit, if a table is recalled
     recalls_after: int  # so many of the throws
     # For `end_hands`: the beats allowed, the last attack, and for each fighter the number of their
     # first hand, and 2**32 over the attacks between reloads.
-    limits: tuple[Any, ...]
+    limits: tuple[np.uint32, ...]
 
 
 class Lanes(NamedTuple):
-    at: Any
-    attacks: Any
-    beats: Any
-    came: Any  # by this exit
-    low: Any  # half of the word that it comes to
-    high: Any
-    recalled: Any
-    classes: Any  # by layer, in one row
-    flags: Any  # a bit for each lane
-    flag_words: Any  # the same
+    at: Ints
+    attacks: Ints
+    beats: Ints
+    came: Ints  # by this exit
+    low: Ints  # half of the word that it comes to
+    high: Ints
+    recalled: Words
+    classes: Ints  # by layer, in one row
+    flags: Ints  # a bit for each lane
+    flag_words: Ints  # the same
 
 
-def walk(course: Course, deal: Deal, held: Any, lanes: Lanes, start: int, ends: Any) -> None:
+def walk(
+    course: Course, batch: Batch, held: Records, lanes: Lanes, start: int, ends: Words
+) -> None:
     """Write the word that trial `start` comes to, and so for those after it."""
     dice, size, stop = held[0], min(LANES, len(ends)), start + len(ends)
     lane: Any
     for lane in range(size):
-        deal.trials[lane], deal.hands[lane], lanes.at[lane] = start + lane, 0, course.first
+        batch.trials[lane], batch.hands[lane], lanes.at[lane] = start + lane, 0, course.first
         lanes.attacks[lane], lanes.beats[lane], lanes.came[lane] = 0, 0, START
         lanes.recalled[lane] = 0
     trial = start + size
     while size:
-        roll_block(deal, dice["seed"], size, 0, MOST_AHEAD)
-        follow_layers(course, deal, lanes, size)
+        roll_block(batch, dice["seed"], size, 0, MOST_AHEAD)
+        follow_layers(course, batch, lanes, size)
         short_of_exits(size, (lanes.flags,), (lanes.at,))
         for first in range(0, size, 64):
             bits = flagged(lanes, first, size)
             while bits:
                 lane, bits = uint64(first + first_of(bits)), bits & bits - 1
-                lanes.at[lane] = follow_alone(course, deal, dice, lanes, lane)
+                lanes.at[lane] = follow_alone(course, batch, dice, lanes, lane)
 
         for each in range(uint64(size * (len(course.raised) > 0))):
             lanes.recalled[each] |= course.raised[uint64(lanes.at[each] - EXIT >> NUMBER_AT)]
         kept = lanes.at, lanes.attacks, lanes.beats, lanes.came
         given = course.onward, course.first, course.limits
-        end_hands(size, (*kept, deal.hands, lanes.low, lanes.high, lanes.flags), (kept, given))
+        end_hands(size, (*kept, batch.hands, lanes.low, lanes.high, lanes.flags), (kept, given))
         for first in range(0, size, 64):
             bits = flagged(lanes, first, size)
             while bits:
                 lane, bits = uint64(first + first_of(bits)), bits & bits - 1
                 end = uint64(lanes.high[lane]) << HALF | lanes.low[lane]
-                ends[uint64(deal.trials[lane] - start)] = end
-                deal.trials[lane], lanes.recalled[lane], trial = trial, 0, trial + 1
+                ends[uint64(batch.trials[lane] - start)] = end
+                batch.trials[lane], lanes.recalled[lane], trial = trial, 0, trial + 1
         if trial > stop:
-            size = drop_from(stop, deal, lanes, size)
+            size = drop_from(stop, batch, lanes, size)
 
 
-def follow_layers(course: Course, deal: Deal, lanes: Lanes, size: int) -> None:
+def follow_layers(course: Course, batch: Batch, lanes: Lanes, size: int) -> None:
     for row in range(len(course.layers)):
         layer, cuts = course.layers[row], course.cuts[row]
         classes = lanes.classes[layer * LANES :]
         begins = row == 0 or course.layers[row - 1] != layer
-        classify(cuts, deal.totals[row], classes, size, 0 if begins else cuts["count"] + 1)
+        classify(cuts, batch.totals[row], classes, size, 0 if begins else cuts["count"] + 1)
         if row + 1 == len(course.layers) or course.layers[row + 1] != layer:
             follow(size, (lanes.at,), (lanes.at, classes, course.entries, uint32(layer)))
         if row + 1 == course.recalls_after:
@@ -124,13 +127,13 @@ def recall(course: Course, entry: Any, recalled: Any) -> Any:
 
 
 @over_lanes
-def follow(at: Any, classes: Any, entries: Any, layer: Any) -> tuple[Any]:
+def follow(at: Vector, classes: Vector, entries: Vector, layer: Vector) -> tuple[Vector]:
     asks = (at & EXIT + MOST_AHEAD - 1).equals(layer)
     return (asks.choose(entries.at(asks.choose((at >> LAYER_BITS) + classes, 0)), at),)
 
 
 @over_lanes
-def short_of_exits(at: Any) -> tuple[Any]:
+def short_of_exits(at: Vector) -> tuple[Vector]:
     return (at - EXIT > RARE - EXIT - 1,)
 
 
@@ -139,9 +142,9 @@ def flagged(lanes: Lanes, first: int, size: int) -> Any:
     return lanes.flag_words[first >> 6] & (-1 if size - first >= 64 else (1 << size - first) - 1)
 
 
-def follow_alone(course: Course, deal: Deal, dice: Any, lanes: Lanes, lane: Any) -> Any:
+def follow_alone(course: Course, batch: Batch, dice: Fields, lanes: Lanes, lane: Any) -> np.int64:
     """The rest of one lane's hand, rolling what was not rolled ahead."""
-    dice["trial"], dice["hand"], dice["call"] = deal.trials[lane], deal.hands[lane], -1
+    dice["trial"], dice["hand"], dice["call"] = batch.trials[lane], batch.hands[lane], -1
     entry = int64(lanes.at[lane])
     while not EXIT <= entry < RARE:
         if entry & EXIT + RECALLING == RECALLING:
@@ -162,7 +165,7 @@ def follow_alone(course: Course, deal: Deal, dice: Any, lanes: Lanes, lane: Any)
 
 
 @partial(over_lanes, width=LONG_WIDTH)
-def end_hands(kept: list[Any], given: list[Any]) -> tuple[Any, ...]:
+def end_hands(kept: list[Vector], given: list[Any]) -> tuple[Vector, ...]:
     """Take each lane through its exit, or make it fresh if its trial goes no further."""
     (at, attacks, beats, came), (onward, first, limits) = kept, given
     most_beats, last_attack, hand, second_hand, share, second_share = limits
@@ -189,17 +192,17 @@ def end_hands(kept: list[Any], given: list[Any]) -> tuple[Any, ...]:
     return *(over.choose(*each) for each in zip(fresh, going, strict=True)), low, high, over
 
 
-def drop_from(stop: int, deal: Deal, lanes: Lanes, size: int) -> int:
+def drop_from(stop: int, batch: Batch, lanes: Lanes, size: int) -> int:
     for lane in range(size - 1, -1, -1):
-        if deal.trials[lane] >= stop:
+        if batch.trials[lane] >= stop:
             size -= 1
-            deal.trials[lane], lanes.recalled[lane] = deal.trials[size], lanes.recalled[size]
-            for held in (deal.hands, lanes.at, lanes.attacks, lanes.beats, lanes.came):
+            batch.trials[lane], lanes.recalled[lane] = batch.trials[size], lanes.recalled[size]
+            for held in (batch.hands, lanes.at, lanes.attacks, lanes.beats, lanes.came):
                 held[lane] = held[size]
     return size
 
 
-def tally(ends: Any, slots: Any, words: Any, times: Any, left: Any) -> Any:
+def tally(ends: Words, slots: Ints, words: Words, times: Ints, left: Ints) -> tuple[int, int]:
     """Count each distinct word, from place 1 on, and put its place for it. List the trials that
     `left`. Gives the number of places, and of such trials."""
     found, leaving, ring = 1, 0, uint64(len(slots) - 1)
