@@ -98,8 +98,8 @@ def explain(
 
 
 def _noting(translator: Translator, seed: int, draw: int, drawn: list[Fighter]) -> Draw:
-    def noted(fighter: Fighter, seat: int) -> Fighter:
-        if (member := drawing(translator, seed, draw)(fighter, seat)) is not fighter:
+    def noted(fighter: Fighter, position: int) -> Fighter:
+        if (member := drawing(translator, seed, draw)(fighter, position)) is not fighter:
             drawn.append(member)
         return member
 

@@ -26,9 +26,9 @@ from shootout.systems.system import Measure
 
 MOST_DRAWS = int(OPTIONS["characters"].spec.most)
 STRIDE = 2**44  # between the first trials of two draws, so that they share no dice
-TARGETS = MOST_A_SIDE  # the first seat on the target's side
+TARGETS = MOST_A_SIDE  # the first position on the target's side
 
-Draw = Callable[[Fighter, int], Fighter]  # who takes a fighter's place, in a seat
+Draw = Callable[[Fighter, int], Fighter]  # who takes a fighter's place, by position
 
 
 class Population(Fighter):
@@ -52,12 +52,12 @@ def population_named(name: object) -> Population | None:
 
 
 def drawing(translator: Translator, seed: int, draw: int) -> Draw:
-    """A character depends on the seed, the draw and the seat alone, so cells share their people."""
+    """A character depends on the seed, draw and position alone, so cases share their people."""
 
-    def drawn(fighter: Fighter, seat: int) -> Fighter:
+    def drawn(fighter: Fighter, position: int) -> Fighter:
         if not isinstance(fighter, Population):
             return fighter
-        member = _member(translator.system.population, fighter.name, seed, draw, seat)
+        member = _member(translator.system.population, fighter.name, seed, draw, position)
         for revise in fighter.revisions:
             member = revise(member)
         return member
@@ -71,11 +71,11 @@ def _member(
     name: str,
     seed: int,
     draw: int,
-    seat: int,
+    position: int,
 ) -> Fighter:
     if not (make := read(name)):
         raise NotCovered(f"no rules for making {name!r} characters")
-    return make(Seeded(seed, draw, seat))
+    return make(Seeded(seed, draw, position))
 
 
 def stretches_by_draw(whole: tuple[int, int], draws: int) -> Iterator[tuple[int, tuple[int, int]]]:

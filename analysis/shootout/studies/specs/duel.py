@@ -149,8 +149,8 @@ def both_sides(draw: Draw, scenario: Scenario, own: Values) -> tuple[Scenario, V
     allies, foes = line_up(scenario, **{name: own[name] for name in WHO})
 
     def drawn(members: list[Member], first: int) -> Side:
-        seats = enumerate(members, first)
-        return Side(Combatant(draw(each[0], seat), *each[1:]) for seat, each in seats)
+        positions = enumerate(members, first)
+        return Side(Combatant(draw(each[0], position), *each[1:]) for position, each in positions)
 
     return scenario, {**own, "ally": drawn(allies, 0), "foe": drawn(foes, TARGETS)}
 
