@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -46,11 +47,17 @@ def export(
     show: Show = None,
 ) -> None:
     """Write a sweep's cells, finished or not, as a table."""
+    # These load pandas, which would slow every other command's start.
+    from shootout.results.streaming import pieces, write_pieces
+    from shootout.sweep.loading import to_export
+
     wanted: dict[str, list[str]] = {}
     for axis, equals, value in (each.partition("=") for each in where or []):
         if not equals:
             raise InputError(f"--where {axis!r} has no value. Write AXIS=VALUE.")
         wanted.setdefault(axis.strip(), []).append(value)
-    text = shootout.sweep.export(folder, out, wanted, form=form and form.value, show=show)
-    if not out:
-        print(text, end="")
+    texts = pieces(*to_export(folder, out, wanted, form and form.value, show), show, limited=True)
+    if out:
+        write_pieces(out, texts)
+    else:
+        sys.stdout.writelines(texts)

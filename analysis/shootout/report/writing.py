@@ -16,8 +16,10 @@ from shootout.results.finding import Finding
 from shootout.results.provenance import Provenance
 from shootout.results.result import Result
 from shootout.results.tables import Table, key_text
+from shootout.sweep.store import Store
 
 MOST_ROWS = 600
+MOST_CELLS = 50_000  # of a sweep
 TITLES = {
     "compare": "What one attack does",
     "fight": "How long the target lasts",
@@ -45,10 +47,23 @@ STILL_OUT = "out: unconscious, helpless or dead at the stated time afterwards, i
 def report(result: Source, out: str | Path) -> Path:
     """Write report.md with its charts, report.html and result.json into the folder `out`.
 
-    `result` is a result or finding, its JSON file, or a sweep folder. Gives the page's path.
+    Args:
+        result: A result or finding, its JSON file, or the folder of a sweep or a report.
+        out: The folder to write. The path of its report.html is given back.
+
+    Example:
+        >>> so.report(so.sweep.load("vests", armour="none"), "bare")
     """
-    folder = Path(out)
-    with opened(located(result)) as saved:
+    folder, source = Path(out), located(result)
+    cells = Store(source).cells() if isinstance(source, str | Path) and Path(source).is_dir() else 0
+    if isinstance(source, Result) and "sweep" in source.provenance:
+        cells = len(source.cells)
+    if cells > MOST_CELLS:
+        raise InputError(
+            f"{cells:,} cells is past a report's limit of {MOST_CELLS:,}. Report on a part: run "
+            "`shootout sweep export DIR --where AXIS=VALUE --out part.json`, and give that file."
+        )
+    with opened(source) as saved:
         made, data = saved.provenance, saved.render("json")
         systems = [made["systems"][name] for name in _systems(saved)]
         about = TITLES.get(saved.study, saved.study.capitalize())
@@ -114,15 +129,16 @@ def _caveats(saved: Result | Finding) -> Sections:
 
 
 def _table(title: str, shown: pd.DataFrame) -> Table:
-    cut = f" These are the first {MOST_ROWS} rows: {DATA} has them all." * (len(shown) > MOST_ROWS)
-    return Table(title + cut, shown, shown.head(MOST_ROWS))
+    if len(shown) > MOST_ROWS:
+        title += f" These are the first {MOST_ROWS} rows: {DATA} has them all."
+    return Table(title, shown, shown.head(MOST_ROWS))
 
 
 def _method(saved: Result | Finding) -> list[Block]:
     points = [saved.method()] if isinstance(saved, Finding) else _points(saved, saved.notes())
     points.append("Rulings and the choice of target move results far more than dice noise does.")
     later = saved.provenance["question"].get("out_after_s") is not None
-    events = [*EVENTS, *[STILL_OUT] * later]
+    events = [*EVENTS, STILL_OUT] if later else EVENTS
     return [points, "After one attack on a fresh target, in every system:", events]
 
 

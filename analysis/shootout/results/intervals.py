@@ -1,7 +1,5 @@
 """Intervals for dice noise, and what an exact result leaves out."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import betaincinv
@@ -27,7 +25,7 @@ def interval(count: ArrayLike, trials: ArrayLike, level: float = LEVEL) -> tuple
 
 
 def share(
-    name: str, count: Floats, trials: NDArray[Any], worth: Floats | float = 1.0
+    name: str, count: Floats, trials: NDArray[np.int64], worth: Floats | float = 1.0
 ) -> dict[str, Floats]:
     """Columns `name`, `name_lo` and `name_hi`. With no trials, `count` is an exact chance.
 

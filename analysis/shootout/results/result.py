@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 import shootout
 from shootout.catalogue.names import folded
@@ -16,6 +17,7 @@ from shootout.results import summaries
 from shootout.results.grid import Grid
 from shootout.results.intervals import Floats, share
 from shootout.results.metric import Metric
+from shootout.results.packed import PackedCounts, plain_text
 from shootout.results.provenance import Provenance
 from shootout.results.tables import Table, as_json, format_of, key_text, percents
 
@@ -29,9 +31,27 @@ class Result(Grid):
 
     study: ClassVar[str]
 
-    def __init__(self, cells: pd.DataFrame, counts: pd.DataFrame, provenance: Provenance) -> None:
+    def __init__(
+        self, cells: pd.DataFrame, counts: pd.DataFrame | PackedCounts, provenance: Provenance
+    ) -> None:
         super().__init__(cells, provenance)
-        self.counts = counts
+        self.packed = counts if isinstance(counts, PackedCounts) else None
+        if isinstance(counts, pd.DataFrame):
+            self.counts = counts
+
+    @cached_property
+    def counts(self) -> pd.DataFrame:
+        """A sweep's stay packed until they are all asked for."""
+        assert self.packed
+        counts, self.packed = self.packed.whole(), None
+        return counts
+
+    def unpacked(self) -> Self:
+        """With plain text in `cells`, where a sweep is read with categories."""
+        columns = {name: plain_text(self.cells[name]) for name in self.cells}
+        columns |= {name: columns[name].astype("string") for name in ("house_rules", "not_covered")}
+        cells = pd.DataFrame(columns, copy=False)
+        return type(self)(cells, self.packed or self.counts, self.provenance)
 
     @staticmethod
     def metrics(options: Mapping[str, Any]) -> dict[str, Metric]:
@@ -61,7 +81,7 @@ class Result(Grid):
     def frame(self) -> pd.DataFrame:
         """One tidy row for each cell."""
         last = [name for name in self.cells if name not in (*self.keys, "trials")]
-        summary = pd.DataFrame(self.summary(), index=self.cells.index)
+        summary = pd.DataFrame(self.summary(), index=self.cells.index, copy=False)
         return pd.concat([self.cells[[*self.keys, "trials"]], summary, self.cells[last]], axis=1)
 
     @property
@@ -70,7 +90,7 @@ class Result(Grid):
         names = dict.fromkeys(name for measures in by_system for name in measures)
         return ["seconds" if name == "beats" else name for name in names]
 
-    def where(self, **wanted: Any) -> Self:
+    def where(self, **wanted: object) -> Self:
         """Only the cells with these keys. Give a value, or a list of them."""
         kept = np.ones(len(self.cells), bool)
         for key, values in wanted.items():
@@ -78,12 +98,19 @@ class Result(Grid):
                 raise unknown("column", key, self.cells.columns)
             values = values if isinstance(values, list | tuple | set) else [values]
             kept &= self.cells[key].isin([self._held(key, value) for value in values]).to_numpy()
+        return self.subset(kept, self.cells)
+
+    def subset(self, kept: NDArray[np.bool_], cells: pd.DataFrame) -> Self:
+        """The kept rows of `cells`, which stand for this result's own, with their counts."""
+        cells = cells[kept].reset_index(drop=True)
+        if self.packed:
+            return type(self)(cells, self.packed.subset(kept), self.provenance)
         counts = self.counts[kept[self.counts["cell"]]]
         renumbered = np.cumsum(kept, dtype=np.int32) - 1
         counts = counts.assign(cell=renumbered[counts["cell"]]).reset_index(drop=True)
-        return type(self)(self.cells[kept].reset_index(drop=True), counts, self.provenance)
+        return type(self)(cells, counts, self.provenance)
 
-    def _held(self, key: str, value: Any) -> Any:
+    def _held(self, key: str, value: object) -> object:
         """The value as the cells spell it. A name may be typed as it could be in the question."""
         held = list(self.cells[key].dropna().unique())
         if value in held:
@@ -98,6 +125,8 @@ class Result(Grid):
     def rows(self, measure: str) -> pd.DataFrame:
         """One measure's part of `counts`. Time is counted in each system's beats."""
         if measure != "seconds":
+            if self.packed:
+                return self.packed.rows(measure)
             return self.counts[self.counts["measure"] == measure]
         rows = self.rows("beats")
         beat_s = self.cells.get("beat_s", default=np.ones(0))  # absent if no cell is covered

@@ -104,27 +104,43 @@ def markdown_text(text: str) -> str:
     return re.sub(r"&(?=#?\w+;)", "&amp;", escaped).replace("<", "&lt;").replace(">", "&gt;")
 
 
-def as_csv(frame: pd.DataFrame) -> str:
+def defused(value: object) -> object:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-
-    def defused(value: Any) -> Any:
-        return f"'{value}" if isinstance(value, str) and re.match(r"[=+\-@\t\r]", value) else value
-
-    words = [name for name in frame if not pd.api.types.is_numeric_dtype(frame[name])]
-    safe = frame.assign(**{str(name): frame[name].astype(object).map(defused) for name in words})
-    return safe.rename(columns=defused).to_csv(index=False, lineterminator="\n")
+    return f"'{value}" if isinstance(value, str) and re.match(r"[=+\-@\t\r]", value) else value
 
 
-def as_json(**parts: Any) -> str:
+def as_csv(frame: pd.DataFrame) -> str:
+    mixed = {str(name): frame[name].map(defused) for name in frame if frame[name].dtype == object}
+    return csv_piece(frame.assign(**mixed), header=True)
+
+
+def csv_piece(frame: pd.DataFrame, header: bool) -> str:
+    """Each value keeps its type, so that a row reads the same whatever rows come with it."""
+    safe = {
+        str(name): pd.Series(list(map(defused, frame[name].tolist())), frame.index, object)
+        for name in frame
+        if not pd.api.types.is_numeric_dtype(frame[name])
+    }
+    frame = frame.assign(**safe).rename(columns=lambda name: defused(name))
+    return frame.to_csv(index=False, header=header, lineterminator="\n")
+
+
+def as_json(**parts: object) -> str:
     """A frame becomes a list of rows, one to a line, with null for what is missing."""
 
-    def dumped(part: Any) -> str:
-        if not isinstance(part, pd.DataFrame):
-            return json.dumps(part, ensure_ascii=False, allow_nan=False)
-        rows = part.astype(object).where(part.notna(), None).to_dict("records")
-        return "[\n" + ",\n".join(map(dumped, rows)) + "\n]"
+    def dumped(part: object) -> str:
+        return f"[\n{json_rows(part)}\n]" if isinstance(part, pd.DataFrame) else json_text(part)
 
     return "{" + ",\n".join(f'"{name}": {dumped(part)}' for name, part in parts.items()) + "}\n"
+
+
+def json_rows(frame: pd.DataFrame) -> str:
+    rows = frame.astype(object).where(frame.notna(), None).to_dict("records")
+    return ",\n".join(map(json_text, rows))
+
+
+def json_text(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, allow_nan=False)
 
 
 def percent(chance: float, low: float, high: float) -> str:

@@ -1,6 +1,5 @@
 """From a store to a result, whether or not its sweep is still running."""
 
-import json
 import logging
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -10,21 +9,25 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from shootout.catalogue import Spec, checked
 from shootout.catalogue.names import folded
 from shootout.errors import InputError, unknown
 from shootout.files import write_text
 from shootout.results.intervals import cut_off
+from shootout.results.packed import Pack, PackedCounts, merged_measures, packed_text, plain_text
 from shootout.results.result import Result
+from shootout.results.streaming import pieces
 from shootout.results.tables import FORMATS, SUFFIXES
 from shootout.studies.arguments import several
 from shootout.studies.registry import study_named
 from shootout.sweep.file import Quota
 from shootout.sweep.layout import DRAWN, by_cell
-from shootout.sweep.ledger import Ledger
+from shootout.sweep.ledger import COLUMNS, Ledger
 from shootout.sweep.store import Store
 
+Where = Mapping[str, object]
 FILTERS = {
     "bool": Spec("", bool),
     "int64": Spec("", int, -1e15, 1e15),
@@ -33,25 +36,31 @@ FILTERS = {
 
 
 def load(
-    folder: str | Path,
-    where: Mapping[str, Any] | None = None,
-    *,
-    distributions: bool = True,
-    **keys: Any,
+    folder: str | Path, where: Where | None = None, *, distributions: bool = True, **keys: object
 ) -> Result:
     """The stored cells with these keys, as the result that the study itself would give.
 
-    Keys take a value or a list: `load(folder, {"asmrb.mortality": False}, armour="none")`. Parts
-    are read one at a time. `distributions=False` keeps only the counts that `frame` needs.
+    Args:
+        folder: The sweep's folder.
+        where: A value, or a list of them, by axis. Dotted axes can be given only here.
+        distributions: False keeps only the counts that `frame` needs.
+        **keys: More of `where`.
+
+    Example:
+        >>> so.sweep.load("vests", {"leadchrome.equal_pen_modifier": -5}, armour="none").frame
     """
+    return _packed(folder, {**(where or {}), **keys}, distributions).unpacked()
+
+
+def _packed(folder: str | Path, where: Where, distributions: bool) -> Result:
     store = Store(folder)
     manifest = store.existing()
-    wanted = _wanted(manifest, {**(where or {}), **keys})
+    wanted = _wanted(manifest, where)
     study = study_named(manifest["provenance"]["study"])
-    summarised = [
-        m.measure for m in study.result.metrics(manifest["provenance"]["question"]).values()
-    ]
-    rows, counts, listed, lost = [], [], set[bytes](), 0.0
+    metrics = study.result.metrics(manifest["provenance"]["question"]).values()
+    summarised, columns = {metric.measure for metric in metrics}, [*study.columns, *DRAWN]
+    used = {"system", *manifest["types"], *COLUMNS, *columns, "house_rules", "not_covered"}
+    rows, packs, listed, lost = [], [], set[bytes](), 0.0
     for path, part in store.read(["system", *manifest["types"]]):
         kept = matching(part, wanted)
         if not kept.any() or (whole := store.read_part(path, None)) is None:
@@ -59,55 +68,68 @@ def load(
         listed.add(whole.schema.metadata[b"measures"])
         lost = max(lost, float(whole.schema.metadata.get(b"cut_off", 0)))
         whole = whole.filter(kept)
-        rows.append(whole.drop_columns("counts"))
-        counts.append(_bins(whole, None if distributions else summarised))
+        rows.append(packed_text(whole.select([n for n in whole.column_names if n in used])))
+        packs.append(Pack.of(whole["counts"], None if distributions else summarised))
     for path in store.damaged:
         logging.getLogger("shootout").warning(
             f"{path} is damaged and left out. Run the sweep again."
         )
     if not rows:
-        raise InputError(
-            f"{folder} holds no such cells{' yet' * (not wanted)}. See `shootout sweep status`."
-        )
+        yet = "" if wanted else " yet"
+        raise InputError(f"{folder} holds no such cells{yet}. See `shootout sweep status`.")
 
     Ledger(rows, Quota(**manifest["latest"]["goal"]))  # refuses trials that are held twice
     # Joined by name, since a later run may list its axes in another order.
-    stored = pa.concat_tables(rows, promote_options="default")
-    cells = _cells(stored.to_pandas(), manifest, [*study.columns, *DRAWN])
-    frame = pa.concat_tables(counts).to_pandas()
-    frame["cell"] = cells.index.get_indexer(frame["cell"]).astype(np.int32)
-    # Parts have random names, and their order must not show in the result.
-    frame["measure"] = frame["measure"].cat.set_categories(sorted(frame["measure"].cat.categories))
-    measures = _measures(sorted(listed))
-    summed = frame.groupby(["cell", "measure", "value"], observed=True, as_index=False).sum()
+    stored = pa.concat_tables(rows, promote_options="default").to_pandas(use_threads=False)
+    del rows
+    pa.default_memory_pool().release_unused()
+    cells, measures = _cells(stored, manifest, columns), merged_measures(listed)
+    counts = PackedCounts.of(packs, cells.index.get_indexer(pd.Index(stored["cell"])), len(cells))
     if not distributions:
         measures = {s: {n: m[n] for n in m if n in summarised} for s, m in measures.items()}
     made = manifest["provenance"] | {"measures": measures, "sweep": manifest["latest"]}
     made["notes"] = [*made["notes"], *manifest.get("unfelt", ())]
-    return study.result(cells.reset_index(drop=True), summed, made | cut_off(lost))
+    return study.result(cells.reset_index(drop=True), counts, made | cut_off(lost))
 
 
 def export(
     folder: str | Path,
     out: str | Path | None = None,
-    where: Mapping[str, Any] | None = None,
+    where: Where | None = None,
     *,
     form: str | None = None,
     show: str | None = None,
 ) -> str:
-    """The stored cells as text, also written to `out` if given. Its name sets the usual format."""
-    form = form or SUFFIXES.get(Path(out or "").suffix.lower(), "csv")
-    if form not in FORMATS:
-        raise unknown("format", form, FORMATS)
-    if out and Path(out).suffix.lower() in (".parquet", ".xlsx", ".ods"):
-        raise InputError(f"export writes text. End {out} in one of {', '.join(SUFFIXES)}.")
-    text = load(folder, where, distributions=form == "json" or show is not None).render(form, show)
+    """The stored cells as one text. `shootout sweep export` writes the same without holding it.
+
+    Args:
+        folder: The sweep's folder.
+        out: A file to write the text to as well.
+        where: As in `load`.
+        form: "csv", "json", "markdown" or "table". By default as `out` is named, or else CSV.
+        show: A distribution or further table, in place of the summary.
+
+    Example:
+        >>> text = so.sweep.export("vests", "bare.csv", {"armour": "none"})
+    """
+    text = "".join(pieces(*to_export(folder, out, where or {}, form, show), show))
     if out:
         write_text(out, text)
     return text
 
 
-def matching(part: pa.Table, wanted: Mapping[str, Sequence[Any]]) -> Any:
+def to_export(
+    folder: str | Path, out: str | Path | None, where: Where, form: str | None, show: str | None
+) -> tuple[Result, str]:
+    form = form or SUFFIXES.get(Path(out or "").suffix.lower(), "csv")
+    if form not in FORMATS:
+        raise unknown("format", form, FORMATS)
+    if out and Path(out).suffix.lower() in (".parquet", ".xlsx", ".ods"):
+        raise InputError(f"export writes text. End {out} in one of {', '.join(SUFFIXES)}.")
+    return _packed(folder, where, form == "json" or show is not None), form
+
+
+def matching(part: pa.Table, wanted: Mapping[str, Sequence[object]]) -> NDArray[np.bool_]:
     """An axis of one system does not filter the others, whose column is empty."""
     kept = np.ones(len(part), bool)
     for name, values in wanted.items():
@@ -118,7 +140,7 @@ def matching(part: pa.Table, wanted: Mapping[str, Sequence[Any]]) -> Any:
     return kept
 
 
-def _wanted(manifest: dict[str, Any], given: Mapping[str, Any]) -> dict[str, list[Any]]:
+def _wanted(manifest: dict[str, Any], given: Where) -> dict[str, list[Any]]:
     stored = {"system": list(manifest["rules"]), **manifest["values"]}
     aliases = {a: e["name"] for e in manifest["provenance"]["entries"] for a in e["aliases"]}
     wanted = {}
@@ -140,23 +162,6 @@ def _wanted(manifest: dict[str, Any], given: Mapping[str, Any]) -> dict[str, lis
     return wanted
 
 
-def _measures(listed: Sequence[bytes]) -> dict[str, Any]:
-    measures: dict[str, Any] = {}
-    for text in listed:
-        for system, own in json.loads(text).items():
-            for name, about in own.items():
-                held = measures.setdefault(system, {}).setdefault(name, about)
-                held["top"] = max(held["top"], about["top"])
-    return measures
-
-
-def _bins(part: pa.Table, only: Sequence[str] | None) -> pa.Table:
-    lists = part["counts"].combine_chunks()
-    bins = pa.Table.from_struct_array(lists.flatten())
-    bins = bins.append_column("cell", part["cell"].take(pc.list_parent_indices(lists)))
-    return bins if only is None else bins.filter(pc.is_in(bins["measure"], pa.array(only)))
-
-
 def _cells(rows: pd.DataFrame, manifest: dict[str, Any], columns: list[str]) -> pd.DataFrame:
     """One row for each cell, in the order of the sweep file, indexed by its id."""
     cells = by_cell(rows)
@@ -164,7 +169,7 @@ def _cells(rows: pd.DataFrame, manifest: dict[str, Any], columns: list[str]) -> 
     order = {**manifest["values"], "system": list(manifest["rules"])}
 
     def place(column: "pd.Series[Any]") -> "pd.Series[Any]":
-        listed = order[column.name]
+        listed, column = order[column.name], plain_text(column)
         if listed and manifest["types"].get(column.name) == "string":
             listed = [key if key is None else str(key) for key in listed]
         return column.map({key: index for index, key in enumerate(listed)}) if listed else column
@@ -178,13 +183,13 @@ def _cells(rows: pd.DataFrame, manifest: dict[str, Any], columns: list[str]) -> 
             values = {entry["name"]: entry["extra"].get(name) for entry in entries}
             # Of an armour in layers, the first speaks.
             owners = {k: k if k in values else k.partition(" + ")[0] for k in cells[role].unique()}
-            extras[f"{role}.{name}"] = cells[role].map(owners).map(values)
+            extras[f"{role}.{name}"] = plain_text(cells[role]).map(owners).map(values)
     # An interrupted run can leave gaps, and then a re-run must know which trials were counted.
-    ran = rows[rows["trials"] > 0].sort_values("first_trial")
+    ran = rows.loc[rows["trials"] > 0, ["cell", "first_trial", "trials"]].sort_values("first_trial")
     ends = ran["first_trial"] + ran["trials"]
     if (ends > ran["cell"].map(trials)).any():
         stretches = ran["first_trial"].astype(str) + "+" + ran["trials"].astype(str)
         extras["stretches"] = stretches.groupby(ran["cell"]).agg(" ".join)
-    texts = cells[["house_rules", "not_covered"]].astype("string")
+    texts = cells[["house_rules", "not_covered"]]
     columns = [name for name in columns if name in cells]  # an older store has fewer
     return pd.concat([cells[[*keys, "trials", *columns]].assign(**extras), texts], axis=1)

@@ -31,10 +31,18 @@ class Status:
             f"{tqdm.format_sizeof(self.disk_bytes, 'B')}.",
             *(f"Damaged: {path}" for path in self.damaged),
         ]
-        return "\n".join(lines + ["Run it again to resume."] * (self.state == "stopped"))
+        return "\n".join([*lines, "Run it again to resume."] if self.state == "stopped" else lines)
 
 
 def status(folder: str | Path) -> Status:
+    """How far a sweep has got, whether or not it is running.
+
+    Args:
+        folder: The sweep's folder.
+
+    Example:
+        >>> so.sweep.status("vests").cells_done
+    """
     store = Store(folder)
     manifest, running = store.existing(), store.is_running()
     quota = Quota(**manifest["latest"]["goal"])

@@ -77,6 +77,10 @@ class Store:
     def parts(self) -> list[Path]:
         return sorted(self._parts.glob("part-*.parquet"))
 
+    def cells(self) -> int:
+        ids = [part["cell"].combine_chunks() for _, part in self.read(["cell"])]
+        return len(pa.chunked_array(ids, pa.int64()).unique())
+
     def read(self, columns: Sequence[str] | None = None) -> Iterator[tuple[Path, pa.Table]]:
         """Each sound part. The others are listed in `damaged`."""
         manifest, self.damaged = self.manifest(), []
