@@ -46,6 +46,22 @@ def sweeps() -> None:
         f"  {many:,} cells: {longer:.1f} s, {peak:.0f} MB (under 1,000: {verdict(peak < 1000)}); "
         f"a cell takes {longer / many / (seconds / cells):.2f}x as long as above"
     )
+    _reading(140)
+
+
+def _reading(ranges: int) -> None:
+    """Each way to read a large store, in a process of its own."""
+    with TemporaryDirectory() as folder:
+        store = folder + "/store"
+        cells = so.sweep.run(sweep_of(ranges), store, threads=1, progress=False).cells
+        print(f"Reading a store of {cells:,} cells")
+        ways = {"load, then frame": f"so.sweep.load({store!r}).frame"}
+        for form in ("csv", "json"):
+            words = ["sweep", "export", store, "--out", f"{folder}/cells.{form}"]
+            ways[f"export as {form}"] = f"from shootout.cli import app\napp({words})"
+        for way, code in ways.items():
+            peak = peak_mb(code)
+            print(f"  {way}: {peak:.0f} MB (under 1,000: {verdict(peak < 1000)})")
 
 
 def _timed(ranges: int) -> tuple[int, float, float]:

@@ -75,6 +75,21 @@ def test_a_sweep_too_large_to_show_says_what_is_left_out(shootout, monkeypatch):
     assert len(so.load("out/result.json").cells) == 301
 
 
+def test_a_huge_sweep_is_refused_unread_and_a_part_of_it_is_reported(shootout, monkeypatch):
+    axes = {"system": "dkon", "weapon": "9mm", "armour": "none", "range_m": [5, 10, 20]}
+    for trials in (10, 20):  # a top-up adds rows, but no cells
+        so.sweep.run({"trials": trials, "axes": axes}, "sweep", progress=False)
+    loaded = so.sweep.load("sweep")
+    monkeypatch.setattr(writing, "MOST_CELLS", 2)
+    monkeypatch.delattr(so.sweep, "load")
+    for source in ("sweep", loaded):
+        with pytest.raises(so.InputError, match=r"^3 cells .* limit of 2\..*--where"):
+            so.report(source, "out")
+    assert not Path("out").exists()
+    assert shootout("sweep export sweep --where range_m=5 --out part.json").code == 0
+    assert shootout("report part.json --out out").code == 0
+
+
 def test_a_findings_answer_comes_before_its_details(tmp_path):
     so.report(so.rank(weapon="kind:smg", system="leadchrome"), tmp_path)
     page = (tmp_path / "report.md").read_text("utf-8")

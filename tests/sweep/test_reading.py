@@ -2,6 +2,7 @@
 
 import io
 import re
+import shutil
 import sys
 from pathlib import Path
 
@@ -11,6 +12,8 @@ import pytest
 import shootout as so
 from shootout.cli import main
 from shootout.errors import InputError
+from shootout.results import packed, streaming
+from shootout.results.tables import as_csv, csv_piece
 
 MANUAL = Path(__file__).parents[2] / "docs/sweeps.md"
 
@@ -124,3 +127,64 @@ def test_a_folder_that_cannot_be_read_says_why(tmp_path, text, told):
         (tmp_path / "manifest.json").write_text(text)
     with pytest.raises(InputError, match=told):
         so.sweep.status(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("keys", "axes", "show"),
+    [
+        ({}, {"system": ["dkon", "asmrb"], "location": ["torso", "groin"]}, "outcome"),
+        ({"study": "fight"}, {}, "seconds"),
+        ({"study": "duel"}, {}, "fighters"),
+    ],
+)
+def test_chunks_do_not_show_in_an_export(tiny, command, monkeypatch, tmp_path, keys, axes, show):
+    for trials in (20, 50):  # so that a cell has rows in two parts
+        so.sweep.run(tiny(axes, trials=trials, **keys), tmp_path, progress=False)
+    whole = so.sweep.load(tmp_path)
+    counts = whole.counts
+    monkeypatch.setattr(packed, "CHUNK_CELLS", 3)
+    pd.testing.assert_frame_equal(so.sweep.load(tmp_path).frame, whole.frame)
+    pd.testing.assert_frame_equal(so.sweep.load(tmp_path).counts, counts)
+    for form in ("csv", "json", "markdown"):
+        assert command("export", tmp_path, "--format", form)[1] == whole.render(form)
+        assert so.sweep.export(tmp_path, form=form, show=show) == whole.render(form, show)
+    assert command("export", tmp_path, "--out", tmp_path / "all.csv")[0] == 0
+    assert (tmp_path / "all.csv").read_bytes() == whole.render("csv").encode()
+
+
+def test_a_piece_of_csv_keeps_the_types_of_a_mixed_column():
+    frame = pd.DataFrame({"year": [1911, None, "=old"], "cell": range(3)})
+    assert csv_piece(frame[:2], True) + csv_piece(frame[2:], False) == as_csv(frame)
+
+
+def test_too_many_counts_are_refused_and_each_way_out_works(folder, command, monkeypatch):
+    whole = so.sweep.load(folder)
+    text = whole.render("json")
+    monkeypatch.setattr(packed, "MOST_BINS", len(whole.counts) - 1)
+    monkeypatch.setattr(packed, "CHUNK_CELLS", 100)
+    result = so.sweep.load(folder)
+    with pytest.raises(InputError, match=r"where.*distributions=False.*export"):
+        result.render("json")
+    pd.testing.assert_frame_equal(result.frame, whole.frame)
+    pd.testing.assert_frame_equal(result.distribution("outcome"), whole.distribution("outcome"))
+    narrow, expected = (r.where(armour="none").where(range_m=2) for r in (result, whole))
+    pd.testing.assert_frame_equal(narrow.counts, expected.counts)
+    assert len(so.sweep.load(folder, distributions=False).counts)
+    assert command("export", folder, "--format", "json")[1] == text
+
+
+def test_a_result_outlives_its_folder(folder, tmp_path):
+    result = so.sweep.load(shutil.copytree(folder, tmp_path / "copy"))
+    shutil.rmtree(tmp_path / "copy")
+    pd.testing.assert_frame_equal(result.counts, so.sweep.load(folder).counts)
+
+
+def test_the_command_refuses_to_lay_out_a_huge_table(folder, command, monkeypatch):
+    monkeypatch.setattr(streaming, "MOST_LAID_OUT", 10)
+    code, text, error = command("export", folder, "--format", "markdown")
+    assert (code, text) == (2, "") and "--where" in error
+    assert so.sweep.export(folder, form="markdown", where={"armour": "none"})
+
+
+def test_an_unknown_distribution_is_refused_before_any_output(folder, command):
+    assert command("export", folder, "--format", "json", "--show", "outcom")[:2] == (2, "")
