@@ -151,5 +151,5 @@ def plain_text(column: "pd.Series[Any]") -> "pd.Series[Any]":
         return column
     codes = column.cat.codes.to_numpy()
     words = pa.array(list(column.cat.categories), pa.string()).take(pa.array(codes, mask=codes < 0))
-    plain: pd.Series[Any] = pa.table({"words": words}).to_pandas(use_threads=False)["words"]
-    return plain.set_axis(column.index).rename(column.name)
+    plain = pa.table({"words": words}).to_pandas(use_threads=False)["words"]
+    return pd.Series(plain.array, column.index, plain.dtype, column.name, copy=False)
