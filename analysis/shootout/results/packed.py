@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from shootout.errors import InputError
 
-MOST_BINS = 15_000_000  # in `counts` as one frame
+MOST_BINS = 100_000_000  # in `counts` as one frame
 CHUNK_CELLS = 10_000  # unpacked at a time
 
 Places = NDArray[np.int32]

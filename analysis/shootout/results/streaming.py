@@ -12,7 +12,7 @@ from shootout.results import packed
 from shootout.results.result import Result
 from shootout.results.tables import as_json, csv_piece, defused, json_rows, json_text
 
-MOST_LAID_OUT = 100_000  # cells, in a table whose layout depends on all its rows
+MOST_LAID_OUT = 1_000_000  # cells, in a table whose layout depends on all its rows
 
 
 def pieces(result: Result, form: str, show: str | None, limited: bool = False) -> Iterator[str]:

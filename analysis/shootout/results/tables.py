@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 from shootout.errors import InputError, unknown
-from shootout.files import write_text
+from shootout.files import defused, write_text
 from shootout.results.terminal import laid_out
 
 FORMATS = "table", "csv", "json", "markdown"
@@ -104,20 +104,19 @@ def markdown_text(text: str) -> str:
     return re.sub(r"&(?=#?\w+;)", "&amp;", escaped).replace("<", "&lt;").replace(">", "&gt;")
 
 
-def defused(value: object) -> object:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    return f"'{value}" if isinstance(value, str) and re.match(r"[=+\-@\t\r]", value) else value
+def _defused(value: object) -> object:
+    return defused(value) if isinstance(value, str) else value
 
 
 def as_csv(frame: pd.DataFrame) -> str:
-    mixed = {str(name): frame[name].map(defused) for name in frame if frame[name].dtype == object}
+    mixed = {str(name): frame[name].map(_defused) for name in frame if frame[name].dtype == object}
     return csv_piece(frame.assign(**mixed), header=True)
 
 
 def csv_piece(frame: pd.DataFrame, header: bool) -> str:
     """Each value keeps its type, so that a row reads the same whatever rows come with it."""
     safe = {
-        str(name): pd.Series(list(map(defused, frame[name].tolist())), frame.index, object)
+        str(name): pd.Series(list(map(_defused, frame[name].tolist())), frame.index, object)
         for name in frame
         if not pd.api.types.is_numeric_dtype(frame[name])
     }
