@@ -242,6 +242,22 @@ OWN = {
         _row("system", None, "A system's name, a rules file or a System.", form="system", **ONE),
     ),
 }
+# What every chart takes.
+LOOKS = {each.name: each for each in (
+    _row("title", None, "In place of the chart's own, which states what was found.",
+         form="text", metavar="TEXT", **ONE),
+    _row("subtitle", None, "In place of the chart's own, which states what was asked.",
+         form="text", metavar="TEXT", **ONE),
+    _row("caption", None, "Your own words, under the chart.", form="text", metavar="TEXT", **ONE),
+    _row("labels", None, "Your own name for a game, weapon, armour or fighter.",
+         form="settings", metavar="NAME=LABEL"),
+    _row("sort", "asked", "The order of rows: asked, name, high (the highest figure first) or low; "
+         "or several names, in the order wanted.", form="text"),
+    _row("theme", "light", "The colours.", "light", "dark", **ONE),
+    _row("width", 700, "In pixels, from 360 for a phone.", 360, 3000, **ONE),
+    _row("dpi", 200, "Of a PNG. At 200 it has twice the width's pixels, to look sharp.", 50, 600,
+         **ONE),
+)}
 # fmt: on
 
 GROUPS = {

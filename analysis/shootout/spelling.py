@@ -20,6 +20,10 @@ def as_flags() -> Iterator[None]:
         _IN_SHELL.reset(before)
 
 
+def in_shell() -> bool:
+    return _IN_SHELL.get()
+
+
 def option_text(option: str, *values: str | float) -> str:
     """`--range-m 5 --range-m 25`, or `range_m=[5, 25]`. A switch takes the value True."""
     if not _IN_SHELL.get():

@@ -1,24 +1,19 @@
 """What all charts share: width, colours, the headline and the small print."""
 
-import json
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from io import BytesIO
-from pathlib import Path
+from collections.abc import Iterable, Sequence
 from textwrap import fill, wrap
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import pandas as pd
-from matplotlib import rc_context
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
+from shootout.charts.saving import DRAWN, Chart, Drawn
 from shootout.errors import InputError, unknown
-from shootout.files import write_whole
 from shootout.results.finding import Finding
 from shootout.results.grid import Grid
 from shootout.results.result import Result
@@ -42,28 +37,6 @@ LACKING: dict[str, Any] = {"size": TEXT_PT - 2, "color": GREY, "style": "italic"
 BACKED: dict[str, Any] = {"bbox": {"fc": "white", "alpha": 0.8, "lw": 0, "pad": 0.5}, "zorder": 5}
 # Layout would take an unclipped line with no points to lie at the figure's corner.
 UNCLIPPED: dict[str, Any] = {"clip_on": False, "in_layout": False}
-# For each format: the field that takes the provenance, and what would date the file.
-METADATA: dict[str, tuple[str, dict[str, None]]] = {
-    "png": ("Description", {}),
-    "svg": ("Description", {"Date": None}),
-    "pdf": ("Subject", {"CreationDate": None}),
-}
-_PROVENANCE: WeakKeyDictionary[Figure, Mapping[str, Any]] = WeakKeyDictionary()
-
-
-class Chart(Figure):
-    """A figure that shows itself in a notebook without pyplot, and saves with its provenance."""
-
-    def savefig(self, fname: Any, **options: Any) -> None:
-        form = options.get("format") or Path(str(fname)).suffix.lower().lstrip(".")
-        if form in METADATA:
-            options["metadata"] = _metadata(self, form) | (options.get("metadata") or {})
-        super().savefig(fname, **options)
-
-    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
-        png = BytesIO()
-        self.savefig(png, format="png", dpi=200)
-        return png.getvalue(), {"width": 100 * WIDTH_IN}
 
 
 def colour(result: Result | Finding, system: str) -> str:
@@ -200,7 +173,7 @@ def new_chart(
     if figure is None:
         figure = Chart(figsize=(WIDTH_IN, top_in + height_in + bottom_in))
     figure.set_label(printable(f"{headline}. {caption}"))  # its title in a file, and its alt text
-    _PROVENANCE[figure] = result.provenance
+    DRAWN[figure] = Drawn(result.provenance)
     whole_in = figure.get_figheight()
     room = (0, bottom_in / whole_in, 1, 1 - (top_in + bottom_in) / whole_in)
     figure.set_layout_engine("constrained", rect=room)
@@ -238,28 +211,6 @@ def label_top_too(axes: Axes) -> None:
     """Whoever starts on a chart taller than a screen cannot see the scale at its foot."""
     if axes.figure.bbox.height / axes.figure.dpi > TALL_IN:
         axes.tick_params(axis="x", labeltop=True)
-
-
-def image_format(path: str | Path) -> str:
-    form = Path(path).suffix.lower().lstrip(".")
-    if form not in METADATA:
-        raise InputError(f"Cannot write a chart to {path}. End its name in .png, .svg or .pdf.")
-    return form
-
-
-def save(figure: Figure, path: str | Path) -> None:
-    """The same figure gives the same bytes."""
-    form = image_format(path)
-    about = _metadata(figure, form)
-    with rc_context({"svg.hashsalt": "shootout"}):
-        write_whole(path, lambda draft: figure.savefig(draft, format=form, dpi=200, metadata=about))
-
-
-def _metadata(figure: Figure, form: str) -> dict[str, Any]:
-    field, undated = METADATA[form]
-    if figure not in _PROVENANCE:
-        return {**undated}
-    return {"Title": figure.get_label(), field: json.dumps(_PROVENANCE[figure]), **undated}
 
 
 def as_shown(finding: Finding, frame: pd.DataFrame, *others: str) -> pd.DataFrame:

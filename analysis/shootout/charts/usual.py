@@ -8,10 +8,11 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from shootout.charts.style import save
+from shootout.charts.saving import save
 from shootout.errors import InputError, unknown
 from shootout.results.finding import Finding
 from shootout.results.result import Result
+from shootout.studies.signatures import takes_looks
 
 # By study, as module.function. The first is the usual one.
 CHARTS = {
@@ -34,6 +35,7 @@ CHARTS = {
 }
 
 
+@takes_looks
 def plot(
     result: Result | Finding,
     path: str | Path | None = None,
@@ -46,7 +48,7 @@ def plot(
         result: What a study or an analysis gave, or what `load` did.
         path: Write it to this .png, .svg or .pdf too.
         chart: Which chart, such as heat_map or by_range. Default: the study's usual one.
-        **options: The chart's own, such as measure="kill".
+        **options: The chart's own, such as measure="kill"; or `figure`, to draw on one of yours.
 
     Example:
         >>> plot(compare(range_m=[5, 25, 100], armour="none"), chart="by_range")

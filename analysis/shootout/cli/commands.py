@@ -7,7 +7,15 @@ from typing import Annotated, Any
 import typer
 
 import shootout
-from shootout.cli.flags import PRESENTING, Command, Form, Format, flags_named, flags_of, taking
+from shootout.cli.flags import (
+    Command,
+    Form,
+    Format,
+    flags_named,
+    flags_of,
+    presenting_flags,
+    taking,
+)
 from shootout.cli.presenting import present
 
 QUESTIONS = {
@@ -29,7 +37,9 @@ System = Annotated[str, typer.Argument(metavar="SYSTEM")]
 
 
 def question(name: str) -> Command:
-    @taking(flags_of(name) | PRESENTING, required=("vary", "goal") if name == "solve" else ())
+    @taking(
+        flags_of(name) | presenting_flags(), required=("vary", "goal") if name == "solve" else ()
+    )
     def command(**options: Any) -> None:
         present(getattr(shootout, name), **options)
 
@@ -78,7 +88,7 @@ def check(system: System) -> None:
     _judged(shootout.check(system))
 
 
-@taking(flags_named(["system", "rule"]) | PRESENTING)
+@taking(flags_named(["system", "rule"]) | presenting_flags())
 def audit(
     everything: Annotated[
         bool, typer.Option("--everything", help="Print what agrees, too.")

@@ -11,7 +11,7 @@ import typer
 from typer.core import TyperCommand
 
 from shootout.errors import InputError
-from shootout.options import GROUPS, OPTIONS, OWN, Option, offered
+from shootout.options import GROUPS, LOOKS, OPTIONS, OWN, Option, offered
 
 Command = Callable[..., None]
 
@@ -71,6 +71,12 @@ Format = Annotated[Form, typer.Option("--format", help="How to print the result.
 Show = _output(str, "NAME", "Another table: outcome, fighters, cliffs and so on.")
 PRESENTING = {
     "show": Show,
+    "side_by_side": _output(
+        str, "MEASURE", "One measure, such as kill, with a column for each game."
+    ),
+    "full": _output(
+        bool, None, "Print every row and note, and not just a screen or two.", "--full"
+    ),
     "form": _output(Form, None, "How to print the result. Default: table.", "--format"),
     "out": _output(
         Path, "FILE", "Save it too: .json to report or reproduce, or .csv, .md or .txt."
@@ -106,6 +112,10 @@ def flags_of(command: str) -> dict[str, Any]:
             elif command in each.unused_by:
                 flags[each.name] = flag_of(each, hidden=True)
     return flags
+
+
+def presenting_flags() -> dict[str, Any]:
+    return PRESENTING | {name: flag_of(each, "A chart's looks") for name, each in LOOKS.items()}
 
 
 def flags_named(names: Iterable[str]) -> dict[str, Any]:

@@ -69,11 +69,15 @@ def reproduce(
         notes[:0] = (f"corrections: {words}" for words in explaining(saved.provenance, fresh))
     if blank := int(checking.unsolved(rows).sum()):
         notes.append(f"cells: the file left {blank:,} unsolved, with no figures to check.")
-    if isinstance(saved, Finding) and saved.render() != fresh.render():
+    if isinstance(saved, Finding) and _wording(saved) != _wording(fresh):
         notes.append("wording: the file's title, printed table or notes are not the re-run's.")
     if isinstance(saved, Result) and len(rows) < len(fresh.frame):
         notes.append(f"cells: the file holds {len(rows):,} of its question's {len(fresh.frame):,}.")
     return Reproduction(len(rows), differences, notes)
+
+
+def _wording(finding: Finding) -> tuple[object, ...]:
+    return finding.title, list(finding.notes), finding.shown.astype(str).to_numpy().tolist()
 
 
 def _notes(provenance: Provenance, systems: Mapping[str, System]) -> Iterator[str]:

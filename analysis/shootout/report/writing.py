@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from shootout.charts.style import save
+from shootout.charts.saving import save
 from shootout.charts.usual import CHARTS, plot
 from shootout.errors import InputError
 from shootout.files import write_text

@@ -10,7 +10,9 @@ import shootout
 from shootout.errors import InputError, unknown
 from shootout.files import write_text
 from shootout.results.provenance import Provenance, Told
-from shootout.results.tables import Table, as_json, format_of, key_text
+from shootout.results.tables import BRIEF_ROWS, Table, as_json, format_of, key_text
+from shootout.results.words import Words
+from shootout.results.words.beside import side_by_side
 
 
 @dataclass(frozen=True, repr=False)
@@ -54,8 +56,12 @@ class Finding(Table):
 
     def table(self, show: str | None = None) -> Table:
         """The answer, or the one of its `details` that `show` names."""
+        words = Words(self)
+        told: dict[str, Any] = {"opening": words.opening(), "source": words.source()}
         if show is None:
-            return self
+            return Table(
+                "", self.frame, words.readable(self.shown), self.notes, self.provenance, **told
+            )
         if not self.details:
             raise InputError(f"This {self.study} has no further table to show, such as {show!r}.")
         if show not in self.details:
@@ -63,13 +69,25 @@ class Finding(Table):
         frame = self.details[show]
         title = f"In detail: {show}." + " Chances are out of 1." * (self.study != "audit")
         notes = [*self.caveats(), self.method()]
-        return Table(title, frame, _readable(frame), notes, self.provenance)
+        return Table(title, frame, words.readable(_readable(frame)), notes, self.provenance, **told)
+
+    def side_by_side(self, measure: str | None = None) -> Table:
+        """The figure of a diff or a rank, with a column for each system."""
+        if measure not in (None, self.provenance["question"].get("measure")):
+            raise InputError(
+                f"This {self.study} did not measure {measure!r}. Run it for that measure."
+            )
+        return side_by_side(Words(self), None, self.notes)
+
+    def brief(self, most_rows: int = BRIEF_ROWS) -> Table:
+        return self.table().brief(most_rows)
+
+    def html(self) -> str:
+        return self.table().html()
 
     def render(self, form: str = "table", show: str | None = None) -> str:
-        if show is not None:
+        if show is not None or form != "json":
             return self.table(show).render(form)
-        if form != "json":
-            return super().render(form)
         told = {"title": self.title, "notes": list(self.notes), "shown": self.shown}
         details = {f"details.{name}": frame for name, frame in self.details.items()}
         return as_json(provenance=self.provenance, rows=self.frame, **told, **details)

@@ -56,6 +56,7 @@ class Provenance(TypedDict):
     settings: list[list[str]]
     measures: Measures
     notes: list[str]
+    called: NotRequired[dict[str, str]]  # by entry, the other name that it was asked for by
     cut_off: NotRequired[float]
     sweep: NotRequired[dict[str, Any]]
     # Of a finding

@@ -1,6 +1,7 @@
 """What every study gives back."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -19,7 +20,17 @@ from shootout.results.intervals import Floats, share
 from shootout.results.metric import Metric
 from shootout.results.packed import PackedCounts, plain_text
 from shootout.results.provenance import Provenance
-from shootout.results.tables import Table, as_json, format_of, key_text, percents
+from shootout.results.tables import (
+    BRIEF_ROWS,
+    Table,
+    as_json,
+    format_of,
+    key_text,
+    percents,
+    the_rest,
+)
+from shootout.results.words import Words
+from shootout.results.words.beside import side_by_side
 
 
 class Result(Grid):
@@ -207,9 +218,23 @@ class Result(Grid):
         else:
             frame, about = self.distribution(show), f"Distribution of {show}, in per cent"
             columns = {show: list(frame["label"]), "p": percents(frame, "p")}
-        keys = frame[[*self.varied, "system"]].astype(object).map(key_text)
-        shown = pd.concat([keys, pd.DataFrame(columns, index=frame.index)], axis=1)
-        return Table(f"{about}. {self.setting()}", frame, shown, self.notes(), self.provenance)
+        keys, words = frame[[*self.varied, "system"]].astype(object).map(key_text), Words(self)
+        shown = pd.concat([words.readable(keys), pd.DataFrame(columns, index=frame.index)], axis=1)
+        told: dict[str, Any] = {"opening": words.opening(), "source": words.source()}
+        return Table(f"{about}:", frame, shown, self.notes(), self.provenance, **told)
+
+    def side_by_side(self, measure: str | None = None) -> Table:
+        """One measure, by default the study's usual one, with a column for each system."""
+        return side_by_side(Words(self), measure, self.notes())
+
+    def brief(self) -> Table:
+        """A screen or two. Many rows are put side by side, to show more of them."""
+        if len(self.cells) <= BRIEF_ROWS or self.cells["system"].nunique() == 1:
+            return self.table().brief()
+        table = self.side_by_side().brief()
+        if the_rest() in table.notes[-1]:
+            return table
+        return replace(table, notes=[*table.notes, f"This is one of its measures. {the_rest()}"])
 
     def render(self, form: str = "table", show: str | None = None) -> str:
         """As "table", "csv", "json" or "markdown". The JSON of a whole result loads again."""
@@ -228,7 +253,7 @@ class Result(Grid):
         return shootout.plot(self, path, **options)
 
     def __repr__(self) -> str:
-        return self.render()
+        return self.brief().render()
 
     def _repr_html_(self) -> str:
-        return self.table()._repr_html_()
+        return self.brief().html()

@@ -10,7 +10,7 @@ from shootout.errors import InputError
 from shootout.files import write_whole
 from shootout.results import packed
 from shootout.results.result import Result
-from shootout.results.tables import as_json, csv_piece, defused, json_rows, json_text
+from shootout.results.tables import as_json, csv_piece, json_rows, json_text, safe_cell
 
 MOST_LAID_OUT = 1_000_000  # cells, in a table whose layout depends on all its rows
 
@@ -27,7 +27,7 @@ def pieces(result: Result, form: str, show: str | None, limited: bool = False) -
     elif form == "csv":
         # A column of mixed values takes its type from all its rows, not from one chunk's.
         cells = result.cells
-        mixed = {str(n): cells[n].map(defused) for n in cells if cells[n].dtype == object}
+        mixed = {str(n): cells[n].map(safe_cell) for n in cells if cells[n].dtype == object}
         for place, frame in enumerate(_frames(result, cells.assign(**mixed), show)):
             yield csv_piece(frame, header=place == 0)
     else:

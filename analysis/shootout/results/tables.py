@@ -4,7 +4,7 @@ import html
 import json
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import ceil, floor, isnan, log10
 from pathlib import Path
 from shutil import get_terminal_size
@@ -17,11 +17,14 @@ import pandas as pd
 from shootout.errors import InputError, unknown
 from shootout.files import defused, write_text
 from shootout.results.terminal import laid_out
+from shootout.spelling import in_shell
 
 FORMATS = "table", "csv", "json", "markdown"
 SUFFIXES = {".json": "json", ".csv": "csv", ".md": "markdown", ".txt": "table"}
-PROSE = 100  # columns
-MOST_HTML_ROWS = 120
+WIDTH = 80  # columns, unless a terminal has another number
+BRIEF_ROWS, BRIEF_NOTE_LINES = 24, 16
+# Notes on method and sources, which one line stands for in a brief table.
+SMALL_PRINT = r"Cells share dice|Seconds are on|Leans on|\w+ (mixes stated|stats near a rounding)"
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,28 @@ class Table:
     shown: pd.DataFrame
     notes: Sequence[str] = ()
     provenance: Mapping[str, Any] = field(default_factory=dict)
+    opening: Sequence[str] = field(default=(), kw_only=True)  # what was asked, and what was found
+    source: str = field(default="", kw_only=True)  # the method, in a line
+
+    def brief(self, most_rows: int = BRIEF_ROWS) -> "Table":
+        """A screen or two of it, which says how to get the rest. Each game keeps some rows."""
+        shown, notes, lines = self.shown, list[str](), 0
+        if len(shown) > most_rows:
+            games = shown["game"] if "game" in shown else pd.Series(0, shown.index)
+            shown = shown.groupby(games).head(max(most_rows // games.nunique(), 1))
+        said = [n for n in self.notes if not self.source or not re.match(SMALL_PRINT, n)]
+        said = [
+            n for n in said if not self.source or f"Shootout {self.provenance['shootout']}" not in n
+        ]
+        for note in sorted(said, key=lambda note: "changes no figure" not in note):
+            if (lines := lines + 1 + len(note) // WIDTH) <= BRIEF_NOTE_LINES or not notes:
+                notes.append(note)
+        notes += filter(None, [self.source])
+        if len(shown) < len(self.shown):
+            notes.append(f"These are {len(shown)} of {len(self.shown):,} rows. {the_rest()}")
+        elif len(notes) < len(self.notes):
+            notes.append(f"Some notes are left out. {the_rest()}")
+        return replace(self, shown=shown, notes=notes)
 
     def render(self, form: str = "table") -> str:
         if form not in FORMATS:
@@ -48,37 +73,42 @@ class Table:
         write_text(path, self.render(format_of(path)))
 
     def __repr__(self) -> str:
-        return self._plain()
+        return self.brief().render()
 
     def _rows(self) -> list[list[str]]:
         rows: list[Any] = [self.shown.columns, *self.shown.itertuples(index=False)]
         return [[printable(cell) for cell in row] for row in rows]
 
     def _plain(self) -> str:
-        # A file or a pipe gets each row on one line, for the sake of grep.
-        width = get_terminal_size((0, 0)).columns
-        prose = min(width or PROSE, PROSE)
+        width = get_terminal_size((WIDTH, 0)).columns
+        prose = min(width, WIDTH)
         notes = [fill(printable(note), prose, subsequent_indent="  ") for note in self.notes]
-        lines = [fill(printable(self.title), prose), "", *laid_out(self._rows(), width), "", *notes]
-        return "\n".join(lines).rstrip() + "\n"
+        above = [fill(printable(words), prose) + "\n" for words in self._above()]
+        return "\n".join([*above, *laid_out(self._rows(), width), "", *notes]).rstrip() + "\n"
+
+    def _above(self) -> list[str]:
+        return [words for words in (" ".join(self.opening), self.title) if words]
 
     def _markdown(self) -> str:
         head, *rows = ([markdown_text(cell) for cell in row] for row in self._rows())
         lines = [f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *rows)]
         notes = [f"- {markdown_text(note)}" for note in self.notes]
-        return "\n".join([markdown_text(self.title), "", *lines, "", *notes]).rstrip() + "\n"
+        above = [markdown_text(words) + "\n" for words in self._above()]
+        return "\n".join([*above, *lines, "", *notes]).rstrip() + "\n"
 
-    def html(self, most_rows: int | None = None) -> str:
-        table = self.shown.to_html(index=False, border=0, max_rows=most_rows, justify="left")
+    def html(self) -> str:
+        table = self.shown.to_html(index=False, border=0, justify="left")
+        above = "".join(f"<p>{html.escape(words)}</p>" for words in self._above())
         notes = "".join(f"<li>{html.escape(note)}</li>" for note in self.notes)
         # The classes keep Jupyter from reading a pair of dollar signs as mathematics.
-        return (
-            f'<div class="tex2jax_ignore mathjax_ignore"><p>{html.escape(self.title)}</p>'
-            f"{table}<ul>{notes}</ul></div>"
-        )
+        return f'<div class="tex2jax_ignore mathjax_ignore">{above}{table}<ul>{notes}</ul></div>'
 
     def _repr_html_(self) -> str:
-        return self.html(MOST_HTML_ROWS)
+        return self.brief().html()
+
+
+def the_rest() -> str:
+    return "For all of it, add --full." if in_shell() else "For all of it, print its .render()."
 
 
 def format_of(path: str | Path) -> str:
@@ -104,19 +134,19 @@ def markdown_text(text: str) -> str:
     return re.sub(r"&(?=#?\w+;)", "&amp;", escaped).replace("<", "&lt;").replace(">", "&gt;")
 
 
-def _defused(value: object) -> object:
+def safe_cell(value: object) -> object:
     return defused(value) if isinstance(value, str) else value
 
 
 def as_csv(frame: pd.DataFrame) -> str:
-    mixed = {str(name): frame[name].map(_defused) for name in frame if frame[name].dtype == object}
+    mixed = {str(name): frame[name].map(safe_cell) for name in frame if frame[name].dtype == object}
     return csv_piece(frame.assign(**mixed), header=True)
 
 
 def csv_piece(frame: pd.DataFrame, header: bool) -> str:
     """Each value keeps its type, so that a row reads the same whatever rows come with it."""
     safe = {
-        str(name): pd.Series(list(map(_defused, frame[name].tolist())), frame.index, object)
+        str(name): pd.Series(list(map(safe_cell, frame[name].tolist())), frame.index, object)
         for name in frame
         if not pd.api.types.is_numeric_dtype(frame[name])
     }

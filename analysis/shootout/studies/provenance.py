@@ -1,16 +1,18 @@
 """Records what a result rests on."""
 
 import logging
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from shootout.catalogue import Armour, Entry
-from shootout.catalogue.names import listed
+from shootout.catalogue.names import folded, listed
 from shootout.engine.job import Job
 from shootout.engine.translating import Translator
 from shootout.options import ROLES, SCENE
 from shootout.results.intervals import METHOD, POPULATION_METHOD
 from shootout.results.provenance import CORRECTIONS, FORMAT, Measures, Provenance, SystemUsed
+from shootout.studies.arguments import several
 from shootout.studies.case import has_population
 from shootout.studies.populations import Population
 from shootout.studies.question import Question
@@ -24,7 +26,7 @@ def provenance(study: str, question: Question, jobs: Iterable[Job]) -> Provenanc
     axes, run = question.axes, question.run
     used, entries = _named_in(question), entries_used(question)
     translators, drawn = question.translators(), has_population(axes)
-    return {
+    made: Provenance = {
         "shootout": __version__,
         "format": FORMAT,
         "corrections": CORRECTIONS,
@@ -51,6 +53,23 @@ def provenance(study: str, question: Question, jobs: Iterable[Job]) -> Provenanc
         "measures": measures_of(jobs),
         "notes": [note for each in translators for note in source_notes(each, used)],
     }
+    if called := _called(question, used):
+        made["called"] = called
+    return made
+
+
+def _called(question: Question, entries: Sequence[Entry]) -> dict[str, str]:
+    """The entries that were asked for by another name, such as AK-47, and not by a short form."""
+    given = (v for name, v in question.given.items() if name in question.axes)
+    texts = [each for v in given for each in several(v, "") if isinstance(each, str)]
+    asked = {folded(part) for text in texts for part in (text, *re.split("[,+]", text))}
+    called = {
+        entry.name: [
+            a for a in entry.aliases if folded(a) in asked and folded(a) not in folded(entry.name)
+        ]
+        for entry in entries
+    }
+    return {name: " or ".join(aliases) for name, aliases in called.items() if aliases}
 
 
 def entries_used(question: Question) -> list[Entry]:

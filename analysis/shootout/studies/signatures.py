@@ -7,7 +7,7 @@ from textwrap import fill
 from typing import Any, TypedDict, TypeVar, Unpack, cast
 
 from shootout.errors import unknown
-from shootout.options import OPTIONS, OWN, Option, offered, options_of
+from shootout.options import LOOKS, OPTIONS, OWN, Option, offered, options_of
 from shootout.studies.arguments import stated
 from shootout.studies.question import read_one
 from shootout.studies.registry import study_names
@@ -55,6 +55,17 @@ def takes_options(function: F) -> F:
     lines = map(_documented, [*own.values(), *sorted(shared, key=_rarity)])
     checked.__doc__ = f"{prose}\n\n{LISTS}\n\nArgs:\n{''.join(lines)}\nExample:{example}"
     return cast(F, checked)
+
+
+def takes_looks(function: F) -> F:
+    """For one that passes its `**options` to a chart."""
+    signature = inspect.signature(function)
+    *declared, rest = signature.parameters.values()
+    parameters = [*declared, *map(_parameter, LOOKS.values()), rest]
+    cast(Any, function).__signature__ = signature.replace(parameters=parameters)
+    looks = "".join(map(_documented, LOOKS.values()))
+    function.__doc__ = inspect.cleandoc(function.__doc__ or "").replace("    **", f"{looks}    **")
+    return function
 
 
 def _rarity(option: Option) -> int:

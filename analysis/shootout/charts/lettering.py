@@ -1,0 +1,71 @@
+"""Measures and wraps text, so that a chart's layout is known before anything is drawn."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+
+from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.textpath import text_to_path
+
+from shootout.charts.theme import font_families
+
+PX_A_POINT = 100 / 72
+LEADING = 1.35
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    """Matplotlib warns of each missing letter, every time. `unlettered` says it once."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        yield
+
+
+def line_px(size: float) -> float:
+    return size * PX_A_POINT * LEADING
+
+
+def width_px(words: str, size: float, bold: bool = False) -> float:
+    """Of its longest line."""
+    widest = max(sum(_advance(letter, bold) for letter in line) for line in words.split("\n"))
+    return widest * size * PX_A_POINT
+
+
+@lru_cache(maxsize=4096)
+def _advance(letter: str, bold: bool) -> float:
+    """In ems. Kerning is left out, since it only narrows."""
+    font = FontProperties(font_families(), weight="bold" if bold else "normal", size=100)
+    with quietly():
+        both, bars = (
+            text_to_path.get_text_width_height_descent(t, font, False)[0]
+            for t in (f"|{letter}|", "||")
+        )
+    return float(both - bars) / 100
+
+
+def wrapped(words: str, room_px: float, size: float, bold: bool = False) -> str:
+    """At spaces, and within a word only if it is wider than the room."""
+    lines = [""]
+    for word in words.split():
+        joined = f"{lines[-1]} {word}".lstrip()
+        if width_px(joined, size, bold) <= room_px:
+            lines[-1] = joined
+            continue
+        lines += [""] if lines[-1] else []
+        for letter in word:
+            if lines[-1] and width_px(lines[-1] + letter, size, bold) > room_px:
+                lines.append("")
+            lines[-1] += letter
+    return "\n".join(lines)
+
+
+def height_px(words: str, size: float) -> float:
+    return (words.count("\n") + 1) * line_px(size) if words else 0
+
+
+def unlettered(words: str) -> str:
+    """The letters that no font here has."""
+    fonts = [get_font(findfont(FontProperties([family]))) for family in font_families()]
+    letters = dict.fromkeys("".join(words.split()))
+    return "".join(c for c in letters if not any(font.get_char_index(ord(c)) for font in fonts))

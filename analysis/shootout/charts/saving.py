@@ -1,0 +1,89 @@
+"""A figure that keeps its theme and provenance, wherever it is shown or saved."""
+
+import json
+from collections.abc import Callable
+from io import BytesIO
+from pathlib import Path
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+from matplotlib import rc_context
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+
+from shootout.charts.lettering import quietly
+from shootout.charts.theme import THEMES, Theme
+from shootout.errors import InputError
+from shootout.files import write_whole
+from shootout.results.provenance import Provenance
+
+MOST_PIXELS = 2**16 - 1  # a side of an image, which matplotlib can draw
+# For each format: the field that takes the provenance, and what would date the file.
+METADATA: dict[str, tuple[str, dict[str, None]]] = {
+    "png": ("Description", {}),
+    "svg": ("Description", {"Date": None}),
+    "pdf": ("Subject", {"CreationDate": None}),
+}
+
+
+class Drawn(NamedTuple):
+    provenance: Provenance | None = None
+    theme: Theme = THEMES["light"]
+    dpi: int = 200
+
+
+DRAWN: WeakKeyDictionary[Figure, Drawn] = WeakKeyDictionary()
+
+
+class Chart(Figure):
+    """It shows itself in a notebook without pyplot."""
+
+    retitle: Callable[[str], object] | None = None
+
+    def suptitle(self, t: str, **kwargs: Any) -> Text:
+        """In place of the title that it has, and not over it."""
+        if self.retitle is None:
+            return super().suptitle(t, **kwargs)
+        self.retitle(t)
+        return self.texts[0]
+
+    def draw(self, renderer: Any) -> None:
+        with rc_context(DRAWN.get(self, Drawn()).theme.rc()), quietly():
+            super().draw(renderer)
+
+    def savefig(self, fname: Any, **options: Any) -> None:
+        _saved(self, fname, **options)
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        png = BytesIO()
+        self.savefig(png, format="png")
+        return png.getvalue(), {"width": round(100 * self.get_figwidth())}
+
+
+def image_format(path: str | Path) -> str:
+    form = Path(path).suffix.lower().lstrip(".")
+    if form not in METADATA:
+        raise InputError(f"Cannot write a chart to {path}. End its name in .png, .svg or .pdf.")
+    return form
+
+
+def save(figure: Figure, path: str | Path) -> None:
+    """The same figure gives the same bytes."""
+    form = image_format(path)
+    write_whole(path, lambda draft: _saved(figure, draft, format=form))
+
+
+def _saved(figure: Figure, target: Any, **options: Any) -> None:
+    provenance, theme, dpi = DRAWN.get(figure, Drawn())
+    form = options.get("format") or Path(str(target)).suffix.lower().lstrip(".")
+    if form in METADATA:
+        field, undated = METADATA[form]
+        about = {"Title": figure.get_label(), field: json.dumps(provenance)} if provenance else {}
+        options["metadata"] = {**about, **undated, **(options.get("metadata") or {})}
+    most = int(MOST_PIXELS / max(figure.get_size_inches()))
+    if form == "png" and "dpi" not in options and dpi > most:
+        raise InputError(
+            f"This chart is too tall for {dpi} dpi. Give a dpi of {most}, or save it as .svg."
+        )
+    with rc_context(theme.rc()), quietly():
+        Figure.savefig(figure, target, **{"dpi": dpi, **options})

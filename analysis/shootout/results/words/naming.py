@@ -1,0 +1,261 @@
+"""What a result calls its games, entries and match-ups, and the sentence for what was asked."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any, Protocol
+
+import pandas as pd
+
+from shootout.options import OPTIONS
+from shootout.results.grid import LISTED_BY, Grid
+from shootout.results.provenance import Provenance
+from shootout.results.tables import key_text, printable
+from shootout.results.words.terms import PHRASES, plain, series, stat_name
+
+COUNTABLE = r"(?i)(vest|helmet|suit|jacket|coat|shield)$"
+POPULATION = r"(rolled|point buy)\b"
+HEADINGS = {
+    "system": "game",
+    "range_m": "range (m)",
+    "given_hit": "per hit",
+    "match_up": "match-up",
+}
+
+
+class Answer(Protocol):
+    """A result or a finding."""
+
+    @property
+    def provenance(self) -> Provenance: ...
+    @property
+    def frame(self) -> pd.DataFrame: ...
+    def house_rules(self) -> list[str]: ...
+
+
+class Naming:
+    """`labels` are the author's own names for games, entries or whole labels."""
+
+    def __init__(self, answer: Answer, labels: Mapping[str, str] | None = None) -> None:
+        self.answer, self.made, self.labels = answer, answer.provenance, dict(labels or {})
+        self.question = self.made["question"]
+        self.study: str = self.question.get("study", self.made["study"])
+        if self.study in ("rank", "disagree", "sensitivity"):  # of a release that had no choice
+            self.study = "duel" if self.question.get("vary") == "stats" else "compare"
+
+    def own(self, label: str) -> str:
+        return printable(self.labels.get(label, label))
+
+    def game(self, system: object) -> str:
+        title = self.made["systems"][str(system)]["title"]
+        return printable(self.labels.get(str(system), self.labels.get(title, title)))
+
+    def games(self, systems: Sequence[str]) -> str:
+        return series(map(self.game, systems))
+
+    @cached_property
+    def systems(self) -> list[str]:
+        """Those that have rows, in the order in which they were asked for."""
+        held = set(self.answer.frame.get("system", self.made["systems"]))
+        return [name for name in self.made["systems"] if name in held]
+
+    def name(self, entry: object) -> str:
+        """As it was asked for: an AK-47 is not shown as its cartridge."""
+        called = self.made.get("called", {})
+        whole, known = str(entry), self._entries | self.labels.keys()
+        parts = [whole] if whole in known else re.split(r"( \+ |; |, )", whole)  # layers, or a side
+        return "".join(self.own(p if p in self.labels else called.get(p, p)) for p in parts)
+
+    def renamed(self, sentence: str) -> str:
+        """With the author's names for the games."""
+        for system, about in self.made["systems"].items():
+            sentence = sentence.replace(about["title"], self.game(system))
+        return sentence
+
+    def phrase(self, key: str, value: Any) -> str:
+        """One key of a case, as it would follow a comma."""
+        value = None if pd.isna(value) else value
+        if key in ("armour", "shooter_armour"):
+            worn = "no armour" if value == "none" and value not in self.labels else self.name(value)
+            return worn if key == "armour" else f"shooter in {worn}"
+        if key in ("weapon", "target"):
+            return self.person(value) if key == "target" else self.name(value)
+        if key == "shooter":
+            return f"{'fought' if self.study == 'duel' else 'shot'} by {self._whom(value)}"
+        if key == "system":
+            return self.game(value)
+        text = (
+            self.name(value) if key in OPTIONS and OPTIONS[key].form != "value" else key_text(value)
+        )
+        if key == "sides":
+            text = text.replace("v", " against ").replace("N", "any number")
+        elif key == "hit_chance" and value is not None:
+            text = f"{100 * value:.3g}%"
+        elif (key, value) == ("location", "groin") and "vitals" in map(self.region, self.systems):
+            text = "vitals"
+        says = PHRASES.get("after" if key == "aftermath_of" else key)
+        if says is None:
+            return f"{self.parameter(key)} {text}"
+        return says.get(value, says.get(..., "{}")).format(text)
+
+    def person(self, name: str) -> str:
+        if name == "average" and name not in self.labels:
+            return "average person"
+        drawn = re.match(POPULATION, name) and name not in self._entries
+        return (
+            f"characters {self.own(name)}".replace("characters rolled", "rolled characters")
+            if drawn
+            else self.name(name)
+        )
+
+    def region(self, system: str, region: str = "groin") -> str:
+        """What the system's own book calls it."""
+        parent = (self.made["systems"][system].get("variant") or {}).get("parent", system)
+        return "vitals" if (parent, region) == ("asmrb", "groin") else region
+
+    def parameter(self, path: str) -> str:
+        """For armour.leadchrome.av, "armour's Armour Value"."""
+        *owners, key = path.split(".")
+        if owners == ["sides"]:
+            return f"number of {key}"
+        if not owners or owners[0] in self.made["systems"]:
+            return HEADINGS.get(key, plain(key))
+        return f"{plain(owners[0])}'s {stat_name(owners[1], key) if owners[1:] else plain(key)}"
+
+    def label(self, keys: Mapping[Any, Any]) -> str:
+        """A match-up. A key of one system's stat or switch is empty in the others' rows."""
+        stated = ((k, v) for k, v in keys.items() if "." not in k or pd.notna(v))
+        return self.own(", ".join(self.phrase(*each) for each in stated))
+
+    @cached_property
+    def varied(self) -> list[str]:
+        """The keys, other than the system, that tell its rows apart."""
+        if isinstance(self.answer, Grid):
+            return self.answer.varied
+        frame = self.answer.frame
+        keys = (
+            k for k in frame if k in (*OPTIONS, "aftermath_of") and k not in ("system", "trials")
+        )
+        figures = ("after",) if self.made["study"] == "diff" else ()
+        return [str(k) for k in keys if k not in figures and frame[k].nunique(dropna=False) > 1]
+
+    @cached_property
+    def shared(self) -> dict[str, Any]:
+        """The options that have one value in every case."""
+        if isinstance(answer := self.answer, Grid):
+            keys = [key for key in answer.keys if key not in ("system", *answer.varied)]
+            held = {key: answer.cells[key].dropna() for key in keys}
+            return {key: values.iloc[0] for key, values in held.items() if len(values)}
+        question, varied = self.question, (self.question.get("change"), self.question.get("vary"))
+        scene = [
+            n
+            for n, option in OPTIONS.items()
+            if option.many and option.form not in ("system", "settings", "times")
+        ]
+        values = {name: question.get(name) for name in scene if name not in varied}
+        one = {n: v[0] if isinstance(v, list) and len(v) == 1 else v for n, v in values.items()}
+        return {name: value for name, value in one.items() if not isinstance(value, list | None)}
+
+    @property
+    def trial(self) -> str:
+        if self.study == "compare":
+            return "hit" if self.shared.get("given_hit") else "attack"
+        return str(self.shared.get("after", "attack")) if self.study == "aftermath" else self.study
+
+    def match_up(self) -> str:
+        """Who and what, with only those circumstances that matter."""
+        shared = dict(self.shared)
+        weapon = f"the {self.name(shared['weapon'])}" if "weapon" in shared else "each weapon"
+        target = self._whom(shared.get("target")) + self._wearing(shared.get("armour"))
+        if self.study == "duel":
+            opening = "a duel" + (f" with {weapon}" if "weapon" in shared else "")
+            opening += "" if "foe" in shared else f", against {target}"
+            if "target_weapon" in shared:
+                opening += f" who has the {self.name(shared.pop('target_weapon'))}"
+            elif not self.question.get("target_weapon") and "foe" not in shared:
+                opening += " who is armed alike"
+        elif self.trial == "fight":
+            opening = f"attacks with {weapon} on {target}"
+        else:
+            opening = f"one {self.trial} from {weapon} on {target}"
+        return ", ".join([opening, *self._circumstances(shared), *self._changes()])
+
+    def _circumstances(self, shared: Mapping[str, Any]) -> list[str]:
+        rolls = self.trial != "hit" and not shared.get("given_hit")
+        unsaid = ["weapon", "target", "armour", "after", "ally" if "ally" not in shared else ""]
+        unsaid += [role for role, side in LISTED_BY.items() if side in shared]
+        unsaid += ["sides"] if {"ally", "foe"} <= shared.keys() else []
+        unsaid += ["given_hit"] if self.study == "compare" else []
+        said = {"range_m": OPTIONS["range_m"].default} if rolls and not self._has("range_m") else {}
+        for key, value in shared.items():
+            usual = key in OPTIONS and value == OPTIONS[key].default
+            always = (key == "range_m" and rolls) or (key, self.study) == ("care", "aftermath")
+            if key not in unsaid and (always or not usual):
+                said[key] = value
+        return [
+            ("the shooters being " if k == "ally" else "") + self.phrase(k, v)
+            for k, v in said.items()
+        ]
+
+    def _changes(self) -> list[str]:
+        told = [f"with {self.setting(*each)}" for each in self.made["settings"]]
+        by_formula = self.question.get("stats") == "formula"
+        return [*told, "with stats from each book's formula"] if by_formula else told
+
+    def setting(self, entry: str, path: str, value: object) -> str:
+        system, _, key = path.rpartition(".")
+        stat = stat_name(system, key) if system else plain(key)
+        return f"the {self.name(entry)}'s {stat} set to {value}"
+
+    def changed_rules(self) -> list[str]:
+        return [
+            f"{plain(switch)} = {key_text(value)} in {self.game(system)}"
+            for system in self.systems
+            if not self.made["systems"][system].get("variant")
+            for switch, value in self.made["systems"][system]["changed"].items()
+        ]
+
+    def readable(self, shown: pd.DataFrame) -> pd.DataFrame:
+        """A table's text, with the games' titles, the names asked for and plain headings."""
+        titles = {system: self.game(system) for system in self.made["systems"]}
+        shown = shown.copy()
+        for column in shown.columns.intersection(["system", "other", "highest", "lowest"]):
+            shown[column] = shown[column].map(lambda name: titles.get(name, name))
+        for column in shown.columns.intersection(["weapon", "armour", "target_weapon", "target"]):
+            shown[column] = shown[column].map(self.name)
+
+        def heading(column: str) -> str:
+            system, rest = re.fullmatch(r"(\w*)(.*)", column, re.DOTALL).groups()  # type: ignore[union-attr]
+            if system in titles and not rest.startswith("."):
+                return titles[system] + rest
+            return self.parameter(column) if re.fullmatch(r"[\w.]+", column) else column
+
+        return shown.rename(columns=heading)
+
+    def _has(self, option: str) -> bool:
+        return option in (*self.question, *self.varied, self.question.get("vary"))
+
+    def _whom(self, target: str | None) -> str:
+        if target is None:
+            return "each target"
+        person = self.person(target)
+        return (
+            f"an {person}"
+            if person == "average person"
+            else person
+            if "characters" in person
+            else f"the {person}"
+        )
+
+    def _wearing(self, armour: str | None) -> str:
+        if armour in (None, "none"):
+            return " with no armour" if armour else ""
+        worn = self.name(armour)
+        article = (
+            ("an " if worn[:1].lower() in "aeiou" else "a ") if re.search(COUNTABLE, worn) else ""
+        )
+        return f" in {article}{worn}"
+
+    @cached_property
+    def _entries(self) -> set[str]:
+        return {entry["name"] for entry in self.made["entries"]}
