@@ -66,7 +66,10 @@ def test_what_is_not_covered_is_left_out_and_named(tmp_path):
     assert set(found.frame["weapon"]) == {"dc 1", "dc 2"}
     assert found.frame["p_asmrb"].isna().all()
     notes = " ".join(found.notes)
-    assert "asmrb and dkon: no order to compare" in notes and "no dc for 5mm pistol" in notes
+    assert (
+        "ASMRB and [d-KonstruKtioN]: no order to compare" in notes
+        and "no dc for 5mm pistol" in notes
+    )
     found.save(tmp_path / "found.json")
     assert so.reproduce(tmp_path / "found.json")
     assert len(so.load(tmp_path / "found.json").plot().axes[0].get_yticks()) == 2

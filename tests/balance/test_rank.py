@@ -87,7 +87,7 @@ def test_what_is_not_covered_or_has_no_cost_is_left_out_and_named():
     assert found.frame[["system", "weapon"]].to_numpy().tolist() == [["leadchrome", "a"]]
     notes = " ".join(found.notes)
     assert "want of a cost: priceless" in notes and "short (past its maximum range" in notes
-    assert "Left out of dkon as not covered: no e_factor for a" in notes
+    assert "Left out of [d-KonstruKtioN] as not covered: no e_factor for a" in notes
 
 
 @pytest.mark.parametrize("cost", [None, "$ a $:high"])

@@ -121,7 +121,7 @@ def test_only_a_true_reversal_is_a_flip():
         rule={"leadchrome.equal_pen_modifier": -3},
     )
     assert found.details["flips"].empty  # from a tie, neither way is a reversal
-    assert "Left out of asmrb as not covered: no dc for slug" in " ".join(found.notes)
+    assert "Left out of ASMRB as not covered: no dc for slug" in " ".join(found.notes)
     found = so.sensitivity(vary="rules", only=["equal_pen_modifier", "e_factor"])
     flips = found.details["flips"].set_index("order_of")
     assert list(flips.loc["weapon", ["was_ahead", "now_ahead"]]) == ["7.62x39mm", ".44 Magnum"]

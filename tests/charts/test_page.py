@@ -3,7 +3,7 @@
 import json
 from xml.etree import ElementTree
 
-import matplotlib as mpl
+import matplotlib.style
 import pytest
 from PIL import Image
 
@@ -60,7 +60,7 @@ def test_suptitle_replaces_the_title(hits):
 @pytest.mark.parametrize(("theme", "paper"), [("light", 255), ("dark", 22)])
 def test_the_theme_holds_under_any_style(hits, tmp_path, theme, paper):
     hits.plot(tmp_path / "plain.png", theme=theme, width=400, dpi=50)
-    with mpl.style.context("dark_background"):
+    with matplotlib.style.context("dark_background"):
         hits.plot(theme=theme, width=400, dpi=50).savefig(tmp_path / "styled.png")
     with Image.open(tmp_path / "plain.png") as plain, Image.open(tmp_path / "styled.png") as styled:
         assert plain.tobytes() == styled.tobytes()

@@ -14,8 +14,8 @@ RANK = "rank --system leadchrome --weapon 9mm --weapon .44Magnum --weapon AK-47"
 
 @pytest.mark.parametrize("line", [ONE, RANK])
 def test_out_saves_what_was_printed(shootout, line):
-    ran = shootout(f"{line} --out saved.json")
-    assert str(so.load("saved.json")) == ran.out
+    ran = shootout(f"{line} --out saved.json --full")
+    assert so.load("saved.json").render() == ran.out
     assert shootout("reproduce saved.json").code == 0
 
 
@@ -54,3 +54,16 @@ def test_python_takes_a_path_first_and_names_as_they_are_typed(tmp_path):
     result.plot(tmp_path / "chart.svg")
     assert "<svg" in (tmp_path / "chart.svg").read_text(encoding="utf-8")
     assert list(result.where(weapon="ak47", armour="None").frame["weapon"]) == ["7.62x39mm"]
+
+
+def test_the_short_form_names_the_flag_for_the_whole(shootout):
+    line = "compare --weapon kind:handgun --exact"
+    short, whole = shootout(line).out, shootout(f"{line} --full").out
+    assert "add --full" in " ".join(short.split()) and "--full" not in whole
+    assert whole.count("\n") > 3 * short.count("\n")
+
+
+def test_the_games_are_put_side_by_side_and_saved_so(shootout):
+    ran = shootout("compare --weapon 9mm --exact --side-by-side kill --format markdown --out t.md")
+    assert "| armour | ASMRB | Lead & Chrome |" in ran.out
+    assert Path("t.md").read_text("utf-8") == ran.out

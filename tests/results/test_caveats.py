@@ -87,7 +87,7 @@ def test_a_50_bmg_to_the_torso_never_kills_outright_in_asmrb():
 @pytest.mark.parametrize("chart", ["outcomes", "body_map"])
 def test_charts_call_asmrbs_location_13_the_vitals(chart):
     said = words(hit("asmrb", location=["torso", "groin"]).plot(chart=chart))
-    assert "groin" not in said and ("location vitals" in said or "vitals 9.7%" in said)
+    assert "groin" not in said and ("hit in the vitals" in said or "vitals 9.7%" in said)
 
 
 def test_a_targets_skill_makes_it_no_harder_to_shoot_in_two_games():

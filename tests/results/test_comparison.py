@@ -51,7 +51,7 @@ def test_what_is_not_covered_is_missing_and_never_zero(result):
         assert [row[name] is None for row in in_json] == missing
         assert [row[name] == "" for row in in_csv] == missing
     shown = result.table().shown
-    assert list(shown["kill"] == "") == list(shown["not covered"] != "") == missing
+    assert list(shown["kills"] == "") == list(shown["not covered"] != "") == missing
     assert set(result.outcomes.query("weapon == 'zip gun'")["system"]) == {"dkon"}
 
 
@@ -126,8 +126,8 @@ def test_a_users_own_columns_travel_into_results(tmp_path):
 def test_changed_stats_are_told_with_the_figures(caplog):
     settings = {"AK-47.dkon.e_factor": 3, "AK-47.asmrb.dc": 3, "M14.dkon.e_factor": 3}
     result = so.compare(weapon="AK-47", system="dkon", exact=True, set=settings, stats="formula")
-    told = "stance snap; set 7.62x39mm.dkon.e_factor = 3; stats by formula."
-    assert told in result.table().title and told in result.plot().get_label()
+    told = "with the AK-47's E-Factor set to 3, with stats from each book's formula."
+    assert told in " ".join(repr(result).split()) and told in result.plot().get_label()
     assert caplog.text.count("is set, but not used") == 2
 
 

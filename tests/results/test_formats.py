@@ -33,7 +33,10 @@ def assert_shows_names_as_text(html):
 
 
 def test_html(result):
-    assert_shows_names_as_text(result._repr_html_())
+    assert_shows_names_as_text(result.table().html())
+    short = ElementTree.fromstring(result._repr_html_())
+    assert [row[0].text for row in short.findall(".//tbody/tr")[::2]] == NAMES
+    assert not {"script", "b"} & {element.tag for element in short.iter()}
 
 
 def test_markdown(result):
@@ -70,7 +73,7 @@ def test_the_chart(result):
     texts = [each.text for each in ElementTree.fromstring(svg.getvalue()).findall(".//{*}text")]
     assert set(NAMES) <= set(texts)
     assert ARMOUR in " ".join(texts)
-    assert texts.count("not covered") == len(NAMES)
+    assert texts.count("this game has no rule or stats for it") == len(NAMES)
 
 
 def test_the_chart_leaves_matplotlibs_settings_alone(result, tmp_path):

@@ -37,7 +37,7 @@ def test_no_kills_in_a_million_read_as_below_four_in_a_million():
     result = so.compare(system="asmrb", weapon=".22 Long Rifle", armour=wall, trials=10**6)
     kill = result.frame.loc[0, ["p_kill", "p_kill_lo", "p_kill_hi"]]
     assert list(kill) == [0, 0, pytest.approx(1 - 0.025**1e-6)]
-    assert result.table().shown["kill"].item() == "<0.0004"  # per cent
+    assert result.table().shown["kills"].item() == "<0.0004"  # per cent
 
 
 @pytest.mark.parametrize(

@@ -41,5 +41,5 @@ def test_printing_goes_by_the_terminal(monkeypatch):
 def test_a_word_that_fills_a_column_is_said_once_to_make_room():
     rows = [["system", "weapon", "down"], ["leadchrome", "W" * 18, "1"], ["leadchrome", "Zip", "2"]]
     lines = laid_out(rows, 35)
-    assert lines[0] == "In every row, system is leadchrome."
+    assert " ".join(lines[:2]) == "In these rows, system is leadchrome."
     assert [line.split() for line in lines[-2:]] == [row[1:] for row in rows[1:]]

@@ -28,7 +28,7 @@ def test_it_is_narrowed_saved_drawn_and_reproduced(result, tmp_path):
     bare.save(path := tmp_path / "out.json")
     assert np.allclose(so.load(path).frame["p_out"], result.frame["p_out"][:3])
     assert so.reproduce(path)
-    assert "out at 15 s" in bare.render()
+    assert "out after 15 s" in bare.render()
     assert bare.plot().get_label().startswith("Out after 15 s: ASMRB")
     assert "'out'" in result.plot(chart="heat_map", measure="out").get_label()
 

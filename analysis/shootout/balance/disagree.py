@@ -10,7 +10,6 @@ from shootout.balance.figures import Figures, Positions, blocks, columns, positi
 from shootout.balance.findings import Analysis, ask_of_rivals
 from shootout.errors import InputError
 from shootout.results.finding import Finding
-from shootout.results.metric import Metric
 from shootout.studies.registry import study_named
 from shootout.studies.signatures import takes_options
 from shootout.studies.unfelt import unfelt
@@ -55,7 +54,7 @@ def disagree(*, measure: str | None = None, study: str = "compare", **options: A
     }
     table = pd.DataFrame({"match-up": top["match_up"], **shown, "gap": analysis.texts(top, "gap")})
     notes = [
-        *(summary(row, pairs, metric) for row, pairs in found),
+        *(summary(row, pairs, analysis) for row, pairs in found),
         "Agreement is Kendall's tau-b over pairs of weapons in like match-ups: 1 is the same order "
         f"and -1 the reverse. The gap is in {metric.points}; these are the widest {len(top)} of "
         f"{len(frame)}.",
@@ -124,8 +123,9 @@ def orders(
     return dict(zip(AGREEMENT, (*tables, shared, pairs, opposite, *tau), strict=True)), reversals
 
 
-def summary(row: dict[str, Any], reversals: pd.DataFrame, metric: Metric) -> str:
-    pair, low, high = f"{row['system']} and {row['other']}", row["tau_lo"], row["tau_hi"]
+def summary(row: dict[str, Any], reversals: pd.DataFrame, analysis: Analysis) -> str:
+    metric, one, other = analysis.metric, analysis.game(row["system"]), analysis.game(row["other"])
+    pair, low, high = f"{one} and {other}", row["tau_lo"], row["tau_hi"]
     if np.isnan(row["tau"]):
         return f"{pair}: no order to compare, as they share under two weapons or one ties all."
     noise = f" ({low:.2f} to {high:.2f})" if low < high else ""
@@ -133,8 +133,8 @@ def summary(row: dict[str, Any], reversals: pd.DataFrame, metric: Metric) -> str
         f"{pair}: agreement {row['tau']:.2f}{noise} on {row['weapons']} weapons; "
         f"{row['reversed']:,} of {row['pairs']:,} pairs are surely reversed."
     ) + "".join(
-        f" Most of all, {r['system']} puts {r['prefers']} {metric.times * r['by']:.3g} "
-        f"{metric.points} ahead of {r['other_prefers']}, and {r['other']} "
+        f" Most of all, {one} puts {r['prefers']} {metric.times * r['by']:.3g} "
+        f"{metric.points} ahead of {r['other_prefers']}, and {other} "
         f"{metric.times * r['other_by']:.3g} behind ({r['match_up']})."
         for r in reversals.head(1).to_dict("records")
     )

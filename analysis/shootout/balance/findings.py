@@ -26,7 +26,7 @@ from shootout.studies.registry import StudySpec, Values
 
 OF_THE_ROLL = {name for name, option in OPTIONS.items() if option.of_the_roll}
 OF_THE_SCENE = {"shooter", *SCENE} - {"location"}  # diff and solve take any as asking for the roll
-MOST_CASES = 1_000_000
+MOST_CASES = 1_500_000
 SHARED_DICE = "at least 95%, allowing for shared dice"
 
 
@@ -124,6 +124,9 @@ class Analysis:
         rows = self.keys[keys].to_numpy(object)
         return np.array([", ".join(map(words, keys, row)) for row in rows], object)
 
+    def game(self, system: object) -> str:
+        return self.made["systems"][str(system)]["title"]
+
     def texts(self, frame: pd.DataFrame, name: str) -> list[str]:
         return (percents if self.metric.is_chance else means)(frame, name)
 
@@ -172,7 +175,7 @@ class Analysis:
             said.append(f"Further tables to show: {', '.join(details)}.")
         if "not_covered" not in frame:
             said += self._left_out()
-        said += [made["method"], *leaning_on(made["house_rules"]), *made["notes"]]
+        said += [made["method"], *leaning_on(made["house_rules"], made), *made["notes"]]
         title, shown = f"{headline}. {made['setting']}", shown.reset_index(drop=True)
         return Finding(title, frame, shown, list(filter(None, said)), made, dict(details))
 
@@ -182,7 +185,7 @@ class Analysis:
         for (weapon, armour), (plan, *_) in zip(rows, self.evaluations, strict=False):
             if why := plan.not_covered:
                 cause = why if why.endswith((weapon, armour)) else f"{weapon} ({why})"
-                causes.setdefault(plan.system, []).append(cause)
+                causes.setdefault(self.game(plan.system), []).append(cause)
         return (
             f"Left out of {name} as not covered: {listed(each)}." for name, each in causes.items()
         )

@@ -96,10 +96,10 @@ def rank(
     frame = frame[["system", *frame.columns.drop("system")]]
 
     places, details = analysis.match_ups(but=of), {}
-    details["standouts"], leading = standouts(tiers, places, figures, sign, metric)
-    details["cliffs"], steep = cliffs(tiers, nudges, figures, metric)
-    details["crossovers"], crossing = crossovers(tiers, places, figures, metric)
-    notes = [*summary(frame, of), *leading, steep, crossing, TERMS]
+    details["standouts"], leading = standouts(tiers, places, figures, sign, analysis)
+    details["cliffs"], steep = cliffs(tiers, nudges, figures, analysis)
+    details["crossovers"], crossing = crossovers(tiers, places, figures, analysis)
+    notes = [*summary(frame, of, analysis), TERMS, *leading, steep, crossing]
     if any(places):
         notes.append(f"Match-ups: {listed(places, between='; ')}.")
     for what, lacking in (("cost", ~costed), (group_by, listing["tier"].isna().to_numpy())):
@@ -163,11 +163,12 @@ def shown(frame: pd.DataFrame, of: str, analysis: Analysis, costs: Sequence[Cost
     return pd.concat(parts, axis=1)
 
 
-def summary(frame: pd.DataFrame, of: str) -> Iterator[str]:
+def summary(frame: pd.DataFrame, of: str, analysis: Analysis) -> Iterator[str]:
     for system, rows in frame.groupby("system", sort=False):
         dominant = listed(rows.loc[rows["status"] == "dominant", of]) or "none"
         dominated = (rows["status"] == "dominated").sum()
-        yield f"{system}: {dominated} of {len(rows)} are dominated. Dominant: {dominant}."
+        game = analysis.game(system)
+        yield f"{game}: {dominated} of {len(rows)} are dominated. Dominant: {dominant}."
     if (systems := frame["system"].nunique()) > 1:
         times = frame.loc[frame["status"] == "dominated", of].value_counts(sort=False)
-        yield f"Dominated in every system: {listed(times.index[times == systems]) or 'none'}."
+        yield f"Dominated in every game: {listed(times.index[times == systems]) or 'none'}."

@@ -66,12 +66,19 @@ def rule_sensitivity(
     made = [Change(*each, own[each[0]], after) for each, after in afters]
     figures, p = analysis.figures(), metric.column
     base = analysis.keys.assign(match_up=analysis.match_ups(otherwise=["weapon"]))
-    changes = pd.concat([effects(each, base, figures, p) for each in made], ignore_index=True)
+    changes = effects(made, base, figures, p)
     flipped, counts = flips(made, analysis, figures)
 
     by = ["system", "switch", "value"]
-    frame = changes.iloc[np.argsort(-changes["change"].abs().to_numpy(), kind="stable")]
-    frame = frame.drop_duplicates(by).drop(columns="cell").reset_index(drop=True)
+    largest = (
+        changes["change"]
+        .abs()
+        .groupby([changes[key] for key in by], sort=False, observed=True)
+        .idxmax()
+    )
+    frame = changes.loc[largest].sort_values("change", key=np.abs, ascending=False, kind="stable")
+    texts = frame.select_dtypes("category").columns
+    frame = frame.astype(dict.fromkeys(texts, str)).drop(columns="cell").reset_index(drop=True)
     for along in ORDERS:
         frame[f"{along}_flips"] = [counts[*row, along] for row in frame[by].to_numpy()]
     moving = frame[(frame["change_lo"] > 0) | (frame["change_hi"] < 0)]
@@ -79,7 +86,7 @@ def rule_sensitivity(
     shown["largest change"], shown["for"] = all_signed(metric, moving, "change"), moving["match_up"]
     for along in ORDERS:
         shown[f"{along} flips"] = moving[f"{along}_flips"]
-    notes = [*summary(frame, moving, flipped), NO_ROLL if analysis.trial == "hit" else ""]
+    notes = [*summary(frame, moving, flipped, analysis), NO_ROLL if analysis.trial == "hit" else ""]
     if counts.total() > len(flipped):
         notes.append(f"The table of flips has {len(flipped):,} of the {counts.total():,}.")
     headline = f"How far each ruling moves the {metric.words} per {analysis.trial}"
@@ -101,18 +108,24 @@ def alternatives(switch: Switch) -> list[Value]:
     return [spec.type(each) for each in nudged if each != value]
 
 
-def effects(change: Change, base: pd.DataFrame, figures: Figures, p: str) -> pd.DataFrame:
-    _, switch, value, before, after = change
-    rows = base.iloc[before].assign(
-        cell=before,
-        switch=switch.name,
-        basis=switch.basis,
-        usual=key_text(switch.value),
-        value=key_text(value),
-        **columns(p, figures.at(after)),
-        **columns("change", figures.minus(after, before)),
+def effects(
+    changes: Sequence[Change], base: pd.DataFrame, figures: Figures, p: str
+) -> pd.DataFrame:
+    """A row for each change in each match-up. There may be a million, so text is categorical."""
+    before, after = (np.concatenate(each) for each in zip(*(c[-2:] for c in changes), strict=True))
+    which = np.repeat(np.arange(len(changes)), [len(change.after) for change in changes])
+    kept = figures.covered[before] & figures.covered[after]
+    before, after, which = before[kept], after[kept], which[kept]
+    about = pd.DataFrame(
+        [(s.name, s.basis, key_text(s.value), key_text(value)) for _, s, value, *_ in changes],
+        columns=["switch", "basis", "usual", "value"],
+        dtype="category",
     )
-    return rows.dropna(subset="change")
+    words = [key for key in base if pd.api.types.is_string_dtype(base[key])]
+    rows: pd.DataFrame = base.astype(dict.fromkeys(words, "category")).iloc[before]
+    rows = rows.reset_index(drop=True)
+    found = {**columns(p, figures.at(after)), **columns("change", figures.minus(after, before))}
+    return rows.assign(cell=before, **{str(k): about[k].array[which] for k in about}, **found)
 
 
 def flips(
@@ -146,19 +159,28 @@ def spread(base: pd.DataFrame, changes: pd.DataFrame, figures: Figures, p: str) 
     """Each figure, and the least and most that any one change makes of it."""
     rows = base.assign(**columns(p, figures.at(base.index))).dropna(subset=p)
     for end, sign in (("least", -1), ("most", 1)):
-        moved = changes[sign * changes["change"] > 0].sort_values(p, ascending=sign < 0)
-        furthest = moved.drop_duplicates("cell").set_index("cell").reindex(rows.index)
+        moved = changes.loc[sign * changes["change"] > 0, ["cell", "switch", "value", p]]
+        moved = moved.sort_values(p, ascending=sign < 0)
+        furthest = (
+            moved.drop_duplicates("cell").set_index("cell").astype({"switch": str, "value": str})
+        )
+        furthest = furthest.reindex(rows.index)
         rows[end] = furthest[p].fillna(rows[p])
         rows[f"{end}_by"] = (furthest["switch"] + " = " + furthest["value"]).fillna("")
     return rows.reset_index(drop=True)
 
 
-def summary(frame: pd.DataFrame, moving: pd.DataFrame, flipped: pd.DataFrame) -> Iterator[str]:
-    for along in ORDERS:
+def summary(
+    frame: pd.DataFrame, moving: pd.DataFrame, flipped: pd.DataFrame, analysis: Analysis
+) -> Iterator[str]:
+    for along, name in (("weapon", str), ("system", analysis.game)):
         rows = flipped[flipped["order_of"] == along].drop_duplicates(["system", "switch"])
-        words = "{system}.{switch} = {value} puts {now_ahead} ahead of {was_ahead} ({match_up})"
-        said = listed(map(words.format_map, rows.to_dict("records")), 4, "; ")
-        yield f"The order of {along}s: {said or 'no single change surely reverses a pair'}."
+        each = (
+            f"{system}.{switch} = {value} puts {name(now)} ahead of {name(was)} ({match_up})"
+            for system, switch, value, _, was, now, match_up in rows.to_numpy()
+        )
+        said = listed(each, 4, "; ") or "no single change surely reverses a pair"
+        yield f"The order of {along}s: {said}."
     tried, moved = (len(each.drop_duplicates(["system", "switch"])) for each in (frame, moving))
     yield (
         f"{moved} of {tried} switches surely move a figure; the rest are not shown. Each is "

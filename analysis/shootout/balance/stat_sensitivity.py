@@ -66,7 +66,7 @@ def stat_sensitivity(
     keys = ["match_up", "system", "stat", "role"][0 if several else 1 :]
     shown = frame[keys].assign(**figures, **{"also moves": frame["moves"]})
     groups = frame.groupby(["system", "match_up"], sort=False)
-    notes = [verdict(own, several, metrics, side, analysis.trial) for _, own in groups]
+    notes = [verdict(own, several, metrics, side, analysis) for _, own in groups]
     notes.append(
         f"'A point' is the mean over {span} down to {span} up, within the stat's limits, as many "
         "stats work in steps. Derived stats follow the one that is changed. Only the "
@@ -144,9 +144,12 @@ def worths(
     return frame.iloc[order[figures.covered[rungs[order]].all(axis=1)]].reset_index(drop=True)
 
 
-def verdict(rows: pd.DataFrame, named: bool, metrics: list[Metric], side: int, trial: str) -> str:
+def verdict(
+    rows: pd.DataFrame, named: bool, metrics: list[Metric], side: int, analysis: Analysis
+) -> str:
     """Only primary stats are rivals: the others follow from them, or are bought apart."""
-    system, match_up = rows.iloc[0][["system", "match_up"]]
+    system, match_up = analysis.game(rows["system"].iloc[0]), rows["match_up"].iloc[0]
+    trial = analysis.trial
     primary = rows[rows["role"] == "primary"]
     said = list(_god_and_dumps(primary, metrics, side)) if len(primary) > 1 else []
     per_point = rows[[f"{metric.name}_per_point" for metric in metrics]]

@@ -9,7 +9,7 @@ import pandas as pd
 from shootout.balance.figures import Figures, Positions, blocks, joined, positions, widest
 from shootout.balance.findings import Analysis, signed
 from shootout.catalogue.names import listed
-from shootout.results.metric import Metric
+from shootout.results.words.terms import stat_name
 from shootout.studies.parameter import parameters
 
 CLIFFS = ["system", "name", "stat", "usual", "value", "change", "change_lo", "change_hi", "passes"]
@@ -60,13 +60,13 @@ def run_with_nudges(analysis: Analysis, of: str) -> dict[tuple[str, str], list[N
 
 
 def standouts(
-    tiers: Sequence[Tier], places: Any, figures: Figures, sign: int, metric: Metric
+    tiers: Sequence[Tier], places: Any, figures: Figures, sign: int, analysis: Analysis
 ) -> tuple[pd.DataFrame, list[str]]:
     """Each entry that surely beats its tier's median, where it does so by the greatest ratio.
 
     `sign` is -1 where a lower figure is better. `times` is missing where the median is 0.
     """
-    rows, p = [], metric.column
+    rows, metric, p = [], analysis.metric, analysis.metric.column
     for system, label, names, cases, _ in (tier for tier in tiers if len(tier.names) >= FEWEST):
         value, low, high = figures.at(cases)
         median, median_lo, median_hi = (np.median(each, axis=0) for each in (value, low, high))
@@ -84,7 +84,8 @@ def standouts(
             + (f" ({row['match_up']})" if row["match_up"] else "")
             for row in own.head(MOST_TOLD).to_dict("records")
         )
-        notes.append(f"Standouts in {name}, against the median of their tier: {'; '.join(told)}.")
+        game = analysis.game(name)
+        notes.append(f"Standouts in {game}, against the median of their tier: {'; '.join(told)}.")
     return frame, notes
 
 
@@ -92,10 +93,10 @@ def cliffs(
     tiers: Sequence[Tier],
     nudges: dict[tuple[str, str], list[Nudge]],
     figures: Figures,
-    metric: Metric,
+    analysis: Analysis,
 ) -> tuple[pd.DataFrame, str]:
     """Each nudge's change in the mean figure, and the rivals whose order it surely reverses."""
-    rows = []
+    rows, metric = [], analysis.metric
     for tier in tiers:
         _, low, high = figures.mean(tier.cases)
         for i, name in enumerate(tier.names):
@@ -111,7 +112,8 @@ def cliffs(
     frame = frame.sort_values("change", key=np.abs, ascending=False, kind="stable")
     flipping = frame[frame["passes"] != ""]
     steepest = "; ".join(
-        f"{c['system']} {c['name']} {c['stat']} {c['usual']:g} to {c['value']:g} moves it "
+        f"in {analysis.game(c['system'])}, taking the {c['name']}'s "
+        f"{stat_name(c['system'], c['stat'])} from {c['usual']:g} to {c['value']:g} moves it "
         f"{signed(metric, c['change'], c['change_lo'], c['change_hi'])} {metric.points}, past "
         f"{listed(c['passes'].split('; '), 2)}"
         for c in flipping.drop_duplicates("system").to_dict("records")
@@ -121,11 +123,11 @@ def cliffs(
 
 
 def crossovers(
-    tiers: Sequence[Tier], places: Any, figures: Figures, metric: Metric
+    tiers: Sequence[Tier], places: Any, figures: Figures, analysis: Analysis
 ) -> tuple[pd.DataFrame, str]:
     """Pairs of which each surely has the higher figure somewhere, and where it leads by most."""
     none, margins, count = pd.DataFrame(columns=CROSSOVERS), ["by", "and_by"], 0
-    found: dict[str, pd.DataFrame] = {}
+    found, metric = dict[str, pd.DataFrame](), analysis.metric
     for system, _, names, cases, _ in tiers:
         for block in blocks(cases):
             lead, low, high = figures.minus(cases[block, None], cases)
@@ -139,8 +141,8 @@ def crossovers(
             found[system] = widest([found.get(system, none), pairs], margins)
     frame = widest(list(found.values()), margins)
     told = "; ".join(
-        f"in {c['system']}, {c['first']} is the higher by {metric.times * c['by']:.3g} "
-        f"{metric.points} ({c['first_leads']}) but {c['second']} by "
+        f"in {analysis.game(c['system'])}, {c['first']} is the higher by "
+        f"{metric.times * c['by']:.3g} {metric.points} ({c['first_leads']}) but {c['second']} by "
         f"{metric.times * c['and_by']:.3g} ({c['second_leads']})"
         for own in found.values()
         for c in own.head(1).to_dict("records")

@@ -35,7 +35,7 @@ def width_px(words: str, size: float, bold: bool = False) -> float:
 @lru_cache(maxsize=4096)
 def _advance(letter: str, bold: bool) -> float:
     """In ems. Kerning is left out, since it only narrows."""
-    font = FontProperties(font_families(), weight="bold" if bold else "normal", size=100)
+    font = FontProperties(family=font_families(), weight="bold" if bold else "normal", size=100)
     with quietly():
         both, bars = (
             text_to_path.get_text_width_height_descent(t, font, False)[0]
@@ -66,6 +66,6 @@ def height_px(words: str, size: float) -> float:
 
 def unlettered(words: str) -> str:
     """The letters that no font here has."""
-    fonts = [get_font(findfont(FontProperties([family]))) for family in font_families()]
+    fonts = [get_font(findfont(FontProperties(family=[family]))) for family in font_families()]
     letters = dict.fromkeys("".join(words.split()))
     return "".join(c for c in letters if not any(font.get_char_index(ord(c)) for font in fonts))

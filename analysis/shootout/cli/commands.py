@@ -11,12 +11,13 @@ from shootout.cli.flags import (
     Command,
     Form,
     Format,
+    Full,
     flags_named,
     flags_of,
     presenting_flags,
     taking,
 )
-from shootout.cli.presenting import present
+from shootout.cli.presenting import present, printed
 
 QUESTIONS = {
     "compare": "What one attack does, in each system. Repeat an option to compare its values.",
@@ -57,17 +58,17 @@ def explain(
 
 
 @taking(flags_of("stats"))
-def stats(form: Format = Form.table, **options: Any) -> None:
+def stats(form: Format = Form.table, full: Full = False, **options: Any) -> None:
     """Each system's stats, and where each came from."""
-    print(shootout.stats(**options).render(form.value), end="")
+    print(printed(shootout.stats(**options), form, full), end="")
     if "out" in options:
         typer.echo(f"Wrote {options['out']}", err=True)
 
 
 @taking(flags_named(["system"]))
-def rules(form: Format = Form.table, **options: Any) -> None:
+def rules(form: Format = Form.table, full: Full = False, **options: Any) -> None:
     """Every ruling and house rule, with its default and reason."""
-    print(shootout.rules(**options).render(form.value), end="")
+    print(printed(shootout.rules(**options), form, full), end="")
 
 
 def dice(

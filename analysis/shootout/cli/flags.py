@@ -68,15 +68,14 @@ def _output(kind: Any, metavar: str | None, about: str, *flags: str) -> Any:
 
 
 Format = Annotated[Form, typer.Option("--format", help="How to print the result.")]
+Full = _output(bool, None, "Print every row and note, and not just a screen or two.", "--full")
 Show = _output(str, "NAME", "Another table: outcome, fighters, cliffs and so on.")
 PRESENTING = {
     "show": Show,
     "side_by_side": _output(
         str, "MEASURE", "One measure, such as kill, with a column for each game."
     ),
-    "full": _output(
-        bool, None, "Print every row and note, and not just a screen or two.", "--full"
-    ),
+    "full": Full,
     "form": _output(Form, None, "How to print the result. Default: table.", "--format"),
     "out": _output(
         Path, "FILE", "Save it too: .json to report or reproduce, or .csv, .md or .txt."

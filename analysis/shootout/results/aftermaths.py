@@ -88,6 +88,10 @@ class Aftermaths(Result):
             "mean days": summaries.means(frame, "mean_days_to_heal_when_timed"),
         }
 
+    def chief(self) -> list[str]:
+        times = [time for time in self.times_s if time in SHOWN_S[1:]] or self.times_s[:3]
+        return [*(f"out_{time:g}s" for time in times), "survives"]
+
     def notes(self) -> list[str]:
         terms = (
             "'Out' includes the dead. Days to heal are over survivors for whom the book gives a "

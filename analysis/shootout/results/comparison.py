@@ -8,6 +8,7 @@ import pandas as pd
 from shootout.results.metric import Metric, by_name
 from shootout.results.result import Result
 from shootout.results.tables import percents
+from shootout.results.words.terms import term
 
 EVENTS = "hit", "harm", "stun", "down", "kill", "fatal", "disable"
 NESTED = EVENTS[:5]
@@ -44,21 +45,24 @@ class Comparison(Result):
             *later,
         )
 
+    def chief(self) -> list[str]:
+        first = "harm" if self.per_hit else "hit"
+        return [first, "down", "kill", "fatal", *([] if self.out_after_s is None else ["out"])]
+
     def notes(self) -> list[str]:
-        if self.out_after_s is None:
-            return super().notes()
-        terms = (
-            f"'Out at {self.out_after_s:g} s' is unconscious, helpless or dead that long after the "
-            "attack, if nobody helps."
-        )
-        if (self.frame["p_out"].isna() & self.frame["p_down"].notna()).any():
-            terms += " Where it is blank, there are too many states to solve exactly: simulate it."
-        return [terms, *super().notes()]
+        if (
+            "p_out" in self.frame
+            and (self.frame["p_out"].isna() & self.frame["p_down"].notna()).any()
+        ):
+            blank = "Where 'out' is blank, there are too many states to solve exactly: simulate it."
+            return [blank, *super().notes()]
+        return super().notes()
 
     def shown(self) -> tuple[str, dict[str, list[str]]]:
-        columns = {event: percents(self.frame, f"p_{event}") for event in EVENTS[self.per_hit :]}
-        if self.out_after_s is not None:
-            columns[f"out at {self.out_after_s:g} s"] = percents(self.frame, "p_out")
+        events = [*EVENTS[self.per_hit :], *([] if self.out_after_s is None else ["out"])]
+        columns = {
+            term(e, self.out_after_s).heading: percents(self.frame, f"p_{e}") for e in events
+        }
         if "rounds" in self.cells and ("burst" in self.cells or (self.cells["rounds"] > 1).any()):
             columns["rounds"] = ["" if pd.isna(n) else f"{n:.0f}" for n in self.cells["rounds"]]
         if "coverage" in self.cells and self.cells["coverage"].any():

@@ -84,15 +84,19 @@ class Duels(Result):
             },
             "median s": summaries.percentiles(frame, "median_seconds", "?"),
             **{
-                f"{side}s down": summaries.means(frame, f"mean_{side}_casualties") for side in SIDES
+                f"{side}s dropped": summaries.means(frame, f"mean_{side}_casualties")
+                for side in SIDES
             },
             **{f"{side}s die": summaries.means(frame, f"mean_{side}_deaths") for side in SIDES},
         }
 
+    def chief(self) -> list[str]:
+        return ["win", "loss", "draw", "seconds"]
+
     def notes(self) -> list[str]:
         cap = self.cells["max_seconds"].max()
         terms = (
-            f"A draw is both sides down, or neither after {cap:g} s (max_seconds), which "
+            f"A draw is both sides dropped, or neither after {cap:g} s, which "
             "counts at that length. 'Die' includes bleeding to death afterwards. "
             "Show 'fighters' for each one's fate."
         )

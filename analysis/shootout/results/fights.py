@@ -14,7 +14,7 @@ from shootout.results.result import Result
 from shootout.results.tables import percents
 
 SPANS = "attacks", "rounds", "seconds"
-CAPPED = "A fight that never ends counts as max_attacks long."
+CAPPED = "A fight that never ends counts as the longest that is allowed."
 
 
 class Fights(Result):
@@ -69,9 +69,12 @@ class Fights(Result):
             "never, %": percents(frame, "p_never"),
         }
 
+    def chief(self) -> list[str]:
+        return [*SPANS, "never"]
+
     def notes(self) -> list[str]:
         never = (
-            f"'Never' is still going after {self._caps().max()} attacks (max_attacks). "
+            f"'Never' is still going after {self._caps().max()} attacks. "
             "Medians and percentiles are over all fights; the mean is over those that ended."
         )
         return [never, *super().notes()]

@@ -1,6 +1,7 @@
 """The answer to a balance question, worked out from one or more results."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +11,23 @@ import shootout
 from shootout.errors import InputError, unknown
 from shootout.files import write_text
 from shootout.results.provenance import Provenance, Told
-from shootout.results.tables import BRIEF_ROWS, Table, as_json, format_of, key_text
+from shootout.results.tables import Table, as_json, format_of, key_text
 from shootout.results.words import Words
-from shootout.results.words.beside import side_by_side
+from shootout.results.words.layouts import side_by_side
+
+# Columns that a short table can best do without.
+SPARE = (
+    "also moves",
+    "system flips",
+    "weapon flips",
+    "basis",
+    "trials",
+    "rank",
+    "status",
+    "at",
+    "role",
+    "for",
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -56,12 +71,8 @@ class Finding(Table):
 
     def table(self, show: str | None = None) -> Table:
         """The answer, or the one of its `details` that `show` names."""
-        words = Words(self)
-        told: dict[str, Any] = {"opening": words.opening(), "source": words.source()}
         if show is None:
-            return Table(
-                "", self.frame, words.readable(self.shown), self.notes, self.provenance, **told
-            )
+            return self
         if not self.details:
             raise InputError(f"This {self.study} has no further table to show, such as {show!r}.")
         if show not in self.details:
@@ -69,7 +80,15 @@ class Finding(Table):
         frame = self.details[show]
         title = f"In detail: {show}." + " Chances are out of 1." * (self.study != "audit")
         notes = [*self.caveats(), self.method()]
-        return Table(title, frame, words.readable(_readable(frame)), notes, self.provenance, **told)
+        return self._told(Table(title, frame, _readable(frame), notes))
+
+    def _told(self, table: Table | None = None) -> Table:
+        """For a reader. The opening sentences stand in for its own title."""
+        words, table = Words(self), table or Table("", self.frame, self.shown, self.notes)
+        shown, opening, source = words.readable(table.shown), words.opening(), words.source()
+        return replace(
+            table, shown=shown, provenance=self.provenance, opening=opening, source=source
+        )
 
     def side_by_side(self, measure: str | None = None) -> Table:
         """The figure of a diff or a rank, with a column for each system."""
@@ -79,15 +98,19 @@ class Finding(Table):
             )
         return side_by_side(Words(self), None, self.notes)
 
-    def brief(self, most_rows: int = BRIEF_ROWS) -> Table:
-        return self.table().brief(most_rows)
+    def brief(self, spare: Sequence[str] = ()) -> Table:
+        table = self._told()
+        steps = [name for name in table.shown.columns if name.endswith((", -1", ", +1"))]
+        return table.brief([*spare, *steps, *SPARE])
 
     def html(self) -> str:
-        return self.table().html()
+        return self._told().html()
 
     def render(self, form: str = "table", show: str | None = None) -> str:
-        if show is not None or form != "json":
+        if show is not None:
             return self.table(show).render(form)
+        if form != "json":
+            return super().render(form) if form == "csv" else self._told().render(form)
         told = {"title": self.title, "notes": list(self.notes), "shown": self.shown}
         details = {f"details.{name}": frame for name, frame in self.details.items()}
         return as_json(provenance=self.provenance, rows=self.frame, **told, **details)

@@ -136,8 +136,9 @@ class Grid:
 
     def clocks(self) -> str:
         clocks = self.cells.reindex(columns=["system", "clock"]).dropna().drop_duplicates()
-        each = "".join(f" {system}: {clock}." for system, clock in clocks.to_numpy())
-        return f"Seconds are on each system's own clock.{each}"
+        systems = self.provenance["systems"]
+        each = "".join(f" {systems[name]['title']}: {clock}." for name, clock in clocks.to_numpy())
+        return f"Seconds are on each game's own clock.{each}"
 
     def notes(self) -> list[str]:
         notes = [self.method()]
@@ -145,12 +146,16 @@ class Grid:
             notes.append("Cells share dice, so their errors are not independent.")
         if "clock" in self.cells:
             notes.append(self.clocks())
-        return [*self.caveats(), *notes, *leaning_on(self.house_rules()), *self.provenance["notes"]]
+        notes += leaning_on(self.house_rules(), self.provenance)
+        return [*self.caveats(), *notes, *self.provenance["notes"]]
 
 
-def leaning_on(house_rules: list[str]) -> list[str]:
+def leaning_on(house_rules: list[str], provenance: Provenance) -> list[str]:
     """The note that names them, if there are any."""
-    return [f"Leans on house rules. {'. '.join(house_rules)}."] if house_rules else []
+    titles = {name: about["title"] for name, about in provenance["systems"].items()}
+    parts = (each.partition(": ") for each in house_rules)
+    said = (titles.get(name, name) + colon + rest.replace("_", " ") for name, colon, rest in parts)
+    return [f"Leans on house rules. {'. '.join(said)}."] if house_rules else []
 
 
 def _distinct(words: Iterable[str]) -> list[str]:

@@ -1,7 +1,6 @@
 """What every study gives back."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -23,14 +22,14 @@ from shootout.results.provenance import Provenance
 from shootout.results.tables import (
     BRIEF_ROWS,
     Table,
+    as_csv,
     as_json,
     format_of,
     key_text,
     percents,
-    the_rest,
 )
 from shootout.results.words import Words
-from shootout.results.words.beside import side_by_side
+from shootout.results.words.layouts import chief_measures, side_by_side
 
 
 class Result(Grid):
@@ -83,6 +82,10 @@ class Result(Grid):
             )
             for name, metric in self.metrics(self.provenance["question"]).items()
         }
+
+    def chief(self) -> list[str]:
+        """The measures that a short table has."""
+        return list(self.metrics(self.provenance["question"]))
 
     def views(self) -> dict[str, Any]:
         """The study's further tables, by name: each gives a frame, a title and shown columns."""
@@ -229,15 +232,14 @@ class Result(Grid):
 
     def brief(self) -> Table:
         """A screen or two. Many rows are put side by side, to show more of them."""
-        if len(self.cells) <= BRIEF_ROWS or self.cells["system"].nunique() == 1:
-            return self.table().brief()
-        table = self.side_by_side().brief()
-        if the_rest() in table.notes[-1]:
-            return table
-        return replace(table, notes=[*table.notes, f"This is one of its measures. {the_rest()}"])
+        if len(self.cells) > BRIEF_ROWS and self.cells["system"].nunique() > 1:
+            return self.side_by_side().brief()
+        return chief_measures(Words(self), self.chief(), self.notes()).brief()
 
     def render(self, form: str = "table", show: str | None = None) -> str:
         """As "table", "csv", "json" or "markdown". The JSON of a whole result loads again."""
+        if form == "csv" and show is None:
+            return as_csv(self.frame)
         if form != "json" or show is not None:
             return self.table(show).render(form)
         provenance = {**self.provenance, "cell_columns": list(self.cells)}

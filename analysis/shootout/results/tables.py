@@ -16,15 +16,18 @@ import pandas as pd
 
 from shootout.errors import InputError, unknown
 from shootout.files import defused, write_text
-from shootout.results.terminal import laid_out
+from shootout.results.terminal import fits, laid_out
 from shootout.spelling import in_shell
 
 FORMATS = "table", "csv", "json", "markdown"
 SUFFIXES = {".json": "json", ".csv": "csv", ".md": "markdown", ".txt": "table"}
 WIDTH = 80  # columns, unless a terminal has another number
-BRIEF_ROWS, BRIEF_NOTE_LINES = 24, 16
+BRIEF_ROWS, BRIEF_LINES, BRIEF_NOTE_LINES = 24, 34, 14
 # Notes on method and sources, which one line stands for in a brief table.
-SMALL_PRINT = r"Cells share dice|Seconds are on|Leans on|\w+ (mixes stated|stats near a rounding)"
+SMALL_PRINT = (
+    r"Cells share dice|Seconds are on|Leans on|Further tables|\w+ (mixes stated|stats near a round)"
+)
+WARNINGS = "changes no figure|outrank|^Both sides|^Left out|^Not covered|^Undecided|ran out of"
 
 
 @dataclass(frozen=True)
@@ -38,26 +41,39 @@ class Table:
     provenance: Mapping[str, Any] = field(default_factory=dict)
     opening: Sequence[str] = field(default=(), kw_only=True)  # what was asked, and what was found
     source: str = field(default="", kw_only=True)  # the method, in a line
+    width: int = field(default=0, kw_only=True)  # in a file or a pipe. With none, for grep's sake
 
-    def brief(self, most_rows: int = BRIEF_ROWS) -> "Table":
-        """A screen or two of it, which says how to get the rest. Each game keeps some rows."""
-        shown, notes, lines = self.shown, list[str](), 0
-        if len(shown) > most_rows:
-            games = shown["game"] if "game" in shown else pd.Series(0, shown.index)
-            shown = shown.groupby(games).head(max(most_rows // games.nunique(), 1))
-        said = [n for n in self.notes if not self.source or not re.match(SMALL_PRINT, n)]
-        said = [
-            n for n in said if not self.source or f"Shootout {self.provenance['shootout']}" not in n
-        ]
-        for note in sorted(said, key=lambda note: "changes no figure" not in note):
+    def brief(self, spare: Sequence[str] = ()) -> "Table":
+        """A screen or two of it, which says how to get the rest. Each game keeps some rows, and
+        `spare` columns go, in that order, until a row fits on a line."""
+        shown, none = self.shown, pd.Series(0, self.shown.index)
+        games = shown.get("game", shown.get("system", none))
+        each = max(BRIEF_ROWS // max(games.nunique(), 1), 1)
+        for column in (column for column in spare if column in shown):
+            if not fits(_texts(shown.groupby(games).head(each)), WIDTH):
+                shown = shown.drop(columns=column)
+        while (
+            each > 1 and len(laid_out(_texts(shown.groupby(games).head(each)), WIDTH)) > BRIEF_LINES
+        ):
+            each -= 1
+        table = replace(self, shown=shown.groupby(games).head(each), width=WIDTH)
+        notes, lines = list[str](), 0
+        for note in sorted(self._chief_notes(), key=lambda note: not re.search(WARNINGS, note)):
             if (lines := lines + 1 + len(note) // WIDTH) <= BRIEF_NOTE_LINES or not notes:
                 notes.append(note)
+        left_out = len(notes) < len(self.notes) or shown is not self.shown
         notes += filter(None, [self.source])
-        if len(shown) < len(self.shown):
-            notes.append(f"These are {len(shown)} of {len(self.shown):,} rows. {the_rest()}")
-        elif len(notes) < len(self.notes):
-            notes.append(f"Some notes are left out. {the_rest()}")
-        return replace(self, shown=shown, notes=notes)
+        if len(table.shown) < len(self.shown):
+            notes.append(f"These are {len(table.shown)} of {len(self.shown):,} rows. {the_rest()}")
+        elif left_out:
+            notes.append(f"This is the short form. {the_rest()}")
+        return replace(table, notes=notes)
+
+    def _chief_notes(self) -> list[str]:
+        if not self.source:
+            return list(self.notes)
+        small_print = rf"{SMALL_PRINT}|.*Shootout {re.escape(self.provenance['shootout'])}"
+        return [note for note in self.notes if not re.match(small_print, note)]
 
     def render(self, form: str = "table") -> str:
         if form not in FORMATS:
@@ -75,22 +91,18 @@ class Table:
     def __repr__(self) -> str:
         return self.brief().render()
 
-    def _rows(self) -> list[list[str]]:
-        rows: list[Any] = [self.shown.columns, *self.shown.itertuples(index=False)]
-        return [[printable(cell) for cell in row] for row in rows]
-
     def _plain(self) -> str:
-        width = get_terminal_size((WIDTH, 0)).columns
-        prose = min(width, WIDTH)
+        width = get_terminal_size((self.width, 0)).columns
+        prose = min(width or WIDTH, WIDTH)
         notes = [fill(printable(note), prose, subsequent_indent="  ") for note in self.notes]
         above = [fill(printable(words), prose) + "\n" for words in self._above()]
-        return "\n".join([*above, *laid_out(self._rows(), width), "", *notes]).rstrip() + "\n"
+        return "\n".join([*above, *laid_out(_texts(self.shown), width), "", *notes]).rstrip() + "\n"
 
     def _above(self) -> list[str]:
         return [words for words in (" ".join(self.opening), self.title) if words]
 
     def _markdown(self) -> str:
-        head, *rows = ([markdown_text(cell) for cell in row] for row in self._rows())
+        head, *rows = ([markdown_text(cell) for cell in row] for row in _texts(self.shown))
         lines = [f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *rows)]
         notes = [f"- {markdown_text(note)}" for note in self.notes]
         above = [markdown_text(words) + "\n" for words in self._above()]
@@ -105,6 +117,11 @@ class Table:
 
     def _repr_html_(self) -> str:
         return self.brief().html()
+
+
+def _texts(shown: pd.DataFrame) -> list[list[str]]:
+    rows: list[Any] = [shown.columns, *shown.itertuples(index=False)]
+    return [[printable(cell) for cell in row] for row in rows]
 
 
 def the_rest() -> str:

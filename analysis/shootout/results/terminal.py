@@ -23,7 +23,7 @@ def laid_out(rows: Rows, width: int) -> list[str]:
         return list(_lines(columns, widths))
     same = [c for c in columns[:-1] if c[2:] and len({*c[1:]}) == 1 and c[1].isalpha()]
     told = ", ".join(f"{head} is {word}" for head, word, *_ in same)
-    lines = wrap(f"In every row, {told}.", width) if same else []
+    lines = wrap(f"In these rows, {told}.", width) if same else []
     columns = [column for column in columns[:-1] if column not in same] + columns[-1:]
     widths = [max(map(cell_len, [*head.split(), *cells, " "])) for head, *cells in columns]
     least = [min(each, NARROWEST) for each in widths]
@@ -33,6 +33,12 @@ def laid_out(rows: Rows, width: int) -> list[str]:
             own[own.index(max(own))] -= 1
         lines += ["", *_lines([columns[column] for column in block], own)]
     return lines if lines[0] else lines[1:]
+
+
+def fits(rows: Rows, width: int) -> bool:
+    """With each row on one line, though its header may wrap."""
+    columns = zip(*rows, strict=True)
+    return _span([max(map(cell_len, [*head.split(), *cells])) for head, *cells in columns]) <= width
 
 
 def _span(widths: Sequence[int]) -> int:

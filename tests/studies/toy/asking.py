@@ -51,7 +51,7 @@ axes = {"system": WINDY, "weapon": D4, "armour": "none", "wind": {"from": 0, "to
 so.sweep.run({"study": "graze", "exact": True, "axes": axes}, sys.argv[1], progress=False)
 found = so.sweep.load(sys.argv[1])
 assert list(found.frame["p_graze"]) == approx([graze(wind, 4) for wind in range(3)])
-assert "graze, %" in repr(found) and so.reproduce(found, WINDY)
+assert "graze, %" in found.render() and so.reproduce(found, WINDY)
 
 assert "wind" in inspect.signature(so.fight).parameters and "wind: A cross" in so.rank.__doc__
 assert "--wind" in CliRunner().invoke(app, ["duel", "--help"]).stdout

@@ -1,7 +1,7 @@
 """What was asked and what was found, with its margin, and one line on where it comes from."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -52,6 +52,8 @@ class Words(Naming):
     def quantity(self, measure: str | None = None) -> Quantity:
         """A measure of a result, by default its usual one; or the one that a finding is about."""
         frame, later = self.answer.frame, self.question.get("out_after_s")
+        if self.study == "audit":
+            return Quantity("verdict", term("verdict"), False)
         if self.made["study"] in ANALYSES:
             goal = re.sub(r"\s*([<>]=?|==?)[^<>=]*$", "", self.question.get("goal", "")).strip()
             name = (
@@ -88,46 +90,64 @@ class Words(Naming):
         """The finding in one clause, for a title."""
         return capital(next(self._found(self.quantity(measure))))
 
-    def found(self, measure: str | None = None) -> list[str]:
+    def found(self, measure: str | None = None, among: Sequence[Quantity] = ()) -> list[str]:
+        """`among` are further quantities on show, which the terms and the margin must cover."""
         quantity = self.quantity(measure)
         said = [capital(f"{each}.") for each in self._found(quantity)]
-        return list(filter(None, [*said, quantity.term.definition, self.margin(quantity)]))
+        terms = dict.fromkeys(each.term.definition for each in (quantity, *among))
+        return list(filter(None, [*said, *terms, self.margin(quantity, *among)]))
 
     def opening(self) -> list[str]:
         """What every table, notebook cell and page begins with."""
         return [self.asked(), *self.found()]
 
-    def margin(self, quantity: Quantity) -> str:
-        if self.made["exact"]:
-            return ""
-        frame = self.answer.frame
+    def margin(self, *quantities: Quantity) -> str:
+        """The widest of their 95% intervals."""
+        frame, widest = self.answer.frame, {True: 0.0, False: 0.0}
         ends = [str(name)[:-3] for name in frame if str(name).endswith("_lo")]
-        mains = quantity.column, "difference", "change", *(n for n in ends if "per_point" in n)
-        own = [name for name in mains if name in ends][:1] or ends
-        widths = [(frame[f"{name}_hi"] - frame[f"{name}_lo"]).max() / 2 for name in own]
-        widest = pd.Series(widths, dtype=float).max() * (100 if quantity.is_chance else 1)
-        if not widest > 0:
-            return ""
+        for each in () if self.made["exact"] else quantities:
+            mains = each.column, "difference", "change", *(n for n in ends if "per_point" in n)
+            for name in [name for name in mains if name in ends][:1] or ends:
+                low, middle, high = (frame[name + end].astype(float) for end in ("_lo", "", "_hi"))
+                most = pd.concat([high - middle, middle - low]).max()
+                widest[each.is_chance] = max(widest[each.is_chance], most if most > 0 else 0.0)
+        said = []
+        if widest[True]:
+            points = rounded_up(100 * widest[True])
+            said.append(f"chances are good to ±{points} point{'' if points == '1' else 's'}")
+        if widest[False]:
+            said.append(
+                f"{'amounts' if said else 'figures are good'} to ±{rounded_up(widest[False])}"
+            )
         luck = "dice and characters" if "characters" in self.question else "dice"
-        margin = rounded_up(widest)
-        points = " point" if margin == "1" and quantity.is_chance else quantity.points
-        return f"Figures are good to ±{margin}{points}, for the luck of the {luck}."
+        return capital(f"{series(said)}, for the luck of the {luck}.") if said else ""
 
     def source(self) -> str:
         """For the foot of a chart or a short table."""
         made, trials = self.made, self.answer.frame.get("trials")
+        if self.study == "audit":
+            return " ".join(
+                [made["method"], *(f"Rules changed: {r}." for r in self.changed_rules())]
+            )
         count = made["trials"] if trials is None else int(trials.max())
         how = (
             "Exact odds"
             if made["exact"]
-            else f"{count:,} simulated {self.trial}s each, seed {made['seed']}"
+            else f"{count:,} simulated {self.trial}s each (seed {made['seed']})"
         )
-        said = [f"{how}, from Shootout {made['shootout']}."]
+        drawn = (
+            f", over {self.question['characters']:,} draws of characters"
+            if "characters" in self.question
+            else ""
+        )
+        said = [f"{how}{drawn}, from Shootout {made['shootout']}."]
         if rules := self.changed_rules():
             said.append(f"Rules changed: {'; '.join(rules)}.")
         leaning = {each.partition(": ")[0] for each in self.answer.house_rules()}
         if ours := [system for system in self.systems if system in leaning]:
             said.append(f"Uses house rules of ours in {self.games(ours)}.")
+        if any("unverified" in each for each in self.answer.house_rules()):
+            said.append("Shipped prices, weights and the like are typical, and unverified.")
         if any("mixes stated stats" in note for note in made["notes"]):
             said.append("Some weapon stats come from a book's formula.")
         return " ".join(said)
@@ -177,7 +197,12 @@ class Words(Naming):
         if rows.empty:
             yield f"the {q.term.words} could not be worked out"
             return
-        most, least, leader = rows.iloc[0], rows.iloc[-1], self.leader(q)
+        lowest = rows[~(rows[q.column] > rows[q.column].min()) & rows[q.column].notna()]
+        most, least, leader = (
+            rows.iloc[0],
+            lowest.iloc[0] if len(lowest) else rows.iloc[-1],
+            self.leader(q),
+        )
         span = _span(q.text(least[q.column]), q.text(most[q.column]))
         if not self.varied:
             each = zip(rows[q.column], rows["system"], strict=True)
@@ -192,7 +217,7 @@ class Words(Naming):
                 yield f"the {q.term.words} {span} in {self.game(most['system'])}"
             if not span.startswith("is "):
                 low, high = (f"{self.game(r['system'])}{self._row(r)}" for r in (least, most))
-                yield f"the highest figure is in {high}, and the lowest in {low}"
+                yield f"it peaks in {high}, and is lowest in {low}"
         if self.study == "compare" and q.column[2:] in (*RIVALS, "out"):
             others = ((words, self.leader(self.quantity(name))) for name, words in RIVALS.items())
             if leads := [
@@ -331,7 +356,8 @@ class Words(Naming):
 
 
 def _averaged(quantity: Quantity, how: str) -> Quantity:
-    return quantity._replace(term=quantity.term._replace(words=f"{how} {quantity.term.words}"))
+    heading, words, definition = quantity.term
+    return quantity._replace(term=Term(f"{how} {heading}", f"{how} {words}", definition))
 
 
 def _span(least: str, most: str) -> str:

@@ -11,7 +11,7 @@ from shootout.options import OPTIONS
 from shootout.results.grid import LISTED_BY, Grid
 from shootout.results.provenance import Provenance
 from shootout.results.tables import key_text, printable
-from shootout.results.words.terms import PHRASES, plain, series, stat_name
+from shootout.results.words.terms import PHRASES, plain, series, stat_name, term
 
 COUNTABLE = r"(?i)(vest|helmet|suit|jacket|coat|shield)$"
 POPULATION = r"(rolled|point buy)\b"
@@ -219,6 +219,8 @@ class Naming:
         """A table's text, with the games' titles, the names asked for and plain headings."""
         titles = {system: self.game(system) for system in self.made["systems"]}
         shown = shown.copy()
+        if {"system", "stat"} <= {*shown.columns}:
+            shown["stat"] = [*map(stat_name, shown["system"], shown["stat"])]
         for column in shown.columns.intersection(["system", "other", "highest", "lowest"]):
             shown[column] = shown[column].map(lambda name: titles.get(name, name))
         for column in shown.columns.intersection(["weapon", "armour", "target_weapon", "target"]):
@@ -228,6 +230,8 @@ class Naming:
             system, rest = re.fullmatch(r"(\w*)(.*)", column, re.DOTALL).groups()  # type: ignore[union-attr]
             if system in titles and not rest.startswith("."):
                 return titles[system] + rest
+            if measure := re.fullmatch(r"(?:chance of (.+)|(.+), %)", column):
+                return f"{term(measure[1] or measure[2]).heading}, %"
             return self.parameter(column) if re.fullmatch(r"[\w.]+", column) else column
 
         return shown.rename(columns=heading)

@@ -58,7 +58,7 @@ QUIRKS = (
     Quirk("size", "size does not soften a wound, so an elephant falls as a person does", _large),
     Quirk(
         "wound band",
-        "wounds of 6 to 9 damage points roll alike, so a .22 downs as often as a 9mm",
+        "wounds of 6 to 9 damage points roll alike, so a .22 drops people as often as a 9mm",
         _in_the_band,
     ),
     Quirk("sure armour", "armour stops a given round always or never", _near_its_armour),

@@ -1,0 +1,107 @@
+"""Tables for a reader: plain headings, even precision and units, with the margin said once."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from shootout.catalogue.names import listed
+from shootout.errors import InputError, unknown
+from shootout.options import OPTIONS
+from shootout.results.tables import Table, key_text
+from shootout.results.words.finding import Quantity, Words
+from shootout.results.words.terms import capital, stat_name
+
+LACKING = "no rule"
+
+
+def side_by_side(words: Words, measure: str | None, notes: Sequence[str]) -> Table:
+    """One measure, with a row for each match-up and a column for each game.
+
+    Its frame has the figures themselves, under the systems' names.
+    """
+    frame, study, quantity = words.answer.frame, words.made["study"], words.quantity(measure)
+    if study not in (words.study, "diff", "rank"):
+        raise InputError(f"A {study} has no one figure to put side by side. Print it as it is.")
+    if (column := "difference" if study == "diff" else quantity.column) not in frame:
+        known = (str(name)[:-3].partition("_")[2] for name in frame if str(name).endswith("_lo"))
+        raise unknown("measure", measure, known)
+    keys = words.varied or ["weapon"]
+    row = frame.groupby(keys, sort=False, dropna=False, observed=True).ngroup()
+    rows = frame.loc[~row.duplicated(), keys].reset_index(drop=True)
+    shown, texts = _keys(words, rows), _texts(frame, quantity._replace(column=column))
+    for system in words.systems:
+        own = frame["system"] == system
+        rows[system] = frame.loc[own, column].set_axis(row[own])
+        shown[words.game(system)] = texts[own].set_axis(row[own]).reindex(rows.index, fill_value="")
+    title = f"{capital(quantity.term.words)}:"
+    if study == "diff":
+        unit = ", in percentage points" if quantity.is_chance else ""
+        title = f"Change in the {quantity.term.words}{unit}:"
+    opening, notes = [words.asked(), *words.found(measure)], [*_lacking(words), *notes]
+    return Table(title, rows, shown, notes, words.made, opening=opening, source=words.source())
+
+
+def chief_measures(words: Words, measures: Sequence[str], notes: Sequence[str]) -> Table:
+    """A row for each cell of a result."""
+    frame, quantities = words.answer.frame, [words.quantity(name) for name in measures]
+    shown = _keys(words, frame[[*words.varied, "system"]])
+    for place, quantity in enumerate(quantities):
+        texts = _texts(frame, quantity)
+        shown[quantity.term.heading] = texts.replace(LACKING, "") if place else texts
+    opening = [words.asked(), *words.found(among=quantities)]
+    notes = [*_lacking(words), *notes]
+    return Table("", frame, shown, notes, words.made, opening=opening, source=words.source())
+
+
+def _keys(words: Words, rows: pd.DataFrame) -> pd.DataFrame:
+    def text(key: str, value: Any) -> str:
+        if key in OPTIONS and OPTIONS[key].form in ("weapon", "armour", "fighter"):
+            return words.name(value)
+        # A number speaks for itself under its heading, as does a sweep's stat or switch.
+        bare = "." in key or (key in OPTIONS and OPTIONS[key].spec.type in (int, float))
+        return key_text(value) if bare else words.phrase(key, value)
+
+    columns = {words.parameter(str(k)): [text(str(k), v) for v in rows[k]] for k in rows}
+    return pd.DataFrame(columns, index=rows.index)
+
+
+def _texts(frame: pd.DataFrame, quantity: Quantity) -> "pd.Series[str]":
+    """All to one decimal place, or all whole. Rounding never makes a chance look like 0 or 100."""
+    values = frame[quantity.column].astype(float) * (100 if quantity.is_chance else 1)
+    whole = not quantity.is_chance and (values.dropna() % 1 == 0).all()
+    signed, per_cent = quantity.column == "difference", quantity.is_chance
+
+    def text(value: float) -> str:
+        if pd.isna(value):
+            return "" if per_cent else "never"
+        if signed or not per_cent:
+            return f"{value:{'+' if signed else ''}.{0 if whole else 1}f}"
+        return (
+            "<0.1%"
+            if 0 < value < 0.05
+            else ">99.9%"
+            if 99.95 <= value < 100 - 1e-9
+            else f"{value:.1f}%"
+        )
+
+    texts = values.map(text)
+    texts = texts.str.rjust(int(texts.str.len().max()))
+    return texts.where(frame["not_covered"].isna(), LACKING) if "not_covered" in frame else texts
+
+
+def _lacking(words: Words) -> list[str]:
+    frame = words.answer.frame
+    rows = frame.dropna(subset="not_covered") if "not_covered" in frame else frame[:0]
+    notes = []
+    for system, own in rows.groupby("system", sort=False, observed=True):
+        stats = (
+            re.fullmatch(r"(?s)no (\w+)( for .+)", why) or why
+            for why in own["not_covered"].unique()
+        )
+        whys = (
+            m if isinstance(m, str) else f"no {stat_name(str(system), m[1])}{m[2]}" for m in stats
+        )
+        notes.append(f"Not covered in {words.game(system)}: {listed(whys, 3, '; ')}.")
+    return notes

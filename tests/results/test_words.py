@@ -1,0 +1,143 @@
+"""Results open in plain sentences, claim no more than their figures show, and fit a screen."""
+
+import re
+
+import pytest
+
+import shootout as so
+from charts.looking import OUR_NAMES
+from shootout.options import OPTIONS, ROLES
+from shootout.results.words import Words
+
+HITS = {"given_hit": True, "exact": True}
+MAGNUM = {"weapon": ".44 Magnum", "armour": "none", **HITS}
+GRID = {"weapon": "kind:handgun", **HITS}
+
+
+def opening(result):
+    return " ".join(Words(result).opening())
+
+
+def test_one_match_up_is_told_whole_and_another_measures_winner_too():
+    result = so.compare(**MAGNUM)
+    asked, found, rivals, _ = Words(result).opening()
+    assert asked == "One hit from the .44 Magnum on an average person with no armour."
+    assert found == (
+        "The chance to drop the target is 74% in ASMRB, 73% in [d-KonstruKtioN] and 25% in "
+        "Lead & Chrome."
+    )
+    assert "[d-KonstruKtioN] leads on outright kills and Lead & Chrome leads on deaths" in rivals
+
+
+def test_every_output_for_people_opens_with_them():
+    result = so.compare(**MAGNUM)
+    for text in (repr(result), result.render(), result.render("markdown"), result._repr_html_()):
+        assert "One hit from the .44 Magnum" in " ".join(text.split())[:120]
+    assert "One hit" not in result.render("csv") + result.render("json")
+
+
+def test_only_what_matters_is_said():
+    asked = {"weapon": "AK-47", "armour": "kevlar", "system": "dkon", "exact": True}
+    assert Words(
+        so.compare(**asked, stance="snap", cover="half", set="AK-47.dkon.e_factor=9")
+    ).asked() == (
+        "One attack from the AK-47 on an average person in a kevlar vest, at 10 m, half in cover, "
+        "with the AK-47's E-Factor set to 9."
+    )
+
+
+def test_no_winner_is_named_within_noise():
+    rolled = so.compare(**MAGNUM | {"exact": False}, trials=1000)
+    words = Words(rolled)
+    assert words.leader(words.quantity("down")) is None
+    assert Words(so.compare(**MAGNUM)).leader(words.quantity("down")) == "asmrb"
+    widest = (rolled.frame["p_down"] - rolled.frame["p_down_lo"]).max()
+    assert (
+        100 * widest <= float(re.search(r"±([\d.]+) points", opening(rolled))[1]) < 100 * widest + 1
+    )
+
+
+def test_no_winner_is_named_that_a_row_contradicts():
+    rifles = ["5.56x45mm NATO", ".22", "9mm"]
+    assert "is highest in [d-KonstruKtioN]" in opening(so.compare(**MAGNUM | {"weapon": rifles}))
+    assert "no game is always" in opening(so.compare(**MAGNUM | {"weapon": [*rifles, ".44"]}))
+
+
+@pytest.mark.parametrize("name", [n for n, o in OPTIONS.items() if o.many and o.form == "value"])
+def test_every_option_has_plain_words(name):
+    words, spec = Words(so.compare(**MAGNUM)), OPTIONS[name].spec
+    values = spec.words or ((False, True) if spec.type is bool else (1,))
+    phrases = [words.phrase(name, value) for value in values]
+    assert len(set(phrases)) == len(values) and not any(map(OUR_NAMES.search, phrases))
+    assert name not in ROLES
+
+
+@pytest.mark.parametrize(
+    ("find", "told"),
+    [
+        (
+            lambda: so.diff(**MAGNUM | {"armour": ["none", "kevlar"]}, system="dkon"),
+            "Going from no armour to kevlar vest lowers the chance to drop the target by 30 points.",
+        ),
+        (
+            lambda: so.diff(**MAGNUM, set=".44 Magnum.dkon.close_m=9"),
+            "Having the .44 Magnum's close (m) set to 9 makes no sure difference",
+        ),
+        (
+            lambda: so.solve(
+                "armour.leadchrome.av", "down<0.16", weapon=".44", **HITS, between=(0, 9)
+            ),
+            "is under 16% when the armour's Armour Value is 5 to 9 in Lead & Chrome.",
+        ),
+        (
+            lambda: so.rank(**MAGNUM | {"weapon": ["9mm", ".44"]}),
+            "1 of 2 weapons is outclassed by a rival in every game.",
+        ),
+        (lambda: so.disagree(**MAGNUM), "The games differ by up to 49 points"),
+        (lambda: so.sensitivity(vary="rules", only="mode", **MAGNUM), "by as much as 45 points"),
+        (lambda: so.compare(weapon="club", system="dkon"), "No game here has rules or stats"),
+    ],
+)
+def test_a_finding_is_stated(find, told):
+    said = opening(find())
+    assert told in said and not OUR_NAMES.search(said)
+
+
+def test_side_by_side_has_a_column_for_each_game_at_even_precision():
+    result = so.compare(weapon=["AK-47", "club"], armour="none", **HITS)
+    table = result.side_by_side("kill")
+    assert list(table.shown) == ["weapon", "ASMRB", "Lead & Chrome", "[d-KonstruKtioN]"]
+    assert table.shown.map(str.strip).to_numpy().tolist() == [
+        ["AK-47", "5.9%", "3.0%", "17.6%"],
+        ["club", "0.0%", "0.0%", "no rule"],
+    ]
+    assert list(table.frame["asmrb"]) == list(result.where(system="asmrb").frame["p_kill"])
+    with pytest.raises(so.InputError, match="Did you mean 'kill'"):
+        result.side_by_side("kil")
+
+
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lambda: so.compare(**GRID),
+        lambda: so.compare(weapon=["9mm", "AK-47", "club"], trials=100),
+        lambda: so.rank(group_by="kind", cost="price", weapon="kind:handgun"),
+        lambda: so.disagree(weapon="kind:handgun"),
+        lambda: so.sensitivity(vary="rules"),
+        so.audit,
+        so.rules,
+        so.stats,
+    ],
+)
+def test_output_for_people_fits_two_screens_and_says_how_to_get_the_rest(ask):
+    answer = ask()
+    lines = repr(answer).splitlines()
+    assert len(lines) <= 64 and max(map(len, lines)) <= 80
+    assert " ".join(" ".join(lines).split()).endswith("For all of it, print its .render().")
+
+
+def test_the_whole_is_there_for_the_asking():
+    result = so.compare(**GRID)
+    cut = re.search(r"These are (\d+) of (\d+) rows", " ".join(repr(result).split()))
+    assert int(cut[1]) < int(cut[2]) == len(result.frame) / 3
+    assert result.render().count("\n") > len(result.frame)
