@@ -40,7 +40,7 @@ def test_another_ruling_changes_the_verdicts(audit):
     changed = so.audit(system="asmrb", rule="asmrb.first_hit_free=no")
     assert verdicts(audit, "(?:Zhenia|Arlan)'s hits") == ["differs"] * 3
     assert verdicts(changed, "(?:Zhenia|Arlan)'s hits") == ["agrees"] * 3
-    assert "first_hit_free = no" in repr(changed)
+    assert "first hit free = no in ASMRB" in " ".join(repr(changed).split())
 
 
 def test_the_heavy_examples_agree_under_the_constants_that_they_imply():

@@ -13,7 +13,7 @@ COMMANDS = {
         "compare --weapon Uzi --armor none --range-m 5 --range-m 20 --trials 1e3 --seed 4",
         lambda: so.compare(weapon="Uzi", armour="none", range_m=[5, 20], trials=1000, seed=4),
         "system weapon armour target range_m trials p_hit p_hit_lo p_hit_hi",
-        "leadchrome",
+        "Uzi",
     ),
     "stats": (
         "stats --weapon '.44 Magnum'",
@@ -30,7 +30,7 @@ COMMANDS = {
 @pytest.mark.parametrize("command", COMMANDS)
 def test_a_command_prints_what_its_function_gives(shootout, command, form):
     line, call, fields, word = COMMANDS[command]
-    code, out, _ = shootout(f"{line} --format {form}")
+    code, out, _ = shootout(f"{line} --format {form}{'' if command == 'dice' else ' --full'}")
     expected = call()
     assert (code, out) == (0, expected.render(form))
     assert word in out

@@ -77,7 +77,7 @@ def test_every_option_has_plain_words(name):
     [
         (
             lambda: so.diff(**MAGNUM | {"armour": ["none", "kevlar"]}, system="dkon"),
-            "Going from no armour to kevlar vest lowers the chance to drop the target by 30 points.",
+            "from no armour to kevlar vest lowers the chance to drop the target by 30 points.",
         ),
         (
             lambda: so.diff(**MAGNUM, set=".44 Magnum.dkon.close_m=9"),

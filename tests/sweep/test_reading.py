@@ -67,8 +67,9 @@ def test_a_filter_on_one_systems_switch_keeps_the_other_systems(folder):
 
 def test_a_loaded_sweep_renders_plots_saves_and_loads_again(folder, counts, tmp_path):
     result = so.sweep.load(folder, armour=["none", "kevlar vest"], range_m=2)
-    for form in ("table", "csv", "markdown"):
-        assert "leadchrome.equal_pen_modifier" in result.render(form).replace("\\", "")
+    assert "leadchrome.equal_pen_modifier" in result.render("csv")
+    for form in ("table", "markdown"):
+        assert "equal pen modifier (Lead & Chrome)" in result.render(form)
     assert "<table" in result._repr_html_()
     assert result.distribution("outcome")["count"].sum() == 500 * 16
     result.plot(path=tmp_path / "chart.png")

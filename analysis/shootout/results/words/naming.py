@@ -118,9 +118,12 @@ class Naming:
         *owners, key = path.split(".")
         if owners == ["sides"]:
             return f"number of {key}"
-        if not owners or owners[0] in self.made["systems"]:
-            return HEADINGS.get(key, plain(key))
-        return f"{plain(owners[0])}'s {stat_name(owners[1], key) if owners[1:] else plain(key)}"
+        system = owners.pop() if owners and owners[-1] in self.made["systems"] else ""
+        name = HEADINGS.get(key, plain(key))
+        if owners:
+            name = f"{plain(owners[0])}'s {stat_name(system, key) if system else name}"
+        # Two games may have a stat of one name.
+        return f"{name} ({self.game(system)})" if system and len(self.systems) > 1 else name
 
     def label(self, keys: Mapping[Any, Any]) -> str:
         """A match-up. A key of one system's stat or switch is empty in the others' rows."""
