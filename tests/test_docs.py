@@ -1,78 +1,23 @@
-"""Each page's shell and Python examples run, in order, in a folder of their own.
-
-A TOML block whose first line is a comment such as `# vests.toml` is saved under that name.
-"""
+"""Each page's shell and Python examples run, in order, in a folder of their own."""
 
 import re
-import shlex
-import shutil
 import sys
 from pathlib import Path
 
 import pytest
-from markdown_it import MarkdownIt
 
-import d20
-from shootout.cli import main
-from shootout.systems import registry
+sys.path.append(str(Path(__file__).parent.parent / "docs"))
 
-ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-# Setting up, which .ci/run does in earnest, and a cluster, which tests/sweep starts.
-SKIPPED = re.compile(r"make |python3 -m venv |\. \.venv/|pip install |dask |.* --scheduler ")
-QUOTED = Path(d20.__file__).read_text("utf-8")  # an excerpt from it is not a whole program
+from following import PAGES, blocks, follow
+from refresh import outputs, pictures, refresh
+
 SWEEP_TRIALS = 1000
 
 
-def blocks(page):
-    tokens = MarkdownIt().parse(page.read_text("utf-8"))
-    return [token for token in tokens if token.type == "fence"]
-
-
-@pytest.fixture
-def follow(tmp_path, monkeypatch, capsys):
-    """Does what a page says, as a reader would in a clone."""
-    for folder in ("examples", "figures", "sweeps"):
-        shutil.copytree(ROOT / folder, tmp_path / folder)
-    monkeypatch.chdir(tmp_path)
-
-    def shell(line):
-        if line == "pip install ./examples/d20":
-            monkeypatch.setattr(registry, "installed", lambda: {"d20": d20.SYSTEM})
-        words = shlex.split(line, comments=True)
-        if not words or SKIPPED.match(line):
-            return
-        assert words[0] == "shootout", f"No way to run: {line}"
-        saved = words[-1] if words[-2:-1] == [">"] else None
-        monkeypatch.setattr(sys, "argv", words[:-2] if saved else words)
-        capsys.readouterr()
-        with pytest.raises(SystemExit) as stop:
-            main()
-        out, err = capsys.readouterr()
-        assert stop.value.code == 0, f"{line}\n{err}"
-        if saved:
-            Path(saved).write_text(out, "utf-8")
-
-    def follow(page):
-        names = {"__name__": "__main__"}
-        for block in blocks(page):
-            kind, text = block.info, block.content
-            if kind in ("sh", "console") or text.startswith("shootout "):
-                for line in text.replace("\\\n", "").splitlines():
-                    shell(line)
-            elif kind == "python" and text not in QUOTED:
-                placed = "\n" * (block.map[0] + 1) + text  # so that a traceback shows the page
-                exec(compile(placed, page, "exec"), names)
-            elif named := re.match(r"# (\S+\.toml)\n", text):
-                capped = re.sub(r"(?m)^trials = \S+", f"trials = {SWEEP_TRIALS}", text)
-                Path(named[1]).write_text(capped, "utf-8")
-
-    return follow
-
-
 @pytest.mark.parametrize("page", [*filter(blocks, PAGES)], ids=lambda page: page.name)
-def test_its_examples_run(follow, page):
-    follow(page)
+def test_its_examples_run(page, tmp_path):
+    follow(page, tmp_path, SWEEP_TRIALS)
+    assert [name for name in pictures(page) if not (tmp_path / name).exists()] == []
 
 
 @pytest.mark.parametrize(
@@ -84,7 +29,38 @@ def test_its_examples_run(follow, page):
         ("python", "import shootout as so\nso.compair()", "compair"),
     ],
 )
-def test_a_broken_example_fails(follow, tmp_path, kind, text, told):
+def test_a_broken_example_fails(tmp_path, kind, text, told):
     (page := tmp_path / "page.md").write_text(f"```{kind}\n{text}\n```\n", "utf-8")
     with pytest.raises((AssertionError, AttributeError), match=told):
-        follow(page)
+        follow(page, tmp_path)
+
+
+@pytest.mark.parametrize("page", [*filter(outputs, PAGES)], ids=lambda page: page.name)
+def test_its_output_is_filled_in(page):
+    """If not, run docs/refresh.py."""
+    assert all(place.start < place.stop for place in outputs(page).values())
+
+
+def test_refreshing_rewrites_output_and_pictures_and_nothing_else(tmp_path):
+    drawn = (
+        "```sh\nshootout compare --weapon 9mm --exact --chart a.png\n```\n\n![A](images/a.png)\n"
+    )
+    kept = f"```\n\n{drawn}\n```text\nmine\n```\n"
+    page = tmp_path / "page.md"
+    page.write_text(f"```sh\nshootout dice 2d6\n```\n\n```text\nstale\n{kept}", "utf-8")
+    refresh(page)
+    text = page.read_text("utf-8")
+    assert "stale" not in text and text.count("2d6") > 1 and text.endswith(kept)
+    assert (tmp_path / "images/a.png").read_bytes().startswith(b"\x89PNG")
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.+)", page.read_text("utf-8"))
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_its_links_to_sections_lead_somewhere(page):
+    links = re.findall(r"\]\(([\w/.-]*)#([^)]+)\)", page.read_text("utf-8"))
+    found = {(name, part): anchors(page.parent / (name or page.name)) for name, part in links}
+    assert [link for link, parts in found.items() if link[1] not in parts] == []
