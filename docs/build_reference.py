@@ -32,8 +32,8 @@ OPENING = """\
 
 <!-- Written by docs/build_reference.py. Change the docstrings, and run that. -->
 
-This page lists Shootout's Python functions and classes, after `import shootout as so`. Most functions
-are also commands: `so.compare(range_m=25)` is `shootout compare --range-m 25`. The
+This page lists Shootout's Python functions and classes, after `import shootout as so`. Most
+functions are also commands: `so.compare(range_m=25)` is `shootout compare --range-m 25`. The
 [glossary](glossary.md) explains the terms. The tools for writing a game of your own are in
 [A new system](new-system.md), and each game's calculators are on its own page.
 """
