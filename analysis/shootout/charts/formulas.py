@@ -1,70 +1,61 @@
 """Each book's published weapon stats, against its own formulas."""
 
-from typing import Any
-
+import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator
 
-from shootout.charts.style import GREY, TEXT_PT, colour, name_panel, new_chart, text, tidy
-from shootout.results.finding import Finding
+from shootout.charts.figures import dot
+from shootout.charts.lettering import wrapped
+from shootout.charts.page import Key, Page, chart
+from shootout.charts.plane import NAME_PT, Axis, Plane, columns, write
+from shootout.results.words.terms import stat_name
 
 MOST_NAMED = 3
-APART = 0.12  # of a panel's height, between two names
+MOST_PANEL_PX = 300
 
 
-def formulas(finding: Finding, figure: Figure | None = None) -> Figure:
-    stats = finding.details["weapons"]
-    stats = stats.assign(agrees=stats["published"] == stats["formula"])
-    key = [
-        Line2D([], [], ls="", marker="o", color=GREY, mfc="none", label="agrees, once rounded"),
-        Line2D([], [], ls="", marker="o", color=GREY, label="differs"),
-    ]
-    caption = (
-        "A point is one weapon's stat. Above the line, the book prints more than its formula gives."
+@chart
+def formulas(page: Page) -> None:
+    """A panel for each book, with a point for each printed stat that has a formula."""
+    words, theme, stats = page.words, page.theme, page.result.details["weapons"]
+    stats = stats.assign(differs=stats["published"] != stats["formula"])
+    count = f"{stats['differs'].sum()} of {len(stats)}"
+    page.open(
+        f"{count} printed weapon stats differ from what the book's own formula gives",
+        "A point is one stat of one weapon. Above the line, the book prints more than its formula "
+        "gives. Each book has its own units, and so its own scale.",
+        [
+            Key("Agrees, once rounded", dot(theme.muted, theme.paper)),
+            Key("Differs", dot(theme.muted)),
+        ],
     )
-    headline = "Published weapon stats against each book's own formulas"
-    panels = stats.groupby("system", sort=False)
-    figure = new_chart(finding, headline, caption, key, 2.8 if len(panels) > 2 else 3.7, figure)
-    row = figure.subplots(1, len(panels), squeeze=False)[0]
-    for axes, (system, points) in zip(row, panels, strict=True):
-        name_panel(axes, finding, str(system))
-        _panel(axes, points, colour(finding, str(system)))
-    row[0].set_ylabel("published", size=TEXT_PT - 1)
-    return figure
+    books = [rows for _, rows in stats.groupby("system", sort=False)]
+    names = [words.game(rows["system"].iloc[0]) for rows in books]
+    order = page.order(names, [rows["differs"].mean() for rows in books])
+    spans, top = columns(page, 1 if page.narrow else len(books)), page.top
+    for place, book in enumerate(order):
+        page.top = page.top + 8 if page.narrow else top
+        _panel(page, spans[place % len(spans)], books[book])
 
 
-def _panel(axes: Axes, points: pd.DataFrame, ink: str) -> None:
-    x, y = points["unrounded"], points["published"]
+def _panel(page: Page, span: tuple[float, float], points: pd.DataFrame) -> None:
+    system, x, y = points["system"].iloc[0], points["unrounded"], points["published"]
+    ink = page.colour(system)
+    write(page, span, page.words.game(system), bold=True, colour=ink)
+    write(page, span, f"{points['differs'].sum()} of {len(points)} differ")
     least, most = min(x.min(), y.min(), 0), max(x.max(), y.max())
     margin = 0.07 * (most - least)
-    ends = least - margin, most + margin
-    axes.plot(ends, ends, color="#bbbbbb", lw=1, zorder=0)
-    faces = [("white" if agrees else ink) for agrees in points["agrees"]]
-    axes.scatter(x, y, 16, facecolors=faces, edgecolors=ink, linewidths=0.8)
-    axes.set(xlim=ends, ylim=ends, aspect="equal")
-    for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
-    tally = f"{points['agrees'].sum()} of {len(points)} agree"
-    axes.set_xlabel(f"by formula: {tally}", size=TEXT_PT - 1)
-    tidy(axes)
-    _name_outliers(axes, points.assign(x=x, gap=(y - x).abs()), ends)
-
-
-def _name_outliers(axes: Axes, points: pd.DataFrame, ends: tuple[float, float]) -> None:
-    """Names go on the side away from the line, where there is room for them."""
-    named: list[float] = []
-    span = ends[1] - ends[0]
-    for point in points[points["gap"] > 1].sort_values("gap", ascending=False).to_dict("records"):
-        x, y = point["x"], point["published"]
-        if len(named) == MOST_NAMED or any(abs(y - other) < APART * span for other in named):
-            continue
-        name = text(point["weapon"]) + f"\n{point['stat']}" * (points["stat"].nunique() > 1)
-        width = 0.026 * max(map(len, name.splitlines())) * span
-        if (x - ends[0] if y > x else ends[1] - x) > width:
-            side: dict[str, Any] = {"ha": "right" if y > x else "left", "va": "center"}
-            offset = -4 if y > x else 4, 0
-            axes.annotate(name, (x, y), offset, textcoords="offset points", size=6.5, **side)
-            named.append(y)
+    axis = Axis(least - margin, most + margin, whole=True)
+    height = min(span[1] - span[0], MOST_PANEL_PX) - (70 if page.narrow else 0)
+    plane = Plane(page, span, height, axis, axis, ("By the formula", "As printed"))
+    plane.axes.plot(axis.limits, axis.limits, color=page.theme.muted, lw=0.8, zorder=1)
+    faces = [ink if differs else page.theme.paper for differs in points["differs"]]
+    plane.axes.scatter(x, y, 18, facecolors=faces, edgecolors=ink, linewidths=0.9, zorder=2)
+    plane.keep_clear(x, y)
+    plane.keep_clear(*[np.linspace(*axis.limits, 40)] * 2)
+    outliers = points.assign(gap=(y - x).abs()).query("gap > 1").nlargest(MOST_NAMED, "gap")
+    for point in outliers.to_dict("records"):
+        stat = f"{stat_name(system, point['stat'])} " if points["stat"].nunique() > 1 else ""
+        figures = f"{stat}{point['published']:g}, not {point['formula']:g}"
+        parts = page.words.name(point["weapon"]), figures
+        name = "\n".join(wrapped(part, 0.45 * (span[1] - span[0]), NAME_PT) for part in parts)
+        plane.name(point["unrounded"], point["published"], name)

@@ -1,144 +1,129 @@
-"""Weapons or armours that nothing dominates, and those that something does."""
+"""Weapons or armours that no rival outclasses, and those that one does."""
 
-from math import floor, log10
-from typing import Any
-
+import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.ticker import NullFormatter, StrMethodFormatter
-from matplotlib.transforms import Bbox
 
-from shootout.charts.style import (
-    GREY,
-    TEXT_PT,
-    UNCLIPPED,
-    as_shown,
-    colour,
-    figure_range,
-    new_chart,
-    row_label,
-    system_key,
-    text,
-    tidy,
-    title_of,
-)
+from shootout.charts.figures import DOTS_PX, Scale, dot, ends, game_dot, game_dot_key, game_dots
+from shootout.charts.lanes import Lane, Lanes
+from shootout.charts.page import SMALL_PT, Key, Page, chart
+from shootout.charts.plane import Axis, Plane
 from shootout.errors import InputError
-from shootout.results.finding import Finding
+from shootout.results.words.terms import capital, plain, series
 
-MOST_ROWS = 200
-ROW_IN, PANEL_IN = 0.17, 2.3
-ALL_NAMED = 12  # past this many, the dominated go unnamed
+MOST_ROWS, MOST_TIERS = 200, 40
+PANEL_PX = 270
+ALL_NAMED = 12  # past this many dots in a panel, the outclassed go unnamed
+MOST_LISTED = 12
 LOG_FROM = 30  # the ratio of the highest cost to the lowest
 
 
-def front(finding: Finding, figure: Figure | None = None) -> Figure:
-    """Against the first cost, a panel for each system. With no cost, a row for each entry."""
-    question, frame = finding.provenance["question"], finding.frame
-    of, systems = question["of"], list(frame["system"].unique())
-    if not question["cost"] and frame[of].nunique() > MOST_ROWS:
+@chart
+def front(page: Page) -> None:
+    """Against the first cost, a panel for each tier. With no cost, a line for each entry."""
+    words, theme, scale, frame = page.words, page.theme, Scale(page), page.result.frame
+    of, costs = words.question["of"], words.question["cost"]
+    if not costs and frame[of].nunique() > MOST_ROWS:
         raise InputError(f"This chart has room for {MOST_ROWS} {of}s. Ask for fewer, or a cost.")
-    key = [
-        *system_key(finding),
-        Line2D([], [], ls="", marker="o", color=GREY, label="not dominated"),
-        Line2D([], [], ls="", marker="o", color=GREY, mfc="white", label="dominated"),
-    ]
-    headline, unit = finding.told["headline"], text(finding.told["unit"])
-    caption = (
-        "Each dot is a mean over the match-ups. To dominate, a rival must be no worse in every "
-        f"one{' and in cost' * bool(question['cost'])}. {finding.provenance['setting']}"
+    if costs and frame["tier"].nunique() > MOST_TIERS:
+        raise InputError(f"This chart has room for {MOST_TIERS} tiers. Group by another column.")
+    key = [*game_dot_key(page), Key("Hollow: outclassed", dot(theme.muted, theme.paper))]
+    names = [_cost_name(page, each.rpartition(":")[0]) for each in costs or ()]
+    key += [Key(f"Best for the {names[0]}", {"color": theme.muted, "lw": 1.3})] if costs else []
+    how = (
+        "A dot is the average over the match-ups. To outclass, a rival must be no worse in "
+        f"{series(['any of them', *(f'in {name}' for name in names)], 'or')}, and better in one."
     )
-    rows_in = 0.6 + ROW_IN * frame[of].nunique() + 0.35 * frame["tier"].nunique()
-    height_in = 0.3 + PANEL_IN * len(systems) if question["cost"] else rows_in
-    figure = new_chart(finding, headline, caption, key, height_in, figure)
-    if question["cost"]:
-        _against_cost(figure, finding, systems, unit)
+    page.open(words.headline(), scale.subtitle(how), key)
+
+    frame = frame.assign(hollow=frame["status"] == "dominated")
+    tiers = {str(tier): rows for tier, rows in frame.groupby("tier", sort=False)}
+    grouped = len(tiers) > 1 or words.question.get("group_by")
+    headed = [
+        (words.labels.get(tier, capital(tier)) if grouped else "", rows)
+        for tier, rows in tiers.items()
+    ]
+    unit = f"{scale.unit} ({'higher' if page.result.told['better'] > 0 else 'lower'} is better)"
+    (_against_cost if costs else _listed)(page, scale, headed, unit)
+
+
+def _cost_name(page: Page, column: str) -> str:
+    return page.words.own(column) if column in page.words.labels else plain(column)
+
+
+def _listed(page: Page, scale: Scale, tiers: list[tuple[str, pd.DataFrame]], unit: str) -> None:
+    of, each_lane, placed = page.words.question["of"], list[Lane](), []
+    for heading, rows in tiers:
+        means = rows.groupby(of, sort=False)[scale.column].mean()
+        means = means.sort_values(ascending=page.result.told["better"] < 0, kind="stable")
+        labels = [page.words.label({of: name}) for name in means.index]
+        order = page.order(labels, means)
+        lane_of = {means.index[old]: new for new, old in enumerate(order, len(each_lane))}
+        placed.append(rows.assign(lane=rows[of].map(lane_of)))
+        each_lane += [Lane(page.words.own(heading), labels[place]) for place in order]
+    frame = pd.concat(placed)
+    limits = scale.limits(frame[ends(scale.column)])
+    lanes = Lanes(page, each_lane, limits, unit, ticks=scale.ticks, lane_px=DOTS_PX)
+    game_dots(lanes, scale, frame.assign(y=lanes.y[frame["lane"]]))
+
+
+def _against_cost(
+    page: Page, scale: Scale, tiers: list[tuple[str, pd.DataFrame]], unit: str
+) -> None:
+    frame = page.result.frame
+    column, _, better = page.words.question["cost"][0].rpartition(":")
+    costs = frame[f"cost.{column}"].astype(float)
+    least, most = costs.min(), costs.max()
+    if least >= 0 and most > LOG_FROM * (paid := costs[costs > 0].min()):
+        x = Axis(paid / (1.5 if least else 3), 1.5 * most, log=True)
     else:
-        _listed(figure, finding, systems, unit)
-    return figure
+        margin = 0.08 * (most - least) or 1
+        x = Axis(least - margin, most + margin)
+    y = Axis(*scale.limits(frame[ends(scale.column)], room=0.15), scale.ticks)
+    notes = [f"{better}er is better", *(["free at the left edge"] if x.log and not least else [])]
+    units = f"{capital(_cost_name(page, column))} ({'; '.join(notes)})", unit
+    figures = [rows[scale.column].mean() for _, rows in tiers]
+    for place in page.order([heading for heading, _ in tiers], figures):
+        heading, rows = tiers[place]
+        page.paragraph(heading, page.size + 1, bold=True, gap=0)
+        plane = Plane(page, (page.left, page.right), PANEL_PX, x, y, units)
+        rows = rows.assign(x=rows[f"cost.{column}"], y=scale.times * rows[scale.column])
+        _fronts(plane, scale, rows.sort_values("x", ascending=better == "low"), better == "low")
+        _names(plane, scale, rows)
+        page.top += 10
 
 
-def _listed(figure: Figure, finding: Finding, systems: list[str], unit: str) -> None:
-    of = finding.provenance["question"]["of"]
-    tiers = [rows for _, rows in as_shown(finding, finding.frame).groupby("tier", sort=False)]
-    heights = [rows[of].nunique() for rows in tiers]
-    panels = figure.subplots(len(tiers), sharex=True, squeeze=False, height_ratios=heights)[:, 0]
-    for rows, axes in zip(tiers, panels, strict=True):
-        names = rows.groupby(of)["p"].mean().sort_values(ascending=finding.told["better"] < 0).index
-        for place, system in enumerate(systems):
-            own = rows[rows["system"] == system]
-            y = names.get_indexer(pd.Index(own[of])) + 0.2 * (place - (len(systems) - 1) / 2)
-            _dots(axes, own["p"], y, own, colour(finding, system))
-            axes.hlines(y, own["p_lo"], own["p_hi"], color="black", lw=0.8, zorder=4)
-        tidy(axes)
-        axes.grid(axis="y", color="#eeeeee")
-        axes.set_yticks(range(len(names)), [row_label({of: name}) for name in names])
-        axes.set(ylim=(len(names) - 0.5, -0.5))
-        if len(tiers) > 1:
-            axes.set_title(text(rows["tier"].iloc[0]), size=TEXT_PT, loc="left")
-    panels[-1].set_xlim(*figure_range(finding))
-    panels[-1].set_xlabel(unit, size=TEXT_PT - 1)
+def _fronts(plane: Plane, scale: Scale, rows: pd.DataFrame, cheap_is_good: bool) -> None:
+    """The rows run from the best cost to the worst."""
+    page, axes = plane.page, plane.axes
+    for system in page.words.systems:
+        own, ink = rows[rows["system"] == system], page.colour(system)
+        if own.empty:
+            continue
+        x, hollow = plane.x.at(own["x"]), own["hollow"].to_numpy()
+        y, low, high = scale.times * own[ends(scale.column)].to_numpy(float).T
+        best = (np.maximum if page.result.told["better"] > 0 else np.minimum).accumulate(y)
+        edge = plane.x.limits[cheap_is_good]
+        axes.step([*x, edge], [*best, best[-1]], where="post", color=ink, lw=1.3)
+        axes.vlines(x, low, high, ink, lw=0.8)
+        axes.plot(x[hollow], y[hollow], alpha=0.55, **game_dot(page, system, True, 4))
+        axes.plot(
+            x[~hollow], y[~hollow], label=system, zorder=3, **game_dot(page, system, size=5.5)
+        )
 
 
-def _against_cost(figure: Figure, finding: Finding, systems: list[str], unit: str) -> None:
-    question, frame = finding.provenance["question"], as_shown(finding, finding.frame)
-    column, _, better = question["cost"][0].rpartition(":")
-    cost, of = f"cost.{column}", question["of"]
-    panels = figure.subplots(len(systems), sharex=True, squeeze=False)[:, 0]
-    least = frame.loc[frame[cost] > 0, cost].min()
-    if frame[cost].max() > LOG_FROM * least:
-        # Linear below the least cost, so that what is free has a place.
-        panels[0].set_xscale("symlog", linthresh=10 ** floor(log10(least)), linscale=0.4)
-        panels[0].xaxis.set_major_formatter(StrMethodFormatter("{x:,g}"))
-        panels[0].xaxis.set_minor_formatter(NullFormatter())
-    for system, axes in zip(systems, panels, strict=True):
-        rows, shade = frame[frame["system"] == system], colour(finding, system)
-        for _, tier in rows.groupby("tier"):
-            # The best to be had for each cost.
-            tier = tier.sort_values(cost, ascending=better == "low")
-            best = tier["p"].cummax() if finding.told["better"] > 0 else tier["p"].cummin()
-            axes.step(tier[cost], best, where="post", color=shade, lw=0.8, alpha=0.5)
-        _dots(axes, rows[cost], rows["p"], rows, shade)
-        axes.vlines(rows[cost], rows["p_lo"], rows["p_hi"], "black", lw=0.8, zorder=4)
-        tidy(axes)
-        axes.margins(0.04, 0.14)
-        axes.set_title(title_of(finding, system), size=TEXT_PT, loc="left")
-        axes.set_ylabel(unit, size=TEXT_PT - 1)
-    panels[-1].set_xlabel(text(f"{column} ({better} is better)"), size=TEXT_PT - 1)
-    figure.draw_without_rendering()
-    for system, axes in zip(systems, panels, strict=True):
-        _name(axes, frame[frame["system"] == system], of, cost)
-
-
-def _dots(axes: Axes, x: Any, y: Any, rows: pd.DataFrame, shade: str) -> None:
-    hollow = (rows["status"] == "dominated").to_numpy()
-    for which, face in ((hollow, "white"), (~hollow, shade)):  # the front goes on top
-        axes.plot(x[which], y[which], "o", ms=4.5, mfc=face, mec=shade, mew=0.8, **UNCLIPPED)
-
-
-def _name(axes: Axes, rows: pd.DataFrame, of: str, cost: str) -> None:
-    """Each name goes in the first free corner of its dot, or is left off."""
-    dots = axes.transData.transform(rows[[cost, "p"]].to_numpy(float))
-    taken = [Bbox([dot, dot]).padded(axes.figure.dpi / 72 * 2) for dot in dots]
-    if len(rows) > ALL_NAMED:
-        rows = rows[rows["status"] != "dominated"]
-    rows = rows.sort_values("dominates", ascending=False, kind="stable")
-    for name, x, p in rows[[of, cost, "p"]].to_numpy():
-        for dx, dy in ((-3, 3), (3, 3), (-3, -3), (3, -3)):
-            label = axes.annotate(
-                row_label({of: name}, 26),
-                (x, p),
-                (dx, dy),
-                textcoords="offset points",
-                ha="left" if dx > 0 else "right",
-                va="bottom" if dy > 0 else "top",
-                size=TEXT_PT - 2,
-                in_layout=False,
-                zorder=5,
-            )
-            box = label.get_window_extent()
-            if axes.bbox.x0 < box.x0 and box.x1 < axes.bbox.x1 and not box.count_overlaps(taken):
-                taken.append(box)
-                break
-            label.remove()
+def _names(plane: Plane, scale: Scale, rows: pd.DataFrame) -> None:
+    """Those on a front that find no room by their dots are listed under the panel."""
+    page, of = plane.page, plane.page.words.question["of"]
+    plane.keep_clear(rows["x"], rows["y"])
+    rows = rows if len(rows) <= ALL_NAMED else rows[~rows["hollow"]]
+    unnamed: dict[str, list[str]] = {}
+    for row in rows.sort_values(["hollow", "rank"], kind="stable").to_dict("records"):
+        name, figure = page.words.label({of: row[of]}), scale.text(row[scale.column])
+        named = plane.name(row["x"], row["y"], f"{name} {figure}", page.colour(row["system"]))
+        if not named and not row["hollow"]:
+            unnamed.setdefault(row["system"], []).append(f"{name} ({figure}, at {row['x']:,g})")
+    for system, names in unnamed.items():
+        more = [f"{len(names) - MOST_LISTED:,} more"] if names[MOST_LISTED:] else []
+        listed = series([*names[:MOST_LISTED], *more])
+        told = f"Also not outclassed in {page.words.game(system)}: {listed}."
+        page.paragraph(told, SMALL_PT, colour=page.colour(system), gap=1)

@@ -1,59 +1,50 @@
-"""The match-ups on which the systems are furthest apart."""
+"""The match-ups on which the games are furthest apart."""
 
-import numpy as np
-from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
+import pandas as pd
 
-from shootout.charts.style import (
-    GREY,
-    TEXT_PT,
-    UNCLIPPED,
-    as_shown,
-    colour,
-    figure_range,
-    new_chart,
-    row_label,
-    text,
-    tidy,
-    title_of,
-)
-from shootout.results.finding import Finding
+from shootout.catalogue import Spec, checked
+from shootout.charts.figures import DOTS_PX, Scale, ends, game_dot_key, game_dots, varied
+from shootout.charts.lanes import Lane, Lanes
+from shootout.charts.page import SMALL_PT, Page, chart
 
-MOST_ROWS = 25
-ROW_IN = 0.22
-MARKERS = "osD^v"
+MOST_MATCH_UPS = 150
 
 
-def gaps(finding: Finding, figure: Figure | None = None) -> Figure:
-    rows, systems = (
-        as_shown(finding, finding.frame.head(MOST_ROWS), "gap"),
-        list(finding.provenance["systems"]),
+@chart
+def gaps(page: Page, top: int = 15) -> None:
+    """Each game's figure on one line, for the `top` match-ups with the widest gaps."""
+    top = int(checked(Spec("", int, least=1, most=MOST_MATCH_UPS), top, "top"))
+    frame, words, scale = page.result.frame, page.words, Scale(page)
+    rows = frame.head(top)
+    some = f"The widest {len(rows)} of {len(frame):,} match-ups." if len(frame) > top else ""
+    page.open(words.headline(), scale.subtitle(some), game_dot_key(page))
+
+    place, labels = page.match_ups(rows, "gap", top, varied(page, frame) or ["weapon"])
+    figures = pd.concat(
+        rows[ends(f"{scale.column}_{system}")]
+        .astype(float)
+        .set_axis(ends(scale.column), axis=1)
+        .assign(system=system, place=place, hollow=False)
+        for system in words.systems
     )
-    marks = {system: MARKERS[place % len(MARKERS)] for place, system in enumerate(systems)}
-    key = [
-        Line2D([], [], ls="", marker=mark, color=colour(finding, s), label=title_of(finding, s))
-        for s, mark in marks.items()
-    ]
-    pairs = finding.details["agreement"].dropna().to_dict("records")
-    taus = "; ".join(f"{pair['system']} and {pair['other']} {pair['tau']:.2f}" for pair in pairs)
-    headline, setting = finding.told["headline"], finding.told["setting"]
-    caption = f"The widest {len(rows)} of {len(finding.frame)} match-ups. "
-    caption += f"Agreement on the order of weapons (1 is full): {taus}. " * bool(taus) + setting
-    figure = new_chart(finding, headline, caption, key, 0.7 + ROW_IN * len(rows), figure)
-    axes, y = figure.subplots(), np.arange(len(rows))
-    every = rows[[f"p_{system}" for system in systems]].astype(float)
-    axes.hlines(y, every.min(axis=1), every.max(axis=1), color="#dddddd", lw=3, zorder=1)
-    for system, mark in marks.items():
-        p, low, high = (rows[f"p_{system}{end}"].astype(float) for end in ("", "_lo", "_hi"))
-        axes.plot(p, y, mark, ms=5, color=colour(finding, system), **UNCLIPPED)
-        axes.hlines(y, low, high, color="black", lw=0.8, zorder=3)
-    tidy(axes)
-    axes.set_yticks(y, [row_label({"weapon": name}, 44) for name in rows["match_up"]])
-    axes.set(xlim=figure_range(finding), ylim=(len(rows) - 0.5, -0.5))
-    axes.set_xlabel(text(finding.told["unit"]), size=TEXT_PT - 1)
-    side = axes.secondary_yaxis("right")
-    side.set_yticks(y, [f"{gap:.2g}" for gap in rows["gap"]], size=TEXT_PT - 1, color=GREY)
-    side.set_ylabel("gap", size=TEXT_PT - 1, color=GREY)
-    side.tick_params(length=0, pad=6)
-    side.spines["right"].set_visible(False)
-    return figure
+    lanes = Lanes(
+        page,
+        [Lane("", label) for label in labels],
+        scale.limits(figures[ends(scale.column)]),
+        scale.unit,
+        ticks=scale.ticks,
+        lane_px=DOTS_PX,
+        aside=["Gap, points" if scale.quantity.is_chance else "Gap"],
+    )
+    game_dots(lanes, scale, figures.assign(y=lanes.y[figures["place"]]))
+    for y, gap, least in zip(lanes.y[place], rows["gap"], rows["gap_lo"], strict=True):
+        lanes.put(0, y, scale.quantity.change(gap) if least > 0 or not gap else "unsure")
+
+    page.top += 8
+    if lacking := [s for s in words.systems if rows[f"{scale.column}_{s}"].isna().any()]:
+        why = f"A dot is missing where there is no rule or stats for it in {words.games(lacking)}."
+        page.paragraph(why, SMALL_PT)
+    pairs = page.result.details["agreement"].dropna().to_dict("records")
+    if taus := [f"{words.games([p['system'], p['other']])}, {p['tau']:.2f}" for p in pairs]:
+        agreement = "How alike they order the weapons, from 1 (the same) to -1 (reversed)"
+        page.paragraph(f"{agreement}: {'; '.join(taus)}.", SMALL_PT, gap=0)

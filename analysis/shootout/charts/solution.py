@@ -1,96 +1,121 @@
 """Where along a stat the goal is met."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator
 
-from shootout.charts.differences import lanes, lanes_height, match_ups, remark
-from shootout.charts.style import BACKED, GREY, TEXT_PT, colour, new_chart, system_key, text, tidy
-from shootout.results.finding import Finding
+from shootout.charts.figures import Scale, ends, value, varied
+from shootout.charts.lanes import TICK_ROOM, Lanes
+from shootout.charts.page import Key, Page, chart
+from shootout.charts.plane import Axis, Plane, columns, write
+from shootout.results.words.terms import capital, series
 
-MOST_PANELS = 6
-PANEL_IN = 1.9
-BOLD: dict[str, Any] = {"lw": 4, "solid_capstyle": "butt"}
-ASIDE: dict[str, Any] = {"size": TEXT_PT - 2, "color": GREY, "ha": "right", "va": "top"}
+MOST_PANELS, MOST_MATCH_UPS, MOST_STRETCHES = 6, 150, 3
+PANEL_PX = 150
+BOLD: dict[str, Any] = {"lw": 4.5, "solid_capstyle": "butt"}
+GOAL: dict[str, Any] = {"lw": 1, "ls": "--"}
 ALPHAS = {"fits": 1.0, "undecided": 0.35}
+VERDICTS = {"fits": "Meets the goal", "undecided": "Too close to tell"}
 
 
-def solution(finding: Finding, figure: Figure | None = None) -> Figure:
-    """A few match-ups get their whole curves. More get only the stretches that fit."""
-    frame, told = finding.frame, finding.told
-    row_of, labels = match_ups(finding, frame)
+@chart
+def solution(page: Page) -> None:
+    """A few match-ups get their whole curves. More get only the stretches that meet the goal."""
+    frame, words, scale = page.result.frame, page.words, Scale(page)
+    keys = varied(page, frame)
+    match_up, labels = page.match_ups(frame, "least", MOST_MATCH_UPS, keys)
     curves = len(labels) <= MOST_PANELS
-    key = system_key(finding)
-    for verdict in (each for each in ALPHAS if (frame["verdict"] == each).any()):
-        key.append(Line2D([], [], color=GREY, alpha=ALPHAS[verdict], label=verdict, **BOLD))
-    if curves:
-        key.append(Line2D([], [], color="black", lw=0.8, ls="--", label="goal"))
-    columns = min(len(labels), 2)
-    rows = -(-len(labels) // columns)
-    height_in = 0.9 + PANEL_IN * rows if curves else lanes_height(frame, labels)
-    figure = new_chart(finding, told["headline"], told["setting"], key, height_in, figure)
+    key = page.game_key() if curves else []
+    for verdict, alpha in ALPHAS.items():
+        if (frame["verdict"] == verdict).any():
+            key.append(Key(VERDICTS[verdict], {"color": page.theme.muted, "alpha": alpha, **BOLD}))
+    key += [Key("Goal", {"color": page.theme.ink, **GOAL})] if curves else []
+    page.open(words.headline(), scale.subtitle(), key)
+
+    low, high = words.question["between"]
+    if page.result.told["whole"]:
+        x = Axis(low - 0.5, high + 0.5, whole=True)
+    else:
+        x = Axis(low, high, log=0 < 10 * low <= high)
+    unit = capital(words.parameter(words.question["vary"]))
     if not curves:
-        axes = figure.subplots()
-        y = lanes(axes, frame, row_of, labels)
-        _stretches(axes, finding, frame, y)
-        remark(axes, frame[frame["least"].isna()], y)
-        _dial_axis(axes, finding)
-        return figure
+        _stretches(page, scale, keys, x, unit)
+        return
 
-    scan = finding.details["scan"]
-    panel_of, _ = match_ups(finding, scan)
-    for panel, label in enumerate(labels):
-        first = figure.axes[0] if panel else None
-        axes = figure.add_subplot(rows, columns, panel + 1, sharey=first)
-        _curves(axes, finding, scan[panel_of == panel])
-        lacking = frame[(row_of == panel) & frame["least"].isna()]
-        asides = "\n".join(map(text, lacking["system"] + ": " + lacking["verdict"]))
-        axes.text(0.98, 0.97, asides, transform=axes.transAxes, **ASIDE, **BACKED)
-        axes.set_title(label if told["varied"] else "", size=TEXT_PT, loc="left")
-        if panel % columns == 0:
-            axes.set_ylabel(text(told["unit"]), size=TEXT_PT - 1)
-        tidy(axes)
-        _dial_axis(axes, finding)
-    return figure
+    scan = page.result.details["scan"]
+    y = Axis(*scale.limits(scan[[*ends("figure"), "aim"]]), scale.ticks)
+    spans = columns(page, 1 if page.narrow or len(labels) == 1 else 2)
+    for first in range(0, len(labels), len(spans)):
+        panels, top, bottoms = list(enumerate(spans, first))[: len(labels) - first], page.top, []
+        for place, span in panels:
+            page.top = top
+            write(page, span, labels[place], bold=True)
+            bottoms.append(page.top)
+        top = max(bottoms)  # so that the panels of a row are level
+        for place, span in panels:
+            page.top, rows = top, frame[match_up == place]
+            plane = Plane(page, span, PANEL_PX, x, y, (unit, scale.unit))
+            _curves(plane, scale, scan.merge(rows[keys].head(1), on=keys) if keys else scan)
+            for system, own in rows.groupby("system", sort=False):
+                answer = f"{words.game(system)}: {_told(scale, own)[0]}"
+                write(page, span, answer, colour=page.colour(system))
+            bottoms.append(page.top)
+        page.top = max(bottoms) + 10
 
 
-def _curves(axes: Axes, finding: Finding, scan: pd.DataFrame) -> None:
-    times = finding.told["times"]
+def _curves(plane: Plane, scale: Scale, scan: pd.DataFrame) -> None:
+    page, axes = plane.page, plane.axes
+    steps: dict[str, Any] = {"drawstyle": "steps-mid", "clip_on": False}
     for system, points in scan.groupby("system", sort=False):
-        ink, x = colour(finding, str(system)), points["value"]
-        y, low, high = (times * points[f"figure{end}"].astype(float) for end in ("", "_lo", "_hi"))
-        axes.fill_between(x, low, high, color=ink, alpha=0.2, lw=0, step="mid")
-        axes.plot(x, y, color=ink, lw=1, drawstyle="steps-mid")
-        axes.plot(x, times * points["aim"], color="black", lw=0.8, ls="--", drawstyle="steps-mid")
+        ink, x = page.colour(system), plane.x.at(points["value"])
+        y, low, high, aim = (
+            scale.times * points[c].astype(float) for c in (*ends("figure"), "aim")
+        )
+        axes.fill_between(x, low, high, color=ink, alpha=0.15, lw=0, step="mid")
+        axes.plot(x, y, color=ink, lw=1.2, label=str(system), **steps)
+        axes.plot(x, aim, color=page.theme.ink, zorder=3, **GOAL, **steps)
         for verdict, alpha in ALPHAS.items():
             met = y.where(points["verdict"] == verdict)
-            axes.plot(x, met, color=ink, alpha=alpha, drawstyle="steps-mid", **BOLD)
+            axes.plot(x, met, color=ink, alpha=alpha, **BOLD, **steps)
             alone = met.where(met.shift(1).isna() & met.shift(-1).isna())
-            axes.plot(x, alone, "s", color=ink, alpha=alpha, ms=4)
+            axes.plot(x, alone, "s", color=ink, alpha=alpha, ms=4.5, clip_on=False)
 
 
-def _stretches(axes: Axes, finding: Finding, frame: pd.DataFrame, y: Any) -> None:
-    for at, row in zip(y, frame.to_dict("records"), strict=True):
-        if row["verdict"] in ALPHAS:
-            ink, alpha = colour(finding, row["system"]), ALPHAS[row["verdict"]]
-            ends = [row["least"], row["most"]]
-            axes.plot(ends, [at, at], color=ink, alpha=alpha, marker="|", ms=4, **BOLD)
+def _stretches(page: Page, scale: Scale, keys: list[str], x: Axis, unit: str) -> None:
+    frame = page.result.frame
+    frame = frame.assign(curve=frame.groupby(["system", *keys], sort=False, dropna=False).ngroup())
+    firsts = frame.drop_duplicates("curve")
+    lanes, rows = Lanes.of_games(page, firsts, "least", x.limits, unit, keys=keys)
+    lanes.axes.set_xticks(*x.ticks((lanes.right - lanes.left) / TICK_ROOM))
+    for curve, y in lanes.not_covered(rows)[["curve", "y"]].to_numpy():
+        own = frame[frame["curve"] == curve]
+        if own["least"].isna().all():
+            lanes.remark(y, *_told(scale, own))
+            continue
+        half = 0.5 if x.whole else 0
+        for row in own.to_dict("records"):
+            ink, alpha = page.colour(row["system"]), ALPHAS[row["verdict"]]
+            stretch = x.at([row["least"] - half, row["most"] + half])
+            lanes.axes.plot(stretch, [y, y], color=ink, alpha=alpha, marker="|", ms=4.5, **BOLD)
+        start, end = x.at([own["least"].min() - half, own["most"].max() + half])
+        value(lanes, start, end, y, *_told(scale, own))
 
 
-def _dial_axis(axes: Axes, finding: Finding) -> None:
-    question = finding.provenance["question"]
-    low, high = question["between"]
-    if finding.told["whole"]:
-        axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
-        low, high = low - 0.5, high + 0.5
-    elif 0 < 10 * low <= high:
-        axes.set_xscale("log")
-        axes.xaxis.set_major_locator(LogLocator(subs=(1, 3) if high <= 1000 * low else (1,)))
-        axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
-        axes.tick_params(axis="x", which="minor", labelbottom=False)
-    axes.set_xlim(low, high)
-    axes.set_xlabel(text(question["vary"]), size=TEXT_PT - 1)
+def _told(scale: Scale, rows: pd.DataFrame) -> list[str]:
+    """One game's answer in one match-up, the longest wording first."""
+    first = rows.iloc[0]
+    if first["verdict"] == "not covered":
+        return ["this game has no rule or stats for it"]
+    if first["verdict"] == "nothing fits":
+        nearest = f"{scale.text(first['figure_at_nearest'])}, at {first['nearest']:g}"
+        return [f"no value does; the nearest is {nearest}", "no value does"]
+    fits = rows[rows["verdict"] == "fits"]
+    maybe = "" if len(fits) else "perhaps "
+    spans = [_span(row) for row in (fits if len(fits) else rows).to_dict("records")]
+    short = f"{maybe}{spans[0]}" + (" and more" if spans[1:] else "")
+    return [short] if len(spans) > MOST_STRETCHES else [maybe + series(spans, "or"), short]
+
+
+def _span(row: Mapping[Any, Any]) -> str:
+    return " to ".join(dict.fromkeys(f"{row[end]:g}" for end in ("least", "most")))

@@ -4,101 +4,137 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.patches import Patch
 
-from shootout.charts.style import GREY, TEXT_PT, colour, new_chart, system_key, text, tidy, title_of
-from shootout.errors import InputError
-from shootout.results.finding import Finding
+from shootout.charts.figures import PALE, Scale, ends, noise_key, ruling, value, varied, whiskers
+from shootout.charts.lanes import Lane, Lanes
+from shootout.charts.page import Key, Page, chart
+from shootout.errors import InputError, unknown
+from shootout.results.words.terms import capital, stat_name
 
-ROW_IN = 0.2
 MOST_STATS, MOST_RULINGS = 150, 25
-PALE = 0.3
+BAR_PX = 8
+# Each step of a stat: whether it is raised, and whether by a single point.
+RUNGS = {"least": (False, False), "most": (True, False), "down": (False, True), "up": (True, True)}
 
 
-def tornado(finding: Finding, figure: Figure | None = None) -> Figure:
-    draw = _stats if finding.provenance["question"]["vary"] == "stats" else _rulings
-    return draw(finding, figure)
+@chart
+def tornado(page: Page, measure: str | None = None) -> None:
+    """A bar for each stat or ruling. Of a duel's stats, `measure` may be win or survive."""
+    question = page.words.question
+    of_stats = question["vary"] == "stats"
+    measured = list(page.result.told["measures"]) if of_stats else [question["measure"]]
+    if measure is not None and measure not in measured:
+        raise unknown("measure of this finding", measure, measured)
+    if of_stats:
+        _stats(page, measure or measured[0], first=measure in (None, measured[0]))
+    else:
+        _rulings(page)
 
 
-def _stats(finding: Finding, figure: Figure | None) -> Figure:
-    frame, span = finding.frame, finding.provenance["question"]["span"]
+def _stats(page: Page, measure: str, first: bool) -> None:
+    frame, words, theme, scale = page.result.frame, page.words, page.theme, Scale(page, measure)
     if len(frame) > MOST_STATS:
         raise InputError(
             f"This chart has room for {MOST_STATS} stats, not {len(frame)}. Try fewer weapons."
         )
-    groups = [rows for _, rows in frame.groupby(["system", "match_up"], sort=False)]
+    span, whose = words.question["span"], words.question.get("of", "shooter")
     key = [
-        Patch(color=GREY, label="one point"),
-        Patch(color=GREY, alpha=PALE, label=f"up to {span} points"),
-        Patch(facecolor="white", edgecolor=GREY, hatch="/////", label="hatched: the stat lowered"),
+        *(Key(f"{words.game(s)}, 1 higher", {"color": page.colour(s)}) for s in words.systems),
+        Key("1 lower", {"color": theme.muted}),
     ]
-    height_in = 0.5 + ROW_IN * len(frame) + 0.35 * len(groups)
-    headline, measures = finding.told["headline"].partition(", in ")[0], finding.told["measures"]
-    figure = new_chart(finding, headline, finding.provenance["setting"], key, height_in, figure)
-    heights = [len(rows) for rows in groups]
-    panels = figure.subplots(
-        len(groups), len(measures), sharex=True, squeeze=False, height_ratios=heights
-    )
-    for rows, pair in zip(groups, panels, strict=True):
-        system, y = rows["system"].iloc[0], np.arange(len(rows))
-        for axes, measure in zip(pair, measures, strict=True):
-            for rung, lane in {"least": -1, "most": 1, "down": -1, "up": 1}.items():
-                style = {"alpha": PALE if rung in ("least", "most") else 1, "edgecolor": "white"}
-                style |= {"color": colour(finding, system), "hatch": "/////" * (lane < 0)}
-                _bars(axes, y + 0.2 * lane, finding, rows, f"{measure}_{rung}", 0.4, **style)
-            _finish(axes, [])
-            axes.set_ylim(len(rows) - 0.5, -0.5)
-        for unread in y[~rows["read"]]:
-            pair[0].text(0, unread, "  never read", size=TEXT_PT - 2, color=GREY, va="center")
-        labels = rows["stat"] + (" (" + rows["role"] + ")").replace(" (primary)", "")
-        pair[0].set_yticks(y, [text(label) for label in labels])
-        match_up = f": {text(rows['match_up'].iloc[0])}" * (frame["match_up"].nunique() > 1)
-        title = title_of(finding, system) + match_up
-        pair[0].set_title(title, size=TEXT_PT, loc="left").set_in_layout(len(title) < 40)
-    for axes, what in zip(panels[-1], measures.values(), strict=True):
-        axes.set_xlabel(text(f"change in {what}{_points(finding)}"), size=TEXT_PT - 1)
-    return figure
+    if span > 1:
+        key.append(Key(f"Pale: by up to {span}", {"color": theme.muted, "alpha": PALE}))
+    title = f"What a point of each stat does to the {scale.quantity.term.words}"
+    subtitle = scale.subtitle(f"Each of the {whose}'s stats is moved alone.")
+    page.open(words.headline() if first else title, subtitle, key + noise_key(page))
+
+    rows, each_lane = _stat_lanes(page, f"{measure}_per_point")
+    asides = {} if page.narrow else {"down": "1 lower", "up": "1 higher"}
+    asides["per_point"] = "Average a point"
+    limits = scale.change_limits(rows[[c for rung in RUNGS for c in ends(f"{measure}_{rung}")]])
+    heads = list(asides.values())
+    lanes = Lanes(page, each_lane, limits, scale.change_unit, lane_px=22, aside=heads)
+    rows = rows.assign(y=lanes.y)
+    moves = rows[[f"{measure}_{rung}" for rung in RUNGS]].astype(float).fillna(0).any(axis=1)
+    lanes.axes.axvline(0, color=theme.muted, lw=0.8)
+    for y, read in rows.loc[~moves, ["y", "read"]].to_numpy():
+        why = ["changed no outcome", "no effect"]
+        why = why if read else [f"no rule of this {words.trial} uses it", "never used", "unused"]
+        lanes.beside(0, 0, y, *why, colour=theme.muted, style="italic")
+    rows = rows[moves]
+    for rung, (raised, single) in RUNGS.items():
+        y = rows["y"] + (-BAR_PX if raised else BAR_PX) / 2
+        change, low, high = scale.times * rows[ends(f"{measure}_{rung}")].to_numpy(float).T
+        inks = [page.colour(system) if raised else theme.muted for system in rows["system"]]
+        style: dict[str, Any] = {"color": inks, "alpha": 1 if single else PALE, "label": rung}
+        lanes.axes.barh(y, np.nan_to_num(change), BAR_PX, **style)
+        if single:
+            whiskers(lanes, y, low, high)
+    for column, rung in enumerate(asides):
+        for y, by in rows[["y", f"{measure}_{rung}"]].to_numpy(float):
+            lanes.put(column, y, "at limit" if np.isnan(by) else scale.signed(by))
 
 
-def _rulings(finding: Finding, figure: Figure | None) -> Figure:
-    moving = finding.frame[finding.frame["change"] != 0]
+def _stat_lanes(page: Page, by: str) -> tuple[pd.DataFrame, list[Lane]]:
+    """The rows in the order of their lanes, under a heading for each match-up and game."""
+    frame, words, order, lanes = page.result.frame, page.words, list[Any](), list[Lane]()
+    match_up, labels = page.match_ups(frame, None, MOST_STATS, varied(page, frame))
+    for place, label in enumerate(labels):
+        for system in words.systems:
+            own = frame[(match_up == place) & (frame["system"] == system)]
+            heading = f"{words.game(system)}: {label}" if label else words.game(system)
+            names = [
+                words.own(words.labels.get(stat) or capital(stat_name(system, stat)))
+                + (" (derived)" if role == "derived" else "")
+                for stat, role in zip(own["stat"], own["role"], strict=True)
+            ]
+            for each in page.order(names, own[by]):
+                order.append(own.index[each])
+                lanes.append(Lane(heading, names[each]))
+    return frame.loc[order], lanes
+
+
+def _rulings(page: Page) -> None:
+    frame, words, scale = page.result.frame, page.words, Scale(page)
+    moving = frame[frame["change"] != 0]
     rows = moving.head(MOST_RULINGS)
-    caption = (
-        f"{len(rows)} of {len(finding.frame)} single changes, each in the match-up it moves most; "
-        f"{len(finding.frame) - len(moving)} move nothing. ⇄ reverses a pair of weapons or "
-        f"systems. {finding.provenance['setting']}"
+    some = f"the largest {len(rows)} are shown" if len(rows) < len(moving) else "each is shown"
+    count = f"Of {len(frame)} changes to one ruling, {len(moving) or 'none'} moved it"
+    count += f"; {some}, in the match-up that it moves most." if len(rows) else "."
+    key = page.game_key() + noise_key(page) if len(rows) else []
+    page.open(words.headline(), scale.subtitle(count), key)
+    if rows.empty:
+        names = [words.game(system) for system in words.systems]
+        lanes = Lanes(page, [Lane("", name) for name in names], (0, 1), ticks=None)
+        for y in lanes.y:
+            lanes.remark(y, "no ruling that was tried moves it", "no change")
+        return
+
+    names = [
+        words.own(capital(ruling(page, switch, reading)))
+        for switch, reading in zip(rows["switch"], rows["value"], strict=True)
+    ]
+    order = page.order(names, rows["change"])
+    rows = rows.iloc[order]
+    inks, flips = (
+        list(map(page.colour, rows["system"])),
+        rows["weapon_flips"] + rows["system_flips"],
     )
-    headline = finding.told["headline"].partition(", in percentage")[0]
-    height_in = 0.7 + ROW_IN * max(len(rows), 1)
-    figure = new_chart(finding, headline, caption, system_key(finding), height_in, figure)
-    axes, colours = figure.subplots(), [colour(finding, system) for system in rows["system"]]
-    _bars(axes, np.arange(len(rows)), finding, rows, "change", 0.7, color=colours)
-    flips = np.where(rows["weapon_flips"] + rows["system_flips"] > 0, "⇄ ", "")
-    names = zip(flips, rows["switch"], rows["value"], strict=True)
-    _finish(axes, [text(f"{flip}{switch} = {value}") for flip, switch, value in names])
-    axes.set_ylim(max(len(rows), 1) - 0.5, -0.5)
-    axes.set_xlabel(f"change{_points(finding)}", size=TEXT_PT - 1)
-    return figure
-
-
-def _points(finding: Finding) -> str:
-    return ", percentage points" if finding.told["times"] == 100 else ""
-
-
-def _bars(
-    axes: Axes, y: Any, finding: Finding, rows: pd.DataFrame, name: str, height: float, **style: Any
-) -> None:
-    change, low, high = (
-        finding.told["times"] * rows[[name, f"{name}_lo", f"{name}_hi"]].to_numpy(float).T
+    lanes = Lanes(
+        page,
+        [Lane("", names[place], ink) for place, ink in zip(order, inks, strict=True)],
+        scale.change_limits(rows[ends("change")], room=0.12),
+        scale.change_unit,
+        aside=["Rankings reversed"] if flips.any() else [],
     )
-    axes.barh(y, np.nan_to_num(change), height, lw=0, **style)
-    axes.hlines(y, low, high, color="black", lw=0.7)
-
-
-def _finish(axes: Axes, labels: list[str]) -> None:
-    tidy(axes)
-    axes.use_sticky_edges = False
-    axes.axvline(0, color=GREY, lw=0.6)
-    axes.set_yticks(range(len(labels)), labels)
+    change, low, high = scale.times * rows[ends("change")].to_numpy(float).T
+    lanes.axes.barh(lanes.y, change, 13, color=inks)
+    lanes.axes.axvline(0, color=page.theme.muted, lw=0.8)
+    whiskers(lanes, lanes.y, low, high)
+    keys = varied(page, frame)
+    for place, row in enumerate(rows.to_dict("records")):
+        by, where = scale.signed(row["change"]), words.label({key: row[key] for key in keys})
+        choices = [f"{by} ({where})", by] if where else [by]
+        value(lanes, min(low[place], 0), max(high[place], 0), lanes.y[place], *choices)
+        if flips.iloc[place]:
+            lanes.put(0, lanes.y[place], f"{flips.iloc[place]:,}")
