@@ -147,8 +147,9 @@ def test_the_command_saves_a_finding_that_draws(tmp_path):
     (saved := tmp_path / "diff.json").write_text(CliRunner().invoke(app, words.split()).stdout)
     found = so.load(saved)
     assert "per attack" in found.title
-    dots = [each.get_offsets()[0][0] for each in found.plot().axes[0].collections[::2]]
-    assert dots == approx(100 * found.frame["difference"])
+    dots = [each.get_xdata()[0] for each in found.plot().axes[0].lines]
+    changes = [after - before for before, after in zip(dots[::2], dots[1::2], strict=True)]
+    assert changes == approx(100 * found.frame["difference"])
 
 
 @pytest.mark.parametrize("systems", [["hero", "asmrb"], ["asmrb", "hero"]])

@@ -69,7 +69,8 @@ def test_what_is_not_covered_is_left_out_and_named(tmp_path):
     assert "asmrb and dkon: no order to compare" in notes and "no dc for 5mm pistol" in notes
     found.save(tmp_path / "found.json")
     assert so.reproduce(tmp_path / "found.json")
-    assert len(so.load(tmp_path / "found.json").plot().axes[0].get_yticks()) == 2
+    lines = so.load(tmp_path / "found.json").plot().axes[0].lines
+    assert sum(len(dots.get_xdata()) for dots in lines if dots.get_label() == "dkon") == 2
 
 
 @pytest.mark.parametrize(

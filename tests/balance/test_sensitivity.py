@@ -140,7 +140,7 @@ def test_it_is_saved_drawn_and_reproduced(options, tmp_path):
     so.sensitivity(**options).save(tmp_path / "found.json")
     assert so.reproduce(tmp_path / "found.json")
     found = so.load(tmp_path / "found.json")
-    assert "percentage points" in found.plot().axes[-1].get_xlabel()
+    assert any("percentage points" in " ".join(t.get_text().split()) for t in found.plot().texts)
     if "vary" in options:
         assert len(found.plot(chart="spread").axes[0].patches) == len(found.details["spread"])
     else:

@@ -3,7 +3,16 @@
 from collections.abc import Mapping
 from typing import Any
 
-from shootout.charts.figures import Scale, dot, noise_key, value, varied, whiskers
+from shootout.charts.figures import (
+    Scale,
+    clear_corner,
+    dot,
+    lane_px,
+    noise_key,
+    value,
+    varied,
+    whiskers,
+)
 from shootout.charts.lanes import Lanes
 from shootout.charts.page import Key, Page, chart
 
@@ -33,8 +42,10 @@ def differences(page: Page) -> None:
         most=MOST_MATCH_UPS,
         keys=varied(page, frame),
         ticks=scale.ticks,
+        lane_px=lane_px(page),
         aside=["Change, points" if scale.quantity.is_chance else "Change"],
     )
+    clear_corner(lanes)
     rows = lanes.not_covered(rows)
     for system, own in rows.groupby("system", sort=False):
         ink, y = page.colour(system), own["y"]
@@ -62,8 +73,8 @@ def _told(scale: Scale, row: Mapping[Any, Any]) -> list[str]:
     """The longest first. Where nothing changes, it gives what reason the figures show."""
     before, after = scale.text(row["before"]), scale.text(row["after"])
     if row["difference"]:
-        both = f"{before} to {after}"
-        return [f"{both}, which may be luck", both] if row["verdict"] == "undecided" else [both]
+        both = f"{before} to {after}" if before != after else f"about {before}"
+        return [f"{both}, no sure change", both] if row["verdict"] == "undecided" else [both]
     if row["verdict"] == "undecided":
         why = "no trial went differently" if not row["differed"] else "gains and losses cancel"
         return [f"{before}: {why}", before]

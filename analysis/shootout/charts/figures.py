@@ -8,7 +8,7 @@ import pandas as pd
 
 from shootout.charts.lanes import Lanes
 from shootout.charts.lettering import width_px
-from shootout.charts.page import Key, Page
+from shootout.charts.page import SMALL_PT, Key, Page
 from shootout.options import OPTIONS
 from shootout.results.words.terms import capital, plain
 
@@ -29,9 +29,10 @@ class Scale:
         self.unit = capital(words)
         self.change_unit = f"Change in the {words}" + (", in percentage points" if chance else "")
 
-    def subtitle(self, *more: str) -> str:
+    def subtitle(self, *more: str, margin: bool = True) -> str:
         words = self.page.words
-        said = words.asked(), *more, self.quantity.term.definition, words.margin(self.quantity)
+        said = [words.asked(), *more, self.quantity.term.definition]
+        said += [words.margin(self.quantity)] if margin else []
         return " ".join(filter(None, said))
 
     def limits(self, figures: Any, room: float = 0.1) -> tuple[float, float]:
@@ -46,9 +47,10 @@ class Scale:
         return low - margin, high + margin
 
     def signed(self, change: float) -> str:
-        return ("+" if change > 0 else "\N{MINUS SIGN}" if change else "") + self.quantity.change(
-            change
-        )
+        size = self.quantity.change(change)
+        if size.startswith("<"):
+            return "near 0"
+        return ("+" if change > 0 else "\N{MINUS SIGN}" if change else "") + size
 
     def _ends(self, figures: Any) -> tuple[float, float]:
         values = self.times * np.asarray(figures, float)
@@ -95,17 +97,32 @@ def noise_key(page: Page) -> list[Key]:
     return [Key("Margin for luck", {"color": page.theme.ink, "lw": 0.9})]
 
 
+def clear_corner(lanes: Lanes) -> None:
+    """On a tall chart, the upper scale's last figure gives way to the heading beside it."""
+    for place, tick in zip(
+        lanes.axes.get_xticks(), lanes.axes.xaxis.get_major_ticks(), strict=True
+    ):
+        if lanes.px(place) + width_px(tick.label1.get_text(), lanes.page.size) / 2 > lanes.right:
+            tick.label2.set_visible(False)
+
+
 def whiskers(lanes: Lanes, y: Any, low: Any, high: Any) -> None:
     lanes.axes.hlines(y, low, high, color=lanes.page.theme.ink, lw=0.9, zorder=4)
 
 
+def lane_px(page: Page) -> float:
+    return 29 if page.narrow else 20
+
+
 def value(lanes: Lanes, start: float, end: float, y: float, *choices: str) -> None:
-    """Beside a mark. If no choice fits there, the last goes over the mark's middle."""
+    """Beside a mark. If no choice fits there, the last goes at the mark's middle: above
+    it on a narrow page, where it would hide the mark and `lane_px` has left room."""
     if lanes.beside(start, end, y, *choices) is None:
         page, middle = lanes.page, lanes.px((start + end) / 2)
         half = width_px(choices[-1], page.size - 1) / 2
         middle = min(max(middle, lanes.left + half), lanes.right - half)
-        backing = {"fc": page.theme.paper, "lw": 0, "pad": 1}
+        y -= 11 if page.narrow else 0
+        backing = {"fc": page.theme.paper, "lw": 0, "pad": 0 if page.narrow else 1}
         page.text(middle, y, choices[-1], page.size - 1, ha="center", bbox=backing)
 
 
@@ -136,6 +153,12 @@ def game_dots(lanes: Lanes, scale: Scale, rows: pd.DataFrame) -> None:
         places = _apart(wanted, widths, lanes.left - 5, lanes.right + 5)
         for at, text, system, level in zip(places, texts, lane["system"], lane["y"], strict=True):
             page.text(at, level - 7, text, size, colour=page.colour(system), ha="center")
+
+
+def missing_dots(page: Page, systems: Sequence[str]) -> None:
+    if systems:
+        why = f"A dot is missing where there is no rule or stats for it in {page.words.games(systems)}."
+        page.paragraph(why, SMALL_PT)
 
 
 def _apart(

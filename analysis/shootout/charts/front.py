@@ -3,7 +3,16 @@
 import numpy as np
 import pandas as pd
 
-from shootout.charts.figures import DOTS_PX, Scale, dot, ends, game_dot, game_dot_key, game_dots
+from shootout.charts.figures import (
+    DOTS_PX,
+    Scale,
+    dot,
+    ends,
+    game_dot,
+    game_dot_key,
+    game_dots,
+    missing_dots,
+)
 from shootout.charts.lanes import Lane, Lanes
 from shootout.charts.page import SMALL_PT, Key, Page, chart
 from shootout.charts.plane import Axis, Plane
@@ -14,7 +23,7 @@ MOST_ROWS, MOST_TIERS = 200, 40
 PANEL_PX = 270
 ALL_NAMED = 12  # past this many dots in a panel, the outclassed go unnamed
 MOST_LISTED = 12
-LOG_FROM = 30  # the ratio of the highest cost to the lowest
+LOG_FROM = 10  # the ratio of the highest cost to the lowest
 
 
 @chart
@@ -64,6 +73,9 @@ def _listed(page: Page, scale: Scale, tiers: list[tuple[str, pd.DataFrame]], uni
     limits = scale.limits(frame[ends(scale.column)])
     lanes = Lanes(page, each_lane, limits, unit, ticks=scale.ticks, lane_px=DOTS_PX)
     game_dots(lanes, scale, frame.assign(y=lanes.y[frame["lane"]]))
+    page.top += 4
+    dots = frame["system"].value_counts()
+    missing_dots(page, [s for s in page.words.systems if dots[s] < len(each_lane)])
 
 
 def _against_cost(
@@ -78,7 +90,8 @@ def _against_cost(
     else:
         margin = 0.08 * (most - least) or 1
         x = Axis(least - margin, most + margin)
-    y = Axis(*scale.limits(frame[ends(scale.column)], room=0.15), scale.ticks)
+    low, high = scale.limits(frame[ends(scale.column)], room=0.05)
+    y = Axis(low, high + 0.09 * (high - low), scale.ticks)  # with room for the names at the top
     notes = [f"{better}er is better", *(["free at the left edge"] if x.log and not least else [])]
     units = f"{capital(_cost_name(page, column))} ({'; '.join(notes)})", unit
     figures = [rows[scale.column].mean() for _, rows in tiers]
@@ -87,12 +100,12 @@ def _against_cost(
         page.paragraph(heading, page.size + 1, bold=True, gap=0)
         plane = Plane(page, (page.left, page.right), PANEL_PX, x, y, units)
         rows = rows.assign(x=rows[f"cost.{column}"], y=scale.times * rows[scale.column])
-        _fronts(plane, scale, rows.sort_values("x", ascending=better == "low"), better == "low")
+        _fronts(plane, scale, rows.sort_values("x", ascending=better == "low"))
         _names(plane, scale, rows)
         page.top += 10
 
 
-def _fronts(plane: Plane, scale: Scale, rows: pd.DataFrame, cheap_is_good: bool) -> None:
+def _fronts(plane: Plane, scale: Scale, rows: pd.DataFrame) -> None:
     """The rows run from the best cost to the worst."""
     page, axes = plane.page, plane.axes
     for system in page.words.systems:
@@ -102,8 +115,8 @@ def _fronts(plane: Plane, scale: Scale, rows: pd.DataFrame, cheap_is_good: bool)
         x, hollow = plane.x.at(own["x"]), own["hollow"].to_numpy()
         y, low, high = scale.times * own[ends(scale.column)].to_numpy(float).T
         best = (np.maximum if page.result.told["better"] > 0 else np.minimum).accumulate(y)
-        edge = plane.x.limits[cheap_is_good]
-        axes.step([*x, edge], [*best, best[-1]], where="post", color=ink, lw=1.3)
+        axes.step(x, best, where="post", color=ink, lw=1.3)
+        plane.keep_off(np.repeat(own["x"].to_numpy(), 2)[1:], np.repeat(best, 2)[:-1])
         axes.vlines(x, low, high, ink, lw=0.8)
         axes.plot(x[hollow], y[hollow], alpha=0.55, **game_dot(page, system, True, 4))
         axes.plot(

@@ -3,7 +3,16 @@
 import pandas as pd
 
 from shootout.catalogue import Spec, checked
-from shootout.charts.figures import DOTS_PX, Scale, ends, game_dot_key, game_dots, varied
+from shootout.charts.figures import (
+    DOTS_PX,
+    Scale,
+    clear_corner,
+    ends,
+    game_dot_key,
+    game_dots,
+    missing_dots,
+    varied,
+)
 from shootout.charts.lanes import Lane, Lanes
 from shootout.charts.page import SMALL_PT, Page, chart
 
@@ -36,14 +45,13 @@ def gaps(page: Page, top: int = 15) -> None:
         lane_px=DOTS_PX,
         aside=["Gap, points" if scale.quantity.is_chance else "Gap"],
     )
+    clear_corner(lanes)
     game_dots(lanes, scale, figures.assign(y=lanes.y[figures["place"]]))
     for y, gap, least in zip(lanes.y[place], rows["gap"], rows["gap_lo"], strict=True):
         lanes.put(0, y, scale.quantity.change(gap) if least > 0 or not gap else "unsure")
 
     page.top += 8
-    if lacking := [s for s in words.systems if rows[f"{scale.column}_{s}"].isna().any()]:
-        why = f"A dot is missing where there is no rule or stats for it in {words.games(lacking)}."
-        page.paragraph(why, SMALL_PT)
+    missing_dots(page, [s for s in words.systems if rows[f"{scale.column}_{s}"].isna().any()])
     pairs = page.result.details["agreement"].dropna().to_dict("records")
     if taus := [f"{words.games([p['system'], p['other']])}, {p['tau']:.2f}" for p in pairs]:
         agreement = "How alike they order the weapons, from 1 (the same) to -1 (reversed)"

@@ -1,7 +1,8 @@
 """A panel with two scales, whose points can be named without one name covering another."""
 
 from collections.abc import Iterator
-from math import ceil, floor, log10
+from itertools import product
+from math import ceil, floor, hypot, log10
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -110,6 +111,12 @@ class Plane:
         boxes = np.c_[across - DOT_PX, down - DOT_PX, across + DOT_PX, down + DOT_PX]
         self._taken = np.r_[self._taken, boxes]
 
+    def keep_off(self, x: Any, y: Any) -> None:
+        """No name will cross the level and upright lines that join these points."""
+        points = np.column_stack(self.px(x, y))
+        boxes = np.c_[np.minimum(points[1:], points[:-1]), np.maximum(points[1:], points[:-1])]
+        self._taken = np.r_[self._taken, boxes]
+
     def name(self, x: float, y: float, words: str, colour: str = "") -> bool:
         """In the nearest free place, tied to its point by a line. False if there is none."""
         page, (across, down) = self.page, self.px(x, y)
@@ -126,21 +133,13 @@ class Plane:
                 page.text(left + 1, down + dy, words, NAME_PT, colour=colour, bbox=backing)
                 end = np.clip([across, down], box[:2], box[2:])
                 tie = [across, end[0]], [down, end[1]]
-                page.add(Line2D(*tie, color=colour or page.theme.muted, lw=0.5))
+                page.add(Line2D(*tie, color=colour or page.theme.muted, lw=0.6))
                 return True
         return False
 
 
 def _offsets() -> Iterator[tuple[float, float]]:
-    for dx, dy in (
-        (7, 0),
-        (5, 11),
-        (0, 13),
-        (16, 0),
-        (9, 22),
-        (0, 26),
-        (24, 12),
-        (14, 35),
-        (9, 48),
-    ):
+    """From a point to the near end of its name, the shortest first."""
+    steps = product((0, 7, 18, 36), (0, 12, 19, 26, 39))
+    for dx, dy in sorted(steps, key=lambda step: hypot(*step))[1:]:
         yield from dict.fromkeys(((-dx, -dy), (dx, -dy), (dx, dy), (-dx, dy)))

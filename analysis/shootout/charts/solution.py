@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from shootout.charts.figures import Scale, ends, value, varied
+from shootout.charts.figures import Scale, ends, lane_px, value, varied
 from shootout.charts.lanes import TICK_ROOM, Lanes
 from shootout.charts.page import Key, Page, chart
 from shootout.charts.plane import Axis, Plane, columns, write
@@ -13,6 +13,7 @@ from shootout.results.words.terms import capital, series
 
 MOST_PANELS, MOST_MATCH_UPS, MOST_STRETCHES = 6, 150, 3
 PANEL_PX = 150
+BAND = 0.15
 BOLD: dict[str, Any] = {"lw": 4.5, "solid_capstyle": "butt"}
 GOAL: dict[str, Any] = {"lw": 1, "ls": "--"}
 ALPHAS = {"fits": 1.0, "undecided": 0.35}
@@ -31,6 +32,8 @@ def solution(page: Page) -> None:
         if (frame["verdict"] == verdict).any():
             key.append(Key(VERDICTS[verdict], {"color": page.theme.muted, "alpha": alpha, **BOLD}))
     key += [Key("Goal", {"color": page.theme.ink, **GOAL})] if curves else []
+    if curves and not words.made["exact"]:
+        key.append(Key("Margin for luck", {"color": page.theme.muted, "alpha": BAND}))
     page.open(words.headline(), scale.subtitle(), key)
 
     low, high = words.question["between"]
@@ -55,8 +58,9 @@ def solution(page: Page) -> None:
         top = max(bottoms)  # so that the panels of a row are level
         for place, span in panels:
             page.top, rows = top, frame[match_up == place]
-            plane = Plane(page, span, PANEL_PX, x, y, (unit, scale.unit))
-            _curves(plane, scale, scan.merge(rows[keys].head(1), on=keys) if keys else scan)
+            if rows["not_covered"].isna().any():
+                plane = Plane(page, span, PANEL_PX, x, y, (unit, scale.unit))
+                _curves(plane, scale, scan.merge(rows[keys].head(1), on=keys) if keys else scan)
             for system, own in rows.groupby("system", sort=False):
                 answer = f"{words.game(system)}: {_told(scale, own)[0]}"
                 write(page, span, answer, colour=page.colour(system))
@@ -72,7 +76,7 @@ def _curves(plane: Plane, scale: Scale, scan: pd.DataFrame) -> None:
         y, low, high, aim = (
             scale.times * points[c].astype(float) for c in (*ends("figure"), "aim")
         )
-        axes.fill_between(x, low, high, color=ink, alpha=0.15, lw=0, step="mid")
+        axes.fill_between(x, low, high, color=ink, alpha=BAND, lw=0, step="mid")
         axes.plot(x, y, color=ink, lw=1.2, label=str(system), **steps)
         axes.plot(x, aim, color=page.theme.ink, zorder=3, **GOAL, **steps)
         for verdict, alpha in ALPHAS.items():
@@ -86,14 +90,16 @@ def _stretches(page: Page, scale: Scale, keys: list[str], x: Axis, unit: str) ->
     frame = page.result.frame
     frame = frame.assign(curve=frame.groupby(["system", *keys], sort=False, dropna=False).ngroup())
     firsts = frame.drop_duplicates("curve")
-    lanes, rows = Lanes.of_games(page, firsts, "least", x.limits, unit, keys=keys)
+    lanes, rows = Lanes.of_games(
+        page, firsts, "least", x.limits, unit, keys=keys, lane_px=lane_px(page)
+    )
     lanes.axes.set_xticks(*x.ticks((lanes.right - lanes.left) / TICK_ROOM))
+    half = 0.5 if x.whole else 0
     for curve, y in lanes.not_covered(rows)[["curve", "y"]].to_numpy():
         own = frame[frame["curve"] == curve]
         if own["least"].isna().all():
             lanes.remark(y, *_told(scale, own))
             continue
-        half = 0.5 if x.whole else 0
         for row in own.to_dict("records"):
             ink, alpha = page.colour(row["system"]), ALPHAS[row["verdict"]]
             stretch = x.at([row["least"] - half, row["most"] + half])
@@ -106,15 +112,16 @@ def _told(scale: Scale, rows: pd.DataFrame) -> list[str]:
     """One game's answer in one match-up, the longest wording first."""
     first = rows.iloc[0]
     if first["verdict"] == "not covered":
-        return ["this game has no rule or stats for it"]
+        return ["no rule or stats for it"]
     if first["verdict"] == "nothing fits":
         nearest = f"{scale.text(first['figure_at_nearest'])}, at {first['nearest']:g}"
-        return [f"no value does; the nearest is {nearest}", "no value does"]
+        return [f"never met; the nearest is {nearest}", "never met"]
     fits = rows[rows["verdict"] == "fits"]
-    maybe = "" if len(fits) else "perhaps "
+    met = "met at" if len(fits) else "perhaps met at"
     spans = [_span(row) for row in (fits if len(fits) else rows).to_dict("records")]
-    short = f"{maybe}{spans[0]}" + (" and more" if spans[1:] else "")
-    return [short] if len(spans) > MOST_STRETCHES else [maybe + series(spans, "or"), short]
+    short = spans[0] + (" and more" if spans[1:] else "")
+    every = short if len(spans) > MOST_STRETCHES else series(spans, "or")
+    return [f"{met} {every}", short if len(fits) else f"{short}?"]
 
 
 def _span(row: Mapping[Any, Any]) -> str:

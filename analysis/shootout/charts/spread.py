@@ -6,8 +6,10 @@ from typing import Any
 from shootout.charts.figures import (
     PALE,
     Scale,
+    clear_corner,
     dot,
     ends,
+    lane_px,
     noise_key,
     ruling,
     value,
@@ -27,6 +29,8 @@ def spread(page: Page) -> None:
     if "spread" not in page.result.details:
         raise InputError("The spread chart is of rulings. Run sensitivity with vary='rules'.")
     frame, scale, muted = page.result.details["spread"], Scale(page), page.theme.muted
+    # The finding's own rows lack a game that had no ruling to try, but it has figures here.
+    page.words.systems = [s for s in page.words.made["systems"] if s in set(frame["system"])]
     key = [
         Key("With our rulings", dot(muted)),
         Key("With any one ruling changed", {"color": muted, "alpha": PALE}),
@@ -43,8 +47,10 @@ def spread(page: Page) -> None:
         most=MOST_MATCH_UPS,
         keys=varied(page, frame),
         ticks=scale.ticks,
+        lane_px=lane_px(page),
         aside=["With our rulings"],
     )
+    clear_corner(lanes)
     for system, own in rows.groupby("system", sort=False):
         figure, low, high, least, most = scale.times * own[marks].to_numpy(float).T
         lanes.axes.barh(own["y"], most - least, 12, least, color=page.colour(system), alpha=PALE)
@@ -60,7 +66,8 @@ def _told(scale: Scale, row: Mapping[Any, Any]) -> list[str]:
     """The longest first, which names the ruling that moves it furthest."""
     if not row["width"]:
         return ["no ruling moves it", "fixed"]
-    span = " to ".join(dict.fromkeys(scale.text(row[end]) for end in ("least", "most")))
+    least, most = (scale.text(row[end]) for end in ("least", "most"))
+    span = f"{least} to {most}" if least != most else "barely moves"
     end = max("least", "most", key=lambda each: abs(row[each] - row[scale.column]))
     switch, _, reading = row[f"{end}_by"].partition(" = ")
     return [f"{span} ({ruling(scale.page, switch, reading)})", span]

@@ -5,7 +5,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from shootout.charts.figures import PALE, Scale, ends, noise_key, ruling, value, varied, whiskers
+from shootout.charts.figures import (
+    PALE,
+    Scale,
+    clear_corner,
+    ends,
+    lane_px,
+    noise_key,
+    ruling,
+    value,
+    varied,
+    whiskers,
+)
 from shootout.charts.lanes import Lane, Lanes
 from shootout.charts.page import Key, Page, chart
 from shootout.errors import InputError, unknown
@@ -45,7 +56,8 @@ def _stats(page: Page, measure: str, first: bool) -> None:
     if span > 1:
         key.append(Key(f"Pale: by up to {span}", {"color": theme.muted, "alpha": PALE}))
     title = f"What a point of each stat does to the {scale.quantity.term.words}"
-    subtitle = scale.subtitle(f"Each of the {whose}'s stats is moved alone.")
+    # The usual margin is the average's, which is narrower than those of the bars.
+    subtitle = scale.subtitle(f"Each of the {whose}'s stats is moved alone.", margin=False)
     page.open(words.headline() if first else title, subtitle, key + noise_key(page))
 
     rows, each_lane = _stat_lanes(page, f"{measure}_per_point")
@@ -54,13 +66,14 @@ def _stats(page: Page, measure: str, first: bool) -> None:
     limits = scale.change_limits(rows[[c for rung in RUNGS for c in ends(f"{measure}_{rung}")]])
     heads = list(asides.values())
     lanes = Lanes(page, each_lane, limits, scale.change_unit, lane_px=22, aside=heads)
+    clear_corner(lanes)
     rows = rows.assign(y=lanes.y)
     moves = rows[[f"{measure}_{rung}" for rung in RUNGS]].astype(float).fillna(0).any(axis=1)
     lanes.axes.axvline(0, color=theme.muted, lw=0.8)
     for y, read in rows.loc[~moves, ["y", "read"]].to_numpy():
         why = ["changed no outcome", "no effect"]
         why = why if read else [f"no rule of this {words.trial} uses it", "never used", "unused"]
-        lanes.beside(0, 0, y, *why, colour=theme.muted, style="italic")
+        lanes.remark(y, *why)
     rows = rows[moves]
     for rung, (raised, single) in RUNGS.items():
         y = rows["y"] + (-BAR_PX if raised else BAR_PX) / 2
@@ -125,6 +138,7 @@ def _rulings(page: Page) -> None:
         [Lane("", names[place], ink) for place, ink in zip(order, inks, strict=True)],
         scale.change_limits(rows[ends("change")], room=0.12),
         scale.change_unit,
+        lane_px=lane_px(page),
         aside=["Rankings reversed"] if flips.any() else [],
     )
     change, low, high = scale.times * rows[ends("change")].to_numpy(float).T
