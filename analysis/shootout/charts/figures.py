@@ -10,7 +10,7 @@ from shootout.charts.lanes import Lanes
 from shootout.charts.lettering import width_px
 from shootout.charts.page import SMALL_PT, Key, Page
 from shootout.options import OPTIONS
-from shootout.results.words.terms import capital, plain
+from shootout.results.words.terms import capital, plain, series
 
 MARKERS = "osD^vPX"  # games differ in shape too, since their dots may coincide
 PALE = 0.3
@@ -157,8 +157,8 @@ def game_dots(lanes: Lanes, scale: Scale, rows: pd.DataFrame) -> None:
 
 def missing_dots(page: Page, systems: Sequence[str]) -> None:
     if systems:
-        why = f"A dot is missing where there is no rule or stats for it in {page.words.games(systems)}."
-        page.paragraph(why, SMALL_PT)
+        games = series(map(page.words.game, systems), "or")
+        page.paragraph(f"A dot is missing where {games} had no rule or stats for it.", SMALL_PT)
 
 
 def _apart(

@@ -84,7 +84,7 @@ class Plane:
         self.page, self.x, self.y = page, x, y
         small: dict[str, Any] = {"size": page.size - 0.5, "colour": page.theme.muted}
         write(page, span, units[1], **small)
-        levels, labels = y.ticks(height / 36)
+        levels, labels = y.ticks(height / 28)
         left = span[0] + 7 + max((width_px(each, page.size) for each in labels), default=0)
         self.box = left, page.top + 8, span[1] - 12, page.top + 8 + height
         self.axes = page.axes(left, self.box[1], self.box[2] - left, height)
