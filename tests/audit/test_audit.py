@@ -65,7 +65,7 @@ def test_the_command_charts_and_its_result_reproduces(tmp_path):
     loaded = so.load(saved)
     assert len(loaded.shown) == len(loaded.frame)
     assert verdicts(loaded, "on the d6") == ["agrees"] * 2
-    assert "3 of 40 agree" in chart.read_text("utf-8")
+    assert "37 of 40 differ" in chart.read_text("utf-8")
     assert so.reproduce(saved)
     assert "Zhenia" in so.report(saved, tmp_path / "report").read_text("utf-8")
 

@@ -186,8 +186,8 @@ def test_a_chart_of_noughts_has_a_scale_and_a_reason(width):
         "no change": so.diff(**asked).plot(width=width),
         "nowhere surely disagree": so.disagree(**asked).plot(width=width),
         "None of 2 weapons": so.rank(**asked).plot(width=width),
-        "none moved it": rules.plot(width=width),
-        "no ruling moves it": rules.plot(chart="spread", width=width),
+        "none of 1 moved it": rules.plot(width=width),
+        "no ruling tried moves it": rules.plot(chart="spread", width=width),
     }
     for reason, figure in charts.items():
         assert list(faults(figure)) == [] and reason in " ".join(said(figure))

@@ -39,7 +39,8 @@ class Scale:
         """From nought, with `room` past the highest figure for what is written there."""
         low, high = self._ends(figures)
         high = high + room * (high - low) if high > low else low + self.times
-        return low, min(high, 100) if self.quantity.is_chance else high
+        high = min(high, 100) if self.quantity.is_chance else high
+        return low - 0.02 * (high - low), high  # so that a dot at nought clears its label
 
     def change_limits(self, changes: Any, room: float = 0.05) -> tuple[float, float]:
         low, high = self._ends(changes)

@@ -58,4 +58,5 @@ def _panel(page: Page, span: tuple[float, float], points: pd.DataFrame) -> None:
         figures = f"{stat}{point['published']:g}, not {point['formula']:g}"
         parts = page.words.name(point["weapon"]), figures
         name = "\n".join(wrapped(part, 0.45 * (span[1] - span[0]), NAME_PT) for part in parts)
-        plane.name(point["unrounded"], point["published"], name)
+        away = -1 if point["published"] > point["unrounded"] else 1  # from the line
+        plane.name(point["unrounded"], point["published"], name, side=away)

@@ -117,8 +117,10 @@ class Plane:
         boxes = np.c_[np.minimum(points[1:], points[:-1]), np.maximum(points[1:], points[:-1])]
         self._taken = np.r_[self._taken, boxes]
 
-    def name(self, x: float, y: float, words: str, colour: str = "") -> bool:
-        """In the nearest free place, tied to its point by a line. False if there is none."""
+    def name(self, x: float, y: float, words: str, colour: str = "", side: int = 0) -> bool:
+        """In the nearest free place, tied to its point by a line. False if there is none.
+
+        A `side` of -1 keeps it to the left of the point, and 1 to the right."""
         page, (across, down) = self.page, self.px(x, y)
         width, height = width_px(words, NAME_PT) + 2, height_px(words, NAME_PT) - 1
         for dx, dy in _offsets():
@@ -127,7 +129,7 @@ class Plane:
             box = np.array([left, top, left + width, top + height])
             inside = (box[:2] >= self.box[:2]).all() and (box[2:] <= self.box[2:]).all()
             crossed = (self._taken[:, :2] < box[2:]) & (self._taken[:, 2:] > box[:2])
-            if inside and not crossed.all(axis=1).any():
+            if inside and side * dx >= 0 and not crossed.all(axis=1).any():
                 self._taken = np.r_[self._taken, [box]]
                 backing = {"fc": page.theme.paper, "lw": 0, "pad": 0, "alpha": 0.75}
                 page.text(left + 1, down + dy, words, NAME_PT, colour=colour, bbox=backing)

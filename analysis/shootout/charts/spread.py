@@ -65,7 +65,7 @@ def spread(page: Page) -> None:
 def _told(scale: Scale, row: Mapping[Any, Any]) -> list[str]:
     """The longest first, which names the ruling that moves it furthest."""
     if not row["width"]:
-        return ["no ruling moves it", "fixed"]
+        return ["no ruling tried moves it", "unmoved"]
     least, most = (scale.text(row[end]) for end in ("least", "most"))
     span = f"{least} to {most}" if least != most else "barely moves"
     end = max("least", "most", key=lambda each: abs(row[each] - row[scale.column]))

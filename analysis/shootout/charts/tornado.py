@@ -9,6 +9,7 @@ from shootout.charts.figures import (
     PALE,
     Scale,
     clear_corner,
+    dot,
     ends,
     lane_px,
     noise_key,
@@ -111,16 +112,17 @@ def _rulings(page: Page) -> None:
     frame, words, scale = page.result.frame, page.words, Scale(page)
     moving = frame[frame["change"] != 0]
     rows = moving.head(MOST_RULINGS)
-    some = f"the largest {len(rows)} are shown" if len(rows) < len(moving) else "each is shown"
-    count = f"Of {len(frame)} changes to one ruling, {len(moving) or 'none'} moved it"
-    count += f"; {some}, in the match-up that it moves most." if len(rows) else "."
+    count = f"Of the single changes tried, {len(moving) or 'none'} of {len(frame)} moved it."
+    count += " Each bar is of the match-up that moves most." if len(rows) else ""
+    count += f" The largest {len(rows)} are shown." if len(rows) < len(moving) else ""
     key = page.game_key() + noise_key(page) if len(rows) else []
     page.open(words.headline(), scale.subtitle(count), key)
     if rows.empty:
         names = [words.game(system) for system in words.systems]
-        lanes = Lanes(page, [Lane("", name) for name in names], (0, 1), ticks=None)
+        lanes = Lanes(page, [Lane("", name) for name in names], (-1, 1), scale.change_unit)
+        lanes.axes.plot([0] * len(names), lanes.y, **dot(page.theme.muted))
         for y in lanes.y:
-            lanes.remark(y, "no ruling that was tried moves it", "no change")
+            value(lanes, 0, 0, y, "no ruling tried moves it", "unmoved")
         return
 
     names = [
