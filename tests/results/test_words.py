@@ -141,3 +141,17 @@ def test_the_whole_is_there_for_the_asking():
     cut = re.search(r"These are (\d+) of (\d+) rows", " ".join(repr(result).split()))
     assert int(cut[1]) < int(cut[2]) == len(result.frame) / 3
     assert result.render().count("\n") > len(result.frame)
+
+
+def test_a_tie_names_no_winner():
+    said = opening(so.compare(**MAGNUM | {"weapon": [".22", "9mm", ".44"]}, system="dkon"))
+    assert "It peaks for .44 Magnum, and is lowest for .22 Long Rifle, level with 1 more." in said
+
+
+def test_any_event_and_a_diff_of_one_match_up_go_side_by_side():
+    after = so.aftermath(system="dkon", care="none", times_s=5, exact=True)
+    assert after.side_by_side("dies").frame["dkon"][0] == pytest.approx(
+        1 - after.frame["p_survives"][0]
+    )
+    found = so.diff(**MAGNUM | {"weapon": ["9mm", ".44"]})
+    assert list(found.side_by_side("down").frame.iloc[0, 1:]) == list(found.frame["difference"])

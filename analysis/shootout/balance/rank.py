@@ -27,7 +27,8 @@ from shootout.studies.unfelt import unfelt
 OF = Spec("What to rank", str, words=("weapon", "armour", "armor"))
 TYPICAL = "price", "weight_kg", "capacity", "rate_of_fire"
 TERMS = (
-    "One dominates another if it is surely no worse in any match-up or cost, and better in one. "
+    "One dominates, or outclasses, another if it is surely no worse in any match-up or cost, and "
+    "better in one. "
     "'front' is dominated by none, 'dominant' dominates its whole tier, and 'unsure' would be "
     "dominated but for dice noise. The figure is the mean over the match-ups."
 )

@@ -5,7 +5,6 @@ from typing import Any
 
 from shootout.charts.figures import (
     Scale,
-    clear_corner,
     dot,
     lane_px,
     noise_key,
@@ -45,7 +44,6 @@ def differences(page: Page) -> None:
         lane_px=lane_px(page),
         aside=["Change, points" if scale.quantity.is_chance else "Change"],
     )
-    clear_corner(lanes)
     rows = lanes.not_covered(rows)
     for system, own in rows.groupby("system", sort=False):
         ink, y = page.colour(system), own["y"]

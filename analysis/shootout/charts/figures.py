@@ -98,15 +98,6 @@ def noise_key(page: Page) -> list[Key]:
     return [Key("Margin for luck", {"color": page.theme.ink, "lw": 0.9})]
 
 
-def clear_corner(lanes: Lanes) -> None:
-    """On a tall chart, the upper scale's last figure gives way to the heading beside it."""
-    for place, tick in zip(
-        lanes.axes.get_xticks(), lanes.axes.xaxis.get_major_ticks(), strict=True
-    ):
-        if lanes.px(place) + width_px(tick.label1.get_text(), lanes.page.size) / 2 > lanes.right:
-            tick.label2.set_visible(False)
-
-
 def whiskers(lanes: Lanes, y: Any, low: Any, high: Any) -> None:
     lanes.axes.hlines(y, low, high, color=lanes.page.theme.ink, lw=0.9, zorder=4)
 

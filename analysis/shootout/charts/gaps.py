@@ -6,7 +6,6 @@ from shootout.catalogue import Spec, checked
 from shootout.charts.figures import (
     DOTS_PX,
     Scale,
-    clear_corner,
     ends,
     game_dot_key,
     game_dots,
@@ -45,7 +44,6 @@ def gaps(page: Page, top: int = 15) -> None:
         lane_px=DOTS_PX,
         aside=["Gap, points" if scale.quantity.is_chance else "Gap"],
     )
-    clear_corner(lanes)
     game_dots(lanes, scale, figures.assign(y=lanes.y[figures["place"]]))
     for y, gap, least in zip(lanes.y[place], rows["gap"], rows["gap_lo"], strict=True):
         lanes.put(0, y, scale.quantity.change(gap) if least > 0 or not gap else "unsure")

@@ -78,6 +78,8 @@ class Lanes:
         self.axes.set(xlim=limits, ylim=(page.top, top), yticks=[], xticks=[], autoscale_on=False)
         if ticks is not None:
             self._scale(ticks, tall)
+        if tall and aside:
+            self._clear_corner()
         if unit:
             room = 2 * min(self._middle - page.left, page.right - self._middle)
             lines = wrapped(unit, room, size - 0.5)
@@ -181,3 +183,10 @@ class Lanes:
         self.axes.tick_params(labeltop=at_top_too)
         self.axes.grid(axis="x", color=self.page.theme.faint, lw=0.7)
         self.page.top += line_px(self.page.size) + 5
+
+    def _clear_corner(self) -> None:
+        """The upper scale's last figure gives way to the heading beside it."""
+        ticks = zip(self.axes.get_xticks(), self.axes.xaxis.get_major_ticks(), strict=True)
+        for place, tick in ticks:
+            if self.px(place) + width_px(tick.label1.get_text(), self.page.size) / 2 > self.right:
+                tick.label2.set_visible(False)

@@ -6,7 +6,6 @@ from typing import Any
 from shootout.charts.figures import (
     PALE,
     Scale,
-    clear_corner,
     dot,
     ends,
     lane_px,
@@ -50,7 +49,6 @@ def spread(page: Page) -> None:
         lane_px=lane_px(page),
         aside=["With our rulings"],
     )
-    clear_corner(lanes)
     for system, own in rows.groupby("system", sort=False):
         figure, low, high, least, most = scale.times * own[marks].to_numpy(float).T
         lanes.axes.barh(own["y"], most - least, 12, least, color=page.colour(system), alpha=PALE)

@@ -8,7 +8,6 @@ import pandas as pd
 from shootout.charts.figures import (
     PALE,
     Scale,
-    clear_corner,
     dot,
     ends,
     lane_px,
@@ -67,7 +66,6 @@ def _stats(page: Page, measure: str, first: bool) -> None:
     limits = scale.change_limits(rows[[c for rung in RUNGS for c in ends(f"{measure}_{rung}")]])
     heads = list(asides.values())
     lanes = Lanes(page, each_lane, limits, scale.change_unit, lane_px=22, aside=heads)
-    clear_corner(lanes)
     rows = rows.assign(y=lanes.y)
     moves = rows[[f"{measure}_{rung}" for rung in RUNGS]].astype(float).fillna(0).any(axis=1)
     lanes.axes.axvline(0, color=theme.muted, lw=0.8)

@@ -85,6 +85,7 @@ class Finding(Table):
     def _told(self, table: Table | None = None) -> Table:
         """For a reader. The opening sentences stand in for its own title."""
         words, table = Words(self), table or Table("", self.frame, self.shown, self.notes)
+        table = replace(table, notes=[*map(words.renamed, table.notes)])
         shown, opening, source = words.readable(table.shown), words.opening(), words.source()
         return replace(
             table, shown=shown, provenance=self.provenance, opening=opening, source=source

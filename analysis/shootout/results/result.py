@@ -1,6 +1,7 @@
 """What every study gives back."""
 
 from collections.abc import Mapping
+from copy import copy
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -228,7 +229,10 @@ class Result(Grid):
 
     def side_by_side(self, measure: str | None = None) -> Table:
         """One measure, by default the study's usual one, with a column for each system."""
-        return side_by_side(Words(self), measure, self.notes())
+        metric, result = self.metrics(self.provenance["question"]).get(str(measure)), copy(self)
+        if metric and metric.is_chance:  # not every one has a column of its own
+            result.frame = self.frame.assign(**self.figures(metric.name))
+        return side_by_side(Words(result), measure, self.notes())
 
     def brief(self) -> Table:
         """A screen or two. Many rows are put side by side, to show more of them."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from math import inf
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -216,14 +217,23 @@ class Words(Naming):
             else:
                 yield f"the {q.term.words} {span} in {self.game(most['system'])}"
             if not span.startswith("is "):
-                low, high = (f"{self.game(r['system'])}{self._row(r)}" for r in (least, most))
-                yield f"it peaks in {high}, and is lowest in {low}"
+                low, high = (self._where(row, rows, q) for row in (least, most))
+                yield f"it peaks {high}, and is lowest {low}"
         if self.study == "compare" and q.column[2:] in (*RIVALS, "out"):
             others = ((words, self.leader(self.quantity(name))) for name, words in RIVALS.items())
             if leads := [
                 f"{self.game(s)} leads on {w}" for w, s in others if s not in (None, leader)
             ]:
                 yield f"it depends on the measure: {series(leads)}"
+
+    def _where(self, row: "pd.Series[Any]", rows: pd.DataFrame, q: Quantity) -> str:
+        """One of the rows, which is no winner if others are level with it, or within noise."""
+        low, high = (rows[q.column + end].fillna(inf).round(9) for end in ("_lo", "_hi"))
+        level = int(((low <= high[row.name]) & (high >= low[row.name])).sum()) - 1
+        where = f"in {self.game(row['system'])}{self._row(row)}"
+        if len(self.systems) == 1:
+            where = f"for {self._row(row)[2:-1]}"
+        return f"{where}, level with {level} more" if level else where
 
     def change(self) -> str:
         """What a diff changes."""
@@ -261,7 +271,8 @@ class Words(Naming):
             yield f"{what} by {by}{q.points}{where}"
         if sure and len(rows) > 1:
             most = rows.iloc[int(rows["difference"].abs().argmax())]
-            figures = f"from {q.text(most['before'])} to {q.text(most['after'])}"
+            text = "{:.1%}".format if q.is_chance else q.text
+            figures = f"from {text(most['before'])} to {text(most['after'])}"
             game = (
                 "" if self.question["change"] == "system" else f", in {self.game(most['system'])}"
             )

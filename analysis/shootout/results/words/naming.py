@@ -67,9 +67,11 @@ class Naming:
         return "".join(self.own(p if p in self.labels else called.get(p, p)) for p in parts)
 
     def renamed(self, sentence: str) -> str:
-        """With the author's names for the games."""
+        """With the author's names for the games, and the names that entries were asked for by."""
         for system, about in self.made["systems"].items():
             sentence = sentence.replace(about["title"], self.game(system))
+        for entry in self.made.get("called", ()):
+            sentence = sentence.replace(entry, self.name(entry))
         return sentence
 
     def phrase(self, key: str, value: Any) -> str:
@@ -168,7 +170,8 @@ class Naming:
     def match_up(self) -> str:
         """Who and what, with only those circumstances that matter."""
         shared = dict(self.shared)
-        weapon = f"the {self.name(shared['weapon'])}" if "weapon" in shared else "each weapon"
+        each = "either" if self.question.get("change") == "weapon" else "each"
+        weapon = f"the {self.name(shared['weapon'])}" if "weapon" in shared else f"{each} weapon"
         target = self._whom(shared.get("target")) + self._wearing(shared.get("armour"))
         if self.study == "duel":
             opening = "a duel" + (f" with {weapon}" if "weapon" in shared else "")
