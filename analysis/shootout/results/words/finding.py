@@ -229,7 +229,8 @@ class Words(Naming):
     def _where(self, row: "pd.Series[Any]", rows: pd.DataFrame, q: Quantity) -> str:
         """One of the rows, which is no winner if others are level with it, or within noise."""
         low, high = (rows[q.column + end].fillna(inf).round(9) for end in ("_lo", "_hi"))
-        level = int(((low <= high[row.name]) & (high >= low[row.name])).sum()) - 1
+        place = rows.index.get_loc(row.name)
+        level = int(((low <= high.to_numpy()[place]) & (high >= low.to_numpy()[place])).sum()) - 1
         where = f"in {self.game(row['system'])}{self._row(row)}"
         if len(self.systems) == 1:
             where = f"for {self._row(row)[2:-1]}"
