@@ -31,7 +31,10 @@ QUESTIONS = {
 }
 Saved = Annotated[
     Path,
-    typer.Argument(metavar="RESULT", help="A JSON result, or the folder of a sweep or a report."),
+    typer.Argument(
+        metavar="RESULT",
+        help="A JSON result, a post in Markdown, or the folder of a sweep or a report.",
+    ),
 ]
 System = Annotated[str, typer.Argument(metavar="SYSTEM")]
 
@@ -100,16 +103,18 @@ def audit(
 
 
 def report(
-    result: Saved, out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write.")]
+    result: Saved,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write.")],
+    title: Annotated[str | None, typer.Option(metavar="TEXT", help="Your own title.")] = None,
 ) -> None:
-    """Write a result up as Markdown and as one HTML page."""
-    page = shootout.report(result, out)
+    """Write up a result, or a post that names several, as one HTML page."""
+    page = shootout.report(result, out, title)
     typer.echo(f"Wrote {page}, with the Markdown, charts and JSON beside it", err=True)
 
 
 @taking(flags_named(["threads"]))
 def reproduce(result: Saved, **options: Any) -> None:
-    """Re-run a saved result. Exits 1, saying what differs, unless it matches."""
+    """Re-run a saved result, or all of a post's. Exits 1, saying what differs, unless it matches."""
     _judged(shootout.reproduce(result, **options))
 
 

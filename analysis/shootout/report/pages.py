@@ -1,73 +1,165 @@
 """One write-up, as Markdown and as a page that needs no other file. All text is escaped here."""
 
+import gzip
+import json
+import re
 from base64 import b64encode
 from collections.abc import Sequence
+from hashlib import sha256
 from html import escape
-from pathlib import Path
-from typing import NamedTuple
+from importlib.resources import files
+from textwrap import indent
 
+from shootout.report.blocks import (
+    Block,
+    Command,
+    Data,
+    Heading,
+    Lead,
+    Picker,
+    Picture,
+    Prose,
+    Recipe,
+)
 from shootout.results.tables import Table, markdown_text, printable
 
-STYLE = """
-body { font: 16px/1.5 system-ui, sans-serif; color: #222; background: #fff;
-       max-width: 56rem; margin: 2rem auto; padding: 0 1rem; }
-h2 { margin-top: 2rem; border-bottom: 1px solid #ccc; }
-img { display: block; width: 700px; max-width: 100%; margin: 1.5rem 0; }
-div { overflow-x: auto; }
-table { border-collapse: collapse; font-size: 0.8rem; font-variant-numeric: tabular-nums; }
-th, td { padding: 0.2rem 0.5rem; text-align: left; vertical-align: top; }
-th { border-bottom: 1px solid #888; }
-tbody tr:nth-child(even) { background: #f4f4f4; }
-"""
+PHONE, DARK = "(max-width: 599px)", "(prefers-color-scheme: dark)"
+# A browser takes the first that fits.
+VERSIONS = {
+    ("narrow", "dark"): f"{PHONE} and {DARK}",
+    ("narrow", "light"): PHONE,
+    ("wide", "dark"): DARK,
+}
+FIGURE = r"[-+<>]?[\d.,]+%?( ±[\d.]+)?|never|no rule|-|"
 
 
-class Picture(NamedTuple):
-    path: Path  # a PNG beside the write-up
-    alt: str
+def as_markdown(title: str, blocks: Sequence[Block]) -> str:
+    return "\n\n".join([f"# {markdown_text(title)}", *filter(None, map(_markdown, blocks))]) + "\n"
 
 
-Block = str | list[str] | Table | Picture  # a list is of bullet points
-Sections = dict[str, Sequence[Block]]
-
-
-def as_markdown(title: str, sections: Sections) -> str:
-    parts = [f"# {markdown_text(title)}"]
-    for heading, blocks in sections.items():
-        parts += [f"## {markdown_text(heading)}", *map(_markdown, blocks)]
-    return "\n\n".join(parts) + "\n"
-
-
-def as_html(title: str, sections: Sections) -> str:
+def as_html(title: str, blocks: Sequence[Block]) -> str:
+    style, script = (
+        files("shootout.report").joinpath(name).read_text("utf-8")
+        for name in ("page.css", "page.js")
+    )
+    # The browser itself then refuses any other script, and anything from outside.
+    policy = (
+        "default-src 'none'; img-src data:; style-src 'unsafe-inline'; base-uri 'none'; "
+        f"script-src 'sha256-{b64encode(sha256(script.encode()).digest()).decode()}'"
+    )
     parts = [
         '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        f"<title>{_text(title)}</title>\n<style>{STYLE}</style>\n</head>\n<body>",
+        f"<title>{_text(title)}</title>\n<style>\n{style}</style>\n</head>\n<body>\n<main>",
         f"<h1>{_text(title)}</h1>",
+        *map(_html, blocks),
+        f"</main>\n<script>{script}</script>\n</body>\n</html>\n",
     ]
-    for heading, blocks in sections.items():
-        parts += [f"<h2>{_text(heading)}</h2>", *map(_html, blocks)]
-    return "\n".join([*parts, "</body>\n</html>\n"])
+    return "\n".join(parts)
 
 
 def _markdown(block: Block) -> str:
-    if isinstance(block, Picture):
-        return f"![{markdown_text(block.alt)}]({block.path.name})"
-    if isinstance(block, Table):
-        return block.render("markdown").strip()
-    if isinstance(block, list):
-        return "\n".join(f"- {markdown_text(point)}" for point in block)
+    match block:
+        case Heading(text):
+            return f"## {markdown_text(text)}"
+        case Lead(asked, found):
+            return f"{markdown_text(asked)}\n\n{markdown_text(' '.join(found))}"
+        case Prose(markdown, _):
+            return markdown
+        case Data(name, _):
+            return f"Data: [{markdown_text(name)}]({name}), SHA-256 beginning {block.digest}."
+        case Recipe(_, words, command, _):
+            return f"{markdown_text(words)}\n\n{_markdown(Command(command))}"
+        case Command(line):
+            return indent(printable(line), "    ")
+        case Picture(name, alt, _, _):
+            return f"![{markdown_text(alt)}]({name})"
+        case Picker():
+            return ""
+        case Table():
+            return block.render("markdown").strip()
+        case list():
+            return "\n".join(f"- {markdown_text(point)}" for point in block)
     return markdown_text(block)
 
 
 def _html(block: Block) -> str:
-    if isinstance(block, Picture):
-        data = b64encode(block.path.read_bytes()).decode()
-        return f'<img alt="{_text(block.alt)}" src="data:image/png;base64,{data}">'
-    if isinstance(block, Table):
-        return block.html()
-    if isinstance(block, list):
-        return f"<ul>{''.join(f'<li>{_text(point)}</li>' for point in block)}</ul>"
+    match block:
+        case Heading(text):
+            return f"<h2>{_text(text)}</h2>"
+        case Lead(asked, found):
+            first, rest = _text(" ".join(found[:1])), _text(" ".join(found[1:]))
+            answer = f"<p><strong>{first}</strong> {rest}</p>"
+            return f'<div class="lead"><p class="asked">{_text(asked)}</p>{answer}</div>'
+        case Prose(_, html):
+            return html
+        case Data(_, text):
+            packed = b64encode(gzip.compress(text.encode(), mtime=0)).decode()
+            link = _link(block, f' data-gzip="{packed}"')
+            return f'<p class="data">{link} SHA-256 beginning {block.digest}.</p>'
+        case Recipe(label, words, command, data):
+            return (
+                f'<details class="recipe"><summary>{_text(label)}</summary><p>{_text(words)}</p>'
+                f"{_html(Command(command))}<p>{_link(data)}</p></details>"
+            )
+        case Command(line):
+            # A flag is kept from breaking at its hyphens.
+            kept = re.sub(r"(?<= )--[a-z-]+", r"<span>\g<0></span>", _text(line))
+            return f'<pre class="command"><code>{kept}</code></pre>'
+        case Picture():
+            return _picture(block)
+        case Picker(asked, model):
+            return (
+                f'<section class="picker" data-model="{escape(json.dumps(model))}">'
+                f"<h3>Pick a match-up</h3><p>{_text(asked)}</p>"
+                "<noscript>This needs JavaScript. The data has the same figures.</noscript>"
+                "</section>"
+            )
+        case Table():
+            return _table(block)
+        case list():
+            return f"<ul>{''.join(f'<li>{_text(point)}</li>' for point in block)}</ul>"
     return f"<p>{_text(block)}</p>"
+
+
+def _link(data: Data, more: str = "") -> str:
+    """To the file beside the page, until the script points it at the copy within."""
+    name = _text(data.name)
+    return f'<a href="{name}" download="{name}"{more}>Download {name}</a>'
+
+
+def _picture(picture: Picture) -> str:
+    """As images, in which a browser runs nothing and loads nothing."""
+    uris = {
+        version: f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
+        for version, svg in picture.svgs.items()
+    }
+    sources = "".join(
+        f'<source media="{media}" srcset="{uris[version]}">'
+        for version, media in VERSIONS.items()
+        if version in uris
+    )
+    image = f'<img alt="{_text(picture.alt)}" src="{uris["wide", "light"]}">'
+    return f"<figure><picture>{sources}{image}</picture></figure>"
+
+
+def _table(table: Table) -> str:
+    rows = [list(map(printable, row)) for row in table.shown.itertuples(index=False)]
+    kinds = [
+        ' class="figure"' if all(re.fullmatch(FIGURE, row[place]) for row in rows) else ""
+        for place in range(table.shown.shape[1])
+    ]
+
+    def line(tag: str, cells: Sequence[str]) -> str:
+        each = zip(kinds, cells, strict=True)
+        return f"<tr>{''.join(f'<{tag}{kind}>{_text(cell)}</{tag}>' for kind, cell in each)}</tr>"
+
+    head, body = line("th", list(table.shown)), "".join(line("td", row) for row in rows)
+    title = f'<p class="title">{_text(table.title)}</p>' if table.title else ""
+    notes = "".join(f'<p class="note">{_text(note)}</p>' for note in table.notes)
+    grid = f"<table><thead>{head}</thead><tbody>{body}</tbody></table>"
+    return f'<figure>{title}<div class="scrolls" tabindex="0">{grid}</div>{notes}</figure>'
 
 
 def _text(words: str) -> str:

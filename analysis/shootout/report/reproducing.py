@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from shootout.report import checking
 from shootout.report.corrections import explaining
+from shootout.report.folder import results_of_post
 from shootout.report.rerunning import rerun
 from shootout.report.saved import Source, located, opened, stated_rows, systems_of
 from shootout.results.finding import Finding
@@ -41,17 +42,29 @@ class Reproduction:
 def reproduce(
     path: Source, system: System | Sequence[System] | None = None, *, threads: int | None = None
 ) -> Reproduction:
-    """Re-run a JSON result or finding, a report or a sweep, with the entries and switches in it.
+    """Re-run a JSON result or finding, a sweep, a report or a post, from what is saved in it.
 
     Args:
-        path: The .json file, or the folder of a report or a sweep.
+        path: The .json file, a post's Markdown file, or the folder of a sweep, report or post.
         system: Any System that the result used and that is not part of Shootout.
         threads: Default: all cores. It never changes a count.
 
     Example:
         >>> assert reproduce("pistols.json")
     """
-    path = located(path)
+    if (files := results_of_post(path)) is None:
+        return _reproduce(located(path), system, threads)
+    each = [(file.name, _reproduce(located(file), system, threads)) for file in files]
+    return Reproduction(
+        sum(one.rows for _, one in each),
+        [f"{words} (in {name})" for name, one in each for words in one.differences],
+        [f"{words} (in {name})" for name, one in each for words in one.notes],
+    )
+
+
+def _reproduce(
+    path: Source, system: System | Sequence[System] | None, threads: int | None
+) -> Reproduction:
     with opened(path) as saved:
         systems = systems_of(saved.provenance, system)
         fresh = rerun(saved, systems, **({} if threads is None else {"threads": threads}))

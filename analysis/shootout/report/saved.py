@@ -21,6 +21,7 @@ from shootout.results.result import Result
 from shootout.studies.arguments import several
 from shootout.studies.provenance import switches_of
 from shootout.studies.rulesets import rebuilt
+from shootout.sweep.store import Store
 from shootout.systems import registry
 from shootout.systems.system import System
 
@@ -33,6 +34,18 @@ def located(source: Source) -> Source:
     if isinstance(source, str | Path) and (Path(source) / DATA).is_file():
         return source if (Path(source) / "manifest.json").exists() else Path(source) / DATA
     return source
+
+
+def refuse_huge(source: Source, most: int) -> None:
+    """A sweep's folder is counted without being read."""
+    cells = Store(source).cells() if isinstance(source, str | Path) and Path(source).is_dir() else 0
+    if isinstance(source, Result) and "sweep" in source.provenance:
+        cells = len(source.cells)
+    if cells > most:
+        raise InputError(
+            f"{cells:,} cells is past a report's limit of {most:,}. Report on a part: run "
+            "`shootout sweep export DIR --where AXIS=VALUE --out part.json`, and give that file."
+        )
 
 
 @contextmanager

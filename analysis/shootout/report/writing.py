@@ -1,22 +1,25 @@
-"""Writes a result up: its charts, tables, caveats, method, house rules, credits and citation."""
+"""Writes a result up: what was found, its charts and tables, and the small print."""
 
-from collections.abc import Iterable, Iterator
-from hashlib import sha256
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import pandas as pd
 
-from shootout.charts.saving import save
-from shootout.charts.usual import CHARTS, plot
+from shootout.charts.usual import CHARTS
 from shootout.errors import InputError
-from shootout.files import write_text
-from shootout.report.pages import Block, Picture, Sections, as_html, as_markdown
-from shootout.report.saved import DATA, Source, located, opened
+from shootout.report import small_print
+from shootout.report.blocks import Block, Command, Data, Heading, Lead
+from shootout.report.folder import write
+from shootout.report.picker import has_choices, picker
+from shootout.report.pictures import picture
+from shootout.report.post import Item, is_markdown, read_file, read_list
+from shootout.report.posting import write_post
+from shootout.report.saved import DATA, Source, located, opened, refuse_huge
+from shootout.report.shell import chart_flags
 from shootout.results.finding import Finding
-from shootout.results.provenance import Provenance
 from shootout.results.result import Result
 from shootout.results.tables import Table, key_text
-from shootout.sweep.store import Store
+from shootout.results.words import Words
 
 MOST_ROWS = 600
 MOST_CELLS = 50_000  # of a sweep
@@ -32,57 +35,58 @@ TITLES = {
     "sensitivity": "What matters most",
     "solve": "What meets the goal",
 }
-EVENTS = [
-    "hit: at least one projectile strikes.",
-    "harm: it costs the target something.",
-    "stun: the target loses at least its next action. Includes down.",
-    "down: unconscious, helpless or dead. Includes kill.",
-    "kill: dead at once, before any bleeding.",
-    "fatal: dead at once, or later if nobody helps.",
-    "disable: down, or a body part made useless.",
-]
-STILL_OUT = "out: unconscious, helpless or dead at the stated time afterwards, if nobody helps."
 
 
-def report(result: Source, out: str | Path) -> Path:
-    """Write report.md with its charts, report.html and result.json into the folder `out`.
+def report(result: Source | Sequence[Item], out: str | Path, title: str | None = None) -> Path:
+    """Write up one result, or a post of several, as one HTML page that needs no other file.
+
+    The folder also gets the same as report.md, each chart as a PNG, and each result as JSON.
 
     Args:
-        result: A result or finding, its JSON file, or the folder of a sweep or a report.
+        result: A result or finding, its JSON file, or the folder of a sweep or a report. Or a post:
+            a Markdown file that names saved results, or a list of Markdown text, results, and
+            dictionaries such as {"figure": result, "chart": "heat_map"}, {"table": result,
+            "measure": "kill"} or {"picker": result}.
         out: The folder to write. The path of its report.html is given back.
+        title: In place of the usual one, or of a post's first heading.
 
     Example:
-        >>> so.report(so.sweep.load("vests", armour="none"), "bare")
+        >>> hits = so.compare(weapon="9mm", given_hit=True, exact=True)
+        >>> so.report(["# Vests", "They help.", hits, {"table": hits}], "vests")
     """
-    folder, source = Path(out), located(result)
-    cells = Store(source).cells() if isinstance(source, str | Path) and Path(source).is_dir() else 0
-    if isinstance(source, Result) and "sweep" in source.provenance:
-        cells = len(source.cells)
-    if cells > MOST_CELLS:
-        raise InputError(
-            f"{cells:,} cells is past a report's limit of {MOST_CELLS:,}. Report on a part: run "
-            "`shootout sweep export DIR --where AXIS=VALUE --out part.json`, and give that file."
-        )
+    file = Path(str(result)) if is_markdown(result) else None
+    if isinstance(result, str | Path | Result | Finding) and file is None:
+        return _write_one(located(result), Path(out), title)
+    if file:
+        post = read_file(file)
+    elif isinstance(result, list | tuple):
+        post = read_list(result)
+    else:
+        raise InputError(f"A {type(result).__name__} is not a result. Give one, or its path.")
+    post.title = title or post.title
+    return write_post(post, Path(out), file, (MOST_ROWS, MOST_CELLS))
+
+
+def _write_one(source: Source, folder: Path, title: str | None) -> Path:
+    refuse_huge(source, MOST_CELLS)
     with opened(source) as saved:
-        made, data = saved.provenance, saved.render("json")
-        systems = [made["systems"][name] for name in _systems(saved)]
+        words, data = Words(saved), Data(DATA, saved.render("json"))
         about = TITLES.get(saved.study, saved.study.capitalize())
-        title = f"{about}: {', '.join(system['title'] for system in systems)}"
-        # The words come first, so that a damaged result leaves no half-made report.
-        words: Sections = {
-            "Figures": list(_tables(saved)),
-            **_caveats(saved),
-            "Method": _method(saved),
-            "House rules": _house_rules(saved),
-            "Stats used": [_stats(saved)],
-            "Credits": [[f"{system['credit']}." for system in systems]],
-            "Citing": _citing(title, made, data),
-        }
-        sections: Sections = {"Charts": list(_charts(saved, folder)), **words}
-    write_text(folder / DATA, data)
-    write_text(folder / "report.md", as_markdown(title, sections))
-    write_text(folder / "report.html", as_html(title, sections))
-    return folder / "report.html"
+        title = title or f"{about}: {', '.join(map(words.game, _systems(saved)))}"
+        blocks: list[Block] = [
+            Lead(words.asked(), words.found()),
+            *([picker(saved)] if has_choices(saved) else []),
+            *(Heading("Charts"), *_charts(saved, data)),
+            *(Heading("Figures"), *_tables(saved, data)),
+            *_caveats(saved),
+            *(Heading("Method"), *_method(saved)),
+            *(Heading("House rules"), *_house_rules(saved)),
+            *(Heading("Stats used"), _stats(saved)),
+            *(Heading("About Shootout"), small_print.ABOUT, small_print.credits([saved])),
+            *(Heading("Citing"), small_print.citation(title, [saved]), data),
+            *("To check it, run:", Command(f"shootout reproduce {DATA}")),
+        ]
+    return write(folder, title, blocks)
 
 
 def _systems(saved: Result | Finding) -> list[str]:
@@ -91,25 +95,27 @@ def _systems(saved: Result | Finding) -> list[str]:
     return list(dict.fromkeys(every))
 
 
-def _charts(saved: Result | Finding, folder: Path) -> Iterator[Block]:
+def _charts(saved: Result | Finding, data: Data) -> Iterator[Block]:
     """Every chart that suits the result. If the usual one does not, the reader is told why."""
     for place, name in enumerate(home.partition(".")[2] for home in CHARTS.get(saved.study, ())):
         if name == "heat_map" and saved.frame["armour"].nunique() < 2:
             continue
+        options = {"chart": name} if place else {}
         try:
-            figure = plot(saved, chart=name)
+            drawn = picture(saved, f"{name}.png", options)
         except InputError as reason:
             if place == 0:
                 yield f"The chart '{name}' is left out. {reason}"
             continue
-        save(figure, folder / f"{name}.png")
-        yield Picture(folder / f"{name}.png", f"{figure.get_label()} The tables give the figures.")
+        yield drawn._replace(alt=f"{drawn.alt} The tables give the figures.")
+        yield small_print.recipe(saved, data, "figure", chart_flags(drawn.name, options))
 
 
-def _tables(saved: Result | Finding) -> Iterator[Block]:
+def _tables(saved: Result | Finding, data: Data) -> Iterator[Block]:
     """A finding's notes are its answer in words, so they come before its details."""
     whole = saved.table()
     yield _table(whole.title, whole.shown)
+    yield small_print.recipe(saved, data, "table", ["--full"])
     if isinstance(saved, Finding):
         yield _points(saved, (note for note in saved.notes if note != saved.method()))
     for table in map(saved.table, saved.details if isinstance(saved, Finding) else saved.views()):
@@ -123,9 +129,10 @@ def _points(saved: Result | Finding, notes: Iterable[str]) -> list[str]:
     return [note for note in notes if not note.startswith(elsewhere)]
 
 
-def _caveats(saved: Result | Finding) -> Sections:
-    caveats = saved.caveats()
-    return {"Caveats": ["These rules shape the figures above:", caveats]} if caveats else {}
+def _caveats(saved: Result | Finding) -> list[Block]:
+    if caveats := saved.caveats():
+        return [Heading("Caveats"), "These rules shape the figures above:", caveats]
+    return []
 
 
 def _table(title: str, shown: pd.DataFrame) -> Table:
@@ -136,10 +143,7 @@ def _table(title: str, shown: pd.DataFrame) -> Table:
 
 def _method(saved: Result | Finding) -> list[Block]:
     points = [saved.method()] if isinstance(saved, Finding) else _points(saved, saved.notes())
-    points.append("Rulings and the choice of target move results far more than dice noise does.")
-    later = saved.provenance["question"].get("out_after_s") is not None
-    events = [*EVENTS, STILL_OUT] if later else EVENTS
-    return [points, "After one attack on a fresh target, in every system:", events]
+    return [[*points, small_print.RULINGS], *small_print.events(saved)]
 
 
 def _house_rules(saved: Result | Finding) -> list[Block]:
@@ -151,7 +155,7 @@ def _house_rules(saved: Result | Finding) -> list[Block]:
 def _stats(saved: Result | Finding) -> Table:
     rows = [
         (
-            system,
+            saved.provenance["systems"][system]["title"],
             entry,
             ", ".join(f"{name} {key_text(v)} ({source})" for name, (v, source) in sheet.items()),
         )
@@ -164,14 +168,4 @@ def _stats(saved: Result | Finding) -> Table:
         "Each stat, with its source: published in the book, by the book's formula, our house "
         "convention, or the user's own."
     )
-    return _table(title, pd.DataFrame(rows, columns=["system", "entry", "stats"]))
-
-
-def _citing(title: str, made: Provenance, data: str) -> list[Block]:
-    dice = "exact" if made["exact"] else f"seed {made['seed']}"
-    digest = sha256(data.encode()).hexdigest()[:16]
-    return [
-        f"“{title}”. Shootout {made['shootout']}, {made['study']}, {dice}. "
-        f"Data: {DATA}, SHA-256 beginning {digest}.",
-        f"To check it, run: shootout reproduce {DATA}",
-    ]
+    return _table(title, pd.DataFrame(rows, columns=["game", "entry", "stats"]))

@@ -1,0 +1,67 @@
+"""What a write-up is made of. Their text is plain, and is escaped only as it is written out."""
+
+from collections.abc import Mapping
+from hashlib import sha256
+from typing import Any, NamedTuple
+
+from shootout.results.tables import Table
+
+
+class Heading(NamedTuple):
+    text: str
+
+
+class Lead(NamedTuple):
+    """What was asked, and what was found."""
+
+    asked: str
+    found: list[str]
+
+
+class Prose(NamedTuple):
+    """The author's own."""
+
+    markdown: str
+    html: str
+
+
+class Data(NamedTuple):
+    """A result's JSON, which is written beside the page and carried in it."""
+
+    name: str
+    text: str
+
+    @property
+    def digest(self) -> str:
+        return sha256(self.text.encode()).hexdigest()[:16]
+
+
+class Recipe(NamedTuple):
+    """How a reader makes or checks what is above it."""
+
+    label: str
+    words: str
+    command: str
+    data: Data
+
+
+class Picture(NamedTuple):
+    name: str  # of its PNG
+    alt: str
+    png: bytes
+    svgs: Mapping[tuple[str, str], str]  # by "wide" or "narrow", and theme
+
+
+class Picker(NamedTuple):
+    asked: str
+    model: Mapping[str, Any]  # what page.js draws
+
+
+class Command(NamedTuple):
+    line: str
+
+
+# A list is of bullet points.
+Block = (
+    str | list[str] | Table | Heading | Lead | Prose | Data | Recipe | Picture | Picker | Command
+)

@@ -1,0 +1,81 @@
+"""A write-up's folder: writing it, and finding its results again."""
+
+import json
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from shootout.errors import InputError
+from shootout.files import read_text, write_whole
+from shootout.report.blocks import Block, Data, Picture
+from shootout.report.pages import as_html, as_markdown
+from shootout.report.post import is_markdown, read_file
+from shootout.report.saved import DATA, Source, located
+
+PAGE, TEXT = "report.html", "report.md"
+LISTING = "<!-- Results: {} -->\n"  # ends a post's report.md
+
+
+def write(
+    folder: Path, title: str, blocks: Sequence[Block], sources: Sequence[Path] | None = None
+) -> Path:
+    """`sources` are the files that a post was made from, none of which may change."""
+    data = [each for each in blocks if isinstance(each, Data)]
+    text = as_markdown(title, blocks)
+    if sources is not None:
+        text += "\n" + LISTING.format(json.dumps([each.name for each in data]))
+    files = {each.name: each.text.encode() for each in data}
+    files |= {each.name: each.png for each in blocks if isinstance(each, Picture)}
+    files |= {TEXT: text.encode(), PAGE: as_html(title, blocks).encode()}
+    for name in list(files):
+        if (path := folder / name).exists() and any(map(path.samefile, sources or ())):
+            if name in (TEXT, PAGE) or read_text(path).encode() != files[name]:
+                raise InputError(
+                    f"The post is made from {path}, which would be overwritten. "
+                    "Rename that file, or write to another folder."
+                )
+            del files[name]
+    for name, content in files.items():
+        _write(folder / name, content)
+    return folder / PAGE
+
+
+def _write(path: Path, content: bytes) -> None:
+    write_whole(path, lambda draft: draft.write_bytes(content))
+
+
+def results_of_post(source: Source) -> list[Path] | None:
+    """For a post's Markdown, the folder that holds it, or the folder that it was written to."""
+    if not isinstance(source, str | Path):
+        return None
+    path = Path(source)
+    if path.is_dir():
+        if (path / "manifest.json").exists():
+            return None
+        if (path / TEXT).is_file() and (listed := _listed(path / TEXT)):
+            return listed
+        if located(path) != path:
+            return None
+        return _named(sorted(filter(is_markdown, path.iterdir()))) or None
+    if not is_markdown(path):
+        return None
+    if found := _listed(path) or _named([path]):
+        return found
+    if path.name == TEXT and path.with_name(DATA).is_file():
+        return [path.with_name(DATA)]
+    raise InputError(f"{path} names no result. Give a post, or a result that was saved as .json.")
+
+
+def _listed(text: Path) -> list[Path]:
+    listing = re.search(r"<!-- Results: (.*) -->\s*\Z", read_text(text))
+    return [
+        text.with_name(n) for n in re.findall(r'"([\w.-]+\.json)"', listing[1] if listing else "")
+    ]
+
+
+def _named(posts: Sequence[Path]) -> list[Path]:
+    exhibits = [each for post in posts for each in read_file(post).exhibits]
+    for each in exhibits:
+        if not Path(str(each.source)).exists():
+            raise InputError(f"{each.place}: there is no {each.source}. Check the path.")
+    return list(dict.fromkeys(Path(str(each.source)) for each in exhibits))

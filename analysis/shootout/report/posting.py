@@ -1,0 +1,125 @@
+"""Writes a post up: the author's prose and exhibits, then what each result found, and its data."""
+
+import re
+from collections.abc import Iterator, Mapping
+from itertools import count
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from shootout.errors import InputError
+from shootout.files import read_text
+from shootout.report import small_print
+from shootout.report.blocks import Block, Command, Data, Heading, Lead, Prose
+from shootout.report.folder import write
+from shootout.report.picker import has_choices, picker
+from shootout.report.pictures import picture
+from shootout.report.post import FENCE, Exhibit, Post
+from shootout.report.saved import Source, located, opened, refuse_huge
+from shootout.report.shell import chart_flags, line
+from shootout.results.finding import Finding
+from shootout.results.result import Result
+from shootout.results.tables import Table
+from shootout.results.words import Words
+
+
+class Used(NamedTuple):
+    saved: Result | Finding
+    data: Data
+
+
+def write_post(post: Post, folder: Path, file: Path | None, limits: tuple[int, int]) -> Path:
+    """`limits` are the most rows of a table, and the most cells of a sweep."""
+    if not post.title:
+        start = f"{file}, line 1" if file else "Item 1 of the post"
+        raise InputError(f"{start}: the post has no title. Begin it with '# Your title'.")
+    if not post.exhibits:
+        raise InputError(
+            f"{file or 'The post'} names no result. Add a ```{FENCE} block that holds "
+            "'figure: FILE.json'."
+        )
+    used: dict[Path | int, Used] = {}
+    blocks, figures = list[Block](), count(1)
+    for part in post.parts:
+        if isinstance(part, Prose):
+            blocks.append(part)
+            continue
+        try:
+            source = located(part.source)
+            key = Path(source).resolve() if isinstance(source, str | Path) else id(source)
+            refuse_huge(source, limits[1])
+            with opened(used[key].saved if key in used else source) as saved:
+                if key not in used:
+                    used[key] = Used(saved, _data(source, saved, used))
+                blocks += _shown(part, used[key], figures, limits[0])
+        except InputError as error:
+            raise part.fault(error) from None
+    if all(each.kind != "picker" for each in post.exhibits):
+        grids = [each.saved for each in used.values() if has_choices(each.saved)]
+        blocks += map(picker, grids[:1])
+    blocks += _closing(post.title, list(used.values()))
+    sources = [path for path in (file, *used) if isinstance(path, Path)]
+    return write(folder, post.title, blocks, sources)
+
+
+def _data(source: Source, saved: Result | Finding, used: Mapping[Any, Used]) -> Data:
+    """A file is carried as it stands, under its own name if that is plain and free."""
+    path = Path(source) if isinstance(source, str | Path) else None
+    stem = re.sub(r"[^A-Za-z0-9_-]+", "-", path.stem if path else "").strip("-")[:60]
+    stem = saved.study if stem.lower() in ("", "manifest") else stem
+    taken = {each.data.name.lower() for each in used.values()}
+    names = (f"{stem}.json" if n == 1 else f"{stem}-{n}.json" for n in count(1))
+    text = read_text(path) if path and path.is_file() else saved.render("json")
+    return Data(next(name for name in names if name.lower() not in taken), text)
+
+
+def _shown(exhibit: Exhibit, used: Used, figures: Iterator[int], most_rows: int) -> list[Block]:
+    (saved, data), options = used, exhibit.options
+    if exhibit.kind == "picker":
+        return [picker(saved, options.get("measure"))]
+    if exhibit.kind == "figure":
+        name = f"figure-{next(figures)}.png"
+        drawn = picture(saved, name, options)
+        return [drawn, small_print.recipe(saved, data, "figure", chart_flags(name, options))]
+    words, measure, show = Words(saved), options.get("measure"), options.get("show")
+    if measure and show:
+        raise InputError("measure and show each name a table. Keep one.")
+    if not show and isinstance(saved, Result):
+        measure = measure or words.quantity().column.partition("_")[2]
+    table = saved.side_by_side(measure) if measure else saved.table(show)
+    flags = ["--side-by-side", measure] if measure else ["--show", show] if show else []
+    title = options.get("title") or table.title.rstrip(":") or words.headline()
+    about = [table.title.rstrip(":.") + "."] if table.title and "title" in options else []
+    margin = words.margin(words.quantity(measure))
+    notes = [options.get("caption"), " ".join(filter(None, [*about, words.asked(), margin]))]
+    if len(table.shown) > most_rows:
+        notes.append(f"These are the first {most_rows} rows: {data.name} has them all.")
+    said = [str(note) for note in (*notes, words.source()) if note]
+    shown = Table(str(title), table.frame, table.shown.head(most_rows), said)
+    return [shown, small_print.recipe(saved, data, "table", [*flags, "--full"])]
+
+
+def _closing(title: str, used: list[Used]) -> Iterator[Block]:
+    results = [each.saved for each in used]
+    yield Heading("The results behind this post")
+    for saved, data in used:
+        words = Words(saved)
+        yield from (Lead(words.asked(), words.found()), data)
+    yield "To check one, download it and run this. It asks the question again, and compares:"
+    yield Command(line("shootout", "reproduce", used[0].data.name))
+    if caveats := list(dict.fromkeys(each for saved in results for each in saved.caveats())):
+        yield from (Heading("Caveats"), "These rules shape the figures above:", caveats)
+    if rules := _house_rules(results):
+        yield from (Heading("House rules"), small_print.RULINGS + " These were used:", rules)
+    yield from (Heading("About Shootout"), small_print.ABOUT, small_print.credits(results))
+    yield small_print.citation(title, results)
+
+
+def _house_rules(results: list[Result | Finding]) -> list[str]:
+    """A line for each game, of all that the results lean on."""
+    games: dict[str, dict[str, None]] = {}
+    for saved in results:
+        for system, _, rules in (each.partition(": ") for each in saved.house_rules()):
+            game = saved.provenance["systems"].get(system)
+            own = games.setdefault(game["title"] if game else system, {})
+            own |= dict.fromkeys(rules.split(", "))
+    return [f"{game}: {', '.join(rules)}." for game, rules in games.items()]

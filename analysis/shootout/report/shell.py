@@ -1,0 +1,144 @@
+"""The shell command that makes a result again, from its provenance and the table of options."""
+
+import re
+import shlex
+from collections.abc import Iterator, Mapping
+from math import prod
+from typing import Any
+
+from shootout.catalogue import load
+from shootout.errors import InputError
+from shootout.options import LOOKS, OPTIONS, OWN, SCENE, Option, offered
+from shootout.report.saved import rule_of
+from shootout.results.finding import Finding
+from shootout.results.provenance import Provenance
+from shootout.results.result import Result
+from shootout.studies.registry import study_named
+from shootout.systems import registry
+from shootout.systems.variants import recipe
+
+USUAL = {"system": ["asmrb", "leadchrome", "dkon"], "trials": 1_000_000}
+
+
+class NoCommand(Exception):
+    """Flags cannot say it. The message is the reason, for a reader."""
+
+
+def command(saved: Result | Finding, *flags: str) -> str:
+    """With `flags` at its end, and with no option that is at its default."""
+    made = saved.provenance
+    if "sweep" in made:
+        raise NoCommand("This comes from a sweep")
+    asked = _narrowed(saved) if isinstance(saved, Result) else dict(made["question"])
+    asked["rule"] = [f"{name}={_text(value)}" for name, value in _rules(made).items()]
+    options = {each.name: each for each in (*offered(saved.study), *OWN.get(saved.study, ()))}
+    usual = {name: each.default for name, each in options.items()} | USUAL
+    if saved.study != "audit":
+        asked |= {"set": [*_settings(made), *asked.get("set", ())], "seed": made["seed"]}
+    if isinstance(saved, Result):
+        usual |= study_named(saved.study).defaults
+        asked |= {"exact": True} if saved.exact else {"trials": made["trials"]}
+    else:
+        # An analysis has its own trials, and is changed by being asked about the attack roll.
+        usual |= dict.fromkeys(["trials", *SCENE]) | {"study": "compare"}
+        usual |= {"study": None} if saved.study == "sensitivity" else {}
+    words = ["shootout", saved.study]
+    for name, value in asked.items():
+        if name in options and value is not None and _listed(value) != _listed(usual[name]):
+            words += _flags(options[name], _listed(value), made.get("called", {}))
+    return line(*words, *flags)
+
+
+def chart_flags(path: str, options: Mapping[str, Any]) -> Iterator[str]:
+    """For what `plot` was given."""
+    yield from ("--chart", path)
+    for name, value in options.items():
+        if isinstance(value, Mapping) and name == "labels":
+            value = [f"{old}={new}" for old, new in value.items()]
+        if name == "chart":
+            yield from ("--chart-kind", value)
+        elif name in LOOKS:
+            yield from _flags(LOOKS[name], _listed(value), {})
+        elif isinstance(value, str | int | float):
+            yield from ("--chart-option", f"{name}={_text(value)}")
+        else:
+            raise NoCommand("This was drawn with options that only Python can give")
+
+
+def line(*words: str) -> str:
+    return " ".join(map(_quoted, words))
+
+
+def _quoted(word: str) -> str:
+    """In double quotes where that is safe, since Windows has no others."""
+    if re.fullmatch(r"[\w.=+/:-]+", word):
+        return word
+    return shlex.quote(word) if re.search(r'["$`\\!]', word) else f'"{word}"'
+
+
+def _flags(option: Option, values: list[Any], called: Mapping[str, str]) -> list[str]:
+    flag = f"--{option.name.replace('_', '-')}"
+    if option.spec.type is bool:
+        if values[1:]:
+            raise NoCommand("This asks about a switch both on and off, as only Python can")
+        return [flag] if values[0] else [f"--{option.opposite}"] if option.opposite else []
+    if option.form == "pair":
+        return [flag, *map(_text, values)]
+    if option.form == "side":
+        values = [", ".join(part or "" for part in member).rstrip(", ") for member in values]
+    elif option.form in ("weapon", "armour", "fighter"):
+        layers = (str(value).split(" + ") for value in values)
+        values = [" + ".join(called.get(n, n).split(" or ")[0] for n in each) for each in layers]
+    return [word for value in values for word in (flag, _text(value))]
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
+    return "any" if value is None else str(value)
+
+
+def _listed(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def _narrowed(saved: Result) -> dict[str, Any]:
+    """A result that was cut down with `where` keeps the question of the whole."""
+    asked, cells = dict(saved.provenance["question"]), saved.cells
+    axes = [n for n in asked if n in OPTIONS and OPTIONS[n].form not in ("side", "times")]
+    for name in axes:
+        column = "aftermath_of" if name == "after" else name
+        if column in cells and len(_listed(asked[name])) > 1:
+            held = {*cells[column].dropna(), *([None] if cells[column].isna().any() else [])}
+            asked[name] = [value for value in asked[name] if value in held] or asked[name]
+    if prod(len(_listed(asked[name])) for name in axes) != len(cells):
+        raise NoCommand("This is a part of a larger result")
+    return asked
+
+
+def _rules(made: Provenance) -> dict[str, Any]:
+    known = registry.known()
+    for name, about in made["systems"].items():
+        if name not in known or (about.get("variant") and not recipe(known[name])):
+            raise NoCommand("This rests on the author's own rules")
+    return rule_of(made, {name: known[name] for name in made["systems"]})
+
+
+def _settings(made: Provenance) -> list[str]:
+    """They must turn the shipped entries into just those that the result used."""
+    specs, own = registry.specs(), "This rests on the author's own weapons, armours or fighters"
+    catalogue = load([], specs)
+    try:
+        for name, path, value in made["settings"]:
+            catalogue = catalogue.with_setting(f"{name}.{path}", value, specs)
+        for entry in made["entries"]:
+            shipped = catalogue.shelves[entry["type"]].find(entry["name"]).model_dump(mode="json")
+            if any(
+                entry.get(k, v) != v for k, v in shipped.items() if k not in ("aliases", "note")
+            ):
+                raise NoCommand(own)
+    except InputError:
+        raise NoCommand(own) from None
+    return ["{}.{}={}".format(*each) for each in made["settings"]]
