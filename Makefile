@@ -18,6 +18,19 @@ figures: .venv/.core
 	$(OUTCOMES) --format json > figures/outcomes.json
 	$(BIN)/shootout compare --weapon ".44 Magnum" --armour none --given-hit --out-after-s 15 \
 		--chart figures/deadliest.png --format json > figures/deadliest.json
+	$(BIN)/shootout compare --weapon 9mm --weapon AK-47 --armour none --armour "NIJ IIIA" \
+		--given-hit --exact --out examples/body-armour/vest.json
+	$(BIN)/shootout compare --weapon 9mm --weapon ".44 Magnum" --weapon AK-47 --armour none \
+		--armour "NIJ I" --armour "NIJ IIA" --armour "NIJ II" --armour "NIJ IIIA" \
+		--armour "NIJ III" --armour "NIJ IV" --given-hit --exact \
+		--out examples/body-armour/grades.json
+	$(BIN)/shootout compare --weapon 9mm --weapon AK-47 --armour "NIJ IIIA" \
+		--armour "NIJ IIIA + helmet" --given-hit --exact --out examples/body-armour/helmet.json
+	$(BIN)/shootout fight --weapon 9mm --weapon AK-47 --armour none --armour "NIJ IIIA" \
+		--armour "NIJ IV" --trials 100000 --out examples/body-armour/shots.json
+	$(BIN)/shootout duel --weapon 9mm --weapon AK-47 --armour none --shooter-armour "NIJ IIIA" \
+		--shooter-armour "NIJ IV" --trials 100000 --out examples/body-armour/duels.json
+	$(BIN)/shootout report examples/body-armour/post.md --out examples/body-armour
 
 lab: .venv/.lab
 	$(BIN)/jupyter lab notebooks

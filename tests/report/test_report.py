@@ -8,6 +8,8 @@ from markdown_it import MarkdownIt
 
 import shootout as so
 from shootout.report import writing
+from shootout.results.words import Words
+from shootout.results.words.terms import term
 
 NAMES = "<script>", "a|b", "$5 special", "=1+1", '"><b>*x*'
 
@@ -15,11 +17,11 @@ NAMES = "<script>", "a|b", "$5 special", "=1+1", '"><b>*x*'
 class Page(HTMLParser):
     def __init__(self, html):
         super().__init__()
-        self.tags, self.images, self.texts = set(), [], []
+        self.tags, self.images, self.texts = [], [], []
         self.feed(html)
 
     def handle_starttag(self, tag, attributes):
-        self.tags.add(tag)
+        self.tags.append(tag)
         self.images += [dict(attributes)] * (tag == "img")
 
     def handle_data(self, data):
@@ -46,8 +48,16 @@ def page(folder, request):
 
 def test_names_stay_plain_text(page):
     assert set(NAMES) <= set(page.texts)
-    assert not page.tags & {"script", "b", "em"}
-    assert [NAMES[-1] in image["alt"] for image in page.images] == [True, True]
+    assert not {*page.tags} & {"b", "em"}
+    assert page.tags.count("script") == page.tags.count("html")  # the page's own
+    assert len(page.images) >= 2 and all(NAMES[-1] in image["alt"] for image in page.images)
+
+
+def test_it_opens_with_what_was_asked_and_found_and_says_what_shootout_is(page, folder):
+    text, words = "".join(page.texts), Words(so.load(folder / "result.json"))
+    assert text.index(words.asked()) < text.index(words.found()[0]) < text.index("Charts")
+    assert "Shootout is a Python program" in text and term("down").words in text
+    assert "the author's own weapons" in text and "shootout compare" not in text
 
 
 def test_it_gives_the_method_house_rules_credits_and_citation(page, folder):
@@ -58,7 +68,7 @@ def test_it_gives_the_method_house_rules_credits_and_citation(page, folder):
 
 def test_the_page_stands_alone_and_the_markdown_has_its_files(folder):
     sources = [image["src"] for image in Page((folder / "report.html").read_text("utf-8")).images]
-    assert {source[:26] for source in sources} == {"data:image/png;base64,iVBO"}
+    assert {source[:26] for source in sources} == {"data:image/svg+xml;base64,"}
     linked = re.findall(r"\]\((\w+\.png)\)", (folder / "report.md").read_text("utf-8"))
     assert sorted(linked) == sorted(path.name for path in folder.glob("*.png"))
     assert so.reproduce(folder / "result.json")

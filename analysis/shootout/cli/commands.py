@@ -114,7 +114,7 @@ def report(
 
 @taking(flags_named(["threads"]))
 def reproduce(result: Saved, **options: Any) -> None:
-    """Re-run a saved result, or all of a post's. Exits 1, saying what differs, unless it matches."""
+    """Re-run a saved result or a post. Exits 1, saying what differs, unless it matches."""
     _judged(shootout.reproduce(result, **options))
 
 
