@@ -62,7 +62,7 @@ def test_a_narrowed_result_asks_only_for_its_own_part(shootout):
     assert run(shootout, part)["rows"] == json.loads(part.render("json"))["rows"]
 
 
-@pytest.mark.parametrize("name", ["Mine", "9mm Parabellum"])
+@pytest.mark.parametrize("name", ["Zip gun", "9mm Parabellum"])
 def test_the_authors_own_entry_has_no_command_even_under_a_shipped_name(name):
     weapon = so.Weapon(name=name, stats={"dkon": {"e_factor": 30}})
     with pytest.raises(NoCommand, match="own weapons"):

@@ -9,7 +9,7 @@ from shootout.errors import InputError
 from shootout.files import read_text, write_whole
 from shootout.report.blocks import Block, Data, Picture
 from shootout.report.pages import as_html, as_markdown
-from shootout.report.post import is_markdown, read_file
+from shootout.report.post import FENCE, is_markdown, read_file
 from shootout.report.saved import DATA, Source, located
 
 PAGE, TEXT = "report.html", "report.md"
@@ -56,14 +56,21 @@ def results_of_post(source: Source) -> list[Path] | None:
             return listed
         if located(path) != path:
             return None
-        return _named(sorted(filter(is_markdown, path.iterdir()))) or None
+        return _named(sorted(filter(_is_post, path.iterdir()))) or None
     if not is_markdown(path):
         return None
-    if found := _listed(path) or _named([path]):
+    if found := _listed(path):
         return found
-    if path.name == TEXT and path.with_name(DATA).is_file():
+    if path.name == TEXT and path.with_name(DATA).is_file() and not _is_post(path):
         return [path.with_name(DATA)]
+    if found := _named([path]):
+        return found
     raise InputError(f"{path} names no result. Give a post, or a result that was saved as .json.")
+
+
+def _is_post(path: Path) -> bool:
+    opening = rf"(?mi)^ {{0,3}}[`~]{{3,}} *{FENCE}\s*$"
+    return is_markdown(path) and path.is_file() and bool(re.search(opening, read_text(path)))
 
 
 def _listed(text: Path) -> list[Path]:

@@ -155,7 +155,7 @@ def _table(table: Table) -> str:
         each = zip(kinds, cells, strict=True)
         return f"<tr>{''.join(f'<{tag}{kind}>{_text(cell)}</{tag}>' for kind, cell in each)}</tr>"
 
-    head, body = line("th", list(table.shown)), "".join(line("td", row) for row in rows)
+    head, body = line("th", list(map(str, table.shown))), "".join(line("td", row) for row in rows)
     title = f'<p class="title">{_text(table.title)}</p>' if table.title else ""
     notes = "".join(f'<p class="note">{_text(note)}</p>' for note in table.notes)
     grid = f"<table><thead>{head}</thead><tbody>{body}</tbody></table>"

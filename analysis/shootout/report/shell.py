@@ -8,7 +8,7 @@ from typing import Any
 
 from shootout.catalogue import load
 from shootout.errors import InputError
-from shootout.options import LOOKS, OPTIONS, OWN, SCENE, Option, offered
+from shootout.options import CARE, LOOKS, OPTIONS, OWN, SCENE, Option, offered
 from shootout.report.saved import rule_of
 from shootout.results.finding import Finding
 from shootout.results.provenance import Provenance
@@ -18,6 +18,7 @@ from shootout.systems import registry
 from shootout.systems.variants import recipe
 
 USUAL = {"system": ["asmrb", "leadchrome", "dkon"], "trials": 1_000_000}
+PER_HIT = "rank", "disagree", "sensitivity"  # unless they are asked otherwise
 
 
 class NoCommand(Exception):
@@ -37,11 +38,14 @@ def command(saved: Result | Finding, *flags: str) -> str:
         asked |= {"set": [*_settings(made), *asked.get("set", ())], "seed": made["seed"]}
     if isinstance(saved, Result):
         usual |= study_named(saved.study).defaults
+        usual |= {"care": CARE} if saved.study == "aftermath" else {}
         asked |= {"exact": True} if saved.exact else {"trials": made["trials"]}
     else:
         # An analysis has its own trials, and is changed by being asked about the attack roll.
         usual |= dict.fromkeys(["trials", *SCENE]) | {"study": "compare"}
-        usual |= {"study": None} if saved.study == "sensitivity" else {}
+        usual |= {"sensitivity": {"study": None}, "diff": {"exact": False}}.get(saved.study, {})
+        if saved.study in PER_HIT and asked.get("study") == "compare":
+            asked.setdefault("given_hit", False)
     words = ["shootout", saved.study]
     for name, value in asked.items():
         if name in options and value is not None and _listed(value) != _listed(usual[name]):
@@ -85,11 +89,17 @@ def _flags(option: Option, values: list[Any], called: Mapping[str, str]) -> list
     if option.form == "pair":
         return [flag, *map(_text, values)]
     if option.form == "side":
-        values = [", ".join(part or "" for part in member).rstrip(", ") for member in values]
+        members = ((_as_asked(part or "", called) for part in member) for member in values)
+        values = [", ".join(member).rstrip(", ") for member in members]
     elif option.form in ("weapon", "armour", "fighter"):
-        layers = (str(value).split(" + ") for value in values)
-        values = [" + ".join(called.get(n, n).split(" or ")[0] for n in each) for each in layers]
+        values = [_as_asked(str(value), called) for value in values]
     return [word for value in values for word in (flag, _text(value))]
+
+
+def _as_asked(layers: str, called: Mapping[str, str]) -> str:
+    """So that the chart says AK-47 again, and not its cartridge."""
+    names = layers.split(" + ")
+    return " + ".join(called[n].split(" or ")[0] if n in called else n for n in names)
 
 
 def _text(value: Any) -> str:
