@@ -45,7 +45,9 @@ def post(tmp_path_factory):
 
 def drawings(page):
     """Each image, as the browser chose it."""
-    sources = page.evaluate("[...document.images].map((each) => each.naturalWidth && each.currentSrc)")
+    sources = page.evaluate(
+        "[...document.images].map((each) => each.naturalWidth && each.currentSrc)"
+    )
     assert all(sources)
     return [etree.fromstring(b64decode(source.partition(",")[2])) for source in sources]
 

@@ -1,6 +1,6 @@
 """What a write-up is made of. Their text is plain, and is escaped only as it is written out."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from typing import Any, NamedTuple
 
@@ -61,7 +61,24 @@ class Command(NamedTuple):
     line: str
 
 
+class Footer(NamedTuple):
+    """The small print, after the author's last word."""
+
+    blocks: Sequence["Block"]
+
+
 # A list is of bullet points.
 Block = (
-    str | list[str] | Table | Heading | Lead | Prose | Data | Recipe | Picture | Picker | Command
+    str
+    | list[str]
+    | Table
+    | Heading
+    | Lead
+    | Prose
+    | Data
+    | Recipe
+    | Picture
+    | Picker
+    | Command
+    | Footer
 )

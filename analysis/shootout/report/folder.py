@@ -7,7 +7,7 @@ from pathlib import Path
 
 from shootout.errors import InputError
 from shootout.files import read_text, write_whole
-from shootout.report.blocks import Block, Data, Picture
+from shootout.report.blocks import Block, Data, Footer, Picture
 from shootout.report.pages import as_html, as_markdown
 from shootout.report.post import FENCE, is_markdown, read_file
 from shootout.report.saved import DATA, Source, located
@@ -20,7 +20,8 @@ def write(
     folder: Path, title: str, blocks: Sequence[Block], sources: Sequence[Path] | None = None
 ) -> Path:
     """`sources` are the files that a post was made from, none of which may change."""
-    data = [each for each in blocks if isinstance(each, Data)]
+    footers = (block for each in blocks if isinstance(each, Footer) for block in each.blocks)
+    data = [each for each in (*blocks, *footers) if isinstance(each, Data)]
     text = as_markdown(title, blocks)
     if sources is not None:
         text += "\n" + LISTING.format(json.dumps([each.name for each in data]))

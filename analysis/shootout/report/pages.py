@@ -14,6 +14,7 @@ from shootout.report.blocks import (
     Block,
     Command,
     Data,
+    Footer,
     Heading,
     Lead,
     Picker,
@@ -30,6 +31,7 @@ VERSIONS = {
     ("narrow", "light"): PHONE,
     ("wide", "dark"): DARK,
 }
+BYLINE = "Figures from Shootout, a program that works out the odds in tabletop combat rules."
 FIGURE = r"[-+<>]?[\d.,]+%?( ±[\d.]+)?|never|no rule|-|"
 
 
@@ -52,7 +54,7 @@ def as_html(title: str, blocks: Sequence[Block]) -> str:
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f"<title>{_text(title)}</title>\n<style>\n{style}</style>\n</head>\n<body>\n<main>",
-        f"<h1>{_text(title)}</h1>",
+        f'<h1>{_text(title)}</h1>\n<p class="byline">{BYLINE}</p>',
         *map(_html, blocks),
         f"</main>\n<script>{script}</script>\n</body>\n</html>\n",
     ]
@@ -75,6 +77,8 @@ def _markdown(block: Block) -> str:
             return indent(printable(line), "    ")
         case Picture(name, alt, _, _):
             return f"![{markdown_text(alt)}]({name})"
+        case Footer(blocks):
+            return "\n\n".join(map(_markdown, blocks))
         case Picker():
             return ""
         case Table():
@@ -107,6 +111,8 @@ def _html(block: Block) -> str:
             # A flag is kept from breaking at its hyphens.
             kept = re.sub(r"(?<= )--[a-z-]+", r"<span>\g<0></span>", _text(line))
             return f'<pre class="command"><code>{kept}</code></pre>'
+        case Footer(blocks):
+            return "\n".join(["<footer>", *map(_html, blocks), "</footer>"])
         case Picture():
             return _picture(block)
         case Picker(asked, model):

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from shootout.errors import InputError
 from shootout.files import read_text
 from shootout.report import small_print
-from shootout.report.blocks import Block, Command, Data, Heading, Lead, Prose
+from shootout.report.blocks import Block, Command, Data, Footer, Heading, Lead, Prose
 from shootout.report.folder import write
 from shootout.report.picker import has_choices, picker
 from shootout.report.pictures import picture
@@ -25,6 +25,7 @@ from shootout.results.words import Words
 class Used(NamedTuple):
     saved: Result | Finding
     data: Data
+    measure: str | None  # that it is first shown by
 
 
 def write_post(post: Post, folder: Path, file: Path | None, limits: tuple[int, int]) -> Path:
@@ -49,16 +50,24 @@ def write_post(post: Post, folder: Path, file: Path | None, limits: tuple[int, i
             refuse_huge(source, limits[1])
             with opened(used[key].saved if key in used else source) as saved:
                 if key not in used:
-                    used[key] = Used(saved, _data(source, saved, used))
+                    used[key] = Used(saved, _data(source, saved, used), _measure(part, saved))
                 blocks += _shown(part, used[key], figures, limits[0])
         except InputError as error:
             raise part.fault(error) from None
     if all(each.kind != "picker" for each in post.exhibits):
         grids = [each.saved for each in used.values() if has_choices(each.saved)]
         blocks += map(picker, grids[:1])
-    blocks += _closing(post.title, list(used.values()))
+    blocks.append(Footer(list(_closing(post.title, list(used.values())))))
     sources = [path for path in (file, *used) if isinstance(path, Path)]
     return write(folder, post.title, blocks, sources)
+
+
+def _measure(exhibit: Exhibit, saved: Result | Finding) -> str | None:
+    """A chart's measure may be a distribution, which has no one figure to state."""
+    measure = exhibit.options.get("measure")
+    if isinstance(saved, Result) and isinstance(measure, str):
+        return measure if Words(saved).quantity(measure).column in saved.frame else None
+    return None
 
 
 def _data(source: Source, saved: Result | Finding, used: Mapping[Any, Used]) -> Data:
@@ -73,7 +82,7 @@ def _data(source: Source, saved: Result | Finding, used: Mapping[Any, Used]) -> 
 
 
 def _shown(exhibit: Exhibit, used: Used, figures: Iterator[int], most_rows: int) -> list[Block]:
-    (saved, data), options = used, exhibit.options
+    saved, data, options = used.saved, used.data, exhibit.options
     if exhibit.kind == "picker":
         return [picker(saved, options.get("measure"))]
     if exhibit.kind == "figure":
@@ -101,9 +110,9 @@ def _shown(exhibit: Exhibit, used: Used, figures: Iterator[int], most_rows: int)
 def _closing(title: str, used: list[Used]) -> Iterator[Block]:
     results = [each.saved for each in used]
     yield Heading("The results behind this post")
-    for saved, data in used:
+    for saved, data, measure in used:
         words = Words(saved)
-        yield from (Lead(words.asked(), words.found()), data)
+        yield from (Lead(words.asked(), words.found(measure)), data)
     yield "To check one, download it and run this. It asks the question again, and compares:"
     yield Command(line("shootout", "reproduce", used[0].data.name))
     if caveats := list(dict.fromkeys(each for saved in results for each in saved.caveats())):
