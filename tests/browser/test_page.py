@@ -66,7 +66,8 @@ def test_the_figures_suit_the_screen_and_its_colours(visit, post, width, drawn_p
         assert page.locator(".recipe .command:visible").count() == 7
         behind = page.evaluate("getComputedStyle(document.body).backgroundColor")
         assert behind == f"rgb{tuple(bytes.fromhex(paper[1:]))}"
-        assert len(svgs := drawings(page)) == 5
+        svgs = drawings(page)
+        assert len(svgs) == 5
         for svg in svgs:
             assert float(svg.get("width").removesuffix("pt")) == pytest.approx(0.72 * drawn_px)
             assert paper in svg.find(".//{*}path").get("style")
