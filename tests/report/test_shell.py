@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -32,7 +33,7 @@ QUESTIONS = [
     ("disagree", ONE | {"system": ["dkon", "leadchrome"], "weapon": ["9mm", "AK-47", ".22"]}),
     ("sensitivity", FEW | {"vary": "rules", "only": "dkon.head_shock"}),
     ("sensitivity", FEW | {"study": "compare", "of": "weapon", "span": 1}),
-    ("audit", {"system": "dkon"}),
+    ("audit", {"system": "dkon", "everything": True}),
 ]
 
 
@@ -47,7 +48,7 @@ def test_the_command_gives_the_same_figures(shootout, study, options):
     getattr(so, study)(**options).save("saved.json")
     saved = so.load("saved.json")
     again, before = run(shootout, saved), json.loads(saved.render("json"))
-    assert again["rows"] == before["rows"]
+    assert again["rows"] == before["rows"] and again.get("shown") == before.get("shown")
     assert again["provenance"].get("called") == before["provenance"].get("called")
 
 
@@ -73,6 +74,11 @@ def test_the_authors_own_rules_have_no_command(tmp_path):
     (rules := tmp_path / "mine.toml").write_text(so.template("dkon"), "utf-8")
     with pytest.raises(NoCommand, match="own rules"):
         command(so.compare(**FEW | {"system": str(rules)}))
+
+
+def test_a_result_from_before_a_correction_has_no_command():
+    with pytest.raises(NoCommand, match="earlier release"):
+        command(so.load(Path(__file__).parent / "saved-by-0.1.0" / "closing.json"))
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="It needs a POSIX shell.")

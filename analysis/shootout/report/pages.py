@@ -31,6 +31,7 @@ VERSIONS = {
     ("narrow", "light"): PHONE,
     ("wide", "dark"): DARK,
 }
+MOST_WRAPPED = 6  # columns. A wider table scrolls, and is not squeezed
 BYLINE = "Figures from Shootout, a program that works out the odds in tabletop combat rules."
 FIGURE = r"[-+<>]?[\d.,]+%?( ±[\d.]+)?|never|no rule|-|"
 
@@ -118,7 +119,7 @@ def _html(block: Block) -> str:
         case Picker(asked, model):
             return (
                 f'<section class="picker" data-model="{escape(json.dumps(model))}">'
-                f"<h3>Pick a match-up</h3><p>{_text(asked)}</p>"
+                f"<h3>Pick a match-up</h3>{_html(asked) if asked else ''}"
                 "<noscript>This needs JavaScript. The data has the same figures.</noscript>"
                 "</section>"
             )
@@ -164,7 +165,8 @@ def _table(table: Table) -> str:
     head, body = line("th", list(map(str, table.shown))), "".join(line("td", row) for row in rows)
     title = f'<p class="title">{_text(table.title)}</p>' if table.title else ""
     notes = "".join(f'<p class="note">{_text(note)}</p>' for note in table.notes)
-    grid = f"<table><thead>{head}</thead><tbody>{body}</tbody></table>"
+    wide = ' class="wide"' if len(kinds) > MOST_WRAPPED else ""
+    grid = f"<table{wide}><thead>{head}</thead><tbody>{body}</tbody></table>"
     return f'<figure>{title}<div class="scrolls" tabindex="0">{grid}</div>{notes}</figure>'
 
 

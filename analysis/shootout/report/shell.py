@@ -9,9 +9,10 @@ from typing import Any
 from shootout.catalogue import load
 from shootout.errors import InputError
 from shootout.options import CARE, LOOKS, OPTIONS, OWN, SCENE, Option, offered
+from shootout.report.corrections import explaining
 from shootout.report.saved import rule_of
 from shootout.results.finding import Finding
-from shootout.results.provenance import Provenance
+from shootout.results.provenance import CORRECTIONS, Provenance
 from shootout.results.result import Result
 from shootout.studies.registry import study_named
 from shootout.systems import registry
@@ -30,6 +31,9 @@ def command(saved: Result | Finding, *flags: str) -> str:
     made = saved.provenance
     if "sweep" in made:
         raise NoCommand("This comes from a sweep")
+    earlier = made.get("corrections", 0) < CORRECTIONS
+    if earlier and (isinstance(saved, Finding) or any(explaining(made, saved))):
+        raise NoCommand("This was worked out otherwise by an earlier release")
     asked = _narrowed(saved) if isinstance(saved, Result) else dict(made["question"])
     asked["rule"] = [f"{name}={_text(value)}" for name, value in _rules(made).items()]
     options = {each.name: each for each in (*offered(saved.study), *OWN.get(saved.study, ()))}
@@ -50,6 +54,8 @@ def command(saved: Result | Finding, *flags: str) -> str:
     for name, value in asked.items():
         if name in options and value is not None and _listed(value) != _listed(usual[name]):
             words += _flags(options[name], _listed(value), made.get("called", {}))
+    if asked.get("everything"):  # an audit's, which is not in the table
+        words.append("--everything")
     return line(*words, *flags)
 
 
@@ -138,7 +144,8 @@ def _rules(made: Provenance) -> dict[str, Any]:
 
 def _settings(made: Provenance) -> list[str]:
     """They must turn the shipped entries into just those that the result used."""
-    specs, own = registry.specs(), "This rests on the author's own weapons, armours or fighters"
+    own = "This rests on the author's own weapons, armours or fighters, or on ones since changed"
+    specs = registry.specs()
     catalogue = load([], specs)
     try:
         for name, path, value in made["settings"]:

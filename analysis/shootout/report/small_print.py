@@ -9,6 +9,7 @@ from shootout.results.finding import Finding
 from shootout.results.result import Result
 from shootout.results.words import Words
 from shootout.results.words.terms import capital, term
+from shootout.version import __version__
 
 ABOUT = (
     "Shootout is a Python program for weighing up tabletop combat rules. It plays the same attack "
@@ -26,7 +27,7 @@ def recipe(saved: Result | Finding, data: Data, what: str, flags: Iterable[str])
     except NoCommand as reason:
         words = f"{reason}. Its data file holds all that is needed to re-run it and check it:"
         return Recipe(f"Check this {what}", words, line("shootout", "reproduce", data.name), data)
-    words = f"With Shootout {saved.provenance['shootout']} installed, this makes the {what} again:"
+    words = f"With Shootout {__version__} installed, this makes the {what} again:"
     return Recipe(f"The command and data for this {what}", words, made, data)
 
 

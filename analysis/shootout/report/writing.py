@@ -75,7 +75,7 @@ def _write_one(source: Source, folder: Path, title: str | None) -> Path:
         title = title or f"{about}: {', '.join(map(words.game, _systems(saved)))}"
         blocks: list[Block] = [
             Lead(words.asked(), words.found()),
-            *([picker(saved)] if has_choices(saved) else []),
+            *([picker(saved)._replace(asked="")] if has_choices(saved) else []),
             *(Heading("Charts"), *_charts(saved, data)),
             *(Heading("Figures"), *_tables(saved, data)),
             *_caveats(saved),
@@ -113,6 +113,9 @@ def _charts(saved: Result | Finding, data: Data) -> Iterator[Block]:
 
 def _tables(saved: Result | Finding, data: Data) -> Iterator[Block]:
     """A finding's notes are its answer in words, so they come before its details."""
+    if isinstance(saved, Result) and saved.varied and len(_systems(saved)) > 1:
+        beside = saved.side_by_side()
+        yield _table(beside.title, beside.shown)
     whole = saved.table()
     yield _table(whole.title, whole.shown)
     yield small_print.recipe(saved, data, "table", ["--full"])
