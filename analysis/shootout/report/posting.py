@@ -25,7 +25,7 @@ from shootout.results.words import Words
 class Used(NamedTuple):
     saved: Result | Finding
     data: Data
-    measure: str | None  # that it is first shown by
+    lead: Lead  # by the measure that it is first shown with
 
 
 def write_post(post: Post, folder: Path, file: Path | None, limits: tuple[int, int]) -> Path:
@@ -48,9 +48,11 @@ def write_post(post: Post, folder: Path, file: Path | None, limits: tuple[int, i
             source = located(part.source)
             key = Path(source).resolve() if isinstance(source, str | Path) else id(source)
             refuse_huge(source, limits[1])
-            with opened(used[key].saved if key in used else source) as saved:
+            with opened(source) as saved:
                 if key not in used:
-                    used[key] = Used(saved, _data(source, saved, used), _measure(part, saved))
+                    words = Words(saved)
+                    lead = Lead(words.asked(), words.found(_measure(part, saved)))
+                    used[key] = Used(saved, _data(source, saved, used), lead)
                 blocks += _shown(part, used[key], figures, limits[0])
         except InputError as error:
             raise part.fault(error) from None
@@ -110,9 +112,8 @@ def _shown(exhibit: Exhibit, used: Used, figures: Iterator[int], most_rows: int)
 def _closing(title: str, used: list[Used]) -> Iterator[Block]:
     results = [each.saved for each in used]
     yield Heading("The results behind this post")
-    for saved, data, measure in used:
-        words = Words(saved)
-        yield from (Lead(words.asked(), words.found(measure)), data)
+    for each in used:
+        yield from (each.lead, each.data)
     yield "To check one, download it and run this. It asks the question again, and compares:"
     yield Command(line("shootout", "reproduce", used[0].data.name))
     if caveats := list(dict.fromkeys(each for saved in results for each in saved.caveats())):

@@ -19,6 +19,7 @@ from shootout.systems import registry
 from shootout.systems.variants import recipe
 
 USUAL = {"system": ["asmrb", "leadchrome", "dkon"], "trials": 1_000_000}
+UNLIKE: dict[str, dict[str, object]] = {"sensitivity": {"study": None}, "diff": {"exact": False}}
 PER_HIT = "rank", "disagree", "sensitivity"  # unless they are asked otherwise
 
 
@@ -47,7 +48,7 @@ def command(saved: Result | Finding, *flags: str) -> str:
     else:
         # An analysis has its own trials, and is changed by being asked about the attack roll.
         usual |= dict.fromkeys(["trials", *SCENE]) | {"study": "compare"}
-        usual |= {"sensitivity": {"study": None}, "diff": {"exact": False}}.get(saved.study, {})
+        usual |= UNLIKE.get(saved.study, {})
         if saved.study in PER_HIT and asked.get("study") == "compare":
             asked.setdefault("given_hit", False)
     words = ["shootout", saved.study]
