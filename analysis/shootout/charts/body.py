@@ -1,98 +1,104 @@
-"""A drawn body for each system: where hits land, and where they kill."""
+"""A drawn body for each game: where hits land, and where they kill."""
 
 from collections.abc import Iterable, Mapping
-from textwrap import fill
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.patches import Patch, Polygon
+from matplotlib.patches import Polygon
 
 from shootout.catalogue.fields import LIGHT
-from shootout.charts.style import (
-    GREY,
-    TEXT_PT,
-    chance_of,
-    colour,
-    name_panel,
-    new_chart,
-    region_name,
-    rows_of,
-    shade,
-    systems_in,
-)
+from shootout.charts.captions import case, chance_of, subtitle
+from shootout.charts.heat import ramp
+from shootout.charts.lettering import height_px, wrapped
+from shootout.charts.page import Key, Page, chart
+from shootout.charts.panels import MOST_ACROSS, Box, Panel, lay_out
 from shootout.errors import InputError
 from shootout.results import Comparison
-from shootout.results.tables import percents
+from shootout.results.words.finding import Quantity
+from shootout.results.words.terms import capital, whole_percent
 from shootout.spelling import option_text
 from shootout.studies.rulesets import rebuilt, systems_for
 from shootout.systems.system import System
 
 MOST_ROWS = 60
-ROW_IN, ROW = 1.75, 8.8  # a body is 8 heads tall
+HEAD_PX = 14  # a body is 8 heads tall
+NO_SUCH = "No such location in this game"
+Regions = dict[str, tuple[float, str]]  # by region, its chance and the words for that
 # The outline of each region's left half, and the height of its label.
 HALVES: dict[str, tuple[list[tuple[float, float]], float]] = {
-    "head": ([(0, 8), (0.3, 7.93), (0.48, 7.7), (0.5, 7.42), (0, 7.42)], 7.8),
+    "head": ([(0, 8), (0.3, 7.93), (0.48, 7.7), (0.5, 7.42), (0, 7.42)], 7.9),
     "face": ([(0, 7.42), (0.5, 7.42), (0.42, 7), (0.22, 6.8), (0.24, 6.55), (0, 6.55)], 6.6),
-    "torso": ([(0, 6.55), (0.24, 6.55), (0.9, 6.35), (0.7, 4.8), (0.8, 4.05), (0, 4.05)], 5.4),
-    "arms": ([(0.9, 6.35), (1.25, 6.1), (1.7, 3.6), (1.35, 3.5), (0.83, 5.75)], 4.2),
-    "groin": ([(0, 4.05), (0.55, 4.05), (0.1, 3.4), (0, 3.4)], 3),
-    "legs": ([(0.55, 4.05), (0.8, 4.05), (0.7, 0.3), (0.95, 0), (0.25, 0), (0.1, 3.4)], 1.8),
+    "torso": ([(0, 6.55), (0.24, 6.55), (0.9, 6.35), (0.7, 4.8), (0.8, 4.05), (0, 4.05)], 5.3),
+    "arms": ([(0.9, 6.35), (1.25, 6.1), (1.7, 3.6), (1.35, 3.5), (0.83, 5.75)], 4),
+    "groin": ([(0, 4.05), (0.55, 4.05), (0.1, 3.4), (0, 3.4)], 2.7),
+    "legs": ([(0.55, 4.05), (0.8, 4.05), (0.7, 0.3), (0.95, 0), (0.25, 0), (0.1, 3.4)], 1.2),
 }
 
 
-def body_map(
-    result: Comparison,
-    event: str = "kill",
-    system: System | Iterable[System] = (),
-    figure: Figure | None = None,
-) -> Figure:
+@chart
+def body_map(page: Page, event: str = "kill", system: System | Iterable[System] = ()) -> None:
     """Where hits land; then for each match-up, the chance of `event` from a hit there.
 
     Give `system` if the result used one of your own, since it knows where its hits land.
     """
-    p = chance_of(result, event)
+    result, words, chance = page.result, page.words, chance_of(page, event)
     if not result.per_hit or "location" not in result.varied:
         raise InputError(
             f"body_map needs hits by region. Compare with {option_text('given_hit', True)} and "
             f"{option_text('location', *HALVES)}."
         )
-    row_of, labels = rows_of(result, MOST_ROWS, "location")
-    frame = result.frame.assign(row=row_of, said=percents(result.frame, p))
-    caption = (
-        f"Top: per cent of hits. Below: per cent of hits there that end in '{event}', and in "
-        f"brackets that region's share of all that do, for a single projectile. {result.setting()}"
+    frame, keys = result.frame, [key for key in words.varied if key != "location"]
+    row_of, labels = page.match_ups(frame, chance.column, MOST_ROWS, keys)
+    weights = {name: _weights(result, name, system) for name in words.systems}
+    about = (
+        f"First, where hits land. Then the {chance.term.words} from a hit there and, for a single "
+        "projectile, that location's share of all such hits in brackets."
     )
-    key = [Patch(fc=_tint(GREY, n / 100), ec=GREY, lw=0.4, label=f"{n}%") for n in (0, 10, 50, 100)]
-    headline = f"Where hits land, and where they end in '{event}'"
-    height_in = 0.35 + ROW_IN * (len(labels) + 1)
-    figure = new_chart(result, headline, caption, key, height_in, figure)
+    key = [Key(f"{n}%", {"color": _tint(page, n / 100)}) for n in (0, 10, 50, 100)]
+    said = subtitle(page, about, chance.term.definition, words.margin(chance))
+    page.open(_finding(page, chance, row_of), said, key)
 
+    def body(name: str, regions: Regions) -> Panel:
+        absent = {region: (np.nan, NO_SUCH) for region in HALVES if not weights[name].get(region)}
+        draw = partial(_body, page, name, regions | absent)
+        return Panel(words.game(name), draw, page.colour(name))
+
+    lands = [body(n, {r: (w, f"{w:.1%}") for r, w in own.items()}) for n, own in weights.items()]
+    groups = [("Where hits land", lands)]
     # Pellets and fragments land in several regions at once, so no one region has a share.
     weapons = (entry for entry in result.provenance["entries"] if entry["type"] == "weapon")
     single = [e["name"] for e in weapons if e["projectiles"] == 1 and e["kind"] in LIGHT]
-    names = systems_in(result)
-    panels = figure.subplots(1, len(names), sharey=True, squeeze=False)[0]
-    for axes, name in zip(panels, names, strict=True):
-        base, weights = colour(result, name), _weights(result, name, system)
-        lands = {region: (w, f"{w:.1%}") for region, w in weights.items() if w}
-        called = {region: region_name(result, name, region) for region in HALVES}
-        _body(axes, 0, base, called, dict.fromkeys(HALVES, (np.nan, "not covered")) | lands)
-        for row in range(len(labels)):
-            cells = frame[(frame["system"] == name) & (frame["row"] == row)]
-            adds_up = cells["weapon"].isin(single).all()
-            _body(axes, row + 1, base, called, _chances(cells, p, weights if adds_up else {}))
-        name_panel(axes, result, name)
-        spare = 4.65 * max(3 / len(names) - 1, 0)  # a wider panel must not stretch the body
-        axes.set(xlim=(-1.9 - spare, 7.4 + spare), ylim=(-ROW * len(labels) - 0.2, 8.4))
-        axes.set(xticks=[], frame_on=False)
-        axes.tick_params(length=0)
-    rows = ["Where hits land", *(fill(label, 28) for label in labels)]
-    middles = 4 - ROW * np.arange(len(rows))
-    panels[0].set_yticks(middles, rows, rotation=90, va="center", ma="center", size=TEXT_PT - 1)
-    return figure
+    for row, label in enumerate(labels):
+        bodies = []
+        for name in words.systems:
+            cells = frame[(frame["system"] == name) & (row_of == row)]
+            shares = weights[name] if cells["weapon"].isin(single).all() else {}
+            bodies.append(body(name, _chances(cells, chance.column, shares)))
+        groups.append((label or capital(chance.term.words), bodies))
+    lay_out(page, groups, min(len(weights), MOST_ACROSS))
+
+
+def _finding(page: Page, chance: Quantity, row_of: "pd.Series[int]") -> str:
+    """Of the body on which location matters most."""
+    p, words = chance.column, page.words
+    rows = page.result.frame.assign(row=row_of).dropna(subset=[p, "location"])
+    if rows.empty:
+        return words.headline()
+    bodies = (own.sort_values(p) for _, own in rows.groupby(["row", "system"], observed=True))
+    widest = max(bodies, key=lambda own: own[p].max() - own[p].min())
+    least, most = widest.iloc[0], widest.iloc[-1]
+    if most[f"{p}_lo"] <= least[f"{p}_hi"]:
+        return f"Where a hit lands makes no sure difference to the {chance.term.words}"
+    low, high = (
+        f"{whole_percent(row[p])} in the {words.region(row['system'], row['location'])}"
+        for row in (least, most)
+    )
+    return (
+        f"In {words.game(most['system'])}, the {chance.term.words} runs from {low} to {high}"
+        f"{case(page, most, 'location')}"
+    )
 
 
 def _weights(result: Comparison, name: str, given: Any) -> Mapping[str, float]:
@@ -102,37 +108,37 @@ def _weights(result: Comparison, name: str, given: Any) -> Mapping[str, float]:
     return system.coverage(system.rules)
 
 
-def _chances(
-    cells: pd.DataFrame, p: str, weights: Mapping[str, float]
-) -> dict[str, tuple[float, str]]:
-    by_region = cells.dropna(subset="location").set_index("location")
+def _chances(cells: pd.DataFrame, p: str, weights: Mapping[str, float]) -> Regions:
+    by_region = cells.dropna(subset="location").set_index("location")[p]
     # It is NaN, and no shares are given, unless every region that can be hit was asked for.
-    total = sum(w * by_region[p].get(region, np.nan) for region, w in weights.items() if w)
-    found = dict.fromkeys(HALVES, (np.nan, "not asked"))
-    for region, chance, said in zip(by_region.index, by_region[p], by_region["said"], strict=True):
-        share = f" ({weights.get(region, 0) * chance / total:.0%})" if total > 0 else ""
-        found[region] = chance, "not covered" if np.isnan(chance) else said + share
+    total = sum(w * by_region.get(region, np.nan) for region, w in weights.items() if w)
+    found = dict.fromkeys(HALVES, (np.nan, "not asked for"))
+    for region, chance in zip(by_region.index, by_region, strict=True):
+        if np.isnan(chance):
+            found[region] = chance, "no rule or stats"
+            continue
+        share = f" ({whole_percent(weights.get(region, 0) * chance / total)})" if total > 0 else ""
+        found[region] = chance, whole_percent(chance) + share
     return found
 
 
-def _body(
-    axes: Axes,
-    row: int,
-    base: str,
-    called: Mapping[str, str],
-    regions: Mapping[str, tuple[float, str]],
-) -> None:
+def _body(page: Page, system: str, regions: Regions, box: Box) -> float:
+    theme, size, reached = page.theme, page.size - 1, box.top
+    origin, labels = np.array([box.left + 1.8 * HEAD_PX, box.top + 4 + 8 * HEAD_PX]), 4 * HEAD_PX
     for region, (half, label_y) in HALVES.items():
-        (chance, said), left = regions[region], np.array(half) - (0, ROW * row)
+        (chance, said), left = regions[region], np.array(half) * (HEAD_PX, -HEAD_PX)
         lacking, right = np.isnan(chance), left * (-1, 1)
-        look = {"fc": "white", "hatch": "//////"} if lacking else {"fc": _tint(base, chance)}
+        fill = theme.paper if lacking else _tint(page, chance)
         for outline in [np.vstack([left, right[::-1]])] if half[0][0] == 0 else [left, right]:
-            axes.add_artist(Polygon(outline, ec=GREY, lw=0.5, in_layout=False, **look))
-        ink = GREY if lacking else "black"
-        at = 1.95, label_y - ROW * row
-        axes.text(*at, f"{called[region]} {said}", size=7, color=ink, va="center", in_layout=False)
+            page.add(Polygon(origin + outline, fc=fill, ec=theme.muted, lw=0.5))
+        words = f"{page.words.region(system, region)}{':' if lacking else ''} {said}"
+        lines, y = wrapped(words, box.width - labels, size), origin[1] - label_y * HEAD_PX
+        y, ink = max(y - 2, reached), theme.muted if lacking else theme.ink
+        page.text(box.left + labels, y, lines, size, colour=ink, va="top")
+        reached = y + height_px(lines, size)
+    return float(max(origin[1], reached))
 
 
-def _tint(base: str, chance: float) -> tuple[float, float, float]:
+def _tint(page: Page, chance: float) -> Any:
     """By the square root, so that a few per cent shows."""
-    return shade(base, 1 - chance**0.5)
+    return ramp(page.theme)(float(chance) ** 0.5)

@@ -1,53 +1,70 @@
 """How a chance falls off with range."""
 
-from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator
+import numpy as np
+import pandas as pd
 
-from shootout.charts.curves import MOST_PANELS, bands, match_ups, say_lacking
-from shootout.charts.style import TEXT_PT, chance_of, colour, rows_of, systems_in
+from shootout.charts.captions import chance_of, intervals, lacking, spread, subtitle
+from shootout.charts.page import Page, chart
+from shootout.charts.panels import Box, Plot, by_match_up, line_key, marks
 from shootout.errors import InputError
-from shootout.results import Comparison
+from shootout.results.words.finding import Quantity
+from shootout.results.words.terms import whole_percent
 from shootout.spelling import option_text
 
-MARKERS = "os^Dv"  # so that a line shows where it lies on another
 
+@chart
+def by_range(page: Page, event: str | None = None) -> None:
+    """The chance of `event` against range: a panel for each match-up, a line for each game.
 
-def by_range(result: Comparison, event: str = "hit", figure: Figure | None = None) -> Figure:
-    """The chance of `event` against range: a panel for each match-up, a line for each system."""
-    p = chance_of(result, event)
+    Unless stated it is "hit"; or "down", if the result is per hit.
+    """
+    result, frame = page.result, page.result.frame
+    event = event or ("down" if result.per_hit else "hit")
+    chance = chance_of(page, event)
     if "range_m" not in result.varied:
         raise InputError(
             f"by_range needs several ranges. Compare with {option_text('range_m', 5, 25, 100)}."
         )
-    each = "hits" if result.per_hit else "attacks"
-    caption = f"Per cent of {each} on a fresh target{bands(result)}. {result.setting()}"
-    headline = f"The chance of '{event}', by range"
-    figure, panels = match_ups(result, headline, caption, [], figure, "range_m")
-    frame = result.frame.assign(panel=rows_of(result, MOST_PANELS, "range_m")[0])
-    systems, ranges = systems_in(result), frame["range_m"]
-    near, far = ranges.min(), ranges.max()
+    if event == "hit" and result.per_hit:
+        raise InputError(
+            "This result is per hit, so its chance to hit is always 100%. Compare without "
+            f"{option_text('given_hit', True)}, or choose another event, such as down."
+        )
+    ranges = sorted(frame["range_m"].unique())
+    by_ratio = 0 < 10 * ranges[0] <= ranges[-1]
+    places = dict(zip(ranges, np.log(ranges) if by_ratio else ranges, strict=True))
+    told = [
+        "Every attack is taken to hit." if result.per_hit else "",
+        "Range is on a log scale." if by_ratio else "",
+        chance.term.definition,
+        intervals(page, "Bands"),
+    ]
+    page.open(_finding(page, chance), subtitle(page, *told), line_key(page))
 
-    for axes, (_, cells) in zip(panels, frame.sort_values("range_m").groupby("panel"), strict=True):
-        lacking = []
-        for place, system in enumerate(systems):
-            own, base = cells[cells["system"] == system], colour(result, system)
-            x, marker = own["range_m"], MARKERS[place % len(MARKERS)]
-            low, middle, high = (100 * own[p + end] for end in ("_lo", "", "_hi"))
-            axes.fill_between(x, low, high, color=base, alpha=0.25, lw=0)
-            axes.plot(x, middle, color=base, lw=1.4, marker=marker, ms=4, mfc="none", mew=0.8)
-            if len(gaps := x[middle.isna()]):
+    def draw(cells: pd.DataFrame, box: Box) -> float:
+        ticks = {place: f"{metres:g}" for metres, place in places.items()}
+        plot, ends = Plot(page, box, (min(ticks), max(ticks)), ticks, ends=True), []
+        plot.unit("range (m)")
+        for system in page.words.systems:
+            own = cells[cells["system"] == system].sort_values("range_m")
+            plot.curve(own["range_m"].map(places), own, chance.column, **marks(page, system))
+            if len(gaps := own.loc[own[chance.column].isna(), "range_m"]):
                 span = " to ".join(f"{end:g}" for end in sorted({gaps.min(), gaps.max()}))
-                where = "" if len(gaps) == len(x) else f" at {span} m"
-                lacking.append(system + where)
-        if lacking:
-            say_lacking(axes, lacking)
-        if 0 < 10 * near <= far:
-            axes.set_xscale("log")
-            axes.xaxis.set_major_locator(LogLocator(subs=(1, 3) if far < 1000 * near else (1,)))
-            axes.xaxis.set_major_formatter("{x:g}")
-            axes.minorticks_off()
-        axes.set_xlim(near / 1.08, far * 1.08)
-        axes.set_ylim(-3, 103)
-        axes.set_xlabel("range, m", size=TEXT_PT - 1)
-        axes.set_ylabel(axes.get_ylabel() and f"% of {each}", size=TEXT_PT - 1)
-    return figure
+                plot.note(lacking(page, [system], f" at {span} m" if len(gaps) < len(own) else ""))
+            for last in own.loc[own["range_m"] == ranges[-1], chance.column].dropna():
+                ends.append((100 * last, whole_percent(last), page.colour(system)))
+        plot.label_ends(ends)
+        return plot.foot
+
+    by_match_up(page, frame, chance.column, draw, "range_m")
+
+
+def _finding(page: Page, chance: Quantity) -> str:
+    rows = page.result.frame.dropna(subset=chance.column)
+    if rows["range_m"].nunique() < 2:
+        return page.words.headline(chance.column.removeprefix("p_"))
+    ends = rows["range_m"].min(), rows["range_m"].max()
+    near, far = (spread(rows.loc[rows["range_m"] == end, chance.column]) for end in ends)
+    if near == far:
+        return f"The {chance.term.words} is {near}, at {ends[1]:g} m as at {ends[0]:g} m"
+    return f"The {chance.term.words} is {near} at {ends[0]:g} m, and {far} at {ends[1]:g} m"

@@ -1,58 +1,50 @@
-"""Curves through time, with a panel for each match-up and a line for each system."""
+"""Curves through time, with a panel for each match-up and a line for each game."""
 
-from collections.abc import Iterable, Iterator
-from textwrap import fill
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.artist import Artist
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
 
-from shootout.charts.style import (
-    GREY,
-    LACKING,
-    TEXT_PT,
-    UNCLIPPED,
-    colour,
-    new_chart,
-    rows_of,
-    system_key,
-    text,
-    tidy,
-)
-from shootout.results import Aftermaths, Fights
-from shootout.results.result import Result
+from shootout.charts.captions import clocks, intervals, lacking, spread, subtitle
+from shootout.charts.page import Key, Page, chart
+from shootout.charts.panels import Box, Plot, by_match_up
+from shootout.charts.shots import UNITS, how_long
+from shootout.results import Fights
+from shootout.results.words.terms import OUT, amount, duration, whole_percent
 
-MOST_PANELS = 120
-PANEL_IN = 1.75
-TIME_TICKS: dict[float, str] = {0: "0", 10: "10 s", 60: "1 min", 600: "10 min", 3 * 3600: "3 h"}
+TIME_TICKS = 0, 10, 60, 600, 3600, 3 * 3600
+EVEN_S = 5  # the scale of time is even up to about here, and by ratio after
 
 
-def survival(result: Fights, figure: Figure | None = None, by: str = "attacks") -> Figure:
+@chart
+def survival(page: Page, by: str = "attacks") -> None:
     """The share of fights still going, `by` "attacks", "rounds" or "seconds"."""
+    result, median = page.result, f"median_{by}"
     curves = result.survival(by)
-    caption = f"Per cent of fights still going{bands(result)}. {result.setting()}"
-    if by == "seconds":
-        caption += f" {result.clocks()}"
-    figure, panels = match_ups(result, "How long the target lasts", caption, [], figure)
-    # Wide enough to see 99 in 100 of the slowest fights end.
-    latest = curves[by][curves["p"].shift(fill_value=0) > 0.01]
+    told = "Per cent of fights still going.", intervals(page, "Bands")
+    said = subtitle(page, *told, clocks(page) if by == "seconds" else "")
+    page.open(how_long(page, by), said, page.game_key())
+    # Wide enough to see 19 in 20 of the slowest fights end.
+    latest = curves[by][curves["p"].shift(fill_value=0) > 0.05]
     right = max(latest.to_numpy().max(initial=0) or _cap(result, by), 2)
-    for axes, base, curve in _lines(result, curves, panels):
-        x = np.append(curve[by], max(right, curve[by].max()))
-        low, middle, high = (
-            100 * np.append(curve[p], curve[p].iloc[-1]) for p in ("p_lo", "p", "p_hi")
-        )
-        axes.fill_between(x, low, high, step="post", color=base, alpha=0.25, lw=0)
-        axes.step(x, middle, where="post", color=base, lw=1.4)
-    for axes in panels:
-        axes.set_xlim(0, right)
-        axes.set_xlabel("rounds of ammunition" if by == "rounds" else by, size=TEXT_PT - 1)
-        axes.locator_params("x", integer=True, nbins=6)
-    return figure
+    rounds = MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]).tick_values(0, right)
+    ticks = {tick: f"{tick:g}" for tick in rounds if tick <= right}
+    numbered = curves.merge(result.cells[result.keys].reset_index(names="cell"))
+
+    def draw(cells: pd.DataFrame, box: Box) -> float:
+        plot, covered = Plot(page, box, (0, right), ticks), cells["not_covered"].isna()
+        plot.unit(UNITS[by])
+        for cell, system, middle in cells.loc[covered, ["system", median]].itertuples():
+            curve = numbered[(numbered["cell"] == cell) & (numbered[by] <= right)]
+            curve = pd.concat([curve, curve.tail(1).assign(**{by: right})])
+            plot.curve(curve[by], curve, "p", color=page.colour(system), drawstyle="steps-post")
+            half = "most never end" if np.isnan(middle) else f"half end by {amount(middle)}"
+            plot.figure(f"{page.words.game(system)}: {half}", page.colour(system))
+        plot.note(lacking(page, cells.loc[~covered, "system"]))
+        return plot.foot
+
+    by_match_up(page, result.frame, median, draw)
 
 
 def _cap(result: Fights, by: str) -> float:
@@ -61,80 +53,49 @@ def _cap(result: Fights, by: str) -> float:
     return float(np.max((result.cells["max_attacks"] * each).fillna(0)))
 
 
-def by_time(result: Aftermaths, figure: Figure | None = None) -> Figure:
+@chart
+def by_time(page: Page) -> None:
     """The chance of being out, and dead, as time passes."""
-    few = len(result.times_s) <= len(TIME_TICKS)  # then each has a mark and a tick
-    ticks = {s: TIME_TICKS.get(s, f"{s:g} s") for s in result.times_s} if few else TIME_TICKS
-    line: dict[str, Any] = {"lw": 1.4, "marker": "o" if few else "", "ms": 4, **UNCLIPPED}
-    styles: dict[str, dict[str, Any]] = {
-        "out": line | {"label": "out or dead"},
-        "dead": line | {"label": "dead", "ls": ":", "mfc": "white"},
-    }
-    key = [Line2D([], [], color=GREY, **style) for style in styles.values()]
-    caption = f"Per cent of targets{bands(result)}. {result.setting()} {result.clocks()}"
-    figure, panels = match_ups(result, "Out, and dead, as time passes", caption, [*key], figure)
-    for axes, base, curve in _lines(result, result.by_time, panels):
-        for state, style in styles.items():
-            low, middle, high = (100 * curve[f"p_{state}{end}"] for end in ("_lo", "", "_hi"))
-            axes.fill_between(curve["seconds"], low, high, color=base, alpha=0.25, lw=0)
-            axes.plot(curve["seconds"], middle, color=base, **style)
-    for axes in panels:
-        axes.set_xscale("symlog", linthresh=10, linscale=0.8)
-        axes.set_xticks(list(ticks), list(ticks.values()), size=TEXT_PT - 2)
-        axes.minorticks_off()
-        axes.set_xlim(0, max(result.times_s[-1], 1))
-        axes.set_xlabel("time since the last attack", size=TEXT_PT - 1)
-    return figure
+    result, times = page.result, sorted(page.result.times_s)
+    few = len(times) <= len(TIME_TICKS)  # then each has a mark and a tick
+    ticked = times if few else [each for each in TIME_TICKS if each <= times[-1]]
+    ticks = {_place(each): duration(each) if each else "0" for each in ticked}
+    line: dict[str, Any] = {"marker": "o" if few else "", "ms": 4}
+    styles = {"out": line | {"ls": "-"}, "dead": line | {"ls": ":", "mfc": page.theme.paper}}
+    key = [Key(s.title(), style | {"color": page.theme.muted}) for s, style in styles.items()]
+    last = f"The figures are the dead {_when(times[-1])}."
+    said = subtitle(page, OUT, last, intervals(page, "Bands"), clocks(page))
+    page.open(_deaths(page, times), said, page.game_key() + key)
+    curves, dead = result.by_time, f"p_dead_{times[-1]:g}s"
+    curves = curves.assign(cell=curves.index // len(times)).sort_values("seconds")
+
+    def draw(cells: pd.DataFrame, box: Box) -> float:
+        plot = Plot(page, box, (0, _place(max(times[-1], 1))), ticks, ends=True)
+        plot.unit("time since the last attack")
+        covered, ends = cells[dead].notna(), []
+        for cell, system, chance in cells.loc[covered, ["system", dead]].itertuples():
+            curve, colour = curves[curves["cell"] == cell], page.colour(system)
+            for state, style in styles.items():
+                plot.curve(_place(curve["seconds"]), curve, f"p_{state}", color=colour, **style)
+            ends.append((100 * chance, whole_percent(chance), colour))
+        plot.label_ends(ends)
+        plot.note(lacking(page, cells.loc[~covered, "system"]))
+        return plot.foot
+
+    by_match_up(page, result.frame, dead, draw)
 
 
-def bands(result: Result) -> str:
-    """The end of a caption's sentence. An exact result has none."""
-    return "" if result.exact else f"; bands are {result.noise}"
+def _place(seconds: Any) -> Any:
+    return np.log1p(seconds / EVEN_S)
 
 
-def match_ups(
-    result: Result,
-    headline: str,
-    caption: str,
-    key: list[Artist],
-    figure: Figure | None,
-    apart: str = "",
-) -> tuple[Figure, list[Axes]]:
-    """A panel from 0 to 100% for each match-up."""
-    _, labels = rows_of(result, MOST_PANELS, apart, 90)
-    across = len(labels) if len(labels) < 4 else 2 if len(labels) in (4, 8) else 3
-    down = -(-len(labels) // across)
-    height_in = max(PANEL_IN * down, 2.6)
-    figure = new_chart(result, headline, caption, system_key(result) + key, height_in, figure)
-    panels = list(figure.subplots(down, across, sharey=True, squeeze=False).flat)
-    for spare in panels[len(labels) :]:
-        spare.remove()
-    for index, (axes, label) in enumerate(zip(panels, labels, strict=False)):
-        tidy(axes)
-        axes.set_title(fill(label, 96 // across), size=TEXT_PT)
-        axes.set_ylim(0, 102)
-        if index % across == 0:
-            axes.set_ylabel("%", size=TEXT_PT - 1)
-    return figure, panels[: len(labels)]
+def _when(seconds: float) -> str:
+    return f"after {duration(seconds)}" if seconds else "at once"
 
 
-def _lines(
-    result: Result, curves: pd.DataFrame, panels: list[Axes]
-) -> Iterator[tuple[Axes, str, pd.DataFrame]]:
-    (panel_of, _), whole = rows_of(result, MOST_PANELS), result.whole
-    lacking: dict[Any, list[str]] = {}
-    for cell, panel in enumerate(panel_of):
-        keys = result.cells.loc[[cell], result.keys]
-        system = keys["system"].iloc[0]
-        if whole[cell]:
-            yield panels[panel], colour(result, system), curves.merge(keys)
-        else:
-            lacking.setdefault(panel, []).append(system)
-    for panel, systems in lacking.items():
-        say_lacking(panels[panel], systems)
-
-
-def say_lacking(axes: Axes, what: Iterable[str]) -> None:
-    words = fill(text(f"not covered: {', '.join(what)}"), 40)
-    place = 1, 0.95  # clear of a curve that stays at 100%
-    axes.text(*place, words, ha="right", transform=axes.transAxes, **LACKING).set(va="top")
+def _deaths(page: Page, times: list[float]) -> str:
+    dead = {t: page.result.frame[f"p_dead_{t:g}s"].dropna() for t in (times[0], times[-1])}
+    if dead[times[-1]].empty:
+        return page.words.headline()
+    each = (f"{spread(chances)} {_when(time)}" for time, chances in dead.items())
+    return f"The chance of being dead is {', and '.join(each)}"

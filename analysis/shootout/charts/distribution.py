@@ -1,90 +1,89 @@
-"""Each system's own measure of damage, in its own units."""
+"""Each game's own measure of damage, or one that they share, with one scale of chance for all."""
 
 from collections.abc import Mapping
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from matplotlib.collections import PolyCollection
 from matplotlib.ticker import MaxNLocator
-from numpy.typing import NDArray
 
 from shootout.catalogue import Spec, checked
-from shootout.charts.style import (
-    GREY,
-    LACKING,
-    TEXT_PT,
-    colour,
-    label_top_too,
-    name_panel,
-    new_chart,
-    rows_of,
-    systems_in,
-    text,
-    tidy,
-    wrapped,
-)
+from shootout.charts.captions import intervals, lacking, subtitle
+from shootout.charts.lettering import height_px, width_px, wrapped
+from shootout.charts.page import Page, chart
+from shootout.charts.panels import MOST_ACROSS, Box, Panel, Plot, lay_out
 from shootout.errors import InputError, unknown
-from shootout.results import Comparison
+from shootout.results.intervals import Floats
+from shootout.results.words.terms import OUTCOMES, capital, plain, series, term, whole_percent
 
 AT_LEAST = Spec("Sum each value with those above it", bool)
-MOST_ROWS, MOST_TICKED = 200, 8
-FILLED = 0.82  # of a row's height
+MOST_ROWS = 200
 NOT_DAMAGE = "outcome", "fatal", "disable", "hits", "location", "later"
-UNITS = {"body": "BODY", "stun": "STUN", "dp": "damage points, Dp", "blood_loss": "blood loss"}
+UNITS = {"body": "BODY", "stun": "STUN", "dp": "damage points", "later": "state later"}
 # Blunt results follow the wounds in one list, but are no worse: "at least" starts again here.
 NEW_LADDERS = ("stinging",)
+BAR_PX = 11.5
 
 
+class Measured(NamedTuple):
+    """The games that count one thing in one way, and so share a panel."""
+
+    measure: str
+    names: list[str]  # of its values, if they are not numbers
+    systems: list[str]
+    chances: Floats  # by end of the interval (low, figure, high), cell and value
+
+
+@chart
 def distribution(
-    result: Comparison,
-    measure: str | Mapping[str, str] | None = None,
-    at_least: bool = False,
-    figure: Figure | None = None,
-) -> Figure:
+    page: Page, measure: str | Mapping[str, str] | None = None, at_least: bool = False
+) -> None:
     """The chance of exactly, or `at_least`, each value: a row for each match-up.
 
     `measure` is one for all systems, or one by system. Unless stated it is each one's damage.
     """
-    measures, at_least = _measures(result, measure), bool(checked(AT_LEAST, at_least, "at_least"))
+    result, words = page.result, page.words
+    measures, at_least = _measures(page, measure), bool(checked(AT_LEAST, at_least, "at_least"))
     if at_least and "location" in measures.values():
         raise InputError("Locations have no order. Drop at_least, or choose another measure.")
-    row_of, labels = rows_of(result, MOST_ROWS)
-    each, few = "hit" if result.per_hit else "attack", len(labels) <= MOST_TICKED
-    headline = f"The chance that one {each} does {'at least' if at_least else 'exactly'} this much"
-    noise = "" if result.exact else f" Whiskers are {result.noise}."
-    caption = f"Each system has its own units and scale.{noise} {result.setting()}"
-    labels, lines = wrapped(labels, 20 if few else 32)
-    height_in = 1.6 + max(max(0.8 if few else 0.3, 0.14 * lines) * len(labels), 1.5)
-    figure = new_chart(result, headline, caption, [], height_in, figure)
+    row_of, labels = page.match_ups(result.frame, "p_down", MOST_ROWS)
+    groups = _grouped(page, measures, at_least)
+    tallest = max((np.nanmax(group.chances[2], initial=0.1) for group in groups), default=1)
+    top = np.ceil(round(10 * tallest, 9)) * 10
+    counted = {system for group in groups for system in group.systems}
+    others = [words.game(system) for system in words.systems if system not in counted]
+    told = [
+        f"The chance of {'at least' if at_least else 'exactly'} each value.",
+        "The games count in their own units." if len(groups) > 1 else "",
+        f"There is no such figure in {series(others)}." if others else "",
+        intervals(page, "Whiskers"),
+    ]
+    shared = any(len(group.systems) > 1 for group in groups)
+    page.open(_finding(page, groups), subtitle(page, *told), page.game_key() if shared else [])
 
-    panels = figure.subplots(1, len(measures), squeeze=False)[0]
-    for axes, (system, name) in zip(panels, measures.items(), strict=True):
-        tidy(axes)
-        name_panel(axes, result, system)
-        own = (result.cells["system"] == system).to_numpy()
-        floors = len(labels) - 1 - row_of[own].to_numpy()
-        counted = name in result.provenance["measures"].get(system, {})
-        drawn = own & result.cells["not_covered"].isna().to_numpy() & counted
-        axes.set(ylim=(0, len(labels)), xticks=[], yticks=[])
-        for floor in floors[~drawn[own]]:
-            place = axes.get_yaxis_transform()
-            axes.text(0.05, floor + FILLED / 2, "not covered", transform=place, **LACKING)
-        if drawn.any():
-            top = _bars(axes, result, system, name, drawn, floors[drawn[own]], at_least)
-            scale = f"\nfull height: {top}% of {each}s"
-            axes.set_xlabel(text(UNITS.get(name, name)) + scale, size=TEXT_PT - 1)
-            label_top_too(axes)
-            if few:
-                ticks = [floor + part for floor in floors for part in (0, FILLED)]
-                axes.set_yticks(ticks, ["0", f"{top}%"] * len(floors), size=TEXT_PT - 2.5)
-    middles = np.arange(len(labels))[::-1] + FILLED / 2
-    panels[0].set_yticks(middles, labels, minor=True)
-    panels[0].tick_params("y", which="minor", length=0, pad=26 * few + 4, labelsize=TEXT_PT - 1.5)
-    return figure
+    def panel(row: int, group: Measured) -> Panel:
+        own = result.cells.loc[(row_of == row) & result.cells["system"].isin(group.systems)]
+        draw = partial(_named if group.names else _numbered, page, group, dict(own["system"]), top)
+        if len(group.systems) > 1:
+            return Panel(labels[row] if len(groups) == 1 else capital(_unit(group)), draw)
+        name = f"{words.game(group.systems[0])}: {_unit(group)}"
+        alone = len(groups) == 1 and labels[row]
+        return Panel(alone or name, draw, "" if alone else page.colour(group.systems[0]))
+
+    rows = [(label, [panel(row, each) for each in groups]) for row, label in enumerate(labels)]
+    if len(groups) == 1:
+        if not shared and any(labels):
+            (system,) = groups[0].systems
+            name = f"{words.game(system)}: {_unit(groups[0])}"
+            page.paragraph(name, page.size, True, page.colour(system))
+        lay_out(page, [("", [panels[0] for _, panels in rows])], min(len(rows), 2))
+    elif groups:
+        lay_out(page, rows, min(len(groups), MOST_ACROSS))
 
 
-def _measures(result: Comparison, given: str | Mapping[str, str] | None) -> dict[str, str]:
-    systems = systems_in(result)
+def _measures(page: Page, given: str | Mapping[str, str] | None) -> dict[str, str]:
+    result, systems = page.result, page.words.systems
     stated = dict(given) if isinstance(given, Mapping) else dict.fromkeys(systems, given or "")
     for system, name in stated.items():
         if system not in systems:
@@ -98,42 +97,108 @@ def _measures(result: Comparison, given: str | Mapping[str, str] | None) -> dict
     return chosen
 
 
-def _bars(
-    axes: Axes,
-    result: Comparison,
-    system: str,
-    measure: str,
-    cells: NDArray[np.bool_],
-    floors: NDArray[np.integer],
-    at_least: bool,
-) -> int:
-    """Gives the per cent that a bar of full height stands for."""
-    names = result.provenance["measures"][system][measure]["labels"]
-    counts = result.histogram(measure)
-    seen = np.flatnonzero(counts[cells].sum(axis=0))
-    counts = counts[:, : seen.max() + 1]
-    starts = [at for at, name in enumerate(names[: seen.max() + 1]) if name in NEW_LADDERS]
-    if at_least:
-        ladders = np.split(counts, starts, axis=1)
-        counts = np.hstack([ladder[:, ::-1].cumsum(axis=1)[:, ::-1] for ladder in ladders])
-    low, middle, high = (result.share("p", counts.T)[p].T[cells] for p in ("p_lo", "p", "p_hi"))
-    if at_least:  # every attack does at least nothing
-        low[:, 0] = middle[:, 0] = high[:, 0] = 1
-    top = int(np.ceil(round(10 * high.max(), 9)) * 10)
-    x, tall = np.arange(counts.shape[1]), 100 * FILLED / top
-    half = 0.4 if len(x) < 40 else 0.5
-    edges, base = np.ravel([x - half, x + half], "F"), colour(result, system)
-    for floor, lo, p, hi in zip(floors, low, middle, high, strict=True):
-        steps = floor + tall * np.ravel([p, 0 * p], "F")[:-1]
-        axes.stairs(steps, edges, baseline=floor, fill=True, fc=base, ec=base, lw=0.4)
-        axes.vlines(x[p > 0], floor + tall * lo[p > 0], floor + tall * hi[p > 0], "black", lw=0.5)
-        axes.axhline(floor, color=GREY, lw=0.4)
-    for start in starts:
-        axes.axvline(start - 0.5, color=GREY, lw=0.6, ls=":")
-    axes.set_xlim(-0.5 - 0.02 * len(x), len(x) - 0.4)
-    if names:
-        axes.set_xticks(x, [text(names[at]) for at in x], rotation=90, size=TEXT_PT - 2)
-    else:
-        axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
-        axes.xaxis.set_major_formatter("{x:g}")
-    return top
+def _grouped(page: Page, measures: Mapping[str, str], at_least: bool) -> list[Measured]:
+    result, alike = page.result, dict[tuple[str, tuple[str, ...]], list[str]]()
+    for system, measure in measures.items():
+        if about := result.provenance["measures"].get(system, {}).get(measure):
+            alike.setdefault((measure, tuple(about["labels"])), []).append(system)
+    groups = []
+    for (measure, names), systems in alike.items():
+        counts = result.histogram(measure)
+        counts[~result.cells["system"].isin(systems)] = np.nan
+        counts[np.nansum(counts, axis=1) == 0] = np.nan
+        counts = counts[:, : np.flatnonzero(np.nansum(counts, axis=0)).max(initial=0) + 1]
+        if at_least:
+            starts = [at for at, name in enumerate(names) if name in NEW_LADDERS]
+            ladders = np.split(counts, starts, axis=1)
+            counts = np.hstack([ladder[:, ::-1].cumsum(axis=1)[:, ::-1] for ladder in ladders])
+        shares = result.share("p", counts.T)
+        chances = np.array([shares[end].T for end in ("p_lo", "p", "p_hi")])
+        if at_least:  # every attack does at least nothing
+            chances[:, ~np.isnan(counts[:, 0]), 0] = 1
+        said = [OUTCOMES[name] for name in names] if measure == "outcome" else list(names)
+        groups.append(Measured(measure, said[: counts.shape[1]], systems, chances))
+    return groups
+
+
+def _unit(group: Measured) -> str:
+    yes_or_no = group.measure in ("fatal", "disable")
+    return (
+        term(group.measure).heading if yes_or_no else UNITS.get(group.measure, plain(group.measure))
+    )
+
+
+def _finding(page: Page, groups: list[Measured]) -> str:
+    """Each game's commonest values cannot be summed up in a line, but its medians can."""
+    result, said = page.result, []
+    for group in (each for each in groups if each.measure != "location"):
+        middles = result.percentile("median", result.rows(group.measure), 0.5)["median"]
+        for system in group.systems:
+            own = middles[(result.cells["system"] == system).to_numpy() & ~np.isnan(middles)]
+            ends = [int(end) for end in sorted({own.min(), own.max()})] if len(own) else []
+            span = " to ".join(
+                group.names[end].lower() if group.names else str(end) for end in ends
+            )
+            if span and group.measure not in ("fatal", "disable"):
+                unit = "" if group.names else f" {_unit(group)}"
+                span = f"“{span}”".replace(" to ", "” to “") if group.names else span
+                said.append(f"{span}{unit} in {page.words.game(system)}")
+    if said:
+        return f"The median {page.words.trial} comes to {series(said)}"
+    if groups and groups[0].measure == "location":
+        return f"Where each game's {page.words.trial}s land"
+    return page.words.headline(groups[0].measure if groups else None)
+
+
+def _numbered(page: Page, group: Measured, cells: Mapping[int, str], top: float, box: Box) -> float:
+    """Upright bars, with the games side by side at each value."""
+    x = np.arange(group.chances.shape[2])
+    rounds = MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]).tick_values(0, max(x[-1], 1))
+    ticks = {tick: f"{tick:g}" for tick in rounds if 0 <= tick <= x[-1]}
+    plot = Plot(page, box, (-0.6, x[-1] + 0.6), ticks, {0: "0", top: f"{top:g}%"}, height=70)
+    wide = 0.84 / len(group.systems)
+    for cell, system in cells.items():
+        low, middle, high = 100 * group.chances[:, cell]
+        left, seen = x - 0.42 + wide * group.systems.index(system), middle > 0
+        bars = [
+            [(at, 0), (at, p), (at + wide, p), (at + wide, 0)]
+            for at, p in zip(left[seen], middle[seen], strict=True)
+        ]
+        colour = page.colour(system)
+        plot.axes.add_collection(PolyCollection(bars, color=colour, lw=0.3, label=system))
+        if not page.result.exact:
+            plot.axes.vlines(left[seen] + wide / 2, low[seen], high[seen], page.theme.ink, lw=0.5)
+    if len(group.systems) > 1:
+        plot.unit(_unit(group))
+    plot.note(lacking(page, (s for at, s in cells.items() if np.isnan(group.chances[1, at, 0]))))
+    return plot.foot
+
+
+def _named(page: Page, group: Measured, cells: Mapping[int, str], top: float, box: Box) -> float:
+    """Level bars, so that their names can be read."""
+    size, games = page.size - 1.5, len(group.systems)
+    drawn = {at: system for at, system in cells.items() if not np.isnan(group.chances[1, at, 0])}
+    shown = np.flatnonzero(np.nansum(group.chances[1], axis=0)) if drawn else np.zeros(0, int)
+    names = [wrapped(group.names[at], 0.62 * box.width, size) for at in shown]
+    left = box.left + 5 + max((width_px(name, size) for name in names), default=0)
+    least = BAR_PX * games + (4 if games > 1 else 0)
+    tall = [max(least, height_px(name, size) - 3) for name in names]
+    edges, room = box.top + 2 + np.cumsum([0, *tall]), box.left + box.width - left - 36
+    for name, y in zip(names, edges, strict=False):
+        page.text(left - 5, y + BAR_PX * games / 2 - 5, name, size, ha="right", va="top")
+    axes = page.axes(left, box.top, room, edges[-1] - box.top)
+    axes.set(xlim=(0, top), ylim=(edges[-1], box.top), autoscale_on=False)
+    axes.set_axis_off()
+    for cell, system in drawn.items():
+        low, middle, high = group.chances[:, cell, shown]
+        ys = edges[:-1] + BAR_PX * (group.systems.index(system) + 0.5)
+        axes.barh(ys, 100 * middle, BAR_PX - 2, color=page.colour(system), label=system)
+        if not page.result.exact:
+            axes.hlines(ys, 100 * low, 100 * high, page.theme.ink, lw=0.6)
+        for y, p, end in zip(ys, middle, high, strict=True):
+            page.text(left + 3 + room * 100 * end / top, y, whole_percent(round(p, 9)), size)
+    note = wrapped(
+        lacking(page, (s for at, s in cells.items() if at not in drawn)), box.width, size
+    )
+    page.text(box.left, edges[-1], note, size, colour=page.theme.muted, style="italic", va="top")
+    return float(edges[-1] + height_px(note, size))

@@ -1,51 +1,66 @@
 """Who wins each duel."""
 
-from matplotlib.figure import Figure
-from matplotlib.patches import Patch
+import numpy as np
 
-from shootout.charts.style import (
-    GREY,
-    TEXT_PT,
-    colour,
-    label_top_too,
-    new_chart,
-    rows_of,
-    system_key,
-    systems_in,
-    tidy,
-    wrapped,
-)
-from shootout.results import Duels
+from shootout.charts.captions import intervals, subtitle
+from shootout.charts.lanes import Lanes
+from shootout.charts.page import Key, Page, chart
 
 MOST_ROWS = 150
-BAR_IN = 0.15
-LINE = 40  # characters
-DRAW = "#cccccc"
+BAR_PX = 18
+SHOOTER, TARGET = "#6a51a3", "#e6b655"  # neither is a game's colour
 
 
-def wins(result: Duels, figure: Figure | None = None) -> Figure:
-    """A bar for each system and match-up: wins, then draws. The rest are losses."""
-    frame, (row_of, labels) = result.frame, rows_of(result, MOST_ROWS, width=4 * LINE)
-    (labels, lines), systems = wrapped(labels, LINE), systems_in(result)
-    key = [*system_key(result), Patch(color=DRAW, label="draw")]
-    height_in = 0.7 + BAR_IN * (max(len(systems), lines) + 1) * len(labels)
-    headline = "How often the shooter's side wins"
-    figure = new_chart(result, headline, result.setting(), key, height_in, figure)
-    axes, thickness = figure.subplots(), 1 / (len(systems) + 1)
-    for place, system in enumerate(systems):
-        cells = frame[frame["system"] == system]
-        y = row_of[cells.index] + (place - (len(systems) - 1) / 2) * thickness
-        axes.barh(y, 100 * cells["p_win"], 0.9 * thickness, color=colour(result, system))
-        axes.barh(y, 100 * cells["p_draw"], 0.9 * thickness, 100 * cells["p_win"], color=DRAW)
-        axes.hlines(y, 100 * cells["p_win_lo"], 100 * cells["p_win_hi"], color="black", lw=0.8)
-        for lacking in y[cells["not_covered"].notna()]:
-            axes.text(
-                1, lacking, f"{system}: not covered", size=TEXT_PT - 2, color=GREY, va="center"
-            )
-    tidy(axes)
-    label_top_too(axes)
-    axes.axvline(50, color=GREY, lw=0.6, ls="--")
-    axes.set_yticks(range(len(labels)), labels)
-    axes.set(xlim=(0, 100), ylim=(len(labels) - 0.5, -0.5))
-    axes.set_xlabel("% of duels", size=TEXT_PT - 1)
-    return figure
+@chart
+def wins(page: Page) -> None:
+    """A bar for each game and match-up: the shooter's wins, then draws, then the target's."""
+    theme = page.theme
+    bands = {
+        "win": ("Shooter's side wins", SHOOTER),
+        "draw": ("Draw", theme.faint),
+        "loss": ("Target's side wins", TARGET),
+    }
+    key = [Key(label, {"color": fill}) for label, fill in bands.values()]
+    page.open(
+        favourite(page), subtitle(page, "Per cent of duels.", intervals(page, "Whiskers")), key
+    )
+    lanes, rows = Lanes.of_games(
+        page,
+        page.result.frame,
+        "p_win",
+        (0, 100),
+        most=MOST_ROWS,
+        ticks=None,
+        lane_px=BAR_PX + 6,
+    )
+    rows = lanes.not_covered(rows)
+    starts = np.zeros(len(rows))
+    for name, (_, fill) in bands.items():
+        shares = 100 * rows[f"p_{name}"].to_numpy(float)
+        lanes.axes.barh(rows["y"], shares, BAR_PX, starts, color=fill, label=name)
+        for start, share, y in zip(starts, shares, rows["y"], strict=True):
+            lanes.within(start, start + share, y, f"{share:.0f}", fill)
+        starts = starts + shares
+    under = rows["y"] + BAR_PX / 2 + 1.5  # clear of the figures on the bar
+    lanes.axes.hlines(under, 100 * rows["p_win_lo"], 100 * rows["p_win_hi"], theme.ink, lw=1.2)
+
+
+def favourite(page: Page) -> str:
+    """For a title. A side has the edge only where the intervals do not meet."""
+    rows, words = page.result.frame.dropna(subset="p_win"), page.words
+    if rows.empty:
+        return words.headline()
+    ahead = {
+        "shooter's": rows[rows["p_win_lo"] > rows["p_loss_hi"]],
+        "target's": rows[rows["p_loss_lo"] > rows["p_win_hi"]],
+    }
+    where = {
+        side: f"{len(own)} of {len(rows)} cases" if words.varied else words.games([*own["system"]])
+        for side, own in ahead.items()
+        if len(own)
+    }
+    if not where:
+        return "Neither side has a sure edge"
+    (side, cases), *other = where.items()
+    also = "".join(f", and the {side} in {cases}" for side, cases in other)
+    return f"The {side} side has a sure edge in {cases}{also}"

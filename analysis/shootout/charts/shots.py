@@ -1,0 +1,87 @@
+"""How many attacks it takes to drop someone."""
+
+import numpy as np
+
+from shootout.charts.captions import clocks, subtitle
+from shootout.charts.lanes import Lanes
+from shootout.charts.page import Page, chart
+from shootout.charts.theme import ink_on
+from shootout.errors import unknown
+from shootout.results.words.terms import DROP, amount, series, whole_percent
+
+UNITS = {"attacks": "attacks", "rounds": "rounds fired", "seconds": "seconds"}
+AIMS = {"down": "drop the target", "dead": "kill the target", "disabled": "disable the target"}
+BAR_PX = 8
+
+
+@chart
+def shots(page: Page, by: str = "attacks") -> None:
+    """The median "attacks", "rounds" or "seconds", on a bar from 10 to 90% of fights."""
+    if by not in UNITS:
+        raise unknown("span", by, UNITS)
+    result, counts = page.result, page.result.rows(by)
+    low, median, high = (f"{name}_{by}" for name in ("p10", "median", "p90"))
+    frame = result.frame.assign(**result.percentile(low, counts[counts["value"] > 0], 0.1))
+    endless = (frame[high].isna() & frame["not_covered"].isna()).any()
+    told = [
+        "The number is the median, and the bar runs from 10% to 90% of fights.",
+        f"An arrow, or ∞, is for fights still going after {_cap(page)} attacks." if endless else "",
+        DROP if page.words.shared.get("until") == "down" else "",
+        median_noise(page, median),
+        clocks(page) if by == "seconds" else "",
+    ]
+    page.open(how_long(page, by), subtitle(page, *told))
+
+    most = np.nanmax(frame[[low, median, high]].to_numpy(float), initial=2)
+    limits, edge = (-0.05 * most, 1.15 * most), 1.1 * most
+    ranked = frame.assign(rank=frame[median].fillna(edge).where(frame["not_covered"].isna()))
+    lanes, rows = Lanes.of_games(page, ranked, "rank", limits, UNITS[by], aside=["10% to 90%"])
+    rows = lanes.not_covered(rows)
+    for row in rows.to_dict("records"):
+        y, colour = row["y"], page.colour(row["system"])
+        if np.isnan(row[median]):
+            never = whole_percent(row["p_never"])
+            lanes.remark(y, f"{never} of fights never end", f"{never} never end")
+        else:
+            end = edge if np.isnan(row[high]) else row[high]
+            lanes.axes.barh(y, end - row[low], BAR_PX, row[low], color=colour, alpha=0.4)
+            if np.isnan(row[high]):
+                lanes.axes.plot(edge, y, ">", color=colour, ms=7, clip_on=False)
+            pill = {"boxstyle": "round,pad=0.22", "fc": colour, "lw": 0}
+            at, words = (lanes.px(row[median]), y), amount(row[median])
+            page.text(*at, words, page.size - 1, True, ink_on(colour), ha="center", bbox=pill)
+        ends = ("∞" if np.isnan(row[end]) else amount(row[end]) for end in (low, high))
+        lanes.put(0, y, "\N{EN DASH}".join(dict.fromkeys(ends)))
+
+
+def how_long(page: Page, by: str) -> str:
+    """The finding of a fight, for a title."""
+    words, frame = page.words, page.result.frame
+    rows = frame[frame["not_covered"].isna()]
+    aim = AIMS.get(words.shared.get("until", ""), "end the fight")
+    medians = rows[f"median_{by}"].dropna()
+    if medians.empty:
+        return words.headline(by) if rows.empty else f"Most fights fail to {aim}"
+    if not words.varied and len(medians) == len(rows) > 1:
+        games = zip(medians, rows["system"], strict=True)
+        each = series(f"{amount(median)} in {words.game(system)}" for median, system in games)
+        return f"The median number of {UNITS[by]} to {aim} is {each}"
+    span = " to ".join(dict.fromkeys(map(amount, (medians.min(), medians.max()))))
+    unit = by.removesuffix("s") if span == "1" else UNITS[by]
+    never = len(rows) - len(medians)
+    but = f", but in {never} of {len(rows)} cases most fights never end" if never else ""
+    return f"It typically takes {span} {unit} to {aim}{but}"
+
+
+def median_noise(page: Page, median: str) -> str:
+    frame = page.result.frame
+    if (frame[median].notna() & frame[f"{median}_hi"].isna()).any():
+        return "The luck of the dice leaves some medians with no upper bound."
+    widest = np.nanmax(
+        frame[[f"{median}_lo", f"{median}_hi"]].sub(frame[median], axis=0).abs(), initial=0
+    )
+    return f"Medians are good to ±{amount(widest)}, for {page.result.noise}." if widest else ""
+
+
+def _cap(page: Page) -> str:
+    return series(sorted(page.result.cells["max_attacks"].unique().astype(int)), "or")
