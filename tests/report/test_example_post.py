@@ -5,7 +5,9 @@ import re
 from base64 import b64decode
 from pathlib import Path
 
+import numpy as np
 import pytest
+from matplotlib.image import imread
 
 import shootout as so
 from shootout.report.blocks import Prose
@@ -36,6 +38,15 @@ def test_the_committed_page_is_of_this_post_and_these_results():
     assert {name: gzip.decompress(b64decode(data)).decode() for name, data in carried} == {
         path.name: path.read_text("utf-8") for path in FOLDER.glob("*.json")
     }
+
+
+def test_each_figures_command_draws_it_again(shootout):
+    text = so.report(FOLDER / "post.md", "out").with_suffix(".md").read_text("utf-8")
+    commands = re.findall(r"(?m)^    shootout (.* --chart (\S+).*)", text)
+    assert len(commands) == 5
+    for command, name in commands:
+        assert shootout(command).code == 0
+        assert np.array_equal(imread(name), imread(f"out/{name}"))
 
 
 def test_one_hit():

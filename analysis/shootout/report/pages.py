@@ -143,9 +143,7 @@ def _picture(picture: Picture) -> str:
         for version, svg in picture.svgs.items()
     }
     sources = "".join(
-        f'<source media="{media}" srcset="{uris[version]}">'
-        for version, media in VERSIONS.items()
-        if version in uris
+        f'<source media="{media}" srcset="{uris[version]}">' for version, media in VERSIONS.items()
     )
     image = f'<img alt="{_text(picture.alt)}" src="{uris["wide", "light"]}">'
     return f"<figure><picture>{sources}{image}</picture></figure>"

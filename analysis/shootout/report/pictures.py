@@ -1,6 +1,5 @@
 """Draws a chart for a page: wide and narrow, light and dark, and as a PNG to post elsewhere."""
 
-import inspect
 import re
 from collections.abc import Mapping
 from io import BytesIO
@@ -9,7 +8,7 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from shootout.charts.theme import THEMES
-from shootout.charts.usual import chart_for, plot
+from shootout.charts.usual import plot
 from shootout.report.blocks import Picture
 from shootout.results.finding import Finding
 from shootout.results.result import Result
@@ -22,11 +21,10 @@ def picture(saved: Result | Finding, name: str, options: Mapping[str, Any]) -> P
     """`options` are those of `plot`."""
     usual = plot(saved, **options)
     svgs = {("wide", "light"): _svg(usual)}
-    if "theme" in inspect.signature(chart_for(saved.study, options.get("chart"))).parameters:
-        for size, width in WIDTHS.items():
-            for theme in THEMES:
-                if (size, theme) not in svgs:
-                    svgs[size, theme] = _svg(plot(saved, **options, width=width, theme=theme))
+    for size, width in WIDTHS.items():
+        for theme in THEMES:
+            if (size, theme) not in svgs:
+                svgs[size, theme] = _svg(plot(saved, **options, width=width, theme=theme))
     return Picture(name, str(usual.get_label()), _bytes(usual, "png"), svgs)
 
 
