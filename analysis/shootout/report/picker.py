@@ -12,7 +12,6 @@ from shootout.report.blocks import Picker
 from shootout.results.finding import Finding
 from shootout.results.result import Result
 from shootout.results.words import Words
-from shootout.results.words.beside import LACKING
 from shootout.results.words.finding import Quantity
 from shootout.results.words.terms import amount, capital
 
@@ -69,7 +68,7 @@ def _measure(words: Words, quantity: Quantity) -> dict[str, Any]:
     return {
         "name": capital(quantity.term.words),
         "note": " ".join(filter(None, [quantity.term.definition, scale, words.margin(quantity)])),
-        "texts": texts.where(frame["not_covered"].isna(), LACKING).tolist(),
+        "texts": texts.where(frame["not_covered"].isna(), "no rule").tolist(),
         "lengths": (100 * figures / full).fillna(0).round(1).tolist(),
     }
 
