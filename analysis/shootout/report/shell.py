@@ -1,0 +1,162 @@
+"""The shell command that makes a result again, from its provenance and the table of options."""
+
+import re
+import shlex
+from collections.abc import Iterator, Mapping
+from math import prod
+from typing import Any
+
+from shootout.catalogue import load
+from shootout.errors import InputError
+from shootout.options import CARE, LOOKS, OPTIONS, OWN, SCENE, Option, offered
+from shootout.report.corrections import explaining
+from shootout.report.saved import rule_of
+from shootout.results.finding import Finding
+from shootout.results.provenance import CORRECTIONS, Provenance
+from shootout.results.result import Result
+from shootout.studies.registry import study_named
+from shootout.systems import registry
+from shootout.systems.variants import recipe
+
+USUAL = {"system": ["asmrb", "leadchrome", "dkon"], "trials": 1_000_000}
+UNLIKE: dict[str, dict[str, object]] = {"sensitivity": {"study": None}, "diff": {"exact": False}}
+PER_HIT = "rank", "disagree", "sensitivity"  # unless they are asked otherwise
+
+
+class NoCommand(Exception):
+    """Flags cannot say it. The message is the reason, for a reader."""
+
+
+def command(saved: Result | Finding, *flags: str) -> str:
+    """With `flags` at its end, and with no option that is at its default."""
+    made = saved.provenance
+    if "sweep" in made:
+        raise NoCommand("This comes from a sweep")
+    earlier = made.get("corrections", 0) < CORRECTIONS
+    if earlier and (isinstance(saved, Finding) or any(explaining(made, saved))):
+        raise NoCommand("This was worked out otherwise by an earlier release")
+    asked = _narrowed(saved) if isinstance(saved, Result) else dict(made["question"])
+    asked["rule"] = [f"{name}={_text(value)}" for name, value in _rules(made).items()]
+    options = {each.name: each for each in (*offered(saved.study), *OWN.get(saved.study, ()))}
+    usual = {name: each.default for name, each in options.items()} | USUAL
+    if saved.study != "audit":
+        asked |= {"set": [*_settings(made), *asked.get("set", ())], "seed": made["seed"]}
+    if isinstance(saved, Result):
+        usual |= study_named(saved.study).defaults
+        usual |= {"care": CARE} if saved.study == "aftermath" else {}
+        asked |= {"exact": True} if saved.exact else {"trials": made["trials"]}
+    else:
+        # An analysis has its own trials, and is changed by being asked about the attack roll.
+        usual |= dict.fromkeys(["trials", *SCENE]) | {"study": "compare"}
+        usual |= UNLIKE.get(saved.study, {})
+        if saved.study in PER_HIT and asked.get("study") == "compare":
+            asked.setdefault("given_hit", False)
+    words = ["shootout", saved.study]
+    for name, value in asked.items():
+        if name in options and value is not None and _listed(value) != _listed(usual[name]):
+            words += _flags(options[name], _listed(value), made.get("called", {}))
+    if asked.get("everything"):  # an audit's, which is not in the table
+        words.append("--everything")
+    return line(*words, *flags)
+
+
+def chart_flags(path: str, options: Mapping[str, Any]) -> Iterator[str]:
+    """For what `plot` was given."""
+    yield from ("--chart", path)
+    for name, value in options.items():
+        if isinstance(value, Mapping) and name == "labels":
+            value = [f"{old}={new}" for old, new in value.items()]
+        if name == "chart":
+            yield from ("--chart-kind", value)
+        elif name in LOOKS:
+            yield from _flags(LOOKS[name], _listed(value), {})
+        elif isinstance(value, str | int | float):
+            yield from ("--chart-option", f"{name}={_text(value)}")
+        else:
+            raise NoCommand("This was drawn with options that only Python can give")
+
+
+def line(*words: str) -> str:
+    return " ".join(map(_quoted, words))
+
+
+def _quoted(word: str) -> str:
+    """In double quotes where that is safe, since Windows has no others."""
+    if re.fullmatch(r"[\w.=+/:-]+", word):
+        return word
+    return shlex.quote(word) if re.search(r'["$`\\!]', word) else f'"{word}"'
+
+
+def _flags(option: Option, values: list[Any], called: Mapping[str, str]) -> list[str]:
+    flag = f"--{option.name.replace('_', '-')}"
+    if option.spec.type is bool:
+        if values[1:]:
+            raise NoCommand("This asks about a switch both on and off, as only Python can")
+        return [flag] if values[0] else [f"--{option.opposite}"] if option.opposite else []
+    if option.form == "pair":
+        return [flag, *map(_text, values)]
+    if option.form == "side":
+        members = ((_as_asked(part or "", called) for part in member) for member in values)
+        values = [", ".join(member).rstrip(", ") for member in members]
+    elif option.form in ("weapon", "armour", "fighter"):
+        values = [_as_asked(str(value), called) for value in values]
+    return [word for value in values for word in (flag, _text(value))]
+
+
+def _as_asked(layers: str, called: Mapping[str, str]) -> str:
+    """So that the chart says AK-47 again, and not its cartridge."""
+    names = layers.split(" + ")
+    return " + ".join(called[n].split(" or ")[0] if n in called else n for n in names)
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
+    return "any" if value is None else str(value)
+
+
+def _listed(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def _narrowed(saved: Result) -> dict[str, Any]:
+    """A result that was cut down with `where` keeps the question of the whole."""
+    asked, cells = dict(saved.provenance["question"]), saved.cells
+    axes = [n for n in asked if n in OPTIONS and OPTIONS[n].form not in ("side", "times")]
+    for name in axes:
+        column = "aftermath_of" if name == "after" else name
+        if column in cells and len(_listed(asked[name])) > 1:
+            held = {*cells[column].dropna(), *([None] if cells[column].isna().any() else [])}
+            asked[name] = [value for value in asked[name] if value in held] or asked[name]
+    if prod(len(_listed(asked[name])) for name in axes) != len(cells):
+        raise NoCommand("This is a part of a larger result")
+    return asked
+
+
+def _rules(made: Provenance) -> dict[str, Any]:
+    known = registry.known()
+    for name, about in made["systems"].items():
+        if name not in known or (about.get("variant") and not recipe(known[name])):
+            raise NoCommand("This rests on the author's own rules")
+    return rule_of(made, {name: known[name] for name in made["systems"]})
+
+
+def _settings(made: Provenance) -> list[str]:
+    """They must turn the shipped entries into just those that the result used."""
+    own = "This rests on the author's own weapons, armours or fighters, or on ones since changed"
+    specs = registry.specs()
+    catalogue = load([], specs)
+    try:
+        for name, path, value in made["settings"]:
+            catalogue = catalogue.with_setting(f"{name}.{path}", value, specs)
+        for entry in made["entries"]:
+            shipped = catalogue.shelves[entry["type"]].find(entry["name"]).model_dump(mode="json")
+            if any(
+                entry.get(k, v) != v for k, v in shipped.items() if k not in ("aliases", "note")
+            ):
+                raise NoCommand(own)
+    except InputError:
+        raise NoCommand(own) from None
+    return ["{}.{}={}".format(*each) for each in made["settings"]]
