@@ -5,11 +5,14 @@ import pandas as pd
 
 from shootout.charts.captions import chance_of, intervals, lacking, spread, subtitle
 from shootout.charts.page import Page, chart
-from shootout.charts.panels import Box, Plot, by_match_up, line_key, marks
+from shootout.charts.panels import Box, Plot, by_match_up, line_key, marks, percents
 from shootout.errors import InputError
 from shootout.results.words.finding import Quantity
 from shootout.results.words.terms import whole_percent
 from shootout.spelling import option_text
+
+
+ENDS_PX = 76
 
 
 @chart
@@ -36,14 +39,17 @@ def by_range(page: Page, event: str | None = None) -> None:
     told = [
         "Every attack is taken to hit." if result.per_hit else "",
         "Range is on a log scale." if by_ratio else "",
+        "The figures are from nearest to farthest.",
         chance.term.definition,
         intervals(page, "Bands"),
     ]
     page.open(_finding(page, chance), subtitle(page, *told), line_key(page))
 
+    levels = percents(frame[f"{chance.column}_hi"])
+
     def draw(cells: pd.DataFrame, box: Box) -> float:
         ticks = {place: f"{metres:g}" for metres, place in places.items()}
-        plot, ends = Plot(page, box, (min(ticks), max(ticks)), ticks, ends=True), []
+        plot, ends = Plot(page, box, (min(ticks), max(ticks)), ticks, levels, right=ENDS_PX), []
         plot.unit("range (m)")
         for system in page.words.systems:
             own = cells[cells["system"] == system].sort_values("range_m")
@@ -51,8 +57,10 @@ def by_range(page: Page, event: str | None = None) -> None:
             if len(gaps := own.loc[own[chance.column].isna(), "range_m"]):
                 span = " to ".join(f"{end:g}" for end in sorted({gaps.min(), gaps.max()}))
                 plot.note(lacking(page, [system], f" at {span} m" if len(gaps) < len(own) else ""))
-            for last in own.loc[own["range_m"] == ranges[-1], chance.column].dropna():
-                ends.append((100 * last, whole_percent(last), page.colour(system)))
+            if len(known := own[chance.column].dropna()):
+                near, far = (whole_percent(known.iloc[end]) for end in (0, -1))
+                both = far if near == far else f"{near[:-1]} to {far}"
+                ends.append((100 * known.iloc[-1], both, page.colour(system)))
         plot.label_ends(ends)
         return plot.foot
 

@@ -7,8 +7,8 @@ import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
 from shootout.charts.captions import clocks, intervals, lacking, spread, subtitle
-from shootout.charts.page import Key, Page, chart
-from shootout.charts.panels import Box, Plot, by_match_up
+from shootout.charts.page import SMALL_PT, Key, Page, chart
+from shootout.charts.panels import Box, Plot, by_match_up, percents
 from shootout.charts.shots import UNITS, how_long
 from shootout.results import Fights
 from shootout.results.words.terms import OUT, amount, duration, whole_percent
@@ -64,13 +64,14 @@ def by_time(page: Page) -> None:
     styles = {"out": line | {"ls": "-"}, "dead": line | {"ls": ":", "mfc": page.theme.paper}}
     key = [Key(s.title(), style | {"color": page.theme.muted}) for s, style in styles.items()]
     last = f"The figures are the dead {_when(times[-1])}."
-    said = subtitle(page, OUT, last, intervals(page, "Bands"), clocks(page))
+    said = subtitle(page, OUT, last, intervals(page, "Bands"))
     page.open(_deaths(page, times), said, page.game_key() + key)
     curves, dead = result.by_time, f"p_dead_{times[-1]:g}s"
     curves = curves.assign(cell=curves.index // len(times)).sort_values("seconds")
+    levels = percents(curves["p_out_hi"])
 
     def draw(cells: pd.DataFrame, box: Box) -> float:
-        plot = Plot(page, box, (0, _place(max(times[-1], 1))), ticks, ends=True)
+        plot = Plot(page, box, (0, _place(max(times[-1], 1))), ticks, levels, right=40)
         plot.unit("time since the last attack")
         covered, ends = cells[dead].notna(), []
         for cell, system, chance in cells.loc[covered, ["system", dead]].itertuples():
@@ -83,6 +84,7 @@ def by_time(page: Page) -> None:
         return plot.foot
 
     by_match_up(page, result.frame, dead, draw)
+    page.paragraph(clocks(page), SMALL_PT, gap=0)
 
 
 def _place(seconds: Any) -> Any:

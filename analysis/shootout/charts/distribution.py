@@ -1,10 +1,11 @@
-"""Each game's own measure of damage, or one that they share, with one scale of chance for all."""
+"""Each game's own measure of damage, or one that they share on one scale."""
 
 from collections.abc import Mapping
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from matplotlib.collections import PolyCollection
 from matplotlib.ticker import MaxNLocator
 
@@ -12,7 +13,7 @@ from shootout.catalogue import Spec, checked
 from shootout.charts.captions import intervals, lacking, subtitle
 from shootout.charts.lettering import height_px, width_px, wrapped
 from shootout.charts.page import Page, chart
-from shootout.charts.panels import MOST_ACROSS, Box, Panel, Plot, lay_out
+from shootout.charts.panels import MOST_ACROSS, Box, Panel, Plot, by_match_up, lay_out, percents
 from shootout.errors import InputError, unknown
 from shootout.results.intervals import Floats
 from shootout.results.words.terms import OUTCOMES, capital, plain, series, term, whole_percent
@@ -23,7 +24,7 @@ NOT_DAMAGE = "outcome", "fatal", "disable", "hits", "location", "later"
 UNITS = {"body": "BODY", "stun": "STUN", "dp": "damage points", "later": "state later"}
 # Blunt results follow the wounds in one list, but are no worse: "at least" starts again here.
 NEW_LADDERS = ("stinging",)
-BAR_PX = 11.5
+BAR_PX = 12
 
 
 class Measured(NamedTuple):
@@ -33,6 +34,7 @@ class Measured(NamedTuple):
     names: list[str]  # of its values, if they are not numbers
     systems: list[str]
     chances: Floats  # by end of the interval (low, figure, high), cell and value
+    medians: Floats  # by cell
 
 
 @chart
@@ -43,43 +45,48 @@ def distribution(
 
     `measure` is one for all systems, or one by system. Unless stated it is each one's damage.
     """
-    result, words = page.result, page.words
+    frame, words = page.result.frame, page.words
     measures, at_least = _measures(page, measure), bool(checked(AT_LEAST, at_least, "at_least"))
     if at_least and "location" in measures.values():
         raise InputError("Locations have no order. Drop at_least, or choose another measure.")
-    row_of, labels = page.match_ups(result.frame, "p_down", MOST_ROWS)
+    row_of, labels = page.match_ups(frame, "p_down", MOST_ROWS)
     groups = _grouped(page, measures, at_least)
-    tallest = max((np.nanmax(group.chances[2], initial=0.1) for group in groups), default=1)
-    top = np.ceil(round(10 * tallest, 9)) * 10
     counted = {system for group in groups for system in group.systems}
     others = [words.game(system) for system in words.systems if system not in counted]
     told = [
         f"The chance of {'at least' if at_least else 'exactly'} each value.",
-        "The games count in their own units." if len(groups) > 1 else "",
+        "The games count in their own units, each on its own scale." if len(groups) > 1 else "",
         f"There is no such figure in {series(others)}." if others else "",
         intervals(page, "Whiskers"),
     ]
     shared = any(len(group.systems) > 1 for group in groups)
     page.open(_finding(page, groups), subtitle(page, *told), page.game_key() if shared else [])
 
-    def panel(row: int, group: Measured) -> Panel:
-        own = result.cells.loc[(row_of == row) & result.cells["system"].isin(group.systems)]
-        draw = partial(_named if group.names else _numbered, page, group, dict(own["system"]), top)
-        if len(group.systems) > 1:
-            return Panel(labels[row] if len(groups) == 1 else capital(_unit(group)), draw)
-        name = f"{words.game(group.systems[0])}: {_unit(group)}"
-        alone = len(groups) == 1 and labels[row]
-        return Panel(alone or name, draw, "" if alone else page.colour(group.systems[0]))
+    def draw(group: Measured, cells: pd.DataFrame, box: Box) -> float:
+        own = cells.loc[cells["system"].isin(group.systems), "system"].to_dict()
+        return (_named if group.names else _numbered)(page, group, own, box)
 
-    rows = [(label, [panel(row, each) for each in groups]) for row, label in enumerate(labels)]
     if len(groups) == 1:
-        if not shared and any(labels):
-            (system,) = groups[0].systems
-            name = f"{words.game(system)}: {_unit(groups[0])}"
-            page.paragraph(name, page.size, True, page.colour(system))
-        lay_out(page, [("", [panels[0] for _, panels in rows])], min(len(rows), 2))
+        page.paragraph(_heading(page, groups[0]), page.size, True, _colour(page, groups[0]))
+        by_match_up(page, frame, "p_down", partial(draw, groups[0]), most=MOST_ROWS)
     elif groups:
+        rows = []
+        for row, label in enumerate(labels):
+            own = frame[row_of == row]
+            panels = [
+                Panel(_heading(page, g), partial(draw, g, own), _colour(page, g)) for g in groups
+            ]
+            rows.append((label, panels))
         lay_out(page, rows, min(len(groups), MOST_ACROSS))
+
+
+def _heading(page: Page, group: Measured) -> str:
+    first, *others = group.systems
+    return capital(_unit(group)) if others else f"{page.words.game(first)}: {_unit(group)}"
+
+
+def _colour(page: Page, group: Measured) -> str:
+    return "" if group.systems[1:] else page.colour(group.systems[0])
 
 
 def _measures(page: Page, given: str | Mapping[str, str] | None) -> dict[str, str]:
@@ -117,7 +124,8 @@ def _grouped(page: Page, measures: Mapping[str, str], at_least: bool) -> list[Me
         if at_least:  # every attack does at least nothing
             chances[:, ~np.isnan(counts[:, 0]), 0] = 1
         said = [OUTCOMES[name] for name in names] if measure == "outcome" else list(names)
-        groups.append(Measured(measure, said[: counts.shape[1]], systems, chances))
+        medians = result.percentile("median", result.rows(measure), 0.5)["median"]
+        groups.append(Measured(measure, said[: counts.shape[1]], systems, chances, medians))
     return groups
 
 
@@ -129,17 +137,17 @@ def _unit(group: Measured) -> str:
 
 
 def _finding(page: Page, groups: list[Measured]) -> str:
-    """Each game's commonest values cannot be summed up in a line, but its medians can."""
+    """The medians, for a measure of damage."""
     result, said = page.result, []
-    for group in (each for each in groups if each.measure != "location"):
-        middles = result.percentile("median", result.rows(group.measure), 0.5)["median"]
+    for group in (each for each in groups if each.measure not in NOT_DAMAGE):
+        middles = group.medians
         for system in group.systems:
             own = middles[(result.cells["system"] == system).to_numpy() & ~np.isnan(middles)]
             ends = [int(end) for end in sorted({own.min(), own.max()})] if len(own) else []
             span = " to ".join(
                 group.names[end].lower() if group.names else str(end) for end in ends
             )
-            if span and group.measure not in ("fatal", "disable"):
+            if span:
                 unit = "" if group.names else f" {_unit(group)}"
                 span = f"“{span}”".replace(" to ", "” to “") if group.names else span
                 said.append(f"{span}{unit} in {page.words.game(system)}")
@@ -147,15 +155,16 @@ def _finding(page: Page, groups: list[Measured]) -> str:
         return f"The median {page.words.trial} comes to {series(said)}"
     if groups and groups[0].measure == "location":
         return f"Where each game's {page.words.trial}s land"
-    return page.words.headline(groups[0].measure if groups else None)
+    events = [each.measure for each in groups if f"p_{each.measure}" in result.frame]
+    return page.words.headline(*events[:1])
 
 
-def _numbered(page: Page, group: Measured, cells: Mapping[int, str], top: float, box: Box) -> float:
+def _numbered(page: Page, group: Measured, cells: Mapping[Any, str], box: Box) -> float:
     """Upright bars, with the games side by side at each value."""
     x = np.arange(group.chances.shape[2])
     rounds = MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]).tick_values(0, max(x[-1], 1))
     ticks = {tick: f"{tick:g}" for tick in rounds if 0 <= tick <= x[-1]}
-    plot = Plot(page, box, (-0.6, x[-1] + 0.6), ticks, {0: "0", top: f"{top:g}%"}, height=70)
+    plot = Plot(page, box, (-0.6, x[-1] + 0.6), ticks, percents(group.chances[2]), height=72)
     wide = 0.84 / len(group.systems)
     for cell, system in cells.items():
         low, middle, high = 100 * group.chances[:, cell]
@@ -168,15 +177,16 @@ def _numbered(page: Page, group: Measured, cells: Mapping[int, str], top: float,
         plot.axes.add_collection(PolyCollection(bars, color=colour, lw=0.3, label=system))
         if not page.result.exact:
             plot.axes.vlines(left[seen] + wide / 2, low[seen], high[seen], page.theme.ink, lw=0.5)
-    if len(group.systems) > 1:
-        plot.unit(_unit(group))
+    for cell, system in cells.items():
+        if not np.isnan(group.medians[cell]):
+            plot.figure(f"median {group.medians[cell]:g}", page.colour(system))
     plot.note(lacking(page, (s for at, s in cells.items() if np.isnan(group.chances[1, at, 0]))))
     return plot.foot
 
 
-def _named(page: Page, group: Measured, cells: Mapping[int, str], top: float, box: Box) -> float:
+def _named(page: Page, group: Measured, cells: Mapping[Any, str], box: Box) -> float:
     """Level bars, so that their names can be read."""
-    size, games = page.size - 1.5, len(group.systems)
+    size, games, top = 7, len(group.systems), max(percents(group.chances[2]))
     drawn = {at: system for at, system in cells.items() if not np.isnan(group.chances[1, at, 0])}
     shown = np.flatnonzero(np.nansum(group.chances[1], axis=0)) if drawn else np.zeros(0, int)
     names = [wrapped(group.names[at], 0.62 * box.width, size) for at in shown]

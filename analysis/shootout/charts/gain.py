@@ -43,6 +43,7 @@ def armour_gain(page: Page, measure: str = "fatal") -> None:
     )
     rows, notes = lanes.not_covered(rows), dict[str, str]()
     colours = [page.colour(system) for system in rows["system"]]
+    dot = 3 * top / (lanes.right - lanes.left)
     before, after = 100 * rows["before"], 100 * rows["after"]
     lanes.axes.hlines(rows["y"], before, after, colours, lw=2)
     dots: dict[str, Any] = {"s": 48, "lw": 1.6, "ec": colours, "zorder": 3, "clip_on": False}
@@ -60,7 +61,7 @@ def armour_gain(page: Page, measure: str = "fatal") -> None:
             full, why = f"{was}, no change", _why(row, measure, base)
             choices = [f"{full}: {why}" if why else full]
         mark = notes.get(why, FOOTNOTES[len(notes) % len(FOOTNOTES)]) if why else ""
-        which = lanes.beside(*ends, row["y"], *choices, full + mark)
+        which = lanes.beside(ends[0] - dot, ends[1] + dot, row["y"], *choices, full + mark)
         if which is None:  # the line fills its lane
             backing = {"fc": page.theme.paper, "lw": 0, "pad": 1}
             at = lanes.px(sum(ends) / 2), row["y"]

@@ -6,7 +6,7 @@ from matplotlib.colors import LinearSegmentedColormap, LogNorm, Normalize
 
 from shootout.charts.captions import chance_of, clocks, subtitle
 from shootout.charts.page import Page, chart
-from shootout.charts.shots import UNITS, how_long, median_noise
+from shootout.charts.shots import UNITS, cap, how_long, median_noise
 from shootout.charts.squares import Scale, squares
 from shootout.charts.theme import Theme, ink_on
 from shootout.charts.wins import SHOOTER, TARGET, favourite
@@ -43,7 +43,8 @@ def heat_map(page: Page, measure: str | None = None) -> None:
     scale = Scale(column, 1, shades, key, lambda n: "∞" if np.isnan(n) else amount(n))
     endless = len(medians) < result.frame["not_covered"].isna().sum()
     told = [
-        f"Median {UNITS[span]}{'; ∞ if most fights never end' if endless else ''}.",
+        f"Median {UNITS[span]}.",
+        f"∞ is where most fights are still going after {cap(page)} attacks." if endless else "",
         median_noise(page, column),
         clocks(page) if span == "seconds" else "",
     ]

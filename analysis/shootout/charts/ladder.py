@@ -6,7 +6,7 @@ import pandas as pd
 from shootout.charts.captions import SAME, case, chance_of, intervals, lacking, subtitle
 from shootout.charts.lettering import width_px, wrapped
 from shootout.charts.page import Key, Page, chart
-from shootout.charts.panels import GAP, Box, Plot, by_match_up, line_key, marks
+from shootout.charts.panels import GAP, Box, Plot, by_match_up, line_key, marks, percents
 from shootout.errors import InputError
 from shootout.results.words.finding import Quantity
 from shootout.results.words.terms import whole_percent
@@ -14,6 +14,7 @@ from shootout.spelling import option_text
 
 FEWEST_GRADES, MOST_GRADES = 3, 40
 CLIFF = 0.15  # the least fall that is one
+ENDS_PX, FEW_PANELS = 36, 3
 THICK = {"lw": 7, "alpha": 0.3, "solid_capstyle": "round"}
 
 
@@ -34,11 +35,13 @@ def armour_ladder(page: Page, measure: str = "down") -> None:
         )
     frame, p = _with_cliffs(page, frame.assign(grade=grade), chance.column), chance.column
     names = [words.phrase("armour", each) for each in armours]
-    across = 2 if not page.narrow and _ticks(page, names, 2) else 1
+    many = frame["line"].nunique() > FEW_PANELS * len(words.systems)
+    across = 2 if many and not page.narrow and _ticks(page, names, 2) else 1
+    levels = percents(frame[f"{p}_hi"])
     told = [
         chance.term.definition,
-        f"A cliff is a fall of {100 * CLIFF:g} points or more in one step, and over half of all "
-        "that the line moves.",
+        f"A cliff is a fall of {100 * CLIFF:g} points or more in one step, and over twice the "
+        "average of the other steps.",
         intervals(page, "Bands"),
     ]
     cliff = Key("Cliff", THICK | {"color": page.theme.muted})
@@ -49,7 +52,7 @@ def armour_ladder(page: Page, measure: str = "down") -> None:
         page.paragraph(f"Armour {listed}.", page.size - 1, gap=8)
 
     def draw(cells: pd.DataFrame, box: Box) -> float:
-        plot, ends = Plot(page, box, (-0.5, len(names) - 0.5), ticks, ends=True), []
+        plot, ends = Plot(page, box, (-0.5, len(names) - 0.5), ticks, levels, right=ENDS_PX), []
         for system in words.systems:
             own, colour = cells[cells["system"] == system], page.colour(system)
             plot.curve(own["grade"], own, p, label=system, **marks(page, system))
@@ -71,7 +74,7 @@ def armour_ladder(page: Page, measure: str = "down") -> None:
 def _ticks(page: Page, names: list[str], across: int) -> dict[float, str]:
     """The names, if every word of them has room to be level."""
     panel, size = (page.right - page.left + GAP) / across - GAP, page.size - 1.5
-    room = (panel - Plot.LEFT - Plot.ENDS) / len(names) - 3.5
+    room = (panel - Plot.LEFT - ENDS_PX) / len(names) - 3.5
     if any(width_px(word, size) > room for name in names for word in name.split()):
         return {}
     return {at: wrapped(name, room, size) for at, name in enumerate(names)}
@@ -83,9 +86,11 @@ def _with_cliffs(page: Page, frame: pd.DataFrame, p: str) -> pd.DataFrame:
     line = frame.groupby(keys, sort=False, dropna=False, observed=True).ngroup()
     frame = frame.assign(line=line).iloc[np.lexsort((frame["grade"], line))]
     lines = frame.groupby("line")
-    before, whole = lines[p].shift(), lines[p].transform("max") - lines[p].transform("min")
+    before = lines[p].shift()
     fall, sure = before - frame[p], lines[f"{p}_lo"].shift() > frame[f"{p}_hi"]
-    cliff = sure & (lines["grade"].diff() == 1) & (fall >= CLIFF) & (fall > whole / 2 + SAME)
+    steps = fall.abs().groupby(frame["line"])
+    others = ((steps.transform("sum") - fall.abs()) / (steps.transform("count") - 1)).fillna(0)
+    cliff = sure & (lines["grade"].diff() == 1) & (fall >= CLIFF) & (fall > 2 * others + SAME)
     return frame.assign(before=before, fall=fall, cliff=cliff).sort_index()
 
 

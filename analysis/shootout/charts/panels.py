@@ -53,19 +53,20 @@ def by_match_up(
     draw: Callable[[pd.DataFrame, Box], float],
     apart: str = "",
     most_across: int = MOST_ACROSS,
+    most: int = MOST_PANELS,
 ) -> None:
     """A panel for each match-up. `apart` is the key along the panels' own axis."""
     keys = [key for key in page.words.varied if key != apart]
-    panel_of, labels = page.match_ups(frame, by, MOST_PANELS, keys)
+    panel_of, labels = page.match_ups(frame, by, most, keys)
     if len(keys) < 2:
         panels = [Panel(labels[at], partial(draw, own)) for at, own in _parts(frame, panel_of)]
         return lay_out(page, [("", panels)], _across(len(panels), most_across))
     inner = "armour" if "armour" in keys[1:] else keys[-1]
-    row_of, headings = page.match_ups(frame, by, MOST_PANELS, [k for k in keys if k != inner])
+    row_of, headings = page.match_ups(frame, by, most, [k for k in keys if k != inner])
     column_of, values = pd.factorize(frame[inner].astype(object), use_na_sentinel=False)
     titles = [page.words.label({inner: value}) for value in values]
     groups = []
-    for row, cells in _parts(frame.assign(column=column_of), row_of):
+    for row, cells in _parts(frame.copy().assign(column=column_of), row_of):
         held = dict(_parts(cells, cells["column"]))
         # A gap keeps the columns true where the grid is ragged.
         panels = [
@@ -84,6 +85,13 @@ def _across(panels: int, most: int) -> int:
     return min(2 if panels == 4 else panels, most)
 
 
+def percents(chances: Any) -> dict[float, str]:
+    """A scale from 0 that is just tall enough for these."""
+    most = 100 * np.nanmax(np.asarray(chances, float), initial=0)
+    top = next((top for top in (10, 20, 40, 60, 80) if most <= top), 100)
+    return {0: "0", top / 2: f"{top / 2:g}", top: f"{top}%"}
+
+
 def marks(page: Page, system: object) -> dict[str, Any]:
     place = list(page.words.made["systems"]).index(str(system))
     return {"color": page.colour(system), "marker": MARKERS[place % len(MARKERS)], "ms": 4.5}
@@ -96,7 +104,7 @@ def line_key(page: Page) -> list[Key]:
 class Plot:
     """One panel's axes, with its scales. `foot` is where the next thing under it goes."""
 
-    LEFT, ENDS = 36, 40  # room for the scale, and for the figures at the lines' ends
+    LEFT = 36  # room for the scale
 
     def __init__(
         self,
@@ -106,12 +114,12 @@ class Plot:
         ticks: Mapping[float, str],
         levels: Mapping[float, str] = PERCENTS,
         *,
-        ends: bool = False,
+        right: float = 8,  # room for the figures at the lines' ends
         height: float = 0,
     ) -> None:
         self.page, self.box, self.limits, self.size = page, box, limits, page.size - 1.5
         self.left, self.top = box.left + self.LEFT, box.top + 8
-        self.width = box.width - self.LEFT - (self.ENDS if ends else 8)
+        self.width = box.width - self.LEFT - right
         self.height, self.most = height or max(100, min(0.3 * box.width, 190)), max(levels)
         self.axes = page.axes(self.left, self.top, self.width, self.height)
         self.axes.set(xlim=limits, ylim=(0, self.most), autoscale_on=False)

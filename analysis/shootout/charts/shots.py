@@ -12,6 +12,7 @@ from shootout.results.words.terms import DROP, amount, series, whole_percent
 UNITS = {"attacks": "attacks", "rounds": "rounds fired", "seconds": "seconds"}
 AIMS = {"down": "drop the target", "dead": "kill the target", "disabled": "disable the target"}
 BAR_PX = 8
+WIDEST_EVEN = 40  # the longest fight over the shortest, on an even scale
 
 
 @chart
@@ -25,17 +26,30 @@ def shots(page: Page, by: str = "attacks") -> None:
     endless = (frame[high].isna() & frame["not_covered"].isna()).any()
     told = [
         "The number is the median, and the bar runs from 10% to 90% of fights.",
-        f"An arrow, or ∞, is for fights still going after {_cap(page)} attacks." if endless else "",
+        f"An arrow, or ∞, is for fights still going after {cap(page)} attacks." if endless else "",
         DROP if page.words.shared.get("until") == "down" else "",
         median_noise(page, median),
         clocks(page) if by == "seconds" else "",
     ]
     page.open(how_long(page, by), subtitle(page, *told))
 
-    most = np.nanmax(frame[[low, median, high]].to_numpy(float), initial=2)
-    limits, edge = (-0.05 * most, 1.15 * most), 1.1 * most
-    ranked = frame.assign(rank=frame[median].fillna(edge).where(frame["not_covered"].isna()))
-    lanes, rows = Lanes.of_games(page, ranked, "rank", limits, UNITS[by], aside=["10% to 90%"])
+    figures = frame[[low, median, high]].to_numpy(float)
+    least, most = np.nanmin(figures, initial=1), np.nanmax(figures, initial=2)
+    by_ratio = most > WIDEST_EVEN * least  # else one long fight would squash the rest
+    place = np.log if by_ratio else np.positive
+    start = place(least) if by_ratio else 0
+    whole = place(most) - start
+    limits, edge = (start - 0.07 * whole, start + 1.15 * whole), start + 1.1 * whole
+    ranked = frame.assign(rank=frame[median].fillna(2 * most).where(frame["not_covered"].isna()))
+    unit = f"{UNITS[by]}, on a log scale" if by_ratio else UNITS[by]
+    lanes, rows = Lanes.of_games(page, ranked, "rank", limits, unit, aside=["10% to 90%"])
+    if by_ratio:
+        steps = (1,) if page.narrow else (1, 3)
+        ticks = [step * 10**n for n in range(6) for step in steps if step * 10**n <= most]
+        lanes.axes.set_xticks(place(ticks), [f"{tick:,}" for tick in ticks])
+    elif by != "seconds":  # there are no half attacks
+        ticks = [int(tick) for tick in lanes.axes.get_xticks() if tick % 1 == 0]
+        lanes.axes.set_xticks(ticks, map(str, ticks))
     rows = lanes.not_covered(rows)
     for row in rows.to_dict("records"):
         y, colour = row["y"], page.colour(row["system"])
@@ -43,12 +57,12 @@ def shots(page: Page, by: str = "attacks") -> None:
             never = whole_percent(row["p_never"])
             lanes.remark(y, f"{never} of fights never end", f"{never} never end")
         else:
-            end = edge if np.isnan(row[high]) else row[high]
-            lanes.axes.barh(y, end - row[low], BAR_PX, row[low], color=colour, alpha=0.4)
+            first, last = place(row[low]), edge if np.isnan(row[high]) else place(row[high])
+            lanes.axes.barh(y, last - first, BAR_PX, first, color=colour, alpha=0.4)
             if np.isnan(row[high]):
                 lanes.axes.plot(edge, y, ">", color=colour, ms=7, clip_on=False)
             pill = {"boxstyle": "round,pad=0.22", "fc": colour, "lw": 0}
-            at, words = (lanes.px(row[median]), y), amount(row[median])
+            at, words = (lanes.px(place(row[median])), y), amount(row[median])
             page.text(*at, words, page.size - 1, True, ink_on(colour), ha="center", bbox=pill)
         ends = ("∞" if np.isnan(row[end]) else amount(row[end]) for end in (low, high))
         lanes.put(0, y, "\N{EN DASH}".join(dict.fromkeys(ends)))
@@ -83,5 +97,5 @@ def median_noise(page: Page, median: str) -> str:
     return f"Medians are good to ±{amount(widest)}, for {page.result.noise}." if widest else ""
 
 
-def _cap(page: Page) -> str:
+def cap(page: Page) -> str:
     return series(sorted(page.result.cells["max_attacks"].unique().astype(int)), "or")

@@ -19,6 +19,7 @@ MOST_ROWS, MOST_COLUMNS = 200, 80
 MOST_LINES = 130  # of squares: past this, they give up their figures to fit more across
 FEW_ROWS, TALL_ROWS = 20, 45
 NUMBERED_PX, WIDEST_PX, COLUMN_PX, GAP = 25, 100, 17, 5
+GAME_PT = 7
 NO_FIGURE = "\N{EN DASH}"
 
 
@@ -37,6 +38,7 @@ class Layout(NamedTuple):
     square: float  # its width
     size: float
     numbered: bool
+    spelt: bool  # the games are named over their squares, and not only marked
 
 
 def squares(page: Page, across: str, scale: Scale, title: str, subtitle: str) -> None:
@@ -58,8 +60,9 @@ def squares(page: Page, across: str, scale: Scale, title: str, subtitle: str) ->
     names = [words.phrase(across, value) for value in values]
     layout, abreast = _fitted(page, labels, names)
 
-    key = [Key(words.game(s), marks(page, s) | {"ls": "", "ms": 6}) for s in words.systems]
-    gaps = f" A gap, or {NO_FIGURE}, is where a game has no rule or stats." if shade.hasnans else ""
+    marked = [] if layout.spelt else words.systems
+    key = [Key(words.game(s), marks(page, s) | {"ls": "", "ms": 6}) for s in marked]
+    gaps = " A dash is where a game has no rule or stats." if shade.hasnans else ""
     order = " Each column has the games in the key's order." if len(key) > 1 else ""
     key += [Key(text, {"color": _fill(scale, level)}) for level, text in scale.key.items()]
     page.open(title, subtitle + order + gaps, key)
@@ -93,7 +96,8 @@ def _fitted(page: Page, labels: Sequence[str], names: Sequence[str]) -> tuple[La
     abreast = -(-len(names) // count)
     pitch = min(room / abreast, max(games * WIDEST_PX + GAP, word))
     square = (pitch - GAP) / games
-    return Layout(labels, left, pitch, square, size, square >= NUMBERED_PX), abreast
+    spelt = all(width_px(page.words.game(s), GAME_PT) < square - 2 for s in page.words.systems)
+    return Layout(labels, left, pitch, square, size, square >= NUMBERED_PX, spelt), abreast
 
 
 def _longest_word(names: Sequence[str], size: float) -> float:
@@ -101,10 +105,10 @@ def _longest_word(names: Sequence[str], size: float) -> float:
 
 
 def _headings(page: Page, layout: Layout, names: Sequence[str]) -> None:
-    _, left, pitch, square, size, _ = layout
+    _, left, pitch, square, size, _, spelt = layout
     heads, systems = [wrapped(name, pitch - 3, size, True) for name in names], page.words.systems
     page.top += max(height_px(head, size) for head in heads) + 2
-    spelt = all(width_px(page.words.game(s), size - 0.5) < square - 2 for s in systems) and size > 7
+
     for column, head in enumerate(heads):
         start = left + column * pitch
         middle = start + (pitch - GAP) / 2
@@ -113,7 +117,7 @@ def _headings(page: Page, layout: Layout, names: Sequence[str]) -> None:
             x, y = start + (place + 0.5) * square, page.top + 8
             if spelt:
                 game, colour = page.words.game(system), page.colour(system)
-                page.text(x, y, game, size - 0.5, colour=colour, ha="center")
+                page.text(x, y, game, GAME_PT, colour=colour, ha="center")
             else:
                 mark = marks(page, system) | {"ms": min(6, 0.7 * square), "mew": 0}
                 page.add(Line2D([x], [y], **mark))
@@ -121,7 +125,7 @@ def _headings(page: Page, layout: Layout, names: Sequence[str]) -> None:
 
 
 def _block(page: Page, layout: Layout, cells: pd.DataFrame, scale: Scale) -> None:
-    labels, left, pitch, square, size, numbered = layout
+    labels, left, pitch, square, size, numbered, _ = layout
     least = 24 if len(labels) <= FEW_ROWS else 15 if numbered else 12
     edges = page.top + np.cumsum([0, *(max(least, height_px(each, size) - 1) for each in labels)])
     middles = (edges[:-1] + edges[1:]) / 2
@@ -144,6 +148,10 @@ def _block(page: Page, layout: Layout, cells: pd.DataFrame, scale: Scale) -> Non
     look: dict[str, Any] = {"cmap": scale.shades.cmap, "norm": scale.shades.norm}
     look |= {"ec": page.theme.paper, "lw": 0.8 if numbered else 0.2}
     axes.add_collection(PolyCollection(corners, array=shaded["shade"].to_numpy(), **look), False)
+    if not numbered:  # else a gap would pass for 0%
+        gaps = cells[cells["shade"].isna()]
+        dash: dict[str, Any] = {"color": page.theme.muted, "ms": min(4, square / 2), "mew": 0.7}
+        axes.plot(gaps["x"] + square / 2, middles[gaps["row"]], "_", **dash)
     for cell in cells[["x", "row", "figure", "shade"]].to_dict("records") if numbered else ():
         lacking = np.isnan(cell["shade"])
         ink = page.theme.muted if lacking else ink_on(_fill(scale, cell["shade"]))
