@@ -31,6 +31,8 @@ figures: .venv/.core
 	$(BIN)/shootout duel --weapon 9mm --weapon AK-47 --armour none --shooter-armour "NIJ IIIA" \
 		--shooter-armour "NIJ IV" --trials 100000 --out examples/body-armour/duels.json
 	$(BIN)/shootout report examples/body-armour/post.md --out examples/body-armour
+	$(BIN)/python docs/refresh.py
+	$(BIN)/python docs/build_reference.py
 
 lab: .venv/.lab
 	$(BIN)/jupyter lab notebooks

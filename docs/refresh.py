@@ -8,11 +8,13 @@ A picture `images/NAME` is the file NAME that one of the same page's examples wr
 
 import os
 import re
-import shutil
 import sys
+from io import BytesIO
 from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from PIL import Image
 
 from following import PAGES, blocks, follow, is_shell
 
@@ -35,12 +37,19 @@ def pictures(page: Path) -> list[str]:
     return [name for name in linked if name in examples]
 
 
+def smaller(png: bytes) -> bytes:
+    """256 colours are enough for a chart, at a third of the size."""
+    image, out = Image.open(BytesIO(png)).convert("RGB"), BytesIO()
+    image.quantize(method=Image.Quantize.MAXCOVERAGE).save(out, format="png", optimize=True)
+    return out.getvalue()
+
+
 def refresh(page: Path) -> None:
     with TemporaryDirectory() as folder:
         printed = follow(page, Path(folder))
         for name in pictures(page):
             (page.parent / "images").mkdir(exist_ok=True)
-            shutil.copyfile(Path(folder, name), page.parent / "images" / name)
+            (page.parent / "images" / name).write_bytes(smaller(Path(folder, name).read_bytes()))
     lines = page.read_text("utf-8").splitlines()
     for start, place in reversed(outputs(page).items()):
         lines[place] = printed[start].splitlines()

@@ -8,8 +8,9 @@ import pytest
 
 sys.path.append(str(Path(__file__).parent.parent / "docs"))
 
-from following import PAGES, blocks, follow
+from following import PAGES, ROOT, blocks, follow
 from refresh import outputs, pictures, refresh
+from shootout.charts.usual import CHARTS
 
 SWEEP_TRIALS = 1000
 
@@ -64,3 +65,9 @@ def test_its_links_to_sections_lead_somewhere(page):
     links = re.findall(r"\]\(([\w/.-]*)#([^)]+)\)", page.read_text("utf-8"))
     found = {(name, part): anchors(page.parent / (name or page.name)) for name, part in links}
     assert [link for link, parts in found.items() if link[1] not in parts] == []
+
+
+def test_the_gallery_shows_every_chart():
+    page = (ROOT / "docs/gallery.md").read_text("utf-8")
+    for name in {home.partition(".")[2] for homes in CHARTS.values() for home in homes}:
+        assert f"](images/{name}.png)" in page and (ROOT / f"docs/images/{name}.png").is_file()

@@ -1,16 +1,17 @@
 """Run notebooks and save them as they are committed: small, and with nothing of this machine.
 
-Usage: python notebooks/refresh.py [NOTEBOOK]...
+Usage: python docs/refresh_notebooks.py [NOTEBOOK]...
 """
 
 import sys
 from base64 import b64decode, b64encode
-from io import BytesIO
 from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
-from PIL import Image
+
+from following import ROOT
+from refresh import smaller
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
@@ -24,7 +25,7 @@ def refresh(path: Path) -> None:
             for data in (output.get("data", {}) for output in cell.outputs):
                 data.pop(WIDGET, None)
                 if "image/png" in data:
-                    data["image/png"] = smaller(data["image/png"])
+                    data["image/png"] = b64encode(smaller(b64decode(data["image/png"]))).decode()
     notebook.metadata = {
         "kernelspec": notebook.metadata.kernelspec,
         "language_info": {"name": "python"},
@@ -37,14 +38,7 @@ def is_progress(output: nbformat.NotebookNode) -> bool:
     return is_bar or output.get("name") == "stderr"
 
 
-def smaller(png: str) -> str:
-    """256 colours are enough for a chart, at a third of the size."""
-    image, out = Image.open(BytesIO(b64decode(png))).convert("RGB"), BytesIO()
-    image.quantize(method=Image.Quantize.MAXCOVERAGE).save(out, format="png", optimize=True)
-    return b64encode(out.getvalue()).decode()
-
-
 if __name__ == "__main__":
-    for name in sys.argv[1:] or sorted(Path(__file__).parent.glob("*.ipynb")):
+    for name in sys.argv[1:] or sorted(ROOT.glob("notebooks/*.ipynb")):
         print(name)
         refresh(Path(name))
