@@ -33,7 +33,7 @@ def test_it_runs_finds_what_it_says_and_leaves_no_files(path, tmp_path):
 
 @each_notebook
 def test_it_is_saved_fit_to_read(path):
-    """If not, run notebooks/refresh.py."""
+    """If not, run docs/refresh_notebooks.py."""
     notebook = nbformat.read(path, as_version=4)
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     outputs = [output for cell in code for output in cell.outputs]
