@@ -24,6 +24,10 @@ EXACT_HITS = {"given_hit": True, "exact": True}
 RELEASED = Path(__file__).parents[1] / "compatibility" / "0.1.0" / "results"
 
 
+def title(figure):
+    return " ".join(figure.texts[0].get_text().split())
+
+
 def labelled(artists, label):
     return [each for each in artists if each.get_label() == label]
 
@@ -84,7 +88,7 @@ def test_by_range_is_not_flat_at_100_per_cent_when_per_hit():
     result = so.compare(weapon="9mm", armour="none", range_m=[5, 100], **EXACT_HITS)
     line = result.plot(chart="by_range").axes[0].lines[1]
     assert np.allclose(line.get_ydata(), 100 * result.where(system="leadchrome").frame["p_down"])
-    with pytest.raises(so.InputError, match="always 100%. Compare without given_hit=True"):
+    with pytest.raises(so.InputError, match=r"always 100%\. Compare without given_hit=True"):
         result.plot(chart="by_range", event="hit")
 
 
@@ -140,11 +144,11 @@ def test_wins_names_no_favourite_within_noise():
     even = so.duel(weapon="9mm", **asked)
     figure = even.plot()
     assert even.frame["p_win"][0] != even.frame["p_loss"][0]
-    assert said(figure)[0] == "Neither side has a sure edge"
+    assert title(figure) == "Neither side has a sure edge"
     widths = [bars[0].get_width() for bars in figure.axes[0].containers]
     assert np.allclose(widths, 100 * even.frame.loc[0, ["p_win", "p_draw", "p_loss"]].astype(float))
     uneven = so.duel(weapon=".25", target_weapon="AK-47", **asked)
-    assert said(uneven.plot())[0] == "The target's side has a sure edge in [d-KonstruKtioN]"
+    assert title(uneven.plot()) == "The target's side has a sure edge in [d-KonstruKtioN]"
 
 
 def test_at_least_sums_the_tail(hits):
@@ -208,13 +212,13 @@ def test_armour_gain_joins_the_bare_chance_to_the_armoured(vests):
 
 
 def test_armour_gain_says_why_nothing_changes(vests):
-    wide = said(vests.plot(chart="armour_gain"))
+    wide = said(figure := vests.plot(chart="armour_gain"))
     assert [each for each in wide if "no change" in each] == [
         "8%, no change: the vitals lie outside the vest",
         "17%, no change: the attack gets through",
         "18%, no change: the attack gets through",
     ]
-    assert "11% to 4%" in wide and wide[0].endswith("does nothing in 3 of 6 cases")
+    assert "11% to 4%" in wide and title(figure).endswith("does nothing in 3 of 6 cases")
     narrow = said(vests.plot(chart="armour_gain", width=360))
     assert {"8%, no change*", "* The vitals lie outside the vest."} <= set(narrow)
 
@@ -236,8 +240,8 @@ def test_a_gain_within_noise_is_not_claimed():
     asked = {"weapon": ".44 Magnum", "system": "leadchrome", "given_hit": True}
     result = so.compare(**asked, armour=["none", "vest"], trials=40)
     assert result.frame["p_fatal"].nunique() == 2
-    words = said(result.plot(chart="armour_gain"))
-    assert "no sure difference" in words[0]
+    words = said(figure := result.plot(chart="armour_gain"))
+    assert "no sure difference" in title(figure)
     assert any("within the luck of the dice" in each.lower() for each in words)
 
 
@@ -265,7 +269,7 @@ def test_shots_has_the_median_on_a_bar_from_10_to_90_per_cent():
 def test_shots_has_no_bar_for_a_fight_that_never_ends(endless):
     figure = endless.plot(chart="shots")
     assert len(figure.axes[0].patches) == 1 and "100% of fights never end" in said(figure)
-    assert said(figure)[0].endswith("in 1 of 2 cases most fights never end")
+    assert title(figure).endswith("in 1 of 2 cases most fights never end")
 
 
 def test_survival_draws_the_fights_still_going(endless):
@@ -312,7 +316,7 @@ def test_a_chart_that_cannot_be_drawn_says_how_to_mend_it(hits, options, mend):
 
 
 def test_armour_gain_asks_for_a_second_armour(hits):
-    with pytest.raises(so.InputError, match="two armours or more. Compare with armour="):
+    with pytest.raises(so.InputError, match=r"two armours or more\. Compare with armour="):
         hits.where(armour="none").plot(chart="armour_gain")
 
 
@@ -425,4 +429,4 @@ def test_the_first_releases_results_are_drawn(name):
 )
 def test_a_result_with_nothing_covered_says_so_in_every_chart(study, asked):
     for figure in every_chart(study(system="dkon", weapon="fist", trials=10, **asked)):
-        assert said(figure)[0].startswith("No game here has rules or stats")
+        assert title(figure).startswith("No game here has rules or stats")

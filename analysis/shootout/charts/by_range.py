@@ -11,7 +11,6 @@ from shootout.results.words.finding import Quantity
 from shootout.results.words.terms import whole_percent
 from shootout.spelling import option_text
 
-
 ENDS_PX = 76
 
 

@@ -119,7 +119,7 @@ def _headings(page: Page, layout: Layout, names: Sequence[str]) -> None:
                 game, colour = page.words.game(system), page.colour(system)
                 page.text(x, y, game, GAME_PT, colour=colour, ha="center")
             else:
-                mark = marks(page, system) | {"ms": min(6, 0.7 * square), "mew": 0}
+                mark: dict[str, Any] = marks(page, system) | {"ms": min(6, 0.7 * square), "mew": 0}
                 page.add(Line2D([x], [y], **mark))
     page.top += 16
 
@@ -162,4 +162,4 @@ def _block(page: Page, layout: Layout, cells: pd.DataFrame, scale: Scale) -> Non
 
 
 def _fill(scale: Scale, level: float) -> Any:
-    return scale.shades.cmap(scale.shades.norm(level))
+    return tuple(scale.shades.to_rgba(np.array([level]))[0])
