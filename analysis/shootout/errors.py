@@ -7,6 +7,10 @@ from difflib import get_close_matches
 class InputError(ValueError):
     """Bad input. The message names the cause, the place and the mend."""
 
+    def _render_traceback_(self) -> list[str]:
+        """What IPython shows in place of a traceback, which would bury the message."""
+        return f"{type(self).__name__}: {self}".splitlines()
+
 
 class NotCovered(Exception):
     """A system has no rule or stats for this. It becomes a "not covered" row, not an error."""
