@@ -20,7 +20,8 @@ figures: .venv/.core
 		--chart figures/deadliest.png --format json > figures/deadliest.json
 
 lab: .venv/.lab
-	$(BIN)/jupyter lab notebooks
+	@# The whole folder is served, so that the notebooks' links to docs/ open.
+	$(BIN)/jupyter lab --notebook-dir=. --LabApp.default_url=/lab/tree/notebooks
 
 test: .venv/.dev
 	$(BIN)/pytest -q --numprocesses 2 --dist loadfile
