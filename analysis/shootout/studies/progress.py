@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from time import monotonic
 
 from tqdm import tqdm
@@ -12,12 +13,34 @@ LINE_EVERY_S = 10.0
 STALL_S = 0.5  # several times the engine's longest piece of work
 BAR = "{l_bar}{bar}| {n_fmt} of {total_fmt} {unit}{postfix}"
 
+Watcher = Callable[[float, str], object]  # takes the share that is done, and the time left in words
+_WATCHER: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
+
+
+@contextmanager
+def watched_by(watcher: Watcher) -> Iterator[None]:
+    """Progress goes to `watcher`, in place of standard error."""
+    before = _WATCHER.set(watcher)
+    try:
+        yield
+    finally:
+        _WATCHER.reset(before)
+
 
 @contextmanager
 def progress(total: int, unit: str, show: bool = True) -> Iterator[Callable[[int], object]]:
     """Gives a function to call with each amount done, and with 0 while the engine is waited for."""
     if not show:
         yield lambda done: None
+    elif watcher := _WATCHER.get():
+        pace = _Pace(total)
+
+        def tell(done: int) -> None:
+            pace.update(done)
+            if done:
+                watcher(pace.done / total, pace.left())
+
+        yield tell
     elif sys.stderr.isatty() or type(sys.stderr).__module__.startswith("ipykernel"):
         pace = _Pace(total)
         with tqdm(
