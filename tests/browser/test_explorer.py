@@ -30,7 +30,7 @@ ALONE = (
     "--ServerApp.ip=127.0.0.1",
     "--ServerApp.port_retries=0",
     "--ServerApp.terminals_enabled=False",
-    "--LabApp.news_url=",
+    "--LabApp.news_url=None",
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     "--LabApp.extension_manager=readonly",
     "--LabApp.expose_app_in_browser=True",
@@ -124,6 +124,8 @@ def lab(browser, server):
     page.set_default_timeout(1000 * PATIENCE_S)
     page.route(re.compile(f"^(?!{re.escape(address)}/)http"), refuse)
     page.goto(f"{address}/?token={token}")
+    news = json.loads(page.locator("#jupyter-config-data").text_content())["news"]
+    assert news == {"disabled": True}
     yield page
     page.close()
     assert elsewhere == []
@@ -161,9 +163,9 @@ def test_pickers_change_the_chart_and_the_call_and_that_chart_is_saved(lab, note
 
     weapons = notebook.locator(".shootout-weapon")
     weapons.locator("input").fill("ak-47")
-    shows(weapons.locator("option").first, "AK-47")
+    shows(weapons, "1 found")
     expect(weapons.locator("option:checked")).to_have_text(["9mm Parabellum"])
-    weapons.locator("option").first.click()
+    weapons.locator("option", has_text="AK-47").click()
     shows(call, 'weapon="7.62x39mm"')
     expect(chart).not_to_have_attribute("src", before, timeout=1000 * PATIENCE_S)
 

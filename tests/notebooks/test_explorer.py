@@ -1,14 +1,41 @@
 """The explorer, driven through its widgets with no browser."""
 
 import sys
+from html import unescape
+from io import BytesIO
+from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import shootout as so
-from shootout import explorer
+from shootout.charts.usual import CHARTS
+from shootout.explorer.call import Call
+from shootout.explorer.ranges import read_ranges
 
 ONE = {"weapon": "9mm", "armour": "none", "system": "dkon"}
+EXAMPLES = Path(__file__).parents[2] / "examples"
+EVERY_CHART = [
+    (study, chart.partition(".")[2])
+    for study in ("compare", "fight", "duel", "aftermath")
+    for chart in CHARTS[study]
+]
+
+
+def pick(shown, **values):
+    for name, value in values.items():
+        shown.pickers[name].value = value
+
+
+def assert_the_call_gives_what_is_shown(shown, **variables):
+    assert shown.message.value == ""
+    assert shown.call in unescape(shown.code.value)
+    *asking, showing = shown.call.splitlines()
+    exec("\n".join(asking), variables)
+    assert variables["result"].render("json") == shown.result.render("json")
+    png = BytesIO()
+    eval(showing, variables).savefig(png, format="png")
+    assert png.getvalue() == bytes(shown.chart.value)
 
 
 def test_changing_a_picker_redraws_the_chart_and_table():
@@ -82,7 +109,7 @@ def test_a_users_catalogue_settings_and_rules_hold(tmp_path):
 @pytest.mark.parametrize(
     ("picker", "value", "words"),
     [
-        ("range_m", "-3", "range_m"),
+        ("range_m", "-3", "“-3” is not a range from 0 to 100,000 m"),
         ("range_m", "<far>", "&lt;far&gt;"),
         ("range_m", " ", "Give a range"),
         ("range_m", " ".join(map(str, range(401))), "limit of 400"),
@@ -107,7 +134,7 @@ def test_an_interrupted_run_says_so_and_the_pickers_still_work(monkeypatch):
 
     shown = so.explore(**ONE)
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(explorer, "run_study", interrupt)
+        patch.setattr(Call, "run", interrupt)
         shown.pickers["range_m"].value = "20"
     assert "Stopped" in shown.message.value
     shown.pickers["range_m"].value = "30"
@@ -127,3 +154,177 @@ def test_without_ipywidgets_it_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "ipywidgets", None)
     with pytest.raises(so.InputError, match=r'pip install "\.\[lab\]"'):
         so.explore()
+
+
+def test_it_shows_itself_without_the_method_that_ipywidgets_7_lacks(monkeypatch):
+    shown = so.explore(**ONE)
+    usual = shown.widget._repr_mimebundle_()
+    monkeypatch.delattr("ipywidgets.Widget._repr_mimebundle_")
+    assert shown._repr_mimebundle_() == usual | {"text/plain": repr(shown)}
+
+
+@pytest.mark.parametrize(("study", "chart"), EVERY_CHART)
+def test_the_call_gives_the_same_result_and_chart(study, chart):
+    armours = {"armour": ["none", "NIJ II", "NIJ IV"]}
+    shown = so.explore(study, **ONE | armours, trials=200, seed=7)
+    pick(shown, chart=chart)
+    assert_the_call_gives_what_is_shown(shown)
+    assert "_" not in shown.pickers["chart"].label
+
+
+def test_the_call_holds_objects_and_awkward_names(monkeypatch):
+    sheet = pd.DataFrame({"name": ['<i>"Bob\'s" \\ $1 $2'], "dkon.e_factor": [9]})
+    monkeypatch.setattr(sys.modules["__main__"], "guns", sheet, raising=False)
+    rules = so.variant("dkon", "necks", title="Long necks", switches={"neck": "head"})
+    shown = so.explore(catalogue=sheet, system=rules, armour="none")
+    assert "catalogue=guns" in shown.call
+    assert shown.pickers["system"].label == ("Long necks",)
+    assert "<i>" not in shown.code.value + shown.table.value
+    assert_the_call_gives_what_is_shown(shown, guns=sheet)
+
+
+def test_it_saves_the_chart_on_show_and_asks_before_replacing_a_file(tmp_path):
+    shown, file = so.explore(**ONE), tmp_path / "mine.png"
+    file.write_bytes(b"older")
+    shown.file.value = str(file)
+    shown.saver.click()
+    assert "Press again" in shown.saved.value and file.read_bytes() == b"older"
+    shown.saver.click()
+    assert file.read_bytes() == bytes(shown.chart.value)
+    shown.file.value = str(tmp_path / "mine.gif")
+    shown.saver.click()
+    assert ".svg" in shown.saved.value
+    pick(shown, weapon=[])
+    with pytest.raises(so.InputError, match="no chart to save"):
+        shown.save(file)
+
+
+def test_a_duel_starts_against_another_gun_and_has_pickers_for_both_sides():
+    shown = so.explore(**ONE, trials=200)
+    pick(shown, study="duel")
+    assert list(shown.result.frame["target_weapon"]) == [".44 Magnum"]
+    picks = {"target_weapon": [".45 ACP"], "shooter_armour": ["helmet"], "shooter": ["thug"]}
+    pick(shown, **picks, sides="2v3")
+    expected = so.duel(**ONE, **picks, sides="2v3", trials=200)
+    pd.testing.assert_frame_equal(shown.result.frame, expected.frame)
+    pick(shown, target_weapon=["", ".45 ACP"])
+    assert "on its own" in shown.message.value
+    pick(shown, study="compare")
+    assert shown.message.value == ""
+
+
+def test_a_chart_that_cannot_be_drawn_says_why_and_keeps_the_table():
+    shown = so.explore("duel", **ONE, trials=200)
+    pick(shown, target_weapon=[""], chart="duel_matrix")
+    assert "weapons for the target" in shown.message.value
+    assert "armed alike" in shown.table.value
+    assert (shown.figure, bytes(shown.chart.value)) == (None, b"")
+    assert "plot" not in shown.call
+
+
+def test_a_search_finds_other_names_and_keeps_the_picks():
+    shown = so.explore(**ONE)
+    before, weapons, search = shown.result, shown.pickers["weapon"], shown.lists["weapon"].search
+    every = len(weapons.options)
+    search.value = "ak-47"
+    assert [name for _, name in weapons.options] == ["9mm Parabellum", "7.62x39mm"]
+    search.value = "zzz"
+    assert "none found" in shown.lists["weapon"].heading.value
+    search.value = ""
+    assert (len(weapons.options), weapons.value) == (every, ("9mm Parabellum",))
+    assert shown.result is before
+
+
+def test_armours_can_be_worn_together():
+    shown = so.explore(**ONE)
+    pick(shown, armour=["none", "kevlar vest", "helmet"])
+    shown.lists["armour"].layer.click()
+    assert list(shown.result.frame["armour"]) == ["none", "kevlar vest + helmet"]
+    assert_the_call_gives_what_is_shown(shown)
+
+
+def test_a_sheet_is_loaded_refused_and_put_away():
+    shown = so.explore(**ONE)
+    pick(shown, sheet=str(EXAMPLES / "armoury.csv"))
+    assert "Holdout" in set(shown.result.frame["weapon"])
+    assert_the_call_gives_what_is_shown(shown)
+    pick(shown, sheet="absent.csv")
+    assert "absent.csv" in shown.message.value
+    pick(shown, sheet="")
+    assert list(shown.result.frame["weapon"]) == ["9mm Parabellum"]
+    assert "Holdout" not in str(shown.pickers["weapon"].options)
+
+
+def test_a_long_sheet_says_how_many_were_picked(tmp_path):
+    rows = "".join(f"Gun {number},{number}\n" for number in range(1, 13))
+    (sheet := tmp_path / "guns.csv").write_text(f"name,dkon.e_factor\n{rows}")
+    shown = so.explore(**ONE)
+    pick(shown, sheet=str(sheet))
+    assert "12 weapons" in shown.notes.value and "first 8" in shown.notes.value
+
+
+@pytest.mark.parametrize("picks", [{"chart": "by_range"}, {"study": "fight"}, {"study": "duel"}])
+def test_per_hit_is_not_carried_where_misses_count(picks):
+    shown = so.explore(**ONE, trials=200)
+    assert "given_hit=True" in shown.call
+    pick(shown, **picks)
+    assert "given_hit" not in shown.call and shown.message.value == ""
+    assert shown.pickers["given_hit"].disabled and shown.notes.value
+    pick(shown, study="compare", chart="outcomes")
+    assert "given_hit=True" in shown.call
+
+
+def test_bursts_are_not_carried_into_a_chart_of_single_hits():
+    shown = so.explore(**ONE, burst=3)
+    pick(shown, chart="body_map")
+    assert "burst" not in shown.call and "leaves out bursts" in shown.notes.value
+
+
+@pytest.mark.parametrize("picks", [{"study": "duel"}, {"target": ["rolled"]}])
+def test_exact_is_not_carried_into_a_duel_or_a_population(picks):
+    shown = so.explore(**ONE | {"system": "leadchrome"}, trials=200, characters=30)
+    pick(shown, exact=True)
+    assert shown.result.exact
+    pick(shown, **picks)
+    assert not shown.result.exact and "no exact odds" in shown.notes.value
+    assert_the_call_gives_what_is_shown(shown)
+
+
+def test_rows_that_are_cut_are_counted_and_can_be_shown():
+    shown = so.explore(**ONE, range_m=list(range(1, 71)), trials=100)
+    assert "24 of 70 rows" in shown.table.value
+    shown.whole.value = True
+    assert shown.table.value.count("<tr") == 1 + 70
+
+
+def test_progress_is_shown_in_the_explorer_and_not_printed(capsys):
+    shown, shares = so.explore(**ONE), []
+    shown.progress.observe(lambda change: shares.append(change["new"]), names="value")
+    pick(shown, weapon=[".44 Magnum", ".45 ACP"])
+    assert shares == sorted(shares) and shares[-1] == 1
+    assert shown.progress.layout.display == "none"
+    assert "trials" not in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("text", "ranges"),
+    [
+        ("1,000", [1000]),
+        ("500, 1,000, 2,050 m", [500, 1000, 2050]),
+        ("5,20,100", [5, 20, 100]),
+        ("100,200", [100, 200]),
+        ("2.5 10m; 10,", [2.5, 10]),
+    ],
+)
+def test_ranges_are_read_as_a_person_means_them(text, ranges):
+    assert read_ranges(text) == ranges
+
+
+@pytest.mark.parametrize("text", ["1,500", "50,100", "500,1,000", "1 000", "nan", "1e9", ","])
+def test_doubtful_ranges_are_refused(text):
+    with pytest.raises(so.InputError, match="range"):
+        read_ranges(text)
+
+
+def test_a_notebook_is_given_only_the_message_of_a_mistake():
+    assert so.InputError("One.\nTwo.")._render_traceback_() == ["InputError: One.", "Two."]

@@ -88,8 +88,6 @@ def lacking(call: Call) -> str:
         return "Pick one or more weapons for the target."
     if call.chart == "armour_gain" and ("none" not in armours or not armours[1:]):
         return "Pick “no armour” and at least one armour to set against it."
-    if call.chart == "armour_ladder" and not armours[1:]:
-        return "Pick several armours."
     return ""
 
 
@@ -124,6 +122,8 @@ def _is_said(name: str, value: Any) -> bool:
     value = _shortest(name, value)
     if value is None or (name == "exact" and not value):
         return False
+    if name == "system":
+        return bool(value != list(registry.SYSTEMS))
     return name == "care" or not (
         isinstance(value, str | int | float) and value == OPTIONS[name].default
     )

@@ -49,7 +49,9 @@ def asked_for(option: str, given: Any, catalogue: Catalogue) -> Choices:
         for value in values:
             name, entry = named(value), value[0] if isinstance(value, tuple) else value
             choice = _choice(entry) if name == entry.name else Choice(name, name)
-            found[name] = choice if values[1:] else choice._replace(given=each)
+            if not values[1:]:
+                choice = choice._replace(given=each, label=choice.label_for(str(each)))
+            found[name] = choice
     return found
 
 

@@ -16,7 +16,7 @@ class PickList:
 
     def __init__(self, widgets: Any, option: str, changed: Callable[[], None]) -> None:
         self.option, self.choices, self._changed, self._busy = option, Choices(), changed, False
-        form = OPTIONS[option].form
+        self._found, form = "", OPTIONS[option].form
         self.select = widgets.SelectMultiple(rows=6 if form in ("weapon", "armour") else 4)
         self.search = widgets.Text(placeholder="Search: AK-47, rifle, .45", layout=FULL)
         self.layer = widgets.Button(description="Wear the picked ones together", layout=FULL)
@@ -44,10 +44,10 @@ class PickList:
         return None if SAME in picked else [self.choices[name].given for name in picked]
 
     def _show(self, picked: Sequence[str]) -> None:
-        """A search never hides or drops a pick. What it finds comes first."""
+        """A search never hides or drops a pick."""
         search = self.search.value
         found = [name for name, choice in self.choices.items() if choice.found_by(search)]
-        rows = [*found, *(name for name in picked if name not in found)]
+        rows = [*(name for name in picked if name not in found), *found]
         self._busy = True
         try:
             with self.select.hold_sync():
@@ -55,12 +55,11 @@ class PickList:
                 self.select.value = tuple(picked)
         finally:
             self._busy = False
-        self._found = f", {len(found) or 'none'} found" if search.strip() else ""
+        self._found = f"{len(found) or 'none'} found" if search.strip() else ""
         self._describe()
 
     def _describe(self) -> None:
-        picked = self.select.value
-        count = f"{len(picked)} picked{self._found}"
+        count = self._found or f"{len(self.select.value)} picked"
         self.heading.value = f"<b>{HEADINGS[self.option]}</b> <small>{count}</small>"
         self.layer.disabled = len(self._layers()) < 2
 

@@ -48,7 +48,7 @@ class Pickers:
         self._boxes["sides"] = headed("sides", "Shooters against targets")
         rows = [
             [headed("study", "Question"), headed("chart", "Chart"), headed("sheet", "Your sheet")],
-            [self._boxes[n] for n in ("weapon", "armour", "target_weapon", "shooter_armour")],
+            [self._boxes[n] for n in ("weapon", "shooter_armour", "target_weapon", "armour")],
             [self._boxes[n] for n in ("shooter", "target", "system")],
             [
                 headed("range_m", "Range in metres"),
@@ -75,6 +75,8 @@ class Pickers:
     def grey_out(self, idle: Collection[str]) -> None:
         for name in ("given_hit", "stance", "exact"):
             self.by_option[name].disabled = name in idle
+        for name in ("given_hit", "exact"):  # a tick that is greyed out still reads as in force
+            self.by_option[name].layout.display = "none" if name in idle else None
 
     def stated(self) -> dict[str, Any]:
         """What is picked, over what `explore` was given."""

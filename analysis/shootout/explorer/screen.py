@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from html import escape
 from io import BytesIO
@@ -29,8 +29,12 @@ STYLE = """<style>
   background: #D55E0018; white-space: pre-wrap }
 .shootout-text pre { margin: 0; padding: 8px 10px; background: #8881; line-height: 1.35;
   white-space: pre-wrap; user-select: all }
-.shootout-table .jp-RenderedHTMLCommon table { margin-left: 0; table-layout: auto }
-.shootout-table .jp-RenderedHTMLCommon :is(td, th) { text-align: left; padding: 3px 8px }
+.shootout-call { margin: 12px 2px }
+.shootout-table .widget-html-content { min-width: 0 }
+.shootout-table .jp-RenderedHTMLCommon table { display: block; overflow-x: auto; margin-left: 0 }
+.shootout-table .jp-RenderedHTMLCommon td { white-space: nowrap }
+.shootout-table .jp-RenderedHTMLCommon :is(td, th) { text-align: left; padding: 3px 6px;
+  font-size: 12px }
 </style>"""
 
 
@@ -78,8 +82,9 @@ class Explorer:
         )
         self.whole.observe(lambda _: self._tabulate(), names="value")
         self.saver.on_click(self._save_clicked)
-        self._drawing, self._to_replace = False, ""
+        self._drawing, self._on_show, self._to_replace = False, False, ""
         self._changed()
+        self._on_show = True
 
     def save(self, path: str | Path) -> None:
         """The chart on show, as .png, .svg or .pdf."""
@@ -115,7 +120,8 @@ class Explorer:
                 self.pickers["study"].value, self.pickers["chart"].value, stated
             )
             self._pickers.grey_out(idle)
-            with watched_by(self._advance):
+            # Until the explorer is on show, the cell's own bar is the one that can be seen.
+            with watched_by(self._advance) if self._on_show else nullcontext():
                 self.result = call.run()
             self._tabulate()
             self._draw(call, self.result)

@@ -59,6 +59,7 @@ def as_on_screen(error: Exception, chart: str) -> str:
     """A message that was written for Python, with the names that the pickers have."""
     words = str(error).replace(f"Drop {option_text('exact', True)}", f"Untick “{EXACT}”")
     words = re.sub(r"(, or p|P)ick some with result\.where\(.*\)\.", _pick_fewer, words)
+    words = re.sub(r"Compare with armour=\[.*\]\.", "Pick more armours.", words)
     return re.sub(rf"^{chart}\b", f"“{chart_title(chart)}”", words)
 
 
