@@ -204,6 +204,8 @@ def _warnings() -> Iterator[list[str]]:
     heard: list[str] = []
 
     def keep(record: logging.LogRecord) -> bool:
+        if record.module == "compiling":  # news of the wait, which is stale once there is an answer
+            return True
         heard.append(record.getMessage())
         return False
 
