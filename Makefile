@@ -35,7 +35,8 @@ figures: .venv/.core
 	$(BIN)/python docs/build_reference.py
 
 lab: .venv/.lab
-	$(BIN)/jupyter lab notebooks
+	@# The whole folder is served, so that the notebooks' links to docs/ open.
+	$(BIN)/jupyter lab --notebook-dir=. --LabApp.default_url=/lab/tree/notebooks
 
 test: .venv/.dev
 	$(BIN)/pytest -q --numprocesses 2 --dist loadfile
