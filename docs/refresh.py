@@ -14,9 +14,8 @@ from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from PIL import Image
-
 from following import PAGES, blocks, follow, is_shell
+from PIL import Image
 
 COLUMNS = 100  # about what a rendered page shows without scrolling
 

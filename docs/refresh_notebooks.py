@@ -8,9 +8,8 @@ from base64 import b64decode, b64encode
 from pathlib import Path
 
 import nbformat
-from nbclient import NotebookClient
-
 from following import ROOT
+from nbclient import NotebookClient
 from refresh import smaller
 
 WIDGET = "application/vnd.jupyter.widget-view+json"

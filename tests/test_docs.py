@@ -10,6 +10,7 @@ sys.path.append(str(Path(__file__).parent.parent / "docs"))
 
 from following import PAGES, ROOT, blocks, follow
 from refresh import outputs, pictures, refresh
+
 from shootout.charts.usual import CHARTS
 
 SWEEP_TRIALS = 1000
