@@ -17,7 +17,7 @@ from shootout.spelling import option_text
 FEWEST_GRADES, MOST_GRADES = 3, 40
 CLIFF = 0.15  # the least fall that is one
 ENDS_PX, FEW_PANELS = 36, 3
-THICK: dict[str, Any] = {"lw": 7, "alpha": 0.3, "solid_capstyle": "round"}
+THICK: dict[str, Any] = {"lw": 4.5, "solid_capstyle": "round"}
 
 
 @chart
