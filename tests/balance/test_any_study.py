@@ -181,3 +181,14 @@ def test_a_fast_gun_that_loses_per_hit_is_not_dominated_in_a_duel():
     assert list(so.rank(**asked).frame["weapon"]) == ["heavy", "fast"]
     duels = so.rank(**asked, study="duel", burst=6)
     assert list(duels.frame["weapon"]) == ["fast", "heavy"] and "9mm Parabellum" in duels.title
+
+
+def test_a_solve_for_one_of_a_studys_own_options_reproduces():
+    asked = {"study": "aftermath", "system": "asmrb", "care": "medic", "trials": 300}
+    assert so.reproduce(so.solve("delay_s", "survives>0.9", between=(1, 3), exact=False, **asked))
+
+
+def test_a_long_possible_fight_does_not_blur_a_ranking_by_seconds():
+    asked = {"weapon": ["9mm", "M14"], "armour": "none", "system": GAME, "trials": 2000}
+    found = so.rank(study="fight", measure="seconds", **asked).frame
+    assert list(found["status"]) == ["dominant", "dominated"]

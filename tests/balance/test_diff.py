@@ -10,7 +10,7 @@ import shootout as so
 from shootout.balance.paired import FIRST_LOOK
 from shootout.catalogue.entries import MODELS
 from shootout.cli import app
-from shootout.results.confidence_sequence import anytime_interval, interval_for_draws
+from shootout.results.confidence_sequence import anytime_interval, student_interval
 
 MAGNUM = {"weapon": ".44 Magnum", "armour": "kevlar vest"}
 PISTOLS = ["9mm Parabellum", ".44 Magnum"]
@@ -202,5 +202,5 @@ def test_an_armour_that_moves_with_its_cartridge_is_told(caplog):
 @pytest.mark.parametrize("share", [0.002, 0.03, 0.5])
 def test_the_interval_for_draws_covers_rare_and_common_changes(share):
     draws = np.random.default_rng(2).binomial(20, share / 20, (400, 300)) / 20
-    ends = np.array([interval_for_draws(each, np.ones(300), -1, 1) for each in draws])
+    ends = np.array([student_interval(each, np.ones(300), -1, 1) for each in draws])
     assert ((ends[:, 0] <= share / 20) & (share / 20 <= ends[:, 1])).mean() > 0.93

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from shootout.results.confidence_sequence import bounded_interval, interval_for_draws
+from shootout.results.confidence_sequence import bounded_interval, student_interval
 from shootout.results.intervals import LEVEL, ROUNDING, Floats, interval
 from shootout.results.metric import Metric, Scale
 from shootout.studies.evaluate import Evaluation
@@ -28,12 +28,21 @@ def scale_of(plan: PlannedCase, metric: Metric) -> Scale:
 
 
 class Figures:
-    """Methods take cases' positions, in arrays that broadcast. What is not covered is NaN."""
+    """Methods take cases' positions, in arrays that broadcast. What is not covered is NaN.
 
-    def __init__(self, evaluations: Sequence[Evaluation], metric: Metric, lost: float = 0) -> None:
+    A mean has Student's interval, or if `cautious` one that assumes nothing of its distribution.
+    """
+
+    def __init__(
+        self,
+        evaluations: Sequence[Evaluation],
+        metric: Metric,
+        lost: float = 0,
+        cautious: bool = False,
+    ) -> None:
         self._which, _ = pd.factorize(np.fromiter(map(id, evaluations), np.int64))
         distinct = list({id(each): each for each in evaluations}.values())
-        self._is_chance, self._blur = metric.is_chance, ROUNDING
+        self._is_chance, self._cautious, self._blur = metric.is_chance, cautious, ROUNDING
         self._figures, self._effective = np.full((2, len(distinct)), np.nan)
         self._tallies: dict[int, tuple[Floats, float]] = {}  # of simulated means, with their unit
         alike: dict[tuple[int, float], int] = {}
@@ -69,7 +78,7 @@ class Figures:
                 low, high = interval(count, np.nan_to_num(self._effective), level)
             for index, (tally, unit) in self._tallies.items():
                 drawn, scores = self._effective[index] < self._trials[index], np.flatnonzero(tally)
-                bounds = interval_for_draws if drawn else bounded_interval
+                bounds = bounded_interval if self._cautious and not drawn else student_interval
                 ends = bounds(scores, tally[scores], 0, len(tally) - 1, level)
                 low[index], high[index] = unit * np.array(ends)
             low, high = (np.where(exact, self.value, end[self._which]) for end in (low, high))

@@ -9,7 +9,7 @@ import numpy as np
 
 from shootout.balance.figures import scale_of
 from shootout.engine import run
-from shootout.results.confidence_sequence import anytime_interval, interval_for_draws
+from shootout.results.confidence_sequence import anytime_interval, student_interval
 from shootout.results.metric import Metric
 from shootout.studies.case import Stretch
 from shootout.studies.question import Run
@@ -112,9 +112,7 @@ def play_draws(draws: Sequence[tuple[Tally, Stretch]], how: Run, advance: Advanc
     before, after, change = found[:, :3].mean(axis=0).tolist()
     most = max(tally.most * tally.unit for tally, _ in draws)
     alike = all(tally.alike for tally, _ in draws)
-    ends = (
-        (0.0, 0.0) if alike else interval_for_draws(found[:, 2], np.ones(len(draws)), -most, most)
-    )
+    ends = (0.0, 0.0) if alike else student_interval(found[:, 2], np.ones(len(draws)), -most, most)
     trials, differed = found[:, -2:].sum(axis=0).astype(int).tolist()
     return Difference(before, after, change, *ends, trials, differed)
 

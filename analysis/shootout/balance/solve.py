@@ -154,7 +154,7 @@ def _scan(
         found = analysis.evaluator(parameter.apply(c, v) for v in values for c in analysis.cases)
         analysis.check_measure()
         analysis.evaluations += found
-        figures = Figures(found, goal.metric)
+        figures = Figures(found, goal.metric, cautious=True)
         rows = pd.DataFrame(columns("figure", figures.at(slice(None)))).assign(
             trials=figures.trials, not_covered=pd.Series([each.plan.not_covered for each in found])
         )
@@ -185,6 +185,7 @@ def _finding(
     arguments: Values,
 ) -> Finding:
     keys = analysis.keys = analysis.keys.drop(columns=parameter.name, errors="ignore")
+    analysis.made["question"].pop(parameter.name, None)  # or a re-run would take it as given
     if parameter.option == "sides":
         keys["sides"] = [parameter.resized(each, "N") for each in keys["sides"]]
     turned = (

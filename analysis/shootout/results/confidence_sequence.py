@@ -37,11 +37,11 @@ def bounded_interval(
     return least + low, most - high
 
 
-def interval_for_draws(
+def student_interval(
     values: NDArray[Any], times: NDArray[Any], least: float, most: float, level: float = LEVEL
 ) -> tuple[float, float]:
-    """Draws of characters are few, and a bet on so few allows for the whole range. So this is
-    Student's interval, unless nearly all gave one value and show no spread."""
+    """For a run of fixed length. A bet allows for the whole range, and is wide if that is long or
+    the values are few. So it is used only where nearly all are alike, and show no spread."""
     count, (_, which) = times.sum(), np.unique(values, return_inverse=True)
     if count - np.bincount(which, times).max() < FEWEST_UNUSUAL:
         return bounded_interval(values, times, least, most, level)

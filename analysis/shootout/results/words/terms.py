@@ -38,8 +38,8 @@ MEASURES = {
     "rounds": Term("rounds fired", "number of rounds fired"),
     "seconds": Term("seconds", "length in seconds"),
     "never": Term("never ends", "chance that the fight never ends"),
-    "win": Term("wins", "chance to win"),
-    "loss": Term("loses", "chance to lose"),
+    "win": Term("wins", "shooter's chance to win"),
+    "loss": Term("loses", "shooter's chance to lose"),
     "draw": Term("draws", "chance of a draw"),
     "time_out": Term("time runs out", "chance that time runs out"),
     "survive": Term("all live", "chance that no shooter dies"),
@@ -60,7 +60,7 @@ UNITS = {"m": "m", "s": "s", "kg": "kg", "g": "g", "mm": "mm", "mps": "m/s", "j"
 # here is said as its name and value.
 PHRASES: Mapping[str, Mapping[Any, str]] = {
     "target_weapon": {...: "against the {}"},
-    "sides": {"1v1": "one against one"},
+    "sides": {...: "{}"},
     "ally": {...: "{}"},
     "foe": {...: "against {}"},
     "range_m": {...: "at {} m"},
