@@ -112,3 +112,12 @@ def test_planted_faults_are_seen(hits):
         "overlapping",
         "one of our names",
     }
+
+
+def test_a_chart_too_tall_for_its_dpi_is_drawn_coarser_and_says_so(
+    hits, monkeypatch, caplog, tmp_path
+):
+    monkeypatch.setattr("shootout.charts.saving.MOST_PIXELS", 700)
+    hits.plot(tmp_path / "chart.png")
+    with Image.open(tmp_path / "chart.png") as image:
+        assert image.width == 700 and "drawn at 100 dpi" in caplog.text

@@ -155,3 +155,9 @@ def test_any_event_and_a_diff_of_one_match_up_go_side_by_side():
     )
     found = so.diff(**MAGNUM | {"weapon": ["9mm", ".44"]})
     assert list(found.side_by_side("down").frame.iloc[0, 1:]) == list(found.frame["difference"])
+
+
+def test_a_finding_tells_the_sides_that_it_lists():
+    asked = {"study": "duel", "system": "dkon", "trials": 10, "range_m": [5, 9]}
+    said = opening(so.diff(**asked, ally=["2 x thug, Uzi", "elite"], foe="soldier, M14, NIJ II"))
+    assert "a duel of 2 x thug (Uzi) and elite, against soldier (M14, NIJ II), with the 9mm" in said

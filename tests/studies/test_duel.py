@@ -118,7 +118,9 @@ def test_listed_sides_are_counted_and_told():
     assert list(result.frame["sides"]) == ["2v3"]
     assert "ally 2 x soldier, M14; foe 3 x thug, Uzi" in result.setting()
     assert "average" not in result.setting() and "Usual weapon 9mm" in result.setting()
-    assert [label.get_text() for label in result.plot().axes[0].get_yticklabels()] == ["sides 2v3"]
+    assert (
+        "A duel of 2 x soldier (M14), against 3 x thug (Uzi), at 10 m." in result.plot().get_label()
+    )
 
 
 def test_a_duel_that_nothing_covers_is_still_told(tmp_path):

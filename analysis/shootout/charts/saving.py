@@ -1,6 +1,7 @@
 """A figure that keeps its theme and provenance, wherever it is shown or saved."""
 
 import json
+import logging
 from collections.abc import Callable
 from io import BytesIO
 from pathlib import Path
@@ -82,8 +83,9 @@ def _saved(figure: Figure, target: Any, **options: Any) -> None:
         options["metadata"] = {**about, **undated, **(options.get("metadata") or {})}
     most = int(MOST_PIXELS / max(figure.get_size_inches()))
     if form == "png" and "dpi" not in options and dpi > most:
-        raise InputError(
-            f"This chart is too tall for {dpi} dpi. Give a dpi of {most}, or save it as .svg."
+        logging.getLogger("shootout").warning(
+            f"This chart is so tall that it is drawn at {most} dpi."
         )
+        dpi = most
     with rc_context(theme.rc()), quietly():
         Figure.savefig(figure, target, **{"dpi": dpi, **options})

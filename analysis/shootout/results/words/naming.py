@@ -1,6 +1,7 @@
 """What a result calls its games, entries and match-ups, and the sentence for what was asked."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, Protocol
@@ -158,6 +159,11 @@ class Naming:
             if option.many and option.form not in ("system", "settings", "times")
         ]
         values = {name: question.get(name) for name in scene if name not in varied}
+        for side in LISTED_BY.values():  # a finding's question has each member apart
+            members = Counter(", ".join(filter(None, member)) for member in values.get(side) or ())
+            values[side] = (
+                "; ".join(f"{n} x {m}" if n > 1 else m for m, n in members.items()) or None
+            )
         one = {n: v[0] if isinstance(v, list) and len(v) == 1 else v for n, v in values.items()}
         return {name: value for name, value in one.items() if not isinstance(value, list | None)}
 
@@ -174,21 +180,39 @@ class Naming:
         weapon = f"the {self.name(shared['weapon'])}" if "weapon" in shared else f"{each} weapon"
         target = self._whom(shared.get("target")) + self._wearing(shared.get("armour"))
         if self.study == "duel":
-            opening = "a duel" + (f" with {weapon}" if "weapon" in shared else "")
-            opening += "" if "foe" in shared else f", against {target}"
-            if "target_weapon" in shared:
-                opening += f" who has the {self.name(shared.pop('target_weapon'))}"
-            elif not self.question.get("target_weapon") and "foe" not in shared:
-                opening += " who is armed alike"
+            opening = self._duel(shared, weapon, target)
         elif self.trial == "fight":
             opening = f"attacks with {weapon} on {target}"
         else:
             opening = f"one {self.trial} from {weapon} on {target}"
         return ", ".join([opening, *self._circumstances(shared), *self._changes()])
 
+    def _duel(self, shared: dict[str, Any], weapon: str, target: str) -> str:
+        """It takes from `shared` what it has said."""
+        ally, foe = (shared.get(side) for side in LISTED_BY.values())
+        listed = [self._members(side) for side in (ally, foe) if side]
+        opening = f"a duel of {listed[0]}" if ally else f"a duel with {weapon}"
+        if foe:
+            opening += f", against {listed[-1]}"
+        elif "target_weapon" in shared:
+            opening += f", against {target} who has the {self.name(shared.pop('target_weapon'))}"
+        else:
+            armed = f" who has {weapon}" if ally else " who is armed alike"
+            opening += f", against {target}{'' if self.question.get('target_weapon') else armed}"
+        members = [member for side in (ally, foe) if side for member in side.split("; ")]
+        if any(", " not in member or ", , " in member for member in members):
+            opening += f", with {weapon} for those who list none"
+        return opening
+
+    def _members(self, side: str) -> str:
+        parts = (member.partition(", ") for member in side.split("; "))
+        return series(
+            f"{who} ({self.name(gear.lstrip(', '))})" if gear else who for who, _, gear in parts
+        )
+
     def _circumstances(self, shared: Mapping[str, Any]) -> list[str]:
         rolls = self.trial != "hit" and not shared.get("given_hit")
-        unsaid = ["weapon", "target", "armour", "after", "ally" if "ally" not in shared else ""]
+        unsaid = ["weapon", "target", "armour", "after", *LISTED_BY.values()]
         unsaid += [role for role, side in LISTED_BY.items() if side in shared]
         unsaid += ["sides"] if {"ally", "foe"} <= shared.keys() else []
         unsaid += ["given_hit"] if self.study == "compare" else []
@@ -198,10 +222,7 @@ class Naming:
             always = (key == "range_m" and rolls) or (key, self.study) == ("care", "aftermath")
             if key not in unsaid and (always or not usual):
                 said[key] = value
-        return [
-            ("the shooters being " if k == "ally" else "") + self.phrase(k, v)
-            for k, v in said.items()
-        ]
+        return [self.phrase(key, value) for key, value in said.items()]
 
     def _changes(self) -> list[str]:
         told = [f"with {self.setting(*each)}" for each in self.made["settings"]]
