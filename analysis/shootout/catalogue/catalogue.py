@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, cast
 
+from shootout.catalogue.cartridges import find_cartridge
 from shootout.catalogue.entries import MODELS, Armour, Entry, Fighter, Weapon
 from shootout.catalogue.entry_index import EntryIndex
 from shootout.catalogue.fields import KINDS, one_of
@@ -38,7 +39,12 @@ class Catalogue:
         return self.shelves["fighter"].entries
 
     def weapon(self, name: str) -> Weapon:
-        return cast(Weapon, self.shelves["weapon"].find(name))
+        """One of `weapons`, or else a common cartridge, which only its name selects."""
+        listed = self.shelves["weapon"]
+        if folded(name) not in listed.index and (cartridge := find_cartridge(name)):
+            # The listed one may have been revised or replaced.
+            return cast(Weapon, listed.index.get(folded(cartridge.name), cartridge))
+        return cast(Weapon, listed.find(name))
 
     def armour(self, name: str) -> Armour:
         return cast(Armour, self.shelves["armour"].find(name))
@@ -122,7 +128,7 @@ class Catalogue:
             column, _, value = name.partition(":")
             if having := _having(of_type.entries, column, value):
                 return having
-        return [of_type.find(name)]
+        return [self.weapon(name) if entry_type == "weapon" else of_type.find(name)]
 
     def _addressed(self, setting: str, specs: StatSpecs) -> tuple[list[Entry], str]:
         """The entries that a setting may mean, and the path within them. Names contain dots."""
