@@ -5,6 +5,7 @@ import os
 import re
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from shootout.errors import InputError
@@ -23,6 +24,12 @@ MENDS: dict[int | None, str] = {
 }
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")  # a spreadsheet runs a cell that starts so
 _HARMLESS = re.compile(r"[+-][\d., /½¼¾]*(?:e[+-]?\d+)?|-+", re.IGNORECASE)
+# Unicode, and what a spreadsheet on Windows saves in: Western, Central European, Cyrillic,
+# Japanese, Chinese and Korean. Among all encodings, one accent is too little to go by.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "cp1250", "cp1251", "cp932", "gb18030", "cp949"),
+)
 
 
 def defused(cell: str) -> str:
@@ -36,13 +43,26 @@ def defused(cell: str) -> str:
 
 def read_text(path: str | Path) -> str:
     try:
-        data = Path(path).read_bytes()
-        # Windows PowerShell's `>` writes UTF-16.
-        return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        return decoded(Path(path).read_bytes(), str(path))[0]
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
-    except UnicodeError:
-        raise InputError(f"{path} is not text. Save it as UTF-8.") from None
+
+
+def decoded(data: bytes, file: str) -> tuple[str, str]:
+    """The text, and the encoding that would write it again as it was."""
+    import chardet
+
+    # By default it looks at the first 200 kB only, and a long file's first accent may come later.
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
+    if encoding := found["encoding"]:
+        with suppress(UnicodeError):
+            if "\0" not in (text := data.decode(encoding)):
+                return text.removeprefix("\ufeff"), encoding.lower()
+    raise InputError(
+        f"{file} is not text in a known encoding, or holds a control character such as NUL. "
+        "Save it as UTF-8. If it starts as a picture or a program does, with letters such as "
+        "BM or MZ, put an empty line first."
+    )
 
 
 def write_text(path: str | Path, text: str) -> None:

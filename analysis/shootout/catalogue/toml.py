@@ -9,9 +9,10 @@ from typing import Any
 from shootout.catalogue.entries import MODELS
 from shootout.catalogue.names import as_key
 from shootout.catalogue.raw import Parsed, Row
-from shootout.catalogue.text import bytes_of, decoded, encoding_notes
+from shootout.catalogue.text import bytes_of, encoding_notes
 from shootout.catalogue.values import oversized
 from shootout.errors import InputError, unknown
+from shootout.files import decoded
 
 MOST_BYTES = 5_000_000
 

@@ -15,9 +15,9 @@ from shootout.catalogue.sheets.worksheet import (
     Worksheet,
     over,
 )
-from shootout.catalogue.text import decoded, encoding_notes
+from shootout.catalogue.text import encoding_notes
 from shootout.errors import InputError
-from shootout.files import FORMULA_STARTS, defused
+from shootout.files import FORMULA_STARTS, decoded, defused
 
 DELIMITERS = ",", ";", "\t", "|"
 _HEAD_CHARACTERS = 50_000
@@ -78,7 +78,7 @@ def written(rows: list[list[str]], delimiter: str, like: Book | None) -> bytes:
     out = io.StringIO()
     writer = csv.writer(out, delimiter=delimiter, lineterminator="\r\n" if "\r" in old else "\n")
     writer.writerows([defused(cell) for cell in row] for row in rows)
-    if like and encoding.startswith("utf-8"):
+    if like and encoding.startswith(("utf-8", "ascii")):
         encoding = "utf-8-sig" if like.data.startswith("\ufeff".encode()) else "utf-8"
     try:
         return out.getvalue().encode(encoding)

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 from shootout.catalogue.entries import MODELS
 from shootout.catalogue.names import as_key
 from shootout.catalogue.sheets.worksheet import Book, Edits, Worksheet, check_size
-from shootout.catalogue.text import decoded, encoding_notes
+from shootout.catalogue.text import encoding_notes
 from shootout.catalogue.toml import HEADINGS
 from shootout.errors import InputError
+from shootout.files import decoded
 
 if TYPE_CHECKING:
     import pandas as pd
