@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from shootout.catalogue.raw import Parsed
 from shootout.catalogue.sheets.formats import opened
+from shootout.catalogue.sheets.shown_units import clashes
 from shootout.catalogue.sheets.stated import Stated
 from shootout.catalogue.sheets.tables import parse_tables, tables_in
 from shootout.catalogue.stats import StatSpecs
@@ -25,4 +26,6 @@ def is_toml(origin: Origin) -> bool:
 def read(origin: Origin, specs: StatSpecs, stated: Stated) -> Parsed:
     if is_toml(origin):
         return parse_toml(Path(str(origin)).expanduser())
-    return parse_tables(*tables_in(opened(origin, specs, stated), specs, stated))
+    tables, parsed = tables_in(opened(origin, specs, stated), specs, stated)
+    parsed.faults += clashes(tables)
+    return parse_tables(tables, parsed)

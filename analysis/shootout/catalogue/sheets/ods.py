@@ -8,6 +8,7 @@ from xml.sax.saxutils import quoteattr
 from lxml import etree
 
 from shootout.catalogue.sheets.archive import Element, parsed, serialised, streamed, zipped
+from shootout.catalogue.sheets.units import Unit, unit_named
 from shootout.catalogue.sheets.worksheet import (
     MOST_COLUMNS,
     At,
@@ -32,10 +33,13 @@ def read(book: Book, parts: Mapping[str, bytes]) -> None:
     check_size(book.file, content.count(b"</table:table-row>"), 0, 0)
     sheet, number, hidden = Worksheet(book.file), 1, set()
     merges: list[tuple[At, int]] = []
+    unseen: list[int] = []
     for element in streamed(content, ROW, f"{TABLE}table", f"{STYLE}style"):
         if element.tag == ROW:
             times = _count(element, ROWS)
             book.add(sheet, number, _values(element, number, sheet, merges), times)
+            if element.get(f"{TABLE}visibility", "visible") != "visible" and number in sheet.rows:
+                unseen += range(number, number + times)
             number += times
         elif element.tag == f"{STYLE}style":
             if any(each.get(f"{TABLE}display") == "false" for each in element):
@@ -47,8 +51,9 @@ def read(book: Book, parts: Mapping[str, bytes]) -> None:
             if element.get(f"{TABLE}style-name") in hidden:
                 book.notes.append(f"{sheet.name}: It is hidden, so it is left out.")
             else:
+                book.leave_out(sheet, unseen)
                 book.sheets.append(sheet)
-            sheet, number, merges = Worksheet(book.file), 1, []
+            sheet, number, merges, unseen = Worksheet(book.file), 1, [], []
 
 
 def _values(
@@ -65,10 +70,17 @@ def _values(
             values += [None] * (column - len(values)) + [value] * times
             if f"{TABLE}formula" in marks:
                 sheet.locked[number, column] = "is a formula"
+            if type(value) in (int, float) and (unit := _shown_unit(cell)):
+                sheet.shown_units |= {(number, column + n): unit for n in range(times)}
             if span := marks.get(f"{TABLE}number-rows-spanned"):
                 merges.append(((number, column), number + int(span) - 1))
         column += times
     return values
+
+
+def _shown_unit(cell: Element) -> Unit | None:
+    shown = "".join(piece for line in cell.iterchildren(f"{TEXT}p") for piece in _text(line))
+    return unit_named(shown.lstrip("+-0123456789.,' \xa0\u202f")[:30])
 
 
 def _value(cell: Element, marks: Mapping[str, str]) -> object:

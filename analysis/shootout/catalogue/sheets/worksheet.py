@@ -1,10 +1,12 @@
 """Cells in rows and columns, whatever format they came from, and the limits on them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
+from shootout.catalogue.names import listed
+from shootout.catalogue.sheets.units import Unit
 from shootout.catalogue.stats import EntryType
 from shootout.errors import InputError
 
@@ -31,6 +33,7 @@ class Worksheet:
     entry_type: EntryType | None = None  # if the source says
     records: bool = False  # row 0 holds the headers, and every other row is an entry
     locked: dict[At, str] = field(default_factory=dict)  # cells not to write over, and why
+    shown_units: dict[At, Unit] = field(default_factory=dict)  # by numbers' formats
     _merged: int = 0
 
     @property
@@ -77,6 +80,11 @@ class Book:
         check_size(self.file, self._rows, len(cells), self._cells)
         for each in range(times):
             sheet.rows[number + each] = cells.copy()
+
+    def leave_out(self, sheet: Worksheet, hidden: Iterable[int]) -> None:
+        """Rows that are hidden, by hand or by a filter."""
+        if filled := [number for number in hidden if sheet.rows.pop(number, None)]:
+            self.notes.append(f"{sheet.name}: Left out as hidden: row {listed(filled, 5)}.")
 
 
 def check_size(file: str, rows: int, columns: int, cells: int) -> None:

@@ -4,7 +4,7 @@ import io
 import posixpath
 import re
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import openpyxl
@@ -12,6 +12,7 @@ from lxml import etree
 from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
 
 from shootout.catalogue.sheets.archive import Element, parsed, serialised, streamed, zipped
+from shootout.catalogue.sheets.units import Unit, unit_named
 from shootout.catalogue.sheets.worksheet import (
     MOST_CELLS,
     Book,
@@ -28,6 +29,16 @@ UNSAVED = "#UNSAVED!"  # stands for a formula with no value, in the manner of #R
 
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
 _MERGE = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
+_HIDDEN = re.compile(rb"""<(?:\w+:)?row [^<>]*hidden=["'](?:1|true)""")
+_ESCAPED = re.compile(r"_x([0-9A-Fa-f]{4})_")
+_LITERAL = re.compile(r'"([^"]*)"|\\(.)')  # in a number format
+_TRUE = "1", "true"
+_LIBRARY_CALC_ID = "124519"  # stated by XlsxWriter and openpyxl, which calculate nothing
+_STRICT = b"http://purl.oclc.org/ooxml/"
+_USUAL = {
+    b"spreadsheetml/main": b"spreadsheetml/2006/main",
+    b"officeDocument/relationships": b"officeDocument/2006/relationships",
+}
 
 
 def read(book: Book, parts: Mapping[str, bytes]) -> None:
@@ -37,9 +48,10 @@ def read(book: Book, parts: Mapping[str, bytes]) -> None:
     check_size(book.file, sum(map(bool, filled)), 0, sum(filled))
     if len(parts.get("xl/styles.xml", b"")) > MOST_STYLES_MB * 10**6:
         raise over(book.file, MOST_STYLES_MB, "MB of cell styles")
+    units, calculated = _units_by_style(parts), _is_calculated(parts)
     with warnings.catch_warnings(action="ignore"):  # about styles and the like, which go unread
         workbook = openpyxl.load_workbook(
-            io.BytesIO(book.data), read_only=True, data_only=True, keep_links=False
+            io.BytesIO(_usual(book.data, parts)), read_only=True, data_only=True, keep_links=False
         )
         for opened in workbook.worksheets:
             sheet = Worksheet(book.file, opened.title)
@@ -47,11 +59,23 @@ def read(book: Book, parts: Mapping[str, bytes]) -> None:
                 book.notes.append(f"{sheet.name}: It is hidden, so it is left out.")
                 continue
             _read_values(book, sheet, opened)
-            _mark_formulas(sheet, sheets[sheet.tab])
+            _mark_formulas(sheet, sheets[sheet.tab], calculated)
+            _mark_units(sheet, sheets[sheet.tab], units)
             for merged in _MERGE.findall(sheets[sheet.tab]):
                 left, top, _, bottom = (n or 1 for n in range_boundaries(merged.decode()))
                 sheet.fill_down((top, left - 1), bottom)
+            book.leave_out(sheet, _hidden_rows(sheets[sheet.tab]))
             book.sheets.append(sheet)
+
+
+def _usual(data: bytes, parts: Mapping[str, bytes]) -> bytes:
+    """openpyxl knows none of Strict Open XML's namespaces, though the cells are the same."""
+    if _STRICT not in parts["xl/workbook.xml"]:
+        return data
+    for strict, usual in _USUAL.items():
+        old, new = _STRICT + strict, b"http://schemas.openxmlformats.org/" + usual
+        parts = {name: part.replace(old, new) for name, part in parts.items()}
+    return zipped(parts)
 
 
 def _read_values(book: Book, sheet: Worksheet, opened: Any) -> None:
@@ -61,20 +85,66 @@ def _read_values(book: Book, sheet: Worksheet, opened: Any) -> None:
         spanned += len(values)  # formatted cells count, though empty
         if number > LAST_ROW or spanned > 10 * MOST_CELLS:
             raise over(book.file, MOST_CELLS, "cells")
-        cells = list(values)
+        cells = [_unescaped(x) if isinstance(x, str) and "_x" in x else x for x in values]
         while cells and cells[-1] is None:
             cells.pop()
         book.add(sheet, number, cells)
 
 
-def _mark_formulas(sheet: Worksheet, part: bytes) -> None:
+def _unescaped(text: str) -> str:
+    """Excel stores a carriage return as _x000D_, and an emoji may be two such halves."""
+    halves = _ESCAPED.sub(lambda code: chr(int(code[1], 16)), text)
+    return halves.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _rows(part: bytes) -> Iterator[tuple[int, Element]]:
+    number = 0
+    for row in streamed(part, "{*}row"):
+        number = int(row.get("r", number + 1))
+        yield number, row
+
+
+def _hidden_rows(part: bytes) -> list[int]:
+    rows = _rows(part) if _HIDDEN.search(part) else ()
+    return [number for number, row in rows if row.get("hidden") in _TRUE]
+
+
+def _units_by_style(parts: Mapping[str, bytes]) -> dict[str, Unit]:
+    """The cell styles whose number format shows a unit, as 0" ft/s" does."""
+    styles, units = parsed(parts.get("xl/styles.xml", b"<none/>")), {}
+    for each in styles.iterfind("{*}numFmts/{*}numFmt"):
+        literals = _LITERAL.findall(each.get("formatCode", "").partition(";")[0])
+        units[each.get("numFmtId")] = unit_named("".join(map("".join, literals)))
+    formats = (style.get("numFmtId") for style in styles.iterfind("{*}cellXfs/{*}xf"))
+    return {str(n): unit for n, each in enumerate(formats) if (unit := units.get(each))}
+
+
+def _mark_units(sheet: Worksheet, part: bytes, units: Mapping[str, Unit]) -> None:
+    for number, row in _rows(part) if units else ():
+        for column, cell in _numbered(row).items():
+            is_number = cell.get("t", "n") == "n" and cell.findtext("{*}v")
+            if is_number and (unit := units.get(cell.get("s", "0"))):
+                sheet.shown_units[number, column - 1] = unit
+
+
+def _is_calculated(parts: Mapping[str, bytes]) -> bool:
+    """If not, a formula's 0 only holds the place of a value."""
+    return not any(
+        each.get("fullCalcOnLoad") in _TRUE and each.get("calcId") == _LIBRARY_CALC_ID
+        for each in parsed(parts["xl/workbook.xml"]).iter("{*}calcPr")
+    )
+
+
+def _mark_formulas(sheet: Worksheet, part: bytes, calculated: bool) -> None:
     for row in streamed(part, "{*}row") if _FORMULA.search(part) else ():
         for formula in row.iter("{*}f"):
             cell = formula.getparent()
             if cell is not None and (reference := cell.get("r")):
                 number, column = coordinate_to_tuple(reference)
                 sheet.locked[number, column - 1] = "is a formula"
-                if not cell.findtext("{*}v") and cell.get("t") != "str" and number in sheet.rows:
+                value = cell.findtext("{*}v")
+                unsaved = (value == "0" and not calculated) or not (value or cell.get("t") == "str")
+                if unsaved and number in sheet.rows:
                     check_size(sheet.file, 0, column, 0)
                     cells = sheet.rows[number]
                     cells += [None] * (column - len(cells))
@@ -111,6 +181,8 @@ def patched(parts: Mapping[str, bytes], edits: Mapping[str, Edits]) -> bytes:
         changed[paths[tab]] = serialised(root)
     root = parsed(parts["xl/workbook.xml"])
     for calculation in root.iter("{*}calcPr"):
+        if _is_calculated(parts):  # Excel 2007 has the libraries' id, and its zeros are values
+            calculation.attrib.pop("calcId", None)
         calculation.set("fullCalcOnLoad", "1")
     return zipped(changed | {"xl/workbook.xml": serialised(root)})
 
@@ -164,7 +236,7 @@ def _fill(cell: Element, value: Any, space: str) -> None:
         cell.set("t", "inlineStr")
         text = etree.SubElement(etree.SubElement(cell, f"{space}is"), f"{space}t")
         text.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")
-        text.text = value
+        text.text = _ESCAPED.sub(r"_x005F\g<0>", value)
     elif value is not None:
         cell.set("t", "b" if isinstance(value, bool) else "n")
         etree.SubElement(cell, f"{space}v").text = str(+value)
