@@ -10,6 +10,7 @@ from contextlib import suppress
 
 import pandas as pd
 import pytest
+import yaml
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -143,6 +144,14 @@ def as_csv(rows, delimiter=","):
     return out.getvalue()
 
 
+def as_markdown(rows):
+    header, *body = (
+        "| " + " | ".join("" if x is None else str(x).replace("|", r"\|") for x in row) + " |"
+        for row in rows
+    )
+    return "\n".join(["Some *prose*.", "", header, "|---" * len(rows[0]) + "|", *body, "", "More."])
+
+
 def as_workbook(rows, form):
     module = {"xlsx": xlsx, "ods": ods}[form]
     cells = {(r, c): cell for r, row in enumerate(rows, 1) for c, cell in enumerate(row)}
@@ -165,7 +174,7 @@ def check_good(catalogue, meant):
     assert [{field: getattr(gun, field) for field in meant[0]} for gun in guns] == meant
 
 
-@pytest.mark.parametrize("form", ["csv", "json", "toml", "xlsx"])
+@pytest.mark.parametrize("form", ["csv", "json", "toml", "xlsx", "md", "yaml"])
 @seeded
 @given(content=st.binary() | st.text())
 def test_any_bytes(sheet, form, content):
@@ -185,12 +194,36 @@ def test_a_good_text_table_is_read_rightly(sheet, table, delimiter):
     check_good(sheet(as_csv(rows, delimiter)), meant)
 
 
+@settings(seeded, max_examples=150)
+@given(rows=tables())
+def test_any_markdown_table(sheet, rows):
+    check(lambda: sheet(as_markdown(rows), "mine.md"))
+
+
+@seeded
+@given(table=good_tables())
+def test_a_good_markdown_table_is_read_rightly(sheet, table):
+    rows, meant = table
+    check_good(sheet(as_markdown(rows), "mine.md"), meant)
+
+
+@settings(seeded, max_examples=300)
+@given(
+    st.lists(st.sampled_from([*"[]{},?#|>'\n", "- ", ": ", "  ", "&a ", "*a", "<<", "name", "A"]))
+)
+def test_any_yaml_syntax(sheet, pieces):
+    check(lambda: sheet("".join(pieces), "mine.yaml"))
+
+
 @settings(seeded, max_examples=30)
 @given(table=good_tables())
 def test_good_records_are_read_rightly(sheet, specs, table):
     (headers, *rows), meant = table
     records = [dict(zip(headers, row, strict=True)) for row in rows]
     check_good(sheet(json.dumps(records), "mine.json"), meant)
+    for flow in (False, True):
+        text = yaml.safe_dump(records, default_flow_style=flow, allow_unicode=flow)
+        check_good(sheet(text, "mine.yaml"), meant)
     check_good(load([pd.DataFrame(records)], specs), meant)
 
 
@@ -218,6 +251,7 @@ def test_a_good_workbook_is_read_rightly(sheet, form, table):
 def test_any_records(sheet, specs, rows, heading):
     records = [dict(zip(rows[0], row, strict=True)) for row in rows[1:]]
     check(lambda: sheet(json.dumps({heading: records} if heading else records), "mine.json"))
+    check(lambda: sheet(yaml.safe_dump({heading: records} if heading else records), "mine.yml"))
     frame = pd.DataFrame(rows[1:], columns=rows[0], dtype=object)
     check(lambda: load([frame], specs), "the DataFrame")
 

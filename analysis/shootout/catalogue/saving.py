@@ -86,7 +86,7 @@ def _chosen(
     if not found:
         raise InputError(
             "out writes your sheet back, and none is given. "
-            "Add a CSV, TSV, xlsx, ods or JSON file, or a DataFrame, as the catalogue."
+            "Add a spreadsheet, a JSON, YAML or Markdown file, or a DataFrame, as the catalogue."
         )
     # A later sheet's entry replaces an earlier one's.
     homes = {e: n for n, each in enumerate(found) for listed in each.rows for _, e in listed}

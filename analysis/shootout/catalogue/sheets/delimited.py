@@ -20,6 +20,7 @@ from shootout.errors import InputError
 from shootout.files import FORMULA_STARTS, decoded, defused
 
 DELIMITERS = ",", ";", "\t", "|"
+_CALLED = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 _HEAD_CHARACTERS = 50_000
 
 _DECLARED = re.compile(r'"?sep=(.)"?[ ,;\t]*[\r\n]', re.IGNORECASE)  # Excel's first line
@@ -48,6 +49,27 @@ def read(book: Book, score: Callable[[list[Any]], float]) -> None:
     book.sheets.append(sheet)
     for line, cells in _records(text, sheet):
         book.add(sheet, line, [_as_typed(cell) for cell in cells])
+    _refuse_mixed(sheet, score)
+
+
+def _refuse_mixed(sheet: Worksheet, score: Callable[[list[Any]], float]) -> None:
+    """Rows pasted under a typed header may be parted by another mark than it is."""
+    head = dict(islice(sheet.rows.items(), 100))
+    header = max(head, key=lambda line: score(head[line]), default=0)
+    width = len(head.get(header, ()))
+    rows = {line: cells for line, cells in head.items() if line > header}
+    for other in DELIMITERS:
+        odd = [
+            line
+            for line, cells in rows.items()
+            if other in cells[0] and len(cells) < width <= "".join(cells).count(other) + 1
+        ]
+        # A footnote may have as many commas, but not as many tabs.
+        if other != sheet.delimiter and len(odd) > (0 if other == "\t" else len(rows) / 2):
+            raise InputError(
+                f"{sheet.place(odd[0])}: The header has {_CALLED[sheet.delimiter]} between its "
+                f"cells, and the rows have {_CALLED[other]}. Use one or the other throughout."
+            )
 
 
 def _reader(lines: Iterable[str], delimiter: str, strict: bool = False) -> Any:

@@ -1,4 +1,4 @@
-"""Opens a source by what it is. A workbook's libraries load only when there is one to read."""
+"""Opens a source by what it is. A format's libraries load only when there is one to read."""
 
 from os import PathLike
 from pathlib import Path
@@ -6,13 +6,15 @@ from pathlib import Path
 from shootout.catalogue.sheets import delimited, records
 from shootout.catalogue.sheets.headers import Vocabulary
 from shootout.catalogue.sheets.stated import Stated
-from shootout.catalogue.sheets.worksheet import MOST_BYTES, Book
+from shootout.catalogue.sheets.worksheet import MOST_BYTES, Book, over
 from shootout.catalogue.stats import StatSpecs
 from shootout.catalogue.text import bytes_of
 from shootout.errors import InputError
 
 DELIMITED = {".csv": ",", ".tsv": "\t", ".tab": "\t", ".txt": "\t"}
 WORKBOOKS = ".xlsx", ".xlsm", ".ods"
+DOCUMENTS = ".md", ".markdown", ".yaml", ".yml"  # read, and never written
+MOST_DOCUMENT_MB = 5  # they are slow to parse
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
@@ -29,10 +31,10 @@ def book_of(path: Path, data: bytes, specs: StatSpecs, stated: Stated) -> Book:
         raise InputError(
             f"{path} is an old .xls workbook, or has a password. Save it as .xlsx, without one."
         )
-    if book.form not in (*DELIMITED, *WORKBOOKS, ".json"):
+    if book.form not in (*DELIMITED, *WORKBOOKS, *DOCUMENTS, ".json"):
         raise InputError(
             f"{path} is not named as a catalogue. "
-            "Give a .csv, .tsv, .xlsx, .ods, .json or .toml file."
+            "Give a .csv, .tsv, .xlsx, .ods, .json, .yaml, .md or .toml file."
         )
     if not book.data.strip():
         raise InputError(f"{path} is empty. Save or export it again.")
@@ -40,9 +42,19 @@ def book_of(path: Path, data: bytes, specs: StatSpecs, stated: Stated) -> Book:
         _workbook(book)
     elif book.form == ".json":
         records.read_json(book)
+    elif book.form in DOCUMENTS:
+        _document(book)
     else:
         delimited.read(book, Vocabulary(specs, stated).score)
     return book
+
+
+def _document(book: Book) -> None:
+    from shootout.catalogue.sheets import markdown, yaml_records
+
+    if len(book.data) > MOST_DOCUMENT_MB * 10**6:
+        raise over(book.file, MOST_DOCUMENT_MB, "MB")
+    (yaml_records if book.form in (".yaml", ".yml") else markdown).read(book)
 
 
 def _workbook(book: Book) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from shootout.catalogue.sheets import delimited, records
 from shootout.catalogue.sheets.cells import as_text
-from shootout.catalogue.sheets.formats import DELIMITED, WORKBOOKS
+from shootout.catalogue.sheets.formats import DELIMITED, DOCUMENTS, WORKBOOKS
 from shootout.catalogue.sheets.numbers import format_number, typed
 from shootout.catalogue.sheets.tables import EntryTable
 from shootout.catalogue.sheets.worksheet import At, Book, Edits, Worksheet
@@ -33,7 +33,7 @@ def written(book: Book, tables: list[EntryTable], edits: Mapping[str, Edits], ou
         if len(cells) > 1:
             raise InputError(
                 f"{book.file} has {len(cells)} sheets or lists, and {out} could hold only one. "
-                f"Write a {book.form} file."
+                f"Write a {'.xlsx' if book.form in DOCUMENTS else book.form} file."
             )
         return _text(book, tables, cells[tables[0].sheet.tab], form)
     if form in (".xlsx", ".ods"):
@@ -75,7 +75,8 @@ def _text(book: Book, tables: list[EntryTable], cells: Mapping[At, Any], form: s
     # A cell of several lines pushes the next row's number on, and leaves no gap to keep.
     filled, line = [], 1
     for number, row in sorted(rows.items()):
-        filled += [[""] * width] * min(number - line, 100) + [row]
+        gap = 0 if book.form in DOCUMENTS else min(number - line, 100)
+        filled += [[""] * width] * gap + [row]
         breaks = sum(cell.count("\n") for cell in row) if sheet.delimiter else 0
         line = number + 1 + breaks
     delimiter = sheet.delimiter if form == book.form else DELIMITED[form]
