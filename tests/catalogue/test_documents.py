@@ -99,6 +99,11 @@ def test_what_would_be_misread_is_refused(sheet, name):
         sheet(content, name)
 
 
+def test_a_blank_line_of_tabs_or_a_footnote_is_no_mixed_row(sheet):
+    assert len(sheet("name,kind\nA,smg\n\t\t\nB,smg\n").mine) == 2
+    assert len(sheet("name;kind\nA;smg\nB;smg\nBy Ada, in May\n").mine) == 2
+
+
 @pytest.mark.parametrize("name", SOURCES)
 def test_it_is_written_back_as_a_spreadsheet_only(sheet, tmp_path, name):
     sheet(SOURCES[name], name)

@@ -62,7 +62,7 @@ def _refuse_mixed(sheet: Worksheet, score: Callable[[list[Any]], float]) -> None
         odd = [
             line
             for line, cells in rows.items()
-            if other in cells[0] and len(cells) < width <= "".join(cells).count(other) + 1
+            if other in cells[0].strip() and len(cells) < width <= "".join(cells).count(other) + 1
         ]
         # A footnote may have as many commas, but not as many tabs.
         if other != sheet.delimiter and len(odd) > (0 if other == "\t" else len(rows) / 2):
