@@ -15,11 +15,12 @@ from shootout.catalogue.sheets.worksheet import (
     Worksheet,
     over,
 )
-from shootout.catalogue.text import decoded, encoding_notes
+from shootout.catalogue.text import encoding_notes
 from shootout.errors import InputError
-from shootout.files import FORMULA_STARTS, defused
+from shootout.files import FORMULA_STARTS, decoded, defused
 
 DELIMITERS = ",", ";", "\t", "|"
+_CALLED = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 _HEAD_CHARACTERS = 50_000
 
 _DECLARED = re.compile(r'"?sep=(.)"?[ ,;\t]*[\r\n]', re.IGNORECASE)  # Excel's first line
@@ -48,6 +49,27 @@ def read(book: Book, score: Callable[[list[Any]], float]) -> None:
     book.sheets.append(sheet)
     for line, cells in _records(text, sheet):
         book.add(sheet, line, [_as_typed(cell) for cell in cells])
+    _refuse_mixed(sheet, score)
+
+
+def _refuse_mixed(sheet: Worksheet, score: Callable[[list[Any]], float]) -> None:
+    """Rows pasted under a typed header may be parted by another mark than it is."""
+    head = dict(islice(sheet.rows.items(), 100))
+    header = max(head, key=lambda line: score(head[line]), default=0)
+    width = len(head.get(header, ()))
+    rows = {line: cells for line, cells in head.items() if line > header}
+    for other in DELIMITERS:
+        odd = [
+            line
+            for line, cells in rows.items()
+            if other in cells[0].strip() and len(cells) < width <= "".join(cells).count(other) + 1
+        ]
+        # A footnote may have as many commas, but not as many tabs.
+        if other != sheet.delimiter and len(odd) > (0 if other == "\t" else len(rows) / 2):
+            raise InputError(
+                f"{sheet.place(odd[0])}: The header has {_CALLED[sheet.delimiter]} between its "
+                f"cells, and the rows have {_CALLED[other]}. Use one or the other throughout."
+            )
 
 
 def _reader(lines: Iterable[str], delimiter: str, strict: bool = False) -> Any:
@@ -78,7 +100,7 @@ def written(rows: list[list[str]], delimiter: str, like: Book | None) -> bytes:
     out = io.StringIO()
     writer = csv.writer(out, delimiter=delimiter, lineterminator="\r\n" if "\r" in old else "\n")
     writer.writerows([defused(cell) for cell in row] for row in rows)
-    if like and encoding.startswith("utf-8"):
+    if like and encoding.startswith(("utf-8", "ascii")):
         encoding = "utf-8-sig" if like.data.startswith("\ufeff".encode()) else "utf-8"
     try:
         return out.getvalue().encode(encoding)
