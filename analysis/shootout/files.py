@@ -54,14 +54,13 @@ def decoded(data: bytes, file: str) -> tuple[str, str]:
 
     # By default it looks at the first 200 kB only, and a long file's first accent may come later.
     found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
-    if encoding := found["encoding"]:
-        with suppress(UnicodeError):
-            if "\0" not in (text := data.decode(encoding)):
-                return text.removeprefix("\ufeff"), encoding.lower()
+    # It names none for text that starts as a picture or a program does, such as "BMG loads".
+    encoding = (found["encoding"] or "utf-8").lower()
+    with suppress(UnicodeError):
+        if "\0" not in (text := data.decode(encoding)):
+            return text.removeprefix("\ufeff"), encoding
     raise InputError(
-        f"{file} is not text in a known encoding, or holds a control character such as NUL. "
-        "Save it as UTF-8. If it starts as a picture or a program does, with letters such as "
-        "BM or MZ, put an empty line first."
+        f"{file} is not text in a known encoding, or holds a NUL character. Save it as UTF-8."
     )
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from shootout.errors import InputError
-from shootout.files import read_text
+from shootout.files import decoded, read_text
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
@@ -20,3 +20,8 @@ def test_what_is_not_text_is_refused(tmp_path, data):
     (tmp_path / "odd").write_bytes(data)
     with pytest.raises(InputError, match=r"odd is not text.*Save it as UTF-8"):
         read_text(tmp_path / "odd")
+
+
+@pytest.mark.parametrize("text", ["BMG loads\nname,price\nRéal,1\n", "MZ,name\n", "ID3,name\n"])
+def test_text_that_starts_like_a_picture_is_text(text):
+    assert decoded(text.encode(), "list.csv") == (text, "utf-8")

@@ -152,7 +152,7 @@ def _settings(made: Provenance) -> list[str]:
         for name, path, value in made["settings"]:
             catalogue = catalogue.with_setting(f"{name}.{path}", value, specs)
         for entry in made["entries"]:
-            shipped = catalogue.shelves[entry["type"]].find(entry["name"]).model_dump(mode="json")
+            shipped = catalogue.select(entry["type"], [entry["name"]])[0].model_dump(mode="json")
             if any(
                 entry.get(k, v) != v for k, v in shipped.items() if k not in ("aliases", "note")
             ):
