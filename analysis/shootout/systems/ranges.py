@@ -31,12 +31,20 @@ GREATEST_RANGE = "A gun that states no greatest range has that of its kind, or o
 RANGE_SPECS = {
     "close_m": Spec("Close range of a snap shot, in metres", float, 0.1, 100_000),
     "aimed_close_m": Spec("Close range of an aimed shot, in metres", float, 0.1, 100_000),
+    "listed_range_m": Spec("A homebrew table's range, by a house rule", float, 0.1, 100_000),
 }
 
 
 def close_ranges(sheet: Sheet[Weapon]) -> None:
-    """By the weapon's kind, in proportion to its effective range where that is known."""
-    if reach := REACH.get(sheet.entry.kind):
+    """By the weapon's kind, in proportion to its effective range where that is known.
+
+    A listed range is the close range of a snap shot, and aiming at least doubles it.
+    """
+    reach = REACH.get(sheet.entry.kind)
+    if reach and "listed_range_m" in sheet:
+        listed_m = sheet["listed_range_m"]
+        sheet.house(close_m=listed_m, aimed_close_m=max(2 * listed_m, reach.aimed_m))
+    elif reach:
         scale = (sheet.entry.effective_range_m or reach.effective_m) / reach.effective_m
         sheet.house(
             close_m=max(round(reach.snap_m * scale, 1), 0.1),

@@ -19,6 +19,7 @@ SPECS: dict[EntryType, dict[str, Spec]] = {
         "lethal": Spec("Its wounds are lethal", bool),
         "locations": Spec("Locations that one shell hits, at any range", least=1, most=10),
         "reload": Spec("Actions to reload", most=100),
+        "accuracy": Spec("Added to the attack roll, by a house rule", least=-20, most=20),
         **RANGE_SPECS,
     },
     "armour": {"av": Spec("Armour Value")},

@@ -65,9 +65,10 @@ def translate(m: Matchup, rules: Rules) -> Translation:
     lethal_wounds, non_lethal_wounds = _wound_tables(rules)
     expanding = rules.expanding_modifier * (weapon.entry.construction == "expanding")
     task_dice = rules.pool(TASK)
+    accuracy = weapon.get("accuracy", 0) if scene.rolls_to_hit else 0
     cell = Cell(
         stat=m.shooter["agility" if melee else "coordination"],
-        bonus=m.shooter["skill"] + _circumstances(scene, melee, rounds, rules),
+        bonus=m.shooter["skill"] + accuracy + _circumstances(scene, melee, rounds, rules),
         difficulty=difficulty if scene.rolls_to_hit else 0,
         helpless_difficulty=helpless if scene.rolls_to_hit else 0,
         melee=melee,
