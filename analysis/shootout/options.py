@@ -98,6 +98,8 @@ SOURCES = (
          form="settings", metavar="FIELD=HEADER"),
     _row("unit", None, "The unit of a column, such as mass=grains.",
          form="settings", metavar="FIELD=UNIT"),
+    _row("lenient", False, "Take what can be read of your sheet, and list what is left out.",
+         **ONE),
     _row("stats", "published", "Whether to prefer the stats that a book prints, or those that its "
          "formula gives.", "published", "formula", **ONE),
     _row("set", None, "Change one stat.", form="settings", metavar="NAME.SYSTEM.STAT=VALUE"),

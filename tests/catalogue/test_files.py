@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 
 from shootout.catalogue import Stat, load
@@ -117,9 +119,13 @@ def test_all_faults_of_a_file_come_together(loaded):
 
 
 def test_a_flood_of_faults_is_cut_short(loaded):
+    words = ["own_" + "".join(each) for each in product("qwxz", repeat=4)]
     with pytest.raises(InputError, match="more faults") as caught:
-        loaded(GUN * 500)
+        loaded("".join(f'[[weapon]]\nname = "A{n}"\n{word} = []\n' for n, word in enumerate(words)))
     assert len(str(caught.value).splitlines()) == 101
+    with pytest.raises(InputError, match="Likewise 498 more") as caught:
+        loaded(GUN * 500)
+    assert len(str(caught.value).splitlines()) == 1
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from shootout.catalogue import Stat
+from shootout.catalogue import Stat, load
 from shootout.catalogue.entries import MODELS
 from shootout.catalogue.revising import own_fields
 from shootout.catalogue.sheets.headers import Vocabulary
@@ -101,7 +101,10 @@ def test_a_code_page_is_detected_and_told(sheet, name, encoding):
             "mine.csv, line 3 (weapon 'Föhn'), column 'calibre_mm': 0.3 mm is no plausible "
             "calibre for 9.72 g. Were inches meant? That is 7.62 mm.",
         ),
-        (CLEAN.replace("calibre_mm", "calibre (in)"), "Was 7.62 mm meant, and not inches?"),
+        (
+            CLEAN.replace("calibre_mm", "calibre (in)"),
+            "Was 11.43 mm meant, and not inches? Likewise 1 more: line 3",
+        ),
     ],
 )
 def test_whatever_is_assumed_or_doubted_is_told(sheet, content, told):
@@ -114,8 +117,12 @@ def test_a_faulty_column_does_not_hide_a_later_rows_fault(sheet):
     assert "line 152" in faults(sheet, content)[1]
 
 
-def test_a_flood_of_notes_is_cut_short(sheet):
+def test_a_flood_of_notes_is_cut_short(sheet, tmp_path):
     notes = sheet(HEAD + "".join(f"Gun {n},rifle,0.3,9,800\n" for n in range(50))).notes
+    assert len(notes) == 1
+    assert "Likewise 49 more" in notes[0]
+    rows = "".join(f"Gun {n},rifle,8,9,800\n" for n in range(50))
+    notes = load([tmp_path / "mine.csv"] * 2, sheet(HEAD + rows).specs).notes
     assert len(notes) == 21
     assert "30 more" in notes[-1]
 
@@ -199,7 +206,7 @@ def test_a_mark_that_may_be_either_is_refused_until_stated(sheet):
         ("name,Range (kg)\nA,9", "kg is no unit for effective_range"),
         ("name,range\nA,9 m\nB,20", "line 3 (weapon 'B'), column 'range': '20' has no unit"),
         ("name,Cost,Price (USD)\nA,1,2", "Both it and column 'Price (USD)' give price"),
-        ("name,price\nA,$1\nB,$2\nC,3 €", "Cannot read '€' in '3 €'. Give a price in $"),
+        ("name,price\nA,$1\nB,$2\nC,3 x", "Cannot read 'x' in '3 x'. Give a price in $"),
         ("name,DC\nA,3", "column 'DC': It may be asmrb.dc or leadchrome.dc"),
         ("name,PEN,Piercing,DC\nA,3,1,2", "column 'DC': It may be"),
         ("name,leadchrome.penn\nA,3", "Did you mean 'leadchrome.pen'"),

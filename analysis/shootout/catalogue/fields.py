@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Literal, get_args
+from typing import Literal, TypeVar, get_args
 
 from pydantic import BeforeValidator, ValidationInfo
 
@@ -12,6 +12,7 @@ from shootout.catalogue.values import checked
 from shootout.options import REGIONS as REGIONS
 from shootout.options import Region as Region
 
+Word = TypeVar("Word", bound=str)
 Light = Literal["handgun", "smg", "shotgun", "rifle", "machine gun", "bow", "thrown", "melee"]
 Heavy = Literal["explosive", "shell", "shaped charge", "formed projectile", "laser", "nuclear"]
 Kind = Literal[Light, Heavy]
@@ -57,14 +58,18 @@ _SYNONYMS: Mapping[str, tuple[str, ...]] = {
 _MEANINGS = {folded(other): word for word, others in _SYNONYMS.items() for other in others}
 
 
-def one_of(words: tuple[str, ...], value: object, place: str) -> Value:
+def meant(words: tuple[Word, ...], value: object) -> Word | None:
     """The one of `words` that `value` is, or is an everyday synonym or plural of."""
     text = folded(str(value))
     for form in (text, text.removesuffix("s")):
         for word in words:
             if form == folded(word) or _MEANINGS.get(form) == word:
                 return word
-    return checked(Spec(place, str, words=words), value, place)
+    return None
+
+
+def one_of(words: tuple[str, ...], value: object, place: str) -> Value:
+    return meant(words, value) or checked(Spec(place, str, words=words), value, place)
 
 
 def word(words: tuple[str, ...]) -> BeforeValidator:

@@ -27,10 +27,12 @@ def load(
     specs: StatSpecs,
     column: Mapping[str, Any] = {},
     unit: Mapping[str, Any] = {},
+    lenient: bool = False,
 ) -> Catalogue:
     """The shipped catalogue with each file's entries added in turn, so that a later file wins.
 
     `column` gives fields their headers in the sheets, and `unit` gives columns their units.
+    If `lenient`, what cannot be read is left out with a note.
     """
     catalogue, stated = Catalogue(_shipped(), specs), Stated.of(column, unit)
     faults, all_read = [], True
@@ -38,7 +40,7 @@ def load(
         parsed = None
         try:
             parsed = read(file, specs, stated)
-            catalogue = _with_parsed(catalogue, parsed)
+            catalogue = _with_parsed(catalogue, parsed, lenient)
         except InputError as error:
             faults.append(str(error))
             all_read &= parsed is not None
@@ -53,8 +55,9 @@ def is_shipped(entry: Entry) -> bool:
     return ours is not None and (ours.name, ours.note) == (entry.name, entry.note)
 
 
-def _with_parsed(catalogue: Catalogue, parsed: Parsed) -> Catalogue:
-    entries, notes = entries_of(parsed, catalogue.shelves["weapon"].index, catalogue.specs)
+def _with_parsed(catalogue: Catalogue, parsed: Parsed, lenient: bool) -> Catalogue:
+    weapons, armours = catalogue.shelves["weapon"].index, catalogue.shelves["armour"].index
+    entries, notes = entries_of(parsed, weapons, catalogue.specs, armours, lenient)
     try:
         added = replace(catalogue, notes=()).indexing(entries)
     except InputError as error:

@@ -3,10 +3,12 @@
 import math
 from collections.abc import Iterator
 
-from shootout.catalogue.entries import Entry, Weapon
+from shootout.catalogue.entries import Armour, Entry, Weapon
 from shootout.catalogue.fields import BALLISTICS, FIREARMS
+from shootout.spelling import option_text
 
 TRY_FORMULA = 'Choose stats = "formula" to see the whole effect.'
+SHORTEST_RANGE_M = {"handgun": 20, "smg": 40, "shotgun": 20, "rifle": 100, "machine gun": 200}
 _LEAD_G_PER_MM3 = 0.0113
 _SLOWEST_BULLET_MPS = 50
 _SLOWEST_CYCLE = 60
@@ -36,7 +38,24 @@ def implausible(entry: Entry) -> Iterator[tuple[str, str]]:
         yield "projectiles", f'it has {count} projectiles. Is construction = "shot" missing?'
     if entry.rate_of_fire and entry.rate_of_fire < _SLOWEST_CYCLE and entry.kind in FIREARMS:
         fault = f"{entry.rate_of_fire:g} rounds a minute is implausibly slow for automatic fire."
-        yield "rate_of_fire", f"{fault} Give the cyclic rate, or nothing if it has none."
+        mend = (
+            "Give the cyclic rate, or nothing if it has none. If a sheet counts rounds a turn, "
+            f"say how long that is, as in {option_text('unit', 'rate_of_fire=rounds/3s')}."
+        )
+        yield "rate_of_fire", f"{fault} {mend}"
+    if (reach := entry.effective_range_m) and reach < SHORTEST_RANGE_M.get(entry.kind, 0):
+        fault = f"{reach:g} m is so short an effective range for kind {entry.kind!r}"
+        mend = "If it is how far a shot has no penalty, give it as leadchrome.listed_range_m"
+        yield "effective_range_m", f"{fault} that it will seldom hit. {mend}, or dkon's."
+
+
+def has_figures(entry: Entry) -> bool:
+    """Has it anything from which a system could play it?"""
+    if isinstance(entry, Weapon):
+        return bool(entry.stats or entry.velocity_mps or entry.heavy)
+    if isinstance(entry, Armour):
+        return bool(entry.stats or entry.rated_against or entry.thickness_mm or not entry.covers)
+    return True
 
 
 def plausibility_notes(entry: Entry) -> Iterator[str]:

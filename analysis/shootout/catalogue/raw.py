@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from shootout.catalogue.remarks import Remark
 from shootout.catalogue.stats import EntryType
 
 
@@ -15,6 +16,8 @@ class Row(NamedTuple):
     place: str  # such as "guns.toml, line 12"
     columns: Mapping[str, str] = {}  # each path's column, in a table
     unread: Mapping[str, str] = {}  # by path, why a cell is left out; "" if its column is at fault
+    like: str = ""  # a cartridge or an NIJ class, which may give what the row lacks
+    infer_kind: bool = False  # if it gives none
 
 
 @dataclass
@@ -24,5 +27,6 @@ class Parsed:
     file: str
     rows: list[Row] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
+    shifted: list[Remark] = field(default_factory=list)  # faults of lines that gave no row
     notes: list[str] = field(default_factory=list)
     hints: list[str] = field(default_factory=list)  # told only if there are faults

@@ -8,9 +8,11 @@ from typing import Any, NamedTuple
 
 from shootout.catalogue.catalogue import Catalogue
 from shootout.catalogue.entries import Entry
+from shootout.catalogue.names import folded
 from shootout.catalogue.raw import Parsed, Row
 from shootout.catalogue.reading import Origin, is_toml
 from shootout.catalogue.revising import own_fields
+from shootout.catalogue.rows import YOURS
 from shootout.catalogue.sheets.cells import as_text
 from shootout.catalogue.sheets.columns import DERIVED
 from shootout.catalogue.sheets.editing import Editor
@@ -105,7 +107,10 @@ def _chosen(
 
 def _entries(table: EntryTable, catalogue: Catalogue) -> list[tuple[Row, Entry]]:
     of_type = catalogue.shelves[table.layout.entry_type]
-    return [(row, of_type.find(str(row.cells["name"]))) for row in rows_of(table, table.marks())]
+    named = ((row, str(row.cells["name"])) for row in rows_of(table, table.marks()))
+    return [
+        (row, of_type.index.get(folded(YOURS.format(n))) or of_type.find(n)) for row, n in named
+    ]
 
 
 def _check(copy: Parsed, rows: list[tuple[Row, Entry]], changes: Changes) -> None:

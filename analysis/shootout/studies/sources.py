@@ -6,9 +6,12 @@ from typing import Any
 
 from shootout.catalogue import Catalogue, Entry, load
 from shootout.catalogue.plausibility import TRY_FORMULA
+from shootout.catalogue.values import checked
 from shootout.engine.translating import Translator
+from shootout.options import OPTIONS
 from shootout.studies.arguments import settings, several
 from shootout.studies.outranking import outranked_setting
+from shootout.studies.playable import playable_line
 from shootout.systems import registry
 from shootout.systems.system import System
 
@@ -18,12 +21,13 @@ def catalogue_for(
 ) -> Catalogue:
     """`warn` tells of facts that are set, and that stated stats outrank."""
     given, specs = options.get("catalogue"), registry.specs(*systems)
+    files = []
     if isinstance(given, Catalogue):
         catalogue = given
     else:
         sources = sources_in(given)
         files = [each for each in sources if not isinstance(each, Entry)]
-        catalogue = load(files, specs, *columns_and_units(options))
+        catalogue = load(files, specs, *columns_and_units(options), is_lenient(options))
         if entries := [each for each in sources if isinstance(each, Entry)]:
             catalogue = catalogue.adding(entries)
     earlier = len(catalogue.settings)
@@ -34,6 +38,8 @@ def catalogue_for(
     if warn and (changes := catalogue.settings[earlier:]):
         translators = [Translator(system, prefer, catalogue.weapon) for system in systems]
         notes += (outranked_setting(translators, catalogue, *each[:2]) for each in changes)
+    if files:
+        notes.append(playable_line(catalogue, systems, prefer))
     for note in filter(None, notes):
         logging.getLogger("shootout").warning(note)
     return catalogue
@@ -44,6 +50,10 @@ def sources_in(given: Any) -> list[Any]:
     if hasattr(given, "columns"):  # a DataFrame would iterate over its headers
         return [given]
     return several(given, "catalogue") if hasattr(given, "shape") or given else []
+
+
+def is_lenient(options: Mapping[str, Any]) -> bool:
+    return bool(checked(OPTIONS["lenient"].spec, options.get("lenient") or False, "lenient"))
 
 
 def columns_and_units(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:

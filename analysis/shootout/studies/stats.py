@@ -18,7 +18,7 @@ from shootout.studies.provenance import switches_of
 from shootout.studies.question import Question, ask
 from shootout.studies.selection import entries_in
 from shootout.studies.signatures import takes_options
-from shootout.studies.sources import columns_and_units, sources_in
+from shootout.studies.sources import columns_and_units, is_lenient, sources_in
 from shootout.version import __version__
 
 SOURCES = (
@@ -48,6 +48,11 @@ def stats(
     if path and path.exists() and not overwrite:
         raise InputError(
             f"{path} exists already. Name a new file, or add {option_text('overwrite', True)}."
+        )
+    if path and is_lenient(options):
+        raise InputError(
+            "A sheet is written back only if all of it is read. "
+            f"Drop {option_text('lenient', True)}, and mend the faults that are then listed."
         )
     question = ask(options)
     translators = question.translators()

@@ -30,7 +30,7 @@ SPECS = {
     "sample": Spec("Sobol points in each system", int, 1, MOST_CELLS),
     "switches": Spec("How switch axes combine", str, words=("crossed", "singly")),
 }
-KEYS = *SPECS, "catalogue", "column", "unit", "set", "axes"
+KEYS = *SPECS, "catalogue", "column", "unit", "lenient", "set", "axes"
 
 
 class Quota(NamedTuple):
@@ -98,7 +98,12 @@ def read_sweep(source: str | Path | Mapping[str, Any]) -> Sweep:
         folder / Path(each).expanduser() if isinstance(each, str) else each
         for each in sources_in(top.get("catalogue"))
     ]
-    sources = {"catalogue": files, "stats": read.get("stats"), **tables}
+    sources = {
+        "catalogue": files,
+        "stats": read.get("stats"),
+        "lenient": top.get("lenient"),
+        **tables,
+    }
     catalogue = tried("catalogue" if files else "set", catalogue_for, sources, systems, False)
     stop_if_faulty()
     assert catalogue

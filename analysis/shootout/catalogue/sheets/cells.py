@@ -10,7 +10,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from shootout.catalogue.sheets.columns import Column
+from shootout.catalogue.sheets.columns import MONEY, Column
 from shootout.catalogue.sheets.numbers import Typed, marks_in, typed
 from shootout.catalogue.sheets.units import choices, converted, own_unit, unit_named
 from shootout.catalogue.sheets.worksheet import is_blank
@@ -20,7 +20,6 @@ from shootout.spelling import option_text
 
 _ERROR = re.compile(r"#[A-Z/0]+[!?]|#N/A|Err:\d+")
 _COUNTED = re.compile(r"rounds?|rds?|shots?|pellets?|hex(es)?|points?|pts?", re.IGNORECASE)
-_MONEY = re.compile(r"[$€£¥]|[^\W\d]{2,8}")
 
 
 @dataclass
@@ -60,7 +59,7 @@ class Reader:
         self.currency = ""
         if column.path == "price":
             readings = filter(None, (typed(str(cell)) for cell in column.filled))
-            seen = Counter(each.suffix for each in readings if _MONEY.fullmatch(each.suffix))
+            seen = Counter(each.suffix for each in readings if MONEY.fullmatch(each.suffix))
             self.currency = max(seen, key=seen.__getitem__, default="")
 
     def __call__(self, cell: object) -> object:

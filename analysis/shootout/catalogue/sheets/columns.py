@@ -1,5 +1,6 @@
 """Which field or stat each column of a table holds, and in what unit."""
 
+import re
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -10,7 +11,7 @@ from typing import Any
 
 from shootout.catalogue.entries import Weapon
 from shootout.catalogue.fields import BALLISTICS
-from shootout.catalogue.names import as_key, header_key
+from shootout.catalogue.names import as_key, header_key, listed
 from shootout.catalogue.sheets.headers import Fit, Meaning, Vocabulary, stem
 from shootout.catalogue.sheets.numbers import typed
 from shootout.catalogue.sheets.units import Unit, choices, own_unit, unit_named
@@ -20,6 +21,8 @@ from shootout.errors import InputError, unknown
 from shootout.spelling import option_text
 
 DERIVED = "derived."  # heads a column that Shootout wrote, and never reads
+MONEY = re.compile(r"[$€£¥]|[^\W\d]{2,8}")
+_NIJ_HEADER = re.compile("nij|(protection|threat)(level|class)")
 _USUAL_UNITS = {"mass_g": "grains", "velocity_mps": "ft/s", "calibre_mm": "mm"}
 _EITHER = {
     "mass_g": "grams or grains",
@@ -37,6 +40,7 @@ class Column:
     fit: Fit = Fit.LOOSE
     unit: Unit | None = None
     faulty: bool = False  # its fault is told once, and not for each cell
+    also_own: bool = False  # it gives a stat, and can still be ranked on by its header
 
     @property
     def label(self) -> str:
@@ -64,6 +68,7 @@ class Layout:
     words: Vocabulary
     faults: list[tuple[Column | None, str]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    like: Column | None = None  # names a cartridge or an NIJ class, for what a row lacks
 
     def __post_init__(self) -> None:
         bare = []
@@ -82,8 +87,13 @@ class Layout:
         self._find_name()
         if self.entry_type == "weapon":
             self._ballistics()
+        elif self.entry_type == "armour":
+            self.like = next((c for c in self.own if _NIJ_HEADER.match(header_key(c.header))), None)
+        self._coins()
         for column in self.columns:
             self._check_unit(column) if column.path else self._check_own(column)
+
+    def tell_loose_readings(self) -> None:
         loose = [c for c in self.columns if c.path and c.fit <= Fit.LOOSE and c.filled]
         if loose:
             readings = ", ".join(f"{column.label} as {column.path}" for column in loose)
@@ -95,7 +105,8 @@ class Layout:
 
     @property
     def own(self) -> list[Column]:
-        return [c for c in self.columns if not c.path and not c.header.startswith(DERIVED)]
+        own = (column for column in self.columns if not column.path or column.also_own)
+        return [column for column in own if not column.header.startswith(DERIVED)]
 
     def _fault(self, column: Column, message: str) -> None:
         column.faulty = True
@@ -167,10 +178,18 @@ class Layout:
                 column.path = ""
 
     def _find_name(self) -> None:
-        if self.holding("name"):
+        if named := self.holding("name"):
+            if not named.filled:
+                texts = (
+                    c for c in self.columns if c.path in ("", "note", "cartridge") and c.filled
+                )
+                other = max(texts, key=_distinct_texts, default=None)
+                mend = _option("column", "name", other.header if other else "HEADER")
+                self._fault(named, f"It is empty in every row. Fill it in, or add {mend}.")
             return
         unheaded = [c for c in self.columns[:1] if not c.header and isinstance(c.cells[0], str)]
         if column := self.holding("cartridge") or next(iter(unheaded), None):
+            self.like = column if column.path == "cartridge" else None
             column.take(Meaning("name", Fit.LOOSE))
         else:
             mend = f"Head one 'name', or add {option_text('column', 'name=HEADER')}."
@@ -185,7 +204,10 @@ class Layout:
             complete = len(held) == len(BALLISTICS) and not any(any(map(is_blank, r)) for r in rows)
             counts = cartridge.fit == Fit.LOOSE and all(map(_is_count, cartridge.filled))  # "Ammo"
             if complete or counts:
+                self.like = None if counts else cartridge
                 cartridge.path, cartridge = "", None
+        if self.like and paths == ["mass_g", "velocity_mps"]:  # the cartridge gives the calibre
+            return
         if len(held) in (0, len(BALLISTICS)) or self._some_kind_needs_only(paths):
             return
         unstated = [column for column in held if column.fit < Fit.STATED]
@@ -197,8 +219,10 @@ class Layout:
                 calibre.path = ""
         elif alone and (alone.fit == Fit.LOOSE or (calibre and has_stats)):
             alone.path = ""
-        elif alone and calibre and not calibre.unit:
-            calibre.take(Meaning("cartridge", Fit.LOOSE))
+        elif alone and calibre and not calibre.unit and not _is_diameter(calibre):
+            calibre.take(
+                Meaning("" if "cartridge" in self.words.barred else "cartridge", Fit.LOOSE)
+            )
         else:
             lacking = [stem(path) for path in BALLISTICS if path not in paths]
             mend = option_text("column", *(f"{name}=HEADER" for name in lacking))
@@ -207,6 +231,19 @@ class Layout:
             self.faults.append((None, f"{fault} Add {mend}, or do without them by {other}."))
             for column in held:
                 column.faulty = True
+
+    def _coins(self) -> None:
+        """No rate of exchange is known, so prices in several coins cannot be compared."""
+        if (column := self.holding("price")) is None:
+            return
+        numbers = filter(None, (typed(str(cell)) for cell in column.filled))
+        coins = dict.fromkeys(each.suffix for each in numbers if MONEY.fullmatch(each.suffix))
+        if len(coins) > 1:
+            column.path = ""
+            self.notes.append(
+                f"Column {column.label} has prices in several coins ({listed(coins)}), so it "
+                "stays text. To rank by price, give them all in one."
+            )
 
     def _some_kind_needs_only(self, paths: list[str]) -> bool:
         """A bow, for one, may give its velocity alone."""
@@ -270,6 +307,16 @@ class Layout:
 
 def _system(meaning: Meaning) -> str:
     return meaning.path.partition(".")[0]
+
+
+def _distinct_texts(column: Column) -> int:
+    return len({cell for cell in column.filled if isinstance(cell, str) and not typed(cell)})
+
+
+def _is_diameter(column: Column) -> bool:
+    """Under "Calibre", .308 may name a cartridge. Under "Diameter" it is a measure."""
+    numbers = (typed(str(cell)) for cell in column.filled)
+    return "dia" in column.header.casefold() and all(n and not n.suffix for n in numbers)
 
 
 def _is_count(cell: object) -> bool:

@@ -36,9 +36,11 @@ _PLAIN = {
     "aliases": "alias, aka, also known as, other names",
     "kind": "weapon type, weapon kind, weapon class, gun type",
     "construction": "bullet type, projectile type, bullet construction",
-    "calibre_mm": "calibre, cal, diameter, dia, bore, bullet diameter, projectile diameter",
+    "calibre_mm": "calibre, cal, diameter, dia, bore, bullet diameter, projectile diameter, "
+    "bullet calibre, bullet dia",
     "mass_g": "bullet mass, bullet weight, bullet wt, projectile mass, projectile weight",
-    "velocity_mps": "velocity, vel, muzzle velocity, muzzle vel, muzzle speed, mv, v0",
+    "velocity_mps": "velocity, vel, muzzle velocity, muzzle vel, muzzle speed, mv, v0, "
+    "bullet velocity, bullet speed, projectile velocity, projectile speed, initial velocity",
     "projectiles": "pellets, pellet count",
     "effective_range_m": "effective range, eff range, range effective",
     "max_range_m": "max range, maximum range, range max",
@@ -61,12 +63,13 @@ _LOOSE = {
     "weight_kg": "weight, wt, mass",
 }
 # What a header, a tab or a file may call each type of entry.
-TYPE_WORDS = {
+TYPE_WORDS: dict[EntryType, tuple[str, ...]] = {
     "weapon": ("weapon", "gun", "firearm"),
     "armour": ("armour", "vest"),
     "fighter": ("fighter", "character", "npc", "creature"),
 }
 LABELS = "published", "house"
+_NEVER_BARE = ("accuracy",)  # many games have one, each on its own scale
 _BRACKETS = re.compile(r"[(\[{].*?[)\]}]")
 _LONGEST = 80
 
@@ -163,7 +166,7 @@ class Vocabulary:
                 for key in dict.fromkeys(map(header_key, (stat, spec.about, stem(stat)))):
                     stated = unit if key == header_key(stat) else None
                     words[system + key] = words[key + system] = Meaning(path, Fit.PLAIN, stated)
-                    if system in self.systems:
+                    if system in self.systems and stat not in _NEVER_BARE:
                         bare.setdefault(key, []).append(Meaning(path, Fit.BARE, stated))
                 for each in (path, *(f"{label}.{path}" for label in LABELS)):
                     words[each] = Meaning(each, Fit.EXACT, unit)
@@ -185,6 +188,9 @@ def stem(path: str) -> str:
 def _readings(header: str) -> Iterator[tuple[str, Unit | None, Fit]]:
     """The keys that a header may have, each with a unit and the best fit that it allows."""
     yield header_key(header), None, Fit.EXACT
+    for bracket in _BRACKETS.findall(header):  # "ROF (per 1.5 s)"
+        if (unit := unit_named(bracket)) and unit.measures == "rate":
+            yield header_key(header.replace(bracket, "")), unit, Fit.PLAIN
     words = header_words(re.sub(r"[\"\u201d\u2033]|\u2032\u2032", " in ", header))
     for split in range(1, len(words)):
         if unit := unit_named("".join(words[split:])):

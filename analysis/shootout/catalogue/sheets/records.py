@@ -2,7 +2,7 @@
 
 import json
 from collections import ChainMap
-from collections.abc import Iterator, Mapping, MutableMapping
+from collections.abc import Collection, Iterator, Mapping, MutableMapping
 from typing import TYPE_CHECKING, Any
 
 from shootout.catalogue.entries import MODELS
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 SHAPE = 'Give [{"name": ...}, ...], as pandas saves with orient="records", or {"weapon": [...]}.'
 _FIELDS = {field for model in MODELS.values() for field in model.model_fields}
 _MOST_DEPTH = 4
+_AMMUNITION = "ammo", "ammunition", "cartridges"
+_GROUP_KEYS = "name", "title", "id", "category", "type", "description", "note"
 
 Record = MutableMapping[str, Any]
 
@@ -32,7 +34,7 @@ def read_json(book: Book) -> None:
         book.notes.append(f"{book.file}: No entries are under {', '.join(others)}: left out.")
     for heading, records in lists.items():
         check_size(book.file, len(records), 0, 0)
-        entry_type = HEADINGS.get(as_key(heading))
+        entry_type = "weapon" if as_key(heading) in _AMMUNITION else HEADINGS.get(as_key(heading))
         sheet = Worksheet(
             book.file, heading, heading or "entry", entry_type=entry_type, records=True
         )
@@ -90,9 +92,46 @@ def _lists(document: Any, file: str) -> dict[str, list[Record]]:
         key: value
         for key, value in (document.items() if isinstance(document, dict) else ())
         if (isinstance(value, dict) and as_key(key) in HEADINGS)
+        or (isinstance(value, dict) and as_key(key) in _AMMUNITION and _are_records(value.values()))
         or (isinstance(value, list) and any(isinstance(each, dict) for each in value))
     }
-    return {key: _records(value, key, file) for key, value in (headed or {"": document}).items()}
+    return {
+        key: list(_ungrouped(_records(value, key, file), key))
+        for key, value in (headed or {"": document}).items()
+    }
+
+
+def _are_records(values: Collection[Any]) -> bool:
+    return bool(values) and all(isinstance(each, dict) for each in values)
+
+
+def _ungrouped(records: list[Record], heading: str, depth: int = 1) -> Iterator[Record]:
+    """A record that only names a list of entries is a group. Its name becomes their column."""
+    for record in records:
+        lists = [
+            key
+            for key, value in record.items()
+            if isinstance(value, list) and _holds_entries(key, heading)
+        ]
+        rest = [key for key in record if key not in lists]
+        members = [each for key in lists for each in record[key]]
+        labelled = all(as_key(key) in _GROUP_KEYS for key in rest)
+        if not (
+            lists and labelled and depth < _MOST_DEPTH and all(isinstance(m, dict) for m in members)
+        ):
+            yield record
+            continue
+        labels = {"group" if as_key(key) == "name" else f"group {key}": record[key] for key in rest}
+        for member in _ungrouped(members, heading, depth + 1):
+            yield ChainMap(member, labels)
+
+
+def _holds_entries(key: str, heading: str) -> bool:
+    """A fighter's list of weapons is gear, and makes no group of the fighter."""
+    inner, outer = HEADINGS.get(as_key(key)), HEADINGS.get(as_key(heading))
+    if inner:
+        return outer in (None, inner)
+    return outer != "fighter" and as_key(key) in (as_key(heading), "items", "entries")
 
 
 def _records(given: Any, heading: str, file: str) -> list[Record]:

@@ -3,16 +3,18 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
-from pathlib import Path
 from typing import Any
 
 from shootout.catalogue.entries import MODELS
 from shootout.catalogue.names import as_key, header_key, header_words, listed
 from shootout.catalogue.raw import Parsed, Row
+from shootout.catalogue.remarks import Remark
 from shootout.catalogue.sheets.cells import Marks, Reader, as_text, own_values
 from shootout.catalogue.sheets.columns import Column, Layout
+from shootout.catalogue.sheets.entry_types import type_of
 from shootout.catalogue.sheets.finding import MOST_TITLE_ROWS, Block, blocks_in
-from shootout.catalogue.sheets.headers import TYPE_WORDS, Vocabulary, stem
+from shootout.catalogue.sheets.game_columns import read_game_columns
+from shootout.catalogue.sheets.headers import Vocabulary, stem
 from shootout.catalogue.sheets.numbers import marks_in
 from shootout.catalogue.sheets.stated import Stated
 from shootout.catalogue.sheets.worksheet import Book, Worksheet, is_blank, letters, over
@@ -64,7 +66,7 @@ def tables_in(book: Book, specs: StatSpecs, stated: Stated) -> tuple[list[EntryT
         tables += found
     if len({table.sheet.name for table in tables}) > 1:
         parsed.hints.append(f"{book.file}: Every sheet is read. To leave one out, hide it.")
-    if not tables and not parsed.faults:
+    if not tables and not parsed.shifted:
         raise InputError(
             f"{book.file} has no entries. It needs a header in its first {MOST_TITLE_ROWS} rows, "
             "and entries under that. Head the columns with words such as name, kind and "
@@ -75,11 +77,12 @@ def tables_in(book: Book, specs: StatSpecs, stated: Stated) -> tuple[list[EntryT
 
 def _tell(block: Block, sheet: Worksheet, parsed: Parsed) -> None:
     for row, spare in block.shifted.items():
-        parsed.faults.append(
-            f"{sheet.place(row)}: It has {'a cell' if spare == 1 else f'{spare} cells'} too many "
+        fault = (
+            f"It has {'a cell' if spare == 1 else f'{spare} cells'} too many "
             f"for the header on line {block.header_row}, so its columns may have shifted. "
             f'Put "quotes" round any cell that holds {sheet.delimiter!r}, or head the last column.'
         )
+        parsed.shifted.append(Remark(sheet.place(row), fault))
     if block.skipped:
         rows = listed((f"{row} ({_first_text(sheet.rows[row])!r})" for row in block.skipped), 5)
         parsed.notes.append(
@@ -121,21 +124,17 @@ def _tables(
     for entry_type, rows in (groups or {_type_of(block, sheet, words, parsed): block.rows}).items():
         columns = [Column(n, headers[n], cells(n, rows), unit=block.units.get(n)) for n in indexes]
         columns = [column for column in columns if column.header or column.filled]
-        yield EntryTable(sheet, block.header_row, rows, Layout(entry_type, columns, words))
+        layout = Layout(entry_type, columns, words)
+        read_game_columns(layout)
+        layout.tell_loose_readings()
+        yield EntryTable(sheet, block.header_row, rows, layout)
 
 
 def _type_of(block: Block, sheet: Worksheet, words: Vocabulary, parsed: Parsed) -> EntryType:
-    """By the columns, and then by what the table, its tab or its file is called."""
     if sheet.entry_type:
         return sheet.entry_type
-    scores = words.scores(block.headers)
-    for weight, title in ((1.2, block.title), (1.1, sheet.tab), (0.8, Path(sheet.file).stem)):
-        said = {word.removesuffix("s") for word in header_words(title[:200])}
-        for entry_type in MODELS:
-            if said & {*TYPE_WORDS.get(entry_type, ())}:
-                scores[entry_type] += weight
-    best, second, *_ = sorted(scores, key=scores.__getitem__, reverse=True)
-    if scores[best] - scores[second] < 0.5:
+    best, sure = type_of(block, sheet, words)
+    if not sure:
         parsed.notes.append(
             f"{sheet.place(block.header_row)}: Read as {best}s. If they are not, head the column "
             f"of names with what they are: {', '.join(MODELS)}."
@@ -157,7 +156,8 @@ def parse_tables(tables: list[EntryTable], parsed: Parsed) -> Parsed:
                 f"Read the comma in {listed(map(repr, marks.assumed), 5)} as a thousands mark. "
                 f"If it is a decimal comma, add {option_text('unit', 'decimal=comma')}."
             )
-        if own := [c for c in layout.own if c.filled and not c.faulty and not _is_extra(c)]:
+        own = [c for c in layout.own if c.filled and not (c.faulty or c.path or _is_extra(c))]
+        if own := [c for c in own if c is not layout.like or layout.entry_type == "weapon"]:
             kept = listed((_described(column, layout) for column in own), most=20)
             notes.append(f"Kept as your own columns, which no rule reads: {kept}.")
             if layout.faults:
@@ -179,6 +179,7 @@ def rows_of(table: EntryTable, marks: Marks) -> Iterator[Row]:
     labels = {column.path: column.label for column in held}
     told = {column.path: "" for column in held if column.faulty}
     told |= {} if "name" in labels else {"name": ""}
+    infer_kind = "kind" not in layout.words.barred
     for at, number in enumerate(table.rows):
         cells: dict[str, Any] = {
             "extra": {name: values[at] for name, values in own.items() if values[at] is not None}
@@ -197,7 +198,10 @@ def rows_of(table: EntryTable, marks: Marks) -> Iterator[Row]:
                 within[key] = value
         if "name" not in cells:
             unread.setdefault("name", "It is empty. Give the entry a name, or delete the row.")
-        yield Row(layout.entry_type, cells, table.sheet.place(number), labels, unread)
+        like = layout.like.cells[at] if layout.like else None
+        like = "" if is_blank(like) else as_text(like).strip()
+        place = table.sheet.place(number)
+        yield Row(layout.entry_type, cells, place, labels, unread, like, infer_kind)
 
 
 def _own_names(layout: Layout) -> dict[str, Column]:
@@ -228,7 +232,10 @@ def _defaults(table: EntryTable) -> Iterator[str]:
     layout = table.layout
     path = {"weapon": "kind", "armour": "covers"}.get(layout.entry_type)
     if path and not (table.sheet.records and table.sheet.tab):
-        givers = [column for each in (path, "cartridge") if (column := layout.holding(each))]
+        telling = () if "kind" in layout.words.barred else ("velocity_mps",)
+        givers = [
+            column for each in (path, "cartridge", *telling) if (column := layout.holding(each))
+        ]
         lacking = sum(all(is_blank(c.cells[at]) for c in givers) for at in range(len(table.rows)))
         if lacking:
             default = MODELS[layout.entry_type].model_fields[path].default

@@ -42,6 +42,9 @@ _SPELLINGS = {
     Unit("rpm", "rate", 1 / 60): "roundsperminute roundsaminute roundsmin rdsmin min",
     Unit("rps", "rate", 1): "roundspersecond roundsasecond roundss",
 }
+_A_TURN = re.compile(
+    r"(?:rounds|shots)? ?(?:/|per ) ?([1-9]\d?(?:\.\d\d?)?) ?s(?:ec(?:ond)?s?)?", re.IGNORECASE
+)
 _INCH_MARK = re.compile("[\"\u201d\u2033]|''|\u2032\u2032")
 
 
@@ -60,6 +63,8 @@ _UNITS = {
 
 @lru_cache(maxsize=1024)
 def unit_named(text: str) -> Unit | None:
+    if turn := _A_TURN.fullmatch(text.strip("()[] ")):
+        return Unit(f"rounds/{turn[1]}s", "rate", 1 / float(turn[1]))
     return _UNITS.get(_key(text))
 
 

@@ -1,0 +1,46 @@
+"""Faults and notes on rows. Those that are alike are said once, with a count."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from shootout.catalogue.names import listed
+
+_QUOTED = r"'[^']*'|\"[^\"]*\""
+# A suggestion is part of the mend, so two that differ are both told.
+_PARTICULARS = re.compile(rf"(Did you mean .*)|(?:{_QUOTED})(?: or (?:{_QUOTED}))*|-?\d[\d.]*")
+
+
+class Remark(NamedTuple):
+    place: str  # such as "guns.csv, line 3"
+    text: str
+    entry: str = ""  # such as "weapon 'Wasp'"
+    column: str = ""
+
+    def __str__(self) -> str:
+        entry = f" ({self.entry})" if self.entry else ""
+        column = f", column {self.column}" if self.column else ""
+        return f"{self.place}{entry}{column}: {self.text}"
+
+
+def gathered(remarks: Iterable[Remark]) -> list[str]:
+    """Each sort of remark in full for its first row, and then where else it holds."""
+    groups: dict[tuple[str, str], list[Remark]] = {}
+    for remark in remarks:
+        sort = _PARTICULARS.sub(lambda found: found[1] or "", remark.text)
+        groups.setdefault((remark.column, sort), []).append(remark)
+    return [_told(first, others) for first, *others in groups.values()]
+
+
+def _told(first: Remark, others: list[Remark]) -> str:
+    if not others:
+        return str(first)
+    shared = first.place.rpartition(", ")[0]
+    places = (each.place.removeprefix(f"{shared}, ") + _differing(each, first) for each in others)
+    return f"{first} Likewise {len(others):,} more: {listed(places, 10)}."
+
+
+def _differing(remark: Remark, first: Remark) -> str:
+    """The first word or figure in which its text differs."""
+    pairs = zip(*(_PARTICULARS.finditer(each.text) for each in (remark, first)), strict=False)
+    return next((f" ({own[0]})" for own, other in pairs if own[0] != other[0]), "")

@@ -1,0 +1,58 @@
+"""Whether a table lists weapons, armours or fighters."""
+
+from pathlib import Path
+
+from shootout.catalogue.entries import MODELS
+from shootout.catalogue.names import header_key, header_words
+from shootout.catalogue.sheets.finding import Block
+from shootout.catalogue.sheets.headers import TYPE_WORDS, Fit, Vocabulary
+from shootout.catalogue.sheets.numbers import typed
+from shootout.catalogue.sheets.worksheet import Worksheet
+from shootout.catalogue.stats import EntryType
+
+_TITLES = TYPE_WORDS | {
+    "weapon": (*TYPE_WORDS["weapon"], "ammo", "ammunition", "cartridge"),
+    "fighter": (*TYPE_WORDS["fighter"], "party", "monster", "bestiary"),
+}
+# Gear has these too, or asks them of its bearer.
+_ALSO_OF_GEAR = {"size", "skill", "strength", "av", "projectile", "melee"}
+_SURE = 0.5
+
+
+def type_of(block: Block, sheet: Worksheet, words: Vocabulary) -> tuple[EntryType, bool]:
+    """By the columns, and by what the table, its tab or its file is called; and if that is sure."""
+    scores, called = words.scores(block.headers), set()
+    for weight, title in ((1.2, block.title), (1.1, sheet.tab), (0.8, Path(sheet.file).stem)):
+        said = {word.removesuffix("s") for word in header_words(title[:200])}
+        for entry_type in MODELS:
+            if said & {*_TITLES[entry_type]}:
+                scores[entry_type] += weight
+                called.add(entry_type)
+    headers = {header_key(header).removesuffix("s") for header in block.headers}
+    for entry_type in MODELS:
+        if headers & {*TYPE_WORDS[entry_type]}:  # even beside "Name", it breaks a tie
+            scores[entry_type] += 0.4
+    doubted = "fighter" not in called and not _shows_fighters(block, sheet, words)
+    rivals = [each for each in scores if each != "fighter" or not doubted]
+    best, second, *_ = sorted(rivals, key=scores.__getitem__, reverse=True)
+    return best, scores[best] - scores[second] >= _SURE and scores[best] >= scores["fighter"]
+
+
+def _shows_fighters(block: Block, sheet: Worksheet, words: Vocabulary) -> bool:
+    """A weight or a size does not: the table must have something that only fighters have."""
+    stats, others = [], 0
+    for index, header in enumerate(block.headers):
+        found = words.meanings("fighter", header)
+        cells = (cell for row in block.rows for cell in sheet.rows[row][index : index + 1])
+        if not found:
+            others += bool(header)
+        elif found[0].fit == Fit.BARE:
+            if any(typed(str(cell)) for cell in cells):
+                stats.append(found[0].path.partition(".")[2])
+        elif found[0].fit >= Fit.EXACT and found[0].path == "mass_kg":
+            if found[0].fit == Fit.STATED or header.casefold() == "mass_kg":
+                return True
+        elif not any(words.meanings(gear, header) for gear in ("weapon", "armour")):
+            return True
+    own = [stat for stat in stats if stat not in _ALSO_OF_GEAR]
+    return len(stats) > 2 or (bool(own) and (len(stats) > 1 or not others))
