@@ -50,7 +50,7 @@ def _shape(entry: Entry) -> Hashable:
     """Entries that give the same things play in the same systems, so one of them is tried."""
     given = tuple(name for name, value in vars(entry).items() if value is not None)
     stats = tuple((system, *table) for system, table in entry.stats.items())
-    words = (getattr(entry, name, None) for name in ("kind", "rated_against", "covers", "vehicle"))
+    words = map(vars(entry).get, ("kind", "rated_against", "covers", "vehicle"))
     return given, stats, *words
 
 
