@@ -85,7 +85,7 @@ def test_formula_is_advised_for_a_gun_in_a_file_unless_it_is_in_use(tmp_path, ca
     path = tmp_path / "guns.toml"
     path.write_text('[[weapon]]\nname = "Long"\ncartridge = "9mm"\nvelocity_mps = 420')
     so.stats(catalogue=path, stats="formula")
-    assert not caplog.messages
+    assert [note.split(".")[0] for note in caplog.messages] == ["Loaded 1 weapon"]
     so.stats(catalogue=path)
     assert "outrank the formulas" in caplog.text
 
