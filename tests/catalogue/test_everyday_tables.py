@@ -285,3 +285,10 @@ def test_a_range_or_accuracy_that_is_not_played_so_is_told(read):
     assert told(read(HOMEBREW.replace("+2", "70"))[1], "'Accuracy' does not reach play")
     found, _ = read(HOMEBREW.replace(",10,", ",50,"))
     assert (found["Flea"].effective_range_m, found["Flea"].extra) == (50, {"Accuracy": 2})
+
+
+def test_a_sweep_may_be_lenient(path, tmp_path):
+    path(f"{HEAD}\nLark,pistol,9,8,360\nPipe,rifle,60,0,0\n")
+    axes = '[axes]\nweapon = "mine"\narmour = "none"\nsystem = "dkon"\n'
+    sweep = path(f'catalogue = "mine.csv"\nlenient = true\n{axes}', "sweep.toml")
+    assert so.sweep.run(sweep, out=tmp_path / "store", dry_run=True).cells == 1
