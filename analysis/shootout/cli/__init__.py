@@ -1,11 +1,13 @@
 """The command line."""
 
 import atexit
+import errno
 import gc
 import io
 import os
 import sys
-from collections.abc import Container
+from collections.abc import Container, Iterator
+from contextlib import contextmanager
 
 import typer
 
@@ -17,6 +19,7 @@ from shootout.spelling import as_flags
 from shootout.version import __version__
 
 INTERRUPTED = 130
+NO_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 
 
 def _app(wanted: Container[str]) -> typer.Typer:
@@ -45,8 +48,10 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    # Charts go to files. A notebook hands down its own backend, which may not be installed here.
+    os.environ.pop("MPLBACKEND", None)
     try:
-        with as_flags():
+        with as_flags(), _printing():
             _app(sys.argv[1:])()
     except InputError as error:
         print(f"Error: {error}", file=sys.stderr)
@@ -56,6 +61,26 @@ def main() -> None:
             print("Stopped.", file=sys.stderr, flush=True)
             os._exit(INTERRUPTED)  # a thread may be deep in the compiler: do not wait for it
         raise
+
+
+@contextmanager
+def _printing() -> Iterator[None]:
+    """Output that is still buffered would otherwise fail at exit, where nothing can explain it."""
+    try:
+        try:
+            yield
+        finally:
+            if sys.stdout:
+                sys.stdout.flush()
+    except OSError as error:
+        if error.filename or error.errno not in (*NO_ROOM, errno.EPIPE):
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the flush at exit
+        if error.errno == errno.EPIPE:  # the reader, such as `head`, has had enough
+            sys.exit(1)
+        raise InputError(
+            f"Cannot write the output: {error.strerror}. Make room, or send it elsewhere."
+        ) from None
 
 
 def _start_quickly() -> None:
