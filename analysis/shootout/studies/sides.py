@@ -5,10 +5,13 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from shootout.catalogue import Armour, Catalogue, Fighter, Weapon
+from shootout.catalogue.names import folded
 from shootout.engine.duel import MOST_A_SIDE
 from shootout.errors import InputError
 from shootout.studies.arguments import several
 from shootout.studies.selection import chosen, layered, outfit_name
+
+MOST_COMMAS = 20  # in one name
 
 
 class Combatant(NamedTuple):
@@ -46,7 +49,7 @@ def read_side(given: Any, name: str, catalogue: Catalogue) -> Side:
         if isinstance(each, str):
             counted = re.match(r"\s*(\d{1,4})\s*x\s+", each)
             number = int(counted[1]) if counted else 1
-            parts = [part.strip() for part in each[counted.end() if counted else 0 :].split(",")]
+            parts = _names(each[counted.end() if counted else 0 :], catalogue)
         if not 1 <= len(parts) <= 3 or not parts[0]:
             raise InputError(
                 f"{name} {each!r}: write FIGHTER, WEAPON, ARMOUR. The last two may go."
@@ -62,6 +65,20 @@ def read_side(given: Any, name: str, catalogue: Catalogue) -> Side:
     if not 1 <= len(members) <= MOST_A_SIDE:
         raise InputError(f"{name} has {len(members)} members. A side has 1 to {MOST_A_SIDE}.")
     return Side(members)
+
+
+def _names(text: str, catalogue: Catalogue) -> list[str]:
+    """Split at commas, but not at those within an entry's name, such as "Colt, 1911"."""
+    pieces, names = text.split(","), list[str]()
+    for entry_type in ("fighter", "weapon", "armour"):
+        known = catalogue.shelves[entry_type].index
+        runs = (",".join(pieces[:n]) for n in range(min(len(pieces), MOST_COMMAS + 1), 1, -1))
+        for run in runs:
+            if folded(run) in known or all(folded(layer) in known for layer in run.split("+")):
+                pieces[: run.count(",") + 1] = [run]
+                break
+        names, pieces = [*names, *pieces[:1]], pieces[1:]
+    return [name.strip() for name in (*names, *pieces)]
 
 
 def _one(entries: list[Any], name: str) -> Any:

@@ -65,7 +65,8 @@ class Reader:
 
     def __call__(self, cell: object) -> object:
         """None for an empty cell."""
-        if is_blank(cell):
+        is_name = self.column.path == "name" and str(cell).strip().upper() == "NA"
+        if is_blank(cell) and not is_name:
             return None
         if isinstance(cell, str):
             cell = cell.strip()
