@@ -1,9 +1,14 @@
 import json
+import os
+import shutil
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
+
+import shootout as so
 
 
 @pytest.fixture
@@ -77,3 +82,17 @@ def until():
             time.sleep(0.005)
 
     return until
+
+
+@pytest.fixture
+def edited(tmp_path):
+    """Edits a copy of Shootout, and gives the environment in which a process runs that copy."""
+    copy = shutil.copytree(Path(so.__file__).parent, tmp_path / "edited/shootout")
+
+    def edited(file, old, new):
+        text = (copy / file).read_text("utf-8")
+        assert old in text
+        (copy / file).write_text(text.replace(old, new), "utf-8")
+        return os.environ | {"PYTHONPATH": str(copy.parent)}
+
+    return edited

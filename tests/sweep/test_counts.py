@@ -8,7 +8,7 @@ import pytest
 
 import shootout as so
 from shootout.errors import InputError
-from shootout.sweep import manifest
+from shootout.sweep import digests
 from shootout.systems import registry
 
 KEYS = ["system", "weapon", "armour"]
@@ -124,10 +124,11 @@ def test_a_change_to_an_entry_that_the_last_run_left_out_is_refused(tiny, tmp_pa
 
 
 def test_a_change_to_a_cartridge_that_armour_is_rated_against_is_refused(tiny, tmp_path):
-    axes = {"armour.rated_against": [".45 ACP", "7.62x39mm"]}
-    swept(tiny(axes), tmp_path)
+    axes = {"armour": "Smock", "armour.rated_against": [".45 ACP", "7.62x39mm"]}
+    own = [so.Armour(name="Smock", covers=["torso"], rated_against="9mm")]
+    swept(tiny(axes, catalogue=own), tmp_path)
     with pytest.raises(InputError, match="ACP' has changed"):
-        so.sweep.run(tiny(axes, set={".45 ACP.dkon.e_factor": 2}), tmp_path)
+        so.sweep.run(tiny(axes, catalogue=own, set={".45 ACP.dkon.e_factor": 2}), tmp_path)
 
 
 def test_a_changed_default_of_a_switch_is_refused(tiny, tmp_path, monkeypatch):
@@ -140,12 +141,12 @@ def test_a_changed_default_of_a_switch_is_refused(tiny, tmp_path, monkeypatch):
 
 def test_an_edit_to_a_rule_changes_the_digest(tmp_path):
     dkon, path = registry.SYSTEMS["dkon"], tmp_path / "mine.py"
-    digests = set()
+    found = set()
     for body in ("return 1", "return 2"):
         path.write_text(f"def translate(): {body}")
         exec(compile(path.read_text(), path, "exec"), made := {})
-        digests.add(manifest.rules_digest(replace(dkon, translate=made["translate"])))
-    assert len(digests) == 2
+        found.add(digests.rules_digest(replace(dkon, translate=made["translate"])))
+    assert len(found) == 2
 
 
 def test_a_copied_part_is_never_counted_twice(tiny, tmp_path):

@@ -15,7 +15,7 @@ from shootout.catalogue import conformed, load
 from shootout.catalogue.scenario import Scenario, Scene
 from shootout.engine.translating import Translator
 from shootout.errors import NotCovered
-from shootout.sweep.manifest import rules_digest
+from shootout.sweep import digests
 from shootout.systems.registry import SYSTEMS, specs
 from systems.playing import per_hit
 
@@ -138,9 +138,10 @@ def test_the_folders_are_alike(system):
 
 @pytest.mark.parametrize("part", ["calculators/ballistics.py", "heavy/attack.py"])
 def test_a_sweep_notices_an_edit_in_a_subfolder(part, monkeypatch):
-    before, read = rules_digest(SYSTEMS["asmrb"]), Path.read_text
+    before, read = digests.rules_digest(SYSTEMS["asmrb"]), Path.read_text
     monkeypatch.setattr(Path, "read_text", lambda p, *how: read(p, *how) + "#" * p.match(part))
-    assert rules_digest(SYSTEMS["asmrb"]) != before
+    monkeypatch.setattr(digests, "SOURCE", digests.source_digest())  # as the next process would
+    assert digests.rules_digest(SYSTEMS["asmrb"]) != before
 
 
 @pytest.mark.parametrize("system", SYSTEMS)

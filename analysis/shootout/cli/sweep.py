@@ -22,10 +22,19 @@ def run(
     part_seconds: Annotated[
         float | None, typer.Option(metavar="S", help="Save this often. Default: 2 to 30.")
     ] = None,
+    redo: Annotated[
+        bool, typer.Option("--redo", help="Run again the stored cells that a change reaches.")
+    ] = False,
 ) -> None:
     """Run a sweep file. Running it again resumes, and computes only what is new."""
     ahead = shootout.sweep.run(
-        file, out, threads=threads, scheduler=scheduler, dry_run=dry_run, part_seconds=part_seconds
+        file,
+        out,
+        threads=threads,
+        scheduler=scheduler,
+        dry_run=dry_run,
+        part_seconds=part_seconds,
+        redo=redo,
     )
     print(ahead if dry_run else shootout.sweep.status(out))
 

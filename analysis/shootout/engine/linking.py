@@ -96,11 +96,16 @@ def link(
 
 
 @cache
+def _instructions(code: CodeType) -> list[dis.Instruction]:
+    return list(dis.get_instructions(code))
+
+
+@cache
 def _globals(code: CodeType) -> list[tuple[str, ...]]:
     """Each global that it reads, with the attributes that follow: ("records", "ATTACK")."""
     paths: list[tuple[str, ...]] = []
     dotted = False
-    for each in dis.get_instructions(code):
+    for each in _instructions(code):
         if each.opname == "LOAD_GLOBAL":
             paths.append((each.argval,))
             dotted = True
@@ -129,11 +134,20 @@ def _members(values: Iterable[object], names: list[str]) -> list[object]:
     return members
 
 
+@cache
+def _describe_code(code: CodeType) -> str:
+    """Constants go by value and not by place, so that a docstring leaves no mark."""
+    steps = [
+        (op, _describe(code.co_consts[arg or 0]) if op in dis.hasconst else arg)
+        for op, arg in ((each.opcode, each.arg) for each in _instructions(code))
+    ]
+    return repr((steps, code.co_names, code.co_varnames))
+
+
 def _describe(value: Any) -> str:
     """Text that changes when the value does, and is the same in every process."""
     if isinstance(value, CodeType):
-        constants = [_describe(constant) for constant in value.co_consts]
-        return repr((value.co_code, value.co_names, value.co_varnames, constants))
+        return _describe_code(value)
     if isinstance(value, np.ndarray):
         return repr((value.dtype, value.shape, value.tobytes()))
     if isinstance(value, tuple):

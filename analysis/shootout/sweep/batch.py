@@ -20,6 +20,7 @@ from shootout.studies.provenance import measures_of
 from shootout.studies.question import Run
 from shootout.studies.registry import study_named
 from shootout.sweep import precision
+from shootout.sweep.digests import Digester
 from shootout.sweep.file import Quota
 from shootout.sweep.layout import Totals
 from shootout.sweep.ledger import gaps
@@ -84,7 +85,10 @@ def compute(setup: Setup, system: System, batch: Sequence[Work], evaluator: Eval
         both = zip(batch, wanted, strict=True)
         batch = [work._replace(stretches=gaps(work.stretches, trials)) for work, trials in both]
     rows = [(i, stretch) for i, work in enumerate(batch) for stretch in work.stretches or [(0, 0)]]
-    found = evaluator(cases[i]._replace(stretch=stretch) for i, stretch in rows)
+    played = [cases[i]._replace(stretch=stretch) for i, stretch in rows]
+    found, digest = evaluator(played), Digester(evaluator)
+    distinct = {id(each): (case, each.plan) for case, each in zip(played, found, strict=True)}
+    digests = {key: digest(case, plan) for key, (case, plan) in distinct.items()}
 
     plans, works = [each.plan for each in found], [batch[i] for i, _ in rows]
     ran = [(row, plan.job is not None) for row, plan in zip(rows, plans, strict=True)]
@@ -94,6 +98,7 @@ def compute(setup: Setup, system: System, batch: Sequence[Work], evaluator: Eval
         "first_trial": [first if covered else 0 for (_, (first, _)), covered in ran],
         "trials": [each.trials for each in found],
         "trials_wanted": [wanted[i] if covered else 0 for (i, _), covered in ran],
+        "digest": [digests[id(each)] for each in found],
         "goal": [str(quota)] * len(works),
         "house_rules": ["; ".join(plan.house_rules) if plan.job else None for plan in plans],
         "not_covered": [plan.not_covered for plan in plans],

@@ -29,6 +29,7 @@ SPECS = {
     "max_trials": OPTIONS["trials"].spec,
     "sample": Spec("Sobol points in each system", int, 1, MOST_CELLS),
     "switches": Spec("How switch axes combine", str, words=("crossed", "singly")),
+    "lenient": Spec("Leave out a catalogue's faulty entries", bool),
 }
 KEYS = *SPECS, "catalogue", "column", "unit", "set", "axes"
 
@@ -99,6 +100,7 @@ def read_sweep(source: str | Path | Mapping[str, Any]) -> Sweep:
         for each in sources_in(top.get("catalogue"))
     ]
     sources = {"catalogue": files, "stats": read.get("stats"), **tables}
+    sources["lenient"] = read.get("lenient", False)
     catalogue = tried("catalogue" if files else "set", catalogue_for, sources, systems, False)
     stop_if_faulty()
     assert catalogue

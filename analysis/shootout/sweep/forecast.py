@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from math import ceil
 from statistics import fmean
-from time import perf_counter
+from time import process_time
 from typing import NamedTuple
 
 from tqdm import tqdm
@@ -25,7 +25,7 @@ from shootout.systems.system import System
 TIMED_CELLS = 24
 TIMED_S = 0.05
 TIMED_EXACT_S = 1.0
-BYTES_A_BIN, BYTES_A_ROW = 0.5, 20  # as compressed in the shipped sweeps
+BYTES_A_BIN, BYTES_A_ROW = 0.5, 28  # as compressed in the shipped sweeps
 BYTES_A_CHANCE = 8  # floats hardly compress
 BYTES_A_SYSTEM = 20_000  # its share of the manifest, and the least that a part takes
 
@@ -41,7 +41,7 @@ class Forecast:
     cells: int
     cells_to_run: int
     trials_to_run: int  # with a precision, at most
-    seconds: float  # on one thread
+    seconds: float  # of processor time
     disk_bytes: int
     threads: int
 
@@ -109,16 +109,19 @@ def _some_jobs(sweep: Sweep, setup: Setup, system: System) -> tuple[list[Job], i
 
 
 def _cost(sweep: Sweep, setup: Setup, system: System) -> Cost:
-    """Time some cells at two lengths, to part the cost of a cell from that of a trial."""
+    """Time some cells at two lengths, to part the cost of a cell from that of a trial.
+
+    It is processor time, which other programs on a busy machine do not lengthen.
+    """
     jobs, cells = _some_jobs(sweep, setup, system)
 
     def timed(trials: int) -> tuple[float, int]:
         # The better of two: compiling, or one hiccup, would cut the sweep into tiny parts.
         times = []
         for _ in range(2):
-            began = perf_counter()
+            began = process_time()
             counts = simulate_spans([Span(job, 0, trials) for job in jobs], setup.run.seed, 1)
-            times.append(perf_counter() - began)
+            times.append(process_time() - began)
         return min(times) / cells, sum(len(each.bins) for each in counts)
 
     (cell_s, bins), trials, most = timed(1), 1, most_trials(sweep.quota)
@@ -140,9 +143,9 @@ def _exact_cost(sweep: Sweep, setup: Setup, system: System) -> Cost:
     for job in jobs:
         if sum(times[1:]) > TIMED_EXACT_S:
             break
-        began = perf_counter()
+        began = process_time()
         (counts,) = solve([job], 1)
-        times.append(perf_counter() - began)
+        times.append(process_time() - began)
         bins += len(counts.bins) if counts else 0
     if not times:
         return Cost(0, 0, BYTES_A_ROW)

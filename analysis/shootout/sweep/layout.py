@@ -50,7 +50,7 @@ def schema_of(sweep: Sweep) -> pa.Schema:
         [
             ("system", pa.string()),
             *((name, axis_type(axis)) for name, axis in sweep.axes.items()),
-            *((name, pa.int64()) for name in LEDGER),
+            *((name, pa.int64()) for name in (*LEDGER, "digest")),
             *((name, count) for name in totals_of(question)),
             *((name, TYPES[kind]) for name, kind in columns.items()),
             *((name, pa.string()) for name in ("goal", "house_rules", "not_covered")),

@@ -62,12 +62,11 @@ def _packed(folder: str | Path, where: Where, distributions: bool) -> Result:
     used = {"system", *manifest["types"], *COLUMNS, *columns, "house_rules", "not_covered"}
     rows, packs, listed, lost = [], [], set[bytes](), 0.0
     for path, part in store.read(["system", *manifest["types"]]):
-        kept = matching(part, wanted)
-        if not kept.any() or (whole := store.read_part(path, None)) is None:
+        if not matching(part, wanted).any() or (whole := store.read_part(path, None)) is None:
             continue
         listed.add(whole.schema.metadata[b"measures"])
         lost = max(lost, float(whole.schema.metadata.get(b"cut_off", 0)))
-        whole = whole.filter(kept)
+        whole = whole.filter(matching(whole, wanted))  # a redo may have just replaced it
         rows.append(packed_text(whole.select([n for n in whole.column_names if n in used])))
         packs.append(Pack.of(whole["counts"], None if distributions else summarised))
     for path in store.damaged:

@@ -1,45 +1,21 @@
 """What a store's counts rest on, and the check that a new run rests on the same."""
 
-import inspect
 from collections.abc import Iterator
-from hashlib import sha256
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-from shootout.engine.linking import link
+from shootout.catalogue import EntryType
+from shootout.catalogue.names import listed
 from shootout.errors import InputError
-from shootout.studies.provenance import provenance
+from shootout.studies.provenance import provenance, switches_of
+from shootout.sweep.digests import rules_digest
 from shootout.sweep.file import Sweep
 from shootout.sweep.layout import axis_type
 from shootout.systems.system import System
-from shootout.systems.variants import family, stated
 
-PACKAGE = Path(__file__).parents[1]
-DECIDE_COUNTS = (
-    *("dice/*.py", "engine/**/*.py", "systems/*.py"),
-    *("studies/specs/*.py", "studies/populations.py"),
-)
 MOST_TOLD = 5
-
-
-def rules_digest(system: System) -> str:
-    """Of the source that decides this system's counts, its switches' defaults and its tables."""
-    files = {path for pattern in DECIDE_COUNTS for path in PACKAGE.glob(pattern)}
-    texts = [repr(stated(system)), repr(family(system).rules)]
-    system = family(system)
-    fillers = system.fill_weapon, system.fill_armour, system.fill_fighter
-    rules: list[Any] = [system.translate, *fillers, *system.hooks]
-    for rule in rules:
-        path = Path(inspect.getfile(rule))
-        if path.is_relative_to(PACKAGE):
-            files.update(path.parent.rglob("*.py"))
-        elif path.is_file():
-            files.add(path)
-        else:  # written in a notebook
-            texts.append(link(rule, {}).digest)
-    texts += sorted(path.read_text("utf-8") for path in files)
-    return sha256("\0".join(texts).encode()).hexdigest()[:16]
+EntryKey = tuple[EntryType, str]
 
 
 def manifest_for(sweep: Sweep) -> dict[str, Any]:
@@ -70,14 +46,13 @@ def manifest_for(sweep: Sweep) -> dict[str, Any]:
 
 
 def continued(old: dict[str, Any] | None, new: dict[str, Any], folder: Path) -> dict[str, Any]:
-    """The manifest of a store that holds both runs. Refuses if their counts would not agree."""
+    """The manifest of a store that holds both runs. Refuses if they ask different questions."""
     if old is None:
         return new
     if changes := list(_changes(old, new)):
-        more = f"; and {len(changes) - MOST_TOLD} more" * (len(changes) > MOST_TOLD)
         raise InputError(
             f"{folder} holds results that this run would not match: "
-            f"{'; '.join(changes[:MOST_TOLD])}{more}. Nothing was changed. "
+            f"{told(changes)}. Nothing was changed. "
             "Use a new folder, or put things back as they were."
         )
     before, now = old["provenance"], new["provenance"]
@@ -88,7 +63,7 @@ def continued(old: dict[str, Any] | None, new: dict[str, Any], folder: Path) -> 
         stats = systems[name]["stats"]
         for entry_type, entries in system["stats"].items():
             stats[entry_type] = entries | stats.get(entry_type, {})
-    entries = list((_entries(old) | _entries(new)).values())
+    entries = list((entries_of(old) | entries_of(new)).values())
     notes = list(dict.fromkeys([*before["notes"], *now["notes"]]))
     values = {
         name: keys and old["values"][name] and list(dict.fromkeys([*keys, *old["values"][name]]))
@@ -117,17 +92,45 @@ def _changes(old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
             yield f"the axis {name} is {'new' if name in new['types'] else 'gone'}"
         elif old["types"][name] != new["types"][name]:
             yield f"the axis {name} holds another type of value"
-    for name, digest in new["rules"].items():
-        if old["rules"].get(name, digest) != digest:
-            yield f"the rules of {name} have changed since Shootout {before['shootout']} ran them"
-    stored = _entries(old)
-    for (entry_type, name), entry in _entries(new).items():
-        was = stored.get((entry_type, name), entry)
-        if fields := [
-            f for f in entry if f not in ("note", "aliases", "extra") and was.get(f) != entry[f]
-        ]:
-            yield f"the {entry_type} {name!r} has changed ({', '.join(fields)})"
 
 
-def _entries(manifest: dict[str, Any]) -> dict[tuple[str, str], dict[str, Any]]:
+def edits(old: dict[str, Any], new: dict[str, Any], systems: list[System]) -> Iterator[str]:
+    """What has changed that may reach stored cells. If nothing has, they need no review."""
+    for (entry_type, name), fields in changed_entries(old, new).items():
+        yield f"the {entry_type} {name!r} has changed ({', '.join(fields)})"
+    before = old["provenance"]
+    edited = [s for s in systems if old["rules"].get(s.name) not in (None, new["rules"][s.name])]
+    for system in edited:
+        now = switches_of(system)
+        for name, was in switches_then(before["systems"][system.name], system).items():
+            if was != now[name]:
+                yield f"{system.name}.{name} was {was}, and is now {now[name]}"
+    if edited:
+        names = " and ".join(system.name for system in edited)
+        version = before["shootout"]
+        yield f"the code or rules of {names} have changed since Shootout {version} ran them"
+
+
+def changed_entries(old: dict[str, Any], new: dict[str, Any]) -> dict[EntryKey, list[str]]:
+    """With the fields that have changed."""
+    stored, changed = entries_of(old), {}
+    for key, entry in entries_of(new).items():
+        was = stored.get(key, entry)
+        compared = (f for f in entry if f in was and f not in ("note", "aliases", "extra"))
+        if fields := [f for f in compared if was[f] != entry[f]]:
+            changed[key] = fields
+    return changed
+
+
+def switches_then(about: dict[str, Any], system: System) -> dict[str, Any]:
+    """Today's switches as the store played them. One that came with a new ruling had the old."""
+    then, now = system.rules.former() | about["switches"], switches_of(system)
+    return {name: value for name, value in then.items() if name in now}
+
+
+def told(changes: list[str]) -> str:
+    return listed(changes, MOST_TOLD, "; ")
+
+
+def entries_of(manifest: dict[str, Any]) -> dict[EntryKey, dict[str, Any]]:
     return {(entry["type"], entry["name"]): entry for entry in manifest["provenance"]["entries"]}

@@ -1,9 +1,10 @@
 """Where batches are computed: on this machine's threads, or on a Dask cluster."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
+from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple, Protocol
 
 import pyarrow as pa
@@ -13,11 +14,13 @@ from shootout.errors import InputError
 from shootout.studies.evaluate import Evaluator
 from shootout.studies.rulesets import rebuilt
 from shootout.sweep.batch import Setup, Work, compute
-from shootout.sweep.manifest import rules_digest
+from shootout.sweep.digests import SOURCE, rules_digest
 from shootout.systems.system import System
 from shootout.systems.variants import recipe
+from shootout.version import __version__
 
 CONNECT_S = 10
+LOOK_S = 1  # between looks at who is in the cluster, while no part comes
 MOST_REMEMBERED = 20_000  # evaluations, which later batches may come to as well
 
 
@@ -33,20 +36,20 @@ class Runner(Protocol):
     @property
     def threads(self) -> int: ...
 
-    def parts(self, setup: Setup, batches: Iterable[Batch]) -> Iterator[tuple[pa.Table, int]]:
-        """Each batch's part and its trials, in any order."""
+    def parts(self, setup: Setup, batches: Iterable[Batch]) -> Iterator[tuple[pa.Table, Batch]]:
+        """Each batch, after its part, in any order."""
 
 
 class Local:
     def __init__(self, threads: int | None) -> None:
         self.threads = self.threads_a_batch = threads or cores()
 
-    def parts(self, setup: Setup, batches: Iterable[Batch]) -> Iterator[tuple[pa.Table, int]]:
+    def parts(self, setup: Setup, batches: Iterable[Batch]) -> Iterator[tuple[pa.Table, Batch]]:
         evaluator = Evaluator(how := setup.run._replace(threads=self.threads))
-        for system, work, trials in batches:
+        for batch in batches:
             if len(evaluator.evaluations) > MOST_REMEMBERED:
                 evaluator = Evaluator(how)
-            yield compute(setup, system, work, evaluator), trials
+            yield compute(setup, batch.system, batch.work, evaluator), batch
 
 
 class Cluster:
@@ -55,33 +58,88 @@ class Cluster:
     threads_a_batch = 1
 
     def __init__(self, client: Any) -> None:
-        self._client = client
+        self._client, self._workers = client, set[str]()
+        self._deserted = False
+        if client.run_on_scheduler(_asking())[0] is None:
+            raise InputError(
+                "The Dask scheduler has no Shootout, and needs it to read the tasks. "
+                f"Install Shootout {__version__} there, and start it again."
+            )
+        self._check_workers()
 
     @property
     def threads(self) -> int:
         return max(sum(self._client.nthreads().values()), 1)
 
-    def parts(self, setup: Setup, batches: Iterable[Batch]) -> Iterator[tuple[pa.Table, int]]:
-        from distributed import as_completed
-
-        if not self._client.nthreads():
-            logging.getLogger("shootout").warning("Waiting for a Dask worker to join.")
+    def parts(self, setup: Setup, batches: Iterable[Batch]) -> Iterator[tuple[pa.Table, Batch]]:
         waiting, digests = iter(batches), dict[str, str]()
-        running = as_completed(loop=self._client.loop)
-        trials_of: dict[Any, int] = {}
+        running, finished = dict[Any, Batch](), SimpleQueue[Any]()
         while True:
-            for system, work, trials in islice(waiting, max(2 * self.threads - len(trials_of), 0)):
+            self._watch()
+            room = 2 * self.threads - len(running)
+            for batch in islice(waiting, max(room, 0)):
+                system = batch.system
                 if system.name not in digests:
                     digests[system.name] = rules_digest(system)
                 # Wrapped, since Dask would look for tasks inside plain tuples and lists.
-                task = _Task(setup, system, digests[system.name], work)
+                task = _Task(setup, system, digests[system.name], batch.work)
                 future = self._client.submit(_Task.run, task, pure=False)
-                trials_of[future] = trials
-                running.add(future)
-            if not trials_of:
+                running[future] = batch
+                future.add_done_callback(finished.put)
+            if not running:
                 return
-            future = next(running)
-            yield future.result(), trials_of.pop(future)
+            try:
+                future = finished.get(timeout=LOOK_S)
+            except Empty:
+                continue
+            if future.status == "error":  # perhaps on a worker that has only just joined
+                self._check_workers()
+            yield future.result(), running.pop(future)
+
+    def _watch(self) -> None:
+        if self._client.status != "running":
+            raise OSError("the scheduler is gone")
+        self._check_workers()
+        if not self._workers and not self._deserted:
+            logging.getLogger("shootout").warning(
+                "The cluster has no workers. Waiting for a Dask worker to join. "
+                "Finished work is kept, so you may stop, and run again later."
+            )
+        self._deserted = not self._workers
+
+    def _check_workers(self) -> None:
+        """Each is asked once. One that leaves meanwhile gives no answer."""
+        present = set(self._client.nthreads())
+        new = sorted(present - self._workers)
+        answers = self._client.run(_asking(), workers=new, on_error="ignore") if new else {}
+        self._workers = present
+        for address, (version, source) in answers.items():
+            if (version, source) == (__version__, SOURCE):
+                continue
+            has = f"Shootout {version}" if version else "no Shootout"
+            if version == __version__:
+                has += " with other code than this machine's"
+            raise InputError(
+                f"The Dask worker at {address} has {has}. Install this machine's Shootout "
+                f"{__version__} on every worker, and start them again. Finished work is kept."
+            )
+
+
+def _asking() -> Callable[[], tuple[str | None, str | None]]:
+    """A nested function is sent whole, so a machine without Shootout can run it."""
+
+    def version_and_source() -> tuple[str | None, str | None]:
+        version = None
+        try:
+            from shootout.version import __version__
+
+            version = __version__
+            from shootout.sweep import digests
+        except ImportError:
+            return version, None
+        return version, digests.SOURCE
+
+    return version_and_source
 
 
 class _Task:

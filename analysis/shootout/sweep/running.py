@@ -10,6 +10,7 @@ from typing import Any
 from shootout.catalogue import Armour, Spec, checked
 from shootout.errors import InputError
 from shootout.options import OPTIONS
+from shootout.spelling import option_text
 from shootout.studies.case import has_population
 from shootout.studies.exact import UNSOLVED
 from shootout.studies.parameter import ABSENT
@@ -23,9 +24,10 @@ from shootout.sweep.batch import Setup, Work, case_maker
 from shootout.sweep.file import Sweep, read_sweep
 from shootout.sweep.forecast import Cost, Forecast, forecast, to_do, trials_in
 from shootout.sweep.layout import schema_of, totals_of
-from shootout.sweep.manifest import continued, manifest_for
+from shootout.sweep.manifest import continued, edits, manifest_for, told
 from shootout.sweep.plan import check_size, grids
-from shootout.sweep.runners import Batch, runner
+from shootout.sweep.review import Mask, Review
+from shootout.sweep.runners import Batch, Runner, runner
 from shootout.sweep.store import Store
 
 INTERVAL_POINTS = 1000
@@ -43,6 +45,7 @@ def run(
     dry_run: bool = False,
     part_seconds: float | None = None,
     progress: bool = True,
+    redo: bool = False,
 ) -> Forecast:
     """Run a sweep file, or the same as a dictionary, into the folder `out`. Gives the forecast.
 
@@ -56,6 +59,8 @@ def run(
         dry_run: Check the sweep and forecast its time, but run nothing.
         part_seconds: Save this often. Default: a hundredth of the whole, and from 2 to 30 seconds.
         progress: Show how far it has got.
+        redo: After a change to entries or rules, set aside the stored cells that it reaches, and
+            run them again.
 
     Example:
         >>> run({"trials": 10_000, "axes": {"weapon": "all", "range_m": [5, 50]}}, "night")
@@ -73,10 +78,25 @@ def run(
         logging.getLogger("shootout").warning(note)
 
     with runner(scheduler, threads) as where, nullcontext() if dry_run else store.locked():
-        manifest = continued(store.manifest(), manifest, store.folder)
+        old = store.manifest()
+        manifest = continued(old, manifest, store.folder)
+        stale: dict[Path, Mask] = {}
+        renewed: dict[Path, bytes] = {}
+        if old and (changes := list(edits(old, manifest, planned.question.systems))):
+            review = Review(store, planned, setup, old, manifest)
+            if review.cells and redo:
+                stale = review.doubted
+                logging.getLogger("shootout").warning(
+                    f"To redo: {review.cells:,} stored cells, since {told(changes)}. "
+                    f"Their old counts go to {store.folder / 'replaced'}."
+                )
+            elif review.cells:
+                renewed = _confirmed(review, changes, None if dry_run else where, progress, out)
         # Parts are read whole, so that damage anywhere in one is found now.
+        parts = ((path, part.select(ledger.COLUMNS)) for path, part in store.read())
         held = ledger.Ledger(
-            (part.select(ledger.COLUMNS) for _, part in store.read()), planned.quota
+            (part.filter(~stale[path]) if path in stale else part for path, part in parts),
+            planned.quota,
         )
         ahead, costs, cells = forecast(planned, setup, held, where.threads)
         if dry_run:
@@ -84,6 +104,12 @@ def run(
         if progress:
             logging.getLogger("shootout").warning(repr(ahead))
         store.tidy()
+        # Old rows go before the manifest changes, and new ones come after: so the store never
+        # holds both, wherever this is interrupted.
+        for path, rows in stale.items():
+            store.retire(path, rows)
+        for path, data in renewed.items():
+            store.write(path, data)
         store.write_plan(cells)
         store.write_manifest(manifest)
 
@@ -92,9 +118,9 @@ def run(
         exact, unsolved = planned.quota.exact, 0
         work = (ahead.cells_to_run, "cells") if exact else (ahead.trials_to_run, "trials")
         with showing(*work, progress) as advance:
-            for part, trials in where.parts(setup, batches):
+            for part, batch in where.parts(setup, batches):
                 store.add(part, manifest["store"])
-                advance(len(part) if exact else trials)
+                advance(len(part) if exact else batch.trials)
                 unsolved += part["not_covered"].to_pylist().count(UNSOLVED) if exact else 0
     if unsolved:
         logging.getLogger("shootout").warning(
@@ -102,6 +128,28 @@ def run(
             "and are stored as not covered. To simulate them, drop exact and use a new folder."
         )
     return ahead
+
+
+def _confirmed(
+    review: Review, changes: list[str], where: Runner | None, progress: bool, out: str | Path
+) -> dict[Path, bytes]:
+    """The doubted parts, renewed. Refuses if a count differs. With no runner, it only tells."""
+    cells, redo = (
+        f"{review.cells:,} stored cell{'s' * (review.cells > 1)}",
+        option_text("redo", True),
+    )
+    if progress or not where:
+        logging.getLogger("shootout").warning(
+            f"A change may reach {cells}. The run first plays those again, and resumes if no count "
+            f"differs. To replace them instead, add {redo}."
+        )
+    if (renewed := review.replayed(where, progress) if where else {}) is None:
+        raise InputError(
+            f"{out} holds results that this run would not match: {told(changes)}. Nothing was "
+            f"changed. Add {redo} to run again only the {cells} that this may reach. "
+            "Or use a new folder, or put things back as they were."
+        )
+    return renewed
 
 
 def prepared(source: str | Path | Mapping[str, Any]) -> tuple[Sweep, Setup]:

@@ -1,9 +1,11 @@
-"""A sweep's folder: a manifest, and Parquet parts that appear whole and never change."""
+"""A sweep's folder: a manifest, and Parquet parts that appear whole."""
 
 import json
 import logging
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -12,13 +14,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 from filelock import FileLock, Timeout
+from numpy.typing import NDArray
 
 from shootout.errors import InputError
-from shootout.files import move, read_text, write_text, write_whole
+from shootout.files import move, read_text, write_whole
+from shootout.sweep.checksum import decoded, encoded
 
 FORMAT = 2  # for stores that are exact, of aftermaths or of populations. The rest stay in format 1
 LOCK_WAIT_S = 1  # longer than `status` holds it
-UNREADABLE = pa.ArrowException, OSError
+UNREADABLE = pa.ArrowException, OSError, ValueError
 
 
 class Store:
@@ -27,6 +31,7 @@ class Store:
         self._manifest, self._parts = self.folder / "manifest.json", self.folder / "parts"
         self._lock, self._plan = self.folder / "runner.lock", self.folder / "plan.parquet"
         self.damaged: list[Path] = []
+        self._held: os.stat_result | None = None  # the folder that was locked
 
     def manifest(self) -> dict[str, Any] | None:
         """None if no sweep has begun here."""
@@ -61,12 +66,13 @@ class Store:
         newer = made["exact"] or made["study"] == "aftermath" or "characters" in made["question"]
         needed = FORMAT if newer else 1
         text = json.dumps({"sweep_format": needed, **manifest}, ensure_ascii=False, indent=1)
-        write_text(self._manifest, text)
+        self.write(self._manifest, text.encode())
 
     def write_plan(self, cells: Sequence[int]) -> None:
         """The ids of the latest run's cells, so that progress can be told without its file."""
         table = pa.table({"cell": np.asarray(cells, np.int64)})
-        write_whole(self._plan, lambda draft: pq.write_table(table, draft, use_dictionary=False))
+        pq.write_table(table, out := pa.BufferOutputStream(), use_dictionary=False)
+        self.write(self._plan, out.getvalue().to_pybytes())
 
     def planned(self) -> list[int]:
         table = self.read_part(self._plan, None)
@@ -94,8 +100,7 @@ class Store:
 
     def read_part(self, path: Path, columns: Sequence[str] | None) -> pa.Table | None:
         try:
-            with pq.ParquetFile(path, page_checksum_verification=True) as file:
-                return file.read(columns, use_threads=False)
+            return decoded(path.read_bytes(), None if columns is None else list(columns))
         except PermissionError as error:
             raise InputError(
                 f"Cannot read {path}: {error.strerror}. Check its permissions."
@@ -104,15 +109,62 @@ class Store:
             self.damaged.append(path)
             return None
 
+    def sound_part(self, path: Path) -> pa.Table:
+        """One that has been read before."""
+        if (part := self.read_part(path, None)) is None:
+            self._refuse_if_moved()
+            raise InputError(f"{path} was changed while the sweep ran. Run it again.")
+        return part
+
     def add(self, part: pa.Table, store_id: str) -> None:
         part = part.replace_schema_metadata({**part.schema.metadata, b"store": store_id})
-        write_whole(
-            self._parts / f"part-{uuid4().hex}.parquet",
-            lambda draft: pq.write_table(part, draft, compression="zstd", write_page_checksum=True),
-        )
+        self.write(self._parts / f"part-{uuid4().hex}.parquet", encoded(part))
+
+    def retire(self, path: Path, rows: NDArray[np.bool_]) -> None:
+        """Take rows out of a part, once a copy of them is safe in replaced/."""
+        part = self.sound_part(path)
+        retired = encoded(part.filter(rows))
+        # Named by what it holds, so that starting again after an interruption makes no second copy.
+        name = f"part-{sha256(retired).hexdigest()[:32]}.parquet"
+        self.write(self.folder / "replaced" / name, retired)
+        if not rows.all():
+            self.write(path, encoded(part.filter(~rows)))
+            return
+        try:
+            move(path, self.folder / "replaced" / name)
+        except OSError as error:
+            raise InputError(
+                f"Cannot set aside {path}: {error.strerror}. Close any program that has it open."
+            ) from None
+
+    def write(self, path: Path, data: bytes) -> None:
+        self._refuse_if_moved()
+        try:
+            write_whole(path, lambda draft: draft.write_bytes(data))
+        finally:
+            if self._is_moved():  # just now, so that writing may have made the old path afresh
+                with suppress(OSError):
+                    path.unlink(missing_ok=True)
+                    for made in dict.fromkeys([path.parent, self.folder]):
+                        made.rmdir()
+                self._refuse_if_moved()
+
+    def _is_moved(self) -> bool:
+        try:
+            return self._held is not None and not os.path.samestat(self._held, self.folder.stat())
+        except (FileNotFoundError, NotADirectoryError):
+            return True
+
+    def _refuse_if_moved(self) -> None:
+        if self._is_moved():
+            raise InputError(
+                f"{self.folder} was moved or deleted while the sweep ran. Finished work is in the "
+                "folder, wherever it is now: run the sweep into it there to resume."
+            ) from None
 
     def tidy(self) -> None:
         """Set damaged parts aside, to be run again, and drop half-written ones."""
+        self._refuse_if_moved()
         for path in self.damaged:
             aside = self.folder / "damaged" / path.name
             try:
@@ -126,7 +178,7 @@ class Store:
             logging.getLogger("shootout").warning(
                 f"Set aside {aside}; its cells will be run again."
             )
-        for draft in [*self._parts.glob(".part-*.draft"), *self.folder.glob(".[mp]*.draft")]:
+        for draft in [*self.folder.glob("*/.part-*.draft"), *self.folder.glob(".[mp]*.draft")]:
             with suppress(PermissionError):  # open elsewhere, on Windows; no reader counts it
                 draft.unlink()
 
@@ -137,6 +189,7 @@ class Store:
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             lock.acquire(timeout=LOCK_WAIT_S)
+            self._held = self.folder.stat()
         except Timeout:
             raise InputError(
                 f"Another sweep is running in {self.folder}. Wait for it, or use another folder."

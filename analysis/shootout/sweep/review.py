@@ -1,0 +1,197 @@
+"""After a change: which stored rows it may reach, and whether their counts still hold."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from shootout.catalogue import Catalogue
+from shootout.catalogue.entries import MODELS
+from shootout.engine.translating import Translator
+from shootout.options import OPTIONS
+from shootout.results.packed import merged_measures
+from shootout.studies.evaluate import Evaluator
+from shootout.studies.progress import progress
+from shootout.studies.rulesets import rebuilt
+from shootout.sweep.axes import Choice, Context, choices_of
+from shootout.sweep.batch import Setup, Work, case_maker
+from shootout.sweep.checksum import encoded
+from shootout.sweep.digests import Digester, rules_digest
+from shootout.sweep.file import Quota, Sweep
+from shootout.sweep.layout import LEDGER
+from shootout.sweep.manifest import changed_entries, entries_of, switches_then
+from shootout.sweep.runners import Batch, Runner
+from shootout.sweep.store import Store
+from shootout.systems.system import System
+
+Manifest = dict[str, Any]
+Mask = NDArray[np.bool_]
+
+
+class Review:
+    """A row is in doubt if its job now has another digest, or it has none.
+
+    Cells that this run leaves out are looked at too, since one manifest speaks for them all.
+    `manifest` is the one that the store is to have, and is brought up to date for those cells.
+    """
+
+    def __init__(
+        self, store: Store, sweep: Sweep, setup: Setup, old: Manifest, manifest: Manifest
+    ) -> None:
+        self._store, self._sweep = store, sweep
+        self._systems = {system.name: system for system in sweep.question.systems}
+        if changed := changed_entries(old, manifest):
+            for name in manifest["rules"].keys() - self._systems.keys():
+                self._systems[name] = _as_it_was(name, manifest)
+                manifest["rules"][name] = rules_digest(self._systems[name])
+        catalogue = _catalogue(sweep.question.catalogue, manifest)
+        for system in self._systems.values():
+            _restate(Translator(system, setup.stats, catalogue.weapon), catalogue, manifest)
+
+        entries = entries_of(manifest).values()
+        rated = [entry.get("rated_against") for entry in entries]
+        rated += [k for n, keys in manifest["values"].items() if "rated_against" in n for k in keys]
+        made = manifest["provenance"]["question"]
+        self._setup = setup._replace(
+            run=setup.run._replace(characters=made.get("characters", setup.run.characters)),
+            rated={name: catalogue.weapon(name) for name in rated if name},
+            quota=Quota(setup.quota.trials),  # stretches are played as stored, with no pilot
+        )
+        self._edited = {n for n, digest in old["rules"].items() if manifest["rules"][n] != digest}
+        # Keys name all of a cell's entries, but for the cartridge that its armour is rated against.
+        self._names = {name for _, name in changed}
+        if any(("weapon", each.name) in changed for each in self._setup.rated.values()):
+            self._names |= {e["name"] for e in entries if e["type"] == "armour"}
+        systems = list(self._systems.values())
+        self._context = Context(setup.study, catalogue, systems, sweep.axes, False)
+        self._choices = {
+            name: {key: choice for choice in axis.choices for key in (choice.key, str(choice.key))}
+            for name, axis in sweep.axes.items()
+        }
+
+        self.doubted: dict[Path, Mask] = {}
+        cells = [np.zeros(0, np.int64)]
+        for path, part in store.read():
+            if (doubted := self._in_doubt(part)).any():
+                self.doubted[path] = doubted
+                cells.append(part["cell"].to_numpy()[doubted])
+        self.cells = len(np.unique(np.concatenate(cells)))
+
+    def replayed(self, where: Runner, show: bool) -> dict[Path, bytes] | None:
+        """Play the doubted rows again. Gives their parts with today's digests and notes, or None
+        as soon as a count differs. Nothing is written."""
+        waiting: dict[int, tuple[Path, pa.Table]] = {}
+
+        def batches() -> Iterator[Batch]:
+            for path, doubted in self.doubted.items():
+                part = self._store.sound_part(path)
+                rows = part.filter(doubted)
+                batch = Batch(self._systems[rows["system"][0].as_py()], self._work(rows), 0)
+                waiting[id(batch)] = path, part
+                yield batch
+
+        renewed = {}
+        with progress(len(self.doubted), "parts", show) as advance:
+            for fresh, batch in where.parts(self._setup, batches()):
+                path, part = waiting.pop(id(batch))
+                if not _same_counts(part.filter(self.doubted[path]), fresh):
+                    return None
+                renewed[path] = encoded(_renewed(part, self.doubted[path], fresh))
+                advance(1)
+        return renewed
+
+    def _in_doubt(self, part: pa.Table) -> Mask:
+        system = self._systems.get(part["system"][0].as_py())
+        if system is None or "digest" not in part.column_names:
+            return np.full(len(part), system is not None)
+        doubted = np.full(len(part), True) if system.name in self._edited else self._naming(part)
+        rows = part.select([*self._setup.axes, *LEDGER, "digest"]).filter(doubted)
+        case_of, digest = case_maker(self._setup, system), Digester(Evaluator(self._setup.run))
+        # A row that is not covered is stored with no trials, but a population needs one to draw.
+        stretches = ((work, work.stretches[0]) for work in self._work(rows))
+        now = [digest(case_of(w.row)._replace(stretch=(a, n or 1))) for w, (a, n) in stretches]
+        doubted[np.flatnonzero(doubted)] = np.array(now, np.int64) != rows["digest"].to_numpy()
+        return doubted
+
+    def _naming(self, part: pa.Table) -> Mask:
+        """The rows whose keys may name a changed entry. Planning all the others would be slow."""
+        naming = np.zeros(len(part), bool)
+        for column in (part[n] for n in self._setup.axes if part[n].type == pa.string()):
+            keys = column.drop_null().unique().to_pylist()
+            found = [key for key in keys if any(name in key for name in self._names)]
+            naming |= pc.is_in(column, pa.array(found, pa.string())).to_numpy(zero_copy_only=False)
+        return naming
+
+    def _work(self, rows: pa.Table) -> list[Work]:
+        axes = ([self._choice(n, key) for key in rows[n].to_pylist()] for n in self._setup.axes)
+        held = (rows[name].to_pylist() for name in ("cell", "first_trial", "trials"))
+        return [
+            Work(cell, row, [(first, trials)])
+            for row, cell, first, trials in zip(zip(*axes, strict=True), *held, strict=True)
+        ]
+
+    def _choice(self, name: str, key: Any) -> Choice:
+        """A key that this run lacks is read as its sweep file's value was."""
+        if key in (known := self._choices[name]):
+            return known[key]
+        if not isinstance(key, str):
+            return Choice(key, key)
+        listed = name in OPTIONS and OPTIONS[name].form == "side"
+        parameter = self._sweep.axes[name].parameter
+        known[key] = choices_of(parameter, key.split("; ") if listed else key, self._context)[0]
+        return known[key]
+
+
+def _as_it_was(name: str, manifest: Manifest) -> System:
+    about = manifest["provenance"]["systems"][name]
+    system = rebuilt(name, about.get("variant"))
+    return system.with_switches(switches_then(about, system))
+
+
+def _catalogue(catalogue: Catalogue, manifest: Manifest) -> Catalogue:
+    """With the entries that only earlier runs named, as they were then."""
+    stored = (
+        MODELS[kind](
+            **{key: value for key, value in entry.items() if key not in ("type", "aliases")}
+        )
+        for (kind, _), entry in entries_of(manifest).items()
+    )
+    return catalogue.adding(list(stored))
+
+
+def _restate(translator: Translator, catalogue: Catalogue, manifest: Manifest) -> None:
+    stats = manifest["provenance"]["systems"][translator.system.name]["stats"]
+    for kind, entries in stats.items():
+        for name in entries:
+            sheet = translator.sheet(catalogue.shelves[kind].find(name)).stats
+            entries[name] = {key: [stat.value, stat.source] for key, stat in sheet.items()}
+
+
+def _same_counts(stored: pa.Table, fresh: pa.Table) -> bool:
+    def shape(rows: pa.Table) -> list[Any]:
+        bins = rows["counts"].combine_chunks().flatten()
+        keys = bins.field("measure").cast(pa.string()), bins.field("value")
+        return [rows["not_covered"].is_null(), pc.list_value_length(rows["counts"]), *keys]
+
+    if shape(stored) != shape(fresh):
+        return False
+    then, now = (
+        rows["counts"].combine_chunks().flatten().field("count").to_numpy()
+        for rows in (stored, fresh)
+    )
+    # Exact chances may be summed in another order.
+    return bool(np.allclose(then, now, 1e-9 if then.dtype == float else 0, 0))
+
+
+def _renewed(part: pa.Table, doubted: Mask, fresh: pa.Table) -> pa.Table:
+    for name in ("goal", "trials_wanted"):
+        fresh = fresh.set_column(fresh.column_names.index(name), name, part[name].filter(doubted))
+    about = fresh.schema.metadata | part.schema.metadata
+    measures = merged_measures({each.schema.metadata[b"measures"] for each in (part, fresh)})
+    whole = pa.concat_tables([fresh, part.filter(~doubted)], promote_options="default")
+    return whole.replace_schema_metadata(about | {b"measures": json.dumps(measures)})
