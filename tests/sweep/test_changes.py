@@ -58,16 +58,17 @@ def test_a_new_price_resumes_without_a_die_rolled(tiny, out, monkeypatch, axes, 
     assert [entry["price"] for entry in entries if entry["name"] == ".44 Magnum"] == [12]
 
 
-def test_edits_to_the_source(tiny, write, start, edited, counts, out, tmp_path):
-    file = write(tmp_path / "sweep.toml", tiny())
+def test_edits_to_the_source(tiny, write, start, edited, out, tmp_path):
+    # Exact, so that the edited rules need no compiling.
+    file = write(tmp_path / "sweep.toml", {"exact": True, "axes": tiny()["axes"]})
 
-    def command(env, *words):
-        process = start("shootout", "sweep", "run", file, "--out", out, *words, env=env)
+    def command(env):
+        process = start("shootout", "sweep", "run", file, "--out", out, env=env)
         told = process.communicate(timeout=120)[1]
         return process.returncode, told
 
     run(file, out)
-    before, old = stored(out / "parts"), counts(so.sweep.load(out))
+    before = stored(out / "parts")
     rules = "systems/dkon/attack.py"
     edited("engine/attack.py", "\nfrom ", "\n# A comment.\nfrom ")
     edited("version.py", so.__version__, "99.0")
@@ -75,12 +76,21 @@ def test_edits_to_the_source(tiny, write, start, edited, counts, out, tmp_path):
     assert command(env) == (0, "All 4 cells are done.\n")
     assert stored(out / "parts") == before
 
-    before, env = stored(out), edited(rules, "if out.dp == 0:", "if out.dp >= 0:")
+    code, told = command(edited(rules, "if out.dp == 0:", "if out.dp <= 0:"))  # it is never less
+    assert code == 0 and "plays those again" in told and "All 4 cells are done" in told
+
+    before, env = stored(out), edited(rules, "if out.dp <= 0:", "if out.dp >= 0:")
     code, told = command(env)
     assert code == 2 and "rules of dkon" in told and "--redo to run again only the 4" in told
     assert stored(out) == before
-    assert command(env, "--redo")[0] == 0
-    assert counts(so.sweep.load(out)) != old and so.sweep.status(out).trials == 8000
+
+
+def test_the_command_redoes(tiny, write, start, out, tmp_path):
+    run(tiny(), out)
+    file = write(tmp_path / "sweep.toml", tiny())
+    file.write_text(file.read_text() + '\n[set]\n".44 Magnum.dkon.e_factor" = 2')
+    printed, told = start("shootout", "sweep", "run", file, "--out", out, "--redo").communicate()
+    assert printed.startswith("Finished") and "4 cells, 2 to run" in told
 
 
 def test_a_docstring_is_no_part_of_a_linked_rule():

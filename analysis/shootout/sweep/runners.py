@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from queue import Empty, SimpleQueue
+from threading import Thread
 from typing import Any, NamedTuple, Protocol
 
 import pyarrow as pa
@@ -73,28 +74,37 @@ class Cluster:
 
     def parts(self, setup: Setup, batches: Iterable[Batch]) -> Iterator[tuple[pa.Table, Batch]]:
         waiting, digests = iter(batches), dict[str, str]()
-        running, finished = dict[Any, Batch](), SimpleQueue[Any]()
+        running, finished = 0, SimpleQueue[tuple[pa.Table | BaseException, Batch]]()
+
+        def fetch(future: Any, batch: Batch) -> None:
+            try:
+                finished.put((future.result(), batch))
+            except BaseException as error:
+                finished.put((error, batch))
+
         while True:
             self._watch()
-            room = 2 * self.threads - len(running)
-            for batch in islice(waiting, max(room, 0)):
+            for batch in islice(waiting, max(2 * self.threads - running, 0)):
                 system = batch.system
                 if system.name not in digests:
                     digests[system.name] = rules_digest(system)
                 # Wrapped, since Dask would look for tasks inside plain tuples and lists.
                 task = _Task(setup, system, digests[system.name], batch.work)
                 future = self._client.submit(_Task.run, task, pure=False)
-                running[future] = batch
-                future.add_done_callback(finished.put)
+                # Even a finished part can be lost with its worker, and fetching it then blocks.
+                Thread(target=fetch, args=(future, batch), daemon=True).start()
+                running += 1
             if not running:
                 return
             try:
-                future = finished.get(timeout=LOOK_S)
+                part, batch = finished.get(timeout=LOOK_S)
             except Empty:
                 continue
-            if future.status == "error":  # perhaps on a worker that has only just joined
-                self._check_workers()
-            yield future.result(), running.pop(future)
+            if isinstance(part, BaseException):
+                self._watch()  # the cause may be a worker that has only just joined
+                raise part
+            running -= 1
+            yield part, batch
 
     def _watch(self) -> None:
         if self._client.status != "running":
