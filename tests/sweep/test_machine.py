@@ -137,23 +137,28 @@ def test_a_scheduler_without_shootout(dask, without_shootout, tiny, out):
     assert not out.exists()
 
 
-def test_workers_that_differ_are_refused(dask, edited, without_shootout, tiny, out):
+def test_workers_that_differ_are_refused(dask, edited, without_shootout, tiny, until, out):
     address, worker = dask()
+    client = pytest.importorskip("distributed").Client(address, set_as_default=False)
 
     def refused(env, told):
-        process = worker(env)  # it may join before the run begins, or after
+        process = worker(env)
+        until(client.nthreads, process)
         with pytest.raises(so.InputError, match=told):
             so.sweep.run(tiny(precision=0.01), out, scheduler=address, progress=False)
         assert not parts(out)
-        process.terminate()
-        process.wait()
+        process.kill()
+        until(lambda: not client.nthreads())
 
-    refused(without_shootout, "has no Shootout")
-    refused(edited("sweep/precision.py", "Z**2 *", "Z**2 / 10 *"), "other (code|rules)")
-    refused(edited("version.py", so.__version__, "99.0"), "has Shootout 99.0")
+    with client:
+        refused(without_shootout, "has no Shootout")
+        refused(edited("sweep/precision.py", "Z**2 *", "Z**2 / 10 *"), "other code")
+        refused(edited("version.py", so.__version__, "99.0"), "has Shootout 99.0")
 
 
-def test_the_loss_of_the_last_worker_is_told(dask, tiny, write, start, until, out, tmp_path):
+def test_the_loss_of_the_last_worker_is_told(
+    dask, without_shootout, tiny, write, start, until, out, tmp_path
+):
     address, worker = dask()
     file, only = write(tmp_path / "sweep.toml", tiny(trials=ENDLESS)), worker()
     words = "--out", out, "--scheduler", address, "--part-seconds", 0.01
@@ -163,6 +168,6 @@ def test_the_loss_of_the_last_worker_is_told(dask, tiny, write, start, until, ou
     before = log.read_text().count("no workers")
     only.kill()
     until(lambda: log.read_text().count("no workers") > before, runner)
-    kept, _ = len(parts(out)), worker()
-    until(lambda: len(parts(out)) > kept + 2, runner)
-    assert "Traceback" not in log.read_text()
+    worker(without_shootout)  # one that joins later is asked too
+    assert runner.wait(timeout=60) == 2
+    assert "has no Shootout" in log.read_text() and "Traceback" not in log.read_text()

@@ -1,6 +1,7 @@
 """Where batches are computed: on this machine's threads, or on a Dask cluster."""
 
 import logging
+import pickle
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
@@ -63,8 +64,8 @@ class Cluster:
         self._deserted = False
         if client.run_on_scheduler(_asking())[0] is None:
             raise InputError(
-                "The Dask scheduler has no Shootout, and needs it to read the tasks. "
-                f"Install Shootout {__version__} there, and start it again."
+                "The Dask scheduler has no Shootout. "
+                f"Install Shootout {__version__} there and on its workers, and start them again."
             )
         self._check_workers()
 
@@ -73,6 +74,12 @@ class Cluster:
         return max(sum(self._client.nthreads().values()), 1)
 
     def parts(self, setup: Setup, batches: Iterable[Batch]) -> Iterator[tuple[pa.Table, Batch]]:
+        from distributed.protocol.pickle import dumps
+
+        def run(task: bytes) -> pa.Table:
+            """Unpacked here, since a worker that cannot read what it is sent dies in silence."""
+            return pickle.loads(task).run()
+
         waiting, digests = iter(batches), dict[str, str]()
         running, finished = 0, SimpleQueue[tuple[pa.Table | BaseException, Batch]]()
 
@@ -88,9 +95,8 @@ class Cluster:
                 system = batch.system
                 if system.name not in digests:
                     digests[system.name] = rules_digest(system)
-                # Wrapped, since Dask would look for tasks inside plain tuples and lists.
                 task = _Task(setup, system, digests[system.name], batch.work)
-                future = self._client.submit(_Task.run, task, pure=False)
+                future = self._client.submit(run, dumps(task), pure=False)
                 # Even a finished part can be lost with its worker, and fetching it then blocks.
                 Thread(target=fetch, args=(future, batch), daemon=True).start()
                 running += 1
