@@ -55,7 +55,7 @@ def decoded(data: bytes, file: str) -> tuple[str, str]:
     # By default it looks at the first 200 kB only, and a long file's first accent may come later.
     found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
     # It names none for text that starts as a picture or a program does, such as "BMG loads".
-    encoding = (found["encoding"] or "utf-8").lower()
+    encoding = (found["encoding"] or "utf-8").lower().replace("ascii", "utf-8")
     with suppress(UnicodeError):
         if "\0" not in (text := data.decode(encoding)):
             return text.removeprefix("\ufeff"), encoding

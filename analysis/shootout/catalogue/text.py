@@ -24,6 +24,6 @@ def bytes_of(path: Path, what: str, most: int) -> bytes:
 
 def encoding_notes(encoding: str, file: str) -> list[str]:
     """A code page can only be guessed, so the guess is told."""
-    if encoding.startswith(("utf", "ascii")):
+    if encoding.startswith("utf"):
         return []
     return [f"{file}: Read as {encoding} text. If names look wrong, save it as UTF-8."]

@@ -100,7 +100,7 @@ def written(rows: list[list[str]], delimiter: str, like: Book | None) -> bytes:
     out = io.StringIO()
     writer = csv.writer(out, delimiter=delimiter, lineterminator="\r\n" if "\r" in old else "\n")
     writer.writerows([defused(cell) for cell in row] for row in rows)
-    if like and encoding.startswith(("utf-8", "ascii")):
+    if like and encoding.startswith("utf-8"):
         encoding = "utf-8-sig" if like.data.startswith("\ufeff".encode()) else "utf-8"
     try:
         return out.getvalue().encode(encoding)
