@@ -148,6 +148,12 @@ def test_a_tie_names_no_winner():
     assert "It peaks for .44 Magnum, and is lowest for .22 Long Rifle, level with 1 more." in said
 
 
+def test_a_peak_that_is_no_name_is_told_in_brackets():
+    asked = {"weapon": "9mm", "armour": "none", "system": "leadchrome", "exact": True}
+    said = opening(so.compare(**asked, range_m=[5, 50]))
+    assert "It peaks in Lead & Chrome (at 5 m), and is lowest in Lead & Chrome (at 50 m)" in said
+
+
 def test_any_event_and_a_diff_of_one_match_up_go_side_by_side():
     after = so.aftermath(system="dkon", care="none", times_s=5, exact=True)
     assert after.side_by_side("dies").frame["dkon"][0] == pytest.approx(

@@ -232,7 +232,8 @@ class Words(Naming):
         place = rows.index.get_loc(row.name)
         level = int(((low <= high.to_numpy()[place]) & (high >= low.to_numpy()[place])).sum()) - 1
         where = f"in {self.game(row['system'])}{self._row(row)}"
-        if len(self.systems) == 1:
+        # Only a name can follow "for": other keys are said as "at 10 m" or "against the Uzi".
+        if len(self.systems) == 1 and self.varied[0] in ("weapon", "armour", "target"):
             where = f"for {self._row(row)[2:-1]}"
         return f"{where}, level with {level} more" if level else where
 
