@@ -1,5 +1,6 @@
 """Measures and wraps text, so that a chart's layout is known before anything is drawn."""
 
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +13,7 @@ from shootout.charts.theme import font_families
 
 PX_A_POINT = 100 / 72
 LEADING = 1.35
+WORD = re.compile(r"\S*\d [sm]\b\S*|\S+")  # "15 s" and "10 m" are not parted
 
 
 @contextmanager
@@ -47,7 +49,7 @@ def _advance(letter: str, bold: bool) -> float:
 def wrapped(words: str, room_px: float, size: float, bold: bool = False) -> str:
     """At spaces, and within a word only if it is wider than the room."""
     lines = [""]
-    for word in words.split():
+    for word in WORD.findall(words):
         joined = f"{lines[-1]} {word}".lstrip()
         if width_px(joined, size, bold) <= room_px:
             lines[-1] = joined

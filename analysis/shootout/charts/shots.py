@@ -91,9 +91,8 @@ def median_noise(page: Page, median: str) -> str:
     frame = page.result.frame
     if (frame[median].notna() & frame[f"{median}_hi"].isna()).any():
         return "The luck of the dice leaves some medians with no upper bound."
-    widest = np.nanmax(
-        frame[[f"{median}_lo", f"{median}_hi"]].sub(frame[median], axis=0).abs(), initial=0
-    )
+    gaps = frame[[f"{median}_lo", f"{median}_hi"]].sub(frame[median], axis=0).abs()
+    widest = gaps.fillna(0).to_numpy().max(initial=0)
     return f"Medians are good to ±{amount(widest)}, for {page.result.noise}." if widest else ""
 
 
