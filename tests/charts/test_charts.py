@@ -399,7 +399,8 @@ def test_one_systems_axis_labels_only_its_own_rows(tmp_path):
     whole = so.sweep.load(tmp_path)
     words = said(whole.plot())
     assert words[words.index("no armour") + 1] == "ASMRB"
-    assert words[words.index("no armour, equal pen modifier -5") + 1] == "Lead & Chrome"
+    own = "no armour, equal pen modifier (Lead & Chrome) -5"
+    assert words[words.index(own) + 1] == "Lead & Chrome"
     assert len(list(every_chart(whole))) == 4
     narrowed = so.sweep.load(tmp_path, {"leadchrome.equal_pen_modifier": -5})
     assert {"no armour", "kevlar vest"} <= set(said(narrowed.plot()))

@@ -135,7 +135,7 @@ def test_a_sweep_takes_a_rules_file_from_beside_itself_and_notices_a_change(tmp_
     so.sweep.run(sweep, tmp_path / "out", progress=False)
     systems = so.sweep.load(tmp_path / "out").frame["system"]
     assert (systems == "house").sum() == 2 * (systems == "dkon").sum() > 0
-    rules.write_text('parent = "dkon"\n[tables.head_death]\n"1+" = 6')
+    rules.write_text('parent = "dkon"\n[tables.head_death]\n"1+" = 95')  # so that a count moves
     with pytest.raises(so.InputError, match="rules of house have changed"):
         so.sweep.run(sweep, tmp_path / "out", progress=False)
 
