@@ -24,7 +24,8 @@ def drawn(figure):
 
     Text.draw = noting
     try:
-        FigureCanvasAgg(figure).draw()
+        FigureCanvasAgg(figure)
+        figure.draw_without_rendering()  # the pixels are slow to fill, and nobody looks at them
     finally:
         Text.draw = draw
     return found

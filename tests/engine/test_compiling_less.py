@@ -46,7 +46,7 @@ def test_a_small_simulated_one_compiles_no_systems_rules(tmp_path):
 
 
 def test_a_small_fight_compiles_no_chain_and_has_a_second_system_compiled_elsewhere(tmp_path):
-    compiled, _ = asked_afresh(tmp_path, "fight", system=["dkon", "asmrb"], threads=2)
+    compiled, _ = asked_afresh(tmp_path, "fight", system=["dkon", "leadchrome"], threads=2)
     assert sorted(compiled) == ["count_rows", "run_block"]
     assert len(list(tmp_path.rglob("*run_block*.nbc"))) == 2
 
