@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from shootout.studies.specs.aftermath import aftermath
     from shootout.studies.specs.compare import compare
     from shootout.studies.specs.duel import duel
+    from shootout.studies.specs.encounter import encounter
     from shootout.studies.specs.fight import fight
     from shootout.studies.stats import stats
 
@@ -53,6 +54,7 @@ _HOMES = {
     "studies.conformance": ("check",),
     "studies.rulesets": ("template", "variant"),
     "studies.specs.duel": ("duel",),
+    "studies.specs.encounter": ("encounter",),
     "studies.specs.fight": ("fight",),
     "studies.explain": ("explain",),
     "studies.lookups": ("dice", "rules"),
@@ -73,6 +75,7 @@ __all__ = [
     "diff",
     "disagree",
     "duel",
+    "encounter",
     "explain",
     "explore",
     "fight",

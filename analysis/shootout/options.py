@@ -15,6 +15,7 @@ Form = Literal[
     "system",
     "side",  # the members of one side of a duel
     "sides",  # such as "3v5"
+    "night",  # an encounter's file
     "times",  # a list that is one value
     "settings",  # {"a.b": 1}, or "a.b=1"
     "files",
@@ -75,14 +76,30 @@ TIMES_S = 0, 3, 6, 9, 12, 20, 30, 60, 120, 300, 600, 1800, 3600, 3 * 3600, 6 * 3
 WEEK_S = 7 * 24 * 3600
 COMMON, ONE, ROLL = {"common": True}, {"many": False}, {"of_the_roll": True}
 DUEL, AFTERMATH = {"studies": ("duel",)}, {"studies": ("aftermath",)}
-FIGHTS, CARING = {"studies": ("fight", "aftermath")}, {"studies": ("duel", "aftermath")}
+FIGHTS, ENCOUNTER = {"studies": ("fight", "aftermath")}, {"studies": ("encounter",)}
+TWO_SIDED = "duel", "encounter"
+SIDED, CARING = {"studies": TWO_SIDED}, {"studies": (*TWO_SIDED, "aftermath")}
+# Ours. They are options with no default, so that a table has a column only for one that is changed.
+ENCOUNTER_RULINGS = {
+    "draw_actions": 1,
+    "throw_m": 30.0,
+    "grenade_near_m": 2.0,
+    "grenade_far_m": 6.0,
+}
+
+
+def _ruling(name: str, about: str, *limits: float) -> Option:
+    about = f"Our ruling: {about}. Default: {ENCOUNTER_RULINGS[name]:g}."
+    return _row(name, None, about, *limits, **ENCOUNTER)
+
 
 # fmt: off
 WHO = (
     _row("weapon", None, "A name, all, kind:rifle, mine (those in your files) or "
-         "YOUR_COLUMN:VALUE.",
+         "YOUR_COLUMN:VALUE. In an encounter it is all the party's, or own.",
          form="weapon", **COMMON),
-    _row("armour", None, "What the target wears. Join layers with a plus: 'NIJ II + helmet'.",
+    _row("armour", None, "What the target wears. Join layers with a plus: 'NIJ II + helmet'. "
+         "In an encounter it is all the party's, or own.",
          form="armour", **COMMON),
     _row("target", "average", "Who is attacked: a fighter, or a population such as rolled.",
          form="fighter", **COMMON),
@@ -122,10 +139,11 @@ ATTACK = (
     _row("tracers", False, "Every fourth round of a burst is a tracer (ASMRB).", **ROLL),
     _row("arc_m", 0.0, "Sweep a burst across so many metres (ASMRB).", 0.0, 100, **ROLL),
     _row("suppress", False, "Keep a burst up every second until the next action (ASMRB).", **ROLL),
+    _row("one_handed", False, "The gun is fired with one hand (ASMRB).", **ROLL),
     _row("movement", "still", "How the shooter moves.", "still", "walk", "run", **ROLL),
     _row("light", "good", "The light (Lead & Chrome).", "good", "dim", "night", "dark", **ROLL),
     _row("cover", "none", "How much of the target is hidden.", "none", "half", "most", **ROLL),
-    _row("dodge", False, "The target dodges (ASMRB).", unused_by=("duel",), **ROLL),
+    _row("dodge", False, "The target dodges (ASMRB).", unused_by=TWO_SIDED, **ROLL),
     _row("target_speed_mps", 0.0, "The target's speed in metres a second (ASMRB).", 0.0, 10_000,
          **ROLL),
     _row("target_load_kg", 0.0, "What the target carries besides armour (ASMRB).", 0.0, 10_000,
@@ -150,15 +168,30 @@ DUELS = (
          form="side", **DUEL),
     _row("foe", None, "The members of the target's side, likewise.", form="side", **DUEL),
     _row("targeting", "spread", "Whom each fighter attacks.", *TARGETING, **DUEL),
-    _row("morale", False, "Fighters under fire may flinch, and a halved side may flee.", **DUEL),
+    _row("morale", False, "Fighters under fire may flinch, and a halved side may flee.", **SIDED),
     _row("surprise", "none", "The side that gets a free action.", *SURPRISE, **DUEL),
+)
+ENCOUNTERS = (
+    _row("night", None, "An encounter's file, in TOML: the party, and its fights.",
+         form="night", metavar="FILE", **ENCOUNTER),
+    _row("fight", None, "Count up to the end of this fight. Default: the whole night, though the "
+         "study encounter itself gives each.", 1, 12, **ENCOUNTER),
+    _row("gang", None, "So many foes in a fight. Its largest group grows or shrinks to suit.",
+         1, 99, **ENCOUNTER),
+    _row("gang_in", None, "The fight that gang is for. Default: all of them.", 1, 12, **ENCOUNTER),
+    _ruling("draw_actions", "the actions that it takes to change weapons", 0, 10),
+    _ruling("throw_m", "how far a grenade can be thrown", 2.0, 200),
+    _ruling("grenade_near_m", "how far from its target a well-thrown grenade bursts", 0.0, 50),
+    _ruling("grenade_far_m", "how far from its target any other bursts. None is thrown with a "
+            "friend so near", 0.0, 50),
 )
 ENDINGS = (
     _row("after", "hit", "What the aftermath follows.", "hit", "attack", "fight", **AFTERMATH),
     _row("care", "none", "Who tends the wounded afterwards. Default: none, though the study "
          "aftermath itself tries all three.", *CARE, **CARING),
     _row("delay_s", 10.0, "Seconds from the last attack until care begins.", 0.0, WEEK_S, **CARING),
-    _row("max_seconds", 600.0, "After so long, a duel is a draw.", 1.0, 3600, **DUEL),
+    _row("max_seconds", 600.0, "After so long, a fight of two sides is a draw.", 1.0, 3600,
+         **SIDED),
     _row("times_s", TIMES_S, "When to look, in seconds. Default: from 0 s to 12 hours.",
          0.0, WEEK_S, form="times", **AFTERMATH),
     _row("until", "down", "What ends a fight.", *GOALS, **FIGHTS),
@@ -167,7 +200,7 @@ ENDINGS = (
 )
 RUNNING = (
     _row("exact", None, "Work the chances out exactly, in place of rolling dice.",
-         opposite="simulate", unused_by=("duel",), **ONE, **COMMON),
+         opposite="simulate", unused_by=TWO_SIDED, **ONE, **COMMON),
     _row("trials", None, "How often to play each case, such as 1000000 or 1e6.", 1, 10**13,
          **ONE, **COMMON),
     _row("characters", 1000, "How many characters to draw from a population.", 30, 10_000, **ONE),
@@ -176,8 +209,8 @@ RUNNING = (
     _row("progress", True, "Show how far a long run has got.", opposite="no-progress", **ONE),
 )
 
-_STUDY = _row("study", None, "What a trial is: compare (one attack; the default), fight, duel or "
-              "aftermath.", form="text", **ONE)
+_STUDY = _row("study", None, "What a trial is: compare (one attack; the default), fight, duel, "
+              "encounter or aftermath.", form="text", **ONE)
 _MEASURE = _row("measure", None, "What to measure: an event such as kill, a test such as 'body>0', "
                 "or an amount such as seconds. Default: down, attacks, win or dies, by study.",
                 form="text", **ONE)
@@ -222,12 +255,12 @@ OWN = {
              "target's.", "shooter", "target", "weapon", "armour", **ONE),
         _row("measure", None, "What to measure, as for rank. Default: the study's usual measure, "
              "and for a duellist's stats survival too.", form="text", **ONE),
-        _row("study", None, "What a trial is: compare, fight, duel or aftermath. Default: duel for "
-             "stats, and compare for rules.", form="text", **ONE),
+        _row("study", None, "What a trial is: compare, fight, duel, encounter or aftermath. "
+             "Default: duel for stats, and compare for rules.", form="text", **ONE),
     ),
     "explain": (
-        _row("study", None, "What to replay: attack (the default), fight, duel or aftermath.",
-             form="text", **ONE),
+        _row("study", None, "What to replay: attack (the default), fight, duel, encounter or "
+             "aftermath.", form="text", **ONE),
         _row("trial", 0, "Which trial, counted from 0. With a population, which draw.", 0, 10**13,
              **ONE),
         _row("dice", None, "Your own rolls, one number a die, in the order that the rules ask.",
@@ -268,6 +301,7 @@ GROUPS = {
     "The attack": ATTACK,
     "Blasts, beams and radiation (ASMRB)": HEAVY,
     "Duels": DUELS,
+    "Encounters": ENCOUNTERS,
     "How it ends, and afterwards": ENDINGS,
     "Running": RUNNING,
 }

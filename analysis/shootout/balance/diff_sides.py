@@ -120,7 +120,9 @@ def _changed(study: StudySpec, change: str | None, options: Values) -> str:
 
 
 def _defaults(study: StudySpec, change: str, changes: Values, options: Values) -> dict[str, Any]:
-    defaults: dict[str, Any] = {"armour": LADDER} if change == "weapon" else {}
+    defaults: dict[str, Any] = (
+        {"armour": LADDER} if change == "weapon" and study.wearer == "target" else {}
+    )
     if MIRRORS.get(change) in own_options(study.name):  # or both sides would change, and stay even
         defaults[MIRRORS[change]] = several(options[change], change)[0]
     touched = [name.rpartition(".")[0].rpartition(".")[2] for name in changes]

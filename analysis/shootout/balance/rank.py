@@ -77,7 +77,8 @@ def rank(
 
     analysis = Analysis("rank", question, metric)
     nudges, figures = run_with_nudges(analysis, of), analysis.figures()
-    tiers, parts, sign = [], [], metric.better * (1 if of == "weapon" else -1)
+    theirs = of == "armour" and question.study.wearer == "target"
+    tiers, parts, sign = [], [], -metric.better if theirs else metric.better
     for system, keys in analysis.keys.groupby("system", sort=False):
         at = positions(keys, of).to_numpy()
         (kept,) = np.nonzero(figures.covered[at].any(axis=0))

@@ -28,7 +28,12 @@ from shootout.systems.system import System
 MOST_CURVES = 1000
 MOST_WHOLE, POINTS = 201, 61  # in the first scan, of whole numbers and of others
 USUAL_TOP = 40
-USUAL_SPANS = {"range_m": (1, 1000), "target_load_kg": (0, 100), "delay_s": (1, 3600)}
+USUAL_SPANS = {
+    "gang": (1, 20),
+    "range_m": (1, 1000),
+    "target_load_kg": (0, 100),
+    "delay_s": (1, 3600),
+}
 NUMBERS = (
     "least",
     "most",

@@ -51,9 +51,20 @@ def question(name: str) -> Command:
     return command
 
 
+@taking(flags_of("encounter") | presenting_flags())
+def encounter(
+    night: Annotated[list[Path], typer.Argument(metavar="FILE", help="The party and its fights.")],
+    **options: Any,
+) -> None:
+    """A party against one gang after another: who wins, who falls and who dies."""
+    present(shootout.encounter, night=night, **options)
+
+
 @taking(flags_of("explain"))
 def explain(
-    study: Annotated[str, typer.Argument(help="attack, fight, duel or aftermath")] = "attack",
+    study: Annotated[
+        str, typer.Argument(help="attack, fight, duel, encounter or aftermath")
+    ] = "attack",
     **options: Any,
 ) -> None:
     """Replay one trial roll by roll, naming each rule."""
@@ -126,6 +137,6 @@ def _judged(verdict: object) -> None:
 
 
 OTHERS: tuple[Callable[..., None], ...] = (
-    *(explain, stats, rules, dice, template, check, audit, report, reproduce),
+    *(encounter, explain, stats, rules, dice, template, check, audit, report, reproduce),
 )
 COMMANDS = {name: question(name) for name in QUESTIONS} | {each.__name__: each for each in OTHERS}

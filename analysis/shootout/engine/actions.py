@@ -1,4 +1,7 @@
-"""What one fighter in a duel does when their turn comes."""
+"""What one fighter in a duel does when their turn comes.
+
+Their choices are in small functions, for which an encounter swaps its own.
+"""
 
 from shootout.dice.rolls import Dice, roll
 from shootout.engine.attack import strike
@@ -9,7 +12,9 @@ from shootout.engine.job import (
     FLEES,
     HOLDS_FIRE,
     IS_LAME,
+    IS_TOO_FAR,
     LOT,
+    NO_CELL,
     RELOADS,
     WAITING,
     WAITS,
@@ -18,9 +23,10 @@ from shootout.engine.job import (
     take_up,
 )
 from shootout.engine.rounds import acts_on, beats_to, must_reload
-from shootout.systems.hooks import holds, ready, recoil, walks
+from shootout.systems.hooks import NO_CARE, gait, hands, holds, ready, recoil
 
 SPREAD, FOCUS, RANDOM = range(3)
+WORTH_WAITING_FOR = 50  # the gait of a foe who is closing in
 
 
 def draw_lots(dice: Dice, among: int) -> int:
@@ -52,6 +58,7 @@ def will_attack(board: Board, who: int) -> bool:
         return False
     announce(board, ACTS, who, who)
     member.sustained = 0
+    own = own_cell(board, who)
     take_up(board.dice, own)
     was_down = me.down
     if not ready(board.cells[own], me, board.dice):
@@ -64,41 +71,68 @@ def will_attack(board: Board, who: int) -> bool:
         announce(board, WAITS, who, who)
         member.waiting -= 1
         return False
+    if not prepare(board, who):
+        return False
+    member.sustained = board.terms[own_cell(board, who)].sustained
+    return bool(member.sustained == 0)
+
+
+def prepare(board: Board, who: int) -> bool:
+    """Pick a foe, aim and close in. False if that takes the action."""
+    member, aim = board.roster[who], board.terms[board.plan.own[who]].aim
     if member.foe == 0 or not standing(board, member.foe - 1):
         member.foe = choose_foe(board, who) + 1
-        if board.terms[own].aim:
+        if aim:
             announce(board, AIMS, who, member.foe - 1)
-            member.waiting = board.terms[own].aim - 1
+            member.waiting = aim - 1
             return False
-    if plan.closing and not in_range(board, who):
-        return False
-    member.sustained = board.terms[own].sustained
-    return bool(member.sustained == 0)
+    return not board.plan.closing or in_range(board, who)
 
 
 def in_range(board: Board, who: int) -> bool:
     """A blade must close the gap. A gun may wait for it to."""
-    member, own, foe = board.roster[who], board.plan.own[who], board.roster[who].foe - 1
-    terms = board.terms[own]
+    member, foe = board.roster[who], board.roster[who].foe - 1
+    terms = board.terms[cell_against(board, who, foe)]
     if member.advanced + board.roster[foe].advanced < terms.approach * terms.stride:
-        able = walks(board.cells[own], board.fighters[who])
-        announce(board, CLOSES if able else IS_LAME, who, foe)
-        member.advanced += terms.stride * able
+        speed = gait(board.cells[own_cell(board, who)], board.fighters[who])
+        announce(board, CLOSES if speed else IS_LAME, who, foe)
+        member.advanced += terms.stride * speed // 100
         return False
-    if board.terms[cell_against(board, who, foe)].holds_fire and walks(
-        board.cells[board.plan.own[foe]], board.fighters[foe]
-    ):
+    waits = terms.holds_fire and is_charging(board, foe)
+    if waits and gait(board.cells[own_cell(board, foe)], board.fighters[foe]) >= WORTH_WAITING_FOR:
         announce(board, HOLDS_FIRE, who, foe)
         return False
+    if terms.out_of_range:
+        announce(board, IS_TOO_FAR, who, foe)
+    return not terms.out_of_range
+
+
+def is_charging(board: Board, who: int) -> bool:
+    """Asked of one who has a melee weapon."""
     return True
 
 
+def own_cell(board: Board, who: int) -> int:
+    return int(board.plan.own[who])
+
+
 def cell_against(board: Board, who: int, foe: int) -> int:
-    """At the range as it stands."""
-    index, advanced = board.plan.versus[who * len(board.roster) + foe], board.roster[foe].advanced
-    while board.terms[index].nearer and advanced >= board.terms[index].nearer_from:
+    return as_it_stands(board, board.plan.versus[who * len(board.roster) + foe], who, foe)
+
+
+def as_it_stands(board: Board, first: int, who: int, foe: int) -> int:
+    """The cell that has taken over from the first, at the present range."""
+    index, advanced = int(first), board.roster[who].advanced + board.roster[foe].advanced
+    while board.terms[index].nearer != NO_CELL and advanced >= board.terms[index].nearer_from:
         index = board.terms[index].nearer
-    return int(index)
+    return in_hand(board, index, who)
+
+
+def in_hand(board: Board, index: int, who: int) -> int:
+    single = board.terms[index].one_handed
+    if single != NO_CELL and hands(board.cells[board.plan.own[who]], board.fighters[who]) < 2:
+        return single
+    return index
 
 
 def keeps_firing(board: Board, who: int) -> bool:
@@ -151,16 +185,14 @@ def attack(board: Board, who: int) -> bool:
     member, me, own = board.roster[who], board.fighters[who], board.plan.own[who]
     foe = member.foe - 1
     index = cell_against(board, who, foe)
-    if not strike(board, index, who, foe):
+    if not deliver(board, index, who, foe):
         return False
     board.bout.stage = WAITING
-    recoil(board.cells[own], me, board.dice)
+    recoil(board.cells[in_hand(board, own_cell(board, who), who)], me, board.dice)
     member.attacks += 1
     board.bout.attacks += 1
     board.roster[foe].shot_at |= board.plan.morale | board.terms[index].unnerves
-    if must_reload(member, board.terms[index]):
-        announce(board, RELOADS, who, foe)
-        member.waiting += board.terms[index].reload
+    spend(board, index, who)
     if not (standing(board, foe) & standing(board, who)):
         count_sides(board)
         if not (board.bout.shooters and board.bout.targets):  # it ends when this action does
@@ -168,3 +200,18 @@ def attack(board: Board, who: int) -> bool:
             rest = beats_to(terms.beats, terms, board.bout.phase)
             board.bout.overrun = 1 if terms.sustained else rest
     return True
+
+
+def deliver(board: Board, index: int, who: int, foe: int) -> bool:
+    return strike(board, index, who, foe)
+
+
+def spend(board: Board, index: int, who: int) -> None:
+    if must_reload(board.roster[who], board.terms[index]):
+        announce(board, RELOADS, who, who)
+        board.roster[who].waiting += board.terms[index].reload
+
+
+def care_for(board: Board, who: int) -> int:
+    """What they are given in this round of the fighting."""
+    return NO_CARE

@@ -9,7 +9,7 @@ from shootout import systems
 from shootout.dice.rolls import Roll
 from shootout.engine.attack import ATTACK, MOST_BLEEDING_ROUNDS, Plan
 from shootout.engine.job import ROLL_TO_HIT, Job, Terms
-from shootout.engine.linking import hook_swaps, link
+from shootout.engine.linking import hook_swaps, job_swaps, link
 from shootout.engine.plain import SeededDice, play
 from shootout.errors import InputError, NotCovered
 from shootout.systems import hooks
@@ -54,7 +54,7 @@ def try_out(job: Job, seed: int, trials: int) -> list[list[int]]:
 
         return run
 
-    step, rows = link(job.study.step, hook_swaps(job.system), watched).value, []
+    step, rows = link(job.study.step, job_swaps(job), watched).value, []
     for trial in range(trials):
         bled[0] = 0
         rows.append(play(job, WatchedDice(job, seed, trial), step))

@@ -1,8 +1,18 @@
 """A duel: two sides, both acting, until one has nobody left standing."""
 
-from typing import Annotated, NamedTuple
+from collections.abc import Sequence
+from functools import reduce
+from operator import or_
+from typing import Annotated, Any, NamedTuple
 
-from shootout.engine.actions import attack, count_sides, draw_lots, keeps_firing, will_attack
+from shootout.engine.actions import (
+    attack,
+    care_for,
+    count_sides,
+    draw_lots,
+    keeps_firing,
+    will_attack,
+)
 from shootout.engine.array_types import TrialRow
 from shootout.engine.attack import MOST_BLEEDING_ROUNDS
 from shootout.engine.job import (
@@ -19,9 +29,11 @@ from shootout.engine.job import (
     STRIKING,
     WAITING,
     Board,
+    Bout,
     Job,
     Limits,
     Study,
+    Terms,
     announce,
     pauses,
     take_up,
@@ -31,7 +43,7 @@ from shootout.systems.hooks import NO_CARE, initiative
 from shootout.systems.system import Measure, Needs
 
 MOST_A_SIDE = 20
-MOST_FIGHTERS = 2 * MOST_A_SIDE
+MOST_FIGHTERS = 100  # in a fight of an encounter
 RESULTS = "win", "loss", "both down", "time out"
 WIN, LOSS, BOTH_DOWN, TIME_OUT = range(4)
 STATES = "standing", "fled", "down", "dead"
@@ -51,8 +63,8 @@ class Plan(NamedTuple):
     closing: bool  # somebody has to close in
     turns: int  # in a beat: one for each fighter, and another if any sustains fire
     busy_beats: int  # on which anyone acts or the round ends
-    own: Annotated[tuple[int, ...], MOST_FIGHTERS]  # the cell of each fighter against themselves
-    versus: Annotated[tuple[int, ...], MOST_FIGHTERS**2]  # by attacker, then foe
+    own: Annotated[tuple[int, ...], 2 * MOST_A_SIDE]  # the cell of each fighter against themselves
+    versus: Annotated[tuple[int, ...], 4 * MOST_A_SIDE**2]  # by attacker, then foe
 
 
 def duel(board: Board, row: TrialRow) -> int:
@@ -63,6 +75,9 @@ def duel(board: Board, row: TrialRow) -> int:
             return PAUSED
     elif bout.stage == OPENING:
         square_up(board)
+        for who in range(len(board.roster)):
+            surprised = board.plan.surprise == (2 if who < board.plan.shooters else 1)
+            board.roster[who].waiting = int(surprised)
     if bout.stage != AFTER:
         after = find_attacker(board)
         if after != OVER:
@@ -77,7 +92,6 @@ def square_up(board: Board) -> None:
     announce(board, LOTS, 0, 0)
     bout.shooters, bout.targets = plan.shooters, len(roster) - plan.shooters
     for who in range(len(roster)):
-        roster[who].waiting = int(plan.surprise == (2 if who < plan.shooters else 1))
         other = draw_lots(board.dice, who + 1)  # a shuffle, which breaks all ties in initiative
         roster[who].lot = roster[other].lot
         roster[other].lot = who
@@ -122,7 +136,7 @@ def find_attacker(board: Board) -> int:
         else:
             if round_ends(bout, terms):
                 announce(board, ROUND_ENDS, 0, 0)
-                end_rounds(board, NO_CARE)
+                end_rounds(board)
                 count_sides(board)
                 bout.stage = ORDERING
             over = not (bout.shooters and bout.targets)
@@ -131,23 +145,23 @@ def find_attacker(board: Board) -> int:
     return OVER
 
 
-def end_rounds(board: Board, care: int) -> None:
+def end_rounds(board: Board) -> None:
     for who in range(len(board.roster)):
-        take_up(board.dice, board.plan.own[who])
-        end_round(board.cells[board.plan.own[who]], board.fighters[who], board.dice, care)
+        own = board.plan.own[who]
+        take_up(board.dice, own)
+        end_round(board.cells[own], board.fighters[who], board.dice, care_for(board, who))
+
+
+def result(bout: Bout) -> int:
+    if bout.shooters:
+        return TIME_OUT if bout.targets else WIN
+    return LOSS if bout.targets else BOTH_DOWN
 
 
 def count_cost(board: Board, row: TrialRow) -> None:
     """Who stands now."""
     plan, bout, fighters = board.plan, board.bout, board.fighters
-    row[0] = (
-        (TIME_OUT if bout.targets else WIN)
-        if bout.shooters
-        else LOSS
-        if bout.targets
-        else BOTH_DOWN
-    )
-    row[1], row[2] = bout.beat + bout.overrun, bout.attacks
+    row[0], row[1], row[2] = result(bout), bout.beat + bout.overrun, bout.attacks
     row[3] = row[4] = row[5] = row[6] = 0
     for who in range(len(fighters)):
         me = fighters[who]
@@ -177,6 +191,17 @@ def bleed_out(board: Board, row: TrialRow) -> int:
             row[5 + (who >= plan.shooters)] += me.dead
             bout.turn, bout.waited = who + 1, 0
     return OVER
+
+
+def pacing(terms: Sequence[Terms], fighters: int) -> dict[str, Any]:
+    """The fields of a plan that follow from its cells."""
+    sustained, beats = any(each.sustained for each in terms), terms[0].round_beats
+    busy_beats = reduce(or_, (each.beats for each in terms), 1 << beats - 1)
+    return {
+        "closing": any(each.approach or each.out_of_range for each in terms),
+        "turns": fighters * (2 if sustained else 1),
+        "busy_beats": 2**beats - 1 if sustained else busy_beats,
+    }
 
 
 def fighter_names(shooters: int, fighters: int) -> list[str]:

@@ -15,6 +15,7 @@ CHANCE = Roll("chance to hit", f"d{CERTAIN}", rare=True)
 LOT = Roll("lots", "d100", rare=True)
 ROLL_TO_HIT = -1
 MOST_CELLS = 2048  # of a duel: each fighter against each foe at each range, and against themselves
+NO_CELL = -1
 
 EVENTS = (
     "{who} attacks {other}",
@@ -25,15 +26,25 @@ EVENTS = (
     "{who} cannot walk, and {other} is out of reach",
     "{who} holds fire until {other} is nearer",
     "{who} flees",
+    "{who} has nothing left to fight with, and leaves",
+    "{who} cannot reach {other} with any weapon",
+    "{who} turns to their main weapon",
+    "{who} turns to their sidearm",
+    "{who} readies a grenade",
+    "{who} gives first aid to {other}",
+    "{who} has been wounded before the night begins",
+    "a fight begins",
     "{who}'s action comes",
     "the round ends",
     "order of action",
     "if nobody helps",
     "afterwards",
     "lots are drawn, to break ties in initiative",
+    "{who} rests",
 )
 ATTACKS, AIMS, RELOADS, WAITS, CLOSES, IS_LAME, HOLDS_FIRE, FLEES = range(8)
-ACTS, ROUND_ENDS, ORDERS, UNAIDED, AFTERWARDS, LOTS = range(8, len(EVENTS))
+LEAVES, IS_TOO_FAR, DRAWS, _, _, TENDS, WAS_WOUNDED, BEGINS = range(8, 16)
+ACTS, ROUND_ENDS, ORDERS, UNAIDED, AFTERWARDS, LOTS, RESTS = range(16, len(EVENTS))
 
 # A step plays one hand of dice, in moves. It can pause between any two, and take up from there.
 PAUSED, NEW_HAND, OVER = range(3)
@@ -68,10 +79,15 @@ class Terms(NamedTuple):
     stride: int = 0  # centimetres
     sustained: int = 0
     unnerves: bool = False
+    needs_both_hands: bool = False
+    worse_one_handed: bool = False
+    one_handed: int = NO_CELL  # the cell that takes over if the shooter loses the use of a hand
+    worth: int = 0  # to a shooter who has a choice of attacks; at most CERTAIN
     # Against a foe who is closing in
+    out_of_range: bool = False
     holds_fire: bool = False
-    nearer: int = 0  # the cell that takes over, if any
-    nearer_from: int = 0  # once the foe has come so many centimetres
+    nearer: int = NO_CELL  # the cell that takes over
+    nearer_from: int = 0  # once the gap has narrowed by so many centimetres
     beats: int = 1  # a bit for each beat of the round on which the shooter acts
     target_beats: int = 1
     round_beats: int = 1
@@ -147,6 +163,10 @@ class Study(NamedTuple):
     measures: Callable[["Job"], tuple[Measure, ...]]
     needs: Callable[["Job"], tuple[Needs, Needs]]  # before the stage AFTER, and in it
     limits: Callable[["Job"], Limits] = lambda job: Limits()
+    # What a study that grows out of another puts in the place of its functions and records.
+    swaps: tuple[tuple[Callable[..., Any], Callable[..., Any]], ...] = ()
+    bout: type[Bout] = Bout
+    member: type[Member] = Member
 
 
 class Job(NamedTuple):
@@ -160,6 +180,11 @@ class Job(NamedTuple):
     @property
     def measures(self) -> tuple[Measure, ...]:
         return self.study.measures(self)
+
+    @property
+    def is_pair(self) -> bool:
+        """Two fighters, as chains take them and as the block kernel is tuned for."""
+        return self.fighters == 2 and not self.study.swaps
 
 
 def step(board: Board, row: TrialRow) -> int:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from shootout.engine.job import Job
 from shootout.systems import hooks
 from shootout.systems.system import System
 
@@ -31,6 +32,10 @@ class Linked(NamedTuple):
 
 def hook_swaps(system: System) -> dict[Any, Any]:
     return {getattr(hooks, hook.__name__): hook for hook in system.hooks}
+
+
+def job_swaps(job: Job) -> dict[Any, Any]:
+    return hook_swaps(job.system) | dict(job.study.swaps)
 
 
 def link(

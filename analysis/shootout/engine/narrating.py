@@ -10,7 +10,7 @@ from shootout.dice import rolls
 from shootout.engine import job as engine
 from shootout.engine.array_types import TrialRow
 from shootout.engine.job import Board, Job
-from shootout.engine.linking import hook_swaps, link
+from shootout.engine.linking import job_swaps, link
 from shootout.engine.plain import PlainDice, play
 from shootout.systems.records import FOREVER, Condition, Wound
 
@@ -34,8 +34,9 @@ class Line:
 
 
 class Narrator:
-    def __init__(self, job: Job, names: Sequence[str]) -> None:
-        self._job, self._names = job, names
+    def __init__(self, job: Job, names: Sequence[Sequence[str]]) -> None:
+        """`names` are the fighters', in each fight."""
+        self._job, self._names, self._casts = job, names[0], iter(names)
         self._log = Line("")
         self._open = [self._log]
         self._throws: dict[rolls.Roll, Line] = {}
@@ -44,7 +45,7 @@ class Narrator:
 
     def tell(self, dice: PlainDice) -> tuple[list[int], list[str]]:
         """The trial's row of measures, and the log."""
-        swaps = {**hook_swaps(self._job.system), engine.announce: self._announce}
+        swaps = {**job_swaps(self._job), engine.announce: self._announce}
         step = link(self._job.study.step, swaps, self._watched).value
 
         def watched_step(board: Board, row: TrialRow) -> int:
@@ -57,10 +58,12 @@ class Narrator:
         ]
 
     def _announce(self, board: Board, event: int, who: int, other: int) -> None:
+        if event == engine.BEGINS:
+            self._names = next(self._casts)
         clock = self._job.system.clock(self._job.system.rules)
         words = engine.EVENTS[event].format(who=self._names[who], other=self._names[other])
         seconds = (board.bout.beat + (event == engine.ROUND_ENDS)) * clock.beat_s
-        heading = Line(f"{seconds:g} s: {words}", news=event <= engine.FLEES)
+        heading = Line(f"{seconds:g} s: {words}", news=event < engine.ACTS)
         self._log.under.append(heading)
         self._open = [heading]
 

@@ -7,20 +7,26 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from shootout.engine.job import Bout, Job, Member
+from shootout.engine.job import Job
 from shootout.systems.records import fields
 
 SCALARS = {int: "i8", float: "f8", bool: "?"}
-ITEMS = {int: "i4", float: "f8", bool: "?"}
+ITEMS = {int: "i4", float: "f8", bool: "u1"}  # Numba has no tables of bools in records
+SHORT = 1024  # longer tables are not worth keeping
 
 
 @cache
 def dtype_of(record: type) -> np.dtype[np.void]:
     layout = [
-        (name, SCALARS[kind]) if length is None else (name, ITEMS[kind], length)
+        (name, SCALARS[kind]) if length is None else (name, _item(kind), length)
         for name, (kind, length) in fields(record).items()
     ]
     return np.dtype(layout, align=True)
+
+
+def _item(kind: type) -> Any:
+    """A table holds numbers, or else records."""
+    return ITEMS.get(kind) or dtype_of(kind)
 
 
 def packed(rows: Sequence[Any]) -> NDArray[np.void]:
@@ -31,7 +37,8 @@ def packed(rows: Sequence[Any]) -> NDArray[np.void]:
     for row in rows:
         values = list(row)
         for index, kind, length in tables:
-            values[index] = _padded(values[index], kind, length)
+            pad = _padded_once if kind in ITEMS and length <= SHORT else _padded
+            values[index] = pad(values[index], kind, length)
         padded.append(tuple(values))
     return np.array(padded, dtype_of(record))
 
@@ -42,11 +49,14 @@ def _tables(record: type) -> list[tuple[int, type, int]]:
     return [(index, kind, length) for index, (kind, length) in kinds if length is not None]
 
 
-@lru_cache(maxsize=4096)
-def _padded(table: tuple[float, ...], kind: type, length: int) -> NDArray[Any]:
-    array = np.zeros(length, ITEMS[kind])
-    array[: len(table)] = table
+def _padded(table: tuple[Any, ...], kind: type, length: int) -> NDArray[Any]:
+    array = np.zeros(length, _item(kind))
+    if table:
+        array[: len(table)] = table if kind in ITEMS else packed(table)
     return array
+
+
+_padded_once = lru_cache(maxsize=4096)(_padded)
 
 
 class Arrays(NamedTuple):
@@ -65,12 +75,14 @@ class Arrays(NamedTuple):
 def arrays(job: Job, lanes: int) -> Arrays:
     condition: type = job.system.condition
     wound: type = job.system.wound
+    bout: type = job.study.bout
+    member: type = job.study.member
     return Arrays(
         packed(job.cells),
         packed(job.terms),
         packed([job.plan]),
-        np.zeros(lanes, dtype_of(Bout)),
-        np.zeros((lanes, job.fighters), dtype_of(Member)),
+        np.zeros(lanes, dtype_of(bout)),
+        np.zeros((lanes, job.fighters), dtype_of(member)),
         np.zeros((lanes, job.fighters), dtype_of(condition)),
         np.zeros(1, dtype_of(wound)),
     )

@@ -8,8 +8,8 @@ from shootout.dice.philox import cut, words
 from shootout.dice.rolls import Pool, Roll
 from shootout.dice.word_layout import locate, placements
 from shootout.engine.array_types import TrialRow
-from shootout.engine.job import OVER, Board, Bout, Job, Member, rolls_of
-from shootout.engine.linking import hook_swaps, link
+from shootout.engine.job import OVER, Board, Job, rolls_of
+from shootout.engine.linking import job_swaps, link
 from shootout.errors import InputError
 
 
@@ -83,16 +83,16 @@ class TypedDice(PlainDice):
 
 
 def plain_step(job: Job) -> Callable[[Board, TrialRow], int]:
-    step: Callable[[Board, TrialRow], int] = link(job.study.step, hook_swaps(job.system)).value
+    step: Callable[[Board, TrialRow], int] = link(job.study.step, job_swaps(job)).value
     return step
 
 
 def play(job: Job, dice: PlainDice, step: Callable[[Board, TrialRow], int]) -> list[int]:
     """The trial's row of measures."""
-    roster = [Member() for _ in range(job.fighters)]
+    roster = [job.study.member() for _ in range(job.fighters)]
     fighters = [job.system.condition() for _ in range(job.fighters)]
     board = Board(
-        job.cells, job.terms, job.plan, Bout(), roster, fighters, job.system.wound(), dice
+        job.cells, job.terms, job.plan, job.study.bout(), roster, fighters, job.system.wound(), dice
     )
     row = np.zeros(len(job.measures), np.int64)
     while True:

@@ -34,7 +34,7 @@ MOST_ATTACKS = 2**ATTACK_BITS - 1
 
 
 def fits(job: Job) -> bool:
-    small = job.fighters == 2 and len(job.cells) <= MOST_TRACED_CELLS
+    small = job.is_pair and len(job.cells) <= MOST_TRACED_CELLS
     return small and job.study.limits(job).attacks + 2 < MOST_ATTACKS
 
 

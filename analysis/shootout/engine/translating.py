@@ -111,6 +111,8 @@ class Translator:
                 stride=approach and ceil(100 * (pace.stride_m or scene.range_m / (approach + 1))),
                 sustained=pace.sustained * in_duel,
                 unnerves=pace.unnerves and in_duel,
+                needs_both_hands=pace.needs_both_hands,
+                worse_one_handed=pace.worse_one_handed,
                 beats=sum(1 << beat for beat in pace.beats),
                 target_beats=sum(1 << beat for beat in pace.target_beats),
                 round_beats=self.clock.beats,

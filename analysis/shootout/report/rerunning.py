@@ -63,7 +63,9 @@ def rerun(saved: Result | Finding, systems: Mapping[str, System], **running: Any
     options |= {"exact": True} if saved.exact else {"trials": made["trials"]}
     if "sweep" in made:
         shared = {
-            k: v for k, v in made["question"].items() if k in ("stats", "characters", "times_s")
+            k: v
+            for k, v in made["question"].items()
+            if k in ("stats", "characters", "times_s", "night")
         }
         return _swept(saved, ask({**options, **EVERY_ENTRY, **shared}, saved.study))
     if saved.study == "compare":  # which may join an aftermath to its result
@@ -133,7 +135,10 @@ def _rows(keys: pd.DataFrame, question: Question) -> list[Row]:
         stated = keys[name].dropna().unique().tolist()
         listed = name in OPTIONS and OPTIONS[name].form == "side"
         parameter = Parameter.parse(name, context.study, context.systems, "axis")
-        if name in OPTIONS:
+        if name == "night":
+            nights = {each.title: each for each in question.axes[name]}
+            read = [Choice(title, nights[title]) for title in stated]
+        elif name in OPTIONS:
             read = [
                 choices_of(parameter, key.split("; ") if listed else key, context)[0]
                 for key in stated

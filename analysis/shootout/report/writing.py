@@ -27,6 +27,7 @@ TITLES = {
     "compare": "What one attack does",
     "fight": "How long the target lasts",
     "duel": "Who wins the duel",
+    "encounter": "How the party fares",
     "aftermath": "What happens afterwards",
     "audit": "The books against their own rules",
     "diff": "What a change does",

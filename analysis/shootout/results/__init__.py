@@ -3,6 +3,7 @@
 from shootout.results.aftermaths import Aftermaths
 from shootout.results.comparison import Comparison
 from shootout.results.duels import Duels
+from shootout.results.encounters import Encounters
 from shootout.results.fights import Fights
 
-__all__ = ["Aftermaths", "Comparison", "Duels", "Fights"]
+__all__ = ["Aftermaths", "Comparison", "Duels", "Encounters", "Fights"]

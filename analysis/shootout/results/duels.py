@@ -7,12 +7,17 @@ import numpy as np
 import pandas as pd
 
 from shootout.results import summaries
+from shootout.results.grid import LISTED_BY
 from shootout.results.metric import BEATS, Metric, by_name
 from shootout.results.result import Result
 from shootout.results.tables import percents
 
 SIDES = "shooter", "target"
 TOLLS = [f"{side}_{what}" for what in ("casualties", "deaths") for side in SIDES]
+ORDER = (
+    "Order matters: fighters pick their foes by place in the list, so another order can give "
+    "other odds. It counts for nothing with random targeting, or in an encounter."
+)
 
 
 class Duels(Result):
@@ -100,4 +105,6 @@ class Duels(Result):
             "counts at that length. 'Die' includes bleeding to death afterwards. "
             "Show 'fighters' for each one's fate."
         )
-        return [terms, *super().notes()]
+        ordered = self.cells[self.cells["targeting"] != "random"].filter([*LISTED_BY.values()])
+        mixed = any("; " in str(side) for side in ordered.to_numpy().flat)
+        return [terms, *([ORDER] if mixed else []), *super().notes()]

@@ -27,7 +27,10 @@ BRIEF_ROWS, BRIEF_LINES, BRIEF_NOTE_LINES = 24, 34, 14
 SMALL_PRINT = (
     r"Cells share dice|Seconds are on|Leans on|Further tables|\w+ (mixes stated|stats near a round)"
 )
-WARNINGS = "changes no figure|outrank|^Both sides|^Left out|^Not covered|^Undecided|ran out of"
+WARNINGS = (
+    "changes no figure|outrank|ran out of|"
+    "^(Both sides|Left out|Not covered|Undecided|Played as|Nobody tends|Order matters)"
+)
 
 
 @dataclass(frozen=True)
@@ -135,6 +138,8 @@ def format_of(path: str | Path) -> str:
 
 
 def key_text(value: Any) -> str:
+    if isinstance(value, dict):  # a night
+        return str(value["title"])
     if isinstance(value, bool | np.bool_):
         return "yes" if value else "no"
     if pd.isna(value):

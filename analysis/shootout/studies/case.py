@@ -14,7 +14,7 @@ from shootout.studies.registry import PlannedCase, StudySpec, Values
 from shootout.studies.selection import entries_in
 
 Stretch = tuple[int, int]  # the first trial, and how many
-PEOPLE = [name for name, option in OPTIONS.items() if option.form in ("fighter", "side")]
+PEOPLE = [name for name, option in OPTIONS.items() if option.form in ("fighter", "side", "night")]
 _own_options = cache(own_options)
 
 

@@ -7,19 +7,19 @@ from textwrap import fill
 from typing import Any
 
 from shootout.catalogue import Fighter, Spec, checked
-from shootout.catalogue.scenario import Scenario
-from shootout.engine.duel import fighter_names
 from shootout.engine.fight import FIGHT, NEVER
-from shootout.engine.job import Job
 from shootout.engine.narrating import Narrator
 from shootout.engine.plain import SeededDice, TypedDice
 from shootout.engine.translating import Translator
 from shootout.errors import InputError
 from shootout.results.tables import printable
 from shootout.spelling import option_text
+from shootout.studies.case import Case
+from shootout.studies.night import OWN
 from shootout.studies.populations import MOST_DRAWS, STRIDE, Draw, Population, drawing
 from shootout.studies.question import ask
 from shootout.studies.registry import study_named
+from shootout.studies.selection import entries_in
 from shootout.studies.signatures import takes_options
 from shootout.studies.stats import by_source
 
@@ -73,7 +73,7 @@ def explain(
             raise InputError(f"With a population, trial names a draw. Give under {MOST_DRAWS:,}.")
         first = trial * STRIDE if drawn else trial
         rolled = SeededDice(job, seed, first) if dice is None else TypedDice(job, _faces(dice))
-        row, log = Narrator(job, _names(job)).tell(rolled)
+        row, log = Narrator(job, spec.names(case.values)).tell(rolled)
         result = results[system.name] = {
             measure.name: measure.labels[value] if measure.labels else value
             for measure, value in zip(job.measures, row, strict=True)
@@ -83,7 +83,7 @@ def explain(
                 f"{name} {stat.value}" for name, stat in translator.sheet(fighter).stats.items()
             )
             lines += _wrapped(f"Drawn from {fighter.name}: {', '.join(stats)}")
-        lines += [*_setting(translator, case.scenario), "", *log, ""]
+        lines += [*_setting(translator, case), "", *log, ""]
         ending = ", ".join(f"{k} {v}" for k, v in result.items())
         if job.study is FIGHT and result["attacks"] == NEVER:
             most = job.plan.max_attacks
@@ -106,23 +106,23 @@ def _noting(translator: Translator, seed: int, draw: int, drawn: list[Fighter]) 
     return noted
 
 
-def _names(job: Job) -> list[str]:
-    if job.fighters == 2:
-        return ["shooter", "target"]
-    return fighter_names(job.plan.shooters, job.fighters)
-
-
 def _faces(dice: str | Sequence[int]) -> list[int]:
     words = re.findall(r"[^\s,;+]+", dice) if isinstance(dice, str) else dice
     face = Spec("A die's face", int, 1, 10_000)
     return [int(checked(face, 100 if word == "00" else word, "dice")) for word in words]
 
 
-def _setting(translator: Translator, scenario: Scenario) -> Iterator[str]:
+def _setting(translator: Translator, case: Case) -> Iterator[str]:
     """The stats that the rules start from. Drawn characters have been told already."""
-    worn = (layer for layer in scenario.armour if layer.covers)
-    people = (p for p in (scenario.shooter, scenario.target) if not isinstance(p, Population))
-    for entry in dict.fromkeys((scenario.weapon, *worn, *people)):
+    weapon, armour, target, shooter, _ = case.scenario
+    entries = dict.fromkeys((weapon, *armour, shooter, target, *entries_in(case.values.values())))
+    for entry in entries:
+        if (
+            isinstance(entry, Population)
+            or entry in OWN.values()
+            or not getattr(entry, "covers", 1)
+        ):
+            continue
         told = (f"[{source}] {stats}" for source, stats in by_source(translator.sheet(entry).stats))
         yield from _wrapped(f"{entry.name}: {' '.join(told)}")
 

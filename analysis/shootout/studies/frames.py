@@ -9,6 +9,7 @@ from shootout.engine.run import Counts
 from shootout.options import OPTIONS, ROLES, SCENE
 from shootout.studies.case import Case
 from shootout.studies.evaluate import Evaluation
+from shootout.studies.night import Night
 from shootout.studies.question import Question
 from shootout.studies.registry import Values
 from shootout.studies.selection import named
@@ -18,6 +19,8 @@ from shootout.systems.system import Measure
 
 def plain_key(value: object) -> object:
     """As a cell's column holds it."""
+    if isinstance(value, Night):
+        return value.title
     return str(value) if isinstance(value, Side) else named(value)
 
 
@@ -30,7 +33,7 @@ def keys_frame(question: Question, cases: Sequence[Case]) -> pd.DataFrame:
         and values != [OPTIONS[name].default if name in SCENE else None]
     )
     keys: dict[str, list[object]] = {"system": [case.system for case in cases]}
-    for name in dict.fromkeys([*ROLES, "range_m", "stance", *telling]):
+    for name in dict.fromkeys([*ROLES, *question.study.scene_keys, *telling]):
         values = [case.values.get(name, OPTIONS[name].default) for case in cases]
         texts = {key: plain_key(value) for key, value in {id(v): v for v in values}.items()}
         keys[name] = [texts[id(value)] for value in values]

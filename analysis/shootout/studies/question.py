@@ -14,6 +14,7 @@ from shootout.options import OPTIONS, ROLES, SCENE, WHO, Option, options_of, own
 from shootout.spelling import option_text
 from shootout.studies.arguments import several, stated
 from shootout.studies.case import Case
+from shootout.studies.night_file import read_nights
 from shootout.studies.registry import Axes, StudySpec, Values, study_named
 from shootout.studies.rulesets import systems_for
 from shootout.studies.selection import chosen, layered
@@ -76,7 +77,7 @@ def ask(options: Values, study: object = "compare", warn: bool = True, **default
     run = Run(*(read_one(OPTIONS[name], every.get(name)) for name in Run._fields))
     if run.exact and spec.name in OPTIONS["exact"].unused_by:
         raise InputError(
-            f"A {spec.name} has too many states to solve exactly, since both sides are wounded. "
+            f"Each {spec.name} has too many states to solve exactly, since both sides are wounded. "
             f"Drop {option_text('exact', True)} to simulate it."
         )
     stats = read_one(OPTIONS["stats"], every.get("stats"))
@@ -110,6 +111,8 @@ def read_values(option: Option, given: object, catalogue: Catalogue) -> list[Any
             return layered(catalogue, given)
         case "side":
             return [read_side(given, option.name, catalogue)]
+        case "night":
+            return read_nights(given, catalogue)
         case "sides":
             values: list[Any] = ["{}v{}".format(*sizes(each)) for each in several(given, "sides")]
         case _:

@@ -43,6 +43,10 @@ class StudySpec(NamedTuple):
     headline: tuple[str, ...] = ()  # the measures that a sweep totals, if not those of every event
     analysis_trials: int = 10_000  # for each of the many cases of a scan or a ranking
     subject: str = "shooter"  # whose stats decide it most
+    wearer: str = "target"  # of the option `armour`
+    scene_keys: tuple[str, ...] = ("range_m", "stance")  # that a table has even if unstated
+    # For `explain`: in each of a trial's fights, everyone's name.
+    names: Callable[[Values], list[list[str]]] = lambda values: [["shooter", "target"]]
     # Puts one draw's characters in the places of populations.
     cast: Callable[[Draw, Scenario, Values], tuple[Scenario, Values]] = shooter_and_target
     implied: Callable[[Axes], Axes] = lambda axes: {}  # options that follow from the others

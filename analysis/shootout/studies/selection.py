@@ -12,6 +12,7 @@ from shootout.catalogue import (
 )
 from shootout.errors import InputError
 from shootout.studies.arguments import several
+from shootout.studies.night import OWN, Night
 from shootout.studies.populations import population_named
 
 
@@ -37,6 +38,8 @@ def _meant(catalogue: Catalogue, entry_type: EntryType, given: Any) -> Sequence[
     except InputError:
         if entry_type == "fighter" and (population := population_named(given)):
             return [population]
+        if entry_type in OWN and given == "own":
+            return [OWN[entry_type]]
         raise
 
 
@@ -59,6 +62,8 @@ def outfit_name(layers: Sequence[Armour]) -> str:
 
 def named(value: Any) -> Any:
     """As plain data that the option would take again."""
+    if isinstance(value, Night):
+        return value.plain()
     if isinstance(value, tuple) and isinstance(value[0], Armour):
         return outfit_name(value)
     if isinstance(value, list | tuple):

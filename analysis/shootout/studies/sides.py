@@ -42,29 +42,28 @@ def sizes(sides: Any) -> tuple[int, int]:
 
 
 def read_side(given: Any, name: str, catalogue: Catalogue) -> Side:
-    """Each member is "3 x fighter, weapon, armour", or a tuple of those three."""
-    members: list[Combatant] = []
-    for each in several(given, name):
-        number, parts = 1, each if isinstance(each, tuple | list) else [each]
-        if isinstance(each, str):
-            counted = re.match(r"\s*(\d{1,4})\s*x\s+", each)
-            number = int(counted[1]) if counted else 1
-            parts = _names(each[counted.end() if counted else 0 :], catalogue)
-        if not 1 <= len(parts) <= 3 or not parts[0]:
-            raise InputError(
-                f"{name} {each!r}: write FIGHTER, WEAPON, ARMOUR. The last two may go."
-            )
-        fighter, weapon, armour = (*parts, None, None)[:3]
-        members += number * [
-            Combatant(
-                _one(chosen(catalogue, "fighter", fighter), name),
-                _one(chosen(catalogue, "weapon", weapon), name) if weapon else None,
-                _one(layered(catalogue, armour), name) if armour else None,
-            )
-        ]
+    groups = (read_member(each, name, catalogue) for each in several(given, name))
+    members = [member for number, member in groups for _ in range(number)]
     if not 1 <= len(members) <= MOST_A_SIDE:
         raise InputError(f"{name} has {len(members)} members. A side has 1 to {MOST_A_SIDE}.")
     return Side(members)
+
+
+def read_member(given: Any, name: str, catalogue: Catalogue) -> tuple[int, Combatant]:
+    """How many, and who: "3 x fighter, weapon, armour", or a tuple of those three."""
+    number, parts = 1, given if isinstance(given, tuple | list) else [given]
+    if isinstance(given, str):
+        counted = re.match(r"\s*(\d{1,4})\s*[x\N{MULTIPLICATION SIGN}]\s+", given)
+        number = int(counted[1]) if counted else 1
+        parts = _names(given[counted.end() if counted else 0 :], catalogue)
+    if not 1 <= len(parts) <= 3 or not parts[0]:
+        raise InputError(f"{name} {given!r}: write FIGHTER, WEAPON, ARMOUR. The last two may go.")
+    fighter, weapon, armour = (*parts, None, None)[:3]
+    return number, Combatant(
+        just_one(chosen(catalogue, "fighter", fighter), name),
+        just_one(chosen(catalogue, "weapon", weapon), name) if weapon else None,
+        just_one(layered(catalogue, armour), name) if armour else None,
+    )
 
 
 def _names(text: str, catalogue: Catalogue) -> list[str]:
@@ -81,7 +80,7 @@ def _names(text: str, catalogue: Catalogue) -> list[str]:
     return [name.strip() for name in (*names, *pieces)]
 
 
-def _one(entries: list[Any], name: str) -> Any:
+def just_one(entries: list[Any], name: str) -> Any:
     if len(entries) > 1:
         raise InputError(f"Each {name} is one fighter, with one weapon and armour. Name them.")
     return entries[0]

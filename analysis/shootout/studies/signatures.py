@@ -20,6 +20,7 @@ TYPES = {
     "fighter": "str | Fighter",
     "system": "str | Path | System",
     "side": "str | tuple",
+    "night": "str | Path | dict",
     "settings": "dict | str",
     "files": "str | Path | DataFrame | Entry",
 }

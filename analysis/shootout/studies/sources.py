@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from shootout.catalogue import Catalogue, Entry, load
@@ -10,6 +11,7 @@ from shootout.catalogue.values import checked
 from shootout.engine.translating import Translator
 from shootout.options import OPTIONS
 from shootout.studies.arguments import settings, several
+from shootout.studies.night_file import sheets_of
 from shootout.studies.outranking import outranked_setting
 from shootout.studies.playable import playable_line
 from shootout.systems import registry
@@ -26,6 +28,9 @@ def catalogue_for(
         catalogue = given
     else:
         sources = sources_in(given)
+        for sheet in sheets_of(options.get("night")):
+            if not any(_same_file(sheet, each) for each in sources):
+                sources.append(sheet)
         files = [each for each in sources if not isinstance(each, Entry)]
         catalogue = load(files, specs, *columns_and_units(options), is_lenient(options))
         if entries := [each for each in sources if isinstance(each, Entry)]:
@@ -43,6 +48,11 @@ def catalogue_for(
     for note in filter(None, notes):
         logging.getLogger("shootout").warning(note)
     return catalogue
+
+
+def _same_file(one: object, other: object) -> bool:
+    paths = [Path(each).resolve() for each in (one, other) if isinstance(each, str | Path)]
+    return len(paths) == 2 and paths[0] == paths[1]
 
 
 def sources_in(given: Any) -> list[Any]:

@@ -11,7 +11,6 @@ from typing import Any
 
 from shootout.catalogue import Armour, Entry, Weapon
 from shootout.catalogue.names import as_key, listed
-from shootout.engine import duel
 from shootout.engine.translating import Translator
 from shootout.errors import InputError
 from shootout.options import OPTIONS
@@ -219,14 +218,7 @@ def _played(plan: Plan, point: Values) -> object:
         job, _, columns, *_ = plan(point)
     except InputError:
         return None
-    if job is None:
-        return None
-    attacks, course = list(zip(job.cells, job.terms, strict=True)), job.plan
-    if isinstance(course, duel.Plan):  # fighters who differ only in name may not share a cell
-        named = *course.own, *course.versus
-        attacks = [attacks[index] for index in named] + attacks[max(named) + 1 :]
-        course = course._replace(own=(), versus=())
-    return job.system.hooks, attacks, course, columns
+    return job and (job.system.hooks, job.cells, job.terms, job.plan, columns)
 
 
 def _swapped(swaps: Mapping[Entry, Entry], value: Any) -> Any:

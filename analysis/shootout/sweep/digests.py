@@ -9,7 +9,7 @@ from typing import Any
 from shootout.dice.word_layout import placements
 from shootout.engine.counting import count_rows
 from shootout.engine.job import Job, rolls_of
-from shootout.engine.linking import hook_swaps, link
+from shootout.engine.linking import job_swaps, link
 from shootout.engine.plain import SeededDice, play
 from shootout.studies.case import Case, has_population
 from shootout.studies.evaluate import Evaluator
@@ -78,7 +78,7 @@ class Digester:
     def _of_job(self, job: Job) -> bytes:
         system = job.system
         if (key := (job.study, system.hooks, system.rolls)) not in self._rules:
-            linked = (link(each, hook_swaps(system)).digest for each in (job.study.step, *ENGINE))
+            linked = (link(each, job_swaps(job)).digest for each in (job.study.step, *ENGINE))
             records: list[type] = [system.condition, system.wound]
             declared = rolls_of(system), *map(fields, records)
             self._rules[key] = _of_texts([*linked, repr(declared)])

@@ -12,6 +12,7 @@ from shootout.catalogue.reading import read_toml
 from shootout.catalogue.scenario import Scene, consistent
 from shootout.errors import InputError, unknown
 from shootout.options import OPTIONS, ROLES, SCENE, own_options
+from shootout.studies.arguments import several
 from shootout.studies.case import has_population
 from shootout.studies.question import Question, Run, usual_entries
 from shootout.studies.registry import study_named, study_names
@@ -100,7 +101,10 @@ def read_sweep(source: str | Path | Mapping[str, Any]) -> Sweep:
         for each in sources_in(top.get("catalogue"))
     ]
     sources = {"catalogue": files, "stats": read.get("stats"), **tables}
-    sources["lenient"] = read.get("lenient", False)
+    if "night" in stated:
+        nights = several(stated["night"], "night")
+        stated["night"] = [folder / each if isinstance(each, str) else each for each in nights]
+    sources["night"], sources["lenient"] = stated.get("night"), read.get("lenient", False)
     catalogue = tried("catalogue" if files else "set", catalogue_for, sources, systems, False)
     stop_if_faulty()
     assert catalogue

@@ -62,9 +62,14 @@ def holds(cell: Any, me: Condition, dice: Dice) -> bool:
     return True
 
 
-def walks(cell: Any, me: Condition) -> bool:
-    """Can I close in on a foe?"""
-    return True
+def gait(cell: Any, me: Condition) -> int:
+    """How fast I can close in on a foe, in per cent of my speed when unhurt."""
+    return 100
+
+
+def hands(cell: Any, me: Condition) -> int:
+    """How many of mine can work a weapon."""
+    return 2
 
 
 def treat(cell: Any, me: Condition, dice: Dice, care: int) -> None:
@@ -76,5 +81,12 @@ def days_to_heal(cell: Any, me: Condition) -> int:
     return -1
 
 
+def rest(cell: Any, me: Condition, seconds: int) -> None:
+    """What a rest between two fights mends, beyond what its rounds have."""
+
+
 REQUIRED = hits, wound, suffer
-OPTIONAL = measure, bleed, ready, tick, recoil, initiative, holds, walks, treat, days_to_heal
+OPTIONAL = (
+    *(measure, bleed, ready, tick, recoil, initiative, holds, gait, hands),
+    *(treat, days_to_heal, rest),
+)

@@ -42,6 +42,8 @@ class Pace(NamedTuple):
     stride_m: float = 0.0  # that each of those covers; if 0, they share the range evenly
     sustained: int = 0  # in a duel, the action is so many attacks, each at the end of a beat
     unnerves: bool = False  # in a duel, the target must pass `holds` before they next act
+    needs_both_hands: bool = False
+    worse_one_handed: bool = False  # so it is translated again, for a shooter who has lost a hand
 
 
 class Translation(NamedTuple):
@@ -137,6 +139,8 @@ class System:
     """A table of the Condition with at most 21 places, which start at 0 and only rise, to at most
     3. It changes what happens to a target who does not fight back only through `recall`."""
     quirks: tuple[Quirk, ...] = ()
+    thrown: Weapon | None = None
+    """The weapon whose attack roll places a thrown grenade, if the system has explosives."""
 
     def with_switches(self, values: Mapping[str, object]) -> "System":
         specs = {switch.name: switch.spec for switch in self.rules.switches()}

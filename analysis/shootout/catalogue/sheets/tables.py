@@ -1,5 +1,6 @@
 """From a book's worksheets to tables, and from those to raw rows."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -23,6 +24,7 @@ from shootout.catalogue.toml import HEADINGS
 from shootout.errors import InputError
 from shootout.spelling import option_text
 
+GEAR = re.compile("weapon|armou?r|sidearm|(sidearm_)?ammunition|ammo|grenades?|first_aid|wounds")
 MOST_TABLES = 200
 
 
@@ -157,6 +159,8 @@ def parse_tables(tables: list[EntryTable], parsed: Parsed) -> Parsed:
                 f"If it is a decimal comma, add {option_text('unit', 'decimal=comma')}."
             )
         own = [c for c in layout.own if c.filled and not (c.faulty or c.path or _is_extra(c))]
+        if layout.entry_type == "fighter":  # an encounter reads their gear
+            own = [c for c in own if not GEAR.fullmatch(as_key(c.header))]
         if own := [c for c in own if c is not layout.like or layout.entry_type == "weapon"]:
             kept = listed((_described(column, layout) for column in own), most=20)
             notes.append(f"Kept as your own columns, which no rule reads: {kept}.")

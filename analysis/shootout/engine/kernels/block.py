@@ -81,9 +81,7 @@ class Queue(NamedTuple):
 
 
 def kernel_for(job: Job, linker: Linker) -> Ruled:
-    return linker.kernel_for(
-        job, run_block, SWAPS | {takes: takes_two if job.fighters == 2 else takes}
-    )
+    return linker.kernel_for(job, run_block, SWAPS | {takes: takes_two if job.is_pair else takes})
 
 
 class Block:

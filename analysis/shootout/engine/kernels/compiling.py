@@ -26,7 +26,7 @@ from shootout.engine import job as engine
 from shootout.engine import rounds
 from shootout.engine.job import Job, rolls_of
 from shootout.engine.kernels.cache import Cache
-from shootout.engine.linking import OUT_OF_LINE, hook_swaps, link
+from shootout.engine.linking import OUT_OF_LINE, job_swaps, link
 from shootout.engine.packing import dtype_of
 from shootout.errors import InputError
 from shootout.systems import records
@@ -86,9 +86,9 @@ class Ruled:
         self._system = system = job.system
         # Not plain ints, or Numba would compile `under` and the like once for each roll.
         numbers = {what: np.int64(index) for index, what in enumerate(rolls_of(system))}
-        swaps = {engine.step: job.study.step, **hook_swaps(system), **numbers, **dice}
+        swaps = {engine.step: job.study.step, **job_swaps(job), **numbers, **dice}
         kinds = job.cells[0], job.terms[0], job.plan
-        held = *map(type, kinds), engine.Bout, engine.Member, system.condition, system.wound
+        held = *map(type, kinds), job.study.bout, job.study.member, system.condition, system.wound
         self._kernel = compiled(kernel, swaps, [dtype_of(record) for record in held])
 
     def __call__(self, *given: object) -> Any:

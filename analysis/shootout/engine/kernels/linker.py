@@ -17,7 +17,7 @@ _linking = RLock()
 
 def rules_of(job: Job) -> object:
     """Jobs with the same share their compiled rules."""
-    return job.study, job.system.hooks, job.system.rolls, job.fighters == 2
+    return job.study, job.system.hooks, job.system.rolls, job.is_pair
 
 
 class Linker:

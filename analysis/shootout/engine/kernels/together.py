@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from shootout.engine.aftermath import AFTERMATH
 from shootout.engine.attack import ATTACK
 from shootout.engine.duel import DUEL
+from shootout.engine.encounter.night import ENCOUNTER
 from shootout.engine.fight import FIGHT
 from shootout.engine.job import Job
 from shootout.engine.kernels.compiling import announce_compiling
@@ -20,7 +21,7 @@ from shootout.engine.tracer import TooManyPaths
 from shootout.systems.registry import known
 from shootout.systems.system import System, annexed
 
-STUDIES = {study.name: study for study in (ATTACK, FIGHT, AFTERMATH, DUEL)}
+STUDIES = {study.name: study for study in (ATTACK, FIGHT, AFTERMATH, DUEL, ENCOUNTER)}
 
 
 def _findable() -> list[System]:

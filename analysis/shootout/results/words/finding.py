@@ -23,7 +23,13 @@ from shootout.results.words.terms import (
 
 MOST_NAMED = 3
 ANALYSES = "diff", "solve", "rank", "disagree", "sensitivity"
-USUAL = {"compare": "down", "fight": "attacks", "duel": "win", "aftermath": "survives"}
+USUAL = {
+    "compare": "down",
+    "fight": "attacks",
+    "duel": "win",
+    "encounter": "win",
+    "aftermath": "survives",
+}
 RIVALS = {"kill": "outright kills", "fatal": "deaths if untreated", "down": "targets dropped"}
 
 
@@ -62,7 +68,9 @@ class Words(Naming):
             )
             told = self.made.get("told") or {"times": 100}
             found = Quantity(
-                str(told.get("column", "p")), term(name.removeprefix("p_")), told["times"] == 100
+                str(told.get("column", "p")),
+                term(name.removeprefix("p_"), study=self.study),
+                told["times"] == 100,
             )
             return found if found.is_chance else _averaged(found, "average")
         usual = "out" if later is not None else USUAL.get(self.study)
@@ -71,7 +79,7 @@ class Words(Naming):
             return _averaged(Quantity(f"median_{name}", term(name), False), "median")
         if f"mean_{name}" in frame:
             return _averaged(Quantity(f"mean_{name}", term(name), False), "average")
-        return Quantity(f"p_{name}", term(name, later), True)
+        return Quantity(f"p_{name}", term(name, later, self.study), True)
 
     def asked(self) -> str:
         study = self.made["study"]

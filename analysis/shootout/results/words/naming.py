@@ -77,7 +77,9 @@ class Naming:
 
     def phrase(self, key: str, value: Any) -> str:
         """One key of a case, as it would follow a comma."""
-        value = None if pd.isna(value) else value
+        value = key_text(value) if isinstance(value, dict) else None if pd.isna(value) else value
+        if key in ("weapon", "armour") and self.study == "encounter":
+            return f"the party's own {key}" if value == "own" else f"{self.name(value)} for all"
         if key in ("armour", "shooter_armour"):
             worn = "no armour" if value == "none" and value not in self.labels else self.name(value)
             return worn if key == "armour" else f"shooter in {worn}"
@@ -171,6 +173,8 @@ class Naming:
     def trial(self) -> str:
         if self.study == "compare":
             return "hit" if self.shared.get("given_hit") else "attack"
+        if self.study == "encounter":
+            return "night"
         return str(self.shared.get("after", "attack")) if self.study == "aftermath" else self.study
 
     def match_up(self) -> str:
@@ -181,6 +185,8 @@ class Naming:
         target = self._whom(shared.get("target")) + self._wearing(shared.get("armour"))
         if self.study == "duel":
             opening = self._duel(shared, weapon, target)
+        elif self.study == "encounter":
+            opening = self._encounter(shared)
         elif self.trial == "fight":
             opening = f"attacks with {weapon} on {target}"
         else:
@@ -204,6 +210,18 @@ class Naming:
             opening += f", with {weapon} for those who list none"
         return opening
 
+    def _encounter(self, shared: dict[str, Any]) -> str:
+        nights = self.question["night"]
+        nights = nights if isinstance(nights, list) else [nights]
+        title = shared.pop("night", None)
+        gear = [
+            self.phrase(k, shared[k]) for k in ("weapon", "armour") if shared.get(k, "own") != "own"
+        ]
+        if title is None:
+            return ", ".join(["each night of fights", *gear])
+        night = next(each for each in nights if each["title"] == key_text(title))
+        return ", ".join([self.own(night["about"]), *gear])
+
     def _members(self, side: str) -> str:
         parts = (member.partition(", ") for member in side.split("; "))
         return series(
@@ -211,7 +229,7 @@ class Naming:
         )
 
     def _circumstances(self, shared: Mapping[str, Any]) -> list[str]:
-        rolls = self.trial != "hit" and not shared.get("given_hit")
+        rolls = self.trial not in ("hit", "night") and not shared.get("given_hit")
         unsaid = ["weapon", "target", "armour", "after", *LISTED_BY.values()]
         unsaid += [role for role, side in LISTED_BY.items() if side in shared]
         unsaid += ["sides"] if {"ally", "foe"} <= shared.keys() else []

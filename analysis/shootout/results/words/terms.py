@@ -52,7 +52,14 @@ MEASURES = {
     "days": Term("days to heal", "number of days to heal"),
     "body": Term("BODY", "BODY damage"),
     "dp": Term("damage points", "number of damage points"),
+    "any_death": Term("death", "chance that a character dies"),
+    "any_fall": Term("one falls", "chance that a character is dropped", DROP),
+    "wipe": Term("wipe", "chance of a wipe", "A wipe leaves all the party down or dead."),
+    "casualties": Term("fall", "number of characters dropped", DROP),
+    "deaths": Term("die", "number of characters who die"),
+    "foes_dropped": Term("foes dropped", "number of foes dropped", DROP),
 }
+IN_STUDY = {("encounter", "win"): Term("wins", "party's chance to win")}
 SIGNS = {"<": "under", "<=": "at most", ">": "over", ">=": "at least", "=": "exactly"}
 UNITS = {"m": "m", "s": "s", "kg": "kg", "g": "g", "mm": "mm", "mps": "m/s", "j": "J"}
 
@@ -63,6 +70,10 @@ PHRASES: Mapping[str, Mapping[Any, str]] = {
     "sides": {...: "{}"},
     "ally": {...: "{}"},
     "foe": {...: "against {}"},
+    "night": {...: "{}"},
+    "fight": {None: "the whole night", ...: "up to fight {}"},
+    "gang": {None: "the gang as listed", ...: "a gang of {}"},
+    "gang_in": {None: "in every fight", ...: "that gang in fight {}"},
     "range_m": {...: "at {} m"},
     "stance": {"snap": "snap shots", "aimed": "aimed shots", ...: "{} to fire"},
     "given_hit": {True: "per hit", False: "per attack"},
@@ -74,6 +85,7 @@ PHRASES: Mapping[str, Mapping[Any, str]] = {
     "tracers": {True: "with tracers", False: "without tracers"},
     "arc_m": {...: "sweeping {} m"},
     "suppress": {True: "with suppressing fire", False: "without suppressing fire"},
+    "one_handed": {True: "fired one-handed", False: "fired with both hands"},
     "movement": {"still": "standing still", "walk": "walking", "run": "running"},
     "light": {"night": "at night", "dark": "in the dark", ...: "in {} light"},
     "cover": {"none": "in the open", "half": "half in cover", "most": "mostly in cover"},
@@ -98,8 +110,10 @@ PHRASES: Mapping[str, Mapping[Any, str]] = {
 }
 
 
-def term(measure: str, out_after_s: float | None = None) -> Term:
+def term(measure: str, out_after_s: float | None = None, study: str = "") -> Term:
     """For a metric's name, such as down, out_15s or body>0."""
+    if (study, measure) in IN_STUDY:
+        return IN_STUDY[study, measure]
     if measure == "out" and out_after_s is not None:
         measure = f"out_{out_after_s:g}s"
     if timed := re.fullmatch(r"(out|dead)_([\d.]+)s", measure):

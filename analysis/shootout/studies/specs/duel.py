@@ -1,15 +1,12 @@
 """Two sides fight it out."""
 
-from functools import reduce
 from math import ceil
-from operator import or_
 from typing import Any, cast
 
 from shootout.catalogue import Armour, Fighter, Weapon
 from shootout.catalogue.scenario import Scenario
 from shootout.engine import duel as engine
-from shootout.engine.closing import CLOSING, at_each_range
-from shootout.engine.job import Job
+from shootout.engine.cells import CLOSING, REACH_M, Cells
 from shootout.engine.translating import Translator
 from shootout.errors import InputError
 from shootout.options import CARE, SURPRISE, TARGETING
@@ -24,6 +21,7 @@ from shootout.studies.specs.aftermath import care_beats, care_rules
 from shootout.studies.specs.fight import COLUMNS, clock_columns, pace_rules
 
 Member = tuple[Fighter, Weapon, tuple[Armour, ...]]
+Pair = tuple[Member, Member]  # the attacker, and their foe
 WHO = "target_weapon", "shooter_armour", "sides", "ally", "foe"
 
 
@@ -56,61 +54,73 @@ def plan(
     if scenario.scene.dodge:
         raise InputError("A fighter who dodges does not attack, so a duel has no dodge. Drop it.")
     shooters, targets = line_up(scenario, **who)
-    members = [*shooters, *targets]
-    cells: dict[tuple[Member, Member], int] = {}
-
-    def cell_of(attacker: Member, foe: Member) -> int:
-        return cells.setdefault((attacker, foe), len(cells))
-
-    own = tuple(cell_of(member, member) for member in members)
-    versus = tuple(
-        cell_of(attacker, foe) if (a < len(shooters)) != (b < len(shooters)) else 0
-        for a, attacker in enumerate(members)
-        for b, foe in enumerate(members)
-    )
-    pairs = [Scenario(a[1], b[2], b[0], a[0], scenario.scene) for a, b in cells]
-    translator = translator.suited_to(*pairs)
-    clock = translator.clock
-    max_beats = ceil(max_seconds / clock.beat_s)
-    opposed = {cells[a, b] for a in shooters for b in targets}
-    opposed |= {cells[b, a] for a in shooters for b in targets}
-    foes = [cells[foe, foe] for _, foe in cells]
-    translated = at_each_range(translator, pairs, foes, opposed, max_beats)
-    terms = tuple(each.terms for each in translated)
-    closing, sustained = any(t.approach for t in terms), any(t.sustained for t in terms)
-    busy_beats = reduce(or_, (each.beats for each in terms), 1 << clock.beats - 1)
+    members, count = [*shooters, *targets], len(shooters)
+    opposed = [(a, b) for a in shooters for b in targets] + [
+        (b, a) for a in shooters for b in targets
+    ]
+    pairs = {
+        (a, b): Scenario(a[1], b[2], b[0], a[0], scenario.scene)
+        for a, b in dict.fromkeys([*zip(members, members, strict=True), *opposed])
+    }
+    translator = translator.suited_to(*pairs.values())
+    max_beats = ceil(max_seconds / translator.clock.beat_s)
+    cells = Cells(translator, max_beats)
+    places = _places(cells, pairs, {*opposed})
     course = engine.Plan(
-        shooters=len(shooters),
+        shooters=count,
         targeting=TARGETING.index(targeting),
         morale=morale,
         surprise=SURPRISE.index(surprise),
         max_beats=max_beats,
         care=CARE.index(care),
-        care_beats=care_beats(care, delay_s, clock.beat_s),
-        closing=closing,
-        turns=len(members) * (2 if sustained else 1),
-        busy_beats=2**clock.beats - 1 if sustained else busy_beats,
-        own=own,
-        versus=versus,
+        care_beats=care_beats(care, delay_s, translator.clock.beat_s),
+        own=tuple(places[member, member] for member in members),
+        versus=tuple(
+            places[attacker, foe] if (a < count) != (b < count) else 0
+            for a, attacker in enumerate(members)
+            for b, foe in enumerate(members)
+        ),
+        **engine.pacing(cells.terms, len(members)),
     )
-    job_cells = tuple(each.cell for each in translated)
-    job = Job(translator.system, engine.DUEL, job_cells, terms, course, len(members))
-    house_rules = (
-        *(rule for each in translated for rule in each.house_rules + pace_rules(each.terms)),
-        *[CLOSING] * closing,
-        *["suppression in a duel"] * sustained,
-        *["morale"] * morale,
-        *["surprise"] * (surprise != "none"),
-        *care_rules(care),
-    )
-    line_ups = {"shooters": len(shooters), "targets": len(targets)}
+    job = cells.job(engine.DUEL, course, len(members))
+    house_rules = (*fighting_rules(cells, morale, surprise != "none"), *care_rules(care))
     caveats = caveat_column(
         name
-        for (a, b), pair, cell in zip(cells, pairs, job_cells, strict=False)
-        if a != b or (a in shooters and a in targets)  # else nobody makes this attack
-        for name in translator.caveats(pair, cell, in_duel=True)
+        for pair in pairs
+        if pair in opposed
+        for name in translator.caveats(pairs[pair], job.cells[places[pair]], in_duel=True)
     )
-    return PlannedCase(job, house_rules, line_ups | clock_columns(translator, terms[0]) | caveats)
+    columns = {"shooters": count, "targets": len(targets)} | clock_columns(translator, job.terms[0])
+    return PlannedCase(job, house_rules, columns | caveats)
+
+
+def _places(cells: Cells, pairs: dict[Pair, Scenario], opposed: set[Pair]) -> dict[Pair, int]:
+    """Of each pair's cell at the starting range."""
+    blades = {key: cells.at(pair) for key, pair in pairs.items() if pair.weapon.kind == "melee"}
+    places = {}
+    for key, pair in pairs.items():
+        foe = blades.get((key[1], key[1]))
+        if key in blades or not blades or pair.scene.range_m <= REACH_M:
+            places[key] = cells.add(blades.get(key) or cells.at(pair))
+        elif key not in opposed:  # it only tells of the fighter, who may be out of range
+            places[key] = cells.add(cells.at(pair, REACH_M))
+        elif foe is None:
+            places[key] = cells.add(cells.at(pair))
+        else:
+            places[key] = cells.closing(cells.steps(pair, foe.terms), foe.terms.stride)
+    return places
+
+
+def fighting_rules(cells: Cells, morale: bool, surprise: bool) -> tuple[str, ...]:
+    """The house rules that two sides lean on."""
+    used = {
+        CLOSING: any(terms.approach for terms in cells.terms),
+        "suppression in a duel": any(terms.sustained for terms in cells.terms),
+        "morale": morale,
+        "surprise": surprise,
+    }
+    paced = (rule for terms in cells.terms for rule in pace_rules(terms))
+    return *cells.house_rules, *paced, *(rule for rule in used if used[rule])
 
 
 def line_up(
@@ -155,6 +165,12 @@ def both_sides(draw: Draw, scenario: Scenario, own: Values) -> tuple[Scenario, V
     return scenario, {**own, "ally": drawn(allies, 0), "foe": drawn(foes, TARGETS)}
 
 
+def names(values: Values) -> list[list[str]]:
+    shooters, targets = sizes(values["sides"])
+    every = engine.fighter_names(shooters, shooters + targets)
+    return [every if len(every) > 2 else ["shooter", "target"]]
+
+
 STUDY = StudySpec(
     Duels,
     plan,
@@ -164,4 +180,5 @@ STUDY = StudySpec(
     headline=("result",),
     cast=both_sides,
     implied=true_sides,
+    names=names,
 )

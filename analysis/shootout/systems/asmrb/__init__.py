@@ -1,5 +1,6 @@
 """The ASMRB House Rules v1.5, on Hero System."""
 
+from shootout.catalogue import Stat, Weapon
 from shootout.systems.asmrb import attack, effects, records, rounds, stats, switches, translate
 from shootout.systems.asmrb.heavy.annex import annex
 from shootout.systems.asmrb.quirks import QUIRKS
@@ -34,7 +35,8 @@ SYSTEM = System(
     hooks=(
         *(attack.hits, attack.wound, effects.suffer, effects.measure),
         *(rounds.initiative, rounds.ready, rounds.tick, rounds.bleed),
-        *(rounds.treat, rounds.recoil, rounds.holds, rounds.walks, rounds.days_to_heal),
+        *(rounds.treat, rounds.recoil, rounds.holds, rounds.gait, rounds.hands),
+        *(rounds.days_to_heal, rounds.rest),
     ),
     measures=MEASURES,
     labels={"location": LOCATIONS},
@@ -44,10 +46,11 @@ SYSTEM = System(
     scene_rules={
         "movement": ("walk",),
         **dict.fromkeys(("stance", "location", "aim_at", "burst", "double_fire", "tracers")),
-        **dict.fromkeys(("arc_m", "suppress", "cover", "dodge")),
+        **dict.fromkeys(("arc_m", "suppress", "one_handed", "cover", "dodge")),
         **dict.fromkeys(("target_speed_mps", "target_load_kg")),
         **dict.fromkeys(("confinement", "near_miss_m", "air", "shielding_kg_m2")),
         **dict.fromkeys(("exposure_s", "watching")),
     },
+    thrown=Weapon(name="thrown", kind="thrown", stats={"asmrb": {"dc": Stat(0, "user")}}),
     annex=annex(MEASURES, LOCATIONS),
 )

@@ -134,15 +134,15 @@ def _sighted(range_mod: int, sights: str, manoeuvres: int, share: float, range_m
 
 @lru_cache(maxsize=1024)
 def recoil_of(
-    weapon: Sheet[Weapon], strength: int, braced: bool, rounds: int, rules: Rules
+    weapon: Sheet[Weapon], strength: int, braced: bool, rounds: int, rules: Rules, hands: int = 2
 ) -> Recoil:
-    """Every gun is held in two hands, and any but a handgun has a stock."""
+    """Any gun but a handgun has a stock."""
     gun = weapon.entry
     if not (rules.recoil and gun.weight_kg and gun.mass_g and gun.velocity_mps):
         return Recoil()
     if gun.kind not in FIRED:
         return Recoil()
-    employment = -5 * (1 + braced + (braced and gun.kind != "handgun"))
+    employment = -5 * (hands - 1 + braced + (braced and gun.kind != "handgun"))
     joules = recoil_joules(gun.mass_g * gun.projectiles, gun.velocity_mps, gun.weight_kg)
     modifiers = ACTION[weapon["action"]] + BRAKE[weapon["brake"]] + employment
     recoil_min = recoil_minimum(joules, modifiers, rounds, round_up_above=rules.round_up_above)

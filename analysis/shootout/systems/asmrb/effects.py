@@ -12,6 +12,7 @@ def suffer(cell: Cell, foe: Condition, wound: Wound) -> None:
     foe.worst_wound = max(foe.worst_wound, severity)
     foe.disabled = foe.worst_wound == 2
     foe.lamed |= severity == 2 and cell.impaired_as[wound.location] >= THIGH
+    foe.arm_disabled |= severity == 2 and cell.impaired_as[wound.location] in (HAND, ARM, SHOULDER)
     foe.dead |= wound.mortal
     lose(cell, foe, wound.body, wound.stun)
     if cell.impairment and severity > 0:

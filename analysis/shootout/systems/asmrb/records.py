@@ -100,6 +100,7 @@ class Condition(records.Condition):
     leg_impaired: bool
     head_impaired: bool
     lamed: bool  # by a disabling wound to a leg
+    arm_disabled: bool
     winded: bool  # no free recoveries
     falling: bool  # no recovery on the next phase of this turn
     recoil: int

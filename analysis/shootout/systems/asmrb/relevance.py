@@ -13,7 +13,7 @@ def irrelevant(cell: Cell, needs: Needs) -> Iterator[str]:
     if not (needs.measures or needs.disabled):
         yield from ("worst_wound", "disabled")
     if not needs.fights_back:
-        yield from ("arm_impaired", "recoil", "lamed")
+        yield from ("arm_impaired", "arm_disabled", "recoil", "lamed")
     if not needs.attacked:
         yield from ("stunned", "leg_impaired", "head_impaired")
     if not (needs.attacked or needs.down):

@@ -81,9 +81,20 @@ def recoil(cell: Cell, me: Condition, dice: Dice) -> None:
     lose(cell, me, max(body - cell.pd, 0), max(stun - cell.pd, 0))
 
 
-def walks(cell: Cell, me: Condition) -> bool:
-    """Not on a disabled leg."""
-    return not me.lamed
+def gait(cell: Cell, me: Condition) -> int:
+    """An impaired leg halves running, and a disabled one ends it."""
+    return 0 if me.lamed else 50 if me.leg_impaired else 100
+
+
+def hands(cell: Cell, me: Condition) -> int:
+    return 1 if me.arm_disabled or me.arm_impaired else 2
+
+
+def rest(cell: Cell, me: Condition, seconds: int) -> None:
+    """Whoever is awake spends a phase of each turn on a recovery."""
+    me.recoil = 0
+    if not me.down:
+        me.stun_lost = max(me.stun_lost - cell.rec * (seconds * TURNS_A_MINUTE // 60), 0)
 
 
 def holds(cell: Cell, me: Condition, dice: Dice) -> bool:

@@ -192,6 +192,12 @@ class Rules(Switches):
         was="harmless",
     )
     recoil: bool = ruling(True, "STR Minimums (§12) apply to weapons whose weight is known.")
+    one_handed_fire: bool = ruling(
+        True,
+        "With an arm disabled or impaired, a gun is held in one hand, which raises its STR "
+        "Minimums (§12).",
+        was=False,
+    )
     suspension_rounding: str = ruling(
         "down",
         "The STR to hold a gun up (§12) rounds as the other logarithms do. Of the book's examples, "

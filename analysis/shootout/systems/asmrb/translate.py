@@ -42,8 +42,13 @@ def translate(m: Matchup, rules: Rules) -> Translation:
 
     felt_rounds = 1 if burst in SALVO else burst.rounds
     strength, braced = m.shooter["str"], aiming.is_braced(scene)
-    mounted = m.shooter.entry.vehicle
-    recoil = Recoil() if mounted else aiming.recoil_of(weapon, strength, braced, felt_rounds, rules)
+
+    def recoil_in(hands: int) -> Recoil:
+        if m.shooter.entry.vehicle:
+            return Recoil()
+        return aiming.recoil_of(weapon, strength, braced, felt_rounds, rules, hands)
+
+    recoil = recoil_in(1 if scene.one_handed else 2)
     recoils_now = felt_rounds > 1 or volleys > 1
     recoils_later = not recoils_now and (scene.movement != "still" or not rules.regains_control)
     ocv = aiming.ocv(m, burst, volleys, pellets, rules) + recoil.ocv * recoils_now
@@ -123,6 +128,7 @@ def translate(m: Matchup, rules: Rules) -> Translation:
         aim=aiming.is_set(scene) and weapon.entry.kind != "melee",
         reload=weapon["reload"],
         approach=_approach(scene.range_m, m.shooter["spd"]),
+        worse_one_handed=m.in_duel and rules.one_handed_fire and recoil_in(1) != recoil,
     )
     leans_on = {
         "cover": scene.cover != "none",

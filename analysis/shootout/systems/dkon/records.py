@@ -56,6 +56,7 @@ class Cell(NamedTuple):
     burst_hits: int
     burst_margin: int
     off_hand: int
+    wounded_movement: bool
     turns_in_ten_minutes: int
 
 

@@ -22,9 +22,17 @@ def ready(cell: Cell, me: Condition, dice: Dice) -> bool:
     return not me.down and min(me.impairment[RIGHT_ARM], me.impairment[LEFT_ARM]) < LOST
 
 
-def walks(cell: Cell, me: Condition) -> bool:
-    """Not with a leg lost."""
-    return max(me.impairment[RIGHT_LEG], me.impairment[LEFT_LEG]) < LOST
+def gait(cell: Cell, me: Condition) -> int:
+    """Each Dp to a leg takes a per cent from what uses it (§5). Nobody closes in with one lost."""
+    impairment = me.impairment[RIGHT_LEG] + me.impairment[LEFT_LEG]
+    if impairment >= LOST:
+        return 0
+    return max(100 - impairment, 0) if cell.wounded_movement else 100
+
+
+def rest(cell: Cell, me: Condition, seconds: int) -> None:
+    """Nothing heals in under a day (§8). New wounds will need new aid."""
+    me.care *= me.bleeding
 
 
 def bleed(cell: Cell, me: Condition, dice: Dice) -> None:

@@ -143,3 +143,6 @@ class Rules(Switches):
     off_hand: int = house(-20, "The left arm takes over when it has the better chance.", -99, 0)
     turn_s: float = house(4.0, "The book has turns but no clock. One attack a turn.", 0.5, 60)
     run_mps: float = house(5.0, "How fast a melee fighter closes in.", 0.1, 100)
+    wounded_movement: bool = ruling(
+        True, "Leg wounds impair what uses the leg (§5), so they slow closing in.", was=False
+    )

@@ -72,6 +72,7 @@ def translate(m: Matchup, rules: Rules) -> Translation:
         burst_hits=more_hits,
         burst_margin=margin,
         off_hand=rules.off_hand,
+        wounded_movement=rules.wounded_movement and melee and m.in_duel,
         turns_in_ten_minutes=nearest(600 / rules.turn_s),
     )
     pace = Pace(

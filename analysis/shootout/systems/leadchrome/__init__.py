@@ -30,7 +30,7 @@ SYSTEM = System(
     hooks=(
         *(attack.hits, attack.wound, effects.suffer, effects.measure),
         *(rounds.initiative, rounds.ready, rounds.tick, rounds.bleed),
-        *(rounds.treat, rounds.holds, rounds.walks, rounds.days_to_heal),
+        *(rounds.treat, rounds.holds, rounds.gait, rounds.hands, rounds.days_to_heal, rounds.rest),
     ),
     measures=(
         Measure.of("location", "none", *LOCATIONS),

@@ -74,12 +74,16 @@ def hindrance(cell: Cell, me: Condition) -> int:
 
 
 def arm_works(me: Condition, side: int) -> bool:
+    return not useless(me, side + UPPER_ARM, side + HAND)
+
+
+def useless(me: Condition, first: int, last: int) -> bool:
     if not (me.disabled or me.numbed):
-        return True
+        return False
     worst = 0
-    for location in range(side + UPPER_ARM, side + HAND + 1):
+    for location in range(first, last + 1):
         worst = max(worst, me.wound_state[location], me.numb_state[location])
-    return worst < 2
+    return worst >= 2
 
 
 def wound(cell: Cell, foe: Condition, dice: Dice, out: Wound) -> None:

@@ -31,6 +31,7 @@ from shootout.systems.records import FOREVER
 GRAVITY = (0, 2, 4, 7, 8, 9, 1, 3, 5, 6)
 WOUND_STATE = (0, 0, 1, 2, 3, 3, 0, 1, 1, 1)
 AVERAGE, DIFFICULT, VERY_DIFFICULT = 20, 25, 30
+HEAD, TORSO, RIGHT_ARM, LEFT_ARM, LEGS = range(5)  # the parts that a wound can hinder
 
 
 def suffer(cell: Cell, foe: Condition, wound: Wound) -> None:
@@ -58,7 +59,9 @@ def suffer_in_detail(cell: Cell, foe: Condition, wound: Wound) -> None:
     foe.wound_state[location] = max(foe.wound_state[location], WOUND_STATE[result])
 
     if WOUND_STATE[result] == 1:
-        hinder(cell, foe, location)
+        hinder(cell, foe, part_of(location), 1)
+        foe.bruises[part_of(location)] += result != FLESH
+        foe.cut |= (result == FLESH) << location
         foe.scalp_wounds += result == FLESH and location == SKULL
     if result >= STUNNED:
         numb(foe, location, result)
@@ -73,16 +76,24 @@ def suffer_in_detail(cell: Cell, foe: Condition, wound: Wound) -> None:
         fall(foe)
 
 
-def hinder(cell: Cell, foe: Condition, location: int) -> None:
+def part_of(location: int) -> int:
+    if location <= ABDOMEN:
+        return HEAD if location < CHEST else TORSO
+    if location <= RIGHT + HAND:
+        return RIGHT_ARM
+    return LEFT_ARM if LEFT <= location <= LEFT + HAND else LEGS
+
+
+def hinder(cell: Cell, foe: Condition, part: int, wounds: int) -> None:
     """-1 to Tasks that use the place, for each Flesh Wound or Bruise."""
-    if CHEST <= location <= ABDOMEN:
-        foe.task_penalty -= cell.torso_flesh_wound
-    elif RIGHT <= location <= RIGHT + HAND:
-        foe.right_arm_penalty += 1
-    elif LEFT <= location <= LEFT + HAND:
-        foe.left_arm_penalty += 1
-    elif location > ABDOMEN:
-        foe.leg_penalty += 1
+    if part == TORSO:
+        foe.task_penalty -= cell.torso_flesh_wound * wounds
+    elif part == RIGHT_ARM:
+        foe.right_arm_penalty += wounds
+    elif part == LEFT_ARM:
+        foe.left_arm_penalty += wounds
+    elif part == LEGS:
+        foe.leg_penalty += wounds
 
 
 def lose_limb(cell: Cell, foe: Condition, location: int) -> None:
@@ -135,6 +146,7 @@ def suffer_quickly(cell: Cell, foe: Condition, wound: Wound) -> None:
     result = wound.result
     foe.harmed |= WOUND_STATE[result] > 0
     foe.flesh_wounds += result in (FLESH, BRUISED)
+    foe.bruises[0] += result == BRUISED
     foe.crippling_wounds += result in (CRIPPLING, MORTAL)
     foe.disabled |= WOUND_STATE[result] > 1
     foe.dead = result == DEATH

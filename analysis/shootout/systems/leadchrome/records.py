@@ -77,6 +77,7 @@ class Cell(NamedTuple):
     crippled_face: int
     crippled_arm_drops: bool
     crippled_leg: int
+    wounded_movement: bool
     torso_flesh_wound: int
     off_hand: int
     first_aid_bonus: int
@@ -95,6 +96,8 @@ class Condition(records.Condition):
     right_arm_penalty: int
     left_arm_penalty: int
     leg_penalty: int
+    bruises: Annotated[list[int], 5]  # by part of the body; in the quick rules, all in the first
+    cut: int  # a bit for each location with a Flesh Wound
     flesh_wounds: int  # the quick rules count these
     crippling_wounds: int
     scalp_wounds: int  # not yet rolled for

@@ -9,6 +9,7 @@ from shootout.systems.system import Needs
 
 def irrelevant(cell: Cell, needs: Needs) -> Iterator[str]:
     yield from ("wound.location", "wound.lethal", "wound.result", "wound.failed_nerve")
+    yield from ("bruises", "cut")  # only a rest reads them
     if not needs.measures:
         yield from ("first_location", "stunned")
     if not (needs.measures or needs.healing):

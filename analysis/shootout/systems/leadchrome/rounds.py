@@ -2,7 +2,8 @@
 
 from shootout.dice.rolls import Dice, roll, still_under, under
 from shootout.systems.hooks import MEDIC
-from shootout.systems.leadchrome.attack import arm_works, reduced, task
+from shootout.systems.leadchrome.attack import arm_works, reduced, task, useless
+from shootout.systems.leadchrome.effects import hinder
 from shootout.systems.leadchrome.records import (
     BLINDED,
     INITIATIVE,
@@ -14,14 +15,19 @@ from shootout.systems.leadchrome.records import (
     Condition,
 )
 from shootout.systems.leadchrome.switches import (
+    ABDOMEN,
+    CHEST,
     CRIPPLING,
     DEATH,
     FOOT,
     LEFT,
+    QUICK,
     RIGHT,
     SUPER_SIMPLE,
     UPPER_LEG,
 )
+
+HOP, CRAWL = 11, 7  # per cent of a run: a third and a fifth of a walk
 
 
 def initiative(cell: Cell, me: Condition, dice: Dice) -> int:
@@ -50,13 +56,30 @@ def ready(cell: Cell, me: Condition, dice: Dice) -> bool:
     return right and left if cell.two_handed else right or left
 
 
-def walks(cell: Cell, me: Condition) -> bool:
-    """Not on a leg or foot that is crippled or numb."""
-    worst = 0
-    for part in range(UPPER_LEG, FOOT + 1):
-        for location in (RIGHT + part, LEFT + part):
-            worst = max(worst, me.wound_state[location], me.numb_state[location])
-    return worst < 2
+def gait(cell: Cell, me: Condition) -> int:
+    """A crippled or numb leg leaves a hop, and two a crawl. Such a torso leaves a slow walk."""
+    legs = useless(me, RIGHT + UPPER_LEG, RIGHT + FOOT) + useless(me, LEFT + UPPER_LEG, LEFT + FOOT)
+    if not cell.wounded_movement:
+        return 0 if legs else 100
+    return CRAWL if legs == 2 else HOP if legs or useless(me, CHEST, ABDOMEN) else 100
+
+
+def hands(cell: Cell, me: Condition) -> int:
+    return int(arm_works(me, RIGHT)) + int(arm_works(me, LEFT))
+
+
+def rest(cell: Cell, me: Condition, seconds: int) -> None:
+    """Bruises fade in five minutes. By then, blood is out of the eyes too (ours)."""
+    if seconds < 5 * 60:
+        return
+    me.blinded = False
+    me.flesh_wounds -= me.bruises[0] * (cell.mode == QUICK)
+    for part in range(len(me.bruises)):
+        hinder(cell, me, part, -me.bruises[part])
+        me.bruises[part] = 0
+    for location in range(len(me.wound_state)):
+        if me.wound_state[location] == 1 and not me.cut >> location & 1:
+            me.wound_state[location] = 0
 
 
 def tick(cell: Cell, me: Condition, dice: Dice) -> None:

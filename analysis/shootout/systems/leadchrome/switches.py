@@ -174,6 +174,12 @@ class Rules(Switches):
         was=False,
     )
     crippled_leg: int = house(-3, "To melee Tasks, as to the book's climbing.", -30, 0, was=0)
+    wounded_movement: bool = book(
+        True,
+        "Whoever closes in on a crippled leg hops, on two crawls, and with a crippled chest or "
+        "abdomen walks slowly. Off: a crippled leg stops them, and nothing else slows them.",
+        was=False,
+    )
     torso_flesh_wound: int = house(
         -1, "To all Tasks. The book names a penalty only for the limbs and the head.", -30, 0
     )

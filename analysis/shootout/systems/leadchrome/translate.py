@@ -108,6 +108,7 @@ def translate(m: Matchup, rules: Rules) -> Translation:
         crippled_face=rules.crippled_face,
         crippled_arm_drops=rules.crippled_arm_drops,
         crippled_leg=rules.crippled_leg,
+        wounded_movement=rules.wounded_movement and melee and m.in_duel,
         torso_flesh_wound=rules.torso_flesh_wound,
         off_hand=rules.off_hand,
         first_aid_bonus=rules.first_aid_bonus,
@@ -125,6 +126,7 @@ def translate(m: Matchup, rules: Rules) -> Translation:
         approach=max(charges * len(beats) - 1, 0),
         stride_m=3 * m.shooter["agility"] / len(beats),
         unnerves=rules.nerve_under_fire and not melee,
+        needs_both_hands=cell.two_handed,
     )
     leans_on = {
         "attack roll": scene.rolls_to_hit,

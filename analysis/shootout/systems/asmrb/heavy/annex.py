@@ -20,7 +20,7 @@ def annex(measures: tuple[Measure, ...], locations: tuple[str, ...]) -> Annex:
             *(attack.hits, attack.wound, effects.suffer, effects.measure),
             *(rounds.ready, rounds.tick, rounds.bleed, rounds.treat),
             *(bullets.initiative, bullets.recoil, bullets.holds, bullets.days_to_heal),
-            bullets.walks,
+            *(bullets.gait, bullets.hands, bullets.rest),
         ),
         "measures": (
             *measures,

@@ -1,4 +1,4 @@
-"""What wounds do that a fight does not play: slower movement, falls, worse skills, and care."""
+"""What wounds do to movement, balance and skills, and the odds of treating them."""
 
 from shootout.errors import InputError
 from shootout.systems.arguments import row, whole, word

@@ -1,0 +1,76 @@
+"""How good an attack looks to the fighter who would make it. This guides choices of weapon and
+target, and is never reported."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from random import Random
+from typing import Any
+
+from shootout.catalogue.scenario import Scenario, Scene
+from shootout.dice.loose import Loose, every_way
+from shootout.dice.rolls import Pool, Roll
+from shootout.engine.job import CERTAIN, ROLL_TO_HIT, Terms, rolls_of
+from shootout.engine.linking import hook_swaps
+from shootout.engine.translating import Translator
+from shootout.systems import hooks
+from shootout.systems.system import System
+
+WOUNDS_TRIED = 400
+
+
+def worth(translator: Translator, pair: Scenario, cell: object, terms: Terms) -> int:
+    """In CERTAIN, the share of a foe that one action drops."""
+    drops = drops_a_hit(translator, pair)
+    hits = _hits(translator.system, cell, terms)
+    an_attack = sum(chance * (1 - (1 - drops) ** struck) for struck, chance in hits.items())
+    return round(CERTAIN * min(an_attack * terms.volleys * max(terms.sustained, 1), 1))
+
+
+def chance_to_hit(system: System, cell: object, terms: Terms) -> float:
+    """That a fresh shooter hits a fresh target."""
+    return 1 - _hits(system, cell, terms).get(0, 0.0) if terms.chance == ROLL_TO_HIT else 1.0
+
+
+def drops_a_hit(translator: Translator, pair: Scenario) -> float:
+    """With the attack roll left out, few cells differ."""
+    scene = Scene(range_m=pair.scene.range_m, location=pair.scene.location, given_hit=True)
+    cell, terms, _ = translator.translate(pair._replace(scene=scene))
+    return _drops(translator.system, cell, terms)
+
+
+@lru_cache(maxsize=4096)
+def _hits(system: System, cell: object, terms: Terms) -> dict[int, float]:
+    if terms.chance != ROLL_TO_HIT:
+        return {terms.pattern: terms.chance / CERTAIN}
+    hits, fresh = hook_swaps(system)[hooks.hits], system.condition
+    return every_way(lambda dice: max(hits(cell, fresh(), fresh(), dice), 0), _pools(system, terms))
+
+
+@lru_cache(maxsize=4096)
+def _drops(system: System, cell: object, terms: Terms) -> float:
+    """Foe after foe is hit until they drop, so that wounds that only add up count too."""
+    rules: dict[Any, Callable[..., None]] = hook_swaps(system)
+    dice, foe, dropped = _Practice(_pools(system, terms)), system.condition(), 0
+    for _ in range(WOUNDS_TRIED):
+        wound = system.wound()
+        rules[hooks.wound](cell, foe, dice, wound)
+        rules[hooks.suffer](cell, foe, wound)
+        if foe.down or foe.dead:
+            foe, dropped = system.condition(), dropped + 1
+    return (dropped + foe.harmed / 2) / WOUNDS_TRIED
+
+
+def _pools(system: System, terms: Terms) -> dict[Roll, Pool]:
+    return dict(zip(rolls_of(system), map(Pool, terms.numbers, terms.sides), strict=True))
+
+
+class _Practice(Loose):
+    """The same dice for every cell and every seed, so that they change no choice."""
+
+    def __init__(self, pools: dict[Roll, Pool]) -> None:
+        super().__init__()
+        self._pools, self._random = pools, Random(0).random
+
+    def throw(self, what: Roll) -> None:
+        number, sides = self._pools[what]
+        self._latest[what] = [int(self._random() * sides) + 1 for _ in range(number)]

@@ -1,0 +1,116 @@
+"""The result of `encounter`: how the party fares, up to the end of each fight."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import pandas as pd
+
+from shootout.catalogue.names import listed
+from shootout.results import summaries
+from shootout.results.metric import BEATS, Metric, by_name
+from shootout.results.result import Result
+from shootout.results.tables import percents
+
+CHANCES = {"win": "wins", "any_death": "a death", "wipe": "wipe"}
+DEALT = {"hits": "attacks that hit", "dropped": "foes dropped", "rounds": "rounds fired"}
+
+
+class Encounters(Result):
+    study = "encounter"
+
+    @staticmethod
+    def metrics(options: Mapping[str, Any]) -> dict[str, Metric]:
+        return by_name(
+            Metric("win", "result", "=", 0),
+            Metric("any_death", "deaths", ">=", 1, better=-1),
+            Metric("wipe", "wipe", "=", 1, better=-1),
+            Metric("any_fall", "casualties", ">=", 1, better=-1),
+            Metric("time_out", "result", "=", 3, better=-1),
+            Metric("seconds", BEATS, better=-1),
+            *(Metric(name, name, better=-1) for name in ("rounds", "casualties", "deaths")),
+            Metric("foes_dropped", "foes_dropped"),
+        )
+
+    @property
+    def characters(self) -> pd.DataFrame:
+        """Each character's chance of falling and of dying, and what they dealt."""
+        party = self.cells.get("party", default=pd.Series(index=self.cells.index, dtype=object))
+        names, frames = party.astype(object).map(lambda text: text.split("; "), "ignore"), []
+        for place in range(max(map(len, names.dropna()), default=1)):
+            own, columns = f"character_{place + 1}", dict[str, Any]()
+            for fate in ("falls", "dies"):
+                columns |= self.share(f"p_{fate}", self.histogram(f"{own}_{fate}", 2)[:, 1])
+            for deed in DEALT:
+                columns |= self.mean(f"mean_{deed}", self.rows(f"{own}_{deed}"))
+            name = names.map(lambda each, place=place: [*each[place:], None][0], "ignore")
+            frame = self.cells[[*self.keys, "trials"]].assign(character=name, **columns)
+            frames.append(frame[name.notna()])
+        every: pd.DataFrame = pd.concat(frames)
+        return every.sort_index(kind="stable").reset_index(drop=True)
+
+    def views(self) -> dict[str, Any]:
+        def characters() -> tuple[pd.DataFrame, str, dict[str, list[str]]]:
+            frame = self.characters
+            return (
+                frame,
+                "Each character's fate, and what they deal on average",
+                {
+                    "character": list(frame["character"]),
+                    **{f"{fate}, %": percents(frame, f"p_{fate}") for fate in ("falls", "dies")},
+                    **{words: summaries.means(frame, f"mean_{k}") for k, words in DEALT.items()},
+                },
+            )
+
+        return {"characters": characters}
+
+    def shown(self) -> tuple[str, dict[str, list[str]]]:
+        frame = self.frame
+        return "The party's night, from its start to the end of each fight", {
+            **{f"{words}, %": percents(frame, f"p_{name}") for name, words in CHANCES.items()},
+            "fall": summaries.means(frame, "mean_casualties"),
+            "die": summaries.means(frame, "mean_deaths"),
+            "seconds": summaries.means(frame, "mean_seconds"),
+            "rounds fired": summaries.means(frame, "mean_rounds"),
+        }
+
+    def chief(self) -> list[str]:
+        return [*CHANCES, "seconds", "rounds"]
+
+    def unsaid(self) -> list[str]:
+        usual = {"weapon": "own", "armour": "own", "shooter": "average", "target": "average"}
+        return [key for key, value in usual.items() if (self.cells[key] == value).all()]
+
+    def notes(self) -> list[str]:
+        terms = (
+            "Every figure counts from the start of the night, which ends when the party fails to "
+            "win. Show 'characters' for each one's fate."
+        )
+        return [terms, *self._cautions(), *super().notes()]
+
+    def _cautions(self) -> Iterator[str]:
+        systems, rules = self.provenance["systems"], self.cells["house_rules"].dropna()
+
+        def games(rule: str) -> str:
+            own = self.cells.loc[rules.index[rules.str.contains(rule, regex=False)], "system"]
+            return " or ".join(systems[name]["title"] for name in own.unique())
+
+        if lacking := games("no grenades"):
+            yield f"Left out: grenades, since there are no rules for explosives in {lacking}."
+        stated = {
+            name: {
+                fighter
+                for fighter, stats in about["stats"].get("fighter", {}).items()
+                if any(source == "user" for _, source in stats.values())
+            }
+            for name, about in systems.items()
+        }
+        by_games: dict[str, list[str]] = {}
+        for name, own in stated.items():
+            if plain := sorted(set().union(*stated.values()) - own):
+                by_games.setdefault(listed(plain), []).append(systems[name]["title"])
+        for who, titles in by_games.items():
+            yield f"Played as average people in {' and '.join(titles)}, for want of stats: {who}."
+        if len(rules) and not games("the helper's skill"):
+            yield 'Nobody tends the wounded, so some bleed to death. Try care = "first aid".'
+        if (stalled := self.frame["p_time_out"].max()) > 0.01:
+            yield f"Undecided: up to {stalled:.0%} of nights end in a fight that times out."

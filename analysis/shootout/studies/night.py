@@ -1,0 +1,94 @@
+"""A night of fights, as its file states it."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from shootout.catalogue import Armour, Fighter, Weapon
+from shootout.catalogue.names import listed
+
+# For the options `weapon` and `armour`: each of the party keeps their own.
+OWN = {"weapon": Weapon(name="own"), "armour": Armour(name="own", covers=())}
+
+
+class Group(NamedTuple):
+    """Fighters who are alike. What is None is left to the question's options."""
+
+    name: str
+    number: int
+    fighter: Fighter
+    weapon: Weapon
+    armour: tuple[Armour, ...]
+    sidearm: Weapon | None = None
+    grenade: Weapon | None = None
+    ammunition: int | None = None
+    sidearm_ammunition: int | None = None
+    grenades: int = 0
+    first_aid: str = "none"
+    wounds: int = 0
+    wounded_by: Weapon | None = None
+    # In one fight
+    range_m: float | None = None
+    cover: str | None = None
+    cover_material: Armour | None = None
+    stance: str | None = None
+    burst: int | None = None
+    one_handed: bool | None = None
+    targeting: str = "nearest"
+    surprised: bool = False
+    arrives: int = 1
+
+
+class Fight(NamedTuple):
+    """Each side is sorted, so that the order of a list changes nothing."""
+
+    party: tuple[Group, ...]
+    foes: tuple[Group, ...]
+    rest_minutes: float = 0.0  # before it
+    care: str | None = None
+    morale: bool | None = None
+    light: str | None = None
+
+
+class Night(NamedTuple):
+    title: str
+    fights: tuple[Fight, ...]
+    document: str  # as JSON, less its catalogue
+
+    def plain(self) -> dict[str, Any]:
+        return {**json.loads(self.document), "title": self.title, "about": self.about}
+
+    @property
+    def about(self) -> str:
+        gangs = [_in_words(fight.foes) for fight in self.fights]
+        foes = "; then ".join(gangs) if len(gangs) <= 3 else f"{len(gangs)} gangs in turn"
+        return f"{_in_words(self.fights[0].party)} against {foes}"
+
+
+def _in_words(groups: Sequence[Group]) -> str:
+    counts = Counter(group.name for group in members(groups))
+    *others, last = (f"{n} x {name}" if n > 1 else name for name, n in counts.items())
+    return f"{listed(others)} and {last}" if others else last
+
+
+def resized(foes: Sequence[Group], gang: int) -> list[Group]:
+    """The largest group grows or shrinks first, so a leader stays one, and goes last."""
+    groups, short = list(foes), gang - sum(group.number for group in foes)
+    for place in sorted(range(len(groups)), key=lambda place: -foes[place].number):
+        number = max(groups[place].number + short, 0)
+        short -= number - groups[place].number
+        groups[place] = groups[place]._replace(number=number)
+    return groups
+
+
+def members(groups: Sequence[Group]) -> list[Group]:
+    return [group for group in groups for _ in range(group.number)]
+
+
+def names(groups: Sequence[Group]) -> Iterator[str]:
+    """Those who share a name are numbered."""
+    for name, alike in groupby(group.name for group in members(groups)):
+        count = len([*alike])
+        yield from [f"{name} {place + 1}" for place in range(count)] if count > 1 else [name]

@@ -1,0 +1,212 @@
+"""A party against one gang after another."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from math import ceil
+from pathlib import Path
+from typing import Any, cast
+
+from shootout.catalogue.scenario import Scenario, consistent
+from shootout.engine.cells import Cells
+from shootout.engine.duel import MOST_FIGHTERS, pacing
+from shootout.engine.encounter import records
+from shootout.engine.encounter.arming import Arming, Combatant, Throwing
+from shootout.engine.encounter.night import ENCOUNTER
+from shootout.engine.encounter.resting import RECOVERY_S
+from shootout.engine.translating import Translator
+from shootout.errors import InputError, NotCovered
+from shootout.options import CARE, ENCOUNTER_RULINGS
+from shootout.results.encounters import Encounters
+from shootout.studies.answer import answer
+from shootout.studies.case import caveat_column
+from shootout.studies.night import OWN, Fight, Group, Night, members, names, resized
+from shootout.studies.populations import Draw
+from shootout.studies.question import ask
+from shootout.studies.registry import PlannedCase, StudySpec, Values
+from shootout.studies.signatures import takes_options
+from shootout.studies.specs.aftermath import care_beats, care_rules
+from shootout.studies.specs.duel import fighting_rules
+from shootout.studies.specs.fight import COLUMNS, clock_columns
+
+Sides = tuple[list[Combatant], list[Combatant]]
+
+
+@takes_options
+def encounter(night: str | Path | dict[str, Any] | list[Any], **options: Any) -> Encounters:
+    """The party's chance of winning, of a death and of a wipe, up to the end of each fight.
+
+    `night` is a TOML file, or a dictionary of its keys. What it leaves unsaid, such as the range,
+    comes from the options. `weapon` and `armour`, if given, replace those of all the party.
+    `.characters` has each character's fate.
+
+    Example:
+        >>> night = {"party": ["2 x soldier, M14"], "fight": [{"foes": ["3 x thug, 9mm"]}]}
+        >>> encounter(night, gang=[2, 4, 6], system="dkon", trials=10_000).frame
+    """
+    question = ask({**options, "night": night}, "encounter", warn=False)
+    if question.axes["fight"] == [None]:
+        most = max(len(each.fights) for each in question.axes["night"])
+        question = replace(question, axes={**question.axes, "fight": [*range(1, most + 1)]})
+    return cast(Encounters, answer(question))
+
+
+def plan(
+    translator: Translator, scenario: Scenario, draw: Draw | None = None, **own: Any
+) -> PlannedCase:
+    if scenario.scene.dodge:
+        raise InputError("A fighter who dodges does not attack, so an encounter has no dodge.")
+    fights = fights_of(own)
+    sides = [_sides(each, number, scenario, draw) for number, each in enumerate(fights, 1)]
+    everyone = [*dict.fromkeys(each for party, foes in sides for each in (*party, *foes))]
+    translator = translator.suited_to(*_uses(everyone))
+    clock, ruled = translator.clock, _rulings(own)
+    max_beats = ceil(own["max_seconds"] / clock.beat_s)
+    cells = Cells(translator, max_beats, weighed=any(map(_has_choices, everyone)))
+    throwing = Throwing(ruled["throw_m"], ruled["grenade_near_m"], ruled["grenade_far_m"])
+    played, caveats, cares = [], list[str](), []
+    for number, (party, foes) in enumerate(sides):
+        arming, size = Arming(cells, throwing), len(party) + len(foes)
+        roles = (*arming.roles(party, foes), *arming.roles(foes, party))
+        terms, following = cells.terms, own["night"].fights[number : number + 2][-1]
+        cares.append(following.care or own["care"])
+        fight = records.Fight(
+            shooters=len(party),
+            morale=bool(own["morale"] if fights[number].morale is None else fights[number].morale),
+            max_beats=max_beats,
+            own=tuple(role.arms[records.WEAPON].own for role in roles),
+            roles=roles,
+            versus=tuple(arming.versus),
+            size=size,
+            too_far=any(each.out_of_range for each in terms),
+            draw=ruled["draw_actions"],
+            safe=round(100 * throwing.far_m),
+            care=CARE.index(cares[-1]),
+            care_beats=care_beats(cares[-1], own["delay_s"], clock.beat_s),
+            rest_beats=int(60 * following.rest_minutes / clock.beat_s),
+            rest_s=int(60 * following.rest_minutes),
+            **pacing(terms, size),
+        )
+        played.append(fight)
+        caveats += arming.caveats
+    course = records.Night(tuple(played), len(played), int(RECOVERY_S / clock.beat_s))
+    job = cells.job(ENCOUNTER, course, max(each.size for each in played))
+    leans_on = {
+        "choice of weapon": any(each.weapons[records.SIDEARM] for each in everyone),
+        "leaving when out of ammunition": any(any(each.stocks[:2]) for each in everyone),
+        "old wounds": any(each.wounds for each in everyone),
+    }
+    house_rules = (
+        *fighting_rules(cells, any(f.morale for f in played), any(e.surprised for e in everyone)),
+        *(
+            rule
+            for care in (*cares, *(each.tends for each in everyone))
+            for rule in care_rules(care)
+        ),
+        *(rule for rule in leans_on if leans_on[rule]),
+    )
+    columns = {"party": "; ".join(names(fights[0].party)), "foes": len(sides[-1][1])}
+    columns |= clock_columns(translator, job.terms[0]) | caveat_column(caveats)
+    return PlannedCase(job, house_rules, columns)
+
+
+def fights_of(own: Values) -> list[Fight]:
+    """Those that are played, with their gangs at the size asked for."""
+    night: Night | None = own["night"]
+    if night is None:
+        raise InputError("An encounter needs its file. Give it as the option night.")
+    last, gang, gang_in = own["fight"] or len(night.fights), own["gang"], own["gang_in"]
+    if max(last, gang_in or 1) > len(night.fights):
+        raise NotCovered(f"this night ends with fight {len(night.fights)}")
+    fights = [
+        each._replace(foes=tuple(resized(each.foes, gang)))
+        if gang and gang_in in (None, number)
+        else each
+        for number, each in enumerate(night.fights[:last], 1)
+    ]
+    if any(len(members(each.party + each.foes)) > MOST_FIGHTERS for each in fights):
+        raise NotCovered(f"over {MOST_FIGHTERS} fighters")
+    return fights
+
+
+def _rulings(own: Values) -> Values:
+    return {
+        name: usual if own[name] is None else own[name] for name, usual in ENCOUNTER_RULINGS.items()
+    }
+
+
+def _sides(fight: Fight, number: int, scenario: Scenario, draw: Draw | None) -> Sides:
+    """The shooter and the target stand in for each average fighter on their side."""
+    gear: dict[str, Any] = {} if scenario.weapon == OWN["weapon"] else {"weapon": scenario.weapon}
+    gear |= {} if scenario.armour == (OWN["armour"],) else {"armour": scenario.armour}
+    scenario = scenario._replace(
+        scene=scenario.scene._replace(light=fight.light or scenario.scene.light)
+    )
+
+    def side(groups: Sequence[Group], first: int) -> Iterator[Combatant]:
+        for position, group in enumerate(members(groups), first):
+            stand_in = scenario.target if first else scenario.shooter
+            fighter = stand_in if group.fighter.name == "average" else group.fighter
+            yield _combatant(
+                group._replace(fighter=draw(fighter, position) if draw else fighter), scenario
+            )
+
+    party = [group._replace(**gear) for group in fight.party]
+    return [*side(party, 0)], [*side(fight.foes, number * MOST_FIGHTERS)]
+
+
+def _combatant(group: Group, scenario: Scenario) -> Combatant:
+    stated = {
+        key: getattr(group, key) for key in ("range_m", "cover", "stance", "burst", "one_handed")
+    }
+    scene = scenario.scene._replace(**{k: v for k, v in stated.items() if v is not None})
+    return Combatant(
+        fighter=group.fighter,
+        armour=group.armour,
+        weapons=(group.weapon, group.sidearm, group.grenade),
+        stocks=(group.ammunition, group.sidearm_ammunition, group.grenades),
+        scene=consistent(scene),
+        barrier=group.cover_material,
+        targeting=group.targeting,
+        surprised=group.surprised,
+        arrives=group.arrives,
+        tends=group.first_aid,
+        wounds=group.wounds,
+        wounded_by=group.wounded_by if group.wounds else None,
+    )
+
+
+def _uses(everyone: Sequence[Combatant]) -> Iterator[Scenario]:
+    for each in everyone:
+        for weapon in filter(None, (*each.weapons, each.wounded_by)):
+            yield Scenario(weapon, each.armour, each.fighter, each.fighter, each.scene)
+
+
+def _has_choices(each: Combatant) -> bool:
+    judges = each.targeting in ("weakest", "most dangerous")
+    return judges or any(each.weapons[records.SIDEARM :]) or each.barrier is not None
+
+
+def with_draw(draw: Draw, scenario: Scenario, own: Values) -> tuple[Scenario, Values]:
+    return scenario, {**own, "draw": draw}
+
+
+def fighter_names(own: Values) -> list[list[str]]:
+    def foes(fight: Fight) -> Iterator[str]:
+        ours = {*names(fight.party)}
+        return (f"enemy {name}" if name in ours else name for name in names(fight.foes))
+
+    return [[*names(fight.party), *foes(fight)] for fight in fights_of(own)]
+
+
+STUDY = StudySpec(
+    Encounters,
+    plan,
+    "win",
+    {"party": str, "foes": int, **COLUMNS},
+    {"trials": 100_000, "weapon": "own", "armour": "own"},
+    headline=("result", "deaths", "wipe"),
+    cast=with_draw,
+    wearer="shooter",
+    scene_keys=(),
+    names=fighter_names,
+)
