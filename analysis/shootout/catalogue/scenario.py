@@ -29,6 +29,7 @@ class Scenario(NamedTuple):
     target: Fighter
     shooter: Fighter
     scene: Scene
+    stated: tuple[str, ...] = ()  # the scene's fields that are not merely at their defaults
 
 
 def consistent(scene: Scene) -> Scene:

@@ -15,7 +15,7 @@ from shootout.engine.translating import Translator
 from shootout.systems import hooks
 from shootout.systems.system import System
 
-WOUNDS_TRIED = 400
+WOUNDS_TRIED, ROUNDS_OUT = 400, 2
 
 
 def worth(translator: Translator, pair: Scenario, cell: object, terms: Terms) -> int:
@@ -48,13 +48,17 @@ def _hits(system: System, cell: object, terms: Terms) -> dict[int, float]:
 
 @lru_cache(maxsize=4096)
 def _drops(system: System, cell: object, terms: Terms) -> float:
-    """Foe after foe is hit until they drop, so that wounds that only add up count too."""
-    rules: dict[Any, Callable[..., None]] = hook_swaps(system)
+    """Foe after foe is hit until they drop, so that wounds that only add up count too. A knockout
+    that is over in a moment does not count."""
+    rules: dict[Any, Callable[..., Any]] = {each: each for each in hooks.OPTIONAL}
+    rules |= hook_swaps(system)
     dice, foe, dropped = _Practice(_pools(system, terms)), system.condition(), 0
     for _ in range(WOUNDS_TRIED):
         wound = system.wound()
         rules[hooks.wound](cell, foe, dice, wound)
         rules[hooks.suffer](cell, foe, wound)
+        for rule in (hooks.ready, hooks.tick) * ROUNDS_OUT if foe.down and not foe.dead else ():
+            rules[rule](cell, foe, dice)
         if foe.down or foe.dead:
             foe, dropped = system.condition(), dropped + 1
     return (dropped + foe.harmed / 2) / WOUNDS_TRIED

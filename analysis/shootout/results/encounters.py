@@ -78,7 +78,7 @@ class Encounters(Result):
 
     def unsaid(self) -> list[str]:
         usual = {"weapon": "own", "armour": "own", "shooter": "average", "target": "average"}
-        return [key for key, value in usual.items() if (self.cells[key] == value).all()]
+        return [key for key, value in usual.items() if {*self.cells.get(key, [])} == {value}]
 
     def notes(self) -> list[str]:
         terms = (

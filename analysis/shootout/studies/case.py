@@ -32,10 +32,9 @@ class Case(NamedTuple):
     @property
     def scenario(self) -> Scenario:
         values = self.values
-        scene = consistent(Scene(**{name: values[name] for name in values if name in SCENE}))
-        return Scenario(
-            values["weapon"], values["armour"], values["target"], values["shooter"], scene
-        )
+        stated = {name: values[name] for name in values if name in SCENE}
+        who = values["weapon"], values["armour"], values["target"], values["shooter"]
+        return Scenario(*who, consistent(Scene(**stated)), tuple(stated))
 
     def plan(self, draw: Draw | None = None) -> PlannedCase:
         """`draw` puts characters in the places of populations."""

@@ -114,7 +114,7 @@ def _faces(dice: str | Sequence[int]) -> list[int]:
 
 def _setting(translator: Translator, case: Case) -> Iterator[str]:
     """The stats that the rules start from. Drawn characters have been told already."""
-    weapon, armour, target, shooter, _ = case.scenario
+    weapon, armour, target, shooter, *_ = case.scenario
     entries = dict.fromkeys((weapon, *armour, shooter, target, *entries_in(case.values.values())))
     for entry in entries:
         if (

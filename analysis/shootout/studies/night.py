@@ -14,7 +14,7 @@ OWN = {"weapon": Weapon(name="own"), "armour": Armour(name="own", covers=())}
 
 
 class Group(NamedTuple):
-    """Fighters who are alike. What is None is left to the question's options."""
+    """Fighters who are alike."""
 
     name: str
     number: int
@@ -30,12 +30,12 @@ class Group(NamedTuple):
     wounds: int = 0
     wounded_by: Weapon | None = None
     # In one fight
-    range_m: float | None = None
-    cover: str | None = None
+    range_m: float = 10.0  # from the party's front line
+    cover: str = "none"
     cover_material: Armour | None = None
-    stance: str | None = None
-    burst: int | None = None
-    one_handed: bool | None = None
+    stance: str = "snap"
+    burst: int = 1
+    one_handed: bool = False
     targeting: str = "nearest"
     surprised: bool = False
     arrives: int = 1
@@ -47,9 +47,9 @@ class Fight(NamedTuple):
     party: tuple[Group, ...]
     foes: tuple[Group, ...]
     rest_minutes: float = 0.0  # before it
-    care: str | None = None
-    morale: bool | None = None
-    light: str | None = None
+    care: str = "none"
+    morale: bool = False
+    light: str = "good"
 
 
 class Night(NamedTuple):

@@ -233,12 +233,13 @@ class _Reader:
 
     def groups(self, side: list[Table], fight: Table, whose: str) -> tuple[Group, ...]:
         usual: Table = {key: fight.get(f"{whose}_{key}", fight.get(key)) for key in MANNER}
-        usual["range_m"] = 0.0 if whose == "party" else fight.get("range_m")
+        usual["range_m"] = fight.get("range_m")
         usual["surprised"] = fight.get("surprise") == ("foes" if whose == "party" else "party")
         groups = []
         for keys in side:
             keys = {k: v for k, v in usual.items() if v is not None} | keys
-            keys["range_m"] = keys.pop("behind_m", keys.get("range_m"))
+            if whose == "party":
+                keys["range_m"] = keys.pop("behind_m", 0.0)
             with self.at("cover_material"):
                 if material := keys.pop("cover_material", None):
                     keys["cover_material"] = barrier(material) or self.armour(material)[0]

@@ -102,7 +102,7 @@ def read_one(option: Option, given: object) -> Any:
 
 def read_values(option: Option, given: object, catalogue: Catalogue) -> list[Any]:
     """What was given for an option, as the values of an axis."""
-    if given is None and option.default is None:
+    if given is None:
         return [None]
     match option.form:
         case "weapon" | "fighter":

@@ -50,7 +50,7 @@ def unfelt(
     draws = {"draw": range(question.run.characters if has_population(question.axes) else 1)}
     spaces = [{**space, **draws} for space in spaces or [{"system": [*systems], **question.axes}]]
     inquiry, notes = Inquiry(question, spaces, parameters), []
-    for name in (name for name in spaces[0] if name in given and name != "system"):
+    for name in (name for name in spaces[0] if name in given and name not in ("system", "fight")):
         values = [*dict.fromkeys(v for space in spaces for v in space[name] if v is not ABSENT)]
         held = islice(inquiry.outranking(name, values), 1)
         notes.append(" ".join([inquiry.of_axis(name, values), *held]).strip())

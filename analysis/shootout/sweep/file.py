@@ -111,8 +111,9 @@ def read_sweep(source: str | Path | Mapping[str, Any]) -> Sweep:
 
     study = study_named(read.get("study", "compare"))
     unstated = {"trials": 1_000_000, **usual_entries(catalogue), **study.defaults}
-    given = {role: unstated[role] for role in ROLES} | {"range_m": 10, "stance": "snap"} | stated
-    given |= {n: option.default for n, option in own_options(study.name).items() if n not in given}
+    unstated = {name: option.default for name, option in OPTIONS.items()} | unstated
+    given = {name: unstated[name] for name in (*ROLES, *study.scene_keys)} | stated
+    given |= {name: unstated[name] for name in own_options(study.name) if name not in given}
     axes: dict[str, Axis] = {}
     context = Context(study.name, catalogue, systems, axes, "sample" in read)
     for name in sorted(given, key=lambda name: "." in name):

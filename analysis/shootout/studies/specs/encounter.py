@@ -6,7 +6,8 @@ from math import ceil
 from pathlib import Path
 from typing import Any, cast
 
-from shootout.catalogue.scenario import Scenario, consistent
+from shootout.catalogue import Fighter
+from shootout.catalogue.scenario import Scenario, Scene, consistent
 from shootout.engine.cells import Cells
 from shootout.engine.duel import MOST_FIGHTERS, pacing
 from shootout.engine.encounter import records
@@ -15,7 +16,7 @@ from shootout.engine.encounter.night import ENCOUNTER
 from shootout.engine.encounter.resting import RECOVERY_S
 from shootout.engine.translating import Translator
 from shootout.errors import InputError, NotCovered
-from shootout.options import CARE, ENCOUNTER_RULINGS
+from shootout.options import CARE, ENCOUNTER_RULINGS, SCENE
 from shootout.results.encounters import Encounters
 from shootout.studies.answer import answer
 from shootout.studies.case import caveat_column
@@ -35,8 +36,8 @@ Sides = tuple[list[Combatant], list[Combatant]]
 def encounter(night: str | Path | dict[str, Any] | list[Any], **options: Any) -> Encounters:
     """The party's chance of winning, of a death and of a wipe, up to the end of each fight.
 
-    `night` is a TOML file, or a dictionary of its keys. What it leaves unsaid, such as the range,
-    comes from the options. `weapon` and `armour`, if given, replace those of all the party.
+    `night` is a TOML file, or a dictionary of its keys. An option such as `range_m` or `care`
+    outranks the file, in every fight. `weapon` and `armour` replace those of all the party.
     `.characters` has each character's fate.
 
     Example:
@@ -68,10 +69,10 @@ def plan(
         arming, size = Arming(cells, throwing), len(party) + len(foes)
         roles = (*arming.roles(party, foes), *arming.roles(foes, party))
         terms, following = cells.terms, own["night"].fights[number : number + 2][-1]
-        cares.append(following.care or own["care"])
+        cares.append(own["care"] or following.care)
         fight = records.Fight(
             shooters=len(party),
-            morale=bool(own["morale"] if fights[number].morale is None else fights[number].morale),
+            morale=fights[number].morale if own["morale"] is None else own["morale"],
             max_beats=max_beats,
             own=tuple(role.arms[records.WEAPON].own for role in roles),
             roles=roles,
@@ -136,29 +137,25 @@ def _rulings(own: Values) -> Values:
 
 def _sides(fight: Fight, number: int, scenario: Scenario, draw: Draw | None) -> Sides:
     """The shooter and the target stand in for each average fighter on their side."""
+    asked = {name: getattr(scenario.scene, name) for name in scenario.stated}
+
+    def side(
+        groups: Sequence[Group], first: int, stand_in: Fighter, **fixed: Any
+    ) -> Iterator[Combatant]:
+        for position, group in enumerate(members(groups), first):
+            fighter = stand_in if group.fighter.name == "average" else group.fighter
+            group = group._replace(fighter=draw(fighter, position) if draw else fighter, **fixed)
+            stated = {key: getattr(group, key) for key in Group._fields if key in SCENE}
+            scene = Scene(**{**stated, "light": fight.light, **asked})
+            yield _combatant(group, scene if first else scene._replace(range_m=group.range_m))
+
     gear: dict[str, Any] = {} if scenario.weapon == OWN["weapon"] else {"weapon": scenario.weapon}
     gear |= {} if scenario.armour == (OWN["armour"],) else {"armour": scenario.armour}
-    scenario = scenario._replace(
-        scene=scenario.scene._replace(light=fight.light or scenario.scene.light)
-    )
-
-    def side(groups: Sequence[Group], first: int) -> Iterator[Combatant]:
-        for position, group in enumerate(members(groups), first):
-            stand_in = scenario.target if first else scenario.shooter
-            fighter = stand_in if group.fighter.name == "average" else group.fighter
-            yield _combatant(
-                group._replace(fighter=draw(fighter, position) if draw else fighter), scenario
-            )
-
-    party = [group._replace(**gear) for group in fight.party]
-    return [*side(party, 0)], [*side(fight.foes, number * MOST_FIGHTERS)]
+    party = side(fight.party, 0, scenario.shooter, **gear)
+    return [*party], [*side(fight.foes, number * MOST_FIGHTERS, scenario.target)]
 
 
-def _combatant(group: Group, scenario: Scenario) -> Combatant:
-    stated = {
-        key: getattr(group, key) for key in ("range_m", "cover", "stance", "burst", "one_handed")
-    }
-    scene = scenario.scene._replace(**{k: v for k, v in stated.items() if v is not None})
+def _combatant(group: Group, scene: Scene) -> Combatant:
     return Combatant(
         fighter=group.fighter,
         armour=group.armour,
@@ -203,7 +200,7 @@ STUDY = StudySpec(
     plan,
     "win",
     {"party": str, "foes": int, **COLUMNS},
-    {"trials": 100_000, "weapon": "own", "armour": "own"},
+    {"trials": 100_000, "weapon": "own", "armour": "own", "care": None, "morale": None},
     headline=("result", "deaths", "wipe"),
     cast=with_draw,
     wearer="shooter",
