@@ -75,3 +75,11 @@ def test_the_16_bit_short_cut_gives_each_face_for_every_way_that_a_word_can_fall
         for sides, found in zip(shape, totals, strict=True):
             face, word = cut(word, np.uint64(sides))
             assert np.array_equal(found, face + 1)
+
+
+def test_one_roll_made_with_other_dice_by_each_fighter():
+    """In a duel, a d10 and a d12 for damage are cut from the same word."""
+    rolls, trials, sizes = [Roll("damage", "d8")], np.arange(LANES), (2, 3, 8, 10, 12)
+    throws = [Throw(0, 0, 1, sides) for sides in sizes]
+    alone = [rolled_ahead([throw], rolls, trials, 0)[0].tolist() for throw in throws]
+    assert rolled_ahead(throws, rolls, trials, 0).tolist() == alone

@@ -156,7 +156,8 @@ class _Reader:
         if number > 1 and keys.get("care", "none") != "none" and not keys.get("rest_minutes"):
             self._note(f"There is no time for care before fight {number}. Give it rest_minutes.")
         rest = {key: keys[key] for key in Fight._fields[2:] if key in keys}
-        return Fight(self.groups(party, keys, "party"), self.groups(foes, keys, "foe"), **rest)
+        sides = self.groups(party, keys, "party", place), self.groups(foes, keys, "foe", place)
+        return Fight(*sides, **rest)
 
     def side(self, given: Any, place: str, side: str) -> list[Table]:
         groups: list[Table] = []
@@ -177,11 +178,16 @@ class _Reader:
         number, (fighter, weapon, armour) = read_member(keys.pop("who"), "who", self._catalogue)
         if not number:
             raise InputError("a group has at least 1 fighter. Leave this one out.")
+        for key, listed in (("weapon", weapon), ("armour", armour)):
+            if listed and key in keys:
+                raise InputError(f"{key} is given twice, in who and as a key. Keep one.")
         columns = {_key(k): v for k, v in fighter.extra.items() if _key(k) in GEAR}
         keys = self.table(columns, f"{place}: {fighter.name}'s sheet", GEAR) | keys
         keys |= {"weapon": weapon} if weapon else {}
         if "weapon" not in keys:
             self._note(f"No weapon is given for {fighter.name}, who gets a {USUAL_WEAPON}.")
+        if "sidearm_ammunition" in keys and "sidearm" not in keys:
+            self._note(f"sidearm_ammunition changes no figure: {fighter.name} has no sidearm.")
         if keys.get("grenade") and not keys.setdefault("grenades", 1):
             del keys["grenade"]
         usual: Table = {
@@ -192,11 +198,14 @@ class _Reader:
             **({"wounds": 1} if "wounded_by" in keys else {}),
         }
         keys = usual | keys | {"number": number, "fighter": fighter}
-        keys["armour"] = armour or self.armour(keys.get("armour", "none"))
+        with self.at(f"{place}: armour"):
+            keys["armour"] = armour or self.armour(keys.get("armour", "none"))
         keys["first_aid"] = {True: "first aid", "medic": "medic"}.get(keys.get("first_aid"), "none")
         keys["name"] = keys["name"].replace(";", ",") or fighter.name
-        named = [key for key in ("weapon", "sidearm", "grenade", "wounded_by") if key in keys]
-        return keys | {key: self.weapon(key, keys[key]) for key in named}
+        for key in filter(keys.__contains__, ("weapon", "sidearm", "grenade", "wounded_by")):
+            with self.at(f"{place}: {key}"):
+                keys[key] = self.weapon(key, keys[key])
+        return keys
 
     def armour(self, name: str) -> tuple[Armour, ...]:
         layers: tuple[Armour, ...] = just_one(layered(self._catalogue, name), "entry")
@@ -205,14 +214,11 @@ class _Reader:
     def weapon(self, key: str, name: Any) -> Weapon | None:
         if key == "sidearm" and folded(name) in ("none", ""):
             return None
-        try:
-            weapon: Weapon = just_one(chosen(self._catalogue, "weapon", name), "entry")
-        except InputError as error:
-            raise InputError(f"{key}: {error}") from None
+        weapon: Weapon = just_one(chosen(self._catalogue, "weapon", name), "entry")
         if key == "grenade" and weapon.kind != "explosive":
-            raise InputError(f"grenade: {weapon.name} is no explosive. Name one, or drop the key.")
+            raise InputError(f"{weapon.name} is no explosive. Name one, or drop the key.")
         if key in ("weapon", "sidearm") and weapon.kind == "explosive":
-            raise InputError(f'{key}: {weapon.name} is thrown. Write grenade = "{weapon.name}".')
+            raise InputError(f'{weapon.name} is thrown. Write grenade = "{weapon.name}".')
         return weapon
 
     def placed(self, party: list[Table], given: Any, place: str) -> list[Table]:
@@ -231,8 +237,11 @@ class _Reader:
                 changes[folded(str(name))] = self.table(keys, f"{place}.{name}", specs)
         return [group | changes.get(folded(group["name"]), {}) for group in party]
 
-    def groups(self, side: list[Table], fight: Table, whose: str) -> tuple[Group, ...]:
+    def groups(self, side: list[Table], fight: Table, whose: str, place: str) -> tuple[Group, ...]:
         usual: Table = {key: fight.get(f"{whose}_{key}", fight.get(key)) for key in MANNER}
+        if not usual["cover"] and fight.keys() & {"party_cover", "foe_cover"}:
+            # It says what the other side's cover is made of, and gives this side none.
+            usual["cover_material"] = fight.get(f"{whose}_cover_material")
         usual["range_m"] = fight.get("range_m")
         usual["surprised"] = fight.get("surprise") == ("foes" if whose == "party" else "party")
         groups = []
@@ -240,9 +249,19 @@ class _Reader:
             keys = {k: v for k, v in usual.items() if v is not None} | keys
             if whose == "party":
                 keys["range_m"] = keys.pop("behind_m", 0.0)
-            with self.at("cover_material"):
-                if material := keys.pop("cover_material", None):
-                    keys["cover_material"] = barrier(material) or self.armour(material)[0]
+            with self.at(f"{place}: cover_material"):
+                if folded(material := keys.pop("cover_material", "")) not in ("", "none"):
+                    keys["cover_material"] = barrier(material) or self.material(material)
                     keys.setdefault("cover", "half")
             groups.append(Group(**keys))
         return tuple(groups)
+
+    def material(self, name: str) -> Armour:
+        mend = 'Give a thickness, as in "5 cm of wood", or one armour.'
+        try:
+            first, *others = self.armour(name)
+        except InputError as error:
+            raise InputError(f"{mend} {error}") from None
+        if others:
+            raise InputError(f"{name!r} has layers. {mend}")
+        return first

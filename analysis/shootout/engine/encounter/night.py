@@ -1,13 +1,14 @@
 """A night: fight after fight, for as long as the party wins."""
 
 from shootout.engine import job as engine
-from shootout.engine.actions import attack, count_sides
+from shootout.engine.actions import attack, count_sides, standing
 from shootout.engine.array_types import TrialRow
 from shootout.engine.duel import MOST_FIGHTERS, RESULTS, WIN, find_attacker, result, square_up
 from shootout.engine.encounter.records import GRENADE, MOST_FIGHTS, Bout, Member
 from shootout.engine.encounter.resting import recover, take_old_wounds
 from shootout.engine.encounter.tactics import SWAPS, Board
 from shootout.engine.job import BEGINS, NEW_HAND, OVER, STRIKING, Job, Study, announce
+from shootout.systems.hooks import NO_CARE
 from shootout.systems.records import clear
 from shootout.systems.system import Measure, Needs
 
@@ -53,15 +54,15 @@ def take_places(board: Board, recovery_beats: int) -> None:
 
 
 def count_cost(board: Board, row: TrialRow, goes_on: bool) -> None:
-    """The wounded are tended only if one of the party is left to do it."""
+    """A wipe leaves nobody standing, or else nobody alive once the bleeding has ended."""
     plan, bout, wiped = board.plan, board.bout, True
+    beats, care = plan.rest_beats if goes_on else -1, care_afterwards(board)
     row[BEATS] += bout.beat + bout.overrun
     row[CASUALTIES] = row[DEATHS] = 0
     for who in range(plan.shooters):
         member, me, own = board.roster[who], board.fighters[who], FIRST_CHARACTER + who * len(FATES)
         wiped &= me.down or me.dead
         fell = member.fell or me.down
-        beats, care = plan.rest_beats if goes_on else -1, plan.care * (bout.shooters > 0)
         recover(board, who, beats, plan.rest_s, care, plan.care_beats)
         row[own + FALLS] |= fell or me.dead
         row[own + DIES] = me.dead
@@ -73,7 +74,16 @@ def count_cost(board: Board, row: TrialRow, goes_on: bool) -> None:
         row[ROUNDS] += member.rounds
     for who in range(plan.shooters, len(board.roster)):
         row[FOES_DROPPED] += board.fighters[who].down or board.fighters[who].dead
-    row[WIPE] = wiped
+    row[WIPE] = wiped or row[DEATHS] == plan.shooters
+
+
+def care_afterwards(board: Board) -> int:
+    """One of the party must be left to give it. Whoever gives aid under fire gives it now too."""
+    care = NO_CARE
+    for who in range(board.plan.shooters):
+        if standing(board, who):
+            care = max(care, board.plan.care, board.plan.roles[who].tends)
+    return care
 
 
 def move_on(board: Board) -> None:

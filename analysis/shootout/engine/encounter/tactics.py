@@ -102,7 +102,8 @@ def choose_foe(board: Board, who: int) -> int:
     list counts for nothing. Whoever has taken aim keeps to their foe."""
     member, role = board.roster[who], board.plan.roles[who]
     kept = member.foe > 0 and present(board, member.foe - 1)
-    if kept and board.terms[role.arms[member.arm].own].aim and not board.plan.too_far:
+    aimed = kept and board.terms[role.arms[member.arm].own].aim
+    if aimed and priority(board, who, member.foe - 1) < USELESS:
         return int(member.foe - 1)
     first, end = side_of(board, who >= board.plan.shooters)
     least, ties = 2 * USELESS, 0
@@ -123,10 +124,11 @@ def choose_foe(board: Board, who: int) -> int:
 
 
 def priority(board: Board, who: int, foe: int) -> float:
-    """The lowest is attacked first."""
+    """The lowest is attacked first. Of those out of range, the nearest may be in another
+    weapon's."""
     targeting, arm = board.plan.roles[who].targeting, board.roster[who].arm
     if board.plan.too_far and board.terms[cell_with(board, who, arm, foe)].out_of_range:
-        return USELESS
+        return USELESS + gap(board, who, foe)
     if targeting == RANDOM:
         return 0.0
     if targeting == NEAREST:
@@ -191,7 +193,9 @@ def effort(board: Board, who: int, slot: int, foe: int) -> float:
 def readying(board: Board, who: int, slot: int) -> int:
     """The actions to draw and load it. A gun is not put away for a grenade."""
     member, own = board.roster[who], board.plan.roles[who].arms[slot].own
-    free = slot == member.arm or (slot != GRENADE and (member.arm == GRENADE or not member.armed))
+    if slot == GRENADE:
+        return int(board.plan.draw * (member.arm != GRENADE or member.empty[GRENADE]))
+    free = slot == member.arm or member.arm == GRENADE or not member.armed
     return int(board.plan.draw * (not free) + board.terms[own].reload * member.empty[slot])
 
 
@@ -213,10 +217,11 @@ def rearm(board: Board, who: int) -> int:
         count_sides(board)
         return 0
     owed = readying(board, who, best)
-    if best != member.arm:
+    if best != member.arm or (best == GRENADE and member.empty[best]):
         announce(board, DRAWS + best, who, foe)
+    if best != member.arm:
         member.fired_from[member.arm], member.fired = member.fired, member.fired_from[best]
-    if member.empty[best]:
+    if member.empty[best] and best != GRENADE:
         announce(board, RELOADS, who, foe)
     member.arm, member.armed, member.empty[best] = best, True, False
     return owed
@@ -281,7 +286,10 @@ def spend(board: Board, index: int, who: int) -> None:
     if role.arms[member.arm].blade:
         return
     member.spent[member.arm] += terms.rounds * terms.volleys
-    member.rounds += terms.rounds * terms.volleys * (member.arm != GRENADE)
+    if member.arm == GRENADE:
+        member.empty[GRENADE] = True
+        return
+    member.rounds += terms.rounds * terms.volleys
     loaded, left = not must_reload(member, terms), has_rounds(board, who, member.arm)
     if not left or (role.chooses and not loaded):
         member.empty[member.arm], member.sustained = not loaded, 0

@@ -47,14 +47,14 @@ class Batch(NamedTuple):
 
 
 def batch_for(throws: Sequence[Throw], placements: Records, lanes: int) -> Batch:
-    calls: list[int] = []
+    calls: dict[tuple[int, int], int] = {}
     draws = []
     for index, (what, nth, number, sides) in enumerate(throws):
         first, skip, a_word = locate(placements[what], what, nth, number, sides)
+        # One roll's d10 and d12 come from the same word, but no one cut of it serves both.
+        kind = 0 if sides == placements[what]["sides"] else sides
         for word, die in enumerate(range(0, number, a_word), first):
-            if word // 4 not in calls:
-                calls.append(word // 4)
-            row = 4 * calls.index(word // 4) + word % 4
+            row = 4 * calls.setdefault((word // 4, kind), len(calls)) + word % 4
             draws.append(Draw(index, row, skip, sides, min(a_word, number - die), die > 0))
     ways = np.ones(4 * len(calls), np.int64)
     for draw in draws:
@@ -63,7 +63,7 @@ def batch_for(throws: Sequence[Throw], placements: Records, lanes: int) -> Batch
     for row, draw in zip(factors, draws, strict=True):
         row.T[:] = _factors(draw, ways[draw.word])
     return Batch(
-        np.array(calls, np.int64),
+        np.array([call for call, _ in calls], np.int64),
         ways,
         np.array(draws, dtype_of(Draw)),
         factors,

@@ -70,6 +70,7 @@ def plan(
         roles = (*arming.roles(party, foes), *arming.roles(foes, party))
         terms, following = cells.terms, own["night"].fights[number : number + 2][-1]
         cares.append(own["care"] or following.care)
+        best_care = max([cares[-1], *(each.tends for each in party)], key=CARE.index)
         fight = records.Fight(
             shooters=len(party),
             morale=fights[number].morale if own["morale"] is None else own["morale"],
@@ -82,7 +83,7 @@ def plan(
             draw=ruled["draw_actions"],
             safe=round(100 * throwing.far_m),
             care=CARE.index(cares[-1]),
-            care_beats=care_beats(cares[-1], own["delay_s"], clock.beat_s),
+            care_beats=care_beats(best_care, own["delay_s"], clock.beat_s),
             rest_beats=int(60 * following.rest_minutes / clock.beat_s),
             rest_s=int(60 * following.rest_minutes),
             **pacing(terms, size),

@@ -83,6 +83,7 @@ class Cell(NamedTuple):
     best_mortality_roll: int
     dying_at: int
     impairment: bool
+    wounded_movement: bool
     recovers_at_once: bool
     deep_recovery_turns: int
     first_aid_roll: int

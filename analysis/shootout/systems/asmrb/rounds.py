@@ -83,7 +83,7 @@ def recoil(cell: Cell, me: Condition, dice: Dice) -> None:
 
 def gait(cell: Cell, me: Condition) -> int:
     """An impaired leg halves running, and a disabled one ends it."""
-    return 0 if me.lamed else 50 if me.leg_impaired else 100
+    return 0 if me.lamed else 50 if me.leg_impaired and cell.wounded_movement else 100
 
 
 def hands(cell: Cell, me: Condition) -> int:
@@ -91,7 +91,7 @@ def hands(cell: Cell, me: Condition) -> int:
 
 
 def rest(cell: Cell, me: Condition, seconds: int) -> None:
-    """Whoever is awake spends a phase of each turn on a recovery."""
+    """Whoever is awake spends a phase of each turn on a recovery. Limbs stay as they are (ours)."""
     me.recoil = 0
     if not me.down:
         me.stun_lost = max(me.stun_lost - cell.rec * (seconds * TURNS_A_MINUTE // 60), 0)

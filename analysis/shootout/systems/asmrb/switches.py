@@ -160,6 +160,9 @@ class Rules(Switches):
     impairment: bool = ruling(
         False, "Impairing wounds are counted. §19.3 gives no effects; on, Western Hero's are used."
     )
+    wounded_movement: bool = ruling(
+        True, "With `impairment`, an impaired leg halves the speed of closing in.", was=False
+    )
     ball_stun: str = ruling(
         "soft", "The AK-47's printed Stun +1 needs the soft or tumbling formula for ball.", "hard"
     )

@@ -39,6 +39,7 @@ def translate(m: Matchup, rules: Rules) -> Translation:
     burst = aiming.burst_of(weapon, scene, rules)
     volleys = _volleys(m, burst.rounds)
     sustained = m.in_duel and scene.suppress and burst.rounds > 1
+    closes_in = m.in_duel and weapon.entry.kind == "melee"
 
     felt_rounds = 1 if burst in SALVO else burst.rounds
     strength, braced = m.shooter["str"], aiming.is_braced(scene)
@@ -109,6 +110,7 @@ def translate(m: Matchup, rules: Rules) -> Translation:
         best_mortality_roll=17 if rules.mortality_18_fails else 18,
         dying_at=0 if rules.dying_at_zero else -1,
         impairment=rules.impairment,
+        wounded_movement=rules.wounded_movement and rules.impairment and closes_in,
         recovers_at_once=rules.recovers_at_once,
         deep_recovery_turns=rules.deep_recovery_minutes * TURNS_A_MINUTE,
         first_aid_roll=rules.first_aid_roll,

@@ -23,11 +23,11 @@ def ready(cell: Cell, me: Condition, dice: Dice) -> bool:
 
 
 def gait(cell: Cell, me: Condition) -> int:
-    """Each Dp to a leg takes a per cent from what uses it (§5). Nobody closes in with one lost."""
+    """Each Dp that impairs the legs, or everything, takes a per cent (§5). A lost leg ends it."""
     impairment = me.impairment[RIGHT_LEG] + me.impairment[LEFT_LEG]
     if impairment >= LOST:
         return 0
-    return max(100 - impairment, 0) if cell.wounded_movement else 100
+    return max(100 - impairment - me.overall_impairment, 0) if cell.wounded_movement else 100
 
 
 def rest(cell: Cell, me: Condition, seconds: int) -> None:

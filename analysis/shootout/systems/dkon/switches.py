@@ -144,5 +144,5 @@ class Rules(Switches):
     turn_s: float = house(4.0, "The book has turns but no clock. One attack a turn.", 0.5, 60)
     run_mps: float = house(5.0, "How fast a melee fighter closes in.", 0.1, 100)
     wounded_movement: bool = ruling(
-        True, "Leg wounds impair what uses the leg (§5), so they slow closing in.", was=False
+        True, "Wounds that impair the legs, or all actions (§5), slow closing in.", was=False
     )
