@@ -4,6 +4,7 @@ import pytest
 from pytest import approx
 
 import shootout as so
+from shootout.options import TWO_SIDED
 from shootout.studies.registry import study_names
 
 GAME = "leadchrome"
@@ -11,11 +12,13 @@ WEAK, STRONG = (
     so.Weapon(name=name, leadchrome={"pen": 3, "dc": dc}, dkon={"e_factor": e_factor})
     for name, dc, e_factor in (("weak", 1, 20), ("strong", 6, 2))  # [d] has them the other way
 )
+NIGHT = {"party": ["average, 9mm"], "fight": [{"foes": ["average, 9mm"]}]}
 # Each study's options, a measure, the study's own column for it, and 1 if more is better.
 STUDIES = {
     "compare": ({"given_hit": False}, "down", "p_down", 1),
     "fight": ({"max_attacks": 500}, "attacks", "mean_attacks_when_ended", -1),
     "duel": ({"target_weapon": "9mm"}, "win", "p_win", 1),
+    "encounter": ({"night": NIGHT}, "win", "p_win", 1),
     "aftermath": ({"after": "attack", "care": "none", "times_s": 15}, "out_15s", "p_out_15s", 1),
 }
 PEOPLE = {"fixed": {}, "rolled": {"target": "rolled", "characters": 60}}
@@ -80,7 +83,7 @@ def stat_sensitivity(p):
     rows = found.frame.set_index("stat")
     worth = p.better * rows.loc["skill", [f"{p.measure}_per_point_{end}" for end in ("lo", "hi")]]
     assert rows.index[0] == "skill" and (worth > 0).all()
-    assert rows.loc["agility", "read"] == (p.study == "duel")  # it decides who shoots first
+    assert rows.loc["agility", "read"] == (p.study in TWO_SIDED)  # it decides who shoots first
     return found
 
 

@@ -132,7 +132,7 @@ def test_the_saved_question_gives_the_same_frame(options):
         ({"weapon": PISTOLS, "measure": "location"}, "no mean. Test it"),
         ({"weapon": PISTOLS, "measure": "body>0.5"}, "whole number"),
         ({"weapon": PISTOLS, "study": "fihgt"}, "Did you mean 'fight'"),
-        ({"weapon": PISTOLS, "study": "duel", "exact": True}, "A duel has too many.*Drop"),
+        ({"weapon": PISTOLS, "study": "duel", "exact": True}, "Each duel has too many.*Drop"),
         ({"weapon": PISTOLS, "precision": -1}, "too small"),
         ({**MAGNUM, "set": "9mm.asmrb.dc=9"}, "changes nothing in this question. Name"),
     ],

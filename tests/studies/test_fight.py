@@ -114,7 +114,7 @@ def test_a_fight_opens_with_the_very_attack_that_compare_rolls():
 
 
 def test_an_exact_duel_points_to_simulation():
-    with pytest.raises(so.InputError, match=r"A duel has too many.*Drop exact=True to simulate"):
+    with pytest.raises(so.InputError, match=r"Each duel has too many.*Drop exact=True to simulate"):
         so.duel(exact=True)
 
 

@@ -45,6 +45,7 @@ def test_two_blades_meet_in_between():
 
 def test_whoever_cannot_walk_cannot_close():
     asked = {"weapon": "knife", "target_weapon": "9mm", "range_m": 100, "location": "legs"}
+    asked["rule"] = {"leadchrome.wounded_movement": False}  # or they would hop
     logs = [told("leadchrome", trial, given_hit=True, **asked) for trial in range(10)]
     lamed = [log.partition("cannot walk")[2] for log in logs if "cannot walk" in log]
     assert lamed

@@ -31,11 +31,11 @@ def chance_to_hit(system: System, cell: object, terms: Terms) -> float:
     return 1 - _hits(system, cell, terms).get(0, 0.0) if terms.chance == ROLL_TO_HIT else 1.0
 
 
-def drops_a_hit(translator: Translator, pair: Scenario) -> float:
-    """With the attack roll left out, few cells differ."""
+def drops_a_hit(translator: Translator, pair: Scenario, bloody: bool = False) -> float:
+    """With the attack roll left out, few cells differ. If `bloody`, bleeding or death counts."""
     scene = Scene(range_m=pair.scene.range_m, location=pair.scene.location, given_hit=True)
     cell, terms, _ = translator.translate(pair._replace(scene=scene))
-    return _drops(translator.system, cell, terms)
+    return _drops(translator.system, cell, terms, bloody)
 
 
 @lru_cache(maxsize=4096)
@@ -47,7 +47,7 @@ def _hits(system: System, cell: object, terms: Terms) -> dict[int, float]:
 
 
 @lru_cache(maxsize=4096)
-def _drops(system: System, cell: object, terms: Terms) -> float:
+def _drops(system: System, cell: object, terms: Terms, bloody: bool) -> float:
     """Foe after foe is hit until they drop, so that wounds that only add up count too. A knockout
     that is over in a moment does not count."""
     rules: dict[Any, Callable[..., Any]] = {each: each for each in hooks.OPTIONAL}
@@ -59,7 +59,7 @@ def _drops(system: System, cell: object, terms: Terms) -> float:
         rules[hooks.suffer](cell, foe, wound)
         for rule in (hooks.ready, hooks.tick) * ROUNDS_OUT if foe.down and not foe.dead else ():
             rules[rule](cell, foe, dice)
-        if foe.down or foe.dead:
+        if foe.dead or (foe.bleeding if bloody else foe.down):
             foe, dropped = system.condition(), dropped + 1
     return (dropped + foe.harmed / 2) / WOUNDS_TRIED
 

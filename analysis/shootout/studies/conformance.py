@@ -30,6 +30,9 @@ LONG_RUN = 200_000
 CHAINED_RUN, CHAIN_FOR = 20_000, 1_000_000  # trials that are played, and that it is grown for
 MOST_DEVIATIONS = 6
 SAMPLE = {"weapon": "all", "armour": ["none", "kevlar vest"], "burst": [1, 3]}
+FIGHT = {"foes": ["average, 9mm"], "rest_minutes": 10, "care": "first aid"}
+NIGHT = {"party": ["2 x average, 9mm"], "fight": [{"foes": FIGHT["foes"]}, FIGHT]}
+OWN_SAMPLES = {"after": "attack", "night": NIGHT}
 
 
 class Skipped(Exception):
@@ -89,12 +92,14 @@ def check(system: str | Path | System, **options: Any) -> Conformance:
 
 def _translated(system: System, options: dict[str, Any], jobs: list[Job]) -> Iterator[str]:
     for study in study_names():
-        given = SAMPLE | {"after": "attack"} if "after" in own_options(study) else SAMPLE
+        given = SAMPLE | {k: v for k, v in OWN_SAMPLES.items() if k in own_options(study)}
         plans = [case.plan() for case in ask({**given, **options, "system": system}, study).cases()]
         if faults := [f for plan in plans if plan.job for f in _cell_faults(plan.job.cells[0])]:
             yield from faults
             return
         distinct = list(dict.fromkeys(plan.job for plan in plans if plan.job))
+        if not distinct and "night" in given:  # the system has no 9mm for the foes
+            continue
         if not distinct:
             yield (
                 f"it covers nothing that was tried ({plans[0].not_covered}). Give "

@@ -17,7 +17,7 @@ from shootout.studies.case import Case
 from shootout.studies.night_file import read_nights
 from shootout.studies.registry import Axes, StudySpec, Values, study_named
 from shootout.studies.rulesets import systems_for
-from shootout.studies.selection import chosen, layered
+from shootout.studies.selection import chosen, layered, refuse_own
 from shootout.studies.sides import read_side, sizes
 from shootout.studies.sources import catalogue_for
 from shootout.systems.system import System
@@ -86,6 +86,8 @@ def ask(options: Values, study: object = "compare", warn: bool = True, **default
     every = usual_entries(catalogue) | every
     names = [*ROLES, *(name for name in SCENE if name in every), *own_options(spec.name)]
     axes = {n: read_values(OPTIONS[n], every.get(n, OPTIONS[n].default), catalogue) for n in names}
+    if "night" not in axes:
+        refuse_own([*axes["weapon"], *axes["armour"]])
     return Question(spec, catalogue, systems, {**axes, **spec.implied(axes)}, stats, run, given)
 
 

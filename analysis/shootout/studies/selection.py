@@ -43,6 +43,12 @@ def _meant(catalogue: Catalogue, entry_type: EntryType, given: Any) -> Sequence[
         raise
 
 
+def refuse_own(entries: Iterable[Any]) -> None:
+    """The word is no entry, and stands for one only in an encounter's options."""
+    if any(entry is own for entry in entries_in(entries) for own in OWN.values()):
+        raise InputError("own is only for an encounter's options weapon and armour. Give a name.")
+
+
 def layered(catalogue: Catalogue, given: Any) -> list[tuple[Armour, ...]]:
     """Each armour as its layers. A name that itself holds a plus sign is taken whole."""
     outfits: list[tuple[Armour, ...]] = []

@@ -9,7 +9,7 @@ from shootout.catalogue.names import folded
 from shootout.engine.duel import MOST_A_SIDE
 from shootout.errors import InputError
 from shootout.studies.arguments import several
-from shootout.studies.selection import chosen, layered, outfit_name
+from shootout.studies.selection import chosen, layered, outfit_name, refuse_own
 
 MOST_COMMAS = 20  # in one name
 
@@ -83,4 +83,5 @@ def _names(text: str, catalogue: Catalogue) -> list[str]:
 def just_one(entries: list[Any], name: str) -> Any:
     if len(entries) > 1:
         raise InputError(f"Each {name} is one fighter, with one weapon and armour. Name them.")
+    refuse_own(entries)
     return entries[0]

@@ -14,6 +14,7 @@ from shootout.engine.plain import SeededDice, play
 from shootout.studies.case import Case, has_population
 from shootout.studies.evaluate import Evaluator
 from shootout.studies.exact import UNSOLVED
+from shootout.studies.night import Night
 from shootout.studies.registry import PlannedCase
 from shootout.systems.records import fields
 from shootout.systems.system import System
@@ -50,6 +51,11 @@ def rules_digest(system: System) -> str:
         elif not path.is_relative_to(PACKAGE):
             texts.append(path.read_text("utf-8"))
     return _of_texts(texts)
+
+
+def night_digest(night: Night) -> str:
+    """Of its fights as they were read, with any gear that came from a sheet."""
+    return _of_texts([repr(night.fights)])
 
 
 class Digester:

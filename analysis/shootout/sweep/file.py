@@ -184,7 +184,7 @@ def _check_key(key: str, top: Mapping[str, Any]) -> None:
 def _check_exact(read: Mapping[str, Any]) -> None:
     if (study := read.get("study")) in OPTIONS["exact"].unused_by:
         raise InputError(
-            f"a {study} has too many states to solve exactly. Drop exact to simulate it."
+            f"each {study} has too many states to solve exactly. Drop exact to simulate it."
         )
     for key in ("trials", "precision"):
         if key in read:
@@ -199,7 +199,8 @@ def _flattened(table: Any, respell: bool = True) -> dict[str, Any]:
     waiting = [(str(key), value) for key, value in reversed(list(table.items()))]
     while waiting:
         key, value = waiting.pop()
-        if isinstance(value, Mapping) and value and not {*value} & {*RANGE_KEYS}:
+        nested = isinstance(value, Mapping) and key != "night"
+        if nested and value and not {*value} & {*RANGE_KEYS}:
             waiting += [(f"{key}.{inner}", each) for inner, each in reversed(list(value.items()))]
             continue
         key = _standard(key) if respell else key

@@ -8,8 +8,9 @@ from uuid import uuid4
 from shootout.catalogue import EntryType
 from shootout.catalogue.names import listed
 from shootout.errors import InputError
+from shootout.studies.arguments import several
 from shootout.studies.provenance import provenance, switches_of
-from shootout.sweep.digests import rules_digest
+from shootout.sweep.digests import night_digest, rules_digest
 from shootout.sweep.file import Sweep
 from shootout.sweep.layout import axis_type
 from shootout.systems.system import System
@@ -36,6 +37,7 @@ def manifest_for(sweep: Sweep) -> dict[str, Any]:
         "store": uuid4().hex,
         "provenance": made,
         "rules": {system.name: rules_digest(system) for system in question.systems},
+        "nights": {each.title: night_digest(each) for each in question.axes.get("night", ())},
         "types": {name: str(axis_type(axis)) for name, axis in sweep.axes.items()},
         "values": keys,
         "latest": {
@@ -58,6 +60,9 @@ def continued(old: dict[str, Any] | None, new: dict[str, Any], folder: Path) -> 
     before, now = old["provenance"], new["provenance"]
     if draws := before["question"].get("characters"):  # its cells stay, whatever this run has
         now["question"]["characters"], now["interval"] = draws, before["interval"]
+    if "night" in before["question"]:  # and so do those of a night that this run leaves out
+        nights = (each for made in (before, now) for each in several(made["question"]["night"], ""))
+        now["question"]["night"] = [*{each["title"]: each for each in nights}.values()]
     systems = before["systems"] | now["systems"]
     for name, system in before["systems"].items():
         stats = systems[name]["stats"]
@@ -76,6 +81,7 @@ def continued(old: dict[str, Any] | None, new: dict[str, Any], folder: Path) -> 
         "store": old["store"],
         "provenance": now | {"systems": systems, "entries": entries, "notes": notes},
         "rules": old["rules"] | new["rules"],
+        "nights": old.get("nights", {}) | new["nights"],
         "values": values,
     }
 
@@ -98,6 +104,9 @@ def edits(old: dict[str, Any], new: dict[str, Any], systems: list[System]) -> It
     """What has changed that may reach stored cells. If nothing has, they need no review."""
     for (entry_type, name), fields in changed_entries(old, new).items():
         yield f"the {entry_type} {name!r} has changed ({', '.join(fields)})"
+    for title, digest in old.get("nights", {}).items():
+        if new["nights"].get(title, digest) != digest:
+            yield f"the night {title!r} has changed"
     before = old["provenance"]
     edited = [s for s in systems if old["rules"].get(s.name) not in (None, new["rules"][s.name])]
     for system in edited:

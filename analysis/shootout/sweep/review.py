@@ -16,6 +16,7 @@ from shootout.engine.translating import Translator
 from shootout.options import OPTIONS
 from shootout.results.packed import merged_measures
 from shootout.studies.evaluate import Evaluator
+from shootout.studies.night_file import read_nights
 from shootout.studies.progress import progress
 from shootout.studies.rulesets import rebuilt
 from shootout.sweep.axes import Choice, Context, choices_of
@@ -73,6 +74,11 @@ class Review:
             name: {key: choice for choice in axis.choices for key in (choice.key, str(choice.key))}
             for name, axis in sweep.axes.items()
         }
+        if "night" in made:  # its key is only a title, which names none of its entries
+            self._edited |= self._systems.keys()
+            nights = read_nights(made["night"], catalogue)
+            stored = {each.title: Choice(each.title, each) for each in nights}
+            self._choices["night"] = stored | self._choices["night"]
 
         self.doubted: dict[Path, Mask] = {}
         cells = [np.zeros(0, np.int64)]

@@ -35,10 +35,10 @@ def barrier(text: str) -> Armour | None:
 
 def _asmrb(material: str, cm: float, armor_class: int) -> dict[str, Stat]:
     """The book rates mild steel. Ours: anything else is as the steel that [d] rates alike, but
-    without its hardness."""
+    wood lacks its hardness."""
     steel, rows = MATERIALS["mild steel"], {0: 0.0} | THICKNESS["steel"]
     if material != "steel":
         cm = float(np.interp(armor_class, [*rows], [*rows.values()]))
     defence = max(nearest(scaled_def(steel.def_1cm, cm)), 0) if cm else 0
-    speed_class = steel.speed_class if material == "steel" else 0
+    speed_class = 0 if material == "wood" else steel.speed_class
     return {"def": Stat(defence, "house"), "speed_class": Stat(speed_class, "house")}

@@ -1,6 +1,7 @@
 """From the fighters of one fight, with their gear and places, to their cells and roles."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from shootout.catalogue import Armour, Fighter, Weapon
@@ -134,11 +135,12 @@ class Arming:
         through, usual = behind(HIDDEN[aimed.scene.cover]), self._at_range(aimed).terms
         if usual.out_of_range or self._cells.at(through).terms.worth <= usual.worth:
             return aimed
-        # Else a wall that stops everything would be a way round the penalty for cover.
-        if 4 * drops_a_hit(self._translator, behind(REGIONS)) < drops_a_hit(
-            self._translator, aimed
-        ):
-            return aimed
+        # Else a wall that stops everything would be a way round the penalty for cover. Nor does it
+        # pass on the blow, as a vest does.
+        for bloody in (False, True):
+            drops = partial(drops_a_hit, self._translator, bloody=bloody)
+            if 4 * drops(behind(REGIONS)) < drops(aimed):
+                return aimed
         self._cells.house_rules["shooting through cover"] = None
         return through
 
