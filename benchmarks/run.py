@@ -6,12 +6,13 @@ from attacks import attacks
 from fights import fights
 from grids import grids
 from lists import lists
+from nights import nights
 from pairing import pairing
 from sheets import sheets
 from sweeps import sweeps
 from waiting import waiting
 
-EVERY = attacks, grids, fights, pairing, lists, sweeps, sheets, waiting
+EVERY = attacks, grids, fights, nights, pairing, lists, sweeps, sheets, waiting
 PARTS = {part.__name__: part for part in EVERY}
 
 for name in sys.argv[1:] or PARTS:
