@@ -14,7 +14,7 @@ from shootout.studies.registry import PlannedCase, StudySpec, Values
 from shootout.studies.selection import entries_in
 
 Stretch = tuple[int, int]  # the first trial, and how many
-PEOPLE = [name for name, option in OPTIONS.items() if option.form in ("fighter", "side")]
+PEOPLE = [name for name, option in OPTIONS.items() if option.form in ("fighter", "side", "night")]
 _own_options = cache(own_options)
 
 
@@ -32,10 +32,9 @@ class Case(NamedTuple):
     @property
     def scenario(self) -> Scenario:
         values = self.values
-        scene = consistent(Scene(**{name: values[name] for name in values if name in SCENE}))
-        return Scenario(
-            values["weapon"], values["armour"], values["target"], values["shooter"], scene
-        )
+        stated = {name: values[name] for name in values if name in SCENE}
+        who = values["weapon"], values["armour"], values["target"], values["shooter"]
+        return Scenario(*who, consistent(Scene(**stated)), tuple(stated))
 
     def plan(self, draw: Draw | None = None) -> PlannedCase:
         """`draw` puts characters in the places of populations."""

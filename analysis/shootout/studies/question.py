@@ -14,9 +14,10 @@ from shootout.options import OPTIONS, ROLES, SCENE, WHO, Option, options_of, own
 from shootout.spelling import option_text
 from shootout.studies.arguments import several, stated
 from shootout.studies.case import Case
+from shootout.studies.night_file import read_nights
 from shootout.studies.registry import Axes, StudySpec, Values, study_named
 from shootout.studies.rulesets import systems_for
-from shootout.studies.selection import chosen, layered
+from shootout.studies.selection import chosen, layered, refuse_own
 from shootout.studies.sides import read_side, sizes
 from shootout.studies.sources import catalogue_for
 from shootout.systems.system import System
@@ -76,7 +77,7 @@ def ask(options: Values, study: object = "compare", warn: bool = True, **default
     run = Run(*(read_one(OPTIONS[name], every.get(name)) for name in Run._fields))
     if run.exact and spec.name in OPTIONS["exact"].unused_by:
         raise InputError(
-            f"A {spec.name} has too many states to solve exactly, since both sides are wounded. "
+            f"Each {spec.name} has too many states to solve exactly, since both sides are wounded. "
             f"Drop {option_text('exact', True)} to simulate it."
         )
     stats = read_one(OPTIONS["stats"], every.get("stats"))
@@ -85,6 +86,8 @@ def ask(options: Values, study: object = "compare", warn: bool = True, **default
     every = usual_entries(catalogue) | every
     names = [*ROLES, *(name for name in SCENE if name in every), *own_options(spec.name)]
     axes = {n: read_values(OPTIONS[n], every.get(n, OPTIONS[n].default), catalogue) for n in names}
+    if "night" not in axes:
+        refuse_own([*axes["weapon"], *axes["armour"]])
     return Question(spec, catalogue, systems, {**axes, **spec.implied(axes)}, stats, run, given)
 
 
@@ -101,7 +104,7 @@ def read_one(option: Option, given: object) -> Any:
 
 def read_values(option: Option, given: object, catalogue: Catalogue) -> list[Any]:
     """What was given for an option, as the values of an axis."""
-    if given is None and option.default is None:
+    if given is None:
         return [None]
     match option.form:
         case "weapon" | "fighter":
@@ -110,6 +113,8 @@ def read_values(option: Option, given: object, catalogue: Catalogue) -> list[Any
             return layered(catalogue, given)
         case "side":
             return [read_side(given, option.name, catalogue)]
+        case "night":
+            return read_nights(given, catalogue)
         case "sides":
             values: list[Any] = ["{}v{}".format(*sizes(each)) for each in several(given, "sides")]
         case _:

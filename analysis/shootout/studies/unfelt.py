@@ -11,7 +11,6 @@ from typing import Any
 
 from shootout.catalogue import Armour, Entry, Weapon
 from shootout.catalogue.names import as_key, listed
-from shootout.engine import duel
 from shootout.engine.translating import Translator
 from shootout.errors import InputError
 from shootout.options import OPTIONS
@@ -51,7 +50,7 @@ def unfelt(
     draws = {"draw": range(question.run.characters if has_population(question.axes) else 1)}
     spaces = [{**space, **draws} for space in spaces or [{"system": [*systems], **question.axes}]]
     inquiry, notes = Inquiry(question, spaces, parameters), []
-    for name in (name for name in spaces[0] if name in given and name != "system"):
+    for name in (name for name in spaces[0] if name in given and name not in ("system", "fight")):
         values = [*dict.fromkeys(v for space in spaces for v in space[name] if v is not ABSENT)]
         held = islice(inquiry.outranking(name, values), 1)
         notes.append(" ".join([inquiry.of_axis(name, values), *held]).strip())
@@ -219,14 +218,7 @@ def _played(plan: Plan, point: Values) -> object:
         job, _, columns, *_ = plan(point)
     except InputError:
         return None
-    if job is None:
-        return None
-    attacks, course = list(zip(job.cells, job.terms, strict=True)), job.plan
-    if isinstance(course, duel.Plan):  # fighters who differ only in name may not share a cell
-        named = *course.own, *course.versus
-        attacks = [attacks[index] for index in named] + attacks[max(named) + 1 :]
-        course = course._replace(own=(), versus=())
-    return job.system.hooks, attacks, course, columns
+    return job and (job.system.hooks, job.cells, job.terms, job.plan, columns)
 
 
 def _swapped(swaps: Mapping[Entry, Entry], value: Any) -> Any:

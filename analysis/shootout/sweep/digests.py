@@ -9,11 +9,12 @@ from typing import Any
 from shootout.dice.word_layout import placements
 from shootout.engine.counting import count_rows
 from shootout.engine.job import Job, rolls_of
-from shootout.engine.linking import hook_swaps, link
+from shootout.engine.linking import job_swaps, link
 from shootout.engine.plain import SeededDice, play
 from shootout.studies.case import Case, has_population
 from shootout.studies.evaluate import Evaluator
 from shootout.studies.exact import UNSOLVED
+from shootout.studies.night import Night
 from shootout.studies.registry import PlannedCase
 from shootout.systems.records import fields
 from shootout.systems.system import System
@@ -52,6 +53,11 @@ def rules_digest(system: System) -> str:
     return _of_texts(texts)
 
 
+def night_digest(night: Night) -> str:
+    """Of its fights as they were read, with any gear that came from a sheet."""
+    return _of_texts([repr(night.fights)])
+
+
 class Digester:
     """Gives a row its digest: of its job's data and linked rules, and of the notes beside them."""
 
@@ -78,7 +84,7 @@ class Digester:
     def _of_job(self, job: Job) -> bytes:
         system = job.system
         if (key := (job.study, system.hooks, system.rolls)) not in self._rules:
-            linked = (link(each, hook_swaps(system)).digest for each in (job.study.step, *ENGINE))
+            linked = (link(each, job_swaps(job)).digest for each in (job.study.step, *ENGINE))
             records: list[type] = [system.condition, system.wound]
             declared = rolls_of(system), *map(fields, records)
             self._rules[key] = _of_texts([*linked, repr(declared)])

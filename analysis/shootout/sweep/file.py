@@ -12,6 +12,7 @@ from shootout.catalogue.reading import read_toml
 from shootout.catalogue.scenario import Scene, consistent
 from shootout.errors import InputError, unknown
 from shootout.options import OPTIONS, ROLES, SCENE, own_options
+from shootout.studies.arguments import several
 from shootout.studies.case import has_population
 from shootout.studies.question import Question, Run, usual_entries
 from shootout.studies.registry import study_named, study_names
@@ -100,15 +101,19 @@ def read_sweep(source: str | Path | Mapping[str, Any]) -> Sweep:
         for each in sources_in(top.get("catalogue"))
     ]
     sources = {"catalogue": files, "stats": read.get("stats"), **tables}
-    sources["lenient"] = read.get("lenient", False)
+    if "night" in stated:
+        nights = several(stated["night"], "night")
+        stated["night"] = [folder / each if isinstance(each, str) else each for each in nights]
+    sources["night"], sources["lenient"] = stated.get("night"), read.get("lenient", False)
     catalogue = tried("catalogue" if files else "set", catalogue_for, sources, systems, False)
     stop_if_faulty()
     assert catalogue
 
     study = study_named(read.get("study", "compare"))
     unstated = {"trials": 1_000_000, **usual_entries(catalogue), **study.defaults}
-    given = {role: unstated[role] for role in ROLES} | {"range_m": 10, "stance": "snap"} | stated
-    given |= {n: option.default for n, option in own_options(study.name).items() if n not in given}
+    unstated = {name: option.default for name, option in OPTIONS.items()} | unstated
+    given = {name: unstated[name] for name in (*ROLES, *study.scene_keys)} | stated
+    given |= {name: unstated[name] for name in own_options(study.name) if name not in given}
     axes: dict[str, Axis] = {}
     context = Context(study.name, catalogue, systems, axes, "sample" in read)
     for name in sorted(given, key=lambda name: "." in name):
@@ -179,7 +184,7 @@ def _check_key(key: str, top: Mapping[str, Any]) -> None:
 def _check_exact(read: Mapping[str, Any]) -> None:
     if (study := read.get("study")) in OPTIONS["exact"].unused_by:
         raise InputError(
-            f"a {study} has too many states to solve exactly. Drop exact to simulate it."
+            f"each {study} has too many states to solve exactly. Drop exact to simulate it."
         )
     for key in ("trials", "precision"):
         if key in read:
@@ -194,7 +199,8 @@ def _flattened(table: Any, respell: bool = True) -> dict[str, Any]:
     waiting = [(str(key), value) for key, value in reversed(list(table.items()))]
     while waiting:
         key, value = waiting.pop()
-        if isinstance(value, Mapping) and value and not {*value} & {*RANGE_KEYS}:
+        nested = isinstance(value, Mapping) and key != "night"
+        if nested and value and not {*value} & {*RANGE_KEYS}:
             waiting += [(f"{key}.{inner}", each) for inner, each in reversed(list(value.items()))]
             continue
         key = _standard(key) if respell else key

@@ -83,6 +83,7 @@ class Cell(NamedTuple):
     best_mortality_roll: int
     dying_at: int
     impairment: bool
+    wounded_movement: bool
     recovers_at_once: bool
     deep_recovery_turns: int
     first_aid_roll: int
@@ -100,6 +101,7 @@ class Condition(records.Condition):
     leg_impaired: bool
     head_impaired: bool
     lamed: bool  # by a disabling wound to a leg
+    arm_disabled: bool
     winded: bool  # no free recoveries
     falling: bool  # no recovery on the next phase of this turn
     recoil: int

@@ -160,6 +160,9 @@ class Rules(Switches):
     impairment: bool = ruling(
         False, "Impairing wounds are counted. §19.3 gives no effects; on, Western Hero's are used."
     )
+    wounded_movement: bool = ruling(
+        True, "With `impairment`, an impaired leg halves the speed of closing in.", was=False
+    )
     ball_stun: str = ruling(
         "soft", "The AK-47's printed Stun +1 needs the soft or tumbling formula for ball.", "hard"
     )
@@ -192,6 +195,12 @@ class Rules(Switches):
         was="harmless",
     )
     recoil: bool = ruling(True, "STR Minimums (§12) apply to weapons whose weight is known.")
+    one_handed_fire: bool = ruling(
+        True,
+        "With an arm disabled or impaired, a gun is held in one hand, which raises its STR "
+        "Minimums (§12).",
+        was=False,
+    )
     suspension_rounding: str = ruling(
         "down",
         "The STR to hold a gun up (§12) rounds as the other logarithms do. Of the book's examples, "

@@ -39,11 +39,17 @@ def translate(m: Matchup, rules: Rules) -> Translation:
     burst = aiming.burst_of(weapon, scene, rules)
     volleys = _volleys(m, burst.rounds)
     sustained = m.in_duel and scene.suppress and burst.rounds > 1
+    closes_in = m.in_duel and weapon.entry.kind == "melee"
 
     felt_rounds = 1 if burst in SALVO else burst.rounds
     strength, braced = m.shooter["str"], aiming.is_braced(scene)
-    mounted = m.shooter.entry.vehicle
-    recoil = Recoil() if mounted else aiming.recoil_of(weapon, strength, braced, felt_rounds, rules)
+
+    def recoil_in(hands: int) -> Recoil:
+        if m.shooter.entry.vehicle:
+            return Recoil()
+        return aiming.recoil_of(weapon, strength, braced, felt_rounds, rules, hands)
+
+    recoil = recoil_in(1 if scene.one_handed else 2)
     recoils_now = felt_rounds > 1 or volleys > 1
     recoils_later = not recoils_now and (scene.movement != "still" or not rules.regains_control)
     ocv = aiming.ocv(m, burst, volleys, pellets, rules) + recoil.ocv * recoils_now
@@ -104,6 +110,7 @@ def translate(m: Matchup, rules: Rules) -> Translation:
         best_mortality_roll=17 if rules.mortality_18_fails else 18,
         dying_at=0 if rules.dying_at_zero else -1,
         impairment=rules.impairment,
+        wounded_movement=rules.wounded_movement and rules.impairment and closes_in,
         recovers_at_once=rules.recovers_at_once,
         deep_recovery_turns=rules.deep_recovery_minutes * TURNS_A_MINUTE,
         first_aid_roll=rules.first_aid_roll,
@@ -123,6 +130,7 @@ def translate(m: Matchup, rules: Rules) -> Translation:
         aim=aiming.is_set(scene) and weapon.entry.kind != "melee",
         reload=weapon["reload"],
         approach=_approach(scene.range_m, m.shooter["spd"]),
+        worse_one_handed=m.in_duel and rules.one_handed_fire and recoil_in(1) != recoil,
     )
     leans_on = {
         "cover": scene.cover != "none",
