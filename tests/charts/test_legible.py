@@ -1,4 +1,4 @@
-"""Every chart of the four studies can be read, on a phone and on a page."""
+"""Every chart of the studies can be read, on a phone and on a page."""
 
 from functools import cache
 
@@ -44,6 +44,22 @@ ASKED = {
     ("aftermath", "by_time"): "wounds",
 }
 
+NIGHTS = {
+    "two": {"party": ["soldier, M14", "civilian, 9mm"], "fight": [{"foes": ["3 x thug, 9mm"]}]},
+    "twelve": {
+        "party": [
+            {"who": "veteran, Uzi", "name": "Bartholomew Featherstonehaugh the Younger"},
+            "11 x police officer, 9mm",
+        ],
+        "fight": [{"foes": ["12 x thug, AK-47"]}, {"foes": ["6 x thug, 9mm"]}],
+    },
+}
+
+
+@cache
+def encounter(night):
+    return so.encounter(NIGHTS[night], gang=[2, 8, 90], trials=50)  # 90 is too many for twelve
+
 
 @cache
 def answer(question, weapons):
@@ -63,3 +79,10 @@ def test_nothing_is_clipped_overlaps_or_is_in_our_own_names(study, chart, weapon
     result = answer(ASKED[study, chart], weapons)
     assert result.study == study
     assert list(faults(result.plot(chart=chart, width=width))) == []
+
+
+@pytest.mark.parametrize("width", [360, 700])
+@pytest.mark.parametrize("night", NIGHTS)
+@pytest.mark.parametrize("chart", [home.partition(".")[2] for home in CHARTS["encounter"]])
+def test_nor_is_it_in_an_encounter(chart, night, width):
+    assert list(faults(encounter(night).plot(chart=chart, width=width))) == []

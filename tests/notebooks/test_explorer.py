@@ -328,3 +328,9 @@ def test_doubtful_ranges_are_refused(text):
 
 def test_a_notebook_is_given_only_the_message_of_a_mistake():
     assert so.InputError("One.\nTwo.")._render_traceback_() == ["InputError: One.", "Two."]
+
+
+def test_it_does_not_offer_an_encounter():
+    assert "encounter" not in dict(so.explore(**ONE, trials=10).pickers["study"].options).values()
+    with pytest.raises(so.InputError, match=r"Call so\.encounter in a cell"):
+        so.explore("encounter")

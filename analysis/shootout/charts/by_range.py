@@ -3,12 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from shootout.charts.captions import chance_of, intervals, lacking, spread, subtitle
+from shootout.charts.captions import chance_of, first_to_last, intervals, lacking, spread, subtitle
 from shootout.charts.page import Page, chart
 from shootout.charts.panels import Box, Plot, by_match_up, line_key, marks, percents
 from shootout.errors import InputError
 from shootout.results.words.finding import Quantity
-from shootout.results.words.terms import whole_percent
 from shootout.spelling import option_text
 
 ENDS_PX = 76
@@ -57,9 +56,7 @@ def by_range(page: Page, event: str | None = None) -> None:
                 span = " to ".join(f"{end:g}" for end in sorted({gaps.min(), gaps.max()}))
                 plot.note(lacking(page, [system], f" at {span} m" if len(gaps) < len(own) else ""))
             if len(known := own[chance.column].dropna()):
-                near, far = (whole_percent(known.iloc[end]) for end in (0, -1))
-                both = far if near == far else f"{near[:-1]} to {far}"
-                ends.append((100 * known.iloc[-1], both, page.colour(system)))
+                ends.append((100 * known.iloc[-1], first_to_last(known), page.colour(system)))
         plot.label_ends(ends)
         return plot.foot
 

@@ -7,7 +7,7 @@ import pandas as pd
 from shootout.charts.page import Page
 from shootout.errors import unknown
 from shootout.results.words.finding import Quantity
-from shootout.results.words.terms import series, whole_percent
+from shootout.results.words.terms import from_to, series, whole_percent
 
 SAME = 1e-9  # exact chances that are closer than this differ only by rounding
 
@@ -43,7 +43,13 @@ def lacking(page: Page, systems: Iterable[object], where: str = "") -> str:
 
 def spread(chances: "pd.Series[float]") -> str:
     """From the least to the greatest: "8% to 40%"."""
-    return " to ".join(dict.fromkeys(map(whole_percent, (chances.min(), chances.max()))))
+    return from_to(whole_percent(chances.min()), whole_percent(chances.max()))
+
+
+def first_to_last(chances: "pd.Series[float]") -> str:
+    """For the end of a line: "40 to 8%"."""
+    first, last = (whole_percent(chances.iloc[end]) for end in (0, -1))
+    return last if first == last else f"{first[:-1]} to {last}"
 
 
 def case(page: Page, row: "pd.Series[float]", but: str) -> str:

@@ -14,7 +14,7 @@ from shootout.results.finding import Finding
 from shootout.results.result import Result
 from shootout.studies.signatures import takes_looks
 
-# By study, as module.function. The first is the usual one.
+# By study, as module.function. The first is the usual one, unless `charts_of` says otherwise.
 CHARTS = {
     "compare": (
         "outcomes.outcomes",
@@ -27,6 +27,7 @@ CHARTS = {
     ),
     "fight": ("curves.survival", "heat.heat_map", "shots.shots"),
     "duel": ("wins.wins", "heat.duel_matrix"),
+    "encounter": ("night.night", "night.difficulty", "night.fates"),
     "aftermath": ("curves.by_time",),
     "diff": ("differences.differences",),
     "solve": ("solution.solution",),
@@ -55,10 +56,18 @@ def plot(
     Example:
         >>> plot(compare(range_m=[5, 25, 100], armour="none"), chart="by_range")
     """
+    chart = chart or next(iter(charts_of(result)), None)
     figure = chart_for(result.study, chart, options)(result, **options)
     if path is not None:
         save(figure, path)
     return figure
+
+
+def charts_of(result: Result | Finding) -> list[str]:
+    """Their names, with the usual one first."""
+    names = [home.partition(".")[2] for home in CHARTS.get(result.study, ())]
+    by_gang = isinstance(result, Result) and "gang" in result.varied
+    return sorted(names, key=lambda name: not (by_gang and name == "difficulty"))
 
 
 def chart_for(study: str, chart: str | None, options: Iterable[str] = ()) -> Callable[..., Figure]:

@@ -12,8 +12,10 @@ wording  what a player calls the studies, charts and pickers
 
 from typing import Any
 
+from shootout.errors import InputError
 from shootout.explorer.call import GIVEN
 from shootout.explorer.screen import Explorer
+from shootout.explorer.wording import UNPICKABLE
 from shootout.studies.registry import study_named
 from shootout.studies.signatures import takes_options
 
@@ -30,4 +32,7 @@ def explore(study: str = "compare", **options: Any) -> Explorer:
     Example:
         >>> explore(weapon="kind:rifle")
     """
-    return Explorer(study_named(study), options)
+    kind = study_named(study)
+    if (name := kind.result.study) in UNPICKABLE:
+        raise InputError(f"The explorer has no pickers for this study. Call so.{name} in a cell.")
+    return Explorer(kind, options)

@@ -13,6 +13,7 @@ STUDIES = {
     "duel": "A duel: both sides shoot",
     "aftermath": "What happens afterwards",
 }
+UNPICKABLE = ("encounter",)  # it is asked with a file
 TITLES = {
     "outcomes": "What happens to the target",
     "by_range": "Chances by range",
@@ -43,7 +44,7 @@ PER_HIT, EXACT, WHOLE = "Per hit (no attack roll)", "Exact odds (no dice)", "Eve
 def studies() -> list[tuple[str, str]]:
     """As a dropdown takes them: each label, with its value."""
     names = dict.fromkeys([*STUDIES, *study_names()])
-    return [(STUDIES.get(name, capital(name)), name) for name in names]
+    return [(STUDIES.get(name, capital(name)), name) for name in names if name not in UNPICKABLE]
 
 
 def charts(study: str) -> tuple[tuple[str, str], ...]:

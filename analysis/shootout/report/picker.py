@@ -24,7 +24,7 @@ def picker(saved: Result | Finding, measure: str | None = None) -> Picker:
     """It opens on `measure`, or on the study's usual one."""
     if not isinstance(saved, Result) or not has_choices(saved):
         raise InputError(
-            "A picker needs several match-ups of a compare, fight, duel, aftermath or sweep. "
+            "A picker needs several match-ups of a study, such as compare, or of a sweep. "
             "Show this result as a figure or a table."
         )
     words, frame = Words(saved), saved.frame

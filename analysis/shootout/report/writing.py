@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from shootout.charts.usual import CHARTS
+from shootout.charts.usual import charts_of
 from shootout.errors import InputError
 from shootout.report import small_print
 from shootout.report.blocks import Block, Command, Data, Heading, Lead
@@ -98,7 +98,7 @@ def _systems(saved: Result | Finding) -> list[str]:
 
 def _charts(saved: Result | Finding, data: Data) -> Iterator[Block]:
     """Every chart that suits the result. If the usual one does not, the reader is told why."""
-    for place, name in enumerate(home.partition(".")[2] for home in CHARTS.get(saved.study, ())):
+    for place, name in enumerate(charts_of(saved)):
         if name == "heat_map" and saved.frame["armour"].nunique() < 2:
             continue
         options = {"chart": name} if place else {}

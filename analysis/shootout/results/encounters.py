@@ -1,7 +1,8 @@
 """The result of `encounter`: how the party fares, up to the end of each fight."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from functools import cached_property
+from typing import Any, Self
 
 import pandas as pd
 
@@ -9,10 +10,12 @@ from shootout.catalogue.names import listed
 from shootout.results import summaries
 from shootout.results.metric import BEATS, Metric, by_name
 from shootout.results.result import Result
-from shootout.results.tables import percents
+from shootout.results.tables import BRIEF_ROWS, Table, percents
+from shootout.results.words.finding import Quantity, Words
+from shootout.results.words.terms import AS_FILED, fights_in, from_to, series
 
 CHANCES = {"win": "wins", "any_death": "a death", "wipe": "wipe"}
-DEALT = {"hits": "attacks that hit", "dropped": "foes dropped", "rounds": "rounds fired"}
+DEALT = {"hits": "hits", "dropped": "foes dropped", "rounds": "rounds fired"}
 
 
 class Encounters(Result):
@@ -30,6 +33,53 @@ class Encounters(Result):
             *(Metric(name, name, better=-1) for name in ("rounds", "casualties", "deaths")),
             Metric("foes_dropped", "foes_dropped"),
         )
+
+    @cached_property
+    def whole_night(self) -> Self:
+        """Only the rows of each night's last fight, or of the last that was asked for. As in a
+        sweep, `fight` is then empty where it is the whole night."""
+        if "fight" not in self.cells:
+            return self
+        lengths = {title: fights_in(night) for title, night in Words(self).nights.items()}
+        length = self.cells["night"].astype(object).map(lengths)
+        fight = self.cells["fight"].astype(float).fillna(length)
+        last = fight.where(fight <= length).groupby(self.cells["night"], observed=True)
+        kept = fight == last.transform("max").fillna(fight)
+        cells = self.cells.assign(fight=fight.where(fight != length).astype("Int64"))
+        return self.subset(kept.to_numpy(), cells)
+
+    @property
+    def span(self) -> str:
+        """How much of the night its last rows count, in words."""
+        fight = self.whole_night.cells.reindex(columns=["fight"])["fight"].max()
+        return "over the whole night" if pd.isna(fight) else f"up to fight {fight}"
+
+    def found(self, words: Words, quantity: Quantity) -> Iterator[str]:
+        """What a game master asks: how the night ends in each game, and whether anyone dies."""
+        rows = self.whole_night.frame
+        rows = rows[rows["not_covered"].isna()]
+
+        def told(q: Quantity) -> str:
+            ends = rows.groupby("system", sort=False, observed=True)[q.column].agg(["min", "max"])
+            each = (
+                f"{from_to(*map(q.text, figures))} in {words.game(system)}"
+                for system, *figures in ends.itertuples()
+            )
+            return f"the {q.term.words} is {series(each)}"
+
+        if rows.empty or quantity.column not in rows:
+            yield f"the {quantity.term.words} could not be worked out {self.span}"
+            return
+        yield f"{self.span}, {told(quantity)}"
+        if quantity.column == "p_win":
+            yield told(words.quantity("any_death"))
+
+    def brief(self) -> Table:
+        """Of many rows, the earlier fights give way first."""
+        return Result.brief(self.whole_night if len(self.cells) > BRIEF_ROWS else self)
+
+    def table(self, show: str | None = None) -> Table:
+        return Result.table(self.whole_night if show == "characters" else self, show)
 
     @property
     def characters(self) -> pd.DataFrame:
@@ -53,11 +103,14 @@ class Encounters(Result):
             frame = self.characters
             return (
                 frame,
-                "Each character's fate, and what they deal on average",
+                f"Each character's fate {self.span}, and what they deal on average",
                 {
                     "character": list(frame["character"]),
                     **{f"{fate}, %": percents(frame, f"p_{fate}") for fate in ("falls", "dies")},
-                    **{words: summaries.means(frame, f"mean_{k}") for k, words in DEALT.items()},
+                    **{
+                        words: [f"{x:.1f}" for x in frame[f"mean_{k}"]]
+                        for k, words in DEALT.items()
+                    },
                 },
             )
 
@@ -77,13 +130,13 @@ class Encounters(Result):
         return [*CHANCES, "seconds", "rounds"]
 
     def unsaid(self) -> list[str]:
-        usual = {"weapon": "own", "armour": "own", "shooter": "average", "target": "average"}
-        return [key for key, value in usual.items() if {*self.cells.get(key, [])} == {value}]
+        return [key for key, value in AS_FILED.items() if {*self.cells.get(key, [])} == {value}]
 
     def notes(self) -> list[str]:
         terms = (
             "Every figure counts from the start of the night, which ends when the party fails to "
-            "win. Show 'characters' for each one's fate."
+            "win. Foes spare the fallen, so a wipe need not bring a death. Show 'characters' for "
+            "each one's fate."
         )
         return [terms, *self._cautions(), *super().notes()]
 

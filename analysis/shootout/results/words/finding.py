@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from math import inf
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import pandas as pd
 
@@ -187,6 +187,7 @@ class Words(Naming):
             "disagree": self._disagree,
             "sensitivity": self._stats if self.question.get("vary") == "stats" else self._rulings,
             "audit": self._audit,
+            "encounter": lambda q: cast(Any, self.answer).found(self, q),
         }
         frame = self.answer.frame
         if frame.empty or ("not_covered" in frame and frame["not_covered"].notna().all()):

@@ -27,7 +27,7 @@ def side_by_side(words: Words, measure: str | None, notes: Sequence[str]) -> Tab
     if (column := "difference" if study == "diff" else quantity.column) not in frame:
         known = (str(name)[:-3].partition("_")[2] for name in frame if str(name).endswith("_lo"))
         raise unknown("measure", measure, known)
-    keys = words.varied or ["weapon" if "weapon" in frame else "armour"]
+    keys = words.varied or [next(key for key in ("night", "weapon", "armour") if key in frame)]
     row = frame.groupby(keys, sort=False, dropna=False, observed=True).ngroup()
     rows = frame.loc[~row.duplicated(), keys].reset_index(drop=True)
     shown, texts = _keys(words, rows), _texts(frame, quantity._replace(column=column))

@@ -12,7 +12,15 @@ from shootout.options import OPTIONS
 from shootout.results.grid import LISTED_BY, Grid
 from shootout.results.provenance import Provenance
 from shootout.results.tables import key_text, printable
-from shootout.results.words.terms import PHRASES, plain, series, stat_name, term
+from shootout.results.words.terms import (
+    AS_FILED,
+    PHRASES,
+    fights_in,
+    plain,
+    series,
+    stat_name,
+    term,
+)
 
 COUNTABLE = r"(?i)(vest|helmet|suit|jacket|coat|shield)$"
 POPULATION = r"(rolled|point buy)\b"
@@ -79,7 +87,8 @@ class Naming:
         """One key of a case, as it would follow a comma."""
         value = key_text(value) if isinstance(value, dict) else None if pd.isna(value) else value
         if key in ("weapon", "armour") and self.study == "encounter":
-            return f"the party's own {key}" if value == "own" else f"{self.name(value)} for all"
+            gear = "no armour" if value == "none" else self.name(value)
+            return f"the party's own {key}" if value == "own" else f"{gear} for all"
         if key in ("armour", "shooter_armour"):
             worn = "no armour" if value == "none" and value not in self.labels else self.name(value)
             return worn if key == "armour" else f"shooter in {worn}"
@@ -210,16 +219,22 @@ class Naming:
             opening += f", with {weapon} for those who list none"
         return opening
 
-    def _encounter(self, shared: dict[str, Any]) -> str:
+    @property
+    def nights(self) -> dict[str, Any]:
+        """An encounter's, by title."""
         nights = self.question["night"]
-        nights = nights if isinstance(nights, list) else [nights]
+        return {each["title"]: each for each in (nights if isinstance(nights, list) else [nights])}
+
+    def _encounter(self, shared: dict[str, Any]) -> str:
         title = shared.pop("night", None)
         gear = [
             self.phrase(k, shared[k]) for k in ("weapon", "armour") if shared.get(k, "own") != "own"
         ]
         if title is None:
             return ", ".join(["each night of fights", *gear])
-        night = next(each for each in nights if each["title"] == key_text(title))
+        night = self.nights[key_text(title)]
+        if shared.get("fight") == fights_in(night):
+            del shared["fight"]
         return ", ".join([self.own(night["about"]), *gear])
 
     def _members(self, side: str) -> str:
@@ -263,7 +278,8 @@ class Naming:
     def readable(self, shown: pd.DataFrame) -> pd.DataFrame:
         """A table's text, with the games' titles, the names asked for and plain headings."""
         titles = {system: self.game(system) for system in self.made["systems"]}
-        shown = shown.copy()
+        idle = AS_FILED if self.study == "encounter" else {}
+        shown = shown.drop(columns=[k for k in idle if {*shown.get(k, ())} == {idle[k]}])
         if {"system", "stat"} <= {*shown.columns}:
             shown["stat"] = [*map(stat_name, shown["system"], shown["stat"])]
         for column in shown.columns.intersection(["system", "other", "highest", "lowest"]):

@@ -60,6 +60,8 @@ MEASURES = {
     "foes_dropped": Term("foes dropped", "number of foes dropped", DROP),
 }
 IN_STUDY = {("encounter", "win"): Term("wins", "party's chance to win")}
+# An encounter's keys, at the values that leave its file as it is.
+AS_FILED = {"weapon": "own", "armour": "own", "shooter": "average", "target": "average"}
 SIGNS = {"<": "under", "<=": "at most", ">": "over", ">=": "at least", "=": "exactly"}
 UNITS = {"m": "m", "s": "s", "kg": "kg", "g": "g", "mm": "mm", "mps": "m/s", "j": "J"}
 
@@ -71,9 +73,10 @@ PHRASES: Mapping[str, Mapping[Any, str]] = {
     "ally": {...: "{}"},
     "foe": {...: "against {}"},
     "night": {...: "{}"},
+    "character": {...: "{}"},
     "fight": {None: "the whole night", ...: "up to fight {}"},
     "gang": {None: "the gang as listed", ...: "a gang of {}"},
-    "gang_in": {None: "in every fight", ...: "that gang in fight {}"},
+    "gang_in": {None: "in every fight", ...: "resizing the gang in fight {}"},
     "range_m": {...: "at {} m"},
     "stance": {"snap": "snap shots", "aimed": "aimed shots", ...: "{} to fire"},
     "given_hit": {True: "per hit", False: "per attack"},
@@ -140,6 +143,12 @@ def stat_name(system: str, stat: str) -> str:
     return about if 0 < len(about) <= 32 else plain(stat)
 
 
+def fights_in(night: Mapping[str, Any]) -> int:
+    """Of a night as its file has it."""
+    fights = next(v for key, v in night.items() if key.strip().lower() in ("fight", "fights"))
+    return len(fights) if isinstance(fights, list) else 1
+
+
 def duration(seconds: float) -> str:
     for unit, length in (("h", 3600), ("min", 60)):
         if seconds >= length and seconds % length == 0:
@@ -150,6 +159,12 @@ def duration(seconds: float) -> str:
 def whole_percent(chance: float) -> str:
     """Rounding must not make it look impossible, or certain."""
     return "<1%" if 0 < chance < 0.005 else ">99%" if 0.995 <= chance < 1 else f"{chance:.0%}"
+
+
+def from_to(least: str, most: str) -> str:
+    """Two figures as a span, or as one where that holds the other."""
+    held = {(">99%", "100%"): least, ("0%", "<1%"): most, (least, least): least}
+    return held.get((least, most), f"{least} to {most}")
 
 
 def amount(value: float) -> str:
