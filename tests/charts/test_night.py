@@ -8,6 +8,7 @@ import pytest
 import shootout as so
 from charts.looking import said
 from charts.test_charts import labelled, title
+from shootout.report.picker import picker
 from shootout.results.words.terms import whole_percent
 
 NIGHT = Path(__file__).parents[2] / "examples/night/night.toml"
@@ -85,6 +86,12 @@ def test_a_game_that_is_not_covered_is_said_to_be():
     result = so.encounter({**BRAWL, "light": "dim"}, gang=[1, 2], trials=50)
     for chart in ("night", "difficulty", "fates"):
         assert any("not covered" in each for each in said(result.plot(chart=chart)))
+
+
+def test_the_picker_opens_on_the_last_fight(night):
+    model = picker(night).model
+    assert model["keys"][0]["values"][0] == "Up to fight 3"
+    assert [3 - place for _, place in model["rows"]] == list(night.frame["fight"])
 
 
 def test_a_report_has_each_chart_once_and_the_characters(gangs, tmp_path):

@@ -23,6 +23,7 @@ RETURNED = {
     "results.comparison.Comparison": "outcomes",
     "results.fights.Fights": "survival",
     "results.duels.Duels": "fighters",
+    "results.encounters.Encounters": "characters",
     "results.aftermaths.Aftermaths": "by_time",
     "results.tables.Table": "title frame notes provenance render save",
     "results.finding.Finding": "study details table render save plot method house_rules",

@@ -33,7 +33,7 @@ VERSIONS = {
 }
 MOST_WRAPPED = 6  # columns. A wider table scrolls, and is not squeezed
 BYLINE = "Figures from Shootout, a program that works out the odds in tabletop combat rules."
-FIGURE = r"[-+<>]?[\d.,]+%?( ±[\d.]+)?|never|no rule|-|"
+FIGURE = r" *[-+<>]?[\d.,]+%?( ±[\d.]+)?|never|no rule|-|"
 
 
 def as_markdown(title: str, blocks: Sequence[Block]) -> str:

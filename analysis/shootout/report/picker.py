@@ -37,6 +37,8 @@ def picker(saved: Result | Finding, measure: str | None = None) -> Picker:
     for key in saved.varied:
         # A key of one system's stat or switch is empty in the others' rows, and any value fits.
         codes, values = pd.factorize(frame[key].astype(object), use_na_sentinel="." in key)
+        if key == "fight":  # so that it opens on the whole night
+            codes, values = len(values) - 1 - codes, values[::-1]
         said = [capital(words.phrase(key, value)) for value in values]
         keys.append({"name": capital(words.parameter(key)), "values": said})
         places.append(codes.tolist())

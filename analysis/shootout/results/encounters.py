@@ -42,7 +42,8 @@ class Encounters(Result):
             return self
         lengths = {title: fights_in(night) for title, night in Words(self).nights.items()}
         length = self.cells["night"].astype(object).map(lengths)
-        fight = self.cells["fight"].astype(float).fillna(length)
+        fight = self.cells["fight"].astype(float)
+        fight = fight.where(fight.notna(), length)
         last = fight.where(fight <= length).groupby(self.cells["night"], observed=True)
         kept = fight == last.transform("max").fillna(fight)
         cells = self.cells.assign(fight=fight.where(fight != length).astype("Int64"))
@@ -164,6 +165,6 @@ class Encounters(Result):
         for who, titles in by_games.items():
             yield f"Played as average people in {' and '.join(titles)}, for want of stats: {who}."
         if len(rules) and not games("the helper's skill"):
-            yield 'Nobody tends the wounded, so some bleed to death. Try care = "first aid".'
+            yield 'Nobody tends the wounded, so some bleed to death. Try care = "medic".'
         if (stalled := self.frame["p_time_out"].max()) > 0.01:
             yield f"Undecided: up to {stalled:.0%} of nights end in a fight that times out."

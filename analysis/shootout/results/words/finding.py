@@ -102,6 +102,8 @@ class Words(Naming):
     def found(self, measure: str | None = None, among: Sequence[Quantity] = ()) -> list[str]:
         """`among` are further quantities on show, which the terms and the margin must cover."""
         quantity = self.quantity(measure)
+        if (self.made["study"], quantity.column) == ("encounter", "p_win"):  # it tells of both
+            among = [*among, self.quantity("any_death")]
         said = [capital(f"{each}.") for each in self._found(quantity)]
         terms = dict.fromkeys(each.term.definition for each in (quantity, *among))
         return list(filter(None, [*said, *terms, self.margin(quantity, *among)]))
