@@ -41,7 +41,7 @@ class Encounters(Result):
         if "fight" not in self.cells:
             return self
         lengths = {title: fights_in(night) for title, night in Words(self).nights.items()}
-        length = self.cells["night"].astype(object).map(lengths)
+        length = self.cells["night"].astype(object).map(lengths).astype(float)
         fight = self.cells["fight"].astype(float)
         fight = fight.where(fight.notna(), length)
         last = fight.where(fight <= length).groupby(self.cells["night"], observed=True)
