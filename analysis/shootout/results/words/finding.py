@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from math import inf
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import pandas as pd
 
@@ -102,6 +102,8 @@ class Words(Naming):
     def found(self, measure: str | None = None, among: Sequence[Quantity] = ()) -> list[str]:
         """`among` are further quantities on show, which the terms and the margin must cover."""
         quantity = self.quantity(measure)
+        if (self.made["study"], quantity.column) == ("encounter", "p_win"):  # it tells of both
+            among = [*among, self.quantity("any_death")]
         said = [capital(f"{each}.") for each in self._found(quantity)]
         terms = dict.fromkeys(each.term.definition for each in (quantity, *among))
         return list(filter(None, [*said, *terms, self.margin(quantity, *among)]))
@@ -187,6 +189,7 @@ class Words(Naming):
             "disagree": self._disagree,
             "sensitivity": self._stats if self.question.get("vary") == "stats" else self._rulings,
             "audit": self._audit,
+            "encounter": lambda q: cast(Any, self.answer).found(self, q),
         }
         frame = self.answer.frame
         if frame.empty or ("not_covered" in frame and frame["not_covered"].notna().all()):
