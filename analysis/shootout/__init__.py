@@ -12,6 +12,10 @@ from shootout.version import __version__
 if TYPE_CHECKING:
     from shootout import kit, sweep
     from shootout.audit.auditing import audit
+    from shootout.balance.armoury.patch_notes import patch_notes
+    from shootout.balance.armoury.price import price
+    from shootout.balance.armoury.rebalance import rebalance
+    from shootout.balance.armoury.tournament import tournament
     from shootout.balance.diff import diff
     from shootout.balance.disagree import disagree
     from shootout.balance.rank import rank
@@ -37,6 +41,10 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "audit.auditing": ("audit",),
+    "balance.armoury.patch_notes": ("patch_notes",),
+    "balance.armoury.price": ("price",),
+    "balance.armoury.rebalance": ("rebalance",),
+    "balance.armoury.tournament": ("tournament",),
     "balance.diff": ("diff",),
     "balance.disagree": ("disagree",),
     "balance.rank": ("rank",),
@@ -81,8 +89,11 @@ __all__ = [
     "fight",
     "kit",
     "load",
+    "patch_notes",
     "plot",
+    "price",
     "rank",
+    "rebalance",
     "report",
     "reproduce",
     "rules",
@@ -91,6 +102,7 @@ __all__ = [
     "stats",
     "sweep",
     "template",
+    "tournament",
     "variant",
 ]
 

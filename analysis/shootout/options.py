@@ -214,6 +214,16 @@ _STUDY = _row("study", None, "What a trial is: compare (one attack; the default)
 _MEASURE = _row("measure", None, "What to measure: an event such as kill, a test such as 'body>0', "
                 "or an amount such as seconds. Default: down, attacks, win or dies, by study.",
                 form="text", **ONE)
+LISTS = "tournament", "price", "rebalance", "patch_notes"  # the functions that balance a whole list
+_OF = _row("of", None, "What is on the list: weapon or armour. Default: weapon, unless your files "
+           "hold only armours.", form="text", **ONE)
+_GROUP_BY = _row("group_by", None, "Compete within tiers: kind, or any field or column of yours.",
+                 form="text", metavar="COLUMN", **ONE)
+_WRITING = (
+    _row("out", None, "Write your sheet here, with the changes. A .json file gets the finding "
+         "instead, to report or reproduce.", form="files"),
+    _row("overwrite", False, "Replace that sheet if there is one.", **ONE),
+)
 # What each function takes for itself.
 OWN = {
     "compare": (
@@ -239,8 +249,7 @@ OWN = {
     ),
     "rank": (
         _row("of", "weapon", "What to rank: weapon or armour.", form="text", **ONE),
-        _row("group_by", None, "Rank within tiers: kind, or any field or column of yours.",
-             form="text", metavar="COLUMN", **ONE),
+        _GROUP_BY,
         _row("cost", None, "What is traded against effect: price, weight_kg, capacity or a column "
              "of yours. Write COLUMN:high if more is better.", form="text", metavar="COLUMN"),
         _MEASURE, _STUDY,
@@ -258,6 +267,36 @@ OWN = {
         _row("study", None, "What a trial is: compare, fight, duel, encounter or aftermath. "
              "Default: duel for stats, and compare for rules.", form="text", **ONE),
     ),
+    "tournament": (_OF, _GROUP_BY),
+    "price": (
+        _OF,
+        _row("anchor", None, "An entry whose price is right, or with =PRICE one whose price you "
+             "set. Two or more fix the scale. Default: the list's own prices fix it.",
+             form="text", metavar="NAME[=PRICE]"),
+        _row("worth", None, "What a point of your own column adds to a price: Conceal=50, "
+             "Conceal=10% or Traits:silent=200.", form="settings", metavar="COLUMN=AMOUNT"),
+        _row("within", 0.25, "A price is fair within this share of the fair one.", 0.0, 1, **ONE),
+        *_WRITING,
+    ),
+    "rebalance": (
+        _OF,
+        _row("goal", None, "even (the default), undominated, 'Viper wins 60%', "
+             "'Viper drops in 6 s' or 'shotguns beat rifles at 5 m'. Give several to meet them "
+             "all.", form="text", metavar="GOAL"),
+        _row("may_change", None, "A stat that may change, with any limits: dc, or pen=2..8. "
+             "Default: those that decide a wound.", form="text", metavar="STAT"),
+        _GROUP_BY,
+        _row("within", 0.1, "How far a win rate may be from its goal, where 0.1 is ten points. For "
+             "a time it is a share of that time.", 0.001, 0.5, **ONE),
+        _row("lock", None, "An entry or a group that must not change.",
+             form="text", metavar="NAME"),
+        _row("span", 3, "How far a stat with no limits may move.", 1, 20, **ONE),
+        _row("allow_twins", False, "Let two entries become alike in every stat.", **ONE),
+        _row("steps", None, "Stop the search after so many steps, as Ctrl-C does.", 0, 10**6,
+             **ONE),
+        *_WRITING,
+    ),
+    "patch_notes": (_OF, _GROUP_BY),
     "explain": (
         _row("study", None, "What to replay: attack (the default), fight, duel, encounter or "
              "aftermath.", form="text", **ONE),
@@ -328,6 +367,8 @@ def offered(function: str) -> list[Option]:
         return [each for each in OPTIONS.values() if each not in RUNNING or each.name == "seed"]
     if function == "check":
         return [*WHO, *(each for each in SOURCES if each.name != "system"), *SCENE.values()]
+    if function in LISTS:
+        return offered("duel")
     if any(each.name == "study" for each in OWN.get(function, ())):
         return list(OPTIONS.values())
     return [each for each in options_of(function).values() if function not in each.unused_by]

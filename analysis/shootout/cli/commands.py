@@ -1,6 +1,7 @@
 """The commands. Each is a thin call of the Python function of the same name."""
 
 from collections.abc import Callable
+from functools import partial, update_wrapper
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,7 +15,7 @@ from shootout.cli.flags import (
     Full,
     flags_named,
     flags_of,
-    presenting_flags,
+    presenting,
     taking,
 )
 from shootout.cli.presenting import present, printed
@@ -29,6 +30,9 @@ QUESTIONS = {
     "rank": "Dominant and dominated weapons or armours, with standouts, cliffs and crossovers.",
     "disagree": "How alike the systems order the weapons, and where they differ most.",
     "sensitivity": "What a point of each stat is worth, or which rulings move a conclusion.",
+    "tournament": "Every weapon or armour against every other: how strong, and which get picked.",
+    "price": "A fair price for each weapon or armour, with the bargains and the rip-offs.",
+    "rebalance": "The fewest and smallest changes to a list that meet your goals.",
 }
 Saved = Annotated[
     Path,
@@ -41,23 +45,36 @@ System = Annotated[str, typer.Argument(metavar="SYSTEM")]
 
 
 def question(name: str) -> Command:
-    @taking(
-        flags_of(name) | presenting_flags(), required=("vary", "goal") if name == "solve" else ()
-    )
+    @taking(presenting(flags_of(name)), required=("vary", "goal") if name == "solve" else ())
     def command(**options: Any) -> None:
-        present(getattr(shootout, name), **options)
+        study = getattr(shootout, name)
+        if name in ("price", "rebalance"):  # whose `out` is their own
+            study = update_wrapper(partial(study, out=options.pop("out", None)), study)
+        present(study, **options)
 
     command.__doc__ = QUESTIONS[name]
     return command
 
 
-@taking(flags_of("encounter") | presenting_flags())
+@taking(presenting(flags_of("encounter")))
 def encounter(
     night: Annotated[list[Path], typer.Argument(metavar="FILE", help="The party and its fights.")],
     **options: Any,
 ) -> None:
     """A party against one gang after another: who wins, who falls and who dies."""
     present(shootout.encounter, night=night, **options)
+
+
+@taking(presenting(flags_of("patch_notes")))
+def patch_notes(
+    before: Annotated[
+        str, typer.Argument(metavar="BEFORE", help="A sheet, a rules file or a game.")
+    ],
+    after: Annotated[str, typer.Argument(metavar="AFTER", help="The same, with the changes.")],
+    **options: Any,
+) -> None:
+    """Each change between two sheets or two rules files, what it did, and who else it moved."""
+    present(shootout.patch_notes, before=before, after=after, **options)
 
 
 @taking(flags_of("explain"))
@@ -103,7 +120,7 @@ def check(system: System) -> None:
     _judged(shootout.check(system))
 
 
-@taking(flags_named(["system", "rule"]) | presenting_flags())
+@taking(presenting(flags_named(["system", "rule"])))
 def audit(
     everything: Annotated[
         bool, typer.Option("--everything", help="Print what agrees, too.")
@@ -137,6 +154,20 @@ def _judged(verdict: object) -> None:
 
 
 OTHERS: tuple[Callable[..., None], ...] = (
-    *(encounter, explain, stats, rules, dice, template, check, audit, report, reproduce),
+    *(
+        encounter,
+        patch_notes,
+        explain,
+        stats,
+        rules,
+        dice,
+        template,
+        check,
+        audit,
+        report,
+        reproduce,
+    ),
 )
-COMMANDS = {name: question(name) for name in QUESTIONS} | {each.__name__: each for each in OTHERS}
+COMMANDS = {name: question(name) for name in QUESTIONS} | {
+    each.__name__.replace("_", "-"): each for each in OTHERS
+}

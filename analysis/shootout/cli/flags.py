@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable, Iterable
 from enum import StrEnum
 from functools import wraps
+from itertools import takewhile
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -30,6 +31,10 @@ class Strict(TyperCommand):
     help is in groups."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        for place in range(len(args) - 3, -1, -1):  # --may-change pen dc
+            if args[place] == "--may-change":
+                more = [*takewhile(lambda word: not word.startswith("-"), args[place + 1 :])]
+                args[place + 1 : place + 1 + len(more)] = [",".join(more)] if more else []
         _, _, given = self.make_parser(ctx).parse_args(list(args))
         for each in given:
             names = [each.opts[0], *each.secondary_opts]
@@ -113,8 +118,10 @@ def flags_of(command: str) -> dict[str, Any]:
     return flags
 
 
-def presenting_flags() -> dict[str, Any]:
-    return PRESENTING | {name: flag_of(each, "A chart's looks") for name, each in LOOKS.items()}
+def presenting(flags: dict[str, Any]) -> dict[str, Any]:
+    """With the flags for what is printed, saved and drawn. A command's own come first."""
+    looks = {name: flag_of(each, "A chart's looks") for name, each in LOOKS.items()}
+    return flags | {name: flag for name, flag in (PRESENTING | looks).items() if name not in flags}
 
 
 def flags_named(names: Iterable[str]) -> dict[str, Any]:

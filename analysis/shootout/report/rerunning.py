@@ -9,7 +9,7 @@ import pandas as pd
 
 import shootout
 from shootout.errors import unknown
-from shootout.options import OPTIONS, own_options
+from shootout.options import LISTS, OPTIONS, own_options
 from shootout.report.checking import BIN, unsolved
 from shootout.report.saved import catalogue_of, defaults_then, rule_of
 from shootout.results.finding import Finding
@@ -30,7 +30,7 @@ from shootout.sweep.layout import by_cell
 from shootout.sweep.plan import ABSENT, Row
 from shootout.systems.system import System
 
-FINDINGS = "audit", "diff", "disagree", "rank", "sensitivity", "solve"
+FINDINGS = "audit", "diff", "disagree", "rank", "sensitivity", "solve", *LISTS
 FIGHTERS = "all", "kind:vehicle"
 EVERY_ENTRY = {
     "weapon": ("all", "kind:heavy"),

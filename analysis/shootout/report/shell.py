@@ -34,6 +34,8 @@ def command(saved: Result | Finding, *flags: str) -> str:
         raise NoCommand("This comes from a sweep")
     if made["question"].get("night"):
         raise NoCommand("This rests on the author's own encounter file")
+    if saved.study == "patch_notes":
+        raise NoCommand("This rests on the author's own two files")
     earlier = made.get("corrections", 0) < CORRECTIONS
     if earlier and (isinstance(saved, Finding) or any(explaining(made, saved))):
         raise NoCommand("This was worked out otherwise by an earlier release")

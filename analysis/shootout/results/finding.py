@@ -27,6 +27,7 @@ SPARE = (
     "at",
     "role",
     "for",
+    "rating",
 )
 
 

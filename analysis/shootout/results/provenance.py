@@ -37,6 +37,7 @@ class Told(TypedDict):
     column: NotRequired[str]  # that holds the figure
     better: NotRequired[int]  # 1 if a higher figure ranks first, and -1 if a lower
     measures: NotRequired[dict[str, str]]  # if there are several: each one's name in words
+    situations: NotRequired[str]  # in which a list's duels are fought
     whole: NotRequired[bool]  # the thing varied is a whole number
 
 

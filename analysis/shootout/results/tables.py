@@ -29,7 +29,7 @@ SMALL_PRINT = (
 )
 WARNINGS = (
     "changes no figure|outrank|ran out of|"
-    "^(Both sides|Left out|Not covered|Undecided|Played as|Nobody tends|Order matters)"
+    "^(Both sides|Left out|Not covered|Undecided|Played as|Nobody tends|Order matters|In the way)"
 )
 
 

@@ -6,6 +6,7 @@ from functools import wraps
 from textwrap import fill
 from typing import Any, TypedDict, TypeVar, Unpack, cast
 
+from shootout import options
 from shootout.errors import unknown
 from shootout.options import LOOKS, OPTIONS, OWN, Option, offered, options_of
 from shootout.studies.arguments import stated
@@ -38,13 +39,14 @@ def takes_options(function: F) -> F:
         unlisted = {*options_of(name), "armor"} - {each.name for each in shared}
         fields = dict.fromkeys(sorted(unlisted), Any)
         rest = rest.replace(annotation=Unpack[cast(Any, TypedDict)("Unused", fields, total=False)])
-    elif name in ("rank", "disagree"):
+    elif name in ("rank", "disagree", *options.LISTS):
         listed.append(OPTIONS["armour"]._replace(name="armor"))
 
     @wraps(function)
     def checked(*placed: Any, **given: Any) -> Any:
         for key in given:
-            if key not in own and key.replace("armor", "armour") not in OPTIONS:
+            known = key in signature.parameters or key.replace("armor", "armour") in OPTIONS
+            if not known or key == rest.name:
                 raise unknown("option", key, [*own, *(each.name for each in shared)])
             if key in own and own[key].form == "value":
                 given[key] = read_one(own[key], given[key])

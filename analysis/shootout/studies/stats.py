@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from shootout.catalogue import Entry, Stat, Value
+from shootout.catalogue import Catalogue, Entry, Stat, Value
 from shootout.catalogue.saving import save
 from shootout.catalogue.sheets.stated import Stated
 from shootout.engine.translating import Translator
@@ -16,6 +16,7 @@ from shootout.results.tables import Table, key_text
 from shootout.spelling import option_text
 from shootout.studies.provenance import switches_of
 from shootout.studies.question import Question, ask
+from shootout.studies.registry import Values
 from shootout.studies.selection import entries_in
 from shootout.studies.signatures import takes_options
 from shootout.studies.sources import columns_and_units, is_lenient, sources_in
@@ -45,15 +46,8 @@ def stats(
     path = None if out is None else Path(out).expanduser()
     if path is None and (add_stats or overwrite):
         raise InputError(f"There is no file to write. Add {option_text('out', 'FILE')}.")
-    if path and path.exists() and not overwrite:
-        raise InputError(
-            f"{path} exists already. Name a new file, or add {option_text('overwrite', True)}."
-        )
-    if path and is_lenient(options):
-        raise InputError(
-            "A sheet is written back only if all of it is read. "
-            f"Drop {option_text('lenient', True)}, and mend the faults that are then listed."
-        )
+    if path:
+        check_sheet(path, overwrite, options)
     question = ask(options)
     translators = question.translators()
 
@@ -65,9 +59,7 @@ def stats(
                 rows.append((system, entry.entry_type, entry.name, name, *stat))
             blocks += [(entry.name, system, *line) for line in by_source(known)]
     if path:
-        files = [e for e in sources_in(options.get("catalogue")) if not isinstance(e, Entry)]
-        stated = Stated.of(*columns_and_units(options))
-        save(files, question.catalogue, stated, path, lambda e: _values(translators, e), add_stats)
+        write_sheet(path, question.catalogue, question, options, add_stats)
 
     frame = pd.DataFrame(
         rows, columns=["system", "type", "name", "stat", *Stat._fields], dtype=object
@@ -76,6 +68,27 @@ def stats(
     switches = {system.name: switches_of(system) for system in question.systems}
     made = {"shootout": __version__, "stats": question.stats, "switches": switches}
     return Table("Stats in each system", frame, shown, [SOURCES], made)
+
+
+def check_sheet(path: Path, overwrite: bool, options: Values) -> None:
+    if path.exists() and not overwrite:
+        raise InputError(
+            f"{path} exists already. Name a new file, or add {option_text('overwrite', True)}."
+        )
+    if is_lenient(options):
+        raise InputError(
+            "A sheet is written back only if all of it is read. "
+            f"Drop {option_text('lenient', True)}, and mend the faults that are then listed."
+        )
+
+
+def write_sheet(
+    path: Path, catalogue: Catalogue, question: Question, options: Values, add_stats: bool = False
+) -> None:
+    """The user's own, with the catalogue's revisions."""
+    files = [e for e in sources_in(options.get("catalogue")) if not isinstance(e, Entry)]
+    stated, translators = Stated.of(*columns_and_units(options)), question.translators()
+    save(files, catalogue, stated, path, lambda entry: _values(translators, entry), add_stats)
 
 
 def _asked_for(question: Question) -> list[Entry]:

@@ -3,6 +3,7 @@
 terms    one word for each outcome, measure, option and stat
 naming   what a result calls its games, entries and match-ups, and what was asked
 finding  what was found, with its margin
+armoury  the same, for a whole list
 layouts  tables for a reader, such as one with the games side by side
 """
 

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from shootout.options import LISTS
+from shootout.results.words import armoury
 from shootout.results.words.naming import Naming
 from shootout.results.words.terms import (
     SIGNS,
@@ -61,6 +63,8 @@ class Words(Naming):
         frame, later = self.answer.frame, self.question.get("out_after_s")
         if self.study == "audit":
             return Quantity("verdict", term("verdict"), False)
+        if self.made["study"] in LISTS:
+            return Quantity("win_rate", armoury.WIN_RATE, True)
         if self.made["study"] in ANALYSES:
             goal = re.sub(r"\s*([<>]=?|==?)[^<>=]*$", "", self.question.get("goal", "")).strip()
             name = (
@@ -85,6 +89,8 @@ class Words(Naming):
         study = self.made["study"]
         if study == "audit":
             return "The books' worked examples and weapon stats, against their own rules."
+        if study in LISTS:
+            return capital(armoury.asked(self))
         about = {
             "aftermath": "what follows ",
             "diff": "what one change does to ",
@@ -188,6 +194,8 @@ class Words(Naming):
             "sensitivity": self._stats if self.question.get("vary") == "stats" else self._rulings,
             "audit": self._audit,
         }
+        if self.made["study"] in LISTS:
+            return armoury.FOUND[self.made["study"]](self)
         frame = self.answer.frame
         if frame.empty or ("not_covered" in frame and frame["not_covered"].notna().all()):
             return iter(["no game here has rules or stats for this"])

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 import pandas as pd
 
-from shootout.options import OPTIONS
+from shootout.options import LISTS, OPTIONS
 from shootout.results.grid import LISTED_BY, Grid
 from shootout.results.provenance import Provenance
 from shootout.results.tables import key_text, printable
@@ -41,6 +41,8 @@ class Naming:
         self.answer, self.made, self.labels = answer, answer.provenance, dict(labels or {})
         self.question = self.made["question"]
         self.study: str = self.question.get("study", self.made["study"])
+        if self.study in LISTS:
+            self.study = "duel"
         if self.study in ("rank", "disagree", "sensitivity"):  # of a release that had no choice
             self.study = "duel" if self.question.get("vary") == "stats" else "compare"
 
@@ -57,7 +59,7 @@ class Naming:
     @cached_property
     def systems(self) -> list[str]:
         """Those that have rows, in the order in which they were asked for."""
-        held = set(self.answer.frame.get("system", self.made["systems"]))
+        held = set(self.answer.frame.get("system", ())) or self.made["systems"]
         return [name for name in self.made["systems"] if name in held]
 
     def name(self, entry: object) -> str:

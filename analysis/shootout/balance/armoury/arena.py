@@ -1,0 +1,220 @@
+"""The duels between any two entries of a list, in one system."""
+
+from collections.abc import Callable, Iterator, Sequence
+from hashlib import blake2b
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shootout.balance.figures import scale_of
+from shootout.catalogue import Entry
+from shootout.engine.duel import LOSS, RESULTS, WIN
+from shootout.engine.translating import Translator
+from shootout.errors import InputError
+from shootout.options import OPTIONS
+from shootout.results.intervals import Floats
+from shootout.studies.case import Case, has_population
+from shootout.studies.evaluate import Evaluation, Evaluator
+from shootout.studies.frames import plain_key
+from shootout.studies.parameter import MIRRORS
+from shootout.studies.question import Run
+from shootout.studies.registry import Values, study_named
+from shootout.studies.selection import outfit_name
+from shootout.studies.sides import sizes
+
+Layers = tuple[Entry, ...]  # one entry of the list: a weapon, or armours worn together
+Match = tuple[Layers, Layers | None, int]  # two entries, or one against the clock; and a situation
+Advance = Callable[[int], object]
+Pairs = NDArray[np.bool_]  # by entry and entry: do they meet?
+
+AT_ONCE = 1000  # matches, whose jobs take room
+NOT_IN_PLAY = {"price", "extra", "note", "aliases"}
+
+
+class Table(NamedTuple):
+    """By entry, opponent and situation. What was not played is NaN."""
+
+    score: Floats
+    variance: Floats  # of that figure
+    seconds: Floats
+
+
+def number_of(*named: object) -> int:
+    """It looks random, and is the same on every machine."""
+    return int.from_bytes(blake2b(repr(named).encode(), digest_size=6).digest())
+
+
+def name_of(entry: Layers) -> str:
+    return outfit_name(entry)  # type: ignore[arg-type]
+
+
+class Arena:
+    """One system's duels. Each is played once, however often it is asked for.
+
+    Each pair of names has dice of its own in each situation. So the errors of a table's figures
+    are independent, while an entry that is changed meets the luck that it met before.
+    """
+
+    def __init__(
+        self,
+        translator: Translator,
+        of: str,
+        how: Run,
+        entries: Sequence[Layers],
+        situations: Sequence[Values],
+    ) -> None:
+        self.translator, self.of, self.how = translator, of, how
+        self.system, self.game = translator.system.name, translator.system.title
+        self.samples: dict[object, Evaluation] = {}  # one for each mix of house rules and caveats
+        self.forfeits, self.played = False, 0
+        self._kinds: dict[str, int] = {}
+        self._known: dict[int, tuple[int, Layers]] = {}
+        self._results: dict[tuple[object, ...], tuple[float, float, float]] = {}
+        self._lacks: dict[tuple[int, int], str | None] = {}
+        self.situations = list(situations)
+        self.entries, self.left_out = self.playable(entries)
+        able = [s for s in range(len(self.situations)) if self._able(self.entries, s)]
+        self.situations, self._lacks = [self.situations[s] for s in able], {}
+        self.usual = range(len(able))  # a goal may add situations of its own
+
+    def playable(self, entries: Sequence[Layers]) -> tuple[list[Layers], dict[str, str]]:
+        """Those that are covered in some situation; and by name, why each other is not."""
+        every = range(len(self.situations))
+        able = [any(self.lacks(entry, s) is None for s in every) for entry in entries]
+        lacking = (entry for entry, plays in zip(entries, able, strict=True) if not plays)
+        return [e for e, plays in zip(entries, able, strict=True) if plays], {
+            name_of(entry): str(self.lacks(entry, 0)) for entry in lacking
+        }
+
+    def _able(self, entries: Sequence[Layers], situation: int) -> bool:
+        return any(self.lacks(entry, situation) is None for entry in entries)
+
+    def lacks(self, entry: Layers, situation: int) -> str | None:
+        """Why it cannot be used there."""
+        if (key := (self.kind(entry), situation)) not in self._lacks:
+            case = self._duel(entry, entry, situation)
+            self._lacks[key] = case.plan_one(self.how.seed).not_covered
+        return self._lacks[key]
+
+    def kind(self, entry: Layers) -> int:
+        """The same number for entries that differ only in such things as their price."""
+        if id(entry) not in self._known:
+            text = "".join(layer.model_dump_json(exclude=NOT_IN_PLAY) for layer in entry)
+            self._known[id(entry)] = self._kinds.setdefault(text, len(self._kinds)), entry
+        return self._known[id(entry)][0]
+
+    def table(
+        self, entries: Sequence[Layers], wanted: Pairs, trials: int, advance: Advance, dice: int = 0
+    ) -> Table:
+        """`wanted` is by entry, opponent and situation. An entry against itself is timed: its
+        score is the seconds that it takes to drop a target who does not hit back."""
+        places = np.argwhere(np.triu(wanted.transpose(2, 0, 1) | wanted.transpose(2, 1, 0)))
+        s, a, b = places.T
+        matches = [(entries[i], None if i == j else entries[j], k) for k, i, j in places.tolist()]
+        figures = np.full((3, *wanted.shape), np.nan)
+        figures[:, b, a, s] = found = self.play(matches, trials, advance, dice).T
+        figures[0, b, a, s] = 1 - found[0]
+        figures[:, a, b, s] = found
+        return Table(*figures)
+
+    def play(
+        self, matches: Sequence[Match], trials: int, advance: Advance, dice: int = 0
+    ) -> Floats:
+        """A row for each: the first entry's score, its variance, and the mean seconds. Another
+        number for `dice` gives fresh ones."""
+        turned = [b is not None and name_of(b) < name_of(a) for a, b, _ in matches]
+        ordered = [
+            (b, a, s) if b and turn else (a, b, s)
+            for (a, b, s), turn in zip(matches, turned, strict=True)
+        ]
+        keys = [(self.kind(a), b and self.kind(b), s, trials, dice) for a, b, s in ordered]
+        new = [
+            *{
+                k: match for k, match in zip(keys, ordered, strict=True) if k not in self._results
+            }.items()
+        ]
+        advance(len(matches) - len(new))
+        for first in range(0, len(new), AT_ONCE):
+            some = dict(new[first : first + AT_ONCE])
+            self._results |= zip(some, self._run([*some.values()], trials, dice), strict=True)
+            self.played += len(some)
+            advance(len(some))
+        rows = np.array([self._results[key] for key in keys]).reshape(-1, 3)
+        rows[:, 0] = np.where(turned, 1 - rows[:, 0], rows[:, 0])
+        return rows
+
+    def _run(
+        self, matches: Sequence[Match], trials: int, dice: int
+    ) -> Iterator[tuple[float, float, float]]:
+        seatings = [self._seatings(*match, trials, dice) for match in matches]
+        evaluator = Evaluator(self.how._replace(exact=False, progress=False))
+        found = iter(evaluator(case for cases in seatings for case in cases))
+        for (a, b, situation), cases in zip(matches, seatings, strict=True):
+            seats = [next(found) for _ in cases]
+            if any(each.counts is None for each in seats):
+                if b is None:
+                    raise InputError(f"{name_of(a)} cannot be timed: {seats[0].plan.not_covered}.")
+                self.forfeits = True
+                lacking = [self.lacks(each, situation) is not None for each in (a, b)]
+                yield (1 - lacking[0] + lacking[1]) / 2, 0.0, np.nan
+                continue
+            for each in seats:
+                self.samples.setdefault(
+                    (each.plan.house_rules, each.plan.columns["caveats"], trials), each
+                )
+            seconds = [_seconds(case, each) for case, each in zip(cases, seats, strict=True)]
+            scores = np.array(seconds if b is None else [*map(_score, seats)])
+            scores[1:, 0] = 1 - scores[1:, 0]
+            yield scores[:, 0].mean(), scores[:, 1].mean() / len(seats), np.mean(seconds, 0)[0]
+
+    def _seatings(
+        self, a: Layers, b: Layers | None, situation: int, trials: int, dice: int
+    ) -> list[Case]:
+        """Where the two sides are not alike, the entries change places too."""
+        values = self.situations[situation]
+        scene = sorted((option, plain_key(value)) for option, value in values.items() if value)
+        first = number_of(name_of(a), b and name_of(b), scene, dice) >> 1
+        if b is None:
+            endings = {name: OPTIONS[name].default for name in ("until", "max_attacks")}
+            values = {**values, **endings, self.of: self._value(a)}
+            return [Case(study_named("fight"), self.translator, values, (first, trials))]
+        seats = [(a, b)] if _is_even(values) else [(a, b), (b, a)]
+        return [
+            self._duel(*seat, situation)._replace(stretch=(first + place * trials, trials))
+            for place, seat in enumerate(seats)
+        ]
+
+    def _duel(self, shooters: Layers, targets: Layers, situation: int) -> Case:
+        roles = ("weapon", "target_weapon") if self.of == "weapon" else ("shooter_armour", "armour")
+        held = dict(zip(roles, map(self._value, (shooters, targets)), strict=True))
+        return Case(study_named("duel"), self.translator, {**self.situations[situation], **held})
+
+    def _value(self, entry: Layers) -> Any:
+        return entry if self.of == "armour" else entry[0]
+
+
+def _is_even(values: Values) -> bool:
+    unlike = any(values.get(option) for option in (*MIRRORS.values(), "ally", "foe"))
+    alike = values["shooter"] == values["target"] and len({*sizes(values["sides"])}) == 1
+    return alike and values["surprise"] == "none" and not (unlike or has_population(values))
+
+
+def _score(found: Evaluation) -> tuple[float, float]:
+    """With its variance. One more duel, a toss-up, keeps that above 0 when all went one way."""
+    assert found.counts
+    bins, counts = found.counts
+    shares = np.bincount(bins[bins < len(RESULTS)], counts[bins < len(RESULTS)], 2) / found.trials
+    edge, decided = shares[WIN] - shares[LOSS], shares[WIN] + shares[LOSS]
+    effective = found.plan.columns.get("effective_trials", found.trials)
+    return (1 + edge) / 2, (decided - edge**2 + 1 / effective) / 4 / effective
+
+
+def _seconds(case: Case, found: Evaluation) -> tuple[float, float]:
+    """The mean, with its variance."""
+    assert found.counts
+    scale = scale_of(found.plan, case.study.result.metrics({})["seconds"])
+    shares = scale.tally(found.counts) / found.trials
+    seconds = scale.unit * np.arange(len(shares))
+    mean = shares @ seconds
+    return float(mean), float(shares @ (seconds - mean) ** 2 / found.trials)

@@ -1,0 +1,135 @@
+"""What differs between two sheets, or between two sets of rules."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from shootout.balance.armoury.arena import Arena, Layers, name_of
+from shootout.balance.armoury.listing import Armoury, ask_of_list, catalogue_of
+from shootout.catalogue import Catalogue, Entry
+from shootout.catalogue.entries import MODELS
+from shootout.catalogue.names import as_key, folded
+from shootout.catalogue.revising import own_fields
+from shootout.catalogue.toml import read_toml
+from shootout.errors import InputError
+from shootout.studies.provenance import switches_of
+from shootout.studies.registry import Values
+from shootout.studies.rulesets import system_for, systems_for
+from shootout.studies.sources import sources_in
+from shootout.systems import registry
+from shootout.systems.system import System
+from shootout.systems.variants import derive, family, recipe, stated
+
+Row = tuple[str, str, Any, Any]  # a name, its stat, and that before and after
+RULES, LISTED = "rules", "listed"
+
+Sides = tuple[Armoury, Armoury, list[Any], Values]  # before, after, their arenas, and the re-run's
+
+
+def sides_of(before: Any, after: Any, of: Any, group_by: Any, options: Values) -> Sides:
+    if _is_rules(before, options) != _is_rules(after, options):
+        raise InputError("One of the two is a sheet, and the other is rules. Give two of a kind.")
+    compare = _of_rules if _is_rules(before, options) else _of_sheets
+    return compare(before, after, of, group_by, options)
+
+
+def _is_rules(given: Any, options: Values) -> bool:
+    if isinstance(given, str | Path) and str(given).lower().endswith(".toml"):
+        return "parent" in map(as_key, read_toml(Path(given).expanduser(), "file"))
+    named = isinstance(given, str) and not Path(given).exists()
+    return isinstance(given, System) or (named and _named(given, options) is not None)
+
+
+def _named(name: str, options: Values) -> System | None:
+    known = registry.known() | {
+        each.name: each for each in systems_for(options.get("system"), None)
+    }
+    return known.get(as_key(name))
+
+
+def _of_rules(before: Any, after: Any, of: Any, group_by: Any, options: Values) -> Sides:
+    old, new = (
+        (isinstance(e, str) and _named(e, options)) or system_for(e) for e in (before, after)
+    )
+    if family(old).name != family(new).name:
+        raise InputError(f"{old.title} and {new.title} are different games. Give two forms of one.")
+    if old.name == new.name and (made := recipe(old)):
+        old = derive(family(old), f"{old.name}_before", f"{old.title}, before", made)
+    question, of = ask_of_list({**options, "system": [old, new]}, of)
+    armoury = Armoury("patch_notes", question, of, group_by)
+    if len(armoury.arenas) < len(question.systems):
+        raise InputError(armoury.notes[-1])
+    arenas = [(arena, arena.entries) for arena in (armoury.arenas[0], armoury.arenas[-1])]
+    return armoury, armoury, [arenas], {"before": old.name, "after": new.name}
+
+
+def _of_sheets(before: Any, after: Any, of: Any, group_by: Any, options: Values) -> Sides:
+    """Both share their arenas, so the duels of entries that did not change are played once."""
+    sides, dumps = [], {}
+    for side, given in {"after": after, "before": before}.items():
+        sources = [
+            _entry(each) if isinstance(each, Mapping) else each for each in sources_in(given)
+        ]
+        shared = options.get("catalogue")
+        if isinstance(shared, Catalogue):
+            catalogue = replace(replace(shared, mine=frozenset()).adding(sources), notes=())
+        else:
+            catalogue = catalogue_of({**options, "catalogue": [*sources_in(shared), *sources]})
+        asked = {**options, "catalogue": catalogue, "set": None}
+        question, of = ask_of_list(asked, of)
+        sides.append(Armoury("patch_notes", question, of, group_by))
+        layers = (layer for entry in sides[-1].entries for layer in entry)
+        dumps[side] = [{"type": each.entry_type, **each.model_dump(mode="json")} for each in layers]
+    new, old = sides
+    arenas = [
+        ((arena, arena.playable(old.entries)[0]), (arena, arena.entries)) for arena in new.arenas
+    ]
+    return old, new, arenas, {**dumps, of: None}
+
+
+def _entry(saved: Mapping[str, Any]) -> Entry:
+    return MODELS[saved["type"]](**{key: value for key, value in saved.items() if key != "type"})
+
+
+def rule_changes(then: Arena, now: Arena) -> Iterator[Row]:
+    def flat(system: System) -> dict[str, Any]:
+        rules = stated(system)
+        tables = {
+            f"{name}, {row}": str(value)
+            for name, rows in rules["tables"].items()
+            for row, value in rows.items()
+        }
+        return (
+            switches_of(system)
+            | {f"{name} roll": dice for name, dice in rules["dice"].items()}
+            | tables
+        )
+
+    return _differences(RULES, flat(then.translator.system), flat(now.translator.system))
+
+
+def _differences(name: str, old: Values, new: Values) -> Iterator[Row]:
+    return (
+        (name, key, old.get(key), new.get(key))
+        for key in {**old, **new}
+        if old.get(key) != new.get(key)
+    )
+
+
+def entry_changes(
+    then: Arena, earlier: Sequence[Layers], now: Arena, entries: Sequence[Layers]
+) -> Iterator[Row]:
+    def flat(arena: Arena, entry: Entry) -> dict[str, Any]:
+        stats = {name: stat.value for name, stat in arena.translator.sheet(entry).stats.items()}
+        fields = {name: getattr(entry, name) for name in own_fields(type(entry))}
+        fields = {k: ", ".join(v) if isinstance(v, tuple) else v for k, v in fields.items()}
+        return {**entry.extra, **fields, **stats}
+
+    olds = {folded(name_of(entry)): entry for entry in earlier}
+    for entry in entries:
+        if (old := olds.pop(folded(name_of(entry)), None)) is None:
+            yield name_of(entry), LISTED, False, True
+        for layers in zip(old or (), entry, strict=False):
+            yield from _differences(name_of(entry), flat(then, layers[0]), flat(now, layers[1]))
+    yield from ((name_of(entry), LISTED, True, False) for entry in olds.values())

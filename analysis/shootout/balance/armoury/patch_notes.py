@@ -1,0 +1,164 @@
+"""What changed between two sheets, or two sets of rules, and what that did to the list."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from shootout.balance.armoury.arena import Table
+from shootout.balance.armoury.patch import Row, entry_changes, rule_changes, sides_of
+from shootout.balance.armoury.ratings import Z, errors
+from shootout.balance.armoury.tournament import Field, overall, played, sampling, standings
+from shootout.balance.figures import columns
+from shootout.balance.findings import all_signed
+from shootout.catalogue import revised
+from shootout.catalogue.names import folded
+from shootout.catalogue.revising import own_fields
+from shootout.errors import InputError
+from shootout.results.finding import Finding
+from shootout.results.tables import key_text
+from shootout.studies.signatures import takes_options
+from shootout.systems import registry
+
+TERMS = (
+    "'Change' is what the whole patch did to the win rate, in points, and 'by itself' is what that "
+    "row alone does."
+)
+MOST_ALONE = 200  # changes that are each tried by itself
+
+
+@takes_options
+def patch_notes(
+    before: Any, after: Any, *, of: str | None = None, group_by: str | None = None, **options: Any
+) -> Finding:
+    """Each change between two sheets or two rules files, what it did, and who else was moved.
+
+    `before` and `after` are both sheets, as `catalogue` takes them, or both rules, as `system`
+    does. The list plays a tournament each way, on the same dice. `details["moved"]` has every
+    entry's win rate before and after.
+
+    Example:
+        >>> gentle = variant("dkon", "gentle", switches={"head_shock": False})
+        >>> patch_notes("dkon", gentle, weapon="kind:shotgun", trials=200).frame
+    """
+    old, new, arenas, again = sides_of(before, after, of, group_by, options)
+    of, fields = new.of, []
+    for then, now in arenas:
+        earlier = old.fields(then[1])
+        for tier, places in new.fields(now[1]).items():
+            both = (then, earlier.get(tier, [])), (now, places)
+            fields += [
+                Field(arena, tier, [entries[p] for p in own]) for (arena, entries), own in both
+            ]
+    tables = played([each for each in fields if each.entries], new.question.run.progress)
+    found = [tables.pop(0) if field.entries else None for field in fields]
+    pairs = [(fields[i], found[i], fields[i + 1], found[i + 1]) for i in range(0, len(fields), 2)]
+    moved = pd.concat([_moved(*each) for each in pairs], ignore_index=True)
+
+    parts = []
+    for (then_arena, then_entries), (arena, entries) in arenas:
+        rows = [
+            *rule_changes(then_arena, arena),
+            *entry_changes(then_arena, then_entries, arena, entries),
+        ]
+        part = pd.DataFrame(rows, columns=["name", "stat", "before", "after"], dtype=object)
+        own = [each for each in pairs if each[2].arena is arena]
+        alone = [_alone(row, own) if len(rows) <= MOST_ALONE else np.nan for row in rows]
+        parts.append(part.assign(system=arena.system, alone=np.array(alone, float)))
+    frame = pd.concat(parts, ignore_index=True)
+    frame = frame[["system", *frame.columns.drop("system")]].merge(
+        moved.drop(columns="tier"), "left", ["system", "name"]
+    )
+    changed = pd.MultiIndex.from_frame(frame[["system", "name"]])
+    moved["changed"] = pd.MultiIndex.from_frame(moved[["system", "name"]]).isin(changed)
+    moved = moved.iloc[np.argsort(-moved["change"].abs().to_numpy(), kind="stable")].reset_index(
+        drop=True
+    )
+
+    shown = frame[["system", "name", "stat", "before", "after"]].astype(object).map(key_text)
+    if frame["win_rate"].notna().any():
+        shown["win rate"] = [*map(_from_to, frame["win_rate_before"], frame["win_rate"])]
+        shown["change"] = all_signed(new.analysis.metric, frame, "change")
+        shown["by itself"] = [
+            "" if pd.isna(each) else f"{100 * each:+.1f}" for each in frame["alone"]
+        ]
+    new.arenas = [*dict.fromkeys(arena for pair in arenas for arena, _ in pair)]
+    return new.finding(
+        f"Patch notes for the {of}s",
+        *(frame, shown),
+        notes=[*_pace(pairs), *([TERMS] if "change" in shown else []), *sampling(fields)],
+        arguments={**again, "group_by": new.group_by},
+        details={"moved": moved},
+    )
+
+
+def _moved(old: Field, then: Table | None, new: Field, now: Table | None) -> pd.DataFrame:
+    """A duel that the patch did not reach went just as before, and adds no noise to a change."""
+    assert now is not None
+    rows = standings(new, now).rename(columns={new.arena.of: "name"})
+    rows = rows[["system", "tier", "name", "win_rate", "win_rate_lo", "win_rate_hi"]]
+    before, variance = np.full((2, len(rows)), np.nan)
+    if then is not None:
+        places = pd.Index([*map(folded, old.names)]).get_indexer(
+            pd.Index([*map(folded, new.names)])
+        )
+        noises = [
+            errors(*overall(each)) / np.isfinite(overall(each)[0]).sum(axis=1, keepdims=True) ** 2
+            for each in (then, now)
+        ]
+        variance = noises[0].sum(axis=1)[places] + noises[1].sum(axis=1)
+        if sorted(places) == [*range(len(old.names))]:
+            same = overall(then)[0][np.ix_(places, places)] == overall(now)[0]
+            variance = ((noises[0][np.ix_(places, places)] + noises[1]) * ~same).sum(axis=1)
+        before = np.where(places < 0, np.nan, standings(old, then)["win_rate"].to_numpy()[places])
+    change, margin = rows["win_rate"] - before, Z * np.sqrt(variance)
+    return rows.assign(
+        win_rate_before=before,
+        **columns("change", np.round([change, change - margin, change + margin], 6)),
+    )
+
+
+def _alone(row: Row, pairs: Sequence[tuple[Field, Any, Field, Any]]) -> float:
+    """What one change does to its entry's win rate, against the list as it was."""
+    name, stat, _, value = row
+    for old, table, new, _ in pairs:
+        if (
+            old.arena is not new.arena
+            or name not in old.names
+            or name not in new.names
+            or value is None
+        ):
+            continue
+        who, system = old.names.index(name), old.arena.translator.system
+        first, *rest = old.entries[who]
+        if stat in first.extra or stat in new.entries[new.names.index(name)][0].extra or rest:
+            return np.nan
+        path = stat if stat in own_fields(type(first)) else f"{system.name}.{stat}"
+        try:
+            entry = (revised(first, path, value, registry.specs(system)),)
+        except InputError:  # it makes sense only with another change
+            return np.nan
+        places = np.argwhere(~np.isnan(table.score[who])).tolist()
+        matches = [(entry, old.entries[other], s) for other, s in places]
+        scores = old.arena.play(matches, old.arena.how.trials, lambda done: None)[:, 0]
+        return round(float(scores.mean() - np.nanmean(table.score[who])), 6) + 0.0
+    return np.nan
+
+
+def _pace(pairs: Sequence[tuple[Field, Any, Field, Any]]) -> Iterator[str]:
+    """A change that helps everyone alike shows only here."""
+    for arena in dict.fromkeys(new.arena for _, _, new, _ in pairs):
+        own = [
+            (then, now) for _, then, new, now in pairs if new.arena is arena and then is not None
+        ]
+        if own:
+            old, new = (
+                np.nanmean(np.concatenate([e.seconds.ravel() for e in side]))
+                for side in zip(*own, strict=True)
+            )
+            yield f"In {arena.game}, the average duel took {old:.1f} s, and now takes {new:.1f} s."
+
+
+def _from_to(old: float, new: float) -> str:
+    return " to ".join(f"{each:.0%}" for each in (old, new) if not pd.isna(each))

@@ -1,0 +1,190 @@
+"""Everyone against everyone: how strong each entry is, and which a player would ever pick."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from shootout.balance.armoury import ratings
+from shootout.balance.armoury.arena import Advance, Arena, Layers, Table, name_of
+from shootout.balance.armoury.listing import ALL_MEET, OPPONENTS, Armoury, ask_of_list, pairings
+from shootout.balance.figures import MOST_PAIRS, columns
+from shootout.results.finding import Finding
+from shootout.results.intervals import Floats
+from shootout.results.tables import percents, plus_minus
+from shootout.studies.progress import progress
+from shootout.studies.signatures import takes_options
+from shootout.studies.unfelt import unfelt
+
+FINALISTS, FINALISTS_A_SITUATION = 20, 5
+PICKED = 0.005
+OVERALL = "all situations"
+TERMS = (
+    "A lead of 400 in rating is odds of ten to one. 'Picked' is how often a player who picks well, "
+    "knowing the situation, takes it against another such player. Its niche is the situation in "
+    "which it is picked most. Prices play no part."
+)
+
+
+class Field(NamedTuple):
+    """The entries that compete, in one system and tier."""
+
+    arena: Arena
+    tier: str
+    entries: list[Layers]
+
+    @property
+    def names(self) -> list[str]:
+        return [*map(name_of, self.entries)]
+
+    def wanted(self) -> Any:
+        pairs = pairings(self.names, self.arena.how.seed)
+        return np.repeat(pairs[:, :, None], len(self.arena.usual), axis=2)
+
+    def play(self, advance: Advance, wanted: Any = None) -> Table:
+        wanted = self.wanted() if wanted is None else wanted
+        return self.arena.table(self.entries, wanted, self.arena.how.trials, advance)
+
+
+def fields_of(armoury: Armoury) -> list[Field]:
+    return [
+        Field(arena, tier, [arena.entries[place] for place in places])
+        for arena in armoury.arenas
+        for tier, places in armoury.fields(arena.entries).items()
+    ]
+
+
+def played(fields: Sequence[Field], show: bool) -> list[Table]:
+    with progress(sum(each.wanted().sum() // 2 for each in fields), "match-ups", show) as advance:
+        return [field.play(advance) for field in fields]
+
+
+def overall(table: Table) -> tuple[Floats, Floats]:
+    """Each pair's score over all the situations, and its variance."""
+    return table.score.mean(axis=2), table.variance.mean(axis=2) / table.score.shape[2]
+
+
+def standings(field: Field, table: Table) -> pd.DataFrame:
+    keys = {"system": field.arena.system, "tier": field.tier, field.arena.of: field.names}
+    rates, rating = ratings.win_rates(*overall(table)), ratings.ratings(*overall(table))
+    return pd.DataFrame(keys | columns("win_rate", rates) | columns("rating", rating))
+
+
+def sampling(fields: Sequence[Field]) -> list[str]:
+    if all(len(field.entries) <= ALL_MEET for field in fields):
+        return []
+    return [
+        f"In a list of over {ALL_MEET}, each entry meets {OPPONENTS} others, drawn at random. "
+        "Ratings stand in for the other duels, and the intervals allow for that."
+    ]
+
+
+@takes_options
+def tournament(*, of: str | None = None, group_by: str | None = None, **options: Any) -> Finding:
+    """Each weapon or armour duels every other: win rates, ratings, niches and what players pick.
+
+    Every mix of the listed ranges, armours and so on is a situation. Unless you list them, weapons
+    meet at 2, 10 and 30 m, with and without a vest, and armours at 10 m against three guns.
+    `details` has the figures by "situations" and by "pairs", and any "circles" of counters.
+
+    Example:
+        >>> tournament(weapon="kind:shotgun", system="dkon", trials=200).frame
+    """
+    question, of = ask_of_list(options, of)
+    armoury = Armoury("tournament", question, of, group_by)
+    fields = fields_of(armoury)
+    parts = [
+        _tables(armoury, *each)
+        for each in zip(fields, played(fields, question.run.progress), strict=True)
+    ]
+    frame, *rest = (pd.concat(each, ignore_index=True) for each in zip(*parts, strict=True))
+    details = dict(zip(("situations", "pairs", "circles"), rest, strict=True))
+    details = {name: each.head(MOST_PAIRS) for name, each in details.items()}
+    armoury.analysis.made["notes"] += unfelt(question, armoury.analysis.made["settings"])
+
+    shown = frame[["system", *(["tier"] if group_by else []), of]].copy()
+    shown["win rate, %"] = percents(frame, "win_rate")
+    shown["rating"] = [*map(plus_minus, frame["rating"], frame["rating_hi"] - frame["rating"])]
+    shown["picked, %"] = [f"{100 * share:.0f}" for share in frame["pick_share"]]
+    shown["niche"] = frame["niche"]
+    return armoury.finding(
+        f"Each {of} against every other" + f" of its {armoury.group_by}" * bool(group_by),
+        *(frame, shown),
+        notes=[*_circles(details["circles"], armoury), TERMS, *sampling(fields)],
+        arguments={"group_by": armoury.group_by},
+        details=details,
+    )
+
+
+def _tables(armoury: Armoury, field: Field, table: Table) -> tuple[pd.DataFrame, ...]:
+    frame, names, seed = standings(field, table), np.array(field.names), field.arena.how.seed
+    keys = {"system": field.arena.system, "tier": field.tier}
+    labels = [armoury.label(each) for each in field.arena.situations]
+    slices = [(table.score[:, :, s], table.variance[:, :, s]) for s in field.arena.usual]
+    rates = np.array([ratings.win_rates(*each) for each in slices])
+    final, finalists = _final(field, table, frame["win_rate"].to_numpy(), rates[:, 0])
+    shares = np.zeros((len(slices) + 1, 3, len(names)))
+    for share, s in zip(shares, field.arena.usual, strict=False):
+        share[:, finalists] = ratings.picks(final.score[:, :, s], final.variance[:, :, s], seed)
+    shares[-1][:, finalists] = ratings.picks(*overall(final), seed)
+    *_, blind = shares[:, 0]
+    shares = shares[:-1]
+    niches = np.array(labels)[np.lexsort((rates[:, 0], shares[:, 0]), axis=0)[-1]]
+    frame = frame.assign(
+        **columns("pick_share", shares.mean(axis=0).round(4)),
+        blind_pick_share=blind,
+        niche=np.where(shares[:, 0].max(axis=0) > PICKED, niches, "none"),
+        best_in=np.array(labels)[rates[:, 0].argmax(axis=0)],
+    )
+    situations = [
+        pd.DataFrame(keys | {field.arena.of: names, "situation": label}).assign(
+            **columns("win_rate", rate), **columns("pick_share", share)
+        )
+        for label, rate, share in zip(labels, rates, shares, strict=True)
+    ]
+    score, variance = overall(table)
+    a, b = np.nonzero(~np.isnan(score))
+    pairs = pd.DataFrame(keys | {field.arena.of: names[a], "opponent": names[b]}).assign(
+        **columns("win_rate", ratings.share_of(score[a, b].round(6), variance[a, b]))
+    )
+    every = dict(zip(labels, slices, strict=True)) | (
+        {OVERALL: (score, variance)} if labels[1:] else {}
+    )
+    rings = [
+        (*keys.values(), label, *names[[*ring]], each[0][ring, np.roll(ring, -1)].min())
+        for label, each in every.items()
+        for ring in ratings.circles(*each)
+    ]
+    headings = [*keys, "situation", "first", "second", "third", "least_win_rate"]
+    circles = pd.DataFrame(rings, columns=headings).sort_values(
+        headings[-1], ascending=False, kind="stable"
+    )
+    return (
+        frame.sort_values("win_rate", ascending=False, kind="stable"),
+        pd.concat(situations),
+        pairs,
+        circles,
+    )
+
+
+def _final(field: Field, table: Table, rates: Floats, by_situation: Floats) -> tuple[Table, Any]:
+    """Picks need every pair, so the best of a long list all meet. Gives their places too."""
+    if len(rates) <= ALL_MEET:
+        return table, slice(None)
+    best = np.argsort(-by_situation, kind="stable")[:, :FINALISTS_A_SITUATION].T.ravel()
+    places = [*dict.fromkeys([*np.argsort(-rates, kind="stable")[:FINALISTS], *best])][:ALL_MEET]
+    final = field._replace(entries=[field.entries[place] for place in places])
+    return final.play(lambda done: None), places
+
+
+def _circles(circles: pd.DataFrame, armoury: Armoury) -> Iterator[str]:
+    if circles.empty:
+        yield "There is no sure circle of counters, in which each of three beats the next."
+    for system, own in circles.groupby("system", sort=False):
+        row = own.iloc[own["least_win_rate"].argmax()]
+        yield (
+            f"Circles of counters in {armoury.analysis.game(system)}: {len(own):,}. In the "
+            f"clearest, {row['first']} beats {row['second']}, which beats {row['third']}, "
+            f"which beats {row['first']} ({row['situation']})."
+        )
