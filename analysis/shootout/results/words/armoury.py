@@ -52,7 +52,7 @@ def _tournament(words: Naming) -> Iterator[str]:
     of, frame = words.question["of"], words.answer.frame
     firsts = []
     for game, own in _by_game(words, frame):
-        best = own.loc[own["win_rate"].idxmax()]
+        best = own.iloc[own["win_rate"].argmax()]
         rivals = own[(own["tier"] == best["tier"]) & (own["win_rate_hi"] >= best["win_rate_lo"])]
         name = words.name(best[of]) + (f" and {len(rivals) - 1} more" if len(rivals) > 1 else "")
         firsts.append(f"{name} in {game} ({whole_percent(best['win_rate'])})")
