@@ -101,6 +101,13 @@ def _aims(
             yield Aim(goal, who, rivals[who], where, max(rate - within, 0), min(rate + within, 1))
 
 
+def names_entries(goal: str) -> bool:
+    """As a time, a win rate or a match-up does, unlike a goal for the whole list."""
+    return not re.fullmatch(
+        rf"(?:even|{FORMS['undominated']})(?: at {NUMBER} ?m)?", " ".join(goal.split()), re.I
+    )
+
+
 def selected(text: str, armoury: Armoury, arena: Arena) -> list[int]:
     """The places of an entry, or of a group such as tier:2, kind:rifle or rifles."""
     catalogue, errors = armoury.question.catalogue, []

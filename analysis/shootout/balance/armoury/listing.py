@@ -147,6 +147,8 @@ class Armoury:
 
     def cautions(self) -> Iterator[str]:
         weapons, axes = self.question.axes["weapon"], self.question.axes
+        if self.of == "armour" and "weapon" not in self.question.given:
+            weapons = []
         if max(axes.get("burst", [1])) == 1 and any(each.rate_of_fire for each in weapons):
             yield "Left out: rates of fire, as all fire single shots. The option burst counts them."
         if has_population(axes):

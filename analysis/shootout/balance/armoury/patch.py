@@ -1,5 +1,6 @@
 """What differs between two sheets, or between two sets of rules."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,10 +10,11 @@ from shootout.balance.armoury.arena import Arena, Layers, name_of
 from shootout.balance.armoury.listing import Armoury, ask_of_list, catalogue_of
 from shootout.catalogue import Catalogue, Entry
 from shootout.catalogue.entries import MODELS
-from shootout.catalogue.names import as_key, folded
+from shootout.catalogue.names import as_key, folded, listed
 from shootout.catalogue.revising import own_fields
 from shootout.catalogue.toml import read_toml
 from shootout.errors import InputError
+from shootout.spelling import option_text
 from shootout.studies.provenance import switches_of
 from shootout.studies.registry import Values
 from shootout.studies.rulesets import system_for, systems_for
@@ -23,6 +25,7 @@ from shootout.systems.variants import derive, family, recipe, stated
 
 Row = tuple[str, str, Any, Any]  # a name, its stat, and that before and after
 RULES, LISTED = "rules", "listed"
+TOTALS = r"[-+\d ]+"
 
 Sides = tuple[Armoury, Armoury, list[Any], Values]  # before, after, their arenas, and the re-run's
 
@@ -66,7 +69,7 @@ def _of_rules(before: Any, after: Any, of: Any, group_by: Any, options: Values) 
 
 def _of_sheets(before: Any, after: Any, of: Any, group_by: Any, options: Values) -> Sides:
     """Both share their arenas, so the duels of entries that did not change are played once."""
-    sides, dumps = [], {}
+    sides, dumps, rest = [], {}, []
     for side, given in {"after": after, "before": before}.items():
         sources = [
             _entry(each) if isinstance(each, Mapping) else each for each in sources_in(given)
@@ -79,9 +82,16 @@ def _of_sheets(before: Any, after: Any, of: Any, group_by: Any, options: Values)
         asked = {**options, "catalogue": catalogue, "set": None}
         question, of = ask_of_list(asked, of)
         sides.append(Armoury("patch_notes", question, of, group_by))
-        layers = (layer for entry in sides[-1].entries for layer in entry)
+        every = (*catalogue.weapons, *catalogue.armours, *catalogue.fighters)
+        rest.append([e for e in every if e.entry_type != of and catalogue.is_mine(e)])
+        layers = [*(layer for entry in sides[-1].entries for layer in entry), *rest[-1]]
         dumps[side] = [{"type": each.entry_type, **each.model_dump(mode="json")} for each in layers]
     new, old = sides
+    if differing := sorted(each.name for each in {*rest[0]} ^ {*rest[1]}):
+        new.notes.append(
+            f"Left out, as they are not {of}s: the changes to {listed(differing)}. Every duel has "
+            f"them as they are now. The option {option_text('of')} chooses weapons or armours."
+        )
     arenas = [
         ((arena, arena.playable(old.entries)[0]), (arena, arena.entries)) for arena in new.arenas
     ]
@@ -96,9 +106,9 @@ def rule_changes(then: Arena, now: Arena) -> Iterator[Row]:
     def flat(system: System) -> dict[str, Any]:
         rules = stated(system)
         tables = {
-            f"{name}, {row}": str(value)
+            f"{name}, {row}": value
             for name, rows in rules["tables"].items()
-            for row, value in rows.items()
+            for row, value in _rows(rows)
         }
         return (
             switches_of(system)
@@ -107,6 +117,19 @@ def rule_changes(then: Arena, now: Arena) -> Iterator[Row]:
         )
 
     return _differences(RULES, flat(then.translator.system), flat(now.translator.system))
+
+
+def _rows(table: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    """A table that is rolled on is told by its results, since it is their totals that move."""
+    if all(re.fullmatch(TOTALS, str(row)) and isinstance(table[row], str) for row in table):
+        for result in dict.fromkeys(table.values()):
+            yield result, ", ".join(str(row) for row in table if table[row] == result)
+        return
+    for row, value in table.items():
+        if isinstance(value, Mapping):
+            yield from ((f"{row}, {name}", each) for name, each in _rows(value))
+        else:
+            yield row, ", ".join(map(str, value)) if isinstance(value, list | tuple) else value
 
 
 def _differences(name: str, old: Values, new: Values) -> Iterator[Row]:

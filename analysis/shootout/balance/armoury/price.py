@@ -94,9 +94,7 @@ def price(
     shown["price"], shown["fair price"] = (frame[c].map(_money) for c in ("price", "fair_price"))
     shown["verdict"] = frame["verdict"]
     typical = any(is_shipped(layer) for entry in armoury.entries for layer in entry)
-    terms = (
-        f"A bargain costs less than its fair price by over {within:.0%} of it, and a rip-off more."
-    )
+    terms = f"A bargain is surely over {within:.0%} below its fair price, and a rip-off above."
     found = armoury.finding(
         f"What each {of} should cost",
         *(frame, shown),

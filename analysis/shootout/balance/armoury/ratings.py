@@ -15,6 +15,7 @@ POINTS = 400 / np.log(10)  # of a rating, as in chess: a lead of 400 is odds of 
 NEVER_CERTAIN = 1e-4  # or one who lost every duel would have no rating
 CLEAR = 3.0  # standard errors, below which an edge counts as none in picking
 RESAMPLES = 40
+MUST = 1e6  # the weight of a constraint
 minimize: Any = optimize.minimize  # its stubs refuse functions that give their own slopes
 
 
@@ -105,21 +106,15 @@ def _equilibrium(edges: Floats) -> Floats:
 
 
 def _evenest(edges: Floats) -> Floats:
-    """Of several equilibria, the one that shares most evenly, so that equals are picked equally."""
-    start = _equilibrium(edges)
-    found = minimize(
-        lambda shares: (shares @ shares, 2 * shares),
-        start,
-        jac=True,
-        method="SLSQP",
-        bounds=[(0, 1)] * len(edges),
-        constraints=[
-            {"type": "eq", "fun": lambda shares: shares.sum() - 1},
-            {"type": "ineq", "fun": lambda shares: 1e-9 - edges @ shares, "jac": lambda _: -edges},
-        ],
-        tol=1e-12,
-    )
-    return np.asarray(np.abs(found.x if found.success else start).round(4))
+    """Of several equilibria, the one that shares most evenly, so that equals are picked equally.
+
+    Equilibria have no interior, where solvers with constraints stall. So it is least squares, over
+    the shares and each pick's shortfall, in which being an equilibrium weighs far the most.
+    """
+    one, ones = np.eye(size := len(edges)), np.ones(size)
+    terms = np.block([[MUST * edges, MUST * one], [one, 0 * one], [MUST * ones, 0 * ones]])
+    found, _ = optimize.nnls(terms, np.append(np.zeros(2 * size), MUST), maxiter=100 * size)
+    return np.asarray(found[:size].round(4))
 
 
 def circles(score: Floats, variance: Floats) -> list[tuple[int, int, int]]:

@@ -1,8 +1,7 @@
 """The fewest and smallest changes to a list that meet its designer's goals."""
 
 import logging
-from collections.abc import Hashable, Iterator, Sequence
-from functools import cache
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
@@ -10,25 +9,24 @@ import numpy as np
 import pandas as pd
 from scipy.sparse.csgraph import connected_components
 
-from shootout.balance.armoury.arena import Arena, Layers, name_of
-from shootout.balance.armoury.changes import Allowed, allowed, single_changes
-from shootout.balance.armoury.goals import Aims, aims_of, selected
+from shootout.balance.armoury.arena import Arena, name_of
+from shootout.balance.armoury.changes import allowed, single_changes
+from shootout.balance.armoury.goals import Aim, Aims, aims_of, names_entries, selected
 from shootout.balance.armoury.listing import Armoury, ask_of_list
+from shootout.balance.armoury.obstacles import advice, obstacles, outcomes
 from shootout.balance.armoury.ratings import Z, share_of
 from shootout.balance.armoury.search import Plan, Search
+from shootout.balance.armoury.twins import Twins
 from shootout.balance.armoury.writing import Outputs
 from shootout.balance.figures import columns
 from shootout.catalogue.names import listed
 from shootout.errors import InputError
 from shootout.results.finding import Finding
 from shootout.results.tables import key_text
-from shootout.spelling import option_text
 from shootout.studies.arguments import Several, several
 from shootout.studies.progress import progress
 from shootout.studies.signatures import takes_options
 
-FRESH = 1  # dice, that the search never saw
-MOST_OBSTACLES = 3
 CHANGE = ["stat", "before", "after"]
 METHOD = "The figures come from fresh dice, and not from those on which the changes were chosen."
 
@@ -73,6 +71,7 @@ def rebalance(
             armoury.notes.append(f"Left out: {arena.game}, which has none of the stats to change.")
             continue
         aims = aims_of(goals, armoury, arena, within)
+        twins = None if allow_twins else Twins(arena, stats[arena.system])
         for places, own in _apart(aims, arena):
             entries = [arena.entries[place] for place in places]
             singles = [
@@ -81,9 +80,8 @@ def rebalance(
                 else [*single_changes(arena, arena.entries[place], stats[arena.system], span)]
                 for place in places
             ]
-            twin = None if allow_twins else _twin_of(arena, stats[arena.system])
             names = [name_of(arena.entries[place]) for place in places if place in locked]
-            searches.append((Search(arena, entries, own, singles, twin), names))
+            searches.append((Search(arena, entries, own, singles, twins), names))
     if not searches:
         raise InputError(
             f"The goal bounds nothing that {listed(a.game for a in armoury.arenas)} can play."
@@ -94,13 +92,16 @@ def rebalance(
     for search, locked_names in searches:
         figures.append(_confirmed(search, search.best, armoury))
         changes.append(_changes(search, search.best, figures[-1], armoury))
-        notes += _obstacles(search, figures[-1], locked_names)
+        notes += obstacles(search, figures[-1], locked_names, armoury)
         for number, plan in enumerate(search.others, 1):
             own_rows = _changes(search, plan, _confirmed(search, plan, armoury), armoury)
             others.append(own_rows.assign(alternative=number))
     frame, goal_rows = (pd.concat(parts, ignore_index=True) for parts in (changes, figures))
     alternatives = pd.concat(others or [frame[:0].assign(alternative=0)], ignore_index=True)
     first = ["system", "tier", "alternative"]
+    if taken is None and not goal_rows["met"].all():
+        notes.append(advice())
+    notes[:0] = outcomes(goal_rows[goal_rows["goal"].map(names_entries).astype(bool)], armoury)
     if taken is not None:
         notes.insert(
             0, f"Undecided: the search was stopped after {taken} steps. These are its best so far."
@@ -110,7 +111,7 @@ def rebalance(
     found = armoury.finding(
         f"The least change that meets the goal: {'; '.join(goals)}",
         *(frame, _shown(frame, of, group_by)),
-        notes=[*notes, METHOD],
+        notes=[*dict.fromkeys(notes), METHOD],
         arguments={
             **{"goal": goals, "may_change": stated or None, "group_by": armoury.group_by},
             **{"within": within, "lock": locks or None, "span": span, "allow_twins": allow_twins},
@@ -124,7 +125,7 @@ def rebalance(
     return outputs.write(found, question, _settings([search for search, _ in searches]))
 
 
-def _apart(aims: Sequence[Any], arena: Arena) -> Iterator[tuple[list[int], Aims]]:
+def _apart(aims: Sequence[Aim], arena: Arena) -> Iterator[tuple[list[int], Aims]]:
     """Entries that no aim ties together, such as two tiers, are searched apart."""
     tied = np.zeros((len(arena.entries),) * 2, bool)
     for aim in aims:
@@ -138,28 +139,6 @@ def _apart(aims: Sequence[Any], arena: Arena) -> Iterator[tuple[list[int], Aims]
             if groups[aim.who] == group
         ]
         yield places, Aims(own, len(places), len(arena.situations))
-
-
-def _twin_of(arena: Arena, stats: Sequence[Allowed]) -> Any:
-    """Twins are of one kind, and alike in all of the system's stats and all that may change."""
-    fields = [
-        "kind",
-        "covers",
-        *(str(each.parameter.key) for each in stats if not each.parameter.system),
-    ]
-
-    @cache
-    def twin(entry: Layers) -> Hashable:
-        sheets = [arena.translator.sheet(layer) for layer in entry]
-        return tuple(
-            (
-                *sorted((name, stat.value) for name, stat in sheet.stats.items()),
-                *map(vars(sheet.entry).get, fields),
-            )
-            for sheet in sheets
-        )
-
-    return twin
 
 
 def _run(searches: Sequence[Search], most: int | None, show: bool) -> int | None:
@@ -185,9 +164,8 @@ def _run(searches: Sequence[Search], most: int | None, show: bool) -> int | None
 
 def _confirmed(search: Search, plan: Plan, armoury: Armoury) -> pd.DataFrame:
     """A row for each aim."""
-    arena, aims, trials = search.arena, search.aims, max(search.trials, search.arena.how.trials)
-    before, _ = aims.figures(search.table(search.unchanged, trials, FRESH))
-    after, variance = aims.figures(search.table(plan, trials, FRESH))
+    arena, aims = search.arena, search.aims
+    (before, _), (after, variance) = map(aims.figures, search.confirmed(plan))
     timed, names = np.array([aim.timed for aim in aims.each]), search.names
     in_seconds = after, after - Z * np.sqrt(variance), after + Z * np.sqrt(variance)
     estimate = np.where(timed, in_seconds, share_of(after.clip(0, 1), variance)).round(6)
@@ -231,31 +209,6 @@ def _changes(search: Search, plan: Plan, figures: pd.DataFrame, armoury: Armoury
     }.items():
         frame[f"win_rate{name}"] = frame[of].map(rates[column]).astype(float)
     return frame.astype({"before": float, "after": int}).assign(fits=bool(figures["met"].all()))
-
-
-def _obstacles(search: Search, figures: pd.DataFrame, locked: Sequence[str]) -> Iterator[str]:
-    """For the figures that are furthest out of their bounds."""
-    misses, of = search.aims.misses(figures["after"].to_numpy()), search.arena.of
-    for place in np.argsort(-misses, kind="stable")[: min((misses > 0).sum(), MOST_OBSTACLES)]:
-        row, reach = figures.iloc[place], search.reach(place)
-        text = "{:.3g} s".format if row["figure"] == "seconds" else "{:.1%}".format
-        if row["after_lo"] <= row["most"] and row["after_hi"] >= row["least"]:
-            why = "That is within the luck of the dice"
-        elif row[of] in locked:
-            why = "It is locked"
-        elif reach is None:
-            why = "The search did not get to it"
-        elif reach[0] > row["most"] or reach[1] < row["least"]:
-            why = "Its stats cannot take it so far. Widen their limits, or let another change"
-        else:
-            why = (
-                "What would mend it upsets another, or makes it another's twin, which "
-                f"{option_text('allow_twins', True)} permits"
-            )
-        yield (
-            f"In the way in {search.arena.game}: {row[of]}'s {row['figure']} is "
-            f"{text(row['after'])}, and not {text(row['least'])} to {text(row['most'])}. {why}."
-        )
 
 
 def _shown(frame: pd.DataFrame, of: str, group_by: str | None) -> pd.DataFrame:

@@ -3,10 +3,10 @@
 Each single change is first played against a few opponents, to learn how far it moves an entry's
 log odds. From those shifts an integer programme proposes the cheapest plan that it expects to fit.
 The plan is played in full, the expectations are centred on its real figures, and so on, until no
-cheaper plan is expected even to come near.
+cheaper plan is expected even to come near. A plan fits only if it does so on fresh dice too.
 """
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise, product
 from typing import Any, NamedTuple
 
@@ -18,6 +18,7 @@ from scipy.special import expit, logit
 from shootout.balance.armoury.arena import Arena, Layers, Table, name_of
 from shootout.balance.armoury.changes import Change, Form
 from shootout.balance.armoury.goals import Aims
+from shootout.balance.armoury.twins import Twins
 from shootout.catalogue import revised
 from shootout.results.intervals import Floats
 from shootout.systems import registry
@@ -41,6 +42,7 @@ class Tried(NamedTuple):
     loss: float
     cost: float
     plan: Plan
+    dice: int  # the fresh ones, which its figures are reported on
 
 
 class Search:
@@ -53,10 +55,9 @@ class Search:
         entries: Sequence[Layers],
         aims: Aims,
         singles: Sequence[Sequence[Change]],
-        twin: Callable[[Layers], Hashable] | None,
+        twins: Twins | None,
     ) -> None:
-        """Entries that differ in `twin` must still do so."""
-        self.arena, self.aims, self.singles, self._twin = arena, aims, singles, twin
+        self.arena, self.aims, self.singles, self._twins = arena, aims, singles, twins
         self.names = [*map(name_of, entries)]
         self.entries, self._specs = entries, registry.specs(arena.translator.system)
         self.forms: list[list[Form]] = [[()] for _ in entries]
@@ -66,7 +67,7 @@ class Search:
         self._shifts: list[Floats] = []  # by entry: by form, opponent and situation
         self._tried: dict[Plan, Tried] = {}
         self.unchanged: Plan = (0,) * len(entries)
-        self.others: list[Plan] = []
+        self._fresh = 1
         # An aim's figure is the mean of many duels, so each needs the fewer trials.
         duels = min(
             len(aim.against) * (1 if aim.best else len(aim.situations)) for aim in aims.each
@@ -78,6 +79,14 @@ class Search:
     @property
     def best(self) -> Plan:
         return min(self._tried.values()).plan if self._tried else self.unchanged
+
+    @property
+    def others(self) -> list[Plan]:
+        """The alternatives to the best."""
+        plans = [self.best]
+        while len(plans) <= ALTERNATIVES and (other := self._leader(plans)) and not other.fails:
+            plans.append(other.plan)
+        return plans[1:]
 
     @property
     def most_steps(self) -> int:
@@ -92,26 +101,46 @@ class Search:
         own = figures[aim] + moves[[aim]].toarray()[0, first : first + len(self.forms[who])]
         return own.min(), own.max()
 
+    def by_situation(self, aim: int) -> dict[int, float]:
+        """An aim's figure in each of its situations, at the best plan."""
+        figures = self.aims.by_situation(self.confirmed(self.best)[1].score)[aim]
+        return {situation: figures[situation] for situation in self.aims.each[aim].situations}
+
+    def better_with_twins(self) -> bool:
+        """Whether only twins are expected to fit, or to do so with fewer changes."""
+        if not self._twins or len(self._shifts) < len(self.entries):
+            return False
+        best, expected = self._tried[self.best], self._expected(self.best)
+        limit = np.inf if best.fails else int(best.cost)
+        loose = self._propose(*expected, [], limit, twins=False)
+        return loose is not None and self._propose(*expected, [], limit) is None
+
     def changes(self, plan: Plan) -> list[Form]:
         return [forms[place] for forms, place in zip(self.forms, plan, strict=True)]
 
-    def table(self, plan: Plan, trials: int, dice: int = 0) -> Table:
-        entries = [self._entry(who, form) for who, form in enumerate(self.changes(plan))]
-        return self.arena.table(entries, self.aims.wanted, trials, lambda done: None, dice)
+    def confirmed(self, plan: Plan) -> tuple[Table, Table]:
+        """The list before and after, on dice that had no part in proposing the plan."""
+        dice = self._tried[plan].dice if plan in self._tried else self._fresh
+        return self._table(self.unchanged, dice), self._table(plan, dice)
 
     def steps(self) -> Iterator[None]:
-        table = self._try(self.unchanged)
-        if self._tried[self.unchanged].fails:
-            yield from self._probe(table)
-            yield from self._improve(ROUNDS, [])
-        while (
-            not self._tried[self.best].fails and any(self.best) and len(self.others) < ALTERNATIVES
-        ):
-            shunned = [self.best, *self.others]
-            yield from self._improve(OTHER_ROUNDS, shunned)
-            if not (other := self._leader(shunned)) or other.fails:
+        self._try(self.unchanged)
+        if not self._tried[self.unchanged].fails:
+            return
+        yield from self._probe(self._table(self.unchanged))
+        yield from self._improve(ROUNDS, [])
+        for count in range(ALTERNATIVES):
+            if self._tried[self.best].fails or len(self.others) < count:
                 return
-            self.others.append(other.plan)
+            yield from self._improve(OTHER_ROUNDS, [self.best, *self.others[:count]])
+
+    def _entries(self, plan: Plan) -> list[Layers]:
+        return [self._entry(who, form) for who, form in enumerate(self.changes(plan))]
+
+    def _table(self, plan: Plan, dice: int = 0) -> Table:
+        """The search's own dice are number 0."""
+        trials = max(self.trials, self.arena.how.trials) if dice else self.trials
+        return self.arena.table(self._entries(plan), self.aims.wanted, trials, lambda _: None, dice)
 
     def _entry(self, who: int, form: Form) -> Layers:
         if (who, form) not in self._made:
@@ -126,19 +155,21 @@ class Search:
         """Fewer changes come before smaller ones."""
         return sum(1 + self._a_step * change.steps for change in form)
 
-    def _try(self, plan: Plan) -> Table:
-        table = self.table(plan, self.trials)
-        figures, variance = self.aims.figures(table)
+    def _try(self, plan: Plan) -> None:
+        aims, dice = self.aims, self._fresh
+        figures, variance = aims.figures(self._table(plan))
         if not any(plan):
-            aims = self.aims
             margin = np.minimum(SAFETY * np.sqrt(variance), (aims.most - aims.least) / 4)
             capped = (aims.most >= 1) & (aims.unit == 1)
             self._bounds = aims.least + margin * (aims.least > 0), aims.most - margin * ~capped
-        low, high = self._bounds if any(plan) else (self.aims.least, self.aims.most)
-        miss = (np.maximum(low - figures, figures - high).clip(0) / self.aims.unit).sum()
+        low, high = self._bounds if any(plan) else (aims.least, aims.most)
+        miss = (np.maximum(low - figures, figures - high).clip(0) / aims.unit).sum()
+        if not miss and (miss := aims.misses(aims.figures(self._table(plan, dice))[0]).sum()):
+            self._fresh += 1  # dice that have turned a plan down are fresh no longer
         cost = sum(map(self._cost, self.changes(plan)))
-        self._tried[plan] = Tried(bool(miss), cost + A_MISS * miss, cost, plan)
-        return table
+        self._tried[plan] = Tried(bool(miss), cost + A_MISS * miss, cost, plan, dice)
+        if self._twins:
+            self._twins.adopt(self._entries(self.best))
 
     def _probe(self, table: Table) -> Iterator[None]:
         """Makes each entry's forms, and their shifts. Those of several stats add up."""
@@ -159,9 +190,11 @@ class Search:
             for change, scores in sorted(
                 zip(singles, then, strict=True), key=lambda each: each[0].steps
             ):
-                by_stat.setdefault(change.path, {})[change] = _shift(now, scores, who)
-            # A stat that moves nothing is no help.
-            useful = [own for own in by_stat.values() if any(each.any() for each in own.values())]
+                # A change is no help if it plays just as a smaller one does, or as none.
+                own, shift = by_stat.setdefault(change.path, {}), _shift(now, scores, who)
+                if shift.any() and not any((shift == each).all() for each in own.values()):
+                    own[change] = shift
+            useful = [own for own in by_stat.values() if own]
             shifts: dict[Form, Floats] = {(): np.zeros(wanted.shape)}
             for count in range(1, len(useful) + 1):
                 forms = [form for stats in combinations(useful, count) for form in product(*stats)]
@@ -203,7 +236,7 @@ class Search:
 
     def _expected(self, centre: Plan) -> tuple[Floats, sparse.csr_array]:
         """The aims' figures at this plan, and by aim and form, how far a form would move each."""
-        aims, score = self.aims, np.nan_to_num(self.table(centre, self.trials).score, nan=0.5)
+        aims, score = self.aims, np.nan_to_num(self._table(centre).score, nan=0.5)
         by_situation = aims.by_situation(score)
         figures, columns = aims.over_situations(by_situation), []
         for who, shifts in enumerate(self._shifts):
@@ -225,8 +258,9 @@ class Search:
         moves: sparse.csr_array,
         shunned: Sequence[Plan],
         limit: float,
-        slack: float,
-        soft: bool,
+        slack: float = 0.0,
+        soft: bool = False,
+        twins: bool = True,
     ) -> Plan | None:
         """The cheapest plan under the limit that is new, and is expected to come within `slack`.
         If `soft`, it may miss, at a price."""
@@ -242,10 +276,14 @@ class Search:
         for touched in map(self._touched, shunned):
             shared = (sum((who, c.path) in touched for c in form) for who, form in forms)
             rules.append(({place: n for place, n in enumerate(shared) if n}, 0, len(touched) - 1))
-        rules += [(alike, 0, 1) for alike in self._twins(forms)]
-        sums: Any = sparse.dok_array((len(rules), len(forms)))
-        for row, (terms, _, _) in enumerate(rules):
-            sums[[row] * len(terms), [*terms]] = [*terms.values()]
+        if self._twins and twins:
+            made = [self._entry(who, form) for who, form in forms]
+            rules += [(terms, 0, most) for terms, most in self._twins.rules(made)]
+        rows, places, weights = zip(
+            *((row, *term) for row, rule in enumerate(rules) for term in rule[0].items()),
+            strict=True,
+        )
+        sums = sparse.coo_array((weights, (rows, places)), (len(rules), len(forms)))
 
         (low, high), unit = self._bounds, sparse.diags_array(self.aims.unit)
         blocks: Any = [[moves, unit, -unit], [sums, None, None]]
@@ -263,20 +301,6 @@ class Search:
         if found.x is None:
             return None
         return tuple(int(own.argmax()) for own in np.split(found.x[: len(forms)], starts[1:-1]))
-
-    def _twins(self, forms: Sequence[tuple[int, Form]]) -> Iterator[dict[int, float]]:
-        """Sets of forms of which at most one may be taken. Twins from the start may stay so."""
-        alike: dict[Hashable, list[int]] = {}
-        for place, (who, form) in enumerate(forms if self._twin else ()):
-            assert self._twin
-            alike.setdefault(self._twin(self._entry(who, form)), []).append(place)
-        for places in alike.values():
-            by_origin: dict[Hashable, list[int]] = {}
-            for place in places:
-                assert self._twin
-                by_origin.setdefault(self._twin(self.entries[forms[place][0]]), []).append(place)
-            for some, others in combinations(by_origin.values(), 2):
-                yield from ({a: 1.0, b: 1.0} for a, b in product(some, others))
 
 
 def _shift(now: Floats, then: Floats, who: int) -> Floats:

@@ -1,0 +1,76 @@
+"""Words for how a rebalance's goals came out, and for what stands in their way."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+
+from shootout.balance.armoury.listing import Armoury
+from shootout.balance.armoury.search import Search
+from shootout.catalogue.names import listed
+from shootout.spelling import option_text
+
+MOST_TOLD = 3
+
+
+def outcomes(figures: pd.DataFrame, armoury: Armoury) -> Iterator[str]:
+    """For goals such as a time or a match-up, whose figures the table of changes cannot show."""
+    games = {arena.system: arena.game for arena in armoury.arenas}
+    for (system, goal), rows in figures.groupby(["system", "goal"], sort=False):
+        each = (
+            f"{row[armoury.of]} from {_text(row, row['before'])} to {_text(row, row['after'])}"
+            for _, row in rows.iterrows()
+        )
+        yield f"For “{goal}” in {games[str(system)]}: {listed(each, MOST_TOLD)}."
+
+
+def obstacles(
+    search: Search, figures: pd.DataFrame, locked: Sequence[str], armoury: Armoury
+) -> Iterator[str]:
+    """For the figures that are furthest out of their bounds."""
+    misses, arena = search.aims.misses(figures["after"].to_numpy()), search.arena
+    for place in np.argsort(-misses, kind="stable")[: min((misses > 0).sum(), MOST_TOLD)]:
+        row = figures.iloc[place]
+        figure = "time" if row["figure"] == "seconds" else row["figure"]
+        now, least, most = (_text(row, row[name]) for name in ("after", "least", "most"))
+        yield (
+            f"In the way in {arena.game}: {row[arena.of]}'s {figure} is {now}, and not {least} to "
+            f"{most}. {_why(search, place, row, row[arena.of] in locked, armoury)}."
+        )
+    if search.better_with_twins():
+        gain = "meet the goal" if misses.any() else "take fewer changes"
+        yield (
+            f"In {arena.game}, it should {gain} to make two {arena.of}s alike in every stat. "
+            f"To permit that, add {option_text('allow_twins', True)}."
+        )
+
+
+def advice() -> str:
+    return (
+        f"To come nearer, raise {option_text('span')} or {option_text('within')}, add a stat to "
+        f"{option_text('may_change')}, or leave out what is in the way."
+    )
+
+
+def _why(search: Search, aim: int, row: pd.Series, locked: bool, armoury: Armoury) -> str:
+    if locked:
+        return "It is locked"
+    if (reach := search.reach(aim)) is None:
+        return "The search did not get to it"
+    if row["after_lo"] <= row["most"] and row["after_hi"] >= row["least"]:
+        return "That is within the luck of the dice"
+    low = row["after"] < row["least"]
+    furthest = max(reach[1], row["after"]) if low else min(reach[0], row["after"])
+    if furthest >= row["least"] if low else furthest <= row["most"]:
+        return "The changes that would mend it put another out, or make it another's twin"
+    why = f"No allowed change to it takes that past about {_text(row, furthest, 0)}"
+    if len(figures := search.by_situation(aim)) > 1:
+        situation = (min if low else max)(figures, key=figures.__getitem__)
+        label = armoury.label(search.arena.situations[situation])
+        why += f". It is {'lowest' if low else 'highest'} here: {label} "
+        why += f"({_text(row, figures[situation], 0)})"
+    return why
+
+
+def _text(row: pd.Series, figure: float, places: int = 1) -> str:
+    return f"{figure:.3g} s" if row["figure"] == "seconds" else f"{figure:.{places}%}"
