@@ -107,7 +107,9 @@ def rebalance(
             0, f"Undecided: the search was stopped after {taken} steps. These are its best so far."
         )
     if others:
-        notes.append("Other changes would do too. Show 'alternatives' for them.")
+        notes.append(
+            "Where the goal is met, other changes would do too. Show 'alternatives' for them."
+        )
     found = armoury.finding(
         f"The least change that meets the goal: {'; '.join(goals)}",
         *(frame, _shown(frame, of, group_by)),

@@ -26,10 +26,11 @@ from shootout.systems import registry
 PROBES = 9  # opponents, against whom a single change is tried
 MOST_FORMS = 400  # of one entry. Past that, fewer of its stats change at once
 ROUNDS, OTHER_ROUNDS, ALTERNATIVES = 40, 6, 2
-PATIENCE = 12  # rounds that bring nothing better
+PATIENCE = 10  # long shots that bring nothing better
 NEAR = 0.015  # how far expectations may be out
 SAFETY = 1.5  # standard errors within its bounds, so that a plan fits on fresh dice too
 A_MISS = 100  # where nothing fits, a change must bring the figures a point nearer
+SURE = 0.002  # the nearest that a score comes to 0 or 1, whose log odds are infinite
 LONG_S = 1e5  # so that a time's share of it has log odds like its log
 
 Plan = tuple[int, ...]  # by entry, the place of its form
@@ -223,15 +224,19 @@ class Search:
     def _improve(self, rounds: int, shunned: Sequence[Plan]) -> Iterator[None]:
         centre, stale = self.best, 0
         for _ in range(rounds):
+            if stale >= PATIENCE:
+                return
             leader, expected = self._leader(shunned), self._expected(centre)
             fits = leader is not None and not leader.fails
             limit = leader.cost if leader and fits else np.inf
             attempts = [(0.0, False), (NEAR, False), *([] if fits or shunned else [(0.0, True)])]
-            proposals = (self._propose(*expected, shunned, limit, *each) for each in attempts)
-            if stale >= PATIENCE or (plan := next(filter(None, proposals), None)) is None:
+            for attempt in attempts:
+                if plan := self._propose(*expected, shunned, limit, *attempt):
+                    break
+            else:
                 return
             self._try(centre := plan)
-            stale = 0 if self._leader(shunned) != leader else stale + 1
+            stale = 0 if self._leader(shunned) != leader else stale + any(attempt)
             yield
 
     def _expected(self, centre: Plan) -> tuple[Floats, sparse.csr_array]:
@@ -241,7 +246,7 @@ class Search:
         figures, columns = aims.over_situations(by_situation), []
         for who, shifts in enumerate(self._shifts):
             scale = np.where(np.arange(len(score)) == who, LONG_S, 1)[:, None]
-            odds = logit((score[who] / scale).clip(0.002 / scale, 0.998))
+            odds = logit((score[who] / scale).clip(SURE / scale, 1 - SURE))
             moves = scale * (expit(odds + shifts - shifts[centre[who]]) - expit(odds))
             (rows,) = np.nonzero((aims.who == who) | (aims.against[:, who] > 0))
             own = np.einsum("ao,fos->fas", aims.against[rows], moves)
@@ -308,8 +313,10 @@ def _shift(now: Floats, then: Floats, who: int) -> Floats:
     duels are played against each."""
     duels = ~np.isnan(then)
     duels[who] = False
-    middle = (now + then) / 2
-    spread = (middle * (1 - middle)).sum(axis=0, where=duels)
-    shift = np.tile((then - now).sum(axis=0, where=duels) / np.maximum(spread, 0.01), (len(now), 1))
+    odds, total = logit(now.clip(SURE, 1 - SURE)), then.clip(SURE, 1 - SURE).sum(0, where=duels)
+    found, step = np.zeros(now.shape[1]), 8.0
+    while (step := step / 2) > 1e-4:  # by halves, to the shift that gives the same total
+        found += step * np.sign((total - expit(odds + found).sum(0, where=duels)).round(9))
+    shift = np.tile(found, (len(now), 1))
     shift[who] = np.nan_to_num(np.log(then[who] / now[who]))
     return np.asarray(shift)

@@ -1,0 +1,88 @@
+import pytest
+
+import shootout as so
+from balance.armoury.toy import TOY, ask, column, gun, notes, vest
+
+DAMAGES = {"A": 1, "B": 2, "C": 3, "D": 4, "E": 5, "F": 6, "G": 8}
+
+
+def priced(prices, **extras):
+    return [
+        gun(name, price=prices.get(name), extra=extras.get(name), damage=damage)
+        for name, damage in DAMAGES.items()
+    ]
+
+
+@pytest.fixture(scope="module")
+def planted():
+    """Prices that double with each 100 of rating, as other dice measure it."""
+    found = ask(so.tournament, priced({}), seed=2, trials=20_000)
+    return {name: 500 * 2 ** (each / 100) for name, each in column(found, "rating").items()}
+
+
+def test_planted_prices_come_back_despite_a_bargain_and_a_rip_off(planted):
+    odd = {"B": planted["B"] * 3, "F": planted["F"] / 3, "D": None}
+    found = ask(so.price, priced(planted | odd), trials=10_000)
+    assert column(found, "fair_price") == pytest.approx(planted, rel=0.05)
+    verdicts = {"B": "rip-off", "F": "bargain", "D": "unpriced"}
+    assert column(found, "verdict") == dict.fromkeys(planted, "fair") | verdicts
+
+
+def test_two_anchors_set_every_price(planted):
+    anchors = {name: planted[name] for name in "AG"}
+    found = ask(so.price, priced(dict.fromkeys(planted, 7)), anchor=anchors, trials=10_000)
+    assert column(found, "fair_price") == pytest.approx(planted, rel=0.05)
+    assert {name for name, is_one in column(found, "anchor").items() if is_one} == {"A", "G"}
+
+
+def test_one_anchor_sets_the_level_and_the_list_the_slope(planted):
+    found = ask(so.price, priced(planted), anchor=f"D={10 * planted['D']}", trials=10_000)
+    tenfold = {name: 10 * each for name, each in planted.items()}
+    assert column(found, "fair_price") == pytest.approx(tenfold, rel=0.05)
+
+
+@pytest.mark.parametrize(
+    ("worth", "times", "plus"),
+    [({"Conceal": 300}, 1, 600), ({"Conceal": "50%"}, 2.25, 0), ({"Traits:silent": 700}, 1, 700)],
+)
+def test_the_designers_own_columns_have_their_worth(planted, worth, times, plus):
+    prices = planted | {"C": planted["C"] * times + plus}
+    entries = priced(prices, C={"Conceal": 2, "Traits": "small, silent"}, E={"Traits": "loud"})
+    found = ask(so.price, entries, worth=worth, trials=10_000)
+    assert column(found, "fair_price") == pytest.approx(prices, rel=0.05)
+    without = ask(so.price, entries, trials=10_000)
+    assert column(without, "verdict")["C"] == "rip-off"
+    assert "To count Conceal, Traits," in notes(without)
+    assert "To count Conceal, Traits," not in notes(found)
+
+
+def test_equals_cost_the_same():
+    found = ask(so.price, [gun("A", price=90), gun("B", price=100), gun("C", price=400)])
+    assert column(found, "fair_price") == {"A": 100, "B": 100, "C": 100}
+
+
+def test_armours_are_priced():
+    vests = [vest("Thin", 0, price=100), vest("Fair", 1, price=5000), vest("Thick", 2, price=400)]
+    found = so.price(catalogue=vests, system=TOY, anchor=["Thin", "Thick"])
+    fair = column(found, "fair_price", "armour")
+    assert fair == pytest.approx({"Thin": 100, "Fair": 200, "Thick": 400}, rel=0.12)
+    assert column(found, "verdict", "armour")["Fair"] == "rip-off"
+
+
+@pytest.mark.parametrize(
+    ("prices", "options", "said"),
+    [
+        ({"A": 5}, {}, "Fewer than two of these have a price"),
+        ({"A": 900, "G": 5}, {}, "The dearer entries are not the stronger"),
+        ({}, {"anchor": ["A=900", "G=5"]}, "The dearer anchors are not the stronger"),
+        ({}, {"anchor": ["A", "G=5"]}, "The anchor A has no price"),
+        ({}, {"anchor": ["Zap=4", "G=5"]}, "Zap"),
+        ({}, {"anchor": ["A=-4", "G=5"]}, "anchor A"),
+        ({"A": 5, "G": 9}, {"worth": "Colour=5"}, "Colour"),
+        ({"A": 5, "G": 9}, {"worth": "Traits=5"}, "Write Traits:loud=5"),
+        ({"A": 5, "G": 9}, {"worth": "Traits:shiny=5"}, "no entry has 'shiny'"),
+    ],
+)
+def test_what_cannot_be_priced_is_explained(prices, options, said):
+    with pytest.raises(so.InputError, match=said):
+        ask(so.price, priced(prices, A={"Traits": "loud"}), trials=200, **options)
