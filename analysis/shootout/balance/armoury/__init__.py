@@ -8,6 +8,7 @@ price        what each should cost
 goals        what a rebalance aims at
 changes      what it may change
 twins        what it must keep distinct
+forecasts    what changes are expected to do
 search       the least of those changes that meets the goals
 rebalance    that search, confirmed on fresh dice
 obstacles    what stands in its way

@@ -11,11 +11,12 @@ from scipy.sparse.csgraph import connected_components
 
 from shootout.balance.armoury.arena import Arena, name_of
 from shootout.balance.armoury.changes import allowed, single_changes
+from shootout.balance.armoury.forecasts import Plan
 from shootout.balance.armoury.goals import Aim, Aims, aims_of, names_entries, selected
 from shootout.balance.armoury.listing import Armoury, ask_of_list
 from shootout.balance.armoury.obstacles import advice, obstacles, outcomes
 from shootout.balance.armoury.ratings import Z, share_of
-from shootout.balance.armoury.search import Plan, Search
+from shootout.balance.armoury.search import Search
 from shootout.balance.armoury.twins import Twins
 from shootout.balance.armoury.writing import Outputs
 from shootout.balance.figures import columns

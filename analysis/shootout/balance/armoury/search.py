@@ -1,22 +1,22 @@
 """Finds the fewest and smallest changes that meet some aims.
 
 Each single change is first played against a few opponents, to learn how far it moves an entry's
-log odds. From those shifts an integer programme proposes the cheapest plan that it expects to fit.
-The plan is played in full, the expectations are centred on its real figures, and so on, until no
+log odds. From those shifts a forecast proposes the cheapest plan that it expects to fit.
+The plan is played in full, the forecast is centred on its real figures, and so on, until no
 cheaper plan is expected even to come near. A plan fits only if it does so on fresh dice too.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations, pairwise, product
-from typing import Any, NamedTuple
+from itertools import combinations, product
+from math import prod
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.optimize import Bounds, LinearConstraint, milp
-from scipy.special import expit, logit
 
 from shootout.balance.armoury.arena import Arena, Layers, Table, name_of
 from shootout.balance.armoury.changes import Change, Form
+from shootout.balance.armoury.forecasts import A_MISS, Exhaustive, Linear, Plan, Wanted, shift_of
 from shootout.balance.armoury.goals import Aims
 from shootout.balance.armoury.twins import Twins
 from shootout.catalogue import revised
@@ -27,13 +27,10 @@ PROBES = 9  # opponents, against whom a single change is tried
 MOST_FORMS = 400  # of one entry. Past that, fewer of its stats change at once
 ROUNDS, OTHER_ROUNDS, ALTERNATIVES = 40, 6, 2
 PATIENCE = 10  # long shots that bring nothing better
-NEAR = 0.015  # how far expectations may be out
+SLACKS = 0.0, 0.015  # how far a forecast may be out
+ASTRAY = 0.05  # a miss, summed over the aims
 SAFETY = 1.5  # standard errors within its bounds, so that a plan fits on fresh dice too
-A_MISS = 100  # where nothing fits, a change must bring the figures a point nearer
-SURE = 0.002  # the nearest that a score comes to 0 or 1, whose log odds are infinite
-LONG_S = 1e5  # so that a time's share of it has log odds like its log
-
-Plan = tuple[int, ...]  # by entry, the place of its form
+FEW_ENTRIES, FEW_PLANS = 20, 6_000_000  # so that every plan can be forecast
 
 
 class Tried(NamedTuple):
@@ -67,6 +64,7 @@ class Search:
         }
         self._shifts: list[Floats] = []  # by entry: by form, opponent and situation
         self._tried: dict[Plan, Tried] = {}
+        self._scores: dict[Plan, Floats] = {}
         self.unchanged: Plan = (0,) * len(entries)
         self._fresh = 1
         # An aim's figure is the mean of many duels, so each needs the fewer trials.
@@ -97,9 +95,8 @@ class Search:
         """The least and most that its own entry's forms are expected to make of an aim's figure."""
         if len(self._shifts) < len(self.entries):
             return None
-        (figures, moves), who = self._expected(self.best), self.aims.who[aim]
-        first = sum(map(len, self.forms[:who]))
-        own = figures[aim] + moves[[aim]].toarray()[0, first : first + len(self.forms[who])]
+        forecast = Linear(self.aims, self._scores[self.best], self._shifts, self.best)
+        own = forecast.figures[aim] + forecast.moves[self.aims.who[aim]].toarray()[aim]
         return own.min(), own.max()
 
     def by_situation(self, aim: int) -> dict[int, float]:
@@ -111,10 +108,10 @@ class Search:
         """Whether only twins are expected to fit, or to do so with fewer changes."""
         if not self._twins or len(self._shifts) < len(self.entries):
             return False
-        best, expected = self._tried[self.best], self._expected(self.best)
+        best, forecast = self._tried[self.best], self._forecast(self.best)
         limit = np.inf if best.fails else int(best.cost)
-        loose = self._propose(*expected, [], limit, twins=False)
-        return loose is not None and self._propose(*expected, [], limit) is None
+        loose = forecast.cheapest(self._wanted([], limit, twins=False))
+        return loose is not None and forecast.cheapest(self._wanted([], limit)) is None
 
     def changes(self, plan: Plan) -> list[Form]:
         return [forms[place] for forms, place in zip(self.forms, plan, strict=True)]
@@ -158,7 +155,7 @@ class Search:
 
     def _try(self, plan: Plan) -> None:
         aims, dice = self.aims, self._fresh
-        figures, variance = aims.figures(self._table(plan))
+        figures, variance = aims.figures(table := self._table(plan))
         if not any(plan):
             margin = np.minimum(SAFETY * np.sqrt(variance), (aims.most - aims.least) / 4)
             capped = (aims.most >= 1) & (aims.unit == 1)
@@ -168,6 +165,7 @@ class Search:
         if not miss and (miss := aims.misses(aims.figures(self._table(plan, dice))[0]).sum()):
             self._fresh += 1  # dice that have turned a plan down are fresh no longer
         cost = sum(map(self._cost, self.changes(plan)))
+        self._scores[plan] = table.score
         self._tried[plan] = Tried(bool(miss), cost + A_MISS * miss, cost, plan, dice)
         if self._twins:
             self._twins.adopt(self._entries(self.best))
@@ -192,7 +190,7 @@ class Search:
                 zip(singles, then, strict=True), key=lambda each: each[0].steps
             ):
                 # A change is no help if it plays just as a smaller one does, or as none.
-                own, shift = by_stat.setdefault(change.path, {}), _shift(now, scores, who)
+                own, shift = by_stat.setdefault(change.path, {}), shift_of(now, scores, who)
                 if shift.any() and not any((shift == each).all() for each in own.values()):
                     own[change] = shift
             useful = [own for own in by_stat.values() if own]
@@ -226,97 +224,52 @@ class Search:
         for _ in range(rounds):
             if stale >= PATIENCE:
                 return
-            leader, expected = self._leader(shunned), self._expected(centre)
-            fits = leader is not None and not leader.fails
-            limit = leader.cost if leader and fits else np.inf
-            attempts = [(0.0, False), (NEAR, False), *([] if fits or shunned else [(0.0, True)])]
+            leader, forecast = self._leader(shunned), self._forecast(centre)
+            limit = leader.cost if leader and not leader.fails else np.inf
+            sure = self._wanted(shunned, limit)
+            attempts = [
+                sure._replace(low=sure.low - slack, high=sure.high + slack)
+                for slack in np.outer(SLACKS, self.aims.unit)
+            ]
+            if limit == np.inf and not shunned:
+                attempts.append(sure._replace(soft=True))
             for attempt in attempts:
-                if plan := self._propose(*expected, shunned, limit, *attempt):
+                if plan := forecast.cheapest(attempt):
                     break
             else:
                 return
-            self._try(centre := plan)
-            stale = 0 if self._leader(shunned) != leader else stale + any(attempt)
+            self._try(plan)
+            # A forecast is good near its centre, so one that fits needs a centre that nearly does.
+            tried = self._tried[plan]
+            centre = plan if tried.loss - tried.cost < A_MISS * ASTRAY else self.best
+            stale = 0 if self._leader(shunned) != leader else stale + (attempt is not attempts[0])
             yield
 
-    def _expected(self, centre: Plan) -> tuple[Floats, sparse.csr_array]:
-        """The aims' figures at this plan, and by aim and form, how far a form would move each."""
-        aims, score = self.aims, np.nan_to_num(self._table(centre).score, nan=0.5)
-        by_situation = aims.by_situation(score)
-        figures, columns = aims.over_situations(by_situation), []
-        for who, shifts in enumerate(self._shifts):
-            scale = np.where(np.arange(len(score)) == who, LONG_S, 1)[:, None]
-            odds = logit((score[who] / scale).clip(SURE / scale, 1 - SURE))
-            moves = scale * (expit(odds + shifts - shifts[centre[who]]) - expit(odds))
-            (rows,) = np.nonzero((aims.who == who) | (aims.against[:, who] > 0))
-            own = np.einsum("ao,fos->fas", aims.against[rows], moves)
-            theirs = -aims.against[rows, who][:, None] * moves[:, aims.who[rows]]
-            moved = by_situation[rows] + np.where((aims.who[rows] == who)[:, None], own, theirs)
-            column = np.zeros((len(figures), len(shifts)))
-            column[rows] = (aims.over_situations(moved, rows) - figures[rows]).T.round(4)
-            columns.append(sparse.csc_array(column))
-        return figures, sparse.hstack(columns, format="csr")
+    def _forecast(self, centre: Plan) -> Linear | Exhaustive:
+        if len(self.forms) <= FEW_ENTRIES and prod(map(len, self.forms)) <= FEW_PLANS:
+            return Exhaustive(self.aims, self._scores, self._shifts, centre)
+        return Linear(self.aims, self._scores[centre], self._shifts, centre)
 
-    def _propose(
-        self,
-        figures: Floats,
-        moves: sparse.csr_array,
-        shunned: Sequence[Plan],
-        limit: float,
-        slack: float = 0.0,
-        soft: bool = False,
-        twins: bool = True,
-    ) -> Plan | None:
-        """The cheapest plan under the limit that is new, and is expected to come within `slack`.
-        If `soft`, it may miss, at a price."""
+    def _wanted(self, shunned: Sequence[Plan], limit: float, twins: bool = True) -> Wanted:
+        """A plan that is new, costs less than the limit, and fits."""
         forms = [(who, form) for who, own in enumerate(self.forms) for form in own]
-        starts, aims = np.cumsum([0, *map(len, self.forms)]), len(figures)
-        costs = np.array([self._cost(form) for _, form in forms])
-        # Each rule is a sum over the forms, with its least and its most.
-        rules: list[tuple[dict[int, float], float, float]] = [
-            (dict.fromkeys(range(first, end), 1), 1, 1) for first, end in pairwise(starts)
+        starts = np.cumsum([0, *map(len, self.forms[:-1])])
+        # Each rule is a sum over the forms that are taken, with its most.
+        rules: list[tuple[dict[int, float], float]] = [
+            (dict.fromkeys(starts + plan, 1), len(plan) - 1) for plan in self._tried
         ]
-        rules.append((dict(enumerate(costs)), 0, limit - self._a_step / 100))
-        rules += [(dict.fromkeys(starts[:-1] + plan, 1), 0, len(plan) - 1) for plan in self._tried]
         for touched in map(self._touched, shunned):
             shared = (sum((who, c.path) in touched for c in form) for who, form in forms)
-            rules.append(({place: n for place, n in enumerate(shared) if n}, 0, len(touched) - 1))
+            rules.append(({place: n for place, n in enumerate(shared) if n}, len(touched) - 1))
         if self._twins and twins:
-            made = [self._entry(who, form) for who, form in forms]
-            rules += [(terms, 0, most) for terms, most in self._twins.rules(made)]
-        rows, places, weights = zip(
-            *((row, *term) for row, rule in enumerate(rules) for term in rule[0].items()),
-            strict=True,
+            rules += self._twins.rules([self._entry(who, form) for who, form in forms])
+        terms = ((row, *term) for row, (each, _) in enumerate(rules) for term in each.items())
+        rows, places, weights = zip(*terms, strict=True)
+        return Wanted(
+            np.array([self._cost(form) for _, form in forms]),
+            limit - self._a_step / 10,
+            *self._bounds,
+            soft=False,
+            sums=sparse.csr_array((weights, (rows, places)), (len(rules), len(forms))),
+            most=np.array([most for _, most in rules], float),
         )
-        sums = sparse.coo_array((weights, (rows, places)), (len(rules), len(forms)))
-
-        (low, high), unit = self._bounds, sparse.diags_array(self.aims.unit)
-        blocks: Any = [[moves, unit, -unit], [sums, None, None]]
-        least = [*(low - figures - slack * self.aims.unit), *(rule[1] for rule in rules)]
-        most = [*(high - figures + slack * self.aims.unit), *(rule[2] for rule in rules)]
-        found = milp(
-            np.concatenate([costs, np.full(2 * aims, A_MISS)]),
-            integrality=np.repeat([1, 0], [len(forms), 2 * aims]),
-            bounds=Bounds(
-                0, np.concatenate([np.ones(len(forms)), np.full(2 * aims, np.inf if soft else 0)])
-            ),
-            constraints=LinearConstraint(sparse.block_array(blocks), least, most),
-            options={"node_limit": 300, "mip_rel_gap": 0.01 if soft else 0},
-        )
-        if found.x is None:
-            return None
-        return tuple(int(own.argmax()) for own in np.split(found.x[: len(forms)], starts[1:-1]))
-
-
-def _shift(now: Floats, then: Floats, who: int) -> Floats:
-    """In log odds, by opponent and situation. One figure stands for all the opponents, since few
-    duels are played against each."""
-    duels = ~np.isnan(then)
-    duels[who] = False
-    odds, total = logit(now.clip(SURE, 1 - SURE)), then.clip(SURE, 1 - SURE).sum(0, where=duels)
-    found, step = np.zeros(now.shape[1]), 8.0
-    while (step := step / 2) > 1e-4:  # by halves, to the shift that gives the same total
-        found += step * np.sign((total - expit(odds + found).sum(0, where=duels)).round(9))
-    shift = np.tile(found, (len(now), 1))
-    shift[who] = np.nan_to_num(np.log(then[who] / now[who]))
-    return np.asarray(shift)
