@@ -123,6 +123,15 @@ def test_no_grenade_is_thrown_too_near_or_too_far(range_m, options):
     assert any(map(attacks, told)) and not any("readies a grenade" in own for own in told)
 
 
+def test_riflemen_do_not_stop_for_grenades_when_their_rifles_serve_better():
+    def wins(grenades):
+        party = [{"who": "4 x soldier, AK-47, kevlar vest", "grenades": grenades}]
+        night = {"party": party, "fight": [{"foes": ["4 x soldier, 9mm"], "range_m": 10}]}
+        return so.encounter(night, system="asmrb", trials=2000).frame["p_win"].item()
+
+    assert wins(2) > wins(0) - 0.01
+
+
 def test_grenades_are_left_out_with_a_note_where_there_are_no_rules_for_them():
     asked = {"system": ["leadchrome", "dkon"], "trials": 500}
     armed, document = played(grenadier(12), **asked), grenadier(12)

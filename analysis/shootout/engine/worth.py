@@ -31,11 +31,14 @@ def chance_to_hit(system: System, cell: object, terms: Terms) -> float:
     return 1 - _hits(system, cell, terms).get(0, 0.0) if terms.chance == ROLL_TO_HIT else 1.0
 
 
-def drops_a_hit(translator: Translator, pair: Scenario, bloody: bool = False) -> float:
-    """With the attack roll left out, few cells differ. If `bloody`, bleeding or death counts."""
+def drops_a_hit(
+    translator: Translator, pair: Scenario, bloody: bool = False, alone: bool = False
+) -> float:
+    """With the attack roll left out, few cells differ. If `bloody`, bleeding or death counts. If
+    `alone`, no more such hits follow, so a wound that drops nobody is worth nothing."""
     scene = Scene(range_m=pair.scene.range_m, location=pair.scene.location, given_hit=True)
     cell, terms, _ = translator.translate(pair._replace(scene=scene))
-    return _drops(translator.system, cell, terms, bloody)
+    return _drops(translator.system, cell, terms, bloody, alone)
 
 
 @lru_cache(maxsize=4096)
@@ -47,7 +50,7 @@ def _hits(system: System, cell: object, terms: Terms) -> dict[int, float]:
 
 
 @lru_cache(maxsize=4096)
-def _drops(system: System, cell: object, terms: Terms, bloody: bool) -> float:
+def _drops(system: System, cell: object, terms: Terms, bloody: bool, alone: bool) -> float:
     """Foe after foe is hit until they drop, so that wounds that only add up count too. A knockout
     that is over in a moment does not count."""
     rules: dict[Any, Callable[..., Any]] = {each: each for each in hooks.OPTIONAL}
@@ -61,6 +64,8 @@ def _drops(system: System, cell: object, terms: Terms, bloody: bool) -> float:
             rules[rule](cell, foe, dice)
         if foe.dead or (foe.bleeding if bloody else foe.down):
             foe, dropped = system.condition(), dropped + 1
+        elif alone:
+            foe = system.condition()
     return (dropped + foe.harmed / 2) / WOUNDS_TRIED
 
 

@@ -174,7 +174,7 @@ class Arming:
         scene = Scene(range_m=metres, cover=cover)
         pair = Scenario(grenade, foe.armour, foe.fighter, me.fighter, scene)
         burst = self._translator.translate(pair, timed=True)
-        worth = round(CERTAIN * drops_a_hit(self._translator, pair))
+        worth = round(CERTAIN * drops_a_hit(self._translator, pair, alone=True))
         return burst._replace(terms=burst.terms._replace(worth=worth))
 
     def _row(self, cells: list[int]) -> int:
