@@ -9,6 +9,7 @@ from matplotlib.ticker import MaxNLocator
 
 from shootout.charts.lettering import height_px, line_px, width_px, wrapped
 from shootout.charts.page import Page
+from shootout.charts.plane import Axis
 from shootout.charts.theme import ink_on
 
 TALL = 900  # pixels, past which the scale is at the top too
@@ -19,12 +20,14 @@ class Lane(NamedTuple):
     heading: str  # lanes in a row that share it are a group
     label: str
     colour: str = ""
+    notes: Sequence[str] = ()  # small lines under the label
 
 
 class Lanes:
     """`axes` has the figures along x, and the page's pixels along y. `y` has each lane's middle.
 
-    `aside` are headings for columns of text at the right, which `put` fills.
+    `aside` are headings for columns of text at the right, which `put` fills. `ticks` is the format
+    of the scale's figures, or an Axis that places them.
     """
 
     def __init__(
@@ -34,7 +37,7 @@ class Lanes:
         limits: tuple[float, float],
         unit: str = "",
         *,
-        ticks: str | None = "{:g}",
+        ticks: str | Axis | None = "{:g}",
         lane_px: float = 20,
         aside: Sequence[str] = (),
     ) -> None:
@@ -42,7 +45,10 @@ class Lanes:
         whole = page.right - page.left
         labels = [wrapped(lane.label, 0.36 * whole, size) for lane in lanes]
         self._aside = 54 if page.narrow else 70
-        self.left = page.left + 8 + max((width_px(label, size) for label in labels), default=0)
+        small = size - 1.5
+        notes = ["\n".join(wrapped(n, 0.36 * whole, small) for n in lane.notes) for lane in lanes]
+        widths = [width_px(label, size) for label in labels] + [width_px(n, small) for n in notes]
+        self.left = page.left + 8 + max(widths, default=0)
         self.right = page.right - (self._aside * len(aside) or 16)
         heads = [wrapped(head, self._aside - 2, size - 1.5) for head in aside]
         tall = ticks is not None and len(lanes) * lane_px > TALL
@@ -61,16 +67,22 @@ class Lanes:
             )
 
         top, middles, heading = page.top, list[float](), ""
-        for lane, label in zip(lanes, labels, strict=True):
+        self.heights = list[float]()
+        for lane, label, note in zip(lanes, labels, notes, strict=True):
             if lane.heading != heading:
                 heading, page.top = lane.heading, page.top + (8 if middles else 3)
                 lines = wrapped(heading, whole, size, bold=True)
                 backing = {"fc": page.theme.paper, "lw": 0, "pad": 1}
                 page.text(page.left, page.top, lines, bold=True, va="top", bbox=backing)
                 page.top += height_px(lines, size) + 1
-            height = max(lane_px, height_px(label, size) + 2)
+            under = height_px(note, small)
+            height = max(lane_px, height_px(label, size) + under + (7 if note else 2))
             middles.append(page.top + height / 2)
-            page.text(self.left - 7, middles[-1], label, colour=lane.colour, ha="right")
+            self.heights.append(height)
+            page.text(self.left - 7, middles[-1] - under / 2, label, colour=lane.colour, ha="right")
+            if note:
+                y = middles[-1] + height_px(label, size) / 2
+                page.text(self.left - 7, y, note, small, colour=page.theme.muted, ha="right")
             page.top += height
         page.top += 3
         self.y = np.array(middles)
@@ -173,13 +185,16 @@ class Lanes:
     def _column(self, column: int) -> float:
         return self.right + (column + 0.55) * self._aside
 
-    def _scale(self, form: str, at_top_too: bool) -> None:
+    def _scale(self, form: str | Axis, at_top_too: bool) -> None:
         low, high = self.limits
         bins = max(int((self.right - self.left) / TICK_ROOM), 2)
-        values = MaxNLocator(bins, steps=[1, 2, 2.5, 5, 10]).tick_values(low, high)
-        edge = 1e-9 * (high - low)
-        ticks = [round(value, 10) + 0.0 for value in values if low - edge <= value <= high + edge]
-        self.axes.set_xticks(ticks, [form.format(tick) for tick in ticks])
+        if isinstance(form, Axis):
+            self.axes.set_xticks(*form.ticks(bins))
+        else:
+            values = MaxNLocator(bins, steps=[1, 2, 2.5, 5, 10]).tick_values(low, high)
+            edge = 1e-9 * (high - low)
+            ticks = [round(each, 10) + 0.0 for each in values if low - edge <= each <= high + edge]
+            self.axes.set_xticks(ticks, [form.format(tick) for tick in ticks])
         self.axes.tick_params(labeltop=at_top_too)
         self.axes.grid(axis="x", color=self.page.theme.faint, lw=0.7)
         self.page.top += line_px(self.page.size) + 5

@@ -35,6 +35,10 @@ CHARTS = {
     "audit": ("formulas.formulas",),
     "rank": ("front.front",),
     "sensitivity": ("tornado.tornado", "spread.spread"),
+    "tournament": ("armoury.standings",),
+    "price": ("armoury.prices",),
+    "rebalance": ("armoury.goals",),
+    "patch_notes": ("armoury.moves",),
 }
 
 

@@ -18,6 +18,12 @@ class Lead(NamedTuple):
     found: list[str]
 
 
+class Points(NamedTuple):
+    """Bullet points, each with a name in bold before its words."""
+
+    each: Sequence[tuple[str, str]]
+
+
 class Prose(NamedTuple):
     """The author's own."""
 
@@ -74,6 +80,7 @@ Block = (
     | Table
     | Heading
     | Lead
+    | Points
     | Prose
     | Data
     | Recipe

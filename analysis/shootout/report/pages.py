@@ -19,6 +19,7 @@ from shootout.report.blocks import (
     Lead,
     Picker,
     Picture,
+    Points,
     Prose,
     Recipe,
 )
@@ -68,6 +69,9 @@ def _markdown(block: Block) -> str:
             return f"## {markdown_text(text)}"
         case Lead(asked, found):
             return f"{markdown_text(asked)}\n\n{markdown_text(' '.join(found))}"
+        case Points(each):
+            lines = (f"- **{markdown_text(name)}**: {markdown_text(said)}" for name, said in each)
+            return "\n".join(lines)
         case Prose(markdown, _):
             return markdown
         case Data(name, _):
@@ -97,6 +101,9 @@ def _html(block: Block) -> str:
             first, rest = _text(" ".join(found[:1])), _text(" ".join(found[1:]))
             answer = f"<p><strong>{first}</strong> {rest}</p>"
             return f'<div class="lead"><p class="asked">{_text(asked)}</p>{answer}</div>'
+        case Points(each):
+            items = (f"<li><b>{_text(name)}</b>: {_text(said)}</li>" for name, said in each)
+            return f"<ul>{''.join(items)}</ul>"
         case Prose(_, html):
             return html
         case Data(_, text):

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from shootout.errors import InputError
 from shootout.files import read_text
+from shootout.options import LISTS
 from shootout.report import small_print
 from shootout.report.blocks import Block, Command, Data, Footer, Heading, Lead, Prose
 from shootout.report.folder import write
@@ -97,6 +98,8 @@ def _shown(exhibit: Exhibit, used: Used, figures: Iterator[int], most_rows: int)
     if not show and isinstance(saved, Result):
         measure = measure or words.quantity().column.partition("_")[2]
     table = saved.side_by_side(measure) if measure else saved.table(show)
+    if isinstance(saved, Finding) and saved.study in LISTS and table is saved:
+        table = saved.for_reader()
     flags = ["--side-by-side", measure] if measure else ["--show", show] if show else []
     title = options.get("title") or table.title.rstrip(":") or words.headline()
     about = [table.title.rstrip(":.") + "."] if table.title and "title" in options else []

@@ -7,8 +7,9 @@ import pandas as pd
 
 from shootout.charts.usual import charts_of
 from shootout.errors import InputError
-from shootout.report import small_print
-from shootout.report.blocks import Block, Command, Data, Heading, Lead
+from shootout.options import LISTS
+from shootout.report import armoury, small_print
+from shootout.report.blocks import Block, Command, Data, Footer, Heading, Lead
 from shootout.report.folder import write
 from shootout.report.picker import has_choices, picker
 from shootout.report.pictures import picture
@@ -77,20 +78,26 @@ def _write_one(source: Source, folder: Path, title: str | None) -> Path:
     with opened(source) as saved:
         words, data = Words(saved), Data(DATA, saved.render("json"))
         about = TITLES.get(saved.study, saved.study.capitalize())
-        title = title or f"{about}: {', '.join(map(words.game, _systems(saved)))}"
-        blocks: list[Block] = [
-            Lead(words.asked(), words.found()),
-            *([picker(saved)._replace(asked="")] if has_choices(saved) else []),
-            *(Heading("Charts"), *_charts(saved, data)),
-            *(Heading("Figures"), *_tables(saved, data)),
+        is_patch = saved.study == "patch_notes"
+        games = words.systems if is_patch else _systems(saved)  # of two sets of rules, the new
+        title = title or f"{about}: {', '.join(map(words.game, games))}"
+        closing: list[Block] = [
             *_caveats(saved),
             *(Heading("Method"), *_method(saved)),
             *(Heading("House rules"), *_house_rules(saved)),
-            *(Heading("Stats used"), _stats(saved)),
+            *([] if is_patch else [Heading("Stats used"), _stats(saved)]),
             *(Heading("About Shootout"), small_print.ABOUT, small_print.credits([saved])),
             *(Heading("Citing"), small_print.citation(title, [saved]), data),
             *("To check it, run:", Command(f"shootout reproduce {DATA}")),
         ]
+        blocks: list[Block] = [Lead(words.asked(), words.found())]
+        if is_patch:
+            pace = [note for note in _own_notes(saved) if not note.startswith("'Change'")]
+            blocks += [*armoury.patch_notes(words), *pace, *_charts(saved, data), Footer(closing)]
+        else:
+            blocks += [picker(saved)._replace(asked="")] if has_choices(saved) else []
+            blocks += [Heading("Charts"), *_charts(saved, data)]
+            blocks += [Heading("Figures"), *_tables(saved, data), *closing]
     return write(folder, title, blocks)
 
 
@@ -122,13 +129,23 @@ def _tables(saved: Result | Finding, data: Data) -> Iterator[Block]:
         beside = saved.side_by_side()
         yield _table(beside.title, beside.shown)
     whole = saved.table()
-    yield _table(whole.title, whole.shown)
-    yield small_print.recipe(saved, data, "table", ["--full"])
-    if isinstance(saved, Finding):
-        yield _points(saved, (note for note in saved.notes if note != saved.method()))
+    if isinstance(saved, Finding) and saved.study in LISTS:
+        whole = saved.for_reader()
+    if len(whole.shown):
+        yield _table(whole.title, whole.shown)
+        yield small_print.recipe(saved, data, "table", ["--full"])
+    if notes := _own_notes(saved):
+        yield notes
     for table in map(saved.table, saved.details if isinstance(saved, Finding) else saved.views()):
         if len(table.shown):
             yield _table(table.title, table.shown)
+
+
+def _own_notes(saved: Result | Finding) -> list[str]:
+    """A finding's, but for its method."""
+    if not isinstance(saved, Finding):
+        return []
+    return _points(saved, (note for note in saved.notes if note != saved.method()))
 
 
 def _points(saved: Result | Finding, notes: Iterable[str]) -> list[str]:

@@ -10,9 +10,10 @@ import pandas as pd
 import shootout
 from shootout.errors import InputError, unknown
 from shootout.files import write_text
+from shootout.options import LISTS
 from shootout.results.provenance import Provenance, Told
-from shootout.results.tables import Table, as_json, format_of, key_text
-from shootout.results.words import Words
+from shootout.results.tables import BRIEF_ROWS, Table, as_json, format_of, key_text
+from shootout.results.words import Words, armoury_tables
 from shootout.results.words.layouts import side_by_side
 
 # Columns that a short table can best do without.
@@ -29,6 +30,7 @@ SPARE = (
     "for",
     "rating",
 )
+LIST_ROWS = 40  # in a short table: a designer wants to see the whole list
 
 
 @dataclass(frozen=True, repr=False)
@@ -80,14 +82,25 @@ class Finding(Table):
             raise unknown(f"table of {self.study}", show, self.details)
         frame = self.details[show]
         title = f"In detail: {show}." + " Chances are out of 1." * (self.study != "audit")
-        notes = [*self.caveats(), self.method()]
-        return self._told(Table(title, frame, _readable(frame), notes))
+        if self.study in LISTS:
+            title, shown = armoury_tables.TITLES[show], armoury_tables.detail(Words(self), frame)
+        else:
+            shown = _readable(frame)
+        title += " There are none." if frame.empty else ""
+        return self._told(Table(title, frame, shown, [*self.caveats(), self.method()]))
 
-    def _told(self, table: Table | None = None) -> Table:
-        """For a reader. The opening sentences stand in for its own title."""
-        words, table = Words(self), table or Table("", self.frame, self.shown, self.notes)
+    def for_reader(self) -> Table:
+        """The answer. Its opening sentences stand in for its own title."""
+        shown = armoury_tables.patch(Words(self)) if self.study == "patch_notes" else self.shown
+        return self._told(Table("", self.frame, shown, self.notes))
+
+    def _told(self, table: Table) -> Table:
+        words = Words(self)
         table = replace(table, notes=[*map(words.renamed, table.notes)])
-        shown, opening, source = words.readable(table.shown), words.opening(), words.source()
+        shown = (armoury_tables.trimmed if self.study in LISTS else Words.readable)(
+            words, table.shown
+        )
+        opening, source = words.opening(), words.source()
         return replace(
             table, shown=shown, provenance=self.provenance, opening=opening, source=source
         )
@@ -101,18 +114,20 @@ class Finding(Table):
         return side_by_side(Words(self), None, self.notes)
 
     def brief(self, spare: Sequence[str] = ()) -> Table:
-        table = self._told()
+        table = self.for_reader()
         steps = [name for name in table.shown.columns if name.endswith((", -1", ", +1"))]
-        return table.brief([*spare, *steps, *SPARE])
+        return table.brief(
+            [*spare, *steps, *SPARE], LIST_ROWS if self.study in LISTS else BRIEF_ROWS
+        )
 
     def html(self) -> str:
-        return self._told().html()
+        return self.for_reader().html()
 
     def render(self, form: str = "table", show: str | None = None) -> str:
         if show is not None:
             return self.table(show).render(form)
         if form != "json":
-            return super().render(form) if form == "csv" else self._told().render(form)
+            return super().render(form) if form == "csv" else self.for_reader().render(form)
         told = {"title": self.title, "notes": list(self.notes), "shown": self.shown}
         details = {f"details.{name}": frame for name, frame in self.details.items()}
         return as_json(provenance=self.provenance, rows=self.frame, **told, **details)

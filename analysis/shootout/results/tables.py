@@ -22,7 +22,8 @@ from shootout.spelling import in_shell
 FORMATS = "table", "csv", "json", "markdown"
 SUFFIXES = {".json": "json", ".csv": "csv", ".md": "markdown", ".txt": "table"}
 WIDTH = 80  # columns, unless a terminal has another number
-BRIEF_ROWS, BRIEF_LINES, BRIEF_NOTE_LINES = 24, 34, 14
+BRIEF_ROWS, BRIEF_NOTE_LINES = 24, 14
+SLACK = 10  # lines of a brief table, for its header and for rows that wrap
 # Notes on method and sources, which one line stands for in a brief table.
 SMALL_PRINT = (
     r"Cells share dice|Seconds are on|Leans on|Further tables|\w+ (mixes stated|stats near a round)"
@@ -46,17 +47,18 @@ class Table:
     source: str = field(default="", kw_only=True)  # the method, in a line
     width: int = field(default=0, kw_only=True)  # in a file or a pipe. With none, for grep's sake
 
-    def brief(self, spare: Sequence[str] = ()) -> "Table":
+    def brief(self, spare: Sequence[str] = (), rows: int = BRIEF_ROWS) -> "Table":
         """A screen or two of it, which says how to get the rest. Each game keeps some rows, and
         `spare` columns go, in that order, until a row fits on a line."""
         shown, none = self.shown, pd.Series(0, self.shown.index)
         games = shown.get("game", shown.get("system", none))
-        each = max(BRIEF_ROWS // max(games.nunique(), 1), 1)
+        each = max(rows // max(games.nunique(), 1), 1)
         for column in (column for column in spare if column in shown):
             if not fits(_texts(shown.groupby(games).head(each)), WIDTH):
                 shown = shown.drop(columns=column)
         while (
-            each > 1 and len(laid_out(_texts(shown.groupby(games).head(each)), WIDTH)) > BRIEF_LINES
+            each > 1
+            and len(laid_out(_texts(shown.groupby(games).head(each)), WIDTH)) > rows + SLACK
         ):
             each -= 1
         table = replace(self, shown=shown.groupby(games).head(each), width=WIDTH)
@@ -99,7 +101,8 @@ class Table:
         prose = min(width or WIDTH, WIDTH)
         notes = [fill(printable(note), prose, subsequent_indent="  ") for note in self.notes]
         above = [fill(printable(words), prose) + "\n" for words in self._above()]
-        return "\n".join([*above, *laid_out(_texts(self.shown), width), "", *notes]).rstrip() + "\n"
+        table = [*laid_out(_texts(self.shown), width), ""] if len(self.shown) else []
+        return "\n".join([*above, *table, *notes]).rstrip() + "\n"
 
     def _above(self) -> list[str]:
         return [words for words in (" ".join(self.opening), self.title) if words]
@@ -109,10 +112,10 @@ class Table:
         lines = [f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *rows)]
         notes = [f"- {markdown_text(note)}" for note in self.notes]
         above = [markdown_text(words) + "\n" for words in self._above()]
-        return "\n".join([*above, *lines, "", *notes]).rstrip() + "\n"
+        return "\n".join([*above, *([*lines, ""] if rows else []), *notes]).rstrip() + "\n"
 
     def html(self) -> str:
-        table = self.shown.to_html(index=False, border=0, justify="left")
+        table = self.shown.to_html(index=False, border=0, justify="left") if len(self.shown) else ""
         above = "".join(f"<p>{html.escape(words)}</p>" for words in self._above())
         notes = "".join(f"<li>{html.escape(note)}</li>" for note in self.notes)
         # The classes keep Jupyter from reading a pair of dollar signs as mathematics.

@@ -96,9 +96,9 @@ def rule_changes(then: Arena, now: Arena) -> Iterator[Row]:
     def flat(system: System) -> dict[str, Any]:
         rules = stated(system)
         tables = {
-            f"{name}, {row}": str(value)
+            f"{name}, {part}": value
             for name, rows in rules["tables"].items()
-            for row, value in rows.items()
+            for part, value in _parts(rows).items()
         }
         return (
             switches_of(system)
@@ -107,6 +107,19 @@ def rule_changes(then: Arena, now: Arena) -> Iterator[Row]:
         )
 
     return _differences(RULES, flat(then.translator.system), flat(now.translator.system))
+
+
+def _parts(rows: Values) -> dict[str, Any]:
+    """Of a table. A result in words is listed with the rolls that give it."""
+    parts: dict[str, Any] = {}
+    for row, value in rows.items():
+        if isinstance(value, str):
+            parts[value] = f"{parts[value]}, {row}" if value in parts else row
+        elif isinstance(value, Mapping):
+            parts |= {f"{row}, {name}": each for name, each in value.items()}
+        else:
+            parts[row] = value
+    return parts
 
 
 def _differences(name: str, old: Values, new: Values) -> Iterator[Row]:

@@ -1,6 +1,6 @@
 """What was found about a whole list: by a tournament, a pricing, a rebalance or patch notes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import pandas as pd
@@ -8,27 +8,110 @@ import pandas as pd
 from shootout.catalogue.names import listed
 from shootout.results.tables import key_text
 from shootout.results.words.naming import Naming
-from shootout.results.words.terms import Term, series, stat_name, whole_percent
+from shootout.results.words.terms import Term, series, whole_percent
 
 WIN_RATE = Term(
     "win rate", "win rate", "A win rate is the share of duels won, with a draw as half."
 )
 MOST_NAMED = 3
+RULES, LISTED = "rules", "listed"  # in a patch: a rule's name, and the stat of being on the list
+
+Row = Mapping[Any, Any]
 
 
 def asked(words: Naming) -> str:
     question = words.question
-    of, tier = question["of"], f" of its {question['group_by']}" if question.get("group_by") else ""
     opening = {
         "tournament": "",
         "price": "fair prices, by the strength of ",
         "rebalance": f"the least change that makes the list {_goal(words)}, with ",
         "patch_notes": "what a patch changed, with ",
     }
-    situations = words.made["told"]["situations"]
-    return (
-        f"{opening[words.made['study']]}each {of} in duels against every other{tier}: {situations}."
+    rivals = f"every other of its {question['group_by']}" if _tiered(words) else "every other"
+    duels = f"each {question['of']} in duels against {rivals}"
+    return f"{opening[words.made['study']]}{duels} ({words.made['told']['situations']})."
+
+
+def entries(words: Naming) -> pd.DataFrame:
+    """The figures of every entry, changed or not, each under its `name`."""
+    study, answer = words.made["study"], _finding(words)
+    table = {"rebalance": "goals", "patch_notes": "moved"}.get(study)
+    frame: pd.DataFrame = answer.details[table] if table else answer.frame
+    return frame.rename(columns={words.question["of"]: "name"})
+
+
+def win_rates(words: Naming) -> pd.DataFrame:
+    """The rows whose margin a reader is told."""
+    rows = entries(words)
+    if "figure" not in rows:
+        return rows
+    return rows[rows["figure"] != "seconds"].rename(
+        columns=lambda c: c.replace("after", "win_rate")
     )
+
+
+def changes(words: Naming) -> pd.DataFrame:
+    """Of a rebalance or a patch: entry by entry, with any price last."""
+    frame = words.answer.frame.rename(columns={words.question["of"]: "name"})
+    if frame.empty:  # a saved one has lost its columns
+        return pd.DataFrame(columns=["system", "name", "stat", "before", "after", "alone"])
+    entry = frame.groupby(["system", "name"], sort=False).ngroup()
+    frame = frame.assign(entry=entry, last=frame["stat"] == "price")
+    return frame.sort_values(["entry", "last"]).drop(columns=["entry", "last"])
+
+
+def change(words: Naming, row: Row) -> str:
+    """Such as "Penetration 6 to 4"."""
+    if row["stat"] == LISTED:
+        return "added" if row["after"] else "removed"
+    return (
+        f"{words.stat(row['system'], row['stat'])} {value(row['before'])} to {value(row['after'])}"
+    )
+
+
+def value(stated: Any) -> str:
+    """Of a stat, a rule or a price."""
+    if pd.isna(stated) or stated == "":
+        return "none"
+    large = isinstance(stated, int | float) and abs(stated) >= 1000 and stated % 1 == 0
+    return f"{stated:,.0f}" if large else key_text(stated)
+
+
+def before_and_after(before: float, after: float) -> str:
+    """Of a win rate, which an entry lacks while it is not on the list."""
+    return " to ".join(whole_percent(each) for each in (before, after) if not pd.isna(each))
+
+
+def tier(words: Naming, name: object) -> str:
+    """Such as "Tier 2". It is empty if the list has no tiers."""
+    if not _tiered(words) or pd.isna([name]).all():
+        return ""
+    return words.labels.get(str(name), f"{words.question['group_by']} {name}")
+
+
+def surely_moved(words: Naming) -> pd.DataFrame:
+    """By a patch, the furthest first."""
+    moved = entries(words).astype({"change_lo": float, "change_hi": float})
+    return moved[(moved["change_lo"] > 0) | (moved["change_hi"] < 0)]
+
+
+def bystanders(words: Naming) -> pd.DataFrame:
+    """Those that a patch moved with no change of their own, but perhaps a price."""
+    moved, rows = surely_moved(words), changes(words)
+    touched = {*rows.loc[rows["stat"] != "price", ["system", "name"]].itertuples(False, None)}
+    return moved.loc[[e not in touched for e in zip(moved["system"], moved["name"], strict=True)]]
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def _finding(words: Naming) -> Any:
+    return words.answer
+
+
+def _tiered(words: Naming) -> bool:
+    return bool(words.question.get("group_by"))
 
 
 def _goal(words: Naming) -> str:
@@ -38,96 +121,98 @@ def _goal(words: Naming) -> str:
     return f"meet the goal {series(f'“{each}”' for each in goals)}"
 
 
-def _by_game(words: Naming, frame: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
-    return ((words.game(system), own) for system, own in frame.groupby("system", sort=False))
+def _by_game(words: Naming) -> list[tuple[str, pd.DataFrame]]:
+    games = entries(words).groupby("system", sort=False)
+    return [(words.game(system), own) for system, own in games]
 
 
-def _details(words: Naming, name: str) -> pd.DataFrame:
-    answer: Any = words.answer
-    frame: pd.DataFrame = answer.details[name]
-    return frame
+def _in_game(words: Naming, row: Row) -> str:
+    """If there are several."""
+    return f" in {words.game(row['system'])}" if entries(words)["system"].nunique() > 1 else ""
 
 
 def _tournament(words: Naming) -> Iterator[str]:
-    of, frame = words.question["of"], words.answer.frame
-    firsts = []
-    for game, own in _by_game(words, frame):
+    of, games, firsts = words.question["of"], _by_game(words), []
+    for game, own in games:
         best = own.iloc[own["win_rate"].argmax()]
-        rivals = own[(own["tier"] == best["tier"]) & (own["win_rate_hi"] >= best["win_rate_lo"])]
-        name = words.name(best[of]) + (f" and {len(rivals) - 1} more" if len(rivals) > 1 else "")
-        firsts.append(f"{name} in {game} ({whole_percent(best['win_rate'])})")
-    lead = "is furthest ahead of its own kind" if words.question.get("group_by") else "wins most"
+        level = (own["tier"] == best["tier"]) & (own["win_rate_hi"] >= best["win_rate_lo"])
+        tie = f", level with {level.sum() - 1} more" if level.sum() > 1 else ""
+        firsts.append(
+            f"{words.name(best['name'])} in {game} ({whole_percent(best['win_rate'])}{tie})"
+        )
+    lead = "is furthest ahead of its rivals" if _tiered(words) else "wins most"
     yield f"the {of} that {lead} is {series(firsts)}"
     counts = (
-        f"{(own['niche'] != 'none').sum()} of {len(own)} in {game}"
-        for game, own in _by_game(words, frame)
+        f"{(own['niche'] != 'none').sum()} of the {len(own)}" + (f" in {game}" if games[1:] else "")
+        for game, own in games
     )
     yield f"players who pick well would use {series(counts)}"
 
 
 def _price(words: Naming) -> Iterator[str]:
-    of, frame = words.question["of"], words.answer.frame
-    counts = (
-        f"{own['verdict'].isin(['bargain', 'rip-off']).sum()} of {len(own)} in {game}"
-        for game, own in _by_game(words, frame)
-    )
-    yield f"the {of}s whose price is out of step with their strength are {series(counts)}"
-    rows = frame.assign(ratio=frame["price"] / frame["fair_price"])
+    rows, counts = entries(words).astype({"price": float}), []
+    for game, own in _by_game(words):
+        off, priced = own["verdict"].isin(["bargain", "rip-off"]).sum(), own["price"].count()
+        counts.append(f"{off or 'none'} of {counted(priced, words.question['of'])} in {game}")
+    if rows["price"].isna().all():
+        least, most = (value(rows["fair_price"].agg(end)) for end in ("min", "max"))
+        yield f"fair prices run from {least} to {most} in {words.games(words.systems)}"
+        return
+    yield f"price is out of step with strength for {series(counts)}"
+    rows = rows.assign(ratio=rows["price"] / rows["fair_price"])
     for verdict, lead, cheapest in (("bargain", "best", True), ("rip-off", "worst", False)):
-        for _, row in (
-            rows[rows["verdict"] == verdict]
-            .sort_values("ratio", ascending=cheapest)
-            .head(1)
-            .iterrows()
-        ):
-            game = f" in {words.game(row['system'])}" if len(words.systems) > 1 else ""
-            prices = f"{key_text(row['price'])} for a fair {key_text(row['fair_price'])}"
-            yield f"the {lead} {verdict} is {words.name(row[of])}, at {prices}{game}"
+        own = rows[rows["verdict"] == verdict].sort_values("ratio", ascending=cheapest)
+        for row in own.head(1).to_dict("records"):
+            prices = f"costs {value(row['price'])} and is worth {value(row['fair_price'])}"
+            name, game = words.name(row["name"]), _in_game(words, row)
+            yield f"the {lead} {verdict} is {name}, which {prices}{game}"
 
 
 def _rebalance(words: Naming) -> Iterator[str]:
-    of, frame = words.question["of"], words.answer.frame
-    for system, goals in _details(words, "goals").groupby("system", sort=False):
-        rows = frame[frame["system"] == system] if len(frame) else frame
-        changes = f"{len(rows)} change{'s' * (len(rows) != 1)}"
-        if len(rows) > 1:
-            changes += f" to {(count := rows[of].nunique())} {of}{'s' * (count != 1)}"
-        elif len(rows):
-            row = rows.iloc[0]
-            stat, ends = (
-                stat_name(str(system), row["stat"]),
-                map(key_text, row[["before", "after"]]),
-            )
-            changes = f"taking {words.name(row[of])}'s {stat} from {' to '.join(ends)}"
-        game, missed = words.game(system), goals[~goals["met"]]
-        if missed.empty:
-            yield f"in {game}, the goal is met {f'by {changes}' if len(rows) else 'with no change'}"
+    made, met, missed = changes(words), list[str](), list[str]()
+    for system, goals in entries(words).groupby("system", sort=False):
+        rows, game = made[made["system"] == system], words.game(system)
+        fix = f"{counted(len(rows), 'change')} to "
+        fix += counted(rows["name"].nunique(), words.question["of"])
+        if len(rows) == 1:
+            (row,) = rows.to_dict("records")
+            fix = f"taking {words.name(row['name'])}'s {words.stat(row['system'], row['stat'])} "
+            fix += f"from {value(row['before'])} to {value(row['after'])}"
+        if goals["met"].all():
+            met.append(f"{f'by {fix}' if len(rows) else 'with no change'} in {game}")
         else:
-            yield f"in {game}, nothing was found that meets the goal"
-            out = listed(map(words.name, missed[of]), MOST_NAMED)
-            yield f"the nearest is {changes if len(rows) else 'no change'}, which misses for {out}"
+            out = listed(map(words.name, goals.loc[~goals["met"], "name"]), MOST_NAMED)
+            missed.append(f"in {game}, nothing was found that meets the goal")
+            missed.append(
+                f"the nearest is {fix if len(rows) else 'no change'}, which misses for {out}"
+            )
+    if met:
+        yield f"the goal is met {series(met)}"
+    yield from missed
 
 
 def _patch_notes(words: Naming) -> Iterator[str]:
-    frame, moved = words.answer.frame, _details(words, "moved")
-    if frame.empty:
+    made = changes(words).drop_duplicates(["name", "stat"])
+    if made.empty:
         yield "nothing changed"
         return
-    count = len(frame.drop_duplicates(["name", "stat"]))
-    sure = moved[(moved["change_lo"] > 0) | (moved["change_hi"] < 0)]
 
     def told(rows: pd.DataFrame) -> str:
         return series(
-            f"{words.name(row['name'])} from {row['win_rate_before']:.0%} to {row['win_rate']:.0%}"
-            + (f" in {words.game(row['system'])}" if moved["system"].nunique() > 1 else "")
-            for _, row in rows.iterrows()
+            f"{words.name(row['name'])} from "
+            f"{before_and_after(row['win_rate_before'], row['win_rate'])}{_in_game(words, row)}"
+            for row in rows.to_dict("records")
         )
 
-    changes = "1 change moves" if count == 1 else f"{count} changes move"
-    most = f"the win rate of {told(sure.head(1))}" if len(sure) else "no win rate for sure"
-    yield f"{changes} {most}"
-    if len(others := sure[1:][~sure["changed"][1:]]):
-        yield f"{len(others)} that were not touched moved too, led by {told(others[:MOST_NAMED])}"
+    count, most = counted(len(made), "change"), surely_moved(words).head(1)
+    if most.empty:
+        yield f"the patch makes {count}, and surely moves no win rate"
+        return
+    yield f"the patch makes {count}, and its largest effect takes the win rate of {told(most)}"
+    if len(others := bystanders(words).drop(most.index, errors="ignore")):
+        also = counted(len(others.drop_duplicates("name")), f"other {words.question['of']}")
+        led = "led by" if len(others) > MOST_NAMED else "namely"
+        yield f"it also moves {also} whose stats did not change, {led} {told(others[:MOST_NAMED])}"
 
 
 FOUND: dict[str, Callable[[Naming], Iterator[str]]] = {

@@ -120,7 +120,8 @@ class Words(Naming):
 
     def margin(self, *quantities: Quantity) -> str:
         """The widest of their 95% intervals."""
-        frame, widest = self.answer.frame, {True: 0.0, False: 0.0}
+        frame = armoury.win_rates(self) if self.made["study"] in LISTS else self.answer.frame
+        widest = {True: 0.0, False: 0.0}
         ends = [str(name)[:-3] for name in frame if str(name).endswith("_lo")]
         for each in () if self.made["exact"] else quantities:
             mains = each.column, "difference", "change", *(n for n in ends if "per_point" in n)

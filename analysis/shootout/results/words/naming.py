@@ -126,8 +126,15 @@ class Naming:
 
     def region(self, system: str, region: str = "groin") -> str:
         """What the system's own book calls it."""
-        parent = (self.made["systems"][system].get("variant") or {}).get("parent", system)
-        return "vitals" if (parent, region) == ("asmrb", "groin") else region
+        return "vitals" if (self._parent(system), region) == ("asmrb", "groin") else region
+
+    def stat(self, system: str, stat: str) -> str:
+        return stat_name(self._parent(system), stat)
+
+    def _parent(self, system: str) -> str:
+        about = self.made["systems"].get(system)
+        variant = (about and about.get("variant")) or {}
+        return str(variant.get("parent", system))
 
     def parameter(self, path: str) -> str:
         """For armour.leadchrome.av, "armour's Armour Value"."""
@@ -283,7 +290,7 @@ class Naming:
         idle = AS_FILED if self.study == "encounter" else {}
         shown = shown.drop(columns=[k for k in idle if {*shown.get(k, ())} == {idle[k]}])
         if {"system", "stat"} <= {*shown.columns}:
-            shown["stat"] = [*map(stat_name, shown["system"], shown["stat"])]
+            shown["stat"] = [*map(self.stat, shown["system"], shown["stat"])]
         for column in shown.columns.intersection(["system", "other", "highest", "lowest"]):
             shown[column] = shown[column].map(lambda name: titles.get(name, name))
         for column in shown.columns.intersection(["weapon", "armour", "target_weapon", "target"]):

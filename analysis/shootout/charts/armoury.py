@@ -1,0 +1,240 @@
+"""A whole list: how strong each entry is, what it should cost, and what some changes do to it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from shootout.catalogue import Spec, checked
+from shootout.catalogue.names import listed
+from shootout.charts.figures import PALE, Scale, dot, ends, lane_px, noise_key, value, whiskers
+from shootout.charts.lanes import Lane, Lanes
+from shootout.charts.lettering import width_px
+from shootout.charts.page import Key, Page, chart
+from shootout.charts.plane import Axis
+from shootout.charts.theme import ink_on
+from shootout.results.words import armoury
+from shootout.results.words.armoury_tables import figure
+from shootout.results.words.terms import capital, whole_percent
+
+TOP = Spec("", int, least=1, most=300)
+MOST_NOTES, MOST_LISTED = 4, 20  # changes: under one entry's name, and in a paragraph
+BAR_PX = 15
+EVEN = 50
+
+
+@chart
+def standings(page: Page, top: int = 60) -> None:
+    """A bar for each entry's win rate, with the `top` strongest in each game."""
+    theme, scale = page.theme, Scale(page)
+    rows, some = _top(page, armoury.entries(page.words), "win_rate", top, "strongest")
+    ink = _ink(page, rows)
+    key = [
+        Key("Picked by players who pick well", {"color": ink}),
+        Key("Never picked", {"color": ink, "alpha": PALE}),
+        Key("Even", {"color": theme.muted, "ls": ":"}),
+    ]
+    page.open(page.words.headline(), scale.subtitle(some), key + noise_key(page))
+
+    limits = 0, min(100 * rows["win_rate_hi"].max() + (22 if page.narrow else 12), 100)
+    lanes, rows = _lanes(page, rows, "win_rate", limits, "Win rate", aside=["Picked"])
+    lanes.axes.axvline(EVEN, color=theme.muted, lw=0.9, ls=":", zorder=0.8)
+    whiskers(lanes, rows["y"], 100 * rows["win_rate_lo"], 100 * rows["win_rate_hi"])
+    for row in rows.to_dict("records"):
+        y, rate, fill = row["y"], 100 * row["win_rate"], page.colour(row["system"])
+        picked, said = row["niche"] != "none", [whole_percent(row["win_rate"])]
+        lanes.axes.barh(y, rate, BAR_PX, color=fill, alpha=1 if picked else PALE)
+        if picked:
+            lanes.put(0, y, whole_percent(row["pick_share"]))
+            niche, size = f"niche: {row['niche']}", page.size - 1
+            if width_px(niche, size) + 12 <= lanes.px(100 * row["win_rate_lo"]) - lanes.left:
+                page.text(lanes.left + 5, y, niche, size, colour=ink_on(fill))
+            else:
+                said.insert(0, f"{said[0]}, {niche}")
+        if lanes.beside(0, 100 * row["win_rate_hi"], y, *said) is None:
+            lanes.within(rate - 24 if page.narrow else rate - 8, rate, y, said[-1], fill)
+
+
+@chart
+def prices(page: Page, top: int = 60) -> None:
+    """A ring at each listed price and a dot at the fair one, for the `top` furthest apart."""
+    theme, rows = page.theme, armoury.entries(page.words).astype({"price": float})
+    apart = (rows["price"] - rows["fair_price"]).abs() / rows[["price", "fair_price"]].max(axis=1)
+    rows, some = _top(page, rows.assign(apart=apart), "apart", top, "furthest from a fair price")
+    ink, within = _ink(page, rows), page.words.question["within"]
+    key = [Key("Listed price", dot(ink, theme.paper)), Key("Fair price", dot(ink))]
+    terms = f"A listed price within {within:.0%} of the fair one is fair, and drawn in grey."
+    page.open(page.words.headline(), " ".join([page.words.asked(), some, terms]), key)
+
+    marks = ["price", *ends("fair_price")]
+    paid = rows[marks].where(rows[marks] > 0)
+    axis = Axis(paid.min(axis=None) / 1.3, paid.max(axis=None) * 2.5, log=True)
+    unit = "Price, on a scale of ratios"
+    lanes, rows = _lanes(page, rows, "win_rate", axis.limits, unit, ticks=axis, aside=["Verdict"])
+    for row in rows.to_dict("records"):
+        y, fair, verdict = row["y"], armoury.value(row["fair_price"]), row["verdict"]
+        listed_at, fair_at, low, high = places = axis.at([row[mark] for mark in marks])
+        colour = theme.muted if verdict == "fair" else page.colour(row["system"])
+        _dumbbell(lanes, y, listed_at, fair_at, colour)
+        whiskers(lanes, y, low, high)
+        said = [f"worth {fair}", fair]
+        if verdict != "unpriced":
+            cost = armoury.value(row["price"])
+            said = [f"costs {cost}, worth {fair}", f"{cost} to {fair}"][page.narrow :]
+        value(lanes, np.nanmin(places), np.nanmax(places), y, *said)
+        lanes.put(0, y, verdict)
+
+
+@chart
+def goals(page: Page, top: int = 60) -> None:
+    """Each figure that a goal bounds, before and after, for the `top` that move most."""
+    words, rows = page.words, _hardest(armoury.entries(page.words))
+    moves = (rows["after"] - rows["before"]).abs() / rows["most"] + ~rows["met"]
+    rows, some = _top(page, rows.assign(moves=moves), "moves", top, "that miss or move most")
+    band = Key("The goal", {"color": page.theme.faint})
+    page.open(words.headline(), Scale(page).subtitle(some), [*_change_key(page, rows), band])
+
+    aside = [] if rows["met"].all() else ["Goal"]
+    for (goal, kind), own in rows.groupby(["goal", "figure"], sort=False):
+        times, ticks, unit = (1, "{:g} s", "Time") if kind == "seconds" else (100, "{:g}%", kind)
+        if rows["goal"].nunique() > 1:
+            page.paragraph(f"Goal: {goal}", page.size + 1, bold=True, gap=0)
+        marks = own[["before", "after_hi"]].max(axis=None), own["least"].max()
+        most = 1.45 * max(marks) if kind == "seconds" else 1
+        limits = -0.02 * times * most, times * most
+        lanes, own = _lanes(page, own, "before", limits, capital(unit), ticks=ticks, aside=aside)
+        for row, height in zip(own.to_dict("records"), lanes.heights, strict=True):
+            wanted = times * row["least"], times * (row["most"] - row["least"])
+            lanes.axes.barh(
+                row["y"], wanted[1], height, wanted[0], color=page.theme.faint, zorder=0
+            )
+            said = " to ".join(dict.fromkeys(figure(row[e], kind) for e in ("before", "after")))
+            _moved(lanes, row, [times * row[e] for e in ("before", *ends("after"))], said)
+            if not row["met"]:
+                lanes.put(0, row["y"], "missed")
+        page.top += 10
+    _undrawn(page, rows)
+
+
+@chart
+def moves(page: Page, top: int = 60) -> None:
+    """Each win rate before and after a patch, for the `top` that move most."""
+    words, scale = page.words, Scale(page)
+    rows = armoury.entries(words).astype(dict.fromkeys(["win_rate_before", *ends("change")], float))
+    rows = rows.assign(moves=rows["change"].abs().fillna(1))
+    rows, some = _top(page, rows, "moves", top, "that move most")
+    page.open(words.headline(), scale.subtitle(some), _change_key(page, rows))
+
+    lanes, rows = _lanes(page, rows, "change", (-2, 100), "Win rate", aside=["Change, points"])
+    for row in rows.to_dict("records"):
+        before, after = row["win_rate_before"], row["win_rate"]
+        said = " to ".join(dict.fromkeys(armoury.before_and_after(before, after).split(" to ")))
+        _moved(lanes, row, [100 * row[e] for e in ("win_rate_before", *ends("win_rate"))], said)
+        sure = row["change_lo"] > 0 or row["change_hi"] < 0 or not row["change"]
+        by = "new" if np.isnan(before) else scale.signed(row["change"]) if sure else "unsure"
+        lanes.put(0, row["y"], by)
+    page.top += 10
+    _undrawn(page, rows)
+
+
+def _top(page: Page, rows: pd.DataFrame, by: str, top: int, which: str) -> tuple[pd.DataFrame, str]:
+    """The highest in each game, and a sentence that says so if any are left out."""
+    top = int(checked(TOP, top, "top"))
+    kept = rows[by].fillna(0).groupby(rows["system"]).rank("first", ascending=False) <= top
+    some = f"Only the {top} {which} are drawn for a game." if not kept.all() else ""
+    return rows[kept], some
+
+
+def _lanes(
+    page: Page, rows: pd.DataFrame, by: str, *rest: Any, ticks: str | Axis = "{:g}%", **options: Any
+) -> tuple[Lanes, pd.DataFrame]:
+    """A lane for each row, under its game and tier, with the highest `by` first. The rows come
+    back in that order, with their `y`."""
+    words, order, lanes, notes = page.words, list[Any](), list[Lane](), _notes(page)
+    games = [system for system in words.made["systems"] if system in set(rows["system"])]
+    tiers = rows["tier"].fillna("") if "tier" in rows else pd.Series("", rows.index)
+    for system in games:
+        for tier in sorted(set(tiers), key=lambda name: (_number(name), name)):
+            own = rows[(rows["system"] == system) & (tiers == tier)]
+            own = own.sort_values(by, ascending=False, kind="stable")
+            heading = [
+                words.game(system) if games[1:] else "",
+                capital(armoury.tier(words, tier or None)),
+            ]
+            names = [*map(words.name, own["name"])]
+            for place in page.order(names, own[by]):
+                order.append(own.index[place])
+                said = notes.get((system, own["name"].iloc[place]), [])
+                if len(said) > MOST_NOTES:
+                    said = [*said[: MOST_NOTES - 1], f"and {len(said) - MOST_NOTES + 1} more"]
+                lanes.append(Lane(": ".join(filter(None, heading)), names[place], notes=said))
+    if len(games) == 1:
+        page.paragraph(words.game(games[0]), page.size, True, page.colour(games[0]), gap=0)
+    height = 20 if page.result.study == "tournament" else lane_px(page)
+    made = Lanes(page, lanes, *rest, ticks=ticks, lane_px=height, **options)
+    return made, rows.loc[order].assign(y=made.y)
+
+
+def _number(tier: str) -> float:
+    """So that tier 10 follows tier 9."""
+    return float(tier) if tier.isdecimal() else np.inf
+
+
+def _notes(page: Page) -> dict[tuple[str, str], list[str]]:
+    """By system and entry, its changes."""
+    notes: dict[tuple[str, str], list[str]] = {}
+    if "stat" in page.result.frame:
+        for row in armoury.changes(page.words).to_dict("records"):
+            notes.setdefault((row["system"], row["name"]), []).append(
+                armoury.change(page.words, row)
+            )
+    return notes
+
+
+def _undrawn(page: Page, rows: pd.DataFrame) -> None:
+    """The changes that have no lane: to rules, or to entries that are not drawn."""
+    drawn, words = set(zip(rows["system"], rows["name"], strict=True)), page.words
+    rest = [
+        said if name == armoury.RULES else f"{words.name(name)}: {said}"
+        for (system, name), notes in _notes(page).items()
+        if (system, name) not in drawn
+        for said in notes
+    ]
+    if rest:
+        lead = "Also changed" if drawn & _notes(page).keys() else "Changed"
+        page.paragraph(f"{lead}: {listed(rest, MOST_LISTED, '; ')}.", page.size - 1)
+
+
+def _hardest(rows: pd.DataFrame) -> pd.DataFrame:
+    """A goal that bounds an entry against each rival is drawn against the hardest of them."""
+    hardest = "best win rate in any situation, against its hardest rival"
+    rows = rows.assign(figure=rows["figure"].mask(rows["figure"].str.startswith("best"), hardest))
+    keys = ["system", "goal", "name", "figure"]
+    rows["before"] = rows.groupby(keys)["before"].transform("min")
+    return rows.sort_values("after", kind="stable").drop_duplicates(keys).sort_index()
+
+
+def _ink(page: Page, rows: pd.DataFrame) -> str:
+    """For a key: the game's colour, if there is only one."""
+    first, *others = rows["system"].unique()
+    return page.theme.muted if others else page.colour(first)
+
+
+def _change_key(page: Page, rows: pd.DataFrame) -> list[Key]:
+    ink = _ink(page, rows)
+    return [Key("Before", dot(ink, page.theme.paper)), Key("After", dot(ink))]
+
+
+def _moved(lanes: Lanes, row: Mapping[Any, Any], places: Sequence[float], said: str) -> None:
+    """`places` are the figure before, and after with its interval."""
+    before, after, low, high = places
+    _dumbbell(lanes, row["y"], before, after, lanes.page.colour(row["system"]))
+    whiskers(lanes, row["y"], low, high)
+    value(lanes, np.nanmin(places), np.nanmax(places), row["y"], said)
+
+
+def _dumbbell(lanes: Lanes, y: float, ring: float, spot: float, ink: str) -> None:
+    lanes.axes.plot([ring, spot], [y, y], color=ink, lw=2)
+    lanes.axes.plot(ring, y, label="ring", **dot(ink, lanes.page.theme.paper))
+    lanes.axes.plot(spot, y, label="dot", **dot(ink))

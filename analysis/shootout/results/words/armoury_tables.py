@@ -1,0 +1,95 @@
+"""The tables of a whole list, as a reader gets them."""
+
+import pandas as pd
+
+from shootout.results.tables import percent, plus_minus
+from shootout.results.words import armoury
+from shootout.results.words.naming import Naming
+from shootout.results.words.terms import whole_percent
+
+TITLES = {
+    "situations": "In each situation.",
+    "pairs": "Against each opponent, over all the situations.",
+    "circles": "Circles of counters: the first beats the second, which beats the third, which "
+    "beats the first.",
+    "goals": "Each figure that a goal bounds.",
+    "alternatives": "Other changes that would do. Each number is one set of changes.",
+    "moved": "Every win rate, before and after.",
+}
+HEADINGS = {
+    "win_rate": "win rate, %",
+    "pick_share": "picked, %",
+    "least_win_rate": "closest win",
+}
+
+
+def trimmed(words: Naming, shown: pd.DataFrame) -> pd.DataFrame:
+    """Without a game that the sentences name, and without columns that say nothing."""
+    idle = [name for name in shown if len(shown) and not shown[name].str.strip().any()]
+    idle += ["system"] if armoury.entries(words)["system"].nunique() == 1 else []
+    idle += [] if words.question.get("group_by") else ["tier"]
+    return words.readable(shown).drop(columns=[*map(words.parameter, idle)], errors="ignore")
+
+
+def patch(words: Naming) -> pd.DataFrame:
+    """A row for each change. An entry's win rate is beside the first of its changes."""
+    rows, of = armoury.changes(words), words.question["of"]
+    shown = rows[["system", "name", "stat"]].assign(
+        before=rows["before"].map(armoury.value), after=rows["after"].map(armoury.value)
+    )
+    if len(rows):
+        alone = rows["alone"].astype(float).where(rows["stat"] != "price")
+        shown["by itself"] = ["" if pd.isna(each) else f"{100 * each:+.1f}" for each in alone]
+        first = ~rows.duplicated(["system", "name"])
+        shown["win rate"] = _from_to(rows).where(first, "")
+        shown["change"] = _change(rows).where(first, "")
+    return shown.rename(columns={"name": of})
+
+
+def detail(words: Naming, frame: pd.DataFrame) -> pd.DataFrame:
+    """Of one of a finding's further tables, with its chances in per cent."""
+    frame = frame.rename(columns={"name": words.question["of"]})
+    plain = [name for name in frame if not str(name).endswith(("_lo", "_hi"))]
+    shown = frame[plain].astype(object).map(armoury.value)
+    if frame.empty:
+        return shown
+    if "figure" in frame:
+        shown = shown.drop(columns=["least", "most", "met"])
+        for name in ("before", "after"):
+            shown[name] = [*map(figure, frame[name], frame["figure"])]
+        ends = (map(figure, frame[end], frame["figure"]) for end in ("least", "most"))
+        shown["wanted"] = [*map(" to ".join, zip(*ends, strict=True))]
+        shown["met"] = frame["met"].map(armoury.value)
+        return shown.drop(columns=["goal"] if frame["goal"].nunique() == 1 else [])
+    if "win_rate_before" in frame:
+        shown = shown.drop(columns="win_rate_before").assign(win_rate=_from_to(frame))
+        return shown.assign(change=_change(frame)) if "change" in frame else shown
+    if "win_rate" in frame:
+        shown["win_rate"] = [*map(percent, *(frame[f"win_rate{e}"] for e in ("", "_lo", "_hi")))]
+    if "pick_share" in frame:
+        shown["pick_share"] = [f"{100 * share:.0f}" for share in frame["pick_share"]]
+    if "least_win_rate" in frame:
+        shown["least_win_rate"] = frame["least_win_rate"].map(whole_percent)
+    return shown.rename(columns=HEADINGS)
+
+
+def figure(value: float, kind: str) -> str:
+    """One that a goal bounds."""
+    return f"{value:.3g} s" if kind == "seconds" else whole_percent(value)
+
+
+def _from_to(rows: pd.DataFrame) -> "pd.Series[str]":
+    texts = map(armoury.before_and_after, rows["win_rate_before"], rows["win_rate"])
+    return pd.Series([*texts], rows.index, str)
+
+
+def _change(rows: pd.DataFrame) -> "pd.Series[str]":
+    """In points."""
+
+    def text(by: float, high: float) -> str:
+        if pd.isna(by):
+            return ""
+        return f"{by:g}" if high == by else ("+" if by > 0 else "") + plus_minus(by, high - by)
+
+    points = 100 * rows[["change", "change_hi"]].to_numpy(float)
+    return pd.Series([text(*each) for each in points], rows.index, str)
