@@ -10,10 +10,8 @@ from shootout.catalogue import Spec, checked
 from shootout.catalogue.names import listed
 from shootout.charts.figures import PALE, Scale, dot, ends, lane_px, noise_key, value, whiskers
 from shootout.charts.lanes import Lane, Lanes
-from shootout.charts.lettering import width_px
 from shootout.charts.page import Key, Page, chart
 from shootout.charts.plane import Axis
-from shootout.charts.theme import ink_on
 from shootout.results.words import armoury
 from shootout.results.words.armoury_tables import figure
 from shootout.results.words.terms import capital, whole_percent
@@ -22,6 +20,8 @@ TOP = Spec("", int, least=1, most=300)
 MOST_NOTES, MOST_LISTED = 4, 20  # changes: under one entry's name, and in a paragraph
 BAR_PX = 15
 EVEN = 50
+MARGIN: dict[str, Any] = {"lw": 7, "alpha": PALE, "solid_capstyle": "butt"}
+NICHE = "Under a name is its niche, the situation in which it is picked most."
 
 
 @chart
@@ -35,25 +35,20 @@ def standings(page: Page, top: int = 60) -> None:
         Key("Never picked", {"color": ink, "alpha": PALE}),
         Key("Even", {"color": theme.muted, "ls": ":"}),
     ]
-    page.open(page.words.headline(), scale.subtitle(some), key + noise_key(page))
+    page.open(page.words.headline(), scale.subtitle(some, NICHE), key + noise_key(page))
 
     limits = 0, min(100 * rows["win_rate_hi"].max() + (22 if page.narrow else 12), 100)
-    lanes, rows = _lanes(page, rows, "win_rate", limits, "Win rate", aside=["Picked"])
+    lanes, rows = _lanes(page, rows, "win_rate", limits, "Win rate", aside=["Picked"], lane_px=20)
     lanes.axes.axvline(EVEN, color=theme.muted, lw=0.9, ls=":", zorder=0.8)
     whiskers(lanes, rows["y"], 100 * rows["win_rate_lo"], 100 * rows["win_rate_hi"])
     for row in rows.to_dict("records"):
         y, rate, fill = row["y"], 100 * row["win_rate"], page.colour(row["system"])
-        picked, said = row["niche"] != "none", [whole_percent(row["win_rate"])]
+        picked, said = row["niche"] != "none", whole_percent(row["win_rate"])
         lanes.axes.barh(y, rate, BAR_PX, color=fill, alpha=1 if picked else PALE)
         if picked:
             lanes.put(0, y, whole_percent(row["pick_share"]))
-            niche, size = f"niche: {row['niche']}", page.size - 1
-            if width_px(niche, size) + 12 <= lanes.px(100 * row["win_rate_lo"]) - lanes.left:
-                page.text(lanes.left + 5, y, niche, size, colour=ink_on(fill))
-            else:
-                said.insert(0, f"{said[0]}, {niche}")
-        if lanes.beside(0, 100 * row["win_rate_hi"], y, *said) is None:
-            lanes.within(rate - 24 if page.narrow else rate - 8, rate, y, said[-1], fill)
+        if lanes.beside(0, 100 * row["win_rate_hi"], y, said) is None:
+            lanes.within(rate - 24 if page.narrow else rate - 8, rate, y, said, fill)
 
 
 @chart
@@ -62,22 +57,21 @@ def prices(page: Page, top: int = 60) -> None:
     theme, rows = page.theme, armoury.entries(page.words).astype({"price": float})
     apart = (rows["price"] - rows["fair_price"]).abs() / rows[["price", "fair_price"]].max(axis=1)
     rows, some = _top(page, rows.assign(apart=apart), "apart", top, "furthest from a fair price")
-    ink, within = _ink(page, rows), page.words.question["within"]
-    key = [Key("Listed price", dot(ink, theme.paper)), Key("Fair price", dot(ink))]
+    within = page.words.question["within"]
+    key = _dumbbell_key(page, rows, "Listed price", "Fair price")
     terms = f"A listed price within {within:.0%} of the fair one is fair, and drawn in grey."
     page.open(page.words.headline(), " ".join([page.words.asked(), some, terms]), key)
 
     marks = ["price", *ends("fair_price")]
     paid = rows[marks].where(rows[marks] > 0)
     axis = Axis(paid.min(axis=None) / 1.3, paid.max(axis=None) * 2.5, log=True)
-    unit = "Price, on a scale of ratios"
+    unit = "Price (each doubling is an equal step)"
     lanes, rows = _lanes(page, rows, "win_rate", axis.limits, unit, ticks=axis, aside=["Verdict"])
     for row in rows.to_dict("records"):
         y, fair, verdict = row["y"], armoury.value(row["fair_price"]), row["verdict"]
-        listed_at, fair_at, low, high = places = axis.at([row[mark] for mark in marks])
+        places = axis.at([row[mark] for mark in marks])
         colour = theme.muted if verdict == "fair" else page.colour(row["system"])
-        _dumbbell(lanes, y, listed_at, fair_at, colour)
-        whiskers(lanes, y, low, high)
+        _dumbbell(lanes, y, places, colour)
         said = [f"worth {fair}", fair]
         if verdict != "unpriced":
             cost = armoury.value(row["price"])
@@ -93,7 +87,7 @@ def goals(page: Page, top: int = 60) -> None:
     moves = (rows["after"] - rows["before"]).abs() / rows["most"] + ~rows["met"]
     rows, some = _top(page, rows.assign(moves=moves), "moves", top, "that miss or move most")
     band = Key("The goal", {"color": page.theme.faint})
-    page.open(words.headline(), Scale(page).subtitle(some), [*_change_key(page, rows), band])
+    page.open(words.headline(), Scale(page).subtitle(some), [*_dumbbell_key(page, rows), band])
 
     aside = [] if rows["met"].all() else ["Goal"]
     for (goal, kind), own in rows.groupby(["goal", "figure"], sort=False):
@@ -102,7 +96,7 @@ def goals(page: Page, top: int = 60) -> None:
             page.paragraph(f"Goal: {goal}", page.size + 1, bold=True, gap=0)
         marks = own[["before", "after_hi"]].max(axis=None), own["least"].max()
         most = 1.45 * max(marks) if kind == "seconds" else 1
-        limits = -0.02 * times * most, times * most
+        limits = 0, times * most
         lanes, own = _lanes(page, own, "before", limits, capital(unit), ticks=ticks, aside=aside)
         for row, height in zip(own.to_dict("records"), lanes.heights, strict=True):
             wanted = times * row["least"], times * (row["most"] - row["least"])
@@ -124,9 +118,9 @@ def moves(page: Page, top: int = 60) -> None:
     rows = armoury.entries(words).astype(dict.fromkeys(["win_rate_before", *ends("change")], float))
     rows = rows.assign(moves=rows["change"].abs().fillna(1))
     rows, some = _top(page, rows, "moves", top, "that move most")
-    page.open(words.headline(), scale.subtitle(some), _change_key(page, rows))
+    page.open(words.headline(), scale.subtitle(some), _dumbbell_key(page, rows))
 
-    lanes, rows = _lanes(page, rows, "change", (-2, 100), "Win rate", aside=["Change, points"])
+    lanes, rows = _lanes(page, rows, "change", (0, 100), "Win rate", aside=["Change, points"])
     for row in rows.to_dict("records"):
         before, after = row["win_rate_before"], row["win_rate"]
         said = " to ".join(dict.fromkeys(armoury.before_and_after(before, after).split(" to ")))
@@ -171,8 +165,7 @@ def _lanes(
                 lanes.append(Lane(": ".join(filter(None, heading)), names[place], notes=said))
     if len(games) == 1:
         page.paragraph(words.game(games[0]), page.size, True, page.colour(games[0]), gap=0)
-    height = 20 if page.result.study == "tournament" else lane_px(page)
-    made = Lanes(page, lanes, *rest, ticks=ticks, lane_px=height, **options)
+    made = Lanes(page, lanes, *rest, ticks=ticks, **{"lane_px": lane_px(page), **options})
     return made, rows.loc[order].assign(y=made.y)
 
 
@@ -182,8 +175,11 @@ def _number(tier: str) -> float:
 
 
 def _notes(page: Page) -> dict[tuple[str, str], list[str]]:
-    """By system and entry, its changes."""
+    """By system and entry, what goes under its name: its niche, or its changes."""
     notes: dict[tuple[str, str], list[str]] = {}
+    if page.result.study == "tournament":
+        rows = armoury.entries(page.words)[["system", "name", "niche"]].to_numpy()
+        return {(system, name): [niche] for system, name, niche in rows if niche != "none"}
     if "stat" in page.result.frame:
         for row in armoury.changes(page.words).to_dict("records"):
             notes.setdefault((row["system"], row["name"]), []).append(
@@ -221,20 +217,26 @@ def _ink(page: Page, rows: pd.DataFrame) -> str:
     return page.theme.muted if others else page.colour(first)
 
 
-def _change_key(page: Page, rows: pd.DataFrame) -> list[Key]:
+def _dumbbell_key(
+    page: Page, rows: pd.DataFrame, ring: str = "Before", spot: str = "After"
+) -> list[Key]:
     ink = _ink(page, rows)
-    return [Key("Before", dot(ink, page.theme.paper)), Key("After", dot(ink))]
+    return [
+        Key(ring, dot(ink, page.theme.paper)),
+        Key(spot, dot(ink)),
+        Key("Margin for luck", {"color": ink, **MARGIN}),
+    ]
 
 
 def _moved(lanes: Lanes, row: Mapping[Any, Any], places: Sequence[float], said: str) -> None:
-    """`places` are the figure before, and after with its interval."""
-    before, after, low, high = places
-    _dumbbell(lanes, row["y"], before, after, lanes.page.colour(row["system"]))
-    whiskers(lanes, row["y"], low, high)
-    value(lanes, np.nanmin(places), np.nanmax(places), row["y"], said)
+    _dumbbell(lanes, row["y"], places, lanes.page.colour(row["system"]))
+    value(lanes, np.nanmin(places), np.nanmax(places), row["y"], said, bbox=None)
 
 
-def _dumbbell(lanes: Lanes, y: float, ring: float, spot: float, ink: str) -> None:
+def _dumbbell(lanes: Lanes, y: float, places: Sequence[float], ink: str) -> None:
+    """`places` are the ring's, the dot's, and the ends of the dot's interval."""
+    ring, spot, *interval = places
+    lanes.axes.plot(interval, [y, y], color=ink, **MARGIN)
     lanes.axes.plot([ring, spot], [y, y], color=ink, lw=2)
     lanes.axes.plot(ring, y, label="ring", **dot(ink, lanes.page.theme.paper))
     lanes.axes.plot(spot, y, label="dot", **dot(ink))

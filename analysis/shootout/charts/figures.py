@@ -106,10 +106,10 @@ def lane_px(page: Page) -> float:
     return 29 if page.narrow else 20
 
 
-def value(lanes: Lanes, start: float, end: float, y: float, *choices: str) -> None:
+def value(lanes: Lanes, start: float, end: float, y: float, *choices: str, **style: Any) -> None:
     """Beside a mark. If no choice fits there, the last goes at the mark's middle: above
     it on a narrow page, where it would hide the mark and `lane_px` has left room."""
-    if lanes.beside(start, end, y, *choices) is None:
+    if lanes.beside(start, end, y, *choices, **style) is None:
         page, middle = lanes.page, lanes.px((start + end) / 2)
         half = width_px(choices[-1], page.size - 1) / 2
         middle = min(max(middle, lanes.left + half), lanes.right - half)

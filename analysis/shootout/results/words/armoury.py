@@ -208,7 +208,8 @@ def _patch_notes(words: Naming) -> Iterator[str]:
     if most.empty:
         yield f"the patch makes {count}, and surely moves no win rate"
         return
-    yield f"the patch makes {count}, and its largest effect takes the win rate of {told(most)}"
+    yield f"the patch's largest effect takes the win rate of {told(most)}"
+    yield f"it makes {count} in all"
     if len(others := bystanders(words).drop(most.index, errors="ignore")):
         also = counted(len(others.drop_duplicates("name")), f"other {words.question['of']}")
         led = "led by" if len(others) > MOST_NAMED else "namely"
