@@ -16,7 +16,10 @@ from shootout.charts.usual import CHARTS
 SWEEP_TRIALS = 1000
 
 
-@pytest.mark.parametrize("page", [*filter(blocks, PAGES)], ids=lambda page: page.name)
+RUN = [page for page in PAGES if blocks(page) and page.name != "tutorial.md"]  # it has its own test
+
+
+@pytest.mark.parametrize("page", RUN, ids=lambda page: page.name)
 def test_its_examples_run(page, tmp_path):
     follow(page, tmp_path, SWEEP_TRIALS)
     assert [name for name in pictures(page) if not (tmp_path / name).exists()] == []

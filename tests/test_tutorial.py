@@ -1,28 +1,43 @@
-"""What docs/tutorial.md says that its commands find."""
+"""The commands of docs/tutorial.md run, and find what it says that they find."""
 
+import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import shootout as so
 
-MINE = {"catalogue": Path(__file__).parent.parent / "examples/homebrew.csv", "system": "leadchrome"}
-FIX = {"Wasp.leadchrome.pen": 3}
+sys.path.append(str(Path(__file__).parent.parent / "docs"))
+
+from following import ROOT, follow
+from refresh import pictures
+
+PAGE = ROOT / "docs/tutorial.md"
 
 
-def test_the_wasp_stands_out_and_the_fix_halves_it():
-    found = so.rank(**MINE, group_by="tier", cost="price")
-    first = found.details["standouts"].iloc[0]
-    assert (first["name"], first["match_up"], round(first["times"])) == ("Wasp", "kevlar vest", 2)
-    assert (found.frame["status"] == "dominated").sum() == 3
-    vest = {"weapon": "Wasp", "armour": "kevlar vest", "given_hit": True}
-    assert list(so.solve("weapon.leadchrome.pen", "down<0.07", **MINE, **vest).frame["most"]) == [5]
-    rows = so.diff(**MINE, set=FIX, given_hit=True, exact=True).frame
-    assert list(rows["after"] / rows["before"]) == pytest.approx([1, 0.5], abs=0.03)
+@pytest.fixture(scope="module")
+def followed(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("tutorial")
+    return folder, "\n".join(follow(PAGE, folder).values())
 
 
-def test_the_fix_ends_its_lead_over_dearer_pistols():
-    pistols = ["Constable", "Old Faithful", "Marshal's revolver"]
-    duel = {"weapon": "Wasp", "target_weapon": pistols, "armour": "kevlar vest", "trials": 10_000}
-    before, after = (so.duel(**MINE, **duel, set=fix).frame["p_win"].mean() for fix in ({}, FIX))
-    assert round(before, 1) == 0.7 and after < 0.5
+def test_it_draws_its_pictures(followed):
+    folder, _ = followed
+    assert [name for name in pictures(PAGE) if not (folder / name).exists()] == []
+
+
+def test_the_wasp_is_always_picked_and_is_the_best_bargain(followed):
+    _, printed = followed
+    (wasp,) = (line.split() for line in printed.splitlines() if line.startswith("1     Wasp"))
+    assert wasp[6] == "100" and "The best bargain is Wasp" in " ".join(printed.split())
+
+
+def test_two_changes_mend_the_first_tier_and_move_its_other_guns(followed):
+    folder, _ = followed
+    old, new = (pd.read_csv(folder / f, index_col=0) for f in ("examples/homebrew.csv", "mended.csv"))
+    changed = new.stack()[old.stack() != new.stack()].to_dict()
+    assert changed == {("Zip gun", "Lead & Chrome DC"): 4, ("Wasp", "Lead & Chrome PEN"): 4}
+    moved = so.load(folder / "patch.json").details["moved"].set_index("name")
+    assert (moved.loc[["Alley Cat", "Widow's Kiss", "Dockhand"], "change_hi"] < 0).all()
+    assert "## Who else was moved" in (folder / "notes/report.md").read_text("utf-8")

@@ -170,11 +170,11 @@ def _price(words: Naming) -> Iterator[str]:
 
 def _rebalance(words: Naming) -> Iterator[str]:
     made, met, missed = changes(words), list[str](), list[str]()
-    for system, goals in entries(words).groupby("system", sort=False):
+    for system, goals in (games := entries(words).groupby("system", sort=False)):
         rows, game = made[made["system"] == system], words.game(system)
         fix = f"{counted(len(rows), 'change')} to "
         fix += counted(rows["name"].nunique(), words.question["of"])
-        if len(rows) == 1:
+        if len(rows) == 1 and len(games) == 1:
             (row,) = rows.to_dict("records")
             fix = f"taking {words.name(row['name'])}'s {words.stat(row['system'], row['stat'])} "
             fix += f"from {value(row['before'])} to {value(row['after'])}"

@@ -43,6 +43,9 @@ def patch(words: Naming) -> pd.DataFrame:
         first = ~rows.duplicated(["system", "name"])
         shown["win rate"] = _from_to(rows).where(first, "")
         shown["change"] = _change(rows).where(first, "")
+    if len(rows) and (rows["name"] == armoury.RULES).all():
+        rules = [*map(words.stat, rows["system"], rows["stat"])]
+        return shown.assign(rule=rules)[["rule", "before", "after"]]
     return shown.rename(columns={"name": of})
 
 
