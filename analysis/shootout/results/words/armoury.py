@@ -79,7 +79,8 @@ def value(stated: Any) -> str:
 
 def before_and_after(before: float, after: float) -> str:
     """Of a win rate, which an entry lacks while it is not on the list."""
-    return " to ".join(whole_percent(each) for each in (before, after) if not pd.isna(each))
+    ends = dict.fromkeys(each for each in (before, after) if not pd.isna(each))
+    return " to ".join(whole_percent(each) for each in ends)
 
 
 def tier(words: Naming, name: object) -> str:
@@ -143,7 +144,7 @@ def _tournament(words: Naming) -> Iterator[str]:
     lead = "is furthest ahead of its rivals" if _tiered(words) else "wins most"
     yield f"the {of} that {lead} is {series(firsts)}"
     counts = (
-        f"{(own['niche'] != 'none').sum()} of the {len(own)}" + (f" in {game}" if games[1:] else "")
+        f"{(own['niche'] != 'none').sum()} of {len(own)}" + (f" in {game}" if games[1:] else "")
         for game, own in games
     )
     yield f"players who pick well would use {series(counts)}"
