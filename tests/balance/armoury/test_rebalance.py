@@ -145,13 +145,13 @@ def test_twins_from_the_start_may_change_together():
 @pytest.mark.parametrize("other", [4, 2], ids=["as it was", "as it becomes"])
 def test_entries_are_not_made_like_those_of_another_tier(other):
     entries = [
-        gun("Mine", damage=6, extra={"Tier": 1}),
+        gun("Ours", damage=6, extra={"Tier": 1}),
         gun("Other", damage=other, extra={"Tier": 2}),
         *(gun(f"Rifle {tier}", "rifle", extra={"Tier": tier}) for tier in (1, 2)),
     ]
     found = ask(so.rebalance, entries, group_by="tier", lock="rifles", within=0.05)
-    after = {"Mine": 6, "Other": other} | column(found, "after")
-    assert 4 in after.values() and after["Mine"] != after["Other"]
+    after = {"Ours": 6, "Other": other} | column(found, "after")
+    assert 4 in after.values() and after["Ours"] != after["Other"]
 
 
 def test_alternatives_fit_and_differ():
@@ -163,19 +163,26 @@ def test_alternatives_fit_and_differ():
     assert not any(touched[a] <= touched[b] for a, b in [(0, 1), (0, 2), (1, 2)])
 
 
-@pytest.mark.parametrize(
-    ("options", "why"),
-    [
-        ({"lock": "C"}, "C's win rate is .* It is locked"),
-        ({}, r"No allowed change to it takes that past about 2\d%. It is lowest here: at 40 m"),
-    ],
-)
-def test_when_nothing_fits_it_says_what_is_in_the_way(options, why):
-    entries = [*guns(4, 4), gun("C", "rifle", fade=3, damage=1)]
-    found = ask(so.rebalance, entries, span=1, range_m=[2, 40], **options)
+HOPELESS = [*guns(4, 4), gun("C", "rifle", fade=3, damage=1)]
+
+
+def test_when_nothing_fits_it_says_what_is_in_the_way():
+    found = ask(so.rebalance, HOPELESS, span=1, range_m=[2, 40])
     assert not is_met(found) and not found.frame["fits"].any()
-    assert [note for note in found.notes if note.startswith("In the way in Toy: C's")]
-    assert re.search(why, notes(found))
+    said = re.search(
+        r"In the way in Toy: C's win rate .* No allowed change to it takes that past about (\d+)%. "
+        "It is lowest here: at 40 m",
+        notes(found),
+    )
+    utmost = mended(found) | {"C.toy.damage": 2}
+    rates = column(ask(so.tournament, HOPELESS, set=utmost, range_m=[2, 40]), "win_rate")
+    assert int(said[1]) == pytest.approx(100 * rates["C"], abs=2)
+
+
+def test_a_lock_that_is_in_the_way_is_named():
+    found = ask(so.rebalance, HOPELESS, span=1, lock="C")
+    assert not is_met(found)
+    assert re.search("In the way in Toy: C's win rate is .* It is locked", notes(found))
 
 
 def test_figures_come_from_fresh_dice_and_a_plan_that_misses_on_them_is_passed_over(monkeypatch):
