@@ -46,6 +46,10 @@ MISTAKES = [
     (night(PARTY, FOES, cover_material="NIJ II + helmet"), "has layers", "one armour"),
     ({"party": PARTY, "fight": [{"foes": FOES, "party": PARTY}]}, "fight 1: party", "party.Vex"),
     ({"party": PARTY, "fight": [{"foes": FOES, "party": {"solder": {}}}]}, "solder", "'soldier'"),
+    (
+        {"party": PARTY, "fight": [{"foes": FOES, "party": {"soldier": {}, "Soldier": {}}}]},
+        *("Soldier is given twice", "Keep one"),
+    ),
     (night([{"weapon": "M14"}], FOES), "party, entry 1", "who ="),
     (member(sidearm="9 milly"), "party, entry 1: sidearm", "9 milly"),
     (member(weapon="M26 grenade"), "weapon: M26 grenade is thrown", "grenade ="),
@@ -119,6 +123,19 @@ def test_gear_comes_from_a_sheet_beside_the_file_unless_it_is_stated(tmp_path):
     )
     assert vex.weapon != zed.weapon and (zed.sidearm, zed.armour) == (vex.sidearm, vex.armour)
     assert (zed.ammunition, zed.cover, thugs.number) == (30, "none", 4)
+
+
+def test_two_columns_for_one_thing_are_refused(tmp_path, no_work):
+    (sheet := tmp_path / "party.csv").write_text("Name,Type,Ammo,Ammunition\nVex,fighter,10,20\n")
+    assert "ammunition is given twice" in refusal({**night(["Vex"], FOES), "catalogue": sheet})
+
+
+def test_a_fights_cover_for_both_sides_comes_before_the_nights_for_one():
+    own = {}, {"cover": "none"}, {"foe_cover": "most"}
+    stated = [{"foes": FOES, **keys} for keys in own]
+    fights = fights_in({"party": PARTY, "party_cover": "half", "fight": stated})
+    covers = [(party.cover, foes.cover) for (party,), (foes,), *_ in fights]
+    assert covers == [("half", "none"), ("none", "none"), ("half", "most")]
 
 
 @pytest.mark.parametrize(

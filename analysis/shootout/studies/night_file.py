@@ -89,6 +89,12 @@ def _key(text: object) -> str:
     return SPELLINGS.get(key, key)
 
 
+def _inherited(usual: Table, own: Table) -> Table:
+    """A fight's `cover` is for both sides, so it replaces the night's `party_cover` too."""
+    replaced = {f"{side}_{key}" for side in DISTANCES for key in own}
+    return {key: value for key, value in usual.items() if key not in replaced} | own
+
+
 class _Reader:
     def __init__(self, catalogue: Catalogue, file: str) -> None:
         self._catalogue, self._file, self._faults = catalogue, file, dict[str, None]()
@@ -146,7 +152,7 @@ class _Reader:
     def fight(self, given: Any, number: int, usual: Table, party: list[Table]) -> Fight:
         place = f"fight {number}"
         own = self.table(given, place, FIGHT, "foes", "party")
-        keys, foes = usual | own, self.side(own.get("foes"), f"{place}: foes", "foe")
+        keys, foes = _inherited(usual, own), self.side(own.get("foes"), f"{place}: foes", "foe")
         party = self.placed(party, own.get("party", {}), f"{place}: party")
         with self.at(place):
             if (size := sum(group["number"] for group in (*party, *foes))) > MOST_FIGHTERS:
@@ -181,7 +187,7 @@ class _Reader:
         for key, listed in (("weapon", weapon), ("armour", armour)):
             if listed and key in keys:
                 raise InputError(f"{key} is given twice, in who and as a key. Keep one.")
-        columns = {_key(k): v for k, v in fighter.extra.items() if _key(k) in GEAR}
+        columns = {k: v for k, v in fighter.extra.items() if _key(k) in GEAR}
         keys = self.table(columns, f"{place}: {fighter.name}'s sheet", GEAR) | keys
         keys |= {"weapon": weapon} if weapon else {}
         if "weapon" not in keys:
@@ -233,6 +239,8 @@ class _Reader:
             for name, keys in given.items():
                 if known and folded(str(name)) not in known:
                     raise unknown("character", name, known.values())
+                if folded(str(name)) in changes:
+                    raise InputError(f"{name} is given twice. Keep one.")
                 specs = {"behind_m": DISTANCE, **PLACE}
                 changes[folded(str(name))] = self.table(keys, f"{place}.{name}", specs)
         return [group | changes.get(folded(group["name"]), {}) for group in party]

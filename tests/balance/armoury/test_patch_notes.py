@@ -66,7 +66,7 @@ def test_two_sets_of_rules():
     [
         (BEFORE, "dkon", "One of the two is a sheet, and the other is rules"),
         ("asmrb", "dkon", "are different games"),
-        ("missing.csv", [so.Weapon(name="New", kind="rifle")], "missing.csv"),
+        (BEFORE, "missing.csv", "missing.csv"),
     ],
 )
 def test_two_that_cannot_be_compared(before, after, said):

@@ -24,7 +24,9 @@ from shootout.catalogue.toml import HEADINGS
 from shootout.errors import InputError
 from shootout.spelling import option_text
 
-GEAR = re.compile("weapon|armou?r|sidearm|(sidearm_)?ammunition|ammo|grenades?|first_aid|wounds")
+GEAR = re.compile(
+    "weapon|armou?r|sidearm|(sidearm_)?ammunition|ammo|grenades?|first_aid|wounds|wounded_by"
+)
 MOST_TABLES = 200
 
 
