@@ -47,8 +47,11 @@ def scores():
     return table.loc[names, names].fillna(0.5).to_numpy()
 
 
+@pytest.mark.parametrize("as_if_long", [False, True])
 @pytest.mark.parametrize(("seed", "size"), [(0, 3), (1, 3), (2, 3), (3, 3), (4, 4), (5, 4)])
-def test_the_search_equals_brute_force(scores, seed, size):
+def test_the_search_equals_brute_force(scores, seed, size, as_if_long, monkeypatch):
+    if as_if_long:  # which has too many plans to forecast each
+        monkeypatch.setattr("shootout.balance.armoury.search.FEW_PLANS", 0)
     first = FORMS[np.random.default_rng(seed).choice(len(FORMS), size, replace=False)]
     plans = np.indices((len(FORMS),) * size).reshape(size, -1)
     leads = [sum(scores[own, other] - 0.5 for other in plans) / (size - 1) for own in plans]

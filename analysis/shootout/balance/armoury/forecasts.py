@@ -8,8 +8,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
-from scipy.optimize import Bounds, LinearConstraint, milp
+from scipy.optimize import Bounds, LinearConstraint, linprog, milp
 from scipy.special import expit, logit
 
 from shootout.balance.armoury.goals import Aim, Aims
@@ -19,6 +20,7 @@ A_MISS = 100  # where nothing fits, a change must bring the figures a point near
 SURE = 0.002  # the nearest that a score comes to 0 or 1, whose log odds are infinite
 LONG_S = 1e5  # so that a time's share of it has log odds like its log
 SHORTLIST, AT_ONCE = 50_000, 1000  # plans that are held against the rules
+LIKELY_FORMS = 15  # for each entry, on average, among which the integer programme chooses
 
 Plan = tuple[int, ...]  # by entry, the place of its form
 
@@ -54,6 +56,23 @@ def _moved(score: Floats, shift: Floats, scale: Floats | float) -> Floats:
     return np.asarray(scale * (expit(odds + shift) - expit(odds)))
 
 
+def _by_promise(
+    loss: Floats, kept: LinearConstraint, tops: Floats, forms: int
+) -> NDArray[np.intp] | None:
+    """The forms in order of reduced cost, when fractions of them may be taken. None if even that
+    cannot fit. Choosing among the first few is many times as fast as among all."""
+    sums, bounded = sparse.csr_array(kept.A), np.isfinite(kept.ub)
+    found = linprog(
+        loss,
+        sparse.vstack([sums[bounded], -sums]),
+        np.concatenate([kept.ub[bounded], -kept.lb]),
+        bounds=np.column_stack([np.zeros(len(tops)), tops]),
+    )
+    if found.x is None:
+        return None
+    return np.argsort((found.lower.marginals - found.x)[:forms], kind="stable")
+
+
 class Linear:
     """For many plans. Each form's effect is taken alone, and an integer programme adds them up."""
 
@@ -84,13 +103,19 @@ class Linear:
         ]
         sums, least, most = zip(*rules, strict=True)
         blocks: Any = [[sums[0], unit, -unit], *([each, None, None] for each in sums[1:])]
+        loss = np.concatenate([wanted.costs, np.full(misses, A_MISS)])
+        kept = LinearConstraint(
+            sparse.block_array(blocks, format="csr"), np.concatenate(least), np.concatenate(most)
+        )
+        tops = np.repeat([1, np.inf if wanted.soft else 0], [forms, misses])
+        if (ranked := _by_promise(loss, kept, tops, forms)) is None:
+            return None
+        tops[ranked[LIKELY_FORMS * len(sizes) :]] = 0
         found = milp(
-            np.concatenate([wanted.costs, np.full(misses, A_MISS)]),
+            loss,
             integrality=np.repeat([1, 0], [forms, misses]),
-            bounds=Bounds(0, np.repeat([1, np.inf if wanted.soft else 0], [forms, misses])),
-            constraints=LinearConstraint(
-                sparse.block_array(blocks), np.concatenate(least), np.concatenate(most)
-            ),
+            bounds=Bounds(0, tops),
+            constraints=kept,
             options={"node_limit": 300, "mip_rel_gap": 0.01 if wanted.soft else 0},
         )
         if found.x is None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
+from shootout.balance.armoury.forecasts import A_MISS
 from shootout.balance.armoury.listing import Armoury
 from shootout.balance.armoury.search import Search
 from shootout.catalogue.names import listed
@@ -62,6 +63,9 @@ def _why(search: Search, aim: int, row: pd.Series, locked: bool, armoury: Armour
     low = row["after"] < row["least"]
     furthest = max(reach[1], row["after"]) if low else min(reach[0], row["after"])
     if furthest >= row["least"] if low else furthest <= row["most"]:
+        miss = max(row["least"] - row["after"], row["after"] - row["most"])
+        if miss < search.aims.unit[aim] / A_MISS:
+            return "Short of a full fix, so small a miss was not worth another change"
         return "The changes that would mend it put another out, or make it another's twin"
     why = f"No allowed change to it takes that past about {_text(row, furthest, 0)}"
     if len(figures := search.by_situation(aim)) > 1:

@@ -27,7 +27,7 @@ PROBES = 9  # opponents, against whom a single change is tried
 MOST_FORMS = 400  # of one entry. Past that, fewer of its stats change at once
 ROUNDS, OTHER_ROUNDS, ALTERNATIVES = 40, 6, 2
 PATIENCE = 10  # long shots that bring nothing better
-SLACKS = 0.0, 0.015  # how far a forecast may be out
+SLACK = 0.015  # how far a forecast may be out
 ASTRAY = 0.05  # a miss, summed over the aims
 SAFETY = 1.5  # standard errors within its bounds, so that a plan fits on fresh dice too
 FEW_ENTRIES, FEW_PLANS = 20, 6_000_000  # so that every plan can be forecast
@@ -227,12 +227,12 @@ class Search:
             leader, forecast = self._leader(shunned), self._forecast(centre)
             limit = leader.cost if leader and not leader.fails else np.inf
             sure = self._wanted(shunned, limit)
-            attempts = [
-                sure._replace(low=sure.low - slack, high=sure.high + slack)
-                for slack in np.outer(SLACKS, self.aims.unit)
-            ]
             if limit == np.inf and not shunned:
-                attempts.append(sure._replace(soft=True))
+                # Nothing fits yet. The way to a plan that does is by the nearest, not the cheapest.
+                attempts = [sure, sure._replace(soft=True)]
+            else:
+                slack = SLACK * self.aims.unit
+                attempts = [sure, sure._replace(low=sure.low - slack, high=sure.high + slack)]
             for attempt in attempts:
                 if plan := forecast.cheapest(attempt):
                     break
