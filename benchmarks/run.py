@@ -2,6 +2,7 @@
 
 import sys
 
+from armoury import armoury
 from attacks import attacks
 from fights import fights
 from grids import grids
@@ -12,7 +13,7 @@ from sheets import sheets
 from sweeps import sweeps
 from waiting import waiting
 
-EVERY = attacks, grids, fights, nights, pairing, lists, sweeps, sheets, waiting
+EVERY = attacks, grids, fights, nights, armoury, pairing, lists, sweeps, sheets, waiting
 PARTS = {part.__name__: part for part in EVERY}
 
 for name in sys.argv[1:] or PARTS:
