@@ -1,6 +1,7 @@
 """Encounters: nights of three fights, four against eight, as a whole call on two threads."""
 
 from functools import partial
+from time import process_time
 
 import shootout as so
 from shootout.systems.registry import SYSTEMS
@@ -31,13 +32,17 @@ def nights() -> None:
         asked = {"system": system, "threads": 2, "progress": False}
         run = partial(so.encounter, NIGHT, trials=TRIALS, **asked)
         times = best_times(2, whole=partial(run, fight=3), each=run)
+        began = process_time()
+        run(fight=3)
+        busy = process_time() - began
         reach = so.encounter(NIGHT, fight=2, trials=10_000, **asked).frame["p_win"].item()
         few, many = (
             peak_mb(f"so.encounter({NIGHT}, fight=3, trials={trials}, **{asked})")
             for trials in (TRIALS, MANY)
         )
         print(
-            f"  {system:<11}{times['whole']:.1f} ({verdict(times['whole'] < MOST_S)}), or "
+            f"  {system:<11}{times['whole']:.1f} ({verdict(times['whole'] < MOST_S)}) with "
+            f"{busy:.1f} of processor time, or "
             f"{times['each']:.1f} with a row for each fight; {reach:.0%} reach the third; "
             f"{few:.0f} MB, and {many:.0f} MB for {MANY:,} ({verdict(many < MOST_GROWTH * few)})"
         )
