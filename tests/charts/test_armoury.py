@@ -12,6 +12,7 @@ from pytest import approx
 import shootout as so
 from charts.looking import faults, said
 from shootout.results.finding import Finding
+from shootout.results.words import Words, armoury, armoury_tables
 
 EXAMPLES = Path(__file__).parent.parent.parent / "examples"
 QUICK = {"system": "leadchrome", "range_m": 10, "armour": "kevlar vest", "trials": 200}
@@ -87,7 +88,7 @@ def test_a_fix_is_drawn_with_its_changes_and_its_goal():
 def test_a_patch_is_drawn_with_what_was_added_and_removed():
     words = " ".join(said(finding("patch").plot(labels={"Wasp": "Hornet"})))
     assert "Hornet Penetration 6 to 2 price 160 to 2,000" in words and "Wasp" not in words
-    assert "Newcomer added" in words and "Militia rifle: removed" in words
+    assert "Newcomer added" in words and "Militia rifle (removed)" in words
 
 
 @pytest.mark.parametrize("name", MAKE)
@@ -100,6 +101,21 @@ def test_its_tables_fit_a_terminal_and_none_is_empty(name):
         printed = repr(table)
         assert max(map(len, printed.splitlines())) <= 80 and "leadchrome" not in printed
         assert ("\n---" in printed) == ("<table" in table._repr_html_()) == bool(len(rows))
+
+
+def test_a_patchs_table_says_what_was_added_and_removed():
+    rows = [" ".join(line.split()) for line in repr(finding("patch")).splitlines()]
+    assert "Militia rifle removed" in rows and any(r.startswith("Newcomer added") for r in rows)
+
+
+def test_rounding_hides_neither_a_near_miss_nor_a_sure_move():
+    goal = {"figure": "win rate", "least": 0.4, "most": 0.6}
+    assert armoury_tables.reached(goal | {"after": 0.604, "met": False}) == "60.4%"
+    assert armoury_tables.reached(goal | {"after": 0.596, "met": True}) == "60%"
+    small = {"win_rate_before": 0.513, "win_rate": 0.506, "change": -0.007}
+    assert armoury.sure_move(small) == "down 0.7 points"
+    moved = pd.DataFrame([small | {"change": -0.014, "change_hi": -0.003}])
+    assert [*armoury_tables.detail(Words(finding("patch")), moved)["change"]] == ["-1.4 ±1.1"]
 
 
 def test_rules_are_named_in_words():

@@ -13,7 +13,7 @@ from shootout.charts.lanes import Lane, Lanes
 from shootout.charts.page import Key, Page, chart
 from shootout.charts.plane import Axis
 from shootout.results.words import armoury
-from shootout.results.words.armoury_tables import figure
+from shootout.results.words.armoury_tables import figure, reached
 from shootout.results.words.terms import capital, whole_percent
 
 TOP = Spec("", int, least=1, most=300)
@@ -22,6 +22,8 @@ BAR_PX = 15
 EVEN = 50
 MARGIN: dict[str, Any] = {"lw": 7, "alpha": PALE, "solid_capstyle": "butt"}
 NICHE = "Under a name is its niche, the situation in which it is picked most."
+UNCOUNTED = "Strength counts only what wins duels."
+UNSURE = "A change marked “unsure” could be luck."
 
 
 @chart
@@ -59,8 +61,9 @@ def prices(page: Page, top: int = 60) -> None:
     rows, some = _top(page, rows.assign(apart=apart), "apart", top, "furthest from a fair price")
     within = page.words.question["within"]
     key = _dumbbell_key(page, rows, "Listed price", "Fair price")
-    terms = f"A listed price within {within:.0%} of the fair one is fair, and drawn in grey."
-    page.open(page.words.headline(), " ".join([page.words.asked(), some, terms]), key)
+    terms = f"A listed price is fair, and grey, unless it is surely over {within:.0%} out."
+    said = [page.words.asked(), some, UNCOUNTED, terms]
+    page.open(page.words.headline(), " ".join(filter(None, said)), key)
 
     marks = ["price", *ends("fair_price")]
     paid = rows[marks].where(rows[marks] > 0)
@@ -89,21 +92,20 @@ def goals(page: Page, top: int = 60) -> None:
     band = Key("The goal", {"color": page.theme.faint})
     page.open(words.headline(), Scale(page).subtitle(some), [*_dumbbell_key(page, rows), band])
 
-    aside = [] if rows["met"].all() else ["Goal"]
     for (goal, kind), own in rows.groupby(["goal", "figure"], sort=False):
         times, ticks, unit = (1, "{:g} s", "Time") if kind == "seconds" else (100, "{:g}%", kind)
         if rows["goal"].nunique() > 1:
             page.paragraph(f"Goal: {goal}", page.size + 1, bold=True, gap=0)
         marks = own[["before", "after_hi"]].max(axis=None), own["least"].max()
         most = 1.45 * max(marks) if kind == "seconds" else 1
-        limits = 0, times * most
+        limits, aside = (0, times * most), [] if own["met"].all() else ["Goal"]
         lanes, own = _lanes(page, own, "before", limits, capital(unit), ticks=ticks, aside=aside)
         for row, height in zip(own.to_dict("records"), lanes.heights, strict=True):
             wanted = times * row["least"], times * (row["most"] - row["least"])
             lanes.axes.barh(
                 row["y"], wanted[1], height, wanted[0], color=page.theme.faint, zorder=0
             )
-            said = " to ".join(dict.fromkeys(figure(row[e], kind) for e in ("before", "after")))
+            said = " to ".join(dict.fromkeys([figure(row["before"], kind), reached(row)]))
             _moved(lanes, row, [times * row[e] for e in ("before", *ends("after"))], said)
             if not row["met"]:
                 lanes.put(0, row["y"], "missed")
@@ -114,22 +116,30 @@ def goals(page: Page, top: int = 60) -> None:
 @chart
 def moves(page: Page, top: int = 60) -> None:
     """Each win rate before and after a patch, for the `top` that move most."""
-    words, scale = page.words, Scale(page)
+    words = page.words
     rows = armoury.entries(words).astype(dict.fromkeys(["win_rate_before", *ends("change")], float))
     rows = rows.assign(moves=rows["change"].abs().fillna(1))
     rows, some = _top(page, rows, "moves", top, "that move most")
-    page.open(words.headline(), scale.subtitle(some), _dumbbell_key(page, rows))
+    rows = rows.assign(by=[*map(_points, rows.to_dict("records"))])
+    unsure = UNSURE if (rows["by"] == "unsure").any() else ""
+    page.open(words.headline(), Scale(page).subtitle(some, unsure), _dumbbell_key(page, rows))
 
     lanes, rows = _lanes(page, rows, "change", (0, 100), "Win rate", aside=["Change, points"])
     for row in rows.to_dict("records"):
-        before, after = row["win_rate_before"], row["win_rate"]
-        said = " to ".join(dict.fromkeys(armoury.before_and_after(before, after).split(" to ")))
+        said = armoury.before_and_after(row["win_rate_before"], row["win_rate"])
         _moved(lanes, row, [100 * row[e] for e in ("win_rate_before", *ends("win_rate"))], said)
-        sure = row["change_lo"] > 0 or row["change_hi"] < 0 or not row["change"]
-        by = "new" if np.isnan(before) else scale.signed(row["change"]) if sure else "unsure"
-        lanes.put(0, row["y"], by)
+        lanes.put(0, row["y"], row["by"])
     page.top += 10
     _undrawn(page, rows)
+
+
+def _points(row: Mapping[Any, Any]) -> str:
+    """How far a patch moved a win rate."""
+    if np.isnan(row["win_rate_before"]):
+        return "new"
+    if row["change_lo"] > 0 or row["change_hi"] < 0:
+        return f"{100 * row['change']:+.1f}".replace("-", "\N{MINUS SIGN}")
+    return "unsure" if row["change"] else "0"
 
 
 def _top(page: Page, rows: pd.DataFrame, by: str, top: int, which: str) -> tuple[pd.DataFrame, str]:
@@ -192,7 +202,7 @@ def _undrawn(page: Page, rows: pd.DataFrame) -> None:
     """The changes that have no lane: to rules, or to entries that are not drawn."""
     drawn, words = set(zip(rows["system"], rows["name"], strict=True)), page.words
     rest = [
-        said if name == armoury.RULES else f"{words.name(name)}: {said}"
+        said if name == armoury.RULES else f"{words.name(name)} ({said})"
         for (system, name), notes in _notes(page).items()
         if (system, name) not in drawn
         for said in notes

@@ -19,7 +19,7 @@ def patch_notes(words: Words) -> Iterator[Block]:
     for system, own in made.groupby("system", sort=False):
         yield Heading(f"What changed in {words.game(system)}" if several else "What changed")
         rules = own[own["name"] == armoury.RULES].to_dict("records")
-        each = own[own["name"] != armoury.RULES].groupby("name", sort=False)
+        each = own[own["name"] != armoury.RULES].groupby("name")
         yield Points(
             [
                 *(_rule(words, row) for row in rules),
@@ -46,7 +46,7 @@ def _rule(words: Words, row: armoury.Row) -> tuple[str, str]:
 def _entry(words: Words, rows: pd.DataFrame) -> str:
     each = rows.astype({"alone": float}).fillna({"alone": 0}).to_dict("records")
     said = "; ".join(
-        armoury.change(words, row) + (f" ({100 * row['alone']:+.1f})" if row["alone"] else "")
+        armoury.change(words, row) + (f" ({100 * row['alone']:+z.1f})" if row["alone"] else "")
         for row in each
     )
     first = each[0]
@@ -55,6 +55,6 @@ def _entry(words: Words, rows: pd.DataFrame) -> str:
         return f"{said}."
     moved = armoury.surely_moved(words)
     if ((moved["system"] == first["system"]) & (moved["name"] == first["name"])).any():
-        return f"{said}. Its win rate goes from {rate}."
+        return f"{said}. Its win rate goes {armoury.sure_move(first)}."
     stays = "is" if pd.isna(first["win_rate_before"]) else "stays at about"
     return f"{said}. Its win rate {stays} {rate.rpartition(' ')[2]}."

@@ -79,8 +79,16 @@ def value(stated: Any) -> str:
 
 def before_and_after(before: float, after: float) -> str:
     """Of a win rate, which an entry lacks while it is not on the list."""
-    ends = dict.fromkeys(each for each in (before, after) if not pd.isna(each))
-    return " to ".join(whole_percent(each) for each in ends)
+    ends = (whole_percent(each) for each in (before, after) if not pd.isna(each))
+    return " to ".join(dict.fromkeys(ends))
+
+
+def sure_move(row: Row) -> str:
+    """Such as "from 46% to 55%", or the points where whole per cents would hide the move."""
+    rates = before_and_after(row["win_rate_before"], row["win_rate"])
+    if " to " in rates:
+        return f"from {rates}"
+    return f"{'up' if row['change'] > 0 else 'down'} {abs(100 * row['change']):.1g} points"
 
 
 def tier(words: Naming, name: object) -> str:
@@ -119,7 +127,7 @@ def _goal(words: Naming) -> str:
     goals, within = words.question.get("goal") or (), words.question.get("within", 0)
     if [*goals] == ["even"]:
         return f"even, to within {100 * within:g} points"
-    return f"meet the goal {series(f'“{each}”' for each in goals)}"
+    return f"meet the goal{'s' if goals[1:] else ''} {series(f'“{each}”' for each in goals)}"
 
 
 def _by_game(words: Naming) -> list[tuple[str, pd.DataFrame]]:
@@ -182,7 +190,8 @@ def _rebalance(words: Naming) -> Iterator[str]:
         if goals["met"].all():
             met.append(f"{f'by {fix}' if len(rows) else 'with no change'} in {game}")
         else:
-            out = listed(map(words.name, goals.loc[~goals["met"], "name"]), MOST_NAMED)
+            names = [*map(words.name, goals.loc[~goals["met"], "name"].unique())]
+            out = listed(names, MOST_NAMED) if names[MOST_NAMED:] else series(names)
             missed.append(f"in {game}, nothing was found that meets the goal")
             missed.append(
                 f"the nearest is {fix if len(rows) else 'no change'}, which misses for {out}"
@@ -198,23 +207,21 @@ def _patch_notes(words: Naming) -> Iterator[str]:
         yield "nothing changed"
         return
 
-    def told(rows: pd.DataFrame) -> str:
-        return series(
-            f"{words.name(row['name'])} from "
-            f"{before_and_after(row['win_rate_before'], row['win_rate'])}{_in_game(words, row)}"
-            for row in rows.to_dict("records")
-        )
+    def told(row: Row, between: str = "") -> str:
+        return f"{words.name(row['name'])}{between} {sure_move(row)}{_in_game(words, row)}"
 
     count, most = counted(len(made), "change"), surely_moved(words).head(1)
     if most.empty:
         yield f"the patch makes {count}, and surely moves no win rate"
         return
-    yield f"the patch's largest effect takes the win rate of {told(most)}"
+    yield "the patch moves " + told(most.to_dict("records")[0], "'s win rate most,")
     yield f"it makes {count} in all"
     if len(others := bystanders(words).drop(most.index, errors="ignore")):
         also = counted(len(others.drop_duplicates("name")), f"other {words.question['of']}")
         led = "led by" if len(others) > MOST_NAMED else "namely"
-        yield f"it also moves {also} whose stats did not change, {led} {told(others[:MOST_NAMED])}"
+        kept = "" if (made["name"] == RULES).all() else " whose stats did not change"
+        named = series(map(told, others[:MOST_NAMED].to_dict("records")))
+        yield f"it also moves {also}{kept}, {led} {named}"
 
 
 FOUND: dict[str, Callable[[Naming], Iterator[str]]] = {

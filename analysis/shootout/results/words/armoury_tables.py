@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from shootout.results.tables import percent, plus_minus
+from shootout.results.tables import percent
 from shootout.results.words import armoury
 from shootout.results.words.naming import Naming
 from shootout.results.words.terms import whole_percent
@@ -38,8 +38,11 @@ def patch(words: Naming) -> pd.DataFrame:
         before=rows["before"].map(armoury.value), after=rows["after"].map(armoury.value)
     )
     if len(rows):
+        listing = rows["stat"] == armoury.LISTED
+        shown.loc[listing, "stat"] = rows["after"].map(lambda on: "added" if on else "removed")
+        shown.loc[listing, ["before", "after"]] = ""
         alone = rows["alone"].astype(float).where(rows["stat"] != "price")
-        shown["by itself"] = ["" if pd.isna(each) else f"{100 * each:+.1f}" for each in alone]
+        shown["by itself"] = ["" if pd.isna(each) else f"{100 * each:+z.1f}" for each in alone]
         first = ~rows.duplicated(["system", "name"])
         shown["win rate"] = _from_to(rows).where(first, "")
         shown["change"] = _change(rows).where(first, "")
@@ -58,8 +61,8 @@ def detail(words: Naming, frame: pd.DataFrame) -> pd.DataFrame:
         return shown
     if "figure" in frame:
         shown = shown.drop(columns=["least", "most", "met"])
-        for name in ("before", "after"):
-            shown[name] = [*map(figure, frame[name], frame["figure"])]
+        shown["before"] = [*map(figure, frame["before"], frame["figure"])]
+        shown["after"] = [*map(reached, frame.to_dict("records"))]
         ends = (map(figure, frame[end], frame["figure"]) for end in ("least", "most"))
         shown["wanted"] = [*map(" to ".join, zip(*ends, strict=True))]
         shown["met"] = frame["met"].map(armoury.value)
@@ -81,18 +84,26 @@ def figure(value: float, kind: str) -> str:
     return f"{value:.3g} s" if kind == "seconds" else whole_percent(value)
 
 
+def reached(row: armoury.Row) -> str:
+    """A goal's figure after the changes. A near miss is not rounded into the goal."""
+    said, *bounds = (figure(row[each], row["figure"]) for each in ("after", "least", "most"))
+    if row["met"] or said not in bounds:
+        return said
+    return f"{row['after']:.2f} s" if row["figure"] == "seconds" else f"{row['after']:.1%}"
+
+
 def _from_to(rows: pd.DataFrame) -> "pd.Series[str]":
     texts = map(armoury.before_and_after, rows["win_rate_before"], rows["win_rate"])
     return pd.Series([*texts], rows.index, str)
 
 
 def _change(rows: pd.DataFrame) -> "pd.Series[str]":
-    """In points."""
+    """In points. Margins are not rounded up, which would make a sure change look like luck."""
 
     def text(by: float, high: float) -> str:
         if pd.isna(by):
             return ""
-        return f"{by:g}" if high == by else ("+" if by > 0 else "") + plus_minus(by, high - by)
+        return f"{by:g}" if high == by else f"{by:+z.1f} ±{max(high - by, 0.1):.1f}"
 
     points = 100 * rows[["change", "change_hi"]].to_numpy(float)
     return pd.Series([text(*each) for each in points], rows.index, str)
