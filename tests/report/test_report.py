@@ -62,7 +62,12 @@ def test_it_opens_with_what_was_asked_and_found_and_says_what_shootout_is(page, 
 
 def test_it_gives_the_method_house_rules_credits_and_citation(page, folder):
     digest = sha256((folder / "result.json").read_bytes()).hexdigest()[:16]
-    for words in ("200 trials a cell, seed 1", "dkon: attack roll", "Heritage rules", digest):
+    for words in (
+        "200 trials a cell, seed 1",
+        "[d-KonstruKtioN]: attack roll",
+        "Heritage rules",
+        digest,
+    ):
         assert words in "".join(page.texts)
 
 

@@ -30,7 +30,7 @@ UNSURE = "A change marked “unsure” could be luck."
 def standings(page: Page, top: int = 60) -> None:
     """A bar for each entry's win rate, with the `top` strongest in each game."""
     theme, scale = page.theme, Scale(page)
-    rows, some = _top(page, armoury.entries(page.words), "win_rate", top, "strongest")
+    rows, some = _top(armoury.entries(page.words), "win_rate", top, "strongest")
     ink = _ink(page, rows)
     key = [
         Key("Picked by players who pick well", {"color": ink}),
@@ -58,7 +58,7 @@ def prices(page: Page, top: int = 60) -> None:
     """A ring at each listed price and a dot at the fair one, for the `top` furthest apart."""
     theme, rows = page.theme, armoury.entries(page.words).astype({"price": float})
     apart = (rows["price"] - rows["fair_price"]).abs() / rows[["price", "fair_price"]].max(axis=1)
-    rows, some = _top(page, rows.assign(apart=apart), "apart", top, "furthest from a fair price")
+    rows, some = _top(rows.assign(apart=apart), "apart", top, "furthest from a fair price")
     within = page.words.question["within"]
     key = _dumbbell_key(page, rows, "Listed price", "Fair price")
     terms = f"A listed price is fair, and grey, unless it is surely over {within:.0%} out."
@@ -88,7 +88,7 @@ def goals(page: Page, top: int = 60) -> None:
     """Each figure that a goal bounds, before and after, for the `top` that move most."""
     words, rows = page.words, _hardest(armoury.entries(page.words))
     moves = (rows["after"] - rows["before"]).abs() / rows["most"] + ~rows["met"]
-    rows, some = _top(page, rows.assign(moves=moves), "moves", top, "that miss or move most")
+    rows, some = _top(rows.assign(moves=moves), "moves", top, "that miss or move most")
     band = Key("The goal", {"color": page.theme.faint})
     page.open(words.headline(), Scale(page).subtitle(some), [*_dumbbell_key(page, rows), band])
 
@@ -119,7 +119,7 @@ def moves(page: Page, top: int = 60) -> None:
     words = page.words
     rows = armoury.entries(words).astype(dict.fromkeys(["win_rate_before", *ends("change")], float))
     rows = rows.assign(moves=rows["change"].abs().fillna(1))
-    rows, some = _top(page, rows, "moves", top, "that move most")
+    rows, some = _top(rows, "moves", top, "that move most")
     rows = rows.assign(by=[*map(_points, rows.to_dict("records"))])
     unsure = UNSURE if (rows["by"] == "unsure").any() else ""
     page.open(words.headline(), Scale(page).subtitle(some, unsure), _dumbbell_key(page, rows))
@@ -142,7 +142,7 @@ def _points(row: Mapping[Any, Any]) -> str:
     return "unsure" if row["change"] else "0"
 
 
-def _top(page: Page, rows: pd.DataFrame, by: str, top: int, which: str) -> tuple[pd.DataFrame, str]:
+def _top(rows: pd.DataFrame, by: str, top: int, which: str) -> tuple[pd.DataFrame, str]:
     """The highest in each game, and a sentence that says so if any are left out."""
     top = int(checked(TOP, top, "top"))
     kept = rows[by].fillna(0).groupby(rows["system"]).rank("first", ascending=False) <= top

@@ -121,18 +121,7 @@ def _closing(title: str, used: list[Used]) -> Iterator[Block]:
     yield Command(line("shootout", "reproduce", used[0].data.name))
     if caveats := list(dict.fromkeys(each for saved in results for each in saved.caveats())):
         yield from (Heading("Caveats"), "These rules shape the figures above:", caveats)
-    if rules := _house_rules(results):
+    if rules := small_print.house_rules(results):
         yield from (Heading("House rules"), small_print.RULINGS + " These were used:", rules)
     yield from (Heading("About Shootout"), small_print.ABOUT, small_print.credits(results))
     yield small_print.citation(title, results)
-
-
-def _house_rules(results: list[Result | Finding]) -> list[str]:
-    """A line for each game, of all that the results lean on."""
-    games: dict[str, dict[str, None]] = {}
-    for saved in results:
-        for system, _, rules in (each.partition(": ") for each in saved.house_rules()):
-            game = saved.provenance["systems"].get(system)
-            own = games.setdefault(game["title"] if game else system, {})
-            own |= dict.fromkeys(rules.split(", "))
-    return [f"{game}: {', '.join(rules)}." for game, rules in games.items()]

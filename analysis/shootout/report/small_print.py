@@ -57,3 +57,14 @@ def citation(title: str, results: Sequence[Result | Finding]) -> str:
         for each in results
     )
     return f"Cite as: “{title}”. Shootout {', '.join(versions)}; {', '.join(dice)}."
+
+
+def house_rules(results: list[Result | Finding]) -> list[str]:
+    """A line for each game, of all that the results lean on."""
+    games: dict[str, dict[str, None]] = {}
+    for saved in results:
+        for system, _, rules in (each.partition(": ") for each in saved.house_rules()):
+            game = saved.provenance["systems"].get(system)
+            own = games.setdefault(game["title"] if game else system, {})
+            own |= dict.fromkeys(rules.split(", "))
+    return [f"{game}: {', '.join(rules)}." for game, rules in games.items()]

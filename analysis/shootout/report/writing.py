@@ -172,7 +172,7 @@ def _method(saved: Result | Finding) -> list[Block]:
 
 
 def _house_rules(saved: Result | Finding) -> list[Block]:
-    if rules := saved.house_rules():
+    if rules := small_print.house_rules([saved]):
         return ["This result leans on these conventions of ours, and changed switches:", rules]
     return ["This result leans on none of our house rules, and changes no switch."]
 

@@ -34,8 +34,8 @@ def asked(words: Naming) -> str:
 
 def entries(words: Naming) -> pd.DataFrame:
     """The figures of every entry, changed or not, each under its `name`."""
-    study, answer = words.made["study"], _finding(words)
-    table = {"rebalance": "goals", "patch_notes": "moved"}.get(study)
+    answer: Any = words.answer  # always a finding
+    table = {"rebalance": "goals", "patch_notes": "moved"}.get(words.made["study"])
     frame: pd.DataFrame = answer.details[table] if table else answer.frame
     return frame.rename(columns={words.question["of"]: "name"})
 
@@ -113,10 +113,6 @@ def bystanders(words: Naming) -> pd.DataFrame:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
-
-
-def _finding(words: Naming) -> Any:
-    return words.answer
 
 
 def _tiered(words: Naming) -> bool:
