@@ -26,7 +26,10 @@ def test_every_way_weighs_a_rule_that_branches():
     assert every_way(branching) == approx({n: float(twin.probability(n)) for n in twin})
 
 
-@pytest.mark.parametrize("text", ["4d6kh3", "2d20kl1 - 1d4", "2d6!/2 + 3", "3d4!>=3kh2"])
+@pytest.mark.parametrize(
+    "text",
+    ["4d6kh3", "2d20kl1 - 1d4", "2d6!/2 + 3", "3d4!>=3kh2", "4d4ro1!{1}>2", "max(3d6r1dh1, 3dF*4)"],
+)
 def test_seeded_totals_follow_the_exact_odds(text):
     expression, throws = parse(text), 3000
     exact, dice = odds(expression), Seeded(1, 0)

@@ -49,6 +49,20 @@ def mean(expression: str) -> float:
         ("30d6kh12", d(6).highest(30, 12)),
         ("10-4d6kh3/2", 10 - (d(6).highest(4, 3) + 1) // 2),
         ("60d6", 60 @ d(6)),
+        ("12d10>7", 12 @ (d(10) > 7).if_else(1, 0)),
+        ("2d6ro<3", 2 @ d(6).reroll([1, 2], depth=1)),
+        ("2d6r1", 2 @ d(6).reroll([1], depth="inf")),
+        *((text, d(6).highest(4, 3)) for text in ("4d6dl1", "4d6d1", "4d6dl")),
+        ("4d10dh1dl1", d(10).middle(4, 2)),
+        ("1d20+-5", d(20) - 5),
+        *((text, (2 @ d(6) + 1) * 3) for text in ("(2d6+1)*3", "3 x (2d6+1)", "3×(1+2d6)")),
+        ("4dF", 4 @ (d(3) - 2)),
+        ("2d6!{1}kh1", d(6).explode(depth=1).highest(2, 1)),
+        ("8d6//2", 8 @ d(6) // 2),
+        ("-3d6/2", -((3 @ d(6) + 1) // 2)),
+        ("d6*10+d6", d(6) * 10 + d(6)),
+        ("(d20+5)>=15", (d(20) + 5 >= 15).if_else(1, 0)),
+        ("min(d4, d6, 2d3)", icepool.lowest(d(4), d(6), 2 @ d(3))),
     ],
 )
 def test_every_total_has_icepools_chance(expression, die):
@@ -63,6 +77,7 @@ def test_every_total_has_icepools_chance(expression, die):
         ("d10!>8", d(10).explode([9, 10], depth=20)),
         ("3d6!kh2", d(6).explode(depth=20).highest(3, 2)),
         ("3d6!kl2", d(6).explode(depth=20).lowest(3, 2)),
+        ("max(d8!,d6!)", icepool.highest(d(8).explode(depth=16), d(6).explode(depth=20))),
         ("d6!-d4!", d(6).explode(depth=20) - d(4).explode(depth=25)),
     ],
 )
@@ -76,7 +91,9 @@ def test_explosions_differ_from_icepools_by_no_more_than_was_cut_off(expression,
 
 @pytest.mark.parametrize(
     ("expression", "expected"),
-    [("3½d6", 12.5), ("4d6kh3", 15869 / 1296), ("d6!", 4.2), ("1000d6", 3500)],
+    [("3½d6", 12.5), ("4d6kh3", 15869 / 1296), ("d6!", 4.2), ("1000d6", 3500)]
+    + [("12d10>7", 3.6), ("2d6ro<3", 25 / 3), ("4d10dh1dl1", 11), ("2d6!{1}kh1", 7217 / 1296)]
+    + [("5d10!10>7", 5 * 0.3 / 0.9), ("5d10!!10>11", 5 * 0.09)],
 )
 def test_means(expression, expected):
     assert mean(expression) == pytest.approx(expected, rel=1e-10)
@@ -119,7 +136,21 @@ def test_a_difference_is_negative_a_quarter_of_the_time():
         ("d6/0", "cannot divide by 0"),
         ("2½d6!", "half die"),
         ("3d6 2", "side by side"),
-        ("2d6*2", "cannot read"),
+        ("2d6^2", "character 4: cannot read '\\^2'"),
+        ("(2d6 + 1", "character 1: this bracket is never closed"),
+        ("2d6 + 1)", "character 8: this bracket was never opened"),
+        ("d20+5>=15", "character 6: this test follows no dice"),
+        ("2d6>=8", "put them in brackets"),
+        ("max(2d6)", "needs two things"),
+        ("d6r<7", "never stop"),
+        ("d6r<6!", "never stop"),
+        ("d6r0", "no face of a d6"),
+        ("4d6dl4", "cannot drop 4 of 4"),
+        ("4d6!kh2>4", "Write '!!'"),
+        ("d6/(d3-1)", "divisor can come to 0"),
+        ("d10000*d10000", "4,000,000 pairs"),
+        ("d6*99999", "100,000 possible totals"),
+        ("d6*99999999999", "limit for a number in a product"),
         ("3d6+", "cannot read '\\+'"),
         (" ", "nothing to roll"),
     ],
@@ -129,11 +160,46 @@ def test_refusals_name_the_cause(expression, words):
         so.dice(expression)
 
 
-PIECES = [*"d0123469+-/!%½. k", "d6", "2d4", "kh", "kl", ">=", ">", "1/2", ".5", "٣", "²"]
+@pytest.mark.parametrize(
+    ("expression", "read_as", "other"),
+    [
+        ("8d6/2", "(8d6+1)//2", "'//'"),
+        ("d66", "d33*2-d2+1", "d6*10+d6"),
+        ("1d6+1d8k1", "d6+d8", "max(1d6,1d8)"),
+        ("3d10!>8", "3d10!>=9", "'!10>8'"),
+    ],
+)
+def test_what_has_two_readings_says_how_to_ask_for_the_other(expression, read_as, other):
+    assert chances(expression) == pytest.approx(chances(read_as))
+    assert other in " ".join(so.dice(expression).notes)
+    assert len(so.dice("4d6kh3+1d8").notes) == 1
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=250)
-@given(st.text() | st.lists(st.sampled_from(PIECES), max_size=6).map("".join))
+def test_an_error_points_at_the_place():
+    with pytest.raises(so.InputError) as error:
+        so.dice("3 1/2d6 + 2d6kh3")
+    text, pointer = str(error.value).splitlines()[1:]
+    assert text[pointer.index("^") :] == "kh3"
+
+
+PIECES = [
+    *"d0123469+-/!%½. k*(),<=rf{}x",
+    "d6",
+    "2d4",
+    "kh",
+    "kl",
+    ">=",
+    ">",
+    "1/2",
+    ".5",
+    "٣",
+    "²",
+]
+PIECES += ["max(", "ro", "dl", "dh", "!{2}", "//", "3d6", "9999", "İ"]
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=1000)
+@given(st.text() | st.lists(st.sampled_from(PIECES), max_size=9).map("".join))
 @example("0d6!")
 @example("0½d1")
 @example("d6/1000000")
@@ -147,18 +213,49 @@ def test_any_text_gives_a_distribution_or_an_input_error(text):
 
 @st.composite
 def terms(draw):
-    """One signed term, as text and as icepool's die."""
-    number, sides, divisor = (draw(st.integers(1, most)) for most in (4, 8, 3))
-    keep, which = draw(st.integers(1, number)), draw(st.sampled_from(["", "kh", "kl"]))
-    pool = {"": number @ d(sides), "kh": d(sides).highest(number, keep)}
-    die = (pool.get(which, d(sides).lowest(number, keep)) + divisor - 1) // divisor
-    text = f"{number}d{sides}{which}{keep if which else ''}{f'/{divisor}' * (divisor > 1)}"
-    return (f" + {text}", die) if draw(st.booleans()) else (f"-{text.upper()}", -die)
+    """Like dice with any of their marks, as text and as icepool's die."""
+    number, sides = draw(st.integers(1, 4)), draw(st.integers(2, 6))
+    text, die, face = f"{number}D{sides}", d(sides), draw(st.integers(1, sides - 1))
+    if mark := draw(st.sampled_from(["", "", "r", "ro"])):
+        text += f"{mark}<={face}"
+        die = die.reroll(range(1, face + 1), depth=1 if mark == "ro" else "inf")
+    if depth := draw(st.integers(0, 2)):
+        text, die = f"{text}!!{sides}{{{depth}}}", die.explode([sides], depth=depth, end=0)
+    low = draw(st.integers(0, number - 1))
+    high = draw(st.integers(low + 1, number))
+    marks = [f"dl{low}dh{number - high}", f"kh{number - low}kl{high - low}"]
+    text, kept = text + draw(st.sampled_from(marks)), die.pool(number)[low:high]
+    if sign := draw(st.sampled_from(["", "", ">", "<=", "="])):
+        passes = {">": face.__lt__, "<=": face.__ge__, "=": face.__eq__}[sign]
+        return f"{text}{sign}{face}", kept.sum(lambda shown: int(passes(shown)))
+    return text, kept.sum()
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=60)
-@given(st.lists(terms(), min_size=1, max_size=3), st.integers(-20, 20))
-def test_any_well_formed_expression_has_icepools_chances(parts, constant):
-    expression = "".join(text for text, _ in parts) + f"{constant:+}"
-    die = sum((die for _, die in parts), constant)
-    assert chances(expression) == pytest.approx(chances_of(die), rel=1e-9, abs=0)
+JOINS = {
+    "{} + {}": lambda a, b: a + b,
+    "{}-({})": lambda a, b: a - b,
+    "min(9, {})*min({}, 9)": lambda a, b: icepool.lowest(9, a) * icepool.lowest(b, 9),
+    "max({},{})": icepool.highest,
+    "({})//max(1,{})": lambda a, b: a // icepool.highest(1, b),
+    "({})/max(2,{})": lambda a, b: -(-a // icepool.highest(2, b)),
+    "({}-({}))>=1": lambda a, b: (a - b >= 1).if_else(1, 0),
+}
+NUMBERS = st.integers(-9, 9).map(lambda number: (str(number), icepool.Die([number])))
+EXPRESSIONS = st.recursive(
+    terms() | NUMBERS,
+    lambda parts: st.builds(
+        lambda form, a, b: (form.format(a[0], b[0]), JOINS[form](a[1], b[1])),
+        st.sampled_from(list(JOINS)),
+        parts,
+        parts,
+    ),
+    max_leaves=4,
+)
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=300)
+@given(EXPRESSIONS)
+def test_any_well_formed_expression_has_icepools_chances(expression):
+    text, die = expression
+    theirs = {total: chance for total, chance in chances_of(die).items() if chance}
+    assert chances(text) == pytest.approx(theirs, rel=1e-9, abs=0)

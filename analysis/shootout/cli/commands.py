@@ -103,7 +103,7 @@ def rules(form: Format = Form.table, full: Full = False, **options: Any) -> None
 
 
 def dice(
-    expression: Annotated[list[str], typer.Argument(help="Such as 3d6+1, 3½d6, d%, 4d6kh3 or d6!")],
+    expression: Annotated[list[str], typer.Argument(help="Such as 3d6+1, 4d6kh3, d6! or 12d10>7")],
     form: Format = Form.table,
 ) -> None:
     """The exact odds of some dice."""

@@ -1,20 +1,22 @@
 """Exact distributions of dice expressions."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache, reduce
-from math import comb
+from math import ceil, comb, log
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from shootout.dice.notation import Expression, Term
+from shootout.dice.expression import OPERATIONS, Combined, Expression, Part, Term
 from shootout.errors import InputError
 
 Chances = NDArray[np.float64]  # by total, from 0
 
 MOST_TOTALS = 100_000
 MOST_KEEP_STEPS = 200_000
+MOST_PAIRS = 4_000_000
+MOST_FACTOR = 10**9
 NEGLIGIBLE = 1e-12  # an exploding die is followed until less than this is left
 
 
@@ -52,48 +54,116 @@ class Odds(NamedTuple):
 
 
 def odds(expression: Expression) -> Odds:
-    if sum(abs(term.keep) * term.sides * _depth(term) for term in expression.terms) > MOST_TOTALS:
-        raise InputError(
-            f"The limit is {MOST_TOTALS:,} possible totals. Roll fewer or smaller dice."
-        )
-    if sum(map(_keep_steps, expression.terms)) > MOST_KEEP_STEPS:
+    terms = list(_terms(expression))
+    _check_totals(sum(len(term.kept) * term.sides * _depth(term) for term in terms))
+    if sum(map(_keep_steps, terms)) > MOST_KEEP_STEPS:
         raise InputError(
             f"The limit for keeping dice is {MOST_KEEP_STEPS:,} for sides x kept x kept "
             "(100d6kh50 and 20d100kh10 fit). Keep fewer."
         )
-    least, total, followed = expression.constant, np.ones(1), 0.0
-    for term in expression.terms:
-        chances = _term(term)
-        if term.sign < 0:
-            least, chances = least - len(chances) + 1, chances[::-1]
-        total = np.convolve(total, chances)
-        followed += term.number * np.log1p(-(_explodes(term) ** _depth(term)))
-    return Odds(least, total, abs(float(np.expm1(followed))))
+    followed = sum(term.number * np.log1p(-_left_out(term)) for term in terms)
+    return _odds(expression)._replace(cut_off=abs(float(np.expm1(followed))))
+
+
+def _terms(part: Part) -> Iterator[Term]:
+    if isinstance(part, Term):
+        yield part
+        return
+    for each in part[1:] if isinstance(part, Combined) else (each for _, each in part.terms):
+        yield from _terms(each)
+
+
+def _check_totals(totals: int) -> None:
+    if totals > MOST_TOTALS:
+        raise InputError(
+            f"The limit is {MOST_TOTALS:,} possible totals. Roll fewer or smaller dice."
+        )
+
+
+def _odds(part: Part) -> Odds:
+    if isinstance(part, Term):
+        return Odds(0, _term(part))
+    if isinstance(part, Combined):
+        return _combined(part.operation, _odds(part.left), _odds(part.right))
+    least, total = part.constant, np.ones(1)
+    for sign, each in part.terms:
+        first, chances, _ = _odds(each)
+        if sign < 0:
+            first, chances = -first - len(chances) + 1, chances[::-1]
+        _check_totals(len(total) + len(chances) - 2)
+        least, total = least + first, np.convolve(total, chances)
+    return Odds(least, total)
+
+
+def _combined(operation: str, left: Odds, right: Odds) -> Odds:
+    if max(abs(left.least), abs(right.least)) > MOST_FACTOR:
+        raise InputError(f"The limit for a number in a product or a test is {MOST_FACTOR:,}.")
+    first, second = (np.flatnonzero(each.chances) for each in (left, right))
+    if len(first) * len(second) > MOST_PAIRS:
+        raise InputError(
+            f"The limit is {MOST_PAIRS:,} pairs of totals on the two sides of '{operation}'. "
+            "Roll fewer or smaller dice."
+        )
+    if "/" in operation and -right.least in second:
+        raise InputError("The divisor can come to 0. Add to it, or write max(1, ...) round it.")
+    totals = OPERATIONS[operation](first[:, None] + left.least, second + right.least).astype(int)
+    _check_totals(np.ptp(totals))
+    chances = np.outer(left.chances[first], right.chances[second])
+    least = int(totals.min())
+    return Odds(least, np.bincount(totals.ravel() - least, chances.ravel()).astype(np.float64))
+
+
+def _throw(term: Term) -> Chances:
+    """One throw of one die, after any reroll."""
+    die = plain_die(term.sides)
+    stands, again = die * ~_among(term.rerolled, die), len(term.rerolled) / term.sides
+    return stands + again * die if term.once else stands / (1 - again)
+
+
+def _among(faces: range, die: Chances) -> NDArray[np.bool_]:
+    return (np.arange(len(die)) >= faces.start) & (np.arange(len(die)) < faces.stop)
 
 
 def _explodes(term: Term) -> float:
-    return 0 if term.explodes_from is None else (term.sides - term.explodes_from + 1) / term.sides
+    return float(_throw(term)[term.explodes.start : term.explodes.stop].sum())
 
 
 def _depth(term: Term) -> int:
     """How many throws of one die are followed."""
-    return int(np.ceil(np.log(NEGLIGIBLE) / np.log(_explodes(term)))) if _explodes(term) else 1
+    chance, limit = _explodes(term), term.most_explosions
+    if not chance:
+        return 1
+    needed = ceil(log(NEGLIGIBLE) / log(chance)) if chance < 1 - NEGLIGIBLE else MOST_TOTALS + 1
+    return needed if limit is None else min(needed, limit + 1)
+
+
+def _left_out(term: Term) -> float:
+    depth = _depth(term)
+    return 0.0 if depth - 1 == term.most_explosions else _explodes(term) ** depth
 
 
 def _keep_steps(term: Term) -> int:
-    return 0 if abs(term.keep) == term.number else term.sides * _depth(term) * term.keep**2
+    dealt = min(term.kept.stop, term.number - term.kept.start)
+    return 0 if len(term.kept) == term.number else term.sides * _depth(term) * dealt**2
 
 
 def _term(term: Term) -> Chances:
-    die = _die(term)
-    if abs(term.keep) == term.number:
-        chances = sum_of(term.number, die)
-    elif term.keep > 0:
-        chances = _lowest(term.keep, term.number, die[::-1])[::-1]
-    else:
-        chances = _lowest(-term.keep, term.number, die)
-    rounded_up = -(-np.arange(len(chances)) // term.divisor)
-    return np.bincount(rounded_up, chances).astype(np.float64)
+    die, kept = _die(term), term.kept
+    counts = term.successes is not None and not term.each_throw
+    scores = _scores(term, die) if counts else np.arange(len(die))
+    if len(kept) == term.number:
+        return sum_of(term.number, np.bincount(scores, die).astype(np.float64))
+    if kept.stop < term.number - kept.start:
+        return _ranked(kept, term.number, die, scores)
+    # From the top, with scores counted down so that they too rise as the faces are dealt.
+    from_the_top = range(term.number - kept.stop, term.number - kept.start)
+    return _ranked(from_the_top, term.number, die[::-1], scores.max() - scores[::-1])[::-1]
+
+
+def _scores(term: Term, die: Chances) -> NDArray[np.int64]:
+    """What each face adds."""
+    counted = term.successes
+    return np.arange(len(die)) if counted is None else _among(counted, die).astype(np.int64)
 
 
 def plain_die(sides: int) -> Chances:
@@ -101,15 +171,18 @@ def plain_die(sides: int) -> Chances:
 
 
 def _die(term: Term) -> Chances:
-    plain = plain_die(term.sides)
-    if term.explodes_from is None:
-        return plain
-    again = plain * (np.arange(len(plain)) >= term.explodes_from)
-    die = stops = plain - again
+    """With its explosions."""
+    throw = _throw(term)
+    scores = _scores(term, throw) if term.each_throw else np.arange(len(throw))
+    again, stops = (
+        np.bincount(scores, throw * (_among(term.explodes, throw) == explodes))
+        for explodes in (True, False)
+    )
+    die = stops if _left_out(term) else stops + again
     for _ in range(_depth(term) - 1):
         die = np.convolve(again, die)
         die[: len(stops)] += stops
-    return die
+    return die.astype(np.float64)
 
 
 def sum_of(number: int, die: Chances) -> Chances:
@@ -122,22 +195,23 @@ def _ways(number: int) -> Chances:
     return np.array([comb(number, chosen) for chosen in range(number + 1)], np.float64)
 
 
-def _lowest(keep: int, number: int, die: Chances) -> Chances:
-    """The sum of the lowest `keep` dice, found by dealing out the faces from the lowest up."""
-    done = np.zeros(keep * (len(die) - 1) + 1)
-    dealt = np.zeros((keep, len(done)))  # by dice dealt so far, then by their sum
+def _ranked(kept: range, number: int, die: Chances, scores: NDArray[np.int64]) -> Chances:
+    """The score of the dice at the `kept` places, found by dealing out the faces in order."""
+    done = np.zeros(len(kept) * scores.max() + 1)
+    dealt = np.zeros((kept.stop, len(done)))  # by dice dealt so far, then by their score
     dealt[0, 0] = 1
-    this_or_higher = np.cumsum(die[::-1])[::-1]
+    this_or_later, highest = np.cumsum(die[::-1])[::-1], np.maximum.accumulate(scores)
     for face in np.flatnonzero(die):
-        share = min(die[face] / this_or_higher[face], 1)
+        share, score = min(die[face] / this_or_later[face], 1), scores[face]
         after = np.zeros_like(dealt)
-        for held in range(keep):
-            left, wanted = number - held, keep - held
+        for held in range(kept.stop):
+            left, wanted, scored = number - held, kept.stop - held, max(held - kept.start, 0)
             shown = np.arange(left + 1)
             chance = _ways(left) * share**shown * (1 - share) ** (left - shown)
-            sums = dealt[held, : held * face + 1]
+            sums = dealt[held, : scored * highest[face] + 1]
             for more in range(wanted):
-                after[held + more, more * face :][: len(sums)] += sums * chance[more]
-            done[wanted * face :][: len(sums)] += sums * chance[wanted:].sum()
+                added = (max(held + more - kept.start, 0) - scored) * score
+                after[held + more, added:][: len(sums)] += sums * chance[more]
+            done[(len(kept) - scored) * score :][: len(sums)] += sums * chance[wanted:].sum()
         dealt = after
     return done * float(die.sum() ** number)

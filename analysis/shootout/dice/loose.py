@@ -9,7 +9,7 @@ from typing import TypeVar
 from numpy import uint64
 
 from shootout.dice.exact import plain_die, sum_of
-from shootout.dice.notation import Expression, Term
+from shootout.dice.expression import OPERATIONS, Combined, Part, Term
 from shootout.dice.philox import Word, cut, words
 from shootout.dice.rolls import Dice, Pool, Roll, roll
 from shootout.dice.word_layout import dice_a_word
@@ -108,16 +108,26 @@ def every_way(rule: Callable[[Dice], H], pools: Mapping[Roll, Pool] = {}) -> dic
         path[-1] += 1
 
 
-def total(expression: Expression, dice: Dice) -> int:
-    """Roll the expression: each die, with its explosions, before the next."""
-    return expression.constant + sum(_term(term, dice) for term in expression.terms)
+def total(part: Part, dice: Dice) -> int:
+    """Roll an expression: each die, with its rerolls and explosions, before the next."""
+    if isinstance(part, Combined):
+        return int(OPERATIONS[part.operation](total(part.left, dice), total(part.right, dice)))
+    if not isinstance(part, Term):
+        return part.constant + sum(sign * total(each, dice) for sign, each in part.terms)
+    each = sorted((_throws(part, dice) for _ in range(part.number)), key=sum)
+    kept = each[part.kept.start : part.kept.stop]
+    shown = [face for die in kept for face in die] if part.each_throw else list(map(sum, kept))
+    return sum(shown if part.successes is None else (face in part.successes for face in shown))
 
 
-def _term(term: Term, dice: Dice) -> int:
-    die, shown = Roll("a die", f"d{term.sides}"), []
-    for _ in range(term.number):
-        shown.append(face := roll(dice, die))
-        while term.explodes_from is not None and face >= term.explodes_from:
-            shown[-1] += (face := roll(dice, die))
-    kept = sorted(shown, reverse=term.keep > 0)[: abs(term.keep)]
-    return term.sign * -(-sum(kept) // term.divisor)
+def _throws(term: Term, dice: Dice) -> list[int]:
+    """Of one die."""
+    die, faces = Roll("a die", f"d{term.sides}"), list[int]()
+    while not faces or (faces[-1] in term.explodes and len(faces) - 1 != term.most_explosions):
+        face = roll(dice, die)
+        while face in term.rerolled:
+            face = roll(dice, die)
+            if term.once:
+                break
+        faces.append(face)
+    return faces

@@ -44,12 +44,13 @@ def dice(expression: str) -> Table:
     """The exact chance of each total of some dice.
 
     Args:
-        expression: Such as "3d6+1", "3½d6", "d%", "4d6kh3" (keep the highest 3) or "d6!" (explode).
+        expression: Such as "3d6+1", "4d6kh3" (keep the highest 3), "d6!" (explode), "12d10>7"
+            (count successes) or "max(d8,d6)".
 
     Example:
         >>> dice("2d6+1").frame
     """
-    least, chances, cut_off = odds(parse(str(expression)))
+    least, chances, cut_off = odds(read := parse(str(expression)))
     frame = pd.DataFrame({"value": np.arange(len(chances)) + least, "p": chances})
     frame["at_least"] = np.minimum(np.cumsum(chances[::-1])[::-1], 1)
     frame["at_most"] = np.minimum(np.cumsum(chances), 1)
@@ -59,7 +60,7 @@ def dice(expression: str) -> Table:
 
     likely = frame[frame["p"] >= LEAST_SHOWN].set_index("value")
     shown = likely.map(lambda chance: f"{100 * chance:.4g}").reset_index()
-    notes = [f"Mean {mean:.6g}, standard deviation {deviation:.6g}."]
+    notes = [f"Mean {mean:.6g}, standard deviation {deviation:.6g}.", *read.notes]
     if cut_off:
         notes.append(
             f"Longer explosions are cut off; together they have a chance of {cut_off:.1e}."

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from shootout.dice.exact import Odds, odds
+from shootout.dice.expression import Expression
 from shootout.dice.loose import played, total
-from shootout.dice.notation import Expression, parse
+from shootout.dice.notation import parse
 from shootout.errors import InputError
 from shootout.systems.arguments import amount, instance, listed, truth, whole, word
 
