@@ -1,0 +1,256 @@
+"""From a game's classes and functions to a System."""
+
+import inspect
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import make_dataclass
+from difflib import get_close_matches
+from functools import lru_cache, partial
+from types import FunctionType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from shootout.catalogue.fields import KINDS
+from shootout.catalogue.stats import EntryType, Value
+from shootout.dice.loose import Practice
+from shootout.dice.rolls import FINE, FineRoll
+from shootout.dice.weighted import table_of
+from shootout.engine.pinned import Pinned
+from shootout.errors import NotCovered
+from shootout.game import machine, turns
+from shootout.game.expressions import AT, FIGHT, WEAPON
+from shootout.game.instructions import FOE, FRESH, OWN_ROLLS, WIDTH, Program, assembled, word_number
+from shootout.game.machine import LATEST, NONE, PLACES, Cell, Condition
+from shootout.game.statements import Statements, place_of
+from shootout.game.stats import FLAGS, Declared, Stats
+from shootout.options import SCENE
+from shootout.results.tables import key_text
+from shootout.systems.sheet import Sheet
+from shootout.systems.switches import Switches, situation
+from shootout.systems.system import Clock, Matchup, Measure, Pace, Quirk, System, Translation
+
+ENTRY_TYPES: dict[EntryType, str] = {"weapon": "Weapon", "armour": "Armour", "fighter": "Fighter"}
+MOST_MEASURED = 1000
+TRIED_FOR_A_HIT = 5000
+
+
+class Function(NamedTuple):
+    arguments: str
+    given: tuple[Any, ...] = ("fighter",)
+    answers: bool = False
+
+
+FUNCTIONS = {
+    "attack": Function("me, foe, weapon, at", ("fighter", "fighter", WEAPON, AT), answers=True),
+    "turn": Function("me, fight", ("fighter", FIGHT)),
+    "ready": Function("me", answers=True),
+    "initiative": Function("me", answers=True),
+    "end_of_round": Function("me"),
+    "bleed": Function("me"),
+    "treat": Function("me, care", ("fighter", "number")),
+    "rest": Function("me, seconds", ("fighter", "number")),
+}
+
+
+class Game(NamedTuple):
+    """All that was read from a game's code, as plain data."""
+
+    name: str
+    title: str
+    credit: str
+    round_s: float
+    declared: dict[str, Stats]
+    program: Program
+    repeats: bool  # one action may call for roll after roll
+
+
+def program_of(declared: Mapping[str, Stats], namespace: Mapping[str, Any]) -> Program:
+    own = {name: namespace[name] for name in FUNCTIONS if name in namespace}
+    for name, function in own.items():
+        wanted = FUNCTIONS[name]
+        if len(inspect.signature(function).parameters) != len(wanted.given):
+            raise place_of(function).fault(f"write it as {name}({wanted.arguments}).")
+    reader = Statements(declared)
+    for name, function in _with_defaults(own).items():
+        reader.function(name, function, *FUNCTIONS[name.removeprefix("lone_")][1:])
+    _refuse_misspelt(namespace, reader.program)
+    return reader.program
+
+
+def _refuse_misspelt(namespace: Mapping[str, Any], program: Program) -> None:
+    """A function that nothing calls, and that is nearly named as one of ours, would be ignored."""
+    functions = {k: v for k, v in namespace.items() if isinstance(v, FunctionType)}
+    called = {name for each in functions.values() for name in each.__code__.co_names}
+    for name in functions.keys() - called - FUNCTIONS.keys():
+        if near := get_close_matches(name, FUNCTIONS.keys() - functions.keys(), 1, 0.8):
+            raise place_of(functions[name]).fault(f"nothing calls {name}. Did you mean {near[0]}?")
+
+
+def _with_defaults(own: Mapping[str, FunctionType]) -> dict[str, Any]:
+    """These are read as the game's own functions are."""
+
+    def one_attack(me: Any, fight: Any) -> None:
+        fight.attack(fight.foe)
+
+    def unless_stunned(me: Any) -> bool:
+        stunned, me.stunned = me.stunned, False
+        return not stunned
+
+    def nothing(me: Any) -> None:
+        pass
+
+    turn, free = own.get("turn", one_attack), own.get("ready", unless_stunned)
+    end_of_round = own.get("end_of_round", nothing)
+
+    def ready(me: Any) -> Any:
+        return not me.down and not me.dead and free(me) and not me.down and not me.dead
+
+    def lone_turn(me: Any, fight: Any) -> None:
+        if ready(me):
+            turn(me, fight)
+        end_of_round(me)
+
+    return {**own, "turn": turn, "ready": ready, "lone_turn": lone_turn}
+
+
+@lru_cache(maxsize=256)
+def _dice(text: str) -> Pinned:
+    return Pinned(table_of(text), text)
+
+
+class _Rules:
+    def __init__(self, game: Game) -> None:
+        self.game, program = game, game.program
+        self._dice = [_dice(each) if isinstance(each, str) else each for each in program.constants]
+        code = Pinned(np.array(assembled(program), np.int64))
+        constants = Pinned(np.array(self._dice, np.float64), repr(program.constants))
+        PLACES[int(code)] = [each.place for each in program.instructions]
+        starts = {name: WIDTH * start for name, start in program.entries.items()}
+        self._common = code, constants, LATEST, *(starts.get(f, NONE) for f in Cell._fields[3:-3])
+        self.rolls = tuple(
+            FineRoll(f"roll {n + 1}", f"d{FINE}", lasting=n in program.lasting)
+            for n in range(OWN_ROLLS)
+        )
+        self._can_hit = lru_cache(maxsize=1024)(self._tried)
+
+    def fill(self, sheet: Sheet[Any], *_: object) -> None:
+        stats = self.game.declared[ENTRY_TYPES[sheet.entry.entry_type]]
+        if sheet.entry.name == "none" and sheet.entry.entry_type == "armour":
+            sheet.figured(**{name: _zero(each) for name, each in stats.items()})
+        sheet.house(**{k: each.default for k, each in stats.items() if each.default is not None})
+
+    def translate(self, m: Matchup, rules: Any) -> Translation:
+        def number(owner: str, name: str, fighter: Any = None, armour: Any = ()) -> float:
+            if owner == "Scene":
+                spec, value = SCENE[name].spec, getattr(m.scene, name)
+                return word_number(value or "any") if spec.type is str else value or 0
+            declared = self.game.declared[owner][name]
+            if owner == "Armour":
+                value = _layered(declared, [layer[name] for layer in armour])
+            else:
+                value = {"Weapon": m.weapon, "Fighter": fighter}.get(owner, vars(rules))[name]
+            if declared.spec.is_dice:
+                return _dice(value)
+            return word_number(value) if isinstance(value, str) else value  # type: ignore[no-any-return]
+
+        program, sides = self.game.program, ((m.shooter, m.shooter_armour), (m.target, m.armour))
+        traits = (tuple(number(*each, *side) for each in program.traits) for side in sides)
+        cell = Cell(*self._common, tuple(number(*each) for each in program.stats), *traits)  # type: ignore[call-arg, arg-type]
+        if not m.scene.rolls_to_hit and not self._can_hit(cell):
+            raise NotCovered("its attack next to never hits, so there is no hit to take as given")
+        repeats = self.game.repeats or not m.scene.rolls_to_hit
+        return Translation(cell, Pace(reload=0, repeats=repeats))
+
+    def _tried(self, cell: Cell) -> bool:
+        dice, foes = Practice(self.rolls), (Condition() for _ in range(TRIED_FOR_A_HIT))
+        return any(machine.call(cell, each, each, dice, cell.attack, FRESH, FOE) for each in foes)
+
+    def tell(self, at: int, value: float, dice: float = 0, times: float = 1) -> str:
+        """A line for `explain`."""
+        if at < 0:
+            return "That is undone, since the hit is given."
+        _, _, _, _, field, place, about = self.game.program.instructions[at]
+        if dice:
+            thrown = f"{Pinned.text_at(dice)}{f', {times:g} times' * (times != 1)}"
+            return f"line {place.line}: ROLL {thrown}: {value:g}"
+        kinds = [bool] * len(FLAGS) + [d.spec.type for d in self.game.declared["State"].values()]
+        ours = place.file == place_of(program_of).file
+        return f"{'' if ours else f'line {place.line}: '}{about} = {key_text(kinds[field](value))}"  # type: ignore[call-overload]
+
+
+def _zero(declared: Declared) -> Value:
+    spec = declared.spec
+    if spec.type is not str:
+        return spec.type(0)
+    usual = spec.words and "none" not in spec.words
+    return "0" if spec.is_dice else (declared.default or spec.words[0]) if usual else "none"
+
+
+def _layered(declared: Declared, values: Sequence[Any]) -> Any:
+    """Layers add their numbers and dice. Of words, the first layer's counts."""
+    if len(values) < 2 or (declared.spec.type is str and not declared.spec.is_dice):
+        return values[0] if values else _zero(declared)
+    if declared.spec.is_dice:
+        return "+".join(f"({each})" for each in values)
+    return any(values) if declared.spec.type is bool else sum(values)
+
+
+def _quirks(game: Game) -> Iterator[Quirk]:
+    def unstated(sheets: Callable[[Matchup], Sequence[Sheet[Any]]], m: Matchup, *_: Any) -> bool:
+        others = (each for each in sheets(m) if not each.entry.name.startswith("default "))
+        return any({stat.source for stat in each.stats.values()} == {"house"} for each in others)
+
+    says = "{} that states none of the game's stats gets the defaults, so all such are alike"
+    yield Quirk("default weapon", says.format("a weapon"), partial(unstated, lambda m: [m.weapon]))
+    yield Quirk("default armour", says.format("armour"), partial(unstated, lambda m: m.armour))
+    named = partial(unstated, lambda m: [f for f in m[2:4] if f.entry.name != "average"])  # type: ignore[union-attr]
+    yield Quirk("default fighter", says.format("a fighter"), named)
+    if "harmed" not in game.program.written:
+        yield Quirk("no harm", "no rule sets harmed, so a wound that drops nobody is no harm", _always)
+    if not game.program.written & {"down", "dead"}:
+        yield Quirk("no end", "no rule sets down or dead, so nobody ever drops", _always)
+
+
+def _always(*_: object) -> bool:
+    return True
+
+
+def system_of(game: Game, **origin: Any) -> System:
+    rules, declared, program = _Rules(game), game.declared, game.program
+    switches = [
+        (name, spec.type, situation(default, spec))
+        for name, (spec, default) in declared["Situation"].items()
+    ]
+    clock = Clock(f"{game.round_s:g} s rounds", game.round_s)
+    return System(
+        name=game.name,
+        title=game.title,
+        credit=game.credit,
+        specs={
+            entry_type: {name: each.spec for name, each in declared[owner].items()}
+            for entry_type, owner in ENTRY_TYPES.items()
+        },
+        fill_weapon=rules.fill,
+        fill_armour=rules.fill,
+        fill_fighter=rules.fill,
+        translate=rules.translate,
+        clock=lambda _: clock,
+        rolls=rules.rolls,
+        condition=Condition,
+        wound=machine.Wound,
+        hooks=machine.HOOKS,
+        rules=make_dataclass("Situation", switches, bases=(Switches,), frozen=True, eq=False)(),
+        measures=tuple(
+            Measure.of(name, "no", "yes") if each.spec.type is bool else Measure(name, MOST_MEASURED)
+            for name, each in declared["State"].items()
+        ),
+        key_stats=frozenset([*declared["Weapon"], *declared["Armour"]]),
+        scene_rules={name: None for owner, name in program.stats if owner == "Scene"},
+        kinds=frozenset([*KINDS, "vehicle"]),
+        quirks=tuple(_quirks(game)),
+        swaps=turns.SWAPS,
+        tell=rules.tell,
+        gun_rules=False,
+        recipe_for_workers=partial(system_of, game, **origin),
+        **origin,
+    )

@@ -1,0 +1,157 @@
+"""What a game's functions become: instructions that work on numbered registers."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from hashlib import blake2b
+from typing import Literal, NamedTuple
+
+from shootout.dice.word_layout import MOST_ROLLS
+from shootout.engine.pinned import SCRATCH
+from shootout.errors import InputError
+
+# An instruction is its operation, then a, b, c and d. These set register a, from registers b and c.
+ADD, SUBTRACT, MULTIPLY, DIVIDE, FLOOR_DIVIDE, REMAINDER, POWER = range(7)
+LEAST, MOST, LESS, NO_MORE, EQUAL, UNEQUAL, COPY, FLOOR, ROUND = range(7, 16)
+ROLL = 16  # so many (c) throws of the dice b, as the roll numbered d
+CONSTANT, STAT = 17, 18  # the one at place d
+TRAIT, GET = 19, 20  # of the fighter b: the stat, or the part of their state, at place d
+# These ask the fight.
+NEXT = 21  # the fighter after b, among the allies if d and else among the foes
+USUAL = 22  # the foe that the fight's targeting picks
+ATTACK = 23  # whether an attack on b hit. The registers to keep meanwhile are listed at d
+# These set no register.
+PUT = 24  # c, into the state of the fighter b at place d
+JUMP, UNLESS = 25, 26  # to d: always, or if b is zero
+RETURN, FAIL = 27, 28  # with b, or with the mistake d
+WIDTH = 5
+
+# What a register that holds a fighter may hold. From OTHERS on, it is their place in the fight.
+NOBODY, ME, FOE, FRESH, OTHERS = range(5)
+OWN_ROLLS = MOST_ROLLS - 2
+MOST_INSTRUCTIONS, MOST_KEPT = 10_000, 12
+UNUSED = -1
+
+Kind = Literal["number", "dice", "word", "fighter"]
+
+
+class Place(NamedTuple):
+    file: str
+    line: int
+    text: str
+
+    def fault(self, words: str) -> InputError:
+        return InputError(f"{self.file}, line {self.line}: {words}\n    {self.text}".rstrip())
+
+
+class Register(NamedTuple):
+    number: int
+    kind: Kind
+
+
+@dataclass(eq=False)
+class Label:
+    at: int = UNUSED
+
+
+class Instruction(NamedTuple):
+    operation: int
+    a: int
+    b: int
+    c: int
+    d: int | Label
+    place: Place
+    about: str  # for `explain`
+
+
+@dataclass
+class Program:
+    """It is plain data, so it can be sent to other machines."""
+
+    instructions: list[Instruction] = field(default_factory=list)
+    constants: list[float | str] = field(default_factory=list)  # text is dice
+    stats: list[tuple[str, str]] = field(default_factory=list)  # that are read: owner and name
+    traits: list[tuple[str, str]] = field(default_factory=list)  # likewise, of each fighter
+    entries: dict[str, int] = field(default_factory=dict)  # where each function begins
+    written: set[str] = field(default_factory=set)  # the parts of the state
+    lasting: set[int] = field(default_factory=set)  # the rolls that are made outside an attack
+
+
+def word_number(word: str) -> int:
+    """The same in every cell, and small enough for a float to hold."""
+    return int.from_bytes(blake2b(word.casefold().encode(), digest_size=6).digest())
+
+
+class Writer:
+    """Writes a program, one function at a time."""
+
+    def __init__(self) -> None:
+        self.program, self.place = Program(), Place("", 0, "")
+        self.rolls = 0
+        self.unset: dict[int, str] = {}  # by register, what to say if it is read too soon
+        self._registers = self._start = 0
+
+    def begin(self, name: str) -> None:
+        self._start = self.program.entries[name] = len(self.program.instructions)
+        self._registers, self.unset = 0, {}
+
+    def register(self, kind: Kind = "number") -> Register:
+        self._registers += 1
+        return Register(self._registers - 1, kind)
+
+    def write(
+        self,
+        operation: int,
+        a: Register | None = None,
+        b: Register | None = None,
+        c: Register | None = None,
+        d: int | Label = 0,
+        about: ast.AST | str = "",
+    ) -> None:
+        if self._registers >= SCRATCH or len(self.program.instructions) >= MOST_INSTRUCTIONS:
+            raise self.place.fault("the rules are too long by here. Shorten their tables or loops.")
+        first, second, third = (each.number if each else UNUSED for each in (a, b, c))
+        text = about if isinstance(about, str) else ast.unparse(about)
+        self.program.instructions.append(
+            Instruction(operation, first, second, third, d, self.place, text)
+        )
+
+    def mark(self, label: Label) -> None:
+        label.at = len(self.program.instructions)
+
+    def end(self) -> None:
+        """Refuses a function that may read a register before it is set."""
+        for number, words in self.unset.items():
+            if reader := next(readers(self.program, self._start, number), None):
+                raise reader.place.fault(words)
+
+
+def readers(program: Program, start: int, register: int) -> Iterator[Instruction]:
+    """The instructions that may read what the register holds at `start`."""
+    waiting, seen = [start], {start}
+    while waiting:
+        at = waiting.pop()
+        operation, a, b, c, d, *_ = each = program.instructions[at]
+        if register in (b, c):
+            yield each
+        onward = [] if operation in (JUMP, RETURN, FAIL) or a == register else [at + 1]
+        onward += [d.at] if isinstance(d, Label) else []
+        waiting += {*onward} - seen
+        seen.update(onward)
+
+
+def assembled(program: Program) -> list[int]:
+    """The instructions end to end, and then the lists of registers that attacks keep. A register
+    that is not needed afterwards is left out, or each of its values would make a state."""
+    code, lists = list[int](), list[int]()
+    for at, (operation, a, b, c, d, place, _) in enumerate(program.instructions):
+        if operation == ATTACK:
+            first = max(start for start in program.entries.values() if start <= at)
+            used = {each.a for each in program.instructions[first:]} - {a, UNUSED}
+            kept = {b, *(each for each in used if any(readers(program, at + 1, each)))}
+            if len(kept) > MOST_KEPT:
+                raise place.fault(f"the limit is {MOST_KEPT} values held over an attack.")
+            d = WIDTH * len(program.instructions) + len(lists)
+            lists += [len(kept), *sorted(kept)]
+        code += [operation, a, max(b, 0), max(c, 0), WIDTH * d.at if isinstance(d, Label) else d]
+    return code + lists
