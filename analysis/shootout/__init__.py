@@ -10,7 +10,7 @@ from shootout.errors import InputError
 from shootout.version import __version__
 
 if TYPE_CHECKING:
-    from shootout import kit, sweep
+    from shootout import game, kit, sweep
     from shootout.audit.auditing import audit
     from shootout.balance.armoury.patch_notes import patch_notes
     from shootout.balance.armoury.price import price
@@ -87,6 +87,7 @@ __all__ = [
     "explain",
     "explore",
     "fight",
+    "game",
     "kit",
     "load",
     "patch_notes",
@@ -114,7 +115,7 @@ for _name in _PACKAGES:
 
 
 def __getattr__(name: str) -> Any:
-    if name in ("kit", "sweep"):
+    if name in ("game", "kit", "sweep"):
         return import_module(f"shootout.{name}")
     for home, names in _HOMES.items():
         if name in names:

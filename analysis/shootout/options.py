@@ -108,7 +108,7 @@ WHO = (
 )
 SOURCES = (
     _row("system", None, "The games to play it in. Default: asmrb, leadchrome and dkon. Also "
-         "hero, or a rules file.", form="system", **COMMON),
+         "hero, a rules file (.toml) or your own game (.py).", form="system", **COMMON),
     _row("catalogue", None, "Your own weapons, armours and fighters: CSV, xlsx, ods, JSON, YAML, "
          "Markdown or TOML.", form="files", **COMMON),
     _row("column", None, "Which column of your sheet holds a field.",

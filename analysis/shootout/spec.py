@@ -14,3 +14,5 @@ class Spec:
     least: float = 0
     most: float = 1000
     words: tuple[str, ...] = ()  # all the choices of a `str`; for a number, words it may also be
+    is_dice: bool = False
+    heads_column: bool = False  # its bare name in a sheet's header means it, before any field

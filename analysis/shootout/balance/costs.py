@@ -29,7 +29,7 @@ class Cost(NamedTuple):
 def column_of(entries: Sequence[Layers], wanted: object) -> tuple[str, list[Any]]:
     """A field, or a column of the user's: its own name, and each entry's value or None."""
     extras = [name for layers in entries for layer in layers for name in layer.extra]
-    known = {as_key(name): name for name in (*extras, *own_fields(type(entries[0][0])))}
+    known = {as_key(name): name for name in (*own_fields(type(entries[0][0])), *extras)}
     known.setdefault("cost", "price")  # as a sheet may head it
     if (name := known.get(as_key(str(wanted)))) is None:
         raise unknown(f"{entries[0][0].entry_type} column", wanted, known.values())

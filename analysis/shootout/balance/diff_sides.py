@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 from shootout.balance.findings import OF_THE_SCENE, ask_about, per_hit_default
 from shootout.catalogue import Catalogue, Entry
 from shootout.errors import InputError, unknown
-from shootout.options import OPTIONS, ROLES, SCENE, own_options
+from shootout.options import ROLES, SCENE, own_options
 from shootout.results.metric import Metric
 from shootout.results.tables import key_text
 from shootout.spelling import option_text
 from shootout.studies.arguments import settings, several
+from shootout.studies.games import all_games, situation_options
 from shootout.studies.parameter import MIRRORS, Parameter
 from shootout.studies.provenance import entries_used
 from shootout.studies.question import Question
@@ -63,7 +64,7 @@ def split(study: StudySpec, measure: object, change: str | None, options: Values
     whole, metric = ask_about(study, measure, options)
     if change == "rule":
         return Sides(change, words, metric, asked({**options, "rule": None}), whole, whole, {}, [])
-    Parameter(change, None, None, OPTIONS[change].spec).refuse_listed(options)
+    Parameter(change, None, None, whole.options[change].spec).refuse_listed(options)
     if change == "system":  # they keep the rules that are given
         pair = [
             replace(whole, systems=some)
@@ -102,6 +103,7 @@ def _changed(study: StudySpec, change: str | None, options: Values) -> str:
     own = [
         name for name, each in own_options(study.name).items() if each.form not in ("side", "times")
     ]
+    own += situation_options(systems_for(options.get("system"), None))
     axes = [*ROLES, *SCENE, *own, *(["system"] if _families(options) == 1 else [])]
     twos = [name for name in axes if name in options and len(several(options[name], name)) == 2]
     if change is None:
@@ -120,9 +122,9 @@ def _changed(study: StudySpec, change: str | None, options: Values) -> str:
 
 
 def _defaults(study: StudySpec, change: str, changes: Values, options: Values) -> dict[str, Any]:
-    defaults: dict[str, Any] = (
-        {"armour": LADDER} if change == "weapon" and study.wearer == "target" else {}
-    )
+    books = not all_games(systems_for(options.get("system"), None))
+    laddered = books and change == "weapon" and study.wearer == "target"
+    defaults: dict[str, Any] = {"armour": LADDER} if laddered else {}
     if MIRRORS.get(change) in own_options(study.name):  # or both sides would change, and stay even
         defaults[MIRRORS[change]] = several(options[change], change)[0]
     touched = [name.rpartition(".")[0].rpartition(".")[2] for name in changes]

@@ -49,6 +49,10 @@ class Builder:
         """The entry, and the cartridge that it starts from."""
         fields = {**cells.fields, "stats": cells.stats, "extra": cells.extra}
         self._pending = []
+        if cells.is_for_a_game and "kind" in fields:  # a spell need not be a kind of gun
+            word, column = str(fields.pop("kind")), row.columns.get("kind", "kind").strip("'\"")
+            fields["extra"] = {column: word, **fields["extra"]}
+            fields |= {"kind": kind} if (kind := kind_in(word)) else {}
         if row.entry_type == "weapon":
             return self._weapon(row, fields)
         if row.like:

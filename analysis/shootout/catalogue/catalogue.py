@@ -7,7 +7,7 @@ from typing import Any, cast
 from shootout.catalogue.cartridges import find_cartridge
 from shootout.catalogue.entries import MODELS, Armour, Entry, Fighter, Weapon
 from shootout.catalogue.entry_index import EntryIndex
-from shootout.catalogue.fields import KINDS, one_of
+from shootout.catalogue.fields import KINDS, meant, one_of
 from shootout.catalogue.names import as_key, folded, no_such
 from shootout.catalogue.plausibility import plausibility_notes
 from shootout.catalogue.revising import conformed, revised
@@ -105,6 +105,11 @@ class Catalogue:
             return changed._with_ratings_checked([new])
         raise errors[0]
 
+    @property
+    def _has_own_kinds(self) -> bool:
+        """Such as spell."""
+        return any(folded(column) == "kind" for each in self.weapons for column in each.extra)
+
     def _group(self, entry_type: EntryType, name: str) -> Sequence[Entry]:
         of_type, word = self.shelves[entry_type], folded(name)
         if word == "all":
@@ -116,7 +121,7 @@ class Catalogue:
             if mine := [e for e in of_type.entries if self.is_mine(e)]:
                 return mine
             raise InputError(f"'mine' selects no {entry_type}. Give a catalogue file that has one.")
-        if word.startswith("kind:"):
+        if word.startswith("kind:") and (meant(KINDS, name[5:]) or not self._has_own_kinds):
             if entry_type != "weapon":
                 vehicles = ", or say kind:vehicle" if entry_type == "fighter" else ""
                 raise InputError(

@@ -47,13 +47,26 @@ class Cells:
         # Beside `name`, a key such as `game` is no misspelling of it.
         absent = [key for key in (*known, *(specs or ())) if key not in cells]
         for key, value in cells.items():
-            if key in known:
+            if games := self._games_with(key) * (not row.columns):
+                for game in games:
+                    self._take_stats(game, {key: value}, "user")
+            if key in known and (not games or key == "price"):
                 self.fields[key] = value
+            elif games:
+                continue
             elif key in (specs or ()):
                 self._take_stats(key, value, "user")
             else:
                 self._take_stray(as_written[key], value, absent)
         return self
+
+    @property
+    def is_for_a_game(self) -> bool:
+        return any(self._games_with(stat) for stats in self.stats.values() for stat in stats)
+
+    def _games_with(self, stat: str) -> list[str]:
+        specs = ((name, types[self.entry_type]) for name, types in (self.specs or {}).items())
+        return [name for name, own in specs if stat in own and own[stat].heads_column]
 
     def _is_table(self, table: object, name: str) -> bool:
         if not isinstance(table, Mapping):

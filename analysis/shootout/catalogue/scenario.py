@@ -30,6 +30,7 @@ class Scenario(NamedTuple):
     shooter: Fighter
     scene: Scene
     stated: tuple[str, ...] = ()  # the scene's fields that are not merely at their defaults
+    shooter_armour: tuple[Armour, ...] = ()  # where both sides fight
 
 
 def consistent(scene: Scene) -> Scene:

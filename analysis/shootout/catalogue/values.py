@@ -8,6 +8,8 @@ from difflib import get_close_matches
 
 from shootout.catalogue.names import folded
 from shootout.catalogue.stats import Spec, Value
+from shootout.dice.exact import odds
+from shootout.dice.notation import parse
 from shootout.errors import InputError
 
 _TRUTHS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
@@ -34,6 +36,8 @@ def checked(spec: Spec, value: object, place: str) -> Value:
         if text.casefold() in _TRUTHS:
             return _TRUTHS[text.casefold()]
         fault = "is neither true nor false"
+    elif spec.is_dice:
+        return _dice(f"{value:g}" if isinstance(value, float) else text, place)
     elif spec.type is str:
         if isinstance(value, str) and not spec.words:
             return text
@@ -47,6 +51,14 @@ def checked(spec: Spec, value: object, place: str) -> Value:
     else:
         return int(number) if spec.type is int else number
     raise InputError(f"{place}: {reprlib.repr(value)} {fault}. {_mend(spec, text)}")
+
+
+def _dice(text: str, place: str) -> str:
+    try:
+        odds(parse(text))
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+    return text
 
 
 def oversized(value: object) -> bool:

@@ -10,6 +10,7 @@ from shootout.charts.lanes import Lanes
 from shootout.charts.lettering import width_px
 from shootout.charts.page import SMALL_PT, Key, Page
 from shootout.options import OPTIONS
+from shootout.results.provenance import situation_of
 from shootout.results.words.terms import capital, plain, series
 
 MARKERS = "osD^vPX"  # games differ in shape too, since their dots may coincide
@@ -66,7 +67,8 @@ def ends(name: str) -> list[str]:
 
 def varied(page: Page, frame: pd.DataFrame) -> list[str]:
     """The keys that vary in the question, though a finding's own rows may hold only some values."""
-    differing = (k for k in frame if k in OPTIONS and frame[k].nunique(dropna=False) > 1)
+    options = *OPTIONS, *situation_of(page.result.provenance)
+    differing = (k for k in frame if k in options and frame[k].nunique(dropna=False) > 1)
     figures = "system", "trials", "after" if "before" in frame else ""
     keys = {*page.result.told["varied"], *differing}.difference(figures)
     return [str(key) for key in frame if key in keys]

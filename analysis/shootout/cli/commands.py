@@ -13,6 +13,7 @@ from shootout.cli.flags import (
     Form,
     Format,
     Full,
+    GameFiles,
     flags_named,
     flags_of,
     presenting,
@@ -116,7 +117,7 @@ def template(system: System) -> None:
 
 
 def check(system: System) -> None:
-    """Try out an installed system or a rules file. Exits 1, saying why, if it is faulty."""
+    """Try out a game file, a rules file or a system. Exits 1, saying why, if it is faulty."""
     _judged(shootout.check(system))
 
 
@@ -141,7 +142,7 @@ def report(
     typer.echo(f"Wrote {page}, with the Markdown, charts and JSON beside it", err=True)
 
 
-@taking(flags_named(["threads"]))
+@taking(flags_named(["threads"]) | {"system": GameFiles})
 def reproduce(result: Saved, **options: Any) -> None:
     """Re-run a saved result or a post. Exits 1, saying what differs, unless it matches."""
     _judged(shootout.reproduce(result, **options))

@@ -4,12 +4,12 @@ import inspect
 from collections.abc import Callable, Iterable
 from enum import StrEnum
 from functools import wraps
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperCommand
+from typer.core import TyperCommand, TyperOption
 
 from shootout.errors import InputError
 from shootout.options import GROUPS, LOOKS, OPTIONS, OWN, Option, offered
@@ -35,6 +35,8 @@ class Strict(TyperCommand):
             if args[place] == "--may-change":
                 more = [*takewhile(lambda word: not word.startswith("-"), args[place + 1 :])]
                 args[place + 1 : place + 1 + len(more)] = [",".join(more)] if more else []
+        if any(each.name == "range_m" for each in self.params):
+            self.params = [*self.params, *_situation_flags(args)]
         _, _, given = self.make_parser(ctx).parse_args(list(args))
         for each in given:
             names = [each.opts[0], *each.secondary_opts]
@@ -60,6 +62,29 @@ class Strict(TyperCommand):
                     formatter.write_dl(records)
 
 
+def _situation_flags(args: list[str]) -> list[TyperOption]:
+    """Those of the game files that are named."""
+    words = [part for word in args for part in word.split("=", word.startswith("--"))]
+    files = [file for flag, file in pairwise(words) if flag == "--system" and file.endswith(".py")]
+    if not files:
+        return []
+    from shootout.studies.games import situation_options
+    from shootout.studies.rulesets import systems_for
+
+    def flag(name: str, option: Option) -> TyperOption:
+        dashed, is_flag = name.replace("_", "-"), option.spec.type is bool
+        return TyperOption(
+            param_decls=[name, f"--{dashed}/--no-{dashed}" if is_flag else f"--{dashed}"],
+            is_flag=is_flag,
+            multiple=True,
+            callback=lambda ctx, param, values: [*values] if values else None,
+            help=option.help,
+            rich_help_panel="Your game's situation",
+        )
+
+    return [flag(*each) for each in situation_options(systems_for(files, None)).items()]
+
+
 class Form(StrEnum):
     table = "table"
     csv = "csv"
@@ -73,6 +98,10 @@ def _output(kind: Any, metavar: str | None, about: str, *flags: str) -> Any:
 
 
 Format = Annotated[Form, typer.Option("--format", help="How to print the result.")]
+GameFiles = Annotated[
+    list[str] | None,
+    typer.Option("--system", metavar="FILE", help="A game file that it needs, and that you trust."),
+]
 Full = _output(bool, None, "Print every row and note, and not just a screen or two.", "--full")
 Show = _output(str, "NAME", "Another table: outcome, fighters, cliffs and so on.")
 PRESENTING = {

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import shootout
-from shootout.cli.flags import Form, Show, Strict
+from shootout.cli.flags import Form, GameFiles, Show, Strict
 from shootout.errors import InputError
 
 app = typer.Typer(help="Run, watch and export long sweeps.", no_args_is_help=True)
@@ -18,6 +18,7 @@ def run(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the results.")],
     threads: Annotated[int | None, typer.Option(metavar="N", help="Default: all cores.")] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on Dask.")] = None,
+    system: GameFiles = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Check and forecast only.")] = False,
     part_seconds: Annotated[
         float | None, typer.Option(metavar="S", help="Save this often. Default: 2 to 30.")
@@ -32,6 +33,7 @@ def run(
         out,
         threads=threads,
         scheduler=scheduler,
+        system=system,
         dry_run=dry_run,
         part_seconds=part_seconds,
         redo=redo,

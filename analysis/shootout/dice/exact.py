@@ -1,7 +1,7 @@
 """Exact distributions of dice expressions."""
 
 from collections.abc import Iterator, Mapping
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from math import ceil, comb, log
 from typing import NamedTuple
 
@@ -53,6 +53,7 @@ class Odds(NamedTuple):
         return f"<Odds of {min(totals)} {most}, mean {self.mean:.4g}>"
 
 
+@lru_cache(maxsize=256)
 def odds(expression: Expression) -> Odds:
     terms = list(_terms(expression))
     _check_totals(sum(len(term.kept) * term.sides * _depth(term) for term in terms))

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import count
+from random import Random
 from typing import TypeVar
 
 from numpy import uint64
@@ -45,6 +46,18 @@ class Seeded(Loose):
                 word = next(self._words)
             face, word = cut(word, uint64(sides))
             faces.append(int(face) + 1)
+
+
+class Practice(Loose):
+    """The same dice for every cell and every seed, so that they change no choice."""
+
+    def __init__(self, pools: Mapping[Roll, Pool]) -> None:
+        super().__init__()
+        self.rolls, self._pools, self._random = tuple(pools), pools, Random(0).random
+
+    def throw(self, what: Roll) -> None:
+        number, sides = self._pools[what]
+        self._latest[what] = [int(self._random() * sides) + 1 for _ in range(number)]
 
 
 class _Typed(Loose):

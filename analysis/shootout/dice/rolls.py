@@ -9,13 +9,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from shootout.errors import InputError
 
 MOST_DICE = 200
 MOST_SIDES = 10_000
 MOST_TOTAL = 60_000
+FINE = 2**30  # the sides of the die that stands for a whole expression
 SHORT_TABLE = "A table that is rolled on needs an entry at every total, counted from 0."
 
 
@@ -65,11 +66,30 @@ class Roll:
         return Pool.of(self.dice)
 
 
+@dataclass(frozen=True, eq=False)
+class FineRoll(Roll):
+    """One die with so many sides that any expression's totals can share them: see `weighted`."""
+
+    dice: str = f"d{FINE}"
+    fixed: bool = True
+    lasting: bool = False  # it may be made outside an attack
+
+    @cached_property
+    def pool(self) -> Pool:
+        return Pool(1, FINE)
+
+
 class Dice(Protocol):
-    """A source of dice. Kernels swap the four functions that call it for their own."""
+    """A source of dice. Kernels swap the functions that call it for their own."""
 
     def throw(self, what: Roll) -> None: ...
     def faces(self, what: Roll) -> Sequence[int]: ...
+
+
+def numbered(dice: Any, number: int) -> Roll:
+    """The system's roll at this place, for rules that reach the engine as data."""
+    what: Roll = dice.rolls[number]
+    return what
 
 
 def throw(dice: Dice, what: Roll) -> None:

@@ -62,7 +62,7 @@ def will_attack(board: Board, who: int) -> bool:
     take_up(board.dice, own)
     was_down = me.down
     if not ready(board.cells[own], me, board.dice):
-        if was_down:
+        if was_down or me.down or me.dead:
             count_sides(board)
         return False
     if (plan.morale or member.shot_at) and not keeps_nerve(board, who):
@@ -185,7 +185,7 @@ def attack(board: Board, who: int) -> bool:
     member, me, own = board.roster[who], board.fighters[who], board.plan.own[who]
     foe = member.foe - 1
     index = cell_against(board, who, foe)
-    if not deliver(board, index, who, foe):
+    if not act(board, index, who, foe):
         return False
     board.bout.stage = WAITING
     recoil(board.cells[in_hand(board, own_cell(board, who), who)], me, board.dice)
@@ -200,6 +200,24 @@ def attack(board: Board, who: int) -> bool:
             rest = beats_to(terms.beats, terms, board.bout.phase)
             board.bout.overrun = 1 if terms.sustained else rest
     return True
+
+
+def act(board: Board, index: int, who: int, foe: int) -> bool:
+    """A game file puts its own turn here, which may ask for the next two."""
+    return deliver(board, index, who, foe)
+
+
+def usual_foe(board: Board, who: int) -> int:
+    """The one already picked, for as long as they stand or nobody else does."""
+    member, shooter = board.roster[who], who < board.plan.shooters
+    any_left = board.bout.targets if shooter else board.bout.shooters
+    if any_left and not standing(board, member.foe - 1):
+        member.foe = choose_foe(board, who) + 1 or member.foe
+    return member.foe - 1
+
+
+def is_here(board: Board, who: int) -> bool:
+    return not board.roster[who].fled
 
 
 def deliver(board: Board, index: int, who: int, foe: int) -> bool:

@@ -63,6 +63,11 @@ def strike(board: Board, index: int, who: int, whom: int) -> bool:
             return False
 
 
+def act(board: Board, index: int, who: int, whom: int) -> bool:
+    """All that an action does. A game file puts its own turn here. False if it paused."""
+    return strike(board, index, who, whom)
+
+
 def outcome(foe: Condition, struck: int) -> int:
     if foe.dead or foe.down:
         return DEAD if foe.dead else DOWN
@@ -75,7 +80,7 @@ def attack(board: Board, row: Any) -> int:
     cell, bout, foe = board.cells[0], board.bout, board.fighters[1]
     if bout.stage != AFTER:
         bout.stage = STRIKING
-        if not strike(board, 0, 0, 1):
+        if not act(board, 0, 0, 1):
             return PAUSED
         row[0] = outcome(foe, bout.hits)
         row[1] = foe.disabled or foe.down or foe.dead
@@ -114,4 +119,5 @@ ATTACK = Study("attack", attack, measures, needs)
 def is_single(job: Job) -> bool:
     """Is it one projectile at a fresh target?"""
     terms = job.terms[0]
-    return job.study is ATTACK and terms.pattern * terms.rounds * terms.volleys <= 1
+    several = terms.repeats or terms.pattern * terms.rounds * terms.volleys > 1
+    return job.study is ATTACK and not several

@@ -4,6 +4,7 @@ range, as a fighter with a melee weapon closes in, or when its shooter has lost 
 from itertools import groupby
 from typing import Any
 
+from shootout.catalogue import Weapon
 from shootout.catalogue.scenario import Scenario
 from shootout.engine.job import MOST_CELLS, NO_CELL, Job, Study, Terms
 from shootout.engine.states import attacks_a_magazine
@@ -40,6 +41,10 @@ class Cells:
                 "fighter is shot at. Make more of the fighters alike, or shorten the range."
             )
         return place
+
+    def is_blade(self, weapon: Weapon) -> bool:
+        """Must its bearer close in?"""
+        return weapon.kind == "melee" and not self.translator.system.game
 
     def at(self, pair: Scenario, range_m: float | None = None) -> Translated:
         if range_m is not None:

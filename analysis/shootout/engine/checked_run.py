@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
-from shootout import systems
 from shootout.dice.rolls import Roll
 from shootout.engine.attack import ATTACK, MOST_BLEEDING_ROUNDS, Plan
 from shootout.engine.job import ROLL_TO_HIT, Job, Terms
@@ -26,7 +25,7 @@ class Unthrown(InputError):
 
 class WatchedDice(SeededDice):
     def throw(self, what: Roll) -> None:
-        if what not in self._rolls:
+        if what not in self.rolls:
             raise InputError(f"the {what.name} roll is not among the System's rolls. Add it.")
         super().throw(what)
 
@@ -79,7 +78,7 @@ def left_for_wound(job: Job) -> str | None:
 def _shared(system: System) -> tuple[frozenset[str], bool]:
     """By their code: the fields that `hits` may write for the wound, and whether they share a roll.
     Most systems have neither, and need not be tried cell by cell."""
-    if all(hook.__module__.startswith(f"{systems.__name__}.") for hook in system.hooks):
+    if system.is_ours:
         return frozenset(), False
     swaps = hook_swaps(system)
     steps, rolls = _reached(swaps[hooks.hits])

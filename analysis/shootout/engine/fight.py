@@ -51,13 +51,18 @@ def finish_beat(board: Board, care: int) -> None:
         end_round(cell, foe, board.dice, care)
 
 
+def act(board: Board, index: int, who: int, whom: int) -> bool:
+    """As `attack.act`, for a shooter whose own rounds nothing else plays."""
+    return strike(board, index, who, whom)
+
+
 def attack_again(board: Board) -> int:
     """One attack, and the time until the next."""
     terms, plan, bout, foe = board.terms[0], board.plan, board.bout, board.fighters[1]
     if bout.stage == OPENING:
         take_aim(board)
     if bout.stage == STRIKING:
-        if not strike(board, 0, 0, 1):
+        if not act(board, 0, 0, 1):
             return PAUSED
         bout.attacks += 1
         bout.hand = board.roster[0].attacks = board.roster[0].attacks + 1

@@ -72,6 +72,7 @@ class Terms(NamedTuple):
     pattern: int
     rounds: int
     volleys: int
+    repeats: bool = False
     capacity: int = 0  # 0 never runs out
     aim: int = 0
     reload: int = 0
@@ -107,6 +108,7 @@ class Bout(Record):
     volleys: int  # rolled so far
     landing: int  # projectiles of this volley that have yet to wound
     hits: int
+    tries: int  # for a hit that is given, where a miss is made again
     # Within a fight's wait, a duel's round, or what comes after
     turn: int  # actions still to wait; the place in the order of action; the time or fighter
     waited: int  # since the last attack
@@ -205,3 +207,7 @@ def pauses(dice: Dice) -> bool:
 
 def announce(board: Board, event: int, who: int, other: int) -> None:
     """A line for `explain`. Kernels do nothing with it."""
+
+
+def remark(cell: Any, at: int, value: float, dice: float, times: float) -> None:
+    """Likewise, from rules that are data. The system's `tell` puts it in words."""

@@ -31,7 +31,8 @@ class Linked(NamedTuple):
 
 
 def hook_swaps(system: System) -> dict[Any, Any]:
-    return {getattr(hooks, hook.__name__): hook for hook in system.hooks}
+    own = dict(system.game.swaps) if system.game else {}
+    return {getattr(hooks, hook.__name__): hook for hook in system.hooks} | own
 
 
 def job_swaps(job: Job) -> dict[Any, Any]:

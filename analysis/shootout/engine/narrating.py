@@ -7,11 +7,12 @@ from types import FunctionType
 from typing import Any
 
 from shootout.dice import rolls
+from shootout.dice.weighted import roll_weighted
 from shootout.engine import job as engine
 from shootout.engine.array_types import TrialRow
 from shootout.engine.job import Board, Job
 from shootout.engine.linking import job_swaps, link
-from shootout.engine.plain import PlainDice, play
+from shootout.engine.plain import PlainDice, TypedDice, play
 from shootout.systems.records import FOREVER, Condition, Wound
 
 BOOKKEEPING = "first_", "worst_", "earlier", "primary"
@@ -46,6 +47,9 @@ class Narrator:
     def tell(self, dice: PlainDice) -> tuple[list[int], list[str]]:
         """The trial's row of measures, and the log."""
         swaps = {**job_swaps(self._job), engine.announce: self._announce}
+        swaps[engine.remark] = self._remark
+        if isinstance(dice, TypedDice):
+            swaps[roll_weighted] = TypedDice.total
         step = link(self._job.study.step, swaps, self._watched).value
 
         def watched_step(board: Board, row: TrialRow) -> int:
@@ -67,12 +71,18 @@ class Narrator:
         self._log.under.append(heading)
         self._open = [heading]
 
+    def _remark(self, cell: object, *remark: Any) -> None:
+        assert self._job.system.game
+        lines, text = self._open[-1].under, self._job.system.game.tell(*remark)
+        if not lines or lines[-1].text != text or "ROLL" in text:
+            lines.append(Line(text))
+
     def _watched(self, function: FunctionType, digest: str) -> Callable[..., Any]:
         watcher: Any
         if function.__module__ == rolls.__name__:
             watcher = {"throw": self._throw, "still_under": self._check}.get(function.__name__)
         elif function.__doc__ and not function.__module__.startswith(
-            ("shootout.engine", Wound.__module__)
+            ("shootout.engine", "shootout.game", "shootout.dice", Wound.__module__)
         ):
             watcher = self._rule
         else:
@@ -81,6 +91,8 @@ class Narrator:
 
     def _throw(self, throw: FunctionType, dice: PlainDice, what: rolls.Roll) -> None:
         throw(dice, what)
+        if isinstance(what, rolls.FineRoll):  # its total is remarked on
+            return
         faces = dice.faces(what)
         sum_of = f"{'+'.join(map(str, faces))} = " if len(faces) > 1 else ""
         self._throws[what] = Line(f"ROLL {what.name}, {dice.pool(what)}: {sum_of}{sum(faces)}")

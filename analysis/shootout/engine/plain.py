@@ -6,6 +6,7 @@ import numpy as np
 
 from shootout.dice.philox import cut, words
 from shootout.dice.rolls import Pool, Roll
+from shootout.dice.weighted import span
 from shootout.dice.word_layout import locate, placements
 from shootout.engine.array_types import TrialRow
 from shootout.engine.job import OVER, Board, Job, rolls_of
@@ -18,11 +19,11 @@ class PlainDice:
 
     def __init__(self, job: Job) -> None:
         self.cell = 0
-        self._terms, self._rolls = job.terms, rolls_of(job.system)
+        self._terms, self.rolls = job.terms, rolls_of(job.system)
         self._latest: dict[Roll, list[int]] = {}
 
     def pool(self, what: Roll) -> Pool:
-        terms, index = self._terms[self.cell], self._rolls.index(what)
+        terms, index = self._terms[self.cell], self.rolls.index(what)
         return Pool(terms.numbers[index], terms.sides[index])
 
     def begin_hand(self, hand: int) -> None:
@@ -39,13 +40,13 @@ class SeededDice(PlainDice):
     def __init__(self, job: Job, seed: int, trial: int) -> None:
         super().__init__(job)
         self._seed, self._trial = seed, trial
-        self._placements = placements(self._rolls)
+        self._placements = placements(self.rolls)
 
     def begin_hand(self, hand: int) -> None:
-        self._hand, self._thrown = hand, dict.fromkeys(self._rolls, 0)
+        self._hand, self._thrown = hand, dict.fromkeys(self.rolls, 0)
 
     def throw(self, what: Roll) -> None:
-        (number, sides), index = self.pool(what), self._rolls.index(what)
+        (number, sides), index = self.pool(what), self.rolls.index(what)
         first, skip, a_word = locate(
             self._placements[index], index, self._thrown[what], number, sides
         )
@@ -80,6 +81,20 @@ class TypedDice(PlainDice):
                 "Give one number for each die, in the order they are rolled."
             )
         self._latest[what] = faces
+
+    def total(self, number: int, table: Sequence[float], throws: int) -> float:
+        """In a game's rules, each roll takes one number: its total."""
+        first, last = span(table, throws)
+        if first == last:
+            return table[first]
+        if not self.left:
+            raise InputError("The dice ran out. Add more: the total of each roll, in order.")
+        if self.left[0] not in table[first : last + 1 : 2]:
+            raise InputError(
+                f"A roll that gives {table[first]:g} to {table[last]:g} cannot total "
+                f"{self.left[0]}. Give the total of each roll, in the order they are made."
+            )
+        return self.left.pop(0)
 
 
 def plain_step(job: Job) -> Callable[[Board, TrialRow], int]:

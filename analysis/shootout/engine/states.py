@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from shootout.dice.rolls import FineRoll
 from shootout.dice.word_layout import MOST_ROLLS
 from shootout.engine.counting import Rows
 from shootout.engine.job import AFTER, LOT, STRIKING, Bout, Job, Member, Terms, rolls_of
@@ -69,7 +70,7 @@ def masks(job: Job, spent: NDArray[np.bool_]) -> NDArray[np.uint64]:
     as_words(kept)[:ENDING] = 2**64 - 1
     kept["kind"], kept["row"] = -1, -1
     kept["bout"]["beat"][ENDING] = -(job.study.limits(job).beats is not None)
-    kept["thrown"][spent] = kept["thrown"][LINK] = 0
+    kept["thrown"][spent] = kept["thrown"][LINK] = kept["bout"]["tries"] = 0
     before, after = job.study.needs(job)
     if not before.measures:
         kept["bout"]["hits"] = 0
@@ -99,7 +100,8 @@ def spent_rolls(system: System) -> NDArray[np.bool_]:
         link(swaps.get(hook, hook), {}, meet=named.append)
     spent = np.zeros((KINDS, MOST_ROLLS), bool)
     for index, what in enumerate(rolls_of(system)):
-        spent[:, index] = what is not LOT and not any(what is each for each in named)
+        lasting = what is LOT or (isinstance(what, FineRoll) and what.lasting)
+        spent[:, index] = not lasting and not any(what is each for each in named)
     spent[STRIKING] = False
     return spent
 

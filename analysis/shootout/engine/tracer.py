@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from shootout.dice import rolls
+from shootout.dice import rolls, weighted
 from shootout.dice.exact import plain_die, sum_of
 from shootout.dice.word_layout import MOST_ROLLS
 from shootout.engine import job as engine
@@ -33,6 +33,7 @@ NODE = np.dtype(
     [
         *((name, "i4") for name in ("cell", "what", "nth", "face", "number", "sides")),
         *((name, "i4") for name in ("least", "cut", "most", "other")),
+        ("share", "f8"),  # of a weighted die: the chance of yes, which its cut only comes near
     ]
 )
 MOST_TRACED_CELLS = 16  # of a duel of one against one, at each range
@@ -203,6 +204,22 @@ def showing(dice: Fields, what: int, face: int) -> Any:
     return dice["shown"][face]
 
 
+@out_of_line
+def roll_weighted(dice: Fields, what: int, table: Sequence[float], throws: int) -> float:
+    throw(dice, what)
+    (low, high), below, top = weighted.span(table, throws), 0.0, 1.0
+    while low < high:
+        place = weighted.middle(low, high)
+        yes = at_most(dice, what, 0, 1, weighted.cut_at(table, place), rolls.FINE)
+        share = (table[place + 1] - below) / (top - below) if top > below else 0.0
+        dice["path"][dice["depth"] - 1]["share"] = share
+        if yes:
+            high, top = place, table[place + 1]
+        else:
+            low, below = place + 2, table[place + 1]
+    return table[low]
+
+
 def recall(dice: Fields, table: Sequence[int], place: int) -> int:
     level = 0
     while dice["recalls"] and level < MOST_RECALLED:
@@ -225,6 +242,7 @@ SWAPS = {
     rolls.reread_in: reread_in,
     rolls.showing: showing,
     rolls.recall: recall,
+    weighted.roll_weighted: roll_weighted,
     engine.take_up: take_up,
 }
 
@@ -235,8 +253,10 @@ def weigh(nodes: Records, totals: Floats, first: int, end: int, reached: Floats)
     for index in range(first, end):
         node = nodes[index]
         if node["what"] != LEAF:
-            yes = mass(node, totals, node["least"], node["cut"])
-            no = mass(node, totals, node["cut"] + 1, node["most"])
+            yes, no = node["share"], 1 - node["share"]
+            if node["sides"] != rolls.FINE:
+                yes = mass(node, totals, node["least"], node["cut"])
+                no = mass(node, totals, node["cut"] + 1, node["most"])
             share = reached[index] / (yes + no) if yes + no > 0 else 0.0
             reached[index + 1], reached[node["other"]] = yes * share, no * share
 

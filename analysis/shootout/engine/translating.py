@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from shootout.catalogue import Armour, Entry, Weapon
 from shootout.catalogue.scenario import Scenario, Scene
-from shootout.dice.rolls import Pool, Roll
+from shootout.dice.rolls import FINE, Pool, Roll
 from shootout.engine.job import CERTAIN, ROLL_TO_HIT, Terms, rolls_of
 from shootout.engine.rounds import MOST_BEATS
 from shootout.errors import InputError, NotCovered
@@ -36,11 +36,22 @@ class Translator:
             raise InputError(f"{system.name}'s round has over {MOST_BEATS} beats. Lengthen them.")
         self._prefer, self._find_weapon = prefer, find_weapon
         self._sheets: dict[int, Sheet[Any]] = {}
+        self._situated: dict[object, Translator] = {}
         self._latest: tuple[Scenario, Matchup] | None = None
         self._house_stats = lru_cache(MOST_SHEETS)(self._house_stats_of)
 
     def with_switches(self, values: Mapping[str, object]) -> "Translator":
         return Translator(self.system.with_switches(values), self._prefer, self._find_weapon)
+
+    def situated(self, options: Mapping[str, Any]) -> "Translator":
+        """With those of the options that are fields of a game's Situation."""
+        if not self.system.game:
+            return self
+        names = (switch.name for switch in self.system.rules.switches())
+        stated = tuple((name, options[name]) for name in names if name in options)
+        if stated not in self._situated:
+            self._situated[stated] = self.with_switches(dict(stated)) if stated else self
+        return self._situated[stated]
 
     def sheet(self, entry: E) -> Sheet[E]:
         if id(entry) in self._sheets:  # a sheet keeps its entry alive, so ids are not reused
@@ -81,7 +92,9 @@ class Translator:
         if latest is None or latest[0] is not scenario:
             weapon, armour = self.sheet(scenario.weapon), tuple(map(self.sheet, scenario.armour))
             fighters = self.sheet(scenario.target), self.sheet(scenario.shooter)
-            latest = self._latest = scenario, Matchup(weapon, armour, *fighters, scenario.scene)
+            own = tuple(map(self.sheet, scenario.shooter_armour))
+            matchup = Matchup(weapon, armour, *fighters, scenario.scene, shooter_armour=own)
+            latest = self._latest = scenario, matchup
         return latest[1]
 
     def translate(
@@ -92,7 +105,8 @@ class Translator:
         vehicle = scenario.target.vehicle or scenario.shooter.vehicle
         if lacking := _lacking(system, scene, weapon.kind, vehicle):
             raise NotCovered(f"no rule for {lacking}")
-        if weapon.kind != "melee" and scene.range_m > (weapon.max_range_m or scene.range_m):
+        reach_m = weapon.max_range_m if weapon.kind != "melee" and not system.game else None
+        if scene.range_m > (reach_m or scene.range_m):
             raise NotCovered(f"past its maximum range of {weapon.max_range_m:g} m")
         matchup = self._matchup(scenario)
         if in_duel:
@@ -100,11 +114,12 @@ class Translator:
         cell, pace, pools, house_rules = system.translate(matchup, system.rules)
 
         numbers, sides = _pools(system, tuple(pools.items()))
-        terms = Terms(numbers, sides, _chance(scene), pace.pattern, pace.rounds, pace.volleys)
+        firing = pace.pattern, pace.rounds, pace.volleys, pace.repeats
+        terms = Terms(numbers, sides, _chance(scene), *firing)
         if timed:
             approach = pace.approach if in_duel and weapon.kind == "melee" else 0
             terms = terms._replace(
-                capacity=weapon.capacity or 0,
+                capacity=0 if system.game else weapon.capacity or 0,
                 aim=int(pace.aim),
                 reload=pace.reload,
                 approach=approach,
@@ -172,9 +187,8 @@ def _lacking(system: System, scene: Scene, kind: str, vehicle: bool) -> str | No
 def _pools(
     system: System, changed: tuple[tuple[Roll, Pool], ...]
 ) -> tuple[tuple[int, ...], tuple[int, ...]]:
-    pools = [
-        dict(changed).get(what, system.rules.pool(what)).checked() for what in rolls_of(system)
-    ]
+    pools = [dict(changed).get(what, system.rules.pool(what)) for what in rolls_of(system)]
+    pools = [pool if pool.sides == FINE else pool.checked() for pool in pools]
     return tuple(pool.number for pool in pools), tuple(pool.sides for pool in pools)
 
 

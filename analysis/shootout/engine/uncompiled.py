@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from shootout import systems
 from shootout.engine import tracer
 from shootout.engine.array_types import Records
 from shootout.engine.counting import Rows, counted
@@ -39,7 +38,7 @@ ALLOWANCE = Allowance(12)  # which take about as long as loading the compiled ru
 def traced(job: Job) -> tuple[Records, Rows]:
     """The tree and its rows, as the compiled tracer gives them. Raises TooManyPaths."""
     system = job.system
-    if not all(hook.__module__.startswith(f"{systems.__name__}.") for hook in system.hooks):
+    if not system.is_ours:
         raise tracer.TooManyPaths  # compiling checks a stranger's rules, and settles their types
     numbers = {what: index for index, what in enumerate(rolls_of(system))}
     swaps = {step: job.study.step, **hook_swaps(system), **numbers, **tracer.SWAPS}

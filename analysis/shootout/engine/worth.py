@@ -3,11 +3,10 @@ target, and is never reported."""
 
 from collections.abc import Callable
 from functools import lru_cache
-from random import Random
 from typing import Any
 
 from shootout.catalogue.scenario import Scenario, Scene
-from shootout.dice.loose import Loose, every_way
+from shootout.dice.loose import Practice, every_way
 from shootout.dice.rolls import Pool, Roll
 from shootout.engine.job import CERTAIN, ROLL_TO_HIT, Terms, rolls_of
 from shootout.engine.linking import hook_swaps
@@ -37,6 +36,8 @@ def drops_a_hit(
     """With the attack roll left out, few cells differ. If `bloody`, bleeding or death counts. If
     `alone`, no more such hits follow, so a wound that drops nobody is worth nothing."""
     scene = Scene(range_m=pair.scene.range_m, location=pair.scene.location, given_hit=True)
+    if translator.system.game:  # a game's one rule both hits and wounds
+        scene = pair.scene
     cell, terms, _ = translator.translate(pair._replace(scene=scene))
     return _drops(translator.system, cell, terms, bloody, alone)
 
@@ -55,7 +56,7 @@ def _drops(system: System, cell: object, terms: Terms, bloody: bool, alone: bool
     that is over in a moment does not count."""
     rules: dict[Any, Callable[..., Any]] = {each: each for each in hooks.OPTIONAL}
     rules |= hook_swaps(system)
-    dice, foe, dropped = _Practice(_pools(system, terms)), system.condition(), 0
+    dice, foe, dropped = Practice(_pools(system, terms)), system.condition(), 0
     for _ in range(WOUNDS_TRIED):
         wound = system.wound()
         rules[hooks.wound](cell, foe, dice, wound)
@@ -71,15 +72,3 @@ def _drops(system: System, cell: object, terms: Terms, bloody: bool, alone: bool
 
 def _pools(system: System, terms: Terms) -> dict[Roll, Pool]:
     return dict(zip(rolls_of(system), map(Pool, terms.numbers, terms.sides), strict=True))
-
-
-class _Practice(Loose):
-    """The same dice for every cell and every seed, so that they change no choice."""
-
-    def __init__(self, pools: dict[Roll, Pool]) -> None:
-        super().__init__()
-        self._pools, self._random = pools, Random(0).random
-
-    def throw(self, what: Roll) -> None:
-        number, sides = self._pools[what]
-        self._latest[what] = [int(self._random() * sides) + 1 for _ in range(number)]

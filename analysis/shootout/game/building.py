@@ -1,7 +1,7 @@
 """From a game's classes and functions to a System."""
 
 import inspect
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import make_dataclass
 from difflib import get_close_matches
 from functools import lru_cache, partial
@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from shootout.catalogue.fields import KINDS
-from shootout.catalogue.stats import EntryType, Value
+from shootout.catalogue.stats import EntryType, Stat, Value
 from shootout.dice.loose import Practice
-from shootout.dice.rolls import FINE, FineRoll
+from shootout.dice.rolls import FineRoll
 from shootout.dice.weighted import table_of
 from shootout.engine.pinned import Pinned
 from shootout.errors import NotCovered
@@ -27,11 +27,25 @@ from shootout.options import SCENE
 from shootout.results.tables import key_text
 from shootout.systems.sheet import Sheet
 from shootout.systems.switches import Switches, situation
-from shootout.systems.system import Clock, Matchup, Measure, Pace, Quirk, System, Translation
+from shootout.systems.system import (
+    Clock,
+    GameParts,
+    Matchup,
+    Measure,
+    Origin,
+    Pace,
+    Quirk,
+    System,
+    Translation,
+)
 
 ENTRY_TYPES: dict[EntryType, str] = {"weapon": "Weapon", "armour": "Armour", "fighter": "Fighter"}
+DEFAULT_WEAPON, DEFAULT_ARMOUR = "default weapon", "default armour"
+UNNAMED = DEFAULT_WEAPON, DEFAULT_ARMOUR, "none", "average"
+SEVERAL = "Weapon", "attacks"
 MOST_MEASURED = 1000
 TRIED_FOR_A_HIT = 5000
+_DICE_TEXTS: dict[float, str] = {}  # by the address of their table
 
 
 class Function(NamedTuple):
@@ -71,8 +85,12 @@ def program_of(declared: Mapping[str, Stats], namespace: Mapping[str, Any]) -> P
         if len(inspect.signature(function).parameters) != len(wanted.given):
             raise place_of(function).fault(f"write it as {name}({wanted.arguments}).")
     reader = Statements(declared)
-    for name, function in _with_defaults(own).items():
+    reader.function("attack", own.pop("attack"), *FUNCTIONS["attack"][1:])
+    # A stat that the rules read for themselves is not counted again.
+    counted = SEVERAL[1] in declared["Weapon"] and SEVERAL not in reader.program.stats
+    for name, function in _with_defaults(own, counted).items():
         reader.function(name, function, *FUNCTIONS[name.removeprefix("lone_")][1:])
+    reader.program.counted = counted and "turn" not in own
     _refuse_misspelt(namespace, reader.program)
     return reader.program
 
@@ -86,11 +104,15 @@ def _refuse_misspelt(namespace: Mapping[str, Any], program: Program) -> None:
             raise place_of(functions[name]).fault(f"nothing calls {name}. Did you mean {near[0]}?")
 
 
-def _with_defaults(own: Mapping[str, FunctionType]) -> dict[str, Any]:
+def _with_defaults(own: Mapping[str, FunctionType], counted: bool) -> dict[str, Any]:
     """These are read as the game's own functions are."""
 
     def one_attack(me: Any, fight: Any) -> None:
         fight.attack(fight.foe)
+
+    def each_attack(me: Any, fight: Any) -> None:
+        for _ in range(fight.weapon.attacks):
+            fight.attack(fight.foe)
 
     def unless_stunned(me: Any) -> bool:
         stunned, me.stunned = me.stunned, False
@@ -99,7 +121,8 @@ def _with_defaults(own: Mapping[str, FunctionType]) -> dict[str, Any]:
     def nothing(me: Any) -> None:
         pass
 
-    turn, free = own.get("turn", one_attack), own.get("ready", unless_stunned)
+    turn = own.get("turn", each_attack if counted else one_attack)
+    free = own.get("ready", unless_stunned)
     end_of_round = own.get("end_of_round", nothing)
 
     def ready(me: Any) -> Any:
@@ -115,7 +138,9 @@ def _with_defaults(own: Mapping[str, FunctionType]) -> dict[str, Any]:
 
 @lru_cache(maxsize=256)
 def _dice(text: str) -> Pinned:
-    return Pinned(table_of(text), text)
+    table = Pinned(table_of(text), text)
+    _DICE_TEXTS[int(table)] = text
+    return table
 
 
 class _Rules:
@@ -128,16 +153,16 @@ class _Rules:
         starts = {name: WIDTH * start for name, start in program.entries.items()}
         self._common = code, constants, LATEST, *(starts.get(f, NONE) for f in Cell._fields[3:-3])
         self.rolls = tuple(
-            FineRoll(f"roll {n + 1}", f"d{FINE}", lasting=n in program.lasting)
-            for n in range(OWN_ROLLS)
+            FineRoll(f"roll {n + 1}", lasting=n in program.lasting) for n in range(OWN_ROLLS)
         )
         self._can_hit = lru_cache(maxsize=1024)(self._tried)
 
     def fill(self, sheet: Sheet[Any], *_: object) -> None:
         stats = self.game.declared[ENTRY_TYPES[sheet.entry.entry_type]]
-        if sheet.entry.name == "none" and sheet.entry.entry_type == "armour":
-            sheet.figured(**{name: _zero(each) for name, each in stats.items()})
-        sheet.house(**{k: each.default for k, each in stats.items() if each.default is not None})
+        bare = sheet.entry.name == "none" and sheet.entry.entry_type == "armour"
+        for name, each in stats.items():
+            if (value := _zero(each) if bare else each.default) is not None:
+                sheet.offer(name, Stat(value, "published"))
 
     def translate(self, m: Matchup, rules: Any) -> Translation:
         def number(owner: str, name: str, fighter: Any = None, armour: Any = ()) -> float:
@@ -158,20 +183,22 @@ class _Rules:
         cell = Cell(*self._common, tuple(number(*each) for each in program.stats), *traits)  # type: ignore[call-arg, arg-type]
         if not m.scene.rolls_to_hit and not self._can_hit(cell):
             raise NotCovered("its attack next to never hits, so there is no hit to take as given")
-        repeats = self.game.repeats or not m.scene.rolls_to_hit
+        several = program.counted and m.weapon["attacks"] != 1
+        repeats = self.game.repeats or several or not m.scene.rolls_to_hit
         return Translation(cell, Pace(reload=0, repeats=repeats))
 
     def _tried(self, cell: Cell) -> bool:
-        dice, foes = Practice(self.rolls), (Condition() for _ in range(TRIED_FOR_A_HIT))
+        dice = Practice({what: what.pool for what in self.rolls})
+        foes = (Condition() for _ in range(TRIED_FOR_A_HIT))
         return any(machine.call(cell, each, each, dice, cell.attack, FRESH, FOE) for each in foes)
 
-    def tell(self, at: int, value: float, dice: float = 0, times: float = 1) -> str:
+    def tell(self, at: int, value: float, dice: float, times: float) -> str:
         """A line for `explain`."""
         if at < 0:
             return "That is undone, since the hit is given."
         _, _, _, _, field, place, about = self.game.program.instructions[at]
         if dice:
-            thrown = f"{Pinned.text_at(dice)}{f', {times:g} times' * (times != 1)}"
+            thrown = f"{_DICE_TEXTS[dice]}{f', {times:g} times' * (times != 1)}"
             return f"line {place.line}: ROLL {thrown}: {value:g}"
         kinds = [bool] * len(FLAGS) + [d.spec.type for d in self.game.declared["State"].values()]
         ours = place.file == place_of(program_of).file
@@ -196,17 +223,17 @@ def _layered(declared: Declared, values: Sequence[Any]) -> Any:
 
 
 def _quirks(game: Game) -> Iterator[Quirk]:
-    def unstated(sheets: Callable[[Matchup], Sequence[Sheet[Any]]], m: Matchup, *_: Any) -> bool:
-        others = (each for each in sheets(m) if not each.entry.name.startswith("default "))
-        return any({stat.source for stat in each.stats.values()} == {"house"} for each in others)
+    def unstated(entry_type: EntryType, m: Matchup, *_: object) -> bool:
+        entries = (each.entry for each in (m.weapon, *m.armour, m.target, m.shooter))
+        named = (e for e in entries if e.entry_type == entry_type and e.name not in UNNAMED)
+        return any(not each.given(game.name) for each in named)
 
-    says = "{} that states none of the game's stats gets the defaults, so all such are alike"
-    yield Quirk("default weapon", says.format("a weapon"), partial(unstated, lambda m: [m.weapon]))
-    yield Quirk("default armour", says.format("armour"), partial(unstated, lambda m: m.armour))
-    named = partial(unstated, lambda m: [f for f in m[2:4] if f.entry.name != "average"])  # type: ignore[union-attr]
-    yield Quirk("default fighter", says.format("a fighter"), named)
+    for entry_type, owner in ENTRY_TYPES.items():
+        if game.declared[owner]:
+            says = f"every {entry_type} that states none of the game's stats has its defaults"
+            yield Quirk(f"default {entry_type}", says, partial(unstated, entry_type))
     if "harmed" not in game.program.written:
-        yield Quirk("no harm", "no rule sets harmed, so a wound that drops nobody is no harm", _always)
+        yield Quirk("no harm", "no rule sets harmed, so a lesser wound counts as none", _always)
     if not game.program.written & {"down", "dead"}:
         yield Quirk("no end", "no rule sets down or dead, so nobody ever drops", _always)
 
@@ -215,7 +242,12 @@ def _always(*_: object) -> bool:
     return True
 
 
-def system_of(game: Game, **origin: Any) -> System:
+def _measure(name: str, field: Declared) -> Measure:
+    is_flag = field.spec.type is bool
+    return Measure.of(name, "no", "yes") if is_flag else Measure(name, MOST_MEASURED)
+
+
+def system_of(game: Game, origin: Origin) -> System:
     rules, declared, program = _Rules(game), game.declared, game.program
     switches = [
         (name, spec.type, situation(default, spec))
@@ -241,16 +273,15 @@ def system_of(game: Game, **origin: Any) -> System:
         hooks=machine.HOOKS,
         rules=make_dataclass("Situation", switches, bases=(Switches,), frozen=True, eq=False)(),
         measures=tuple(
-            Measure.of(name, "no", "yes") if each.spec.type is bool else Measure(name, MOST_MEASURED)
+            Measure.of(name, "no", "yes")
+            if each.spec.type is bool
+            else Measure(name, MOST_MEASURED)
             for name, each in declared["State"].items()
         ),
         key_stats=frozenset([*declared["Weapon"], *declared["Armour"]]),
         scene_rules={name: None for owner, name in program.stats if owner == "Scene"},
         kinds=frozenset([*KINDS, "vehicle"]),
         quirks=tuple(_quirks(game)),
-        swaps=turns.SWAPS,
-        tell=rules.tell,
-        gun_rules=False,
-        recipe_for_workers=partial(system_of, game, **origin),
-        **origin,
+        origin=origin,
+        game=GameParts(turns.SWAPS, rules.tell, partial(system_of, game, origin)),
     )

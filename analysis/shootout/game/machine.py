@@ -94,7 +94,7 @@ def change(cell: Cell, at: int, fighter: Condition, place: int, value: float) ->
     if not abs(value) < MOST_STATE or value != floor(value):
         fail(cell, at, NOT_WHOLE)
     if state(fighter, place) != value:
-        remark(cell, at // WIDTH, value)
+        remark(cell, at // WIDTH, value, 0.0, 0.0)
     if place >= len(FLAGS):
         fighter.fields[place - len(FLAGS)] = int(value)
     elif place == 0:
@@ -146,7 +146,7 @@ def run(cell: Cell, me: Condition, foe: Condition, dice: Dice, held: Any, at: An
             held[a] = constants[d]
         elif operation == do.COPY:
             held[a] = b
-        elif operation == do.UNLESS or operation == do.JUMP:  # noqa: SIM109
+        elif operation == do.UNLESS or operation == do.JUMP:
             if operation == do.JUMP or b == 0:
                 loops += d <= at
                 if loops > MOST_LOOPS:

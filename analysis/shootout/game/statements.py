@@ -55,7 +55,7 @@ class Statements(Expressions):
     def function(
         self, name: str, function: FunctionType, given: tuple[Any, ...], answers: bool
     ) -> None:
-        """`given` are its arguments: each a Part, or the kind of a register that the caller sets."""
+        """`given` are its arguments: each a Part, or the kind of a register already set."""
         self.begin(name)
         self.choices, self.place = {}, place_of(function)
         self.in_attack, self._reads_only = name == "attack", name == "initiative"
@@ -218,7 +218,7 @@ class Statements(Expressions):
         if name not in self.fields or not isinstance(owner, Register):
             self.attribute(owner, name)
             raise self.place.fault(
-                f"{name} is a stat, and stats stay as they are. Keep what changes in the class State."
+                f"{name} is a stat, and stats never change. Keep what changes in the class State."
             )
         if self._reads_only:
             raise self.place.fault("initiative only gives a number, and cannot change a fighter.")

@@ -1,7 +1,8 @@
 """Re-runs a saved result from its file alone, and says whether it comes out the same."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 from shootout.report import checking
 from shootout.report.corrections import explaining
@@ -12,11 +13,13 @@ from shootout.results.finding import Finding
 from shootout.results.provenance import Provenance
 from shootout.results.result import Result
 from shootout.results.tables import printable
+from shootout.studies.arguments import Several
 from shootout.studies.provenance import switches_of
 from shootout.systems.system import System
 from shootout.version import __version__
 
 MOST_TOLD = 20
+Systems = Several[str | Path | System] | None
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,14 +42,12 @@ class Reproduction:
         return "\n".join(map(printable, [*lines, *(f"Note on {note}" for note in self.notes)]))
 
 
-def reproduce(
-    path: Source, system: System | Sequence[System] | None = None, *, threads: int | None = None
-) -> Reproduction:
+def reproduce(path: Source, system: Systems = None, *, threads: int | None = None) -> Reproduction:
     """Re-run a JSON result or finding, a sweep, a report or a post, from what is saved in it.
 
     Args:
         path: The .json file, a post's Markdown file, or the folder of a sweep, report or post.
-        system: Any System that the result used and that is not part of Shootout.
+        system: Any game file or System that the result used, and that is not part of Shootout.
         threads: Default: all cores. It never changes a count.
 
     Example:
@@ -62,9 +63,7 @@ def reproduce(
     )
 
 
-def _reproduce(
-    path: Source, system: System | Sequence[System] | None, threads: int | None
-) -> Reproduction:
+def _reproduce(path: Source, system: Systems, threads: int | None) -> Reproduction:
     with opened(path) as saved:
         systems = systems_of(saved.provenance, system)
         fresh = rerun(saved, systems, **({} if threads is None else {"threads": threads}))
@@ -98,6 +97,8 @@ def _notes(provenance: Provenance, systems: Mapping[str, System]) -> Iterator[st
         yield f"version: made by Shootout {provenance['shootout']}, re-run by {__version__}."
     for name, system in systems.items():
         saved, now = provenance["systems"][name], switches_of(system)
+        if system.origin and saved.get("origin", {}).get("digest") != system.origin.digest:
+            yield f"code: {system.origin.file or name} is not word for word what made this result."
         then, former = saved["switches"] | saved["changed"], system.rules.former()
         for switch in then | now:
             about = f"switches: {name}.{switch}"

@@ -9,6 +9,7 @@ import pandas as pd
 
 import shootout
 from shootout.errors import unknown
+from shootout.game.loading import at_second_hand
 from shootout.options import LISTS, OPTIONS, own_options
 from shootout.report.checking import BIN, unsolved
 from shootout.report.saved import catalogue_of, defaults_then, rule_of
@@ -40,6 +41,7 @@ EVERY_ENTRY = {
 }
 
 
+@at_second_hand()
 def rerun(saved: Result | Finding, systems: Mapping[str, System], **running: Any) -> Any:
     made = saved.provenance
     # A file must not be able to name any function that it likes.

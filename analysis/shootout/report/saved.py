@@ -20,7 +20,7 @@ from shootout.results.provenance import Provenance
 from shootout.results.result import Result
 from shootout.studies.arguments import several
 from shootout.studies.provenance import switches_of
-from shootout.studies.rulesets import rebuilt
+from shootout.studies.rulesets import rebuilt, system_for
 from shootout.sweep.store import Store
 from shootout.systems import registry
 from shootout.systems.system import System
@@ -74,12 +74,9 @@ def stated_rows(source: Source, saved: Result | Finding) -> pd.DataFrame:
 
 
 def systems_of(provenance: Provenance, given: Any) -> dict[str, System]:
-    own = map(registry.find, several(given, "system")) if given else ()
+    own = map(system_for, several(given, "system")) if given else ()
     known = {system.name: system for system in own}
-    return {
-        name: rebuilt(name, about.get("variant"), known)
-        for name, about in provenance["systems"].items()
-    }
+    return {name: rebuilt(name, about, known) for name, about in provenance["systems"].items()}
 
 
 def defaults_then(provenance: Provenance, system: System) -> dict[str, Any]:

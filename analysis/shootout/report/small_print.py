@@ -25,8 +25,15 @@ def recipe(saved: Result | Finding, data: Data, what: str, flags: Iterable[str])
     try:
         made = command(saved, *flags)
     except NoCommand as reason:
-        words = f"{reason}. Its data file holds all that is needed to re-run it and check it:"
-        return Recipe(f"Check this {what}", words, line("shootout", "reproduce", data.name), data)
+        origins = (each.get("origin", {}) for each in saved.provenance["systems"].values())
+        files = dict.fromkeys(filter(None, (origin.get("file") for origin in origins)))
+        beside = f", beside the author's {' and '.join(files)}," if files else ""
+        words = (
+            f"{reason}. Its data file holds all that is needed{beside} to re-run it and check it:"
+        )
+        named = (word for file in files for word in ("--system", file))
+        again = line("shootout", "reproduce", data.name, *named)
+        return Recipe(f"Check this {what}", words, again, data)
     words = f"With Shootout {__version__} installed, this makes the {what} again:"
     return Recipe(f"The command and data for this {what}", words, made, data)
 

@@ -24,6 +24,9 @@ class SystemUsed(TypedDict):
     changed: dict[str, Any]  # the switches that are not at their defaults
     stats: dict[str, dict[str, dict[str, list[Any]]]]  # by entry type, entry, stat: value, source
     quirks: NotRequired[dict[str, dict[str, Any]]]
+    # Of its author's own code: the file or None, its digest, the options of its situation, and
+    # whether its rules read the range
+    origin: NotRequired[dict[str, Any]]
 
 
 class Told(TypedDict):
@@ -67,3 +70,14 @@ class Provenance(TypedDict):
     house_rules: NotRequired[list[str]]
     caveats: NotRequired[list[str]]
     told: NotRequired[Told]
+
+
+def situation_of(made: Provenance) -> list[str]:
+    """The options that its games added."""
+    origins = (each.get("origin", {}) for each in made["systems"].values())
+    return [name for origin in origins for name in origin.get("situation", ())]
+
+
+def has_range(made: Provenance) -> bool:
+    """A designer's game may have no rule for it."""
+    return any(each.get("origin", {}).get("range", True) for each in made["systems"].values())

@@ -39,13 +39,13 @@ class Case(NamedTuple):
     def plan(self, draw: Draw | None = None) -> PlannedCase:
         """`draw` puts characters in the places of populations."""
         own: Values = {name: self.values[name] for name in _own_options(self.study.name)}
-        scenario = self.scenario
+        scenario, translator = self.scenario, self.translator.situated(self.values)
         try:
             if self.not_covered:
                 raise NotCovered(self.not_covered)
             if draw:
                 scenario, own = self.study.cast(draw, scenario, own)
-            job, house_rules, columns, *_ = self.study.plan(self.translator, scenario, **own)
+            job, house_rules, columns, *_ = self.study.plan(translator, scenario, **own)
             assert job
             refuse_per_hit(job)
         except NotCovered as reason:

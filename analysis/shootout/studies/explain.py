@@ -7,6 +7,7 @@ from textwrap import fill
 from typing import Any
 
 from shootout.catalogue import Fighter, Spec, checked
+from shootout.dice.rolls import MOST_TOTAL
 from shootout.engine.fight import FIGHT, NEVER
 from shootout.engine.narrating import Narrator
 from shootout.engine.plain import SeededDice, TypedDice
@@ -108,7 +109,7 @@ def _noting(translator: Translator, seed: int, draw: int, drawn: list[Fighter]) 
 
 def _faces(dice: str | Sequence[int]) -> list[int]:
     words = re.findall(r"[^\s,;+]+", dice) if isinstance(dice, str) else dice
-    face = Spec("A die's face", int, 1, 10_000)
+    face = Spec("A die's face", int, -MOST_TOTAL, MOST_TOTAL)
     return [int(checked(face, 100 if word == "00" else word, "dice")) for word in words]
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from shootout.engine.run import Counts
-from shootout.options import OPTIONS, ROLES, SCENE
+from shootout.options import ROLES, SCENE
 from shootout.studies.case import Case
 from shootout.studies.evaluate import Evaluation
 from shootout.studies.night import Night
@@ -26,15 +26,16 @@ def plain_key(value: object) -> object:
 
 def keys_frame(question: Question, cases: Sequence[Case]) -> pd.DataFrame:
     """The columns that say which cell a case is. Unstated options and lists of times do not."""
+    options = question.options
     telling = (
         name
         for name, values in question.axes.items()
-        if OPTIONS[name].form != "times"
-        and values != [OPTIONS[name].default if name in SCENE else None]
+        if options[name].form != "times"
+        and values != [options[name].default if name in SCENE else None]
     )
     keys: dict[str, list[object]] = {"system": [case.system for case in cases]}
     for name in dict.fromkeys([*ROLES, *question.study.scene_keys, *telling]):
-        values = [case.values.get(name, OPTIONS[name].default) for case in cases]
+        values = [case.values.get(name, options[name].default) for case in cases]
         texts = {key: plain_key(value) for key, value in {id(v): v for v in values}.items()}
         keys[name] = [texts[id(value)] for value in values]
     return pd.DataFrame(keys)

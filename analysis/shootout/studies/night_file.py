@@ -14,6 +14,7 @@ from shootout.catalogue.toml import read_toml
 from shootout.engine.duel import MOST_FIGHTERS
 from shootout.engine.encounter.records import MOST_FIGHTS, TARGETING
 from shootout.errors import InputError, unknown
+from shootout.game.building import DEFAULT_WEAPON
 from shootout.options import OPTIONS
 from shootout.studies.arguments import several
 from shootout.studies.night import Fight, Group, Night
@@ -184,17 +185,19 @@ class _Reader:
         columns = {_key(k): v for k, v in fighter.extra.items() if _key(k) in GEAR}
         keys = self.table(columns, f"{place}: {fighter.name}'s sheet", GEAR) | keys
         keys |= {"weapon": weapon} if weapon else {}
+        of_games = folded(DEFAULT_WEAPON) in self._catalogue.shelves["weapon"].index
+        weapon = DEFAULT_WEAPON if of_games else USUAL_WEAPON
         if "weapon" not in keys:
-            self._note(f"No weapon is given for {fighter.name}, who gets a {USUAL_WEAPON}.")
+            self._note(f"No weapon is given for {fighter.name}, who gets a {weapon}.")
         if "sidearm_ammunition" in keys and "sidearm" not in keys:
             self._note(f"sidearm_ammunition changes no figure: {fighter.name} has no sidearm.")
         if keys.get("grenade") and not keys.setdefault("grenades", 1):
             del keys["grenade"]
         usual: Table = {
             "name": fighter.name,
-            "weapon": USUAL_WEAPON,
+            "weapon": weapon,
             **({"grenade": USUAL_GRENADE} if keys.get("grenades") else {}),
-            **({"wounded_by": USUAL_WEAPON} if keys.get("wounds") else {}),
+            **({"wounded_by": weapon} if keys.get("wounds") else {}),
             **({"wounds": 1} if "wounded_by" in keys else {}),
         }
         keys = usual | keys | {"number": number, "fighter": fighter}

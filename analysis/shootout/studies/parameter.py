@@ -17,6 +17,7 @@ from shootout.errors import InputError, unknown
 from shootout.options import OPTIONS, ROLES, SCENE, own_options
 from shootout.results.grid import LISTED_BY
 from shootout.studies.case import Case
+from shootout.studies.games import situation_options
 from shootout.studies.populations import Population
 from shootout.studies.sides import sizes
 from shootout.systems import registry
@@ -82,7 +83,9 @@ class Parameter:
         if self.option is None:
             return getattr(case.translator.system.rules, str(self.key))
         if self.key is None:
-            return case.values.get(self.option, OPTIONS[self.option].default)
+            options = OPTIONS | situation_options([case.translator.system])
+            usual = options[self.option].default if self.option in options else None
+            return case.values.get(self.option, usual)
         if self.option == "sides":
             return sizes(case.values["sides"])[SIDES.index(self.key)]
         entry = self.entry(case)
@@ -183,6 +186,8 @@ def parameters(study: str, systems: Sequence[System]) -> Iterator[Parameter]:
             for system in every:
                 for key, spec in specs.get(system, {}).get(option.form, {}).items():
                     yield Parameter(name, system, key, spec, specs)
+    for name, option in situation_options(systems).items():
+        yield Parameter(name, None, None, option.spec)
     for system, each in every.items():
         yield from (Parameter(None, system, s.name, s.spec) for s in each.rules.switches())
 

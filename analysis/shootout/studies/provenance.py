@@ -9,11 +9,12 @@ from shootout.catalogue import Armour, Entry
 from shootout.catalogue.names import folded, listed
 from shootout.engine.job import Job
 from shootout.engine.translating import Translator
-from shootout.options import ROLES, SCENE
+from shootout.options import ROLES, own_options
 from shootout.results.intervals import METHOD, POPULATION_METHOD
 from shootout.results.provenance import CORRECTIONS, FORMAT, Measures, Provenance, SystemUsed
 from shootout.studies.arguments import several
 from shootout.studies.case import has_population
+from shootout.studies.games import situation_options
 from shootout.studies.populations import Population
 from shootout.studies.question import Question
 from shootout.studies.selection import entries_in, named
@@ -26,6 +27,7 @@ def provenance(study: str, question: Question, jobs: Iterable[Job]) -> Provenanc
     axes, run = question.axes, question.run
     used, entries = _named_in(question), entries_used(question)
     translators, drawn = question.translators(), has_population(axes)
+    own = own_options(question.study.name)
     made: Provenance = {
         "shootout": __version__,
         "format": FORMAT,
@@ -41,7 +43,7 @@ def provenance(study: str, question: Question, jobs: Iterable[Job]) -> Provenanc
             **{role: named(axes[role]) for role in ROLES},
             "stats": question.stats,
             **{
-                name: named(values if name in SCENE or len(values) > 1 else values[0])
+                name: named(values if name not in own or len(values) > 1 else values[0])
                 for name, values in axes.items()
                 if name not in ROLES
             },
@@ -118,7 +120,7 @@ def _system(translator: Translator, entries: Sequence[Entry]) -> SystemUsed:
         sheet = translator.sheet(entry).stats
         by_name = {name: [stat.value, stat.source] for name, stat in sheet.items()}
         stats.setdefault(entry.entry_type, {})[entry.name] = by_name
-    return {
+    used: SystemUsed = {
         "title": system.title,
         "credit": system.credit,
         "variant": recipe(system),
@@ -128,6 +130,14 @@ def _system(translator: Translator, entries: Sequence[Entry]) -> SystemUsed:
         "stats": stats,
         "quirks": {each.name: {"says": each.says, "ours": each.ours} for each in system.quirks},
     }
+    if system.origin:
+        ranged = not system.game or "range_m" in system.scene_rules
+        used["origin"] = {
+            **system.origin._asdict(),
+            "situation": [*situation_options([system])],
+            "range": ranged,
+        }
+    return used
 
 
 def source_notes(translator: Translator, entries: Sequence[Entry]) -> Iterator[str]:

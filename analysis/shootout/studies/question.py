@@ -14,6 +14,7 @@ from shootout.options import OPTIONS, ROLES, SCENE, WHO, Option, options_of, own
 from shootout.spelling import option_text
 from shootout.studies.arguments import several, stated
 from shootout.studies.case import Case
+from shootout.studies.games import all_games, own_defaults, situation_options
 from shootout.studies.night_file import read_nights
 from shootout.studies.registry import Axes, StudySpec, Values, study_named
 from shootout.studies.rulesets import systems_for
@@ -47,6 +48,10 @@ class Question:
     run: Run
     given: Values  # the options as they were stated
 
+    @property
+    def options(self) -> dict[str, Option]:
+        return OPTIONS | situation_options(self.systems)
+
     def cases(self) -> list[Case]:
         """Every combination of the axes' values. The systems of one match-up lie together."""
         size = len(self.systems) * prod(map(len, self.axes.values()))
@@ -67,7 +72,8 @@ class Question:
 def ask(options: Values, study: object = "compare", warn: bool = True, **defaults: Any) -> Question:
     """`defaults` stand in for the study's own. `warn` tells of settings that are outranked."""
     spec, given = study_named(study), stated(options)
-    known = options_of(spec.name)
+    systems = systems_for(given.get("system", defaults.get("system")), given.get("rule"))
+    known = options_of(spec.name) | (situation := situation_options(systems))
     for name in (name for name in given if name not in known):
         if name in OPTIONS:
             studies = " or ".join(OPTIONS[name].studies)
@@ -81,21 +87,27 @@ def ask(options: Values, study: object = "compare", warn: bool = True, **default
             f"Drop {option_text('exact', True)} to simulate it."
         )
     stats = read_one(OPTIONS["stats"], every.get("stats"))
-    systems = systems_for(every.get("system"), every.get("rule"))
     catalogue = catalogue_for(every | {"stats": stats}, systems, warn)
-    every = usual_entries(catalogue) | every
-    names = [*ROLES, *(name for name in SCENE if name in every), *own_options(spec.name)]
-    axes = {n: read_values(OPTIONS[n], every.get(n, OPTIONS[n].default), catalogue) for n in names}
+    every = usual_options(spec, systems, catalogue, given, **defaults) | given
+    names = [*ROLES, *(n for n in (*SCENE, *situation) if n in every), *own_options(spec.name)]
+    axes = {n: read_values(known[n], every.get(n, known[n].default), catalogue) for n in names}
     if "night" not in axes:
         refuse_own([*axes["weapon"], *axes["armour"]])
     return Question(spec, catalogue, systems, {**axes, **spec.implied(axes)}, stats, run, given)
 
 
-def usual_entries(catalogue: Catalogue) -> dict[str, Any]:
+def usual_options(
+    spec: StudySpec, systems: list[System], catalogue: Catalogue, given: Values, **defaults: Any
+) -> dict[str, Any]:
     """Who and what a question is about, unless it says. Who brings weapons means to try them."""
     brought = any(entry_type == "weapon" for entry_type, _ in catalogue.mine)
     gear = {"weapon": "mine" if brought else CARTRIDGES, "armour": ("none", "kevlar vest")}
-    return {option.name: option.default for option in WHO} | gear
+    usual = {**{option.name: option.default for option in WHO}, **gear, **spec.defaults, **defaults}
+    if not all_games(systems):
+        return usual
+    if brought and "weapon" not in (*given, *defaults) and spec.name == "duel":
+        usual["target_weapon"] = None  # they all get one opponent, or each would be even
+    return own_defaults(usual, systems, catalogue)
 
 
 def read_one(option: Option, given: object) -> Any:

@@ -3,12 +3,16 @@
 import json
 import logging
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from shootout.catalogue.names import as_key, folded
 from shootout.catalogue.reading import read_toml
 from shootout.errors import InputError, unknown
+from shootout.game.loading import at_second_hand, is_code, loaded
+from shootout.results.tables import printable
+from shootout.spelling import option_text
 from shootout.studies.arguments import Settings, settings, several
 from shootout.systems import registry
 from shootout.systems.asmrb.records import STUN_MULTIPLIER
@@ -44,7 +48,14 @@ def variant(
     if as_key(str(name)) in registry.known():
         raise InputError(f"name: there is a system called {name!r} already. Choose another.")
     changes = {"switches": switches, "dice": dice, "tables": tables}
-    return vetted(derive(registry.find(parent), as_key(str(name)), str(title or name), changes))
+    return vetted(
+        derive(
+            system_for(parent) if is_code(parent) else registry.find(parent),
+            as_key(str(name)),
+            str(title or name),
+            changes,
+        )
+    )
 
 
 def template(system: str | Path | System) -> str:
@@ -80,10 +91,17 @@ def _toml(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def rebuilt(name: str, recipe: Mapping[str, Any] | None, own: Mapping[str, System] = {}) -> System:
-    """The system that a saved result or a Dask task names. A variant is made from its recipe."""
-    needed = recipe["parent"] if recipe else name
-    if needed not in (known := registry.known() | dict(own)):
+def rebuilt(name: str, about: Mapping[str, Any], own: Mapping[str, System] = {}) -> System:
+    """The system that a saved result or a Dask task names, given what it says `about` that. A
+    variant is made from its recipe."""
+    recipe, origin = about.get("variant"), about.get("origin")
+    needed, known = recipe["parent"] if recipe else name, registry.known() | dict(own)
+    if origin and needed not in own:
+        renamed = (s for s in own.values() if s.origin and s.origin.digest == origin["digest"])
+        if not (found := next(renamed, None)):
+            raise InputError(_asking_for(needed, origin))
+        known[needed] = replace(found, name=needed)
+    if needed not in known:
         raise InputError(
             f"This needs the system {needed!r}, which is not part of Shootout. Install its "
             "author's package, or in Python pass the System itself as system=."
@@ -91,8 +109,22 @@ def rebuilt(name: str, recipe: Mapping[str, Any] | None, own: Mapping[str, Syste
     return derive(known[needed], name, recipe["title"], recipe) if recipe else known[name]
 
 
+def _asking_for(name: str, origin: Mapping[str, Any]) -> str:
+    if not origin["file"]:
+        return f"This needs {name!r}, a game from a notebook. Define it, and pass it as system=."
+    return printable(
+        f"This needs the game file {origin['file']}, whose digest is {origin['digest'][:12]}. It "
+        "is code, so it runs only when you name it yourself. Get it from its author, read it, "
+        f"and add {option_text('system', origin['file'])}."
+    )
+
+
 def system_for(given: str | Path | System, folder: Path = Path()) -> System:
-    if isinstance(given, Path) or (isinstance(given, str) and given.lower().endswith(".toml")):
+    if isinstance(given, System):
+        return registry.find(given)
+    if is_code(given):
+        return loaded(folder / Path(given).expanduser())
+    if isinstance(given, Path) or str(given).lower().endswith(".toml"):
         return _read(folder / Path(given).expanduser())
     return registry.find(given)
 
@@ -105,7 +137,8 @@ def _read(path: Path) -> System:
                 raise InputError(f"{unknown('key', key, KEYS)} A switch goes under [switches].")
         if "parent" not in document:
             raise InputError('it names no parent. Start it with a line like parent = "leadchrome".')
-        made = variant(**{"name": path.stem, **document})
+        with at_second_hand():
+            made = variant(**{"name": path.stem, **document})
         if not _has_first_stun_dice(made, document):
             return made
         logging.getLogger("shootout").warning(
@@ -134,7 +167,7 @@ def systems_for(given: Any, rule: Settings | None, folder: Path = Path()) -> lis
         every = (registry.SYSTEMS | registry.installed()).values() if each == "all" else None
         for system in every or [system_for(each, folder)]:
             first = systems.setdefault(system.name, system)
-            if first.hooks != system.hooks or stated(first) != stated(system):
+            if _identity(first) != _identity(system):
                 raise InputError(f"Two different systems are named {system.name!r}. Rename one.")
     for path, value in settings(rule, "rule", "SYSTEM.SWITCH").items():
         name, _, switch = path.partition(".")
@@ -148,3 +181,7 @@ def systems_for(given: Any, rule: Settings | None, folder: Path = Path()) -> lis
             )
         systems[changed.name] = changed
     return list(systems.values())
+
+
+def _identity(system: System) -> object:
+    return system.hooks, system.origin, stated(system)

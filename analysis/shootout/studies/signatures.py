@@ -10,8 +10,10 @@ from shootout import options
 from shootout.errors import unknown
 from shootout.options import LOOKS, OPTIONS, OWN, Option, offered, options_of
 from shootout.studies.arguments import stated
+from shootout.studies.games import situation_options
 from shootout.studies.question import read_one
 from shootout.studies.registry import study_names
+from shootout.studies.rulesets import systems_for
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -46,8 +48,8 @@ def takes_options(function: F) -> F:
     def checked(*placed: Any, **given: Any) -> Any:
         for key in given:
             known = key in signature.parameters or key.replace("armor", "armour") in OPTIONS
-            if not known or key == rest.name:
-                raise unknown("option", key, [*own, *(each.name for each in shared)])
+            if (not known or key == rest.name) and key not in (more := _situation(given)):
+                raise unknown("option", key, [*own, *more, *(each.name for each in shared)])
             if key in own and own[key].form == "value":
                 given[key] = read_one(own[key], given[key])
         return function(*placed, **stated(given))
@@ -58,6 +60,10 @@ def takes_options(function: F) -> F:
     lines = map(_documented, [*own.values(), *sorted(shared, key=_rarity)])
     checked.__doc__ = f"{prose}\n\n{LISTS}\n\nArgs:\n{''.join(lines)}\nExample:{example}"
     return cast(F, checked)
+
+
+def _situation(given: dict[str, Any]) -> dict[str, Option]:
+    return situation_options(systems_for(given.get("system"), None))
 
 
 def takes_looks(function: F) -> F:

@@ -11,6 +11,7 @@ from shootout.catalogue.values import checked
 from shootout.engine.translating import Translator
 from shootout.options import OPTIONS
 from shootout.studies.arguments import settings, several
+from shootout.studies.games import all_games, with_default_gear
 from shootout.studies.night_file import sheets_of
 from shootout.studies.outranking import outranked_setting
 from shootout.studies.playable import playable_line
@@ -35,6 +36,8 @@ def catalogue_for(
         catalogue = load(files, specs, *columns_and_units(options), is_lenient(options))
         if entries := [each for each in sources if isinstance(each, Entry)]:
             catalogue = catalogue.adding(entries)
+    if all_games(systems):
+        catalogue = with_default_gear(catalogue)
     earlier = len(catalogue.settings)
     for setting, value in settings(options.get("set"), "set", "NAME.SYSTEM.STAT").items():
         catalogue = catalogue.with_setting(setting, value, specs)

@@ -13,11 +13,11 @@ from shootout.catalogue import Armour, Entry, Weapon
 from shootout.catalogue.names import as_key, listed
 from shootout.engine.translating import Translator
 from shootout.errors import InputError
-from shootout.options import OPTIONS
 from shootout.results.tables import key_text
 from shootout.studies.arguments import settings
 from shootout.studies.case import Case, has_population
 from shootout.studies.frames import plain_key
+from shootout.studies.games import situation_options
 from shootout.studies.outranking import outranked, outranked_setting, undone
 from shootout.studies.parameter import ABSENT, Parameter, varied
 from shootout.studies.question import Question, read_values
@@ -54,6 +54,9 @@ def unfelt(
         values = [*dict.fromkeys(v for space in spaces for v in space[name] if v is not ABSENT)]
         held = islice(inquiry.outranking(name, values), 1)
         notes.append(" ".join([inquiry.of_axis(name, values), *held]).strip())
+    for name in (name for name in situation_options(question.systems) if name in given):
+        if others := [s.title for s in question.systems if name not in situation_options([s])]:
+            notes.append(f"{name} changes no figure in {listed(others)}: there is no rule for it.")
     notes += [inquiry.of_setting(*change) for change in changes]
     if rules := settings(given.get("rule"), "rule", "SYSTEM.SWITCH"):
         unruled = {system.name: system.rules for system in systems_for(given.get("system"), None)}
@@ -164,9 +167,9 @@ class Inquiry:
 
     def _usual(self, name: str) -> Any:
         """The value that asks for nothing."""
-        if name in OPTIONS:
-            default = {"weapon": NO_WEAPON, "armour": "none"}.get(name, OPTIONS[name].default)
-            return read_values(OPTIONS[name], default, self.question.catalogue)[0]
+        if option := self.question.options.get(name):
+            default = {"weapon": NO_WEAPON, "armour": "none"}.get(name, option.default)
+            return read_values(option, default, self.question.catalogue)[0]
         owner, _, switch = name.partition(".")
         return next(
             (getattr(s.rules, switch) for s in self.question.systems if s.name == owner), ABSENT

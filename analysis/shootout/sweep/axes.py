@@ -12,6 +12,7 @@ from shootout.errors import InputError, unknown
 from shootout.options import OPTIONS
 from shootout.studies.arguments import several
 from shootout.studies.frames import plain_key
+from shootout.studies.games import situation_options
 from shootout.studies.parameter import Parameter
 from shootout.studies.populations import Population
 from shootout.studies.question import read_values
@@ -112,7 +113,8 @@ def read_axis(name: str, given: Any, context: Context) -> Axis:
 def choices_of(parameter: Parameter, given: Any, context: Context) -> list[Choice]:
     option, system, key = parameter.option, parameter.system, parameter.key
     if key is None:
-        values = read_values(OPTIONS[str(option)], given, context.catalogue)
+        options = OPTIONS | situation_options(context.systems)
+        values = read_values(options[str(option)], given, context.catalogue)
         return [Choice(None if option == "times_s" else plain_key(v), v) for v in values]
     values = several(given, key)
     if not parameter.of_entry:

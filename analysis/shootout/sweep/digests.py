@@ -39,7 +39,7 @@ SOURCE = source_digest()  # once, since a process goes on running the code that 
 def rules_digest(system: System) -> str:
     """Of Shootout's source, and the system's source, switches and tables. While it stays the same,
     so does every job. A change in it shows only that the jobs must be looked at."""
-    texts = [SOURCE, repr(stated(system)), repr(family(system).rules)]
+    texts = [SOURCE, repr(stated(system)), repr(family(system).rules), repr(system.origin)]
     system = family(system)
     texts += [link(hook, {}).digest for hook in system.hooks]
     fillers = system.fill_weapon, system.fill_armour, system.fill_fighter

@@ -1,6 +1,7 @@
 """Reads and checks a whole sweep file, before any work."""
 
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
@@ -11,14 +12,16 @@ from shootout.catalogue.names import as_key
 from shootout.catalogue.reading import read_toml
 from shootout.catalogue.scenario import Scene, consistent
 from shootout.errors import InputError, unknown
+from shootout.game.loading import at_second_hand
 from shootout.options import OPTIONS, ROLES, SCENE, own_options
 from shootout.studies.arguments import several
 from shootout.studies.case import has_population
-from shootout.studies.question import Question, Run, usual_entries
+from shootout.studies.question import Question, Run, usual_options
 from shootout.studies.registry import study_named, study_names
 from shootout.studies.rulesets import systems_for
 from shootout.studies.sources import catalogue_for, sources_in
 from shootout.sweep.axes import RANGE_KEYS, Axis, Context, read_axis
+from shootout.systems.system import System
 
 T = TypeVar("T")
 
@@ -62,8 +65,9 @@ class Sweep:
     axes: dict[str, Axis]
 
 
-def read_sweep(source: str | Path | Mapping[str, Any]) -> Sweep:
-    """All the faults that can be found are reported together, each with its key."""
+def read_sweep(source: str | Path | Mapping[str, Any], system: Any = None) -> Sweep:
+    """All the faults that can be found are reported together, each with its key. `system` is what
+    the user named."""
     if isinstance(source, Mapping):
         document, folder, place = source, Path(), "sweep"
     else:
@@ -95,7 +99,9 @@ def read_sweep(source: str | Path | Mapping[str, Any]) -> Sweep:
     tables = {k: tried(k, _flattened, top.get(k, {}), False) for k in ("set", "column", "unit")}
     stop_if_faulty()
 
-    systems = tried("axes.system", systems_for, stated.pop("system", None), None, folder) or []
+    listed = _with_named(stated.pop("system", None), systems_for(system, None) if system else [])
+    with nullcontext() if isinstance(source, Mapping) else at_second_hand():
+        systems = tried("axes.system", systems_for, listed, None, folder) or []
     files = [
         folder / Path(each).expanduser() if isinstance(each, str) else each
         for each in sources_in(top.get("catalogue"))
@@ -110,7 +116,7 @@ def read_sweep(source: str | Path | Mapping[str, Any]) -> Sweep:
     assert catalogue
 
     study = study_named(read.get("study", "compare"))
-    unstated = {"trials": 1_000_000, **usual_entries(catalogue), **study.defaults}
+    unstated = {"trials": 1_000_000, **usual_options(study, systems, catalogue, stated)}
     unstated = {name: option.default for name, option in OPTIONS.items()} | unstated
     given = {name: unstated[name] for name in (*ROLES, *study.scene_keys)} | stated
     given |= {name: unstated[name] for name in own_options(study.name) if name not in given}
@@ -131,7 +137,7 @@ def read_sweep(source: str | Path | Mapping[str, Any]) -> Sweep:
             axes["sides"] = read_axis(
                 "sides", [axis.parameter.resized(*each) for each in both], context
             )
-    options = {name: axis.values for name, axis in axes.items() if name in OPTIONS}
+    options = {name: axis.values for name, axis in axes.items() if "." not in name}
     axes |= {name: read_axis(name, each, context) for name, each in study.implied(options).items()}
     tried("axes", _check_scenes, axes)
     for key in ("exact", "precision"):
@@ -151,6 +157,15 @@ def read_sweep(source: str | Path | Mapping[str, Any]) -> Sweep:
     options = {name: axes[name].values for name in options}
     question = Question(study, catalogue, systems, options, stats, how, stated)
     return Sweep(question, quota, read.get("sample"), singly, axes)
+
+
+def _with_named(listed: Any, named: list[System]) -> Any:
+    """The axis of systems, with those that the user named in place of their names and files."""
+    if listed is None:
+        return named or None
+    files = {system.origin.file: system for system in named if system.origin}
+    known = {system.name: system for system in named} | files
+    return [known.get(Path(str(each)).name, each) for each in several(listed, "system")]
 
 
 def _default_first(axis: Axis, context: Context) -> Axis:

@@ -155,7 +155,7 @@ class Review:
 
 def _as_it_was(name: str, manifest: Manifest) -> System:
     about = manifest["provenance"]["systems"][name]
-    system = rebuilt(name, about.get("variant"))
+    system = rebuilt(name, about)
     return system.with_switches(switches_then(about, system))
 
 

@@ -162,10 +162,12 @@ class _Task:
     def __init__(self, setup: Setup, system: System, digest: str, work: Sequence[Work]) -> None:
         self.setup, self.digest, self.work = setup, digest, work
         self.system, self.recipe = system.name, recipe(system)
+        self.remake = system.game and system.game.remake
 
     def run(self) -> pa.Table:
         try:
-            system = rebuilt(self.system, self.recipe)
+            games = [self.remake()] if self.remake else []
+            system = rebuilt(self.system, {"variant": self.recipe}, {g.name: g for g in games})
         except InputError:
             system = None
         if system is None or rules_digest(system) != self.digest:

@@ -46,6 +46,7 @@ def run(
     part_seconds: float | None = None,
     progress: bool = True,
     redo: bool = False,
+    system: Any = None,
 ) -> Forecast:
     """Run a sweep file, or the same as a dictionary, into the folder `out`. Gives the forecast.
 
@@ -61,6 +62,8 @@ def run(
         progress: Show how far it has got.
         redo: After a change to entries or rules, set aside the stored cells that it reaches, and
             run them again.
+        system: The game files that the sweep file may use. They are code, so a sweep file cannot
+            run one by itself. If it has no axis of systems, they are that too.
 
     Example:
         >>> run({"trials": 10_000, "axes": {"weapon": "all", "range_m": [5, 50]}}, "night")
@@ -68,7 +71,7 @@ def run(
     threads = read_one(OPTIONS["threads"], threads)
     if part_seconds is not None:
         part_seconds = float(checked(PART_SECONDS, part_seconds, "part_seconds"))
-    planned, setup = prepared(sweep)
+    planned, setup = prepared(sweep, system)
     store, manifest = Store(out), manifest_for(planned)
     settings = manifest["provenance"]["settings"]
     stat_axes = [axis.parameter for name, axis in planned.axes.items() if "." in name]
@@ -152,9 +155,9 @@ def _confirmed(
     return renewed
 
 
-def prepared(source: str | Path | Mapping[str, Any]) -> tuple[Sweep, Setup]:
+def prepared(source: str | Path | Mapping[str, Any], system: Any = None) -> tuple[Sweep, Setup]:
     """A sweep that has passed every check that needs no folder."""
-    sweep = read_sweep(source)
+    sweep = read_sweep(source, system)
     check_size(sweep)
     setup = _setup(sweep)
     _check_cells(sweep, setup)

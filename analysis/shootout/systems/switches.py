@@ -70,6 +70,11 @@ def house(default: V, reason: str, *choices: Any, was: V | None = None) -> V:
     return _switch("house", default, reason, choices, was)
 
 
+def situation(default: Value | None, spec: Spec) -> Any:
+    """A field of a game's class Situation. It is an option too."""
+    return field(default=default, metadata={"spec": spec, "basis": "book"})
+
+
 def by_roll(roll: str, about: str, entries: Sequence[str], *rows: tuple[int, str]) -> Bands[str]:
     """A table that is rolled on. Each row is its first total and its entry."""
     form = ByNumber(about, Spec(about, str, words=tuple(entries)), roll=roll)

@@ -26,6 +26,7 @@ class Matchup(NamedTuple):
     shooter: Sheet[Fighter]
     scene: Scene
     in_duel: bool = False  # the target is attacking in the same way
+    shooter_armour: tuple[Sheet[Armour], ...] = ()  # where both sides fight
 
 
 class Pace(NamedTuple):
@@ -44,6 +45,7 @@ class Pace(NamedTuple):
     unnerves: bool = False  # in a duel, the target must pass `holds` before they next act
     needs_both_hands: bool = False
     worse_one_handed: bool = False  # so it is translated again, for a shooter who has lost a hand
+    repeats: bool = False  # the rules may make attack after attack in one action
 
 
 class Translation(NamedTuple):
@@ -94,6 +96,22 @@ class Quirk(NamedTuple):
     ours: bool = False  # the doing of whoever wrote the system up, not of its book
 
 
+class Origin(NamedTuple):
+    """Of a system that came from its author's own code."""
+
+    file: str | None  # none for a notebook
+    digest: str
+
+
+class GameParts(NamedTuple):
+    """What a game of `shootout.game` has beside the rest. No gun rule is assumed for it: nobody
+    closes in, reloads or is out of range."""
+
+    swaps: tuple[tuple[Callable[..., Any], Callable[..., Any]], ...]  # as a study's
+    tell: Callable[[int, float, float, float], str]  # a remark, for `explain`
+    remake: Callable[[], "System"]  # on a Dask worker
+
+
 class Annex(NamedTuple):
     """Rules that are compiled apart, so that the attacks that do not need them pay nothing.
 
@@ -141,6 +159,13 @@ class System:
     quirks: tuple[Quirk, ...] = ()
     thrown: Weapon | None = None
     """The weapon whose attack roll places a thrown grenade, if the system has explosives."""
+    origin: Origin | None = None
+    game: GameParts | None = None
+
+    @property
+    def is_ours(self) -> bool:
+        """Are its hooks Shootout's own code?"""
+        return all(hook.__module__.startswith("shootout.") for hook in self.hooks)
 
     def with_switches(self, values: Mapping[str, object]) -> "System":
         specs = {switch.name: switch.spec for switch in self.rules.switches()}

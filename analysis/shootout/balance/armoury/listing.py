@@ -13,7 +13,6 @@ from shootout.balance.findings import Analysis
 from shootout.catalogue import Catalogue, Spec, checked
 from shootout.catalogue.names import listed
 from shootout.errors import InputError
-from shootout.options import OPTIONS
 from shootout.results.finding import Finding
 from shootout.results.result import Result
 from shootout.results.tables import key_text
@@ -133,9 +132,9 @@ class Armoury:
 
     def setting(self) -> str:
         """The situations, in words."""
-        said = []
+        said, known = [], self.question.options
         for option, values in self.question.axes.items():
-            usual = option != "range_m" and values in ([None], [OPTIONS[option].default])
+            usual = option != "range_m" and values in ([None], [known[option].default])
             if (
                 option != self.of
                 and not usual

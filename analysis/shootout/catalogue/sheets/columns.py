@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
 from itertools import islice
@@ -72,12 +72,15 @@ class Layout:
 
     def __post_init__(self) -> None:
         bare = []
-        for column in self.columns:
+        for column in [*self.columns]:
             found = self.words.meanings(self.entry_type, column.header)
             if found and found[0].fit == Fit.BARE:
                 bare.append((column, found))
             elif found and (found[0].fit > Fit.LOOSE or self._suits(column, found[0].path)):
-                column.take(found[0])
+                copies = [replace(column) for _ in found[1:]]  # it gives several games a stat
+                for each, meaning in zip([column, *copies], found, strict=True):
+                    each.take(meaning)
+                self.columns += copies
             if named := self.words.stated_for(self.entry_type, column.header):
                 self.words.stated.used.add(("column", named[1]))
         self._bare_stats(bare)
@@ -99,6 +102,12 @@ class Layout:
             readings = ", ".join(f"{column.label} as {column.path}" for column in loose)
             mend = option_text("column", "FIELD=HEADER")
             self.notes.append(f"Read {readings}. To change that, use {mend}.")
+
+    @property
+    def is_for_a_game(self) -> bool:
+        """Of a designer's own, in which nothing need be a gun."""
+        stats = (column.path.split(".")[-2:] for column in self.columns if "." in column.path)
+        return any(self.words.specs[s][self.entry_type][stat].heads_column for s, stat in stats)
 
     def holding(self, path: str) -> Column | None:
         return next((column for column in self.columns if column.path == path), None)

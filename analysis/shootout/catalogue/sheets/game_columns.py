@@ -18,7 +18,7 @@ _GREATEST_MODIFIER = 5
 
 def read_game_columns(layout: Layout) -> None:
     """Gives them to the one system that the table has stats for, or says that they are not."""
-    if layout.entry_type != "weapon":
+    if layout.entry_type != "weapon" or layout.is_for_a_game:
         return
     systems = {c.path.split(".")[-2] for c in layout.columns if "." in c.path and c.filled}
     system = systems.pop() if len(systems) == 1 else ""

@@ -131,7 +131,8 @@ class Vocabulary:
         return self._named.get((entry_type, keys[0])) or self._named.get((entry_type, keys[1]))
 
     def _meanings(self, entry_type: EntryType, header: str) -> list[Meaning]:
-        """One meaning; or for a bare stat, one in each system that has it."""
+        """One meaning; or for a bare stat, one in each system that has it. A game's stat comes
+        before any field."""
         if len(header) > _LONGEST:
             return []
         header = unicodedata.normalize("NFKC", header)
@@ -160,17 +161,22 @@ class Vocabulary:
         words |= {field: Meaning(field, Fit.EXACT, own_unit(field)) for field in fields}
 
         bare: dict[str, list[Meaning]] = {}
+        of_games: dict[str, list[Meaning]] = {}
         for system, types in self.specs.items():
             for stat, spec in types.get(entry_type, {}).items():
                 path, unit = f"{system}.{stat}", own_unit(stat)
                 for key in dict.fromkeys(map(header_key, (stat, spec.about, stem(stat)))):
                     stated = unit if key == header_key(stat) else None
                     words[system + key] = words[key + system] = Meaning(path, Fit.PLAIN, stated)
-                    if system in self.systems and stat not in _NEVER_BARE:
+                    if spec.heads_column:
+                        of_games.setdefault(key, []).append(Meaning(path, Fit.EXACT, stated))
+                    elif system in self.systems and stat not in _NEVER_BARE:
                         bare.setdefault(key, []).append(Meaning(path, Fit.BARE, stated))
                 for each in (path, *(f"{label}.{path}" for label in LABELS)):
                     words[each] = Meaning(each, Fit.EXACT, unit)
         found = bare | {header_key(word): [meaning] for word, meaning in words.items()}
+        for key, meanings in of_games.items():
+            found[key] = meanings + [each for each in found.get(key, []) if each.path == "price"]
         found.pop("", None)
         return found
 

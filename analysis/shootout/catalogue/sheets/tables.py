@@ -172,10 +172,10 @@ def parse_tables(tables: list[EntryTable], parsed: Parsed) -> Parsed:
 
 
 def rows_of(table: EntryTable, marks: Marks) -> Iterator[Row]:
-    layout, numeric = table.layout, {column.index for column in table.numeric}
+    layout, numeric = table.layout, {column.path for column in table.numeric}
     held = [column for column in layout.columns if column.path]
     readers = [
-        (column, Reader(column, column.index in numeric, marks), column.path.split("."))
+        (column, Reader(column, column.path in numeric, marks), column.path.split("."))
         for column in held
         if not column.faulty
     ]
@@ -235,7 +235,7 @@ def _defaults(table: EntryTable) -> Iterator[str]:
     """The defaults that move results most."""
     layout = table.layout
     path = {"weapon": "kind", "armour": "covers"}.get(layout.entry_type)
-    if path and not (table.sheet.records and table.sheet.tab):
+    if path and not layout.is_for_a_game and not (table.sheet.records and table.sheet.tab):
         telling = () if "kind" in layout.words.barred else ("velocity_mps",)
         givers = [
             column for each in (path, "cartridge", *telling) if (column := layout.holding(each))

@@ -84,7 +84,7 @@ class Arming:
         )
 
     def _arm(self, me: Combatant, weapon: Weapon, stock: int | None, foes: list[Combatant]) -> Arm:
-        blade = weapon.kind == "melee"
+        blade = self._cells.is_blade(weapon)
         if stock:
             me = me._replace(scene=me.scene._replace(burst=min(me.scene.burst, stock)))
         own = self._cells.add(self._cells.at(_pair(me, weapon, me, "none"), REACH_M))
@@ -121,7 +121,7 @@ class Arming:
             return out_of_range(self._cells.at(pair, REACH_M))
 
     def _charge(self, me: Combatant, foe: Combatant) -> Terms | None:
-        blades = (weapon for weapon in me.weapons if weapon and weapon.kind == "melee")
+        blades = (weapon for weapon in me.weapons if weapon and self._cells.is_blade(weapon))
         return next((self._cells.at(_pair(me, each, foe, "none")).terms for each in blades), None)
 
     def _aimed_or_through(self, aimed: Scenario, barrier: Armour) -> Scenario:
@@ -186,4 +186,4 @@ class Arming:
 
 def _pair(me: Combatant, weapon: Weapon, foe: Combatant, cover: str) -> Scenario:
     scene = me.scene._replace(range_m=me.scene.range_m + foe.scene.range_m, cover=cover)
-    return Scenario(weapon, foe.armour, foe.fighter, me.fighter, scene)
+    return Scenario(weapon, foe.armour, foe.fighter, me.fighter, scene, shooter_armour=me.armour)

@@ -34,7 +34,12 @@ def recover(board: Board, who: int, beats: int, seconds: int, care: int, delay: 
         waited += terms.round_beats * (1 + skipped)
         calm = 0 if me.bleeding or me.down else calm + 1
     if beats >= 0 and not me.dead:
-        rest(cell, me, seconds)
+        rested(board, who, seconds)
+
+
+def rested(board: Board, who: int, seconds: int) -> None:
+    """A game file puts its own here, which may roll dice."""
+    rest(board.cells[board.plan.own[who]], board.fighters[who], seconds)
 
 
 def take_old_wounds(board: Board, who: int, beats: int) -> None:

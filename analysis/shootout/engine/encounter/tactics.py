@@ -97,6 +97,10 @@ def present(board: Board, who: int) -> bool:
     return bool(standing(board, who) & (board.bout.beat >= board.plan.roles[who].arrives))
 
 
+def is_here(board: Board, who: int) -> bool:
+    return bool(board.bout.beat >= board.plan.roles[who].arrives and not board.roster[who].fled)
+
+
 def choose_foe(board: Board, who: int) -> int:
     """The best by the fighter's targeting, or -1 for none. Lots break ties, so the order of a
     list counts for nothing. Whoever has taken aim keeps to their foe."""
@@ -270,8 +274,9 @@ def beside(board: Board, who: int, foe: int, other: int) -> bool:
 
 def hurt(board: Board, index: int, who: int, foe: int) -> None:
     member, victim, earlier = board.roster[who], board.roster[foe], board.bout.hits
+    stood = standing(board, foe)
     strike(board, index, who, foe)
-    struck, dropped = board.bout.hits > earlier, not standing(board, foe)
+    struck, dropped = board.bout.hits > earlier, stood and not standing(board, foe)
     member.hits += struck
     member.dropped += dropped
     victim.fell |= dropped
@@ -300,6 +305,8 @@ def spend(board: Board, index: int, who: int) -> None:
 
 SWAPS = (
     (actions.prepare, prepare),
+    (actions.choose_foe, choose_foe),
+    (actions.is_here, is_here),
     (actions.own_cell, own_cell),
     (actions.cell_against, cell_against),
     (actions.is_charging, is_charging),

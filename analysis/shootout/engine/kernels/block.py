@@ -7,6 +7,7 @@ which are usual.
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from time import perf_counter
 from typing import Any, NamedTuple
 
@@ -21,7 +22,15 @@ from shootout.engine import job as engine
 from shootout.engine.array_types import Fields, Ints, Records, Words
 from shootout.engine.counting import Rows
 from shootout.engine.job import MOST_CELLS, NEW_HAND, Board, Job, placements_of, step
-from shootout.engine.kernels.block_dice import Batch, Throw, aligned, batch_for, call_of, roll_block
+from shootout.engine.kernels.block_dice import (
+    Batch,
+    Throw,
+    aligned,
+    batch_for,
+    call_of,
+    roll_block,
+    total_type,
+)
 from shootout.engine.kernels.compiling import Ruled
 from shootout.engine.kernels.linker import Linker
 from shootout.engine.linking import out_of_line
@@ -38,28 +47,30 @@ FRESH = np.zeros((0, 0), np.uint64)
 NTHS = 8  # the last stands for all later throws of a roll, which are never rolled ahead
 USUAL = 0.1  # words are worth rolling ahead if so many hands use them
 
-# One record, so that the rules pass dice about as a single pointer.
-DICE = np.dtype(
-    [
-        ("totals", "u2", (MOST_AHEAD, LANES)),
-        ("thrown", "u2", MOST_ROLLS),
-        ("queued", "i8", LANES),  # each lane's place in the queue
-        *((name, "i8") for name in ("seed", "trial", "hand", "lane", "cell", "call")),
-        ("called", "u8", 4),  # the words of the latest call that was not rolled ahead
-        ("total", "i8", MOST_ROLLS),
-        ("placements", PLACEMENT, MOST_ROLLS),
-        *((name, "i2", (MOST_CELLS, MOST_ROLLS)) for name in ("numbers", "sides")),
-        # By cell, roll and how often it has been made: the throw's row of `totals`, or 0 for none.
-        ("ahead", "u1", MOST_CELLS * MOST_ROLLS * NTHS),
-        ("missed", "u4", MOST_CELLS * MOST_ROLLS * NTHS),  # times that it had none
-        ("first_place", "i8"),  # the cell's, in those two
-        ("hands", "i8"),
-    ]
-)
+# One record, so that the rules pass dice about as a single pointer. `totals` come before these.
+DICE = [
+    ("thrown", "u2", MOST_ROLLS),
+    ("queued", "i8", LANES),  # each lane's place in the queue
+    *((name, "i8") for name in ("seed", "trial", "hand", "lane", "cell", "call")),
+    ("called", "u8", 4),  # the words of the latest call that was not rolled ahead
+    ("total", "i8", MOST_ROLLS),
+    ("placements", PLACEMENT, MOST_ROLLS),
+    *((name, "i4", (MOST_CELLS, MOST_ROLLS)) for name in ("numbers", "sides")),
+    # By cell, roll and how often it has been made: the throw's row of `totals`, or 0 for none.
+    ("ahead", "u1", MOST_CELLS * MOST_ROLLS * NTHS),
+    ("missed", "u4", MOST_CELLS * MOST_ROLLS * NTHS),  # times that it had none
+    ("first_place", "i8"),  # the cell's, in those two
+    ("hands", "i8"),
+]
+
+
+@cache
+def _dice_type(total: type) -> np.dtype[np.void]:
+    return np.dtype([("totals", total, (MOST_AHEAD, LANES)), *DICE])
 
 
 def new_dice(placements: Records, seed: int) -> Records:
-    dice = aligned(DICE, 1)
+    dice = aligned(_dice_type(total_type(placements)), 1)
     dice["seed"], dice["placements"] = seed, placements
     return dice
 
@@ -247,11 +258,16 @@ def showing(dice: Fields, what: int, face: int) -> int:
     return roll_now(dice, what, face) if face else 0
 
 
+def numbered(dice: Fields, number: int) -> int:
+    return number
+
+
 def take_up(dice: Fields, cell: int) -> None:
     dice["cell"], dice["first_place"] = cell, cell * MOST_ROLLS * NTHS
 
 
 SWAPS = {
+    rolls.numbered: numbered,
     rolls.throw: throw,
     rolls.reread: reread,
     rolls.reread_in: reread_in,

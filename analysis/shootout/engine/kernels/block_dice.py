@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from shootout.dice.philox import HALF, cut, philox
+from shootout.dice.rolls import FINE
 from shootout.dice.word_layout import locate
 from shootout.engine.array_types import Ints, Records
 from shootout.engine.kernels.lanes import LONG_WIDTH, MOST_ROWS, WIDTH, Vector, over_lanes
@@ -46,22 +47,27 @@ class Batch(NamedTuple):
     totals: Ints  # by throw, then lane
 
 
+def total_type(placements: Records) -> type[np.unsignedinteger]:
+    return np.uint32 if placements["sides"].max() == FINE else np.uint16
+
+
 def batch_for(throws: Sequence[Throw], placements: Records, lanes: int) -> Batch:
     calls: dict[tuple[int, int], int] = {}
     draws = []
     for index, (what, nth, number, sides) in enumerate(throws):
         first, skip, a_word = locate(placements[what], what, nth, number, sides)
         # One roll's d10 and d12 come from the same word, but no one cut of it serves both.
-        kind = 0 if sides == placements[what]["sides"] else sides
+        cut_as = 0 if sides == placements[what]["sides"] else sides
         for word, die in enumerate(range(0, number, a_word), first):
-            row = 4 * calls.setdefault((word // 4, kind), len(calls)) + word % 4
+            row = 4 * calls.setdefault((word // 4, cut_as), len(calls)) + word % 4
             draws.append(Draw(index, row, skip, sides, min(a_word, number - die), die > 0))
     ways = np.ones(4 * len(calls), np.int64)
     for draw in draws:
         ways[draw.word] = max(ways[draw.word], draw.skip * draw.sides**draw.number)
     factors = aligned(np.uint16, len(draws), MOST_ROWS, WIDTH)
+    kind = total_type(placements)
     for row, draw in zip(factors, draws, strict=True):
-        row.T[:] = _factors(draw, ways[draw.word])
+        row.T[:] = _factors(draw, ways[draw.word]) if kind is np.uint16 else 0
     return Batch(
         np.array([call for call, _ in calls], np.int64),
         ways,
@@ -69,8 +75,8 @@ def batch_for(throws: Sequence[Throw], placements: Records, lanes: int) -> Batch
         factors,
         aligned(np.int64, lanes),
         aligned(np.uint32, lanes),
-        aligned(np.uint16, len(ways), lanes),
-        aligned(np.uint16, len(throws), lanes),
+        aligned(kind, len(ways), lanes),
+        aligned(kind, len(throws), lanes),
     )
 
 
@@ -102,6 +108,8 @@ def roll_words(seed: Any, trial: Any, hand: Any, call: Any, ways: Any) -> tuple[
 def cut_dice(most: int, fell: Vector, before: Vector, factors: list[Vector]) -> tuple[Vector]:
     """A 16-bit word from the middle of a way's share cuts into the very same faces as the 32-bit
     word did, and four times as many lanes fit an instruction."""
+    if fell.value.type.element.width > 16:  # among fine dice, each has a word to itself
+        return (fell + 1,)
     whole, fraction, middle, skip, kept, number, *sides = factors
     word = (fell * whole + fell.times_over(fraction) + middle) * skip
     total = (before & kept) + number

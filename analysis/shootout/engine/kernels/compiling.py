@@ -23,7 +23,7 @@ from numba.core.typing import Signature
 from numba.extending import intrinsic, register_jitable
 
 from shootout.engine import job as engine
-from shootout.engine import rounds
+from shootout.engine import pinned, rounds
 from shootout.engine.job import Job, rolls_of
 from shootout.engine.kernels.cache import Cache
 from shootout.engine.linking import OUT_OF_LINE, job_swaps, link
@@ -60,8 +60,36 @@ def _trailing_zeros(
     return numba.int64(numba.int64), emit
 
 
+def _pointer_to(item: numba.types.Type) -> Any:
+    def at(_: object, address: numba.types.Number) -> tuple[Signature, Callable[..., ir.Value]]:
+        def emit(
+            context: BaseContext, builder: ir.IRBuilder, made: Signature, args: Sequence[ir.Value]
+        ) -> ir.Value:
+            whole = context.cast(builder, args[0], address, numba.int64)
+            return builder.inttoptr(whole, context.get_value_type(made.return_type))
+
+        return numba.types.CPointer(item)(address), emit
+
+    return intrinsic(at)
+
+
+def _on_the_stack(_: object) -> tuple[Signature, Callable[..., ir.Value]]:
+    def emit(
+        context: BaseContext, builder: ir.IRBuilder, signature: Signature, args: Sequence[ir.Value]
+    ) -> ir.Value:
+        return cgutils.alloca_once(builder, ir.DoubleType(), pinned.SCRATCH)
+
+    return numba.types.CPointer(numba.float64)(), emit
+
+
 # Helpers that Numba cannot compile, and the machine does in an instruction or a few.
-INSTRUCTIONS = {records.clear: intrinsic(_wipe), rounds.first_of: intrinsic(_trailing_zeros)}
+INSTRUCTIONS = {
+    records.clear: intrinsic(_wipe),
+    rounds.first_of: intrinsic(_trailing_zeros),
+    pinned.floats_at: _pointer_to(numba.float64),
+    pinned.ints_at: _pointer_to(numba.int64),
+    pinned.scratch: intrinsic(_on_the_stack),
+}
 
 
 def compiled(

@@ -22,10 +22,10 @@ MOST_CUTS = 252
 MOST_STEPS = 256
 MOST_NUMBERS = 65_535
 GOES_ON = 2**31  # the tallies of unfinished numbers start here, which spares `sift` a look-up
-NO_CUT = 0xFFFF
+NO_CUT = 2**32 - 1
 UNFIT = UNFINISHED = -1
 
-THROW = np.dtype([("key", "i8"), ("count", "i8"), ("cuts", "u2", MOST_CUTS + 4)])
+THROW = np.dtype([("key", "i8"), ("count", "i8"), ("cuts", "u4", MOST_CUTS + 4)])
 STEP = np.dtype([("throw", "i8"), ("ends", "i8")])  # a stage of so many numbers, or 0
 
 

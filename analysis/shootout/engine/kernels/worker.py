@@ -133,9 +133,8 @@ class Worker:
         key = job.system.rolls, job.terms[0][:2], plan.sorting(), seed, start, trials
         if (tallies := self._tallies.get(key)) is None:
             tallies = np.empty(len(plan.leaves), np.uint32)
-            self._linker.kernel(table.follow)(
-                plan, batch, seed, start, trials, self._numbers, tallies
-            )
+            follow = self._linker.kernel(table.follow, batch.totals.dtype)
+            follow(plan, batch, seed, start, trials, self._numbers, tallies)
             if len(self._tallies) >= MOST_TALLIES:
                 self._tallies.clear()
             self._tallies[key] = tallies

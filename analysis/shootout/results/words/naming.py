@@ -10,7 +10,7 @@ import pandas as pd
 
 from shootout.options import LISTS, OPTIONS
 from shootout.results.grid import LISTED_BY, Grid
-from shootout.results.provenance import Provenance
+from shootout.results.provenance import Provenance, has_range, situation_of
 from shootout.results.tables import key_text, printable
 from shootout.results.words.terms import (
     AS_FILED,
@@ -159,9 +159,8 @@ class Naming:
         if isinstance(self.answer, Grid):
             return self.answer.varied
         frame = self.answer.frame
-        keys = (
-            k for k in frame if k in (*OPTIONS, "aftermath_of") and k not in ("system", "trials")
-        )
+        options = *OPTIONS, "aftermath_of", *situation_of(self.made)
+        keys = (k for k in frame if k in options and k not in ("system", "trials"))
         figures = ("after",) if self.made["study"] == "diff" else ()
         return [str(k) for k in keys if k not in figures and frame[k].nunique(dropna=False) > 1]
 
@@ -178,6 +177,7 @@ class Naming:
             for n, option in OPTIONS.items()
             if option.many and option.form not in ("system", "settings", "times")
         ]
+        scene += situation_of(self.made)
         values = {name: question.get(name) for name in scene if name not in varied}
         for side in LISTED_BY.values():  # a finding's question has each member apart
             members = Counter(", ".join(filter(None, member)) for member in values.get(side) or ())
@@ -258,6 +258,8 @@ class Naming:
         unsaid += [role for role, side in LISTED_BY.items() if side in shared]
         unsaid += ["sides"] if {"ally", "foe"} <= shared.keys() else []
         unsaid += ["given_hit"] if self.study == "compare" else []
+        if not has_range(self.made):
+            rolls, unsaid = False, [*unsaid, "range_m"]
         said = {"range_m": OPTIONS["range_m"].default} if rolls and not self._has("range_m") else {}
         for key, value in shared.items():
             usual = key in OPTIONS and value == OPTIONS[key].default

@@ -59,7 +59,7 @@ def plan(
         (b, a) for a in shooters for b in targets
     ]
     pairs = {
-        (a, b): Scenario(a[1], b[2], b[0], a[0], scenario.scene)
+        (a, b): Scenario(a[1], b[2], b[0], a[0], scenario.scene, shooter_armour=a[2])
         for a, b in dict.fromkeys([*zip(members, members, strict=True), *opposed])
     }
     translator = translator.suited_to(*pairs.values())
@@ -96,7 +96,7 @@ def plan(
 
 def _places(cells: Cells, pairs: dict[Pair, Scenario], opposed: set[Pair]) -> dict[Pair, int]:
     """Of each pair's cell at the starting range."""
-    blades = {key: cells.at(pair) for key, pair in pairs.items() if pair.weapon.kind == "melee"}
+    blades = {key: cells.at(pair) for key, pair in pairs.items() if cells.is_blade(pair.weapon)}
     places = {}
     for key, pair in pairs.items():
         foe = blades.get((key[1], key[1]))

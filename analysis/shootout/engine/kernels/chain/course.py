@@ -6,6 +6,7 @@ import numpy as np
 from numpy import int64, uint32
 from numpy.typing import NDArray
 
+from shootout.dice.rolls import FINE
 from shootout.engine.array_types import Ints, Records
 from shootout.engine.job import placements_of
 from shootout.engine.kernels import table
@@ -32,6 +33,8 @@ MOST_WIDTH = 4096  # of a layer's rows
 # words are rolled anyway.
 USUAL, USUAL_IN_A_CALL = 0.04, 0.005
 NOT_LAID = 0
+# A throw as one word, in which a fine die has 0 sides.
+NAMED = np.dtype([*walk.THROW.descr[:-1], ("sides", "u2")])
 
 
 class Layout(NamedTuple):
@@ -98,7 +101,8 @@ def _throws(chain: Chain) -> tuple[Records, NDArray[np.intp], int]:
     questions = chain.graph.questions
     size = questions.size[0]
     named, throw_of = np.unique(questions.words[questions.bounds[:size]], return_inverse=True)
-    throws = named.view(walk.THROW)
+    throws = named.view(NAMED).astype(walk.THROW)
+    throws["sides"][throws["sides"] == 0] = FINE
     asked = np.bincount(throw_of, chain.graph.asked[:size]) * (throws["face"] == 0)
     placements, most = placements_of(chain.job.system), asked.max(initial=0)
     calls = np.array([call_of(placements, Throw(*t)) for t in throws[list(Throw._fields)].tolist()])

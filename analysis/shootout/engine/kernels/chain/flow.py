@@ -13,10 +13,9 @@ from numpy import int64, uint64
 from shootout.engine.array_types import Fields, Floats, Ints, Records, Words
 from shootout.engine.kernels.chain.interning import HALF, LOW, ONE, Interner, has_room, number_of
 from shootout.engine.kernels.chain.moves import UNTRACED
+from shootout.engine.kernels.table import NO_CUT
 from shootout.engine.states import LINK
 from shootout.engine.tracer import LEAF, weigh
-
-ANY_TOTAL = 0xFFFF
 
 
 class Graph(NamedTuple):
@@ -75,7 +74,7 @@ def add_trees(graph: Graph, trees: Trees, traced: Ints, totals: Floats, pools: W
         if walked and not has_room(graph.questions, (end - first) // 2, 2 * (end - first)):
             return index
         weigh(trees.nodes, totals, first, end, trees.reached)
-        add_edges(graph, trees, state, first, end)
+        add_edges(graph, trees, traced[index], first, end)
         state["body"] = add_questions(graph, trees, state, first, end, pools) if walked else 0
         graph.traced[state["kind"]] += 1
         graph.paths[state["kind"]] += (end - first + 1) // 2
@@ -83,17 +82,24 @@ def add_trees(graph: Graph, trees: Trees, traced: Ints, totals: Floats, pools: W
     return len(traced)
 
 
-def add_edges(graph: Graph, trees: Trees, state: Fields, first: int, end: int) -> None:
+def add_edges(graph: Graph, trees: Trees, number: int, first: int, end: int) -> None:
+    """A move that leads back to its own state is made again, until it leads elsewhere."""
+    state, leaving = graph.states[number], 1.0
     size = state["first"] = graph.edges[0]
     for index in range(first, end):
         if trees.nodes[index]["what"] == LEAF:
             target = trees.nodes[index]["other"]
+            if target == number:
+                leaving -= trees.reached[index]
+                continue
             edge = trees.edge_to[target]
             if not state["first"] <= edge < size or graph.targets[edge] != target:
                 edge = trees.edge_to[target] = size
                 graph.targets[edge], graph.chances[edge], size = target, 0, size + 1
             graph.chances[edge] += trees.reached[index]
     state["end"] = graph.edges[0] = size
+    for edge in range(state["first"], size if 0 < leaving < 1 else 0):
+        graph.chances[edge] /= leaving
 
 
 def add_questions(
@@ -132,7 +138,7 @@ def question_at(questions: Interner, trees: Trees, head: int, pools: Words) -> i
     while True:
         while same_throw(node, nodes[at]):
             trees.stack[depth], depth, at = at, depth + 1, at + 1
-        top = nodes[trees.stack[depth - 1]]["cut"] if depth else ANY_TOTAL
+        top = nodes[trees.stack[depth - 1]]["cut"] if depth else NO_CUT
         answer = uint64(trees.answers[at])
         if end > first + ONE and words[end - ONE] & LOW == answer:
             end -= ONE

@@ -179,11 +179,11 @@ class Chain:
 
 
 def _pools(job: Job) -> NDArray[np.uint64]:
-    """By cell and roll, the upper part of the word that names a throw: see `walk.THROW`."""
+    """By cell and roll, the upper part of the word that names a throw: see `course.NAMED`."""
     pools = np.zeros((len(job.terms), MOST_ROLLS), np.uint64)
     for row, terms in zip(pools, job.terms, strict=True):
         each = enumerate(zip(terms.numbers, terms.sides, strict=True))
         row[: len(terms.numbers)] = [
-            sides << 48 | n << 32 | what << 24 for what, (n, sides) in each
+            sides % 2**16 << 48 | n << 32 | what << 24 for what, (n, sides) in each
         ]
     return pools

@@ -79,10 +79,11 @@ class Walk:
         ends, left = np.empty(piece, np.uint64), np.empty(piece, np.intp)
         words, times = np.zeros(piece + 1, np.uint64), np.zeros(piece + 1, np.int64)
         slots = np.empty(1 << piece.bit_length(), np.uint32)
+        kernel = self._linker.kernel(walk.walk, batch.totals.dtype)
         first, size = start, min(piece, 2**14)
         while first < end:
             of_trial, slots[:] = ends[: min(size, end - first)], 0
-            self._linker.kernel(walk.walk)(course, batch, dice, lanes, first, of_trial)
+            kernel(course, batch, dice, lanes, first, of_trial)
             found, leaving = self._linker.kernel(walk.tally)(of_trial, slots, words, times, left)
             exits, counts = np.divmod(words[:found], 2**walk.EXIT_SHIFT)
             within = exits < walk.LEFT

@@ -38,7 +38,7 @@ LOST, START = 0, 1  # the exits to a state that was not traced, and into the fir
 EXIT_SHIFT, LEFT = 44, 2**19
 MOST_BEATS = 2 ** (EXIT_SHIFT - BEAT_SHIFT) - 1
 
-THROW = np.dtype([("nth", "u2"), ("face", "u1"), ("what", "u1"), ("number", "u2"), ("sides", "u2")])
+THROW = np.dtype([("nth", "u2"), ("face", "u1"), ("what", "u1"), ("number", "u2"), ("sides", "u4")])
 
 
 class Course(NamedTuple):

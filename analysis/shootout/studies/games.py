@@ -1,0 +1,49 @@
+"""What a designer's own game changes in a question: its options, and who and what it is about."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from shootout.catalogue import Armour, Catalogue, Weapon
+from shootout.catalogue.names import folded
+from shootout.game.building import DEFAULT_ARMOUR, DEFAULT_WEAPON
+from shootout.options import Option
+from shootout.studies.arguments import several
+from shootout.systems.system import System
+
+
+def all_games(systems: Sequence[System]) -> bool:
+    return all(system.game for system in systems)
+
+
+def situation_options(systems: Sequence[System]) -> dict[str, Option]:
+    """The fields of their classes Situation."""
+    switches = (each for system in systems if system.game for each in system.rules.switches())
+    return {each.name: Option(each.name, each.value, each.spec) for each in switches}
+
+
+def with_default_gear(catalogue: Catalogue) -> Catalogue:
+    """Entries that state nothing, and so have the defaults of a game's classes."""
+    gear = Weapon(name=DEFAULT_WEAPON), Armour(name=DEFAULT_ARMOUR)
+    lacking = [e for e in gear if folded(e.name) not in catalogue.shelves[e.entry_type].index]
+    return replace(catalogue.indexing(lacking), mine=catalogue.mine)
+
+
+def own_defaults(
+    usual: dict[str, Any], systems: Sequence[System], catalogue: Catalogue
+) -> dict[str, Any]:
+    """Shootout's defaults are guns and vests. Games get their own gear, and keep their attack roll
+    in the figures."""
+    brought = {entry_type for entry_type, _ in catalogue.mine}
+    own = {name: value for name, value in usual.items() if name != "given_hit"}
+    if not any("range_m" in system.scene_rules for system in systems):
+        own.pop("range_m", None)
+    if own["weapon"] != "own":
+        own["weapon"] = "mine" if "weapon" in brought else DEFAULT_WEAPON
+    if "target_weapon" in own:
+        own["target_weapon"] = DEFAULT_WEAPON
+    if (worn := several(own["armour"], "armour")) not in (["none"], ["own"]):
+        matters = any(system.specs["armour"] for system in systems)
+        armoured = ["mine" if "armour" in brought else DEFAULT_ARMOUR] * matters
+        own["armour"] = ["none"] * ("none" in worn or not matters) + armoured
+    return own
