@@ -272,12 +272,7 @@ def system_of(game: Game, origin: Origin) -> System:
         wound=machine.Wound,
         hooks=machine.HOOKS,
         rules=make_dataclass("Situation", switches, bases=(Switches,), frozen=True, eq=False)(),
-        measures=tuple(
-            Measure.of(name, "no", "yes")
-            if each.spec.type is bool
-            else Measure(name, MOST_MEASURED)
-            for name, each in declared["State"].items()
-        ),
+        measures=tuple(_measure(name, each) for name, each in declared["State"].items()),
         key_stats=frozenset([*declared["Weapon"], *declared["Armour"]]),
         scene_rules={name: None for owner, name in program.stats if owner == "Scene"},
         kinds=frozenset([*KINDS, "vehicle"]),

@@ -116,9 +116,8 @@ class Expressions(Writer):
         """In a register. Text is dice if it reads as dice, and otherwise a word."""
         if isinstance(value, str):
             dice = self._is_dice(value, insist=kind == "dice") and kind != "word"
-            value = self._constant(
-                value if dice else word_number(value), "dice" if dice else "word"
-            )
+            constant = value if dice else word_number(value)
+            value = self._constant(constant, "dice" if dice else "word")
         elif value is None:
             value = self._constant(do.NOBODY, "fighter")
         elif isinstance(value, int | float):
@@ -341,9 +340,8 @@ class Expressions(Writer):
             if picks:
                 item = self.held(item)
                 score = self.called(self._key(key), [item], {}) if key else item
-                worse = self.worked(
-                    do.NO_MORE, *((best, score) if function is min else (score, best))
-                )
+                in_order = (best, score) if function is min else (score, best)
+                worse = self.worked(do.NO_MORE, *in_order)
                 self.unless(self.worked(do.EQUAL, self.worked(do.LEAST, worse, found), 0), onward)
                 self.copied((1, score, item), (found, best, result._replace(kind=item.kind)))
                 kind = item.kind

@@ -53,7 +53,7 @@ def turn_taker(
     strike_at: Callable[[Board, int, int], bool],
     pick: Callable[[Board, int], int],
     counts: Callable[[Board, int, int, bool], bool],
-    traits: Callable[[Board, int], Any],
+    trait: Callable[[Board, int, int], float],
     changed: Callable[[Board], None],
 ) -> Callable[[Board, int, int, int], bool]:
     """The arguments are all that a turn asks of the fight that it is in."""
@@ -98,7 +98,7 @@ def turn_taker(
                 last = other == len(board.fighters)
                 held[a] = NOBODY if last else ME if other == who else OTHERS + other
             elif operation == do.TRAIT:
-                held[a] = traits(board, other)[d]
+                held[a] = trait(board, other, d)
             elif operation == do.GET:
                 held[a] = state(board.fighters[other], d)
             else:
@@ -133,8 +133,8 @@ def counts_alone(board: Board, who: int, other: int, allies: bool) -> bool:
     return other == 0 if allies else other == 1 and not board.fighters[1].dead
 
 
-def targets_traits(board: Board, other: int) -> Any:
-    return board.cells[0].target
+def targets_trait(board: Board, other: int, place: int) -> float:
+    return float(board.cells[0].target[place])
 
 
 def nothing(board: Board) -> None:
@@ -153,8 +153,8 @@ def counts_on_side(board: Board, who: int, other: int, allies: bool) -> bool:
     return bool(friendly == allies and able and is_here(board, other))
 
 
-def own_traits(board: Board, other: int) -> Any:
-    return board.cells[board.plan.own[other]].target
+def own_trait(board: Board, other: int, place: int) -> float:
+    return float(board.cells[board.plan.own[other]].target[place])
 
 
 def rested(board: Board, who: int, seconds: int) -> None:
@@ -162,8 +162,8 @@ def rested(board: Board, who: int, seconds: int) -> None:
     own(cell, board.fighters[who], board.dice, cell.rest, float(seconds))
 
 
-_ALONE = strike_target, the_target, counts_alone, targets_traits, nothing
-_SIDED = strike_foe, usual_foe, counts_on_side, own_traits, count_sides
+_ALONE = strike_target, the_target, counts_alone, targets_trait, nothing
+_SIDED = strike_foe, usual_foe, counts_on_side, own_trait, count_sides
 SWAPS: tuple[tuple[Callable[..., Any], Callable[..., Any]], ...] = (
     (attack.strike, strike),
     (attack.act, turn_taker(usual_turn, *_ALONE)),

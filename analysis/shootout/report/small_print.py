@@ -27,10 +27,8 @@ def recipe(saved: Result | Finding, data: Data, what: str, flags: Iterable[str])
     except NoCommand as reason:
         origins = (each.get("origin", {}) for each in saved.provenance["systems"].values())
         files = dict.fromkeys(filter(None, (origin.get("file") for origin in origins)))
-        beside = f", beside the author's {' and '.join(files)}," if files else ""
-        words = (
-            f"{reason}. Its data file holds all that is needed{beside} to re-run it and check it:"
-        )
+        holds = f"and the author's {' and '.join(files)} hold" if files else "holds"
+        words = f"{reason}. Its data file {holds} all that is needed to re-run it and check it:"
         named = (word for file in files for word in ("--system", file))
         again = line("shootout", "reproduce", data.name, *named)
         return Recipe(f"Check this {what}", words, again, data)

@@ -48,14 +48,8 @@ def variant(
     if as_key(str(name)) in registry.known():
         raise InputError(f"name: there is a system called {name!r} already. Choose another.")
     changes = {"switches": switches, "dice": dice, "tables": tables}
-    return vetted(
-        derive(
-            system_for(parent) if is_code(parent) else registry.find(parent),
-            as_key(str(name)),
-            str(title or name),
-            changes,
-        )
-    )
+    base = system_for(parent) if is_code(parent) else registry.find(parent)
+    return vetted(derive(base, as_key(str(name)), str(title or name), changes))
 
 
 def template(system: str | Path | System) -> str:
