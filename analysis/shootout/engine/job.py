@@ -205,6 +205,11 @@ def pauses(dice: Dice) -> bool:
     return False
 
 
+def has_branched(dice: Dice) -> bool:
+    """As `pauses`, where a state is worth making only to merge a great many paths."""
+    return False
+
+
 def announce(board: Board, event: int, who: int, other: int) -> None:
     """A line for `explain`. Kernels do nothing with it."""
 

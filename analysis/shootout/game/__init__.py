@@ -9,6 +9,7 @@ expressions   reads an expression into instructions
 statements    reads statements, and whole functions
 machine       carries instructions out
 turns         puts a game's turn in the place of the engine's attack
+trying        makes a few attacks, to choose how they are best worked out
 building      makes a System of all that
 loading       from a file or a notebook to that System
 """

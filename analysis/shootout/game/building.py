@@ -12,17 +12,17 @@ import numpy as np
 
 from shootout.catalogue.fields import KINDS
 from shootout.catalogue.stats import EntryType, Stat, Value
-from shootout.dice.loose import Practice
 from shootout.dice.rolls import FineRoll
 from shootout.dice.weighted import table_of
 from shootout.engine.pinned import Pinned
 from shootout.errors import NotCovered
 from shootout.game import machine, turns
 from shootout.game.expressions import AT, FIGHT, WEAPON
-from shootout.game.instructions import FOE, FRESH, OWN_ROLLS, WIDTH, Program, assembled, word_number
+from shootout.game.instructions import OWN_ROLLS, WIDTH, Program, assembled, word_number
 from shootout.game.machine import LATEST, NONE, PLACES, Cell, Condition
 from shootout.game.statements import Statements, place_of
 from shootout.game.stats import FLAGS, Declared, Stats
+from shootout.game.trying import can_hit, has_many_paths
 from shootout.options import SCENE
 from shootout.results.tables import key_text
 from shootout.systems.sheet import Sheet
@@ -44,7 +44,6 @@ DEFAULT_WEAPON, DEFAULT_ARMOUR = "default weapon", "default armour"
 UNNAMED = DEFAULT_WEAPON, DEFAULT_ARMOUR, "none", "average"
 SEVERAL = "Weapon", "attacks"
 MOST_MEASURED = 1000
-TRIED_FOR_A_HIT = 5000
 _DICE_TEXTS: dict[float, str] = {}  # by the address of their table
 
 
@@ -155,7 +154,6 @@ class _Rules:
         self.rolls = tuple(
             FineRoll(f"roll {n + 1}", lasting=n in program.lasting) for n in range(OWN_ROLLS)
         )
-        self._can_hit = lru_cache(maxsize=1024)(self._tried)
 
     def fill(self, sheet: Sheet[Any], *_: object) -> None:
         stats = self.game.declared[ENTRY_TYPES[sheet.entry.entry_type]]
@@ -181,16 +179,11 @@ class _Rules:
         program, sides = self.game.program, ((m.shooter, m.shooter_armour), (m.target, m.armour))
         traits = (tuple(number(*each, *side) for each in program.traits) for side in sides)
         cell = Cell(*self._common, tuple(number(*each) for each in program.stats), *traits)  # type: ignore[call-arg, arg-type]
-        if not m.scene.rolls_to_hit and not self._can_hit(cell):
+        if not m.scene.rolls_to_hit and not can_hit(cell, self.rolls):
             raise NotCovered("its attack next to never hits, so there is no hit to take as given")
-        several = program.counted and m.weapon["attacks"] != 1
-        repeats = self.game.repeats or several or not m.scene.rolls_to_hit
-        return Translation(cell, Pace(reload=0, repeats=repeats))
-
-    def _tried(self, cell: Cell) -> bool:
-        dice = Practice({what: what.pool for what in self.rolls})
-        foes = (Condition() for _ in range(TRIED_FOR_A_HIT))
-        return any(machine.call(cell, each, each, dice, cell.attack, FRESH, FOE) for each in foes)
+        several = self.game.repeats or (program.counted and m.weapon["attacks"] != 1)
+        repeats = several or program.loops or m.in_duel or not m.scene.rolls_to_hit
+        return Translation(cell, Pace(reload=0, repeats=repeats or has_many_paths(cell)))
 
     def tell(self, at: int, value: float, dice: float, times: float) -> str:
         """A line for `explain`."""

@@ -55,7 +55,7 @@ class Expressions(Writer):
         super().__init__()
         self.declared, self.fields = declared, [*FLAGS, *declared["State"]]
         self.choices: dict[Register, tuple[str, ...]] = {}  # of a stat that is one of some words
-        self.in_attack = False
+        self.in_attack, self.looping = False, 0
 
     def named(self, name: str) -> Value:
         raise NotImplementedError
@@ -324,9 +324,12 @@ class Expressions(Writer):
         if rest or dice is None or len(node.args) > 2:
             raise self.place.fault('write a roll as roll("2d6"), or roll("2d6", times=n).')
         number, self.rolls = self.rolls % do.OWN_ROLLS, self.rolls + 1
-        if not self.in_attack:
-            self.program.lasting.add(number)
         given = self.held(dice, "dice"), self.held(times, "number")
+        if self.in_attack:
+            self.program.loops |= self.looping > 0
+            self.write(do.PAUSE)
+        else:
+            self.program.lasting.add(number)
         return self.made(do.ROLL, "number", *given, d=number)
 
     def _gathered(self, function: Any, items: ast.expr, key: ast.expr | None) -> Register:

@@ -24,6 +24,7 @@ ATTACK = 23  # whether an attack on b hit. The registers to keep meanwhile are l
 PUT = 24  # c, into the state of the fighter b at place d
 JUMP, UNLESS = 25, 26  # to d: always, or if b is zero
 RETURN, FAIL = 27, 28  # with b, or with the mistake d
+PAUSE = 29  # before a roll in an attack, if it pays to. It keeps registers as ATTACK does
 WIDTH = 5
 
 # What a register that holds a fighter may hold. From OTHERS on, it is their place in the fight.
@@ -75,6 +76,7 @@ class Program:
     entries: dict[str, int] = field(default_factory=dict)  # where each function begins
     written: set[str] = field(default_factory=set)  # the parts of the state
     lasting: set[int] = field(default_factory=set)  # the rolls that are made outside an attack
+    loops: bool = False  # an attack rolls in a loop
     counted: bool = False  # a turn is as many attacks as the weapon's stat `attacks`
 
 
@@ -142,17 +144,18 @@ def readers(program: Program, start: int, register: int) -> Iterator[Instruction
 
 
 def assembled(program: Program) -> list[int]:
-    """The instructions end to end, and then the lists of registers that attacks keep. A register
+    """The instructions end to end, and then the lists of registers that pauses keep. A register
     that is not needed afterwards is left out, or each of its values would make a state."""
     code, lists = list[int](), list[int]()
     for at, (operation, a, b, c, d, place, _) in enumerate(program.instructions):
-        if operation == ATTACK:
+        if operation in (ATTACK, PAUSE):
             first = max(start for start in program.entries.values() if start <= at)
-            used = {each.a for each in program.instructions[first:]} - {a, UNUSED}
-            kept = {b, *(each for each in used if any(readers(program, at + 1, each)))}
-            if len(kept) > MOST_KEPT:
+            used = {0, 1, *(each.a for each in program.instructions[first:])} - {a, UNUSED}
+            kept = {b, *(each for each in used if any(readers(program, at + 1, each)))} - {UNUSED}
+            if len(kept) <= MOST_KEPT:
+                d = WIDTH * len(program.instructions) + len(lists)
+                lists += [len(kept), *sorted(kept)]
+            elif operation == ATTACK:
                 raise place.fault(f"the limit is {MOST_KEPT} values held over an attack.")
-            d = WIDTH * len(program.instructions) + len(lists)
-            lists += [len(kept), *sorted(kept)]
         code += [operation, a, max(b, 0), max(c, 0), WIDTH * d.at if isinstance(d, Label) else d]
     return code + lists

@@ -7,7 +7,7 @@ import numpy as np
 
 from shootout.dice.rolls import Dice
 from shootout.dice.weighted import roll_weighted
-from shootout.engine.job import remark
+from shootout.engine.job import has_branched, remark
 from shootout.engine.linking import out_of_line
 from shootout.engine.pinned import Pinned, floats_at, ints_at, scratch
 from shootout.errors import InputError
@@ -18,6 +18,7 @@ from shootout.systems import records
 
 MOST_LOOPS = 10_000
 MOST_STATE = 10**9
+PARTS = len(FLAGS) + MOST_FIELDS  # of a fighter's state
 NONE = -1  # for a function that the game leaves out
 
 MISTAKES = (
@@ -71,10 +72,11 @@ class Condition(records.Condition):
 
 
 class Wound(records.Wound):
-    """A turn that has paused at an attack."""
+    """What an action holds while it is paused."""
 
-    at: int
-    kept: Annotated[list[float], MOST_KEPT]
+    at: Annotated[list[int], 2]  # in the turn, and in the attack
+    kept: Annotated[list[float], 2 * MOST_KEPT]
+    before: Annotated[list[int], 2 * PARTS]  # both fighters' states, to undo a miss by
 
 
 def fail(cell: Cell, at: int, mistake: int) -> None:
@@ -137,7 +139,7 @@ def rolled(cell: Cell, at: int, dice: Dice, number: int, address: float, times: 
 
 @out_of_line
 def run(cell: Cell, me: Condition, foe: Condition, dice: Dice, held: Any, at: Any) -> Any:
-    """From `at`, on the registers `held`, up to an instruction that returns or asks the fight."""
+    """From `at`, on the registers `held`, until it returns, pauses or asks the fight."""
     code, constants, loops = ints_at(cell.code), floats_at(cell.constants), 0
     while True:
         operation, a, d = code[at], code[at + 1], code[at + 4]
@@ -166,6 +168,9 @@ def run(cell: Cell, me: Condition, foe: Condition, dice: Dice, held: Any, at: An
             held[a] = 1.0 if b != c else 0.0
         elif operation == do.STAT:
             held[a] = cell.stats[d]
+        elif operation == do.PAUSE:
+            if d and has_branched(dice):
+                return at
         elif operation == do.ROLL:
             held[a] = rolled(cell, at, dice, d, b, c)
         elif operation == do.TRAIT and NOBODY < b < OTHERS:
@@ -198,10 +203,12 @@ def run(cell: Cell, me: Condition, foe: Condition, dice: Dice, held: Any, at: An
 
 @out_of_line
 def call(cell: Cell, me: Any, foe: Any, dice: Dice, start: Any, first: Any, second: Any) -> Any:
-    """A function that does not ask the fight, given its first two arguments."""
-    held = scratch()
+    """The whole of a function that does not ask the fight, given its first two arguments."""
+    code, held, at = ints_at(cell.code), scratch(), start - WIDTH
     held[0], held[1] = first, second
-    return held[ints_at(cell.code)[run(cell, me, foe, dice, held, start) + 2]]
+    while at < start or code[at] != do.RETURN:
+        at = run(cell, me, foe, dice, held, at + WIDTH)
+    return held[code[at + 2]]
 
 
 def own(cell: Cell, me: Condition, dice: Dice, start: int, given: float) -> float:

@@ -156,8 +156,10 @@ class Statements(Expressions):
                 self.mark(end)
             case ast.While(test, body, []):
                 self.mark(again := Label())
+                self.looping += 1
                 self.unless(self.value(test), end := Label())
                 self._pass(body, again, end)
+                self.looping -= 1
                 self.write(do.JUMP, d=again)
                 self.mark(end)
             case ast.For(target, items, body, []):

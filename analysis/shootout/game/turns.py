@@ -10,40 +10,67 @@ from shootout.engine.encounter import resting
 from shootout.engine.job import ATTACKS, CERTAIN, CHANCE, ROLL_TO_HIT, announce, pauses, take_up
 from shootout.engine.pinned import ints_at, scratch
 from shootout.game import instructions as do
-from shootout.game.instructions import FOE, ME, NOBODY, OTHERS, WIDTH
-from shootout.game.machine import MANY_ATTACKS, call, change, fail, own, run, state
-from shootout.game.stats import FLAGS, MOST_FIELDS
+from shootout.game.instructions import FOE, ME, MOST_KEPT, NOBODY, OTHERS, WIDTH
+from shootout.game.machine import MANY_ATTACKS, PARTS, change, fail, own, run, state
 from shootout.systems.records import clear
 
 Board = Any
 
+IN_TURN, IN_ATTACK = range(2)
 MOST_ATTACKS = 1000  # in a turn
 MOST_TRIES = 20_000  # for a hit that is given
+
+
+def pause(cell: Any, paused: Any, which: int, held: Any, at: int) -> None:
+    """Put the registers away that the instruction at `at` lists."""
+    code = ints_at(cell.code)
+    paused.at[which], listed = at, code[at + 4]
+    for place in range(code[listed]):
+        paused.kept[which * MOST_KEPT + place] = held[code[listed + 1 + place]]
+
+
+def resume(cell: Any, paused: Any, which: int, held: Any) -> int:
+    """Gives the instruction that it paused at."""
+    code, at = ints_at(cell.code), int(paused.at[which])
+    paused.at[which], listed = 0, code[at + 4]
+    for place in range(code[listed]):
+        held[code[listed + 1 + place]] = paused.kept[which * MOST_KEPT + place]
+        paused.kept[which * MOST_KEPT + place] = 0
+    return at
 
 
 def strike(board: Board, index: int, who: int, whom: int) -> bool:
     """One call of the game's `attack`. For a hit that is given, a miss is undone and made again.
     False if it paused."""
     cell, chance, bout, dice = board.cells[index], board.terms[index].chance, board.bout, board.dice
-    me, foe = board.fighters[who], board.fighters[whom]
+    me, foe, paused = board.fighters[who], board.fighters[whom], board.wound
+    code, held, undone = ints_at(cell.code), scratch(), PARTS * (chance != ROLL_TO_HIT)
     take_up(dice, index)
     if bout.landing == 0:
         announce(board, ATTACKS, who, whom)
         if chance not in (ROLL_TO_HIT, CERTAIN) and not under(dice, CHANCE, chance):
             return True
-    before, size = scratch(), (len(FLAGS) + MOST_FIELDS) * (chance != ROLL_TO_HIT)
-    for place in range(size):
-        before[2 * place], before[2 * place + 1] = state(me, place), state(foe, place)
+        bout.landing = 1
+        for place in range(undone):
+            paused.before[place] = int(state(me, place))
+            paused.before[PARTS + place] = int(state(foe, place))
     while True:
-        hit = call(cell, me, foe, dice, cell.attack, float(ME), float(FOE)) != 0
+        held[0], held[1] = ME, FOE
+        at = resume(cell, paused, IN_ATTACK, held) + WIDTH if paused.at[IN_ATTACK] else cell.attack
+        at = run(cell, me, foe, dice, held, at)
+        if code[at] == do.PAUSE:
+            pause(cell, paused, IN_ATTACK, held, at)
+            return False
+        hit = held[code[at + 2]] != 0
         if hit or chance == ROLL_TO_HIT or bout.tries == MOST_TRIES:
             bout.hits += hit
             bout.landing = bout.tries = 0
+            clear(paused)
             return True
-        for place in range(size):
-            change(cell, -WIDTH, me, place, before[2 * place])
-            change(cell, -WIDTH, foe, place, before[2 * place + 1])
-        bout.landing, bout.tries = 1, bout.tries + 1
+        for place in range(undone):
+            change(cell, -WIDTH, me, place, float(paused.before[place]))
+            change(cell, -WIDTH, foe, place, float(paused.before[PARTS + place]))
+        bout.tries += 1
         if pauses(dice):
             return False
 
@@ -60,13 +87,9 @@ def turn_taker(
 
     def take_turn(board: Board, index: int, who: int, whom: int) -> bool:
         cell, paused, me = board.cells[index], board.wound, board.fighters[who]
-        code, held, at, resumed = ints_at(cell.code), scratch(), start(cell), paused.at > 0
+        code, held, resumed = ints_at(cell.code), scratch(), paused.at[IN_TURN] > 0
         held[0] = ME
-        if resumed:
-            at = paused.at
-            for place in range(code[code[at + 4]]):
-                held[code[code[at + 4] + 1 + place]] = paused.kept[place]
-            clear(paused)
+        at = resume(cell, paused, IN_TURN, held) if resumed else start(cell)
         while True:
             at = run(cell, me, me, board.dice, held, at)
             operation, a, b, d = code[at], code[at + 1], held[code[at + 2]], code[at + 4]
@@ -80,9 +103,7 @@ def turn_taker(
                 # It is an attack on a foe who is still alive, or else none.
                 if b != NOBODY and is_foe(board, who, other) and not board.fighters[other].dead:
                     if (not resumed and pauses(board.dice)) or not strike_at(board, who, other):
-                        paused.at = at
-                        for place in range(code[d]):
-                            paused.kept[place] = held[code[d + 1 + place]]
+                        pause(cell, paused, IN_TURN, held, at)
                         return False
                     held[a] = board.bout.hits - hits
                 resumed, board.bout.volleys = False, board.bout.volleys + 1

@@ -45,7 +45,7 @@ class Pace(NamedTuple):
     unnerves: bool = False  # in a duel, the target must pass `holds` before they next act
     needs_both_hands: bool = False
     worse_one_handed: bool = False  # so it is translated again, for a shooter who has lost a hand
-    repeats: bool = False  # the rules may make attack after attack in one action
+    repeats: bool = False  # one action may call for roll after roll, so it is traced in moves
 
 
 class Translation(NamedTuple):

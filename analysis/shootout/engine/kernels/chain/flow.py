@@ -15,7 +15,9 @@ from shootout.engine.kernels.chain.interning import HALF, LOW, ONE, Interner, ha
 from shootout.engine.kernels.chain.moves import UNTRACED
 from shootout.engine.kernels.table import NO_CUT
 from shootout.engine.states import LINK
-from shootout.engine.tracer import LEAF, weigh
+from shootout.engine.tracer import LEAF, TooManyPaths, weigh
+
+MOST_PUSHES = 2**25  # in a hand: chance may go round for ever, as after a hit that never comes
 
 
 class Graph(NamedTuple):
@@ -74,7 +76,7 @@ def add_trees(graph: Graph, trees: Trees, traced: Ints, totals: Floats, pools: W
         if walked and not has_room(graph.questions, (end - first) // 2, 2 * (end - first)):
             return index
         weigh(trees.nodes, totals, first, end, trees.reached)
-        add_edges(graph, trees, traced[index], first, end)
+        add_edges(graph, trees, state, first, end)
         state["body"] = add_questions(graph, trees, state, first, end, pools) if walked else 0
         graph.traced[state["kind"]] += 1
         graph.paths[state["kind"]] += (end - first + 1) // 2
@@ -82,24 +84,17 @@ def add_trees(graph: Graph, trees: Trees, traced: Ints, totals: Floats, pools: W
     return len(traced)
 
 
-def add_edges(graph: Graph, trees: Trees, number: int, first: int, end: int) -> None:
-    """A move that leads back to its own state is made again, until it leads elsewhere."""
-    state, leaving = graph.states[number], 1.0
+def add_edges(graph: Graph, trees: Trees, state: Fields, first: int, end: int) -> None:
     size = state["first"] = graph.edges[0]
     for index in range(first, end):
         if trees.nodes[index]["what"] == LEAF:
             target = trees.nodes[index]["other"]
-            if target == number:
-                leaving -= trees.reached[index]
-                continue
             edge = trees.edge_to[target]
             if not state["first"] <= edge < size or graph.targets[edge] != target:
                 edge = trees.edge_to[target] = size
                 graph.targets[edge], graph.chances[edge], size = target, 0, size + 1
             graph.chances[edge] += trees.reached[index]
     state["end"] = graph.edges[0] = size
-    for edge in range(state["first"], size if 0 < leaving < 1 else 0):
-        graph.chances[edge] /= leaving
 
 
 def add_questions(
@@ -169,6 +164,8 @@ def push(graph: Graph, flow: Flow, held: Fields) -> None:
     while taken < held["queued"]:
         number, taken = queue[taken & len(queue) - 1], taken + 1
         state = states[number]
+        if taken > MOST_PUSHES:
+            raise TooManyPaths
         if state["kind"] >= LINK:
             flow.ends[held["ends"]] = number
             held["ends"] += 1

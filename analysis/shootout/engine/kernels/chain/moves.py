@@ -26,6 +26,7 @@ from shootout.engine.states import (
 from shootout.engine.tracer import MOST_DEPTH, MOST_RECALLED, begin_path, end_path, take_pools
 
 UNTRACED = -1
+DEEP = 9  # questions, which make some 500 paths
 FULL = 2**31 - 1  # rounds fired: more than any magazine holds
 
 STATE = np.dtype(
@@ -142,4 +143,8 @@ def pauses(dice: Fields) -> Any:
     return dice["depth"] > 0
 
 
-SWAPS = {**tracer.SWAPS, engine.pauses: pauses}
+def has_branched(dice: Fields) -> Any:
+    return dice["depth"] >= DEEP
+
+
+SWAPS = {**tracer.SWAPS, engine.pauses: pauses, engine.has_branched: has_branched}
