@@ -4,6 +4,7 @@ import sys
 
 from attacks import attacks
 from fights import fights
+from games import games
 from grids import grids
 from lists import lists
 from nights import nights
@@ -12,7 +13,7 @@ from sheets import sheets
 from sweeps import sweeps
 from waiting import waiting
 
-EVERY = attacks, grids, fights, nights, pairing, lists, sweeps, sheets, waiting
+EVERY = attacks, grids, fights, nights, games, pairing, lists, sweeps, sheets, waiting
 PARTS = {part.__name__: part for part in EVERY}
 
 for name in sys.argv[1:] or PARTS:

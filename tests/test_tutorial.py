@@ -35,7 +35,9 @@ def test_the_wasp_is_always_picked_and_is_the_best_bargain(followed):
 
 def test_two_changes_mend_the_first_tier_and_move_its_other_guns(followed):
     folder, _ = followed
-    old, new = (pd.read_csv(folder / f, index_col=0) for f in ("examples/homebrew.csv", "mended.csv"))
+    old, new = (
+        pd.read_csv(folder / f, index_col=0) for f in ("examples/homebrew.csv", "mended.csv")
+    )
     changed = new.stack()[old.stack() != new.stack()].to_dict()
     assert changed == {("Zip gun", "Lead & Chrome DC"): 4, ("Wasp", "Lead & Chrome PEN"): 4}
     moved = so.load(folder / "patch.json").details["moved"].set_index("name")

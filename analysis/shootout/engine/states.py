@@ -96,7 +96,7 @@ def spent_rolls(system: System) -> NDArray[np.bool_]:
     """By kind of state and roll: those that only an attack makes are spent once it is over."""
     named: list[object] = []
     swaps = hook_swaps(system)
-    for hook in hooks.OPTIONAL:
+    for hook in () if system.game else hooks.OPTIONAL:
         link(swaps.get(hook, hook), {}, meet=named.append)
     spent = np.zeros((KINDS, MOST_ROLLS), bool)
     for index, what in enumerate(rolls_of(system)):

@@ -43,6 +43,7 @@ ENTRY_TYPES: dict[EntryType, str] = {"weapon": "Weapon", "armour": "Armour", "fi
 DEFAULT_WEAPON, DEFAULT_ARMOUR = "default weapon", "default armour"
 UNNAMED = DEFAULT_WEAPON, DEFAULT_ARMOUR, "none", "average"
 SEVERAL = "Weapon", "attacks"
+OFTEN = 6  # throws of such a roll that lie side by side among the dice
 MOST_MEASURED = 1000
 _DICE_TEXTS: dict[float, str] = {}  # by the address of their table
 
@@ -151,8 +152,10 @@ class _Rules:
         PLACES[int(code)] = [each.place for each in program.instructions]
         starts = {name: WIDTH * start for name, start in program.entries.items()}
         self._common = code, constants, LATEST, *(starts.get(f, NONE) for f in Cell._fields[3:-3])
+        times = [OFTEN if number in program.often else 1 for number in range(OWN_ROLLS)]
         self.rolls = tuple(
-            FineRoll(f"roll {n + 1}", lasting=n in program.lasting) for n in range(OWN_ROLLS)
+            FineRoll(f"roll {n + 1}", times=times[n], lasting=n in program.lasting)
+            for n in range(OWN_ROLLS)
         )
 
     def fill(self, sheet: Sheet[Any], *_: object) -> None:

@@ -55,7 +55,7 @@ class Expressions(Writer):
         super().__init__()
         self.declared, self.fields = declared, [*FLAGS, *declared["State"]]
         self.choices: dict[Register, tuple[str, ...]] = {}  # of a stat that is one of some words
-        self.in_attack, self.looping = False, 0
+        self.reading, self.looping = "", 0  # which function, and within how many while loops
 
     def named(self, name: str) -> Value:
         raise NotImplementedError
@@ -325,7 +325,9 @@ class Expressions(Writer):
             raise self.place.fault('write a roll as roll("2d6"), or roll("2d6", times=n).')
         number, self.rolls = self.rolls % do.OWN_ROLLS, self.rolls + 1
         given = self.held(dice, "dice"), self.held(times, "number")
-        if self.in_attack:
+        if self.looping or self.reading == "bleed":
+            self.program.often.add(number)
+        if self.reading == "attack":
             self.program.loops |= self.looping > 0
             self.write(do.PAUSE)
         else:

@@ -76,6 +76,7 @@ class Program:
     entries: dict[str, int] = field(default_factory=dict)  # where each function begins
     written: set[str] = field(default_factory=set)  # the parts of the state
     lasting: set[int] = field(default_factory=set)  # the rolls that are made outside an attack
+    often: set[int] = field(default_factory=set)  # those that are made again and again
     loops: bool = False  # an attack rolls in a loop
     counted: bool = False  # a turn is as many attacks as the weapon's stat `attacks`
 

@@ -50,15 +50,13 @@ class Statements(Expressions):
     def __init__(self, declared: Mapping[str, Stats]) -> None:
         super().__init__(declared)
         self._frames: list[Frame] = []
-        self._reads_only = False
 
     def function(
         self, name: str, function: FunctionType, given: tuple[Any, ...], answers: bool
     ) -> None:
         """`given` are its arguments: each a Part, or the kind of a register already set."""
         self.begin(name)
-        self.choices, self.place = {}, place_of(function)
-        self.in_attack, self._reads_only = name == "attack", name == "initiative"
+        self.reading, self.choices, self.place = name, {}, place_of(function)
         values = [each if isinstance(each, Part) else self.register(each) for each in given]
         result = self.called(function, values, {})
         self.place = place_of(function)
@@ -222,7 +220,7 @@ class Statements(Expressions):
             raise self.place.fault(
                 f"{name} is a stat, and stats never change. Keep what changes in the class State."
             )
-        if self._reads_only:
+        if self.reading == "initiative":
             raise self.place.fault("initiative only gives a number, and cannot change a fighter.")
         declared = self.declared["State"].get(name)
         if not declared or declared.spec.type is bool:

@@ -82,6 +82,8 @@ def too_many_states(job: Job) -> InputError:
         what, fewer = "An attack", ", as long bursts and shot can"
     else:
         what, fewer = f"This {job.study.name}", ""
+    if job.system.game:
+        fewer = ". Each roll in an attack multiplies them, so join those that are only added up"
     shorter = job.study != ATTACK and job.plan.max_attacks > 1
     lower = f", or lower {option_text('max_attacks')}" if shorter else ""
     return InputError(

@@ -1,4 +1,4 @@
-"""The kernels of one run. Each is linked once; a later run links afresh, and so sees edits."""
+"""The kernels of one run. A later run links a system's rules afresh, and so sees edits."""
 
 from collections.abc import Callable
 from subprocess import Popen
@@ -13,6 +13,7 @@ from shootout.engine.kernels.compiling import Ruled, compiled
 
 T = TypeVar("T")
 _linking = RLock()
+_lasting: dict[object, Any] = {}  # kernels that hold no rules, since a game's are data
 
 
 def rules_of(job: Job) -> object:
@@ -27,21 +28,27 @@ class Linker:
 
     def kernel(self, function: Callable[..., Any], layout: object = None) -> Any:
         # A name for each signature: two processes that cache one name can swap their code.
-        return self.once((function, layout), compiled, function, {}, layout)
+        return _once(_lasting, (function, layout), compiled, function, {}, layout)
 
     def kernel_for(self, job: Job, function: Callable[..., Any], dice: dict[Any, Any]) -> Ruled:
         rules = rules_of(job)
         if rules in self.elsewhere:
             self.elsewhere[rules].wait()
+        if job.system.game:
+            return _once(_lasting, (function, job.study, job.is_pair), Ruled, job, function, dice)
         return self.once((function, rules), Ruled, job, function, dice)
 
     def counted(self, job: Job, rows: Rows, times: NDArray[Any]) -> NDArray[Any]:
         return counted(job, rows, times, self.kernel(count_rows, times.dtype))
 
     def once(self, key: object, make: Callable[..., T], *given: object) -> T:
-        if key not in self._made:
-            with _linking:
-                if key not in self._made:
-                    self._made[key] = make(*given)
-        made: T = self._made[key]
-        return made
+        return _once(self._made, key, make, *given)
+
+
+def _once(made: dict[object, Any], key: object, make: Callable[..., T], *given: object) -> T:
+    if key not in made:
+        with _linking:
+            if key not in made:
+                made[key] = make(*given)
+    found: T = made[key]
+    return found

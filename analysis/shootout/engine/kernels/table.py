@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy import int64, uint32, uint64
 
+from shootout.dice.rolls import FINE
 from shootout.engine.array_types import Fields, Ints, Records
 from shootout.engine.kernels.block_dice import Batch, number_lanes, roll_block
 from shootout.engine.kernels.lanes import Vector, over_lanes
@@ -18,14 +19,23 @@ from shootout.engine.tracer import LEAF
 
 LANES = 2048
 MOST_THROWS = 64
-MOST_CUTS = 252
+MOST_CUTS = 1020
+MOST_COMPARED = 24  # cuts of a fine die. With more, a guide finds a total's class sooner
+GUIDE_BITS = 12
+GUIDE_SHIFT = FINE.bit_length() - 1 - GUIDE_BITS
 MOST_STEPS = 256
 MOST_NUMBERS = 65_535
 GOES_ON = 2**31  # the tallies of unfinished numbers start here, which spares `sift` a look-up
 NO_CUT = 2**32 - 1
 UNFIT = UNFINISHED = -1
 
-THROW = np.dtype([("key", "i8"), ("count", "i8"), ("cuts", "u4", MOST_CUTS + 4)])
+THROW = np.dtype(
+    [
+        *((name, "i8") for name in ("key", "count", "guided")),
+        ("cuts", "u4", MOST_CUTS + 4),
+        ("guide", "u2", 2**GUIDE_BITS),  # by a total's first bits: its least class
+    ]
+)
 STEP = np.dtype([("throw", "i8"), ("ends", "i8")])  # a stage of so many numbers, or 0
 
 
@@ -39,7 +49,9 @@ class Lookup(NamedTuple):
     def sorting(self) -> tuple[bytes, ...]:
         """All that decides which number a trial's dice come to, whatever its leaf."""
         last_stage = len(self.leaves) - self.steps["ends"][-1:].sum()
-        parts = self.throws[self.steps["throw"]], self.steps["ends"], self.onward[:last_stage]
+        throws = (self.throws[which] for which in self.steps["throw"])
+        cuts = (part for t in throws for part in (t["key"], t["cuts"][: t["count"]]))
+        parts = *cuts, self.steps["ends"], self.onward[:last_stage]
         return tuple(part.tobytes() for part in parts)
 
 
@@ -58,7 +70,7 @@ def find_cuts(nodes: Records, throws: Records, throw_of: Ints) -> int:
             return UNFIT
         throw, cuts = throws[which], throws[which]["cuts"]
         if which == found:
-            throw["key"], throw["count"], found = key, 0, found + 1
+            throw["key"], throw["count"], throw["guided"], found = key, 0, 0, found + 1
             for place in range(len(cuts)):
                 cuts[place] = NO_CUT
         throw_of[index] = which
@@ -82,13 +94,26 @@ def add_cut(throw: Fields, cut: int | np.int64) -> bool:
     return True
 
 
+def add_guides(throws: Records) -> None:
+    for which in range(len(throws)):
+        throw, kind = throws[which], 0
+        cuts, count = throw["cuts"], throw["count"]
+        throw["guided"] = count > MOST_COMPARED and cuts[count - 1] >> GUIDE_SHIFT > 0
+        for place in range(2**GUIDE_BITS * throw["guided"]):
+            while cuts[kind] <= place << GUIDE_SHIFT:
+                kind += 1
+            throw["guide"][place] = kind
+
+
 def lay_out(
     nodes: Records, table: Lookup, throw_of: Ints, renumbered: Ints, room: int
 ) -> tuple[int, int]:
     """Fill the table, in stages of at most `room` numbers. Gives its steps and its size."""
     throws, steps = table.throws, table.steps
-    if find_cuts(nodes, throws, throw_of) == UNFIT:
+    found = find_cuts(nodes, throws, throw_of)
+    if found == UNFIT:
         return UNFIT, 0
+    add_guides(throws[:found])
     table.leaves[0], stage, size, taken = 0, 0, 1, 0
     while taken < MOST_STEPS and stage + 2 * MOST_NUMBERS < len(table.leaves):
         reached = table.leaves[stage:]  # holds nodes until the stage is closed
@@ -185,6 +210,13 @@ def classify(throw: Fields, totals: Ints, numbers: Ints, lanes: int, scale: int)
     least, most = cuts[0], cuts[throw["count"] - 1] + 1
     if most - least == throw["count"]:  # every total between them is a class
         count_up(lanes, (numbers,), (numbers, scale, totals, least, most))
+        return
+    if throw["guided"]:
+        for lane in range(uint64(lanes)):
+            kind = uint64(throw["guide"][uint64(int64(totals[lane]) - 1 >> GUIDE_SHIFT)])
+            while totals[lane] > cuts[kind]:
+                kind += uint64(1)
+            numbers[lane] = numbers[lane] * scale + int64(kind)
         return
     for first in range(0, throw["count"], 4):
         a, b, c, d = cuts[first], cuts[first + 1], cuts[first + 2], cuts[first + 3]

@@ -168,6 +168,7 @@ def gather_cuts(questions: Interner, throw_of: Ints, throws: Records) -> bool:
         for run in range(questions.bounds[question] + 1, questions.bounds[question + 1] - 1):
             if not table.add_cut(throws[throw_of[question]], int64(questions.words[run] >> HALF)):
                 return False
+    table.add_guides(throws)
     return True
 
 

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from shootout.dice.word_layout import MOST_ROLLS
 from shootout.engine import tracer
 from shootout.engine.array_types import Records
+from shootout.engine.attack import ATTACK
 from shootout.engine.counting import Rows
 from shootout.engine.job import Job
 from shootout.engine.kernels.chain.flow import HELD, LOG, Flow, Graph, Trees, add_trees, pour
@@ -96,7 +97,9 @@ class Chain:
         """Follow every chance from `least` up. Past the budget, it raises TooManyPaths."""
         size, held = self._budget.states, np.zeros(1, HELD)
         queue, (stuck, ends) = np.empty(1 << size.bit_length(), np.int32), np.empty((2, size), "i4")
-        rules = self.schedule, len(self.limits.firing), least, not self._exact
+        # Within a game's attack, the first move's many paths say nothing of the later ones'.
+        thrifty = not (self._exact or (self.job.system.game and self.job.study is ATTACK))
+        rules = self.schedule, len(self.limits.firing), least, thrifty
         flow = Flow(held, queue, stuck, ends, np.empty(2 * size, LOG), *rules)
         self._states["pending"][0], queue[0], held["queued"], (so_far,) = 1, 0, 1, held
         while so_far["queued"]:

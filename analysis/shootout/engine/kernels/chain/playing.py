@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shootout.engine.array_types import Words
+from shootout.engine.attack import ATTACK
 from shootout.engine.job import Job
 from shootout.engine.kernels.block import FRESH, Block, Played, new_dice
 from shootout.engine.kernels.block_dice import Throw, aligned, batch_for
@@ -79,7 +80,8 @@ class Walk:
         ends, left = np.empty(piece, np.uint64), np.empty(piece, np.intp)
         words, times = np.zeros(piece + 1, np.uint64), np.zeros(piece + 1, np.int64)
         slots = np.empty(1 << piece.bit_length(), np.uint32)
-        kernel = self._linker.kernel(walk.walk, batch.totals.dtype)
+        walker = walk.walk_one_hand if self.job.study is ATTACK else walk.walk
+        kernel = self._linker.kernel(walker, batch.totals.dtype)
         first, size = start, min(piece, 2**14)
         while first < end:
             of_trial, slots[:] = ends[: min(size, end - first)], 0

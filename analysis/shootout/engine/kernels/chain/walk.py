@@ -14,7 +14,7 @@ from numpy import int64, uint32, uint64
 
 from shootout.engine.array_types import Fields, Ints, Records, Words
 from shootout.engine.kernels.block import roll_throw
-from shootout.engine.kernels.block_dice import Batch, roll_block
+from shootout.engine.kernels.block_dice import Batch, number_lanes, roll_block
 from shootout.engine.kernels.chain.interning import HALF, MIX
 from shootout.engine.kernels.lanes import LONG_WIDTH, Vector, over_lanes
 from shootout.engine.kernels.table import classify
@@ -80,15 +80,7 @@ def walk(
         lanes.recalled[lane] = 0
     trial = start + size
     while size:
-        roll_block(batch, dice["seed"], size, 0, MOST_AHEAD)
-        follow_layers(course, batch, lanes, size)
-        short_of_exits(size, (lanes.flags,), (lanes.at,))
-        for first in range(0, size, 64):
-            bits = flagged(lanes, first, size)
-            while bits:
-                lane, bits = uint64(first + first_of(bits)), bits & bits - 1
-                lanes.at[lane] = follow_alone(course, batch, dice, lanes, lane)
-
+        play_hand(course, batch, dice, lanes, size)
         for each in range(uint64(size * (len(course.raised) > 0))):
             lanes.recalled[each] |= course.raised[uint64(lanes.at[each] - EXIT >> NUMBER_AT)]
         kept = lanes.at, lanes.attacks, lanes.beats, lanes.came
@@ -103,6 +95,32 @@ def walk(
                 batch.trials[lane], lanes.recalled[lane], trial = trial, 0, trial + 1
         if trial > stop:
             size = drop_from(stop, batch, lanes, size)
+
+
+def walk_one_hand(
+    course: Course, batch: Batch, held: Records, lanes: Lanes, start: int, ends: Words
+) -> None:
+    """As `walk`, where every trial ends with its first hand."""
+    for first in range(start, start + len(ends), LANES):
+        size, own = number_lanes(batch, first, start + len(ends)), ends[first - start :]
+        for lane in range(uint64(size)):
+            lanes.at[lane] = course.first
+        play_hand(course, batch, held[0], lanes, size)
+        for lane in range(uint64(size)):
+            number = int64(lanes.at[lane]) - EXIT >> NUMBER_AT
+            own[lane] = (START | LEFT if number == LOST else number) << EXIT_SHIFT
+
+
+def play_hand(course: Course, batch: Batch, dice: Fields, lanes: Lanes, size: int) -> None:
+    """Take each lane to an exit."""
+    roll_block(batch, dice["seed"], size, 0, MOST_AHEAD)
+    follow_layers(course, batch, lanes, size)
+    short_of_exits(size, (lanes.flags,), (lanes.at,))
+    for first in range(0, size, 64):
+        bits = flagged(lanes, first, size)
+        while bits:
+            lane, bits = uint64(first + first_of(bits)), bits & bits - 1
+            lanes.at[lane] = follow_alone(course, batch, dice, lanes, lane)
 
 
 def follow_layers(course: Course, batch: Batch, lanes: Lanes, size: int) -> None:
