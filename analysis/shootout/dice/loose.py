@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import count
+from random import Random
 from typing import TypeVar
 
 from numpy import uint64
 
 from shootout.dice.exact import plain_die, sum_of
-from shootout.dice.notation import Expression, Term
+from shootout.dice.expression import OPERATIONS, Combined, Part, Term
 from shootout.dice.philox import Word, cut, words
 from shootout.dice.rolls import Dice, Pool, Roll, roll
 from shootout.dice.word_layout import dice_a_word
@@ -45,6 +46,18 @@ class Seeded(Loose):
                 word = next(self._words)
             face, word = cut(word, uint64(sides))
             faces.append(int(face) + 1)
+
+
+class Practice(Loose):
+    """The same dice for every cell and every seed, so that they change no choice."""
+
+    def __init__(self, pools: Mapping[Roll, Pool]) -> None:
+        super().__init__()
+        self.rolls, self._pools, self._random = tuple(pools), pools, Random(0).random
+
+    def throw(self, what: Roll) -> None:
+        number, sides = self._pools[what]
+        self._latest[what] = [int(self._random() * sides) + 1 for _ in range(number)]
 
 
 class _Typed(Loose):
@@ -108,16 +121,26 @@ def every_way(rule: Callable[[Dice], H], pools: Mapping[Roll, Pool] = {}) -> dic
         path[-1] += 1
 
 
-def total(expression: Expression, dice: Dice) -> int:
-    """Roll the expression: each die, with its explosions, before the next."""
-    return expression.constant + sum(_term(term, dice) for term in expression.terms)
+def total(part: Part, dice: Dice) -> int:
+    """Roll an expression: each die, with its rerolls and explosions, before the next."""
+    if isinstance(part, Combined):
+        return int(OPERATIONS[part.operation](total(part.left, dice), total(part.right, dice)))
+    if not isinstance(part, Term):
+        return part.constant + sum(sign * total(each, dice) for sign, each in part.terms)
+    each = sorted((_throws(part, dice) for _ in range(part.number)), key=sum)
+    kept = each[part.kept.start : part.kept.stop]
+    shown = [face for die in kept for face in die] if part.each_throw else list(map(sum, kept))
+    return sum(shown if part.successes is None else (face in part.successes for face in shown))
 
 
-def _term(term: Term, dice: Dice) -> int:
-    die, shown = Roll("a die", f"d{term.sides}"), []
-    for _ in range(term.number):
-        shown.append(face := roll(dice, die))
-        while term.explodes_from is not None and face >= term.explodes_from:
-            shown[-1] += (face := roll(dice, die))
-    kept = sorted(shown, reverse=term.keep > 0)[: abs(term.keep)]
-    return term.sign * -(-sum(kept) // term.divisor)
+def _throws(term: Term, dice: Dice) -> list[int]:
+    """Of one die."""
+    die, faces = Roll("a die", f"d{term.sides}"), list[int]()
+    while not faces or (faces[-1] in term.explodes and len(faces) - 1 != term.most_explosions):
+        face = roll(dice, die)
+        while face in term.rerolled:
+            face = roll(dice, die)
+            if term.once:
+                break
+        faces.append(face)
+    return faces

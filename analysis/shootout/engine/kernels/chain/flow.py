@@ -13,10 +13,11 @@ from numpy import int64, uint64
 from shootout.engine.array_types import Fields, Floats, Ints, Records, Words
 from shootout.engine.kernels.chain.interning import HALF, LOW, ONE, Interner, has_room, number_of
 from shootout.engine.kernels.chain.moves import UNTRACED
+from shootout.engine.kernels.table import NO_CUT
 from shootout.engine.states import LINK
-from shootout.engine.tracer import LEAF, weigh
+from shootout.engine.tracer import LEAF, TooManyPaths, weigh
 
-ANY_TOTAL = 0xFFFF
+MOST_PUSHES = 2**25  # in a hand: chance may go round for ever, as after a hit that never comes
 
 
 class Graph(NamedTuple):
@@ -132,7 +133,7 @@ def question_at(questions: Interner, trees: Trees, head: int, pools: Words) -> i
     while True:
         while same_throw(node, nodes[at]):
             trees.stack[depth], depth, at = at, depth + 1, at + 1
-        top = nodes[trees.stack[depth - 1]]["cut"] if depth else ANY_TOTAL
+        top = nodes[trees.stack[depth - 1]]["cut"] if depth else NO_CUT
         answer = uint64(trees.answers[at])
         if end > first + ONE and words[end - ONE] & LOW == answer:
             end -= ONE
@@ -163,6 +164,8 @@ def push(graph: Graph, flow: Flow, held: Fields) -> None:
     while taken < held["queued"]:
         number, taken = queue[taken & len(queue) - 1], taken + 1
         state = states[number]
+        if taken > MOST_PUSHES:
+            raise TooManyPaths
         if state["kind"] >= LINK:
             flow.ends[held["ends"]] = number
             held["ends"] += 1
