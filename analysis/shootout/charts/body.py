@@ -102,7 +102,7 @@ def _finding(page: Page, chance: Quantity, row_of: "pd.Series[int]") -> str:
 
 
 def _weights(result: Comparison, name: str, given: Any) -> Mapping[str, float]:
-    own = {each.name: each for each in systems_for(given or None, None)}
+    own = systems_for(given or None, None)
     about = result.provenance["systems"][name]
     system = rebuilt(name, about, own).with_switches(about["changed"])
     return system.coverage(system.rules)

@@ -6,14 +6,14 @@ import gc
 import io
 import os
 import sys
-from collections.abc import Container, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 import typer
 
 from shootout.cli import sweep
 from shootout.cli.commands import COMMANDS
-from shootout.cli.flags import Strict
+from shootout.cli.flags import Strict, with_situation
 from shootout.errors import InputError
 from shootout.spelling import as_flags
 from shootout.version import __version__
@@ -22,7 +22,7 @@ INTERRUPTED = 130
 NO_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 
 
-def _app(wanted: Container[str]) -> typer.Typer:
+def _app(wanted: Collection[str]) -> typer.Typer:
     """Commands that are not wanted are only listed, since Typer is slow to read their options."""
     app = typer.Typer(
         help=f"Shootout {__version__}: compare weapons, armour and fighters across rule systems.",
@@ -34,7 +34,7 @@ def _app(wanted: Container[str]) -> typer.Typer:
     for name, command in COMMANDS.items():
         settings = {"ignore_unknown_options": name == "dice"}  # "-1d4" is no option
         register = app.command(name, cls=Strict, help=command.__doc__, context_settings=settings)
-        register(command if name in wanted else lambda: None)
+        register(with_situation(command, wanted) if name in wanted else lambda: None)
     app.add_typer(sweep.app, name="sweep")
     return app
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperCommand, TyperOption
+from typer.core import TyperCommand
 
 from shootout.errors import InputError
 from shootout.options import GROUPS, LOOKS, OPTIONS, OWN, Option, offered
@@ -35,8 +35,6 @@ class Strict(TyperCommand):
             if args[place] == "--may-change":
                 more = [*takewhile(lambda word: not word.startswith("-"), args[place + 1 :])]
                 args[place + 1 : place + 1 + len(more)] = [",".join(more)] if more else []
-        if any(each.name == "range_m" for each in self.params):
-            self.params = [*self.params, *_situation_flags(args)]
         _, _, given = self.make_parser(ctx).parse_args(list(args))
         for each in given:
             names = [each.opts[0], *each.secondary_opts]
@@ -62,27 +60,17 @@ class Strict(TyperCommand):
                     formatter.write_dl(records)
 
 
-def _situation_flags(args: list[str]) -> list[TyperOption]:
-    """Those of the game files that are named."""
+def with_situation(command: Command, args: Iterable[str]) -> Command:
+    """With a flag for each field of the Situation of any game file that `args` name."""
     words = [part for word in args for part in word.split("=", word.startswith("--"))]
     files = [file for flag, file in pairwise(words) if flag == "--system" and file.endswith(".py")]
-    if not files:
-        return []
+    if not files or "range_m" not in inspect.signature(command).parameters:
+        return command
     from shootout.studies.games import situation_options
     from shootout.studies.rulesets import systems_for
 
-    def flag(name: str, option: Option) -> TyperOption:
-        dashed, is_flag = name.replace("_", "-"), option.spec.type is bool
-        return TyperOption(
-            param_decls=[name, f"--{dashed}/--no-{dashed}" if is_flag else f"--{dashed}"],
-            is_flag=is_flag,
-            multiple=True,
-            callback=lambda ctx, param, values: [*values] if values else None,
-            help=option.help,
-            rich_help_panel="Your game's situation",
-        )
-
-    return [flag(*each) for each in situation_options(systems_for(files, None)).items()]
+    options = situation_options(systems_for(files, None))
+    return taking({n: flag_of(each, "Your game's situation") for n, each in options.items()})(command)
 
 
 class Form(StrEnum):

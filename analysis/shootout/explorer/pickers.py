@@ -11,7 +11,7 @@ from shootout.explorer.choices import SAME, Choices, asked_for, on_offer
 from shootout.explorer.lists import FULL, PickList
 from shootout.options import OPTIONS, SCENE, options_of
 from shootout.studies.arguments import several
-from shootout.studies.question import CARTRIDGES, Question, ask, usual_entries
+from shootout.studies.question import CARTRIDGES, Question, ask, usual_options
 from shootout.studies.registry import StudySpec
 from shootout.studies.sources import catalogue_for, sources_in
 from shootout.systems import registry
@@ -27,13 +27,15 @@ class Pickers:
     def __init__(
         self, widgets: Any, kind: StudySpec, options: Mapping[str, Any], changed: Callable[[], None]
     ) -> None:
-        shared = {name: v for name, v in options.items() if not OPTIONS[name].studies}
+        own = {name for name, each in OPTIONS.items() if each.studies}
+        shared = {name: v for name, v in options.items() if name not in own}
         question = ask({**shared, "exact": None}, warn=False, **kind.defaults)
         self._options, self._systems = options, question.systems
         self._sheet, self.note = "", ""
         self.lists = {name: PickList(widgets, name, changed) for name in wording.HEADINGS}
-        starts = usual_entries(question.catalogue) | {"system": [*registry.SYSTEMS]}
-        self._start(starts | {**kind.defaults, **options}, question.catalogue)
+        usual = usual_options(kind, question.systems, question.catalogue, options)
+        starts = {name: each for name, each in usual.items() if each is not None}
+        self._start(starts | {"system": [*registry.SYSTEMS], **options}, question.catalogue)
 
         single = _single(widgets, kind, options, question)
         for picker in single.values():

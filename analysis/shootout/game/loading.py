@@ -75,7 +75,7 @@ def _loaded(path: Path, source: str) -> System:
         line = own[-1] if own else getattr(error, "lineno", None)
         words = getattr(error, "msg", None) or str(error)
         raise at(line).fault(f"{type(error).__name__}: {words}") from None
-    origin = Origin(path.name, digest)
+    origin = Origin(path.name, digest, tuple(source.splitlines()))
     if isinstance(made := vars(module).get("SYSTEM"), System):
         return vetted(replace(made, origin=origin))
     try:
@@ -100,7 +100,14 @@ def defined(name: str, namespace: Mapping[str, Any]) -> System:
         raise InputError(f"In the class {error.owner}, {error}") from None
     program = game.program  # a notebook has no one text, and its cells' names come and go
     rules = game.declared, assembled(program), program.constants, program.stats, program.traits
-    return vetted(system_of(game, origin=Origin(None, sha256(repr(rules).encode()).hexdigest())))
+    defaults = [
+        f"{owner}.{name} = {each.default!r}"
+        for owner, stats in game.declared.items()
+        for name, each in stats.items()
+    ]
+    places = dict.fromkeys(each.place for each in program.instructions)
+    lines = *defaults, *(place.text for place in places)
+    return vetted(system_of(game, Origin(None, sha256(repr(rules).encode()).hexdigest(), lines)))
 
 
 def _game(name: str, namespace: Mapping[str, Any], place: str) -> Game:

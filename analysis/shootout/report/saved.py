@@ -74,9 +74,8 @@ def stated_rows(source: Source, saved: Result | Finding) -> pd.DataFrame:
 
 
 def systems_of(provenance: Provenance, given: Any) -> dict[str, System]:
-    own = map(system_for, several(given, "system")) if given else ()
-    known = {system.name: system for system in own}
-    return {name: rebuilt(name, about, known) for name, about in provenance["systems"].items()}
+    own = [*map(system_for, several(given, "system"))] if given else []
+    return {name: rebuilt(name, about, own) for name, about in provenance["systems"].items()}
 
 
 def defaults_then(provenance: Provenance, system: System) -> dict[str, Any]:

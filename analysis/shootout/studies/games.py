@@ -19,7 +19,12 @@ def all_games(systems: Sequence[System]) -> bool:
 def situation_options(systems: Sequence[System]) -> dict[str, Option]:
     """The fields of their classes Situation."""
     switches = (each for system in systems if system.game for each in system.rules.switches())
-    return {each.name: Option(each.name, each.value, each.spec) for each in switches}
+    return {
+        name: Option(name, value, spec, opposite=f"no-{name.replace('_', '-')}")
+        if spec.type is bool
+        else Option(name, value, spec)
+        for name, value, spec, _ in switches
+    }
 
 
 def with_default_gear(catalogue: Catalogue) -> Catalogue:

@@ -192,16 +192,16 @@ class _Reader:
         keys = self.table(columns, f"{place}: {fighter.name}'s sheet", GEAR) | keys
         keys |= {"weapon": weapon} if weapon else {}
         of_games = folded(DEFAULT_WEAPON) in self._catalogue.shelves["weapon"].index
-        weapon = DEFAULT_WEAPON if of_games else USUAL_WEAPON
+        unstated = DEFAULT_WEAPON if of_games else USUAL_WEAPON
         if "weapon" not in keys:
-            self._note(f"No weapon is given for {fighter.name}, who gets a {weapon}.")
+            self._note(f"No weapon is given for {fighter.name}, who gets a {unstated}.")
         if "sidearm_ammunition" in keys and "sidearm" not in keys:
             self._note(f"sidearm_ammunition changes no figure: {fighter.name} has no sidearm.")
         if keys.get("grenade") and not keys.setdefault("grenades", 1):
             del keys["grenade"]
         usual: Table = {
             "name": fighter.name,
-            "weapon": weapon,
+            "weapon": unstated,
             **({"grenade": USUAL_GRENADE} if keys.get("grenades") else {}),
             **({"wounded_by": weapon} if keys.get("wounds") else {}),
             **({"wounds": 1} if "wounded_by" in keys else {}),

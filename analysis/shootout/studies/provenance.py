@@ -133,7 +133,8 @@ def _system(translator: Translator, entries: Sequence[Entry]) -> SystemUsed:
     if system.origin:
         ranged = not system.game or "range_m" in system.scene_rules
         used["origin"] = {
-            **system.origin._asdict(),
+            "file": system.origin.file,
+            "digest": system.origin.digest,
             "situation": [*situation_options([system])],
             "range": ranged,
         }

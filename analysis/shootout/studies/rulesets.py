@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -85,16 +85,18 @@ def _toml(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def rebuilt(name: str, about: Mapping[str, Any], own: Mapping[str, System] = {}) -> System:
+def rebuilt(name: str, about: Mapping[str, Any], own: Sequence[System] = ()) -> System:
     """The system that a saved result or a Dask task names, given what it says `about` that. A
-    variant is made from its recipe."""
+    variant is made from its recipe. A game is found by its digest, or else by its name."""
     recipe, origin = about.get("variant"), about.get("origin")
-    needed, known = recipe["parent"] if recipe else name, registry.known() | dict(own)
-    if origin and needed not in own:
-        renamed = (s for s in own.values() if s.origin and s.origin.digest == origin["digest"])
-        if not (found := next(renamed, None)):
+    needed, mine = recipe["parent"] if recipe else name, {each.name: each for each in own}
+    known = registry.known() | mine
+    if origin:
+        same = [s for s in own if s.origin and s.origin.digest == origin["digest"]]
+        if same and mine.get(needed) not in same:
+            known[needed] = same[0] if same[0].name == needed else replace(same[0], name=needed)
+        elif needed not in mine:
             raise InputError(_asking_for(needed, origin))
-        known[needed] = replace(found, name=needed)
     if needed not in known:
         raise InputError(
             f"This needs the system {needed!r}, which is not part of Shootout. Install its "

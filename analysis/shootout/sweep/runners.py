@@ -167,7 +167,7 @@ class _Task:
     def run(self) -> pa.Table:
         try:
             games = [self.remake()] if self.remake else []
-            system = rebuilt(self.system, {"variant": self.recipe}, {g.name: g for g in games})
+            system = rebuilt(self.system, {"variant": self.recipe}, games)
         except InputError:
             system = None
         if system is None or rules_digest(system) != self.digest:

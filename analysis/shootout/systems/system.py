@@ -101,6 +101,7 @@ class Origin(NamedTuple):
 
     file: str | None  # none for a notebook
     digest: str
+    lines: tuple[str, ...]  # which patch notes compare
 
 
 class GameParts(NamedTuple):

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from difflib import SequenceMatcher
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,7 @@ from shootout.catalogue.names import as_key, folded, listed
 from shootout.catalogue.revising import own_fields
 from shootout.catalogue.toml import read_toml
 from shootout.errors import InputError
+from shootout.game.loading import is_code
 from shootout.spelling import option_text
 from shootout.studies.provenance import switches_of
 from shootout.studies.registry import Values
@@ -40,8 +43,8 @@ def sides_of(before: Any, after: Any, of: Any, group_by: Any, options: Values) -
 def _is_rules(given: Any, options: Values) -> bool:
     if isinstance(given, str | Path) and str(given).lower().endswith(".toml"):
         return "parent" in map(as_key, read_toml(Path(given).expanduser(), "file"))
-    named = isinstance(given, str) and not Path(given).exists()
-    return isinstance(given, System) or (named and _named(given, options) is not None)
+    named = isinstance(given, str) and not Path(given).exists() and _named(given, options)
+    return isinstance(given, System) or is_code(given) or bool(named)
 
 
 def _named(name: str, options: Values) -> System | None:
@@ -55,9 +58,10 @@ def _of_rules(before: Any, after: Any, of: Any, group_by: Any, options: Values) 
     old, new = (
         (isinstance(e, str) and _named(e, options)) or system_for(e) for e in (before, after)
     )
-    if family(old).name != family(new).name:
+    if family(old).name != family(new).name and not (old.origin and new.origin):
         raise InputError(f"{old.title} and {new.title} are different games. Give two forms of one.")
-    if old.name == new.name and (made := recipe(old)):
+    if old.name == new.name and (recipe(old) or old.origin != new.origin):
+        made = recipe(old) or {}
         old = derive(family(old), f"{old.name}_before", f"{old.title}, before", made)
     question, of = ask_of_list({**options, "system": [old, new]}, of)
     armoury = Armoury("patch_notes", question, of, group_by)
@@ -116,7 +120,23 @@ def rule_changes(then: Arena, now: Arena) -> Iterator[Row]:
             | tables
         )
 
-    return _differences(RULES, flat(then.translator.system), flat(now.translator.system))
+    old, new = then.translator.system, now.translator.system
+    yield from _differences(RULES, flat(old), flat(new))
+    if old.origin and new.origin:
+        yield from _edits(old.origin.lines, new.origin.lines)
+
+
+def _edits(old: Sequence[str], new: Sequence[str]) -> Iterator[Row]:
+    """To a game's code, but for its blank lines and comments."""
+    before, after = (
+        {n: code for n, line in enumerate(lines, 1) if (code := line.strip()) and code[0] != "#"}
+        for lines in (old, new)
+    )
+    was, now = [*before.items()], [*after.items()]
+    matcher = SequenceMatcher(None, [*before.values()], [*after.values()], autojunk=False)
+    for _, a, b, c, d in (each for each in matcher.get_opcodes() if each[0] != "equal"):
+        for (old_n, gone), (n, come) in zip_longest(was[a:b], now[c:d], fillvalue=(0, None)):
+            yield RULES, f"line {n}" if n else f"former line {old_n}", gone, come
 
 
 def _rows(table: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
