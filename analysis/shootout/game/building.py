@@ -249,7 +249,7 @@ def system_of(game: Game, origin: Origin) -> System:
         (name, spec.type, situation(default, spec))
         for name, (spec, default) in declared["Situation"].items()
     ]
-    clock = Clock(f"{game.round_s:g} s rounds", game.round_s)
+    clock, starts = Clock(f"{game.round_s:g} s rounds", game.round_s), program.entries
     return System(
         name=game.name,
         title=game.title,
@@ -274,5 +274,5 @@ def system_of(game: Game, origin: Origin) -> System:
         kinds=frozenset([*KINDS, "vehicle"]),
         quirks=tuple(_quirks(game)),
         origin=origin,
-        game=GameParts(turns.SWAPS, rules.tell, partial(system_of, game, origin)),
+        game=GameParts(turns.SWAPS, rules.tell, partial(system_of, game, origin), "treat" in starts),
     )

@@ -164,7 +164,8 @@ class Encounters(Result):
                 by_games.setdefault(listed(plain), []).append(systems[name]["title"])
         for who, titles in by_games.items():
             yield f"Played as average people in {' and '.join(titles)}, for want of stats: {who}."
-        if len(rules) and not games("the helper's skill"):
+        bleed = any("origin" not in about for about in systems.values())  # not sure of one's own
+        if bleed and len(rules) and not games("the helper's skill"):
             yield 'Nobody tends the wounded, so some bleed to death. Try care = "medic".'
         if (stalled := self.frame["p_time_out"].max()) > 0.01:
             yield f"Undecided: up to {stalled:.0%} of nights end in a fight that times out."

@@ -95,7 +95,7 @@ def rebuilt(name: str, about: Mapping[str, Any], own: Sequence[System] = ()) -> 
         same = [s for s in own if s.origin and s.origin.digest == origin["digest"]]
         if same and mine.get(needed) not in same:
             known[needed] = same[0] if same[0].name == needed else replace(same[0], name=needed)
-        elif needed not in mine:
+        elif not same and name not in mine:
             raise InputError(_asking_for(needed, origin))
     if needed not in known:
         raise InputError(

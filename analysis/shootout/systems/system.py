@@ -111,6 +111,7 @@ class GameParts(NamedTuple):
     swaps: tuple[tuple[Callable[..., Any], Callable[..., Any]], ...]  # as a study's
     tell: Callable[[int, float, float, float], str]  # a remark, for `explain`
     remake: Callable[[], "System"]  # on a Dask worker
+    treats: bool  # it has a rule for care
 
 
 class Annex(NamedTuple):

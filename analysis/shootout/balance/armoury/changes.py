@@ -1,12 +1,14 @@
 """What a rebalance may change: which stats, how far, and the forms that each entry can take."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from math import ceil, floor
 from typing import Any, NamedTuple
 
 from shootout.balance.armoury.arena import Arena, Layers
 from shootout.catalogue.names import as_key
+from shootout.dice.exact import odds
+from shootout.dice.notation import parse
 from shootout.errors import InputError, unknown
 from shootout.spelling import option_text
 from shootout.studies.parameter import Parameter, parameters
@@ -22,8 +24,8 @@ class Allowed(NamedTuple):
 
 class Change(NamedTuple):
     path: str  # as `set` takes it
-    before: float
-    after: int
+    before: float | str
+    after: int | str
     steps: float
 
     @property
@@ -41,9 +43,13 @@ def allowed(stated: Sequence[str], arenas: Sequence[Arena]) -> dict[str, list[Al
     numbers = [
         each
         for each in parameters("duel", systems)
-        if each.option == of and each.key and each.spec.type in (int, float) and each.key != "price"
+        if each.option == of and each.key not in (None, "price")
+        if each.spec.type in (int, float) or each.spec.is_dice
     ]
-    own = {s.name: [each for each in numbers if each.system in (None, s.name)] for s in systems}
+    own = {  # no stat of a designer's game follows from a calibre or a mass
+        s.name: [each for each in numbers if each.system == s.name or not (each.system or s.game)]
+        for s in systems
+    }
     if not stated:
         return {
             s.name: [Allowed(p, None) for p in own[s.name] if p.key in s.key_stats and p.system]
@@ -75,21 +81,45 @@ def allowed(stated: Sequence[str], arenas: Sequence[Arena]) -> dict[str, list[Al
 def single_changes(
     arena: Arena, entry: Layers, stats: Sequence[Allowed], span: int
 ) -> Iterator[Change]:
-    """Of armour in layers, the first changes. A stat that is above 0 stays so."""
+    """Of armour in layers, the first changes. A stat that is above 0 stays so. Of dice, it is the
+    number added to them that changes."""
     if not getattr(entry[0], "covers", True):
         return
     sheet = arena.translator.sheet(entry[0])
     for parameter, limits in stats:
         key = str(parameter.key)
         now: Any = sheet.get(key, "") if parameter.system else getattr(entry[0], key)
-        if not isinstance(now, int | float):
-            continue
-        lowest = 1 if now > 0 and parameter.spec.least >= 0 else parameter.spec.least
-        least, most = limits or (max(ceil(now - span), lowest), floor(now + span))
-        least, most = ceil(parameter.clipped(least)), floor(parameter.clipped(most))
-        stride = max(ceil((most - least) / max(MOST_STEPS, 2 * span)), 1)
-        for value in range(least + (round(now) - least) % stride, most + 1, stride):
-            if value != now:
-                yield Change(
-                    parameter.name.partition(".")[2], now, value, abs(value - now) / stride
-                )
+        path = parameter.name.partition(".")[2]
+        if parameter.spec.is_dice and now:
+            dice = parse(now)
+            lowest: float = dice.constant - max(min(odds(dice).by_total), 0)  # no total falls below 0
+            for bonus, steps in _values(dice.constant, limits, span, lowest, float):
+                yield Change(path, now, _with_bonus(now, bonus), steps)
+        elif isinstance(now, int | float):
+            lowest = 1 if now > 0 and parameter.spec.least >= 0 else parameter.spec.least
+            for value, steps in _values(now, limits, span, lowest, parameter.clipped):
+                yield Change(path, now, value, steps)
+
+
+def _values(
+    now: float,
+    limits: tuple[int, int] | None,
+    span: int,
+    lowest: float,
+    clipped: Callable[[float], float],
+) -> Iterator[tuple[int, float]]:
+    """Each with the steps that it takes."""
+    least, most = limits or (max(ceil(now - span), lowest), floor(now + span))
+    least, most = ceil(clipped(least)), floor(clipped(most))
+    stride = max(ceil((most - least) / max(MOST_STEPS, 2 * span)), 1)
+    values = range(least + (round(now) - least) % stride, most + 1, stride)
+    return ((value, abs(value - now) / stride) for value in values if value != now)
+
+
+def _with_bonus(dice: str, bonus: int) -> str:
+    """The same dice, with this number added in the place of their own."""
+    if not parse(dice).terms:
+        return str(bonus)
+    bare = re.sub(r"\s*[-+]\s*\d+\s*$", "", dice)
+    added = bonus - parse(bare).constant
+    return f"{bare}{added:+}" if added else bare

@@ -211,7 +211,9 @@ def _changes(search: Search, plan: Plan, figures: pd.DataFrame, armoury: Armoury
         "_hi": "after_hi",
     }.items():
         frame[f"win_rate{name}"] = frame[of].map(rates[column]).astype(float)
-    return frame.astype({"before": float, "after": int}).assign(fits=bool(figures["met"].all()))
+    if not any(isinstance(each, str) for each in frame["after"]):
+        frame = frame.astype({"before": float, "after": int})
+    return frame.assign(fits=bool(figures["met"].all()))
 
 
 def _shown(frame: pd.DataFrame, of: str, group_by: str | None) -> pd.DataFrame:
@@ -224,7 +226,7 @@ def _shown(frame: pd.DataFrame, of: str, group_by: str | None) -> pd.DataFrame:
     return shown
 
 
-def _settings(searches: Sequence[Search]) -> Iterator[tuple[str, int]]:
+def _settings(searches: Sequence[Search]) -> Iterator[tuple[str, int | str]]:
     for search in searches:
         for entry, form in zip(search.entries, search.changes(search.best), strict=True):
             yield from ((f"{entry[0].name}.{change.path}", change.after) for change in form)

@@ -49,7 +49,7 @@ def plan(
         scenario = scenario._replace(scene=scene._replace(given_hit=True))
     translator = translator.suited_to(scenario)
     cell, terms, house_rules = translator.translate(scenario, timed=True)
-    beat_s = translator.clock.beat_s
+    beat_s, care = translator.clock.beat_s, care_in(translator, care)
     course = engine.Plan(
         until=GOALS.index(until if after == "fight" else "down"),
         max_attacks=max_attacks if after == "fight" else 0,
@@ -61,6 +61,12 @@ def plan(
     job = Job(translator.system, engine.AFTERMATH, (cell,), (terms,), course)
     columns = clock_columns(translator, terms) | caveat_column(translator.caveats(scenario, cell))
     return PlannedCase(job, house_rules + care_rules(care), columns)
+
+
+def care_in(translator: Translator, care: str) -> str:
+    """A game with no rule for care gives none, and so the option is found to change nothing."""
+    game = translator.system.game
+    return "none" if game and not game.treats else care
 
 
 def care_beats(care: str, delay_s: float, beat_s: float) -> int:

@@ -17,7 +17,7 @@ from shootout.studies.populations import TARGETS, Draw
 from shootout.studies.registry import Axes, PlannedCase, StudySpec, Values
 from shootout.studies.sides import Combatant, Side, sizes
 from shootout.studies.signatures import takes_options
-from shootout.studies.specs.aftermath import care_beats, care_rules
+from shootout.studies.specs.aftermath import care_beats, care_in, care_rules
 from shootout.studies.specs.fight import COLUMNS, clock_columns, pace_rules
 
 Member = tuple[Fighter, Weapon, tuple[Armour, ...]]
@@ -63,7 +63,7 @@ def plan(
         for a, b in dict.fromkeys([*zip(members, members, strict=True), *opposed])
     }
     translator = translator.suited_to(*pairs.values())
-    max_beats = ceil(max_seconds / translator.clock.beat_s)
+    max_beats, care = ceil(max_seconds / translator.clock.beat_s), care_in(translator, care)
     cells = Cells(translator, max_beats)
     places = _places(cells, pairs, {*opposed})
     course = engine.Plan(

@@ -25,7 +25,7 @@ from shootout.studies.populations import Draw
 from shootout.studies.question import ask
 from shootout.studies.registry import PlannedCase, StudySpec, Values
 from shootout.studies.signatures import takes_options
-from shootout.studies.specs.aftermath import care_beats, care_rules
+from shootout.studies.specs.aftermath import care_beats, care_in, care_rules
 from shootout.studies.specs.duel import fighting_rules
 from shootout.studies.specs.fight import COLUMNS, clock_columns
 
@@ -69,7 +69,7 @@ def plan(
         arming, size = Arming(cells, throwing), len(party) + len(foes)
         roles = (*arming.roles(party, foes), *arming.roles(foes, party))
         terms, following = cells.terms, own["night"].fights[number : number + 2][-1]
-        cares.append(own["care"] or following.care)
+        cares.append(care_in(translator, own["care"] or following.care))
         best_care = max([cares[-1], *(each.tends for each in party)], key=CARE.index)
         fight = records.Fight(
             shooters=len(party),
