@@ -70,7 +70,9 @@ def with_situation(command: Command, args: Iterable[str]) -> Command:
     from shootout.studies.rulesets import systems_for
 
     options = situation_options(systems_for(files, None))
-    return taking({n: flag_of(each, "Your game's situation") for n, each in options.items()})(command)
+    return taking({n: flag_of(each, "Your game's situation") for n, each in options.items()})(
+        command
+    )
 
 
 class Form(StrEnum):

@@ -227,11 +227,13 @@ def _quirks(game: Game) -> Iterator[Quirk]:
     for entry_type, owner in ENTRY_TYPES.items():
         if game.declared[owner]:
             says = f"every {entry_type} that states none of the game's stats has its defaults"
-            yield Quirk(f"default {entry_type}", says, partial(unstated, entry_type))
+            yield Quirk(f"default {entry_type}", says, partial(unstated, entry_type), ours=True)
     if "harmed" not in game.program.written:
         yield Quirk("no harm", "no rule sets harmed, so a lesser wound counts as none", _always)
     if not game.program.written & {"down", "dead"}:
         yield Quirk("no end", "no rule sets down or dead, so nobody ever drops", _always)
+    elif "dead" not in game.program.written:
+        yield Quirk("no death", "no rule sets dead, so nobody dies", _always)
 
 
 def _always(*_: object) -> bool:
@@ -274,5 +276,7 @@ def system_of(game: Game, origin: Origin) -> System:
         kinds=frozenset([*KINDS, "vehicle"]),
         quirks=tuple(_quirks(game)),
         origin=origin,
-        game=GameParts(turns.SWAPS, rules.tell, partial(system_of, game, origin), "treat" in starts),
+        game=GameParts(
+            turns.SWAPS, rules.tell, partial(system_of, game, origin), "treat" in starts
+        ),
     )

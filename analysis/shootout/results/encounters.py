@@ -9,6 +9,7 @@ import pandas as pd
 from shootout.catalogue.names import listed
 from shootout.results import summaries
 from shootout.results.metric import BEATS, Metric, by_name
+from shootout.results.provenance import has_guns
 from shootout.results.result import Result
 from shootout.results.tables import BRIEF_ROWS, Table, percents
 from shootout.results.words.finding import Quantity, Words
@@ -110,7 +111,7 @@ class Encounters(Result):
                     **{f"{fate}, %": percents(frame, f"p_{fate}") for fate in ("falls", "dies")},
                     **{
                         words: [f"{x:.1f}" for x in frame[f"mean_{k}"]]
-                        for k, words in DEALT.items()
+                        for k, words in self._dealt.items()
                     },
                 },
             )
@@ -124,11 +125,15 @@ class Encounters(Result):
             "fall": summaries.means(frame, "mean_casualties"),
             "die": summaries.means(frame, "mean_deaths"),
             "seconds": summaries.means(frame, "mean_seconds"),
-            "rounds fired": summaries.means(frame, "mean_rounds"),
+            self._dealt["rounds"]: summaries.means(frame, "mean_rounds"),
         }
 
     def chief(self) -> list[str]:
-        return [*CHANCES, "seconds", "rounds"]
+        return [*CHANCES, "seconds", *["rounds"] * has_guns(self.provenance)]
+
+    @property
+    def _dealt(self) -> dict[str, str]:
+        return DEALT if has_guns(self.provenance) else DEALT | {"rounds": "attacks"}
 
     def unsaid(self) -> list[str]:
         return [key for key, value in AS_FILED.items() if {*self.cells.get(key, [])} == {value}]
@@ -164,8 +169,7 @@ class Encounters(Result):
                 by_games.setdefault(listed(plain), []).append(systems[name]["title"])
         for who, titles in by_games.items():
             yield f"Played as average people in {' and '.join(titles)}, for want of stats: {who}."
-        bleed = any("origin" not in about for about in systems.values())  # not sure of one's own
-        if bleed and len(rules) and not games("the helper's skill"):
+        if has_guns(self.provenance) and len(rules) and not games("the helper's skill"):
             yield 'Nobody tends the wounded, so some bleed to death. Try care = "medic".'
         if (stalled := self.frame["p_time_out"].max()) > 0.01:
             yield f"Undecided: up to {stalled:.0%} of nights end in a fight that times out."

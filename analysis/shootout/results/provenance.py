@@ -81,3 +81,8 @@ def situation_of(made: Provenance) -> list[str]:
 def has_range(made: Provenance) -> bool:
     """A designer's game may have no rule for it."""
     return any(each.get("origin", {}).get("range", True) for each in made["systems"].values())
+
+
+def has_guns(made: Provenance) -> bool:
+    """In a designer's game, nothing is fired or reloaded."""
+    return any(each.get("origin", {}).get("guns", True) for each in made["systems"].values())

@@ -137,6 +137,7 @@ def _system(translator: Translator, entries: Sequence[Entry]) -> SystemUsed:
             "digest": system.origin.digest,
             "situation": [*situation_options([system])],
             "range": ranged,
+            "guns": not system.game,
         }
     return used
 

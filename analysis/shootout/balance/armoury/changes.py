@@ -92,7 +92,9 @@ def single_changes(
         path = parameter.name.partition(".")[2]
         if parameter.spec.is_dice and now:
             dice = parse(now)
-            lowest: float = dice.constant - max(min(odds(dice).by_total), 0)  # no total falls below 0
+            lowest: float = dice.constant - max(
+                min(odds(dice).by_total), 0
+            )  # no total falls below 0
             for bonus, steps in _values(dice.constant, limits, span, lowest, float):
                 yield Change(path, now, _with_bonus(now, bonus), steps)
         elif isinstance(now, int | float):

@@ -171,7 +171,7 @@ class Exhaustive:
         places, sums = places[np.argsort(loss, kind="stable")], wanted.sums.toarray()
         for first in range(0, len(places), AT_ONCE):
             plans = np.array(np.unravel_index(places[first : first + AT_ONCE], self._sizes)).T
-            kept = (sums[:, starts + plans].sum(axis=2).T <= wanted.most + 1e-9).all(axis=1)
+            kept = (wanted.most + 1e-9 >= sums[:, starts + plans].sum(axis=2).T).all(axis=1)
             if kept.any():
                 return tuple(plans[kept.argmax()].tolist())
         return None

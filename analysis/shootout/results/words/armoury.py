@@ -1,5 +1,6 @@
 """What was found about a whole list: by a tournament, a pricing, a rebalance or patch notes."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
@@ -64,9 +65,10 @@ def change(words: Naming, row: Row) -> str:
     """Such as "Penetration 6 to 4"."""
     if row["stat"] == LISTED:
         return "added" if row["after"] else "removed"
-    return (
-        f"{words.stat(row['system'], row['stat'])} {value(row['before'])} to {value(row['after'])}"
-    )
+    before, after = (value(row[side]) for side in ("before", "after"))
+    if re.fullmatch(r"(former )?line \d+", row["stat"]):  # of a game's code
+        before, after = f"from “{before}”", f"“{after}”"
+    return f"{words.stat(row['system'], row['stat'])} {before} to {after}"
 
 
 def value(stated: Any) -> str:

@@ -110,6 +110,8 @@ class Naming:
         elif (key, value) == ("location", "groin") and "vitals" in map(self.region, self.systems):
             text = "vitals"
         says = PHRASES.get("after" if key == "aftermath_of" else key)
+        if key in situation_of(self.made) and text in ("yes", "no"):
+            return f"{'not ' * (text == 'no')}{self.parameter(key)}"
         if says is None:
             return f"{self.parameter(key)} {text}"
         return says.get(value, says.get(..., "{}")).format(text)
