@@ -15,15 +15,17 @@ from shootout.options import OPTIONS
 PAGE = Path(__file__).with_name("reference.md")
 # A public name that is in none of these goes under the last heading.
 GROUPS = {
-    "Studies": "compare fight duel aftermath",
+    "Studies": "compare fight duel encounter aftermath",
+    "A whole armoury": "tournament price rebalance patch_notes",
     "Analyses": "diff solve rank disagree sensitivity audit",
     "Looking things up": "stats rules dice explain",
     "Showing and sharing": "plot explore report load reproduce",
     "Your own entries and rules": "Weapon Armour Fighter variant template check",
+    "Your own game": "game.define game.roll",
     "Sweeps": " ".join(f"sweep.{name}" for name in so.sweep.__all__),
     "Results and errors": "Result InputError",
 }
-ELSEWHERE = {"__version__", "kit", "sweep"}
+ELSEWHERE = {"__version__", "game", "kit", "sweep"}
 MEMBERS = "frame where distribution table side_by_side render save plot"
 SHARED = {name: option.help for name, option in OPTIONS.items()}
 LISTS = re.compile(r"\n\nA list gives a case .*")  # the shared options' section says it once
@@ -34,7 +36,7 @@ OPENING = """\
 
 This page lists Shootout's Python functions and classes, after `import shootout as so`. Most
 functions are also commands: `so.compare(range_m=25)` is `shootout compare --range-m 25`. The
-[glossary](glossary.md) explains the terms. The tools for writing a game of your own are in
+[glossary](glossary.md) explains the terms. `shootout.kit` is described in
 [A new system](new-system.md), and each game's calculators are on its own page.
 """
 

@@ -24,8 +24,8 @@ ROOT = Path(__file__).resolve().parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 # Setting up, which .ci/run does in earnest, and a cluster, which tests/sweep starts.
 SKIPPED = re.compile(r"make |python3 -m venv |\. \.venv/|pip install |dask |.* --scheduler ")
-# An excerpt from this is not a whole program.
-QUOTED = (ROOT / "examples/d20/d20.py").read_text("utf-8")
+# An excerpt from these is not a program to run.
+QUOTED = "".join(path.read_text("utf-8") for path in sorted(ROOT.glob("examples/*/*.py")))
 
 
 def blocks(page: Path) -> list[Token]:

@@ -14,6 +14,7 @@ import shootout as so
 from shootout import catalogue, kit
 from shootout.charts.usual import CHARTS, chart_for
 from shootout.cli import app
+from shootout.game.building import FUNCTIONS
 from shootout.systems import hooks, registry
 
 # What functions give back. These members are public, but the classes' homes are not.
@@ -70,7 +71,7 @@ def _in_order(arguments):
 
 
 def _python():
-    modules = [so, kit, so.sweep]
+    modules = [so, kit, so.sweep, so.game]
     for system in SHIPPED:
         package = import_module(f"shootout.systems.{system}.calculators")
         modules += [
@@ -85,6 +86,8 @@ def _python():
         yield f"fields {record.__name__}", _by_name(get_type_hints(record))
     for hook in (*hooks.REQUIRED, *hooks.OPTIONAL):
         yield f"hook {hook.__name__}", _arguments(hook)
+    for name, function in FUNCTIONS.items():
+        yield f"game function {name}", function.arguments.split(", ")
     for study, charts in CHARTS.items():
         for chart in (each.partition(".")[2] for each in charts):
             _, *options = _arguments(chart_for(study, chart))

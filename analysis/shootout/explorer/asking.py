@@ -12,6 +12,7 @@ from shootout.options import OPTIONS, REGIONS, options_of
 from shootout.results.words.terms import series
 from shootout.studies.arguments import settings, several
 from shootout.studies.case import has_population
+from shootout.studies.games import situation_options
 from shootout.studies.question import ask
 from shootout.studies.rulesets import systems_for
 from shootout.systems import registry
@@ -37,7 +38,8 @@ class Asked(NamedTuple):
 def asked(study: str, chart: str, stated: Mapping[str, Any]) -> Asked:
     """`stated` is by option: what is picked, and what `explore` was given besides."""
     usable = {n for n, option in options_of(study).items() if study not in option.unused_by}
-    options = {name: value for name, value in stated.items() if name in usable}
+    situation = situation_options(systems_for(stated["system"], None))
+    options = {name: value for name, value in stated.items() if name in {*usable, *situation}}
     options["range_m"] = read_ranges(options["range_m"])
     idle, notes = set[str](), list[str]()
     if "dodge" not in usable and stated.get("dodge"):
@@ -78,6 +80,7 @@ def asked(study: str, chart: str, stated: Mapping[str, Any]) -> Asked:
         notes += [f"{what} no exact odds, so dice are rolled."] if stated["exact"] else []
     options["trials"] = None if options.get("exact") else options.get("trials", TRIALS)
     said = {n: _shortest(n, options[n]) for n in OPTIONS if _is_said(n, options.get(n))}
+    said |= {name: options[name] for name in situation if name in options}
     return Asked(Call(study, said, chart), idle, notes)
 
 

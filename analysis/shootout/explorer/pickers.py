@@ -11,6 +11,7 @@ from shootout.explorer.choices import SAME, Choices, asked_for, on_offer
 from shootout.explorer.lists import FULL, PickList
 from shootout.options import OPTIONS, SCENE, options_of
 from shootout.studies.arguments import several
+from shootout.studies.games import all_games
 from shootout.studies.question import CARTRIDGES, Question, ask, usual_options
 from shootout.studies.registry import StudySpec
 from shootout.studies.sources import catalogue_for, sources_in
@@ -132,6 +133,7 @@ def _single(
     """The pickers that hold one value."""
     scene, typed = question.axes, {"continuous_update": False, "layout": FULL}
     rolls = "range_m" in scene or any(SCENE[n].of_the_roll for n in SCENE if options.get(n))
+    rolls = rolls or all_games(question.systems)  # whose attack roll is no house rule of ours
     per_hit = _one(scene, "given_hit", kind.name == "compare" and not rolls)
     stances = [(wording.STANCES.get(word, word), word) for word in SCENE["stance"].spec.words]
     sheets = sorted(path.name for path in Path().iterdir() if path.suffix.lower() in SHEETS)

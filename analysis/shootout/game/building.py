@@ -227,7 +227,7 @@ def _quirks(game: Game) -> Iterator[Quirk]:
     for entry_type, owner in ENTRY_TYPES.items():
         if game.declared[owner]:
             says = f"every {entry_type} that states none of the game's stats has its defaults"
-            yield Quirk(f"default {entry_type}", says, partial(unstated, entry_type), ours=True)
+            yield Quirk(f"default {entry_type}", says, partial(unstated, entry_type))
     if "harmed" not in game.program.written:
         yield Quirk("no harm", "no rule sets harmed, so a lesser wound counts as none", _always)
     if not game.program.written & {"down", "dead"}:

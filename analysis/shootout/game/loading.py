@@ -5,6 +5,7 @@ A file is code, so it runs only when the user names it, and never because anothe
 
 import ast
 import linecache
+import re
 import sys
 import traceback
 from collections.abc import Iterator, Mapping
@@ -115,7 +116,8 @@ def _game(name: str, namespace: Mapping[str, Any], place: str) -> Game:
     if "attack" not in functions:
         wanted = FUNCTIONS["attack"].arguments
         raise InputError(f"{place} has no function attack({wanted}). Every game needs one.")
-    key = as_key(name).replace(".", "_")
+    key = "_".join(re.findall(r"[a-z\d]+", as_key(name), re.ASCII))
+    key = key if key[:1].isalpha() else f"game_{key}".rstrip("_")  # such as 2d20.py
     if key in registry.known():
         raise InputError(f"{place}: there is a system called {key!r} already. Rename yours.")
     title = str(namespace.get("TITLE", name.replace("_", " ").capitalize()))

@@ -10,6 +10,7 @@ from shootout.errors import unknown
 from shootout.results import summaries
 from shootout.results.intervals import share
 from shootout.results.metric import BEATS, Metric, by_name
+from shootout.results.provenance import has_guns
 from shootout.results.result import Result
 from shootout.results.tables import percents
 
@@ -70,7 +71,7 @@ class Fights(Result):
         }
 
     def chief(self) -> list[str]:
-        return [*SPANS, "never"]
+        return [*(s for s in SPANS if s != "rounds" or has_guns(self.provenance)), "never"]
 
     def notes(self) -> list[str]:
         never = (

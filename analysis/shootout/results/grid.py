@@ -122,17 +122,16 @@ class Grid:
         if "caveats" not in self.cells:
             return []
         covered = self.cells.loc[self.cells["not_covered"].isna(), ["system", "caveats"]]
-        games: dict[tuple[str, bool], list[str]] = {}
+        games: dict[str, list[str]] = {}
         distinct = covered.dropna().drop_duplicates()
         for system, about in self.provenance["systems"].items():
             names = "; ".join(distinct.loc[distinct["system"] == system, "caveats"]).split("; ")
+            has_book = about.get("origin", {}).get("guns", True)  # a game file is its own book
             for name, quirk in about.get("quirks", {}).items():
                 if name in names:
-                    games.setdefault((quirk["says"], quirk["ours"]), []).append(about["title"])
-        return [
-            f"In {' and '.join(titles)}, {says} ({OURS if ours else THE_BOOKS})."
-            for (says, ours), titles in games.items()
-        ]
+                    whose = f" ({OURS if quirk['ours'] else THE_BOOKS})" * has_book
+                    games.setdefault(quirk["says"] + whose, []).append(about["title"])
+        return [f"In {' and '.join(titles)}, {says}." for says, titles in games.items()]
 
     def clocks(self) -> str:
         clocks = self.cells.reindex(columns=["system", "clock"]).dropna().drop_duplicates()
