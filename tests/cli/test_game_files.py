@@ -84,6 +84,11 @@ def test_care_says_that_it_changes_nothing_without_a_rule_for_it(shootout):
     assert "changes no figure" not in shootout(asked).out
 
 
+def test_morale_says_that_it_changes_nothing(shootout):
+    out = shootout("duel --system tunnels.py --sides 2v2 --morale --trials 100").out
+    assert "morale changes no figure" in out
+
+
 def test_an_encounter_fires_no_rounds_and_says_that_nobody_dies(shootout):
     out = shootout("encounter warren.toml --system delve.py --trials 200").out
     assert "nobody dies" in out and "fired" not in out and "bleed" not in out

@@ -6,6 +6,7 @@ import signal
 import socket
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 
@@ -22,6 +23,7 @@ AXES = {
     "range_m": [5, 40],
 }
 TRIALS = 20_000_000
+GAME = Path(__file__).parents[2] / "examples/games/delve.py"
 LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
 
 
@@ -179,6 +181,11 @@ def test_dask(start, launch, until, write, tiny, counts, uninterrupted, file, ou
             so.sweep.run("mine.toml", "far", scheduler=address, progress=False)
             so.sweep.run("mine.toml", "near", progress=False)
             assert counts(so.sweep.load("far")) == counts(so.sweep.load("near"))
+
+            game = {"trials": 100, "axes": {"system": GAME, "dark": [False, True]}}
+            so.sweep.run(game, "far game", scheduler=address, progress=False)
+            so.sweep.run(game, "near game", progress=False)
+            assert counts(so.sweep.load("far game")) == counts(so.sweep.load("near game"))
 
             changed = registry.SYSTEMS["dkon"].with_switches({"neck": "head"})
             patch.setitem(registry.SHIPPED, "dkon", changed)

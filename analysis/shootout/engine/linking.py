@@ -7,6 +7,7 @@ from functools import cache
 from hashlib import sha256
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple, TypeVar
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -162,6 +163,8 @@ def _describe(value: Any) -> str:
         return repr(sorted(map(_describe, value)))
     if isinstance(value, ModuleType):
         return value.__name__
+    if isinstance(value, WeakValueDictionary):  # of pinned arrays, for which their cells speak
+        return "pinned"
     if isinstance(value, type):
         members = {name: each.value for name, each in getattr(value, "__members__", {}).items()}
         return repr((value, getattr(value, "_fields", ()), members))

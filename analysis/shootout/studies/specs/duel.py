@@ -64,6 +64,7 @@ def plan(
     }
     translator = translator.suited_to(*pairs.values())
     max_beats, care = ceil(max_seconds / translator.clock.beat_s), care_in(translator, care)
+    morale = morale and not translator.system.game  # whose fighters never lose heart
     cells = Cells(translator, max_beats)
     places = _places(cells, pairs, {*opposed})
     course = engine.Plan(

@@ -71,9 +71,10 @@ def plan(
         terms, following = cells.terms, own["night"].fights[number : number + 2][-1]
         cares.append(care_in(translator, own["care"] or following.care))
         best_care = max([cares[-1], *(each.tends for each in party)], key=CARE.index)
+        morale = fights[number].morale if own["morale"] is None else own["morale"]
         fight = records.Fight(
             shooters=len(party),
-            morale=fights[number].morale if own["morale"] is None else own["morale"],
+            morale=morale and not translator.system.game,
             max_beats=max_beats,
             own=tuple(role.arms[records.WEAPON].own for role in roles),
             roles=roles,
