@@ -94,6 +94,14 @@ def test_an_encounter_fires_no_rounds_and_says_that_nobody_dies(shootout):
     assert "nobody dies" in out and "fired" not in out and "bleed" not in out
 
 
+@pytest.mark.parametrize(
+    ("asked", "best"), [("--armour none", "Doom ray"), ("--of armour --weapon Dirk", "Mail")]
+)
+def test_a_tournament_needs_no_range(shootout, asked, best):
+    first = rows(shootout(f"tournament {DELVE} {asked} --trials 500 --format json"))[0]
+    assert best in (first.get("weapon"), first.get("armour"))
+
+
 def test_a_rebalance_changes_what_is_added_to_dice_and_writes_it_back(shootout):
     Path("three.csv").write_text("name,damage\nAxe,1d8+1\nMace,1d10\nDoom,1d6 + 5\n")
     asked = "rebalance --system tunnels.py --catalogue three.csv --armour none --within 0.03"

@@ -1,6 +1,6 @@
 """Records a release: its public surface, and what it stores from the users' files in a folder.
 
-    python tests/compatibility/release.py tests/compatibility/0.1.0
+    python tests/compatibility/release.py tests/compatibility/0.2.0
 
 Start the folder with copies of the last release's users' files, and add what is new to them.
 """
@@ -19,6 +19,9 @@ def studies(folder):
     one = own | {"weapon": "Hand Cannon", "armour": "Duster", "target": "Ganger"}
     two = one | {"weapon": ["Hand Cannon", "Zip Gun"]}
     systems = ["asmrb", "leadchrome", "dkon", folder / "rules.toml"]
+    night = {"system": "dkon", "trials": 200, "seed": 5}
+    game = {"system": folder / "game.py", "trials": 200, "seed": 5}
+    gear = game | {"catalogue": folder / "gear.csv", "armour": "none"}
     return {
         "compare": lambda: so.compare(**two, system=systems, rule="asmrb.mortality=false"),
         "exact": lambda: so.compare(**one, exact=True, given_hit=True, system="dkon"),
@@ -27,6 +30,14 @@ def studies(folder):
         "aftermath": lambda: so.aftermath(**one, times_s=[0, 60], system="dkon"),
         "diff": lambda: so.diff(**two),
         "rank": lambda: so.rank(**two, system="dkon"),
+        "encounter": lambda: so.encounter(folder / "night.toml", **night),
+        "game": lambda: so.duel(**gear, weapon="Longsword", shooter="Hero", sides="2v3", dark=True),
+        "tournament": lambda: so.tournament(**gear),
+        "price": lambda: so.price(**gear),
+        "rebalance": lambda: so.rebalance(**gear, may_change="damage", span=1),
+        "patch_notes": lambda: so.patch_notes(
+            "leadchrome", folder / "rules.toml", **two | {"armour": "none", "range_m": 10}
+        ),
     }
 
 

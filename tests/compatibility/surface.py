@@ -6,7 +6,7 @@ As in Python, "path" is required, "show=" is not, and those after "*" go by name
 import inspect
 from importlib import import_module
 from pkgutil import iter_modules
-from typing import Unpack, get_args, get_origin, get_type_hints
+from typing import NewType, Unpack, get_args, get_origin, get_type_hints
 
 from typer.main import get_command
 
@@ -134,7 +134,11 @@ def _by_name(names):
 
 
 def _arguments(thing):
-    if not callable(thing) or (isinstance(thing, type) and issubclass(thing, Exception)):
+    if (
+        not callable(thing)
+        or isinstance(thing, NewType)
+        or (isinstance(thing, type) and issubclass(thing, Exception))
+    ):
         return []
     placed, named = [], []
     for name, p in inspect.signature(thing).parameters.items():

@@ -64,12 +64,19 @@ def test_its_result_opens_whole(path):
 
 @each_result
 def test_its_result_reproduces(path):
-    assert so.reproduce(path).differences == []
+    games = [*path.parents[1].glob("game.py")]
+    assert so.reproduce(path, system=games or None).differences == []
 
 
 @each_release
 def test_its_catalogue_sheet_and_rules_mean_what_they_did(release):
     assert_holds(studies(release)["compare"](), release / "results/compare.json")
+
+
+@pytest.mark.parametrize("name", ["encounter", "game"])
+@pytest.mark.parametrize("release", RELEASES[1:], ids=lambda path: path.name)
+def test_its_night_and_its_game_mean_what_they_did(release, name):
+    assert_holds(studies(release)[name](), release / f"results/{name}.json")
 
 
 @each_release

@@ -99,6 +99,8 @@ def single_changes(
                 yield Change(path, now, _with_bonus(now, bonus), steps)
         elif isinstance(now, int | float):
             lowest = 1 if now > 0 and parameter.spec.least >= 0 else parameter.spec.least
+            if now > 0 and arena.translator.system.game:  # whose stats seldom declare limits
+                lowest = max(lowest, 0)
             for value, steps in _values(now, limits, span, lowest, parameter.clipped):
                 yield Change(path, now, value, steps)
 

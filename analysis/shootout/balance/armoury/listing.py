@@ -127,7 +127,8 @@ class Armoury:
         return {tier: own for tier, own in fields.items() if len(own) > 1}
 
     def label(self, situation: Values) -> str:
-        keys = {option: plain_key(situation[option]) for option in self.varied or ["range_m"]}
+        only = next(option for option in ("range_m", *USUAL) if option in situation)
+        keys = {option: plain_key(situation[option]) for option in self.varied or [only]}
         return self._naming.label(keys)
 
     def setting(self) -> str:
