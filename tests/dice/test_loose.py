@@ -34,10 +34,13 @@ def test_seeded_totals_follow_the_exact_odds(text):
     expression, throws = parse(text), 3000
     exact, dice = odds(expression), Seeded(1, 0)
     rolled = Counter(total(expression, dice) for _ in range(throws))
+    assert rolled.keys() <= exact.by_total.keys()
     common = {value: p for value, p in exact.by_total.items() if p * throws > 10}
     seen, expected = [rolled[value] for value in common], [p * throws for p in common.values()]
-    rest = throws - sum(seen), throws - sum(expected)
-    assert chisquare([*seen, rest[0]], [*expected, rest[1]]).pvalue > 0.001
+    if len(common) < len(exact.by_total):  # the rare totals share a bin, if there are any
+        seen.append(throws - sum(seen))
+        expected.append(throws - sum(expected))
+    assert chisquare(seen, expected).pvalue > 0.001
 
 
 def test_seeded_dice_depend_on_seed_draw_and_position_alone():

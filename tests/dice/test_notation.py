@@ -91,9 +91,11 @@ def test_explosions_differ_from_icepools_by_no_more_than_was_cut_off(expression,
 
 @pytest.mark.parametrize(
     ("expression", "expected"),
-    [("3½d6", 12.5), ("4d6kh3", 15869 / 1296), ("d6!", 4.2), ("1000d6", 3500)]
-    + [("12d10>7", 3.6), ("2d6ro<3", 25 / 3), ("4d10dh1dl1", 11), ("2d6!{1}kh1", 7217 / 1296)]
-    + [("5d10!10>7", 5 * 0.3 / 0.9), ("5d10!!10>11", 5 * 0.09)],
+    [
+        *(("3½d6", 12.5), ("4d6kh3", 15869 / 1296), ("d6!", 4.2), ("1000d6", 3500)),
+        *(("12d10>7", 3.6), ("2d6ro<3", 25 / 3), ("4d10dh1dl1", 11), ("2d6!{1}kh1", 7217 / 1296)),
+        *(("5d10!10>7", 5 * 0.3 / 0.9), ("5d10!!10>11", 5 * 0.09)),
+    ],
 )
 def test_means(expression, expected):
     assert mean(expression) == pytest.approx(expected, rel=1e-10)

@@ -6,6 +6,8 @@ a variant's tables do. So one set of kernels serves every game, and an edit comp
 stats         what a game's classes declare
 instructions  what its functions become, and how that is put together
 expressions   reads an expression into instructions
+tables        reads tables, and the loops through them
+calls         reads calls
 statements    reads statements, and whole functions
 machine       carries instructions out
 turns         puts a game's turn in the place of the engine's attack

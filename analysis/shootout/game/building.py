@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import make_dataclass
 from difflib import get_close_matches
 from functools import lru_cache, partial
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,7 +23,7 @@ from shootout.game.machine import LATEST, NONE, PLACES, Cell, Condition
 from shootout.game.statements import Statements, place_of
 from shootout.game.stats import FLAGS, Declared, Stats
 from shootout.game.trying import can_hit, has_many_paths
-from shootout.options import SCENE
+from shootout.options import CARE, SCENE
 from shootout.results.tables import key_text
 from shootout.systems.sheet import Sheet
 from shootout.systems.switches import Switches, situation
@@ -61,7 +61,7 @@ FUNCTIONS = {
     "initiative": Function("me", answers=True),
     "end_of_round": Function("me"),
     "bleed": Function("me"),
-    "treat": Function("me, care", ("fighter", "number")),
+    "treat": Function("me, care", ("fighter", CARE[1:])),
     "rest": Function("me, seconds", ("fighter", "number")),
 }
 
@@ -84,6 +84,8 @@ def program_of(declared: Mapping[str, Stats], namespace: Mapping[str, Any]) -> P
         wanted = FUNCTIONS[name]
         if len(inspect.signature(function).parameters) != len(wanted.given):
             raise place_of(function).fault(f"write it as {name}({wanted.arguments}).")
+    if "ready" in own:  # alone first, since within ours a missing answer would pass for False
+        Statements(declared).function("ready", own["ready"], *FUNCTIONS["ready"][1:])
     reader = Statements(declared)
     reader.function("attack", own.pop("attack"), *FUNCTIONS["attack"][1:])
     # A stat that the rules read for themselves is not counted again.
@@ -91,17 +93,25 @@ def program_of(declared: Mapping[str, Stats], namespace: Mapping[str, Any]) -> P
     for name, function in _with_defaults(own, counted).items():
         reader.function(name, function, *FUNCTIONS[name.removeprefix("lone_")][1:])
     reader.program.counted = counted and "turn" not in own
-    _refuse_misspelt(namespace, reader.program)
+    _refuse_misspelt(namespace)
     return reader.program
 
 
-def _refuse_misspelt(namespace: Mapping[str, Any], program: Program) -> None:
+def _refuse_misspelt(namespace: Mapping[str, Any]) -> None:
     """A function that nothing calls, and that is nearly named as one of ours, would be ignored."""
     functions = {k: v for k, v in namespace.items() if isinstance(v, FunctionType)}
-    called = {name for each in functions.values() for name in each.__code__.co_names}
+    called = {name for each in functions.values() for name in _names_in(each.__code__)}
     for name in functions.keys() - called - FUNCTIONS.keys():
         if near := get_close_matches(name, FUNCTIONS.keys() - functions.keys(), 1, 0.8):
             raise place_of(functions[name]).fault(f"nothing calls {name}. Did you mean {near[0]}?")
+
+
+def _names_in(code: CodeType) -> Iterator[str]:
+    """With those in its lambdas and generators."""
+    yield from code.co_names
+    for each in code.co_consts:
+        if isinstance(each, CodeType):
+            yield from _names_in(each)
 
 
 def _with_defaults(own: Mapping[str, FunctionType], counted: bool) -> dict[str, Any]:
@@ -177,7 +187,7 @@ class _Rules:
                 value = {"Weapon": m.weapon, "Fighter": fighter}.get(owner, vars(rules))[name]
             if declared.spec.is_dice:
                 return _dice(value)
-            return word_number(value) if isinstance(value, str) else value  # type: ignore[no-any-return]
+            return word_number(value) if isinstance(value, str) else value
 
         program, sides = self.game.program, ((m.shooter, m.shooter_armour), (m.target, m.armour))
         traits = (tuple(number(*each, *side) for each in program.traits) for side in sides)
@@ -198,7 +208,7 @@ class _Rules:
             return f"line {place.line}: ROLL {thrown}: {value:g}"
         kinds = [bool] * len(FLAGS) + [d.spec.type for d in self.game.declared["State"].values()]
         ours = place.file == place_of(program_of).file
-        return f"{'' if ours else f'line {place.line}: '}{about} = {key_text(kinds[field](value))}"  # type: ignore[call-overload]
+        return f"{'' if ours else f'line {place.line}: '}{about} = {key_text(kinds[field](value))}"  # type: ignore[index]
 
 
 def _zero(declared: Declared) -> Value:

@@ -1,10 +1,11 @@
 """Reads the expressions of a game's rules into instructions."""
 
 import ast
-import math
-from collections.abc import Callable, Mapping, Sequence
+import operator
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import reduce
-from types import FunctionType, ModuleType
+from types import ModuleType
 from typing import Any, NamedTuple
 
 from shootout.catalogue import Spec
@@ -12,9 +13,7 @@ from shootout.dice.exact import odds
 from shootout.dice.notation import parse
 from shootout.errors import InputError, unknown
 from shootout.game import instructions as do
-from shootout.game import roll
 from shootout.game.instructions import Kind, Label, Register, Writer, word_number
-from shootout.game.machine import NO_ENTRY
 from shootout.game.stats import FLAGS, MOST_STATS, Stats
 from shootout.options import SCENE
 
@@ -26,11 +25,29 @@ ARITHMETIC = {
     ast.FloorDiv: do.FLOOR_DIVIDE,
     ast.Mod: do.REMAINDER,
     ast.Pow: do.POWER,
+    ast.BitAnd: do.BIT_AND,
+    ast.BitOr: do.BIT_OR,
+}
+# On fixed numbers these are done at once, so that `SIZE - 1` can be the length of a list.
+AT_ONCE = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.FloorDiv: operator.floordiv,
 }
 # These say how the attack is resolved, and are the engine's to read.
 SCENE_FIELDS = [name for name in SCENE if name not in ("given_hit", "hit_chance")]
 FIGHT_FIELDS = "attack", "foe", "foes", "allies", "weapon", "at"
-CALLS = "roll, min, max, sum, any, all, len, abs, int, round, bool, floor, ceil and your own"
+HOMES = {"Weapon": "weapon", "Situation": "at"} | dict.fromkeys(
+    ("Fighter", "Armour", "State"), "me.{0} or foe"
+)
+MENDS = {  # by the kind that is needed, and the kind that is there
+    ("number", "dice"): " Roll them first, with roll(...).",
+    ("fighter", "number"): " None stands only for no fighter, so start a number at 0.",
+    ("dice", "number"): ' Write dice as text, such as "d20".',
+    ("dice", "word"): " A stat that holds dice is declared as Dice.",
+}
+TABLES = tuple, dict, range, frozenset
 
 
 class Part(NamedTuple):
@@ -42,8 +59,23 @@ class Part(NamedTuple):
 WEAPON, AT, FIGHT = Part("weapon"), Part("at"), Part("fight")
 FOES, ALLIES, ATTACK = Part("fight.foes"), Part("fight.allies"), Part("fight.attack")
 
-# A Register if it is known only in play. Otherwise a Part, a tuple of values, or a Python object.
+# A Register if it is known only in play. Otherwise a Part, a table of values, or a Python object.
 Value = Any
+
+
+def is_fixed(value: Value) -> bool:
+    if type(value) in (tuple, dict, frozenset):
+        return all(map(is_fixed, value.values() if type(value) is dict else value))
+    return not isinstance(value, Register)
+
+
+def as_value(given: object) -> Value:
+    """One of the file's own objects. Rules change no table, so a list is as good as a tuple."""
+    if type(given) is list or type(given) is tuple:
+        return tuple(map(as_value, given))
+    if type(given) is dict:
+        return {key: as_value(each) for key, each in given.items()}
+    return frozenset(given) if type(given) is set else given
 
 
 def kind_of(spec: Spec) -> Kind:
@@ -60,35 +92,21 @@ class Expressions(Writer):
     def named(self, name: str) -> Value:
         raise NotImplementedError
 
-    def called(self, function: Any, given: list[Value], by_name: dict[str, Value]) -> Value:
-        raise NotImplementedError
-
-    def each(self, node: ast.expr, body: Callable[[Value, Label], None], end: Label) -> None:
-        """Writes `body` for each item, giving it the label of the next."""
-        raise NotImplementedError
-
     def value(self, node: ast.expr) -> Value:
         match node:
             case ast.Constant(value):
                 return value
             case ast.Name(name):
                 return self.named(name)
-            case ast.Tuple(items) | ast.List(items) | ast.Set(items):
-                return tuple(map(self.value, items))
-            case ast.Dict(keys, items) if None not in keys:
-                return {self.value(k): self.value(v) for k, v in zip(keys, items, strict=True) if k}
             case ast.Attribute(owner, name):
                 return self.attribute(self.value(owner), name)
-            case ast.Subscript():
-                return self._entry(node)
             case ast.BinOp(left, sign, right) if type(sign) in ARITHMETIC:
-                return self.worked(ARITHMETIC[type(sign)], self.value(left), self.value(right))
+                return self.arithmetic(sign, self.value(left), self.value(right))
             case ast.UnaryOp(ast.Not(), inner):
-                return self.worked(do.EQUAL, self.truth(self.value(inner)), 0)
+                return self.negation(self.value(inner))
             case ast.UnaryOp(ast.USub() | ast.UAdd() as sign, inner):
-                value, factor = self.value(inner), -1 if isinstance(sign, ast.USub) else 1
-                known = type(value) in (int, float)
-                return factor * value if known else self.worked(do.MULTIPLY, value, factor)
+                factor = -1 if isinstance(sign, ast.USub) else 1
+                return self.arithmetic(ast.Mult(), self.value(inner), factor)
             case ast.BoolOp(sign, parts):
                 return self._either(isinstance(sign, ast.Or), parts)
             case ast.Compare(left, signs, rights):
@@ -102,9 +120,24 @@ class Expressions(Writer):
                 self.copied(self.value(no), result)
                 self.mark(end)
                 return result
-            case ast.Call():
-                return self._call(node)
+            case ast.JoinedStr(parts):
+                return "".join(map(self._text, parts))
         raise self.beyond(node)
+
+    def _text(self, part: ast.expr) -> str:
+        if isinstance(part, ast.FormattedValue) and not part.format_spec and part.conversion < 0:
+            part = part.value
+        if not is_fixed(value := self.value(part)):
+            raise self.place.fault(
+                'text cannot be put together in play. For so many dice, write roll("d6", times=n).'
+            )
+        return str(value)
+
+    def arithmetic(self, sign: ast.operator, left: Value, right: Value) -> Value:
+        if type(sign) in AT_ONCE and {type(left), type(right)} <= {int, float}:
+            with suppress(ArithmeticError):  # which is told if play reaches it
+                return AT_ONCE[type(sign)](left, right)
+        return self.worked(ARITHMETIC[type(sign)], left, right)
 
     def beyond(self, node: ast.AST) -> InputError:
         return self.place.fault(
@@ -114,22 +147,24 @@ class Expressions(Writer):
 
     def held(self, value: Value, kind: Kind | None = None) -> Register:
         """In a register. Text is dice if it reads as dice, and otherwise a word."""
-        if isinstance(value, str):
+        if isinstance(value, Register):
+            result = value
+        elif isinstance(value, str):
             dice = self._is_dice(value, insist=kind == "dice") and kind != "word"
-            constant = value if dice else word_number(value)
-            value = self._constant(constant, "dice" if dice else "word")
+            result = self._constant(*((value, "dice") if dice else (word_number(value), "word")))
         elif value is None:
-            value = self._constant(do.NOBODY, "fighter")
+            result = self._constant(do.NOBODY, "fighter")
         elif isinstance(value, int | float):
-            value = self._constant(float(value), "number")
-        elif not isinstance(value, Register):
-            what = value.name if isinstance(value, Part) else f"a {type(value).__name__}"
-            raise self.place.fault(f"{what} is used as if it were a number.")
-        if kind and value.kind != kind:
-            mend = " Roll them first, with roll(...)." * (value.kind == "dice")
-            found, wanted = (each if each == "dice" else f"a {each}" for each in (value.kind, kind))
-            raise self.place.fault(f"this needs {wanted}, and has {found}.{mend}")
-        return value  # type: ignore[no-any-return]
+            result = self._constant(float(value), "number")
+        else:
+            what = "a table" if type(value) in TABLES else f"a {type(value).__name__}"
+            what = value.name if isinstance(value, Part) else what
+            raise self.place.fault(f"{what} is used as if it were {_a(kind or 'number')}.")
+        if kind and result.kind != kind:
+            found = "None" if value is None else _a(result.kind)
+            mend = MENDS.get((kind, result.kind), "")
+            raise self.place.fault(f"this needs {_a(kind)}, and has {found}.{mend}")
+        return result
 
     def _is_dice(self, text: str, insist: bool) -> bool:
         try:
@@ -143,8 +178,9 @@ class Expressions(Writer):
     def _constant(self, constant: float | str, kind: Kind) -> Register:
         return self.made(do.CONSTANT, kind, d=_place_in(self.program.constants, constant))
 
-    def made(self, operation: int, kind: Kind, *given: Register, **rest: Any) -> Register:
-        self.write(operation, result := self.register(kind), *given, **rest)
+    def made(self, operation: int, kind: Kind, *given: Register, d: int = 0) -> Register:
+        b, c, *_ = *given, None, None
+        self.write(operation, result := self.register(kind), b, c, d)
         return result
 
     def worked(self, operation: int, *values: Value) -> Register:
@@ -152,14 +188,34 @@ class Expressions(Writer):
 
     def copied(self, value: Value, into: Value = None) -> Value:
         """In new registers, or in those of `into`, which must be of the same kind."""
-        if type(value) is tuple or type(into) is tuple:
-            places = (None,) * len(value) if into is None else into
-            if type(value) is not type(places) or len(value) != len(places):
+        if type(value) in (tuple, dict) or type(into) in (tuple, dict):
+            if into is not None and _shape(value) != _shape(into):
                 raise self.place.fault("this gives another number of values than before.")
-            return tuple(map(self.copied, value, places))
+            if type(value) is dict:
+                return {key: self.copied(each, into and into[key]) for key, each in value.items()}
+            return tuple(map(self.copied, value, into or (None,) * len(value)))
         source = self.held(value, into and into.kind)
         self.write(do.COPY, into := into or self.register(source.kind), source)
         return into
+
+    def kept(self, value: Value) -> Value:
+        """As it is now, whatever becomes of the variables in it. What is fixed stays so."""
+        if type(value) in (tuple, frozenset):
+            return type(value)(map(self.kept, value))
+        if type(value) is dict:
+            return {key: self.kept(each) for key, each in value.items()}
+        if is_fixed(value):
+            return value
+        self.choices[copy := self.copied(value)] = self.choices.get(value, ())
+        return copy
+
+    def negation(self, value: Value) -> Register:
+        return self.worked(do.EQUAL, self.truth(value), 0)
+
+    def insist(self, value: Value, mistake: int) -> None:
+        self.unless(self.negation(value), end := Label())
+        self.write(do.FAIL, d=mistake)
+        self.mark(end)
 
     def truth(self, value: Value) -> Register:
         if isinstance(value, Register) and value.kind == "fighter":
@@ -184,13 +240,16 @@ class Expressions(Writer):
             return self._stat(do.STAT, self.program.stats, ("Weapon",), name)
         if owner is AT:
             return self._stat(do.STAT, self.program.stats, ("Situation", "Scene"), name)
-        if isinstance(owner, Register):
-            fighter = self.held(owner, "fighter")
+        if isinstance(owner, Register) and owner.kind == "fighter":
             if name in self.fields:
-                return self.made(do.GET, "number", fighter, d=self.fields.index(name))
-            return self._stat(do.TRAIT, self.program.traits, ("Fighter", "Armour"), name, fighter)
+                return self.made(do.GET, "number", owner, d=self.fields.index(name))
+            return self._stat(do.TRAIT, self.program.traits, ("Fighter", "Armour"), name, owner)
         if isinstance(owner, ModuleType) and hasattr(owner, name):
-            return getattr(owner, name)
+            return as_value(getattr(owner, name))
+        if isinstance(owner, type) and owner.__name__ in self.declared:
+            raise self.place.fault(
+                f"{owner.__name__} only declares stats. Read them from me, foe, weapon or at."
+            )
         raise self.place.fault(f"only a fighter, the weapon, at and fight have parts, as .{name}.")
 
     def _stat(
@@ -199,6 +258,10 @@ class Expressions(Writer):
         scene = {each: SCENE[each] for each in SCENE_FIELDS}
         known = {k: (o, v.spec) for o in owners for k, v in self.declared.get(o, scene).items()}
         if name not in known:
+            if home := next((each for each in HOMES if name in self.declared[each]), None):
+                raise self.place.fault(
+                    f"{name} is in {home}, so write {HOMES[home].format(name)}.{name}."
+                )
             names = [*known, *(self.fields if of else ())]
             classes = "Fighter, Armour or State" if of else owners[0]
             guess = f"{unknown('stat', name, names)} " if names else f"Unknown stat {name!r}. "
@@ -211,13 +274,14 @@ class Expressions(Writer):
         return result
 
     def _either(self, is_or: bool, parts: list[ast.expr]) -> Register:
-        end, result = Label(), self.register()
+        end, result, fighters = Label(), self.register(), True
         for part in parts:
-            self.copied(self.truth(self.value(part)), result)
+            self.copied(self.truth(value := self.value(part)), result)
+            fighters &= value is None or (isinstance(value, Register) and value.kind == "fighter")
             if part is not parts[-1]:
-                self.unless(self.worked(do.EQUAL, result, 0) if is_or else result, end)
+                self.unless(self.negation(result) if is_or else result, end)
         self.mark(end)
-        return result
+        return result._replace(kind="fighter") if fighters else result
 
     def _compared(self, left: Value, signs: list[ast.cmpop], rights: list[ast.expr]) -> Value:
         if len(signs) == 1:
@@ -231,141 +295,43 @@ class Expressions(Writer):
 
     def _test(self, left: Value, sign: ast.cmpop, right: Value) -> Register:
         if isinstance(sign, ast.In | ast.NotIn):
-            if type(right) not in (tuple, list, set, frozenset, dict, range):
+            if type(right) not in TABLES:
                 raise self.place.fault("`in` needs a table, such as (1, 2, 3).")
-            tests = (self._equal(do.EQUAL, left, each) for each in right)
-            found = reduce(lambda a, b: self.worked(do.MOST, a, b), tests, self.held(0))
-            return found if isinstance(sign, ast.In) else self.worked(do.EQUAL, found, 0)
-        if isinstance(sign, ast.Eq | ast.Is | ast.NotEq | ast.IsNot):
-            same = isinstance(sign, ast.Eq | ast.Is)
-            return self._equal(do.EQUAL if same else do.UNEQUAL, left, right)
+            # A set's order changes from run to run, and a program must not.
+            items = sorted(right, key=repr) if type(right) is frozenset else right
+            found = self.joined(do.MOST, (self.equal(left, each) for each in items), 0)
+            return found if isinstance(sign, ast.In) else self.negation(found)
+        if isinstance(sign, ast.Eq | ast.Is):
+            return self.equal(left, right)
+        if isinstance(sign, ast.NotEq | ast.IsNot):
+            return self.negation(self.equal(left, right))
         operation = do.LESS if isinstance(sign, ast.Lt | ast.Gt) else do.NO_MORE
         rising = isinstance(sign, ast.Lt | ast.LtE)
         return self.worked(operation, *((left, right) if rising else (right, left)))
 
-    def _equal(self, operation: int, left: Value, right: Value) -> Register:
-        left, right = (left, right) if isinstance(left, Register) else (right, left)
+    def joined(self, operation: int, values: Iterable[Value], first: Value) -> Register:
+        return reduce(lambda a, b: self.worked(operation, a, b), values, self.held(first, "number"))
+
+    def equal(self, left: Value, right: Value) -> Register:
+        if type(left) is tuple and type(right) is tuple:
+            return self.joined(do.LEAST, map(self.equal, left, right), len(left) == len(right))
+        if left is None or (right is not None and not isinstance(left, Register)):
+            left, right = right, left
         first = self.held(left)
+        if right is None and first.kind != "fighter":
+            return self.held(False)
         if isinstance(right, str) and (words := self.choices.get(first)) and right not in words:
             raise self.place.fault(str(unknown("word", right, words)))
-        second = self.held(right, "fighter" if right is None else first.kind)
-        return self.made(operation, "number", first, second)
+        return self.made(do.EQUAL, "number", first, self.held(right, first.kind))
 
-    def _entry(self, node: ast.Subscript) -> Value:
-        keys, inner = list[Value](), node
-        while isinstance(inner, ast.Subscript):
-            keys, inner = [inner.slice, *keys], inner.value  # type: ignore[assignment]
-        table, end, result = self.value(inner), Label(), None
 
-        def look_up(table: Value, keys: list[Value]) -> None:
-            nonlocal result
-            if not keys:
-                result = self.copied(tuple(table) if type(table) is list else table, result)
-                self.write(do.JUMP, d=end)
-                return
-            if type(table) not in (tuple, list, dict) or not table:
-                raise self.place.fault(f"{ast.unparse(inner)} is no table with so many levels.")
-            entries = dict(table if isinstance(table, dict) else enumerate(table))
-            if not isinstance(table, dict) and type(keys[0]) is int and keys[0] < 0:
-                keys = [keys[0] + len(table), *keys[1:]]
-            for key, entry in entries.items():
-                self.unless(self._equal(do.EQUAL, keys[0], key), other := Label())
-                look_up(entry, keys[1:])
-                self.mark(other)
+def _a(kind: Kind) -> str:
+    return kind if kind == "dice" else f"a {kind}"
 
-        look_up(table, list(map(self.value, keys)))
-        self.write(do.FAIL, d=NO_ENTRY)
-        self.mark(end)
-        return result
 
-    def _call(self, node: ast.Call) -> Value:
-        function, by_name = self.value(node.func), {k.arg or "": k.value for k in node.keywords}
-        gathers = any(function is each for each in (min, max, sum, any, all, len))
-        if gathers and len(node.args) == 1 and {*by_name} <= {"key"}:
-            return self._gathered(function, node.args[0], by_name.get("key"))
-        given = list(map(self.value, node.args))
-        named = {name: self.value(each) for name, each in by_name.items()}
-        if function is roll:
-            return self._roll(node, **dict(zip(("dice", "times"), given, strict=False)) | named)
-        if isinstance(function, FunctionType):
-            return self.called(function, given, named)
-        match [function, *given]:
-            case [Part("fight.attack"), foe] if not named:
-                return self.made(do.ATTACK, "number", self.held(foe, "fighter"))
-            case [_, _, _, *_] if (function is min or function is max) and not named:
-                operation = do.LEAST if function is min else do.MOST
-                return reduce(lambda a, b: self.worked(operation, a, b), given)
-            case [_, number] if not named and (found := self._of_number(function, number)):
-                return found
-        raise self.place.fault(
-            f"rules cannot call `{ast.unparse(node)}`. They may call {CALLS} functions. To see "
-            "what they do, use `shootout explain`."
-        )
-
-    def _of_number(self, function: Any, number: Value) -> Register | None:
-        def negated(value: Value) -> Register:
-            return self.worked(do.SUBTRACT, 0, value)
-
-        def ceiling(value: Value) -> Register:
-            return negated(self.worked(do.FLOOR, negated(value)))
-
-        if function is int:  # toward zero
-            above = self.worked(do.FLOOR, self.worked(do.MOST, number, 0))
-            return self.worked(do.ADD, above, ceiling(self.worked(do.LEAST, number, 0)))
-        if function is abs:
-            return self.worked(do.MOST, number, negated(number))
-        if function is bool:
-            return self.worked(do.UNEQUAL, self.truth(number), 0)
-        if function is math.floor or function is round:
-            return self.worked(do.ROUND if function is round else do.FLOOR, number)
-        return ceiling(number) if function is math.ceil else None
-
-    def _roll(self, node: ast.Call, dice: Value = None, times: Value = 1, **rest: Any) -> Register:
-        if rest or dice is None or len(node.args) > 2:
-            raise self.place.fault('write a roll as roll("2d6"), or roll("2d6", times=n).')
-        number, self.rolls = self.rolls % do.OWN_ROLLS, self.rolls + 1
-        given = self.held(dice, "dice"), self.held(times, "number")
-        if self.looping or self.reading == "bleed":
-            self.program.often.add(number)
-        if self.reading == "attack":
-            self.program.loops |= self.looping > 0
-            self.write(do.PAUSE)
-        else:
-            self.program.lasting.add(number)
-        return self.made(do.ROLL, "number", *given, d=number)
-
-    def _gathered(self, function: Any, items: ast.expr, key: ast.expr | None) -> Register:
-        """The least or most of no fighters is None, and of no numbers a mistake."""
-        picks, end, found = function in (min, max), Label(), self.copied(0)
-        result: Register = self.copied(function is all)
-        best, kind = self.copied(0), result.kind
-
-        def take(item: Value, onward: Label) -> None:
-            nonlocal kind
-            if picks:
-                item = self.held(item)
-                score = self.called(self._key(key), [item], {}) if key else item
-                in_order = (best, score) if function is min else (score, best)
-                worse = self.worked(do.NO_MORE, *in_order)
-                self.unless(self.worked(do.EQUAL, self.worked(do.LEAST, worse, found), 0), onward)
-                self.copied((1, score, item), (found, best, result._replace(kind=item.kind)))
-                kind = item.kind
-            elif function in (any, all):
-                self.copied(self.worked(do.UNEQUAL, self.truth(item), 0), result)
-                self.unless(result if function is all else self.worked(do.EQUAL, result, 0), end)
-            else:
-                self.copied(self.worked(do.ADD, result, 1 if function is len else item), result)
-
-        self.each(items, take, end)
-        self.mark(end)
-        if picks and kind != "fighter":
-            self.unless(self.worked(do.EQUAL, found, 0), some := Label())
-            self.write(do.FAIL, d=NO_ENTRY)
-            self.mark(some)
-        return result._replace(kind=kind)
-
-    def _key(self, key: ast.expr) -> Any:
-        return key if isinstance(key, ast.Lambda) else self.value(key)
+def _shape(value: Value) -> object:
+    """A dict's order counts, since a loop shows it."""
+    return [*value] if type(value) is dict else len(value) if type(value) is tuple else None
 
 
 def _place_in(items: list[Any], item: Any) -> int:

@@ -1,9 +1,10 @@
 """What a game's functions become: instructions that work on numbered registers."""
 
 import ast
-from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import reduce
 from hashlib import blake2b
+from operator import or_
 from typing import Literal, NamedTuple
 
 from shootout.dice.word_layout import MOST_ROLLS
@@ -11,20 +12,20 @@ from shootout.engine.pinned import SCRATCH
 from shootout.errors import InputError
 
 # An instruction is its operation, then a, b, c and d. These set register a, from registers b and c.
-ADD, SUBTRACT, MULTIPLY, DIVIDE, FLOOR_DIVIDE, REMAINDER, POWER = range(7)
-LEAST, MOST, LESS, NO_MORE, EQUAL, UNEQUAL, COPY, FLOOR, ROUND = range(7, 16)
-ROLL = 16  # so many (c) throws of the dice b, as the roll numbered d
-CONSTANT, STAT = 17, 18  # the one at place d
-TRAIT, GET = 19, 20  # of the fighter b: the stat, or the part of their state, at place d
+ADD, SUBTRACT, MULTIPLY, DIVIDE, FLOOR_DIVIDE, REMAINDER, BIT_AND, BIT_OR, POWER = range(9)
+LEAST, MOST, LESS, NO_MORE, EQUAL, UNEQUAL, COPY, FLOOR, ROUND = range(9, 18)
+ROLL = 18  # so many (c) throws of the dice b, as the roll numbered d
+CONSTANT, STAT = 19, 20  # the one at place d
+TRAIT, GET = 21, 22  # of the fighter b: the stat, or the part of their state, at place d
 # These ask the fight.
-NEXT = 21  # the fighter after b, among the allies if d and else among the foes
-USUAL = 22  # the foe that the fight's targeting picks
-ATTACK = 23  # whether an attack on b hit. The registers to keep meanwhile are listed at d
+NEXT = 23  # the fighter after b, among the allies if d and else among the foes
+USUAL = 24  # the foe that the fight's targeting picks
+ATTACK = 25  # whether an attack on b hit. The registers to keep meanwhile are listed at d
 # These set no register.
-PUT = 24  # c, into the state of the fighter b at place d
-JUMP, UNLESS = 25, 26  # to d: always, or if b is zero
-RETURN, FAIL = 27, 28  # with b, or with the mistake d
-PAUSE = 29  # before a roll in an attack, if it pays to. It keeps registers as ATTACK does
+PUT = 26  # c, into the state of the fighter b at place d
+JUMP, UNLESS = 27, 28  # to d: always, or if b is zero
+RETURN, FAIL = 29, 30  # with b, or with the mistake d
+PAUSE = 31  # before a roll in an attack, if it pays to. It keeps registers as ATTACK does
 WIDTH = 5
 
 # What a register that holds a fighter may hold. From OTHERS on, it is their place in the fight.
@@ -32,6 +33,7 @@ NOBODY, ME, FOE, FRESH, OTHERS = range(5)
 OWN_ROLLS = MOST_ROLLS - 2
 MOST_INSTRUCTIONS, MOST_KEPT = 10_000, 12
 UNUSED = -1
+LOOPS = SCRATCH - 1  # the register that counts passes, since a loop may stop to ask the fight
 
 Kind = Literal["number", "dice", "word", "fighter"]
 
@@ -112,7 +114,7 @@ class Writer:
         d: int | Label = 0,
         about: ast.AST | str = "",
     ) -> None:
-        if self._registers >= SCRATCH or len(self.program.instructions) >= MOST_INSTRUCTIONS:
+        if self._registers > LOOPS or len(self.program.instructions) >= MOST_INSTRUCTIONS:
             raise self.place.fault("the rules are too long by here. Shorten their tables or loops.")
         first, second, third = (each.number if each else UNUSED for each in (a, b, c))
         text = about if isinstance(about, str) else ast.unparse(about)
@@ -125,34 +127,47 @@ class Writer:
 
     def end(self) -> None:
         """Refuses a function that may read a register before it is set."""
+        instructions, needs = self.program.instructions, needed(self.program)
         for number, words in self.unset.items():
-            if reader := next(readers(self.program, self._start, number), None):
-                raise reader.place.fault(words)
+            if needs[self._start] >> number & 1:
+                raise instructions[_reader(self.program, self._start, number)].place.fault(words)
 
 
-def readers(program: Program, start: int, register: int) -> Iterator[Instruction]:
-    """The instructions that may read what the register holds at `start`."""
+def _onward(at: int, instruction: Instruction) -> list[int]:
+    jumps = [instruction.d.at] if isinstance(instruction.d, Label) else []
+    return jumps if instruction.operation in (JUMP, RETURN, FAIL) else [at + 1, *jumps]
+
+
+def needed(program: Program) -> list[int]:
+    """At each instruction, the registers that may be read before they are next set, as bits."""
+    needs, before = [0] * len(program.instructions), None
+    while needs != before:
+        before = needs.copy()
+        for at, each in reversed([*enumerate(program.instructions)]):
+            later = reduce(or_, (needs[place] for place in _onward(at, each)), 0)
+            a, b, c = (0 if number == UNUSED else 1 << number for number in each[1:4])
+            needs[at] = later & ~a | b | c
+    return needs
+
+
+def _reader(program: Program, start: int, register: int) -> int:
+    """An instruction that reads what the register holds at `start`. There must be one."""
     waiting, seen = [start], {start}
-    while waiting:
-        at = waiting.pop()
-        operation, a, b, c, d, *_ = each = program.instructions[at]
-        if register in (b, c):
-            yield each
-        onward = [] if operation in (JUMP, RETURN, FAIL) or a == register else [at + 1]
-        onward += [d.at] if isinstance(d, Label) else []
-        waiting += {*onward} - seen
-        seen.update(onward)
+    while register not in (each := program.instructions[at := waiting.pop()])[2:4]:
+        onward = {*_onward(at, each)} - seen if each.a != register else set()
+        waiting += onward
+        seen |= onward
+    return at
 
 
 def assembled(program: Program) -> list[int]:
     """The instructions end to end, and then the lists of registers that pauses keep. A register
     that is not needed afterwards is left out, or each of its values would make a state."""
-    code, lists = list[int](), list[int]()
+    code, lists, needs = list[int](), list[int](), needed(program)
     for at, (operation, a, b, c, d, place, _) in enumerate(program.instructions):
         if operation in (ATTACK, PAUSE):
-            first = max(start for start in program.entries.values() if start <= at)
-            used = {0, 1, *(each.a for each in program.instructions[first:])} - {a, UNUSED}
-            kept = {b, *(each for each in used if any(readers(program, at + 1, each)))} - {UNUSED}
+            later = {each for each in range(SCRATCH) if needs[at + 1] >> each & 1}
+            kept = {b, *(later - {a})} - {UNUSED}
             if len(kept) <= MOST_KEPT:
                 d = WIDTH * len(program.instructions) + len(lists)
                 lists += [len(kept), *sorted(kept)]

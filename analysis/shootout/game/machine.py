@@ -12,14 +12,28 @@ from shootout.engine.linking import out_of_line
 from shootout.engine.pinned import Pinned, floats_at, ints_at, scratch
 from shootout.errors import InputError
 from shootout.game import instructions as do
-from shootout.game.instructions import FOE, FRESH, ME, MOST_KEPT, NOBODY, OTHERS, WIDTH, Place
+from shootout.game.instructions import (
+    FOE,
+    FRESH,
+    LOOPS,
+    ME,
+    MOST_KEPT,
+    NOBODY,
+    OTHERS,
+    WIDTH,
+    Place,
+    word_number,
+)
 from shootout.game.stats import FLAGS, MOST_FIELDS, MOST_STATS
+from shootout.options import CARE
 from shootout.systems import records
+from shootout.systems.hooks import MEDIC
 
 MOST_LOOPS = 10_000
 MOST_STATE = 10**9
 PARTS = len(FLAGS) + MOST_FIELDS  # of a fighter's state
 NONE = -1  # for a function that the game leaves out
+FIRST_AID_WORD, MEDIC_WORD = (float(word_number(word)) for word in CARE[1:])
 
 MISTAKES = (
     "this divides by zero.",
@@ -32,9 +46,12 @@ MISTAKES = (
     "this assertion failed.",
     "this power is too large, or is not a real number.",
     "one turn has made over 1,000 attacks. Make sure that it ends.",
+    "this needs a whole number. Divide with // to round down.",
+    "there is nothing to take the min or max of. Give it a default.",
+    "the rules have raised this error.",
 )
 BY_ZERO, ENDLESS, PART_THROW, MANY_THROWS, NOT_WHOLE, NO_FIGHTER, NO_ENTRY, ASSERTED = range(8)
-BAD_POWER, MANY_ATTACKS = range(8, len(MISTAKES))
+BAD_POWER, MANY_ATTACKS, FRACTION, NO_ITEMS, RAISED = range(8, len(MISTAKES))
 
 # Compiled code can raise only an error that has no arguments, so it leaves them here.
 _LATEST = np.zeros(3, np.int64)
@@ -115,10 +132,14 @@ def change(cell: Cell, at: int, fighter: Condition, place: int, value: float) ->
 
 def worked_out(cell: Cell, at: int, operation: int, left: float, right: float) -> float:
     if operation == do.POWER:
-        real = left > 0 or (right == floor(right) and (left < 0 or right >= 0))
+        real = left > 0 or (right == floor(right) if left < 0 else right >= 0)
         if not real or abs(right) * abs(np.log10(abs(left) + (left == 0))) > 300:
             fail(cell, at, BAD_POWER)
         return float(left**right)
+    if operation == do.BIT_AND or operation == do.BIT_OR:
+        if not max(abs(left), abs(right)) < 2.0**53 or left % 1 != 0 or right % 1 != 0:
+            fail(cell, at, FRACTION)
+        return float(int(left) & int(right) if operation == do.BIT_AND else int(left) | int(right))
     if right == 0:
         fail(cell, at, BY_ZERO)
     if operation == do.DIVIDE:
@@ -140,7 +161,7 @@ def rolled(cell: Cell, at: int, dice: Dice, number: int, address: float, times: 
 @out_of_line
 def run(cell: Cell, me: Condition, foe: Condition, dice: Dice, held: Any, at: Any) -> Any:
     """From `at`, on the registers `held`, until it returns, pauses or asks the fight."""
-    code, constants, loops = ints_at(cell.code), floats_at(cell.constants), 0
+    code, constants = ints_at(cell.code), floats_at(cell.constants)
     while True:
         operation, a, d = code[at], code[at + 1], code[at + 4]
         b, c = held[code[at + 2]], held[code[at + 3]]
@@ -150,9 +171,10 @@ def run(cell: Cell, me: Condition, foe: Condition, dice: Dice, held: Any, at: An
             held[a] = b
         elif operation == do.UNLESS or operation == do.JUMP:
             if operation == do.JUMP or b == 0:
-                loops += d <= at
-                if loops > MOST_LOOPS:
-                    fail(cell, at, ENDLESS)
+                if d <= at:
+                    held[LOOPS] += 1
+                    if held[LOOPS] > MOST_LOOPS:
+                        fail(cell, at, ENDLESS)
                 at = d - WIDTH
         elif operation == do.ADD:
             held[a] = b + c
@@ -205,7 +227,7 @@ def run(cell: Cell, me: Condition, foe: Condition, dice: Dice, held: Any, at: An
 def call(cell: Cell, me: Any, foe: Any, dice: Dice, start: Any, first: Any, second: Any) -> Any:
     """The whole of a function that does not ask the fight, given its first two arguments."""
     code, held, at = ints_at(cell.code), scratch(), start - WIDTH
-    held[0], held[1] = first, second
+    held[0], held[1], held[LOOPS] = first, second, 0
     while at < start or code[at] != do.RETURN:
         at = run(cell, me, foe, dice, held, at + WIDTH)
     return held[code[at + 2]]
@@ -252,7 +274,7 @@ def bleed(cell: Cell, me: Condition, dice: Dice) -> None:
 
 
 def treat(cell: Cell, me: Condition, dice: Dice, care: int) -> None:
-    own(cell, me, dice, cell.treat, float(care))
+    own(cell, me, dice, cell.treat, MEDIC_WORD if care == MEDIC else FIRST_AID_WORD)
 
 
 HOOKS = hits, wound, suffer, measure, ready, initiative, tick, bleed, treat

@@ -99,4 +99,4 @@ def _spec(about: str, hint: Any, default: Any) -> Spec:
         return Spec(about, str, is_dice=True, heads_column=True)
     if hint not in (int, float, bool, str):
         raise InputError(f"{about} must be an int, a float, a bool, Dice, a str or a Literal.")
-    return Spec(about, hint, *limits, heads_column=True)
+    return Spec(about, hint, limits[0], limits[1], heads_column=True)

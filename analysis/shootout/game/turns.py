@@ -10,7 +10,7 @@ from shootout.engine.encounter import resting
 from shootout.engine.job import ATTACKS, CERTAIN, CHANCE, ROLL_TO_HIT, announce, pauses, take_up
 from shootout.engine.pinned import ints_at, scratch
 from shootout.game import instructions as do
-from shootout.game.instructions import FOE, ME, MOST_KEPT, NOBODY, OTHERS, WIDTH
+from shootout.game.instructions import FOE, LOOPS, ME, MOST_KEPT, NOBODY, OTHERS, WIDTH
 from shootout.game.machine import MANY_ATTACKS, PARTS, change, fail, own, run, state
 from shootout.systems.records import clear
 
@@ -55,7 +55,7 @@ def strike(board: Board, index: int, who: int, whom: int) -> bool:
             paused.before[place] = int(state(me, place))
             paused.before[PARTS + place] = int(state(foe, place))
     while True:
-        held[0], held[1] = ME, FOE
+        held[0], held[1], held[LOOPS] = ME, FOE, 0
         at = resume(cell, paused, IN_ATTACK, held) + WIDTH if paused.at[IN_ATTACK] else cell.attack
         at = run(cell, me, foe, dice, held, at)
         if code[at] == do.PAUSE:
@@ -88,7 +88,7 @@ def turn_taker(
     def take_turn(board: Board, index: int, who: int, whom: int) -> bool:
         cell, paused, me = board.cells[index], board.wound, board.fighters[who]
         code, held, resumed = ints_at(cell.code), scratch(), paused.at[IN_TURN] > 0
-        held[0] = ME
+        held[0], held[LOOPS] = ME, 0
         at = resume(cell, paused, IN_TURN, held) if resumed else start(cell)
         while True:
             at = run(cell, me, me, board.dice, held, at)
@@ -99,7 +99,7 @@ def turn_taker(
                 changed(board)
                 return True
             if operation == do.ATTACK:
-                held[a], hits = 0, board.bout.hits
+                held[a], held[LOOPS], hits = 0, 0, board.bout.hits
                 # It is an attack on a foe who is still alive, or else none.
                 if b != NOBODY and is_foe(board, who, other) and not board.fighters[other].dead:
                     if (not resumed and pauses(board.dice)) or not strike_at(board, who, other):

@@ -1,0 +1,121 @@
+"""Uncompiled rules, the block kernel and the chain kernel give a game's trials the same rows."""
+
+import numpy as np
+import pytest
+
+import shootout as so
+from game.playing import attack, example, job_of, stats, written
+from shootout.engine import run
+from shootout.engine.kernels.block import Block
+from shootout.engine.kernels.chain import playing
+from shootout.engine.kernels.linker import Linker
+from shootout.engine.kernels.worker import Worker
+from shootout.engine.plain import SeededDice, plain_step, play
+
+SEED, START = 7, 2**32 - 50  # so that trial numbers carry into their upper word
+TRIALS, REPLAYED = 2000, 15
+LINKER = Linker()
+
+# It rolls in loops and in every function, and keeps values over its rolls and its attacks.
+BUSY = """
+    def attack(me, foe, weapon, at):
+        first = roll("d4")
+        for _ in range(2):
+            if roll("d3") >= first:
+                foe.lost = min(foe.lost + first, 6)
+        while foe.lost and roll("d4") == 4:
+            foe.lost -= 1
+        me.marked = first == 4
+        foe.down = foe.bleeding = foe.lost == 6
+        return first > 1
+
+    def turn(me, fight):
+        left = roll("d2")
+        while left:
+            left -= 1 + fight.attack(fight.foe)
+            left = max(left, 0)
+
+    def ready(me):
+        return not me.marked or roll("d2") == 1
+
+    def initiative(me):
+        return roll("d3") - me.lost
+
+    def end_of_round(me):
+        me.lost -= me.lost and not me.down and roll("d4") == 1
+
+    def bleed(me):
+        me.dead, me.bleeding = roll("d4") == 1, roll("d2") == 1
+"""
+
+
+def by_block(job):
+    return np.concatenate([rows for rows, _, _ in Block(job, LINKER, SEED).play(START, TRIALS)])
+
+
+def by_chain(job, planned):
+    pieces = playing.Walk(job, LINKER, planned).play(Block(job, LINKER, SEED), START, TRIALS)
+    return np.concatenate([rows[of_trial] for rows, _, of_trial in pieces])
+
+
+def replayed(job):
+    step = plain_step(job)
+    return [play(job, SeededDice(job, SEED, START + n), step) for n in range(REPLAYED)]
+
+
+@pytest.mark.parametrize(
+    ("game", "study", "options"),
+    [
+        *((game, "fight", {}) for game in ("exploding", "pools", "d20", "wargame", "busy")),
+        *((game, "duel", {}) for game in ("exploding", "d20", "busy")),
+        *((game, "compare", {}) for game in ("d20", "wargame", "busy")),
+        *((game, "compare", {"given_hit": True}) for game in ("pools", "busy")),
+        ("d20", "fight", {"set": stats("d20", attacks=2), "until": "dead"}),
+        ("busy", "fight", {"hit_chance": 0.4}),
+    ],
+    ids=str,
+)
+def test_every_route_plays_a_trial_alike(monkeypatch, tmp_path, game, study, options):
+    monkeypatch.setattr(playing, "HANDS_A_LEAVER", 0)
+    monkeypatch.setattr(playing, "TRIALS_A_BURSTS_PATH", playing.TRIALS_A_PATH)
+    monkeypatch.setattr(playing, "MOST_THROWS", 64)
+    job = job_of(study, written(tmp_path, BUSY) if game == "busy" else example(game), **options)
+    rows = by_block(job)
+    assert len(np.unique(rows, axis=0)) > 2
+    assert rows[:REPLAYED].tolist() == replayed(job)
+    # Most trials leave a small chain, for the block kernel to finish. Few leave a large one.
+    for planned in (3000, 400_000):
+        assert np.array_equal(by_chain(job, planned), rows)
+
+
+def test_sides_of_several_are_played_alike_compiled_or_not(tmp_path):
+    job = job_of("duel", written(tmp_path, BUSY), sides="2v3", targeting="random")
+    assert by_block(job)[:REPLAYED].tolist() == replayed(job)
+
+
+@pytest.mark.parametrize("game", ["tunnels", "pools"])
+def test_a_single_attacks_table_counts_what_the_block_kernel_plays(game):
+    job = job_of("compare", example(game))
+    columns = zip(by_block(job).T, job.measures, strict=True)
+    counts = [np.bincount(column, minlength=measure.top + 1) for column, measure in columns]
+    assert np.array_equal(Worker().by_table(job, SEED, START, TRIALS), np.concatenate(counts))
+
+
+@pytest.mark.parametrize("trials", [20_000, run.LEAST_CHAINED_IN_ALL])
+def test_threads_change_no_count(trials):
+    jobs = [job_of(study, example("exploding")) for study in ("compare", "fight")]
+    one, two = (
+        [each.tolist() for counts in run.simulate(jobs, trials, SEED, threads) for each in counts]
+        for threads in (1, 2)
+    )
+    assert one == two
+
+
+def test_rolls_stay_independent_when_there_are_more_than_the_engine_numbers(tmp_path):
+    path = written(tmp_path, attack("foe.lost += roll('d2') - 1\n" * 64 + "return True"))
+    job = job_of("compare", path)
+    rows = by_block(job)
+    assert rows[:REPLAYED].tolist() == replayed(job)
+    assert rows[:, 4].var() == pytest.approx(16, abs=2)  # 4 standard errors
+    exact = so.compare(system=path, armour="none", exact=True).histogram("lost")
+    assert exact[0] @ (np.arange(exact.size) - 32) ** 2 == pytest.approx(16)
