@@ -1,5 +1,6 @@
 """The shipped games, against figures that were worked out apart from Shootout."""
 
+import re
 from collections import defaultdict
 from functools import cache
 from pathlib import Path
@@ -188,19 +189,20 @@ def test_a_fight_lasts_as_long_as_icepool_says(model):
         assert_likely(simulated.get(attack, 0), chance)
 
 
-def test_a_second_attack_goes_to_another_foe_once_the_first_is_down():
-    def dropped(**weapon):
-        duel = so.duel(
-            system=example("d20"),
-            set=stats("d20", attacks=2, **weapon),
-            sides="1v2",
-            surprise="shooter",
-            max_seconds=1,
-            trials=TRIALS,
-        )
-        return chances(duel, "target_casualties")
+TWO_FOES = {"system": example("d20"), "sides": "1v2", "surprise": "shooter", "max_seconds": 1}
 
-    first, either = 0.109922813, 0.676307927  # that one attack drops a foe, and that two do
-    found = dropped()
-    assert_likely(found[2], first**2)
-    assert_likely(found[0], 1 - either)
+
+@pytest.mark.parametrize(("damage", "foes"), [(18, 1), (19, 2)])
+def test_a_second_attack_goes_to_another_foe_once_the_first_is_down(damage, foes):
+    lots, saves = [1, 2], [10] * 3 * (foes - 1)
+    dice = [*lots, 15, damage, 1, *saves]
+    played = so.explain("duel", set=stats("d20", attacks=2), dice=dice, **TWO_FOES)
+    first, second = re.findall(r"shooter_1 attacks (.*)", str(played))
+    assert len({first, second}) == foes
+
+
+def test_two_deadly_attacks_slay_two_foes():
+    duel = so.duel(set=stats("d20", attacks=2, extra_damage=50), trials=TRIALS, **TWO_FOES)
+    slain = chances(duel, "target_casualties")
+    assert_likely(slain[2], 0.7975**2)
+    assert_likely(slain[0], 0.2025**2)

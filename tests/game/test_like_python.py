@@ -56,6 +56,7 @@ EXPRESSIONS = """
     (a / 2) // (b * 0.75) + (a * 0.7) % (b / 4)
     a ** 2 + b ** 3 + 2 ** a + (-2) ** b
     a ** b
+    (a * a) ** 0.5
     (a & b) * 10 + (a | b) + ((a > 0) | (b > 0))
     a < b <= 2 != a
     hurt(foe, a) < hurt(foe, b) < hurt(foe, 1)
@@ -134,7 +135,12 @@ STATEMENTS = [
     "while (n := roll('d6')) < a:\n    a -= 1\nreturn n + a",
     "if a > 1:\n    x = 1\nelif b > 1:\n    x = 2\nelse:\n    return 3\nreturn x",
     "row = PARTS['head' if a > 0 else 'leg']\nreturn b * row['times'] - row['soak']",
-    "for span, part in SPANS.items():\n    if a in span:\n        return PARTS[part]['soak']\nreturn 9",
+    """
+    for span, part in SPANS.items():
+        if a in span:
+            return PARTS[part]["soak"]
+    return 9
+    """,
     "dice = [roll('d6') + a for _ in range(SIZE)]\nreturn max(dice) * 10 + dice.count(b)",
     """
     match a:
@@ -148,7 +154,7 @@ STATEMENTS = [
     """,
     "foe.lost += hurt(foe, a)\nfoe.lost, me.lost = b, foe.lost\nreturn foe.lost",
     "either(me, foe).lost += a\nreturn 0",
-    "foe.marked = a > 0\nfoe.marked |= b > 0\nwho = foe if b else me\nwho.lost = 4\nreturn foe.marked",
+    "foe.marked = a > 0\nfoe.marked |= b > 0\nwho = foe if b else me\nwho.lost = 4\nreturn 0",
     "assert a != b\nif a > 2:\n    raise ValueError('no')\nreturn a",
 ]
 RULES = [*(f"return {line.strip()}" for line in EXPRESSIONS.strip().splitlines()), *STATEMENTS]
@@ -254,6 +260,7 @@ def test_compiled_arithmetic_is_the_same_as_uncompiled(tmp_path):
     )
     lines = [f"foe.lost = (foe.lost * 31 + math.floor(1000 * ({each}))) % 99991" for each in sums]
     job = job_of("compare", game_of(tmp_path, "\n".join(["b = b or 5", *lines, "return True"])))
-    rows, step = next(Block(job, LINKER, 1).play(0, 300))[0].tolist(), plain_step(job)
+    rows = [row for rows, _, _ in Block(job, LINKER, 1).play(0, 300) for row in rows.tolist()]
+    step = plain_step(job)
     assert rows == [play(job, SeededDice(job, 1, trial), step) for trial in range(300)]
     assert len(set(map(tuple, rows))) > 40

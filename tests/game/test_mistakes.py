@@ -41,6 +41,7 @@ IN_ATTACK = [
     ("best = None\nbest = roll('d6') #!", "start a number at 0"),
     ("if roll('d6') > 3:\n    x = 1\nfoe.lost = x #!", "x may have no value here"),
     ("if roll('d6') > 3:\n    t = {1: 2}\nfoe.lost = t[1] #!", "t may have no value here"),
+    ("foe.lost = 12345678901234567 % 2 #!", "up to 15 digits"),
     ("x += 1 #!", "x has no value yet"),
     ("x, y = 1, 2, 3 #!", "needs 2 values"),
     ("dice = []\ndice.append(roll('d6')) #!", "A table never changes"),

@@ -29,12 +29,6 @@ def duel(path, **options):
     return so.duel(system=path, armour="none", trials=200, **options).frame.iloc[0]
 
 
-def attacked(path, **options):
-    """Whom the shooter attacks, in order."""
-    lines = str(so.explain("duel", system=path, armour="none", **options)).splitlines()
-    return [line.rpartition(" attacks ")[2] for line in lines if "s: shooter attacks " in line]
-
-
 @pytest.mark.parametrize(
     ("turn", "turns"),
     [
@@ -56,7 +50,7 @@ def test_a_turn_says_whom_to_attack(tmp_path):
     def first_casualties(pick):
         turn = f"def turn(me, fight):\n    fight.attack({pick})"
         path = written(tmp_path, STEADY, turn)
-        foes = ["average + civilian"]
+        foes = ["average", "civilian"]
         row = duel(path, foe=foes, set=FRAIL, surprise="shooter", max_seconds=1)
         return row.mean_target_casualties
 
@@ -89,7 +83,7 @@ def test_a_turn_may_heal_an_ally(tmp_path):
 
     def casualties(heals):
         sheet = {"elite.mine.hit_points": 11, "civilian.mine.heals": heals}
-        row = duel(path, shooter="elite", foe=["average + civilian"], set=sheet, max_seconds=48)
+        row = duel(path, shooter="elite", foe=["average", "civilian"], set=sheet, max_seconds=48)
         return row.mean_target_casualties
 
     assert (casualties(0), casualties(1), casualties(2)) == (1, 0, 0)

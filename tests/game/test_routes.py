@@ -16,16 +16,17 @@ SEED, START = 7, 2**32 - 50  # so that trial numbers carry into their upper word
 TRIALS, REPLAYED = 2000, 15
 LINKER = Linker()
 
-# It rolls in loops and in every function, and keeps values over its rolls and its attacks.
+# It rolls in loops and in every function, its state goes below zero, and it keeps fractions and
+# words over its rolls and its attacks.
 BUSY = """
     def attack(me, foe, weapon, at):
-        first = roll("d4")
+        first, edge, part = roll("d4"), roll("d2") / 2 - 1, ("leg", "head")[roll("d2") - 1]
         for _ in range(2):
-            if roll("d3") >= first:
+            if roll("d3") + edge >= first - (part == "head"):
                 foe.lost = min(foe.lost + first, 6)
-        while foe.lost and roll("d4") == 4:
+        while foe.lost > -2 and roll("d4") == 4:
             foe.lost -= 1
-        me.marked = first == 4
+        me.marked, foe.harmed = first == 4, foe.lost > 0
         foe.down = foe.bleeding = foe.lost == 6
         return first > 1
 
@@ -42,7 +43,7 @@ BUSY = """
         return roll("d3") - me.lost
 
     def end_of_round(me):
-        me.lost -= me.lost and not me.down and roll("d4") == 1
+        me.lost -= me.lost > 0 and not me.down and roll("d4") == 1
 
     def bleed(me):
         me.dead, me.bleeding = roll("d4") == 1, roll("d2") == 1
@@ -72,6 +73,7 @@ def replayed(job):
         *((game, "compare", {"given_hit": True}) for game in ("pools", "busy")),
         ("d20", "fight", {"set": stats("d20", attacks=2), "until": "dead"}),
         ("busy", "fight", {"hit_chance": 0.4}),
+        ("busy", "aftermath", {"after": "fight", "times_s": [0, 12]}),
     ],
     ids=str,
 )
@@ -88,8 +90,18 @@ def test_every_route_plays_a_trial_alike(monkeypatch, tmp_path, game, study, opt
         assert np.array_equal(by_chain(job, planned), rows)
 
 
-def test_sides_of_several_are_played_alike_compiled_or_not(tmp_path):
-    job = job_of("duel", written(tmp_path, BUSY), sides="2v3", targeting="random")
+NIGHT = {
+    "party": [{"who": "2 x average", "wounds": 1, "wounded_by": "default weapon"}],
+    "fight": [{"foes": ["average"]}, {"foes": ["2 x average"], "rest_minutes": 1}],
+}
+
+
+@pytest.mark.parametrize(
+    ("study", "options"),
+    [("duel", {"sides": "2v3", "targeting": "random"}), ("encounter", {"night": NIGHT})],
+)
+def test_sides_of_several_are_played_alike_compiled_or_not(tmp_path, study, options):
+    job = job_of(study, written(tmp_path, BUSY), **options)
     assert by_block(job)[:REPLAYED].tolist() == replayed(job)
 
 

@@ -154,6 +154,8 @@ class Expressions(Writer):
             result = self._constant(*((value, "dice") if dice else (word_number(value), "word")))
         elif value is None:
             result = self._constant(do.NOBODY, "fighter")
+        elif isinstance(value, int) and abs(value) > 2**53:
+            raise self.place.fault("a whole number may have up to 15 digits.")
         elif isinstance(value, int | float):
             result = self._constant(float(value), "number")
         else:
