@@ -29,7 +29,7 @@ def test_its_examples_run(page, tmp_path):
     ("kind", "text", "told"),
     [
         ("sh", "shootout dice 3d6\nshootout compare --wepon 9mm", "No such option"),
-        ("", "shootout dice \\\n  3x6", "3x6"),
+        ("", "shootout dice \\\n  3q6", "3q6"),
         ("sh", "cat mine.toml", "No way to run"),
         ("python", "import shootout as so\nso.compair()", "compair"),
     ],

@@ -77,7 +77,7 @@ def test_a_part_that_is_copied_in_is_refused(tmp_path):
 @pytest.mark.parametrize(
     ("keys", "told"),
     [
-        ({"study": "duel"}, "exact: a duel has too many states"),
+        ({"study": "duel"}, "exact: each duel has too many states"),
         ({"trials": 10}, "Drop trials, or exact"),
         ({"precision": 0.01}, "Drop precision, or exact"),
         ({"exact": "very"}, "exact"),

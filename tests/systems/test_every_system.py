@@ -102,6 +102,8 @@ def usual(system, *rule):
 )
 def test_every_switch_does_something(system, switch):
     setting = [("mode", "quick")] if switch.name.startswith("quick_") else []
+    if (system, switch.name) == ("asmrb", "wounded_movement"):
+        setting = [("impairment", True)]
 
     base, before = SYSTEMS[system], usual(system, *setting)
     if switch.name == "stun_dice":  # it is about a variant's dice

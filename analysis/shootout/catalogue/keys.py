@@ -65,7 +65,7 @@ class Cells:
         return any(self._games_with(stat) for stats in self.stats.values() for stat in stats)
 
     def _games_with(self, stat: str) -> list[str]:
-        specs = ((name, types[self.entry_type]) for name, types in (self.specs or {}).items())
+        specs = ((name, own.get(self.entry_type, {})) for name, own in (self.specs or {}).items())
         return [name for name, own in specs if stat in own and own[stat].heads_column]
 
     def _is_table(self, table: object, name: str) -> bool:

@@ -8,8 +8,6 @@ from difflib import get_close_matches
 
 from shootout.catalogue.names import folded
 from shootout.catalogue.stats import Spec, Value
-from shootout.dice.exact import odds
-from shootout.dice.notation import parse
 from shootout.errors import InputError
 
 _TRUTHS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
@@ -54,6 +52,9 @@ def checked(spec: Spec, value: object, place: str) -> Value:
 
 
 def _dice(text: str, place: str) -> str:
+    from shootout.dice.exact import odds  # which loads NumPy
+    from shootout.dice.notation import parse
+
     try:
         odds(parse(text))
     except InputError as error:

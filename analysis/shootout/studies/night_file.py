@@ -203,7 +203,7 @@ class _Reader:
             "name": fighter.name,
             "weapon": unstated,
             **({"grenade": USUAL_GRENADE} if keys.get("grenades") else {}),
-            **({"wounded_by": weapon} if keys.get("wounds") else {}),
+            **({"wounded_by": unstated} if keys.get("wounds") else {}),
             **({"wounds": 1} if "wounded_by" in keys else {}),
         }
         keys = usual | keys | {"number": number, "fighter": fighter}

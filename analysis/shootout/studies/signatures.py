@@ -57,7 +57,9 @@ def takes_options(function: F) -> F:
     parameters = [*declared, *map(_parameter, sorted(listed, key=_rarity)), rest]
     cast(Any, checked).__signature__ = signature.replace(parameters=parameters)
     prose, _, example = inspect.cleandoc(function.__doc__ or "").partition("\n\nExample:")
-    lines = map(_documented, [*own.values(), *sorted(shared, key=_rarity)])
+    prose, _, placed = prose.partition("\n\nArgs:\n")
+    lines = [f"{line}\n" for line in placed.splitlines()]
+    lines += map(_documented, [*own.values(), *sorted(shared, key=_rarity)])
     checked.__doc__ = f"{prose}\n\n{LISTS}\n\nArgs:\n{''.join(lines)}\nExample:{example}"
     return cast(F, checked)
 

@@ -34,9 +34,12 @@ def patch_notes(
 ) -> Finding:
     """Each change between two sheets or two rules files, what it did, and who else was moved.
 
-    `before` and `after` are both sheets, as `catalogue` takes them, or both rules, as `system`
-    does. The list plays a tournament each way, on the same dice. `details["moved"]` has every
-    entry's win rate before and after.
+    The list plays a tournament each way, on the same dice. `details["moved"]` has every entry's
+    win rate before and after.
+
+    Args:
+        before: A sheet, as `catalogue` takes one, or rules, as `system` does.
+        after: The new sheet, or the new rules.
 
     Example:
         >>> gentle = variant("dkon", "gentle", switches={"head_shock": False})
