@@ -66,8 +66,8 @@ def prices(page: Page, top: int = 60) -> None:
     page.open(page.words.headline(), " ".join(filter(None, said)), key)
 
     marks = ["price", *ends("fair_price")]
-    paid = rows[marks].where(rows[marks] > 0)
-    axis = Axis(paid.min(axis=None) / 1.3, paid.max(axis=None) * 2.5, log=True)
+    paid = rows[marks].where(rows[marks] > 0).to_numpy(float)
+    axis = Axis(np.nanmin(paid) / 1.3, np.nanmax(paid) * 2.5, log=True)
     unit = "Price (each doubling is an equal step)"
     lanes, rows = _lanes(page, rows, "win_rate", axis.limits, unit, ticks=axis, aside=["Verdict"])
     for row in rows.to_dict("records"):
@@ -92,12 +92,13 @@ def goals(page: Page, top: int = 60) -> None:
     band = Key("The goal", {"color": page.theme.faint})
     page.open(words.headline(), Scale(page).subtitle(some), [*_dumbbell_key(page, rows), band])
 
-    for (goal, kind), own in rows.groupby(["goal", "figure"], sort=False):
+    for _, own in rows.groupby(["goal", "figure"], sort=False):
+        goal, kind = own[["goal", "figure"]].iloc[0]
         times, ticks, unit = (1, "{:g} s", "Time") if kind == "seconds" else (100, "{:g}%", kind)
         if rows["goal"].nunique() > 1:
             page.paragraph(f"Goal: {goal}", page.size + 1, bold=True, gap=0)
-        marks = own[["before", "after_hi"]].max(axis=None), own["least"].max()
-        most = 1.45 * max(marks) if kind == "seconds" else 1
+        marks = own[["before", "after_hi", "least"]].to_numpy(float)
+        most = 1.45 * np.nanmax(marks) if kind == "seconds" else 1
         limits, aside = (0, times * most), [] if own["met"].all() else ["Goal"]
         lanes, own = _lanes(page, own, "before", limits, capital(unit), ticks=ticks, aside=aside)
         for row, height in zip(own.to_dict("records"), lanes.heights, strict=True):

@@ -25,15 +25,22 @@ def recipe(saved: Result | Finding, data: Data, what: str, flags: Iterable[str])
     try:
         made = command(saved, *flags)
     except NoCommand as reason:
-        origins = (each.get("origin", {}) for each in saved.provenance["systems"].values())
-        files = dict.fromkeys(filter(None, (origin.get("file") for origin in origins)))
+        files = _game_files(saved)
         holds = f"and the author's {' and '.join(files)} hold" if files else "holds"
         words = f"{reason}. Its data file {holds} all that is needed to re-run it and check it:"
-        named = (word for file in files for word in ("--system", file))
-        again = line("shootout", "reproduce", data.name, *named)
-        return Recipe(f"Check this {what}", words, again, data)
+        return Recipe(f"Check this {what}", words, reproducing(saved, data.name), data)
     words = f"With Shootout {__version__} installed, this makes the {what} again:"
     return Recipe(f"The command and data for this {what}", words, made, data)
+
+
+def reproducing(saved: Result | Finding, name: str) -> str:
+    named = (word for file in _game_files(saved) for word in ("--system", file))
+    return line("shootout", "reproduce", name, *named)
+
+
+def _game_files(saved: Result | Finding) -> list[str]:
+    origins = (each.get("origin", {}) for each in saved.provenance["systems"].values())
+    return [*dict.fromkeys(filter(None, (origin.get("file") for origin in origins)))]
 
 
 def events(saved: Result | Finding) -> list[Block]:

@@ -81,14 +81,15 @@ def _write_one(source: Source, folder: Path, title: str | None) -> Path:
         is_patch = saved.study == "patch_notes"
         games = words.systems if is_patch else _systems(saved)  # of two sets of rules, the new
         title = title or f"{about}: {', '.join(map(words.game, games))}"
+        stats: list[Block] = [] if is_patch else [Heading("Stats used"), _stats(saved)]
         closing: list[Block] = [
             *_caveats(saved),
             *(Heading("Method"), *_method(saved)),
             *(Heading("House rules"), *_house_rules(saved)),
-            *([] if is_patch else [Heading("Stats used"), _stats(saved)]),
+            *stats,
             *(Heading("About Shootout"), small_print.ABOUT, small_print.credits([saved])),
             *(Heading("Citing"), small_print.citation(title, [saved]), data),
-            *("To check it, run:", Command(f"shootout reproduce {DATA}")),
+            *("To check it, run:", Command(small_print.reproducing(saved, DATA))),
         ]
         blocks: list[Block] = [Lead(words.asked(), words.found())]
         if is_patch:

@@ -113,12 +113,10 @@ class Finding(Table):
             )
         return side_by_side(Words(self), None, self.notes)
 
-    def brief(self, spare: Sequence[str] = ()) -> Table:
+    def brief(self, spare: Sequence[str] = (), rows: int = BRIEF_ROWS) -> Table:
         table = self.for_reader()
         steps = [name for name in table.shown.columns if name.endswith((", -1", ", +1"))]
-        return table.brief(
-            [*spare, *steps, *SPARE], LIST_ROWS if self.study in LISTS else BRIEF_ROWS
-        )
+        return table.brief([*spare, *steps, *SPARE], LIST_ROWS if self.study in LISTS else rows)
 
     def html(self) -> str:
         return self.for_reader().html()

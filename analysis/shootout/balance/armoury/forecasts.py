@@ -5,7 +5,7 @@ entry's log odds, by opponent and situation.
 """
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -61,12 +61,13 @@ def _by_promise(
 ) -> NDArray[np.intp] | None:
     """The forms in order of reduced cost, when fractions of them may be taken. None if even that
     cannot fit. Choosing among the first few is many times as fast as among all."""
-    sums, bounded = sparse.csr_array(kept.A), np.isfinite(kept.ub)
+    sums: Any = sparse.csr_array(cast(Any, kept.A))
+    bounded, limits = np.isfinite(kept.ub), cast(Any, np.column_stack([np.zeros(len(tops)), tops]))
     found = linprog(
         loss,
-        sparse.vstack([sums[bounded], -sums]),
+        cast(Any, sparse.vstack([sums[bounded], -sums])),
         np.concatenate([kept.ub[bounded], -kept.lb]),
-        bounds=np.column_stack([np.zeros(len(tops)), tops]),
+        bounds=limits,
     )
     if found.x is None:
         return None
@@ -94,7 +95,7 @@ class Linear:
     def cheapest(self, wanted: Wanted) -> Plan | None:
         sizes, unit = [each.shape[1] for each in self.moves], sparse.diags_array(self._unit)
         forms, misses = sum(sizes), 2 * len(self.figures)
-        one_each = sparse.block_diag([np.ones((1, size)) for size in sizes])
+        one_each: Any = sparse.block_diag([np.ones((1, size)) for size in sizes])
         rules: list[Any] = [
             (sparse.hstack(self.moves), wanted.low - self.figures, wanted.high - self.figures),
             (one_each, np.ones(len(sizes)), np.ones(len(sizes))),

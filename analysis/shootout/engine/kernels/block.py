@@ -65,12 +65,12 @@ DICE = [
 
 
 @cache
-def _dice_type(total: type) -> np.dtype[np.void]:
+def _dice_type(total: np.dtype[Any]) -> np.dtype[np.void]:
     return np.dtype([("totals", total, (MOST_AHEAD, LANES)), *DICE])
 
 
 def new_dice(placements: Records, seed: int) -> Records:
-    dice = aligned(_dice_type(total_type(placements)), 1)
+    dice = aligned(_dice_type(np.dtype(total_type(placements))), 1)
     dice["seed"], dice["placements"] = seed, placements
     return dice
 

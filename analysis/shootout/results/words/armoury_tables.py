@@ -25,7 +25,7 @@ HEADINGS = {
 
 def trimmed(words: Naming, shown: pd.DataFrame) -> pd.DataFrame:
     """Without a game that the sentences name, and without columns that say nothing."""
-    idle = [name for name in shown if len(shown) and not shown[name].str.strip().any()]
+    idle = [str(name) for name in shown if len(shown) and not shown[name].str.strip().any()]
     idle += ["system"] if armoury.entries(words)["system"].nunique() == 1 else []
     idle += [] if words.question.get("group_by") else ["tier"]
     return words.readable(shown).drop(columns=[*map(words.parameter, idle)], errors="ignore")
