@@ -49,6 +49,12 @@ def test_an_edit_is_played_at_once(shootout):
     assert (before["p_hit"], after["p_hit"]) == pytest.approx((0.55, 0.5))
 
 
+def test_a_rule_that_nothing_calls_is_told(shootout, caplog):
+    edit("delve.py", "def rest(", "def recover(")
+    assert shootout("compare --system delve.py --exact").code == 0
+    assert "delve.py, line 55: nothing calls recover" in caplog.text
+
+
 def test_a_sheet_gives_dice_and_kinds_of_its_own(shootout):
     asked = f"compare {DELVE} --weapon kind:spell --armour none --target Goblin"
     found = rows(shootout(f"{asked} --exact --format json"))
@@ -87,6 +93,10 @@ def test_care_says_that_it_changes_nothing_without_a_rule_for_it(shootout):
 def test_morale_says_that_it_changes_nothing(shootout):
     out = shootout("duel --system tunnels.py --sides 2v2 --morale --trials 100").out
     assert "morale changes no figure" in out
+    edit("warren.toml", "rest_minutes = 10", "morale = true")
+    assert (
+        "Left out: morale" in shootout("encounter warren.toml --system tunnels.py --trials 9").out
+    )
 
 
 def test_an_encounter_fires_no_rounds_and_says_that_nobody_dies(shootout):
@@ -100,6 +110,29 @@ def test_an_encounter_fires_no_rounds_and_says_that_nobody_dies(shootout):
 def test_a_tournament_needs_no_range(shootout, asked, best):
     first = rows(shootout(f"tournament {DELVE} {asked} --trials 500 --format json"))[0]
     assert best in (first.get("weapon"), first.get("armour"))
+
+
+@pytest.mark.parametrize("option", ["--shooter", "--target"])
+def test_a_fighter_who_is_named_is_on_both_sides_of_a_tournament(shootout, option):
+    asked = f"tournament {DELVE} --armour none --trials 200 --format json"
+    one = shootout(f"{asked} {option} Ogre")
+    both = shootout(f"{asked} --shooter Ogre --target Ogre")
+    assert rows(one) == rows(both) != rows(shootout(asked))
+
+
+def test_a_cell_left_empty_is_told_only_if_its_default_is_not_zero(shootout):
+    Path("club.csv").write_text("name,damage,bonus\nCudgel,1d6,\n")
+    asked = "compare --system delve.py --armour none --exact --catalogue"
+    assert "a weapon leaves out" in shootout(f"{asked} club.csv").out
+    ran = shootout(f"{asked} gear.csv --weapon Longsword --target Hero")  # who has no potions
+    assert "leaves out" not in ran.out and "changes no" not in ran.out
+
+
+def test_a_party_that_leaves_is_explained(shootout):
+    asked = "encounter warren.toml --system delve.py --trials 200"
+    assert "with no wipe" not in shootout(asked).out
+    edit("warren.toml", '"2 x Hero, Longsword, Hide"', '{ who = "Hero, Dirk", ammunition = 1 }')
+    assert "of nights the party loses with no wipe" in shootout(asked).out
 
 
 def test_a_rebalance_changes_what_is_added_to_dice_and_writes_it_back(shootout):

@@ -10,8 +10,8 @@ from shootout.catalogue.names import folded
 from shootout.catalogue.stats import Spec, Value
 from shootout.errors import InputError
 
-_TRUTHS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
-    ("false", "no", "off", "0"), False
+_TRUTHS = dict.fromkeys(("true", "yes", "y", "on", "1"), True) | dict.fromkeys(
+    ("false", "no", "n", "off", "0"), False
 )
 _MOST_BITS = 1024  # as in the largest float
 _FRACTION = re.compile(r"([+-]?)(?:(\d*) ?([¼-¾⅐-⅞])|(?:(\d+) )?(\d+) ?/ ?(\d+))")

@@ -1,6 +1,7 @@
 """From a game's classes and functions to a System."""
 
 import inspect
+import logging
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import make_dataclass
 from difflib import get_close_matches
@@ -93,17 +94,22 @@ def program_of(declared: Mapping[str, Stats], namespace: Mapping[str, Any]) -> P
     for name, function in _with_defaults(own, counted).items():
         reader.function(name, function, *FUNCTIONS[name.removeprefix("lone_")][1:])
     reader.program.counted = counted and "turn" not in own
-    _refuse_misspelt(namespace)
+    _check_uncalled(namespace)
     return reader.program
 
 
-def _refuse_misspelt(namespace: Mapping[str, Any]) -> None:
-    """A function that nothing calls, and that is nearly named as one of ours, would be ignored."""
+def _check_uncalled(namespace: Mapping[str, Any]) -> None:
+    """A function that nothing calls would be ignored, though it may be meant as one of ours."""
     functions = {k: v for k, v in namespace.items() if isinstance(v, FunctionType)}
     called = {name for each in functions.values() for name in _names_in(each.__code__)}
-    for name in functions.keys() - called - FUNCTIONS.keys():
-        if near := get_close_matches(name, FUNCTIONS.keys() - functions.keys(), 1, 0.8):
-            raise place_of(functions[name]).fault(f"nothing calls {name}. Did you mean {near[0]}?")
+    free = [name for name in FUNCTIONS if name not in functions]
+    for name in sorted(functions.keys() - called - FUNCTIONS.keys()):
+        place = place_of(functions[name])
+        if near := get_close_matches(name, free, 1, 0.8):
+            raise place.fault(f"nothing calls {name}. Did you mean {near[0]}?")
+        if functions[name].__code__.co_varnames[:1] == ("me",):
+            words = f"nothing calls {name}. Shootout calls only these: {', '.join(FUNCTIONS)}."
+            logging.getLogger("shootout").warning(place.fault(words))
 
 
 def _names_in(code: CodeType) -> Iterator[str]:
@@ -232,12 +238,14 @@ def _quirks(game: Game) -> Iterator[Quirk]:
     def unstated(entry_type: EntryType, m: Matchup, *_: object) -> bool:
         entries = (each.entry for each in (m.weapon, *m.armour, m.target, m.shooter))
         named = (e for e in entries if e.entry_type == entry_type and e.name not in UNNAMED)
-        return any(not each.given(game.name) for each in named)
+        stats = game.declared[ENTRY_TYPES[entry_type]]
+        felt = {name for name, each in stats.items() if each.default not in (None, _zero(each))}
+        return any(felt - each.given(game.name).keys() for each in named)
 
-    for entry_type, owner in ENTRY_TYPES.items():
-        if game.declared[owner]:
-            says = f"every {entry_type} that states none of the game's stats has its defaults"
-            yield Quirk(f"default {entry_type}", says, partial(unstated, entry_type))
+    for entry_type in ENTRY_TYPES:
+        says = f"a stat that {'an' if entry_type == 'armour' else 'a'} {entry_type} leaves out "
+        says += "is the game's default, and not zero"
+        yield Quirk(f"default {entry_type}", says, partial(unstated, entry_type))
     if "harmed" not in game.program.written:
         yield Quirk("no harm", "no rule sets harmed, so a lesser wound counts as none", _always)
     if not game.program.written & {"down", "dead"}:

@@ -39,6 +39,10 @@ class Calls(Tables):
         else:
             function = self.attribute(owner, node.func.attr)
         by_name = {each.arg or "": each.value for each in node.keywords}
+        if function in (getattr, setattr):
+            raise self.place.fault(
+                "a stat or a field must be named in full, as foe.lost. Choose between them with if."
+            )
         if function in GATHERING and len(node.args) == 1:
             return self._gathered(node, function, by_name)
         if function in LISTING:

@@ -264,6 +264,11 @@ class Expressions(Writer):
                 raise self.place.fault(
                     f"{name} is in {home}, so write {HOMES[home].format(name)}.{name}."
                 )
+            if of and name in ("weapon", "armour", "armor"):
+                raise self.place.fault(
+                    f"a fighter has no .{name}. Their armour's stats are their own, as in "
+                    "foe.soak, and the only weapon that rules can see is the attacker's."
+                )
             names = [*known, *(self.fields if of else ())]
             classes = "Fighter, Armour or State" if of else owners[0]
             guess = f"{unknown('stat', name, names)} " if names else f"Unknown stat {name!r}. "

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, suppress
 
 from shootout.game import instructions as do
 from shootout.game.expressions import ALLIES, FOES, TABLES, Expressions, Value, is_fixed
-from shootout.game.instructions import Label
+from shootout.game.instructions import Label, Register
 from shootout.game.machine import FRACTION, NO_ENTRY
 
 Body = Callable[[Value, Label], None]  # writes a loop's pass, given the item and the next's label
@@ -157,6 +157,8 @@ class Tables(Expressions):
                 self.mark(onward)
         else:
             mend = "" if type(items) in TABLES else " For so many times, write range(n)."
+            if isinstance(items, Register) and items.kind == "dice":
+                mend = " Dice can only be rolled. Make their highest total a stat of its own."
             raise self.place.fault(
                 f"rules can go through a range, a short list, fight.foes or fight.allies.{mend}"
             )

@@ -16,7 +16,7 @@ from shootout.report.picker import has_choices, picker
 from shootout.report.pictures import picture
 from shootout.report.post import FENCE, Exhibit, Post
 from shootout.report.saved import Source, located, opened, refuse_huge
-from shootout.report.shell import chart_flags, line
+from shootout.report.shell import chart_flags
 from shootout.results.finding import Finding
 from shootout.results.result import Result
 from shootout.results.tables import Table
@@ -118,7 +118,7 @@ def _closing(title: str, used: list[Used]) -> Iterator[Block]:
     for each in used:
         yield from (each.lead, each.data)
     yield "To check one, download it and run this. It asks the question again, and compares:"
-    yield Command(line("shootout", "reproduce", used[0].data.name))
+    yield Command(small_print.reproducing(results[0], used[0].data.name))
     if caveats := list(dict.fromkeys(each for saved in results for each in saved.caveats())):
         yield from (Heading("Caveats"), "These rules shape the figures above:", caveats)
     if rules := small_print.house_rules(results):

@@ -155,6 +155,8 @@ class Encounters(Result):
 
         if lacking := games("no grenades"):
             yield f"Left out: grenades, since there are no rules for explosives in {lacking}."
+        if lacking := games("no morale"):
+            yield f"Left out: morale, since there are no rules for it in {lacking}."
         stated = {
             name: {
                 fighter
@@ -171,5 +173,11 @@ class Encounters(Result):
             yield f"Played as average people in {' and '.join(titles)}, for want of stats: {who}."
         if has_guns(self.provenance) and len(rules) and not games("the helper's skill"):
             yield 'Nobody tends the wounded, so some bleed to death. Try care = "medic".'
+        ended = self.frame[["p_win", "p_wipe", "p_time_out"]].sum(axis=1, skipna=False)
+        if (left := 1 - ended.min()) > 0.05:
+            yield (
+                f"On up to {left:.0%} of nights the party loses with no wipe, since someone flees "
+                "or leaves for want of ammunition."
+            )
         if (stalled := self.frame["p_time_out"].max()) > 0.01:
             yield f"Undecided: up to {stalled:.0%} of nights end in a fight that times out."

@@ -83,7 +83,10 @@ def too_many_states(job: Job) -> InputError:
     else:
         what, fewer = f"This {job.study.name}", ""
     if job.system.game:
-        fewer = ". Each roll in an attack multiplies them, so join those that are only added up"
+        fewer = (
+            ". Each field of State multiplies them, and so does each roll in an attack: join rolls "
+            "that are only added up"
+        )
     shorter = job.study != ATTACK and job.plan.max_attacks > 1
     lower = f", or lower {option_text('max_attacks')}" if shorter else ""
     return InputError(

@@ -1,6 +1,7 @@
 """The catalogue that a question is asked of."""
 
 import logging
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,8 @@ from shootout.studies.outranking import outranked_setting
 from shootout.studies.playable import playable_line
 from shootout.systems import registry
 from shootout.systems.system import System
+
+DISPLACES = r"replaces the one of its name\.$| now means your "
 
 
 def catalogue_for(
@@ -43,6 +46,8 @@ def catalogue_for(
         catalogue = catalogue.with_setting(setting, value, specs)
     prefer = "formula" if options.get("stats") == "formula" else "published"
     notes = [n for n in catalogue.notes if prefer == "published" or not n.endswith(TRY_FORMULA)]
+    if all_games(systems):  # which have no use for the shipped entries
+        notes = [note for note in notes if not re.search(DISPLACES, note)]
     if warn and (changes := catalogue.settings[earlier:]):
         translators = [Translator(system, prefer, catalogue.weapon) for system in systems]
         notes += (outranked_setting(translators, catalogue, *each[:2]) for each in changes)

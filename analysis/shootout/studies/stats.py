@@ -23,8 +23,9 @@ from shootout.studies.sources import columns_and_units, is_lenient, sources_in
 from shootout.version import __version__
 
 SOURCES = (
-    "Sources: user, your own; published, printed in the book; formula, by the book's formula, with "
-    "the unrounded value (* if near a rounding edge); house, ours where the book is silent."
+    "Sources: user, your own; published, printed in the book or a game file's default; formula, by "
+    "the book's formula, with the unrounded value (* if near a rounding edge); house, "
+    "ours where the book is silent."
 )
 
 

@@ -105,6 +105,9 @@ class Inquiry:
         others = [value for value in values if value != base]
         if others and (where := scope(lambda value: value not in (base, None, ABSENT))):
             if name == "weapon":
+                # In a game file, any weapon plays, and may play just as the defaults do.
+                if any(system.game for system in self.question.systems):
+                    return ""
                 return f"The choice of weapon changes no figure {where}: nobody uses it."
         elif name != "weapon" and 1 < len(others) <= MOST_VALUES:
             found = [(value, scope(partial(eq, value))) for value in others]

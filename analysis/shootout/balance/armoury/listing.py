@@ -49,7 +49,9 @@ def ask_of_list(options: Values, of: object) -> tuple[Question, str]:
     of = str(checked(OF, of, "of")).replace("armor", "armour")
     if MIRRORS[of] in options:
         raise InputError(f"Each {of} meets the others, so {MIRRORS[of]} has no place. Drop it.")
-    given = {**options, "catalogue": catalogue, "set": None}
+    # Unlike fighters would pull every win rate towards a half, so a named one is on both sides.
+    fighter = options.get("shooter", options.get("target"))
+    given = {"shooter": fighter, "target": fighter, **options, "catalogue": catalogue, "set": None}
     usual = {of: "mine" if of in brought else "all", "trials": USUAL_TRIALS, "characters": 30}
     question = ask(given, "duel", False, **USUAL[of], **usual)
     if not 2 <= (count := len(question.axes[of])) <= MOST_ENTRIES:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from shootout.options import LISTS, OPTIONS
 from shootout.results.grid import LISTED_BY, Grid
-from shootout.results.provenance import Provenance, has_range, situation_of
+from shootout.results.provenance import Provenance, has_guns, has_range, situation_of
 from shootout.results.tables import key_text, printable
 from shootout.results.words.terms import (
     AS_FILED,
@@ -97,7 +97,8 @@ class Naming:
         if key in ("weapon", "target"):
             return self.person(value) if key == "target" else self.name(value)
         if key == "shooter":
-            return f"{'fought' if self.study == 'duel' else 'shot'} by {self._whom(value)}"
+            does = "shot" if has_guns(self.made) else "attacked"
+            return f"{'fought' if self.study == 'duel' else does} by {self._whom(value)}"
         if key == "system":
             return self.game(value)
         text = (

@@ -96,6 +96,7 @@ def plan(
     leans_on = {
         "choice of weapon": any(each.weapons[records.SIDEARM] for each in everyone),
         "leaving when out of ammunition": any(any(each.stocks[:2]) for each in everyone),
+        "no morale": bool(translator.system.game) and any(each.morale for each in fights),
         "old wounds": any(each.wounds for each in everyone),
     }
     house_rules = (
