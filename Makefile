@@ -1,13 +1,14 @@
 PYTHON ?= python3
 BIN = .venv/bin
 INSTALL = $(BIN)/pip install --quiet --disable-pip-version-check --editable
+PYTEST = $(BIN)/pytest -q --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 DEMO = --weapon ".22 Long Rifle" --weapon "9mm Parabellum" --weapon ".45 ACP" \
 	--weapon ".44 Magnum" --weapon "5.56x45mm NATO" --weapon "7.62x39mm" \
 	--weapon "12-gauge slug" --weapon sword --armour none --armour "kevlar vest"
 OUTCOMES = $(BIN)/shootout compare $(DEMO) --given-hit --chart figures/outcomes.png
 
-.PHONY: demo figures lab test lint bench
+.PHONY: demo figures lab test test-end-to-end lint bench
 
 demo: .venv/.core
 	$(BIN)/shootout compare $(DEMO) --armour "NIJ IIA" --armour "NIJ IV" \
@@ -39,7 +40,10 @@ lab: .venv/.lab
 	$(BIN)/jupyter lab --notebook-dir=. --LabApp.default_url=/lab/tree/notebooks
 
 test: .venv/.dev
-	$(BIN)/pytest -q --numprocesses 2 --dist loadfile --no-loadscope-reorder
+	$(PYTEST) -m "not end_to_end"
+
+test-end-to-end: .venv/.dev
+	$(PYTEST) -m end_to_end
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

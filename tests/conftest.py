@@ -1,6 +1,8 @@
 import gc
 import os
 
+import pytest
+
 # Tables fit the terminal, and readline tells a child process that it has one of 80 columns.
 os.environ.pop("COLUMNS", None)
 # As the command does: idle threads would spin, and the compiler makes many lasting objects.
@@ -10,11 +12,24 @@ gc.set_threshold(100_000)
 # On an empty cache, two workers would compile the same kernels at once. So while one compiles
 # nearly all of them for the chain's tests, the other has tests that need few, or a cache apart.
 FIRST = "engine/test_chain.py", "catalogue/", "dice/", "engine/", "systems/", "test_docs.py"
+# These follow the manual, or start notebooks, browsers, clusters and compilers with empty caches.
+END_TO_END = (
+    *("test_docs.py", "test_tutorial.py", "test_windows.py", "report/test_example_post.py"),
+    *("notebooks/test_notebooks.py", "browser/", "studies/test_conformance.py"),
+    *("sweep/test_interruptions.py", "sweep/test_machine.py"),
+    *("engine/test_cache.py", "engine/test_compiling_less.py", "engine/test_read_only.py"),
+)
 
 
+@pytest.hookimpl(tryfirst=True)  # before tests are chosen by their marks
 def pytest_collection_modifyitems(items):
+    def name(item):
+        return item.nodeid.removeprefix("tests/")
+
     def place(item):
-        name = item.nodeid.removeprefix("tests/")
-        return next((n for n, start in enumerate(FIRST) if name.startswith(start)), len(FIRST))
+        return [*map(name(item).startswith, FIRST), True].index(True)
 
     items.sort(key=place)
+    for item in items:
+        if name(item).startswith(END_TO_END):
+            item.add_marker(pytest.mark.end_to_end)

@@ -161,6 +161,7 @@ def test_they_differ_if_a_field_that_matters_is_left_out(study, system, field, o
     assert not np.array_equal(by_chain(job._replace(system=careless), 10**6, 30_000), rows)
 
 
+@pytest.mark.end_to_end  # it compiles every study for a system of its own
 def test_check_finds_such_a_field_and_a_misspelt_one():
     assert so.check(replace(d20.SYSTEM, irrelevant=lambda cell, needs: ["wound.damage"]))
     for field, told in ("lost", "names a field that changes"), ("lots", "no field of its"):
