@@ -82,6 +82,9 @@ def test_the_manuals_example_loads(tmp_path, specs):
 
 
 def test_the_catalogue_needs_no_numerical_library():
-    code = "import sys, shootout.catalogue; print({'numpy', 'pandas', 'numba'} & {*sys.modules})"
+    code = (
+        "import sys, shootout.catalogue as c; c.load([], {}); "
+        "print({'numpy', 'pandas', 'numba', 'chardet'} & {*sys.modules})"
+    )
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert run.stdout.strip() == "set()"

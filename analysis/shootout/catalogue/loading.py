@@ -15,7 +15,7 @@ from shootout.catalogue.reading import Origin, read
 from shootout.catalogue.rows import entries_of, few
 from shootout.catalogue.sheets.stated import Stated
 from shootout.catalogue.stats import EntryType, StatSpecs
-from shootout.catalogue.toml import parse_toml
+from shootout.catalogue.toml import parse_text
 from shootout.errors import InputError
 
 _DATA = Path(__file__).parent / "data"
@@ -70,7 +70,8 @@ def _with_parsed(catalogue: Catalogue, parsed: Parsed, lenient: bool) -> Catalog
 def _shipped() -> Mapping[EntryType, EntryIndex[Any]]:
     # One source, so that a name used in two of the files is an error too.
     whole = Parsed("the shipped catalogue")
-    for parsed in (parse_toml(_DATA / f"{topic}.toml") for topic in _TOPICS):
+    for path in (_DATA / f"{topic}.toml" for topic in _TOPICS):
+        parsed = parse_text(str(path), path.read_text("utf-8"), [])
         whole.rows += parsed.rows
         whole.faults += parsed.faults
     entries, _ = entries_of(whole, weapons={}, specs=None)

@@ -37,7 +37,10 @@ def _document(text: str, file: str) -> dict[str, Any]:
 
 
 def parse_toml(path: Path) -> Parsed:
-    file, (text, notes) = str(path), _text(path, "catalogue")
+    return parse_text(str(path), *_text(path, "catalogue"))
+
+
+def parse_text(file: str, text: str, notes: list[str]) -> Parsed:
     parsed = Parsed(file, notes=notes)
     for heading, tables in _document(text, file).items():
         entry_type = HEADINGS.get(as_key(heading))
