@@ -70,6 +70,7 @@ def test_a_doctored_result_cannot_name_it(shootout):
     assert not RAN.exists()
 
 
-def test_a_renamed_copy_is_known_by_its_digest(shootout):
-    shutil.copy(TUNNELS, "download (1).py")
+def test_a_pasted_and_renamed_copy_is_known_by_its_digest(shootout):
+    pasted = TUNNELS.read_text().replace("    ", "\N{NO-BREAK SPACE}" * 4)
+    Path("download (1).py").write_text(pasted, "utf-8-sig", newline="\r\n")
     assert shootout("reproduce result.json --system 'download (1).py'").code == 0

@@ -54,7 +54,8 @@ def loaded(path: Path) -> System:
             f"{path.name} is code, so it runs only when you name it yourself. If you trust it, "
             f"add {option_text('system', path.name)}."
         )
-    return _loaded(path.resolve(), "\n".join(read_text(path).splitlines()) + "\n")
+    text = read_text(path).replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a web page
+    return _loaded(path.resolve(), "\n".join(text.splitlines()) + "\n")
 
 
 @lru_cache(maxsize=16)
