@@ -6,6 +6,7 @@ from shootout.report.blocks import Block, Data, Recipe
 from shootout.report.shell import NoCommand, command, line
 from shootout.results.comparison import EVENTS
 from shootout.results.finding import Finding
+from shootout.results.provenance import origins_of
 from shootout.results.result import Result
 from shootout.results.words import Words
 from shootout.results.words.terms import capital, term
@@ -39,8 +40,8 @@ def reproducing(saved: Result | Finding, name: str) -> str:
 
 
 def _game_files(saved: Result | Finding) -> list[str]:
-    origins = (each.get("origin", {}) for each in saved.provenance["systems"].values())
-    return [*dict.fromkeys(filter(None, (origin.get("file") for origin in origins)))]
+    files = (origin.get("file") for origin in origins_of(saved.provenance))
+    return [*dict.fromkeys(filter(None, files))]
 
 
 def events(saved: Result | Finding) -> list[Block]:

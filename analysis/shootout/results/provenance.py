@@ -72,17 +72,21 @@ class Provenance(TypedDict):
     told: NotRequired[Told]
 
 
+def origins_of(made: Provenance) -> list[dict[str, Any]]:
+    """For each system. It is empty unless that came from its author's own code."""
+    return [each.get("origin", {}) for each in made["systems"].values()]
+
+
 def situation_of(made: Provenance) -> list[str]:
     """The options that its games added."""
-    origins = (each.get("origin", {}) for each in made["systems"].values())
-    return [name for origin in origins for name in origin.get("situation", ())]
+    return [name for origin in origins_of(made) for name in origin.get("situation", ())]
 
 
 def has_range(made: Provenance) -> bool:
     """A designer's game may have no rule for it."""
-    return any(each.get("origin", {}).get("range", True) for each in made["systems"].values())
+    return any(origin.get("range", True) for origin in origins_of(made))
 
 
 def has_guns(made: Provenance) -> bool:
     """In a designer's game, nothing is fired or reloaded."""
-    return any(each.get("origin", {}).get("guns", True) for each in made["systems"].values())
+    return any(origin.get("guns", True) for origin in origins_of(made))
