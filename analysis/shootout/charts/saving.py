@@ -15,10 +15,11 @@ from matplotlib.text import Text
 from shootout.charts.lettering import quietly
 from shootout.charts.theme import THEMES, Theme
 from shootout.errors import InputError
-from shootout.files import write_whole
+from shootout.files import Output
 from shootout.results.provenance import Provenance
 
 MOST_PIXELS = 2**16 - 1  # a side of an image, which matplotlib can draw
+MARK = rb'\{"shootout": "\d'  # the start of the provenance
 # For each format: the field that takes the provenance, and what would date the file.
 METADATA: dict[str, tuple[str, dict[str, None]]] = {
     "png": ("Description", {}),
@@ -68,10 +69,16 @@ def image_format(path: str | Path) -> str:
     return form
 
 
-def save(figure: Figure, path: str | Path) -> None:
+def chart_file(path: str | Path, overwrite: bool) -> Output:
+    image_format(path)
+    return Output(path, "a chart", overwrite, MARK)
+
+
+def save(figure: Figure, path: str | Path, overwrite: bool = False) -> None:
     """The same figure gives the same bytes."""
-    form = image_format(path)
-    write_whole(path, lambda draft: _saved(figure, draft, format=form))
+    chart_file(path, overwrite).write(
+        lambda draft: _saved(figure, draft, format=image_format(path))
+    )
 
 
 def _saved(figure: Figure, target: Any, **options: Any) -> None:

@@ -47,6 +47,8 @@ def plot(
     result: Result | Finding,
     path: str | Path | None = None,
     chart: str | None = None,
+    *,
+    overwrite: bool = False,
     **options: Any,
 ) -> Figure:
     """Draw a result or a finding, as a matplotlib figure.
@@ -55,6 +57,7 @@ def plot(
         result: What a study or an analysis gave, or what `load` did.
         path: Write it to this .png, .svg or .pdf too.
         chart: Which chart, such as heat_map or by_range. Default: the study's usual one.
+        overwrite: Replace that file even if Shootout did not write it as a chart.
         **options: The chart's own, such as measure="kill"; or `figure`, to draw on one of yours.
 
     Example:
@@ -63,7 +66,7 @@ def plot(
     chart = chart or next(iter(charts_of(result)), None)
     figure = chart_for(result.study, chart, options)(result, **options)
     if path is not None:
-        save(figure, path)
+        save(figure, path, overwrite)
     return figure
 
 

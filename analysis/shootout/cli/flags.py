@@ -93,6 +93,9 @@ GameFiles = Annotated[
     typer.Option("--system", metavar="FILE", help="A game file that it needs, and that you trust."),
 ]
 Full = _output(bool, None, "Print every row and note, and not just a screen or two.", "--full")
+Overwrite = _output(
+    bool, None, "Replace a file even if Shootout did not write it as this output.", "--overwrite"
+)
 Show = _output(str, "NAME", "Another table: outcome, fighters, cliffs and so on.")
 PRESENTING = {
     "show": Show,
@@ -105,6 +108,7 @@ PRESENTING = {
         Path, "FILE", "Save it too: .json to report or reproduce, or .csv, .md or .txt."
     ),
     "chart": _output(Path, "FILE", "Write a .png, .svg or .pdf."),
+    "overwrite": Overwrite,
     "chart_kind": _output(str, "NAME", "Which chart to write, such as heat_map or by_range."),
     "chart_option": _output(list[str], "NAME=VALUE", "For that chart, such as measure=kill."),
 }

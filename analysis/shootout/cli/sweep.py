@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import shootout
-from shootout.cli.flags import Form, GameFiles, Show, Strict
+from shootout.cli.flags import Form, GameFiles, Overwrite, Show, Strict
 from shootout.errors import InputError
 
 app = typer.Typer(help="Run, watch and export long sweeps.", no_args_is_help=True)
@@ -56,19 +56,21 @@ def export(
     ] = None,
     form: Annotated[Form | None, typer.Option("--format", help="Default: csv.")] = None,
     show: Show = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Write a sweep's cells, finished or not, as a table."""
     # These load pandas, which would slow every other command's start.
     from shootout.results.streaming import pieces, write_pieces
-    from shootout.sweep.loading import to_export
+    from shootout.sweep.loading import export_file, to_export
 
     wanted: dict[str, list[str]] = {}
     for axis, equals, value in (each.partition("=") for each in where or []):
         if not equals:
             raise InputError(f"--where {axis!r} has no value. Write AXIS=VALUE.")
         wanted.setdefault(axis.strip(), []).append(value)
+    output = export_file(folder, out, form and form.value, overwrite)
     texts = pieces(*to_export(folder, out, wanted, form and form.value, show), show, limited=True)
-    if out:
-        write_pieces(out, texts)
+    if output:
+        write_pieces(output, texts)
     else:
         sys.stdout.writelines(texts)

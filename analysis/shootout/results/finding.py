@@ -9,10 +9,9 @@ import pandas as pd
 
 import shootout
 from shootout.errors import InputError, unknown
-from shootout.files import write_text
 from shootout.options import LISTS
 from shootout.results.provenance import Provenance, Told
-from shootout.results.tables import BRIEF_ROWS, Table, as_json, format_of, key_text
+from shootout.results.tables import BRIEF_ROWS, Table, as_json, format_of, key_text, table_file
 from shootout.results.words import Words, armoury_tables
 from shootout.results.words.layouts import side_by_side
 
@@ -137,9 +136,9 @@ class Finding(Table):
         details = {name.removeprefix("details."): pd.DataFrame(saved[name]) for name in names}
         return cls(saved["title"], frame, shown, saved["notes"], saved["provenance"], details)
 
-    def save(self, path: str | Path, show: str | None = None) -> None:
+    def save(self, path: str | Path, show: str | None = None, *, overwrite: bool = False) -> None:
         """As .json, which loads again, or as a table: .csv, .md or .txt."""
-        write_text(path, self.render(format_of(path), show))
+        table_file(path, overwrite).write(self.render(format_of(path), show).encode())
 
     def plot(self, path: str | Path | None = None, **options: Any) -> Any:
         return shootout.plot(self, path, **options)

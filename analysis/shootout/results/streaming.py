@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from shootout.errors import InputError
-from shootout.files import write_whole
+from shootout.files import Output
 from shootout.results import packed
 from shootout.results.result import Result
 from shootout.results.tables import as_json, csv_piece, json_rows, json_text, safe_cell
@@ -34,12 +34,12 @@ def pieces(result: Result, form: str, show: str | None, limited: bool = False) -
         yield from _json(result, show)
 
 
-def write_pieces(path: str | Path, texts: Iterable[str]) -> None:
+def write_pieces(output: Output, texts: Iterable[str]) -> None:
     def write(draft: Path) -> None:
         with draft.open("wb") as file:
             file.writelines(text.encode() for text in texts)
 
-    write_whole(path, write)
+    output.write(write)
 
 
 def _frames(result: Result, cells: pd.DataFrame, show: str | None) -> Iterator[pd.DataFrame]:

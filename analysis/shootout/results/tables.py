@@ -15,12 +15,18 @@ import numpy as np
 import pandas as pd
 
 from shootout.errors import InputError, unknown
-from shootout.files import defused, write_text
+from shootout.files import Output, defused
 from shootout.results.terminal import fits, laid_out
 from shootout.spelling import in_shell
 
 FORMATS = "table", "csv", "json", "markdown"
 SUFFIXES = {".json": "json", ".csv": "csv", ".md": "markdown", ".txt": "table"}
+# How our files look: the provenance, a header with a game and an interval, or the last line.
+MARKS = {
+    "json": rb'\A\{"provenance": \{"shootout": ',
+    "csv": rb"\A(?=.*\bsystem,).*,(\w+),\1_lo,\1_hi\b",
+}
+SIGNATURE = rb"\.\s+Shootout\s+\d+\.\d+\.\d+\.\s*\Z"
 WIDTH = 80  # columns, unless a terminal has another number
 BRIEF_ROWS, BRIEF_NOTE_LINES = 24, 14
 SLACK = 10  # lines of a brief table, for its header and for rows that wrap
@@ -89,9 +95,9 @@ class Table:
             return as_json(provenance=self.provenance, rows=self.frame)
         return self._markdown() if form == "markdown" else self._plain()
 
-    def save(self, path: str | Path) -> None:
+    def save(self, path: str | Path, *, overwrite: bool = False) -> None:
         """As .json, .csv, .md or .txt."""
-        write_text(path, self.render(format_of(path)))
+        table_file(path, overwrite).write(self.render(format_of(path)).encode())
 
     def __repr__(self) -> str:
         return self.brief().render()
@@ -138,6 +144,12 @@ def format_of(path: str | Path) -> str:
     if (suffix := Path(path).suffix.lower()) not in SUFFIXES:
         raise InputError(f"Cannot save as {path}. End its name in one of {', '.join(SUFFIXES)}.")
     return SUFFIXES[suffix]
+
+
+def table_file(path: str | Path, overwrite: bool, form: str | None = None) -> Output:
+    form = form or format_of(path)
+    kind = "a result" if form == "json" else "a table"
+    return Output(path, kind, overwrite, MARKS.get(form, SIGNATURE))
 
 
 def key_text(value: Any) -> str:

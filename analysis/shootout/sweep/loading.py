@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +15,12 @@ from numpy.typing import NDArray
 from shootout.catalogue import Spec, checked
 from shootout.catalogue.names import folded
 from shootout.errors import InputError, unknown
-from shootout.files import write_text
+from shootout.files import Output
 from shootout.results.intervals import cut_off
 from shootout.results.packed import Pack, PackedCounts, merged_measures, packed_text, plain_text
 from shootout.results.result import Result
 from shootout.results.streaming import pieces
-from shootout.results.tables import FORMATS, SUFFIXES
+from shootout.results.tables import FORMATS, SUFFIXES, table_file
 from shootout.studies.arguments import several
 from shootout.studies.registry import study_named
 from shootout.sweep.file import Quota
@@ -98,6 +99,7 @@ def export(
     *,
     form: str | None = None,
     show: str | None = None,
+    overwrite: bool = False,
 ) -> str:
     """The stored cells as one text. `shootout sweep export` writes the same without holding it.
 
@@ -107,20 +109,39 @@ def export(
         where: As in `load`.
         form: "csv", "json", "markdown" or "table". By default as `out` is named, or else CSV.
         show: A distribution or further table, in place of the summary.
+        overwrite: Replace `out` even if Shootout did not write it as this kind of file.
 
     Example:
         >>> text = so.sweep.export("vests", "bare.csv", {"armour": "none"})
     """
+    output = export_file(folder, out, form, overwrite)
     text = "".join(pieces(*to_export(folder, out, where or {}, form, show), show))
-    if out:
-        write_text(out, text)
+    if output:
+        output.write(text.encode())
     return text
+
+
+def export_file(
+    folder: str | Path, out: str | Path | None, form: str | None, overwrite: bool
+) -> Output | None:
+    """It is checked before the store is read."""
+    if not out:
+        return None
+    store = Store(folder)
+    output = table_file(out, overwrite, _form(out, form))
+    output = replace(output, inputs=[store.folder / "manifest.json", *store.parts()])
+    output.check()
+    return output
+
+
+def _form(out: str | Path | None, form: str | None) -> str:
+    return form or SUFFIXES.get(Path(out or "").suffix.lower(), "csv")
 
 
 def to_export(
     folder: str | Path, out: str | Path | None, where: Where, form: str | None, show: str | None
 ) -> tuple[Result, str]:
-    form = form or SUFFIXES.get(Path(out or "").suffix.lower(), "csv")
+    form = _form(out, form)
     if form not in FORMATS:
         raise unknown("format", form, FORMATS)
     if out and Path(out).suffix.lower() in (".parquet", ".xlsx", ".ods"):

@@ -17,7 +17,7 @@ from filelock import FileLock, Timeout
 from numpy.typing import NDArray
 
 from shootout.errors import InputError
-from shootout.files import move, read_text, write_whole
+from shootout.files import expanded, move, read_text, write_whole
 from shootout.sweep.checksum import decoded, encoded
 
 FORMAT = 2  # for stores that are exact, of aftermaths or of populations. The rest stay in format 1
@@ -27,7 +27,7 @@ UNREADABLE = pa.ArrowException, OSError, ValueError
 
 class Store:
     def __init__(self, folder: str | Path) -> None:
-        self.folder = Path(folder)
+        self.folder = expanded(folder)
         self._manifest, self._parts = self.folder / "manifest.json", self.folder / "parts"
         self._lock, self._plan = self.folder / "runner.lock", self.folder / "plan.parquet"
         self.damaged: list[Path] = []
