@@ -10,6 +10,7 @@ from shootout.charts.captions import SAME, chance_of, subtitle
 from shootout.charts.lanes import Lanes
 from shootout.charts.page import SMALL_PT, Key, Page, chart
 from shootout.errors import InputError
+from shootout.results.tables import rounded_percent
 from shootout.results.words.finding import Quantity
 from shootout.results.words.terms import capital, whole_percent
 from shootout.spelling import option_text
@@ -54,7 +55,7 @@ def armour_gain(page: Page, measure: str = "fatal") -> None:
         was, now = whole_percent(row["before"]), whole_percent(row["after"])
         if abs(row["gain"]) > SAME:
             if was == now:
-                was, now = (f"{row[end]:.1%}" for end in ("before", "after"))
+                was, now = (rounded_percent(row[end]) for end in ("before", "after"))
             full, why = f"{was} to {now}", "" if row["sure"] else "within the luck of the dice"
             choices = [f"{full}, {why}" if why else full]
         else:

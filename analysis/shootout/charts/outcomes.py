@@ -33,7 +33,7 @@ def outcomes(page: Page) -> None:
         ends, fill = 100 * rows[f"p_{event}"].to_numpy(float), theme.severity(outcome)
         lanes.axes.barh(rows["y"], ends - starts, BAR_PX, starts, color=fill, label=outcome)
         for start, end, y in zip(starts, ends, rows["y"], strict=True):
-            lanes.within(start, end, y, f"{end - start:.0f}", fill)
+            lanes.within(start, end, y, whole_percent((end - start) / 100)[:-1], fill)
         starts = ends
     for column, aside in enumerate(asides):
         for y, chance in rows[["y", aside.column]].dropna().to_numpy():

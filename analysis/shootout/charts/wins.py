@@ -5,6 +5,7 @@ import numpy as np
 from shootout.charts.captions import intervals, subtitle
 from shootout.charts.lanes import Lanes
 from shootout.charts.page import Key, Page, chart
+from shootout.results.words.terms import whole_percent
 
 MOST_ROWS = 150
 BAR_PX = 18
@@ -39,7 +40,7 @@ def wins(page: Page) -> None:
         shares = 100 * rows[f"p_{name}"].to_numpy(float)
         lanes.axes.barh(rows["y"], shares, BAR_PX, starts, color=fill, label=name)
         for start, share, y in zip(starts, shares, rows["y"], strict=True):
-            lanes.within(start, start + share, y, f"{share:.0f}", fill)
+            lanes.within(start, start + share, y, whole_percent(share / 100)[:-1], fill)
         starts = starts + shares
     under = rows["y"] + BAR_PX / 2 + 1.5  # clear of the figures on the bar
     lanes.axes.hlines(under, 100 * rows["p_win_lo"], 100 * rows["p_win_hi"], theme.ink, lw=1.2)

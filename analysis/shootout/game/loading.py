@@ -54,8 +54,12 @@ def loaded(path: Path) -> System:
             f"{path.name} is code, so it runs only when you name it yourself. If you trust it, "
             f"add {option_text('system', path.name)}."
         )
+    return _loaded(path.resolve(), source_of(path))
+
+
+def source_of(path: Path) -> str:
     text = read_text(path).replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a web page
-    return _loaded(path.resolve(), "\n".join(text.splitlines()) + "\n")
+    return "\n".join(text.splitlines()) + "\n"
 
 
 @lru_cache(maxsize=16)

@@ -4,7 +4,13 @@ from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from typing import Any, NamedTuple
 
+from shootout.results.finding import Finding
+from shootout.results.result import Result
 from shootout.results.tables import Table
+from shootout.results.words import Words
+
+# The columns in which findings give their answers
+ANSWERS = "difference", "gap", "largest change", "change", "fair price", "win rate, %", "computed"
 
 
 class Heading(NamedTuple):
@@ -32,7 +38,7 @@ class Prose(NamedTuple):
 
 
 class Data(NamedTuple):
-    """A result's JSON, which is written beside the page and carried in it."""
+    """A result's JSON or a game file, which is written beside the page and carried in it."""
 
     name: str
     text: str
@@ -48,7 +54,13 @@ class Recipe(NamedTuple):
     label: str
     words: str
     command: str
-    data: Data
+    files: Sequence[Data]
+
+
+class Code(NamedTuple):
+    """A game file, for the reader to look through before they run it."""
+
+    file: Data
 
 
 class Picture(NamedTuple):
@@ -56,6 +68,20 @@ class Picture(NamedTuple):
     alt: str
     png: bytes
     svgs: Mapping[tuple[str, str], str]  # by "wide" or "narrow", and theme
+
+
+class Figures(NamedTuple):
+    """A table, and the headings that its main figure may have, best first."""
+
+    table: Table
+    main: Sequence[str]
+
+
+def main_headings(saved: Result | Finding) -> list[str]:
+    measure = Words(saved).quantity().term.heading
+    if isinstance(saved, Result):  # whose own columns otherwise begin with it
+        return [measure, next(iter(saved.shown()[1])), "p"]
+    return [*ANSWERS, f"{measure}, %", measure, "win rate", "p"]
 
 
 class Picker(NamedTuple):
@@ -78,12 +104,14 @@ Block = (
     str
     | list[str]
     | Table
+    | Figures
     | Heading
     | Lead
     | Points
     | Prose
     | Data
     | Recipe
+    | Code
     | Picture
     | Picker
     | Command

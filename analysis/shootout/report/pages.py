@@ -12,8 +12,10 @@ from textwrap import indent
 
 from shootout.report.blocks import (
     Block,
+    Code,
     Command,
     Data,
+    Figures,
     Footer,
     Heading,
     Lead,
@@ -33,8 +35,9 @@ VERSIONS = {
     ("wide", "dark"): DARK,
 }
 MOST_WRAPPED = 6  # columns. A wider table scrolls, and is not squeezed
+LONG = 40  # characters, in a column that is not squeezed to its longest word
 BYLINE = "Figures from Shootout, a program that works out the odds in tabletop combat rules."
-FIGURE = r" *[-+<>]?[\d.,]+%?( ±[\d.]+)?|never|no rule|-|"
+FIGURE = r" *[-+<>]?[\d.,]+%?( ±[\d.]+| \(.+\))?|never|no rule|-|"
 
 
 def as_markdown(title: str, blocks: Sequence[Block]) -> str:
@@ -75,7 +78,7 @@ def _markdown(block: Block) -> str:
         case Prose(markdown, _):
             return markdown
         case Data(name, _):
-            return f"Data: [{markdown_text(name)}]({name}), SHA-256 beginning {block.digest}."
+            return f"Download [{markdown_text(name)}]({name}), SHA-256 beginning {block.digest}."
         case Recipe(_, words, command, _):
             return f"{markdown_text(words)}\n\n{_markdown(Command(command))}"
         case Command(line):
@@ -83,9 +86,11 @@ def _markdown(block: Block) -> str:
         case Picture(name, alt, _, _):
             return f"![{markdown_text(alt)}]({name})"
         case Footer(blocks):
-            return "\n\n".join(map(_markdown, blocks))
-        case Picker():
+            return "\n\n".join(filter(None, map(_markdown, blocks)))
+        case Picker() | Code():
             return ""
+        case Figures(table, _):
+            return _markdown(table)
         case Table():
             return block.render("markdown").strip()
         case list():
@@ -110,11 +115,15 @@ def _html(block: Block) -> str:
             packed = b64encode(gzip.compress(text.encode(), mtime=0)).decode()
             link = _link(block, f' data-gzip="{packed}"')
             return f'<p class="data">{link} SHA-256 beginning {block.digest}.</p>'
-        case Recipe(label, words, command, data):
+        case Recipe(label, words, command, downloads):
             return (
                 f'<details class="recipe"><summary>{_text(label)}</summary><p>{_text(words)}</p>'
-                f"{_html(Command(command))}<p>{_link(data)}</p></details>"
+                f"{_html(Command(command))}<p>{' '.join(map(_link, downloads))}</p>"
+                "</details>"
             )
+        case Code(file):
+            code = f"<pre><code>{escape(file.text)}</code></pre>"
+            return f"<details><summary>Read {_text(file.name)}</summary>{code}</details>"
         case Command(line):
             # A flag is kept from breaking at its hyphens.
             kept = re.sub(r"(?<= )--[a-z-]+", r"<span>\g<0></span>", _text(line))
@@ -130,8 +139,10 @@ def _html(block: Block) -> str:
                 "<noscript>This needs JavaScript. The data has the same figures.</noscript>"
                 "</section>"
             )
+        case Figures(table, main):
+            return _table(table, main)
         case Table():
-            return _table(block)
+            return _table(block, ())
         case list():
             return f"<ul>{''.join(f'<li>{_text(point)}</li>' for point in block)}</ul>"
     return f"<p>{_text(block)}</p>"
@@ -156,23 +167,33 @@ def _picture(picture: Picture) -> str:
     return f"<figure><picture>{sources}{image}</picture></figure>"
 
 
-def _table(table: Table) -> str:
-    rows = [list(map(printable, row)) for row in table.shown.itertuples(index=False)]
-    kinds = [
-        ' class="figure"' if all(re.fullmatch(FIGURE, row[place]) for row in rows) else ""
-        for place in range(table.shown.shape[1])
-    ]
+def _table(table: Table, mains: Sequence[str]) -> str:
+    """The main figure comes first, after the words that name its row."""
+    heads = list(map(str, table.shown))
+    columns = [list(map(printable, column)) for _, column in table.shown.items()]
+    kinds, order = list(map(_kind, columns)), list(range(len(heads)))
+    if (main := next((heads.index(each) for each in mains if each in heads), None)) is not None:
+        named = max((place for place in range(main) if kinds[place] != "figure"), default=0)
+        order.insert(named + 1, order.pop(main))
+        kinds[main] += " main"
+    classes = [kind and f' class="{kind}"' for kind in kinds]
 
     def line(tag: str, cells: Sequence[str]) -> str:
-        each = zip(kinds, cells, strict=True)
-        return f"<tr>{''.join(f'<{tag}{kind}>{_text(cell)}</{tag}>' for kind, cell in each)}</tr>"
+        each = (f"<{tag}{classes[place]}>{_text(cells[place])}</{tag}>" for place in order)
+        return f"<tr>{''.join(each)}</tr>"
 
-    head, body = line("th", list(map(str, table.shown))), "".join(line("td", row) for row in rows)
+    head, body = line("th", heads), "".join(line("td", row) for row in zip(*columns, strict=True))
     title = f'<p class="title">{_text(table.title)}</p>' if table.title else ""
     notes = "".join(f'<p class="note">{_text(note)}</p>' for note in table.notes)
     wide = ' class="wide"' if len(kinds) > MOST_WRAPPED else ""
     grid = f"<table{wide}><thead>{head}</thead><tbody>{body}</tbody></table>"
     return f'<figure>{title}<div class="scrolls" tabindex="0">{grid}</div>{notes}</figure>'
+
+
+def _kind(column: Sequence[str]) -> str:
+    if all(re.fullmatch(FIGURE, cell) for cell in column):
+        return "figure"
+    return "long" if max(map(len, column)) > LONG else ""
 
 
 def _text(words: str) -> str:

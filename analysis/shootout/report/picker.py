@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
+from pandas.api.types import infer_dtype
 
 from shootout.charts.page import SHIPPED
 from shootout.charts.theme import THEMES
@@ -11,6 +12,7 @@ from shootout.errors import InputError, unknown
 from shootout.report.blocks import Picker
 from shootout.results.finding import Finding
 from shootout.results.result import Result
+from shootout.results.tables import rounded_percent
 from shootout.results.words import Words
 from shootout.results.words.finding import Quantity
 from shootout.results.words.terms import amount, capital
@@ -33,22 +35,48 @@ def picker(saved: Result | Finding, measure: str | None = None) -> Picker:
         raise unknown("measure", measure, names)
     names = [name for name in names if (name, words.trial) != ("hit", "hit")]
     quantities = dict.fromkeys(map(words.quantity, [measure, *names]))
-    keys, places = [], [[words.systems.index(system) for system in frame["system"]]]
-    for key in saved.varied:
-        # A key of one system's stat or switch is empty in the others' rows, and any value fits.
-        codes, values = pd.factorize(frame[key].astype(object), use_na_sentinel="." in key)
-        if key == "fight":  # so that it opens on the whole night
-            codes, values = len(values) - 1 - codes, values[::-1]
-        said = [capital(words.phrase(key, value)) for value in values]
-        keys.append({"name": capital(words.parameter(key)), "values": said})
-        places.append(codes.tolist())
+    # Each menu offers what goes with those before it. So a sampled range, whose every value is in
+    # one match-up alone, comes after the names, and one game's own key comes last.
+    order = sorted(saved.varied, key=lambda key: _turn(key, frame[key]))
+    menus, places = zip(*(_menu(words, key) for key in order), strict=True)
     model = {
-        "keys": keys,
+        "keys": menus,
         "games": list(_games(words)),
         "measures": [_measure(words, each) for each in quantities if each.column in frame],
-        "rows": list(zip(*places, strict=True)),
+        "rows": list(zip(map(words.systems.index, frame["system"]), *places, strict=True)),
     }
     return Picker(words.asked(), model)
+
+
+def _turn(key: str, column: "pd.Series[Any]") -> tuple[bool, int]:
+    return "." in key and column.hasnans, column.nunique() * _is_numbers(column)
+
+
+def _is_numbers(column: "pd.Series[Any]") -> bool:
+    return infer_dtype(column.dropna().tolist()) in ("integer", "floating", "mixed-integer-float")
+
+
+def _menu(words: Words, key: str) -> tuple[dict[str, Any], list[int]]:
+    """With each row's place in it. A key of one game's stat or switch is empty in the others' rows,
+    where any value fits: their place is -1."""
+    column = words.answer.frame[key].astype(object)
+    values = column.dropna().unique().tolist()
+    if _is_numbers(column):
+        values.sort(reverse=key == "fight")  # so that it opens on the whole night
+    unset = [None] * (column.hasnans and "." not in key)
+    places = pd.Index(values, dtype=object).get_indexer(pd.Index(column)) + len(unset)
+    said = [*unset, *(_rounded(values) if _is_numbers(column) else values)]
+    labels = [capital(words.phrase(key, value)) for value in said]
+    return {"name": capital(words.parameter(key)), "values": labels}, places.tolist()
+
+
+def _rounded(ordered: list[float]) -> Iterator[float]:
+    """A sampled 46.8847 is 46.9, unless a neighbour is too. Two decimals may have been typed."""
+    for place, value in enumerate(ordered):
+        near = [other for other in ordered[max(place - 1, 0) : place + 2] if other != value]
+        forms = (f".{digits}g" for digits in range(max(3, len(f"{value:.0f}")), 7))
+        apart = (f for f in forms if all(f"{value:{f}}" != f"{other:{f}}" for other in near))
+        yield value if round(value, 2) == value else float(f"{value:{next(apart, '')}}")
 
 
 def _games(words: Words) -> Iterator[dict[str, str]]:
@@ -64,19 +92,21 @@ def _games(words: Words) -> Iterator[dict[str, str]]:
 def _measure(words: Words, quantity: Quantity) -> dict[str, Any]:
     frame = words.answer.frame
     figures = frame[quantity.column].astype(float)
-    full = 1.0 if quantity.is_chance else figures.max()
+    covered = frame["not_covered"].isna()
+    endless = figures.isna() & covered & (not quantity.is_chance)
+    # No number's bar may be as long as that of "never".
+    full = 1.0 if quantity.is_chance else figures.max() * (1.25 if endless.any() else 1)
     texts = figures.map(_chance if quantity.is_chance else amount)
     scale = f"A full bar is {quantity.text(full)}." if full > 0 else ""
+    scale += " A striped bar has no end." * bool(endless.any())
+    lengths = (100 * figures / full).fillna(0).clip(lower=0).map("{:.3g}".format).astype(float)
     return {
         "name": capital(quantity.term.words),
         "note": " ".join(filter(None, [quantity.term.definition, scale, words.margin(quantity)])),
-        "texts": texts.where(frame["not_covered"].isna(), "no rule").tolist(),
-        "lengths": (100 * figures / full).fillna(0).round(1).tolist(),
+        "texts": texts.where(covered, "no rule").tolist(),
+        "lengths": [None if never else each for each, never in zip(lengths, endless, strict=True)],
     }
 
 
 def _chance(chance: float) -> str:
-    """Rounding must not make it look impossible, or certain."""
-    if pd.isna(chance):
-        return "not worked out"
-    return "<0.1%" if 0 < chance < 0.0005 else ">99.9%" if 0.9995 <= chance < 1 else f"{chance:.1%}"
+    return "not worked out" if pd.isna(chance) else rounded_percent(chance)

@@ -1,17 +1,24 @@
 """Reads a post: the author's prose, and between it the results to show. It opens none of them."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
-from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from shootout.errors import InputError, unknown
 from shootout.files import read_text
 from shootout.report.blocks import Prose
+from shootout.report.markdown import (
+    MARKDOWN,
+    front_matter,
+    inline_parts,
+    lines_of,
+    without_comments,
+)
 from shootout.report.saved import Source
 from shootout.results.finding import Finding
 from shootout.results.result import Result
@@ -19,7 +26,6 @@ from shootout.results.result import Result
 FENCE = "shootout"
 KINDS = "figure", "table", "picker"
 REPEATED = "labels", "sort"
-MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
 Item = Source | Mapping[str, Any]
 
 
@@ -47,7 +53,10 @@ class Exhibit:
 @dataclass
 class Post:
     title: str | None = None
+    byline: str = ""
     parts: list[Prose | Exhibit] = field(default_factory=list)
+    anchors: set[str] = field(default_factory=set)  # of its headings
+    jumps: dict[str, str] = field(default_factory=dict)  # each anchor that is linked to, and where
 
     @property
     def exhibits(self) -> list[Exhibit]:
@@ -84,21 +93,40 @@ def read_list(items: Sequence[Item]) -> Post:
 
 
 def _add_markdown(post: Post, text: str, where: str, folder: Path) -> None:
-    lines, links = re.split(r"\r\n?|\n", text), dict[str, Any]()
-    tokens, start = MARKDOWN.parse(text, links), 0
+    text = re.sub(r"\r\n?", "\n", text)
+    opens = not post.parts and post.title is None
+    if opens:
+        settings, text = front_matter(text, where)
+        post.title, post.byline = (
+            _said(settings, "title") or None,
+            _said(settings, "author", "date"),
+        )
+    text = without_comments(text, where)
+    # Each item of a list is read apart, and its footnotes must not take another's anchors.
+    lines, env = text.split("\n"), {"docId": str(len(post.parts))}
+    tokens, start, first_token = MARKDOWN.parse(text, env), 0, 0
 
-    def add_prose(end: int) -> None:
-        if prose := "\n".join(lines[start:end]).strip("\n"):
-            post.parts.append(Prose(prose, MARKDOWN.render(prose, links)))
+    def add_prose(end: int, end_token: int) -> None:
+        html = MARKDOWN.renderer.render(tokens[first_token:end_token], MARKDOWN.options, env)
+        if (prose := "\n".join(lines[start:end]).strip("\n")) or html:
+            post.parts.append(Prose(prose, html))
 
-    for token in tokens:
-        _refuse_images(token, where)
-    if not post.parts and post.title is None and tokens and tokens[0].tag == "h1":
-        post.title, start = "".join(_plain(tokens[1])), _lines(tokens[0])[1]
-    for token in tokens:
+    if opens and tokens and tokens[0].tag == "h1" and post.title in (None, _plain(tokens[1])):
+        post.title, start, first_token = _plain(tokens[1]), lines_of(tokens[0])[1], 3
+    post.anchors |= {str(each.attrs["id"]) for each in tokens[first_token:] if "id" in each.attrs}
+    for line, part in inline_parts(tokens):
+        if part.type == "image":
+            raise InputError(
+                f"{where}, line {line}: the page loads nothing from outside, so it cannot show "
+                f"{part.attrs['src']}. Drop the ! to make it a link, or draw a saved result with "
+                f"a ```{FENCE} block that holds 'figure: FILE.json'."
+            )
+        if jump := re.fullmatch("#(.+)", str(part.attrs.get("href"))):
+            post.jumps[unquote(jump[1])] = f"{where}, line {line}"
+    for place, token in enumerate(tokens):
         if token.type != "fence":
             continue
-        first, last = _lines(token)
+        first, last = lines_of(token)
         if token.info.strip().lower() != FENCE:
             if re.match(rf"\s*({'|'.join(KINDS)}) *:.*\.json\b", token.content):
                 raise InputError(f"{where}, line {first + 1}: open this block with ```{FENCE}.")
@@ -108,34 +136,24 @@ def _add_markdown(post: Post, text: str, where: str, folder: Path) -> None:
                 "Start its block at the left margin."
             )
         else:
-            add_prose(first)
+            add_prose(first, place)
             post.parts.append(_block(token, where, folder))
-            start = last
-    add_prose(len(lines))
+            start, first_token = last, place + 1
+    add_prose(len(lines), len(tokens))
 
 
-def _lines(token: Token) -> list[int]:
-    return token.map or [0, 0]
+def _said(settings: Mapping[str, Any], *names: str) -> str:
+    """A blog's other settings, and those in a form of its own, are none of the page's business."""
+    values = (settings.get(name) for name in names)
+    return ", ".join(str(each) for each in values if each and not isinstance(each, list | dict))
 
 
-def _plain(inline: Token) -> Iterator[str]:
-    return (" " if "break" in each.type else each.content for each in inline.children or ())
-
-
-def _refuse_images(token: Token, where: str) -> None:
-    line = _lines(token)[0] + 1
-    for child in token.children or ():
-        line += child.type.endswith("break")
-        if child.type == "image":
-            raise InputError(
-                f"{where}, line {line}: the page loads nothing from outside, so it cannot show "
-                f"{child.attrs['src']}. Drop the ! to make it a link, or draw a saved result with "
-                f"a ```{FENCE} block that holds 'figure: FILE.json'."
-            )
+def _plain(inline: Token) -> str:
+    return "".join(" " if "break" in each.type else each.content for each in inline.children or ())
 
 
 def _block(token: Token, where: str, folder: Path) -> Exhibit:
-    first, given, places = _lines(token)[0] + 1, dict[str, Any](), dict[str, str]()
+    first, given, places = lines_of(token)[0] + 1, dict[str, Any](), dict[str, str]()
     for number, text in enumerate(token.content.split("\n"), first + 1):
         if not text.strip():
             continue

@@ -1,22 +1,25 @@
 """Writes a post up: the author's prose and exhibits, then what each result found, and its data."""
 
+import logging
 import re
 from collections.abc import Iterator, Mapping
 from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from shootout.errors import InputError
+from shootout.errors import InputError, unknown
 from shootout.files import read_text
 from shootout.options import LISTS
 from shootout.report import small_print
-from shootout.report.blocks import Block, Command, Data, Footer, Heading, Lead, Prose
+from shootout.report.blocks import Block, Data, Figures, Footer, Heading, Lead, Prose, main_headings
 from shootout.report.folder import write
+from shootout.report.game_files import GameFiles
 from shootout.report.picker import has_choices, picker
 from shootout.report.pictures import picture
 from shootout.report.post import FENCE, Exhibit, Post
 from shootout.report.saved import Source, located, opened, refuse_huge
 from shootout.report.shell import chart_flags
+from shootout.report.small_print import Published
 from shootout.results.finding import Finding
 from shootout.results.result import Result
 from shootout.results.tables import Table
@@ -24,8 +27,7 @@ from shootout.results.words import Words
 
 
 class Used(NamedTuple):
-    saved: Result | Finding
-    data: Data
+    result: Published
     lead: Lead  # by the measure that it is first shown with
 
 
@@ -39,8 +41,13 @@ def write_post(post: Post, folder: Path, file: Path | None, limits: tuple[int, i
             f"{file or 'The post'} names no result. Add a ```{FENCE} block that holds "
             "'figure: FILE.json'."
         )
+    for anchor, place in post.jumps.items():
+        if anchor not in post.anchors:
+            fault = unknown("heading to link to", anchor, sorted(post.anchors))
+            logging.getLogger("shootout").warning(f"{place}: {fault}")
     used: dict[Path | int, Used] = {}
-    blocks, figures = list[Block](), count(1)
+    blocks: list[Block] = [post.byline] if post.byline else []
+    figures, games = count(1), GameFiles(folder)
     for part in post.parts:
         if isinstance(part, Prose):
             blocks.append(part)
@@ -53,12 +60,13 @@ def write_post(post: Post, folder: Path, file: Path | None, limits: tuple[int, i
                 if key not in used:
                     words = Words(saved)
                     lead = Lead(words.asked(), words.found(_measure(part, saved)))
-                    used[key] = Used(saved, _data(source, saved, used), lead)
-                blocks += _shown(part, used[key], figures, limits[0])
+                    data = _data(source, saved, used)
+                    used[key] = Used(Published(saved, data, games.of(saved.provenance)), lead)
+                blocks += _shown(part, used[key].result, figures, limits[0])
         except InputError as error:
             raise part.fault(error) from None
     if all(each.kind != "picker" for each in post.exhibits):
-        grids = [each.saved for each in used.values() if has_choices(each.saved)]
+        grids = [each.result.saved for each in used.values() if has_choices(each.result.saved)]
         blocks += map(picker, grids[:1])
     blocks.append(Footer(list(_closing(post.title, list(used.values())))))
     sources = [path for path in (file, *used) if isinstance(path, Path)]
@@ -78,20 +86,22 @@ def _data(source: Source, saved: Result | Finding, used: Mapping[Any, Used]) -> 
     path = Path(source) if isinstance(source, str | Path) else None
     stem = re.sub(r"[^A-Za-z0-9_-]+", "-", path.stem if path else "").strip("-")[:60]
     stem = saved.study if stem.lower() in ("", "manifest") else stem
-    taken = {each.data.name.lower() for each in used.values()}
+    taken = {each.result.data.name.lower() for each in used.values()}
     names = (f"{stem}.json" if n == 1 else f"{stem}-{n}.json" for n in count(1))
     text = read_text(path) if path and path.is_file() else saved.render("json")
     return Data(next(name for name in names if name.lower() not in taken), text)
 
 
-def _shown(exhibit: Exhibit, used: Used, figures: Iterator[int], most_rows: int) -> list[Block]:
-    saved, data, options = used.saved, used.data, exhibit.options
+def _shown(
+    exhibit: Exhibit, result: Published, figures: Iterator[int], most_rows: int
+) -> list[Block]:
+    saved, data, options = result.saved, result.data, exhibit.options
     if exhibit.kind == "picker":
         return [picker(saved, options.get("measure"))]
     if exhibit.kind == "figure":
         name = f"figure-{next(figures)}.png"
         drawn = picture(saved, name, options)
-        return [drawn, small_print.recipe(saved, data, "figure", chart_flags(name, options))]
+        return [drawn, small_print.recipe(result, "figure", chart_flags(name, options))]
     words, measure, show = Words(saved), options.get("measure"), options.get("show")
     if measure and show:
         raise InputError("measure and show each name a table. Keep one.")
@@ -109,16 +119,16 @@ def _shown(exhibit: Exhibit, used: Used, figures: Iterator[int], most_rows: int)
         notes.append(f"These are the first {most_rows} rows: {data.name} has them all.")
     said = [str(note) for note in (*notes, words.source()) if note]
     shown = Table(str(title), table.frame, table.shown.head(most_rows), said)
-    return [shown, small_print.recipe(saved, data, "table", [*flags, "--full"])]
+    main = [] if measure else main_headings(saved)  # side by side, every figure is the main one
+    return [Figures(shown, main), small_print.recipe(result, "table", [*flags, "--full"])]
 
 
 def _closing(title: str, used: list[Used]) -> Iterator[Block]:
-    results = [each.saved for each in used]
+    results = [each.result.saved for each in used]
     yield Heading("The results behind this post")
     for each in used:
-        yield from (each.lead, each.data)
-    yield "To check one, download it and run this. It asks the question again, and compares:"
-    yield Command(small_print.reproducing(results[0], used[0].data.name))
+        yield from (each.lead, each.result.data)
+    yield from small_print.checking([each.result for each in used])
     if caveats := list(dict.fromkeys(each for saved in results for each in saved.caveats())):
         yield from (Heading("Caveats"), "These rules shape the figures above:", caveats)
     if rules := small_print.house_rules(results):

@@ -1,20 +1,27 @@
 """Re-runs a saved result from its file alone, and says whether it comes out the same."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from shootout.errors import InputError
+from shootout.files import read_text
 from shootout.report import checking
+from shootout.report.blocks import Data
 from shootout.report.corrections import explaining
-from shootout.report.folder import results_of_post
+from shootout.report.folder import PAGE, TEXT, results_of_post
+from shootout.report.game_files import copies_of, plain_stem
 from shootout.report.rerunning import rerun
 from shootout.report.saved import Source, located, opened, stated_rows, systems_of
 from shootout.results.finding import Finding
 from shootout.results.provenance import Provenance
 from shootout.results.result import Result
 from shootout.results.tables import printable
-from shootout.studies.arguments import Several
+from shootout.spelling import option_text
+from shootout.studies.arguments import Several, several
 from shootout.studies.provenance import switches_of
+from shootout.studies.rulesets import system_for
 from shootout.systems.system import System
 from shootout.version import __version__
 
@@ -34,7 +41,7 @@ class Reproduction:
         return not self.differences
 
     def __repr__(self) -> str:
-        verdict = "Reproduced: the re-run matches" if self else "Not reproduced: the re-run differs"
+        verdict = "Reproduced: the re-run matches" if self else "Not reproduced: something differs"
         lines = [f"{verdict} ({self.rows:,} row{'s' * (self.rows != 1)} checked)."]
         lines += [f"- {difference}" for difference in self.differences[:MOST_TOLD]]
         if (more := len(self.differences) - MOST_TOLD) > 0:
@@ -53,19 +60,58 @@ def reproduce(path: Source, system: Systems = None, *, threads: int | None = Non
     Example:
         >>> assert reproduce("pistols.json")
     """
+    own = [*map(system_for, several(system, "system"))] if system else []
     if (files := results_of_post(path)) is None:
-        return _reproduce(located(path), system, threads)
-    each = [(file.name, _reproduce(located(file), system, threads)) for file in files]
+        one = _reproduce(file := located(path), own, threads)
+        stale = _stale(Path(str(file))) if file is not path else ()
+        return replace(one, differences=[*stale, *one.differences])
+    each = [(file.name, _reproduce(located(file), own, threads)) for file in files]
     return Reproduction(
         sum(one.rows for _, one in each),
-        [f"{words} (in {name})" for name, one in each for words in one.differences],
+        [
+            *(words for file in files for words in _stale(file)),
+            *(f"{words} (in {name})" for name, one in each for words in one.differences),
+        ],
         [f"{words} (in {name})" for name, one in each for words in one.notes],
     )
 
 
-def _reproduce(path: Source, system: Systems, threads: int | None) -> Reproduction:
+def _stale(file: Path) -> Iterator[str]:
+    """A page gives each file's digest on the line that links to it."""
+    if not file.is_file():
+        return
+    text = read_text(file)
+    digests = (Data(file.name, each).digest for each in (text, text.replace("\r\n", "\n")))
+    link, own = rf'[("]{re.escape(file.name)}[)"].*', "|".join(digests)
+    for page in filter(Path.is_file, map(file.with_name, (PAGE, TEXT))):
+        shown = read_text(page)
+        if re.search(link + r"\b[0-9a-f]{16}\b", shown) and not re.search(f"{link}({own})", shown):
+            yield (
+                f"page: {page.name} no longer matches its data. It was made from another "
+                f"{file.name}. Put that back, or write the report again."
+            )
+
+
+def _ask_for_games(file: Path, made: Provenance, own: Sequence[System]) -> None:
+    """A copy beside the result is pointed to. Only the user may have it run."""
+    given = {key for each in own if each.origin for key in (each.name, each.origin.digest)}
+    copies = []
+    for name, about in made["systems"].items():
+        if (origin := about.get("origin", {})).get("file") and not given & {name, origin["digest"]}:
+            beside = sorted(file.parent.glob(f"{plain_stem(origin['file'])}*.py"))
+            copies += [str(each) for each in copies_of(beside, origin["digest"])[:1]]
+    if copies := list(dict.fromkeys(copies)):
+        raise InputError(
+            f"This needs the game file {' and '.join(copies)}. It is code, so it runs only when "
+            f"you name it yourself. Read it, and add {option_text('system', *copies)}."
+        )
+
+
+def _reproduce(path: Source, own: Sequence[System], threads: int | None) -> Reproduction:
     with opened(path) as saved:
-        systems = systems_of(saved.provenance, system)
+        if isinstance(path, str | Path):
+            _ask_for_games(Path(path), saved.provenance, own)
+        systems = systems_of(saved.provenance, own)
         fresh = rerun(saved, systems, **({} if threads is None else {"threads": threads}))
         rows = stated_rows(path, saved)
         differences = [

@@ -1,7 +1,7 @@
 """Opens a saved result, and rebuilds what it was run with from its provenance alone."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -18,9 +18,8 @@ from shootout.files import read_text
 from shootout.results.finding import Finding
 from shootout.results.provenance import Provenance
 from shootout.results.result import Result
-from shootout.studies.arguments import several
 from shootout.studies.provenance import switches_of
-from shootout.studies.rulesets import rebuilt, system_for
+from shootout.studies.rulesets import rebuilt
 from shootout.sweep.store import Store
 from shootout.systems import registry
 from shootout.systems.system import System
@@ -73,8 +72,7 @@ def stated_rows(source: Source, saved: Result | Finding) -> pd.DataFrame:
     return saved.frame
 
 
-def systems_of(provenance: Provenance, given: Any) -> dict[str, System]:
-    own = [*map(system_for, several(given, "system"))] if given else []
+def systems_of(provenance: Provenance, own: Sequence[System]) -> dict[str, System]:
     return {name: rebuilt(name, about, own) for name, about in provenance["systems"].items()}
 
 

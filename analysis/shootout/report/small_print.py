@@ -1,15 +1,16 @@
 """What every write-up tells a stranger: what Shootout is, and how to re-make and cite it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-from shootout.report.blocks import Block, Data, Recipe
+from shootout.report.blocks import Block, Code, Command, Data, Heading, Recipe
 from shootout.report.shell import NoCommand, command, line
 from shootout.results.comparison import EVENTS
 from shootout.results.finding import Finding
-from shootout.results.provenance import origins_of
 from shootout.results.result import Result
 from shootout.results.words import Words
-from shootout.results.words.terms import capital, term
+from shootout.results.words.terms import capital, series, term
+from shootout.systems.registry import SYSTEMS
 from shootout.version import __version__
 
 ABOUT = (
@@ -18,30 +19,74 @@ ABOUT = (
     "them many times. Where a book is silent it uses a house rule, and says so. Its figures "
     "describe the games, and not real weapons or wounds."
 )
+GETTING = (
+    f"To check the figures you need Python 3.11 or later, and Shootout {__version__} or later. "
+    "Shootout is handed on as a folder of source code or as a wheel (a .whl file): ask this page's "
+    "author for either. Install it by its path, since a package of that name on the internet may "
+    "be someone else's:"
+)
 RULINGS = "Rulings and the choice of target move results far more than dice noise does."
 
 
-def recipe(saved: Result | Finding, data: Data, what: str, flags: Iterable[str]) -> Recipe:
+class Published(NamedTuple):
+    """A result, and the files that a reader needs to check it."""
+
+    saved: Result | Finding
+    data: Data
+    games: list[Data]
+
+    @property
+    def check(self) -> str:
+        named = (word for game in self.games for word in ("--system", game.name))
+        return line("shootout", "reproduce", self.data.name, *named)
+
+
+def recipe(result: Published, what: str, flags: Iterable[str]) -> Recipe:
     """For a figure or a table, which `flags` ask for."""
+    files = [each for each in (result.data, *result.games) if each.text]
     try:
-        made = command(saved, *flags)
+        made = command(result.saved, *flags)
     except NoCommand as reason:
-        files = _game_files(saved)
-        holds = f"and the author's {' and '.join(files)} hold" if files else "holds"
-        words = f"{reason}. Its data file {holds} all that is needed to re-run it and check it:"
-        return Recipe(f"Check this {what}", words, reproducing(saved, data.name), data)
+        names = series(each.name for each in files)
+        words = f"{reason}. To re-run it and check it, download {names}, and run this there."
+        words = " ".join([words, *_warnings([result])])
+        return Recipe(f"Check this {what}", words, result.check, files)
     words = f"With Shootout {__version__} installed, this makes the {what} again:"
-    return Recipe(f"The command and data for this {what}", words, made, data)
+    return Recipe(f"The command and data for this {what}", words, made, files)
 
 
-def reproducing(saved: Result | Finding, name: str) -> str:
-    named = (word for file in _game_files(saved) for word in ("--system", file))
-    return line("shootout", "reproduce", name, *named)
+def checking(results: Sequence[Published]) -> Iterator[Block]:
+    """How to get Shootout and any game files, and what to run."""
+    yield from (Heading("Checking the figures"), GETTING, Command("pip install PATH-TO-SHOOTOUT"))
+    yield from _warnings(results)
+    for game in dict.fromkeys(game for each in results for game in each.games if game.text):
+        yield from (game, Code(game))
+    yield (
+        "Then run this in the folder that has the downloads. It asks a result's question again, "
+        "and compares the answers:"
+    )
+    yield from (Command(each.check) for each in results if each.games or each is results[0])
 
 
-def _game_files(saved: Result | Finding) -> list[str]:
-    files = (origin.get("file") for origin in origins_of(saved.provenance))
-    return [*dict.fromkeys(filter(None, files))]
+def _warnings(results: Sequence[Published]) -> Iterator[str]:
+    """Of the rules that are someone's own code."""
+    for game in dict.fromkeys(game for each in results for game in each.games):
+        yield (
+            f"{game.name} holds a game's rules. It is Python code, which can do anything to your "
+            "computer, so read it before you run it."
+        ) + " Ask this page's author for it." * (not game.text)
+    elsewhere = (
+        about["title"]
+        for each in results
+        for name, about in each.saved.provenance["systems"].items()
+        if not about.get("origin", {}).get("file")
+        and (about.get("variant") or {}).get("parent", name) not in SYSTEMS
+    )
+    for title in dict.fromkeys(elsewhere):
+        yield (
+            f"{title} is not part of Shootout, and has no game file. To check its figures, ask "
+            "this page's author for the notebook or package that defines it."
+        )
 
 
 def events(saved: Result | Finding) -> list[Block]:

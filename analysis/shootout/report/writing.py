@@ -9,14 +9,16 @@ from shootout.charts.usual import charts_of
 from shootout.errors import InputError
 from shootout.options import LISTS
 from shootout.report import armoury, small_print
-from shootout.report.blocks import Block, Command, Data, Footer, Heading, Lead
+from shootout.report.blocks import Block, Data, Figures, Footer, Heading, Lead, main_headings
 from shootout.report.folder import write
+from shootout.report.game_files import GameFiles
 from shootout.report.picker import has_choices, picker
 from shootout.report.pictures import picture
 from shootout.report.post import Item, is_markdown, read_file, read_list
 from shootout.report.posting import write_post
 from shootout.report.saved import DATA, Source, located, opened, refuse_huge
 from shootout.report.shell import chart_flags
+from shootout.report.small_print import Published
 from shootout.results.finding import Finding
 from shootout.results.result import Result
 from shootout.results.tables import Table, key_text
@@ -46,7 +48,8 @@ TITLES = {
 def report(result: Source | Sequence[Item], out: str | Path, title: str | None = None) -> Path:
     """Write up one result, or a post of several, as one HTML page that needs no other file.
 
-    The folder also gets the same as report.md, each chart as a PNG, and each result as JSON.
+    The folder also gets the same as report.md, each chart as a PNG, each result as JSON, and a
+    copy of any game file that they used.
 
     Args:
         result: A result or finding, its JSON file, or the folder of a sweep or a report. Or a post:
@@ -77,6 +80,7 @@ def _write_one(source: Source, folder: Path, title: str | None) -> Path:
     refuse_huge(source, MOST_CELLS)
     with opened(source) as saved:
         words, data = Words(saved), Data(DATA, saved.render("json"))
+        result = Published(saved, data, GameFiles(folder).of(saved.provenance))
         about = TITLES.get(saved.study, saved.study.capitalize())
         is_patch = saved.study == "patch_notes"
         games = words.systems if is_patch else _systems(saved)  # of two sets of rules, the new
@@ -89,16 +93,16 @@ def _write_one(source: Source, folder: Path, title: str | None) -> Path:
             *stats,
             *(Heading("About Shootout"), small_print.ABOUT, small_print.credits([saved])),
             *(Heading("Citing"), small_print.citation(title, [saved]), data),
-            *("To check it, run:", Command(small_print.reproducing(saved, DATA))),
+            *small_print.checking([result]),
         ]
         blocks: list[Block] = [Lead(words.asked(), words.found())]
         if is_patch:
             pace = [note for note in _own_notes(saved) if not note.startswith("'Change'")]
-            blocks += [*armoury.patch_notes(words), *pace, *_charts(saved, data), Footer(closing)]
+            blocks += [*armoury.patch_notes(words), *pace, *_charts(result), Footer(closing)]
         else:
             blocks += [picker(saved)._replace(asked="")] if has_choices(saved) else []
-            blocks += [Heading("Charts"), *_charts(saved, data)]
-            blocks += [Heading("Figures"), *_tables(saved, data), *closing]
+            blocks += [Heading("Charts"), *_charts(result)]
+            blocks += [Heading("Figures"), *_tables(result), *closing]
     return write(folder, title, blocks)
 
 
@@ -108,8 +112,9 @@ def _systems(saved: Result | Finding) -> list[str]:
     return list(dict.fromkeys(every))
 
 
-def _charts(saved: Result | Finding, data: Data) -> Iterator[Block]:
+def _charts(result: Published) -> Iterator[Block]:
     """Every chart that suits the result. If the usual one does not, the reader is told why."""
+    saved = result.saved
     for place, name in enumerate(charts_of(saved)):
         if name == "heat_map" and saved.frame["armour"].nunique() < 2:
             continue
@@ -121,11 +126,12 @@ def _charts(saved: Result | Finding, data: Data) -> Iterator[Block]:
                 yield f"The chart '{name}' is left out. {reason}"
             continue
         yield drawn._replace(alt=f"{drawn.alt} The tables give the figures.")
-        yield small_print.recipe(saved, data, "figure", chart_flags(drawn.name, options))
+        yield small_print.recipe(result, "figure", chart_flags(drawn.name, options))
 
 
-def _tables(saved: Result | Finding, data: Data) -> Iterator[Block]:
+def _tables(result: Published) -> Iterator[Block]:
     """A finding's notes are its answer in words, so they come before its details."""
+    saved = result.saved
     if isinstance(saved, Result) and saved.varied and len(_systems(saved)) > 1:
         beside = saved.side_by_side()
         yield _table(beside.title, beside.shown)
@@ -133,13 +139,13 @@ def _tables(saved: Result | Finding, data: Data) -> Iterator[Block]:
     if isinstance(saved, Finding) and saved.study in LISTS:
         whole = saved.for_reader()
     if len(whole.shown):
-        yield _table(whole.title, whole.shown)
-        yield small_print.recipe(saved, data, "table", ["--full"])
+        yield Figures(_table(whole.title, whole.shown), main_headings(saved))
+        yield small_print.recipe(result, "table", ["--full"])
     if notes := _own_notes(saved):
         yield notes
     for table in map(saved.table, saved.details if isinstance(saved, Finding) else saved.views()):
         if len(table.shown):
-            yield _table(table.title, table.shown)
+            yield Figures(_table(table.title, table.shown), main_headings(saved))
 
 
 def _own_notes(saved: Result | Finding) -> list[str]:

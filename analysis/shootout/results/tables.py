@@ -28,6 +28,7 @@ MARKS = {
 }
 SIGNATURE = rb"\.\s+Shootout\s+\d+\.\d+\.\d+\.\s*\Z"
 WIDTH = 80  # columns, unless a terminal has another number
+CERTAIN = 1 - 1e-11  # an exact chance of 1 may sum to a hair less
 BRIEF_ROWS, BRIEF_NOTE_LINES = 24, 14
 SLACK = 10  # lines of a brief table, for its header and for rows that wrap
 # Notes on method and sources, which one line stands for in a brief table.
@@ -215,12 +216,24 @@ def percent(chance: float, low: float, high: float) -> str:
         return ""
     if low == high:
         # An exact fight has chances such as 1e-15, which nobody needs the digits of.
-        return "<0.0001" if 0 < chance < 1e-6 else f"{100 * chance:.4g}"
+        said = "<0.0001" if 0 < chance < 1e-6 else f"{100 * chance:.4g}"
+        return ">99.99" if said == "100" and chance < CERTAIN else said
     margin = 100 * max(high - chance, chance - low)
     if chance not in (0, 1):
-        return plus_minus(100 * chance, margin)
+        said, _, spread = plus_minus(100 * chance, margin).partition(" ")
+        if float(said) in (0, 100):  # which it was not
+            said = f"{100 * chance:.{_rounded_up(100 * min(chance, 1 - chance))[1]}f}"
+        return f"{said} {spread}"
     margin, digits = _rounded_up(margin)
     return f"<{margin:.{digits}f}" if chance == 0 else f">{100 - margin:.{digits}f}"
+
+
+def rounded_percent(chance: float, places: int = 1) -> str:
+    """Rounding must not make it look impossible, or certain."""
+    said, step = f"{100 * chance:.{places}f}", 10**-places
+    if 0 < chance < CERTAIN and float(said) in (0, 100):
+        said = f">{100 - step:g}" if float(said) else f"<{step:g}"
+    return f"{said}%"
 
 
 def plus_minus(middle: float, margin: float) -> str:

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from shootout.results.tables import percent
+from shootout.results.tables import percent, rounded_percent
 from shootout.results.words import armoury
 from shootout.results.words.naming import Naming
 from shootout.results.words.terms import whole_percent
@@ -73,7 +73,7 @@ def detail(words: Naming, frame: pd.DataFrame) -> pd.DataFrame:
     if "win_rate" in frame:
         shown["win_rate"] = [*map(percent, *(frame[f"win_rate{e}"] for e in ("", "_lo", "_hi")))]
     if "pick_share" in frame:
-        shown["pick_share"] = [f"{100 * share:.0f}" for share in frame["pick_share"]]
+        shown["pick_share"] = [whole_percent(share)[:-1] for share in frame["pick_share"]]
     if "least_win_rate" in frame:
         shown["least_win_rate"] = frame["least_win_rate"].map(whole_percent)
     return shown.rename(columns=HEADINGS)
@@ -89,7 +89,7 @@ def reached(row: armoury.Row) -> str:
     said, *bounds = (figure(row[each], row["figure"]) for each in ("after", "least", "most"))
     if row["met"] or said not in bounds:
         return said
-    return f"{row['after']:.2f} s" if row["figure"] == "seconds" else f"{row['after']:.1%}"
+    return f"{row['after']:.2f} s" if row["figure"] == "seconds" else rounded_percent(row["after"])
 
 
 def _from_to(rows: pd.DataFrame) -> "pd.Series[str]":

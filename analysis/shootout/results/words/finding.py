@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, cast
 import pandas as pd
 
 from shootout.options import LISTS
+from shootout.results.tables import rounded_percent
 from shootout.results.words import armoury
 from shootout.results.words.naming import Naming
 from shootout.results.words.terms import (
@@ -293,7 +294,7 @@ class Words(Naming):
             yield f"{what} by {by}{q.points}{where}"
         if sure and len(rows) > 1:
             most = rows.iloc[int(rows["difference"].abs().argmax())]
-            text = "{:.1%}".format if q.is_chance else q.text
+            text = rounded_percent if q.is_chance else q.text
             figures = f"from {text(most['before'])} to {text(most['after'])}"
             game = (
                 "" if self.question["change"] == "system" else f", in {self.game(most['system'])}"

@@ -9,7 +9,7 @@ import pandas as pd
 from shootout.catalogue.names import listed
 from shootout.errors import InputError, unknown
 from shootout.options import OPTIONS
-from shootout.results.tables import Table, key_text
+from shootout.results.tables import Table, key_text, rounded_percent
 from shootout.results.words.finding import Quantity, Words
 from shootout.results.words.terms import capital, stat_name
 
@@ -60,8 +60,9 @@ def _keys(words: Words, rows: pd.DataFrame) -> pd.DataFrame:
         if key in OPTIONS and OPTIONS[key].form in ("weapon", "armour", "fighter"):
             return words.name(value)
         # A number speaks for itself under its heading, as does a sweep's stat or switch.
+        # But a fight's row counts the night so far.
         bare = "." in key or (key in OPTIONS and OPTIONS[key].spec.type in (int, float))
-        return key_text(value) if bare else words.phrase(key, value)
+        return key_text(value) if bare and key != "fight" else words.phrase(key, value)
 
     columns = {words.parameter(str(k)): [text(str(k), v) for v in rows[k]] for k in rows}
     return pd.DataFrame(columns, index=rows.index)
@@ -76,15 +77,10 @@ def _texts(frame: pd.DataFrame, quantity: Quantity) -> "pd.Series[str]":
     def text(value: float) -> str:
         if pd.isna(value):
             return "" if per_cent else "never"
-        if signed or not per_cent:
-            return f"{value:{'+' if signed else ''}.{0 if whole else 1}f}"
-        return (
-            "<0.1%"
-            if 0 < value < 0.05
-            else ">99.9%"
-            if 99.95 <= value < 100 - 1e-9
-            else f"{value:.1f}%"
-        )
+        if per_cent and not signed:
+            return rounded_percent(value / 100)
+        said = f"{value:{'+' if signed else ''}.{0 if whole else 1}f}"
+        return "<0.1" if said == "0.0" and value else said
 
     texts = values.map(text)
     texts = texts.str.rjust(int(texts.str.len().max()))

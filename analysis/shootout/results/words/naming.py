@@ -300,6 +300,9 @@ class Naming:
             shown[column] = shown[column].map(lambda name: titles.get(name, name))
         for column in shown.columns.intersection(["weapon", "armour", "target_weapon", "target"]):
             shown[column] = shown[column].map(self.name)
+        if self.study == "encounter" and "fight" in shown:  # a row counts the night so far
+            fights = (None if each == key_text(None) else each for each in shown["fight"])
+            shown["fight"] = [self.phrase("fight", each) for each in fights]
 
         def heading(column: str) -> str:
             system, rest = re.fullmatch(r"(\w*)(.*)", column, re.DOTALL).groups()  # type: ignore[union-attr]
