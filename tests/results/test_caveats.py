@@ -98,7 +98,7 @@ def test_a_targets_skill_makes_it_no_harder_to_shoot_in_two_games():
     assert named(result, "target's skill") == [False] * 4 + [True] * 2
     assert result.where(system=["leadchrome", "dkon"]).caveats() == [
         "In Lead & Chrome and [d-KonstruKtioN], a target's skill makes it no harder to shoot "
-        "(by the book)."
+        "(our ruling)."
     ]
     assert hit(["leadchrome", "dkon"], "sword", **asked).caveats() == []
     assert hit(["leadchrome", "dkon"], target="elite").caveats() == []

@@ -30,9 +30,15 @@ class Sheet(Generic[E]):
         self.stats = dict(entry.given(system))
         self._rank = PRECEDENCE[prefer].index
 
-    def formula(self, name: str, raw: float, rounded: Callable[[float], float] = nearest) -> None:
+    def formula(
+        self,
+        name: str,
+        raw: float,
+        rounded: Callable[[float], float] = nearest,
+        source: Source = "formula",
+    ) -> None:
         near_edge = rounded(raw - EDGE) != rounded(raw + EDGE)
-        self.offer(name, Stat(rounded(raw), "formula", raw, near_edge))
+        self.offer(name, Stat(rounded(raw), source, raw, near_edge))
 
     def figured(self, **values: Value) -> None:
         """Stats that the book derives from others, with no rounding worth showing."""

@@ -62,6 +62,6 @@ QUIRKS = (
         _in_the_band,
     ),
     Quirk("sure armour", "armour stops a given round always or never", _near_its_armour),
-    Quirk("target's skill", "a target's skill makes it no harder to shoot", _skilled),
+    Quirk("target's skill", "a target's skill makes it no harder to shoot", _skilled, ours=True),
     Quirk("neck wound", "a neck wound hinders every action", _neck, ours=True),
 )

@@ -10,6 +10,8 @@ from shootout.systems.sheet import Sheet, nearest
 
 MM_AN_INCH, METRES_A_FOOT, POUNDS_A_KG = 25.4, 0.3048, 2.2046
 KEVLAR_MELEE_SHARE = 8 / 14
+LIST_FIT = 1.18  # the book's listed E-Factors, over the root of joules a millimetre (our fit)
+SLUG_SHARE = 0.8  # its five slugs are listed at about this share of that
 
 ARMOR_CLASS = {
     "projectile": Spec("Armor Class against projectiles"),
@@ -36,14 +38,20 @@ SPECS: dict[EntryType, dict[str, Spec]] = {
 def fill_weapon(sheet: Sheet[Weapon], rules: Rules) -> None:
     weapon = sheet.entry
     if weapon.calibre_mm and weapon.mass_g and weapon.velocity_mps:
+        joules = weapon.mass_g * weapon.velocity_mps**2 / 2000
+        fitted = LIST_FIT * sqrt(joules / weapon.calibre_mm)
+        # The book says thousandths of an inch, but its list means inches.
+        inches, fps = weapon.calibre_mm / MM_AN_INCH, weapon.velocity_mps / METRES_A_FOOT
+        printed = inches * fps / rules.e_factor_divisor
         if rules.e_factor == "energy":
-            raw = 1.18 * sqrt(weapon.mass_g * weapon.velocity_mps**2 / 2000 / weapon.calibre_mm)
-        else:  # the book says thousandths of an inch, but its list means inches
-            inches, fps = weapon.calibre_mm / MM_AN_INCH, weapon.velocity_mps / METRES_A_FOOT
-            raw = inches * fps / rules.e_factor_divisor
-            if sheet.prefer == "published":  # a variant of a listed round is scaled from that one
-                raw *= sheet.get("list_factor", 1)
-        sheet.formula("e_factor", raw)
+            sheet.formula("e_factor", fitted)
+        elif sheet.prefer == "formula":
+            sheet.formula("e_factor", printed)
+        elif rules.e_factor == "printed" or "list_factor" in sheet:
+            sheet.formula("e_factor", printed * sheet.get("list_factor", 1))
+        else:
+            share = SLUG_SHARE if weapon.construction == "slug" else 1
+            sheet.formula("e_factor", fitted * share, source="house")
     if "e_factor" in sheet:
         sheet.house(reload=0 if weapon.kind == "melee" else 1)
         close_ranges(sheet)

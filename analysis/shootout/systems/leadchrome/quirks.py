@@ -21,6 +21,6 @@ def _torso(m: Matchup, cell: Cell, rules: Rules) -> bool:
 
 
 QUIRKS = (
-    Quirk("target's skill", "a target's skill makes it no harder to shoot", _skilled),
+    Quirk("target's skill", "a target's skill makes it no harder to shoot", _skilled, ours=True),
     Quirk("torso wound", "a Flesh Wound to the torso takes 1 from every attack", _torso, ours=True),
 )
