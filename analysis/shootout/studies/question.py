@@ -1,6 +1,6 @@
 """A question: the options, checked and resolved against the catalogue."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from itertools import product
 from math import prod
@@ -19,7 +19,7 @@ from shootout.studies.night_file import read_nights
 from shootout.studies.registry import Axes, StudySpec, Values, study_named
 from shootout.studies.rulesets import systems_for
 from shootout.studies.selection import chosen, layered, refuse_own
-from shootout.studies.sides import read_side, sizes
+from shootout.studies.sides import all_armed, own_gear, read_side, sizes
 from shootout.studies.sources import catalogue_for
 from shootout.systems.system import System
 
@@ -90,7 +90,12 @@ def ask(options: Values, study: object = "compare", warn: bool = True, **default
     catalogue = catalogue_for(every | {"stats": stats}, systems, warn)
     every = usual_options(spec, systems, catalogue, given, **defaults) | given
     names = [*ROLES, *(n for n in (*SCENE, *situation) if n in every), *own_options(spec.name)]
-    axes = {n: read_values(known[n], every.get(n, known[n].default), catalogue) for n in names}
+    picked = _picked(spec, given, defaults)
+    axes = {
+        n: read_values(known[n], every.get(n, known[n].default), catalogue, picked) for n in names
+    }
+    if spec.name == "duel" and "weapon" not in picked and all_armed(axes):
+        axes["weapon"] = axes["weapon"][:1]  # or the same duel is played once for each
     if "night" not in axes:
         refuse_own([*axes["weapon"], *axes["armour"]])
     return Question(spec, catalogue, systems, {**axes, **spec.implied(axes)}, stats, run, given)
@@ -103,19 +108,31 @@ def usual_options(
     brought = any(entry_type == "weapon" for entry_type, _ in catalogue.mine)
     gear = {"weapon": "mine" if brought else CARTRIDGES, "armour": ("none", "kevlar vest")}
     usual = {**{option.name: option.default for option in WHO}, **gear, **spec.defaults, **defaults}
-    if not all_games(systems):
-        return usual
-    if brought and "weapon" not in (*given, *defaults) and spec.name == "duel":
-        usual["target_weapon"] = None  # they all get one opponent, or each would be even
-    return own_defaults(usual, systems, catalogue)
+    if all_games(systems):
+        if brought and "weapon" not in (*given, *defaults) and spec.name == "duel":
+            usual["target_weapon"] = None  # they all get one opponent, or each would be even
+        usual = own_defaults(usual, systems, catalogue)
+    # An analysis that compares gear hands out all of it.
+    if spec.name == "duel" and not _picked(spec, {}, defaults):
+        usual |= own_gear(given, catalogue, given)
+    return usual
+
+
+def _picked(spec: StudySpec, given: Values, defaults: Values) -> set[str]:
+    """The options that the user gave, and the gear that an analysis chose to compare."""
+    gear = (name for name in ("weapon", "armour") if name in defaults)
+    return {*given, *(name for name in gear if defaults[name] != spec.defaults.get(name))}
 
 
 def read_one(option: Option, given: object) -> Any:
     return option.default if given is None else checked(option.spec, given, option.name)
 
 
-def read_values(option: Option, given: object, catalogue: Catalogue) -> list[Any]:
-    """What was given for an option, as the values of an axis."""
+def read_values(
+    option: Option, given: object, catalogue: Catalogue, picked: Container[str] = OPTIONS
+) -> list[Any]:
+    """What was given for an option, as the values of an axis. The members of a side have their
+    own gear, unless the options that arm them are `picked`."""
     if given is None:
         return [None]
     match option.form:
@@ -124,7 +141,7 @@ def read_values(option: Option, given: object, catalogue: Catalogue) -> list[Any
         case "armour":
             return layered(catalogue, given)
         case "side":
-            return [read_side(given, option.name, catalogue)]
+            return [read_side(given, option.name, catalogue, picked)]
         case "night":
             return read_nights(given, catalogue)
         case "sides":

@@ -1,17 +1,23 @@
 """Who is on each side of a duel."""
 
 import re
+from collections.abc import Container, Mapping
 from itertools import groupby
 from typing import Any, NamedTuple
 
 from shootout.catalogue import Armour, Catalogue, Fighter, Weapon
-from shootout.catalogue.names import folded
+from shootout.catalogue.names import as_key, folded
 from shootout.engine.duel import MOST_A_SIDE
 from shootout.errors import InputError
 from shootout.studies.arguments import several
 from shootout.studies.selection import chosen, layered, outfit_name, refuse_own
 
 MOST_COMMAS = 20  # in one name
+# For each side, the options that arm it. They outrank the columns of a fighter's own row.
+GEAR = {
+    "ally": {"weapon": "weapon", "armour": "shooter_armour"},
+    "foe": {"weapon": "target_weapon", "armour": "armour"},
+}
 
 
 class Combatant(NamedTuple):
@@ -41,12 +47,53 @@ def sizes(sides: Any) -> tuple[int, int]:
     return int(match[1]), int(match[2])
 
 
-def read_side(given: Any, name: str, catalogue: Catalogue) -> Side:
-    groups = (read_member(each, name, catalogue) for each in several(given, name))
-    members = [member for number, member in groups for _ in range(number)]
+def read_side(given: Any, name: str, catalogue: Catalogue, stated: Container[str]) -> Side:
+    """`stated` are the options that the question gives."""
+    members = []
+    for each in several(given, name):
+        number, member = read_member(each, name, catalogue)
+        members += [_equipped(member, name, catalogue, stated)] * number
     if not 1 <= len(members) <= MOST_A_SIDE:
         raise InputError(f"{name} has {len(members)} members. A side has 1 to {MOST_A_SIDE}.")
     return Side(members)
+
+
+def own_gear(
+    given: Mapping[str, Any], catalogue: Catalogue, stated: Container[str]
+) -> dict[str, Any]:
+    """The options that a duel's shooter and target fill from their own rows."""
+    found = {}
+    for role, side in (("shooter", "ally"), ("target", "foe")):
+        fighters = chosen(catalogue, "fighter", given[role]) if role in given else []
+        if len(fighters) == 1 and side not in given:
+            _, weapon, armour = _equipped(Combatant(fighters[0]), side, catalogue, stated)
+            gear = {"weapon": weapon, "armour": armour and outfit_name(armour)}
+            found |= {GEAR[side][key]: each for key, each in gear.items() if each}
+    # The target's own armour is not the shooter's too.
+    return {"shooter_armour": "none", **found} if "armour" in found else found
+
+
+def all_armed(axes: Mapping[str, list[Any]]) -> bool:
+    """So that nobody takes the option `weapon`."""
+    (ally,), (foe,) = axes["ally"], axes["foe"]
+    allies, foes = (bool(side and all(each.weapon for each in side)) for side in (ally, foe))
+    return allies and (foes or None not in axes["target_weapon"])
+
+
+def _equipped(
+    member: Combatant, side: str, catalogue: Catalogue, stated: Container[str]
+) -> Combatant:
+    fighter, weapon, armour = member
+    columns = {as_key(column): str(value) for column, value in fighter.extra.items()}
+    own = {key: columns.get(key) for key, option in GEAR[side].items() if option not in stated}
+    try:
+        if not weapon and own.get("weapon"):
+            weapon = just_one(chosen(catalogue, "weapon", own["weapon"]), side)
+        if not armour and own.get("armour"):
+            armour = just_one(layered(catalogue, own["armour"]), side)
+    except InputError as error:
+        raise InputError(f"{fighter.name}'s sheet: {error}") from None
+    return Combatant(fighter, weapon, armour)
 
 
 def read_member(given: Any, name: str, catalogue: Catalogue) -> tuple[int, Combatant]:

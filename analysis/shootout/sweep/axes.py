@@ -1,6 +1,6 @@
 """An axis of a sweep: what it changes, and the values that it takes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from math import floor
 from typing import Any, NamedTuple
 
@@ -77,6 +77,7 @@ class Context(NamedTuple):
     systems: list[System]
     axes: Mapping[str, Axis]  # those read so far. An entry's stat is read after its entries
     sampled: bool
+    stated: Container[str] = OPTIONS  # the options that the file gives
 
 
 def read_axis(name: str, given: Any, context: Context) -> Axis:
@@ -114,7 +115,7 @@ def choices_of(parameter: Parameter, given: Any, context: Context) -> list[Choic
     option, system, key = parameter.option, parameter.system, parameter.key
     if key is None:
         options = OPTIONS | situation_options(context.systems)
-        values = read_values(options[str(option)], given, context.catalogue)
+        values = read_values(options[str(option)], given, context.catalogue, context.stated)
         return [Choice(None if option == "times_s" else plain_key(v), v) for v in values]
     values = several(given, key)
     if not parameter.of_entry:

@@ -121,7 +121,7 @@ def read_sweep(source: str | Path | Mapping[str, Any], system: Any = None) -> Sw
     given = {name: unstated[name] for name in (*ROLES, *study.scene_keys)} | stated
     given |= {name: unstated[name] for name in own_options(study.name) if name not in given}
     axes: dict[str, Axis] = {}
-    context = Context(study.name, catalogue, systems, axes, "sample" in read)
+    context = Context(study.name, catalogue, systems, axes, "sample" in read, stated)
     for name in sorted(given, key=lambda name: "." in name):
         if "." in name and name.partition(".")[0] in given.keys() - axes.keys():
             continue  # its entries are at fault already

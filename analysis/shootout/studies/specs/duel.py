@@ -31,6 +31,7 @@ def duel(**options: Any) -> Duels:
 
     `weapon` is the shooter's and `armour` the target's; unstated, the other side's is the same.
     For mixed squads, `ally` and `foe` list the members of each side: "2 x soldier, M14, NIJ III".
+    A fighter whose row has a Weapon or an Armour column has that gear, unless other gear is stated.
     The starting range, stance and other circumstances hold for both sides alike.
 
     Example:
