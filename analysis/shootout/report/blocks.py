@@ -57,7 +57,7 @@ class Recipe(NamedTuple):
     files: Sequence[Data]
 
 
-class Code(NamedTuple):
+class GameCode(NamedTuple):
     """A game file, for the reader to look through before they run it."""
 
     file: Data
@@ -93,6 +93,10 @@ class Command(NamedTuple):
     line: str
 
 
+class Code(NamedTuple):
+    lines: Sequence[str]
+
+
 class Footer(NamedTuple):
     """The small print, after the author's last word."""
 
@@ -111,9 +115,10 @@ Block = (
     | Prose
     | Data
     | Recipe
-    | Code
+    | GameCode
     | Picture
     | Picker
     | Command
+    | Code
     | Footer
 )

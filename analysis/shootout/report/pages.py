@@ -17,6 +17,7 @@ from shootout.report.blocks import (
     Data,
     Figures,
     Footer,
+    GameCode,
     Heading,
     Lead,
     Picker,
@@ -83,11 +84,13 @@ def _markdown(block: Block) -> str:
             return f"{markdown_text(words)}\n\n{_markdown(Command(command))}"
         case Command(line):
             return indent(printable(line), "    ")
+        case Code(lines):
+            return indent("\n".join(map(printable, lines)), "    ")
         case Picture(name, alt, _, _):
             return f"![{markdown_text(alt)}]({name})"
         case Footer(blocks):
             return "\n\n".join(filter(None, map(_markdown, blocks)))
-        case Picker() | Code():
+        case Picker() | GameCode():
             return ""
         case Figures(table, _):
             return _markdown(table)
@@ -121,7 +124,7 @@ def _html(block: Block) -> str:
                 f"{_html(Command(command))}<p>{' '.join(map(_link, downloads))}</p>"
                 "</details>"
             )
-        case Code(file):
+        case GameCode(file):
             code = f"<pre><code>{escape(file.text)}</code></pre>"
             return f"<details><summary>Read {_text(file.name)}</summary>{code}</details>"
         case Command(line):
@@ -130,6 +133,8 @@ def _html(block: Block) -> str:
             return f'<pre class="command"><code>{kept}</code></pre>'
         case Footer(blocks):
             return "\n".join(["<footer>", *map(_html, blocks), "</footer>"])
+        case Code(lines):
+            return "<pre><code>{}</code></pre>".format("\n".join(map(_text, lines)))
         case Picture():
             return _picture(block)
         case Picker(asked, model):

@@ -98,7 +98,7 @@ def _measure(words: Words, quantity: Quantity) -> dict[str, Any]:
     full = 1.0 if quantity.is_chance else figures.max() * (1.25 if endless.any() else 1)
     texts = figures.map(_chance if quantity.is_chance else amount)
     scale = f"A full bar is {quantity.text(full)}." if full > 0 else ""
-    scale += " A striped bar has no end." * bool(endless.any())
+    scale = "A striped bar is for never." if endless.any() else scale
     lengths = (100 * figures / full).fillna(0).clip(lower=0).map("{:.3g}".format).astype(float)
     return {
         "name": capital(quantity.term.words),

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from shootout.report.blocks import Block, Code, Command, Data, Heading, Recipe
+from shootout.report.blocks import Block, Command, Data, GameCode, Heading, Recipe
 from shootout.report.shell import NoCommand, command, line
 from shootout.results.comparison import EVENTS
 from shootout.results.finding import Finding
@@ -60,7 +60,7 @@ def checking(results: Sequence[Published]) -> Iterator[Block]:
     yield from (Heading("Checking the figures"), GETTING, Command("pip install PATH-TO-SHOOTOUT"))
     yield from _warnings(results)
     for game in dict.fromkeys(game for each in results for game in each.games if game.text):
-        yield from (game, Code(game))
+        yield from (game, GameCode(game))
     yield (
         "Then run this in the folder that has the downloads. It asks a result's question again, "
         "and compares the answers:"
