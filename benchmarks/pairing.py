@@ -20,7 +20,7 @@ DIFFS: dict[str, tuple[str, dict[str, Any]]] = {
 
 
 def variance(tally: Any) -> float:
-    return float(np.cov(np.arange(len(tally)), fweights=tally))
+    return float(np.cov(tally.bins, fweights=tally.counts))
 
 
 def pairing() -> None:
@@ -32,7 +32,7 @@ def pairing() -> None:
         play_off(tallies, sides.after.run, 0, lambda trials: None)
         ratios = [
             f"{each.jobs[0].system.name} "
-            f"{sum(map(variance, each.scores)) / variance(each.changes):.1f}x"
+            f"{sum(map(variance, each.counts[:2])) / variance(each.counts[2]):.1f}x"
             for each in tallies
         ]
         print(f"  {name:18} {', '.join(ratios)}")

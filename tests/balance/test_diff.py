@@ -10,7 +10,7 @@ import shootout as so
 from shootout.balance.paired import FIRST_LOOK
 from shootout.catalogue.entries import MODELS
 from shootout.cli import app
-from shootout.results.confidence_sequence import anytime_interval, student_interval
+from shootout.results.confidence_sequence import bounded_interval, student_interval
 
 MAGNUM = {"weapon": ".44 Magnum", "armour": "kevlar vest"}
 PISTOLS = ["9mm Parabellum", ".44 Magnum"]
@@ -93,7 +93,7 @@ def test_stopping_at_any_look_errs_within_the_level(chances):
     ours = fixed = 0
     for _ in range(runs):
         tallies = random.multinomial(50 * 2 ** np.arange(8), chances).cumsum(axis=0)
-        bounds = np.array([anytime_interval(tally, -1) for tally in tallies])
+        bounds = np.array([bounded_interval(np.arange(-1, 2), tally, -1, 1) for tally in tallies])
         ours += ((truth < bounds[:, 0]) | (truth > bounds[:, 1])).any()
         down, _, up = (tallies / (n := tallies.sum(axis=1))[:, None]).T
         fixed += (abs(up - down - truth) > 1.96 * np.sqrt((up + down - (up - down) ** 2) / n)).any()

@@ -269,7 +269,7 @@ def test_shots_has_the_median_on_a_bar_from_10_to_90_per_cent():
 def test_shots_has_no_bar_for_a_fight_that_never_ends(endless):
     figure = endless.plot(chart="shots")
     assert len(figure.axes[0].patches) == 1 and "100% of fights never end" in said(figure)
-    assert title(figure).endswith("in 1 of 2 cases most fights never end")
+    assert title(figure).endswith("in 1 of 2 cases most fights fail to")
 
 
 def test_survival_draws_the_fights_still_going(endless):

@@ -1,11 +1,14 @@
 """Simulated counts fit the exact chances, by a test that notices an off-by-one."""
 
+from functools import reduce
 from random import Random
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.stats import chi2
 
+from shootout.engine.counting import Counts
 from shootout.systems.registry import SYSTEMS
 
 TRIALS = 400_000
@@ -28,10 +31,11 @@ AXES = {
 
 def fit(worker, job, simulated, seed):
     """The least chi-square p-value of any measure, times the number of measures."""
-    counts = sum(piece for _, piece in worker.simulate(simulated, seed, 0, TRIALS))
-    edges = np.cumsum([measure.top + 1 for measure in job.measures])[:-1]
-    chances = np.split(worker.solve(job), edges)
-    return len(chances) * min(map(p_value, np.split(counts, edges), chances))
+    pieces = worker.simulate(simulated, seed, 0, TRIALS)
+    rolled, exact = reduce(Counts.plus, (counts for _, counts in pieces)), worker.solve(job)
+    both = pd.DataFrame([dict(zip(*each, strict=True)) for each in (rolled, exact)]).T.fillna(0)
+    columns = both.groupby(Counts(both.index.to_numpy(), None).columns)
+    return len(columns) * min(p_value(*each.to_numpy().T) for _, each in columns)
 
 
 def p_value(counts, chances):

@@ -1,12 +1,14 @@
 """The table kernel, the block kernel and the uncompiled rules count the same trials alike."""
 
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 import pytest
 
 import d20
 from shootout.dice.rolls import reread, roll, under
+from shootout.engine.counting import COLUMN, Counts
 from shootout.engine.plain import SeededDice, plain_step, play
 from shootout.systems.registry import SYSTEMS
 
@@ -32,13 +34,8 @@ WITH_STATE = {
 
 
 def counted(job, rows):
-    """Each measure's bins, end to end."""
-    return np.concatenate(
-        [
-            np.bincount(np.clip(column, 0, measure.top), minlength=measure.top + 1)
-            for column, measure in zip(np.transpose(rows), job.measures, strict=True)
-        ]
-    )
+    """The bins that are not empty, and their counts."""
+    return np.unique(rows + COLUMN * np.arange(len(job.measures)), return_counts=True)
 
 
 def replayed(job, trials):
@@ -93,7 +90,7 @@ def test_several_hits(worker, job_for, system, case):
     assert np.array_equal(rows, replayed(job, range(START, START + 200)))
     assert rows[:, 3].max() > 1
     pieces = worker.simulate(job, SEED, START, 200)
-    assert np.array_equal(sum(counts for _, counts in pieces), counted(job, rows))
+    assert np.array_equal(reduce(Counts.plus, (c for _, c in pieces)), counted(job, rows))
 
 
 def test_normal_damage_which_is_read_face_by_face(worker, job_for):
@@ -117,4 +114,4 @@ def test_rolls_asked_out_of_their_declared_order_lose_no_counts(worker, job_for)
     expected = counted(job, replayed(job, range(START, START + 1000)))
     assert np.array_equal(worker.by_table(job, SEED, START, 1000), expected)
     ways = sum(first + damage > 12 for first in range(1, 16) for damage in range(3, 9))
-    assert 1 - worker.solve(job)[0] == pytest.approx(ways / 160 + 6 / 8 * 5 / 20 * 7 / 20)
+    assert 1 - worker.solve(job).counts[0] == pytest.approx(ways / 160 + 6 / 8 * 5 / 20 * 7 / 20)

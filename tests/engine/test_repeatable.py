@@ -1,5 +1,7 @@
 """A count depends on its cell, its seed and its trials, and on nothing else."""
 
+from functools import reduce
+
 import numpy as np
 import pytest
 from pandas.testing import assert_frame_equal
@@ -10,12 +12,10 @@ from shootout.engine.kernels.worker import Shared, Worker
 from shootout.systems.registry import SYSTEMS
 
 
-def added(*runs: list[run.Counts]) -> list[list[int]]:
+def added(*runs):
     """Each job's bins, summed over the runs."""
-    return [
-        np.bincount(np.concatenate(bins), np.concatenate(counts)).tolist()
-        for bins, counts in (zip(*parts, strict=True) for parts in zip(*runs, strict=True))
-    ]
+    sums = (reduce(run.Counts.plus, parts) for parts in zip(*runs, strict=True))
+    return [dict(zip(*each, strict=True)) for each in sums]
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +27,9 @@ def jobs(job_for):
 def test_threads_change_no_count(jobs):
     one, two, three = (added(run.simulate(jobs, 1_000_003, 1, threads)) for threads in (1, 2, 3))
     assert one == two == three
-    assert [sum(bins[:6]) for bins in one] == [1_000_003] * len(jobs)
+    assert [sum(bins.get(outcome, 0) for outcome in range(6)) for bins in one] == [1_000_003] * len(
+        jobs
+    )
 
 
 def test_a_million_topped_up_with_a_million_is_two_million(jobs):

@@ -6,6 +6,7 @@ import pytest
 import shootout as so
 from game.playing import attack, example, job_of, stats, written
 from shootout.engine import run
+from shootout.engine.counting import COLUMN
 from shootout.engine.kernels.block import Block
 from shootout.engine.kernels.chain import playing
 from shootout.engine.kernels.linker import Linker
@@ -108,9 +109,8 @@ def test_sides_of_several_are_played_alike_compiled_or_not(tmp_path, study, opti
 @pytest.mark.parametrize("game", ["tunnels", "pools"])
 def test_a_single_attacks_table_counts_what_the_block_kernel_plays(game):
     job = job_of("compare", example(game))
-    columns = zip(by_block(job).T, job.measures, strict=True)
-    counts = [np.bincount(column, minlength=measure.top + 1) for column, measure in columns]
-    assert np.array_equal(Worker().by_table(job, SEED, START, TRIALS), np.concatenate(counts))
+    counts = np.unique(by_block(job) + COLUMN * np.arange(len(job.measures)), return_counts=True)
+    assert np.array_equal(Worker().by_table(job, SEED, START, TRIALS), counts)
 
 
 @pytest.mark.parametrize("trials", [20_000, run.LEAST_CHAINED_IN_ALL])

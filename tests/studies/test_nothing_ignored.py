@@ -107,7 +107,7 @@ def test_an_idle_option_gets_a_note(option):
 
 @pytest.mark.parametrize("study", [so.fight, so.duel, so.aftermath])
 def test_every_study_gives_it(study, monkeypatch):
-    none = engine.Counts.of(np.ones(1, int))
+    none = engine.Counts(np.zeros(1, int), np.ones(1, int))
     monkeypatch.setattr(engine, "simulate_spans", lambda jobs, *_: [none] * len(jobs))
     asked = {"weapon": "AK-47", "system": "asmrb", "trials": 1}
     assert told(study(**asked)) == []

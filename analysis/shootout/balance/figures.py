@@ -44,21 +44,22 @@ class Figures:
         distinct = list({id(each): each for each in evaluations}.values())
         self._is_chance, self._cautious, self._blur = metric.is_chance, cautious, ROUNDING
         self._figures, self._effective = np.full((2, len(distinct)), np.nan)
-        self._tallies: dict[int, tuple[Floats, float]] = {}  # of simulated means, with their unit
+        self._tallies: dict[int, tuple[Scale, Positions, Floats]] = {}  # of simulated means
         alike: dict[tuple[int, float], int] = {}
         jobs = np.full(len(distinct), -1)
         for index, (plan, counts, trials, job) in enumerate(distinct):
             if counts is None:
                 continue
             scale = scale_of(plan, metric)
-            tally = scale.tally(counts)
-            self._figures[index] = scale.unit * (np.arange(len(tally)) @ tally) / tally.sum()
+            scores, times = scale.tally(counts)
+            self._figures[index] = scale.unit * np.average(scores, weights=times.astype(float))
             self._effective[index] = effective = plan.columns.get("effective_trials", trials)
             jobs[index] = alike.setdefault((job, scale.unit), len(alike))
             if trials and not metric.is_chance:
-                self._tallies[index] = tally * (effective / trials), scale.unit
+                self._tallies[index] = scale, scores, times * (effective / trials)
             if not trials and lost > ROUNDING:  # what was not followed might have had any score
-                self._blur = max(self._blur, lost * scale.unit * (len(tally) - 1) + ROUNDING)
+                least, most = scale.span(scores)
+                self._blur = max(self._blur, lost * scale.unit * (most - least) + ROUNDING)
         self._trials = np.array([each.trials for each in distinct])
         self.value, self.trials = (
             self._figures.round(DIGITS)[self._which],
@@ -76,11 +77,11 @@ class Figures:
                 worth = self._effective / np.maximum(self._trials, 1)
                 count = np.nan_to_num(np.rint(self._figures * self._trials) * worth)
                 low, high = interval(count, np.nan_to_num(self._effective), level)
-            for index, (tally, unit) in self._tallies.items():
-                drawn, scores = self._effective[index] < self._trials[index], np.flatnonzero(tally)
+            for index, (scale, scores, times) in self._tallies.items():
+                drawn = self._effective[index] < self._trials[index]
                 bounds = bounded_interval if self._cautious and not drawn else student_interval
-                ends = bounds(scores, tally[scores], 0, len(tally) - 1, level)
-                low[index], high[index] = unit * np.array(ends)
+                ends = bounds(scores, times, *scale.span(scores), level)
+                low[index], high[index] = scale.unit * np.array(ends)
             low, high = (np.where(exact, self.value, end[self._which]) for end in (low, high))
             self._bounds[together] = low, high
         low, high = self._bounds[together]

@@ -9,7 +9,7 @@ import numpy as np
 
 from shootout.balance.figures import scale_of
 from shootout.engine import run
-from shootout.results.confidence_sequence import anytime_interval, student_interval
+from shootout.results.confidence_sequence import bounded_interval, student_interval
 from shootout.results.metric import Metric
 from shootout.studies.case import Stretch
 from shootout.studies.question import Run
@@ -53,43 +53,48 @@ class Tally:
 
     def __init__(self, before: PlannedCase, after: PlannedCase, metric: Metric) -> None:
         assert before.job and after.job
-        self.jobs, scales = (before.job, after.job), [scale_of(p, metric) for p in (before, after)]
-        units = [round(GRAIN * scale.unit) for scale in scales]
+        self.jobs = before.job, after.job
+        self._scales = [scale_of(plan, metric) for plan in (before, after)]
+        units = [round(GRAIN * scale.unit) for scale in self._scales]
         self.unit = (step := gcd(*units)) / GRAIN
-        both = zip(scales, units, strict=True)
-        self.scales = [s._replace(scores=s.scores * (unit // step)) for s, unit in both]
-        self.most = max(1, *(int(scale.scores.max()) for scale in self.scales))
-        self.scores = np.zeros((2, self.most + 1), np.int64)
-        self.changes = np.zeros(2 * self.most + 1, np.int64)  # from -most to most
+        self._steps = [unit // step for unit in units]
+        self.counts = [run.Counts(np.zeros(0, np.int64), np.zeros(0, np.int64))] * 3
         # Switches reach the rules only through the cell, so the system itself need not be equal.
         self.alike = before.job[1:] == after.job[1:] and units[0] == units[1]
         self._lock = Lock()
 
+    @property
+    def widest(self) -> int:
+        """The largest change that an interval allows for."""
+        sides = zip(self._scales, self._steps, self.counts, strict=False)
+        ends = [step * end for scale, step, each in sides for end in scale.span(each.bins // step)]
+        return max(ends) - min(ends)
+
     def play(self, worker: "Worker", seed: int, start: int, trials: int) -> Iterator[int]:
         """Count these trials, yielding after each piece of work."""
         sides = []
-        for job, scale in zip(self.jobs, self.scales, strict=True):
+        for job, scale, step in zip(self.jobs, self._scales, self._steps, strict=True):
             pieces = []
             for rows in worker.rows(job, seed, start, trials):
-                pieces.append(scale.of_rows(rows))
+                pieces.append(step * scale.of_rows(rows))
                 yield len(rows)
             sides.append(np.concatenate(pieces))
         before, after = sides
-        scores = [np.bincount(side, minlength=self.most + 1) for side in sides]
-        changes = np.bincount(after - before + self.most, minlength=len(self.changes))
+        found = [np.unique(each, return_counts=True) for each in (before, after, after - before)]
         with self._lock:
-            self.scores += scores
-            self.changes += changes
+            both = zip(self.counts, found, strict=True)
+            self.counts = [counts.plus(run.Counts(*more)) for counts, more in both]
 
     def means(self) -> Difference:
         """With no interval."""
-        trials = int(self.changes.sum())
-        before, after = (self.unit * (self.scores @ np.arange(self.most + 1))).tolist()
-        change, differed = (after - before) / trials, trials - int(self.changes[self.most])
-        return Difference(before / trials, after / trials, change, 0.0, 0.0, trials, differed)
+        changes, times = self.counts[-1]
+        trials, differed = int(times.sum()), int(times[changes != 0].sum())
+        before, after, change = (self.unit * (a.astype(float) @ n) / trials for a, n in self.counts)
+        return Difference(before, after, change, 0.0, 0.0, trials, differed)
 
     def difference(self) -> Difference:
-        low, high = (0.0, 0.0) if self.alike else anytime_interval(self.changes, -self.most)
+        ends = -self.widest, self.widest
+        low, high = (0.0, 0.0) if self.alike else bounded_interval(*self.counts[-1], *ends)
         return self.means()._replace(difference_lo=self.unit * low, difference_hi=self.unit * high)
 
 
@@ -110,7 +115,7 @@ def play_draws(draws: Sequence[tuple[Tally, Stretch]], how: Run, advance: Advanc
     _play(draws, how, advance)
     found = np.array([tally.means() for tally, _ in draws])
     before, after, change = found[:, :3].mean(axis=0).tolist()
-    most = max(tally.most * tally.unit for tally, _ in draws)
+    most = max(tally.widest * tally.unit for tally, _ in draws)
     alike = all(tally.alike for tally, _ in draws)
     ends = (0.0, 0.0) if alike else student_interval(found[:, 2], np.ones(len(draws)), -most, most)
     trials, differed = found[:, -2:].sum(axis=0).astype(int).tolist()

@@ -47,7 +47,7 @@ def run_with_nudges(analysis: Analysis, of: str) -> dict[tuple[str, str], list[N
             translator, entry = cases[0].translator, known[of].entry(cases[0])
             stats = translator.sheet(entry).stats if getattr(entry, "covers", True) else {}
             for stat, (usual, *_) in stats.items():
-                if stat in translator.system.key_stats and not isinstance(usual, str):
+                if stat in translator.system.key_stats and not isinstance(usual, str | bool):
                     nudged = known[f"{of}.{system}.{stat}"]
                     values = (v for v in (usual - 1, usual + 1) if nudged.clipped(v) == v)
                     wanted += [(cases, nudged, name, usual, value) for value in values]

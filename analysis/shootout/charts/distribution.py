@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from functools import partial
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from matplotlib.collections import PolyCollection
 from matplotlib.ticker import MaxNLocator
+from numpy.typing import NDArray
 
 from shootout.catalogue import Spec, checked
 from shootout.charts.captions import intervals, lacking, subtitle
@@ -20,6 +22,7 @@ from shootout.results.words.terms import OUTCOMES, capital, plain, series, term,
 
 AT_LEAST = Spec("Sum each value with those above it", bool)
 MOST_ROWS = 200
+MOST_BARS = 400  # past so many, each bar is for a run of values
 NOT_DAMAGE = "outcome", "fatal", "disable", "hits", "location", "later"
 UNITS = {"body": "BODY", "stun": "STUN", "dp": "damage points", "later": "state later"}
 # Blunt results follow the wounds in one list, but are no worse: "at least" starts again here.
@@ -33,7 +36,8 @@ class Measured(NamedTuple):
     measure: str
     names: list[str]  # of its values, if they are not numbers
     systems: list[str]
-    chances: Floats  # by end of the interval (low, figure, high), cell and value
+    values: range  # the least that each bar is for
+    chances: Floats  # by end of the interval (low, figure, high), cell and bar
     medians: Floats  # by cell
 
 
@@ -55,6 +59,11 @@ def distribution(
     others = [words.game(system) for system in words.systems if system not in counted]
     told = [
         f"The chance of {'at least' if at_least else 'exactly'} each value.",
+        *(
+            f"Each bar of {_unit(group)} is for a run of {group.values.step:,} values."
+            for group in groups
+            if group.values.step > 1
+        ),
         "The games count in their own units, each on its own scale." if len(groups) > 1 else "",
         f"There is no such figure in {series(others)}." if others else "",
         intervals(page, "Whiskers"),
@@ -111,22 +120,31 @@ def _grouped(page: Page, measures: Mapping[str, str], at_least: bool) -> list[Me
             alike.setdefault((measure, tuple(about["labels"])), []).append(system)
     groups = []
     for (measure, names), systems in alike.items():
-        counts = result.histogram(measure)
-        counts[~result.cells["system"].isin(systems)] = np.nan
-        counts[np.nansum(counts, axis=1) == 0] = np.nan
-        counts = counts[:, : np.flatnonzero(np.nansum(counts, axis=0)).max(initial=0) + 1]
+        rows = result.rows(measure)
+        rows = rows[result.cells["system"].isin(systems).to_numpy()[rows["cell"]]]
+        values = _bars(seen := rows["value"].to_numpy(np.int64))
+        counts = np.zeros((len(result.cells), len(values)))
+        np.add.at(counts, (rows["cell"], (seen - values.start) // values.step), rows["count"])
+        counts[counts.sum(axis=1) == 0] = np.nan
         if at_least:
             starts = [at for at, name in enumerate(names) if name in NEW_LADDERS]
             ladders = np.split(counts, starts, axis=1)
             counts = np.hstack([ladder[:, ::-1].cumsum(axis=1)[:, ::-1] for ladder in ladders])
         shares = result.share("p", counts.T)
         chances = np.array([shares[end].T for end in ("p_lo", "p", "p_hi")])
-        if at_least:  # every attack does at least nothing
+        if at_least:  # every attack does at least the least
             chances[:, ~np.isnan(counts[:, 0]), 0] = 1
         said = [OUTCOMES[name] for name in names] if measure == "outcome" else list(names)
-        medians = result.percentile("median", result.rows(measure), 0.5)["median"]
-        groups.append(Measured(measure, said[: counts.shape[1]], systems, chances, medians))
+        medians = result.percentile("median", rows, 0.5)["median"]
+        groups.append(Measured(measure, said[: len(values)], systems, values, chances, medians))
     return groups
+
+
+def _bars(seen: NDArray[np.int64]) -> range:
+    least, most = int(seen.min(initial=0)), int(seen.max(initial=0))
+    steps = (step * 10**power for power in count() for step in (1, 2, 5))
+    step = next(step for step in steps if most - least < step * MOST_BARS)
+    return range(least - least % step, most + 1, step)
 
 
 def _unit(group: Measured) -> str:
@@ -161,14 +179,15 @@ def _finding(page: Page, groups: list[Measured]) -> str:
 
 def _numbered(page: Page, group: Measured, cells: Mapping[Any, str], box: Box) -> float:
     """Upright bars, with the games side by side at each value."""
-    x = np.arange(group.chances.shape[2])
-    rounds = MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]).tick_values(0, max(x[-1], 1))
-    ticks = {tick: f"{tick:g}" for tick in rounds if 0 <= tick <= x[-1]}
-    plot = Plot(page, box, (-0.6, x[-1] + 0.6), ticks, percents(group.chances[2]), height=72)
-    wide = 0.84 / len(group.systems)
+    x, step = np.array(group.values), group.values.step
+    rounds = MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]).tick_values(x[0], max(x[-1], 1))
+    ticks = {tick: f"{tick:,.0f}" for tick in rounds if x[0] <= tick <= x[-1]}
+    limits = x[0] - 0.6 * step, x[-1] + 0.6 * step
+    plot = Plot(page, box, limits, ticks, percents(group.chances[2]), height=72)
+    wide = 0.84 * step / len(group.systems)
     for cell, system in cells.items():
         low, middle, high = 100 * group.chances[:, cell]
-        left, seen = x - 0.42 + wide * group.systems.index(system), middle > 0
+        left, seen = x - 0.42 * step + wide * group.systems.index(system), middle > 0
         bars = [
             [(at, 0), (at, p), (at + wide, p), (at + wide, 0)]
             for at, p in zip(left[seen], middle[seen], strict=True)

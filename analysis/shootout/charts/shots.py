@@ -24,9 +24,11 @@ def shots(page: Page, by: str = "attacks") -> None:
     low, median, high = (f"{name}_{by}" for name in ("p10", "median", "p90"))
     frame = result.frame.assign(**result.percentile(low, counts[counts["value"] > 0], 0.1))
     endless = (frame[high].isna() & frame["not_covered"].isna()).any()
+    outlasted = f"still going after {cap(page)} attacks"
+    outlasted += ", or in which the attacker fell first" * bool(frame["p_attacker_falls"].any())
     told = [
         "The number is the median, and the bar runs from 10% to 90% of fights.",
-        f"An arrow, or ∞, is for fights still going after {cap(page)} attacks." if endless else "",
+        f"An arrow, or ∞, is for fights {outlasted}." if endless else "",
         DROP if page.words.shared.get("until") == "down" else "",
         median_noise(page, median),
         clocks(page) if by == "seconds" else "",
@@ -54,8 +56,11 @@ def shots(page: Page, by: str = "attacks") -> None:
     for row in rows.to_dict("records"):
         y, colour = row["y"], page.colour(row["system"])
         if np.isnan(row[median]):
-            never = whole_percent(row["p_never"])
-            lanes.remark(y, f"{never} of fights never end", f"{never} never end")
+            never, falls = whole_percent(row["p_never"]), whole_percent(row["p_attacker_falls"])
+            if row["p_attacker_falls"] > row["p_never"]:
+                lanes.remark(y, f"the attacker falls first in {falls}", f"{falls} fall first")
+            else:
+                lanes.remark(y, f"{never} of fights never end", f"{never} never end")
         else:
             first, last = place(row[low]), edge if np.isnan(row[high]) else place(row[high])
             lanes.axes.barh(y, last - first, BAR_PX, first, color=colour, alpha=0.4)
@@ -83,7 +88,7 @@ def how_long(page: Page, by: str) -> str:
     span = " to ".join(dict.fromkeys(map(amount, (medians.min(), medians.max()))))
     unit = by.removesuffix("s") if span == "1" else UNITS[by]
     never = len(rows) - len(medians)
-    but = f", but in {never} of {len(rows)} cases most fights never end" if never else ""
+    but = f", but in {never} of {len(rows)} cases most fights fail to" if never else ""
     return f"It typically takes {span} {unit} to {aim}{but}"
 
 

@@ -28,7 +28,7 @@ from shootout.systems.records import Condition
 from shootout.systems.system import Measure, Needs
 
 DEAD, DOWN, DISABLED = range(3)  # as in options.GOALS
-NEVER = 0  # in every measure
+NEVER, FELL = 0, -1  # in every measure, where the target outlasts the attacks or the attacker
 
 
 class Plan(NamedTuple):
@@ -71,6 +71,8 @@ def attack_again(board: Board) -> int:
         if reached(foe, plan.until):
             bout.overrun = beats_to(terms.beats, terms, bout.phase)
             return OVER
+        if reached(board.fighters[0], DOWN):
+            return OVER
         bout.stage, bout.turn = WAITING, 1
         if must_reload(board.roster[0], terms):
             announce(board, RELOADS, 0, 1)
@@ -107,9 +109,10 @@ def fight(board: Board, row: TrialRow) -> int:
     if after == OVER:
         terms, bout, attacks = board.terms[0], board.bout, board.roster[0].attacks
         ended = reached(board.fighters[1], board.plan.until)
-        row[0] = ended * attacks
-        row[1] = ended * attacks * terms.rounds * terms.volleys
-        row[2] = ended * (bout.beat + bout.overrun)
+        otherwise = FELL if reached(board.fighters[0], DOWN) else NEVER
+        row[0] = attacks if ended else otherwise
+        row[1] = attacks * terms.rounds * terms.volleys if ended else otherwise
+        row[2] = bout.beat + bout.overrun if ended else otherwise
     return after
 
 

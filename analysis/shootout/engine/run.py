@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 from itertools import chain
 from threading import Event, Lock, Thread
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from shootout.engine import uncompiled
 from shootout.engine.attack import is_single
@@ -62,14 +62,10 @@ def simulate_spans(
     def run(worker: "Worker", task: tuple[int, int]) -> Iterator[int]:
         index, first = task
         job, start, trials = spans[index]
-        total: Any = None
         for done, counts in worker.simulate(job, seed, start + first, min(chunk, trials - first)):
-            total = counts if total is None else total + counts
+            with lock:
+                results[index] = results[index].plus(counts) if index in results else counts
             yield done
-        with lock:
-            if index in results:
-                total[results[index].bins] += results[index].counts
-            results[index] = Counts.of(total)
 
     # Single attacks all take their first chunk before any its second, while its dice are
     # remembered. The others take theirs in a row, while their chain is.
@@ -99,12 +95,12 @@ def solve(
     if singles and uncompiled.ALLOWANCE.take(len(singles)):
         for index in singles:
             with suppress(TooManyPaths):
-                results[index] = Counts.of(uncompiled.solve(jobs[index]))
+                results[index] = uncompiled.solve(jobs[index])
                 progress(1)
 
     def run(worker: "Worker", index: int) -> Iterator[int]:
         try:
-            results[index] = Counts.of(worker.solve(jobs[index], quick))
+            results[index] = worker.solve(jobs[index], quick)
         except TooManyPaths:
             results[index] = None
         yield 1

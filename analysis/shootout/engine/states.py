@@ -146,5 +146,5 @@ def accrued(job: Job, rows: Rows, counts: NDArray[np.uint64]) -> Rows:
     attacks = (tallies & MOST_ATTACKS) + (tallies >> ATTACK_BITS & MOST_ATTACKS)
     for column, (an_attack, a_beat) in job.study.limits(job).accruing.items():
         more = an_attack * attacks + a_beat * (tallies >> BEAT_SHIFT)
-        rows[:, column] += more * (rows[:, column] != 0)
+        rows[:, column] += more * (rows[:, column] > 0)
     return rows

@@ -4,11 +4,10 @@ from threading import Lock
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from shootout.engine import tracer
 from shootout.engine.array_types import Records
-from shootout.engine.counting import Rows, counted
+from shootout.engine.counting import Counts, Rows, counted
 from shootout.engine.job import Bout, Job, Member, rolls_of, step
 from shootout.engine.linking import hook_swaps, link
 from shootout.engine.packing import Arrays
@@ -58,7 +57,7 @@ def traced(job: Job) -> tuple[Records, Rows]:
     return nodes[: 2 * paths - 1], rows[:paths]
 
 
-def solve(job: Job) -> NDArray[np.float64]:
+def solve(job: Job) -> Counts:
     """The exact chance of each bin. Raises TooManyPaths."""
     nodes, rows = traced(job)
     reached = np.empty(len(nodes))

@@ -45,7 +45,7 @@ DEFAULT_WEAPON, DEFAULT_ARMOUR = "default weapon", "default armour"
 UNNAMED = DEFAULT_WEAPON, DEFAULT_ARMOUR, "none", "average"
 SEVERAL = "Weapon", "attacks"
 OFTEN = 6  # throws of such a roll that lie side by side among the dice
-MOST_MEASURED = 1000
+USUAL_MOST = 1000
 _DICE_TEXTS: dict[float, str] = {}  # by the address of their table
 
 
@@ -260,7 +260,7 @@ def _always(*_: object) -> bool:
 
 def _measure(name: str, field: Declared) -> Measure:
     is_flag = field.spec.type is bool
-    return Measure.of(name, "no", "yes") if is_flag else Measure(name, MOST_MEASURED)
+    return Measure.of(name, "no", "yes") if is_flag else Measure(name, USUAL_MOST)
 
 
 def system_of(game: Game, origin: Origin) -> System:

@@ -20,14 +20,6 @@ STAKES = 0.9 / 2.0 ** np.arange(14)[:, None]
 FEWEST_UNUSUAL = 10
 
 
-def anytime_interval(
-    tally: NDArray[Any], least: int = 0, level: float = LEVEL
-) -> tuple[float, float]:
-    """`tally` has the trials that gave `least`, `least` + 1, and so on to the most possible."""
-    values = np.flatnonzero(tally)
-    return bounded_interval(least + values, tally[values], least, least + len(tally) - 1, level)
-
-
 def bounded_interval(
     values: NDArray[Any], times: NDArray[Any], least: float, most: float, level: float = LEVEL
 ) -> tuple[float, float]:

@@ -15,7 +15,7 @@ from shootout.results.result import Result
 from shootout.results.tables import percents
 
 SPANS = "attacks", "rounds", "seconds"
-CAPPED = "A fight that never ends counts as the longest that is allowed."
+CAPPED = "A fight that the target outlasts counts as the longest that is allowed."
 
 
 class Fights(Result):
@@ -27,6 +27,7 @@ class Fights(Result):
         return by_name(
             *(Metric(*each, better=-1, endless=True, caution=CAPPED) for each in measures),
             Metric("never", "attacks", "=", 0, better=-1),
+            Metric("attacker_falls", "attacks", "<", 0, better=-1),
         )
 
     def summary(self) -> dict[str, Any]:
@@ -36,13 +37,15 @@ class Fights(Result):
             columns |= self.percentile(f"median_{span}", ended, 0.5)
             columns |= self.percentile(f"p90_{span}", ended, 0.9)
             columns |= self.mean(f"mean_{span}_when_ended", ended)
-        attacks, caps = self.histogram("attacks", self._caps().max() + 1), self._caps()
+        ended, caps = self._ended("attacks"), self._caps()
+        attacks = np.zeros((len(caps), caps.max() + 1))
+        attacks[ended["cell"], ended["value"]] = ended["count"]
         down_by = np.cumsum(attacks[:, 1:], axis=1) / np.maximum(self.whole, 1)[:, None]
         lists = [
             np.minimum(row[:cap], 1).tolist() if whole else None
             for row, cap, whole in zip(down_by, caps, self.whole, strict=True)
         ]
-        return {**columns, **self.figures("never"), "p_down_by": lists}
+        return {**columns, **self.figures("never", "attacker_falls"), "p_down_by": lists}
 
     def survival(self, by: str = "attacks") -> pd.DataFrame:
         """The chance `p` that the fight is still on after so many attacks, rounds or seconds.
@@ -60,6 +63,7 @@ class Fights(Result):
 
     def shown(self) -> tuple[str, dict[str, list[str]]]:
         frame = self.frame
+        falls = {"attacker falls, %": percents(frame, "p_attacker_falls")} if self._falls() else {}
         return "How long it takes", {
             "attacks: median": summaries.percentiles(frame, "median_attacks"),
             "attacks: 90%": summaries.percentiles(frame, "p90_attacks"),
@@ -68,20 +72,27 @@ class Fights(Result):
             "seconds: median": summaries.percentiles(frame, "median_seconds"),
             "seconds: 90%": summaries.percentiles(frame, "p90_seconds"),
             "never, %": percents(frame, "p_never"),
+            **falls,
         }
 
     def chief(self) -> list[str]:
-        return [*(s for s in SPANS if s != "rounds" or has_guns(self.provenance)), "never"]
+        spans = (span for span in SPANS if span != "rounds" or has_guns(self.provenance))
+        return [*spans, "never", *self._falls()]
 
     def notes(self) -> list[str]:
         never = (
             f"'Never' is still going after {self._caps().max()} attacks. "
             "Medians and percentiles are over all fights; the mean is over those that ended."
         )
-        return [never, *super().notes()]
+        falls = "A fight also stops if the attacker falls, and then the target is never dropped."
+        return [*[falls] * len(self._falls()), never, *super().notes()]
 
     def label(self, system: str, value: float, measure: str) -> str:
-        return "never" if value == 0 else f"{value:g}"
+        return "attacker falls" if value < 0 else "never" if value == 0 else f"{value:g}"
+
+    def _falls(self) -> list[str]:
+        """That measure, if it ever happened."""
+        return ["attacker_falls"] * bool(self.frame["p_attacker_falls"].any())
 
     def _ended(self, span: str) -> pd.DataFrame:
         rows = self.rows(span)

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from shootout.engine.counting import Counts
 from shootout.errors import InputError, unknown
-from shootout.results.intervals import Floats
 from shootout.systems.system import Measure
 
 TESTS: dict[str, Callable[[Any, Any], Any]] = {
@@ -21,6 +20,7 @@ TESTS: dict[str, Callable[[Any, Any], Any]] = {
     "=": operator.eq,
 }
 SIGN = "|".join(TESTS)
+Ints = NDArray[np.int64]
 BEATS = "beats"  # the engine's measure of time. A beat's length is each system's own
 
 
@@ -28,19 +28,21 @@ class Scale(NamedTuple):
     """A metric as one job counts it."""
 
     column: int  # of a trial's row
-    first_bin: int
-    scores: NDArray[np.int64]  # by the value in that column
+    score: Callable[[Ints], Ints]  # of the values in that column
+    top: int  # the highest score of a usual value
     unit: float  # what a score of 1 stands for
 
-    def of_rows(self, rows: NDArray[np.int32]) -> NDArray[np.int64]:
-        return self.scores.take(rows[:, self.column], mode="clip")
+    def of_rows(self, rows: NDArray[np.int32]) -> Ints:
+        return self.score(rows[:, self.column].astype(np.int64))
 
-    def tally(self, counts: Counts) -> Floats:
-        """The trials, or the exact chance, of each score."""
-        values = counts.bins - self.first_bin
-        ours = (values >= 0) & (values < len(self.scores))
-        size = max(self.scores.max(), 1) + 1
-        return np.bincount(self.scores[values[ours]], counts.counts[ours], size).astype(float)
+    def tally(self, counts: Counts) -> tuple[Ints, NDArray[Any]]:
+        """Each score that came up, and its trials or exact chance."""
+        values, times = counts.of_column(self.column)
+        return self.score(values), times
+
+    def span(self, scores: Ints) -> tuple[int, int]:
+        """The least and most that an interval allows for: the usual ones, and all that came up."""
+        return int(scores.min(initial=0)), int(scores.max(initial=max(self.top, 1)))
 
 
 class Metric(NamedTuple):
@@ -51,7 +53,7 @@ class Metric(NamedTuple):
     sign: str | None = None
     bound: int | str = 0
     better: int = 1  # -1 if the shooter wants it low
-    endless: bool = False  # a measure of 0 stands for a trial that never ended
+    endless: bool = False  # a measure of 0 or less stands for a trial that never ended
     caution: str = ""
 
     @classmethod
@@ -60,7 +62,7 @@ class Metric(NamedTuple):
         name = str(given).strip().lower().removeprefix("p_").removeprefix("mean_")
         if name in declared:
             return declared[name]
-        if not (parts := re.fullmatch(rf"(\w+) *(?:({SIGN}) *(\w[\w ]*))?", name)):
+        if not (parts := re.fullmatch(rf"(\w+) *(?:({SIGN}) *(-?\w[\w ]*))?", name)):
             raise InputError(
                 f"Cannot read the measure {given!r}. Name one such as {next(iter(declared))}, "
                 "or test a whole number, as in 'body>0'."
@@ -117,7 +119,7 @@ class Metric(NamedTuple):
 
     def passes(self, values: NDArray[Any], labels: Sequence[str] = ()) -> NDArray[np.bool_]:
         bound, words = str(self.bound), [label.lower() for label in labels]
-        if bound not in words and not re.fullmatch(r"\d{1,9}", bound):
+        if bound not in words and not re.fullmatch(r"-?\d{1,9}", bound):
             raise unknown(f"value of {self.measure}", bound, labels or ["a whole number"])
         number = words.index(bound) if bound in words else int(bound)
         return np.asarray(TESTS[str(self.sign)](values, number))
@@ -125,15 +127,17 @@ class Metric(NamedTuple):
     def scale(self, measures: Sequence[Measure], beat_s: float = 1.0) -> Scale:
         column = [measure.name for measure in measures].index(self.measure)
         _, top, labels = measures[column]
-        values, unit = np.arange(top + 1), beat_s if self.measure == BEATS else 1.0
-        if self.endless:  # it is longer than any test, and in a mean as long as can be
-            values = np.minimum(values, top - 1)
-            values[0] = np.iinfo(np.int64).max if self.sign else top - 1
-        if self.sign:
-            values, unit = self.passes(values * unit, labels).astype(np.int64), 1.0
-        elif labels:
+        unit = beat_s if self.measure == BEATS else 1.0
+        if labels and not self.sign:
             raise InputError(f"{self.name} has no mean. Test it, as in '{self.name}={labels[-1]}'.")
-        return Scale(column, sum(each.top + 1 for each in measures[:column]), values, unit)
+
+        def score(values: Ints) -> Ints:
+            if self.endless:  # it is longer than any test, and in a mean as long as can be
+                values = np.where(values > 0, values, 2**62 if self.sign else top - 1)
+            return self.passes(values * unit, labels).astype(np.int64) if self.sign else values
+
+        highest = score(np.array([top - self.endless])).item()
+        return Scale(column, score, *((1, 1.0) if self.sign else (highest, unit)))
 
 
 def by_name(*metrics: Metric) -> dict[str, Metric]:

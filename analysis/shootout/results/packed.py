@@ -102,9 +102,9 @@ class PackedCounts:
                     found += _bins(pack, at - start, names, measure)
             key, count = map(np.concatenate, zip(*found, strict=True))
             order = np.argsort(key, kind="stable")
-            firsts = np.flatnonzero(np.diff(key[order], prepend=-1))
+            firsts = np.flatnonzero(np.diff(key[order], prepend=-(2**32)))
             key = key[order[firsts]]
-            cell, code = np.divmod(key >> 32, max(len(names), 1))
+            cell, code = np.divmod(key + 2**31 >> 32, max(len(names), 1))
             yield pd.DataFrame(
                 {
                     "cell": (cell + start).astype(np.int32),
@@ -125,17 +125,18 @@ def _bins(
             lengths, value, count = (each.array() for each in held)
             kept = np.repeat(within, lengths)
             high = (places[within].astype(np.int64) * len(names) + names.index(name)) << 32
-            yield np.repeat(high, lengths[within]) | value[kept], count[kept]
+            yield np.repeat(high, lengths[within]) + value[kept], count[kept]
 
 
 def merged_measures(listed: Iterable[bytes]) -> dict[str, Any]:
-    """One provenance's `measures` from several, as JSON. Each has the highest of their tops."""
+    """One provenance's `measures` from several, as JSON."""
     measures: dict[str, Any] = {}
     for text in sorted(listed):
         for system, own in json.loads(text).items():
             for name, about in own.items():
                 held = measures.setdefault(system, {}).setdefault(name, about)
-                held["top"] = max(held["top"], about["top"])
+                if "top" in about:
+                    held["top"] = max(held.get("top", 0), about["top"])
     return measures
 
 

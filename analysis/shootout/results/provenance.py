@@ -8,7 +8,7 @@ CORRECTIONS = 2  # made so far: see report/corrections.py
 
 
 class MeasureRange(TypedDict):
-    top: int
+    top: NotRequired[int]  # in results of 0.2.0 and before, which counted higher values as this
     labels: list[str]
 
 

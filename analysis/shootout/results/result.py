@@ -209,7 +209,7 @@ class Result(Grid):
         about = self.provenance["measures"][system][measure]
         if about["labels"]:
             return str(about["labels"][value])
-        return f"{value} or more" if value == about["top"] else str(value)
+        return f"{value} or more" if value == about.get("top") else str(value)
 
     def table(self, show: str | None = None) -> Table:
         """The summary, or the distribution or further table that `show` names."""

@@ -22,7 +22,8 @@ def percentile(
     at = _ranking(rows)
     sizes, size_of = np.unique(np.maximum(np.rint(trials * worth), 1), return_inverse=True)
     lower, upper = (np.ceil(bdtrik(tail, sizes, share))[size_of] for tail in (TAIL, 1 - TAIL))
-    low = np.where(lower < 1, 0, at(lower / worth))  # too few trials to rule out anything less
+    low = at(lower / worth)
+    low = np.where(lower < 1, np.minimum(low, 0), low)  # too few trials to rule out anything less
     high = at((upper + 1) / worth)
     return {name: at(np.ceil(share * trials)), f"{name}_lo": low, f"{name}_hi": high}
 
@@ -41,9 +42,10 @@ def mean(
     with np.errstate(invalid="ignore", divide="ignore"):
         middle = total / n
         margin = -ndtri(TAIL) * np.sqrt(np.maximum(squares / n - middle**2, 0) / (n - 1) / worth)
+    floor = np.where(np.bincount(rows["cell"], value < 0, cells), -np.inf, 0)
     return {
         name: middle,
-        f"{name}_lo": np.maximum(middle - margin, 0),
+        f"{name}_lo": np.maximum(middle - margin, floor),
         f"{name}_hi": middle + margin,
     }
 

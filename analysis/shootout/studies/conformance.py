@@ -1,7 +1,6 @@
 """Tries a system out, and tells its author what is wrong."""
 
 import traceback
-from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +11,7 @@ import numpy as np
 from shootout.engine import run
 from shootout.engine.attack import is_single
 from shootout.engine.checked_run import left_for_wound, try_out
+from shootout.engine.counting import counted
 from shootout.engine.job import Job
 from shootout.engine.states import fits
 from shootout.errors import InputError
@@ -132,10 +132,7 @@ def _played(jobs: list[Job]) -> Iterator[str]:
         )
         return
     for job, rows, compiled in zip(jobs, plain, run.simulate(jobs, TRIALS, 1), strict=True):
-        counted = dict(zip(compiled.bins.tolist(), compiled.counts.tolist(), strict=True))
-        tops = np.array([measure.top for measure in job.measures])
-        bins = np.clip(rows, 0, tops) + np.cumsum(tops + 1) - (tops + 1)
-        if Counter(bins.ravel().tolist()) != counted:
+        if not np.array_equal(counted(job, np.array(rows), np.ones(TRIALS, int)), compiled):
             yield (
                 f"compiled rules count another {job.study.name} than plain Python does. "
                 "Keep numbers within two thousand million, and take all chance from the dice."
@@ -163,9 +160,9 @@ def _solved(jobs: list[Job]) -> Iterator[str]:
         if (exact := run.solve([job])[0]) is None:
             unsolved += 1
             continue
-        [counted] = run.simulate([job], LONG_RUN, 1)
+        [rolled] = run.simulate([job], LONG_RUN, 1)
         expected = dict(zip(exact.bins, exact.counts * LONG_RUN, strict=True))
-        for place, count in zip(*counted, strict=True):
+        for place, count in zip(*rolled, strict=True):
             mean = expected.get(place, 0)
             if not mean or abs(count - mean) > MOST_DEVIATIONS * (mean**0.5 + 1):
                 yield "exact and simulated chances differ. Keep all state in Condition and Wound."

@@ -176,7 +176,7 @@ class Evaluator:
             trials += [span.trials for span in spans]
         if not trials:
             return Evaluation(self.plan(case, 0))
-        whole, worth = pooled(counts, trials, job.measures)
+        whole, worth = pooled(counts, trials)
         plan = self.over(plans)
         plan = plan._replace(job=job, columns={**plan.columns, "effective_trials": worth})
         return Evaluation(plan, whole, sum(trials), self._number(digest.digest(), job))

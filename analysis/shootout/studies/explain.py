@@ -8,7 +8,7 @@ from typing import Any
 
 from shootout.catalogue import Fighter, Spec, checked
 from shootout.dice.rolls import MOST_TOTAL
-from shootout.engine.fight import FIGHT, NEVER
+from shootout.engine.fight import FELL, FIGHT, NEVER
 from shootout.engine.narrating import Narrator
 from shootout.engine.plain import SeededDice, TypedDice
 from shootout.engine.translating import Translator
@@ -89,6 +89,8 @@ def explain(
         if job.study is FIGHT and result["attacks"] == NEVER:
             most = job.plan.max_attacks
             ending = f"did not end in {most:,} attack{'s' * (most != 1)}"
+        elif job.study is FIGHT and result["attacks"] == FELL:
+            ending = "the attacker fell first"
         lines += _wrapped(f"Result: {ending}")
         if house_rules:
             lines.append(f"Leans on house rules: {', '.join(house_rules)}")

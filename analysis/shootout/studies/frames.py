@@ -78,15 +78,13 @@ def counts_frame(evaluations: Sequence[Evaluation]) -> pd.DataFrame:
     keys: dict[tuple[Measure, ...], int] = {}
     key_of = [keys.setdefault(job.measures, len(keys)) for job, _ in counted.values()]
     every = [measure for measures in keys for measure in measures]
-    starts = np.cumsum([0, *(measure.top + 1 for measure in every)])
-    key_starts = starts[np.cumsum([0, *map(len, keys)])]
+    key_starts = np.cumsum([0, *map(len, keys)])
     codes, names = pd.factorize(np.array([measure.name for measure in every], object))
 
     none = Counts(np.zeros(0, np.intp), np.zeros(0, np.int64))
     lengths = np.array([len(each.bins) for each in (none, *counts)])
-    bins, numbers = (np.concatenate(parts) for parts in zip(none, *counts, strict=True))
-    bins += np.repeat(key_starts[[0, *key_of]], lengths)
-    measure = np.searchsorted(starts, bins, "right") - 1
+    whole = Counts(*(np.concatenate(parts) for parts in zip(none, *counts, strict=True)))
+    measure = whole.columns + np.repeat(key_starts[[0, *key_of]], lengths)
 
     firsts, taken = (np.cumsum(lengths) - lengths)[which + 1], lengths[which + 1]
     rows = np.repeat(firsts - (np.cumsum(taken) - taken), taken) + np.arange(taken.sum())
@@ -94,7 +92,7 @@ def counts_frame(evaluations: Sequence[Evaluation]) -> pd.DataFrame:
         {
             "cell": np.repeat(np.arange(len(which), dtype=np.int32), taken),
             "measure": pd.Categorical.from_codes(codes[measure][rows], pd.Index(list(names))),
-            "value": (bins - starts[measure]).astype(np.int32)[rows],
-            "count": numbers[rows],
+            "value": whole.values[rows],
+            "count": whole.counts[rows],
         }
     )

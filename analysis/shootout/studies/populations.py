@@ -22,7 +22,6 @@ from shootout.errors import InputError, NotCovered
 from shootout.options import OPTIONS
 from shootout.results.intervals import LEVEL
 from shootout.systems import registry
-from shootout.systems.system import Measure
 
 MOST_DRAWS = int(OPTIONS["characters"].spec.most)
 STRIDE = 2**44  # between the first trials of two draws, so that they share no dice
@@ -88,24 +87,22 @@ def stretches_by_draw(whole: tuple[int, int], draws: int) -> Iterator[tuple[int,
             yield draw, (draw * STRIDE + start, end - start)
 
 
-def pooled(
-    counts: Sequence[Counts], trials: Sequence[int], measures: Sequence[Measure]
-) -> tuple[Counts, int]:
+def pooled(counts: Sequence[Counts], trials: Sequence[int]) -> tuple[Counts, int]:
     """All the draws' counts as one, and how many independent trials they are worth."""
     bins = np.unique(np.concatenate([each.bins for each in counts]))
     by_draw = np.zeros((len(counts), len(bins)), np.int64)
     for row, each in zip(by_draw, counts, strict=True):
         row[np.searchsorted(bins, each.bins)] = each.counts
-    whole, draws = sum(trials), len(trials)
+    total, whole, draws = Counts(bins, by_draw.sum(axis=0)), sum(trials), len(trials)
     if whole == draws:
-        return Counts(bins, by_draw.sum(axis=0)), whole
+        return total, whole
 
-    ends = np.searchsorted(bins, np.cumsum([measure.top + 1 for measure in measures]))[:-1]
+    ends = np.flatnonzero(np.diff(total.columns)) + 1
     parts = zip(np.split(by_draw, ends, axis=1), np.split(bins, ends), strict=True)
     effect = max(_design_effect(part, values, np.array(trials)) for part, values in parts)
     tail = (1 + LEVEL) / 2
     effect *= (stdtrit(draws - 1, tail) / ndtri(tail)) ** 2  # the spread is itself an estimate
-    return Counts(bins, by_draw.sum(axis=0)), max(int(whole / effect), draws)
+    return total, max(int(whole / effect), draws)
 
 
 def _design_effect(by_draw: NDArray[Any], values: NDArray[Any], trials: NDArray[Any]) -> float:

@@ -90,11 +90,8 @@ def _named_in(question: Question) -> list[Entry]:
 def measures_of(jobs: Iterable[Job]) -> Measures:
     found: Measures = {}
     for system, measures in dict.fromkeys((job.system.name, job.measures) for job in jobs):
-        for name, top, labels in measures:
-            about = found.setdefault(system, {}).setdefault(
-                name, {"top": 0, "labels": list(labels)}
-            )
-            about["top"] = max(about["top"], top)
+        for name, _, labels in measures:
+            found.setdefault(system, {}).setdefault(name, {"labels": list(labels)})
     return found
 
 

@@ -43,15 +43,14 @@ def wanted(cases: Sequence[Case], evaluator: Evaluator, quota: Quota) -> list[in
 
 def _enough(evaluation: Evaluation, headline: Container[str], quota: Quota) -> int:
     """For the least certain of the headline chances, at the pilot's worst reading."""
-    job, pilot, start, variance = evaluation.plan.job, evaluation.counts, 0, 0.0
+    job, pilot, variance = evaluation.plan.job, evaluation.counts, 0.0
     if job is None or pilot is None:
         return 0
-    for measure in job.measures:
+    for column, measure in enumerate(job.measures):
         if measure.name in headline:
-            counts = pilot.counts[(start <= pilot.bins) & (pilot.bins <= start + measure.top)]
+            _, counts = pilot.of_column(column)
             # The nested events and survival curves are running totals of the bins.
             low, high = interval([*counts, *np.cumsum(counts)], counts.sum(), PILOT_LEVEL)
             nearest_even = np.clip(0.5, low, high)
             variance = max(variance, *(nearest_even * (1 - nearest_even)))
-        start += measure.top + 1
     return trials_for(variance, quota)

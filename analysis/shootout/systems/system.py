@@ -63,7 +63,7 @@ class Clock(NamedTuple):
 
 
 class Measure(NamedTuple):
-    """A whole number counted for each trial. Values past `top` are counted at `top`."""
+    """A whole number counted for each trial. It is usually from 0 to `top`, but may be any."""
 
     name: str
     top: int

@@ -214,7 +214,7 @@ def _seconds(case: Case, found: Evaluation) -> tuple[float, float]:
     """The mean, with its variance."""
     assert found.counts
     scale = scale_of(found.plan, case.study.result.metrics({})["seconds"])
-    shares = scale.tally(found.counts) / found.trials
-    seconds = scale.unit * np.arange(len(shares))
+    beats, times = scale.tally(found.counts)
+    seconds, shares = scale.unit * beats, times / found.trials
     mean = shares @ seconds
     return float(mean), float(shares @ (seconds - mean) ** 2 / found.trials)

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from numpy.typing import NDArray
 
-from shootout.engine.counting import Rows, count_rows, counted
+from shootout.engine.counting import Counts, Rows, count_rows, counted
 from shootout.engine.job import Job
 from shootout.engine.kernels.compiling import Ruled, compiled
 
@@ -38,7 +38,7 @@ class Linker:
             return _once(_lasting, (function, job.study, job.is_pair), Ruled, job, function, dice)
         return self.once((function, rules), Ruled, job, function, dice)
 
-    def counted(self, job: Job, rows: Rows, times: NDArray[Any]) -> NDArray[Any]:
+    def counted(self, job: Job, rows: Rows, times: NDArray[Any]) -> Counts:
         return counted(job, rows, times, self.kernel(count_rows, times.dtype))
 
     def once(self, key: object, make: Callable[..., T], *given: object) -> T:

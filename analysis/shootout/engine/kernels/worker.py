@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache, lru_cache
 from threading import Lock
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 from shootout.engine import tracer, uncompiled
 from shootout.engine.array_types import Records
 from shootout.engine.attack import ATTACK, is_single
-from shootout.engine.counting import Rows
+from shootout.engine.counting import Counts, Rows
 from shootout.engine.job import Job, placements_of
 from shootout.engine.kernels import block, table
 from shootout.engine.kernels.block import Block, Played
@@ -83,7 +82,7 @@ class Worker:
             np.empty(2**20, np.uint16),
         )
 
-    def solve(self, job: Job, quick: bool = False) -> NDArray[np.float64]:
+    def solve(self, job: Job, quick: bool = False) -> Counts:
         """The exact chance of each bin. Raises TooManyPaths."""
         if not is_single(job):
             budget = exact.QUICK if quick else exact.EXACT
@@ -97,7 +96,9 @@ class Worker:
         self._linker.kernel(tracer.weigh)(nodes, totals, 0, len(nodes), reached)
         return self._linker.counted(job, rows, reached[nodes["what"] == tracer.LEAF])
 
-    def simulate(self, job: Job, seed: int, start: int, trials: int) -> Iterator[tuple[int, Any]]:
+    def simulate(
+        self, job: Job, seed: int, start: int, trials: int
+    ) -> Iterator[tuple[int, Counts]]:
         """Pieces of the run, each short enough to stop after: its trials, and their counts."""
         counts = self.by_table(job, seed, start, trials)
         if counts is not None:
@@ -123,7 +124,7 @@ class Worker:
         else:
             self._traced(job, 1)
 
-    def by_table(self, job: Job, seed: int, start: int, trials: int) -> NDArray[np.int64] | None:
+    def by_table(self, job: Job, seed: int, start: int, trials: int) -> Counts | None:
         """None if the job has state or too many paths."""
         laid_out = self.table_for(job, trials)
         if laid_out is None:

@@ -38,6 +38,7 @@ MEASURES = {
     "rounds": Term("rounds fired", "number of rounds fired"),
     "seconds": Term("seconds", "length in seconds"),
     "never": Term("never ends", "chance that the fight never ends"),
+    "attacker_falls": Term("attacker falls", "chance that the attacker falls first"),
     "win": Term("wins", "shooter's chance to win"),
     "loss": Term("loses", "shooter's chance to lose"),
     "draw": Term("draws", "chance of a draw"),
