@@ -16,6 +16,7 @@ from shootout.charts.page import Key, Page, chart
 from shootout.charts.panels import MOST_ACROSS, Box, Panel, lay_out
 from shootout.errors import InputError
 from shootout.results import Comparison
+from shootout.results.tables import rounded_percent
 from shootout.results.words.finding import Quantity
 from shootout.results.words.terms import capital, whole_percent
 from shootout.spelling import option_text
@@ -65,7 +66,9 @@ def body_map(page: Page, event: str = "kill", system: System | Iterable[System] 
         draw = partial(_body, page, name, regions | absent)
         return Panel(words.game(name), draw, page.colour(name))
 
-    lands = [body(n, {r: (w, f"{w:.1%}") for r, w in own.items()}) for n, own in weights.items()]
+    lands = [
+        body(n, {r: (w, rounded_percent(w)) for r, w in own.items()}) for n, own in weights.items()
+    ]
     groups = [("Where hits land", lands)]
     # Pellets and fragments land in several regions at once, so no one region has a share.
     weapons = (entry for entry in result.provenance["entries"] if entry["type"] == "weapon")

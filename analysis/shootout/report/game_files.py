@@ -14,8 +14,8 @@ from shootout.results.provenance import Provenance, origins_of
 
 
 class GameFiles:
-    """Names each game once in a folder. Another version of it, there or in the same write-up,
-    keeps the plain name, since that may be the author's own working copy."""
+    """Names each game once in a folder. A game gets its digest in its name if another version
+    has the plain one, since that may be the author's own working copy."""
 
     def __init__(self, folder: Path) -> None:
         self.folder, self.by_digest = expanded(folder), dict[str, Data]()
@@ -30,19 +30,20 @@ class GameFiles:
 
     def _copy(self, file: str, source: str | None, digest: str) -> Data:
         stem = plain_stem(file)
-        if source is None:
-            logging.getLogger("shootout").warning(
-                f"This result is too old to hold its game, so publish {stem}.py beside the page."
-            )
-            return Data(f"{stem}.py", "")
-        if _digest(source) != digest:
-            raise InputError(f"The copy of {stem}.py in this result was altered. Save it again.")
         name, there = f"{stem}.py", self.folder / f"{stem}.py"
         taken = name.lower() in (each.name.lower() for each in self.by_digest.values())
-        if taken or (there.exists() and not copies_of([there], digest)):
-            name = f"{stem}-{digest[:8]}.py"
-        elif there.exists():
+        if not taken and copies_of([there], digest):
             source = read_text(there)  # as it stands, so that it is not written again
+        elif source is None:
+            logging.getLogger("shootout").warning(
+                "This result is too old to hold its game. So that readers can check it, copy the "
+                f"game as it was then to {there}, and write the report again."
+            )
+            return Data(name, "")
+        elif _digest(source) != digest:
+            raise InputError(f"The copy of {name} in this result was altered. Save it again.")
+        elif taken or there.exists():
+            name = f"{stem}-{digest[:8]}.py"
         logging.getLogger("shootout").warning(f"The page includes your game's code, as {name}.")
         return Data(name, source)
 

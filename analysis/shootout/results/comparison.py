@@ -8,7 +8,7 @@ import pandas as pd
 from shootout.results.metric import Metric, by_name
 from shootout.results.result import Result
 from shootout.results.tables import percents
-from shootout.results.words.terms import term
+from shootout.results.words.terms import term, whole_percent
 
 EVENTS = "hit", "harm", "stun", "down", "kill", "fatal", "disable"
 NESTED = EVENTS[:5]
@@ -67,5 +67,5 @@ class Comparison(Result):
             columns["rounds"] = ["" if pd.isna(n) else f"{n:.0f}" for n in self.cells["rounds"]]
         if "coverage" in self.cells and self.cells["coverage"].any():
             shares = self.cells["coverage"]
-            columns["armoured"] = ["" if pd.isna(each) else f"{100 * each:.0f}" for each in shares]
+            columns["armoured"] = ["" if pd.isna(p) else whole_percent(p)[:-1] for p in shares]
         return f"Per cent of {'hits' if self.per_hit else 'attacks'} on a fresh target", columns

@@ -136,6 +136,8 @@ def _system(translator: Translator, entries: Sequence[Entry]) -> SystemUsed:
             "range": ranged,
             "guns": not system.game,
         }
+        if system.origin.file:  # for a report to publish
+            used["origin"]["source"] = "\n".join(system.origin.lines) + "\n"
     return used
 
 

@@ -13,6 +13,7 @@ from shootout.balance.figures import MOST_PAIRS, columns
 from shootout.results.finding import Finding
 from shootout.results.intervals import Floats
 from shootout.results.tables import percents, plus_minus
+from shootout.results.words.terms import whole_percent
 from shootout.studies.progress import progress
 from shootout.studies.signatures import takes_options
 from shootout.studies.unfelt import unfelt
@@ -106,7 +107,7 @@ def tournament(*, of: str | None = None, group_by: str | None = None, **options:
     shown = frame[["system", *(["tier"] if group_by else []), of]].copy()
     shown["win rate, %"] = percents(frame, "win_rate")
     shown["rating"] = [*map(plus_minus, frame["rating"], frame["rating_hi"] - frame["rating"])]
-    shown["picked, %"] = [f"{100 * share:.0f}" for share in frame["pick_share"]]
+    shown["picked, %"] = [whole_percent(share)[:-1] for share in frame["pick_share"]]
     shown["niche"] = frame["niche"]
     return armoury.finding(
         f"Each {of} against every other" + f" of its {armoury.group_by}" * bool(group_by),

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from math import ceil, floor, isnan, log10
 from typing import Any, NamedTuple
 
-from shootout.results.tables import key_text
+from shootout.results.tables import key_text, rounded_percent
 from shootout.systems import registry
 
 OUTCOMES = {
@@ -158,8 +158,7 @@ def duration(seconds: float) -> str:
 
 
 def whole_percent(chance: float) -> str:
-    """Rounding must not make it look impossible, or certain."""
-    return "<1%" if 0 < chance < 0.005 else ">99%" if 0.995 <= chance < 1 else f"{chance:.0%}"
+    return rounded_percent(chance, 0)
 
 
 def from_to(least: str, most: str) -> str:
