@@ -1,6 +1,7 @@
-"""The two ways in which a question can go unanswered."""
+"""The ways in which a question can go unanswered."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -14,6 +15,20 @@ class InputError(ValueError):
 
 class NotCovered(Exception):
     """A system has no rule or stats for this. It becomes a "not covered" row, not an error."""
+
+
+@contextmanager
+def interruptible() -> Iterator[None]:
+    """A notebook shows an interrupt as one line. A program still gets its KeyboardInterrupt."""
+    try:
+        yield
+    except KeyboardInterrupt as interrupt:
+        vars(interrupt)["_render_traceback_"] = _stopped
+        raise
+
+
+def _stopped() -> list[str]:
+    return ["Stopped."]
 
 
 def unknown(what: str, name: object, known: Iterable[str]) -> InputError:

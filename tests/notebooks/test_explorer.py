@@ -166,7 +166,8 @@ def test_it_shows_itself_without_the_method_that_ipywidgets_7_lacks(monkeypatch)
 @pytest.mark.parametrize(("study", "chart"), EVERY_CHART)
 def test_the_call_gives_the_same_result_and_chart(study, chart):
     armours = {"armour": ["none", "NIJ II", "NIJ IV"]}
-    shown = so.explore(study, **ONE | armours, trials=200, seed=7)
+    weapons = {"weapon": ["9mm", "Uzi"]} if study == "duel" else {}
+    shown = so.explore(study, **ONE | armours | weapons, trials=200, seed=7)
     pick(shown, chart=chart)
     assert_the_call_gives_what_is_shown(shown)
     assert "_" not in shown.pickers["chart"].label
@@ -183,26 +184,70 @@ def test_the_call_holds_objects_and_awkward_names(monkeypatch):
     assert_the_call_gives_what_is_shown(shown, guns=sheet)
 
 
-def test_it_saves_the_chart_on_show_and_asks_before_replacing_a_file(tmp_path):
+def test_only_a_separate_button_replaces_a_file(tmp_path):
     shown, file = so.explore(**ONE), tmp_path / "mine.png"
+    bar = shown.saving
     file.write_bytes(b"older")
-    shown.file.value = str(file)
-    shown.saver.click()
-    assert "Press again" in shown.saved.value and file.read_bytes() == b"older"
-    shown.saver.click()
-    assert file.read_bytes() == bytes(shown.chart.value)
-    shown.file.value = str(tmp_path / "mine.gif")
-    shown.saver.click()
-    assert ".svg" in shown.saved.value
+    bar.file.value = str(file)
+    bar.button.click()
+    bar.button.click()
+    assert "exists" in bar.message.value and file.read_bytes() == b"older"
+    with pytest.raises(so.InputError, match="overwrite=True"):
+        shown.save(file)
+    bar.replace.click()
+    assert file.read_bytes() == (first := bytes(shown.chart.value))
+    bar.button.click()
+    assert "Saved" in bar.message.value
+
+    pick(shown, weapon=[".44 Magnum"])  # another chart must not cost the first
+    bar.button.click()
+    assert "exists" in bar.message.value and file.read_bytes() == first
+    (other := tmp_path / "other.png").write_bytes(b"other")
+    bar.file.value = str(other)  # the question was not about this one
+    bar.replace.click()
+    assert other.read_bytes() == b"other"
+
+    bar.file.value = str(tmp_path / "mine.gif")
+    bar.button.click()
+    assert ".svg" in bar.message.value
     pick(shown, weapon=[])
     with pytest.raises(so.InputError, match="no chart to save"):
         shown.save(file)
 
 
-def test_a_duel_starts_against_another_gun_and_has_pickers_for_both_sides():
+def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.chdir(tmp_path)
+    shown = so.explore(**ONE)
+    shown.save("~/x.png")
+    assert (tmp_path / "home" / "x.png").is_file() and not (tmp_path / "~").exists()
+    shown.saving.file.value = "~/x.png"
+    shown.saving.button.click()
+    assert "exists" in shown.saving.message.value
+
+
+def duellists(shown):
+    return {*shown.result.frame[["weapon", "target_weapon"]].itertuples(index=False, name=None)}
+
+
+def test_the_weapons_that_are_picked_fight_each_other():
+    guns = [".22 Long Rifle", ".45 ACP", "7.62x39mm"]
+    shown = so.explore(**ONE | {"weapon": guns[:2]}, trials=200)
+    pick(shown, study="duel")
+    assert duellists(shown) == {(".22 Long Rifle", ".45 ACP")}
+    assert_the_call_gives_what_is_shown(shown)
+    pick(shown, study="compare", weapon=guns)
+    pick(shown, study="duel")
+    assert duellists(shown) == {(one, other) for one in guns for other in guns}
+    assert shown.pickers["chart"].value == "duel_matrix"
+    started = so.explore("duel", system="dkon", trials=200)
+    assert duellists(started) == {("9mm Parabellum", ".44 Magnum")}
+
+
+def test_a_duel_has_pickers_for_both_sides():
     shown = so.explore(**ONE, trials=200)
     pick(shown, study="duel")
-    assert list(shown.result.frame["target_weapon"]) == [".44 Magnum"]
+    assert "Both sides have 9mm" in shown.notes.value
     picks = {"target_weapon": [".45 ACP"], "shooter_armour": ["helmet"], "shooter": ["thug"]}
     pick(shown, **picks, sides="2v3")
     expected = so.duel(**ONE, **picks, sides="2v3", trials=200)
@@ -215,7 +260,7 @@ def test_a_duel_starts_against_another_gun_and_has_pickers_for_both_sides():
 
 def test_a_chart_that_cannot_be_drawn_says_why_and_keeps_the_table():
     shown = so.explore("duel", **ONE, trials=200)
-    pick(shown, target_weapon=[""], chart="duel_matrix")
+    pick(shown, chart="duel_matrix")
     assert "weapons for the target" in shown.message.value
     assert "armed alike" in shown.table.value
     assert (shown.figure, bytes(shown.chart.value)) == (None, b"")

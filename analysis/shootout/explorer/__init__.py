@@ -5,7 +5,11 @@ asking   from what is picked to the call that answers it
 ranges   reads the ranges that are typed
 call     that call: run, and written as Python
 lists    one list, with its search or its layers
+stock    keeps the lists in step with the files and games
+watching notices that those have changed
 pickers  the widgets that ask
+markup   messages, as HTML
+saving   the box and buttons that save the chart
 screen   the explorer itself, which shows the answer
 wording  what a player calls the studies, charts and pickers
 """

@@ -15,6 +15,7 @@ from shootout.studies.case import has_population
 from shootout.studies.games import situation_options
 from shootout.studies.question import ask
 from shootout.studies.rulesets import systems_for
+from shootout.studies.selection import named
 from shootout.systems import registry
 
 MOST_CELLS = 400
@@ -50,6 +51,9 @@ def asked(study: str, chart: str, stated: Mapping[str, Any]) -> Asked:
         notes.append(f"Shown at {series(options['range_m'])} m. Type several ranges to choose.")
     if chart == "body_map":
         options |= {"location": list(REGIONS), "aim_at": None}
+    if study == "duel" and not any(map(options.get, ("target_weapon", "ally", "foe"))):
+        sides, who = _against_each_other(options["weapon"], chart)
+        options, notes = options | sides, [*notes, who]
     if study == "aftermath":
         options.setdefault("care", "none")  # or there would be three times the panels
 
@@ -88,10 +92,21 @@ def lacking(call: Call) -> str:
     """What to pick for a chart that cannot be drawn, if that is plain."""
     armours = several(call.options["armour"], "armour")
     if call.chart == "duel_matrix" and "target_weapon" not in call.options:
-        return "Pick one or more weapons for the target."
+        return "Pick a second weapon, or one or more weapons for the target."
     if call.chart == "armour_gain" and ("none" not in armours or not armours[1:]):
         return "Pick “no armour” and at least one armour to set against it."
     return ""
+
+
+def _against_each_other(weapons: list[Any], chart: str) -> tuple[dict[str, Any], str]:
+    """Each side's weapons in a duel, and that in words."""
+    if len(weapons) == 1:
+        return {}, f"Both sides have {named(weapons[0])}. Pick a second weapon to fight it."
+    if len(weapons) > 2 or chart == "duel_matrix":
+        return {"target_weapon": weapons}, "Each weapon fights each of the others, and itself."
+    first, second = weapons
+    who = f"The shooter has {named(first)}, and the target has {named(second)}."
+    return {"weapon": [first], "target_weapon": [second]}, who
 
 
 def _per_hit(study: str, chart: str, options: Mapping[str, Any]) -> tuple[bool, str]:

@@ -1,7 +1,6 @@
 """The call behind what is on screen. What is run and what is shown come from the same options."""
 
 import json
-import sys
 from collections.abc import Mapping
 from importlib import import_module
 from math import isfinite
@@ -10,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from shootout.explorer.watching import variables
 from shootout.results.result import Result
 from shootout.studies import specs
 
@@ -58,9 +58,8 @@ def _written(value: object) -> str:
 
 def _held(value: object) -> str:
     """A DataFrame, entry or system goes by the name that the notebook has for it."""
-    for name, each in vars(sys.modules["__main__"]).items():
-        # IPython's _ and _3 move on, and the call itself assigns to the other two.
-        if each is value and not name.startswith("_") and name not in ("so", "result"):
+    for name, each in variables().items():
+        if each is value and name not in ("so", "result"):  # the call itself assigns to those
             return name
     if not any(each is value for each in GIVEN):
         GIVEN.append(value)

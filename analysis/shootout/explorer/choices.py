@@ -1,17 +1,18 @@
 """What the lists offer: the catalogue's entries, populations and games."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from shootout.catalogue import Catalogue, Entry, Weapon
 from shootout.catalogue.names import folded
+from shootout.explorer.wording import SAME_AS
+from shootout.game.building import UNNAMED
 from shootout.options import OPTIONS
 from shootout.studies.arguments import several
 from shootout.studies.populations import Population, population_named
 from shootout.studies.question import read_values
 from shootout.studies.rulesets import systems_for
 from shootout.studies.selection import named
-from shootout.systems import registry
 
 POPULATIONS = "rolled", "point buy"
 SAME = ""  # picked for one side of a duel, it has what the other has
@@ -55,25 +56,28 @@ def asked_for(option: str, given: Any, catalogue: Catalogue) -> Choices:
     return found
 
 
-def on_offer(option: str, catalogue: Catalogue) -> Choices:
-    """The user's own entries come first, and then populations."""
-    if option == "system":
-        return {name: Choice(system.title, name) for name, system in registry.known().items()}
-    entries = sorted(_entries(option, catalogue), key=lambda entry: not catalogue.is_mine(entry))
-    same = {SAME: Choice("The same as the other side", None)} if OPTIONS[option].mirrors else {}
+def on_offer(option: str, catalogue: Catalogue, own_games: bool) -> Choices:
+    """The user's own entries come first, and then populations. Their `own_games` have no stats
+    for the entries that come with Shootout, so those are left out."""
+    entries = _entries(option, catalogue)
+    if own_games:
+        entries = [each for each in entries if catalogue.is_mine(each) or each.name in UNNAMED]
+    entries.sort(key=lambda entry: not catalogue.is_mine(entry))
+    same = {SAME: Choice(SAME_AS[option], None)} if option in SAME_AS else {}
     return same | {entry.name: _choice(entry) for entry in entries}
 
 
-def _entries(option: str, catalogue: Catalogue) -> Iterator[Entry]:
-    form = OPTIONS[option].form
-    if form == "fighter":
-        yield from filter(None, map(population_named, POPULATIONS))
+def own_names(option: str, catalogue: Catalogue) -> list[str]:
+    return [entry.name for entry in _entries(option, catalogue) if catalogue.is_mine(entry)]
+
+
+def _entries(option: str, catalogue: Catalogue) -> list[Entry]:
     shelves: Mapping[str, tuple[Entry, ...]] = {
         "weapon": catalogue.weapons,
         "armour": catalogue.armours,
-        "fighter": catalogue.fighters,
+        "fighter": (*filter(None, map(population_named, POPULATIONS)), *catalogue.fighters),
     }
-    yield from shelves[form]
+    return [*shelves[OPTIONS[option].form]]
 
 
 def _choice(entry: Entry) -> Choice:

@@ -18,7 +18,7 @@ class PickList:
         self.option, self.choices, self._changed, self._busy = option, Choices(), changed, False
         self._found, form = "", OPTIONS[option].form
         self.select = widgets.SelectMultiple(rows=6 if form in ("weapon", "armour") else 4)
-        self.search = widgets.Text(placeholder="Search: AK-47, rifle, .45", layout=FULL)
+        self.search = widgets.Text(placeholder="Search by name or kind", layout=FULL)
         self.layer = widgets.Button(description="Wear the picked ones together", layout=FULL)
         self.heading, self.select.layout = widgets.HTML(), FULL
         extra = {"weapon": [self.search], "armour": [self.layer]}.get(form, [])

@@ -1,7 +1,7 @@
 """The explorer itself: it answers what the pickers ask, with a chart, a table and the call."""
 
 import logging
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from html import escape
@@ -15,7 +15,10 @@ from shootout.charts.saving import save
 from shootout.errors import InputError
 from shootout.explorer.asking import asked, lacking
 from shootout.explorer.call import Call
+from shootout.explorer.markup import STYLE, alert, block, text
 from shootout.explorer.pickers import Pickers
+from shootout.explorer.saving import SaveBar
+from shootout.explorer.watching import keep_calling
 from shootout.explorer.wording import WHOLE, as_on_screen
 from shootout.results.result import Result
 from shootout.results.tables import the_rest
@@ -23,19 +26,6 @@ from shootout.studies.progress import watched_by
 from shootout.studies.registry import StudySpec
 
 WORKING = "Working… The first run of each kind of question can take a minute."
-STYLE = """<style>
-.shootout-text { line-height: 1.45; overflow-wrap: anywhere }
-.shootout-text[role=alert] { border-left: 4px solid #D55E00; padding: 6px 10px; margin: 6px 0;
-  background: #D55E0018; white-space: pre-wrap }
-.shootout-text pre { margin: 0; padding: 8px 10px; background: #8881; line-height: 1.35;
-  white-space: pre-wrap; user-select: all }
-.shootout-call { margin: 12px 2px }
-.shootout-table .widget-html-content { min-width: 0 }
-.shootout-table .jp-RenderedHTMLCommon table { display: block; overflow-x: auto; margin-left: 0 }
-.shootout-table .jp-RenderedHTMLCommon td { white-space: nowrap }
-.shootout-table .jp-RenderedHTMLCommon :is(td, th) { text-align: left; padding: 3px 6px;
-  font-size: 12px }
-</style>"""
 
 
 class Explorer:
@@ -54,17 +44,11 @@ class Explorer:
         self.figure: Figure | None = None
         self.call = ""
 
-        self.message, self.notes, self.table, self.code, self.saved = (
-            widgets.HTML() for _ in range(5)
-        )
+        self.message, self.notes, self.table, self.code = (widgets.HTML() for _ in range(4))
         self.progress = widgets.FloatProgress(max=1, layout={"display": "none"})
         self.chart = widgets.Image(layout={"max_width": "100%"}).add_class("shootout-picture")
         self.whole = widgets.Checkbox(description=WHOLE, indent=False)
-        self.file = widgets.Text(value="chart.png", layout={"width": "220px"})
-        self.saver = widgets.Button(description="Save this chart")
-        self._saving = widgets.Box(
-            [self.file, self.saver, self.saved], layout={"flex_flow": "row wrap"}
-        )
+        self.saving = SaveBar(widgets, self.save)
         self.widget = widgets.VBox(
             [
                 widgets.HTML(STYLE, layout={"display": "none"}),
@@ -73,7 +57,7 @@ class Explorer:
                 self.message,
                 self.notes,
                 self.chart,
-                self._saving,
+                self.saving.box,
                 self.code.add_class("shootout-call"),
                 self.table.add_class("shootout-table"),
                 self.whole,
@@ -81,29 +65,45 @@ class Explorer:
             layout={"max_width": "980px"},
         )
         self.whole.observe(lambda _: self._tabulate(), names="value")
-        self.saver.on_click(self._save_clicked)
-        self._drawing, self._on_show, self._to_replace = False, False, ""
+        self._drawing, self._on_show = False, False
         self._changed()
         self._on_show = True
+        self.widget._view_count = 0  # which has the browser count the places where it is shown
+        keep_calling(self._refresh_if_shown)
 
-    def save(self, path: str | Path) -> None:
+    def refresh(self) -> None:
+        """Answers again if a file or a game has changed. In a notebook, this happens by itself."""
+        self._pickers.list_sheets()
+        if self._pickers.state() != self._answered:
+            self._changed()
+
+    def _refresh_if_shown(self) -> None:
+        """Each run of the cell leaves an explorer behind, and those must cost nothing."""
+        if self.widget._view_count:
+            self.refresh()
+
+    def save(self, path: str | Path, overwrite: bool = False) -> None:
         """The chart on show, as .png, .svg or .pdf."""
         if self.figure is None:
             raise InputError("There is no chart to save. Mend what the explorer's message says.")
-        save(self.figure, path)
+        save(self.figure, path, overwrite)
 
     def _changed(self) -> None:
         if self._drawing:  # offering another study's charts is itself a change
             return
-        self._drawing = True
+        self._drawing, self._answered = True, self._pickers.state()
         try:
             self._answer()
         except InputError as error:
             self._clear()
-            self.message.value = _alert(as_on_screen(error, self.pickers["chart"].value))
-        except BaseException as error:  # JupyterLab hides what a widget's callback raises
+            self.message.value = alert(as_on_screen(error, self.pickers["chart"].value))
+        except KeyboardInterrupt:
             self._clear()
-            self.message.value = _alert(f"Stopped by {error!r}.")
+            self.message.value = alert("Stopped. Change a pick to ask again.")
+            raise
+        except Exception as error:  # JupyterLab hides what a widget's callback raises
+            self._clear()
+            self.message.value = alert(f"Stopped by {error!r}.")
             raise
         finally:
             self._drawing = False
@@ -111,9 +111,9 @@ class Explorer:
 
     def _answer(self) -> None:
         self._pickers.follow_study()
-        self.message.value, self.chart.layout.visibility = _text([WORKING]), "hidden"
+        self.message.value, self.chart.layout.visibility = text([WORKING]), "hidden"
         self.progress.value, self.progress.layout.display = 0, None
-        self.saved.value = self._to_replace = ""
+        self.saving.reset()
         with _warnings() as warnings:
             stated = self._pickers.stated()
             call, idle, notes = asked(
@@ -125,14 +125,14 @@ class Explorer:
                 self.result = call.run()
             self._tabulate()
             self._draw(call, self.result)
-        self.notes.value = _text(dict.fromkeys([*notes, self._pickers.note, *warnings]))
+        self.notes.value = text(dict.fromkeys([*notes, *self._pickers.notes, *warnings]))
         self.call = call.python(with_chart=self.figure is not None)
-        self.code.value = _block(f"<b>The same in Python</b><pre>{escape(self.call)}</pre>")
+        self.code.value = block(f"<b>The same in Python</b><pre>{escape(self.call)}</pre>")
 
     def _advance(self, share: float, left: str) -> None:
         if abs(share - self.progress.value) >= 0.01:  # each change is a message to the browser
             self.progress.value = share
-            self.message.value = _text([f"Working… {left}"])
+            self.message.value = text([f"Working… {left}"])
 
     def _draw(self, call: Call, result: Result) -> None:
         """The table stands even if the chart cannot be drawn."""
@@ -142,7 +142,7 @@ class Explorer:
         except InputError as error:
             self._show(None)
             why = lacking(call) or as_on_screen(error, call.chart)
-            self.message.value = _alert(f"No chart, but the table is below. {why}")
+            self.message.value = alert(f"No chart, but the table is below. {why}")
 
     def _show(self, figure: Figure | None) -> None:
         png = BytesIO()
@@ -150,7 +150,7 @@ class Explorer:
             figure.savefig(png, format="png")
             self.chart.layout.width = f"{100 * figure.get_figwidth():.0f}px"
         self.figure, self.chart.value = figure, png.getvalue()
-        self.chart.layout.display = self._saving.layout.display = None if figure else "none"
+        self.chart.layout.display = self.saving.box.layout.display = None if figure else "none"
 
     def _tabulate(self) -> None:
         self.whole.layout.display = "none" if self.result is None else None
@@ -166,17 +166,6 @@ class Explorer:
         self.result, self.call, self.code.value, self.notes.value = None, "", "", ""
         self._show(None)
         self._tabulate()
-
-    def _save_clicked(self, _: object) -> None:
-        name, agreed, self._to_replace = self.file.value.strip(), self._to_replace, ""
-        try:
-            if Path(name).is_file() and name != agreed:
-                self._to_replace = name
-                raise InputError(f"{name} exists. Press again to replace it, or change the name.")
-            self.save(name)
-            self.saved.value = _text([f"Saved as {name}."])
-        except (InputError, OSError) as error:
-            self.saved.value = _alert(str(error))
 
     def __repr__(self) -> str:
         return "Shootout's explorer. Run this cell in JupyterLab to use it."
@@ -215,17 +204,3 @@ def _warnings() -> Iterator[list[str]]:
         yield heard
     finally:
         logger.removeFilter(keep)
-
-
-def _text(lines: Iterable[str]) -> str:
-    html = "<br>".join(escape(line) for line in lines if line)
-    return _block(html) if html else ""
-
-
-def _alert(words: str) -> str:
-    return _block(escape(words), role="alert")
-
-
-def _block(html: str, role: str = "note") -> str:
-    # The last two classes keep Jupyter from reading a pair of dollar signs as mathematics.
-    return f'<div role="{role}" class="shootout-text tex2jax_ignore mathjax_ignore">{html}</div>'

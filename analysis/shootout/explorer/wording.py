@@ -37,6 +37,10 @@ HEADINGS = {
     "target": "Target",
     "system": "Games",
 }
+SAME_AS = {
+    "target_weapon": "Those picked for the shooter",
+    "shooter_armour": "The same as the other side",
+}
 STANCES = {"snap": "Snap shot", "aimed": "Aimed", "set": "Set (ASMRB)", "braced": "Braced (ASMRB)"}
 PER_HIT, EXACT, WHOLE = "Per hit (no attack roll)", "Exact odds (no dice)", "Every row and note"
 

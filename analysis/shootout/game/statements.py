@@ -4,10 +4,12 @@ import ast
 import builtins
 import inspect
 import linecache
+import random
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from pathlib import Path
 from textwrap import dedent
 from types import FunctionType
@@ -138,8 +140,10 @@ class Statements(Calls):
         if name not in own and not hasattr(builtins, name):
             if name == "roll":
                 raise self.place.fault("roll is missing. Write: from shootout.game import roll")
-            known = [*frame.names, *(each for each in own if not each.startswith("_"))]
-            known += CALLS.split(", ")
+            if name == "random" or name in random.__all__:
+                raise self.place.fault('all chance comes from roll. Write, say, roll("d6").')
+            # Only near ones, since a notebook holds many names that are no part of the game.
+            known = [*frame.names, *get_close_matches(name, own), *CALLS.split(", ")]
             raise self.place.fault(str(unknown("name", name, known)))
         return as_value(own[name]) if name in own else getattr(builtins, name)
 
