@@ -6,7 +6,7 @@ PYTEST = $(BIN)/pytest -q --numprocesses 2 --dist loadfile --no-loadscope-reorde
 DEMO = --weapon ".22 Long Rifle" --weapon "9mm Parabellum" --weapon ".45 ACP" \
 	--weapon ".44 Magnum" --weapon "5.56x45mm NATO" --weapon "7.62x39mm" \
 	--weapon "12-gauge slug" --weapon sword --armour none --armour "kevlar vest"
-OUTCOMES = $(BIN)/shootout compare $(DEMO) --given-hit --chart figures/outcomes.png
+OUTCOMES = $(BIN)/shootout compare $(DEMO) --given-hit --chart figures/outcomes.png --overwrite
 
 .PHONY: demo figures lab test test-end-to-end lint bench
 
@@ -18,20 +18,20 @@ demo: .venv/.core
 figures: .venv/.core
 	$(OUTCOMES) --format json > figures/outcomes.json
 	$(BIN)/shootout compare --weapon ".44 Magnum" --armour none --given-hit --out-after-s 15 \
-		--chart figures/deadliest.png --format json > figures/deadliest.json
+		--chart figures/deadliest.png --overwrite --format json > figures/deadliest.json
 	$(BIN)/shootout compare --weapon 9mm --weapon AK-47 --armour none --armour "NIJ IIIA" \
-		--given-hit --exact --out examples/body-armour/vest.json
+		--given-hit --exact --overwrite --out examples/body-armour/vest.json
 	$(BIN)/shootout compare --weapon 9mm --weapon ".44 Magnum" --weapon AK-47 --armour none \
 		--armour "NIJ I" --armour "NIJ IIA" --armour "NIJ II" --armour "NIJ IIIA" \
 		--armour "NIJ III" --armour "NIJ IV" --given-hit --exact \
-		--out examples/body-armour/grades.json
+		--overwrite --out examples/body-armour/grades.json
 	$(BIN)/shootout compare --weapon 9mm --weapon AK-47 --armour "NIJ IIIA" \
-		--armour "NIJ IIIA + helmet" --given-hit --exact --out examples/body-armour/helmet.json
+		--armour "NIJ IIIA + helmet" --given-hit --exact --overwrite --out examples/body-armour/helmet.json
 	$(BIN)/shootout fight --weapon 9mm --weapon AK-47 --armour none --armour "NIJ IIIA" \
-		--armour "NIJ IV" --trials 100000 --out examples/body-armour/shots.json
+		--armour "NIJ IV" --trials 100000 --overwrite --out examples/body-armour/shots.json
 	$(BIN)/shootout duel --weapon 9mm --weapon AK-47 --armour none --shooter-armour "NIJ IIIA" \
-		--shooter-armour "NIJ IV" --trials 100000 --out examples/body-armour/duels.json
-	$(BIN)/shootout report examples/body-armour/post.md --out examples/body-armour
+		--shooter-armour "NIJ IV" --trials 100000 --overwrite --out examples/body-armour/duels.json
+	$(BIN)/shootout report examples/body-armour/post.md --overwrite --out examples/body-armour
 	$(BIN)/python docs/refresh.py
 	$(BIN)/python docs/build_reference.py
 

@@ -1,10 +1,14 @@
 import gc
 import os
+import tempfile
 
 import pytest
 
 # Tables fit the terminal, and readline tells a child process that it has one of 80 columns.
 os.environ.pop("COLUMNS", None)
+# The receipts for written files stay out of the user's own folder.
+STATE = tempfile.TemporaryDirectory()
+os.environ["XDG_STATE_HOME"] = STATE.name
 # As the command does: idle threads would spin, and the compiler makes many lasting objects.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 gc.set_threshold(100_000)

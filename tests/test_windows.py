@@ -77,7 +77,7 @@ def refuse(monkeypatch):
 
 def test_a_file_that_is_held_for_a_moment_is_written(refuse, tmp_path):
     refuse(errno.EACCES, 3)
-    files.write_text(tmp_path / "out.csv", "a\nb\n")
+    files.Output(tmp_path / "out.csv", "a table").write(b"a\nb\n")
     assert (tmp_path / "out.csv").read_bytes() == b"a\nb\n"
 
 
@@ -88,7 +88,7 @@ def test_a_refusal_names_its_mend_and_keeps_the_old_file(refuse, tmp_path, numbe
     (path := tmp_path / "out.csv").write_bytes(b"old")
     refuse(number, 99)
     with pytest.raises(so.InputError, match=mend):
-        files.write_text(path, "new")
+        files.Output(path, "a table", overwrite=True).write(b"new")
     assert {each: each.read_bytes() for each in tmp_path.iterdir()} == {path: b"old"}
 
 

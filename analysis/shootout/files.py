@@ -214,7 +214,7 @@ def writing(*outputs: Output, announced: bool = False) -> Iterator[Batch]:
 
 
 def note_read(path: Path) -> None:
-    """Of a file that a user keeps by hand, such as a sheet or a night: no output may replace it."""
+    """Of a user's sheet, which no output may then replace, unless it is that sheet written back."""
     _READ.add(_stamp(path))
     for output in (_BATCH.get() or Batch()).planned:
         if output.revises is None and output.is_among([path]):
@@ -235,15 +235,11 @@ def _digest(path: Path) -> str:
         return file_digest(file, "sha256").hexdigest()
 
 
-def write_text(path: str | Path, text: str) -> None:
-    write_whole(Path(path), lambda draft: draft.write_bytes(text.encode()))
-
-
-def write_whole(path: Path, write: Callable[[Path], object]) -> None:
+def write_whole(path: Path, content: bytes) -> None:
     """For a sweep's own store. The file appears complete or not at all."""
     with _explained(path):
         try:
-            _write_draft(path, write)
+            _write_draft(path, content)
             move(_draft(path), path)
         finally:
             _draft(path).unlink(missing_ok=True)

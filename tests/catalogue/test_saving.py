@@ -44,7 +44,7 @@ def test_the_example_gives_stat_blocks_in_all_three_games():
     frame = so.stats(catalogue=EXAMPLE).frame.set_index(["name", "system", "stat"])
     assert len(frame.groupby(["name", "system"])) == 15
     assert frame.loc["Long Tom", "leadchrome", "pen"][["value", "source"]].tolist() == [9, "user"]
-    assert frame.loc["Ripper", "dkon", "e_factor"]["source"] == "formula"
+    assert frame.loc["Ripper", "dkon", "e_factor"]["source"] == "house"
 
 
 def test_a_sheet_is_written_back_in_its_own_terms():
@@ -53,7 +53,7 @@ def test_a_sheet_is_written_back_in_its_own_terms():
         "Meine Waffen",
         "Name;Kind;Calibre (mm);Mass;Velocity (ft/s);Notiz;leadchrome.pen;asmrb.normal",
         'Föhn;rifle;7,62;140 gr;2500;"eins; zwei";;',
-        ";;;;;;;",
+        ";;;;;",
         "Dragoon;pistol;9,1250;13 g;900;-;7;True",
         "",
     ]
@@ -167,7 +167,7 @@ def test_added_stats_are_never_read_and_never_stale():
     so.stats(catalogue="first.csv", set="Ripper.velocity_mps=800", out="second.csv")
     first, second = (pd.read_csv(f, index_col=0) for f in ("first.csv", "second.csv"))
     assert list(first) == list(second)
-    assert [f.loc["Ripper", "derived.dkon.e_factor"] for f in (first, second)] == [9, 19]
+    assert [f.loc["Ripper", "derived.dkon.e_factor"] for f in (first, second)] == [10, 19]
 
 
 @pytest.mark.parametrize(

@@ -46,6 +46,8 @@ def test_prices_are_written_back_and_nothing_else(shootout):
     (fair,) = (row["fair_price"] for row in rows(shootout(line)) if row["weapon"] == "Buzz")
     wanted = SHEET.replace(",100,", ",50,").replace(",900,", ",700,").replace("300", f"{fair:g}")
     assert Path("priced.csv").read_text() == wanted
+    assert shootout(line).code == 0
+    Path("priced.csv").write_text(wanted + "Mine,pistol,1,5,10,5,2,\n")
     refused = shootout(line)
     assert refused.code == 2 and "--overwrite" in refused.err
 
@@ -71,7 +73,7 @@ def test_patch_notes_of_two_rules_files(shootout):
     ("line", "said"),
     [
         (f"rebalance {GUNS} --may-change dcc", "dc"),
-        (f"rebalance {GUNS} --out nowhere/new.csv", "There is no folder nowhere"),
+        (f"rebalance {GUNS} --out guns.csv/new.csv", "a folder is needed"),
         (f"rebalance {GUNS} --out guns.csv", "--overwrite"),
         ("rebalance --weapon kind:smg --may-change capacity", "Name one with --system"),
         ("tournament --catalogue guns.csv --system dkon", "No system can play two of these"),

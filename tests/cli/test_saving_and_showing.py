@@ -27,7 +27,7 @@ def test_the_name_of_a_file_sets_its_format(shootout, name, form):
 
 def test_out_is_refused_before_the_run(shootout):
     Path("guns.csv").write_text(sheet := "name,dkon.e_factor\nZip,5\n")
-    for name, mend in [("a.xlsx", ".json, .csv"), ("guns.csv", "another file")]:
+    for name, mend in [("a.xlsx", ".json, .csv"), ("guns.csv", "one of the inputs")]:
         ran = shootout(f"{ONE} --catalogue guns.csv --out {name}")
         assert (ran.code, ran.out) == (2, "") and mend in ran.err
     assert Path("guns.csv").read_text() == sheet

@@ -124,7 +124,7 @@ def test_a_bad_post_is_told_its_line_and_nothing_is_written(hits, text, told):
 def test_a_posts_own_files_are_never_overwritten(hits, name, out):
     Path(name).write_text(POST, "utf-8")
     before = {path: path.read_bytes() for path in Path().rglob("*.*")}
-    with pytest.raises(so.InputError, match="would be overwritten"):
+    with pytest.raises(so.InputError, match="is one of the inputs"):
         so.report(name, out)
     assert before == {path: path.read_bytes() for path in Path().rglob("*.*")}
 

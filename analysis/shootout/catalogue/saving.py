@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -23,7 +24,7 @@ from shootout.catalogue.sheets.worksheet import Book
 from shootout.catalogue.sheets.writing import written
 from shootout.catalogue.stats import Value
 from shootout.errors import InputError
-from shootout.files import write_whole
+from shootout.files import Output, expanded
 
 Changes = Mapping[Entry, Mapping[str, Any]]  # each revised entry's new values, by path
 
@@ -38,14 +39,14 @@ def save(
     origins: Sequence[Origin],
     catalogue: Catalogue,
     stated: Stated,
-    out: Path,
+    output: Output,
     stats_of: Callable[[Entry], Mapping[str, Value]],
     add_stats: bool,
 ) -> None:
     """The sheet that holds the revised entries. `stats_of` fills its columns of derived stats."""
     changes = {new: found for old, new in catalogue.revisions if (found := dict(_new(old, new)))}
     book, tables, rows = _chosen(origins, catalogue, stated, changes)
-    editor = Editor()
+    out, editor = Path(output.name), Editor()
     for table, listed in zip(tables, rows, strict=True):
         for at, (_, entry) in enumerate(listed):
             for path, value in changes.get(entry, {}).items():
@@ -60,7 +61,8 @@ def save(
     data = written(book, tables, editor.edits, out)
     copy = book_of(out, data, catalogue.specs, stated)
     _check(parse_tables(*tables_in(copy, catalogue.specs, stated)), [*chain(*rows)], changes)
-    write_whole(out, lambda draft: draft.write_bytes(data))
+    others = [each for each in output.revises or () if expanded(each) != Path(book.file)]
+    replace(output, inputs=others).write(data)
     if book.form in WORKBOOKS and out.suffix.casefold() != book.form:
         _warn(f"{out} has the values of {book.file}, but not its formulas or formatting.")
     elif changes and any("is a formula" in sheet.locked.values() for sheet in book.sheets):

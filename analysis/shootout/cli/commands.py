@@ -1,7 +1,6 @@
 """The commands. Each is a thin call of the Python function of the same name."""
 
 from collections.abc import Callable
-from functools import partial, update_wrapper
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,6 +13,7 @@ from shootout.cli.flags import (
     Format,
     Full,
     GameFiles,
+    Overwrite,
     flags_named,
     flags_of,
     presenting,
@@ -48,10 +48,7 @@ System = Annotated[str, typer.Argument(metavar="SYSTEM")]
 def question(name: str) -> Command:
     @taking(presenting(flags_of(name)), required=("vary", "goal") if name == "solve" else ())
     def command(**options: Any) -> None:
-        study = getattr(shootout, name)
-        if name in ("price", "rebalance"):  # whose `out` is their own
-            study = update_wrapper(partial(study, out=options.pop("out", None)), study)
-        present(study, **options)
+        present(getattr(shootout, name), writes_out=name in ("price", "rebalance"), **options)
 
     command.__doc__ = QUESTIONS[name]
     return command
@@ -136,9 +133,10 @@ def report(
     result: Saved,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write.")],
     title: Annotated[str | None, typer.Option(metavar="TEXT", help="Your own title.")] = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Write up a result, or a post that names several, as one HTML page."""
-    page = shootout.report(result, out, title)
+    page = shootout.report(result, out, title, overwrite=overwrite)
     typer.echo(f"Wrote {page}, with the Markdown, charts and JSON beside it", err=True)
 
 

@@ -3,10 +3,11 @@
 import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from shootout.errors import InputError
-from shootout.files import read_text, write_whole
+from shootout.files import Output, expanded, read_text, writing
 from shootout.report.blocks import Block, Data, Footer, Picture
 from shootout.report.pages import as_html, as_markdown
 from shootout.report.post import FENCE, is_markdown, read_file
@@ -17,9 +18,14 @@ LISTING = "<!-- Results: {} -->\n"  # ends a post's report.md
 
 
 def write(
-    folder: Path, title: str, blocks: Sequence[Block], sources: Sequence[Path] | None = None
+    folder: Path,
+    title: str,
+    blocks: Sequence[Block],
+    sources: Sequence[Path] | None = None,
+    overwrite: bool = False,
 ) -> Path:
     """`sources` are the files that a post was made from, none of which may change."""
+    folder = expanded(folder)
     footers = (block for each in blocks if isinstance(each, Footer) for block in each.blocks)
     data = [each for each in (*blocks, *footers) if isinstance(each, Data)]
     text = as_markdown(title, blocks)
@@ -28,21 +34,29 @@ def write(
     files = {each.name: each.text.encode() for each in data}
     files |= {each.name: each.png for each in blocks if isinstance(each, Picture)}
     files |= {TEXT: text.encode(), PAGE: as_html(title, blocks).encode()}
-    for name in list(files):
-        if (path := folder / name).exists() and any(map(path.samefile, sources or ())):
-            if name in (TEXT, PAGE) or read_text(path).encode() != files[name]:
-                raise InputError(
-                    f"The post is made from {path}, which would be overwritten. "
-                    "Rename that file, or write to another folder."
-                )
-            del files[name]
-    for name, content in files.items():
-        _write(folder / name, content)
+    outputs = {
+        _output(folder, name, overwrite, sources or ()): content
+        for name, content in files.items()
+        if not _holds(folder / name, content)
+    }
+    with writing(*outputs):
+        for output, content in outputs.items():
+            output.write(content)
     return folder / PAGE
 
 
-def _write(path: Path, content: bytes) -> None:
-    write_whole(path, lambda draft: draft.write_bytes(content))
+def _output(folder: Path, name: str, overwrite: bool, sources: Sequence[Path]) -> Output:
+    """A report's text gives the digest of its data, and links to each of its other files."""
+    mark = "SHA-256 beginning" if name in (PAGE, TEXT) else re.escape(f"]({name})")
+    marked = folder / (PAGE if name == PAGE else TEXT)
+    return Output(folder / name, "part of a report", overwrite, mark.encode(), marked, (*sources,))
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    """Such as a post's result, when the post is written to its own folder."""
+    with suppress(OSError, InputError):
+        return path.read_bytes() == content or read_text(path).encode() == content
+    return False
 
 
 def results_of_post(source: Source) -> list[Path] | None:

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from shootout.errors import InputError, unknown
-from shootout.files import read_text
 from shootout.options import LISTS
 from shootout.report import small_print
 from shootout.report.blocks import Block, Data, Figures, Footer, Heading, Lead, Prose, main_headings
@@ -17,7 +16,7 @@ from shootout.report.game_files import GameFiles
 from shootout.report.picker import has_choices, picker
 from shootout.report.pictures import picture
 from shootout.report.post import FENCE, Exhibit, Post
-from shootout.report.saved import Source, located, opened, refuse_huge
+from shootout.report.saved import Source, json_of, located, opened, refuse_huge
 from shootout.report.shell import chart_flags
 from shootout.report.small_print import Published
 from shootout.results.finding import Finding
@@ -31,7 +30,9 @@ class Used(NamedTuple):
     lead: Lead  # by the measure that it is first shown with
 
 
-def write_post(post: Post, folder: Path, file: Path | None, limits: tuple[int, int]) -> Path:
+def write_post(
+    post: Post, folder: Path, file: Path | None, limits: tuple[int, int], overwrite: bool
+) -> Path:
     """`limits` are the most rows of a table, and the most cells of a sweep."""
     if not post.title:
         start = f"{file}, line 1" if file else "Item 1 of the post"
@@ -70,7 +71,7 @@ def write_post(post: Post, folder: Path, file: Path | None, limits: tuple[int, i
         blocks += map(picker, grids[:1])
     blocks.append(Footer(list(_closing(post.title, list(used.values())))))
     sources = [path for path in (file, *used) if isinstance(path, Path)]
-    return write(folder, post.title, blocks, sources)
+    return write(folder, post.title, blocks, sources, overwrite)
 
 
 def _measure(exhibit: Exhibit, saved: Result | Finding) -> str | None:
@@ -82,14 +83,13 @@ def _measure(exhibit: Exhibit, saved: Result | Finding) -> str | None:
 
 
 def _data(source: Source, saved: Result | Finding, used: Mapping[Any, Used]) -> Data:
-    """A file is carried as it stands, under its own name if that is plain and free."""
+    """A file keeps its own name, if that is plain and free."""
     path = Path(source) if isinstance(source, str | Path) else None
     stem = re.sub(r"[^A-Za-z0-9_-]+", "-", path.stem if path else "").strip("-")[:60]
     stem = saved.study if stem.lower() in ("", "manifest") else stem
     taken = {each.result.data.name.lower() for each in used.values()}
     names = (f"{stem}.json" if n == 1 else f"{stem}-{n}.json" for n in count(1))
-    text = read_text(path) if path and path.is_file() else saved.render("json")
-    return Data(next(name for name in names if name.lower() not in taken), text)
+    return Data(next(name for name in names if name.lower() not in taken), json_of(source, saved))
 
 
 def _shown(

@@ -14,7 +14,7 @@ from shootout.catalogue.entries import MODELS
 from shootout.catalogue.entry_index import EntryIndex
 from shootout.catalogue.names import folded
 from shootout.errors import InputError
-from shootout.files import read_text
+from shootout.files import expanded, read_text
 from shootout.results.finding import Finding
 from shootout.results.provenance import Provenance
 from shootout.results.result import Result
@@ -63,6 +63,12 @@ def opened(source: Source) -> Iterator[Result | Finding]:
         raise InputError(
             f"{source} is not a whole Shootout result ({error!r}). Save it again, as JSON."
         ) from error
+
+
+def json_of(source: Source, saved: Result | Finding) -> str:
+    """A file is carried as it stands, so that a report in its folder leaves it alone."""
+    is_file = isinstance(source, str | Path) and expanded(source).is_file()
+    return read_text(str(source)) if is_file else saved.render("json")
 
 
 def stated_rows(source: Source, saved: Result | Finding) -> pd.DataFrame:

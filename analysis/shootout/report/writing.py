@@ -16,7 +16,7 @@ from shootout.report.picker import has_choices, picker
 from shootout.report.pictures import picture
 from shootout.report.post import Item, is_markdown, read_file, read_list
 from shootout.report.posting import write_post
-from shootout.report.saved import DATA, Source, located, opened, refuse_huge
+from shootout.report.saved import DATA, Source, json_of, located, opened, refuse_huge
 from shootout.report.shell import chart_flags
 from shootout.report.small_print import Published
 from shootout.results.finding import Finding
@@ -45,7 +45,13 @@ TITLES = {
 }
 
 
-def report(result: Source | Sequence[Item], out: str | Path, title: str | None = None) -> Path:
+def report(
+    result: Source | Sequence[Item],
+    out: str | Path,
+    title: str | None = None,
+    *,
+    overwrite: bool = False,
+) -> Path:
     """Write up one result, or a post of several, as one HTML page that needs no other file.
 
     The folder also gets the same as report.md, each chart as a PNG, each result as JSON, and a
@@ -58,6 +64,7 @@ def report(result: Source | Sequence[Item], out: str | Path, title: str | None =
             "measure": "kill"} or {"picker": result}.
         out: The folder to write. The path of its report.html is given back.
         title: In place of the usual one, or of a post's first heading.
+        overwrite: Replace files there even if Shootout did not write them as a report.
 
     Example:
         >>> hits = so.compare(weapon="9mm", given_hit=True, exact=True)
@@ -65,7 +72,7 @@ def report(result: Source | Sequence[Item], out: str | Path, title: str | None =
     """
     file = Path(str(result)) if is_markdown(result) else None
     if isinstance(result, str | Path | Result | Finding) and file is None:
-        return _write_one(located(result), Path(out), title)
+        return _write_one(located(result), Path(out), title, overwrite)
     if file:
         post = read_file(file)
     elif isinstance(result, list | tuple):
@@ -73,13 +80,13 @@ def report(result: Source | Sequence[Item], out: str | Path, title: str | None =
     else:
         raise InputError(f"A {type(result).__name__} is not a result. Give one, or its path.")
     post.title = title or post.title
-    return write_post(post, Path(out), file, (MOST_ROWS, MOST_CELLS))
+    return write_post(post, Path(out), file, (MOST_ROWS, MOST_CELLS), overwrite)
 
 
-def _write_one(source: Source, folder: Path, title: str | None) -> Path:
+def _write_one(source: Source, folder: Path, title: str | None, overwrite: bool) -> Path:
     refuse_huge(source, MOST_CELLS)
     with opened(source) as saved:
-        words, data = Words(saved), Data(DATA, saved.render("json"))
+        words, data = Words(saved), Data(DATA, json_of(source, saved))
         result = Published(saved, data, GameFiles(folder).of(saved.provenance))
         about = TITLES.get(saved.study, saved.study.capitalize())
         is_patch = saved.study == "patch_notes"
@@ -103,7 +110,7 @@ def _write_one(source: Source, folder: Path, title: str | None) -> Path:
             blocks += [picker(saved)._replace(asked="")] if has_choices(saved) else []
             blocks += [Heading("Charts"), *_charts(result)]
             blocks += [Heading("Figures"), *_tables(result), *closing]
-    return write(folder, title, blocks)
+    return write(folder, title, blocks, overwrite=overwrite)
 
 
 def _systems(saved: Result | Finding) -> list[str]:

@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 import shootout
 from shootout.catalogue.names import folded
 from shootout.errors import InputError, unknown
-from shootout.files import write_text
 from shootout.results import summaries
 from shootout.results.grid import Grid
 from shootout.results.intervals import Floats, share
@@ -28,6 +27,7 @@ from shootout.results.tables import (
     format_of,
     key_text,
     percents,
+    table_file,
 )
 from shootout.results.words import Words
 from shootout.results.words.layouts import chief_measures, side_by_side
@@ -250,9 +250,9 @@ class Result(Grid):
         counts = self.counts.to_dict("list")
         return as_json(provenance=provenance, rows=self.frame, counts=counts)
 
-    def save(self, path: str | Path, show: str | None = None) -> None:
+    def save(self, path: str | Path, show: str | None = None, *, overwrite: bool = False) -> None:
         """As .json, which loads again, or as a table: .csv, .md or .txt."""
-        write_text(path, self.render(format_of(path), show))
+        table_file(path, overwrite).write(self.render(format_of(path), show).encode())
 
     def plot(self, path: str | Path | None = None, **options: Any) -> Any:
         """The study's usual chart, as a matplotlib figure."""

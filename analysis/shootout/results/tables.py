@@ -21,12 +21,11 @@ from shootout.spelling import in_shell
 
 FORMATS = "table", "csv", "json", "markdown"
 SUFFIXES = {".json": "json", ".csv": "csv", ".md": "markdown", ".txt": "table"}
-# How our files look: the provenance, a header with a game and an interval, or the last line.
+# How our files begin. Text has no such mark, as it may have been pasted into the user's own notes.
 MARKS = {
     "json": rb'\A\{"provenance": \{"shootout": ',
     "csv": rb"\A(?=.*\bsystem,).*,(\w+),\1_lo,\1_hi\b",
 }
-SIGNATURE = rb"\.\s+Shootout\s+\d+\.\d+\.\d+\.\s*\Z"
 WIDTH = 80  # columns, unless a terminal has another number
 CERTAIN = 1 - 1e-11  # an exact chance of 1 may sum to a hair less
 BRIEF_ROWS, BRIEF_NOTE_LINES = 24, 14
@@ -150,7 +149,7 @@ def format_of(path: str | Path) -> str:
 def table_file(path: str | Path, overwrite: bool, form: str | None = None) -> Output:
     form = form or format_of(path)
     kind = "a result" if form == "json" else "a table"
-    return Output(path, kind, overwrite, MARKS.get(form, SIGNATURE))
+    return Output(path, kind, overwrite, MARKS.get(form))
 
 
 def key_text(value: Any) -> str:

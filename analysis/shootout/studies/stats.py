@@ -1,6 +1,7 @@
 """Each system's stats for some entries, and a user's sheet written back with its revisions."""
 
 from collections.abc import Mapping
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +10,10 @@ import pandas as pd
 from shootout.catalogue import Catalogue, Entry, Stat, Value
 from shootout.catalogue.saving import save
 from shootout.catalogue.sheets.stated import Stated
+from shootout.catalogue.sheets.writing import check_form
 from shootout.engine.translating import Translator
 from shootout.errors import InputError
+from shootout.files import Output
 from shootout.options import ROLES
 from shootout.results.tables import Table, key_text
 from shootout.spelling import option_text
@@ -44,11 +47,11 @@ def stats(
     Example:
         >>> stats(weapon="AK-47", armour="kevlar vest").frame
     """
-    path = None if out is None else Path(out).expanduser()
-    if path is None and (add_stats or overwrite):
+    if out is None and (add_stats or overwrite):
         raise InputError(f"There is no file to write. Add {option_text('out', 'FILE')}.")
-    if path:
-        check_sheet(path, overwrite, options)
+    output = None if out is None else sheet_file(out, overwrite, options)
+    if output:
+        output.check()
     question = ask(options)
     translators = question.translators()
 
@@ -59,8 +62,8 @@ def stats(
             for name, stat in known.items():
                 rows.append((system, entry.entry_type, entry.name, name, *stat))
             blocks += [(entry.name, system, *line) for line in by_source(known)]
-    if path:
-        write_sheet(path, question.catalogue, question, options, add_stats)
+    if output:
+        write_sheet(output, question.catalogue, question, options, add_stats)
 
     frame = pd.DataFrame(
         rows, columns=["system", "type", "name", "stat", *Stat._fields], dtype=object
@@ -71,25 +74,35 @@ def stats(
     return Table("Stats in each system", frame, shown, [SOURCES], made)
 
 
-def check_sheet(path: Path, overwrite: bool, options: Values) -> None:
-    if path.exists() and not overwrite:
-        raise InputError(
-            f"{path} exists already. Name a new file, or add {option_text('overwrite', True)}."
-        )
+def sheets_in(options: Values) -> list[Any]:
+    """The user's files and DataFrames."""
+    given = options.get("catalogue")
+    origins = [] if isinstance(given, Catalogue) else sources_in(given)
+    return [each for each in origins if not isinstance(each, Entry)]
+
+
+def sheet_file(path: str | Path, overwrite: bool, options: Values) -> Output:
     if is_lenient(options):
         raise InputError(
             "A sheet is written back only if all of it is read. "
             f"Drop {option_text('lenient', True)}, and mend the faults that are then listed."
         )
+    files = [Path(each) for each in sheets_in(options) if isinstance(each, str | PathLike)]
+    check_form(Path(path), [each.suffix.casefold() for each in files])
+    return Output(path, "a copy of a sheet", overwrite, revises=files)
 
 
 def write_sheet(
-    path: Path, catalogue: Catalogue, question: Question, options: Values, add_stats: bool = False
+    output: Output,
+    catalogue: Catalogue,
+    question: Question,
+    options: Values,
+    add_stats: bool = False,
 ) -> None:
     """The user's own, with the catalogue's revisions."""
-    files = [e for e in sources_in(options.get("catalogue")) if not isinstance(e, Entry)]
+    files = sheets_in(options)
     stated, translators = Stated.of(*columns_and_units(options)), question.translators()
-    save(files, catalogue, stated, path, lambda entry: _values(translators, entry), add_stats)
+    save(files, catalogue, stated, output, lambda entry: _values(translators, entry), add_stats)
 
 
 def _asked_for(question: Question) -> list[Entry]:

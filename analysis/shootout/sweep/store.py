@@ -42,6 +42,9 @@ class Store:
                 )
             if self.parts():
                 raise InputError(f"{self._manifest} is missing. Restore it, or use a new folder.")
+            plan = self.read_part(self._plan, None)
+            if self._plan.exists() and (plan is None or plan.column_names != ["cell"]):
+                raise InputError(f"{self._plan} is not a sweep's. Use another folder.")
             return None
         try:
             manifest: dict[str, Any] = json.loads(read_text(self._manifest))
@@ -140,7 +143,7 @@ class Store:
     def write(self, path: Path, data: bytes) -> None:
         self._refuse_if_moved()
         try:
-            write_whole(path, lambda draft: draft.write_bytes(data))
+            write_whole(path, data)
         finally:
             if self._is_moved():  # just now, so that writing may have made the old path afresh
                 with suppress(OSError):

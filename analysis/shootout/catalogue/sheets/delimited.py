@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any
 
@@ -11,6 +11,7 @@ from shootout.catalogue.sheets.worksheet import (
     MOST_CELLS,
     MOST_COLUMNS,
     MOST_ROWS,
+    At,
     Book,
     Worksheet,
     over,
@@ -24,6 +25,9 @@ _CALLED = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 _HEAD_CHARACTERS = 50_000
 
 _DECLARED = re.compile(r'"?sep=(.)"?[ ,;\t]*[\r\n]', re.IGNORECASE)  # Excel's first line
+_LINE_END = re.compile(r"\r\r\n|\r\n|\r|\n")
+_QUOTED = r'"(?:[^"]|"")*+"'
+_NICKNAMED = re.compile(rf" *{_QUOTED}\s*\S")  # such as "Lucky" Jack, whose quotes are its own
 
 
 def read(book: Book, score: Callable[[list[Any]], float]) -> None:
@@ -72,8 +76,8 @@ def _refuse_mixed(sheet: Worksheet, score: Callable[[list[Any]], float]) -> None
             )
 
 
-def _reader(lines: Iterable[str], delimiter: str, strict: bool = False) -> Any:
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+def _reader(lines: Iterable[str], delimiter: str) -> Any:
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
 
 
 def _records(text: str, sheet: Worksheet) -> Iterator[tuple[int, list[str]]]:
@@ -82,9 +86,15 @@ def _records(text: str, sheet: Worksheet) -> Iterator[tuple[int, list[str]]]:
     reader, done = _reader(lines, sheet.delimiter), 0
     try:
         for cells in reader:
-            if reader.line_num > done + 1:  # a quote left open would swallow the rows below
-                own = (line.rstrip() + "\n" for line in lines[done : reader.line_num])
-                list(_reader(own, sheet.delimiter, strict=True))
+            record, breaks = "".join(lines[done : reader.line_num]), 0
+            fields = _fields(record, 0, sheet.delimiter) if '"' in record else []
+            for at, field in enumerate(fields):
+                if _NICKNAMED.match(field):
+                    cells[at] = field.strip()
+                else:
+                    breaks += field.count("\n")
+            if reader.line_num > done + 1 + breaks:  # a quote left open swallows the rows below
+                raise csv.Error
             yield done + 1, cells
             done = reader.line_num
     except csv.Error:
@@ -94,18 +104,51 @@ def _records(text: str, sheet: Worksheet) -> Iterator[tuple[int, list[str]]]:
         ) from None
 
 
-def written(rows: list[list[str]], delimiter: str, like: Book | None) -> bytes:
-    """In the encoding and line ends of `like`, if it is given and can hold the text."""
-    old, encoding = decoded(like.data, like.file) if like else ("\r\n", "utf-8-sig")
-    out = io.StringIO()
-    writer = csv.writer(out, delimiter=delimiter, lineterminator="\r\n" if "\r" in old else "\n")
-    writer.writerows([defused(cell) for cell in row] for row in rows)
-    if like and encoding.startswith("utf-8"):
-        encoding = "utf-8-sig" if like.data.startswith("\ufeff".encode()) else "utf-8"
+def _fields(text: str, start: int, delimiter: str) -> list[str]:
+    """The cells of the row that starts there, each as it stands in the file."""
+    field, found = re.compile(rf" *(?:{_QUOTED})?[^{delimiter}\r\n]*"), []
+    while match := field.match(text, start):
+        found.append(match[0])
+        if not text.startswith(delimiter, match.end()):
+            break
+        start = match.end() + 1
+    return found
+
+
+def written(rows: list[list[str]], delimiter: str) -> bytes:
+    lines = (delimiter.join(_field(cell, delimiter) for cell in row) + "\r\n" for row in rows)
+    return "".join(lines).encode("utf-8-sig", "replace")
+
+
+def patched(book: Book, edits: Mapping[At, str]) -> bytes:
+    """Only those cells change, and the encoding only if it cannot hold them."""
+    (sheet,), (text, encoding) = book.sheets, decoded(book.data, book.file)
+    starts = [0, *(end.end() for end in _LINE_END.finditer(text))]
+    by_line: dict[int, dict[int, str]] = {}
+    for (line, index), cell in edits.items():
+        by_line.setdefault(line, {})[index] = cell
+    pieces, done = [], 0
+    for line, cells in sorted(by_line.items()):
+        fields = _fields(text, starts[line - 1], sheet.delimiter)
+        pieces.append(text[done : starts[line - 1]])
+        done = starts[line - 1] + len(sheet.delimiter.join(fields))
+        fields += [""] * (max(cells) + 1 - len(fields))
+        for index, cell in cells.items():
+            fields[index] = _field(cell, sheet.delimiter)
+        pieces.append(sheet.delimiter.join(fields))
+    text = "".join([*pieces, text[done:]])
+    if encoding.startswith("utf-8"):
+        encoding = "utf-8-sig" if book.data.startswith("\ufeff".encode()) else "utf-8"
     try:
-        return out.getvalue().encode(encoding)
+        return text.encode(encoding)
     except UnicodeError:
-        return out.getvalue().encode("utf-8-sig", "replace")
+        return text.encode("utf-8-sig", "replace")
+
+
+def _field(cell: str, delimiter: str) -> str:
+    out = io.StringIO()
+    csv.writer(out, delimiter=delimiter).writerow([defused(cell)] if cell else [])
+    return out.getvalue().removesuffix("\r\n")
 
 
 def _as_typed(cell: str) -> str:

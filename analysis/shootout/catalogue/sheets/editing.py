@@ -1,5 +1,6 @@
 """Which cells of a table to change, so that it states new values in its own terms."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,8 +9,11 @@ from shootout.catalogue.sheets.columns import DERIVED, Column
 from shootout.catalogue.sheets.numbers import format_number, typed
 from shootout.catalogue.sheets.tables import EntryTable
 from shootout.catalogue.sheets.units import converted, own_unit, unit_named
-from shootout.catalogue.sheets.worksheet import At, letters
+from shootout.catalogue.sheets.worksheet import At, is_blank, letters
 from shootout.errors import InputError
+
+# What stands before and after a number, as in $180 or 15 gp
+_AROUND = re.compile(r"([$€£¥]?\s?)[+-]?[\d.,'\u2019\s/¼-¾⅐-⅞]*[\d¼-¾⅐-⅞]\.?(\D*)")
 
 
 class Editor:
@@ -48,7 +52,7 @@ class Editor:
 
     def _put(self, table: EntryTable, at: int, index: int, value: object) -> None:
         sheet, row = table.sheet, table.rows[at]
-        if why := sheet.locked.get((row, index)):
+        if why := sheet.why_locked(row, index):
             raise InputError(
                 f"{sheet.name}: Cell {letters(index)}{row} {why}, so it is not written over. "
                 "Change it in your spreadsheet program."
@@ -65,14 +69,21 @@ class Editor:
 
 
 def _as_in(table: EntryTable, column: Column, at: int, value: object) -> object:
-    """A number in the unit of its cell or column."""
-    own = own_unit(column.path)
-    if own is None or not isinstance(value, int | float):
+    """A number in the unit or currency of its cell or column, as its author spells that."""
+    if isinstance(value, bool) or not isinstance(value, int | float) or column not in table.numeric:
         return value
-    reading = typed(as_text(column.cells[at]))
-    beside = unit_named(reading.suffix) if reading else None
-    unit = beside or column.unit or own
-    number = value if unit == own else float(f"{converted(value, own, unit):.9g}")
-    if beside or not column.unit:
-        return f"{format_number(number, table.marks().of(column) or '.')} {unit.name}"
-    return number
+    old = column.cells[at]
+    if is_blank(old) and column.path == "price":
+        old = next(iter(column.filled), None)
+    around = _AROUND.fullmatch(as_text(old).strip())
+    before, after = around.groups() if around else ("", "")
+    if own := own_unit(column.path):
+        reading = typed(as_text(old))
+        beside = unit_named(reading.suffix) if reading else None
+        unit = beside or column.unit or own
+        value = value if unit == own else float(f"{converted(value, own, unit):.9g}")
+        if not (beside and after):
+            before, after = "", f" {unit.name}" if beside or not column.unit else ""
+    if before or after:
+        return f"{before}{format_number(value, table.marks().of(column) or '.')}{after}"
+    return value

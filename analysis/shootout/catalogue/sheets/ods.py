@@ -64,12 +64,16 @@ def _values(
     for cell in row.iterchildren(CELL, COVERED):
         marks = dict(cell.items())
         times = max(int(marks.get(COLUMNS, 1)), 1)
+        if f"{TABLE}formula" in marks:
+            sheet.locked[number, column] = "is a formula"
+            down = max(_count(cell, f"{TABLE}number-matrix-rows-spanned"), _count(row, ROWS))
+            across = max(_count(cell, f"{TABLE}number-matrix-columns-spanned"), times)
+            if down * across > 1:
+                sheet.arrays.append((range(number, number + down), range(column, column + across)))
         if cell.tag == CELL and (value := _value(cell, marks)) is not None:
             if column + times > MOST_COLUMNS:
                 raise over(sheet.file, MOST_COLUMNS, "columns")
             values += [None] * (column - len(values)) + [value] * times
-            if f"{TABLE}formula" in marks:
-                sheet.locked[number, column] = "is a formula"
             if type(value) in (int, float) and (unit := _shown_unit(cell)):
                 sheet.shown_units |= {(number, column + n): unit for n in range(times)}
             if span := marks.get(f"{TABLE}number-rows-spanned"):
@@ -170,7 +174,8 @@ def _singled(
 
 
 def _fill(cell: Element, value: object) -> None:
-    """Its style and its comment stay. Text is typed as text, so that it cannot be a formula."""
+    """Its style, currency and comment stay. Text is typed as text, so it cannot be a formula."""
+    kind, currency = cell.get(f"{OFFICE}value-type"), cell.get(f"{OFFICE}currency")
     cell[:] = [child for child in cell if child.tag != f"{TEXT}p"]
     for name in [name for name in cell.attrib if not name.startswith(TABLE)]:
         del cell.attrib[name]
@@ -178,7 +183,9 @@ def _fill(cell: Element, value: object) -> None:
         cell.set(f"{OFFICE}value-type", "boolean")
         cell.set(f"{OFFICE}boolean-value", str(value).lower())
     elif isinstance(value, int | float):
-        cell.set(f"{OFFICE}value-type", "float")
+        cell.set(f"{OFFICE}value-type", kind if kind in ("percentage", "currency") else "float")
+        if currency:
+            cell.set(f"{OFFICE}currency", currency)
         cell.set(f"{OFFICE}value", str(value))
     elif value is not None:
         cell.set(f"{OFFICE}value-type", "string")

@@ -33,6 +33,7 @@ class Worksheet:
     entry_type: EntryType | None = None  # if the source says
     records: bool = False  # row 0 holds the headers, and every other row is an entry
     locked: dict[At, str] = field(default_factory=dict)  # cells not to write over, and why
+    arrays: list[tuple[range, range]] = field(default_factory=list)  # that one formula fills
     shown_units: dict[At, Unit] = field(default_factory=dict)  # by numbers' formats
     _merged: int = 0
 
@@ -42,6 +43,10 @@ class Worksheet:
 
     def place(self, row: int) -> str:
         return f"{self.name}, {self.counted_in} {row}" if row else self.name
+
+    def why_locked(self, row: int, column: int) -> str | None:
+        in_array = any(row in rows and column in columns for rows, columns in self.arrays)
+        return self.locked.get((row, column), "is filled by a formula" if in_array else None)
 
     def fill_down(self, top: At, last_row: int) -> None:
         """A cell that is merged downwards speaks for each of its rows."""

@@ -1,7 +1,7 @@
 """A book with some cells changed, as the bytes of a file. All else in it is kept."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -12,23 +12,36 @@ from shootout.catalogue.sheets.numbers import format_number, typed
 from shootout.catalogue.sheets.tables import EntryTable
 from shootout.catalogue.sheets.worksheet import At, Book, Edits, Worksheet
 from shootout.errors import InputError
+from shootout.files import defused
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
+def check_form(out: Path, sources: Collection[str]) -> None:
+    """`sources` are the suffixes of the user's sheets."""
+    own = [form for form in (".json", ".xlsm") if form in sources]
+    if out.suffix.casefold() not in (*DELIMITED, ".xlsx", ".ods", *own):
+        like = f", or {own[0]} like its source" if own else ""
+        raise InputError(
+            f"Cannot write the sheet as {out}. Name it .csv, .tsv, .xlsx or .ods{like}."
+        )
+
+
 def written(book: Book, tables: list[EntryTable], edits: Mapping[str, Edits], out: Path) -> bytes:
     """`edits` are by tab. A file of another format gets the values, without the formatting."""
+    check_form(out, [book.form])
     form = out.suffix.casefold()
     if form == book.form == ".json":
         return records.patched_json(book, edits)
     if form == book.form and form in WORKBOOKS:
         return _workbook(book, form, book.data, edits)
+    if form == book.form:
+        return delimited.patched(book, _text_edits(tables, edits.get("", {})))
     cells = {
         sheet.tab: _cells(sheet, edits.get(sheet.tab, {})) for sheet in book.sheets if sheet.rows
     }
-    if form != book.form:
-        for table in tables:
-            cells[table.sheet.tab] |= _numbers(table, cells[table.sheet.tab])
+    for table in tables:
+        cells[table.sheet.tab] |= _numbers(table, cells[table.sheet.tab])
     if form in DELIMITED:
         if len(cells) > 1:
             raise InputError(
@@ -36,11 +49,8 @@ def written(book: Book, tables: list[EntryTable], edits: Mapping[str, Edits], ou
                 f"Write a {'.xlsx' if book.form in DOCUMENTS else book.form} file."
             )
         return _text(book, tables, cells[tables[0].sheet.tab], form)
-    if form in (".xlsx", ".ods"):
-        tabs = {re.sub(r"[\[\]:*?/\\]", " ", tab)[:31] or "Sheet1": cells[tab] for tab in cells}
-        return _workbook(book, form, None, tabs)
-    own = f", or {book.form} like its source" if book.form in (".json", ".xlsm") else ""
-    raise InputError(f"Cannot write the sheet as {out}. Name it .csv, .tsv, .xlsx or .ods{own}.")
+    tabs = {re.sub(r"[\[\]:*?/\\]", " ", tab)[:31] or "Sheet1": cells[tab] for tab in cells}
+    return _workbook(book, form, None, tabs)
 
 
 def _cells(sheet: Worksheet, edits: Edits) -> dict[At, Any]:
@@ -61,14 +71,31 @@ def _numbers(table: EntryTable, cells: Mapping[At, Any]) -> dict[At, float]:
     return found
 
 
-def _text(book: Book, tables: list[EntryTable], cells: Mapping[At, Any], form: str) -> bytes:
-    sheet, marks = tables[0].sheet, tables[0].marks()
+def _as_texts(table: EntryTable, cells: Edits) -> dict[At, str]:
+    marks = table.marks()
     mark = marks.stated or ("," if marks.in_table == {","} else ".")
-    rows: dict[int, list[str]] = {}
-    for (number, index), cell in cells.items():
+    return {
+        at: format_number(cell, mark) if isinstance(cell, float) else as_text(cell)
+        for at, cell in cells.items()
+    }
+
+
+def _text_edits(tables: list[EntryTable], edits: Edits) -> dict[At, str]:
+    """With the cells that would run as formulas, and with short rows filled out to a new column."""
+    sheet = tables[0].sheet
+    texts = {at: cell for at, cell in _cells(sheet, {}).items() if defused(cell) != cell}
+    last = max((index for _, index in edits), default=0)
+    if last >= max(map(len, sheet.rows.values())):
+        texts |= {(row, last): "" for each in tables for row in (each.header_row, *each.rows)}
+    return texts | _as_texts(tables[0], edits)
+
+
+def _text(book: Book, tables: list[EntryTable], cells: Edits, form: str) -> bytes:
+    sheet, rows = tables[0].sheet, dict[int, list[str]]()
+    for (number, index), cell in _as_texts(tables[0], cells).items():
         row = rows.setdefault(number, [])
         row += [""] * (index + 1 - len(row))
-        row[index] = format_number(cell, mark) if isinstance(cell, float) else as_text(cell)
+        row[index] = cell
     width = max(map(len, rows.values()))
     for number in (row + sheet.records for each in tables for row in (each.header_row, *each.rows)):
         rows[number] += [""] * (width - len(rows[number]))
@@ -79,8 +106,7 @@ def _text(book: Book, tables: list[EntryTable], cells: Mapping[At, Any], form: s
         filled += [[""] * width] * gap + [row]
         breaks = sum(cell.count("\n") for cell in row) if sheet.delimiter else 0
         line = number + 1 + breaks
-    delimiter = sheet.delimiter if form == book.form else DELIMITED[form]
-    return delimited.written(filled, delimiter, book if book.form in DELIMITED else None)
+    return delimited.written(filled, DELIMITED[form])
 
 
 def _workbook(book: Book, form: str, data: bytes | None, edits: Mapping[str, Edits]) -> bytes:

@@ -136,19 +136,21 @@ def _is_calculated(parts: Mapping[str, bytes]) -> bool:
 
 
 def _mark_formulas(sheet: Worksheet, part: bytes, calculated: bool) -> None:
-    for row in streamed(part, "{*}row") if _FORMULA.search(part) else ():
-        for formula in row.iter("{*}f"):
-            cell = formula.getparent()
-            if cell is not None and (reference := cell.get("r")):
-                number, column = coordinate_to_tuple(reference)
-                sheet.locked[number, column - 1] = "is a formula"
-                value = cell.findtext("{*}v")
-                unsaved = (value == "0" and not calculated) or not (value or cell.get("t") == "str")
-                if unsaved and number in sheet.rows:
-                    check_size(sheet.file, 0, column, 0)
-                    cells = sheet.rows[number]
-                    cells += [None] * (column - len(cells))
-                    cells[column - 1] = UNSAVED
+    for number, row in _rows(part) if _FORMULA.search(part) else ():
+        for column, cell in _numbered(row).items():
+            if (formula := cell.find("{*}f")) is None:
+                continue
+            sheet.locked[number, column - 1] = "is a formula"
+            if formula.get("t") in ("array", "dataTable") and ":" in formula.get("ref", ""):
+                left, top, right, bottom = (n or 1 for n in range_boundaries(formula.attrib["ref"]))
+                sheet.arrays.append((range(top, bottom + 1), range(left - 1, right)))
+            value = cell.findtext("{*}v")
+            unsaved = (value == "0" and not calculated) or not (value or cell.get("t") == "str")
+            if unsaved and number in sheet.rows:
+                check_size(sheet.file, 0, column, 0)
+                cells = sheet.rows[number]
+                cells += [None] * (column - len(cells))
+                cells[column - 1] = UNSAVED
 
 
 def _paths(parts: Mapping[str, bytes]) -> dict[str, str]:

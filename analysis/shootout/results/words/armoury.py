@@ -1,15 +1,16 @@
 """What was found about a whole list: by a tournament, a pricing, a rebalance or patch notes."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from shootout.catalogue.names import listed
 from shootout.results.tables import key_text
 from shootout.results.words.naming import Naming
 from shootout.results.words.terms import Term, series, whole_percent
+from shootout.results.words.unfinished import undecided
 
 WIN_RATE = Term(
     "win rate", "win rate", "A win rate is the share of duels won, with a draw as half."
@@ -52,22 +53,37 @@ def win_rates(words: Naming) -> pd.DataFrame:
 
 
 def changes(words: Naming) -> pd.DataFrame:
-    """Of a rebalance or a patch: entry by entry, with any price last."""
+    """Of a rebalance or a patch, game by game: the rules, and then the entries whose changes moved
+    them most. A change that `plays` no part in a duel, such as a price, comes last."""
     frame = words.answer.frame.rename(columns={words.question["of"]: "name"})
     if frame.empty:  # a saved one has lost its columns
-        return pd.DataFrame(columns=["system", "name", "stat", "before", "after", "alone"])
+        columns = ["system", "name", "stat", "before", "after", "alone", "plays", "is_code"]
+        return pd.DataFrame(columns=columns).astype({"plays": bool, "is_code": bool})
+    rules, plays = frame["name"] == RULES, frame.get("plays", frame["stat"] != "price")
+    is_code = rules & frame["stat"].str.fullmatch(r"(former )?line \d+")
+    sizes = frame.reindex(columns=["change", "alone"]).astype(float).abs().fillna(0)
     entry = frame.groupby(["system", "name"], sort=False).ngroup()
-    frame = frame.assign(entry=entry, last=frame["stat"] == "price")
-    return frame.sort_values(["entry", "last"]).drop(columns=["entry", "last"])
+    moved = sizes["change"].where(plays, -1).groupby(entry).transform("max")
+    game = frame.groupby("system", sort=False).ngroup()
+    order = np.lexsort((-sizes["alone"], ~plays, entry, -moved, ~rules, game))
+    return frame.assign(plays=plays, is_code=is_code).iloc[order]
+
+
+def code_diff(rows: pd.DataFrame) -> Iterator[tuple[str, str]]:
+    """Of changes to a game's code: where each line is, and the line after a - or a +."""
+    for row in rows[rows["is_code"]].to_dict("records"):
+        for sign, line in (("-", row["before"]), ("+", row["after"])):
+            if not pd.isna(line):
+                yield row["stat"], f"{sign} {line}"
 
 
 def change(words: Naming, row: Row) -> str:
     """Such as "Penetration 6 to 4"."""
     if row["stat"] == LISTED:
         return "added" if row["after"] else "removed"
+    if row["is_code"]:
+        return f"{row['stat']} of the game's code"
     before, after = (value(row[side]) for side in ("before", "after"))
-    if re.fullmatch(r"(former )?line \d+", row["stat"]):  # of a game's code
-        before, after = f"from “{before}”", f"“{after}”"
     return f"{words.stat(row['system'], row['stat'])} {before} to {after}"
 
 
@@ -107,9 +123,9 @@ def surely_moved(words: Naming) -> pd.DataFrame:
 
 
 def bystanders(words: Naming) -> pd.DataFrame:
-    """Those that a patch moved with no change of their own, but perhaps a price."""
+    """Those that a patch moved with no change of their own that plays a part in a duel."""
     moved, rows = surely_moved(words), changes(words)
-    touched = {*rows.loc[rows["stat"] != "price", ["system", "name"]].itertuples(False, None)}
+    touched = {*rows.loc[rows["plays"], ["system", "name"]].itertuples(False, None)}
     return moved.loc[[e not in touched for e in zip(moved["system"], moved["name"], strict=True)]]
 
 
@@ -130,7 +146,7 @@ def _goal(words: Naming) -> str:
 
 def _by_game(words: Naming) -> list[tuple[str, pd.DataFrame]]:
     games = entries(words).groupby("system", sort=False)
-    return [(words.game(system), own) for system, own in games]
+    return [(words.game(system), own) for system, own in games if system not in undecided(words)]
 
 
 def _in_game(words: Naming, row: Row) -> str:
@@ -175,9 +191,18 @@ def _price(words: Naming) -> Iterator[str]:
             yield f"the {lead} {verdict} is {name}, which {prices}{game}"
 
 
+def is_stopped(question: Row) -> bool:
+    """Of a rebalance, which notes its steps only if it did not take them all."""
+    return question.get("steps") is not None
+
+
 def _rebalance(words: Naming) -> Iterator[str]:
     made, met, missed = changes(words), list[str](), list[str]()
+    if stopped := is_stopped(words.question):
+        yield "the search was stopped before it finished, so these are only its best changes so far"
     for system, goals in (games := entries(words).groupby("system", sort=False)):
+        if system in undecided(words):
+            continue
         rows, game = made[made["system"] == system], words.game(system)
         fix = f"{counted(len(rows), 'change')} to "
         fix += counted(rows["name"].nunique(), words.question["of"])
@@ -190,7 +215,8 @@ def _rebalance(words: Naming) -> Iterator[str]:
         else:
             names = [*map(words.name, goals.loc[~goals["met"], "name"].unique())]
             out = listed(names, MOST_NAMED) if names[MOST_NAMED:] else series(names)
-            missed.append(f"in {game}, nothing was found that meets the goal")
+            none = "nothing had yet been found" if stopped else "nothing was found"
+            missed.append(f"in {game}, {none} that meets the goal")
             missed.append(
                 f"the nearest is {fix if len(rows) else 'no change'}, which misses for {out}"
             )
@@ -202,7 +228,7 @@ def _rebalance(words: Naming) -> Iterator[str]:
 def _patch_notes(words: Naming) -> Iterator[str]:
     made = changes(words).drop_duplicates(["name", "stat"])
     if made.empty:
-        yield "nothing changed"
+        yield f"no {words.question['of']} changed" if words.left_out else "nothing changed"
         return
 
     def told(row: Row, between: str = "") -> str:
