@@ -1,6 +1,7 @@
 """Reading and writing files, with errors that a person can act on."""
 
 import errno
+import json
 import logging
 import os
 import re
@@ -33,12 +34,6 @@ MENDS: dict[int | None, str] = {
 }
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")  # a spreadsheet runs a cell that starts so
 _HARMLESS = re.compile(r"[+-][\d., /½¼¾]*(?:e[+-]?\d+)?|-+", re.IGNORECASE)
-# Unicode, and what a spreadsheet on Windows saves in: Western, Central European, Cyrillic,
-# Japanese, Chinese and Korean. Among all encodings, one accent is too little to go by.
-_ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1250", "cp1251", "cp932", "gb18030", "cp949"),
-)
 
 
 def defused(cell: str) -> str:
@@ -57,25 +52,17 @@ def expanded(path: str | Path) -> Path:
 
 def read_text(path: str | Path) -> str:
     try:
-        return decoded(expanded(path).read_bytes(), str(path))[0]
+        return decoded(expanded(path).read_bytes(), str(path))
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
 
 
-def decoded(data: bytes, file: str) -> tuple[str, str]:
-    """The text, and the encoding that would write it again as it was."""
-    import chardet
-
-    # By default it looks at the first 200 kB only, and a long file's first accent may come later.
-    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
-    # It names none for text that starts as a picture or a program does, such as "BMG loads".
-    encoding = (found["encoding"] or "utf-8").lower().replace("ascii", "utf-8")
-    with suppress(UnicodeError):
-        if "\0" not in (text := data.decode(encoding)):
-            return text.removeprefix("\ufeff"), encoding
-    raise InputError(
-        f"{file} is not text in a known encoding, or holds a NUL character. Save it as UTF-8."
-    )
+def decoded(data: bytes, file: str) -> str:
+    """Any file but a CSV is UTF-8, or the UTF-16 that PowerShell saves output in."""
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeError:
+        raise InputError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
 
 
 class NeedsOverwrite(InputError):

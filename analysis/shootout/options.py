@@ -115,7 +115,9 @@ SOURCES = (
          form="settings", metavar="FIELD=HEADER"),
     _row("unit", None, "The unit of a column, such as mass=grains.",
          form="settings", metavar="FIELD=UNIT"),
-    _row("lenient", False, "Take what can be read of your sheet, and list what is left out.",
+    _row("encoding", None, "The encoding of a CSV file that is not UTF-8, such as windows-1250.",
+         form="text", metavar="NAME", **ONE),
+    _row("lenient", False, "Leave out the rows of your sheet that cannot be read, and list them.",
          **ONE),
     _row("stats", "published", "Whether to prefer the stats that a book prints, or those that its "
          "formula gives.", "published", "formula", **ONE),
@@ -219,10 +221,11 @@ _OF = _row("of", None, "What is on the list: weapon or armour. Default: weapon, 
            "hold only armours.", form="text", **ONE)
 _GROUP_BY = _row("group_by", None, "Compete within tiers: kind, or any field or column of yours.",
                  form="text", metavar="COLUMN", **ONE)
+_OVERWRITE = "Replace a file that Shootout did not write as this output, even your sheet itself."
 _WRITING = (
     _row("out", None, "Write your sheet here, with the changes. A .json file gets the finding "
          "instead, to report or reproduce.", form="files"),
-    _row("overwrite", False, "Replace that sheet if there is one.", **ONE),
+    _row("overwrite", False, _OVERWRITE, **ONE),
 )
 # What each function takes for itself.
 OWN = {
@@ -309,7 +312,7 @@ OWN = {
         _row("out", None, "Write your sheet here, with the changes of 'set' and all else as it "
              "was.", form="file", **ONE),
         _row("add_stats", False, "Give that sheet a column for each system's stats.", **ONE),
-        _row("overwrite", False, "Replace that file if there is one.", **ONE),
+        _row("overwrite", False, _OVERWRITE, **ONE),
     ),
     "explore": (_STUDY,),
     "check": (

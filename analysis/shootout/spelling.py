@@ -35,5 +35,10 @@ def option_text(option: str, *values: str | float) -> str:
     return " ".join(f"{flag} {word}" for word in safe) or flag
 
 
+def how_to_show(table: str) -> str:
+    """For a note, which may be read in a shell or in a notebook."""
+    return f'add --show {table}, or in Python call .table("{table}")'
+
+
 def _quoted(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)

@@ -124,25 +124,27 @@ def test_repeated_names_are_told_apart_only_if_lenient(read, refusal):
     assert told(notes, "apart: 'Lark (3)' (line 3)")
 
 
-def test_lenient_leaves_out_a_cell_or_a_row_and_lists_them(read, refusal):
+def test_lenient_leaves_out_rows_and_lists_them(read, refusal):
     content = (
         f"{HEAD},Gun weight\nLark,pistol,9,8,360,1 kg\nJay,rifle,7,9,800,lots\n"
         "Pipe,rifle,60,0,0,5 kg\nOwl, short,rifle,7,9,800,3 kg\n"
     )
-    assert "--lenient takes what can be read (2 of 4 rows)" in refusal(content)[-1]
+    assert "--lenient takes what can be read (1 of 4 rows)" in refusal(content)[-1]
     found, notes = read(content, lenient=True)
-    assert [(dc(e), e.weight_kg) for e in found.values()] == [(4.37, 1), (6.85, None)]
-    assert told(notes, "Left out the cell: ")
-    assert told(notes, "Left out 2 of 4 rows: line 5, line 4 (weapon 'Pipe').")
+    assert [(dc(e), e.weight_kg) for e in found.values()] == [(4.37, 1)]
+    assert told(notes, "line 3 (weapon 'Jay'), column 'Gun weight'")
+    assert told(
+        notes, "Left out 3 of 4 rows: line 5, line 3 (weapon 'Jay'), line 4 (weapon 'Pipe')."
+    )
 
 
 def test_lenient_guesses_no_unit(read, refusal):
     lines = refusal("Name,Calibre (mm),Bullet mass,Velocity (m/s)\nA,9,124,350\n", lenient=True)
     assert "grams or grains" in lines[0]
     assert not told(lines, "--lenient")
-    found, notes = read("Name,Cartridge,Gun weight\nA,9mm,2\n", lenient=True)
-    assert found["A"].weight_kg is None
-    assert told(notes, "Left out the column")
+    found, notes = read("Name,Cartridge,Gun weight\nA,9mm,2\nB,9mm,\n", lenient=True)
+    assert [*found] == ["B"]
+    assert told(notes, "states no unit")
 
 
 def test_a_sheet_read_leniently_is_not_written_back(path, tmp_path):

@@ -203,12 +203,15 @@ def far_cell(number, column):
 
 HUGE = {
     "bytes.csv": (lambda: b"x" * (worksheet.MOST_BYTES + 1), "50 MB"),
-    "rows.csv": (lambda: "a\n" * (worksheet.MOST_ROWS + 1), "100,000 rows"),
+    "rows.csv": (lambda: "a\n" * (worksheet.MOST_ROWS + worksheet.SPARE_ROWS + 1), "100,000 rows"),
     "empty rows.csv": (lambda: "a" + "\n" * 3_000_000, "100,000 rows"),
     "columns.csv": (lambda: "a," * 501, "500 columns"),
     "cell.csv": (lambda: "name,kind\n" + "x" * 200_000, "far too long"),
     "tables.csv": (lambda: "name,kind\nA,smg\nname,price\nB,1\n" * 101, "200 tables"),
-    "rows.json": (lambda: json.dumps([{}] * (worksheet.MOST_ROWS + 1)), "100,000 rows"),
+    "rows.json": (
+        lambda: json.dumps([{}] * (worksheet.MOST_ROWS + worksheet.SPARE_ROWS + 1)),
+        "100,000 rows",
+    ),
     "keys.json": (lambda: json.dumps([{n: 1} for n in range(501)]), "500 columns"),
     "bomb.ods": (zip_bomb, "250 MB when unzipped"),
     "entities.ods": (with_entities, "XML entities"),

@@ -82,7 +82,7 @@ def test_a_clean_sheet_gets_no_note(sheet):
 def test_a_code_page_is_detected_and_told(sheet, name, encoding):
     catalogue = sheet(CLEAN.replace("Föhn", name).encode(encoding))
     assert mine(catalogue)[1].name == name
-    assert "If names look wrong, save it as UTF-8" in catalogue.notes[0]
+    assert "If names look wrong, save it as UTF-8, or name its encoding" in catalogue.notes[0]
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from shootout.catalogue.keys import Cells
 from shootout.catalogue.kinds import is_misspelt_kind, kind_by_ballistics, kind_in
 from shootout.catalogue.names import folded, listed, no_such
 from shootout.catalogue.raw import Row
+from shootout.catalogue.shot import reloaded
 from shootout.catalogue.stats import EntryType
 from shootout.errors import InputError
 from shootout.spelling import option_text
@@ -26,6 +27,7 @@ _BY_CARTRIDGE = f"Took the kind from the cartridge: {{}}. {_CHOOSE}"
 _BY_BALLISTICS = f"Took the kind from the ballistics: {{}}. {_CHOOSE}"
 _NO_KIND = "These words name no kind that is known, and are kept as your own column: {}."
 _CALIBRES = "Took the calibre from the known cartridge: {}."
+_SHELLS = "Took these loads: {}. The cartridge's name, or a column 'Shot size', says which."
 _CLASSES = "Took the stats from the NIJ class: {}."
 _NO_CLASS = "These are no NIJ class, so they give no stats: {}. Give I, IIA, II, IIIA, III or IV."
 
@@ -93,7 +95,10 @@ class Builder:
             self._read_kind(row, fields)
         kind_wanted = row.infer_kind and "kind" not in fields
         if "cartridge" in fields:
-            cartridge = self._cartridge(str(fields.pop("cartridge")))
+            named = str(fields.pop("cartridge"))
+            cartridge = reloaded(self._cartridge(named), fields)
+            if cartridge.kind == "shotgun" and folded(named) != folded(cartridge.name):
+                self._pending.append((_SHELLS, f"{fields.get('name')!r} as {cartridge.name}"))
             weapon = Weapon(**_inheriting(fields, cartridge))
             if kind_wanted:
                 self._pending.append((_BY_CARTRIDGE, f"{weapon.name!r} as {weapon.kind}"))

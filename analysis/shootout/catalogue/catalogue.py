@@ -10,7 +10,7 @@ from shootout.catalogue.entry_index import EntryIndex
 from shootout.catalogue.fields import KINDS, meant, one_of
 from shootout.catalogue.names import as_key, folded, no_such
 from shootout.catalogue.plausibility import plausibility_notes
-from shootout.catalogue.revising import conformed, revised
+from shootout.catalogue.revising import address, conformed, revised
 from shootout.catalogue.stats import EntryType, StatSpecs
 from shootout.errors import InputError, unknown
 
@@ -95,12 +95,13 @@ class Catalogue:
             notes = dict.fromkeys((*self.notes, *told))
             first = next((before for before, after in self.revisions if after is old), old)
             others = (pair for pair in self.revisions if pair[1] is not old)
+            setting = ".".join(filter(None, address(new, path, specs)))
             changed = replace(
                 self,
                 shelves={**self.shelves, old.entry_type: of_type},
                 notes=tuple(notes),
                 revisions=(*others, (first, new)),
-                settings=(*self.settings, (new.name, as_key(path), str(value))),
+                settings=(*self.settings, (new.name, setting, str(value))),
             )
             return changed._with_ratings_checked([new])
         raise errors[0]

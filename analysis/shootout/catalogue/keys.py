@@ -2,17 +2,17 @@
 
 import datetime
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import Any
 
 from shootout.catalogue.entries import MODELS
-from shootout.catalogue.names import as_key
-from shootout.catalogue.raw import Row
+from shootout.catalogue.names import as_key, as_named
+from shootout.catalogue.raw import UNUSED, Row
 from shootout.catalogue.revising import checked_stat
-from shootout.catalogue.stats import EntryType, Source, Stat, StatSpecs, Value
-from shootout.errors import InputError, unknown
+from shootout.catalogue.stats import EntryType, Source, Spec, Stat, StatSpecs, Value
+from shootout.errors import InputError
 
 _LABELS: tuple[Source, ...] = ("house", "published")  # weakest first
 _UNITS = "mm|cm|in|inch|inches|g|gr|grams|grains|kg|lb|lbs|oz|mps|ms|fps|m|yd|ft".split("|")  # noqa: SIM905
@@ -24,15 +24,17 @@ class Cells:
 
     entry_type: EntryType
     specs: StatSpecs | None
+    reads: Callable[[str], bool]  # whether the run reads a path
     fields: dict[str, Any] = field(default_factory=dict)
     stats: dict[str, dict[str, Stat]] = field(default_factory=dict)
     extra: dict[str, Value] = field(default_factory=dict)
     strays: list[str] = field(default_factory=list)  # unknown keys that were kept in `extra`
     faults: list[str] = field(default_factory=list)
+    notes: dict[str, str] = field(default_factory=dict)  # by path
 
     @classmethod
-    def of(cls, row: Row, specs: StatSpecs | None) -> "Cells":
-        self = cls(row.entry_type, specs)
+    def of(cls, row: Row, specs: StatSpecs | None, reads: Callable[[str], bool] = bool) -> "Cells":
+        self = cls(row.entry_type, specs, reads, notes=dict(row.notes))
         cells = dict(self._items(row.cells, "the entry"))
         for label in _LABELS:
             for system, table in self._items(cells.pop(label, {}), label):
@@ -45,7 +47,7 @@ class Cells:
         known += ["cartridge"] if row.entry_type == "weapon" else []
         as_written = {as_key(key): key for key in row.cells}
         # Beside `name`, a key such as `game` is no misspelling of it.
-        absent = [key for key in (*known, *(specs or ())) if key not in cells]
+        absent = [key for key in (*known, *(specs or ())) if key not in cells and reads(key)]
         for key, value in cells.items():
             if games := self._games_with(key) * (not row.columns):
                 for game in games:
@@ -64,32 +66,46 @@ class Cells:
     def is_for_a_game(self) -> bool:
         return any(self._games_with(stat) for stats in self.stats.values() for stat in stats)
 
-    def _games_with(self, stat: str) -> list[str]:
-        specs = ((name, own.get(self.entry_type, {})) for name, own in (self.specs or {}).items())
-        return [name for name, own in specs if stat in own and own[stat].heads_column]
+    def keep_as_text(self, path: str, value: object, fault: str) -> None:
+        self.extra.setdefault(path, str(value))
+        self.notes[path] = UNUSED.format(fault.removeprefix(f"{path}: "))
+
+    def _stats_of(self, system: str) -> Mapping[str, Spec]:
+        return (self.specs or {}).get(system, {}).get(self.entry_type, {})
+
+    def _games_with(self, key: str) -> list[str]:
+        return [
+            system
+            for system in self.specs or ()
+            for stat, spec in self._stats_of(system).items()
+            if spec.heads_column and as_key(stat) == as_key(key)
+        ]
 
     def _is_table(self, table: object, name: str) -> bool:
         if not isinstance(table, Mapping):
             self.faults.append(f"{name} is not a table. Write {name} = {{ key = value, ... }}.")
         return isinstance(table, Mapping)
 
-    def _items(self, table: Any, name: str) -> Iterator[tuple[str, Any]]:
-        """A table's items under their standard keys."""
+    def _items(self, table: Any, name: str, known: Iterable[str] = ()) -> Iterator[tuple[str, Any]]:
+        """A table's items under their standard keys, or under the `known` names that they mean."""
         seen = set()
         for written, value in table.items() if self._is_table(table, name) else ():
-            if (key := as_key(written)) in seen:
+            if (key := as_named(written, known)) in seen:
                 self.faults.append(f"{key} is given twice in {name}. Keep one.")
             seen.add(key)
             yield key, value
 
     def _take_stats(self, system: str, table: object, source: Source) -> None:
-        for stat, value in self._items(table, system):
+        for stat, value in self._items(table, system, self._stats_of(system)):
             try:
                 if self.specs is not None:
                     value = checked_stat(self.entry_type, system, stat, value, self.specs)
                 self.stats.setdefault(system, {})[stat] = Stat(value, source)
             except InputError as error:
-                self.faults.append(str(error))
+                if self.reads(system):
+                    self.faults.append(str(error))
+                else:
+                    self.keep_as_text(f"{system}.{stat}", value, str(error))
 
     def _take_extra(self, key: str, value: object) -> None:
         if isinstance(value, datetime.date | datetime.time):
@@ -108,7 +124,7 @@ class Cells:
                 "If it is a column of your own, put it in extra = { ... }."
             )
         elif isinstance(value, Mapping):
-            self.faults.append(str(unknown("system", key, self.specs or ())))
+            self.notes[key] = f"No game in this run is called {key!r}, so its stats are left out."
         else:
             self._take_extra(key, value)
             self.strays.append(key)
@@ -117,8 +133,8 @@ class Cells:
         """The known keys that `key` may be: a stat out of its table, another unit, or a typo."""
         stats = [
             f"{system}.{key}"
-            for system, types in (self.specs or {}).items()
-            if key in types.get(self.entry_type, ())
+            for system in self.specs or ()
+            if key in self._stats_of(system) and self.reads(system)
         ]
         by_stem = {_without_unit(other): other for other in known}
         stem = _without_unit(key)

@@ -1,6 +1,6 @@
 """The shipped entries plus the user's files."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -27,20 +27,23 @@ def load(
     specs: StatSpecs,
     column: Mapping[str, Any] = {},
     unit: Mapping[str, Any] = {},
+    encoding: str | None = None,
+    ignored: Collection[str] = (),
     lenient: bool = False,
 ) -> Catalogue:
     """The shipped catalogue with each file's entries added in turn, so that a later file wins.
 
     `column` gives fields their headers in the sheets, and `unit` gives columns their units.
-    If `lenient`, what cannot be read is left out with a note.
+    A fault in one of the `ignored` fields, or in the stats of an `ignored` system, is only a note.
+    If `lenient`, a row with any other fault is left out, with a note.
     """
-    catalogue, stated = Catalogue(_shipped(), specs), Stated.of(column, unit)
+    catalogue, stated = Catalogue(_shipped(), specs), Stated.of(column, unit, encoding, ignored)
     faults, all_read = [], True
     for file in [files] if isinstance(files, str | Path) else files:
         parsed = None
         try:
             parsed = read(file, specs, stated)
-            catalogue = _with_parsed(catalogue, parsed, lenient)
+            catalogue = _with_parsed(catalogue, parsed, stated, lenient)
         except InputError as error:
             faults.append(str(error))
             all_read &= parsed is not None
@@ -55,9 +58,9 @@ def is_shipped(entry: Entry) -> bool:
     return ours is not None and (ours.name, ours.note) == (entry.name, entry.note)
 
 
-def _with_parsed(catalogue: Catalogue, parsed: Parsed, lenient: bool) -> Catalogue:
+def _with_parsed(catalogue: Catalogue, parsed: Parsed, stated: Stated, lenient: bool) -> Catalogue:
     weapons, armours = catalogue.shelves["weapon"].index, catalogue.shelves["armour"].index
-    entries, notes = entries_of(parsed, weapons, catalogue.specs, armours, lenient)
+    entries, notes = entries_of(parsed, weapons, catalogue.specs, armours, lenient, stated.reads)
     try:
         added = replace(catalogue, notes=()).indexing(entries)
     except InputError as error:
@@ -71,7 +74,7 @@ def _shipped() -> Mapping[EntryType, EntryIndex[Any]]:
     # One source, so that a name used in two of the files is an error too.
     whole = Parsed("the shipped catalogue")
     for path in (_DATA / f"{topic}.toml" for topic in _TOPICS):
-        parsed = parse_text(str(path), path.read_text("utf-8"), [])
+        parsed = parse_text(str(path), path.read_text("utf-8"))
         whole.rows += parsed.rows
         whole.faults += parsed.faults
     entries, _ = entries_of(whole, weapons={}, specs=None)

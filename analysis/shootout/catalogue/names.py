@@ -29,6 +29,12 @@ def as_key(text: str) -> str:
     return _british("_".join(text.casefold().replace("-", " ").split()))
 
 
+def as_named(text: str, known: Iterable[str]) -> str:
+    """The name among `known` that `text` means, as its owner spelt it. Otherwise `as_key`."""
+    alike = [name for name in known if as_key(name) == as_key(text)]
+    return text if text in alike else next(iter(alike), as_key(text))
+
+
 def header_words(header: str) -> list[str]:
     """A header's words, without case or punctuation. "and" goes too, as "&" does."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", header))

@@ -9,7 +9,7 @@ from shootout.spelling import option_text
 
 TRY_FORMULA = 'Choose stats = "formula" to see the whole effect.'
 SHORTEST_RANGE_M = {"handgun": 20, "smg": 40, "shotgun": 20, "rifle": 100, "machine gun": 200}
-_LEAD_G_PER_MM3 = 0.0113
+LEAD_G_PER_MM3 = 0.0113
 _SLOWEST_BULLET_MPS = 50
 _SLOWEST_CYCLE = 60
 _FASTEST_MPS = {"handgun": 850, "smg": 1000, "shotgun": 800, "bow": 160, "thrown": 60}
@@ -64,7 +64,7 @@ def plausibility_notes(entry: Entry) -> Iterator[str]:
 
 def _is_bullet(calibre_mm: float, mass_g: float) -> bool:
     """As a lead cylinder, a round ball is 0.7 calibres long and a rifle bullet under 4."""
-    return 0.1 <= mass_g / (_LEAD_G_PER_MM3 * math.pi / 4 * calibre_mm**3) <= 8
+    return 0.1 <= mass_g / (LEAD_G_PER_MM3 * math.pi / 4 * calibre_mm**3) <= 8
 
 
 def outranked(old: Entry, new: Entry) -> Iterator[str]:

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 from shootout.catalogue.remarks import Remark
 from shootout.catalogue.stats import EntryType
 
+UNUSED = "{} No rule in this run reads it, so it is kept as text."
+
 
 class Row(NamedTuple):
     """One entry. A path is a field, such as "mass_g", or a stat, such as "dkon.e_factor"."""
@@ -18,6 +20,7 @@ class Row(NamedTuple):
     unread: Mapping[str, str] = {}  # by path, why a cell is left out; "" if its column is at fault
     like: str = ""  # a cartridge or an NIJ class, which may give what the row lacks
     infer_kind: bool = False  # if it gives none
+    notes: Mapping[str, str] = {}  # by path, how a cell is read
 
 
 @dataclass

@@ -3,7 +3,7 @@
 from typing import TypeVar
 
 from shootout.catalogue.entries import Entry
-from shootout.catalogue.names import as_key
+from shootout.catalogue.names import as_key, as_named
 from shootout.catalogue.stats import EntryType, Stat, StatSpecs, Value
 from shootout.catalogue.values import checked
 from shootout.errors import InputError, unknown
@@ -17,7 +17,7 @@ def revised(entry: E, path: str, value: object, specs: StatSpecs) -> E:
     A changed stat's source is "user". The text "none" clears an optional field. Changing
     ballistics leaves stated stats as they are, and those outrank the formulas.
     """
-    system, _, key = as_key(path).rpartition(".")
+    system, key = address(entry, path, specs)
     try:
         if not system:
             return _with_field(entry, key, value, specs)
@@ -33,10 +33,16 @@ def conformed(entry: E, specs: StatSpecs) -> E:
     stats: dict[str, dict[str, Stat]] = {}
     for system, table in entry.stats.items():
         for key, stat in table.items():
-            checked_entry = revised(entry, f"{system}.{key}", stat.value, specs)
-            value = checked_entry.stats[as_key(system)][as_key(key)].value
-            stats.setdefault(as_key(system), {})[as_key(key)] = stat._replace(value=value)
+            game, name = address(entry, f"{system}.{key}", specs)
+            value = revised(entry, f"{game}.{name}", stat.value, specs).stats[game][name].value
+            stats.setdefault(game, {})[name] = stat._replace(value=value)
     return entry.model_copy(update={"stats": stats})
+
+
+def address(entry: Entry, path: str, specs: StatSpecs) -> tuple[str, str]:
+    """The system, which is empty for a field, and the name within it."""
+    system, _, key = path.rpartition(".")
+    return as_key(system), as_named(key, specs.get(as_key(system), {}).get(entry.entry_type, ()))
 
 
 def checked_stat(

@@ -1,12 +1,12 @@
 """From a file's raw rows to entries, gathering every fault on the way."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 
 from shootout.catalogue.building import Builder
 from shootout.catalogue.entries import Armour, Entry, Weapon
-from shootout.catalogue.fields import BALLISTICS
 from shootout.catalogue.keys import Cells
 from shootout.catalogue.names import folded, listed
 from shootout.catalogue.plausibility import has_figures, implausible, outranked
@@ -20,9 +20,6 @@ MAX_FAULTS = 100
 MAX_NOTES = 20
 YOURS = "{} (yours)"  # the name of a row without figures, beside a known entry that has some
 
-# Without one of these an entry would be another thing, so its row is left out whole.
-_ESSENTIAL = {"name", "kind", "cartridge", "construction", "projectiles", "covers", *BALLISTICS}
-
 
 def entries_of(
     parsed: Parsed,
@@ -30,15 +27,18 @@ def entries_of(
     specs: StatSpecs | None,
     armours: Mapping[str, Armour] = {},
     lenient: bool = False,
+    reads: Callable[[str], bool] = bool,
 ) -> tuple[list[Entry], list[str]]:
     """The sheet's entries in order, and notes on them; or one InputError with all its faults.
 
     Rows may refer to each other, and to `weapons` and `armours`, which are keyed by folded name
-    and alias. If `lenient`, faults are notes, as long as there is an entry without them.
+    and alias. If `lenient`, a row with a fault is left out, as long as there is one without.
+    `reads` says which paths the run reads, and so can be at fault.
     """
-    rows = [(row, Cells.of(row, specs)) for row in parsed.rows]
+    rows = [(row, Cells.of(row, specs, reads)) for row in parsed.rows]
     names = {folded(str(cells.fields.get("name"))) for _, cells in rows}
-    reader = _Reader(Builder(weapons, armours), {"weapon": weapons, "armour": armours}, names)
+    known: dict[str, Mapping[str, Entry]] = {"weapon": weapons, "armour": armours}
+    reader = _Reader(Builder(weapons, armours), known, names, lenient)
     in_turn = sorted(enumerate(rows), key=lambda item: _turn(item[1][1]))
     read = {n: reader.read(row, cells) for n, (row, cells) in in_turn}
     outcomes = [read[n] for n in range(len(rows))]
@@ -74,7 +74,7 @@ def few(notes: list[str], file: str) -> list[str]:
 
 @dataclass
 class _Outcome:
-    """What came of a row. With both an entry and faults, the entry is what could be read."""
+    """What came of a row. It has both an entry and a fault only if its name was taken."""
 
     row: Row
     cells: Cells
@@ -103,6 +103,7 @@ class _Reader:
     builder: Builder
     known: Mapping[str, Mapping[str, Entry]]  # before this file, by type and folded name
     names: set[str]  # of all its rows
+    lenient: bool
 
     def read(self, row: Row, cells: Cells) -> _Outcome:
         outcome = _Outcome(row, cells)
@@ -110,10 +111,12 @@ class _Reader:
         for fault in cells.faults:
             outcome.fault(fault)
         built = self._built(outcome)
-        if built is None or _ESSENTIAL & row.unread.keys():
+        sound = not (row.unread or cells.faults)
+        if built is None or (self.lenient and not sound):
             return outcome
         entry, cartridge = built
-        notes = [outcome.remark(why, path) for path, why in implausible(entry)]
+        odd = [(path, why) for path, why in implausible(entry) if cells.reads(path)]
+        notes = [outcome.remark(why, path) for path, why in (*cells.notes.items(), *odd)]
         if cartridge:
             notes += [Remark(row.place, note) for note in outranked(cartridge, entry)]
 
@@ -127,26 +130,31 @@ class _Reader:
             outcome.faults.append(outcome.clash)
             entry = self.builder.told_apart(entry, self.names)
         self.builder.keep(entry, row.place)
-        outcome.entry, outcome.notes = entry, notes
+        if sound:
+            outcome.entry, outcome.notes = entry, notes
         return outcome
 
     def _built(self, outcome: _Outcome) -> tuple[Entry, Weapon | None] | None:
-        """Tries again without the fields at fault, if the entry can do without them."""
+        """Without any field that is at fault and that the run never reads."""
         row, cells = outcome.row, outcome.cells
-        while True:
-            try:
-                return self.builder.build(row, cells)
-            except InputError as error:
-                lines = str(error).splitlines()
-            for line in lines:
+        with suppress(InputError):
+            return self.builder.build(row, cells)
+        spare = {name: cells.fields.pop(name) for name in [*cells.fields] if not cells.reads(name)}
+        try:
+            self.builder.build(row, cells)
+        except InputError as error:
+            for line in str(error).splitlines():
                 # That a cell is lacking is no news where it could not be read.
-                if not _ESSENTIAL & row.unread.keys() or line.split(":")[0] in row.columns:
+                if not row.unread or line.split(":")[0] in row.columns:
                     outcome.fault(line)
-            at_fault = {re.split("[: ]", line)[0] for line in lines}
-            if not at_fault or not at_fault <= cells.fields.keys() - _ESSENTIAL:
-                return None
-            for name in at_fault:
-                del cells.fields[name]
+            return None
+        for name, value in spare.items():
+            try:
+                self.builder.build(row, replace(cells, fields=cells.fields | {name: value}))
+                cells.fields[name] = value
+            except InputError as error:
+                cells.keep_as_text(name, value, str(error))
+        return self.builder.build(row, cells)
 
 
 def _turn(cells: Cells) -> tuple[bool, bool]:
@@ -158,10 +166,8 @@ def _left_out(parsed: Parsed, outcomes: list[_Outcome]) -> list[str]:
     """What a lenient reading did about each fault."""
     lost, kept = [o for o in outcomes if not o.entry], [o for o in outcomes if o.entry]
     of_rows = gathered([*parsed.shifted, *(fault for each in lost for fault in each.faults)])
-    of_cells = gathered(fault for each in kept for fault in each.faults if fault != each.clash)
-    notes = [f"Left out the column or table: {fault}" for fault in parsed.faults]
+    notes = [f"Left out all that this touches: {fault}" for fault in parsed.faults]
     notes += [f"Left out the row: {fault}" for fault in of_rows]
-    notes += [f"Left out the cell: {fault}" for fault in of_cells]
     notes = few(notes, parsed.file)
 
     def short(place: str) -> str:

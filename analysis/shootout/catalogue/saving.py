@@ -123,7 +123,8 @@ def _check(copy: Parsed, rows: list[tuple[Row, Entry]], changes: Changes) -> Non
         moved = [p for p in before | after if p not in changed and before.get(p) != after.get(p)]
         lost = [path for path, value in changed.items() if value is not None and path not in after]
         if not fault and (paths := [*new.unread, *moved, *lost]):
-            fault = f"{new.place}: {new.unread.get(paths[0]) or f'{paths[0]} differs.'}"
+            why = {**new.notes, **new.unread}.get(paths[0])
+            fault = f"{new.place}: {why or f'{paths[0]} differs.'}"
     if fault:
         raise InputError(
             f"{copy.file} is not written, as it would read differently: {fault} "

@@ -1,4 +1,4 @@
-"""A user's file as bytes, and the note on a guessed encoding."""
+"""A user's file as bytes."""
 
 from pathlib import Path
 
@@ -20,10 +20,3 @@ def bytes_of(path: Path, what: str, most: int) -> bytes:
     if len(data) > most:
         raise InputError(f"{path} is over the limit of {most / 1e6:g} MB. Split it up.")
     return data
-
-
-def encoding_notes(encoding: str, file: str) -> list[str]:
-    """A code page can only be guessed, so the guess is told."""
-    if encoding.startswith("utf"):
-        return []
-    return [f"{file}: Read as {encoding} text. If names look wrong, save it as UTF-8."]

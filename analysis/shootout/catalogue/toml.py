@@ -9,7 +9,7 @@ from typing import Any
 from shootout.catalogue.entries import MODELS
 from shootout.catalogue.names import as_key
 from shootout.catalogue.raw import Parsed, Row
-from shootout.catalogue.text import bytes_of, encoding_notes
+from shootout.catalogue.text import bytes_of
 from shootout.catalogue.values import oversized
 from shootout.errors import InputError, unknown
 from shootout.files import decoded
@@ -21,12 +21,11 @@ HEADINGS = {f"{entry_type}{s}": entry_type for entry_type in MODELS for s in (""
 
 def read_toml(path: Path, what: str) -> dict[str, Any]:
     """Any TOML file of a user's, read as forgivingly as a catalogue."""
-    return _document(_text(path, what)[0], str(path))
+    return _document(_text(path, what), str(path))
 
 
-def _text(path: Path, what: str) -> tuple[str, list[str]]:
-    text, encoding = decoded(bytes_of(path, what, MOST_BYTES), str(path))
-    return re.sub("\r+\n?", "\n", text), encoding_notes(encoding, str(path))
+def _text(path: Path, what: str) -> str:
+    return re.sub("\r+\n?", "\n", decoded(bytes_of(path, what, MOST_BYTES), str(path)))
 
 
 def _document(text: str, file: str) -> dict[str, Any]:
@@ -37,11 +36,11 @@ def _document(text: str, file: str) -> dict[str, Any]:
 
 
 def parse_toml(path: Path) -> Parsed:
-    return parse_text(str(path), *_text(path, "catalogue"))
+    return parse_text(str(path), _text(path, "catalogue"))
 
 
-def parse_text(file: str, text: str, notes: list[str]) -> Parsed:
-    parsed = Parsed(file, notes=notes)
+def parse_text(file: str, text: str) -> Parsed:
+    parsed = Parsed(file)
     for heading, tables in _document(text, file).items():
         entry_type = HEADINGS.get(as_key(heading))
         tables = tables if isinstance(tables, list) else [tables]

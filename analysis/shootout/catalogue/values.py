@@ -15,6 +15,10 @@ _TRUTHS = dict.fromkeys(("true", "yes", "y", "on", "1"), True) | dict.fromkeys(
 )
 _MOST_BITS = 1024  # as in the largest float
 _FRACTION = re.compile(r"([+-]?)(?:(\d*) ?([¼-¾⅐-⅞])|(?:(\d+) )?(\d+) ?/ ?(\d+))")
+# Dice notation has a meaning for each of these, but a stat block usually has another.
+_SPAN = re.compile(r"(\d{1,9})\s*[-\u2010-\u2015\u2212]\s*(\d{1,9})(?:\s*[^\W\d]{2,})?")
+_ALTERNATIVES = re.compile(r"^[\d\s]+/[\d\s/]+$|(?<!^1)/\s*\d*d|^1/(?!2d)", re.IGNORECASE)
+_LETTER = re.compile(r"\d(?:\s+|(?=[KR]))([kKrR])$")
 
 
 def checked(spec: Spec, value: object, place: str) -> Value:
@@ -55,6 +59,24 @@ def _dice(text: str, place: str) -> str:
     from shootout.dice.exact import odds  # which loads NumPy
     from shootout.dice.notation import parse
 
+    if span := _SPAN.fullmatch(text):
+        low, high = int(span[1]), int(span[2])
+        summed = f"{low}d{high // low} or " if 1 < low < high and not high % low else ""
+        even = f"1d{abs(high - low) + 1}{min(low, high) - 1:+}".removesuffix("+0")
+        raise InputError(
+            f"{place}: {text!r} may be the least and the most of a roll, or a subtraction. "
+            f"Write the dice, such as {summed}{even}, or one number."
+        )
+    if _ALTERNATIVES.search(text):
+        raise InputError(
+            f"{place}: {text!r} may be several rolls, or a division. Give one roll, with a row or "
+            "a column for each of the others. To divide, use brackets, as in (4d6)/(2d6)."
+        )
+    if letter := _LETTER.search(text):
+        raise InputError(
+            f"{place}: the {letter[1]!r} in {text!r} may be a type of damage, or may keep or "
+            "reroll dice. Drop it, or write kh1 to keep the highest die or r1 to reroll ones."
+        )
     try:
         odds(parse(text))
     except InputError as error:

@@ -7,6 +7,7 @@ import numpy as np
 
 from shootout.catalogue import Entry
 from shootout.errors import InputError
+from shootout.options import OPTIONS
 
 T = TypeVar("T")
 Several: TypeAlias = T | Sequence[T]
@@ -16,10 +17,16 @@ Settings: TypeAlias = Mapping[str, Any] | Several[str]  # {"a.b": 1}, or "a.b=1"
 def stated(options: Mapping[str, Any]) -> dict[str, Any]:
     """An iterator is listed, since options may be read twice."""
     return {
-        name.replace("armor", "armour"): list(value) if isinstance(value, Iterator) else value
+        option_named(name): list(value) if isinstance(value, Iterator) else value
         for name, value in options.items()
         if value is not None
     }
+
+
+def option_named(name: str) -> str:
+    """Our options take American spellings too. A game's own are as it spells them."""
+    ours = name.replace("armor", "armour")
+    return ours if ours in OPTIONS else name
 
 
 def several(given: Any, what: str) -> list[Any]:

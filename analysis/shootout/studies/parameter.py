@@ -9,7 +9,7 @@ from typing import Any, get_args
 from shootout.catalogue import Entry, Spec, revised
 from shootout.catalogue.entries import MODELS
 from shootout.catalogue.fields import BALLISTICS, CONSTRUCTIONS, LIGHT
-from shootout.catalogue.names import as_key
+from shootout.catalogue.names import as_named
 from shootout.catalogue.revising import own_fields
 from shootout.catalogue.stats import StatSpecs
 from shootout.engine.duel import MOST_A_SIDE
@@ -18,6 +18,7 @@ from shootout.options import OPTIONS, ROLES, SCENE, own_options
 from shootout.results.grid import LISTED_BY
 from shootout.studies.case import Case
 from shootout.studies.games import situation_options
+from shootout.studies.night import OWN
 from shootout.studies.populations import Population
 from shootout.studies.sides import sizes
 from shootout.systems import registry
@@ -47,7 +48,7 @@ class Parameter:
     def parse(cls, path: object, study: str, systems: Sequence[System], what: str) -> "Parameter":
         """It may be of a system that is not among `systems`. `what` it is for is for an error."""
         known = {each.name: each for each in parameters(study, systems)}
-        if (name := as_key(str(path)).replace("armor", "armour")) in known:
+        if (name := as_named(str(path), known)) in known:
             return known[name]
         if get_close_matches(name[:100], known):
             raise unknown(what, path, known)
@@ -112,16 +113,32 @@ class Parameter:
         return case._replace(values={**case.values, self.option: value})
 
     def step(self, case: Case, by: int) -> Case:
-        """With an entry's stat moved within its limits. Each of a population moves from its own."""
+        """With an entry's stat moved within its limits. Each of a population, or of a night's
+        side, moves from their own value."""
 
         def moved(entry: Entry) -> Entry:
+            if isinstance(entry, Population):
+                return entry.with_each(moved)
+            if not getattr(entry, "covers", True) or entry == OWN["weapon"]:
+                return entry
             now = self._held_by(entry, case)
             if (new := self.clipped(now + by) if isinstance(now, int | float) else now) != now:
                 return self.revised(entry, new)
             # It is still unlike the other side's, so that every step's job has one shape.
             return entry.model_copy(update={"note": "varied"})
 
+        if night := case.values.get("night"):
+            made = self._once(night, by, lambda: night.revised(self.option, moved))
+            case = case._replace(values={**case.values, "night": made})
         return self._revising(case, ("by", by), moved)
+
+    def entries(self, case: Case) -> list[Entry]:
+        """All that take part in its role. An option stands in for a night's average fighters, or
+        replaces all of the party's gear."""
+        given, night = self.entry(case), case.values.get("night")
+        if not night or given != OWN.get(str(self.option), given):
+            return [given]
+        return [given if each.name == "average" else each for each in night.entries(self.option)]
 
     def clipped(self, value: float) -> float:
         return min(max(value, self.spec.least), self.spec.most)

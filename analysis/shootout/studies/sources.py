@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from shootout.catalogue import Catalogue, Entry, load
+from shootout.catalogue.entries import MODELS
 from shootout.catalogue.plausibility import TRY_FORMULA
+from shootout.catalogue.revising import own_fields
 from shootout.catalogue.values import checked
 from shootout.engine.translating import Translator
 from shootout.options import OPTIONS
@@ -18,6 +20,7 @@ from shootout.studies.outranking import outranked_setting
 from shootout.studies.playable import playable_line
 from shootout.systems import registry
 from shootout.systems.system import System
+from shootout.systems.variants import family
 
 DISPLACES = r"replaces the one of its name\.$| now means your "
 
@@ -36,7 +39,7 @@ def catalogue_for(
             if not any(_same_file(sheet, each) for each in sources):
                 sources.append(sheet)
         files = [each for each in sources if not isinstance(each, Entry)]
-        catalogue = load(files, specs, *columns_and_units(options), is_lenient(options))
+        catalogue = load(files, specs, **how_to_read(options, systems), lenient=is_lenient(options))
         if entries := [each for each in sources if isinstance(each, Entry)]:
             catalogue = catalogue.adding(entries)
     if all_games(systems):
@@ -74,6 +77,11 @@ def is_lenient(options: Mapping[str, Any]) -> bool:
     return bool(checked(OPTIONS["lenient"].spec, options.get("lenient") or False, "lenient"))
 
 
-def columns_and_units(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+def how_to_read(options: Mapping[str, Any], systems: Sequence[System]) -> dict[str, Any]:
+    """What the options say of the sheets, and what in them these systems never read."""
     column, unit = (settings(options.get(name), name, "FIELD") for name in ("column", "unit"))
-    return column, unit
+    fields = {"cartridge", *(name for model in MODELS.values() for name in own_fields(model))}
+    read = {name for each in systems if not each.game for name in fields - each.unread}
+    read |= {name for each in systems for name in (each.name, family(each).name)}
+    ignored = (fields | registry.specs().keys()) - read | {"price"}
+    return {"column": column, "unit": unit, "encoding": options.get("encoding"), "ignored": ignored}

@@ -22,7 +22,7 @@ from shootout.studies.question import Question, ask
 from shootout.studies.registry import Values
 from shootout.studies.selection import entries_in
 from shootout.studies.signatures import takes_options
-from shootout.studies.sources import columns_and_units, is_lenient, sources_in
+from shootout.studies.sources import how_to_read, is_lenient, sources_in
 from shootout.version import __version__
 
 SOURCES = (
@@ -101,7 +101,10 @@ def write_sheet(
 ) -> None:
     """The user's own, with the catalogue's revisions."""
     files = sheets_in(options)
-    stated, translators = Stated.of(*columns_and_units(options)), question.translators()
+    stated, translators = (
+        Stated.of(**how_to_read(options, question.systems)),
+        question.translators(),
+    )
     save(files, catalogue, stated, output, lambda entry: _values(translators, entry), add_stats)
 
 

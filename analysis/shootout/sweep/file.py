@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from shootout.catalogue import Spec, checked
-from shootout.catalogue.names import as_key
+from shootout.catalogue.names import as_key, as_named
 from shootout.catalogue.reading import read_toml
 from shootout.catalogue.scenario import Scene, consistent
 from shootout.errors import InputError, unknown
@@ -16,6 +16,7 @@ from shootout.game.loading import at_second_hand
 from shootout.options import OPTIONS, ROLES, SCENE, own_options
 from shootout.studies.arguments import several
 from shootout.studies.case import has_population
+from shootout.studies.parameter import parameters
 from shootout.studies.question import Question, Run, usual_options
 from shootout.studies.registry import study_named, study_names
 from shootout.studies.rulesets import systems_for
@@ -34,6 +35,7 @@ SPECS = {
     "sample": Spec("Sobol points in each system", int, 1, MOST_CELLS),
     "switches": Spec("How switch axes combine", str, words=("crossed", "singly")),
     "lenient": Spec("Leave out a catalogue's faulty entries", bool),
+    "encoding": Spec("The encoding of CSV files", str),
 }
 KEYS = *SPECS, "catalogue", "column", "unit", "set", "axes"
 
@@ -87,7 +89,7 @@ def read_sweep(source: str | Path | Mapping[str, Any], system: Any = None) -> Sw
         if faults:
             raise InputError("\n".join(faults))
 
-    top = {_standard(key): value for key, value in document.items()}
+    top = {as_key(key): value for key, value in document.items()}
     for key in top:
         tried(key, _check_key, key, top)
     read: dict[str, Any] = {k: tried(k, checked, SPECS[k], top[k], k) for k in SPECS if k in top}
@@ -106,16 +108,19 @@ def read_sweep(source: str | Path | Mapping[str, Any], system: Any = None) -> Sw
         folder / Path(each).expanduser() if isinstance(each, str) else each
         for each in sources_in(top.get("catalogue"))
     ]
-    sources = {"catalogue": files, "stats": read.get("stats"), **tables}
+    sources = {"catalogue": files, **tables}
+    sources |= {name: read.get(name) for name in ("stats", "lenient", "encoding")}
     if "night" in stated:
         nights = several(stated["night"], "night")
         stated["night"] = [folder / each if isinstance(each, str) else each for each in nights]
-    sources["night"], sources["lenient"] = stated.get("night"), read.get("lenient", False)
+    sources["night"] = stated.get("night")
     catalogue = tried("catalogue" if files else "set", catalogue_for, sources, systems, False)
     stop_if_faulty()
     assert catalogue
 
     study = study_named(read.get("study", "compare"))
+    known = [each.name for each in parameters(study.name, systems)]
+    stated = {as_named(name, known): values for name, values in stated.items()}
     unstated = {"trials": 1_000_000, **usual_options(study, systems, catalogue, stated)}
     unstated = {name: option.default for name, option in OPTIONS.items()} | unstated
     given = {name: unstated[name] for name in (*ROLES, *study.scene_keys)} | stated
@@ -177,10 +182,6 @@ def _default_first(axis: Axis, context: Context) -> Axis:
     return read_axis(axis.parameter.name, [default, *axis.values], context)
 
 
-def _standard(key: str) -> str:
-    return as_key(key).replace("armor", "armour").replace("caliber", "calibre")
-
-
 def _check_key(key: str, top: Mapping[str, Any]) -> None:
     if key in (*ROLES, "system", *SCENE):
         raise InputError("this is an axis. Move it under the line [axes].")
@@ -218,7 +219,7 @@ def _flattened(table: Any, respell: bool = True) -> dict[str, Any]:
         if nested and value and not {*value} & {*RANGE_KEYS}:
             waiting += [(f"{key}.{inner}", each) for inner, each in reversed(list(value.items()))]
             continue
-        key = _standard(key) if respell else key
+        key = as_key(key) if respell else key
         if key in flat or (respell and key in KEYS):
             raise InputError(
                 f"{key} is given twice."

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from shootout.catalogue import Spec, checked
-from shootout.catalogue.names import folded
+from shootout.catalogue.names import as_named, folded
 from shootout.errors import InputError, unknown
 from shootout.files import Output
 from shootout.results.intervals import cut_off
@@ -165,7 +165,7 @@ def _wanted(manifest: dict[str, Any], given: Where) -> dict[str, list[Any]]:
     aliases = {a: e["name"] for e in manifest["provenance"]["entries"] for a in e["aliases"]}
     wanted = {}
     for key, values in given.items():
-        name = key.replace("armor", "armour")
+        name = as_named(key, stored)
         if name not in stored:
             raise unknown("axis", key, stored)
         if spec := FILTERS.get(manifest["types"].get(name)):

@@ -146,6 +146,7 @@ class System:
     """The scene fields that it has rules for: all their values (None), or only some."""
     kinds: frozenset[str] = frozenset(LIGHT)
     """The kinds of weapon that it has rules for, and "vehicle" if it has rules for those."""
+    unread: frozenset[str] = frozenset()  # fields of an entry that none of its rules read
     annex: Annex | None = None
     labels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # for `explain`, by field
     coverage: Callable[[Any], Mapping[str, float]] = lambda _: {}

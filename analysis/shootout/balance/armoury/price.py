@@ -11,7 +11,7 @@ from shootout.balance.armoury.arena import Layers, name_of
 from shootout.balance.armoury.listing import Armoury, ask_of_list
 from shootout.balance.armoury.tournament import fields_of, played, sampling, standings
 from shootout.balance.armoury.writing import Outputs
-from shootout.balance.costs import column_of
+from shootout.balance.costs import column_of, prices_of
 from shootout.catalogue import Spec, checked
 from shootout.catalogue.loading import is_shipped
 from shootout.catalogue.names import as_key, folded, listed, no_such
@@ -59,10 +59,8 @@ def price(
     armoury = Armoury("price", question, of)
     if outputs.sheets and len(armoury.arenas) > 1:
         raise InputError(f"A sheet has one price each. Name its game with {option_text('system')}.")
-    names, (_, stated) = [*map(name_of, armoury.entries)], column_of(armoury.entries, "price")
-    prices = pd.Series(
-        [each if isinstance(each, int | float) else None for each in stated], names, float
-    )
+    names = [*map(name_of, armoury.entries)]
+    prices = pd.Series(prices_of(armoury.entries), names, float)
     anchors, worths = _anchors(anchor, armoury, prices), settings(worth, "worth", "COLUMN")
     extras = _extras(armoury.entries, worths)
     if len(anchors) < 2 and (prices > 0).sum() < 2:

@@ -12,8 +12,10 @@ from typing import Any
 
 from shootout.catalogue.sheets.columns import MONEY, Column
 from shootout.catalogue.sheets.numbers import Typed, marks_in, typed
+from shootout.catalogue.sheets.shorthand import plain_dice, plain_number
 from shootout.catalogue.sheets.units import choices, converted, own_unit, unit_named
 from shootout.catalogue.sheets.worksheet import is_blank
+from shootout.catalogue.stats import Spec
 from shootout.catalogue.values import oversized
 from shootout.errors import InputError
 from shootout.spelling import option_text
@@ -53,8 +55,8 @@ class Marks:
 class Reader:
     """Reads one column's cells. Whatever it leaves as text, the entry's own checks judge."""
 
-    def __init__(self, column: Column, is_number: bool, marks: Marks) -> None:
-        self.column, self.is_number, self.marks = column, is_number, marks
+    def __init__(self, column: Column, is_number: bool, spec: Spec | None, marks: Marks) -> None:
+        self.column, self.is_number, self.spec, self.marks = column, is_number, spec, marks
         self.own, self.mark = own_unit(column.path), marks.of(column) if is_number else None
         self.currency = ""
         if column.path == "price":
@@ -62,11 +64,12 @@ class Reader:
             seen = Counter(each.suffix for each in readings if MONEY.fullmatch(each.suffix))
             self.currency = max(seen, key=seen.__getitem__, default="")
 
-    def __call__(self, cell: object) -> object:
-        """None for an empty cell."""
+    def __call__(self, cell: object) -> tuple[object, str]:
+        """The value, which is None for an empty cell, and any note on how it is read."""
         is_name = self.column.path == "name" and str(cell).strip().upper() == "NA"
         if is_blank(cell) and not is_name:
-            return None
+            return None, ""
+        note = ""
         if isinstance(cell, str):
             cell = cell.strip()
             if cell == "#UNSAVED!":
@@ -76,12 +79,16 @@ class Reader:
                 )
             if _ERROR.fullmatch(cell):
                 raise InputError(f"It holds the error {cell}. Mend its formula, or empty it.")
+            if self.is_number:
+                cell, note = plain_number(cell, self.column.path, self.spec)
+            elif self.spec and self.spec.is_dice:
+                cell, note = plain_dice(cell)
         elif isinstance(cell, datetime.date | datetime.time | datetime.timedelta):
             raise InputError(
                 f"It holds a date or time ({cell}), as spreadsheets make of 1/2 or 9.02. "
                 "Format the column as numbers or text, and type it again."
             )
-        return self._number(cell) if self.is_number else self._text(cell)
+        return self._number(cell) if self.is_number else self._text(cell), note
 
     def _text(self, cell: object) -> object:
         path = self.column.path

@@ -14,6 +14,7 @@ from shootout.catalogue.fields import BALLISTICS
 from shootout.catalogue.names import as_key, header_key, listed
 from shootout.catalogue.sheets.headers import Fit, Meaning, Vocabulary, stem
 from shootout.catalogue.sheets.numbers import typed
+from shootout.catalogue.sheets.shorthand import first_band
 from shootout.catalogue.sheets.units import Unit, choices, own_unit, unit_named
 from shootout.catalogue.sheets.worksheet import is_blank, letters
 from shootout.catalogue.stats import EntryType
@@ -52,7 +53,7 @@ class Column:
 
     def units_in_cells(self) -> list[Unit | None]:
         """For each number in the column, the unit typed beside it."""
-        numbers = (typed(str(cell)) for cell in self.filled)
+        numbers = (typed(first_band(str(cell))) for cell in self.filled)
         return [unit_named(number.suffix) for number in numbers if number]
 
     def take(self, meaning: Meaning) -> None:
@@ -106,8 +107,8 @@ class Layout:
     @property
     def is_for_a_game(self) -> bool:
         """Of a designer's own, in which nothing need be a gun."""
-        stats = (column.path.split(".")[-2:] for column in self.columns if "." in column.path)
-        return any(self.words.specs[s][self.entry_type][stat].heads_column for s, stat in stats)
+        specs = (self.words.spec(self.entry_type, column.path) for column in self.columns)
+        return any(spec and spec.heads_column for spec in specs)
 
     def holding(self, path: str) -> Column | None:
         return next((column for column in self.columns if column.path == path), None)
@@ -118,12 +119,16 @@ class Layout:
         return [column for column in own if not column.header.startswith(DERIVED)]
 
     def _fault(self, column: Column, message: str) -> None:
-        column.faulty = True
-        self.faults.append((column, message))
+        """A column that the run never reads is the user's own instead."""
+        if self.words.stated.reads(column.path):
+            column.faulty = True
+            self.faults.append((column, message))
+        else:
+            column.path = ""
 
     def _suits(self, column: Column, path: str) -> bool:
         """A "Range" of short and long is the user's own."""
-        numbers = (typed(str(cell)) for cell in column.filled)
+        numbers = (re.match(r"\W*\d", str(cell)) or typed(str(cell)) for cell in column.filled)
         return not self.words.is_number(self.entry_type, path) or not column.filled or any(numbers)
 
     def _bare_stats(self, bare: list[tuple[Column, list[Meaning]]]) -> None:
@@ -143,10 +148,11 @@ class Layout:
         present = {_system(found[0]) for _, found in telling if len(found) == 1}
         for column, found in rivals:
             likely = [meaning for meaning in found if _system(meaning) in present]
+            if len(likely) != 1 and (likely or any(column is each for each, _ in telling)):
+                likely = [each for each in likely or found if self.words.stated.reads(each.path)]
             if len(likely) == 1:
                 column.take(likely[0])
-            elif likely or any(column is each for each, _ in telling):
-                paths = [meaning.path for meaning in likely or found]
+            elif paths := [meaning.path for meaning in likely]:
                 self._fault(
                     column,
                     f"It may be {' or '.join(paths)}. Head it with one of those, "
@@ -232,6 +238,9 @@ class Layout:
             calibre.take(
                 Meaning("" if "cartridge" in self.words.barred else "cartridge", Fit.LOOSE)
             )
+        elif not any(map(self.words.stated.reads, paths)):
+            for column in held:
+                column.path = ""
         else:
             lacking = [stem(path) for path in BALLISTICS if path not in paths]
             mend = option_text("column", *(f"{name}=HEADER" for name in lacking))
@@ -308,9 +317,10 @@ class Layout:
         """A header such as "leadchrome.penn" is a slip, not a column of the user's."""
         system, _, stat = as_key(column.header).partition(".")
         near = get_close_matches(system[:40], self.words.specs, n=1, cutoff=0.8)
-        if stat and near and column.filled and not column.faulty:
+        played = near and self.words.stated.reads(near[0])
+        if stat and played and column.filled and not column.faulty:
             paths = [p for p in self.words.paths(self.entry_type) if p.startswith(f"{near[0]}.")]
-            if as_key(column.header) not in paths:
+            if as_key(column.header) not in map(as_key, paths):
                 self._fault(column, str(unknown(f"{self.entry_type} stat", column.header, paths)))
 
 

@@ -16,13 +16,16 @@ from shootout.catalogue.sheets.worksheet import (
     Worksheet,
     over,
 )
-from shootout.catalogue.text import encoding_notes
 from shootout.errors import InputError
-from shootout.files import FORMULA_STARTS, decoded, defused
+from shootout.files import FORMULA_STARTS, defused
+from shootout.spelling import option_text
 
 DELIMITERS = ",", ";", "\t", "|"
 _CALLED = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 _HEAD_CHARACTERS = 50_000
+_UNICODE = "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"
+# Excel's Western, Cyrillic, Japanese and Chinese. Others would be mistaken for a short Western one.
+_CODE_PAGES = "cp1252", "cp1251", "cp932", "gb18030"
 
 _DECLARED = re.compile(r'"?sep=(.)"?[ ,;\t]*[\r\n]', re.IGNORECASE)  # Excel's first line
 _LINE_END = re.compile(r"\r\r\n|\r\n|\r|\n")
@@ -30,10 +33,9 @@ _QUOTED = r'"(?:[^"]|"")*+"'
 _NICKNAMED = re.compile(rf" *{_QUOTED}\s*\S")  # such as "Lucky" Jack, whose quotes are its own
 
 
-def read(book: Book, score: Callable[[list[Any]], float]) -> None:
+def read(book: Book, score: Callable[[list[Any]], float], encoding: str | None) -> None:
     """`score` says how much a row looks like a header. The right delimiter gives the best one."""
-    text, encoding = decoded(book.data, book.file)
-    book.notes += encoding_notes(encoding, book.file)
+    text = _text(book, encoding)
 
     def merit(delimiter: str) -> tuple[float, int]:
         head = io.StringIO(text[:_HEAD_CHARACTERS], newline=None)
@@ -54,6 +56,29 @@ def read(book: Book, score: Callable[[list[Any]], float]) -> None:
     for line, cells in _records(text, sheet):
         book.add(sheet, line, [_as_typed(cell) for cell in cells])
     _refuse_mixed(sheet, score)
+
+
+def _text(book: Book, named: str | None) -> str:
+    """A CSV file does not say what its encoding is."""
+    import chardet
+
+    mend = f"save it as UTF-8, or name its encoding, as in {option_text('encoding', 'cp1250')}"
+    try:
+        found = chardet.detect(
+            book.data,
+            max_bytes=len(book.data) + 1,
+            include_encodings=(*_UNICODE, *([named] if named else _CODE_PAGES)),
+            no_match_encoding=None,
+        )
+    except ValueError:
+        raise InputError(f"Unknown encoding {named!r}. To read {book.file}, {mend}.") from None
+    book.encoding = (found["encoding"] or "utf-8").lower()
+    if not named and book.encoding not in _UNICODE:
+        book.notes.append(f"{book.file}: Read as {book.encoding}. If names look wrong, {mend}.")
+    try:
+        return book.data.decode(book.encoding)
+    except UnicodeError:
+        raise InputError(f"{book.file} cannot be read as text. If it is a table, {mend}.") from None
 
 
 def _refuse_mixed(sheet: Worksheet, score: Callable[[list[Any]], float]) -> None:
@@ -122,7 +147,7 @@ def written(rows: list[list[str]], delimiter: str) -> bytes:
 
 def patched(book: Book, edits: Mapping[At, str]) -> bytes:
     """Only those cells change, and the encoding only if it cannot hold them."""
-    (sheet,), (text, encoding) = book.sheets, decoded(book.data, book.file)
+    (sheet,), text = book.sheets, book.data.decode(book.encoding)
     starts = [0, *(end.end() for end in _LINE_END.finditer(text))]
     by_line: dict[int, dict[int, str]] = {}
     for (line, index), cell in edits.items():
@@ -137,10 +162,8 @@ def patched(book: Book, edits: Mapping[At, str]) -> bytes:
             fields[index] = _field(cell, sheet.delimiter)
         pieces.append(sheet.delimiter.join(fields))
     text = "".join([*pieces, text[done:]])
-    if encoding.startswith("utf-8"):
-        encoding = "utf-8-sig" if book.data.startswith("\ufeff".encode()) else "utf-8"
     try:
-        return text.encode(encoding)
+        return text.encode(book.encoding)
     except UnicodeError:
         return text.encode("utf-8-sig", "replace")
 

@@ -1,8 +1,11 @@
 """Whether a table lists weapons, armours or fighters."""
 
+from collections.abc import Sequence
+from difflib import get_close_matches
 from pathlib import Path
 
 from shootout.catalogue.entries import MODELS
+from shootout.catalogue.kinds import kind_in
 from shootout.catalogue.names import header_key, header_words
 from shootout.catalogue.sheets.finding import Block
 from shootout.catalogue.sheets.headers import TYPE_WORDS, Fit, Vocabulary
@@ -17,6 +20,29 @@ _TITLES = TYPE_WORDS | {
 # Gear has these too, or asks them of its bearer.
 _ALSO_OF_GEAR = {"size", "skill", "strength", "av", "projectile", "melee"}
 _SURE = 0.5
+TYPE_HEADERS = "type", "entry", "entrytype", "itemtype", "category", "kind"
+_ALSO_CALLED: dict[EntryType, tuple[str, ...]] = {
+    "weapon": ("spell", "attack"),
+    "armour": ("shield",),
+    "fighter": ("monster", "unit", "hero", "pc", "enemy", "foe"),
+}
+_TYPE_OF = {word: each for each in TYPE_WORDS for word in TYPE_WORDS[each] + _ALSO_CALLED[each]}
+
+
+def types_in(cells: Sequence[str]) -> list[EntryType | None] | None:
+    """Each row's type of entry, or None where its cell names none, if this column says so.
+
+    A Type of sword, spell and shield does not, and neither does one of Fighter, Wizard and Rogue.
+    """
+    words = [header_key(cell[:40]).removesuffix("s") for cell in cells]
+    known, others = {*words} & _TYPE_OF.keys(), {*words} - {"", *_TYPE_OF}
+    named = {_TYPE_OF[word] for word in known}
+    if not (known & MODELS.keys() or "fighter" in named):
+        return None
+    mere_slips = all(get_close_matches(word, _TYPE_OF, 1, 0.75) for word in others)
+    if len(named) > 1 or mere_slips or ("weapon" in known and not any(map(kind_in, others))):
+        return [_TYPE_OF.get(word) for word in words]
+    return None
 
 
 def type_of(block: Block, sheet: Worksheet, words: Vocabulary) -> tuple[EntryType, bool]:

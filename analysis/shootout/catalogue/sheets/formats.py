@@ -48,7 +48,7 @@ def book_of(path: Path, data: bytes, specs: StatSpecs, stated: Stated) -> Book:
     elif book.form in DOCUMENTS:
         _document(book)
     else:
-        delimited.read(book, Vocabulary(specs, stated).score)
+        delimited.read(book, Vocabulary(specs, stated).score, stated.encoding)
     return book
 
 

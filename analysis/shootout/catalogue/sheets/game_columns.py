@@ -8,6 +8,7 @@ from shootout.catalogue.plausibility import SHORTEST_RANGE_M
 from shootout.catalogue.sheets.columns import Column, Layout
 from shootout.catalogue.sheets.headers import Fit
 from shootout.catalogue.sheets.numbers import typed
+from shootout.catalogue.sheets.shorthand import first_band
 from shootout.catalogue.sheets.units import unit_named
 from shootout.spelling import option_text
 
@@ -41,7 +42,7 @@ def _is_short(column: Column, layout: Layout) -> bool:
     kinds, short = layout.holding("kind"), []
     for at, cell in enumerate(column.cells):
         kind = kind_in(str(kinds.cells[at])) if kinds else "handgun"
-        number = typed(str(cell))
+        number = typed(first_band(str(cell)))
         unit = number and (unit_named(number.suffix) or column.unit)
         if number and unit and kind in SHORTEST_RANGE_M:
             metres = (number.by_point or number.by_comma or 0) * unit.size

@@ -11,7 +11,7 @@ from shootout.catalogue.entries import MODELS
 from shootout.catalogue.names import header_key, header_words
 from shootout.catalogue.sheets.stated import Stated
 from shootout.catalogue.sheets.units import Unit, own_unit, unit_named
-from shootout.catalogue.stats import EntryType, StatSpecs
+from shootout.catalogue.stats import EntryType, Spec, StatSpecs
 from shootout.errors import unknown
 
 
@@ -104,10 +104,16 @@ class Vocabulary:
         found = stems or [meaning.path for meaning in self._words[entry_type].get(key, [])]
         return found[0] if len(found) == 1 else None
 
+    def spec(self, entry_type: EntryType, path: str) -> Spec | None:
+        """A stat's. A field has none."""
+        if "." not in path:
+            return None
+        system, stat = path.split(".")[-2:]
+        return self.specs[system][entry_type][stat]
+
     def is_number(self, entry_type: EntryType, path: str) -> bool:
-        if "." in path:
-            system, stat = path.split(".")[-2:]
-            return self.specs[system][entry_type][stat].type in (int, float)
+        if spec := self.spec(entry_type, path):
+            return spec.type in (int, float)
         field = MODELS[entry_type].model_fields.get(path)
         return bool(field and {int, float} & {field.annotation, *get_args(field.annotation)})
 

@@ -5,25 +5,27 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from shootout.catalogue.names import listed
 from shootout.catalogue.sheets.worksheet import Book, Worksheet
-from shootout.catalogue.text import encoding_notes
 from shootout.errors import InputError
 from shootout.files import decoded
 
 SHAPE = "Write a header such as | Name | Kind |, then |---|---|, then the rows, with no empty line."
 _BAR = re.compile(r"(?<!\\)\|")
+_TIMES = re.compile(r"(?<=[\d)!%])\*[\w(]")
 # Other tags stay as text: without its <sup>, a footnote's number would join the figure.
 _STYLING = re.compile(r"<!--|</?(?:a|b|i|u|em|strong|code|span|small|mark)[\s>]", re.IGNORECASE)
 
 
 def read(book: Book) -> None:
-    text, encoding = decoded(book.data, book.file)
-    book.notes += encoding_notes(encoding, book.file)
+    text = decoded(book.data, book.file)
     lines = re.split(r"\r*\n|\r", text)
-    tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse("\n".join(lines))
+    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    parser.inline.ruler.before("emphasis", "times", _times)
+    tokens = parser.parse("\n".join(lines))
     heading, number, tabs = "", 0, set[str]()
     cells: list[Token] = []
     for before, token in pairwise([Token("", "", 0), *tokens]):
@@ -43,6 +45,15 @@ def read(book: Book) -> None:
             cells = []
     if not book.sheets:
         raise InputError(f"{book.file} has no table outside code blocks. {SHAPE}")
+
+
+def _times(state: StateInline, silent: bool) -> bool:
+    """A star that multiplies, as in d6*2+d4*3, is text and starts no italics."""
+    if not _TIMES.match(state.src, state.pos):
+        return False
+    state.pending += "" if silent else "*"
+    state.pos += 1
+    return True
 
 
 def _refuse_stray_rows(paragraph: str, first: int, file: str) -> None:

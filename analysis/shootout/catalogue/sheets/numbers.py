@@ -13,6 +13,7 @@ _LONGEST = 60
 _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
     "\u2212\u2013\u00a0\u202f\u2009\u2044\u2019", "--   /'"
 )
+_HYPHEN = re.compile(r"(?<=\d)-(?=\d+/\d|[¼-¾⅐-⅞])")  # as in 1-1/8 oz
 _PARTS = re.compile(
     r"(?P<before>[$€£¥]?) ?"
     r"(?P<digits>[+-]?(?:[\d.,' /]*[\d¼-¾⅐-⅞])(?:[eE][+-]?\d+)?)\.?"
@@ -49,8 +50,9 @@ class Typed(NamedTuple):
 
 @lru_cache(maxsize=2**16)
 def typed(text: str) -> Typed | None:
-    match = len(text) <= _LONGEST and _PARTS.fullmatch(text.translate(_PLAIN).strip())
-    if not match:
+    if len(text) > _LONGEST:
+        return None
+    if not (match := _PARTS.fullmatch(_HYPHEN.sub(" ", text.translate(_PLAIN).strip()))):
         return None
     digits, suffix = match["digits"], match["before"] + match["after"]
     point = re.sub("[, ']", "", digits) if _WITH_POINT.fullmatch(digits) else None

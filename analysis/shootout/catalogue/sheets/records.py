@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 from shootout.catalogue.entries import MODELS
 from shootout.catalogue.names import as_key
 from shootout.catalogue.sheets.worksheet import Book, Edits, Worksheet, check_size
-from shootout.catalogue.text import encoding_notes
 from shootout.catalogue.toml import HEADINGS
 from shootout.errors import InputError
 from shootout.files import decoded
@@ -26,8 +25,7 @@ Record = MutableMapping[str, Any]
 
 
 def read_json(book: Book) -> None:
-    text, encoding = decoded(book.data, book.file)
-    book.notes += encoding_notes(encoding, book.file)
+    text = decoded(book.data, book.file)
     check_size(book.file, 0, 0, sum(map(text.count, "[{,")) // 2)  # about, before parsing
     document = _document(text, book.file)
     lists = _lists(document, book.file)
@@ -50,7 +48,7 @@ def read_json(book: Book) -> None:
 
 def patched_json(book: Book, edits: Mapping[str, Edits]) -> bytes:
     """The document with new values where the old ones were, however deep."""
-    document = _document(decoded(book.data, book.file)[0], book.file)
+    document = _document(decoded(book.data, book.file), book.file)
     lists = _lists(document, book.file)
     for sheet in book.sheets:
         changes = edits.get(sheet.tab, {})

@@ -1,6 +1,6 @@
-"""What the user says of their sheets, by `--column` and `--unit`."""
+"""What the user says of their sheets, by `--column`, `--unit` and `--encoding`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -18,11 +18,19 @@ class Stated:
     columns: dict[str, str] = field(default_factory=dict)  # each field's header; "" for none
     units: dict[str, Unit] = field(default_factory=dict)  # by field or header
     mark: str | None = None  # the decimal mark
+    encoding: str | None = None  # of text that is not Unicode
+    ignored: Collection[str] = ()  # the fields, and the systems, that this run never reads
     used: set[tuple[str, str]] = field(default_factory=set)
 
     @classmethod
-    def of(cls, column: Mapping[str, Any], unit: Mapping[str, Any]) -> "Stated":
-        self = cls()
+    def of(
+        cls,
+        column: Mapping[str, Any],
+        unit: Mapping[str, Any],
+        encoding: str | None = None,
+        ignored: Collection[str] = (),
+    ) -> "Stated":
+        self = cls(encoding=encoding, ignored=ignored)
         for name, header in column.items():
             nothing = header is None or header_key(str(header)) == "none"
             self.columns[str(name)] = "" if nothing else str(header)
@@ -39,6 +47,10 @@ class Stated:
                     "grams, grains, m/s, ft/s, m, yards, kg or lb."
                 )
         return self
+
+    def reads(self, path: str) -> bool:
+        """Only a field or a stat that the run reads can stop a load."""
+        return path.split(".")[-2:][0] not in self.ignored
 
     def unused(self) -> Iterator[str]:
         for name, header in self.columns.items():

@@ -2,26 +2,27 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import Any
 
 from shootout.catalogue.entries import MODELS
 from shootout.catalogue.names import as_key, header_key, header_words, listed
-from shootout.catalogue.raw import Parsed, Row
+from shootout.catalogue.raw import UNUSED, Parsed, Row
 from shootout.catalogue.remarks import Remark
 from shootout.catalogue.sheets.cells import Marks, Reader, as_text, own_values
 from shootout.catalogue.sheets.columns import Column, Layout
-from shootout.catalogue.sheets.entry_types import type_of
+from shootout.catalogue.sheets.entry_types import TYPE_HEADERS, type_of, types_in
 from shootout.catalogue.sheets.finding import MOST_TITLE_ROWS, Block, blocks_in
 from shootout.catalogue.sheets.game_columns import read_game_columns
 from shootout.catalogue.sheets.headers import Vocabulary, stem
 from shootout.catalogue.sheets.numbers import marks_in
 from shootout.catalogue.sheets.stated import Stated
 from shootout.catalogue.sheets.worksheet import Book, Worksheet, is_blank, letters, over
+from shootout.catalogue.shot import SIZE_HEADER
 from shootout.catalogue.stats import EntryType, StatSpecs
 from shootout.catalogue.toml import HEADINGS
-from shootout.errors import InputError
+from shootout.errors import InputError, unknown
 from shootout.spelling import option_text
 
 GEAR = re.compile(
@@ -117,16 +118,26 @@ def _tables(
         return [sheet.rows[row][index] if index < len(sheet.rows[row]) else None for row in rows]
 
     groups: dict[EntryType, list[int]] = {}
-    indexes = list(range(width))
-    for index in (n for n in indexes if header_key(headers[n]) in ("type", "entry", "entrytype")):
-        types = [HEADINGS.get(as_key(as_text(cell))) for cell in cells(index, block.rows)]
-        if all(types):
-            for row, entry_type in zip(block.rows, filter(None, types), strict=True):
-                groups.setdefault(entry_type, []).append(row)
-            indexes.remove(index)
+    said = None
+    for index in (n for n in range(width) if header_key(headers[n]) in TYPE_HEADERS):
+        texts = [as_text(cell).strip() for cell in cells(index, block.rows)]
+        if types := types_in(texts):
+            said = index
+            for row, text, entry_type in zip(block.rows, texts, types, strict=True):
+                if entry_type:
+                    groups.setdefault(entry_type, []).append(row)
+                else:
+                    empty = "It is empty. Give weapon, armour or fighter."
+                    fault = str(unknown("type of entry", text[:60], MODELS)) if text else empty
+                    parsed.shifted.append(Remark(sheet.place(row), fault, "", repr(headers[index])))
             break
     for entry_type, rows in (groups or {_type_of(block, sheet, words, parsed): block.rows}).items():
-        columns = [Column(n, headers[n], cells(n, rows), unit=block.units.get(n)) for n in indexes]
+        columns = [
+            Column(n, headers[n], cells(n, rows), unit=block.units.get(n)) for n in range(width)
+        ]
+        if said is not None:  # of its words, those such as spell still tell one row from another
+            own = [None if as_key(as_text(c)) in HEADINGS else c for c in columns[said].cells]
+            columns[said : said + 1] = [replace(columns[said], cells=own)] * any(own)
         columns = [column for column in columns if column.header or column.filled]
         layout = Layout(entry_type, columns, words)
         read_game_columns(layout)
@@ -163,6 +174,8 @@ def parse_tables(tables: list[EntryTable], parsed: Parsed) -> Parsed:
         own = [c for c in layout.own if c.filled and not (c.faulty or c.path or _is_extra(c))]
         if layout.entry_type == "fighter":  # an encounter reads their gear
             own = [c for c in own if not GEAR.fullmatch(as_key(c.header))]
+        elif layout.holding("cartridge"):
+            own = [c for c in own if not SIZE_HEADER.fullmatch(header_key(c.header))]
         if own := [c for c in own if c is not layout.like or layout.entry_type == "weapon"]:
             kept = listed((_described(column, layout) for column in own), most=20)
             notes.append(f"Kept as your own columns, which no rule reads: {kept}.")
@@ -177,28 +190,35 @@ def rows_of(table: EntryTable, marks: Marks) -> Iterator[Row]:
     layout, numeric = table.layout, {column.path for column in table.numeric}
     held = [column for column in layout.columns if column.path]
     readers = [
-        (column, Reader(column, column.path in numeric, marks), column.path.split("."))
-        for column in held
-        if not column.faulty
+        (c, Reader(c, c.path in numeric, layout.words.spec(layout.entry_type, c.path), marks))
+        for c in held
+        if not c.faulty
     ]
     own = {name: own_values(column, marks) for name, column in _own_names(layout).items()}
     labels = {column.path: column.label for column in held}
-    told = {column.path: "" for column in held if column.faulty}
-    told |= {} if "name" in labels else {"name": ""}
+    faulty = [column for column in layout.columns if column.faulty]
     infer_kind = "kind" not in layout.words.barred
     for at, number in enumerate(table.rows):
         cells: dict[str, Any] = {
             "extra": {name: values[at] for name, values in own.items() if values[at] is not None}
         }
-        unread = dict(told)
-        for column, read, (*outer, key) in readers:
+        unread = {c.path: "" for c in faulty if c.path == "name" or not is_blank(c.cells[at])}
+        unread |= {} if "name" in labels else {"name": ""}
+        notes = {}
+        for column, read in readers:
+            path, cell = column.path, column.cells[at]
             try:
-                value = read(column.cells[at])
+                value, note = read(cell)
             except InputError as error:
-                unread[column.path] = str(error)
-                continue
+                value, note = None, UNUSED.format(error)
+                if layout.words.stated.reads(path):
+                    unread[path] = str(error)
+                else:
+                    cells["extra"][path] = as_text(cell)
+            if note:
+                notes[path] = note
             if value is not None:
-                within = cells
+                within, (*outer, key) = cells, path.split(".")
                 for part in outer:
                     within = within.setdefault(part, {})
                 within[key] = value
@@ -207,7 +227,7 @@ def rows_of(table: EntryTable, marks: Marks) -> Iterator[Row]:
         like = layout.like.cells[at] if layout.like else None
         like = "" if is_blank(like) else as_text(like).strip()
         place = table.sheet.place(number)
-        yield Row(layout.entry_type, cells, place, labels, unread, like, infer_kind)
+        yield Row(layout.entry_type, cells, place, labels, unread, like, infer_kind, notes)
 
 
 def _own_names(layout: Layout) -> dict[str, Column]:

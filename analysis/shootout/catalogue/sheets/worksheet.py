@@ -12,6 +12,7 @@ from shootout.errors import InputError
 
 MOST_BYTES = 50_000_000
 MOST_ROWS = 100_000
+SPARE_ROWS = 1000  # for titles, headers and totals, which are no entries
 MOST_COLUMNS = 500
 MOST_CELLS = 3_000_000
 
@@ -73,6 +74,7 @@ class Book:
     data: bytes = b""
     sheets: list[Worksheet] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    encoding: str = "utf-8"  # of a CSV file
     _rows: int = 0
     _cells: int = 0
 
@@ -94,7 +96,7 @@ class Book:
 
 def check_size(file: str, rows: int, columns: int, cells: int) -> None:
     for count, most, what in (
-        (rows, MOST_ROWS, "rows"),
+        (rows - SPARE_ROWS, MOST_ROWS, "rows"),
         (columns, MOST_COLUMNS, "columns"),
         (cells, MOST_CELLS, "cells"),
     ):

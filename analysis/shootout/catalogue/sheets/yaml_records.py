@@ -8,7 +8,6 @@ import yaml
 
 from shootout.catalogue.sheets import records
 from shootout.catalogue.sheets.worksheet import MOST_BYTES, Book
-from shootout.catalogue.text import encoding_notes
 from shootout.errors import InputError
 from shootout.files import decoded
 
@@ -20,8 +19,7 @@ _CUT_SHORT = re.compile(r" #\d")
 
 
 def read(book: Book) -> None:
-    text, encoding = decoded(book.data, book.file)
-    book.notes += encoding_notes(encoding, book.file)
+    text = decoded(book.data, book.file)
     # As in TOML, no-break spaces come with text pasted from a web page.
     text = re.sub("\r+\n?", "\n", text).replace("\N{NO-BREAK SPACE}", " ")
     try:

@@ -35,6 +35,7 @@ SYSTEM = System(
         Measure("blood_loss", 1000),
     ),
     labels={"location": LOCATIONS},
+    unread=frozenset({"weight_kg"}),
     key_stats=frozenset({"e_factor", "projectile", "melee"}),
     scene_rules={"stance": ("aimed",), **dict.fromkeys(("location", "aim_at", "burst", "cover"))},
 )

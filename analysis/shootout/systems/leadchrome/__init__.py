@@ -37,6 +37,7 @@ SYSTEM = System(
         Measure.of("wound", *switches.RESULTS),
     ),
     labels={"location": LOCATIONS, "result": switches.RESULTS},
+    unread=frozenset({"weight_kg"}),
     key_stats=frozenset({"pen", "dc", "av"}),
     scene_rules={
         "stance": ("aimed",),
