@@ -201,7 +201,7 @@ def writing(*outputs: Output, announced: bool = False) -> Iterator[Batch]:
 
 
 def note_read(path: Path) -> None:
-    """Of a user's sheet, which no output may then replace, unless it is that sheet written back."""
+    """Of a user's sheet or TOML file. No output may then replace it, but a sheet written back."""
     _READ.add(_stamp(path))
     for output in (_BATCH.get() or Batch()).planned:
         if output.revises is None and output.is_among([path]):

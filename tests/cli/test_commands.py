@@ -45,10 +45,10 @@ def test_a_command_prints_what_its_function_gives(shootout, command, form):
         assert sum(row.startswith("| ") for row in out.splitlines()) == len(table.shown) + 2
 
 
-def test_a_chart_is_written_and_standard_output_holds_only_the_result(shootout):
-    code, out, err = shootout("compare --weapon Uzi --trials 100 --format json --chart new/a.png")
+def test_a_chart_is_written_and_standard_output_holds_only_the_result(shootout, caplog):
+    code, out, _ = shootout("compare --weapon Uzi --trials 100 --format json --chart new/a.png")
     assert (code, len(json.loads(out)["rows"])) == (0, 6)
-    assert "a.png" in err
+    assert "a.png" in caplog.text
     assert Path("new/a.png").read_bytes().startswith(b"\x89PNG")
 
 

@@ -190,7 +190,8 @@ def test_a_tilde_is_the_home_folder(monkeypatch, tmp_path):
 def test_a_run_that_fails_at_its_chart_replaces_nothing(shootout):
     shootout(f"{HIT} --out hit.csv")
     other = HIT.replace("9mm", "AK-47")
-    refusal(shootout, f"{other} --out hit.csv --chart hit.png --chart-option measure=luck")
+    line = f"{other} --out hit.csv --chart hit.png --chart-kind by_range"
+    assert "needs several ranges" in refusal(shootout, line)
 
 
 def test_an_interrupted_rebalance_replaces_nothing_and_says_so(shootout, monkeypatch, caplog):

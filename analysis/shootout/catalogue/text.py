@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from shootout.errors import InputError
+from shootout.files import note_read
 
 
 def bytes_of(path: Path, what: str, most: int) -> bytes:
@@ -19,4 +20,5 @@ def bytes_of(path: Path, what: str, most: int) -> bytes:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
     if len(data) > most:
         raise InputError(f"{path} is over the limit of {most / 1e6:g} MB. Split it up.")
+    note_read(path)
     return data

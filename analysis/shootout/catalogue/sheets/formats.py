@@ -10,7 +10,6 @@ from shootout.catalogue.sheets.worksheet import MOST_BYTES, Book, over
 from shootout.catalogue.stats import StatSpecs
 from shootout.catalogue.text import bytes_of
 from shootout.errors import InputError
-from shootout.files import note_read
 
 DELIMITED = {".csv": ",", ".tsv": "\t", ".tab": "\t", ".txt": "\t"}
 WORKBOOKS = ".xlsx", ".xlsm", ".ods"
@@ -23,9 +22,7 @@ def opened(origin: object, specs: StatSpecs, stated: Stated) -> Book:
     if not isinstance(origin, str | PathLike):
         return _frame(origin)
     path = Path(origin).expanduser()
-    data = bytes_of(path, "catalogue", MOST_BYTES)
-    note_read(path)
-    return book_of(path, data, specs, stated)
+    return book_of(path, bytes_of(path, "catalogue", MOST_BYTES), specs, stated)
 
 
 def book_of(path: Path, data: bytes, specs: StatSpecs, stated: Stated) -> Book:
