@@ -24,6 +24,14 @@ CELLS = (
     'so.compare(weapon="Uzzi")',
     "1 / 0",
 )
+GAME_CELLS = (
+    "import shootout as so\n"
+    'so.explore(system="tunnels.py", catalogue="gear.csv", armour="none", exact=True)',
+    "from shootout.game import define, roll\n"
+    'def attack(me, foe, weapon, at):\n    return roll("d8") > EASE\n'
+    'EASE = globals().get("EASE", 0) + 1\n'
+    'coins = define("coins", globals())',
+)
 ALONE = (
     "--no-browser",
     "--allow-root",
@@ -79,9 +87,12 @@ def clone(tmp_path_factory):
     folder = tmp_path_factory.mktemp("clone")
     for name in ("notebooks", "docs"):
         shutil.copytree(ROOT / name, folder / name)
-    notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, CELLS)])
-    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
-    nbformat.write(notebook, folder / "notebooks" / "trying.ipynb")
+    for name in ("tunnels.py", "gear.csv"):
+        shutil.copy(ROOT / "examples" / "games" / name, folder / "notebooks")
+    for name, cells in (("trying", CELLS), ("own-game", GAME_CELLS)):
+        notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, cells)])
+        notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+        nbformat.write(notebook, folder / "notebooks" / f"{name}.ipynb")
     return folder
 
 
@@ -138,21 +149,25 @@ def shows(locator, words):
 def open_notebook(page, name):
     page.locator(".jp-DirListing-item", has_text=name).dblclick()
     shows(page.locator(".lm-TabBar-tab.jp-mod-current"), name)
-    return page.locator(".jp-NotebookPanel:visible")
+    return page.get_by_role("tabpanel", name=name)
+
+
+def run_cell(panel, number, prompt):
+    panel.page.wait_for_function(
+        "jupyterapp.shell.currentWidget.sessionContext?.session?.kernel?.status === 'idle'"
+    )
+    cell = panel.locator(".jp-CodeCell").nth(number)
+    cell.locator(".cm-content").click()
+    panel.page.keyboard.press("Control+Enter")
+    shows(cell.locator(".jp-InputPrompt"), f"[{prompt}]")
 
 
 @pytest.fixture(scope="module")
 def notebook(lab):
     """With every cell run, each on its own, since an error would stop those after it."""
     panel = open_notebook(lab, "trying.ipynb")
-    lab.wait_for_function(
-        "jupyterapp.shell.currentWidget.sessionContext?.session?.kernel?.status === 'idle'"
-    )
     for number in range(len(CELLS)):
-        cell = panel.locator(".jp-CodeCell").nth(number)
-        cell.locator(".cm-content").click()
-        lab.keyboard.press("Control+Enter")
-        shows(cell.locator(".jp-InputPrompt"), f"[{number + 1}]")
+        run_cell(panel, number, prompt=number + 1)
     return panel
 
 
@@ -169,13 +184,18 @@ def test_pickers_change_the_chart_and_the_call_and_that_chart_is_saved(lab, note
     shows(call, 'weapon="7.62x39mm"')
     expect(chart).not_to_have_attribute("src", before, timeout=1000 * PATIENCE_S)
 
-    notebook.get_by_role("button", name="Save this chart").click()
+    (file := clone / "notebooks" / "chart.png").write_bytes(b"older")
+    notebook.get_by_role("button", name="Save this chart").dblclick()
+    shows(notebook.get_by_role("alert"), "chart.png exists")
+    notebook.get_by_label("Every row and note").check()  # it is answered after both clicks
+    shows(notebook.locator(".shootout-table"), "Per cent of")
+    assert file.read_bytes() == b"older"
+    notebook.get_by_role("button", name="Replace it").click()
     shows(notebook, "Saved as chart.png")
     on_screen = chart.evaluate(
         "async image => [...new Uint8Array(await (await fetch(image.src)).arrayBuffer())].join()"
     )
-    saved = (clone / "notebooks" / "chart.png").read_bytes()
-    assert saved == bytes(map(int, on_screen.split(",")))
+    assert file.read_bytes() == bytes(map(int, on_screen.split(",")))
 
     expect(notebook.locator(".shootout-target_weapon")).to_be_hidden()
     notebook.locator(".shootout-study select").select_option(label="A duel: both sides shoot")
@@ -196,6 +216,50 @@ def test_a_mistake_shows_its_message_and_any_other_error_its_traceback(notebook)
     shows(mistake, "Uzzi")
     assert re.fullmatch(r"InputError: [^\n]*Uzi[^\n]*", mistake.inner_text().strip())
     shows(fault, "Traceback")
+
+
+def test_it_shows_what_is_picked_and_on_disk_after_reload_and_back(lab, server, clone):
+    panel = open_notebook(lab, "own-game.ipynb")
+    weapons, table = panel.locator(".shootout-weapon"), panel.locator(".shootout-table")
+
+    def edit(old, new):
+        sheet = clone / "notebooks" / "gear.csv"
+        sheet.write_text(sheet.read_text().replace(old, new))
+
+    def agree(weapon, hits):
+        shows(table, f"from the {weapon}")
+        shows(table, f"{hits}%")
+        expect(weapons.locator("option:checked")).to_have_text([weapon])
+        expect(panel.locator(".shootout-picture")).to_be_visible()
+
+    def save():
+        lab.evaluate("jupyterapp.commands.execute('docmanager:save')")
+
+    run_cell(panel, 0, prompt=1)
+    weapons.locator("select").select_option(label="Dirk")
+    agree("Dirk", "70.0")
+    edit("1d4+2,5", "1d4+2,7")
+    agree("Dirk", "80.0")
+
+    save()
+    lab.reload()
+    agree("Dirk", "80.0")
+    edit("Dirk", "Stiletto")
+    agree("Stiletto", "80.0")
+    weapons.locator("select").select_option(label="Longsword")
+    agree("Longsword", "55.0")
+
+    save()
+    lab.goto(f"{server[0]}/api")
+    edit("1d8+1,2", "1d8+1,4")
+    lab.go_back()
+    agree("Longsword", "65.0")
+
+    run_cell(panel, 1, prompt=2)
+    panel.locator(".shootout-system select").select_option(label="Coins")
+    agree("Longsword", "87.5")
+    run_cell(panel, 1, prompt=3)
+    agree("Longsword", "75.0")
 
 
 def test_a_notebooks_link_to_the_docs_opens(lab):

@@ -3,6 +3,7 @@
 import shutil
 import sys
 from pathlib import Path
+from threading import Thread
 
 import pytest
 
@@ -64,6 +65,21 @@ def test_a_pick_reads_the_sheet_afresh():
     Path("gear.csv").write_text(Path("gear.csv").read_text().replace("Dirk", "Stiletto"))
     shown.pickers["armour"].value = ["Hide"]
     assert shown.message.value == "" and hits(shown) == {"Stiletto": 0.7}
+
+
+def test_a_pick_on_another_thread_is_answered_after_a_refresh():
+    shown = so.explore(**TUNNELS, catalogue="gear.csv", weapon="Dirk")
+    picking = Thread(target=setattr, args=(shown.pickers["weapon"], "value", ["Longsword"]))
+
+    def pick_meanwhile(_):
+        shown.table.unobserve(pick_meanwhile, "value")
+        picking.start()
+        picking.join(0.2)
+
+    shown.table.observe(pick_meanwhile, "value")
+    edit("gear.csv", "1d4+2,5", "1d4+2,7", shown)
+    picking.join()
+    assert hits(shown) == {"Longsword": 0.55}
 
 
 @pytest.mark.parametrize(

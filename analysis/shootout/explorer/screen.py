@@ -7,6 +7,7 @@ from dataclasses import replace
 from html import escape
 from io import BytesIO
 from pathlib import Path
+from threading import RLock
 from typing import Any
 
 from matplotlib.figure import Figure
@@ -65,7 +66,7 @@ class Explorer:
             layout={"max_width": "980px"},
         )
         self.whole.observe(lambda _: self._tabulate(), names="value")
-        self._drawing, self._on_show = False, False
+        self._drawing, self._on_show, self._lock = False, False, RLock()
         self._changed()
         self._on_show = True
         self.widget._view_count = 0  # which has the browser count the places where it is shown
@@ -89,8 +90,11 @@ class Explorer:
         save(self.figure, path, overwrite)
 
     def _changed(self) -> None:
-        if self._drawing:  # offering another study's charts is itself a change
-            return
+        with self._lock:  # JupyterLab can send a pick to another thread than `refresh` runs on
+            if not self._drawing:  # offering another study's charts is itself a change
+                self._answer_or_explain()
+
+    def _answer_or_explain(self) -> None:
         self._drawing, self._answered = True, self._pickers.state()
         try:
             self._answer()

@@ -24,7 +24,8 @@ def stamp(source: object) -> object:
 
 def variables() -> dict[str, object]:
     """The notebook's, without IPython's `_` and `_3`, which move on."""
-    return {k: v for k, v in vars(sys.modules["__main__"]).items() if not k.startswith("_")}
+    held = vars(sys.modules["__main__"]).copy()  # a cell may be running on another thread
+    return {name: each for name, each in held.items() if not name.startswith("_")}
 
 
 def notebook_games() -> list[System]:
