@@ -32,6 +32,11 @@ GAME_CELLS = (
     'EASE = globals().get("EASE", 0) + 1\n'
     'coins = define("coins", globals())',
 )
+ENDLESS_CELLS = (
+    "import shootout as so\n"
+    'so.explore(weapon="9mm", armour="none", system="dkon", exact=True, trials=1e12)',
+    'print("Begun.", flush=True)\nso.duel(system="dkon", trials=1e12, progress=False)',
+)
 ALONE = (
     "--no-browser",
     "--allow-root",
@@ -89,7 +94,7 @@ def clone(tmp_path_factory):
         shutil.copytree(ROOT / name, folder / name)
     for name in ("tunnels.py", "gear.csv"):
         shutil.copy(ROOT / "examples" / "games" / name, folder / "notebooks")
-    for name, cells in (("trying", CELLS), ("own-game", GAME_CELLS)):
+    for name, cells in (("trying", CELLS), ("own-game", GAME_CELLS), ("endless", ENDLESS_CELLS)):
         notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, cells)])
         notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
         nbformat.write(notebook, folder / "notebooks" / f"{name}.ipynb")
@@ -260,6 +265,24 @@ def test_it_shows_what_is_picked_and_on_disk_after_reload_and_back(lab, server, 
     agree("Longsword", "87.5")
     run_cell(panel, 1, prompt=3)
     agree("Longsword", "75.0")
+
+
+def test_an_interrupt_is_one_line_and_the_explorer_goes_on(lab):
+    panel = open_notebook(lab, "endless.ipynb")
+    study, stop = panel.locator(".shootout-study select"), panel.get_by_title("Interrupt").first
+    run_cell(panel, 0, prompt=1)
+    study.select_option(label="A duel: both sides shoot")
+    shows(panel, "Working")
+    stop.click()
+    shows(panel.get_by_role("alert"), "Stopped. Change a pick")
+    study.select_option(label="One attack")
+    shows(panel.locator(".shootout-call"), "so.compare(")
+
+    run_cell(panel, 1, prompt="*")
+    shows(output := panel.locator(".jp-Cell-outputArea").nth(1), "Begun.")
+    stop.click()
+    shows(output, "Stopped.")
+    assert "Traceback" not in panel.inner_text()
 
 
 def test_a_notebooks_link_to_the_docs_opens(lab):

@@ -9,7 +9,7 @@ from shootout.audit import weapons
 from shootout.audit.bench import Book
 from shootout.audit.books import EXAMPLES, FITTED_STATS, MISMATCHES
 from shootout.audit.example import Example, matches
-from shootout.errors import InputError, NotCovered
+from shootout.errors import InputError, NotCovered, interruptible
 from shootout.results.finding import Finding
 from shootout.results.tables import key_text
 from shootout.studies.arguments import Settings, Several
@@ -29,6 +29,7 @@ TERMS = (
 Row = tuple[str, str, str, str, str, str]  # the columns from the section on
 
 
+@interruptible()
 def audit(
     *,
     system: Several[str | System] | None = None,

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from shootout.charts.usual import charts_of
-from shootout.errors import InputError
+from shootout.errors import InputError, interruptible
 from shootout.options import LISTS
 from shootout.report import armoury, small_print
 from shootout.report.blocks import Block, Data, Figures, Footer, Heading, Lead, main_headings
@@ -45,6 +45,7 @@ TITLES = {
 }
 
 
+@interruptible()
 def report(
     result: Source | Sequence[Item],
     out: str | Path,

@@ -10,6 +10,7 @@ from shootout.results import summaries
 from shootout.results.metric import Metric, by_name
 from shootout.results.result import Result
 from shootout.results.tables import percents
+from shootout.spelling import how_to_show
 
 SHOWN_S = 0, 12, 60, 3600
 STATES = "out", "dead"  # the first includes the second
@@ -95,6 +96,6 @@ class Aftermaths(Result):
     def notes(self) -> list[str]:
         terms = (
             "'Out' includes the dead. Days to heal are over survivors for whom the book gives a "
-            "time ('healing timed'). Show 'times' for out and dead at every time."
+            f"time ('healing timed'). For out and dead at every time, {how_to_show('times')}."
         )
         return [terms, *super().notes()]

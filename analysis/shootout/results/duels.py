@@ -11,6 +11,7 @@ from shootout.results.grid import LISTED_BY
 from shootout.results.metric import BEATS, Metric, by_name
 from shootout.results.result import Result
 from shootout.results.tables import percents
+from shootout.spelling import how_to_show
 
 SIDES = "shooter", "target"
 TOLLS = [f"{side}_{what}" for what in ("casualties", "deaths") for side in SIDES]
@@ -103,7 +104,7 @@ class Duels(Result):
         terms = (
             f"A draw is both sides dropped, or neither after {cap:g} s, which "
             "counts at that length. 'Die' includes bleeding to death afterwards. "
-            "Show 'fighters' for each one's fate."
+            f"For each one's fate, {how_to_show('fighters')}."
         )
         ordered = self.cells[self.cells["targeting"] != "random"].filter([*LISTED_BY.values()])
         mixed = any("; " in str(side) for side in ordered.to_numpy().flat)

@@ -13,7 +13,8 @@ from shootout.results.provenance import has_guns
 from shootout.results.result import Result
 from shootout.results.tables import BRIEF_ROWS, Table, percents
 from shootout.results.words.finding import Quantity, Words
-from shootout.results.words.terms import AS_FILED, fights_in, from_to, series
+from shootout.results.words.terms import AS_FILED, fights_in, from_to, series, whole_percent
+from shootout.spelling import how_to_show
 
 CHANCES = {"win": "wins", "any_death": "a death", "wipe": "wipe"}
 DEALT = {"hits": "hits", "dropped": "foes dropped", "rounds": "rounds fired"}
@@ -141,8 +142,8 @@ class Encounters(Result):
     def notes(self) -> list[str]:
         terms = (
             "Every figure counts from the start of the night, which ends when the party fails to "
-            "win. Foes spare the fallen, so a wipe need not bring a death. Show 'characters' for "
-            "each one's fate."
+            "win. Foes spare the fallen, so a wipe need not bring a death. For each one's fate, "
+            f"{how_to_show('characters')}."
         )
         return [terms, *self._cautions(), *super().notes()]
 
@@ -176,8 +177,9 @@ class Encounters(Result):
         ended = self.frame[["p_win", "p_wipe", "p_time_out"]].sum(axis=1, skipna=False)
         if (left := 1 - ended.min()) > 0.05:
             yield (
-                f"On up to {left:.0%} of nights the party loses with no wipe, since someone flees "
-                "or leaves for want of ammunition."
+                f"On up to {whole_percent(left)} of nights the party loses with no wipe, since "
+                "someone flees or leaves for want of ammunition."
             )
         if (stalled := self.frame["p_time_out"].max()) > 0.01:
-            yield f"Undecided: up to {stalled:.0%} of nights end in a fight that times out."
+            most = whole_percent(stalled)
+            yield f"Undecided: up to {most} of nights end in a fight that times out."

@@ -7,7 +7,7 @@ from textwrap import fill
 from typing import Any, TypedDict, TypeVar, Unpack, cast
 
 from shootout import options
-from shootout.errors import unknown
+from shootout.errors import interruptible, unknown
 from shootout.options import LOOKS, OPTIONS, OWN, Option, offered, options_of
 from shootout.studies.arguments import stated
 from shootout.studies.games import situation_options
@@ -45,6 +45,7 @@ def takes_options(function: F) -> F:
         listed.append(OPTIONS["armour"]._replace(name="armor"))
 
     @wraps(function)
+    @interruptible()
     def checked(*placed: Any, **given: Any) -> Any:
         for key in given:
             known = key in signature.parameters or key.replace("armor", "armour") in OPTIONS

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from shootout.catalogue import Spec, checked
 from shootout.catalogue.names import as_named, folded
-from shootout.errors import InputError, unknown
+from shootout.errors import InputError, interruptible, unknown
 from shootout.files import Output
 from shootout.results.intervals import cut_off
 from shootout.results.packed import Pack, PackedCounts, merged_measures, packed_text, plain_text
@@ -36,6 +36,7 @@ FILTERS = {
 }
 
 
+@interruptible()
 def load(
     folder: str | Path, where: Where | None = None, *, distributions: bool = True, **keys: object
 ) -> Result:
@@ -92,6 +93,7 @@ def _packed(folder: str | Path, where: Where, distributions: bool) -> Result:
     return study.result(cells.reset_index(drop=True), counts, made | cut_off(lost))
 
 
+@interruptible()
 def export(
     folder: str | Path,
     out: str | Path | None = None,

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from shootout.catalogue import Armour, Spec, checked
-from shootout.errors import InputError
+from shootout.errors import InputError, interruptible
 from shootout.options import OPTIONS
 from shootout.spelling import option_text
 from shootout.studies.case import has_population
@@ -36,6 +36,7 @@ MOST_TRIED = 200
 PART_SECONDS = Spec("Seconds of work in each part", float, 0.01, 3600)
 
 
+@interruptible()
 def run(
     sweep: str | Path | Mapping[str, Any],
     out: str | Path,
