@@ -192,12 +192,12 @@ ENDINGS = (
     _row("care", "none", "Who tends the wounded afterwards. Default: none, though the study "
          "aftermath itself tries all three.", *CARE, **CARING),
     _row("delay_s", 10.0, "Seconds from the last attack until care begins.", 0.0, WEEK_S, **CARING),
-    _row("max_seconds", 600.0, "After so long, a fight of two sides is a draw.", 1.0, 3600,
+    _row("max_seconds", 600.0, "After so long, a fight of two sides is a draw.", 1.0, 86_400,
          **SIDED),
     _row("times_s", TIMES_S, "When to look, in seconds. Default: from 0 s to 12 hours.",
          0.0, WEEK_S, form="times", **AFTERMATH),
     _row("until", "down", "What ends a fight.", *GOALS, **FIGHTS),
-    _row("max_attacks", 100, "After so many attacks, a fight counts as never ending.", 1, 2000,
+    _row("max_attacks", 100, "After so many attacks, a fight counts as never ending.", 1, 10_000,
          **FIGHTS),
 )
 RUNNING = (

@@ -58,7 +58,7 @@ def test_difficulty_is_the_usual_chart_of_several_gangs(gangs, night):
     figure, last = gangs.plot(), gangs.where(fight=3).frame.sort_values("gang")
     for axes, column in zip(figure.axes, ("p_win", "p_any_death"), strict=True):
         assert np.allclose(axes.lines[0].get_xydata(), np.c_[last["gang"], 100 * last[column]])
-    assert title(figure) == "The party is still the favourite against a gang of 2 in Lead & Chrome"
+    assert title(figure).endswith("the largest that the party usually beats is 2 in Lead & Chrome")
     with pytest.raises(so.InputError, match="needs several sizes of gang"):
         night.plot(chart="difficulty")
 

@@ -35,7 +35,8 @@ def column_of(entries: Sequence[Layers], wanted: object) -> tuple[str, list[Any]
         raise unknown(f"{entries[0][0].entry_type} column", wanted, known.values())
 
     def value_of(layers: Layers) -> Any:
-        values = [layer.extra.get(name, vars(layer).get(name)) for layer in layers]
+        own = (vars(layer).get(name) for layer in layers)
+        values = [e.extra.get(name) if v is None else v for e, v in zip(layers, own, strict=True)]
         if name in ADDED_UP and not any(getattr(layer, "covers", True) for layer in layers):
             return values[0] or 0  # to wear nothing is free
         if None in values:
@@ -46,6 +47,18 @@ def column_of(entries: Sequence[Layers], wanted: object) -> tuple[str, list[Any]
         return " + ".join(dict.fromkeys(words))
 
     return name, [value_of(layers) for layers in entries]
+
+
+def prices_of(entries: Sequence[Layers]) -> list[float | None]:
+    """A sheet loads with a price that is no number, since no rule reads it."""
+    prices = column_of(entries, "price")[1]
+    for layers, price in zip(entries, prices, strict=True):
+        if isinstance(price, str):
+            raise InputError(
+                f"The price of {layers[0].name} is {price!r}, which cannot be compared. Give every "
+                "price as a number, in one coin, or leave it empty."
+            )
+    return prices
 
 
 def cost_of(entries: Sequence[Layers], wanted: object) -> Cost:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from shootout.balance.diff_sides import split
+from shootout.balance.endings import PatientEvaluator, needs_endings
 from shootout.balance.figures import Figures
 from shootout.balance.findings import Analysis, all_signed
 from shootout.balance.paired import Difference, Tally, play_draws, play_off
@@ -19,6 +20,8 @@ from shootout.studies.frames import cells_frame
 from shootout.studies.progress import progress
 from shootout.studies.registry import PlannedCase, study_named
 from shootout.studies.signatures import takes_options
+
+FEW_CHARACTERS = 30  # in a sample that only shows how long fights take
 
 Row = tuple[PlannedCase, PlannedCase, Difference]  # before, after, and the one less the other
 
@@ -90,6 +93,7 @@ def diff(
 def _solved(analysis: Analysis, befores: Sequence[Case]) -> Iterator[Row]:
     evaluator, count = analysis.evaluator, len(befores)
     found = evaluator([*befores, *analysis.cases])
+    analysis.rest_on(found)
     figures = Figures(found, analysis.metric, evaluator.lost())
     if evaluator.jobs and not figures.covered.any():
         raise too_many_states(evaluator.jobs[0])
@@ -102,9 +106,22 @@ def _solved(analysis: Analysis, befores: Sequence[Case]) -> Iterator[Row]:
         yield found[i].plan, found[count + i].plan, difference
 
 
+def _pairs(analysis: Analysis, befores: Sequence[Case]) -> Iterator[Sequence[Case]]:
+    """Each before and after, with as long as its fights need."""
+    how = analysis.question.run._replace(progress=False, characters=FEW_CHARACTERS)
+    sampler = PatientEvaluator(how)
+    for pair in zip(befores, analysis.cases, strict=True):
+        if needs_endings(analysis.question, analysis.metric):
+            cases, samples = sampler.fitted(pair)
+            analysis.rest_on(samples)
+            yield cases
+        else:
+            yield pair
+
+
 def _played(analysis: Analysis, befores: Sequence[Case], precision: float | None) -> list[Row]:
     evaluator, metric, how = analysis.evaluator, analysis.metric, analysis.question.run
-    pairs = list(zip(befores, analysis.cases, strict=True))
+    pairs = list(_pairs(analysis, befores))
     rows: dict[int, Row] = {}
     tallies: dict[Hashable, Tally] = {}
     waiting = []

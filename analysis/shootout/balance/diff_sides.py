@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from shootout.balance.findings import OF_THE_SCENE, ask_about, per_hit_default
 from shootout.catalogue import Catalogue, Entry
+from shootout.catalogue.names import as_named
 from shootout.errors import InputError, unknown
 from shootout.options import ROLES, SCENE, own_options
 from shootout.results.metric import Metric
@@ -114,7 +115,7 @@ def _changed(study: StudySpec, change: str | None, options: Values) -> str:
             "a system and its variant, or a change with "
             f"{option_text('set')} or {option_text('rule')}."
         )
-    if (change := str(change).replace("armor", "armour").replace("-", "_")) not in [*FORMS, *axes]:
+    if (change := as_named(str(change), axes)) not in [*FORMS, *axes]:
         raise unknown("change", change, [*FORMS, *axes])
     if change not in [*FORMS, *twos]:
         raise InputError(f"The change is of {change}. Give exactly two: before, then after.")

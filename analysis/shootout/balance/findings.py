@@ -7,6 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from shootout.balance.endings import (
+    PatientEvaluator,
+    caution,
+    needs_endings,
+    to_the_end,
+    unfinished,
+)
 from shootout.balance.figures import Figures, Positions
 from shootout.catalogue.names import listed
 from shootout.errors import InputError, unknown
@@ -16,8 +23,10 @@ from shootout.results.grid import Grid, leaning_on
 from shootout.results.metric import BEATS, Metric
 from shootout.results.summaries import means
 from shootout.results.tables import key_text, percents, plus_minus
+from shootout.results.words.unfinished import FEW
+from shootout.spelling import how_to_show
 from shootout.studies.case import Case, has_population
-from shootout.studies.evaluate import Evaluation, Evaluator
+from shootout.studies.evaluate import Evaluation
 from shootout.studies.frames import cells_frame, keys_frame
 from shootout.studies.parameter import MIRRORS
 from shootout.studies.provenance import measures_of, provenance
@@ -35,7 +44,8 @@ def ask_about(
 ) -> tuple[Question, Metric]:
     text = str(study.measure if measure is None else measure).lower()
     question = ask(options, study.name, **study.needed_for(text), **defaults)
-    return question, Metric.parse(text, study.metrics(question.axes))
+    metric = Metric.parse(text, study.metrics(question.axes))
+    return to_the_end(question, metric), metric
 
 
 def per_hit_default(study: StudySpec, measure: object, named: Iterable[str]) -> Values:
@@ -67,8 +77,9 @@ class Analysis:
         self.question, self.metric, self.cases = question, metric, question.cases()
         self.keys = keys_frame(question, self.cases)
         self.made = provenance(name, saved or question, [])
-        self.evaluator = Evaluator(question.run, metric.measure, insist=name != "diff")
+        self.evaluator = PatientEvaluator(question.run, metric.measure, insist=name != "diff")
         self.evaluations: list[Evaluation] = []
+        self.unfinished: dict[str, list[float]] = {}  # by system: a share of each case's fights
 
     @property
     def grid(self) -> Grid:
@@ -100,10 +111,21 @@ class Analysis:
 
         self.evaluations = self.evaluator(every())
         self.check_measure()
+        self.rest_on(self.evaluations)
         if not self.evaluator.jobs:
             reason = self.evaluations[0].plan.not_covered
             raise InputError(f"No system covers this: {reason}. Choose other entries or systems.")
         return places
+
+    def rest_on(self, evaluations: Sequence[Evaluation]) -> list[float]:
+        """Takes these into the verdict. Gives each one's unfinished share, if that matters."""
+        if not needs_endings(self.question, self.metric):
+            return [0.0] * len(evaluations)
+        shares = [unfinished(self.question.study, each) for each in evaluations]
+        for each, share in zip(evaluations, shares, strict=True):
+            if each.counts is not None:
+                self.unfinished.setdefault(each.plan.system, []).append(share)
+        return shares
 
     def check_measure(self) -> None:
         known = self.evaluator.measures
@@ -169,10 +191,15 @@ class Analysis:
             "unit": f"{metric.name}, % of {self.trial}s" if metric.is_chance else metric.words,
             "column": metric.column,
         }
+        stalled = {system: own for system, own in self.unfinished.items() if max(own) > FEW}
+        means = {system: round(float(np.mean(own)), 6) for system, own in stalled.items()}
+        made["told"]["unfinished"] = {system: mean for system, mean in means.items() if mean > FEW}
         made["told"].update(told)  # type: ignore[typeddict-item]
-        said = [*notes, metric.caution, *made["caveats"]]
+        said = [caution(question, self.game(system), max(own)) for system, own in stalled.items()]
+        said += [*notes, metric.caution, *made["caveats"]]
         if details:
-            said.append(f"Further tables to show: {', '.join(details)}.")
+            first = how_to_show(next(iter(details)))
+            said.append(f"Further tables: {', '.join(details)}. To see one, {first}.")
         if "not_covered" not in frame:
             said += self._left_out()
         said += [made["method"], *leaning_on(made["house_rules"], made), *made["notes"]]

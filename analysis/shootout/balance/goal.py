@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from math import inf
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +11,10 @@ import pandas as pd
 from shootout.balance.figures import DIGITS
 from shootout.catalogue import Spec, checked
 from shootout.errors import InputError
+from shootout.results.intervals import Floats
 from shootout.results.metric import SIGN, TESTS, Metric
+from shootout.results.words.stretches import stretch
+from shootout.results.words.unfinished import FEW
 
 FIGURE = ["figure", "figure_lo", "figure_hi"]
 SIGNS = {"<": "under", "<=": "at most", ">": "over", ">=": "at least"}
@@ -51,8 +55,14 @@ class Goal(NamedTuple):
         near = f"±{100 * self.within:g} pt" if self.metric.is_chance else f"±{self.within:g}"
         return f"the {self.metric.words} is {SIGNS.get(self.sign, f'within {near} of')} {aim}"
 
-    def judged(self, rows: pd.DataFrame, systems: list[str]) -> pd.DataFrame:
-        """With each row's aim and verdict. The systems of one match-up lie together."""
+    def judged(self, rows: pd.DataFrame, systems: list[str], unfinished: Floats) -> pd.DataFrame:
+        """With each row's aim and verdict. The systems of one match-up lie together.
+
+        A value fits only if it would, whichever way its share of `unfinished` fights ended.
+        """
+        going = np.where(unfinished > FEW, unfinished, 0)
+        # A mean can only grow as fights go on.
+        down, up = (going, going) if self.metric.is_chance else (0 * going, np.where(going, inf, 0))
         why, aims = (
             rows.pop("not_covered").astype("string"),
             np.full((3, len(rows)), self.aim, float),
@@ -60,9 +70,11 @@ class Goal(NamedTuple):
         if self.rival:
             rivals = rows.index - rows.index % len(systems) + systems.index(self.rival)
             aims = rows.loc[rivals, FIGURE].to_numpy().T
+            down, up = down + up[rivals], up + down[rivals]
             why = why.fillna(f"{self.rival}: " + why[rivals].reset_index(drop=True))
         # The least and the most by which the figure may be over the aim
         low, high = (rows[FIGURE[1:]].to_numpy().T - aims[:0:-1]).round(DIGITS)
+        low, high = low - down, high + up
         if self.sign == "=":
             surely = (-self.within <= low) & (high <= self.within)
             perhaps = (-self.within <= high) & (low <= self.within)
@@ -80,9 +92,8 @@ class Goal(NamedTuple):
             return ["", "", f"{verdict}: {row['not_covered']}"]
         if verdict == "nothing fits":
             return [f"(nearest: {row['nearest']:g})", text(row["figure_at_nearest"]), verdict]
-        values = dict.fromkeys(f"{row[end]:g}" for end in ("least", "most"))
         figures = dict.fromkeys(text(row[f"figure_at_{end}"]) for end in ("least", "most"))
-        return [" to ".join(values), " to ".join(figures), verdict]
+        return [stretch(row), " to ".join(figures), verdict]
 
 
 def stretches(curve: pd.DataFrame) -> Iterator[dict[str, Any]]:

@@ -123,8 +123,10 @@ def rank(
     typical = [each.column for each in costs if each.column in TYPICAL and shipped]
     ours = [f"Shipped {name} figures are typical, and unverified" for name in typical]
     table = shown(frame, of, analysis, costs)
+    games = frame[of].value_counts().reindex(listing[of], fill_value=0)
+    told = {"better": sign, "left_out": [*games.index[games < frame["system"].nunique()]]}
     return analysis.finding(
-        ", ".join(headline), frame, table, notes, arguments, details, ours=ours, better=sign
+        ", ".join(headline), frame, table, notes, arguments, details, ours=ours, **told
     )
 
 

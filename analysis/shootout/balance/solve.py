@@ -163,7 +163,8 @@ def _scan(
         rows = pd.DataFrame(columns("figure", figures.at(slice(None)))).assign(
             trials=figures.trials, not_covered=pd.Series([each.plan.not_covered for each in found])
         )
-        rows = goal.judged(rows, [system.name for system in analysis.question.systems])
+        systems = [system.name for system in analysis.question.systems]
+        rows = goal.judged(rows, systems, np.array(analysis.rest_on(found)))
         for value, own in zip(values, np.split(rows.index, len(values)), strict=True):
             points[value] = rows.loc[own].reset_index(drop=True)
         points = dict(sorted(points.items()))
@@ -207,6 +208,11 @@ def _finding(
         for _, curve in scan.groupby("curve")
         for stretch in stretches(curve)
     ]
+    low, high = arguments["between"]
+    for row in rows:
+        hopeful = row["verdict"] in ("fits", "undecided")
+        row["open_below"] = hopeful and row["least"] == low > parameter.spec.least
+        row["open_above"] = hopeful and row["most"] == high < parameter.spec.most
     frame = pd.DataFrame(rows).astype(dict.fromkeys(NUMBERS, float))
     shown = frame[[*analysis.grid.varied, "system"]].astype(object).map(key_text)
     shown[[parameter.name, goal.metric.words, "verdict"]] = [goal.shown(row) for row in rows]
@@ -217,17 +223,23 @@ def _finding(
         f"The {parameter.name} at which {goal.words}, per {analysis.trial}",
         frame,
         shown,
-        _cautions(parameter, list(points), scan),
+        _cautions(parameter, list(points), scan, frame),
         arguments,
         {"scan": scan},
         interval="95% at each value",
         each="trials a value",
         whole=parameter.spec.type is int,
+        # What fits does so however the unfinished fights would have ended.
+        **({"unfinished": {}} if (frame["verdict"] == "fits").any() else {}),
     )
 
 
-def _cautions(parameter: Parameter, values: list[float], scan: pd.DataFrame) -> Iterator[str]:
-    yield f"Tried {len(values)} values from {values[0]:g} to {values[-1]:g}."
+def _cautions(
+    parameter: Parameter, values: list[float], scan: pd.DataFrame, frame: pd.DataFrame
+) -> Iterator[str]:
+    tried = f"Tried {len(values)} values from {values[0]:g} to {values[-1]:g}."
+    short = frame["open_below"] | frame["open_above"] | (frame["verdict"] == "nothing fits")
+    yield tried + f" A wider {option_text('between')} looks further." * bool(short.any())
     if parameter.spec.type is not int or len(values) <= values[-1] - values[0]:
         yield "A stretch between two values tried can be missed. A shorter scan is finer."
     if (scan["verdict"] == "undecided").any():

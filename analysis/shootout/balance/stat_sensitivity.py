@@ -28,7 +28,8 @@ HEADINGS = {"win": "wins", "survive": "survival"}
 def stat_sensitivity(
     study: StudySpec, measure: object, options: Values, only: list[str] | None, of: str, span: int
 ) -> Finding:
-    worn = {"armour": "kevlar vest"} if of == "armour" else {}  # "none" has no stats to move
+    bare = of == "armour" and study.defaults.get("armour") != "own"
+    worn = {"armour": "kevlar vest"} if bare else {}  # "none" has no stats to move
     question, metric = ask_about(study, measure, options, trials=TRIALS, **worn)
     declared, asked = study.metrics(question.axes), [system.name for system in question.systems]
     metrics = (
@@ -53,7 +54,7 @@ def stat_sensitivity(
     stepped = ([stat.step(analysis.cases[i], by) for by in steps] for i, stat, *_ in rows)
     rungs = analysis.run(stepped, len(rows) * len(steps))
     about = pd.DataFrame(rows, columns=["case", "parameter", *ABOUT])
-    side = 1 if of in ("shooter", "weapon") else -1
+    side = 1 if (study.wearer if of == "armour" else of) in ("shooter", "weapon") else -1
     frame = worths(analysis, about, np.array(rungs), metrics, side)
 
     several, first = frame["match_up"].nunique() > 1, HEADINGS.get(metric.name, metric.name)
@@ -77,10 +78,14 @@ def stat_sensitivity(
     )
     if metrics[1:]:
         notes.append("Survival is nobody on the shooter's side dying, then or later.")
-    if any(isinstance(each, Population) for each in question.axes[of]):
+    varied = dict.fromkeys(each for case in analysis.cases for each in stats[0].entries(case))
+    if "night" in question.axes:
+        names = listed(each.name for each in varied)
+        notes.insert(0, f"Each stat is moved for all of these at once: {names}.")
+    if ("night" in question.axes and len(varied) > 1) or Population in map(type, varied):
         notes.append(
-            "Each character of a population moves from their own value, which is shown as 0. A "
-            "step past a stat's limit counts as no change."
+            "Where those who are varied differ in a stat, each moves from their own value, which "
+            "is shown as 0. A step past a stat's limit counts as no change."
         )
     unit = f"{metric.points} of {analysis.trial}s" if metric.is_chance else metric.points
     headline = f"What a point of each of the {of}'s stats is worth, in {unit}"
@@ -91,13 +96,14 @@ def stat_sensitivity(
 
 def ladders(case: Case, stats: Sequence[Parameter], steps: Sequence[int]) -> list[tuple[Any, ...]]:
     """For each stat that the entry has: its parameter, and the columns that say what it is."""
-    if not stats:
+    entries = [e for e in stats[0].entries(case) if getattr(e, "covers", True)] if stats else []
+    if not entries:
         return []
-    entry, translator = stats[0].entry(case), case.translator
+    entry, translator = max(entries, key=lambda e: isinstance(e, Population)), case.translator
     if drawn := isinstance(entry, Population):
         with suppress(NotCovered):  # one member shows which stats there are
             entry = drawing(translator, 0, 0)(entry, 0)
-    if isinstance(entry, Population) or not getattr(entry, "covers", True):
+    if isinstance(entry, Population):
         return []
     sheet, found = translator.sheet(entry).stats, []
     for stat in stats:
@@ -105,7 +111,8 @@ def ladders(case: Case, stats: Sequence[Parameter], steps: Sequence[int]) -> lis
             values = [int(stat.clipped(now + by)) for by in steps]
             others = [translator.sheet(stat.revised(entry, v)) for v in values if v != now]
             moves = [s for s in sheet if s != key and any(o[s] != sheet[s].value for o in others)]
-            found.append((stat, key, steps if drawn else values, moves))
+            differ = drawn or any(translator.sheet(e).get(key, now) != now for e in entries)
+            found.append((stat, key, steps if differ else values, moves))
     derived = {name for *_, moves in found for name in moves}
     if isinstance(entry, Fighter):
         derived |= {name for name, stat in sheet.items() if stat.source == "formula"}

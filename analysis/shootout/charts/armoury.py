@@ -121,7 +121,10 @@ def moves(page: Page, top: int = 60) -> None:
     rows = armoury.entries(words).astype(dict.fromkeys(["win_rate_before", *ends("change")], float))
     rows = rows.assign(moves=rows["change"].abs().fillna(1))
     rows, some = _top(rows, "moves", top, "that move most")
-    rows = rows.assign(by=[*map(_points, rows.to_dict("records"))])
+    made = armoury.changes(words)
+    added = {*made.loc[made["stat"] == armoury.LISTED, "name"]}
+    each = rows.to_dict("records")
+    rows = rows.assign(by=["new" if row["name"] in added else _points(row) for row in each])
     unsure = UNSURE if (rows["by"] == "unsure").any() else ""
     page.open(words.headline(), Scale(page).subtitle(some, unsure), _dumbbell_key(page, rows))
 
@@ -137,7 +140,7 @@ def moves(page: Page, top: int = 60) -> None:
 def _points(row: Mapping[Any, Any]) -> str:
     """How far a patch moved a win rate."""
     if np.isnan(row["win_rate_before"]):
-        return "new"
+        return ""
     if row["change_lo"] > 0 or row["change_hi"] < 0:
         return f"{100 * row['change']:+.1f}".replace("-", "\N{MINUS SIGN}")
     return "unsure" if row["change"] else "0"
@@ -186,13 +189,13 @@ def _number(tier: str) -> float:
 
 
 def _notes(page: Page) -> dict[tuple[str, str], list[str]]:
-    """By system and entry, what goes under its name: its niche, or its changes."""
+    """By system and entry, what goes under its name: its niche, or the changes that moved it."""
     notes: dict[tuple[str, str], list[str]] = {}
     if page.result.study == "tournament":
         rows = armoury.entries(page.words)[["system", "name", "niche"]].to_numpy()
         return {(system, name): [niche] for system, name, niche in rows if niche != "none"}
     if "stat" in page.result.frame:
-        for row in armoury.changes(page.words).to_dict("records"):
+        for row in armoury.changes(page.words).query("plays").to_dict("records"):
             notes.setdefault((row["system"], row["name"]), []).append(
                 armoury.change(page.words, row)
             )
@@ -200,13 +203,15 @@ def _notes(page: Page) -> dict[tuple[str, str], list[str]]:
 
 
 def _undrawn(page: Page, rows: pd.DataFrame) -> None:
-    """The changes that have no lane: to rules, or to entries that are not drawn."""
+    """The changes that have no lane: to rules, to entries that are not drawn, or out of play."""
     drawn, words = set(zip(rows["system"], rows["name"], strict=True)), page.words
+    each = (
+        (row["name"], armoury.change(words, row))
+        for row in armoury.changes(words).to_dict("records")
+        if (row["system"], row["name"]) not in drawn or not row["plays"]
+    )
     rest = [
-        said if name == armoury.RULES else f"{words.name(name)} ({said})"
-        for (system, name), notes in _notes(page).items()
-        if (system, name) not in drawn
-        for said in notes
+        said if name == armoury.RULES else f"{words.name(name)} ({said})" for name, said in each
     ]
     if rest:
         lead = "Also changed" if drawn & _notes(page).keys() else "Changed"

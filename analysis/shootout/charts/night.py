@@ -137,11 +137,16 @@ def _favoured(page: Page, frame: pd.DataFrame, keys: Sequence[str]) -> str:
     if keys or favoured.all() or not favoured.groupby(rows["system"], observed=True).any().all():
         return _deaths(page, rows)
     most = rows[favoured].groupby("system", sort=False, observed=True)["gang"].max()
-    if most.nunique() == 1:
-        where = f"{most.iloc[0]:g} in {page.words.games([*most.index])}"
-    else:
-        where = series(f"{size:g} in {page.words.game(system)}" for system, size in most.items())
-    return f"The party is still the favourite against a gang of {where}"
+    tried = rows.groupby("system", sort=False, observed=True)["gang"].max()
+    sizes = {
+        system: f"{size:g}" + " or more" * bool(size == tried[system])
+        for system, size in most.items()
+    }
+    where = (
+        f"{size} in {page.words.games([str(system) for system in sizes if sizes[system] == size])}"
+        for size in dict.fromkeys(sizes.values())
+    )
+    return f"Of the gangs tried, the largest that the party usually beats is {series(where)}"
 
 
 def _deaths(page: Page, rows: pd.DataFrame) -> str:

@@ -1,6 +1,5 @@
 """Where along a stat the goal is met."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
@@ -9,6 +8,7 @@ from shootout.charts.figures import Scale, ends, lane_px, value, varied
 from shootout.charts.lanes import TICK_ROOM, Lanes
 from shootout.charts.page import Key, Page, chart
 from shootout.charts.plane import Axis, Plane, columns, write
+from shootout.results.words.stretches import stretch
 from shootout.results.words.terms import capital, series
 
 MOST_PANELS, MOST_MATCH_UPS, MOST_STRETCHES = 6, 150, 3
@@ -102,8 +102,8 @@ def _stretches(page: Page, scale: Scale, keys: list[str], x: Axis, unit: str) ->
             continue
         for row in own.to_dict("records"):
             ink, alpha = page.colour(row["system"]), ALPHAS[row["verdict"]]
-            stretch = x.at([row["least"] - half, row["most"] + half])
-            lanes.axes.plot(stretch, [y, y], color=ink, alpha=alpha, marker="|", ms=4.5, **BOLD)
+            span = x.at([row["least"] - half, row["most"] + half])
+            lanes.axes.plot(span, [y, y], color=ink, alpha=alpha, marker="|", ms=4.5, **BOLD)
         start, end = x.at([own["least"].min() - half, own["most"].max() + half])
         value(lanes, start, end, y, *_told(scale, own))
 
@@ -115,14 +115,10 @@ def _told(scale: Scale, rows: pd.DataFrame) -> list[str]:
         return ["no rule or stats for it"]
     if first["verdict"] == "nothing fits":
         nearest = f"{scale.text(first['figure_at_nearest'])}, at {first['nearest']:g}"
-        return [f"never met; the nearest is {nearest}", "never met"]
+        return [f"not met at these values; the nearest is {nearest}", "not met here"]
     fits = rows[rows["verdict"] == "fits"]
     met = "met at" if len(fits) else "perhaps met at"
-    spans = [_span(row) for row in (fits if len(fits) else rows).to_dict("records")]
+    spans = [stretch(row) for row in (fits if len(fits) else rows).to_dict("records")]
     short = spans[0] + (" and more" if spans[1:] else "")
     every = short if len(spans) > MOST_STRETCHES else series(spans, "or")
     return [f"{met} {every}", short if len(fits) else f"{short}?"]
-
-
-def _span(row: Mapping[Any, Any]) -> str:
-    return " to ".join(dict.fromkeys(f"{row[end]:g}" for end in ("least", "most")))

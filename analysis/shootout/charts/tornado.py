@@ -49,6 +49,7 @@ def _stats(page: Page, measure: str, first: bool) -> None:
             f"This chart has room for {MOST_STATS} stats, not {len(frame)}. Try fewer weapons."
         )
     span, whose = words.question["span"], words.question.get("of", "shooter")
+    whose = "party" if (words.study, whose) == ("encounter", "shooter") else whose
     key = [
         *(Key(f"{words.game(s)}, 1 higher", {"color": page.colour(s)}) for s in words.systems),
         Key("1 lower", {"color": theme.muted}),

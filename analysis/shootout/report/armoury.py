@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from shootout.report.blocks import Block, Heading, Points
+from shootout.report.blocks import Block, Code, Heading, Points
 from shootout.results.tables import Table
 from shootout.results.words import Words, armoury, armoury_tables
 from shootout.results.words.terms import capital
@@ -18,14 +18,15 @@ def patch_notes(words: Words) -> Iterator[Block]:
     several = entries["system"].nunique() > 1
     for system, own in made.groupby("system", sort=False):
         yield Heading(f"What changed in {words.game(system)}" if several else "What changed")
-        rules = own[own["name"] == armoury.RULES].to_dict("records")
-        each = own[own["name"] != armoury.RULES].groupby("name")
-        yield Points(
-            [
-                *(_rule(words, row) for row in rules),
-                *((words.name(name), _entry(words, rows)) for name, rows in each),
-            ]
-        )
+        if lines := [*armoury.code_diff(own)]:
+            yield "In the game's code, lines marked - were taken out, and those marked + put in."
+            width = max(len(place) for place, _ in lines)
+            yield Code([f"{place:{width}}  {line}" for place, line in lines])
+        rules = own[(own["name"] == armoury.RULES) & ~own["is_code"]].to_dict("records")
+        each = own[own["name"] != armoury.RULES].groupby("name", sort=False)
+        points = [_rule(words, row) for row in rules]
+        if points := points + [(words.name(name), _entry(words, rows)) for name, rows in each]:
+            yield Points(points)
     if made["alone"].astype(float).fillna(0).any():
         yield ALONE
     if len(others := armoury.bystanders(words)):
@@ -44,6 +45,14 @@ def _rule(words: Words, row: armoury.Row) -> tuple[str, str]:
 
 
 def _entry(words: Words, rows: pd.DataFrame) -> str:
+    """A win rate follows the changes that can have moved it, and the others come after."""
+    said = [_played(words, rows[rows["plays"]])] if rows["plays"].any() else []
+    if idle := [armoury.change(words, row) for row in rows[~rows["plays"]].to_dict("records")]:
+        said.append(f"{'Also: ' * len(said)}{'; '.join(idle)}.")
+    return " ".join(said)
+
+
+def _played(words: Words, rows: pd.DataFrame) -> str:
     each = rows.astype({"alone": float}).fillna({"alone": 0}).to_dict("records")
     said = "; ".join(
         armoury.change(words, row) + (f" ({100 * row['alone']:+z.1f})" if row["alone"] else "")

@@ -42,6 +42,8 @@ class Told(TypedDict):
     measures: NotRequired[dict[str, str]]  # if there are several: each one's name in words
     situations: NotRequired[str]  # in which a list's duels are fought
     whole: NotRequired[bool]  # the thing varied is a whole number
+    left_out: NotRequired[list[str]]  # entries that have no part in some game's verdict
+    unfinished: NotRequired[dict[str, float]]  # by system, the share of fights that never ended
 
 
 class Provenance(TypedDict):

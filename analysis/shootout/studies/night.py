@@ -2,11 +2,11 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from shootout.catalogue import Armour, Fighter, Weapon
+from shootout.catalogue import Armour, Entry, Fighter, Weapon
 from shootout.catalogue.names import listed
 
 # For the options `weapon` and `armour`: each of the party keeps their own.
@@ -59,6 +59,27 @@ class Night(NamedTuple):
 
     def plain(self) -> dict[str, Any]:
         return {**json.loads(self.document), "title": self.title, "about": self.about}
+
+    def entries(self, role: str) -> list[Entry]:
+        """Those in a role: the party are the shooters, and the weapons and armours are theirs."""
+        found: dict[Entry, Entry] = {}
+        self.revised(role, lambda entry: found.setdefault(entry, entry))
+        return list(found)
+
+    def revised(self, role: str, revise: Callable[[Any], Any]) -> "Night":
+        def group(old: Group) -> Group:
+            if role == "armour":
+                return old._replace(armour=(revise(old.armour[0]), *old.armour[1:]))
+            if role == "weapon":
+                return old._replace(weapon=revise(old.weapon))
+            return old._replace(fighter=revise(old.fighter))
+
+        def fight(old: Fight) -> Fight:
+            if role == "target":
+                return old._replace(foes=tuple(map(group, old.foes)))
+            return old._replace(party=tuple(map(group, old.party)))
+
+        return self._replace(fights=tuple(map(fight, self.fights)))
 
     @property
     def about(self) -> str:

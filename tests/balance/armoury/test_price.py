@@ -61,6 +61,22 @@ def test_equals_cost_the_same():
     assert column(found, "fair_price") == {"A": 100, "B": 100, "C": 100}
 
 
+@pytest.mark.parametrize("dearest", [100, 300])
+def test_prices_that_do_not_rise_with_strength_keep_their_mean(dearest):
+    prices = dict.fromkeys(DAMAGES, 100) | {"A": dearest}
+    found = ask(so.price, priced(prices))
+    fair, rating = column(found, "fair_price"), column(found, "rating")
+    assert sum(fair.values()) == pytest.approx(sum(prices.values()), rel=0.01)
+    assert fair["G"] / fair["D"] == pytest.approx(10 ** ((rating["G"] - rating["D"]) / 400), 0.05)
+    assert "our rule" in notes(found)
+
+
+def test_four_alike_and_one_that_is_dearer_and_stronger_are_priced_fairly():
+    entries = [*(gun(name, price=100) for name in "ABCD"), gun("E", price=250, damage=6)]
+    fair = column(ask(so.price, entries), "fair_price")
+    assert fair == pytest.approx(dict.fromkeys("ABCD", 100) | {"E": 250}, rel=0.03)
+
+
 def test_armours_are_priced():
     vests = [vest("Thin", 0, price=100), vest("Fair", 1, price=5000), vest("Thick", 2, price=400)]
     found = so.price(catalogue=vests, system=TOY, anchor=["Thin", "Thick"])
@@ -73,7 +89,6 @@ def test_armours_are_priced():
     ("prices", "options", "said"),
     [
         ({"A": 5}, {}, "Fewer than two of these have a price"),
-        ({"A": 900, "G": 5}, {}, "The dearer entries are not the stronger"),
         ({}, {"anchor": ["A=900", "G=5"]}, "The dearer anchors are not the stronger"),
         ({}, {"anchor": ["A", "G=5"]}, "The anchor A has no price"),
         ({}, {"anchor": ["Zap=4", "G=5"]}, "Zap"),

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from shootout.balance.endings import PatientEvaluator, cut_short, longest, unfinished
 from shootout.balance.figures import scale_of
 from shootout.catalogue import Entry
 from shootout.engine.duel import LOSS, RESULTS, WIN
@@ -15,7 +16,7 @@ from shootout.errors import InputError
 from shootout.options import OPTIONS
 from shootout.results.intervals import Floats
 from shootout.studies.case import Case, has_population
-from shootout.studies.evaluate import Evaluation, Evaluator
+from shootout.studies.evaluate import Evaluation
 from shootout.studies.frames import plain_key
 from shootout.studies.parameter import MIRRORS
 from shootout.studies.question import Run
@@ -38,6 +39,7 @@ class Table(NamedTuple):
     score: Floats
     variance: Floats  # of that figure
     seconds: Floats
+    unfinished: Floats  # a share of the fights
 
 
 def number_of(*named: object) -> int:
@@ -68,9 +70,10 @@ class Arena:
         self.system, self.game = translator.system.name, translator.system.title
         self.samples: dict[object, Evaluation] = {}  # one for each mix of house rules and caveats
         self.forfeits, self.played = False, 0
+        self.unfinished: list[float] = []  # of each match that the verdict rests on
         self._kinds: dict[str, int] = {}
         self._known: dict[int, tuple[int, Layers]] = {}
-        self._results: dict[tuple[object, ...], tuple[float, float, float]] = {}
+        self._results: dict[tuple[object, ...], tuple[float, ...]] = {}
         self._lacks: dict[tuple[int, int], str | None] = {}
         self.situations = list(situations)
         self.entries, self.left_out = self.playable(entries)
@@ -112,17 +115,22 @@ class Arena:
         places = np.argwhere(np.triu(wanted.transpose(2, 0, 1) | wanted.transpose(2, 1, 0)))
         s, a, b = places.T
         matches = [(entries[i], None if i == j else entries[j], k) for k, i, j in places.tolist()]
-        figures = np.full((3, *wanted.shape), np.nan)
+        figures = np.full((len(Table._fields), *wanted.shape), np.nan)
         figures[:, b, a, s] = found = self.play(matches, trials, advance, dice).T
         figures[0, b, a, s] = 1 - found[0]
         figures[:, a, b, s] = found
         return Table(*figures)
 
+    def rest_on(self, table: Table) -> Table:
+        """Takes its fights into the verdict."""
+        self.unfinished += table.unfinished[~np.isnan(table.unfinished)].tolist()
+        return table
+
     def play(
         self, matches: Sequence[Match], trials: int, advance: Advance, dice: int = 0
     ) -> Floats:
-        """A row for each: the first entry's score, its variance, and the mean seconds. Another
-        number for `dice` gives fresh ones."""
+        """A row of a table's figures for each, from the first entry's side. Another number for
+        `dice` gives fresh ones."""
         turned = [b is not None and name_of(b) < name_of(a) for a, b, _ in matches]
         ordered = [
             (b, a, s) if b and turn else (a, b, s)
@@ -140,15 +148,13 @@ class Arena:
             self._results |= zip(some, self._run([*some.values()], trials, dice), strict=True)
             self.played += len(some)
             advance(len(some))
-        rows = np.array([self._results[key] for key in keys]).reshape(-1, 3)
+        rows = np.array([self._results[key] for key in keys]).reshape(-1, len(Table._fields))
         rows[:, 0] = np.where(turned, 1 - rows[:, 0], rows[:, 0])
         return rows
 
-    def _run(
-        self, matches: Sequence[Match], trials: int, dice: int
-    ) -> Iterator[tuple[float, float, float]]:
+    def _run(self, matches: Sequence[Match], trials: int, dice: int) -> Iterator[tuple[float, ...]]:
         seatings = [self._seatings(*match, trials, dice) for match in matches]
-        evaluator = Evaluator(self.how._replace(exact=False, progress=False))
+        evaluator = PatientEvaluator(self.how._replace(exact=False, progress=False))
         found = iter(evaluator(case for cases in seatings for case in cases))
         for (a, b, situation), cases in zip(matches, seatings, strict=True):
             seats = [next(found) for _ in cases]
@@ -157,7 +163,7 @@ class Arena:
                     raise InputError(f"{name_of(a)} cannot be timed: {seats[0].plan.not_covered}.")
                 self.forfeits = True
                 lacking = [self.lacks(each, situation) is not None for each in (a, b)]
-                yield (1 - lacking[0] + lacking[1]) / 2, 0.0, np.nan
+                yield (1 - lacking[0] + lacking[1]) / 2, 0.0, np.nan, 0.0
                 continue
             for each in seats:
                 self.samples.setdefault(
@@ -166,17 +172,20 @@ class Arena:
             seconds = [_seconds(case, each) for case, each in zip(cases, seats, strict=True)]
             scores = np.array(seconds if b is None else [*map(_score, seats)])
             scores[1:, 0] = 1 - scores[1:, 0]
-            yield scores[:, 0].mean(), scores[:, 1].mean() / len(seats), np.mean(seconds, 0)[0]
+            score, variance = scores.mean(axis=0)
+            going = np.mean([unfinished(cases[0].study, each) for each in seats])
+            yield score, variance / len(seats), np.mean(seconds, 0)[0], float(going)
 
     def _seatings(
         self, a: Layers, b: Layers | None, situation: int, trials: int, dice: int
     ) -> list[Case]:
         """Where the two sides are not alike, the entries change places too."""
         values = self.situations[situation]
-        scene = sorted((option, plain_key(value)) for option, value in values.items() if value)
+        usual = cut_short(self._duel(a, a, situation)).values  # playing on keeps the same dice
+        scene = sorted((option, plain_key(usual[option])) for option in values if values[option])
         first = number_of(name_of(a), b and name_of(b), scene, dice) >> 1
         if b is None:
-            endings = {name: OPTIONS[name].default for name in ("until", "max_attacks")}
+            endings = {"until": OPTIONS["until"].default, "max_attacks": longest("max_attacks")}
             values = {**values, **endings, self.of: self._value(a)}
             return [Case(study_named("fight"), self.translator, values, (first, trials))]
         seats = [(a, b)] if _is_even(values) else [(a, b), (b, a)]

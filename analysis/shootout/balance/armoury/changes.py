@@ -64,7 +64,12 @@ def allowed(stated: Sequence[str], arenas: Sequence[Arena]) -> dict[str, list[Al
                 f"Cannot read may_change {text!r}. Write STAT, or with limits dc=1..6."
             )
         key = as_key(name).removeprefix(f"{of}.")
-        meant = {s: p for s in own for p in own[s] if key in (p.key, f"{p.system}.{p.key}")}
+        meant = {
+            s: p
+            for s in own
+            for p in own[s]
+            if key in map(as_key, (str(p.key), f"{p.system}.{p.key}"))
+        }
         if not meant:
             raise unknown(
                 f"{of} stat to change", name.strip(), (str(p.key) for s in own for p in own[s])

@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 
 from shootout.balance.armoury.arena import Arena, Pairs, Table, name_of
 from shootout.balance.armoury.listing import Armoury, pairings
-from shootout.balance.costs import column_of
+from shootout.balance.costs import prices_of
 from shootout.catalogue import checked
 from shootout.catalogue.names import folded
 from shootout.errors import InputError
 from shootout.options import OPTIONS
 from shootout.results.intervals import Floats
+from shootout.results.words.unfinished import MOST
 
 NUMBER = r"(\d{1,6}(?:\.\d{1,6})?)"
 FORMS = {
@@ -87,9 +88,7 @@ def _aims(
         bounds = seconds * (1 - within), seconds * (1 + within)
         yield from (Aim(goal, who, (who,), where, *bounds) for who in named)
     elif form == "undominated":
-        prices = [
-            p if isinstance(p, int | float) else 0 for p in column_of(arena.entries, "price")[1]
-        ]
+        prices = [price or 0 for price in prices_of(arena.entries)]
         for who in named:
             cheaper = (other for other in rivals[who] if prices[other] <= prices[who])
             yield from (Aim(goal, who, (other,), where, 0.5 - within, 1, True) for other in cheaper)
@@ -181,6 +180,10 @@ class Aims:
         variances = self.by_situation(table.variance) * self.against.max(axis=1, keepdims=True)
         variance = self.over_situations(variances) / np.where(self.best, 1, self.where.sum(axis=1))
         return self.over_situations(self.by_situation(table.score)), variance
+
+    def stalled(self, table: Table) -> NDArray[np.bool_]:
+        """Whether each rests mostly on unfinished fights, and so is not met whatever its figure."""
+        return np.asarray(self.by_situation(table.unfinished).mean(axis=1, where=self.where) > MOST)
 
     def misses(self, figures: Floats) -> Floats:
         """How far each is out of its bounds."""

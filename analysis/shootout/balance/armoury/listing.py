@@ -9,6 +9,7 @@ import numpy as np
 
 from shootout.balance.armoury.arena import Arena, Layers, Pairs, name_of, number_of
 from shootout.balance.costs import column_of
+from shootout.balance.endings import longest, to_the_end
 from shootout.balance.findings import Analysis
 from shootout.catalogue import Catalogue, Spec, checked
 from shootout.catalogue.names import listed
@@ -58,7 +59,7 @@ def ask_of_list(options: Values, of: object) -> tuple[Question, str]:
         raise InputError(f"The list has {count:,} {of}s. Give 2 to {MOST_ENTRIES:,}.")
     if count > ALL_MEET and "trials" not in options:
         question = replace(question, run=question.run._replace(trials=SAMPLED_TRIALS))
-    return question, of
+    return to_the_end(question, question.study.metrics(question.axes)["win"]), of
 
 
 def pairings(names: Sequence[str], seed: int) -> Pairs:
@@ -78,6 +79,7 @@ class Armoury:
         if np.prod([float(len(values)) for values in others.values()]) > MOST_SITUATIONS:
             raise InputError(f"There are over {MOST_SITUATIONS} situations. List fewer values.")
         self.question, self.of, self.notes = question, of, list[str]()
+        self.left_out: list[str] = []  # entries that have no part in some game's verdict
         self.analysis = Analysis(name, question, question.study.metrics(question.axes)["win"])
         self.entries = [each if of == "armour" else (each,) for each in question.axes[of]]
         self.situations = [
@@ -100,6 +102,7 @@ class Armoury:
                     f"Not covered in {arena.game}: {listed(arena.left_out.values(), 1)}."
                 )
             elif arena.left_out:
+                self.left_out += arena.left_out
                 self.notes.append(
                     f"Left out of {arena.game} as not covered: {listed(arena.left_out)}."
                 )
@@ -113,6 +116,7 @@ class Armoury:
         if lacking := [name for name, value in both if value is None]:
             if len(lacking) == len(both):
                 raise InputError(f"None of these has a {column}. Group by another column.")
+            self.left_out += lacking
             self.notes.append(f"Left out for want of a {column}: {listed(lacking)}.")
         return column, {name: key_text(value) for name, value in both if value is not None}
 
@@ -123,6 +127,7 @@ class Armoury:
             if (tier := self.tiers.get(name_of(entry))) is not None:
                 fields.setdefault(tier, []).append(place)
         if alone := [name_of(entries[own[0]]) for own in fields.values() if len(own) == 1]:
+            self.left_out += alone
             self.notes.append(f"Left out, as alone in their {self.group_by}: {listed(alone)}.")
         if len(alone) == len(fields):
             raise InputError(f"No two {self.of}s share a {self.group_by}. Group by another column.")
@@ -138,6 +143,7 @@ class Armoury:
         said, known = [], self.question.options
         for option, values in self.question.axes.items():
             usual = option != "range_m" and values in ([None], [known[option].default])
+            usual |= option == "max_seconds" and values == [longest(option)]
             if (
                 option != self.of
                 and not usual
@@ -162,6 +168,7 @@ class Armoury:
         """As `Analysis.finding`, with `arguments`, `details` and what is told by keyword."""
         analysis, (frame, shown) = self.analysis, tables
         analysis.evaluations = [each for arena in self.arenas for each in arena.samples.values()]
+        analysis.unfinished = {a.system: a.unfinished for a in self.arenas if a.unfinished}
         said = [*notes, *dict.fromkeys(self.notes), *self.cautions()]
         arguments = {"of": self.of, **rest.pop("arguments")}
         found = analysis.finding(
@@ -169,6 +176,7 @@ class Armoury:
             interval="95%",
             each="duels for each pair in each situation",
             situations=self.setting(),
+            left_out=[*dict.fromkeys(self.left_out)],
             **rest,
         )
         del found.provenance["question"]["study"]

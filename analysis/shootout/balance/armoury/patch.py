@@ -8,7 +8,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from shootout.balance.armoury.arena import Arena, Layers, name_of
+from shootout.balance.armoury.arena import NOT_IN_PLAY, Arena, Layers, name_of
 from shootout.balance.armoury.listing import Armoury, ask_of_list, catalogue_of
 from shootout.catalogue import Catalogue, Entry
 from shootout.catalogue.entries import MODELS
@@ -92,6 +92,7 @@ def _of_sheets(before: Any, after: Any, of: Any, group_by: Any, options: Values)
         dumps[side] = [{"type": each.entry_type, **each.model_dump(mode="json")} for each in layers]
     new, old = sides
     if differing := sorted(each.name for each in {*rest[0]} ^ {*rest[1]}):
+        new.left_out += differing
         new.notes.append(
             f"Left out, as they are not {of}s: the changes to {listed(differing)}. Every duel has "
             f"them as they are now. The option {option_text('of')} chooses weapons or armours."
@@ -123,15 +124,25 @@ def rule_changes(then: Arena, now: Arena) -> Iterator[Row]:
     old, new = then.translator.system, now.translator.system
     yield from _differences(RULES, flat(old), flat(new))
     if old.origin and new.origin:
-        yield from _edits(old.origin.lines, new.origin.lines)
+        yield from (edits := [*_edits(old.origin.lines, new.origin.lines)])
+        # Of a game that was defined in Python, the lines are not all there is to it.
+        if not (edits or new.origin.file) and old.origin.digest != new.origin.digest:
+            yield RULES, "code", "the old", "rearranged"
+
+
+def _code(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """Each line by its number, but for blanks and comments. How deep a line is counts, and how
+    wide the steps of its indentation are does not."""
+    widths = [0]
+    for number, line in enumerate(lines, 1):
+        if (code := line.strip()) and code[0] != "#":
+            width = len(line) - len(line.lstrip())
+            widths = [*(each for each in widths if each < width), width]
+            yield number, "    " * (len(widths) - 1) + code
 
 
 def _edits(old: Sequence[str], new: Sequence[str]) -> Iterator[Row]:
-    """To a game's code, but for its blank lines and comments."""
-    before, after = (
-        {n: code for n, line in enumerate(lines, 1) if (code := line.strip()) and code[0] != "#"}
-        for lines in (old, new)
-    )
+    before, after = dict(_code(old)), dict(_code(new))
     was, now = [*before.items()], [*after.items()]
     matcher = SequenceMatcher(None, [*before.values()], [*after.values()], autojunk=False)
     for _, a, b, c, d in (each for each in matcher.get_opcodes() if each[0] != "equal"):
@@ -158,6 +169,13 @@ def _differences(name: str, old: Values, new: Values) -> Iterator[Row]:
         for key in {**old, **new}
         if old.get(key) != new.get(key)
     )
+
+
+def out_of_play(arena: Arena, entries: Sequence[Layers]) -> set[str]:
+    """The price and the user's own columns, which no duel reads."""
+    layers = [layer for entry in entries for layer in entry]
+    stats = {stat for layer in layers for stat in arena.translator.sheet(layer).stats}
+    return {*NOT_IN_PLAY, *(column for layer in layers for column in layer.extra)} - stats
 
 
 def entry_changes(

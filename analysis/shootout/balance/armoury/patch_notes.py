@@ -7,7 +7,14 @@ import numpy as np
 import pandas as pd
 
 from shootout.balance.armoury.arena import Table
-from shootout.balance.armoury.patch import Row, entry_changes, rule_changes, sides_of
+from shootout.balance.armoury.patch import (
+    RULES,
+    Row,
+    entry_changes,
+    out_of_play,
+    rule_changes,
+    sides_of,
+)
 from shootout.balance.armoury.ratings import Z, errors
 from shootout.balance.armoury.tournament import Field, overall, played, sampling, standings
 from shootout.balance.figures import columns
@@ -17,7 +24,9 @@ from shootout.catalogue.names import folded
 from shootout.catalogue.revising import own_fields
 from shootout.errors import InputError
 from shootout.results.finding import Finding
+from shootout.results.intervals import Floats
 from shootout.results.tables import key_text
+from shootout.results.words.terms import whole_percent
 from shootout.studies.signatures import takes_options
 from shootout.systems import registry
 
@@ -48,18 +57,17 @@ def patch_notes(
     old, new, arenas, again = sides_of(before, after, of, group_by, options)
     of, fields = new.of, []
     for then, now in arenas:
-        earlier = old.fields(then[1])
-        for tier, places in new.fields(now[1]).items():
-            both = (then, earlier.get(tier, [])), (now, places)
+        earlier, later = old.fields(then[1]), new.fields(now[1])
+        for tier in later | earlier:
+            both = (then, earlier.get(tier, [])), (now, later.get(tier, []))
             fields += [
                 Field(arena, tier, [entries[p] for p in own]) for (arena, entries), own in both
             ]
     tables = played([each for each in fields if each.entries], new.question.run.progress)
     found = [tables.pop(0) if field.entries else None for field in fields]
     pairs = [(fields[i], found[i], fields[i + 1], found[i + 1]) for i in range(0, len(fields), 2)]
-    moved = pd.concat([_moved(*each) for each in pairs], ignore_index=True)
 
-    parts = []
+    parts, moves = [], []
     for (then_arena, then_entries), (arena, entries) in arenas:
         rows = [
             *rule_changes(then_arena, arena),
@@ -68,8 +76,12 @@ def patch_notes(
         part = pd.DataFrame(rows, columns=["name", "stat", "before", "after"], dtype=object)
         own = [each for each in pairs if each[2].arena is arena]
         alone = [_alone(row, own) if len(rows) <= MOST_ALONE else np.nan for row in rows]
-        parts.append(part.assign(system=arena.system, alone=np.array(alone, float)))
-    frame = pd.concat(parts, ignore_index=True)
+        idle = out_of_play(arena, [*then_entries, *entries]) - {new.group_by}
+        plays = (part["name"] == RULES) | ~part["stat"].isin(idle)
+        parts.append(part.assign(system=arena.system, alone=np.array(alone, float), plays=plays))
+        was = pd.concat([_rates(field, table) for field, table, *_ in own if table])
+        moves += [_moved(was, *each) for each in own if each[3]]  # type: ignore[arg-type]
+    frame, moved = (pd.concat(each, ignore_index=True) for each in (parts, moves))
     frame = frame[["system", *frame.columns.drop("system")]].merge(
         moved.drop(columns="tier"), "left", ["system", "name"]
     )
@@ -96,25 +108,32 @@ def patch_notes(
     )
 
 
-def _moved(old: Field, then: Table | None, new: Field, now: Table | None) -> pd.DataFrame:
-    """A duel that the patch did not reach went just as before, and adds no noise to a change."""
-    assert now is not None
+def _noise(table: Table) -> Floats:
+    """The variance that each opponent brings to each entry's win rate."""
+    score, variance = overall(table)
+    return np.asarray(errors(score, variance) / np.isfinite(score).sum(axis=1, keepdims=True) ** 2)
+
+
+def _rates(field: Field, table: Table) -> pd.DataFrame:
+    rates = standings(field, table)["win_rate"].to_numpy()
+    figures = {"win_rate": rates, "variance": _noise(table).sum(axis=1)}
+    return pd.DataFrame(figures, [*map(folded, field.names)])
+
+
+def _moved(
+    was: pd.DataFrame, old: Field, then: Table | None, new: Field, now: Table
+) -> pd.DataFrame:
+    """`was` has the old figures of every tier, since an entry may have come from another. A duel
+    that the patch did not reach went just as before, and adds no noise to a change."""
     rows = standings(new, now).rename(columns={new.arena.of: "name"})
     rows = rows[["system", "tier", "name", "win_rate", "win_rate_lo", "win_rate_hi"]]
-    before, variance = np.full((2, len(rows)), np.nan)
-    if then is not None:
-        places = pd.Index([*map(folded, old.names)]).get_indexer(
-            pd.Index([*map(folded, new.names)])
-        )
-        noises = [
-            errors(*overall(each)) / np.isfinite(overall(each)[0]).sum(axis=1, keepdims=True) ** 2
-            for each in (then, now)
-        ]
-        variance = noises[0].sum(axis=1)[places] + noises[1].sum(axis=1)
-        if sorted(places) == [*range(len(old.names))]:
-            same = overall(then)[0][np.ix_(places, places)] == overall(now)[0]
-            variance = ((noises[0][np.ix_(places, places)] + noises[1]) * ~same).sum(axis=1)
-        before = np.where(places < 0, np.nan, standings(old, then)["win_rate"].to_numpy()[places])
+    names = pd.Index([*map(folded, new.names)])
+    before, variance = was.reindex(names).to_numpy().T
+    variance = variance + _noise(now).sum(axis=1)
+    if then and sorted(map(folded, old.names)) == sorted(names):
+        places = pd.Index([*map(folded, old.names)]).get_indexer(names)
+        same = overall(then)[0][np.ix_(places, places)] == overall(now)[0]
+        variance = ((_noise(then)[np.ix_(places, places)] + _noise(now)) * ~same).sum(axis=1)
     change, margin = rows["win_rate"] - before, Z * np.sqrt(variance)
     return rows.assign(
         win_rate_before=before,
@@ -152,9 +171,7 @@ def _alone(row: Row, pairs: Sequence[tuple[Field, Any, Field, Any]]) -> float:
 def _pace(pairs: Sequence[tuple[Field, Any, Field, Any]]) -> Iterator[str]:
     """A change that helps everyone alike shows only here."""
     for arena in dict.fromkeys(new.arena for _, _, new, _ in pairs):
-        own = [
-            (then, now) for _, then, new, now in pairs if new.arena is arena and then is not None
-        ]
+        own = [(then, now) for _, then, new, now in pairs if new.arena is arena and then and now]
         if own:
             old, new = (
                 np.nanmean(np.concatenate([e.seconds.ravel() for e in side]))
@@ -164,4 +181,4 @@ def _pace(pairs: Sequence[tuple[Field, Any, Field, Any]]) -> Iterator[str]:
 
 
 def _from_to(old: float, new: float) -> str:
-    return " to ".join(f"{each:.0%}" for each in (old, new) if not pd.isna(each))
+    return " to ".join(whole_percent(each) for each in (old, new) if not pd.isna(each))

@@ -19,12 +19,15 @@ from shootout.errors import InputError
 from shootout.results.finding import Finding
 from shootout.results.intervals import Floats
 from shootout.results.tables import key_text, percents
+from shootout.results.words.terms import whole_percent
+from shootout.results.words.unfinished import MOST
 from shootout.spelling import option_text
 from shootout.studies.arguments import Settings, Several, settings, several
 from shootout.studies.signatures import takes_options
 
 MONEY, EXTRA = Spec("A price", float, 1e-9, 1e12), Spec("A worth", float, -1e12, 1e12)
 PER_CENT = Spec("Per cent", float, -99, 1000)
+BY_THE_ODDS = np.log(10) / 400  # the slope at which twice the odds of winning cost twice as much
 
 
 class Extras(NamedTuple):
@@ -49,7 +52,8 @@ def price(
     """A fair price for each weapon or armour, from its rating in a tournament.
 
     Each step of rating multiplies the price by the same amount. That amount comes from the anchors,
-    or else from the list's own prices, fitted so that a few odd ones do not bend it.
+    or else from the list's own prices, fitted so that a few odd ones do not bend it. If those do
+    not rise with strength, price goes by the odds of winning, and the mean price is kept.
 
     Example:
         >>> price(weapon="kind:smg", anchor={"Uzi": 600}, system="dkon", trials=200).frame
@@ -76,6 +80,11 @@ def price(
         own = extras._replace(times=extras.times[places], plus=extras.plus[places])
         rows = rows.assign(price=rows[of].map(prices), anchor=rows[of].map(anchors).astype(float))
         try:
+            if (going := np.nanmean(table.unfinished)) > MOST:
+                raise InputError(
+                    f"There are no fair prices, since {whole_percent(going)} of the duels were "
+                    "unfinished. Choose armours that can be beaten, or allow more time."
+                )
             rows, note = _priced(rows, own, within)
         except InputError as error:
             if len(fields) == 1:
@@ -170,24 +179,28 @@ def _priced(rows: pd.DataFrame, extras: Extras, within: float) -> tuple[pd.DataF
 
     anchored = logs("anchor")
     rated, paid = anchored if len(anchored[0]) > 1 else logs("price")
+    if not len(rated):
+        raise InputError("None of these has a price. Anchor a weak and a strong one.")
     noise = (rows["rating_hi"] - rows["rating_lo"]).max()
-    slope = 0.0
-    if len(rated) > 1 and np.ptp(rated) > noise:
-        slope = (
-            np.polyfit(rated, paid, 1)[0] if len(anchored[0]) > 1 else siegelslopes(paid, rated)[0]
-        )
-        if slope <= 0:
-            whose = "anchors" if len(anchored[0]) > 1 else "entries"
-            raise InputError(
-                f"The dearer {whose} are not the stronger, so price cannot follow strength. Name a "
-                f"weak and a strong one, as in {option_text('anchor', 'NAME=500')}."
-            )
-    elif np.ptp(rows["rating"]) > 2 * noise or not len(rated):
+    varied = np.ptp(rated) > noise and np.ptp(paid) > 0
+    slope = np.polyfit(rated, paid, 1)[0] if varied else 0.0
+    robust = siegelslopes(paid, rated)[0] if varied and len(anchored[0]) < 2 else 0.0
+    alike = np.ptp(rated) <= noise and np.ptp(rows["rating"]) <= 2 * noise
+    if len(anchored[0]) > 1 and slope <= 0 and not alike:
         raise InputError(
-            "Those with a price are too alike in strength. Anchor a weak and a strong one."
+            "The dearer anchors are not the stronger, so price cannot follow strength. Name a "
+            f"weak and a strong one, as in {option_text('anchor', 'NAME=500')}."
         )
-    rated, paid = anchored if len(anchored[0]) else (rated, paid)
-    level = (np.mean if len(anchored[0]) else np.median)(paid - slope * rated)
+    # Where most prices are the same, the robust slope is 0, and the few others are all there is.
+    slope = robust if robust > 0 else slope
+    if ours := slope <= 0 and not alike:
+        slope = BY_THE_ODDS
+    if len(anchored[0]):
+        level = np.mean(anchored[1] - slope * anchored[0])
+    elif robust > 0 or alike:
+        level = np.median(paid - slope * rated)
+    else:
+        level = np.log(np.exp(paid).sum() / np.exp(slope * rated).sum())  # the same mean
 
     for end in ("", "_lo", "_hi"):
         fair = np.exp(level + slope * rows[f"rating{end}"].to_numpy()) * extras.times + extras.plus
@@ -204,6 +217,11 @@ def _priced(rows: pd.DataFrame, extras: Extras, within: float) -> tuple[pd.DataF
         .dropna()
     )
     note = f"100 points of rating multiply a fair price by {np.exp(100 * slope):.2f}."
+    if ours:
+        note += (
+            " The listed prices do not rise with strength, so twice the odds of winning cost twice "
+            "as much (our rule). Two anchors would set another rate."
+        )
     if len(ratios):
         off = np.exp(np.median(np.abs(np.log(ratios))))
         note += f" Half the listed prices are off theirs by a factor of {off:.2f} or more."

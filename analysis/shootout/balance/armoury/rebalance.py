@@ -24,6 +24,8 @@ from shootout.catalogue.names import listed
 from shootout.errors import InputError
 from shootout.results.finding import Finding
 from shootout.results.tables import key_text
+from shootout.results.words.terms import whole_percent
+from shootout.spelling import how_to_show
 from shootout.studies.arguments import Several, several
 from shootout.studies.progress import progress
 from shootout.studies.signatures import takes_options
@@ -92,6 +94,7 @@ def rebalance(
     changes, figures, others, notes = [], [], [], list[str]()
     for search, locked_names in searches:
         figures.append(_confirmed(search, search.best, armoury))
+        search.arena.rest_on(search.confirmed(search.best)[1])
         changes.append(_changes(search, search.best, figures[-1], armoury))
         notes += obstacles(search, figures[-1], locked_names, armoury)
         for number, plan in enumerate(search.others, 1):
@@ -100,7 +103,7 @@ def rebalance(
     frame, goal_rows = (pd.concat(parts, ignore_index=True) for parts in (changes, figures))
     alternatives = pd.concat(others or [frame[:0].assign(alternative=0)], ignore_index=True)
     first = ["system", "tier", "alternative"]
-    if taken is None and not goal_rows["met"].all():
+    if taken is None and not goal_rows.eval("least <= after <= most").all():
         notes.append(advice())
     notes[:0] = outcomes(goal_rows[goal_rows["goal"].map(names_entries).astype(bool)], armoury)
     if taken is not None:
@@ -109,7 +112,8 @@ def rebalance(
         )
     if others:
         notes.append(
-            "Where the goal is met, other changes would do too. Show 'alternatives' for them."
+            "Where the goal is met, other changes would do too. To see them, "
+            f"{how_to_show('alternatives')}."
         )
     found = armoury.finding(
         f"The least change that meets the goal: {'; '.join(goals)}",
@@ -168,7 +172,8 @@ def _run(searches: Sequence[Search], most: int | None, show: bool) -> int | None
 def _confirmed(search: Search, plan: Plan, armoury: Armoury) -> pd.DataFrame:
     """A row for each aim."""
     arena, aims = search.arena, search.aims
-    (before, _), (after, variance) = map(aims.figures, search.confirmed(plan))
+    then, now = search.confirmed(plan)
+    (before, _), (after, variance) = aims.figures(then), aims.figures(now)
     timed, names = np.array([aim.timed for aim in aims.each]), search.names
     in_seconds = after, after - Z * np.sqrt(variance), after + Z * np.sqrt(variance)
     estimate = np.where(timed, in_seconds, share_of(after.clip(0, 1), variance)).round(6)
@@ -190,7 +195,7 @@ def _confirmed(search: Search, plan: Plan, armoury: Armoury) -> pd.DataFrame:
             "most": aims.most.round(6),
             "before": before.round(6),
             **columns("after", estimate),
-            "met": aims.misses(after) == 0,
+            "met": (aims.misses(after) == 0) & ~aims.stalled(now),
         }
     )
 
@@ -221,8 +226,8 @@ def _shown(frame: pd.DataFrame, of: str, group_by: str | None) -> pd.DataFrame:
         frame[["system", *(["tier"] if group_by else []), of, *CHANGE]].astype(object).map(key_text)
     )
     if frame["win_rate"].notna().any():
-        both = zip(frame["win_rate_before"], frame["win_rate"], strict=True)
-        shown["win rate"] = ["" if pd.isna(new) else f"{old:.0%} to {new:.0%}" for old, new in both]
+        old, new = (frame[end].map(whole_percent) for end in ("win_rate_before", "win_rate"))
+        shown["win rate"] = (old + " to " + new).where(frame["win_rate"].notna(), "")
     return shown
 
 

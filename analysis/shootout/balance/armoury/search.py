@@ -123,9 +123,10 @@ class Search:
 
     def steps(self) -> Iterator[None]:
         self._try(self.unchanged)
-        if not self._tried[self.unchanged].fails:
+        table = self._table(self.unchanged)
+        if not self._tried[self.unchanged].fails or self.aims.stalled(table).all():
             return
-        yield from self._probe(self._table(self.unchanged))
+        yield from self._probe(table)
         yield from self._improve(ROUNDS, [])
         for count in range(ALTERNATIVES):
             if self._tried[self.best].fails or len(self.others) < count:
@@ -162,6 +163,7 @@ class Search:
             self._bounds = aims.least + margin * (aims.least > 0), aims.most - margin * ~capped
         low, high = self._bounds if any(plan) else (aims.least, aims.most)
         miss = (np.maximum(low - figures, figures - high).clip(0) / aims.unit).sum()
+        miss += aims.stalled(table).sum()  # or weapons too weak to end a duel would be even
         if not miss and (miss := aims.misses(aims.figures(self._table(plan, dice))[0]).sum()):
             self._fresh += 1  # dice that have turned a plan down are fresh no longer
         cost = sum(map(self._cost, self.changes(plan)))

@@ -58,7 +58,7 @@ def fields_of(armoury: Armoury) -> list[Field]:
 
 def played(fields: Sequence[Field], show: bool) -> list[Table]:
     with progress(sum(each.wanted().sum() // 2 for each in fields), "match-ups", show) as advance:
-        return [field.play(advance) for field in fields]
+        return [field.arena.rest_on(field.play(advance)) for field in fields]
 
 
 def overall(table: Table) -> tuple[Floats, Floats]:

@@ -32,8 +32,10 @@ def trimmed(words: Naming, shown: pd.DataFrame) -> pd.DataFrame:
 
 
 def patch(words: Naming) -> pd.DataFrame:
-    """A row for each change. An entry's win rate is beside the first of its changes."""
-    rows, of = armoury.changes(words), words.question["of"]
+    """A row for each change, and for each line of code taken out or put in. An entry's win rate is
+    beside the first of the changes that can have moved it."""
+    every, of = armoury.changes(words), words.question["of"]
+    rows = every[~every["is_code"]]
     shown = rows[["system", "name", "stat"]].assign(
         before=rows["before"].map(armoury.value), after=rows["after"].map(armoury.value)
     )
@@ -41,14 +43,19 @@ def patch(words: Naming) -> pd.DataFrame:
         listing = rows["stat"] == armoury.LISTED
         shown.loc[listing, "stat"] = rows["after"].map(lambda on: "added" if on else "removed")
         shown.loc[listing, ["before", "after"]] = ""
-        alone = rows["alone"].astype(float).where(rows["stat"] != "price")
+        alone = rows["alone"].astype(float).where(rows["plays"])
         shown["by itself"] = ["" if pd.isna(each) else f"{100 * each:+z.1f}" for each in alone]
-        first = ~rows.duplicated(["system", "name"])
+        first = ~rows.duplicated(["system", "name"]) & rows["plays"]
         shown["win rate"] = _from_to(rows).where(first, "")
         shown["change"] = _change(rows).where(first, "")
-    if len(rows) and (rows["name"] == armoury.RULES).all():
-        rules = [*map(words.stat, rows["system"], rows["stat"])]
-        return shown.assign(rule=rules)[["rule", "before", "after"]]
+    if every["is_code"].any():
+        code = pd.DataFrame(armoury.code_diff(every), columns=["stat", "code"])
+        code["code"] = code["code"].str.replace("  ", 2 * "\N{NO-BREAK SPACE}")  # which pages keep
+        code = code.assign(system=every["system"].iloc[0], name=armoury.RULES)
+        shown = pd.concat([code, shown], ignore_index=True)[[*shown, "code"]].fillna("")
+    if len(shown) and (shown["name"] == armoury.RULES).all():
+        rules = [*map(words.stat, shown["system"], shown["stat"])]
+        return shown.assign(rule=rules).filter(["rule", "before", "after", "code"])
     return shown.rename(columns={"name": of})
 
 

@@ -11,6 +11,7 @@ from shootout.options import LISTS
 from shootout.results.tables import rounded_percent
 from shootout.results.words import armoury
 from shootout.results.words.naming import Naming
+from shootout.results.words.stretches import stretch
 from shootout.results.words.terms import (
     SIGNS,
     Term,
@@ -23,6 +24,7 @@ from shootout.results.words.terms import (
     term,
     whole_percent,
 )
+from shootout.results.words.unfinished import told_first
 
 MOST_NAMED = 3
 ANALYSES = "diff", "solve", "rank", "disagree", "sensitivity"
@@ -91,7 +93,7 @@ class Words(Naming):
         if study == "audit":
             return "The books' worked examples and weapon stats, against their own rules."
         if study in LISTS:
-            return capital(armoury.asked(self))
+            return capital(armoury.asked(self)) + self.left_out
         about = {
             "aftermath": "what follows ",
             "diff": "what one change does to ",
@@ -100,7 +102,7 @@ class Words(Naming):
             "disagree": "where the games disagree about ",
             "sensitivity": "what matters most in ",
         }
-        return capital(f"{about.get(study, '')}{self.match_up()}.")
+        return capital(f"{about.get(study, '')}{self.match_up()}.") + self.left_out
 
     def headline(self, measure: str | None = None) -> str:
         """The finding in one clause, for a title."""
@@ -190,6 +192,9 @@ class Words(Naming):
         return None
 
     def _found(self, quantity: Quantity) -> Iterator[str]:
+        return told_first(self, self._verdicts(quantity))
+
+    def _verdicts(self, quantity: Quantity) -> Iterator[str]:
         tell: dict[str, Callable[[Quantity], Iterator[str]]] = {
             "diff": self._diff,
             "solve": self._solve,
@@ -315,8 +320,7 @@ class Words(Naming):
         frame, varied = self.answer.frame, self.parameter(self.question["vary"])
         fits = frame[frame["verdict"] == "fits"]
         spans = [
-            " to ".join(dict.fromkeys(f"{row[end]:g}" for end in ("least", "most")))
-            + f" in {self.game(row['system'])}{self._row(row)}"
+            f"{stretch(row.to_dict())} in {self.game(row['system'])}{self._row(row)}"
             for _, row in fits.head(MOST_NAMED).iterrows()
         ]
         if not spans:

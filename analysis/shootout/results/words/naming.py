@@ -8,6 +8,7 @@ from typing import Any, Protocol
 
 import pandas as pd
 
+from shootout.catalogue.names import listed
 from shootout.options import LISTS, OPTIONS
 from shootout.results.grid import LISTED_BY, Grid
 from shootout.results.provenance import Provenance, has_guns, has_range, situation_of
@@ -69,6 +70,13 @@ class Naming:
         """Those that have rows, in the order in which they were asked for."""
         held = set(self.answer.frame.get("system", ())) or self.made["systems"]
         return [name for name in self.made["systems"] if name in held]
+
+    @property
+    def left_out(self) -> str:
+        """A sentence on the entries that were asked about, and have no part in a verdict."""
+        told: Any = self.made.get("told", {})
+        names = listed(map(self.name, told.get("left_out", ())), 3)
+        return f" Left out{' of one game or more' * bool(self.systems[1:])}: {names}." * bool(names)
 
     def name(self, entry: object) -> str:
         """As it was asked for: an AK-47 is not shown as its cartridge."""
@@ -266,6 +274,7 @@ class Naming:
         said = {"range_m": OPTIONS["range_m"].default} if rolls and not self._has("range_m") else {}
         for key, value in shared.items():
             usual = key in OPTIONS and value == OPTIONS[key].default
+            usual |= key in ("max_seconds", "max_attacks") and value == OPTIONS[key].spec.most
             always = (key == "range_m" and rolls) or (key, self.study) == ("care", "aftermath")
             if key not in unsaid and (always or not usual):
                 said[key] = value
