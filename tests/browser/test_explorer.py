@@ -34,7 +34,7 @@ GAME_CELLS = (
 )
 ENDLESS_CELLS = (
     "import shootout as so\n"
-    'so.explore(weapon="9mm", armour="none", system="dkon", exact=True, trials=1e12)',
+    'so.explore(weapon="9mm", armour="none", system="house.toml", exact=True, trials=1e12)',
     'print("Begun.", flush=True)\nso.duel(system="dkon", trials=1e12, progress=False)',
 )
 ALONE = (
@@ -267,14 +267,16 @@ def test_it_shows_what_is_picked_and_on_disk_after_reload_and_back(lab, server, 
     agree("Longsword", "75.0")
 
 
-def test_an_interrupt_is_one_line_and_the_explorer_goes_on(lab):
+def test_an_interrupt_is_one_line_and_the_explorer_goes_on(lab, clone):
+    (rules := clone / "notebooks" / "house.toml").write_text('parent = "dkon"')
     panel = open_notebook(lab, "endless.ipynb")
     study, stop = panel.locator(".shootout-study select"), panel.get_by_title("Interrupt").first
     run_cell(panel, 0, prompt=1)
-    study.select_option(label="A duel: both sides shoot")
-    shows(panel, "Working")
-    stop.click()
-    shows(panel.get_by_role("alert"), "Stopped. Change a pick")
+    for start in (lambda: study.select_option(label="A duel: both sides shoot"), rules.touch):
+        start()
+        shows(panel, "Working")
+        stop.click()
+        shows(panel.get_by_role("alert"), "Stopped. Change a pick")
     study.select_option(label="One attack")
     shows(panel.locator(".shootout-call"), "so.compare(")
 
