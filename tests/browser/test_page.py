@@ -1,5 +1,6 @@
 """A report's page, opened from a file with nothing beside it."""
 
+import re
 import shutil
 from base64 import b64decode
 from contextlib import contextmanager
@@ -7,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from lxml import etree
+from playwright.sync_api import expect
 
 import shootout as so
 
@@ -32,7 +34,7 @@ def visit(browser, tmp_path):
         yield page
         assert page.evaluate("document.documentElement.scrollWidth") <= width
         context.close()
-        assert [each for each in requests if not each.startswith(("data:", "blob:"))] == [url]
+        assert {each for each in requests if not each.startswith(("data:", "blob:"))} == {url}
         assert not faults
 
     return visit
@@ -55,6 +57,15 @@ def drawings(page):
 def bars(page):
     names, values = (page.locator(f".game .{part}").all_inner_texts() for part in ("name", "value"))
     return dict(zip(names, values, strict=True))
+
+
+def pick(page, **labels):
+    for name, label in labels.items():
+        page.get_by_label(name).select_option(label=label)
+
+
+def picks(page):
+    return page.locator("option:checked").all_text_contents()
 
 
 @pytest.mark.parametrize(("scheme", "paper"), [("light", "#ffffff"), ("dark", "#16181c")])
@@ -103,6 +114,78 @@ def test_a_sweeps_picker_keeps_the_games_that_an_axis_does_not_reach(visit, tmp_
         for menu in page.locator("select").all()[:2]:
             menu.select_option(index=1)
         assert bars(page) == {GAMES[row.system]: f"{row.p_down:.1%}" for row in rows.itertuples()}
+
+
+@pytest.mark.parametrize("way", ["Back", "reload", "a link, then reload"])
+def test_the_menus_and_bars_agree_on_coming_back(visit, tmp_path, way):
+    result = so.load(EXAMPLE / "grades.json")
+    items = ["# Grades", {"picker": result}, {"picker": result}, "## End"]
+    own = result.where(weapon="AK-47", armour="NIJ III").frame.set_index("system")["p_fatal"]
+    with visit(so.report(items, tmp_path / "out")) as page:
+        first, second = (page.locator(".picker").nth(place) for place in (0, 1))
+        untouched = picks(first), bars(first)
+        pick(second, Weapon="AK-47", Armour="NIJ III", Measure="Chance of death if untreated")
+        if "link" in way:
+            page.evaluate("new Promise((done) => { onhashchange = done; location.hash = 'end'; })")
+        if way == "Back":
+            page.goto("about:blank")
+            page.go_back()
+        else:
+            page.reload()
+        assert picks(second) == ["AK-47", "NIJ III", "Chance of death if untreated"]
+        assert bars(second) == {GAMES[system]: f"{p:.1%}" for system, p in own.items()}
+        assert (picks(first), bars(first)) == untouched
+
+
+def test_a_sampled_sweeps_picker_offers_each_match_up_and_no_other(visit, tmp_path):
+    axes = {"range_m": {"from": 2, "to": 60}, "weapon": ["9mm Parabellum", "7.62x39mm"]}
+    axes |= {"armour": ["NIJ I", "NIJ II"], "system": "dkon"}
+    so.sweep.run({"trials": 200, "sample": 16, "axes": axes}, tmp_path / "sweep", progress=False)
+    result = so.sweep.load(tmp_path / "sweep")
+    with visit(so.report(["# Sample", {"picker": result}], tmp_path / "out"), 390) as page:
+        for (weapon, armour), rows in result.frame.groupby(["weapon", "armour"], observed=True):
+            pick(page, Weapon=weapon, Armour=armour)
+            rows = rows.sort_values("range_m")
+            ranges = [f"At {metres:.3g} m" for metres in rows["range_m"]]
+            assert page.get_by_label("Range").locator("option").all_text_contents() == ranges
+            for label, chance in zip(ranges, rows["p_down"], strict=True):
+                pick(page, Range=label)
+                assert picks(page)[:3] == [weapon, armour, label]
+                assert bars(page) == {GAMES["dkon"]: f"{chance:.1%}"}
+
+
+def test_never_is_the_longest_bar(visit, tmp_path):
+    armours = ["none", "NIJ IV"]
+    result = so.fight(system="dkon", weapon=".22 LR", armour=armours, location="torso", exact=True)
+    with visit(so.report(["# Shots", {"picker": result}], tmp_path / "out")) as page:
+        some = page.locator(".bar").bounding_box()["width"]
+        pick(page, Armour="NIJ IV")
+        assert bars(page) == {GAMES["dkon"]: "never"}
+        assert page.locator(".bar").bounding_box()["width"] > some > 0
+
+
+def test_a_tables_main_figure_is_on_a_phones_screen_and_scrolling_shows(visit, tmp_path):
+    asked = {"armour": ["none", "kevlar vest"], "range_m": [5, 50], "stance": ["snap", "aimed"]}
+    result = so.compare(system="dkon", weapon=["9mm", "AK-47"], **asked, exact=True)
+    with visit(so.report(result, tmp_path / "out"), 390) as page:
+        figure = page.locator("figure", has=page.locator("table")).first
+        heads = figure.locator("th").all_text_contents()
+        assert heads.index("drops") == heads.index("game") + 1
+        box = figure.locator("th", has_text=re.compile("^drops$")).bounding_box()
+        assert box["x"] + box["width"] <= 390
+        expect(figure.get_by_text("scrolls sideways")).to_be_visible()
+        expect(page.locator("figure", has_text="Each stat")).not_to_contain_text("scrolls")
+
+
+def test_a_game_file_is_read_and_downloaded_from_the_page_alone(visit, tmp_path):
+    game = EXAMPLE.parent / "games" / "tunnels.py"
+    items = ["# Tunnels", {"table": so.compare(system=game, exact=True)}]
+    with visit(so.report(items, tmp_path / "out"), 390) as page:
+        page.get_by_text("Read tunnels.py").click()
+        expect(page.get_by_text("def attack(")).to_be_visible()
+        with page.expect_download() as started:
+            page.locator('.data a[download="tunnels.py"][href^="blob:"]').click()
+        assert started.value.path().read_text("utf-8") == game.read_text("utf-8")
 
 
 def test_each_download_is_the_saved_json(visit, post):

@@ -81,7 +81,8 @@ def main_headings(saved: Result | Finding) -> list[str]:
     measure = Words(saved).quantity().term.heading
     if isinstance(saved, Result):  # whose own columns otherwise begin with it
         return [measure, next(iter(saved.shown()[1])), "p"]
-    return [*ANSWERS, f"{measure}, %", measure, "win rate", "p"]
+    worths = [each for each in saved.shown if each.endswith(" a point")]  # of a sensitivity's stats
+    return [*worths, *ANSWERS, f"{measure}, %", measure, "win rate", "p"]
 
 
 class Picker(NamedTuple):

@@ -63,7 +63,9 @@ def reproduce(path: Source, system: Systems = None, *, threads: int | None = Non
     own = [*map(system_for, several(system, "system"))] if system else []
     if (files := results_of_post(path)) is None:
         one = _reproduce(file := located(path), own, threads)
-        stale = _stale(Path(str(file))) if file is not path else ()
+        stale = [*_stale(Path(file))] if isinstance(file, str | Path) else []
+        if file is path:  # the file was asked about, and not the page beside it
+            return replace(one, notes=[*stale, *one.notes])
         return replace(one, differences=[*stale, *one.differences])
     each = [(file.name, _reproduce(located(file), own, threads)) for file in files]
     return Reproduction(
