@@ -18,7 +18,7 @@ from shootout.errors import InputError
 from shootout.results import Comparison
 from shootout.results.tables import rounded_percent
 from shootout.results.words.finding import Quantity
-from shootout.results.words.terms import capital, whole_percent
+from shootout.results.words.terms import capital, gap, whole_percent
 from shootout.spelling import option_text
 from shootout.studies.rulesets import rebuilt, systems_for
 from shootout.systems.system import System
@@ -112,13 +112,13 @@ def _weights(result: Comparison, name: str, given: Any) -> Mapping[str, float]:
 
 
 def _chances(cells: pd.DataFrame, p: str, weights: Mapping[str, float]) -> Regions:
-    by_region = cells.dropna(subset="location").set_index("location")[p]
+    by_region = cells.dropna(subset="location").set_index("location")
     # It is NaN, and no shares are given, unless every region that can be hit was asked for.
-    total = sum(w * by_region.get(region, np.nan) for region, w in weights.items() if w)
+    total = sum(w * by_region[p].get(region, np.nan) for region, w in weights.items() if w)
     found = dict.fromkeys(HALVES, (np.nan, "not asked for"))
-    for region, chance in zip(by_region.index, by_region, strict=True):
+    for region, chance in zip(by_region.index, by_region[p], strict=True):
         if np.isnan(chance):
-            found[region] = chance, "no rule or stats"
+            found[region] = chance, gap(str(by_region["not_covered"][region])).short
             continue
         share = f" ({whole_percent(weights.get(region, 0) * chance / total)})" if total > 0 else ""
         found[region] = chance, whole_percent(chance) + share

@@ -37,8 +37,9 @@ def clocks(page: Page) -> str:
 
 
 def lacking(page: Page, systems: Iterable[object], where: str = "") -> str:
-    games = series(map(page.words.game, dict.fromkeys(systems)))
-    return f"{games}: not covered{where}, for want of a rule or stats" if games else ""
+    games = [*dict.fromkeys(systems)]
+    said = f"{series(map(page.words.game, games))}: not covered{where}, since "
+    return said + page.words.why_not(games) if games else ""
 
 
 def spread(chances: "pd.Series[float]") -> str:

@@ -97,7 +97,9 @@ def _pairs(page: Page, p: str) -> tuple[pd.DataFrame, str]:
         after=pairs[p],
         gain=gain,
         sure=apart > SAME,
-        not_covered=np.where(gain.isna(), "no figure", np.array(None)),
+        not_covered=pairs["not_covered"]
+        .fillna(pairs["not_covered" + BARE].fillna(""))
+        .where(gain.isna()),
     ), base
 
 

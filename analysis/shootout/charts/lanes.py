@@ -11,6 +11,7 @@ from shootout.charts.lettering import height_px, line_px, width_px, wrapped
 from shootout.charts.page import Page
 from shootout.charts.plane import Axis
 from shootout.charts.theme import ink_on
+from shootout.results.words.terms import gap
 
 TALL = 900  # pixels, past which the scale is at the top too
 TICK_ROOM = 62
@@ -171,8 +172,8 @@ class Lanes:
 
     def not_covered(self, frame: pd.DataFrame) -> pd.DataFrame:
         """Says so in those lanes, and gives the other rows."""
-        for y in frame.loc[frame["not_covered"].notna(), "y"]:
-            self.remark(y, "this game has no rule or stats for it", "not in this game", "none")
+        for y, why in frame[["y", "not_covered"]].dropna().to_numpy():
+            self.remark(y, gap(why).long, gap(why).short, "none")
         return frame[frame["not_covered"].isna()]
 
     def put(self, column: int, y: float, words: str) -> None:

@@ -62,7 +62,7 @@ def squares(page: Page, across: str, scale: Scale, title: str, subtitle: str) ->
 
     marked = [] if layout.spelt else words.systems
     key = [Key(words.game(s), marks(page, s) | {"ls": "", "ms": 6}) for s in marked]
-    gaps = " A dash is where a game has no rule or stats." if shade.hasnans else ""
+    gaps = f" A case has a dash if {words.why_not(words.systems)}." if shade.hasnans else ""
     order = " Each column has the games in the key's order." if len(key) > 1 else ""
     key += [Key(text, {"color": _fill(scale, level)}) for level, text in scale.key.items()]
     page.open(title, subtitle + order + gaps, key)

@@ -85,6 +85,8 @@ def asked(study: str, chart: str, stated: Mapping[str, Any]) -> Asked:
     options["trials"] = None if options.get("exact") else options.get("trials", TRIALS)
     said = {n: _shortest(n, options[n]) for n in OPTIONS if _is_said(n, options.get(n))}
     said |= {name: options[name] for name in situation if name in options}
+    if study == "compare" and question.systems[1:] and "given_hit" not in idle:
+        said["given_hit"] = per_hit  # unsaid, the figure per hit would lead
     return Asked(Call(study, said, chart), idle, notes)
 
 

@@ -14,11 +14,11 @@ from shootout.results.finding import Finding
 from shootout.results.provenance import CORRECTIONS, Provenance
 from shootout.results.result import Result
 from shootout.results.tables import key_text
+from shootout.results.words.terms import UNSOLVED
 
 TOLERANCE = 1e-12  # exact chances are sums of floats, whose order may differ between machines
 LONGEST_FIGHT = 2000  # attacks
 BIN = ["cell", "measure", "value"]
-UNSOLVED = "^too many (?:states|paths) to solve exactly"  # as any release has put it
 
 
 def tolerance(*results: Result | Finding) -> float:

@@ -38,7 +38,7 @@ VERSIONS = {
 MOST_WRAPPED = 6  # columns. A wider table scrolls, and is not squeezed
 LONG = 40  # characters, in a column that is not squeezed to its longest word
 BYLINE = "Figures from Shootout, a program that works out the odds in tabletop combat rules."
-FIGURE = r" *[-+<>]?[\d.,]+%?( ±[\d.]+| \(.+\))?|never|no rule|-|"
+FIGURE = r" *[-+<>]?[\d.,]+%?( ±[\d.]+| \(.+\))?|never|no rule|not worked out|out of range|-|"
 
 
 def as_markdown(title: str, blocks: Sequence[Block]) -> str:

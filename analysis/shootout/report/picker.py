@@ -10,15 +10,13 @@ from shootout.charts.page import SHIPPED
 from shootout.charts.theme import THEMES
 from shootout.errors import InputError, unknown
 from shootout.report.blocks import Picker
-from shootout.report.checking import unsolved
 from shootout.results.finding import Finding
 from shootout.results.result import Result
 from shootout.results.tables import rounded_percent
 from shootout.results.words import Words
 from shootout.results.words.finding import Quantity
-from shootout.results.words.terms import amount, capital
-
-UNKNOWN = "not worked out"
+from shootout.results.words.layouts import with_gaps
+from shootout.results.words.terms import TOO_BIG, amount, capital
 
 
 def has_choices(saved: Result | Finding) -> bool:
@@ -106,10 +104,10 @@ def _measure(words: Words, quantity: Quantity) -> dict[str, Any]:
     return {
         "name": capital(quantity.term.words),
         "note": " ".join(filter(None, [quantity.term.definition, scale, words.margin(quantity)])),
-        "texts": texts.where(covered, "no rule").mask(unsolved(frame), UNKNOWN).tolist(),
+        "texts": with_gaps(words, texts).tolist(),
         "lengths": [None if never else each for each, never in zip(lengths, endless, strict=True)],
     }
 
 
 def _chance(chance: float) -> str:
-    return UNKNOWN if pd.isna(chance) else rounded_percent(chance)
+    return TOO_BIG.short if pd.isna(chance) else rounded_percent(chance)

@@ -48,6 +48,7 @@ def command(saved: Result | Finding, *flags: str) -> str:
     if isinstance(saved, Result):
         usual |= study_named(saved.study).defaults
         usual |= {"care": CARE} if saved.study == "aftermath" else {}
+        usual |= {"given_hit": None} if saved.study == "compare" else {}  # unstated, it gives both
         asked |= {"exact": True} if saved.exact else {"trials": made["trials"]}
     else:
         # An analysis has its own trials, and is changed by being asked about the attack roll.

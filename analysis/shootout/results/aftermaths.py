@@ -42,13 +42,19 @@ class Aftermaths(Result):
             ),
         )
 
-    def summary(self) -> dict[str, Any]:
+    def averaged(self, measure: str) -> tuple[str, pd.DataFrame]:
+        if measure != "days":
+            return super().averaged(measure)
         timed = self.histogram("end", 3)[:, 1]
         # The dead, and those with no stated time, were counted at 0 days: keep only the others.
         days = self.rows("days")
         later = np.bincount(days["cell"], days["count"] * (days["value"] > 0), len(self.cells))
         at_once = np.maximum(timed - later, 0)[days["cell"]]
-        days = days.assign(count=np.where(days["value"] == 0, at_once, days["count"]))
+        counts = np.where(days["value"] == 0, at_once, days["count"])
+        return "mean when timed", days.assign(count=counts)
+
+    def summary(self) -> dict[str, Any]:
+        _, days = self.averaged("days")
         return {
             **self.figures("survives", "healing_timed"),
             **self.mean("mean_days_to_heal_when_timed", days),

@@ -3,12 +3,16 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from shootout.options import SCENE
+from shootout.results.intervals import share
 from shootout.results.metric import Metric, by_name
 from shootout.results.result import Result
 from shootout.results.tables import percents
-from shootout.results.words.terms import term, whole_percent
+from shootout.results.words import Words
+from shootout.results.words.terms import PER_HIT, term, whole_percent
 
 EVENTS = "hit", "harm", "stun", "down", "kill", "fatal", "disable"
 NESTED = EVENTS[:5]
@@ -45,9 +49,35 @@ class Comparison(Result):
             *later,
         )
 
+    def summary(self) -> dict[str, Any]:
+        columns, metrics = super().summary(), self.metrics(self.provenance["question"])
+        if self._has_both():
+            hits = self.passing(metrics.pop("hit"))
+            hits[hits == 0] = np.nan
+            for name, metric in metrics.items():
+                count = np.minimum(self.passing(metric), hits)
+                among = (count / hits, self.cells["trials"]) if self.exact else (count, hits)
+                columns |= share(f"p_{name}{PER_HIT}", *map(np.asarray, among), self.worth)
+        return columns
+
+    def _has_both(self) -> bool:
+        """Figures per hit as well as per attack: for several games, and a plain roll to hit."""
+        asked, rolls = self.provenance["question"], (o for o in SCENE.values() if o.of_the_roll)
+        plain = all(asked.get(each.name, [each.default]) == [each.default] for each in rolls)
+        stated = "given_hit" in asked or "sweep" in self.provenance
+        return plain and not stated and len(asked["system"]) > 1 and not self._repeats()
+
+    def _repeats(self) -> bool:
+        """A game file's weapon may strike several times in one attack."""
+        hits, systems = self.rows("hits"), self.provenance["systems"]
+        several = self.cells["system"].iloc[hits.loc[hits["value"] > 1, "cell"]].unique()
+        return not all(systems[name].get("origin", {}).get("guns", True) for name in several)
+
     def chief(self) -> list[str]:
-        first = "harm" if self.per_hit else "hit"
-        return [first, "down", "kill", "fatal", *([] if self.out_after_s is None else ["out"])]
+        events = ["down", "kill", "fatal", *([] if self.out_after_s is None else ["out"])]
+        if Words(self).leads_per_hit:
+            return [*(event + PER_HIT for event in events), "down"]
+        return ["harm" if self.per_hit else "hit", *events]
 
     def notes(self) -> list[str]:
         if (
@@ -60,6 +90,8 @@ class Comparison(Result):
 
     def shown(self) -> tuple[str, dict[str, list[str]]]:
         events = [*EVENTS[self.per_hit :], *([] if self.out_after_s is None else ["out"])]
+        first = [name for name in self.chief() if name.endswith(PER_HIT)]
+        events = [*first, *events]
         columns = {
             term(e, self.out_after_s).heading: percents(self.frame, f"p_{e}") for e in events
         }
@@ -68,4 +100,5 @@ class Comparison(Result):
         if "coverage" in self.cells and self.cells["coverage"].any():
             shares = self.cells["coverage"]
             columns["armoured"] = ["" if pd.isna(p) else whole_percent(p)[:-1] for p in shares]
-        return f"Per cent of {'hits' if self.per_hit else 'attacks'} on a fresh target", columns
+        whole = "hits, and then of attacks," if first else "hits" if self.per_hit else "attacks"
+        return f"Per cent of {whole} on a fresh target", columns

@@ -87,6 +87,9 @@ class Fights(Result):
         falls = "A fight also stops if the attacker falls, and then the target is never dropped."
         return [*[falls] * len(self._falls()), never, *super().notes()]
 
+    def averaged(self, measure: str) -> tuple[str, pd.DataFrame]:
+        return "mean when ended", self._ended(measure)
+
     def label(self, system: str, value: float, measure: str) -> str:
         return "attacker falls" if value < 0 else "never" if value == 0 else f"{value:g}"
 

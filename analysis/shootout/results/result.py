@@ -1,5 +1,6 @@
 """What every study gives back."""
 
+import logging
 from collections.abc import Mapping
 from copy import copy
 from functools import cached_property
@@ -30,7 +31,7 @@ from shootout.results.tables import (
     table_file,
 )
 from shootout.results.words import Words
-from shootout.results.words.layouts import chief_measures, side_by_side
+from shootout.results.words.layouts import chief_measures, side_by_side, with_gaps
 
 
 class Result(Grid):
@@ -189,19 +190,35 @@ class Result(Grid):
         return summaries.mean(name, rows, len(self.cells), self.worth)
 
     def distribution(self, measure: str) -> pd.DataFrame:
-        """A row for each cell and each value that came up, with its chance `p` and interval."""
+        """A row for each cell and each value that came up, with its chance `p` and the cell's
+        `mean`, each with its interval."""
         if not self.measures:
             raise InputError(f"No system covers this: {self.cells['not_covered'].iloc[0]}.")
         if measure not in self.measures:
             raise unknown("distribution", measure, [*self.views(), *self.measures])
+        if unsolved := Words(self).unsolved:  # which have no rows to say so in
+            logging.getLogger("shootout").warning(unsolved)
         rows = self.rows(measure)
         frame = self.cells.loc[rows["cell"], [*self.keys, "trials"]].reset_index(drop=True)
         values, counts = rows["value"].to_numpy(), rows["count"].to_numpy()
         labels = [self.label(*each, measure) for each in zip(frame["system"], values, strict=True)]
         chances = share("p", counts, frame["trials"].to_numpy(), self.worth[rows["cell"]])
+        means = {name: each[rows["cell"]] for name, each in self._means(measure).items()}
         return frame.assign(
-            value=values, label=labels, count=None if self.exact else counts, **chances
+            value=values, label=labels, count=None if self.exact else counts, **chances, **means
         )
+
+    def averaged(self, measure: str) -> tuple[str, pd.DataFrame]:
+        """What a measure's mean is called, and the rows that it is over."""
+        return "mean", self.rows(measure)
+
+    def _means(self, measure: str) -> dict[str, Floats]:
+        """There is none of a cell that has a value such as "head" or "1000 or more"."""
+        _, rows = self.averaged(measure)
+        pairs = zip(self.cells["system"].to_numpy()[rows["cell"]], rows["value"], strict=True)
+        labels = pd.Series([self.label(*each, measure) for each in pairs], rows.index, object)
+        numbers = pd.to_numeric(labels, errors="coerce").notna()
+        return self.mean("mean", rows.assign(value=rows["value"].where(numbers)))
 
     def label(self, system: str, value: Any, measure: str) -> str:
         if measure == "seconds":
@@ -213,6 +230,7 @@ class Result(Grid):
 
     def table(self, show: str | None = None) -> Table:
         """The summary, or the distribution or further table that `show` names."""
+        words = Words(self)
         if show is None:
             frame, (about, columns) = self.frame, self.shown()
             if frame["not_covered"].notna().any():
@@ -222,10 +240,22 @@ class Result(Grid):
         else:
             frame, about = self.distribution(show), f"Distribution of {show}, in per cent"
             columns = {show: list(frame["label"]), "p": percents(frame, "p")}
-        keys, words = frame[[*self.varied, "system"]].astype(object).map(key_text), Words(self)
-        shown = pd.concat([words.readable(keys), pd.DataFrame(columns, index=frame.index)], axis=1)
+        shown = self._beside_keys(frame, columns)
+        if show is not None and show not in self.views():
+            shown = pd.concat([self._first_rows(show), shown], ignore_index=True).fillna("")
         told: dict[str, Any] = {"opening": words.opening(), "source": words.source()}
         return Table(f"{about}:", frame, shown, self.notes(), self.provenance, **told)
+
+    def _first_rows(self, measure: str) -> pd.DataFrame:
+        """Each cell's mean, or why it has no figures. Here, a short table keeps them all."""
+        means = pd.Series(summaries.means(pd.DataFrame(self._means(measure)), "mean"))
+        heading = self.averaged(measure)[0] if any(means) else measure
+        texts = with_gaps(Words(self), means)
+        return self._beside_keys(self.cells, {heading: list(texts)})[texts != ""]
+
+    def _beside_keys(self, frame: pd.DataFrame, columns: dict[str, list[str]]) -> pd.DataFrame:
+        keys = Words(self).readable(frame[[*self.varied, "system"]].astype(object).map(key_text))
+        return pd.concat([keys, pd.DataFrame(columns, index=frame.index)], axis=1)
 
     def side_by_side(self, measure: str | None = None) -> Table:
         """One measure, by default the study's usual one, with a column for each system."""

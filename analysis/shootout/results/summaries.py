@@ -83,8 +83,9 @@ def percentiles(frame: pd.DataFrame, name: str, beyond: str = "never") -> list[s
 
 
 def means(frame: pd.DataFrame, name: str) -> list[str]:
-    margins = frame[f"{name}_hi"] - frame[name]
-    return [
-        "" if np.isnan(middle) else plus_minus(middle, margin) if margin > 0 else f"{middle:.4g}"
-        for middle, margin in zip(frame[name], margins, strict=True)
-    ]
+    def text(middle: float, margin: float) -> str:
+        if margin > 0:
+            return plus_minus(middle, margin)
+        return "" if np.isnan(middle) else f"{middle:{'.4g' if abs(middle) < 1000 else '.0f'}}"
+
+    return list(map(text, frame[name], frame[f"{name}_hi"] - frame[name]))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from math import inf
 from typing import Any, NamedTuple, cast
 
@@ -13,6 +14,8 @@ from shootout.results.words import armoury
 from shootout.results.words.naming import Naming
 from shootout.results.words.stretches import stretch
 from shootout.results.words.terms import (
+    NO_RULE,
+    PER_HIT,
     SIGNS,
     Term,
     amount,
@@ -61,6 +64,14 @@ class Quantity(NamedTuple):
 
 
 class Words(Naming):
+    @cached_property
+    def leads_per_hit(self) -> bool:
+        """Games are not set against each other on an attack roll of ours, unless the roll is
+        what was asked about."""
+        both = f"p_down{PER_HIT}" in self.answer.frame and len(self.systems) > 1
+        of_the_roll = {"range_m", "shooter"} & {*self.varied}
+        return both and not of_the_roll and "attack roll" in str(self.answer.house_rules())
+
     def quantity(self, measure: str | None = None) -> Quantity:
         """A measure of a result, by default its usual one; or the one that a finding is about."""
         frame, later = self.answer.frame, self.question.get("out_after_s")
@@ -81,6 +92,8 @@ class Words(Naming):
             )
             return found if found.is_chance else _averaged(found, "average")
         usual = "out" if later is not None else USUAL.get(self.study)
+        if usual and self.leads_per_hit:
+            usual += PER_HIT
         name = measure or usual or next(str(c)[2:] for c in frame if str(c).startswith("p_"))
         if f"median_{name}" in frame:
             return _averaged(Quantity(f"median_{name}", term(name), False), "median")
@@ -102,7 +115,8 @@ class Words(Naming):
             "disagree": "where the games disagree about ",
             "sensitivity": "what matters most in ",
         }
-        return capital(f"{about.get(study, '')}{self.match_up()}.") + self.left_out
+        asked = capital(f"{about.get(study, '')}{self.match_up()}.") + self.left_out
+        return f"{asked} {self.unsolved}".rstrip()
 
     def headline(self, measure: str | None = None) -> str:
         """The finding in one clause, for a title."""
@@ -208,6 +222,8 @@ class Words(Naming):
             return armoury.FOUND[self.made["study"]](self)
         frame = self.answer.frame
         if frame.empty or ("not_covered" in frame and frame["not_covered"].notna().all()):
+            if why := next((each.long for each in self.gaps if each != NO_RULE), None):
+                return iter([f"there is no figure, since {why}"])
             return iter(["no game here has rules or stats for this"])
         return tell.get(self.made["study"], self._study)(quantity)
 
@@ -245,8 +261,9 @@ class Words(Naming):
             if not span.startswith("is "):
                 low, high = (self._where(row, rows, q) for row in (least, most))
                 yield f"it peaks {high}, and is lowest {low}"
-        if self.study == "compare" and q.column[2:] in (*RIVALS, "out"):
-            others = ((words, self.leader(self.quantity(name))) for name, words in RIVALS.items())
+        event, per, _ = q.column[2:].partition(PER_HIT)
+        if self.study == "compare" and event in (*RIVALS, "out"):
+            others = ((words, self.leader(self.quantity(n + per))) for n, words in RIVALS.items())
             if leads := [
                 f"{self.game(s)} leads on {w}" for w, s in others if s not in (None, leader)
             ]:

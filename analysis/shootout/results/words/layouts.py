@@ -11,9 +11,7 @@ from shootout.errors import InputError, unknown
 from shootout.options import OPTIONS
 from shootout.results.tables import Table, key_text, rounded_percent
 from shootout.results.words.finding import Quantity, Words
-from shootout.results.words.terms import capital, stat_name
-
-LACKING = "no rule"
+from shootout.results.words.terms import PER_HIT, capital, stat_name
 
 
 def side_by_side(words: Words, measure: str | None, notes: Sequence[str]) -> Table:
@@ -31,11 +29,16 @@ def side_by_side(words: Words, measure: str | None, notes: Sequence[str]) -> Tab
     row = frame.groupby(keys, sort=False, dropna=False, observed=True).ngroup()
     rows = frame.loc[~row.duplicated(), keys].reset_index(drop=True)
     shown, texts = _keys(words, rows), _texts(frame, quantity._replace(column=column))
+    title = f"{capital(quantity.term.words)}:"
+    if column.endswith(PER_HIT):
+        per_attack = _texts(frame, quantity._replace(column=column.removesuffix(PER_HIT)))
+        texts += " (" + per_attack.str.strip() + ")"
+        title = f"{capital(quantity.term.words)}, and in brackets per attack:"
+    texts = with_gaps(words, texts)
     for system in words.systems:
         own = frame["system"] == system
         rows[system] = frame.loc[own, column].set_axis(row[own])
         shown[words.game(system)] = texts[own].set_axis(row[own]).reindex(rows.index, fill_value="")
-    title = f"{capital(quantity.term.words)}:"
     if study == "diff":
         unit = ", in percentage points" if quantity.is_chance else ""
         title = f"Change in the {quantity.term.words}{unit}:"
@@ -48,11 +51,22 @@ def chief_measures(words: Words, measures: Sequence[str], notes: Sequence[str]) 
     frame, quantities = words.answer.frame, [words.quantity(name) for name in measures]
     shown = _keys(words, frame[[*words.varied, "system"]])
     for place, quantity in enumerate(quantities):
-        texts = _texts(frame, quantity)
-        shown[quantity.term.heading] = texts.replace(LACKING, "") if place else texts
+        texts = _texts(frame, quantity).drop(words.gaps.index).reindex(frame.index, fill_value="")
+        shown[heading(words, quantity)] = texts if place else with_gaps(words, texts)
     opening = [words.asked(), *words.found(among=quantities)]
     notes = [*_lacking(words), *notes]
     return Table("", frame, shown, notes, words.made, opening=opening, source=words.source())
+
+
+def heading(words: Words, quantity: Quantity) -> str:
+    """Beside chances per hit, the others say that they are per attack."""
+    beside = words.leads_per_hit and quantity.column + PER_HIT in words.answer.frame
+    return quantity.term.heading + " per attack" * beside
+
+
+def with_gaps(words: Words, texts: "pd.Series[str]") -> "pd.Series[str]":
+    shorts = pd.Series([why.short for why in words.gaps], words.gaps.index, object)
+    return texts.mask(texts.index.isin(shorts.index), shorts)
 
 
 def _keys(words: Words, rows: pd.DataFrame) -> pd.DataFrame:
@@ -83,8 +97,7 @@ def _texts(frame: pd.DataFrame, quantity: Quantity) -> "pd.Series[str]":
         return "<0.1" if said == "0.0" and value else said
 
     texts = values.map(text)
-    texts = texts.str.rjust(int(texts.str.len().max()))
-    return texts.where(frame["not_covered"].isna(), LACKING) if "not_covered" in frame else texts
+    return texts.str.rjust(int(texts.str.len().max()))
 
 
 def _lacking(words: Words) -> list[str]:

@@ -15,8 +15,11 @@ from shootout.results.provenance import Provenance, has_guns, has_range, situati
 from shootout.results.tables import key_text, printable
 from shootout.results.words.terms import (
     AS_FILED,
+    NO_RULE,
     PHRASES,
+    TOO_BIG,
     fights_in,
+    gap,
     plain,
     series,
     stat_name,
@@ -77,6 +80,28 @@ class Naming:
         told: Any = self.made.get("told", {})
         names = listed(map(self.name, told.get("left_out", ())), 3)
         return f" Left out{' of one game or more' * bool(self.systems[1:])}: {names}." * bool(names)
+
+    @cached_property
+    def gaps(self) -> "pd.Series[Any]":
+        """For each row that has no figure, why."""
+        whys = self._rows.get("not_covered", pd.Series()).dropna().astype(object)
+        return whys.map({why: gap(why) for why in whys.unique()})
+
+    def why_not(self, systems: Sequence[object]) -> str:
+        """Why these games lack figures. It follows "since"."""
+        theirs = self.gaps[self._rows.loc[self.gaps.index, "system"].isin(systems)]
+        return series(dict.fromkeys(why.long for why in theirs), "or") or NO_RULE.long
+
+    @property
+    def unsolved(self) -> str:
+        """A sentence that names the cases which exact odds leave out."""
+        places = [place for place, why in self.gaps.items() if why == TOO_BIG]
+        cases = (
+            f"{self.label({key: row[key] for key in self.varied})} in {self.game(row['system'])}"
+            for row in self._rows.loc[places].to_dict("records")
+        )
+        named = listed((each.removeprefix(" in ") for each in cases), 3, "; ")
+        return f"Too big to solve exactly, and so left out: {named}." * bool(named)
 
     def name(self, entry: object) -> str:
         """As it was asked for: an AK-47 is not shown as its cartridge."""
@@ -278,7 +303,23 @@ class Naming:
             always = (key == "range_m" and rolls) or (key, self.study) == ("care", "aftermath")
             if key not in unsaid and (always or not usual):
                 said[key] = value
-        return [self.phrase(key, value) for key, value in said.items()]
+        phrases = {key: self.phrase(key, value) for key, value in said.items()}
+        blades, only = self._melee()
+        if only:
+            whatever = " whatever the range" * self._has("range_m")
+            return [*(phrases | {"range_m": f"at arm's length{whatever}"}).values()]
+        ranged = blades and ("range_m" in said or "range_m" in self.varied)
+        return [*phrases.values(), *[f"but at arm's length with the {blades}"] * bool(ranged)]
+
+    def _melee(self) -> tuple[str, bool]:
+        """The weapons that strike from within reach at any range, and whether all do. In a duel
+        they must close in first, and a game file has its own rules for range."""
+        if self.study in ("duel", "encounter") or not has_guns(self.made):
+            return "", False
+        asked = {*self._rows.get("weapon", self.question.get("weapon", ()))}
+        kinds = {e["name"]: e["kind"] for e in self.made["entries"] if e["type"] == "weapon"}
+        blades = [name for name, kind in kinds.items() if kind == "melee" and name in asked]
+        return listed(map(self.name, blades), 3), 0 < len(blades) == len(asked)
 
     def _changes(self) -> list[str]:
         told = [f"with {self.setting(*each)}" for each in self.made["settings"]]
@@ -346,6 +387,11 @@ class Naming:
             ("an " if worn[:1].lower() in "aeiou" else "a ") if re.search(COUNTABLE, worn) else ""
         )
         return f" in {article}{worn}"
+
+    @property
+    def _rows(self) -> pd.DataFrame:
+        """A result's, without the cost of its figures."""
+        return self.answer.cells if isinstance(self.answer, Grid) else self.answer.frame
 
     @cached_property
     def _entries(self) -> set[str]:

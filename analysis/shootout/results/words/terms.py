@@ -26,6 +26,19 @@ class Term(NamedTuple):
     definition: str = ""
 
 
+class Gap(NamedTuple):
+    """Why a case has no figure."""
+
+    short: str  # in the figure's place
+    long: str  # follows "since"
+
+
+NO_RULE = Gap("no rule", "the game has no rule or stats for it")
+TOO_BIG = Gap("not worked out", "it is too big to solve exactly")
+TOO_FAR = Gap("out of range", "the target is out of range")
+UNSOLVED = "^too many (?:states|paths) to solve exactly"  # as any release has put it
+PER_HIT = "_per_hit"  # ends the name of a chance among the attacks that hit
+
 MEASURES = {
     "hit": Term("hits", "chance to hit"),
     "harm": Term("wounds", "chance to wound"),
@@ -118,6 +131,9 @@ def term(measure: str, out_after_s: float | None = None, study: str = "") -> Ter
     """For a metric's name, such as down, out_15s or body>0."""
     if (study, measure) in IN_STUDY:
         return IN_STUDY[study, measure]
+    if measure.endswith(PER_HIT):
+        each = term(measure.removesuffix(PER_HIT), out_after_s)
+        return each._replace(heading=f"{each.heading} per hit", words=f"{each.words} per hit")
     if measure == "out" and out_after_s is not None:
         measure = f"out_{out_after_s:g}s"
     if timed := re.fullmatch(r"(out|dead)_([\d.]+)s", measure):
@@ -129,6 +145,12 @@ def term(measure: str, out_after_s: float | None = None, study: str = "") -> Ter
         what, test = term(tested[1]), f"{SIGNS[tested[2]]} {tested[3]}"
         return Term(f"{what.heading} {test}", f"chance that the {what.words} is {test}")
     return MEASURES.get(measure) or Term(plain(measure), plain(measure))
+
+
+def gap(not_covered: str) -> Gap:
+    if re.match(UNSOLVED, not_covered):
+        return TOO_BIG
+    return TOO_FAR if not_covered.startswith("past ") else NO_RULE
 
 
 def plain(name: str) -> str:
