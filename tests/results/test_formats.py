@@ -73,7 +73,7 @@ def test_the_chart(result):
     texts = [each.text for each in ElementTree.fromstring(svg.getvalue()).findall(".//{*}text")]
     assert set(NAMES) <= set(texts)
     assert ARMOUR in " ".join(texts)
-    assert texts.count("this game has no rule or stats for it") == len(NAMES)
+    assert texts.count("the game has no rule or stats for it") == len(NAMES)
 
 
 def test_the_chart_leaves_matplotlibs_settings_alone(result, tmp_path):

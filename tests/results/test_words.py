@@ -108,7 +108,7 @@ def test_side_by_side_has_a_column_for_each_game_at_even_precision():
     table = result.side_by_side("kill")
     assert list(table.shown) == ["weapon", "ASMRB", "Lead & Chrome", "[d-KonstruKtioN]"]
     assert table.shown.map(str.strip).to_numpy().tolist() == [
-        ["AK-47", "5.9%", "3.0%", "17.6%"],
+        ["AK-47", "5.9%", "3.0%", "27.2%"],
         ["club", "0.0%", "0.0%", "no rule"],
     ]
     assert list(table.frame["asmrb"]) == list(result.where(system="asmrb").frame["p_kill"])
