@@ -81,7 +81,7 @@ def main_headings(saved: Result | Finding) -> list[str]:
     measure = Words(saved).quantity().term.heading
     if isinstance(saved, Result):  # whose own columns otherwise begin with it
         return [measure, next(iter(saved.shown()[1])), "p"]
-    worths = [each for each in saved.shown if each.endswith(" a point")]  # of a sensitivity's stats
+    worths = saved.shown.filter(regex=" a point$").columns  # of a sensitivity's stats
     return [*worths, *ANSWERS, f"{measure}, %", measure, "win rate", "p"]
 
 

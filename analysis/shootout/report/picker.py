@@ -38,7 +38,8 @@ def picker(saved: Result | Finding, measure: str | None = None) -> Picker:
     quantities = dict.fromkeys(map(words.quantity, [measure, *names]))
     # Each menu offers what goes with those before it. So a sampled range, whose every value is in
     # one match-up alone, comes after the names, and one game's own key comes last.
-    order = sorted(saved.varied, key=lambda key: _turn(key, frame[key]))
+    turns = {key: _turn(key, frame[key]) for key in saved.varied}
+    order = sorted(turns, key=turns.__getitem__)
     menus, places = zip(*(_menu(words, key) for key in order), strict=True)
     model = {
         "keys": menus,
