@@ -216,9 +216,8 @@ def test_armour_gain_says_why_nothing_changes(vests):
     assert [each for each in wide if "no change" in each] == [
         "8%, no change: the vitals lie outside the vest",
         "17%, no change: the attack gets through",
-        "18%, no change: the attack gets through",
     ]
-    assert "11% to 4%" in wide and title(figure).endswith("does nothing in 3 of 6 cases")
+    assert "11% to 4%" in wide and title(figure).endswith("does nothing in 2 of 6 cases")
     narrow = said(vests.plot(chart="armour_gain", width=360))
     assert {"8%, no change*", "* The vitals lie outside the vest."} <= set(narrow)
 

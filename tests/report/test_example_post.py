@@ -65,7 +65,7 @@ def test_deaths():
     assert vest[0] == pytest.approx(bare[0], abs=5e-4) and f"they stay at {vest[0]:.0%}" in POST
     assert any("leaves the vitals bare" in each for each in so.load(FOLDER / "vest.json").caveats())
     bare, vest = (figures("vest", "p_fatal", "AK-47", each) for each in ("none", VEST))
-    assert list(bare - vest > 5e-4) == [True, False, False]
+    assert list(bare - vest > 5e-4) == [True, False, True]
     vest, both = (figures("helmet", "p_fatal", "9mm", each) for each in (VEST, f"{VEST} + helmet"))
     assert all(both < vest) and both[2] == 0
 
