@@ -87,7 +87,8 @@ def test_a_fix_is_drawn_with_its_changes_and_its_goal():
 
 def test_a_patch_is_drawn_with_what_was_added_and_removed():
     words = " ".join(said(finding("patch").plot(labels={"Wasp": "Hornet"})))
-    assert "Hornet Penetration 6 to 2 price 160 to 2,000" in words and "Wasp" not in words
+    assert "Hornet Penetration 6 to 2" in words and "Wasp" not in words
+    assert "Hornet (price 160 to 2,000)" in words.partition("Also changed")[2]
     assert "Newcomer added" in words and "Militia rifle (removed)" in words
 
 
@@ -129,7 +130,8 @@ def test_patch_notes_tell_each_change_and_who_else_was_moved(tmp_path):
     page = so.report(finding("patch"), tmp_path / "notes")
     changed, _, others = page.with_suffix(".md").read_text("utf-8").partition("## Who else")
     (wasp,) = (line for line in changed.splitlines() if line.startswith("- **Wasp**"))
-    assert "Penetration 6 to 2 (-" in wasp and "price 160 to 2,000. Its win rate goes from" in wasp
+    assert "Penetration 6 to 2 (-" in wasp and "). Its win rate goes from" in wasp
+    assert wasp.endswith("Also: price 160 to 2,000.")
     assert "- **Militia rifle**: removed." in changed
     assert r"| &lt;b&gt;\$1 \*gun\* \$2\| |" in others and "| Wasp |" not in others
     assert ODD not in page.read_text("utf-8")

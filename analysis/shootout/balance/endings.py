@@ -6,6 +6,7 @@ unfinished even then are counted, and the finding says so first.
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
@@ -63,7 +64,7 @@ def cut_short(case: Case, times: int = 1) -> Case:
     limit = LIMITS.get(case.study.name)
     if limit is None or case.values[limit.option] != longest(limit.option):
         return case
-    sooner = times * OPTIONS[limit.option].default
+    sooner = times * cast(float, OPTIONS[limit.option].default)
     return case._replace(values={**case.values, limit.option: sooner})
 
 

@@ -124,7 +124,7 @@ def rank(
     ours = [f"Shipped {name} figures are typical, and unverified" for name in typical]
     table = shown(frame, of, analysis, costs)
     games = frame[of].value_counts().reindex(listing[of], fill_value=0)
-    told = {"better": sign, "left_out": [*games.index[games < frame["system"].nunique()]]}
+    told: Any = {"better": sign, "left_out": [*games.index[games < frame["system"].nunique()]]}
     return analysis.finding(
         ", ".join(headline), frame, table, notes, arguments, details, ours=ours, **told
     )

@@ -138,10 +138,7 @@ def _favoured(page: Page, frame: pd.DataFrame, keys: Sequence[str]) -> str:
         return _deaths(page, rows)
     most = rows[favoured].groupby("system", sort=False, observed=True)["gang"].max()
     tried = rows.groupby("system", sort=False, observed=True)["gang"].max()
-    sizes = {
-        system: f"{size:g}" + " or more" * bool(size == tried[system])
-        for system, size in most.items()
-    }
+    sizes = most.map("{:g}".format).mask(most == tried, most.map("{:g} or more".format)).to_dict()
     where = (
         f"{size} in {page.words.games([str(system) for system in sizes if sizes[system] == size])}"
         for size in dict.fromkeys(sizes.values())

@@ -80,7 +80,7 @@ def price(
         own = extras._replace(times=extras.times[places], plus=extras.plus[places])
         rows = rows.assign(price=rows[of].map(prices), anchor=rows[of].map(anchors).astype(float))
         try:
-            if (going := np.nanmean(table.unfinished)) > MOST:
+            if (going := float(np.nanmean(table.unfinished))) > MOST:
                 raise InputError(
                     f"There are no fair prices, since {whole_percent(going)} of the duels were "
                     "unfinished. Choose armours that can be beaten, or allow more time."

@@ -103,7 +103,7 @@ def rebalance(
     frame, goal_rows = (pd.concat(parts, ignore_index=True) for parts in (changes, figures))
     alternatives = pd.concat(others or [frame[:0].assign(alternative=0)], ignore_index=True)
     first = ["system", "tier", "alternative"]
-    if taken is None and not goal_rows.eval("least <= after <= most").all():
+    if taken is None and len(goal_rows.query("after < least or after > most")):
         notes.append(advice())
     notes[:0] = outcomes(goal_rows[goal_rows["goal"].map(names_entries).astype(bool)], armoury)
     if taken is not None:
