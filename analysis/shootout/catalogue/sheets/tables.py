@@ -136,7 +136,7 @@ def _tables(
             Column(n, headers[n], cells(n, rows), unit=block.units.get(n)) for n in range(width)
         ]
         if said is not None:  # of its words, those such as spell still tell one row from another
-            own = [None if as_key(as_text(c)) in HEADINGS else c for c in columns[said].cells]
+            own = [None if header_key(as_text(c)) in HEADINGS else c for c in columns[said].cells]
             columns[said : said + 1] = [replace(columns[said], cells=own)] * any(own)
         columns = [column for column in columns if column.header or column.filled]
         layout = Layout(entry_type, columns, words)
