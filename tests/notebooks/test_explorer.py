@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from matplotlib.text import Text
 
 import shootout as so
 from shootout.charts.usual import CHARTS
@@ -256,6 +257,17 @@ def test_a_duel_has_pickers_for_both_sides():
     assert "on its own" in shown.message.value
     pick(shown, study="compare")
     assert shown.message.value == ""
+
+
+def test_a_row_too_big_to_solve_is_not_for_want_of_a_rule():
+    bursts = {"system": "leadchrome", "weapon": ["Uzi", ".44 Magnum"], "burst": 20}
+    shown = so.explore(**ONE | bursts, exact=True, trials=200)
+    drawn = " ".join(text.get_text() for text in shown.figure.findobj(Text))
+    for words in (shown.table.value, drawn):
+        assert "too big to solve" in words.lower() and "no rule" not in words
+    assert "Untick “Exact odds" in shown.notes.value
+    pick(shown, exact=False)
+    assert shown.result.frame["p_hit"].notna().all() and "Untick" not in shown.notes.value
 
 
 def test_a_chart_that_cannot_be_drawn_says_why_and_keeps_the_table():

@@ -44,10 +44,11 @@ def run_cell(capsys, monkeypatch, tmp_path):
         (lambda: so.encounter(night=EXAMPLES / "night/night.toml", **FEW), "characters"),
         (
             lambda: so.rebalance(
-                catalogue=EXAMPLES / "homebrew.csv",
-                system="leadchrome",
-                weapon="tier:1",
-                may_change=["pen", "dc=1..4"],
+                system=EXAMPLES / "games/tunnels.py",
+                catalogue=EXAMPLES / "games/gear.csv",
+                weapon=["Dirk", "Greataxe"],
+                may_change=["bonus", "damage"],
+                within=0.05,
                 trials=1000,
             ),
             "alternatives",

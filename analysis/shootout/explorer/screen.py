@@ -20,9 +20,10 @@ from shootout.explorer.markup import STYLE, alert, block, text
 from shootout.explorer.pickers import Pickers
 from shootout.explorer.saving import SaveBar
 from shootout.explorer.watching import keep_calling
-from shootout.explorer.wording import WHOLE, as_on_screen
+from shootout.explorer.wording import EXACT, WHOLE, as_on_screen
 from shootout.results.result import Result
 from shootout.results.tables import the_rest
+from shootout.results.words.finding import Words
 from shootout.studies.progress import watched_by
 from shootout.studies.registry import StudySpec
 
@@ -129,6 +130,8 @@ class Explorer:
                 self.result = call.run()
             self._tabulate()
             self._draw(call, self.result)
+        if Words(self.result).unsolved:
+            notes.append(f"Untick “{EXACT}” to roll dice for what is too big to solve.")
         self.notes.value = text(dict.fromkeys([*notes, *self._pickers.notes, *warnings]))
         self.call = call.python(with_chart=self.figure is not None)
         self.code.value = block(f"<b>The same in Python</b><pre>{escape(self.call)}</pre>")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from shootout.errors import InputError
+from shootout.errors import InputError, interruptible
 from shootout.files import read_text
 from shootout.report import checking
 from shootout.report.blocks import Data
@@ -49,6 +49,7 @@ class Reproduction:
         return "\n".join(map(printable, [*lines, *(f"Note on {note}" for note in self.notes)]))
 
 
+@interruptible()
 def reproduce(path: Source, system: Systems = None, *, threads: int | None = None) -> Reproduction:
     """Re-run a JSON result or finding, a sweep, a report or a post, from what is saved in it.
 
