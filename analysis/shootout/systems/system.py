@@ -146,7 +146,6 @@ class System:
     """The scene fields that it has rules for: all their values (None), or only some."""
     kinds: frozenset[str] = frozenset(LIGHT)
     """The kinds of weapon that it has rules for, and "vehicle" if it has rules for those."""
-    unread: frozenset[str] = frozenset()  # fields of an entry that none of its rules read
     annex: Annex | None = None
     labels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # for `explain`, by field
     coverage: Callable[[Any], Mapping[str, float]] = lambda _: {}
@@ -164,6 +163,7 @@ class System:
     """The weapon whose attack roll places a thrown grenade, if the system has explosives."""
     origin: Origin | None = None
     game: GameParts | None = None
+    unread: frozenset[str] = frozenset()  # fields of an entry that none of its rules read
 
     @property
     def is_ours(self) -> bool:
