@@ -122,7 +122,8 @@ def test_only_a_true_reversal_is_a_flip():
     )
     assert found.details["flips"].empty  # from a tie, neither way is a reversal
     assert "Left out of ASMRB as not covered: no dc for slug" in " ".join(found.notes)
-    found = so.sensitivity(vary="rules", only=["equal_pen_modifier", "e_factor"])
+    only, rule = ["equal_pen_modifier", "e_factor"], "dkon.unlisted_rounds=formula"
+    found = so.sensitivity(vary="rules", only=only, rule=rule)
     flips = found.details["flips"].set_index("order_of")
     assert list(flips.loc["weapon", ["was_ahead", "now_ahead"]]) == ["7.62x39mm", ".44 Magnum"]
     assert list(flips.loc["system", ["switch", "now_ahead"]]) == ["e_factor", "dkon"]

@@ -10,7 +10,12 @@ import sys
 from pathlib import Path
 
 import shootout as so
+from shootout.systems import registry
 from surface import surface
+
+# The changelog's upgrade step, for rounds that [d] does not list.
+DKON = registry.find("dkon").with_switches({"unlisted_rounds": "formula"})
+BOOKS = ["asmrb", "leadchrome", DKON]
 
 
 def studies(folder):
@@ -18,8 +23,8 @@ def studies(folder):
     own = {"catalogue": [folder / "catalogue.toml", folder / "sheet.csv"], "trials": 200, "seed": 5}
     one = own | {"weapon": "Hand Cannon", "armour": "Duster", "target": "Ganger"}
     two = one | {"weapon": ["Hand Cannon", "Zip Gun"]}
-    systems = ["asmrb", "leadchrome", "dkon", folder / "rules.toml"]
-    night = {"system": "dkon", "trials": 200, "seed": 5}
+    systems = [*BOOKS, folder / "rules.toml"]
+    night = {"system": DKON, "trials": 200, "seed": 5}
     game = {"system": folder / "game.py", "trials": 200, "seed": 5}
     gear = game | {"catalogue": folder / "gear.csv", "armour": "none"}
     return {
@@ -46,7 +51,7 @@ if __name__ == "__main__":
     (folder / "results").mkdir()  # fails if this release is recorded already
     for name, study in studies(folder).items():
         study().save(folder / "results" / f"{name}.json")
-    so.sweep.run(folder / "sweep.toml", folder / "store")
+    so.sweep.run(folder / "sweep.toml", folder / "store", system=BOOKS)
     so.sweep.load(folder / "store").save(folder / "results/sweep.json")
     (folder / "store/runner.lock").unlink(missing_ok=True)
     lines = (f"{json.dumps(name)}: {json.dumps(each)}" for name, each in surface().items())

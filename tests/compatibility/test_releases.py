@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import shootout as so
-from release import studies
+from release import BOOKS, studies
 from surface import breaks, surface
 
 HERE = Path(__file__).parent
@@ -89,5 +89,5 @@ def test_its_store_opens_whole(release, tmp_path):
 
 @each_release
 def test_its_sweep_file_means_what_it_did(release, tmp_path):
-    so.sweep.run(release / "sweep.toml", tmp_path / "store", progress=False)
+    so.sweep.run(release / "sweep.toml", tmp_path / "store", system=BOOKS, progress=False)
     assert_holds(so.sweep.load(tmp_path / "store"), release / "results/sweep.json")

@@ -142,3 +142,11 @@ def test_several_blows_in_one_attack_are_not_called_one_hit():
 def test_a_published_command_asks_for_the_same_figures():
     assert "--per-attack" in command(so.compare(**GUN, given_hit=False))
     assert "--per-attack" not in command(so.compare(**GUN))
+
+
+def test_the_explorer_names_what_is_unsolved_and_follows_its_tick():
+    shown = so.explore(**BURSTS, armour="none")
+    assert LEFT_OUT in shown.table.value and "no rule" not in shown.table.value
+    shown = so.explore(**GUN)
+    shown.pickers["given_hit"].value = False
+    assert "One attack" in shown.table.value and "per hit" not in shown.table.value

@@ -19,7 +19,7 @@ def test_a_vest_stops_neither_an_unlisted_rifle_round_nor_its_listed_like():
     frame = so.compare(**asked).frame
     assert list(frame["p_harm"]) == pytest.approx([1, 1])
     assert list(frame["house_rules"]) == ["weapon e_factor", ""]
-    by_formula = so.compare(**asked, rule="dkon.e_factor=printed").frame
+    by_formula = so.compare(**asked, rule="dkon.unlisted_rounds=formula").frame
     assert list(by_formula["p_harm"]) == pytest.approx([0, 1])
 
 

@@ -25,7 +25,8 @@ NO_LOCATIONS = {"asmrb.hit_locations": False}
     ],
 )
 def test_one_hit_on_the_average_person(gun, worn, system, expected):
-    row = per_hit(system, weapon=gun, armour=worn).frame.iloc[0]
+    rule = {"dkon.unlisted_rounds": "formula"} if system == "dkon" else None  # as they were worked
+    row = per_hit(system, weapon=gun, armour=worn, rule=rule).frame.iloc[0]
     assert row["p_hit"] == approx(1)
     assert list(row[EVENTS]) == approx(expected, abs=6e-7)
 

@@ -47,7 +47,7 @@ def fill_weapon(sheet: Sheet[Weapon], rules: Rules) -> None:
             sheet.formula("e_factor", fitted)
         elif sheet.prefer == "formula":
             sheet.formula("e_factor", printed)
-        elif rules.e_factor == "printed" or "list_factor" in sheet:
+        elif rules.unlisted_rounds == "formula" or "list_factor" in sheet:
             sheet.formula("e_factor", printed * sheet.get("list_factor", 1))
         else:
             share = SLUG_SHARE if weapon.construction == "slug" else 1

@@ -73,12 +73,16 @@ class Rules(Switches):
 
     e_factor_divisor: float = book(50.0, "E-Factor is inches x feet a second over this.", 1, 1e4)
     e_factor: str = ruling(
-        "scaled",
-        "The book's list of rounds runs far from its formula, so we scale an unlisted round to the "
-        "list, by its energy. With 'printed' it takes the formula. With 'energy', our fit also "
-        "stands in for the formula where stats are by formula.",
         "printed",
+        "The formula is the printed one. The book's own list follows 'energy' far better: "
+        "1.18 x the root of joules over millimetres (our fit).",
         "energy",
+    )
+    unlisted_rounds: str = ruling(
+        "scaled",
+        "The book's list runs far from its formula, so an unlisted round is scaled to the list.",
+        "formula",
+        was="formula",
     )
     neck: str = ruling(
         "limb",
