@@ -68,7 +68,9 @@ def translations(system):
     translator = Translator(system, "formula", CATALOGUE.weapon)
     person, giant = CATALOGUE.fighter("average"), GIANT
     worn = tuple(map(CATALOGUE.armour, ("vest", "NIJ I")))
-    found = [translator.clock]
+    unlisted = Scenario(CATALOGUE.weapon("AK-74"), worn, person, person, Scene())
+    published = Translator(system, "published", CATALOGUE.weapon)
+    found = [translator.clock, published.translate(unlisted)[:2]]
     for gun, scene in SCENARIOS:
         gun = CATALOGUE.weapon(gun) if isinstance(gun, str) else gun
         try:

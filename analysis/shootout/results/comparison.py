@@ -54,10 +54,10 @@ class Comparison(Result):
         if self._has_both():
             hits = self.passing(metrics.pop("hit"))
             hits[hits == 0] = np.nan
+            trials = np.nan_to_num(hits).astype(np.int64) * (not self.exact)
             for name, metric in metrics.items():
-                count = np.minimum(self.passing(metric), hits)
-                among = (count / hits, self.cells["trials"]) if self.exact else (count, hits)
-                columns |= share(f"p_{name}{PER_HIT}", *map(np.asarray, among), self.worth)
+                count = np.minimum(self.passing(metric), hits) / (hits if self.exact else 1)
+                columns |= share(f"p_{name}{PER_HIT}", count, trials, self.worth)
         return columns
 
     def _has_both(self) -> bool:

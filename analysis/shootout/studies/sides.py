@@ -62,7 +62,7 @@ def own_gear(
     given: Mapping[str, Any], catalogue: Catalogue, stated: Container[str]
 ) -> dict[str, Any]:
     """The options that a duel's shooter and target fill from their own rows."""
-    found = {}
+    found: dict[str, Any] = {}
     for role, side in (("shooter", "ally"), ("target", "foe")):
         fighters = chosen(catalogue, "fighter", given[role]) if role in given else []
         if len(fighters) == 1 and side not in given:
