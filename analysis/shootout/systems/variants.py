@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields, replace
 from functools import partial
 from typing import Any
 
-from shootout.catalogue.names import as_key, folded
+from shootout.catalogue.names import as_key, as_named, folded
 from shootout.dice.rolls import Pool, Roll
 from shootout.errors import InputError, unknown
 from shootout.systems.sheet import Sheet
@@ -147,7 +147,8 @@ def _items(table: object, what: str) -> Iterable[tuple[Any, Any]]:
 
 
 def _with_switch(system: System, name: str, value: object) -> System:
-    return system.with_switches({as_key(name): value})
+    known = (switch.name for switch in system.rules.switches())
+    return system.with_switches({as_named(name, known): value})
 
 
 def _written(system: System, what: Roll) -> str:
