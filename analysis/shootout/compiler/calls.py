@@ -1,0 +1,287 @@
+"""Reads calls. Every function is inlined, so none may call itself."""
+
+import ast
+import inspect
+import math
+from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache
+from types import FunctionType
+from typing import Any
+
+from shootout.compiler import prelude, primitives
+from shootout.compiler.builder import Body, Scope, Unreachable
+from shootout.compiler.expressions import CALLS, FROM_THE_DICE, Expressions
+from shootout.compiler.ir import QUESTION_WORDS
+from shootout.compiler.records import Data, is_record
+from shootout.compiler.sources import Place, assigned, definition, is_ours, is_pythons
+from shootout.compiler.values import (
+    Deferred,
+    OneOf,
+    Ref,
+    Value,
+    described,
+    fixed,
+    is_fixed,
+    is_number,
+)
+from shootout.errors import InputError
+
+ROUNDING = {
+    int: "trunc",
+    round: "round",
+    math.trunc: "trunc",
+    math.floor: "floor",
+    math.ceil: "ceil",
+}
+_signature = lru_cache(maxsize=4096)(inspect.signature)
+
+
+class Calls(Expressions):
+    root: Ref
+    checks_all = False
+
+    def run(self, statements: list[ast.stmt]) -> None:
+        raise NotImplementedError
+
+    def call(self, node: ast.Call) -> Value:
+        function, given = self.value(node.func), self.values(node.args)
+        if any(each.arg is None for each in node.keywords):
+            raise self.refusal(node)
+        named = {str(each.arg): self.value(each.value) for each in node.keywords}
+        return self.each(function, lambda each: self._applied(node, each, given, named))
+
+    def _applied(self, node: ast.Call, function: Any, given: Any, named: dict[str, Value]) -> Value:
+        if isinstance(function, Deferred) and function.sort == "method":
+            function, given = function.code, (*function.parts, *given)
+            if isinstance(function, str):
+                return self._table_method(node, function, *given)
+        if isinstance(function, Deferred) and function.sort == "lambda" and not named:
+            return self._lambda(*function.code, given)
+        if callable(function) and not named:
+            found = self._built_in(function, given)
+            if found is not NotImplemented:
+                return found
+        function = prelude.BUILT_IN.get(function, function) if callable(function) else function
+        if isinstance(function, FunctionType) and not is_pythons(function.__code__.co_filename):
+            return self.called(function, given, named)
+        if isinstance(function, type) and hasattr(function, "_fields"):
+            with suppress(TypeError):
+                return function(*given, **named)
+        if function in (getattr, setattr):
+            raise self.fault("a stat or a field must be named in full, as foe.lost.")
+        raise self.fault(
+            f"rules cannot call `{ast.unparse(node)}`. They may call {CALLS} and your own "
+            f"functions. {FROM_THE_DICE} To see what they do, use `shootout explain`."
+        )
+
+    def _table_method(self, node: ast.Call, name: str, table: Value, *given: Value) -> Value:
+        match table, name, given:
+            case dict(), "items" | "keys" | "values", ():
+                return tuple(getattr(table, name)())
+            case dict(), "get", (key, *default) if len(default) < 2:
+                return self.entry(table, key, lambda: default[0] if default else None)
+        raise self.fault(
+            f"rules cannot call `{ast.unparse(node)}`. A table never changes, and has only get, "
+            "items, keys, values, count and index."
+        )
+
+    def _lambda(self, node: ast.Lambda, outer: Scope, given: tuple[Value, ...]) -> Value:
+        names = [each.arg for each in node.args.args]
+        if len(names) != len(given):
+            raise self.fault(f"`{ast.unparse(node)}` is given {len(given)} values.")
+        with self.inside(scope := self.inner(outer, frozenset(names))):
+            self.variables |= {(scope, name): each for name, each in zip(names, given, strict=True)}
+            return self.value(node.body)
+
+    def _built_in(self, function: Any, given: tuple[Value, ...]) -> Value:
+        """NotImplemented for a function that is not an instruction, or not with these values."""
+        if getattr(function, "__module__", None) == primitives.__name__:
+            return getattr(self, f"_{function.__name__}")(*given)
+        if is_record(function) and not given:
+            self.fill(ref := self.made(function), None)
+            return ref
+        if isinstance(function, type) and issubclass(function, Data) and is_fixed(given):
+            return self._early(function, *given)
+        if function is range and 1 <= len(given) <= 3:
+            return self._range(*map(self.whole, given))
+        if function in (enumerate, reversed, zip) and given and is_fixed(given[1:]):
+            if isinstance(given[0], tuple):
+                with suppress(TypeError):
+                    return tuple(function(*given))
+        if function is zip and all(isinstance(each, tuple) for each in given):
+            return tuple(zip(*given, strict=False))
+        if len(given) == 1:
+            return self._of_one(function, given[0])
+        if function in (min, max, prelude.least, prelude.most) and all(map(is_number, given)):
+            best, sign = given[0], "<" if function in (min, prelude.least) else ">"
+            for other in given[1:]:
+                best = self.select(self.compare(sign, other, best), other, best)
+            return best
+        return self._of_two(function, *given) if len(given) == 2 else NotImplemented
+
+    def _of_one(self, function: Any, value: Value) -> Value:
+        if function in ROUNDING:
+            return self.rounded(ROUNDING[function], value)
+        if function is abs:
+            below = self.compare("<", number := self.number(value), 0)
+            return self.select(below, self.operate("-", 0, number), self.operate("+", 0, number))
+        ways: dict[Any, Callable[[Value], Value]] = {
+            **{len: self.length, bool: self.truth, math.sqrt: self.square_root},
+            **{list: self.listed, tuple: self.listed},
+            float: lambda each: self.as_float(self.number(each)),
+        }
+        return ways[function](value) if function in ways else NotImplemented
+
+    def _of_two(self, function: Any, one: Value, other: Value) -> Value:
+        if function is divmod:
+            return self.operate("//", one, other), self.operate("%", one, other)
+        if function is math.fmod:
+            return self.emit(
+                "remainder", float, *(self.as_float(self.number(x)) for x in (one, other))
+            )
+        if function is isinstance and isinstance(other, type):
+            return self.each(
+                one, lambda x: issubclass(x.kind if type(x) is Ref else type(x), other)
+            )
+        if function is getattr and isinstance(other, str):
+            return self.attribute(one, other)
+        return self.operate("**", one, other) if function is pow else NotImplemented
+
+    def _range(self, *limits: Value) -> Value:
+        start, stop, step = (*[0] * (len(limits) == 1), *limits, 1)[:3]
+        if not is_fixed(step) or not step:
+            raise self.fault("the step of a range must be a fixed whole number, and not 0.")
+        return (
+            range(start, stop, step) if is_fixed(limits) else Deferred((start, stop), "range", step)
+        )
+
+    def _early(self, function: Callable[..., Any], *given: Value) -> Value:
+        try:
+            return fixed(function(*given))
+        except InputError as error:
+            raise self.fault(error) from None
+
+    # The primitives.
+
+    def _current(self, otherwise: Value = None) -> Value:
+        return self.root
+
+    def _stepping(self) -> Value:
+        return self.program.steps
+
+    def _random_word(self, *place: Value) -> Value:
+        return self.emit("random", int, *place)
+
+    def _ask(self, *question: Value, pause: str = "ask") -> Value:
+        words = [self.each(each, self.as_word) for each in question]
+        found = self.emit(pause, int, *words, *[0] * (QUESTION_WORDS - len(words)))
+        self.go_on()
+        return found
+
+    def _wait(self, *question: Value) -> Value:
+        return self._ask(*question, pause="wait")
+
+    def _clear(self, record: Ref) -> None:
+        self.fill(record, None)
+
+    def _overwrite(self, record: Ref, source: Ref) -> None:
+        self.fill(record, source)
+
+    def _typed(self, value: Value, kind: type, convert: Callable[[Any], Any]) -> Value:
+        if isinstance(value, OneOf):
+            return self.each(value, lambda each: self._typed(each, kind, convert))
+        if isinstance(value, Ref) and value.kind is kind:
+            return value
+        found = value if isinstance(value, kind) else self._early(convert, value)
+        return self.constant(found) if isinstance(found, Data) else found
+
+    def _answer(self, rule: FunctionType, *given: Value) -> Value:
+        return self.called(rule, given, {}, answers=True)
+
+    def _blame(self, rule: FunctionType, words: str) -> None:
+        with self.inside(Scope(rule, None, True, rule.__code__.co_firstlineno)):
+            self.fail(words)
+
+    def _whole(self, number: Value) -> Value:
+        return self.whole(number)
+
+    def _changeable(self, items: Value) -> Value:
+        return self.listed(items, is_open=True)
+
+    def inline(self, function: Any, *given: Value) -> Value:
+        return self.called(function, given, {})
+
+    def called(
+        self, function: FunctionType, given: Any, named: dict[str, Value], answers: bool = False
+    ) -> Value:
+        code = function.__code__
+        if named or len(given) != code.co_argcount or code.co_kwonlyargcount or _is_starred(code):
+            try:
+                bound = _signature(function).bind(*given, **named)
+            except TypeError as error:
+                raise self.fault(f"{function.__name__}: {error}.") from None
+            stated = dict(bound.arguments)
+            bound.apply_defaults()
+            arguments = {name: fixed(each) for name, each in bound.arguments.items()} | stated
+        else:
+            arguments = dict(zip(code.co_varnames, given, strict=False))
+        if code.co_flags & inspect.CO_GENERATOR:
+            return Deferred(arguments, "generator", function)
+        return self._body(function, arguments, answers)
+
+    def deferred_items(self, items: Deferred, body: Body) -> None:
+        consumer = self.scope
+
+        def take(item: Value) -> None:
+            with self.inside(consumer, ends=False):
+                body.take(item)
+
+        if items.sort == "generator":
+            self._body(items.code, items.parts, False, Body(take, body.sets))
+        elif items.sort == "comprehension":
+            self.comprehension(*items.code, body)
+        else:
+            raise self.fault(f"rules can go through a list, and this is {described(items)}.")
+
+    def _body(
+        self, function: FunctionType, arguments: Any, answers: bool, consumer: Body | None = None
+    ) -> Value:
+        code, tree = function.__code__, definition(function.__code__)
+        if tree is None:
+            raise self.fault("a rule must be written with def, in a file or a notebook.")
+        if not is_ours(code.co_filename):
+            self._check_callable(function, tree)
+        inherits = function.__module__ == prelude.__name__ and self.scope.is_checked
+        is_checked = self.checks_all or inherits or not is_ours(code.co_filename)
+        names = assigned(tree).union(arguments)
+        scope = Scope(function, self.scope, is_checked, tree.lineno, None, names, answers, consumer)
+        with self.inside(scope):
+            self.variables |= {(scope, name): value for name, value in arguments.items()}
+            with suppress(Unreachable):
+                self.run(tree.body)
+                if answers:
+                    scope.line = tree.lineno
+                    raise self.fault(
+                        f"{tree.name} may end without a return. It must return its answer."
+                    )
+                self.leave(scope.returns)
+        found = self.meet(scope.returns)
+        for name in names:
+            self.variables.pop((scope, name), None)
+        return found
+
+    def _check_callable(self, function: FunctionType, tree: ast.FunctionDef) -> None:
+        if tree.decorator_list or hasattr(function, "__wrapped__"):
+            raise Place.of(inspect.unwrap(function).__code__).fault(
+                "rules cannot have a decorator."
+            )
+        scope: Scope | None = self.scope
+        while scope and not is_ours(scope.function.__code__.co_filename):
+            if scope.function is function:
+                raise self.fault(f"{function.__name__} calls itself. Use a loop.")
+            scope = scope.caller
+
+
+def _is_starred(code: Any) -> bool:
+    return bool(code.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS))

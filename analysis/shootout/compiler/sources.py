@@ -1,0 +1,68 @@
+"""Finds a function's syntax tree, and names a line of it in an error."""
+
+import ast
+import linecache
+from functools import lru_cache
+from pathlib import Path
+from types import CodeType
+from typing import NamedTuple
+
+from shootout.errors import InputError
+
+PACKAGE = Path(__file__).parents[1]
+LIBRARY = Path(ast.__file__).parent
+
+
+class Place(NamedTuple):
+    file: str
+    line: int
+
+    @classmethod
+    def of(cls, code: CodeType) -> "Place":
+        return cls(code.co_filename, code.co_firstlineno)
+
+    @property
+    def text(self) -> str:
+        return linecache.getline(self.file, self.line).strip()
+
+    def fault(self, words: str) -> InputError:
+        where = f"{Path(self.file).name}, line {self.line}"
+        return InputError(f"{where}: {words}\n    {self.text}".rstrip())
+
+
+@lru_cache(maxsize=1024)
+def is_ours(file: str) -> bool:
+    return Path(file).is_relative_to(PACKAGE)
+
+
+@lru_cache(maxsize=1024)
+def is_pythons(file: str) -> bool:
+    within = file.startswith("<frozen") or Path(file).is_relative_to(LIBRARY)
+    return within and "site-packages" not in file
+
+
+def definition(code: CodeType) -> ast.FunctionDef | None:
+    text = "".join(linecache.getlines(code.co_filename))
+    return _definitions(text).get((code.co_firstlineno, code.co_name))
+
+
+@lru_cache(maxsize=256)
+def _definitions(text: str) -> dict[tuple[int, str], ast.FunctionDef]:
+    found, nodes = {}, list[ast.AST]([ast.parse(text)])
+    while nodes:
+        node = nodes.pop()
+        nodes += (each for each in ast.iter_child_nodes(node) if isinstance(each, ast.stmt))
+        if isinstance(node, ast.FunctionDef):
+            found[min(each.lineno for each in (node, *node.decorator_list)), node.name] = node
+    return found
+
+
+@lru_cache(maxsize=4096)
+def assigned(node: ast.AST) -> frozenset[str]:
+    """The variables that it may set."""
+    if isinstance(node, ast.Name):
+        return frozenset([node.id] if isinstance(node.ctx, ast.Store) else ())
+    if isinstance(node, ast.comprehension):  # whose own variable is not the function's
+        return frozenset().union(*map(assigned, (node.iter, *node.ifs)))
+    own = [node.name] if isinstance(node, ast.MatchAs) and node.name else []
+    return frozenset(own).union(*(assigned.__wrapped__(n) for n in ast.iter_child_nodes(node)))
