@@ -4,7 +4,7 @@ from numpy_attacks import ATTACKS
 from shootout.engine.kernels.block_dice import roll_only
 from shootout.engine.kernels.compiling import compiled
 from shootout.engine.kernels.worker import Worker
-from shootout.engine.run import simulate
+from shootout.runtime.run import simulate
 from timing import best_times, job_for, peak_mb, verdict
 
 TRIALS = 150_000_000  # about a second, so that starting up counts for little

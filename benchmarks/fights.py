@@ -7,9 +7,9 @@ import numpy as np
 
 import shootout as so
 from numpy_fights import DUELS, FIGHTS
-from shootout.engine.job import Job
+from shootout.runtime.job import Job
 from shootout.engine.kernels.worker import Shared, Worker
-from shootout.engine.run import simulate, solve
+from shootout.runtime.run import simulate, solve
 from timing import best_times, job_for, peak_mb, verdict
 from twins import fights as twins
 

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 import numpy_games
-from shootout.engine.run import simulate
+from shootout.runtime.run import simulate
 from shootout.studies.question import ask
 from timing import best_times, verdict
 

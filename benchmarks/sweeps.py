@@ -6,7 +6,7 @@ from time import perf_counter
 from typing import Any
 
 import shootout as so
-from shootout.engine.run import simulate
+from shootout.runtime.run import simulate
 from timing import job_for, peak_mb, verdict
 
 SYSTEMS = "asmrb", "leadchrome", "dkon"

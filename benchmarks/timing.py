@@ -6,7 +6,7 @@ from collections.abc import Callable
 from time import perf_counter
 from typing import Any
 
-from shootout.engine.job import Job
+from shootout.runtime.job import Job
 from shootout.engine.uncompiled import ALLOWANCE
 from shootout.studies.question import ask
 from shootout.systems.registry import SYSTEMS

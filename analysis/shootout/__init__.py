@@ -10,7 +10,7 @@ from shootout.errors import InputError
 from shootout.version import __version__
 
 if TYPE_CHECKING:
-    from shootout import game, kit, sweep
+    from shootout import game, sweep
     from shootout.audit.auditing import audit
     from shootout.balance.armoury.patch_notes import patch_notes
     from shootout.balance.armoury.price import price
@@ -88,7 +88,6 @@ __all__ = [
     "explore",
     "fight",
     "game",
-    "kit",
     "load",
     "patch_notes",
     "plot",
@@ -115,7 +114,7 @@ for _name in _PACKAGES:
 
 
 def __getattr__(name: str) -> Any:
-    if name in ("game", "kit", "sweep"):
+    if name in ("game", "sweep"):
         return import_module(f"shootout.{name}")
     for home, names in _HOMES.items():
         if name in names:

@@ -176,6 +176,6 @@ def test_a_long_table_of_pairs_keeps_the_widest_and_says_so(monkeypatch):
 
 def test_too_many_variations_are_refused_before_any_is_run(monkeypatch):
     monkeypatch.setattr("shootout.balance.findings.MOST_CASES", 10)
-    monkeypatch.setattr("shootout.engine.run.solve", None)
+    monkeypatch.setattr("shootout.runtime.run.solve", None)
     with pytest.raises(so.InputError, match=r"With its variations, this is \d+ cases"):
         so.rank(weapon=["9mm", "M14"])

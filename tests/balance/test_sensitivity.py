@@ -6,7 +6,7 @@ import pytest
 import shootout as so
 from shootout.balance.figures import Figures
 from shootout.catalogue.stats import Stat
-from shootout.engine.run import Counts
+from shootout.runtime.counting import Counts
 from shootout.results.metric import Metric
 from shootout.studies.evaluate import Evaluation
 from shootout.studies.question import ask

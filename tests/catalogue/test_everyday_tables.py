@@ -7,7 +7,7 @@ import pytest
 
 import shootout as so
 from shootout.catalogue.kinds import kind_in
-from shootout.engine.translating import Translator
+from shootout.combat.translating import Translator
 from shootout.errors import InputError
 from shootout.spelling import as_flags
 from shootout.studies.sources import catalogue_for

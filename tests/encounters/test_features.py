@@ -5,7 +5,7 @@ import pytest
 
 import shootout as so
 from encounters.nights import GAMES, bins, deeds, job_of, night, played, stories
-from shootout.engine.duel import WIN
+from shootout.combat.duel import WIN
 from shootout.engine.encounter.night import DEATHS, RESULT, WIPE
 from shootout.engine.kernels.worker import Worker
 from shootout.systems.asmrb import rounds as asmrb

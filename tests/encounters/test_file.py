@@ -7,7 +7,7 @@ import pytest
 
 import shootout as so
 from encounters.nights import bins, night, played
-from shootout.engine import run
+from shootout.runtime import run
 from shootout.errors import InputError
 from shootout.studies.question import ask
 

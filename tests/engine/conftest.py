@@ -1,6 +1,6 @@
 import pytest
 
-from shootout.engine.job import Job
+from shootout.runtime.job import Job
 from shootout.engine.kernels.worker import Worker
 from shootout.studies.question import ask
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from scipy.stats import chi2
 
-from shootout.engine.counting import Counts
+from shootout.runtime.counting import Counts
 from shootout.systems.registry import SYSTEMS
 
 TRIALS = 400_000

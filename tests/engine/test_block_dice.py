@@ -9,7 +9,7 @@ import d20
 from shootout.dice.philox import cut, words
 from shootout.dice.rolls import MOST_TOTAL, Pool, Roll
 from shootout.dice.word_layout import placements
-from shootout.engine.attack import ATTACK
+from shootout.combat.attack import ATTACK
 from shootout.engine.job import Job, Terms, rolls_of
 from shootout.engine.kernels.block_dice import Throw, batch_for, roll_block
 from shootout.engine.kernels.compiling import compiled

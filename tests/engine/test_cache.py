@@ -19,7 +19,7 @@ from dataclasses import replace
 
 import criticals
 import d20
-from shootout.engine.attack import ATTACK, Plan
+from shootout.combat.attack import ATTACK, Plan
 from shootout.engine.job import Job, Terms
 from shootout.engine.kernels.compiling import Ruled
 from shootout.engine.packing import arrays

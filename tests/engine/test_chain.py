@@ -12,7 +12,7 @@ import pytest
 import d20
 import shootout as so
 from shootout import kit
-from shootout.engine import run
+from shootout.runtime import run
 from shootout.engine.kernels.block import Block
 from shootout.engine.kernels.chain import exact, playing
 from shootout.engine.kernels.linker import Linker

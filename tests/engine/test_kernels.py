@@ -8,7 +8,7 @@ import pytest
 
 import d20
 from shootout.dice.rolls import reread, roll, under
-from shootout.engine.counting import COLUMN, Counts
+from shootout.runtime.counting import COLUMN, Counts
 from shootout.engine.plain import SeededDice, plain_step, play
 from shootout.systems.registry import SYSTEMS
 

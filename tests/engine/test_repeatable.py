@@ -7,7 +7,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import shootout as so
-from shootout.engine import run
+from shootout.runtime import run
 from shootout.engine.kernels.worker import Shared, Worker
 from shootout.systems.registry import SYSTEMS
 

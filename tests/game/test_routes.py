@@ -5,8 +5,8 @@ import pytest
 
 import shootout as so
 from game.playing import attack, example, job_of, stats, written
-from shootout.engine import run
-from shootout.engine.counting import COLUMN
+from shootout.runtime import run
+from shootout.runtime.counting import COLUMN
 from shootout.engine.kernels.block import Block
 from shootout.engine.kernels.chain import playing
 from shootout.engine.kernels.linker import Linker

@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 import shootout as so
-from shootout.engine import run
+from shootout.runtime import run
 
 # Lead & Chrome's detailed wounds multiply with each hit.
 ASKED = {"system": "leadchrome", "armour": "none", "burst": 20, "exact": True}

@@ -11,7 +11,7 @@ import d20
 import shootout as so
 from shootout import kit
 from shootout.cli import main
-from shootout.engine import run as engine
+from shootout.runtime import run as engine
 from shootout.studies import unfelt
 
 QUICK = {"system": "asmrb", "armour": "none", "exact": True}

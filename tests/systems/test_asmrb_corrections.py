@@ -10,7 +10,7 @@ from pytest import approx
 import shootout as so
 from shootout.audit.bench import Bench, totalling
 from shootout.studies.rulesets import system_for
-from shootout.systems.variants import recipe
+from shootout.game.variants import recipe
 from systems.playing import chances, exact, fighter, per_hit, weapon
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

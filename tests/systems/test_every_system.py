@@ -13,7 +13,7 @@ import shootout as so
 from shootout.audit.bench import Bench
 from shootout.catalogue import conformed, load
 from shootout.catalogue.scenario import Scenario, Scene
-from shootout.engine.translating import Translator
+from shootout.combat.translating import Translator
 from shootout.errors import NotCovered
 from shootout.sweep import digests
 from shootout.systems.registry import SYSTEMS, specs

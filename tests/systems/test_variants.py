@@ -10,7 +10,7 @@ from icepool import d
 import shootout as so
 from shootout.engine.kernels import compiling
 from shootout.systems.registry import SHIPPED
-from shootout.systems.variants import recipe
+from shootout.game.variants import recipe
 
 FLAT = Path(__file__).parents[2] / "examples" / "flat-tasks.toml"
 MAGNUM = {"weapon": ".44 Magnum", "armour": "none"}

@@ -10,12 +10,12 @@ from shootout.audit.bench import Book
 from shootout.audit.books import EXAMPLES, FITTED_STATS, MISMATCHES
 from shootout.audit.example import Example, matches
 from shootout.errors import InputError, NotCovered, interruptible
+from shootout.game.system import System
 from shootout.results.finding import Finding
 from shootout.results.tables import key_text
 from shootout.studies.arguments import Settings, Several
 from shootout.studies.provenance import provenance
 from shootout.studies.question import ask
-from shootout.systems.system import System
 
 VERDICTS = AGREES, FITTED, DIFFERS, UNCHECKED = "agrees", "fitted", "differs", "unchecked"
 COLUMNS = ["system", "type", "section", "what", "printed", "computed", "verdict", "cause"]

@@ -4,56 +4,58 @@ from typing import Any
 
 from shootout.catalogue import REGIONS, Armour, Entry, Fighter, Stat, Value, Weapon, load
 from shootout.catalogue.fields import Kind
-from shootout.engine.attack import ATTACK, Plan
-from shootout.engine.job import Job
-from shootout.engine.plain import TypedDice
-from shootout.engine.translating import Translator
+from shootout.catalogue.scenario import Scene
+from shootout.combat.translating import Translator
+from shootout.dice.loose import Typed
+from shootout.dice.rolls import Dice, Roll, pooled, rolling
 from shootout.errors import InputError
+from shootout.game.system import System
 from shootout.studies.question import ask
 from shootout.systems import registry
-from shootout.systems.system import System
+
+
+class _Dice(Typed):
+    def __init__(self, system: System, faces: tuple[int, ...]) -> None:
+        super().__init__(faces)
+        self._rules = system.rules
+
+    def dice_for(self, what: Roll) -> Dice:
+        return pooled(self._rules.pool(what), what.most_times)
 
 
 class Bench:
-    """Two fresh fighters, `me` and `foe`. It takes `compare`'s options, for one cell."""
+    """Two fresh fighters, `me` and `foe`, and the `shot` between them. It takes `compare`'s
+    options, for one case."""
 
     def __init__(self, system: str | System, in_duel: bool = False, **options: Any) -> None:
         question = ask({"system": system, **options}, weapon=".44 Magnum", armour="none")
         (case,) = question.cases()
         translator = case.translator.suited_to(scenario := case.scenario)
-        self.cell, self.terms, self.house_rules = translator.translate(scenario, True, in_duel)
-        self.system = translator.system
-        self.me: Any = self.system.condition()
-        self.foe: Any = self.system.condition()
-        self._hooks = {hook.__name__: hook for hook in self.system.hooks}
+        attack, self.pace, self.capacity, self.house_rules = translator.translate(scenario, in_duel)
+        self.system, self.shot = translator.system, attack.at
+        me = translator.role(scenario.shooter, (), scenario.scene)
+        foe = translator.role(
+            scenario.target, scenario.armour, scenario.scene if in_duel else Scene()
+        )
+        self.me, self.foe = (self.system.hooks.state.fresh(each.traits) for each in (me, foe))
 
     def hits(self, *faces: int) -> Any:
-        return self._call("hits", (self.me, self.foe), faces)
+        return self.call("hits", (self.me, self.foe, self.shot), faces)
 
     def wound(self, *faces: int, out: Any = None) -> Any:
         """One projectile strikes the foe. Pass the last one's wound if both are of one attack."""
-        out = out or self.system.wound()
-        self._call("wound", (self.foe,), faces, (out,))
-        self._hooks["suffer"](self.cell, self.foe, out)
+        out = out or self.system.hooks.wound_state()
+        self.call("wound", (self.foe, self.shot, out), faces)
         out.earlier += 1
         return out
 
-    def then(self, hook: str, *faces: int, care: int | None = None) -> Any:
+    def then(self, hook: str, *faces: int, care: str | None = None) -> Any:
         """One of the rules between attacks, for the foe."""
-        return self._call(hook, (self.foe,), faces, () if care is None else (care,))
+        return self.call(hook, (self.foe, care) if care else (self.foe,), faces)
 
-    def days_to_heal(self) -> Any:
-        return self._hooks["days_to_heal"](self.cell, self.foe)
-
-    def _call(
-        self,
-        hook: str,
-        before: tuple[object, ...],
-        faces: tuple[int, ...],
-        after: tuple[object, ...] = (),
-    ) -> Any:
-        dice = TypedDice(Job(self.system, ATTACK, (self.cell,), (self.terms,), Plan()), faces)
-        answer = self._hooks[hook](self.cell, *before, dice, *after)
+    def call(self, hook: str, given: tuple[object, ...], faces: tuple[int, ...] = ()) -> Any:
+        with rolling(dice := _Dice(self.system, faces)):
+            answer = getattr(self.system.hooks, hook)(*given)
         if dice.left:
             raise InputError(f"The rules had no use for the dice {dice.left}.")
         return answer

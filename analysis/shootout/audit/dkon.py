@@ -34,7 +34,8 @@ def impairment(book: Book, dp: int) -> int:
 
 
 def per_cent(book: Book, what: Roll, faces: int) -> float:
-    return 100 * faces / int(book.play().terms.sides[book.system.rolls.index(what)])
+    dice = book.play().shot.shock_dice if what is SHOCK else book.play().shot.vessel_dice
+    return 100 * faces / len(dice.totals)
 
 
 def in_thousandths(book: Book) -> float:
@@ -85,9 +86,9 @@ EXAMPLES = (
         lambda _: cover.thickness_to_stop("concrete", 1),
         Erratum(0.25, "Probably a misprint: the next six rows each add a tenth of an inch.")),
     Example("§4a", "Per cent on the d6: a blood vessel", 16,
-        lambda b: per_cent(b, VESSEL, b.play().cell.vessel), Erratum(16.7, SIXTH)),
+        lambda b: per_cent(b, VESSEL, b.play().shot.vessel), Erratum(16.7, SIXTH)),
     Example("§6", "Per cent on the d6: shock's three rows", (16, 32, 64),
-        lambda b: tuple(per_cent(b, SHOCK, b.play().cell.shock[dp]) for dp in (1, 5, 10)),
+        lambda b: tuple(per_cent(b, SHOCK, b.play().shot.shock[dp]) for dp in (1, 5, 10)),
         Erratum((16.7, 33.3, 66.7), SIXTH)),
 )
 # fmt: on

@@ -45,7 +45,7 @@ def stopped_by_a_matching_vest(book: Book) -> int:
 
 
 def crushing(book: Book) -> tuple[int, int]:
-    table = book.play().cell.non_lethal_wounds
+    table = book.play().shot.non_lethal_wounds
     broken = table.index(CRIPPLING)
     return table.index(MORTAL) - broken, table.index(DEATH) - broken
 
@@ -93,14 +93,14 @@ EXAMPLES = (
         lambda _: joules(1e6, 10 * MPS_A_MPH),
         Erratum(9992, "10 mph was taken as 5 m/s. It is 4.47.")),
     Example(WOUNDS, "D6 that leads from abdomen to heart", 3,
-        lambda b: b.play().cell.beside[6 * ABDOMEN :].index(HEART) + 1,
+        lambda b: b.play().shot.beside[6 * ABDOMEN :].index(HEART) + 1,
         Erratum(4, "A misprint: the row has 3 twice, and no 4.")),
     Example(WOUNDS, "Crushing: margins for Mortal Wound, death", (5, 10),
         crushing, Erratum((4, 8), "The prose has bands 5 wide, and the table 4: an older draft.")),
     Example(WOUNDS, "Quick rules: D6 on which a vest and helmet count", 4,
-        lambda b: 7 - b.play(armour="NIJ II + helmet", rule="leadchrome.mode=quick").cell.blocks),
+        lambda b: 7 - b.play(armour="NIJ II + helmet", rule="leadchrome.mode=quick").shot.blocks),
     Example(WOUNDS, "Equal PEN: quick rules against detailed", -5,
-        lambda b: b.play().cell.equal_pen_modifier,
+        lambda b: b.play().shot.equal_pen_modifier,
         Erratum(-4, "One band of the wound table, when those were 5 wide: an older draft.")),
 )
 # fmt: on

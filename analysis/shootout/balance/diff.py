@@ -14,7 +14,7 @@ from shootout.balance.paired import Difference, Tally, play_draws, play_off
 from shootout.results.finding import Finding
 from shootout.results.tables import key_text
 from shootout.studies.case import Case, has_population
-from shootout.studies.evaluate import Evaluation, likeness
+from shootout.studies.evaluate import Evaluation
 from shootout.studies.exact import too_many_states
 from shootout.studies.frames import cells_frame
 from shootout.studies.progress import progress
@@ -141,7 +141,7 @@ def _played(analysis: Analysis, befores: Sequence[Case], precision: float | None
                 before, after = map(evaluator.plan, cases)
             if before.job and after.job:
                 key = tuple(
-                    (likeness(p.job), p.columns.get("beat_s")) for p in (before, after) if p.job
+                    (p.job.likeness, p.columns.get("beat_s")) for p in (before, after) if p.job
                 )
                 if key not in tallies:
                     tallies[key] = Tally(before, after, metric)

@@ -8,6 +8,7 @@ from shootout.balance.findings import OF_THE_SCENE, ask_about, per_hit_default
 from shootout.catalogue import Catalogue, Entry
 from shootout.catalogue.names import as_named
 from shootout.errors import InputError, unknown
+from shootout.game.variants import family
 from shootout.options import ROLES, SCENE, own_options
 from shootout.results.metric import Metric
 from shootout.results.tables import key_text
@@ -22,7 +23,6 @@ from shootout.studies.rulesets import systems_for
 from shootout.studies.selection import entries_in, named
 from shootout.studies.sources import catalogue_for
 from shootout.systems import registry
-from shootout.systems.variants import family
 
 LADDER = "none", "NIJ I", "NIJ IIA", "NIJ II", "NIJ IIIA", "NIJ III", "NIJ IV"
 FORMS = {"set": "NAME.SYSTEM.STAT", "rule": "SYSTEM.SWITCH"}

@@ -3,20 +3,19 @@
 from collections.abc import Callable, Iterator, Sequence
 from math import gcd
 from threading import Lock
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from shootout.balance.figures import scale_of
-from shootout.engine import run
 from shootout.results.confidence_sequence import bounded_interval, student_interval
 from shootout.results.metric import Metric
+from shootout.runtime import run
+from shootout.runtime.counting import Counts
+from shootout.runtime.playing import Player
 from shootout.studies.case import Stretch
 from shootout.studies.question import Run
 from shootout.studies.registry import PlannedCase
-
-if TYPE_CHECKING:
-    from shootout.engine.kernels.worker import Worker
 
 FIRST_LOOK = 20_000  # trials: enough that the size is worth reading, as well as the sign
 CHUNK = 2**16
@@ -58,9 +57,8 @@ class Tally:
         units = [round(GRAIN * scale.unit) for scale in self._scales]
         self.unit = (step := gcd(*units)) / GRAIN
         self._steps = [unit // step for unit in units]
-        self.counts = [run.Counts(np.zeros(0, np.int64), np.zeros(0, np.int64))] * 3
-        # Switches reach the rules only through the cell, so the system itself need not be equal.
-        self.alike = before.job[1:] == after.job[1:] and units[0] == units[1]
+        self.counts = [Counts(np.zeros(0, np.int64), np.zeros(0, np.int64))] * 3
+        self.alike = before.job.likeness == after.job.likeness and units[0] == units[1]
         self._lock = Lock()
 
     @property
@@ -70,20 +68,20 @@ class Tally:
         ends = [step * end for scale, step, each in sides for end in scale.span(each.bins // step)]
         return max(ends) - min(ends)
 
-    def play(self, worker: "Worker", seed: int, start: int, trials: int) -> Iterator[int]:
+    def play(self, stop: Any, seed: int, start: int, trials: int) -> Iterator[int]:
         """Count these trials, yielding after each piece of work."""
         sides = []
         for job, scale, step in zip(self.jobs, self._scales, self._steps, strict=True):
-            pieces = []
-            for rows in worker.rows(job, seed, start, trials):
-                pieces.append(step * scale.of_rows(rows))
-                yield len(rows)
+            player, pieces = Player(job, seed, stop), []
+            for first, size in run.pieces(start, trials):
+                pieces.append(step * scale.of_rows(player.rows(np.arange(first, first + size))))
+                yield size
             sides.append(np.concatenate(pieces))
         before, after = sides
         found = [np.unique(each, return_counts=True) for each in (before, after, after - before)]
         with self._lock:
             both = zip(self.counts, found, strict=True)
-            self.counts = [counts.plus(run.Counts(*more)) for counts, more in both]
+            self.counts = [counts.plus(Counts(*more)) for counts, more in both]
 
     def means(self) -> Difference:
         """With no interval."""
@@ -129,8 +127,7 @@ def _play(work: Sequence[tuple[Tally, Stretch]], how: Run, advance: Advance) -> 
         for start in range(first, first + trials, CHUNK)
     )
 
-    def play(worker: "Worker", task: tuple[Tally, int, int]) -> Iterator[int]:
-        return task[0].play(worker, how.seed, *task[1:])
+    def play(task: tuple[Tally, int, int], stop: Any) -> Iterator[int]:
+        return task[0].play(stop, how.seed, *task[1:])
 
-    played = [run.Span(job, *stretch) for tally, stretch in work for job in tally.jobs]
-    run.share_out(tasks, play, how.threads or run.cores(), advance, played)
+    run.share_out(tasks, play, how.threads or run.cores(), advance)

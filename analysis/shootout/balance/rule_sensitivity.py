@@ -12,13 +12,13 @@ from shootout.balance.findings import Analysis, all_signed, ask_of_rivals
 from shootout.catalogue import Value
 from shootout.catalogue.names import listed
 from shootout.errors import InputError, unknown
+from shootout.game.switches import Switch
 from shootout.results.finding import Finding
 from shootout.results.tables import key_text
 from shootout.spelling import option_text
 from shootout.studies.case import Case
 from shootout.studies.parameter import Parameter
 from shootout.studies.registry import StudySpec, Values
-from shootout.systems.switches import Switch
 
 NUDGE = 0.1  # of a number that has no other reading
 NO_ROLL = "Per hit there is no attack roll, so its rulings move nothing. Ask per attack for those."

@@ -13,6 +13,7 @@ from shootout.balance.findings import OF_THE_SCENE, Analysis, ask_about, per_hit
 from shootout.balance.goal import Goal, split_goal, stretches
 from shootout.catalogue import checked
 from shootout.errors import InputError
+from shootout.game.system import System
 from shootout.results.finding import Finding
 from shootout.results.tables import key_text
 from shootout.spelling import option_text
@@ -23,7 +24,6 @@ from shootout.studies.registry import Values, study_named
 from shootout.studies.rulesets import systems_for
 from shootout.studies.signatures import takes_options
 from shootout.systems import registry
-from shootout.systems.system import System
 
 MOST_CURVES = 1000
 MOST_WHOLE, POINTS = 201, 61  # in the first scan, of whole numbers and of others

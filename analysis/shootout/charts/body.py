@@ -15,13 +15,13 @@ from shootout.charts.lettering import height_px, wrapped
 from shootout.charts.page import Key, Page, chart
 from shootout.charts.panels import MOST_ACROSS, Box, Panel, lay_out
 from shootout.errors import InputError
+from shootout.game.system import System
 from shootout.results import Comparison
 from shootout.results.tables import rounded_percent
 from shootout.results.words.finding import Quantity
 from shootout.results.words.terms import capital, gap, whole_percent
 from shootout.spelling import option_text
 from shootout.studies.rulesets import rebuilt, systems_for
-from shootout.systems.system import System
 
 MOST_ROWS = 60
 HEAD_PX = 14  # a body is 8 heads tall

@@ -1,118 +1,110 @@
 """Dice for rules that run outside a fight: seeded, typed in, or thrown every way that they fall."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from functools import cache
-from itertools import count
-from random import Random
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import TypeVar
 
-from numpy import uint64
-
-from shootout.dice.exact import plain_die, sum_of
+from shootout.compiler.primitives import random_word, stream
 from shootout.dice.expression import OPERATIONS, Combined, Part, Term
-from shootout.dice.philox import Word, cut, words
-from shootout.dice.rolls import Dice, Pool, Roll, roll
-from shootout.dice.word_layout import dice_a_word
+from shootout.dice.rolls import Dice, Pool, Roll, Roller, pooled, roll, rolling
 from shootout.errors import InputError
 
 T = TypeVar("T")
 H = TypeVar("H", bound=Hashable)
 
-LAST_HAND = 2**32 - 1  # a trial's hands count up from 0, and these down: no die serves both
+BEFORE_PLAY = -1  # a tick that no trial has, so that no die serves both
 
 
-class Loose:
-    def __init__(self) -> None:
-        self._latest: dict[Roll, Sequence[int]] = {}
-
-    def faces(self, what: Roll) -> Sequence[int]:
-        return self._latest[what]
-
-
-class Seeded(Loose):
-    """Each throw takes the next words of the row that these three numbers name."""
+class Seeded(Roller):
+    """Each throw takes the next word of the row that these three numbers name."""
 
     def __init__(self, seed: int, draw: int, position: int = 0) -> None:
-        super().__init__()
-        calls = (words(seed, draw, LAST_HAND - position, call) for call in count())
-        self._words: Iterator[Word] = (word for four in calls for word in four)
+        self._key, self._position, self._thrown = stream(seed, draw), position, 0
 
-    def throw(self, what: Roll) -> None:
-        number, sides = what.pool
-        faces = self._latest[what] = []
-        for die in range(number):
-            if die % dice_a_word(sides) == 0:
-                word = next(self._words)
-            face, word = cut(word, uint64(sides))
-            faces.append(int(face) + 1)
+    def word(self, purpose: Roll | None) -> int:
+        self._thrown += 1
+        return random_word(self._key, BEFORE_PLAY, self._position, self._thrown)
 
 
-class Practice(Loose):
-    """The same dice for every cell and every seed, so that they change no choice."""
+class Typed(Roller):
+    """Numbers in the order that the rules ask for them: each face of a `Roll`, and for any other
+    dice their total."""
 
-    def __init__(self, pools: Mapping[Roll, Pool]) -> None:
-        super().__init__()
-        self.rolls, self._pools, self._random = tuple(pools), pools, Random(0).random
+    def __init__(self, numbers: Iterable[int]) -> None:
+        self.left = list(numbers)
+        self.latest: list[int] = []
 
-    def throw(self, what: Roll) -> None:
-        number, sides = self._pools[what]
-        self._latest[what] = [int(self._random() * sides) + 1 for _ in range(number)]
+    def throw(self, dice: Dice, purpose: Roll | None) -> int:
+        if dice.pool is None:
+            return self._total(dice)
+        total = sum(self._faces(dice.pool, purpose))
+        return dice.entries[total] if dice.entries else total
+
+    def showing(self, what: Roll, face: int, among: int) -> int:
+        return (self._faces(Pool(among, 6), what) if face == 6 else self.latest).count(face)
+
+    def _faces(self, pool: Pool, purpose: Roll | None) -> list[int]:
+        name = purpose.name if purpose else "a roll"
+        self.latest, self.left = self.left[: pool.number], self.left[pool.number :]
+        if short := pool.number - len(self.latest):
+            raise InputError(
+                f"The dice ran out at {name} ({pool}). Add {short} more, one number for each die."
+            )
+        if wrong := [face for face in self.latest if face not in range(1, pool.sides + 1)]:
+            raise InputError(
+                f"{name} is {pool}, and no such die shows {wrong[0]!r}. "
+                "Give one number for each die, in the order they are rolled."
+            )
+        return self.latest
+
+    def _total(self, dice: Dice) -> int:
+        self.latest = []
+        if len(dice.totals) == 1:
+            return int(dice.totals[0])
+        if not self.left:
+            raise InputError("The dice ran out. Add more: the total of each roll, in order.")
+        if self.left[0] not in dice.totals:
+            raise InputError(
+                f"A roll that gives {dice.totals[0]} to {dice.totals[-1]} cannot total "
+                f"{self.left[0]}. Give the total of each roll, in the order they are made."
+            )
+        return self.left.pop(0)
 
 
-class _Typed(Loose):
-    def __init__(self, faces: Iterable[int]) -> None:
-        super().__init__()
-        self.left = list(faces)
-
-    def throw(self, what: Roll) -> None:
-        number, sides = what.pool
-        faces, self.left = self.left[:number], self.left[number:]
-        if len(faces) < number:
-            raise InputError(f"The dice ran out at {what.name} ({what.pool}). Add more.")
-        if wrong := [face for face in faces if face not in range(1, sides + 1)]:
-            raise InputError(f"{what.name} is {what.pool}, and no such die shows {wrong[0]!r}.")
-        self._latest[what] = faces
-
-
-def played(rule: Callable[[Dice], T], faces: Iterable[int]) -> T:
+def played(rule: Callable[[], T], faces: Iterable[int]) -> T:
     """What the rule makes of just these faces, one for each die in the order that it asks."""
-    dice = _Typed(faces)
-    outcome = rule(dice)
+    with rolling(dice := Typed(faces)):
+        outcome = rule()
     if dice.left:
         raise InputError(f"These dice were not needed: {dice.left}. Drop them.")
     return outcome
 
 
-class _Path(Loose):
-    """Throws the totals in `path`, counted from the least, and extends it with least totals."""
+class _Path(Roller):
+    """Throws the totals at the places in `path`, and extends it with first totals."""
 
     def __init__(self, path: list[int], pools: Mapping[Roll, Pool]) -> None:
-        super().__init__()
         self._path, self._pools = path, pools
         self.chance, self.totals = 1.0, list[int]()
 
-    def throw(self, what: Roll) -> None:
-        pool, depth = self._pools.get(what, what.pool), len(self.totals)
-        if depth == len(self._path):
+    def dice_for(self, what: Roll) -> Dice:
+        return pooled(self._pools.get(what, what.pool), what.most_times)
+
+    def throw(self, dice: Dice, purpose: Roll | None) -> int:
+        if (depth := len(self.totals)) == len(self._path):
             self._path.append(0)
-        self.totals.append(len(_by_total(pool)))
-        self.chance *= _by_total(pool)[self._path[depth]]
-        self._latest[what] = [pool.number + self._path[depth]]
+        self.totals.append(len(dice.totals))
+        self.chance *= float(dice.chances[self._path[depth]])
+        return int(dice.totals[self._path[depth]])
 
 
-@cache
-def _by_total(pool: Pool) -> list[float]:
-    return list(map(float, sum_of(pool.number, plain_die(pool.sides))[pool.number :]))
-
-
-def every_way(rule: Callable[[Dice], H], pools: Mapping[Roll, Pool] = {}) -> dict[H, float]:
-    """The exact chance of each of the rule's outcomes. It must read totals only, and must end."""
+def every_way(rule: Callable[[], H], pools: Mapping[Roll, Pool] = {}) -> dict[H, float]:
+    """The exact chance of each of the rule's outcomes. It must end."""
     chances: dict[H, float] = defaultdict(float)
     path: list[int] = []
     while True:
-        dice = _Path(path, pools)
-        outcome = rule(dice)
+        with rolling(dice := _Path(path, pools)):
+            outcome = rule()
         chances[outcome] += dice.chance
         while path and path[-1] + 1 == dice.totals[len(path) - 1]:
             path.pop()
@@ -121,25 +113,25 @@ def every_way(rule: Callable[[Dice], H], pools: Mapping[Roll, Pool] = {}) -> dic
         path[-1] += 1
 
 
-def total(part: Part, dice: Dice) -> int:
+def total(part: Part) -> int:
     """Roll an expression: each die, with its rerolls and explosions, before the next."""
     if isinstance(part, Combined):
-        return int(OPERATIONS[part.operation](total(part.left, dice), total(part.right, dice)))
+        return int(OPERATIONS[part.operation](total(part.left), total(part.right)))
     if not isinstance(part, Term):
-        return part.constant + sum(sign * total(each, dice) for sign, each in part.terms)
-    each = sorted((_throws(part, dice) for _ in range(part.number)), key=sum)
+        return part.constant + sum(sign * total(each) for sign, each in part.terms)
+    each = sorted((_throws(part) for _ in range(part.number)), key=sum)
     kept = each[part.kept.start : part.kept.stop]
     shown = [face for die in kept for face in die] if part.each_throw else list(map(sum, kept))
     return sum(shown if part.successes is None else (face in part.successes for face in shown))
 
 
-def _throws(term: Term, dice: Dice) -> list[int]:
+def _throws(term: Term) -> list[int]:
     """Of one die."""
     die, faces = Roll("a die", f"d{term.sides}"), list[int]()
     while not faces or (faces[-1] in term.explodes and len(faces) - 1 != term.most_explosions):
-        face = roll(dice, die)
+        face = roll(die)
         while face in term.rerolled:
-            face = roll(dice, die)
+            face = roll(die)
             if term.once:
                 break
         faces.append(face)

@@ -1,23 +1,32 @@
-"""What rules ask of dice.
-
-Each `roll`, `under`, `look_up` or `throw` is a fresh throw. `reread`, `still_under` and `showing`
-look again at the latest throw of that roll. Ask no more than the rule needs: the exact engine
-follows every answer, so `under` makes two paths where `roll` on a d100 makes a hundred.
-"""
+"""What rules ask of dice. Whatever is being played supplies them: see `Roller`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, NamedTuple, Protocol
+from functools import cached_property, lru_cache
+from hashlib import blake2b
+from random import getrandbits
+from typing import Any, ClassVar, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+from shootout.compiler.primitives import Mistake, current, playing, typed, whole
+from shootout.compiler.records import Data
+from shootout.dice.exact import odds
+from shootout.dice.notation import parse
 from shootout.errors import InputError
 
-MOST_DICE = 200
-MOST_SIDES = 10_000
-MOST_TOTAL = 60_000
-FINE = 2**30  # the sides of the die that stands for a whole expression
-SHORT_TABLE = "A table that is rolled on needs an entry at every total, counted from 0."
+MAX_DICE = 200
+MAX_SIDES = 10_000
+MAX_TOTAL = 60_000
+MAX_TABULATED = 2**16  # totals, over all the numbers of times that some dice may be thrown
+NEGLIGIBLE = 1e-24  # the chance of a total of several throws that is left out
+WORDS = 2**32  # that are equally likely
+GUIDE_SHIFT = 24
+TOP_FACE = tuple(f"d{sides}>={sides}" for sides in range(1, 7))
+GUIDED = np.arange(0, WORDS, 2**GUIDE_SHIFT)
 
 
 class Pool(NamedTuple):
@@ -34,11 +43,11 @@ class Pool(NamedTuple):
         return cls(int(match[1] or 1), int(match[2].replace("%", "100"))).checked()
 
     def checked(self) -> "Pool":
-        fits = 0 <= self.number <= MOST_DICE and 1 <= self.sides <= MOST_SIDES
-        if not fits or self.number * self.sides > MOST_TOTAL:
+        fits = 0 <= self.number <= MAX_DICE and 1 <= self.sides <= MAX_SIDES
+        if not fits or self.number * self.sides > MAX_TOTAL:
             raise InputError(
-                f"{self} is past the limit for one roll: at most {MOST_DICE} dice, of 1 to "
-                f"{MOST_SIDES:,} sides, that total at most {MOST_TOTAL:,}."
+                f"{self} is past the limit for one roll: at most {MAX_DICE} dice, of 1 to "
+                f"{MAX_SIDES:,} sides, that total at most {MAX_TOTAL:,}."
             )
         return self
 
@@ -46,96 +55,192 @@ class Pool(NamedTuple):
         return f"{self.number}d{self.sides}"
 
 
+class Dice(Data):
+    """A roll in dice notation, such as "2d6+1". It equals any roll that has the same odds."""
+
+    _noun: ClassVar[str] = "dice. Roll them first"
+
+    # One random word makes the whole roll: it falls between two cuts, which picks a total.
+    key: int
+    totals: tuple[int, ...]
+    chances: tuple[float, ...]
+    cuts: tuple[int, ...]
+    guide: tuple[int, ...]  # by a word's first bits, the first total that it may pick
+    multiples: tuple["Dice", ...]  # by the number of throws
+
+    def __init__(self, text: str, most_times: int = MAX_DICE) -> None:
+        least, once, _ = odds(parse(text))
+        self._tabulate(text, least, once)
+        self.multiples = tuple(self._multiples(least, once, most_times)) if most_times > 1 else ()
+
+    def _tabulate(self, text: str, least: int, chances: NDArray[np.float64]) -> None:
+        places = np.flatnonzero(chances)
+        self._fill(text, places + least, chances[places] / chances.sum())
+
+    def _fill(self, text: str, totals: Any, chances: Any) -> None:
+        cuts = np.rint(np.concatenate([[0], chances.cumsum()[:-1], [1]]) * WORDS).astype(np.int64)
+        self.text, self.totals, self.chances, self.cuts = text, totals, chances, cuts  # type: ignore[assignment]
+        self.guide, self.multiples = cuts.searchsorted(GUIDED, "right") - 1, ()  # type: ignore[assignment]
+        self.key = int(blake2b(totals.tobytes() + cuts.tobytes(), digest_size=6).hexdigest(), 16)
+        self.pool: Pool | None = None  # whose faces a person would type
+        self.entries: Sequence[int] | None = None  # by total, if the roll is on a table
+
+    def _multiples(self, least: int, once: NDArray[np.float64], most: int) -> Iterator["Dice"]:
+        first, chances, size = 0, np.ones(1), 0
+        for times in range(most + 1):
+            found = object.__new__(Dice)
+            found._tabulate(f"{self.text}, {times} times", first, chances)
+            yield found
+            if (size := size + len(chances)) + len(once) > MAX_TABULATED and times:
+                return
+            chances = np.convolve(chances, once)
+            kept = np.flatnonzero(chances > NEGLIGIBLE)
+            first, chances = first + least + int(kept[0]), chances[kept[0] : kept[-1] + 1]
+
+    def place(self, word: int) -> int:
+        """Of the total that a random word picks."""
+        place = self.guide[word >> GUIDE_SHIFT]
+        place += word >= self.cuts[place + 1]  # which is nearly always enough, and needs no branch
+        while word >= self.cuts[place + 1]:
+            place += 1
+        return place
+
+    def __eq__(self, other: object) -> bool:
+        return self.key == typed(other, Dice, dice_of).key
+
+    def __hash__(self) -> int:
+        return self.key
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __repr__(self) -> str:
+        return f"Dice({self.text!r}, {self.key})"
+
+
+def dice_of(text: object) -> Dice:
+    if not isinstance(text, str):
+        raise InputError(
+            'this needs dice. Write them as text, as "2d6", or declare a stat as Dice.'
+        )
+    return _of_text(str(text))
+
+
+_of_text = lru_cache(maxsize=4096)(Dice)
+
+
+@lru_cache(maxsize=4096)
+def pooled(pool: Pool, most_times: int = 1) -> Dice:
+    """The dice of a pool, whose faces `explain` can be given."""
+    dice = Dice(str(pool.checked()) if pool.number else "0", most_times)
+    dice.pool = pool
+    for times, each in enumerate(dice.multiples):
+        each.pool = Pool(times * pool.number, pool.sides)
+    return dice
+
+
+@lru_cache(maxsize=4096)
+def on_table(pool: Pool, entries: tuple[int, ...]) -> Dice:
+    """A roll that gives the table's entry for its total."""
+    plain, found = pooled(pool), object.__new__(Dice)
+    if len(entries) <= plain.totals[-1]:
+        raise InputError(f"A table that {pool} is rolled on needs an entry at every total from 0.")
+    values = np.array(entries, np.int64)[np.array(plain.totals)]
+    starts = np.flatnonzero(np.diff(values, prepend=values[0] - 1))
+    found._fill(plain.text, values[starts], np.add.reduceat(plain.chances, starts))
+    found.pool, found.entries = pool, entries
+    return found
+
+
 @dataclass(frozen=True, eq=False)
 class Roll:
-    """A purpose for which a system throws dice.
+    """A purpose for which a game throws like dice. A variant may give it others.
 
-    `dice` are the usual ones; a translation may give a cell others. `times` (throws in a usual
-    attack) and `rare` only guide which dice are rolled ahead in bulk.
+    Args:
+        name: What `explain` and a rules file call it.
+        dice: The usual ones, such as "3d6".
+        fixed: The rules read particular faces, so a variant may not change the dice.
+        bonus: The usual one, if the rules add `Switches.bonus` to the total.
+        most_times: The most that it is thrown with `times`.
     """
 
     name: str
     dice: str
-    times: int = 1
-    rare: bool = False
-    fixed: bool = False  # the rules read particular faces, so a variant may not change the dice
-    bonus: int | None = None  # the usual one, if the rules add `Switches.bonus` to the total
+    fixed: bool = False
+    bonus: int | None = None
+    most_times: int = 1
 
     @cached_property
     def pool(self) -> Pool:
         return Pool.of(self.dice)
 
 
-@dataclass(frozen=True, eq=False)
-class FineRoll(Roll):
-    """One die with so many sides that any expression's totals can share them: see `weighted`."""
+class Roller:
+    """A source of dice. This one rolls at random, for whatever is played outside a trial."""
 
-    dice: str = f"d{FINE}"
-    fixed: bool = True
-    lasting: bool = False  # it may be made outside an attack
+    def dice_for(self, what: Roll) -> Dice:
+        return pooled(what.pool, what.most_times)
 
-    @cached_property
-    def pool(self) -> Pool:
-        return Pool(1, FINE)
+    def throw(self, dice: Dice, purpose: Roll | None) -> int:
+        return int(dice.totals[dice.place(self.word(purpose))])
 
+    def word(self, purpose: Roll | None) -> int:
+        return getrandbits(32)
 
-class Dice(Protocol):
-    """A source of dice. Kernels swap the functions that call it for their own."""
+    def under(self, what: Roll, number: int) -> bool:
+        return self.throw(self.dice_for(what), what) <= number
 
-    def throw(self, what: Roll) -> None: ...
-    def faces(self, what: Roll) -> Sequence[int]: ...
-
-
-def numbered(dice: Any, number: int) -> Roll:
-    """The system's roll at this place, for rules that reach the engine as data."""
-    what: Roll = dice.rolls[number]
-    return what
+    def showing(self, what: Roll, face: int, among: int) -> int:
+        return roll(TOP_FACE[face - 1], among, what)
 
 
-def throw(dice: Dice, what: Roll) -> None:
-    """Throw afresh, without looking yet."""
-    dice.throw(what)
+AT_RANDOM = Roller()
 
 
-def reread(dice: Dice, what: Roll, least: int, most: int) -> int:
-    """The total of the latest throw, kept within `least` and `most`."""
-    return min(max(sum(dice.faces(what)), least), most)
+@contextmanager
+def rolling(roller: Roller) -> Iterator[None]:
+    """Meanwhile, all dice come from here."""
+    token = playing.set(roller)
+    try:
+        yield
+    finally:
+        playing.reset(token)
 
 
-def reread_in(dice: Dice, what: Roll, table: Sequence[int]) -> int:
-    """The table's entry for the total of the latest throw."""
-    return table[sum(dice.faces(what))]
+def roll(dice: "str | Dice | Roll", times: int = 1, purpose: Roll | None = None) -> int:
+    """The sum of so many throws of some dice, in the notation of `shootout dice`.
+
+    In a game's rules, the engine supplies the dice. Called on its own, it rolls at random.
+
+    Args:
+        dice: Such as "d20", "2d6+1", a stat that holds dice, or a `Roll`.
+        times: How many throws to add up. A pool of changing size is `roll("d6>=5", times=n)`.
+        purpose: The `Roll` that these dice stand in for.
+
+    Example:
+        >>> 3 <= roll("d6", times=3) <= 18
+        True
+    """
+    if isinstance(dice, Roll):
+        dice, purpose = current(AT_RANDOM).dice_for(dice), dice
+    thrown = typed(dice, Dice, dice_of)
+    if times != 1:
+        if times >= len(thrown.multiples):
+            raise Mistake(
+                "these dice cannot be thrown so many times at once. Split the roll in two."
+            )
+        thrown = thrown.multiples[max(whole(times), 0)]
+    return current(AT_RANDOM).throw(thrown, purpose)  # type: ignore[no-any-return]
 
 
-def showing(dice: Dice, what: Roll, face: int) -> int:
-    """How many dice of the latest `throw` show this face. Such a throw has no total to reread."""
-    return dice.faces(what).count(face)
+def under(what: Roll, number: int) -> bool:
+    """Is a `Roll` at or under `number`? It is quicker than `roll`, above all in exact answers."""
+    return current(AT_RANDOM).under(what, whole(number))  # type: ignore[no-any-return]
 
 
-def roll(dice: Dice, what: Roll) -> int:
-    """Throw, and give the total."""
-    throw(dice, what)
-    return reread(dice, what, 0, MOST_TOTAL)
+def showing(what: Roll, face: int, among: int) -> int:
+    """How many of `among` six-sided dice, none of which shows over `face`, show `face`.
 
-
-def under(dice: Dice, what: Roll, number: int) -> bool:
-    """Throw: is the total at or under `number`?"""
-    throw(dice, what)
-    return still_under(dice, what, number)
-
-
-def still_under(dice: Dice, what: Roll, number: int) -> bool:
-    """Was the latest throw at or under `number`?"""
-    return reread(dice, what, number, number + 1) == number
-
-
-def look_up(dice: Dice, what: Roll, table: Sequence[int]) -> int:
-    """Throw, and give the table's entry at the total."""
-    throw(dice, what)
-    return reread_in(dice, what, table)
-
-
-def recall(dice: Dice, table: Sequence[int], place: int) -> int:
-    """`table[place]`, for the target's table that a system names as `recalled`. A chain keeps that
-    table out of its states, and asks for one place of it as if it were a die."""
-    return table[place]
+    To read a pool die by die, ask from 6 down to 1, each time among the dice that are left.
+    """
+    return current(AT_RANDOM).showing(what, face, among)  # type: ignore[no-any-return]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from shootout.catalogue import Catalogue, Entry, Weapon
 from shootout.catalogue.names import folded
 from shootout.explorer.wording import SAME_AS
-from shootout.game.building import UNNAMED
+from shootout.game.stated import UNNAMED
 from shootout.options import OPTIONS
 from shootout.studies.arguments import several
 from shootout.studies.populations import Population, population_named

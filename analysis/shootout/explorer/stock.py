@@ -9,6 +9,7 @@ from shootout.errors import InputError
 from shootout.explorer.choices import SAME, Choice, Choices, asked_for, on_offer, own_names
 from shootout.explorer.lists import PickList
 from shootout.explorer.watching import notebook_games, stamp
+from shootout.game.system import System
 from shootout.results.words.terms import series
 from shootout.studies.arguments import several
 from shootout.studies.games import all_games
@@ -17,7 +18,6 @@ from shootout.studies.registry import StudySpec, study_named
 from shootout.studies.rulesets import systems_for
 from shootout.studies.sources import catalogue_for, sources_in
 from shootout.systems import registry
-from shootout.systems.system import System
 
 MOST_BROUGHT = 8  # of a sheet's weapons are picked when it is loaded
 

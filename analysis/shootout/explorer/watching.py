@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from shootout.files import expanded
-from shootout.systems.system import System
+from shootout.game.system import System
 
 EVERY_S = 1.0
 

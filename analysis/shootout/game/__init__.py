@@ -1,63 +1,61 @@
-"""A game of your own, in one small file. The guide is docs/your-game.md.
+"""All that a game's rules are written with. The guide is docs/your-game.md.
 
-The rules are not run as Python. They are read into instructions, which reach the engine as data, as
-a variant's tables do. So one set of kernels serves every game, and an edit compiles nothing.
-
-stats         what a game's classes declare
-instructions  what its functions become, and how that is put together
-expressions   reads an expression into instructions
-tables        reads tables, and the loops through them
-calls         reads calls
-statements    reads statements, and whole functions
-machine       carries instructions out
-turns         puts a game's turn in the place of the engine's attack
-trying        makes a few attacks, to choose how they are best worked out
-building      makes a System of all that
-loading       from a file or a notebook to that System
+states       what changes in play: a fighter's state, and a wound
+hooks        the functions of a game that are played, and so compiled
+preparing    the ordinary Python that runs before the dice, and what it gives
+sheet        one entry's stats, each with its source
+switches     the constants, rulings and tables that a house rule may change
+tables       from tables as a book prints them to those that rules look things up in
+table_forms  how a variant's tables are read and written
+variants     house rules as data
+system       a game, as the rest of Shootout sees it
+stats        what a game's classes declare
+stated       prepares a game that has no `prepare`, straight from its stats
+reading      finds which functions and names a game's rules reach
+building     makes a System of a game's names
+loading      from a file or a notebook to that System
 """
 
-from random import Random
-from typing import TYPE_CHECKING, Any, NewType
+from shootout.catalogue import Spec
+from shootout.dice.rolls import Dice, Pool, Roll, on_table, pooled, roll, showing, under
+from shootout.errors import NotCovered
+from shootout.game.loading import define
+from shootout.game.preparing import Annex, Clock, Matchup, Measure, Pace, Prepared, Quirk
+from shootout.game.sheet import Sheet, nearest
+from shootout.game.states import FOREVER, FighterState, WoundState
+from shootout.game.switches import Switches, book, by_name, by_number, by_roll, house, ruling
+from shootout.game.tables import spread
 
-from shootout.dice.exact import odds
-from shootout.dice.notation import parse
-
-if TYPE_CHECKING:
-    from shootout.systems.system import System
-
-__all__ = ["Dice", "define", "roll"]
-
-Dice = NewType("Dice", str)
-_random = Random()
-
-
-def roll(dice: str, times: int = 1) -> int:
-    """The sum of so many throws of some dice, in the notation of `shootout dice`.
-
-    In a game's rules, the engine supplies the dice. Called on its own, it rolls at random.
-
-    Args:
-        dice: Such as "d20", "2d6+1" or a stat that holds dice.
-        times: How many throws to add up. A pool of changing size is `roll("d6>=5", times=n)`.
-
-    Example:
-        >>> 3 <= roll("d6", times=3) <= 18
-        True
-    """
-    chances = odds(parse(dice)).by_total
-    return sum(_random.choices([*chances], [*chances.values()], k=max(times, 0)))
-
-
-def define(name: str, namespace: dict[str, Any]) -> "System":
-    """The game that a notebook's cells state. Give it as a `system`.
-
-    Args:
-        name: What results and options call the game.
-        namespace: Where its classes and functions are: `globals()`.
-
-    Example:
-        >>> tunnels = define("tunnels", globals())  # doctest: +SKIP
-    """
-    from shootout.game.loading import defined
-
-    return defined(name, namespace)
+__all__ = [
+    "FOREVER",
+    "Annex",
+    "Clock",
+    "Dice",
+    "FighterState",
+    "Matchup",
+    "Measure",
+    "NotCovered",
+    "Pace",
+    "Pool",
+    "Prepared",
+    "Quirk",
+    "Roll",
+    "Sheet",
+    "Spec",
+    "Switches",
+    "WoundState",
+    "book",
+    "by_name",
+    "by_number",
+    "by_roll",
+    "define",
+    "house",
+    "nearest",
+    "on_table",
+    "pooled",
+    "roll",
+    "ruling",
+    "showing",
+    "spread",
+    "under",
+]

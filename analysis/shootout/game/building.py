@@ -1,300 +1,181 @@
-"""From a game's classes and functions to a System."""
+"""Makes a System of a game's names."""
 
 import inspect
 import logging
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import make_dataclass
+import re
+from collections.abc import Mapping
+from dataclasses import make_dataclass, replace
 from difflib import get_close_matches
-from functools import lru_cache, partial
-from types import CodeType, FunctionType
-from typing import Any, NamedTuple
+from functools import partial
+from types import FunctionType
+from typing import Any
 
-import numpy as np
+from shootout.catalogue import Spec, checked
+from shootout.catalogue.fields import KINDS, LIGHT
+from shootout.catalogue.names import as_key
+from shootout.compiler.sources import Place
+from shootout.dice.rolls import Roll
+from shootout.errors import InputError
+from shootout.game.hooks import ARGUMENTS, Hooks
+from shootout.game.preparing import Clock, Measure
+from shootout.game.reading import Reach
+from shootout.game.stated import OWNERS, Stated, fill
+from shootout.game.states import FighterState, WoundState
+from shootout.game.stats import Stats, declared_in, state_fields
+from shootout.game.switches import Switches, situation
+from shootout.game.system import System
 
-from shootout.catalogue.fields import KINDS
-from shootout.catalogue.stats import EntryType, Stat, Value
-from shootout.dice.rolls import FineRoll
-from shootout.dice.weighted import table_of
-from shootout.engine.pinned import Pinned
-from shootout.errors import NotCovered
-from shootout.game import machine, turns
-from shootout.game.expressions import AT, FIGHT, WEAPON
-from shootout.game.instructions import OWN_ROLLS, WIDTH, Program, assembled, word_number
-from shootout.game.machine import LATEST, NONE, PLACES, Cell, Condition
-from shootout.game.statements import Statements, place_of
-from shootout.game.stats import FLAGS, Declared, Stats
-from shootout.game.trying import can_hit, has_many_paths
-from shootout.options import CARE, SCENE
-from shootout.results.tables import key_text
-from shootout.systems.sheet import Sheet
-from shootout.systems.switches import Switches, situation
-from shootout.systems.system import (
-    Clock,
-    GameParts,
-    Matchup,
-    Measure,
-    Origin,
-    Pace,
-    Quirk,
-    System,
-    Translation,
-)
-
-ENTRY_TYPES: dict[EntryType, str] = {"weapon": "Weapon", "armour": "Armour", "fighter": "Fighter"}
-DEFAULT_WEAPON, DEFAULT_ARMOUR = "default weapon", "default armour"
-UNNAMED = DEFAULT_WEAPON, DEFAULT_ARMOUR, "none", "average"
-SEVERAL = "Weapon", "attacks"
-OFTEN = 6  # throws of such a roll that lie side by side among the dice
-USUAL_MOST = 1000
-_DICE_TEXTS: dict[float, str] = {}  # by the address of their table
-
-
-class Function(NamedTuple):
-    arguments: str
-    given: tuple[Any, ...] = ("fighter",)
-    answers: bool = False
-
-
-FUNCTIONS = {
-    "attack": Function("me, foe, weapon, at", ("fighter", "fighter", WEAPON, AT), answers=True),
-    "turn": Function("me, fight", ("fighter", FIGHT)),
-    "ready": Function("me", answers=True),
-    "initiative": Function("me", answers=True),
-    "end_of_round": Function("me"),
-    "bleed": Function("me"),
-    "treat": Function("me, care", ("fighter", CARE[1:])),
-    "rest": Function("me, seconds", ("fighter", "number")),
+ROUND = Spec("The seconds in a round", float, 0.1, 3600)
+RESERVED = "all", "weapon", "armour", "fighter", "target", "shooter"  # they start settings too
+MAX_ROLLS = 60
+USUAL_TOP = 1000
+BEFORE_PLAY = {
+    "fill_weapon": "sheet, rules",
+    "fill_armour": "sheet, stops, rules",
+    "fill_fighter": "sheet, rules",
+    "prepare": "matchup, rules",
+    "prepare_fighter": "fighter, armour, scene, rules",
+    "clock": "rules",
+    "coverage": "rules",
+    "population": "name",
 }
+# Any other name is the game's own helper, if one of these calls it.
+ALWAYS_OURS = "attack", "turn", "ready", "initiative", "end_of_round", "bleed", "treat", "rest"
+ANNEXED = "hooks", "prepare", "prepare_fighter", "measures", "labels", "kinds"
 
 
-class Game(NamedTuple):
-    """All that was read from a game's code, as plain data."""
-
-    name: str
-    title: str
-    credit: str
-    round_s: float
-    declared: dict[str, Stats]
-    program: Program
-    repeats: bool  # one action may call for roll after roll
-
-
-def program_of(declared: Mapping[str, Stats], namespace: Mapping[str, Any]) -> Program:
-    own = {name: namespace[name] for name in FUNCTIONS if name in namespace}
-    for name, function in own.items():
-        wanted = FUNCTIONS[name]
-        if len(inspect.signature(function).parameters) != len(wanted.given):
-            raise place_of(function).fault(f"write it as {name}({wanted.arguments}).")
-    if "ready" in own:  # alone first, since within ours a missing answer would pass for False
-        Statements(declared).function("ready", own["ready"], *FUNCTIONS["ready"][1:])
-    reader = Statements(declared)
-    reader.function("attack", own.pop("attack"), *FUNCTIONS["attack"][1:])
-    # A stat that the rules read for themselves is not counted again.
-    counted = SEVERAL[1] in declared["Weapon"] and SEVERAL not in reader.program.stats
-    for name, function in _with_defaults(own, counted).items():
-        reader.function(name, function, *FUNCTIONS[name.removeprefix("lone_")][1:])
-    reader.program.counted = counted and "turn" not in own
-    _check_uncalled(namespace)
-    return reader.program
-
-
-def _check_uncalled(namespace: Mapping[str, Any]) -> None:
-    """A function that nothing calls would be ignored, though it may be meant as one of ours."""
-    functions = {k: v for k, v in namespace.items() if isinstance(v, FunctionType)}
-    called = {name for each in functions.values() for name in _names_in(each.__code__)}
-    free = [name for name in FUNCTIONS if name not in functions]
-    for name in sorted(functions.keys() - called - FUNCTIONS.keys()):
-        place = place_of(functions[name])
-        if near := get_close_matches(name, free, 1, 0.8):
-            raise place.fault(f"nothing calls {name}. Did you mean {near[0]}?")
-        if functions[name].__code__.co_varnames[:1] == ("me",):
-            words = f"nothing calls {name}. Shootout calls only these: {', '.join(FUNCTIONS)}."
-            logging.getLogger("shootout").warning(place.fault(words))
-
-
-def _names_in(code: CodeType) -> Iterator[str]:
-    """With those in its lambdas and generators."""
-    yield from code.co_names
-    for each in code.co_consts:
-        if isinstance(each, CodeType):
-            yield from _names_in(each)
-
-
-def _with_defaults(own: Mapping[str, FunctionType], counted: bool) -> dict[str, Any]:
-    """These are read as the game's own functions are."""
-
-    def one_attack(me: Any, fight: Any) -> None:
-        fight.attack(fight.foe)
-
-    def each_attack(me: Any, fight: Any) -> None:
-        for _ in range(fight.weapon.attacks):
-            fight.attack(fight.foe)
-
-    def unless_stunned(me: Any) -> bool:
-        stunned, me.stunned = me.stunned, False
-        return not stunned
-
-    def nothing(me: Any) -> None:
-        pass
-
-    turn = own.get("turn", each_attack if counted else one_attack)
-    free = own.get("ready", unless_stunned)
-    end_of_round = own.get("end_of_round", nothing)
-
-    def ready(me: Any) -> Any:
-        return not me.down and not me.dead and free(me) and not me.down and not me.dead
-
-    def lone_turn(me: Any, fight: Any) -> None:
-        if ready(me):
-            turn(me, fight)
-        end_of_round(me)
-
-    return {**own, "turn": turn, "ready": ready, "lone_turn": lone_turn}
-
-
-@lru_cache(maxsize=256)
-def _dice(text: str) -> Pinned:
-    table = Pinned(table_of(text), text)
-    _DICE_TEXTS[int(table)] = text
-    return table
-
-
-class _Rules:
-    def __init__(self, game: Game) -> None:
-        self.game, program = game, game.program
-        self._dice = [_dice(each) if isinstance(each, str) else each for each in program.constants]
-        code = Pinned(np.array(assembled(program), np.int64))
-        constants = Pinned(np.array(self._dice, np.float64), repr(program.constants))
-        PLACES[int(code)] = [each.place for each in program.instructions]
-        starts = {name: WIDTH * start for name, start in program.entries.items()}
-        self._common = code, constants, LATEST, *(starts.get(f, NONE) for f in Cell._fields[3:-3])
-        times = [OFTEN if number in program.often else 1 for number in range(OWN_ROLLS)]
-        self.rolls = tuple(
-            FineRoll(f"roll {n + 1}", times=times[n], lasting=n in program.lasting)
-            for n in range(OWN_ROLLS)
-        )
-
-    def fill(self, sheet: Sheet[Any], *_: object) -> None:
-        stats = self.game.declared[ENTRY_TYPES[sheet.entry.entry_type]]
-        bare = sheet.entry.name == "none" and sheet.entry.entry_type == "armour"
-        for name, each in stats.items():
-            if (value := _zero(each) if bare else each.default) is not None:
-                sheet.offer(name, Stat(value, "published"))
-
-    def translate(self, m: Matchup, rules: Any) -> Translation:
-        def number(owner: str, name: str, fighter: Any = None, armour: Any = ()) -> float:
-            if owner == "Scene":
-                spec, value = SCENE[name].spec, getattr(m.scene, name)
-                return word_number(value or "any") if spec.type is str else value or 0
-            declared = self.game.declared[owner][name]
-            if owner == "Armour":
-                value = _layered(declared, [layer[name] for layer in armour])
-            else:
-                value = {"Weapon": m.weapon, "Fighter": fighter}.get(owner, vars(rules))[name]
-            if declared.spec.is_dice:
-                return _dice(value)
-            return word_number(value) if isinstance(value, str) else value
-
-        program, sides = self.game.program, ((m.shooter, m.shooter_armour), (m.target, m.armour))
-        traits = (tuple(number(*each, *side) for each in program.traits) for side in sides)
-        cell = Cell(*self._common, tuple(number(*each) for each in program.stats), *traits)  # type: ignore[call-arg, arg-type]
-        if not m.scene.rolls_to_hit and not can_hit(cell, self.rolls):
-            raise NotCovered("its attack next to never hits, so there is no hit to take as given")
-        several = self.game.repeats or (program.counted and m.weapon["attacks"] != 1)
-        repeats = several or program.loops or m.in_duel or not m.scene.rolls_to_hit
-        return Translation(cell, Pace(reload=0, repeats=repeats or has_many_paths(cell)))
-
-    def tell(self, at: int, value: float, dice: float, times: float) -> str:
-        """A line for `explain`."""
-        if at < 0:
-            return "That is undone, since the hit is given."
-        _, _, _, _, field, place, about = self.game.program.instructions[at]
-        if dice:
-            thrown = f"{_DICE_TEXTS[dice]}{f', {times:g} times' * (times != 1)}"
-            return f"line {place.line}: ROLL {thrown}: {value:g}"
-        kinds = [bool] * len(FLAGS) + [d.spec.type for d in self.game.declared["State"].values()]
-        ours = place.file == place_of(program_of).file
-        return f"{'' if ours else f'line {place.line}: '}{about} = {key_text(kinds[field](value))}"  # type: ignore[index]
-
-
-def _zero(declared: Declared) -> Value:
-    spec = declared.spec
-    if spec.type is not str:
-        return spec.type(0)
-    usual = spec.words and "none" not in spec.words
-    return "0" if spec.is_dice else (declared.default or spec.words[0]) if usual else "none"
-
-
-def _layered(declared: Declared, values: Sequence[Any]) -> Any:
-    """Layers add their numbers and dice. Of words, the first layer's counts."""
-    if len(values) < 2 or (declared.spec.type is str and not declared.spec.is_dice):
-        return values[0] if values else _zero(declared)
-    if declared.spec.is_dice:
-        return "+".join(f"({each})" for each in values)
-    return any(values) if declared.spec.type is bool else sum(values)
-
-
-def _quirks(game: Game) -> Iterator[Quirk]:
-    def unstated(entry_type: EntryType, m: Matchup, *_: object) -> bool:
-        entries = (each.entry for each in (m.weapon, *m.armour, m.target, m.shooter))
-        named = (e for e in entries if e.entry_type == entry_type and e.name not in UNNAMED)
-        stats = game.declared[ENTRY_TYPES[entry_type]]
-        felt = {name for name, each in stats.items() if each.default not in (None, _zero(each))}
-        return any(felt - each.given(game.name).keys() for each in named)
-
-    for entry_type in ENTRY_TYPES:
-        says = f"a stat that {'an' if entry_type == 'armour' else 'a'} {entry_type} leaves out "
-        says += "is the game's default, and not zero"
-        yield Quirk(f"default {entry_type}", says, partial(unstated, entry_type))
-    if "harmed" not in game.program.written:
-        yield Quirk("no harm", "no rule sets harmed, so a lesser wound counts as none", _always)
-    if not game.program.written & {"down", "dead"}:
-        yield Quirk("no end", "no rule sets down or dead, so nobody ever drops", _always)
-    elif "dead" not in game.program.written:
-        yield Quirk("no death", "no rule sets dead, so nobody dies", _always)
-
-
-def _always(*_: object) -> bool:
-    return True
-
-
-def _measure(name: str, field: Declared) -> Measure:
-    is_flag = field.spec.type is bool
-    return Measure.of(name, "no", "yes") if is_flag else Measure(name, USUAL_MOST)
-
-
-def system_of(game: Game, origin: Origin) -> System:
-    rules, declared, program = _Rules(game), game.declared, game.program
-    switches = [
-        (name, spec.type, situation(default, spec))
-        for name, (spec, default) in declared["Situation"].items()
-    ]
-    clock, starts = Clock(f"{game.round_s:g} s rounds", game.round_s), program.entries
-    return System(
-        name=game.name,
-        title=game.title,
-        credit=game.credit,
-        specs={
-            entry_type: {name: each.spec for name, each in declared[owner].items()}
-            for entry_type, owner in ENTRY_TYPES.items()
-        },
-        fill_weapon=rules.fill,
-        fill_armour=rules.fill,
-        fill_fighter=rules.fill,
-        translate=rules.translate,
-        clock=lambda _: clock,
-        rolls=rules.rolls,
-        condition=Condition,
-        wound=machine.Wound,
-        hooks=machine.HOOKS,
-        rules=make_dataclass("Situation", switches, bases=(Switches,), frozen=True, eq=False)(),
-        measures=tuple(_measure(name, each) for name, each in declared["State"].items()),
-        key_stats=frozenset([*declared["Weapon"], *declared["Armour"]]),
-        scene_rules={name: None for owner, name in program.stats if owner == "Scene"},
-        kinds=frozenset([*KINDS, "vehicle"]),
-        quirks=tuple(_quirks(game)),
-        origin=origin,
-        game=GameParts(
-            turns.SWAPS, rules.tell, partial(system_of, game, origin), "treat" in starts
-        ),
+def system_of(name: str, names: Mapping[str, Any], place: str) -> System:
+    """`place` is what a message calls the game."""
+    functions, declared = functions_of(names, place), declared_in(names)
+    played = {each: functions[each] for each in ARGUMENTS if each in functions}
+    reach, guns = Reach(played.values()), "prepare" in functions
+    state, fields = _state(names.get("State"), declared)
+    rules = _rules(names.get("Rules", Switches), declared["Situation"])
+    stated = Stated(declared, [*fields], rules, reach)
+    measured = {} if "measure" in played else {n: h for n, h in fields.items() if h in (int, bool)}
+    repeats = (
+        "attacks" in declared["Weapon"] and "attack" in played and not reach.repeats_by("attacks")
     )
+    halves = [Reach([played[each]]) for each in ("hits", "wound") if each in played]
+    left = min(halves[0].written & halves[1].fields, default="") if halves else ""
+    wound = names.get("Wound", WoundState)
+    wound = wound if issubclass(wound, WoundState) else type("Wound", (wound, WoundState), {})
+    key, title = key_of(name, place), str(names.get("TITLE", name.replace("_", " ").capitalize()))
+    round_s = float(checked(ROUND, names.get("ROUND_S", 6), f"{place}: ROUND_S"))
+    fills: dict[str, Any] = {
+        f"fill_{each}": partial(fill, declared[owner], functions.get(f"fill_{each}"))
+        for each, owner in OWNERS.items()
+    }
+    system = System(
+        name=key,
+        title=title,
+        credit=str(names.get("CREDIT", title)),
+        specs={
+            each: {n: s.spec for n, s in declared[owner].items()} for each, owner in OWNERS.items()
+        },
+        rules=rules,
+        hooks=Hooks(
+            state, wound, _rolls(names, reach, place), tuple(measured), repeats, left, **played
+        ),
+        **fills,
+        prepare=functions.get("prepare", stated.prepare),
+        prepare_weapon=stated.prepare_weapon,
+        prepare_fighter=functions.get("prepare_fighter", stated.prepare_fighter),
+        clock=functions.get("clock", lambda _: Clock(f"{round_s:g} s rounds", round_s)),
+        guns=guns,
+        situation=tuple(declared["Situation"]),
+        measures=names["MEASURES"]
+        if "measure" in played
+        else tuple(map(_measure, measured.items())),
+        key_stats=frozenset(names.get("KEY_STATS", [*declared["Weapon"], *declared["Armour"]])),
+        unread=frozenset(names.get("UNREAD", ())),
+        scene_rules=names.get("SCENE", {}) if guns else dict.fromkeys(stated.scene),
+        kinds=frozenset(names.get("KINDS", LIGHT) if guns else [*KINDS, "vehicle"]),
+        labels=names.get("LABELS", {}),
+        coverage=functions.get("coverage", lambda _: {}),
+        population=functions.get("population", lambda _: None),
+        quirks=(*names.get("QUIRKS", ()), *(() if guns else stated.quirks(key))),
+        thrown=names.get("THROWN"),
+    )
+    if not (annex := names.get("ANNEX")):
+        return system
+    whole = system_of(name, {**names, **annex.names, "ANNEX": None}, place)
+    return replace(system, annex=annex._replace(names={n: getattr(whole, n) for n in ANNEXED}))
+
+
+def key_of(name: str, place: str) -> str:
+    key = "_".join(re.findall(r"[a-z\d]+", as_key(name), re.ASCII))
+    if key in RESERVED:
+        raise InputError(
+            f"{place}: {key} already means something else in options. Rename the game."
+        )
+    return key if key[:1].isalpha() else f"game_{key}".rstrip("_")  # such as 2d20.py
+
+
+def functions_of(names: Mapping[str, Any], place: str) -> dict[str, Any]:
+    """Those that Shootout is to call."""
+    every = {name: each for name, each in names.items() if isinstance(each, FunctionType)}
+    helpers = Reach(every[name] for name in ALWAYS_OURS if name in every).globals
+    wanted = ARGUMENTS | BEFORE_PLAY
+    found = {n: every[n] for n in wanted if n in every and (n in ALWAYS_OURS or n not in helpers)}
+    if "attack" in found:
+        found = {name: each for name, each in found.items() if name not in ("hits", "wound")}
+    elif not {"hits", "wound", "prepare"} <= found.keys():
+        raise InputError(
+            f"{place} has no function attack({wanted['attack']}). Every game needs one."
+        )
+    if "measure" in found and "MEASURES" not in names:
+        raise Place.of(found["measure"].__code__).fault("list what it gives in MEASURES.")
+    for name, function in found.items():
+        if len(inspect.signature(function).parameters) != len(wanted[name].split(",")):
+            raise Place.of(function.__code__).fault(f"write it as {name}({wanted[name]}).")
+    _check_uncalled(every, found)
+    return found
+
+
+def _check_uncalled(every: Mapping[str, FunctionType], ours: Mapping[str, Any]) -> None:
+    """A function that nothing calls would be ignored, though it may be meant as one of ours."""
+    reach, free = Reach(every.values()), [name for name in ARGUMENTS if name not in every]
+    for name, function in every.items():
+        if function in reach.trees and name not in ours and name not in reach.globals:
+            place = Place.of(function.__code__)
+            if near := get_close_matches(name, free, 1, 0.8):
+                raise place.fault(f"nothing calls {name}. Did you mean {near[0]}?")
+            if function.__code__.co_varnames[:1] == ("me",):
+                words = f"nothing calls {name}. Shootout calls only these: {', '.join(ARGUMENTS)}."
+                logging.getLogger("shootout").warning(place.fault(words))
+
+
+def _state(
+    declaring: type | None, declared: Mapping[str, Stats]
+) -> tuple[type[FighterState], dict[str, Any]]:
+    """And the types of the game's own fields."""
+    if declaring and issubclass(declaring, FighterState):
+        return declaring, dict(declaring.__annotations__)
+    fields = state_fields(declaring, declared)
+    return type("State", (FighterState,), {"__annotations__": fields}), fields
+
+
+def _rules(declaring: Any, stated: Stats) -> Switches:
+    """A class Rules needs no more than its fields. Those of Situation are added to them."""
+    own = [] if issubclass(declaring, Switches) else declaring.__annotations__.items()
+    fields = [(name, hint, getattr(declaring, name)) for name, hint in own]
+    fields += [(name, spec.type, situation(usual, spec)) for name, (spec, usual) in stated.items()]
+    base = declaring if issubclass(declaring, Switches) else Switches
+    made = make_dataclass("Rules", fields, bases=(base,), frozen=True, eq=False) if fields else base
+    return made()  # type: ignore[no-any-return]
+
+
+def _rolls(names: Mapping[str, Any], reach: Reach, place: str) -> tuple[Roll, ...]:
+    named = (*names.get("ROLLS", ()), *reach.globals.values())
+    rolls = tuple(dict.fromkeys(each for each in named if isinstance(each, Roll)))
+    if len({each.name for each in rolls}) < len(rolls):
+        raise InputError(f"{place}: two Rolls have one name. Rename one.")
+    if len(rolls) > MAX_ROLLS:
+        raise InputError(f"{place} has over {MAX_ROLLS} Rolls. Let one serve twice.")
+    return rolls
+
+
+def _measure(field: tuple[str, Any]) -> Measure:
+    name, hint = field
+    return Measure.of(name, "no", "yes") if hint is bool else Measure(name, USUAL_TOP)

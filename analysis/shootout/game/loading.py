@@ -5,32 +5,32 @@ A file is code, so it runs only when the user names it, and never because anothe
 
 import ast
 import linecache
-import re
 import sys
 import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
+from copy import deepcopy
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from hashlib import sha256
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
-from shootout.catalogue import Spec, checked
-from shootout.catalogue.names import as_key
+from shootout.compiler import prelude
+from shootout.compiler.sources import Place
 from shootout.errors import InputError
 from shootout.files import read_text
-from shootout.game.building import FUNCTIONS, Game, program_of, system_of
-from shootout.game.instructions import Place, assembled
-from shootout.game.stats import Misdeclared, declared_in
+from shootout.game.building import functions_of, system_of
+from shootout.game.reading import Reach
+from shootout.game.stats import CLASSES, Misdeclared, declared_in
+from shootout.game.system import Origin, System
 from shootout.spelling import option_text
-from shootout.systems import registry
-from shootout.systems.declaration import vetted
-from shootout.systems.system import Origin, System
 
-ROUND = Spec("The seconds in a round", float, 0.1, 3600)
+AS_COMPILED = {"min": prelude.least, "max": prelude.most}  # for when rules run as plain Python
+DECLARING = *CLASSES, "Armor", "Rules", "Wound"
+TABLES = list, dict, set, tuple
 _at_second_hand = ContextVar("at_second_hand", default=False)
 
 
@@ -65,29 +65,29 @@ def source_of(path: Path) -> str:
 @lru_cache(maxsize=16)
 def _loaded(path: Path, source: str) -> System:
     """A question looks its systems up many times, and the file runs once."""
-    file, lines = str(path), source.splitlines(keepends=True)
-    linecache.cache[file] = len(source), None, lines, file  # so rules are read from this very text
-
-    def at(line: int | None) -> Place:
-        return Place(path.name, line or 1, linecache.getline(file, line or 1).strip())
-
     digest = sha256(source.encode()).hexdigest()
+    file = f"<{digest[:16]}>/{path.name}"  # so that its rules are always read from this very text
+    _remember(file, source.splitlines(keepends=True))
     module = sys.modules[f"game_{digest}"] = ModuleType(f"game_{digest}")  # dataclasses look here
-    module.__file__ = file
+    vars(module).update(AS_COMPILED, __file__=str(path))
     try:
         exec(compile(source, file, "exec"), vars(module))
     except Exception as error:
         own = [each.lineno for each in traceback.extract_tb(error.__traceback__) if each[0] == file]
         line = own[-1] if own else getattr(error, "lineno", None)
         words = getattr(error, "msg", None) or str(error)
-        raise at(line).fault(f"{type(error).__name__}: {words}") from None
-    origin = Origin(path.name, digest, tuple(source.splitlines()))
-    if isinstance(made := vars(module).get("SYSTEM"), System):
-        return vetted(replace(made, origin=origin))
+        raise Place(file, line or 1).fault(f"{type(error).__name__}: {words}") from None
     try:
-        return vetted(system_of(_game(path.stem, vars(module), path.name), origin=origin))
+        made = vars(module).get("SYSTEM")
+        system = made if isinstance(made, System) else system_of(path.stem, vars(module), path.name)
     except Misdeclared as error:
-        raise at(_line_of(source, error)).fault(str(error)) from None
+        raise Place(file, _line_of(source, error) or 1).fault(str(error)) from None
+    origin = Origin(path.name, digest, tuple(source.splitlines()))
+    return replace(system, origin=origin, remake=partial(_loaded, path, source))
+
+
+def _remember(file: str, lines: list[str]) -> None:
+    linecache.cache[file] = len(lines), None, lines, file
 
 
 def _line_of(source: str, error: Misdeclared) -> int | None:
@@ -99,40 +99,56 @@ def _line_of(source: str, error: Misdeclared) -> int | None:
     return None
 
 
-def defined(name: str, namespace: Mapping[str, Any]) -> System:
+def define(name: str, namespace: Mapping[str, Any]) -> System:
+    """The game that a notebook's cells, or a package, state. Give it as a `system`.
+
+    Args:
+        name: What results and options call the game.
+        namespace: Where its classes and functions are: `globals()`.
+
+    Example:
+        >>> tunnels = define("tunnels", globals())  # doctest: +SKIP
+    """
+    reach = Reach((called := functions_of(namespace, name)).values())
+    names = _as_they_stand(namespace, {**reach.globals, **called}) if reach.trees else namespace
     try:
-        game = _game(name, namespace, name)
+        system = system_of(name, names, name)
     except Misdeclared as error:
         raise InputError(f"In the class {error.owner}, {error}") from None
-    program = game.program  # a notebook has no one text, and its cells' names come and go
-    rules = game.declared, assembled(program), program.constants, program.stats, program.traits
+    if not reach.trees:  # it is one of Shootout's own
+        return system
+    # A notebook has no one text, and its cells' names come and go.
+    stats = declared_in(names).items()
     defaults = [
-        f"{owner}.{name} = {each.default!r}"
-        for owner, stats in game.declared.items()
-        for name, each in stats.items()
+        f"{owner}.{stat} = {each.default!r}" for owner, own in stats for stat, each in own.items()
     ]
-    places = dict.fromkeys(each.place for each in program.instructions)
-    lines = *defaults, *(place.text for place in places)
-    return vetted(system_of(game, Origin(None, sha256(repr(rules).encode()).hexdigest(), lines)))
-
-
-def _game(name: str, namespace: Mapping[str, Any], place: str) -> Game:
-    functions = {k: v for k, v in namespace.items() if isinstance(v, FunctionType)}
-    if "attack" not in functions:
-        wanted = FUNCTIONS["attack"].arguments
-        raise InputError(f"{place} has no function attack({wanted}). Every game needs one.")
-    key = "_".join(re.findall(r"[a-z\d]+", as_key(name), re.ASCII))
-    key = key if key[:1].isalpha() else f"game_{key}".rstrip("_")  # such as 2d20.py
-    if key in registry.known():
-        raise InputError(f"{place}: there is a system called {key!r} already. Rename yours.")
-    title = str(namespace.get("TITLE", name.replace("_", " ").capitalize()))
-    declared = declared_in(namespace)
-    return Game(
-        key,
-        title,
-        str(namespace.get("CREDIT", title)),
-        float(checked(ROUND, namespace.get("ROUND_S", 6), f"{place}: ROUND_S")),
-        declared,
-        program_of(declared, functions),
-        repeats="turn" in functions or "bleed" in functions,
+    fixed = (
+        pair for pair in reach.globals.items() if isinstance(pair[1], (*TABLES, int, float, str))
     )
+    rules = [line for tree in reach.trees.values() for line in ast.unparse(tree).splitlines()]
+    lines = *defaults, *(f"{each} = {value!r}" for each, value in fixed), *rules
+    digest = sha256(repr((lines, system.specs, system.measures)).encode()).hexdigest()
+    files = {each.__code__.co_filename for each in reach.trees}
+    remake = partial(_again, name, names, {file: linecache.getlines(file) for file in files})
+    return replace(system, origin=Origin(None, digest, lines), remake=remake)
+
+
+def _as_they_stand(namespace: Mapping[str, Any], reached: Mapping[str, Any]) -> dict[str, Any]:
+    """Rules are compiled when they are first played, and a later cell must not change them."""
+    names: dict[str, Any] = {"__name__": namespace.get("__name__"), **AS_COMPILED}
+    names |= {n: each for n, each in namespace.items() if n.isupper() or n in DECLARING}
+    for name, each in reached.items():
+        if isinstance(each, FunctionType) and each.__globals__ is namespace:
+            copy = FunctionType(
+                each.__code__, names, each.__name__, each.__defaults__, each.__closure__
+            )
+            copy.__kwdefaults__, names[name] = each.__kwdefaults__, copy
+        else:
+            names[name] = deepcopy(each) if isinstance(each, list | dict | set) else each
+    return names
+
+
+def _again(name: str, names: Mapping[str, Any], sources: Mapping[str, list[str]]) -> System:
+    for file, lines in sources.items():
+        _remember(file, lines)
+    return define(name, names)

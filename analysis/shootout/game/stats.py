@@ -1,17 +1,19 @@
 """What a game's classes declare: stats, a fighter's state, and the situation."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin, get_type_hints
 
 from shootout.catalogue import Spec, checked
 from shootout.catalogue.stats import Value
+from shootout.compiler.records import kind_of, size
+from shootout.dice.rolls import Dice
 from shootout.errors import InputError
-from shootout.game import Dice
+from shootout.game.states import FLAGS
 from shootout.options import OPTIONS, OWN
 
 CLASSES = "Weapon", "Armour", "Fighter", "State", "Situation"
-FLAGS = "harmed", "stunned", "down", "dead", "disabled", "bleeding"
-MOST_FIELDS, MOST_STATS = 12, 64
+MAX_FIELDS = 1000  # of a state, counting each entry of a table
 # The engine's own measures, and the events that are read off them.
 MEASURED = "outcome", "disable", "fatal", "hits", "hit", "harm", "stun", "kill", "out", "later"
 TAKEN = {
@@ -35,23 +37,64 @@ class Misdeclared(InputError):
 
 
 def declared_in(namespace: Mapping[str, Any]) -> dict[str, Stats]:
-    """By class. Those that are left out declare nothing."""
-    classes = {name: namespace.get(name) for name in CLASSES}
+    """By class, but for State. Those that are left out declare nothing."""
+    classes = {name: namespace.get(name) for name in CLASSES if name != "State"}
     classes["Armour"] = classes["Armour"] or namespace.get("Armor")
-    found = {name: dict(_fields(name, each)) if each else {} for name, each in classes.items()}
-    seen = dict.fromkeys(FLAGS, "Shootout's own flags")
-    for owner in ("Armour", "Fighter", "State"):
-        for name in found[owner]:
-            if (other := seen.setdefault(name, owner)) != owner:
-                words = f"{name} is also in {other}, and a fighter shows both. Rename or drop it."
-                raise Misdeclared(owner, name, words)
-    if len(found["State"]) > MOST_FIELDS:
-        last = [*found["State"]][-1]
-        raise Misdeclared("State", last, f"the limit for State is {MOST_FIELDS} fields.")
+    return {name: _stats(name, each) for name, each in classes.items()}
+
+
+def _stats(owner: str, declaring: type | Mapping[str, Spec] | None) -> Stats:
+    """A game that works its stats out may give their Specs in place of a class."""
+    if not isinstance(declaring, type):
+        return {name: Declared(spec, None) for name, spec in (declaring or {}).items()}
+    found = {}
+    for name, hint in _hints(owner, declaring).items():
+        with _declaring(owner, name):
+            found[name] = _stat(owner, name, hint, getattr(declaring, name, None))
     return found
 
 
-def _fields(owner: str, declaring: type) -> Iterator[tuple[str, Declared]]:
+def state_fields(declaring: type | None, declared: Mapping[str, Stats]) -> dict[str, Any]:
+    """The type of each field of a class State."""
+    hints = _hints("State", declaring) if declaring else {}
+    words = 0
+    for name, hint in hints.items():
+        with _declaring("State", name):
+            item = getattr(kind := kind_of(hint), "item", kind)
+            is_table = item is not kind and type(kind.length) is int and kind.length > 0
+            if (item if is_table else hint) not in (int, bool) or getattr(declaring, name, None):
+                raise InputError(
+                    f"a field of State is an int or a bool, and starts at zero. Write '{name}: int', "
+                    "and count up from there: what has been lost, and not what is left. For a table "
+                    "of five, write Annotated[list[int], 5]."
+                )
+            if (words := words + size(kind)) > MAX_FIELDS:
+                raise InputError(f"the limit for State is {MAX_FIELDS:,} fields.")
+    seen = dict.fromkeys((*FLAGS, "out_for"), "Shootout's own flags")
+    for owner, names in (
+        *((each, declared[each]) for each in ("Armour", "Fighter")),
+        ("State", hints),
+    ):
+        for name in names:
+            if (other := seen.setdefault(name, owner)) != owner:
+                why = f"{name} is also in {other}, and a fighter shows both. Rename or drop it."
+                raise Misdeclared(owner, name, why)
+    return hints
+
+
+@contextmanager
+def _declaring(owner: str, name: str) -> Iterator[None]:
+    try:
+        if name != name.lower():
+            raise InputError(f"write {name} in lower case, as options and sheets will.")
+        if name in TAKEN.get(owner, ()) or name == "name" or name.startswith("_"):
+            raise InputError(f"{name} already means something else in Shootout. Rename it.")
+        yield
+    except InputError as error:
+        raise Misdeclared(owner, name, str(error)) from None
+
+
+def _hints(owner: str, declaring: type) -> dict[str, Any]:
     try:
         hints = get_type_hints(declaring, {"Dice": Dice, **_TYPING}, include_extras=True)
     except NameError as error:
@@ -60,26 +103,14 @@ def _fields(owner: str, declaring: type) -> Iterator[tuple[str, Declared]]:
         if not name.startswith("_") and name not in hints:
             mend = "Write it as a function." if callable(value) else f"Write '{name}: int = ...'."
             raise Misdeclared(owner, name, f"{owner}.{name} has no type. {mend}")
-    for name, hint in hints.items():
-        try:
-            yield name, _field(owner, name, hint, getattr(declaring, name, None))
-        except InputError as error:
-            raise Misdeclared(owner, name, str(error)) from None
+    return hints
 
 
 _TYPING = {"Annotated": Annotated, "Literal": Literal}
 
 
-def _field(owner: str, name: str, hint: Any, default: Any) -> Declared:
-    if name != name.lower():
-        raise InputError(f"write {name} in lower case, as options and sheets will.")
-    if name in TAKEN.get(owner, ()) or name == "name":
-        raise InputError(f"{name} already means something else in Shootout. Rename it.")
-    if owner == "State" and (hint not in (int, bool) or default):
-        raise InputError(
-            f"a field of State is an int or a bool, and starts at zero. Write '{name}: int', and "
-            "count up from there: what has been lost, and not what is left."
-        )
+def _stat(owner: str, name: str, hint: Any, default: Any) -> Declared:
+    default = str(default) if isinstance(default, Dice) else default
     if owner == "Situation" and default is None:
         raise InputError(f"{name} needs a default, for the questions that do not state it.")
     spec = _spec(name.replace("_", " "), hint, default)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from shootout.errors import InputError, interruptible
 from shootout.files import read_text
+from shootout.game.system import System
 from shootout.report import checking
 from shootout.report.blocks import Data
 from shootout.report.corrections import explaining
@@ -22,7 +23,6 @@ from shootout.spelling import option_text
 from shootout.studies.arguments import Several, several
 from shootout.studies.provenance import switches_of
 from shootout.studies.rulesets import system_for
-from shootout.systems.system import System
 from shootout.version import __version__
 
 MOST_TOLD = 20

@@ -10,6 +10,7 @@ import pandas as pd
 import shootout
 from shootout.errors import unknown
 from shootout.game.loading import at_second_hand
+from shootout.game.system import System
 from shootout.options import LISTS, OPTIONS, own_options
 from shootout.report.checking import BIN, unsolved
 from shootout.report.saved import catalogue_of, defaults_then, rule_of
@@ -29,7 +30,6 @@ from shootout.sweep.axes import Axis, Choice, Context, choices_of
 from shootout.sweep.batch import Setup, case_maker
 from shootout.sweep.layout import by_cell
 from shootout.sweep.plan import ABSENT, Row
-from shootout.systems.system import System
 
 FINDINGS = "audit", "diff", "disagree", "rank", "sensitivity", "solve", *LISTS
 FIGHTERS = "all", "kind:vehicle"

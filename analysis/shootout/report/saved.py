@@ -15,6 +15,7 @@ from shootout.catalogue.entry_index import EntryIndex
 from shootout.catalogue.names import folded
 from shootout.errors import InputError
 from shootout.files import expanded, read_text
+from shootout.game.system import System
 from shootout.results.finding import Finding
 from shootout.results.provenance import Provenance
 from shootout.results.result import Result
@@ -22,7 +23,6 @@ from shootout.studies.provenance import switches_of
 from shootout.studies.rulesets import rebuilt
 from shootout.sweep.store import Store
 from shootout.systems import registry
-from shootout.systems.system import System
 
 DATA = "result.json"  # in a report's folder
 Source = str | Path | Result | Finding

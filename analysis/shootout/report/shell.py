@@ -8,6 +8,7 @@ from typing import Any
 
 from shootout.catalogue import load
 from shootout.errors import InputError
+from shootout.game.variants import recipe
 from shootout.options import CARE, LOOKS, OPTIONS, OWN, SCENE, Option, offered
 from shootout.report.corrections import explaining
 from shootout.report.saved import rule_of
@@ -16,7 +17,6 @@ from shootout.results.provenance import CORRECTIONS, Provenance
 from shootout.results.result import Result
 from shootout.studies.registry import study_named
 from shootout.systems import registry
-from shootout.systems.variants import recipe
 
 USUAL = {"system": ["asmrb", "leadchrome", "dkon"], "trials": 1_000_000}
 UNLIKE: dict[str, dict[str, object]] = {"sensitivity": {"study": None}, "diff": {"exact": False}}

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from shootout.engine.counting import Counts
 from shootout.errors import InputError, unknown
-from shootout.systems.system import Measure
+from shootout.game.preparing import Measure
+from shootout.runtime.counting import Counts
 
 TESTS: dict[str, Callable[[Any, Any], Any]] = {
     "<=": operator.le,

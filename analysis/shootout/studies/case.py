@@ -5,8 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from shootout.catalogue.scenario import Scenario, Scene, consistent
-from shootout.engine.checked_run import refuse_per_hit
-from shootout.engine.translating import Translator
+from shootout.combat.translating import Translator
 from shootout.errors import NotCovered
 from shootout.options import OPTIONS, SCENE, own_options
 from shootout.studies.populations import Draw, Population, drawing
@@ -47,7 +46,6 @@ class Case(NamedTuple):
                 scenario, own = self.study.cast(draw, scenario, own)
             job, house_rules, columns, *_ = self.study.plan(translator, scenario, **own)
             assert job
-            refuse_per_hit(job)
         except NotCovered as reason:
             return PlannedCase(None, not_covered=str(reason), system=self.system)
         return PlannedCase(job, tuple(dict.fromkeys(house_rules)), columns, system=self.system)

@@ -8,26 +8,23 @@ from typing import Any
 
 import numpy as np
 
-from shootout.engine import run
-from shootout.engine.attack import is_single
-from shootout.engine.checked_run import left_for_wound, try_out
-from shootout.engine.counting import counted
-from shootout.engine.job import Job
-from shootout.engine.states import fits
+from shootout.combat.attack import is_single
 from shootout.errors import InputError
+from shootout.game.system import System
 from shootout.options import own_options
+from shootout.runtime import run
+from shootout.runtime.job import Job
+from shootout.runtime.plain import play_plainly
+from shootout.runtime.playing import Player
 from shootout.studies.question import ask
 from shootout.studies.registry import study_names
 from shootout.studies.rulesets import system_for
 from shootout.studies.signatures import takes_options
-from shootout.systems import declaration, records
-from shootout.systems.system import System
 
 PACKAGE = Path(__file__).parents[1]
 TRIALS = 60
 MOST_JOBS = 6  # of each study
 LONG_RUN = 200_000
-CHAINED_RUN, CHAIN_FOR = 20_000, 1_000_000  # trials that are played, and that it is grown for
 MOST_DEVIATIONS = 6
 SAMPLE = {"weapon": "all", "armour": ["none", "kevlar vest"], "burst": [1, 3]}
 FIGHT = {"foes": ["average, 9mm"], "rest_minutes": 10, "care": "first aid"}
@@ -64,16 +61,13 @@ def check(system: str | Path | System, **options: Any) -> Conformance:
     Example:
         >>> check("hero")
     """
-    found = system_for(system) if isinstance(system, str | Path) else system
+    found = system_for(system)
     jobs: list[Job] = []
     steps: dict[str, Callable[[], Iterator[str]]] = {
-        "it declares all that a system needs": lambda: declaration.faults(found),
         "it translates weapons, armours and fighters": lambda: _translated(found, options, jobs),
         "its rules run, compile, and count the same both ways": lambda: _played(jobs),
         "exact results agree with simulation": lambda: _solved(jobs),
     }
-    if getattr(found, "irrelevant", System.irrelevant) is not System.irrelevant:
-        steps["the fields that it calls irrelevant change nothing"] = lambda: _chained(jobs)
     passed: list[str] = []
     skipped: list[str] = []
     for claim, step in steps.items():
@@ -94,9 +88,6 @@ def _translated(system: System, options: dict[str, Any], jobs: list[Job]) -> Ite
     for study in study_names():
         given = SAMPLE | {k: v for k, v in OWN_SAMPLES.items() if k in own_options(study)}
         plans = [case.plan() for case in ask({**given, **options, "system": system}, study).cases()]
-        if faults := [f for plan in plans if plan.job for f in _cell_faults(plan.job.cells[0])]:
-            yield from faults
-            return
         distinct = list(dict.fromkeys(plan.job for plan in plans if plan.job))
         if not distinct and "night" in given:  # the system has no 9mm for the foes
             continue
@@ -109,47 +100,14 @@ def _translated(system: System, options: dict[str, Any], jobs: list[Job]) -> Ite
         jobs += distinct[:: -(-len(distinct) // MOST_JOBS)]
 
 
-def _cell_faults(cell: Any) -> Iterator[str]:
-    declared: type = type(cell)
-    if not hasattr(cell, "_fields"):
-        yield f"translate gave a {declared.__name__} as the cell. Give a NamedTuple."
-        return
-    yield from declaration.field_faults(declared)
-    for name, (kind, length) in records.fields(declared).items():
-        value, place = getattr(cell, name), f"{declared.__name__}.{name}"
-        if length is not None and not (isinstance(value, tuple) and len(value) <= length):
-            yield f"{place} must be a tuple of at most {length} numbers."
-        elif kind in (int, bool) and not all(kind(n) == n for n in np.ravel(value).tolist()):
-            yield f"{place} is declared {kind.__name__}, but translate gave {value!r}."
-
-
 def _played(jobs: list[Job]) -> Iterator[str]:
-    plain = [try_out(job, 1, TRIALS) for job in jobs]
-    if left := next(filter(None, map(left_for_wound, jobs)), None):
-        yield (
-            f"a wound needs {left} from hits. A result per hit skips hits, so it is not covered. "
-            "Let wound throw all the dice that it needs."
-        )
-        return
-    for job, rows, compiled in zip(jobs, plain, run.simulate(jobs, TRIALS, 1), strict=True):
-        if not np.array_equal(counted(job, np.array(rows), np.ones(TRIALS, int)), compiled):
+    for job in jobs:
+        compiled = Player(job, 1, checks_all=True).rows(np.arange(TRIALS)).tolist()
+        if compiled != [play_plainly(job, 1, trial) for trial in range(TRIALS)]:
             yield (
                 f"compiled rules count another {job.study.name} than plain Python does. "
-                "Keep numbers within two thousand million, and take all chance from the dice."
+                "Take all chance from the dice, and change nothing but a fighter's state."
             )
-
-
-def _chained(jobs: list[Job]) -> Iterator[str]:
-    from shootout.engine.kernels.worker import Shared, Worker
-
-    chained, alone = Worker(Shared(dict.fromkeys(filter(fits, jobs), CHAIN_FOR))), Worker()
-    for job in jobs:
-        if is_single(job):
-            continue
-        one, other = (np.concatenate([*w.rows(job, 1, 0, CHAINED_RUN)]) for w in (chained, alone))
-        if not np.array_equal(one, other):
-            yield f"`irrelevant` names a field that changes a {job.study.name}. Take it out."
-            return
 
 
 def _solved(jobs: list[Job]) -> Iterator[str]:
@@ -165,7 +123,7 @@ def _solved(jobs: list[Job]) -> Iterator[str]:
         for place, count in zip(*rolled, strict=True):
             mean = expected.get(place, 0)
             if not mean or abs(count - mean) > MOST_DEVIATIONS * (mean**0.5 + 1):
-                yield "exact and simulated chances differ. Keep all state in Condition and Wound."
+                yield "exact and simulated chances differ. Keep all state in State and Wound."
                 return
     if unsolved:
         raise Skipped(

@@ -5,13 +5,14 @@ from hashlib import blake2b
 from itertools import islice
 from typing import NamedTuple
 
-from shootout.engine import run
-from shootout.engine.attack import is_single
-from shootout.engine.job import Job
+from shootout.combat.attack import is_single
 from shootout.errors import InputError
 from shootout.options import OPTIONS
 from shootout.results.intervals import cut_off
 from shootout.results.provenance import Provenance
+from shootout.runtime import run
+from shootout.runtime.counting import Counts
+from shootout.runtime.job import Job
 from shootout.spelling import option_text
 from shootout.studies import exact
 from shootout.studies.case import Case, Stretch, caveat_column, has_population
@@ -26,7 +27,7 @@ CHOICES = "the players' choices"  # the house rule that a population leans on
 
 class Evaluation(NamedTuple):
     plan: PlannedCase
-    counts: run.Counts | None = None
+    counts: Counts | None = None
     trials: int = 0  # none if it was solved
     job: int = -1  # the same number for cases that the rules cannot tell apart
 
@@ -45,7 +46,7 @@ class Evaluator:
         self.evaluations: dict[Hashable, Evaluation] = {}  # each distinct one
         self._numbers: dict[Hashable, int] = {}
         self._solved: exact.Solved = {}
-        self._rolled: dict[tuple[int, Stretch], run.Counts] = {}
+        self._rolled: dict[tuple[int, Stretch], Counts] = {}
         self._job_of_case: list[int] = []
         self._tried: set[int] = set()
         self._given_up: set[tuple[str, int]] = set()
@@ -115,7 +116,7 @@ class Evaluator:
     def _numbered(self, plan: PlannedCase) -> tuple[PlannedCase, int]:
         if plan.job is None:
             return plan, -1
-        number = self._number(likeness(plan.job), plan.job)
+        number = self._number((plan.system, plan.job.likeness), plan.job)
         return plan._replace(job=self.jobs[number]), number
 
     def _number(self, key: Hashable, job: Job) -> int:
@@ -160,7 +161,7 @@ class Evaluator:
     def _drawn(self, case: Case, advance: exact.Advance) -> Evaluation:
         """One case's counts, over all its draws of characters."""
         draws, digest = self.draws(case), blake2b(case.system.encode())
-        counts: list[run.Counts] = []
+        counts: list[Counts] = []
         trials: list[int] = []
         plans: list[PlannedCase] = []
         while some := list(islice(draws, DRAWS_AT_ONCE)):
@@ -170,7 +171,7 @@ class Evaluator:
                     advance((case.stretch or (0, 0))[1] - sum(trials))
                     return Evaluation(plan)
                 spans.append(run.Span(job := plan.job, *stretch))
-                digest.update(repr(job[2:]).encode())
+                digest.update(repr(job.plan).encode())
                 plans.append(plan._replace(job=None))
             counts += run.simulate_spans(spans, self.how.seed, self.how.threads, advance)
             trials += [span.trials for span in spans]
@@ -180,8 +181,3 @@ class Evaluator:
         plan = self.over(plans)
         plan = plan._replace(job=job, columns={**plan.columns, "effective_trials": worth})
         return Evaluation(plan, whole, sum(trials), self._number(digest.digest(), job))
-
-
-def likeness(job: Job) -> Hashable:
-    """Switches reach the rules as data, so where the data are the same the job is too."""
-    return job.system.name, job.system.annex is None, *job[1:]

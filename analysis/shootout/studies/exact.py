@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from shootout.engine import run
-from shootout.engine.attack import ATTACK, is_single
-from shootout.engine.job import Job
+from shootout.combat.attack import ATTACK, is_single, projectiles
 from shootout.errors import InputError
 from shootout.results.provenance import Provenance
+from shootout.runtime import run
+from shootout.runtime.counting import Counts
+from shootout.runtime.job import Job
 from shootout.spelling import option_text
 from shootout.studies.question import Run
 
@@ -19,7 +20,7 @@ SPARE = 5_000_000  # trials' worth of time that tries may add to a finding
 TRIED_AT_ONCE = 4  # fixed, so that threads cannot change which cases are solved
 
 Jobs = Mapping[int, Job]  # by number
-Solved = dict[int, run.Counts]
+Solved = dict[int, Counts]
 Advance = Callable[[int], object]
 
 solved_before: ContextVar[frozenset[int] | None] = ContextVar("solved_before", default=None)
@@ -71,7 +72,7 @@ def solve_cheap(jobs: Jobs, how: Run, advance: Advance, given_up: set[tuple[str,
     return found
 
 
-def lost(solutions: Iterable[tuple[Job, run.Counts]]) -> float:
+def lost(solutions: Iterable[tuple[Job, Counts]]) -> float:
     """The most chance that any of these did not follow. Every measure lacks the same."""
     shares = (each.counts.sum() / len(job.measures) for job, each in solutions)
     return float(1 - min(shares, default=1))
@@ -82,7 +83,7 @@ def too_many_states(job: Job) -> InputError:
         what, fewer = "An attack", ", as long bursts and shot can"
     else:
         what, fewer = f"This {job.study.name}", ""
-    if job.system.game:
+    if not job.system.guns:
         fewer = (
             ". Each field of State multiplies them, and so does each roll in an attack: join rolls "
             "that are only added up"
@@ -101,5 +102,4 @@ def _batches(jobs: Jobs, numbers: Sequence[int], size: int) -> Iterator[Jobs]:
 
 
 def _likeness(job: Job) -> tuple[str, int]:
-    terms = job.terms[0]
-    return job.system.name, terms.pattern * terms.rounds * terms.volleys
+    return job.system.name, projectiles(job)

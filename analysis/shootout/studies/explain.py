@@ -6,14 +6,17 @@ from dataclasses import dataclass
 from textwrap import fill
 from typing import Any
 
+import numpy as np
+
 from shootout.catalogue import Fighter, Spec, checked
-from shootout.dice.rolls import MOST_TOTAL
-from shootout.engine.fight import FELL, FIGHT, NEVER
-from shootout.engine.narrating import Narrator
-from shootout.engine.plain import SeededDice, TypedDice
-from shootout.engine.translating import Translator
+from shootout.combat.fight import FELL, FIGHT, NEVER
+from shootout.combat.narrating import Narrator
+from shootout.combat.translating import Translator
+from shootout.dice.loose import Typed
+from shootout.dice.rolls import MAX_TOTAL
 from shootout.errors import InputError
 from shootout.results.tables import printable
+from shootout.runtime.playing import Player
 from shootout.spelling import option_text
 from shootout.studies.case import Case
 from shootout.studies.night import OWN
@@ -73,11 +76,13 @@ def explain(
         if drawn and trial >= MOST_DRAWS:
             raise InputError(f"With a population, trial names a draw. Give under {MOST_DRAWS:,}.")
         first = trial * STRIDE if drawn else trial
-        rolled = SeededDice(job, seed, first) if dice is None else TypedDice(job, _faces(dice))
-        row, log = Narrator(job, spec.names(case.values)).tell(rolled)
+        typed = None if dice is None else Typed(_faces(dice))
+        if system.origin and not typed:  # so that any mistake is told with its line
+            Player(job, seed).rows(np.array([first]))
+        row, log = Narrator(job, spec.names(case.values), typed).tell(seed, first)
         result = results[system.name] = {
             measure.name: measure.labels[value] if measure.labels else value
-            for measure, value in zip(job.measures, row, strict=True)
+            for measure, value in zip(job.measures, row, strict=False)
         }
         for fighter in drawn:
             stats = (
@@ -94,8 +99,8 @@ def explain(
         lines += _wrapped(f"Result: {ending}")
         if house_rules:
             lines.append(f"Leans on house rules: {', '.join(house_rules)}")
-        if isinstance(rolled, TypedDice) and rolled.left:
-            lines.append(f"Dice not used: {' '.join(map(str, rolled.left))}")
+        if typed and typed.left:
+            lines.append(f"Dice not used: {' '.join(map(str, typed.left))}")
         lines.append("")
     return Replay(lines[:-1], results)
 
@@ -111,7 +116,7 @@ def _noting(translator: Translator, seed: int, draw: int, drawn: list[Fighter]) 
 
 def _faces(dice: str | Sequence[int]) -> list[int]:
     words = re.findall(r"[^\s,;+]+", dice) if isinstance(dice, str) else dice
-    face = Spec("A die's face", int, -MOST_TOTAL, MOST_TOTAL)
+    face = Spec("A die's face", int, -MAX_TOTAL, MAX_TOTAL)
     return [int(checked(face, 100 if word == "00" else word, "dice")) for word in words]
 
 

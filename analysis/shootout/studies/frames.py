@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from shootout.engine.run import Counts
+from shootout.game.preparing import Measure
 from shootout.options import ROLES, SCENE
+from shootout.runtime.counting import Counts
 from shootout.studies.case import Case
 from shootout.studies.evaluate import Evaluation
 from shootout.studies.night import Night
@@ -14,7 +15,6 @@ from shootout.studies.question import Question
 from shootout.studies.registry import Values
 from shootout.studies.selection import named
 from shootout.studies.sides import Side
-from shootout.systems.system import Measure
 
 
 def plain_key(value: object) -> object:

@@ -6,19 +6,19 @@ from typing import Any
 
 from shootout.catalogue import Armour, Catalogue, Weapon
 from shootout.catalogue.names import folded
-from shootout.game.building import DEFAULT_ARMOUR, DEFAULT_WEAPON
+from shootout.game.stated import DEFAULT_ARMOUR, DEFAULT_WEAPON
+from shootout.game.system import System
 from shootout.options import Option
 from shootout.studies.arguments import several
-from shootout.systems.system import System
 
 
 def all_games(systems: Sequence[System]) -> bool:
-    return all(system.game for system in systems)
+    return not any(system.guns for system in systems)
 
 
 def situation_options(systems: Sequence[System]) -> dict[str, Option]:
     """The fields of their classes Situation."""
-    switches = (each for system in systems if system.game for each in system.rules.switches())
+    switches = (each for s in systems for each in s.rules.switches() if each.name in s.situation)
     return {
         name: Option(name, value, spec, opposite=f"no-{name.replace('_', '-')}")
         if spec.type is bool

@@ -5,10 +5,10 @@ import pandas as pd
 
 from shootout.dice.exact import odds
 from shootout.dice.notation import parse
+from shootout.game.system import System
 from shootout.results.tables import Table
 from shootout.studies.arguments import Several
 from shootout.studies.rulesets import systems_for
-from shootout.systems.system import System
 from shootout.version import __version__
 
 LEAST_SHOWN = 1e-9

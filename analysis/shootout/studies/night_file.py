@@ -11,10 +11,10 @@ from typing import Any
 from shootout.catalogue import Armour, Catalogue, Spec, Weapon, checked
 from shootout.catalogue.names import as_key, folded
 from shootout.catalogue.toml import read_toml
-from shootout.engine.duel import MOST_FIGHTERS
-from shootout.engine.encounter.records import MOST_FIGHTS, TARGETING
+from shootout.combat.plan import MAX_FIGHTERS, MAX_FIGHTS
+from shootout.combat.plan import NIGHT_TARGETING as TARGETING
 from shootout.errors import InputError, unknown
-from shootout.game.building import DEFAULT_WEAPON
+from shootout.game.stated import DEFAULT_WEAPON
 from shootout.options import OPTIONS
 from shootout.studies.arguments import several
 from shootout.studies.night import Fight, Group, Night
@@ -135,15 +135,15 @@ class _Reader:
         stated = top.get("fight") or []
         stated = stated if isinstance(stated, list | tuple) else [stated]
         with self.at("fight"):
-            if not 1 <= len(stated) <= MOST_FIGHTS:
+            if not 1 <= len(stated) <= MAX_FIGHTS:
                 raise InputError(
-                    f"there are {len(stated)} fights. Give 1 to {MOST_FIGHTS}, each under a line "
+                    f"there are {len(stated)} fights. Give 1 to {MAX_FIGHTS}, each under a line "
                     "[[fight]]."
                 )
         usual = {key: value for key, value in top.items() if key in FIGHT}
         fights = [
             self.fight(each, number, usual, party)
-            for number, each in enumerate(stated[:MOST_FIGHTS], 1)
+            for number, each in enumerate(stated[:MAX_FIGHTS], 1)
         ]
         self.stop_if_faulty()
         plain = {key: value for key, value in document.items() if _key(key) != "catalogue"}
@@ -156,8 +156,8 @@ class _Reader:
         keys, foes = _inherited(usual, own), self.side(own.get("foes"), f"{place}: foes", "foe")
         party = self.placed(party, own.get("party", {}), f"{place}: party")
         with self.at(place):
-            if (size := sum(group["number"] for group in (*party, *foes))) > MOST_FIGHTERS:
-                raise InputError(f"it has {size} fighters. The limit is {MOST_FIGHTERS}.")
+            if (size := sum(group["number"] for group in (*party, *foes))) > MAX_FIGHTERS:
+                raise InputError(f"it has {size} fighters. The limit is {MAX_FIGHTERS}.")
         if number == 1 and own.get("rest_minutes"):
             self._note("rest_minutes changes no figure in fight 1: it is the rest before a fight.")
         if number > 1 and keys.get("care", "none") != "none" and not keys.get("rest_minutes"):
@@ -171,7 +171,7 @@ class _Reader:
         with self.at(place):
             if not given:
                 raise InputError('nobody is listed. List them, as in ["4 x thug, 9mm"].')
-            for number, each in enumerate(several(given, "it")[: MOST_FIGHTERS + 1], 1):
+            for number, each in enumerate(several(given, "it")[: MAX_FIGHTERS + 1], 1):
                 with self.at(here := f"{place}, entry {number}"):
                     groups.append(self.group(each, here, side))
         return sorted(groups, key=lambda group: (group["name"], repr(sorted(group.items()))))

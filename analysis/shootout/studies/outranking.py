@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from shootout.catalogue import Catalogue, Entry, Stat
 from shootout.catalogue.names import listed
-from shootout.engine.translating import Translator
+from shootout.combat.translating import Translator
 from shootout.errors import NotCovered
 
 

@@ -12,8 +12,9 @@ from shootout.catalogue.fields import BALLISTICS, CONSTRUCTIONS, LIGHT
 from shootout.catalogue.names import as_named
 from shootout.catalogue.revising import own_fields
 from shootout.catalogue.stats import StatSpecs
-from shootout.engine.duel import MOST_A_SIDE
+from shootout.combat.plan import MAX_A_SIDE
 from shootout.errors import InputError, unknown
+from shootout.game.system import System
 from shootout.options import OPTIONS, ROLES, SCENE, own_options
 from shootout.results.grid import LISTED_BY
 from shootout.studies.case import Case
@@ -22,7 +23,6 @@ from shootout.studies.night import OWN
 from shootout.studies.populations import Population
 from shootout.studies.sides import sizes
 from shootout.systems import registry
-from shootout.systems.system import System
 
 # The option that, unless it is given, follows each of these for the other side.
 MIRRORS = {option.mirrors: name for name, option in OPTIONS.items() if option.mirrors}
@@ -196,7 +196,7 @@ def parameters(study: str, systems: Sequence[System]) -> Iterator[Parameter]:
         option = OPTIONS[name]
         yield Parameter(name, None, None, option.spec)
         if option.form == "sides":
-            yield from (Parameter(name, None, s, Spec(s, int, 1, MOST_A_SIDE)) for s in SIDES)
+            yield from (Parameter(name, None, s, Spec(s, int, 1, MAX_A_SIDE)) for s in SIDES)
         if option.form in ("weapon", "armour", "fighter"):
             for key, spec in _fields(MODELS[option.form]):
                 yield Parameter(name, None, key, spec, specs)

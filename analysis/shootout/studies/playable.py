@@ -7,10 +7,10 @@ from shootout.catalogue import Armour, Catalogue, Entry, Fighter, Stat, Weapon
 from shootout.catalogue.cartridges import find_cartridge
 from shootout.catalogue.names import folded, listed
 from shootout.catalogue.scenario import Scenario, Scene
-from shootout.engine.translating import Translator
+from shootout.combat.translating import Translator
 from shootout.errors import InputError, NotCovered
+from shootout.game.system import System
 from shootout.spelling import option_text
-from shootout.systems.system import System
 
 _FACTS = {
     "weapon": "a cartridge, or calibre, bullet mass and velocity",

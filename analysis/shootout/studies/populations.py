@@ -13,19 +13,19 @@ from numpy.typing import NDArray
 from scipy.special import ndtri, stdtrit
 
 from shootout.catalogue import Fighter
+from shootout.combat.plan import MAX_A_SIDE
+from shootout.combat.translating import Translator
 from shootout.dice.loose import Seeded
-from shootout.dice.rolls import Dice
-from shootout.engine.duel import MOST_A_SIDE
-from shootout.engine.run import Counts
-from shootout.engine.translating import Translator
+from shootout.dice.rolls import rolling
 from shootout.errors import InputError, NotCovered
 from shootout.options import OPTIONS
 from shootout.results.intervals import LEVEL
+from shootout.runtime.counting import Counts
 from shootout.systems import registry
 
 MOST_DRAWS = int(OPTIONS["characters"].spec.most)
 STRIDE = 2**44  # between the first trials of two draws, so that they share no dice
-TARGETS = MOST_A_SIDE  # the first position on the target's side
+TARGETS = MAX_A_SIDE  # the first position on the target's side
 
 Draw = Callable[[Fighter, int], Fighter]  # who takes a fighter's place, by position
 
@@ -66,7 +66,7 @@ def drawing(translator: Translator, seed: int, draw: int) -> Draw:
 
 @lru_cache(maxsize=2 * MOST_DRAWS)
 def _member(
-    read: Callable[[str], Callable[[Dice], Fighter] | None],
+    read: Callable[[str], Callable[[], Fighter] | None],
     name: str,
     seed: int,
     draw: int,
@@ -74,7 +74,8 @@ def _member(
 ) -> Fighter:
     if not (make := read(name)):
         raise NotCovered(f"no rules for making {name!r} characters")
-    return make(Seeded(seed, draw, position))
+    with rolling(Seeded(seed, draw, position)):
+        return make()
 
 
 def stretches_by_draw(whole: tuple[int, int], draws: int) -> Iterator[tuple[int, tuple[int, int]]]:

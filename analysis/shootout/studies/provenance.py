@@ -7,19 +7,19 @@ from typing import Any
 
 from shootout.catalogue import Armour, Entry
 from shootout.catalogue.names import folded, listed
-from shootout.engine.job import Job
-from shootout.engine.translating import Translator
+from shootout.combat.translating import Translator
+from shootout.game.system import System
+from shootout.game.variants import family, recipe
 from shootout.options import ROLES, own_options
 from shootout.results.intervals import METHOD, POPULATION_METHOD
 from shootout.results.provenance import CORRECTIONS, FORMAT, Measures, Provenance, SystemUsed
+from shootout.runtime.job import Job
 from shootout.studies.arguments import several
 from shootout.studies.case import has_population
 from shootout.studies.games import situation_options
 from shootout.studies.populations import Population
 from shootout.studies.question import Question
 from shootout.studies.selection import entries_in, named
-from shootout.systems.system import System
-from shootout.systems.variants import family, recipe
 from shootout.version import __version__
 
 
@@ -128,13 +128,13 @@ def _system(translator: Translator, entries: Sequence[Entry]) -> SystemUsed:
         "quirks": {each.name: {"says": each.says, "ours": each.ours} for each in system.quirks},
     }
     if system.origin:
-        ranged = not system.game or "range_m" in system.scene_rules
+        ranged = system.guns or "range_m" in system.scene_rules
         used["origin"] = {
             "file": system.origin.file,
             "digest": system.origin.digest,
             "situation": [*situation_options([system])],
             "range": ranged,
-            "guns": not system.game,
+            "guns": system.guns,
         }
         if system.origin.file:  # for a report to publish
             used["origin"]["source"] = "\n".join(system.origin.lines) + "\n"

@@ -7,9 +7,10 @@ from math import prod
 from typing import Any, NamedTuple
 
 from shootout.catalogue import Catalogue, checked
-from shootout.engine.aftermath import MOST_TIMES
-from shootout.engine.translating import Translator
+from shootout.combat.aftermath import MAX_TIMES
+from shootout.combat.translating import Translator
 from shootout.errors import InputError, unknown
+from shootout.game.system import System
 from shootout.options import OPTIONS, ROLES, SCENE, WHO, Option, options_of, own_options
 from shootout.spelling import option_text
 from shootout.studies.arguments import several, stated
@@ -21,7 +22,6 @@ from shootout.studies.rulesets import systems_for
 from shootout.studies.selection import chosen, layered, refuse_own
 from shootout.studies.sides import all_armed, own_gear, read_side, sizes
 from shootout.studies.sources import catalogue_for
-from shootout.systems.system import System
 
 MOST_CELLS = 250_000
 CARTRIDGES = "9mm Parabellum", ".44 Magnum", "5.56x45mm NATO", "7.62x39mm"
@@ -155,6 +155,6 @@ def read_values(
     values = list(dict.fromkeys(values))
     if option.form != "times":
         return values
-    if len(values) > MOST_TIMES:
-        raise InputError(f"{option.name} has {len(values)} times, and the limit is {MOST_TIMES}.")
+    if len(values) > MAX_TIMES:
+        raise InputError(f"{option.name} has {len(values)} times, and the limit is {MAX_TIMES}.")
     return [tuple(sorted(values))]

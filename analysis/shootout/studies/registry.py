@@ -7,10 +7,10 @@ from pkgutil import iter_modules
 from typing import Any, NamedTuple
 
 from shootout.catalogue.scenario import Scenario
-from shootout.engine.job import Job
 from shootout.errors import unknown
 from shootout.results.metric import Metric
 from shootout.results.result import Result
+from shootout.runtime.job import Job
 from shootout.studies import specs
 from shootout.studies.populations import TARGETS, Draw
 

@@ -10,15 +10,15 @@ from typing import Any
 from shootout.catalogue.names import as_key, folded
 from shootout.catalogue.reading import read_toml
 from shootout.errors import InputError, unknown
+from shootout.game.building import key_of
 from shootout.game.loading import at_second_hand, is_code, loaded
+from shootout.game.system import System
+from shootout.game.variants import PARTS, derive, family, stated
 from shootout.results.tables import printable
 from shootout.spelling import option_text
 from shootout.studies.arguments import Settings, settings, several
 from shootout.systems import registry
 from shootout.systems.asmrb.records import STUN_MULTIPLIER
-from shootout.systems.declaration import vetted
-from shootout.systems.system import System
-from shootout.systems.variants import PARTS, derive, family, stated
 
 KEYS = "parent", "name", "title", *PARTS
 
@@ -49,7 +49,7 @@ def variant(
         raise InputError(f"name: there is a system called {name!r} already. Choose another.")
     changes = {"switches": switches, "dice": dice, "tables": tables}
     base = system_for(parent) if is_code(parent) else registry.find(parent)
-    return vetted(derive(base, as_key(str(name)), str(title or name), changes))
+    return derive(base, key_of(str(name), "name"), str(title or name), changes)
 
 
 def template(system: str | Path | System) -> str:
@@ -151,7 +151,7 @@ def _has_first_stun_dice(made: System, document: Mapping[str, Any]) -> bool:
     """0.1.0's templates gave ASMRB's usual 1d6-1 as "1d6". Later ones state `stun_dice`."""
     dice = {folded(name): text for name, text in (document.get("dice") or {}).items()}
     return (
-        STUN_MULTIPLIER in made.rolls
+        STUN_MULTIPLIER in made.hooks.rolls
         and dice.get(folded(STUN_MULTIPLIER.name)) == "1d6"
         and "stun_dice" not in map(as_key, document.get("switches") or {})
     )

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from shootout.catalogue import Armour, Catalogue, Fighter, Weapon
 from shootout.catalogue.names import as_key, folded
-from shootout.engine.duel import MOST_A_SIDE
+from shootout.combat.plan import MAX_A_SIDE
 from shootout.errors import InputError
 from shootout.studies.arguments import several
 from shootout.studies.selection import chosen, layered, outfit_name, refuse_own
@@ -42,8 +42,8 @@ class Side(tuple[Combatant, ...]):
 
 def sizes(sides: Any) -> tuple[int, int]:
     match = re.fullmatch(r"\s*(\d{1,4})\s*(?:v|vs\.?|x)\s*(\d{1,4})\s*", str(sides).lower())
-    if not match or not all(1 <= int(size) <= MOST_A_SIDE for size in match.groups()):
-        raise InputError(f"sides is {sides!r}. Write it like 3v5, with 1 to {MOST_A_SIDE} a side.")
+    if not match or not all(1 <= int(size) <= MAX_A_SIDE for size in match.groups()):
+        raise InputError(f"sides is {sides!r}. Write it like 3v5, with 1 to {MAX_A_SIDE} a side.")
     return int(match[1]), int(match[2])
 
 
@@ -53,8 +53,8 @@ def read_side(given: Any, name: str, catalogue: Catalogue, stated: Container[str
     for each in several(given, name):
         number, member = read_member(each, name, catalogue)
         members += [_equipped(member, name, catalogue, stated)] * number
-    if not 1 <= len(members) <= MOST_A_SIDE:
-        raise InputError(f"{name} has {len(members)} members. A side has 1 to {MOST_A_SIDE}.")
+    if not 1 <= len(members) <= MAX_A_SIDE:
+        raise InputError(f"{name} has {len(members)} members. A side has 1 to {MAX_A_SIDE}.")
     return Side(members)
 
 

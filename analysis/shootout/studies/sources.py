@@ -11,7 +11,9 @@ from shootout.catalogue.entries import MODELS
 from shootout.catalogue.plausibility import TRY_FORMULA
 from shootout.catalogue.revising import own_fields
 from shootout.catalogue.values import checked
-from shootout.engine.translating import Translator
+from shootout.combat.translating import Translator
+from shootout.game.system import System
+from shootout.game.variants import family
 from shootout.options import OPTIONS
 from shootout.studies.arguments import settings, several
 from shootout.studies.games import all_games, with_default_gear
@@ -19,8 +21,6 @@ from shootout.studies.night_file import sheets_of
 from shootout.studies.outranking import outranked_setting
 from shootout.studies.playable import playable_line
 from shootout.systems import registry
-from shootout.systems.system import System
-from shootout.systems.variants import family
 
 DISPLACES = r"replaces the one of its name\.$| now means your "
 
@@ -81,7 +81,7 @@ def how_to_read(options: Mapping[str, Any], systems: Sequence[System]) -> dict[s
     """What the options say of the sheets, and what in them these systems never read."""
     column, unit = (settings(options.get(name), name, "FIELD") for name in ("column", "unit"))
     fields = {"cartridge", *(name for model in MODELS.values() for name in own_fields(model))}
-    read = {name for each in systems if not each.game for name in fields - each.unread}
+    read = {name for each in systems if each.guns for name in fields - each.unread}
     read |= {name for each in systems for name in (each.name, family(each).name)}
     ignored = (fields | registry.specs().keys()) - read | {"price"}
     return {"column": column, "unit": unit, "encoding": options.get("encoding"), "ignored": ignored}

@@ -11,7 +11,7 @@ from shootout.catalogue import Catalogue, Entry, Stat, Value
 from shootout.catalogue.saving import save
 from shootout.catalogue.sheets.stated import Stated
 from shootout.catalogue.sheets.writing import check_form
-from shootout.engine.translating import Translator
+from shootout.combat.translating import Translator
 from shootout.errors import InputError
 from shootout.files import Output
 from shootout.options import ROLES

@@ -11,8 +11,9 @@ from typing import Any
 
 from shootout.catalogue import Armour, Entry, Weapon
 from shootout.catalogue.names import as_key, listed
-from shootout.engine.translating import Translator
+from shootout.combat.translating import Translator
 from shootout.errors import InputError
+from shootout.game.system import System
 from shootout.results.tables import key_text
 from shootout.studies.arguments import settings
 from shootout.studies.case import Case, has_population
@@ -25,7 +26,6 @@ from shootout.studies.registry import PlannedCase, Values
 from shootout.studies.rulesets import systems_for
 from shootout.studies.selection import entries_in
 from shootout.systems import registry
-from shootout.systems.system import System
 
 Space = Mapping[str, Sequence[Any]]  # each axis's values. Those of "system" are names
 Plan = Callable[[Values], PlannedCase]
@@ -106,7 +106,7 @@ class Inquiry:
         if others and (where := scope(lambda value: value not in (base, None, ABSENT))):
             if name == "weapon":
                 # In a game file, any weapon plays, and may play just as the defaults do.
-                if any(system.game for system in self.question.systems):
+                if any(not system.guns for system in self.question.systems):
                     return ""
                 return f"The choice of weapon changes no figure {where}: nobody uses it."
         elif name != "weapon" and 1 < len(others) <= MOST_VALUES:
@@ -224,7 +224,7 @@ def _played(plan: Plan, point: Values) -> object:
         job, _, columns, *_ = plan(point)
     except InputError:
         return None
-    return job and (job.system.hooks, job.cells, job.terms, job.plan, columns)
+    return job and (job.likeness, columns)
 
 
 def _swapped(swaps: Mapping[Entry, Entry], value: Any) -> Any:

@@ -9,6 +9,7 @@ import numpy as np
 from shootout.catalogue import Catalogue, Entry, Spec, checked
 from shootout.catalogue.names import folded
 from shootout.errors import InputError, unknown
+from shootout.game.system import System
 from shootout.options import OPTIONS
 from shootout.studies.arguments import several
 from shootout.studies.frames import plain_key
@@ -16,7 +17,6 @@ from shootout.studies.games import situation_options
 from shootout.studies.parameter import Parameter
 from shootout.studies.populations import Population
 from shootout.studies.question import read_values
-from shootout.systems.system import System
 
 MOST_VALUES = 100_000
 RANGE_KEYS = "from", "to", "count", "step", "scale"

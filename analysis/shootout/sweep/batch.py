@@ -10,7 +10,8 @@ import numpy as np
 import pyarrow as pa
 
 from shootout.catalogue import Weapon
-from shootout.engine.translating import Translator
+from shootout.combat.translating import Translator
+from shootout.game.system import System
 from shootout.studies.case import Case, Stretch
 from shootout.studies.evaluate import Evaluation, Evaluator
 from shootout.studies.exact import lost
@@ -25,7 +26,6 @@ from shootout.sweep.file import Quota
 from shootout.sweep.layout import Totals
 from shootout.sweep.ledger import gaps
 from shootout.sweep.plan import Row
-from shootout.systems.system import System
 
 
 class Setup(NamedTuple):

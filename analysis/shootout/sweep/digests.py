@@ -1,28 +1,21 @@
 """Digests of what counts rest on: a coarse one for a whole system, and a fine one for each row."""
 
-import inspect
-from collections.abc import Callable, Iterable
+import ast
+from collections.abc import Iterable
 from hashlib import blake2b, sha256
-from pathlib import Path
-from typing import Any
+from types import FunctionType
 
-from shootout.dice.word_layout import placements
-from shootout.engine.counting import count_rows
-from shootout.engine.job import Job, rolls_of
-from shootout.engine.linking import job_swaps, link
-from shootout.engine.plain import SeededDice, play
+from shootout.compiler.sources import PACKAGE
+from shootout.game.reading import Reach
+from shootout.game.system import System
+from shootout.game.variants import family, stated
+from shootout.runtime.job import Job
+from shootout.runtime.programs import compiled
 from shootout.studies.case import Case, has_population
 from shootout.studies.evaluate import Evaluator
 from shootout.studies.exact import UNSOLVED
 from shootout.studies.night import Night
 from shootout.studies.registry import PlannedCase
-from shootout.systems.records import fields
-from shootout.systems.system import System
-from shootout.systems.variants import family, stated
-
-PACKAGE = Path(__file__).parents[1]
-# The plain statement of a trial, which every kernel matches count for count.
-ENGINE: tuple[Callable[..., Any], ...] = play, SeededDice.throw, placements, count_rows
 
 
 def _of_texts(texts: Iterable[str]) -> str:
@@ -39,18 +32,9 @@ SOURCE = source_digest()  # once, since a process goes on running the code that 
 def rules_digest(system: System) -> str:
     """Of Shootout's source, and the system's source, switches and tables. While it stays the same,
     so does every job. A change in it shows only that the jobs must be looked at."""
-    texts = [SOURCE, repr(stated(system)), repr(family(system).rules), repr(system.origin)]
-    system = family(system)
-    texts += [link(hook, {}).digest for hook in system.hooks]
-    fillers = system.fill_weapon, system.fill_armour, system.fill_fighter
-    rules: list[Any] = [system.translate, *fillers, *system.hooks]
-    for rule in rules:
-        path = Path(inspect.getfile(rule))
-        if not path.is_file():  # written in a notebook
-            texts.append(link(rule, {}).digest)
-        elif not path.is_relative_to(PACKAGE):
-            texts.append(path.read_text("utf-8"))
-    return _of_texts(texts)
+    imported = Reach(each for each in system.hooks if isinstance(each, FunctionType)).trees.values()
+    texts = SOURCE, repr(stated(system)), repr(family(system).rules), repr(system.origin)
+    return _of_texts([*texts, *map(ast.dump, imported)])
 
 
 def night_digest(night: Night) -> str:
@@ -59,11 +43,10 @@ def night_digest(night: Night) -> str:
 
 
 class Digester:
-    """Gives a row its digest: of its job's data and linked rules, and of the notes beside them."""
+    """Gives a row its digest: of its job's data and compiled rules, and of the notes beside them."""
 
     def __init__(self, evaluator: Evaluator) -> None:
         self._evaluator = evaluator
-        self._rules: dict[object, str] = {}
         self._jobs: dict[Job, bytes] = {}
 
     def __call__(self, case: Case, plan: PlannedCase | None = None) -> int:
@@ -82,10 +65,5 @@ class Digester:
         return int.from_bytes(digest.digest(), "little", signed=True)
 
     def _of_job(self, job: Job) -> bytes:
-        system = job.system
-        if (key := (job.study, system.hooks, system.rolls)) not in self._rules:
-            linked = (link(each, job_swaps(job)).digest for each in (job.study.step, *ENGINE))
-            records: list[type] = [system.condition, system.wound]
-            declared = rolls_of(system), *map(fields, records)
-            self._rules[key] = _of_texts([*linked, repr(declared)])
-        return blake2b(repr((self._rules[key], job.measures, job[2:])).encode()).digest()
+        rules = compiled(job.trial, type(job.plan)).digest
+        return blake2b(repr((rules, job.measures, job.plan)).encode()).digest()

@@ -13,6 +13,7 @@ from shootout.catalogue.reading import read_toml
 from shootout.catalogue.scenario import Scene, consistent
 from shootout.errors import InputError, unknown
 from shootout.game.loading import at_second_hand
+from shootout.game.system import System
 from shootout.options import OPTIONS, ROLES, SCENE, own_options
 from shootout.studies.arguments import several
 from shootout.studies.case import has_population
@@ -22,7 +23,6 @@ from shootout.studies.registry import study_named, study_names
 from shootout.studies.rulesets import systems_for
 from shootout.studies.sources import catalogue_for, sources_in
 from shootout.sweep.axes import RANGE_KEYS, Axis, Context, read_axis
-from shootout.systems.system import System
 
 T = TypeVar("T")
 

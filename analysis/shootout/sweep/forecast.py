@@ -11,16 +11,15 @@ from typing import NamedTuple
 
 from tqdm import tqdm
 
-from shootout.engine.job import Job
-from shootout.engine.run import Span, simulate_spans, solve
-from shootout.engine.uncompiled import ALLOWANCE
+from shootout.game.system import System
+from shootout.runtime.job import Job
+from shootout.runtime.run import Span, simulate_spans, solve
 from shootout.studies.case import has_population
 from shootout.sweep import plan
 from shootout.sweep.batch import Setup, Work, case_maker
 from shootout.sweep.file import Sweep
 from shootout.sweep.ledger import Ledger
 from shootout.sweep.precision import most_trials
-from shootout.systems.system import System
 
 TIMED_CELLS = 24
 TIMED_S = 0.05
@@ -83,7 +82,6 @@ def forecast(
     sweep: Sweep, setup: Setup, ledger: Ledger, threads: int
 ) -> tuple[Forecast, dict[str, Cost], Sequence[int]]:
     """Also each system's cost, and the ids of all the cells."""
-    ALLOWANCE.forgo()  # it is the compiled rules that must be timed
     cells, to_run, trials = array("q"), 0, 0
     seconds, disk, costs = 0.0, 0.0, {}
     timing = _exact_cost if sweep.quota.exact else _cost

@@ -8,12 +8,12 @@ from uuid import uuid4
 from shootout.catalogue import EntryType
 from shootout.catalogue.names import listed
 from shootout.errors import InputError
+from shootout.game.system import System
 from shootout.studies.arguments import several
 from shootout.studies.provenance import provenance, switches_of
 from shootout.sweep.digests import night_digest, rules_digest
 from shootout.sweep.file import Sweep
 from shootout.sweep.layout import axis_type
-from shootout.systems.system import System
 
 MOST_TOLD = 5
 EntryKey = tuple[EntryType, str]

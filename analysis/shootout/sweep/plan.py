@@ -8,9 +8,9 @@ from math import prod
 from random import Random
 
 from shootout.errors import InputError
+from shootout.game.system import System
 from shootout.sweep.axes import Choice
 from shootout.sweep.file import MOST_CELLS, Sweep
-from shootout.systems.system import System
 
 Row = tuple[Choice, ...]  # one choice for each of the sweep's axes
 Choices = list[tuple[Choice, ...]]  # the choices for each

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from shootout.catalogue import Catalogue
 from shootout.catalogue.entries import MODELS
-from shootout.engine.translating import Translator
+from shootout.combat.translating import Translator
+from shootout.game.system import System
 from shootout.options import OPTIONS
 from shootout.results.packed import merged_measures
 from shootout.studies.evaluate import Evaluator
@@ -28,7 +29,6 @@ from shootout.sweep.layout import LEDGER
 from shootout.sweep.manifest import changed_entries, entries_of, switches_then
 from shootout.sweep.runners import Batch, Runner
 from shootout.sweep.store import Store
-from shootout.systems.system import System
 
 Manifest = dict[str, Any]
 Mask = NDArray[np.bool_]

@@ -11,14 +11,14 @@ from typing import Any, NamedTuple, Protocol
 
 import pyarrow as pa
 
-from shootout.engine.run import cores
 from shootout.errors import InputError
+from shootout.game.system import System
+from shootout.game.variants import recipe
+from shootout.runtime.run import cores
 from shootout.studies.evaluate import Evaluator
 from shootout.studies.rulesets import rebuilt
 from shootout.sweep.batch import Setup, Work, compute
 from shootout.sweep.digests import SOURCE, rules_digest
-from shootout.systems.system import System
-from shootout.systems.variants import recipe
 from shootout.version import __version__
 
 CONNECT_S = 10
@@ -162,7 +162,7 @@ class _Task:
     def __init__(self, setup: Setup, system: System, digest: str, work: Sequence[Work]) -> None:
         self.setup, self.digest, self.work = setup, digest, work
         self.system, self.recipe = system.name, recipe(system)
-        self.remake = system.game and system.game.remake
+        self.remake = system.remake
 
     def run(self) -> pa.Table:
         try:

@@ -6,9 +6,9 @@ import numpy as np
 
 from shootout.catalogue import Armour, Stat
 from shootout.errors import InputError
+from shootout.game.sheet import nearest
 from shootout.systems.asmrb.calculators.materials import MATERIALS, scaled_def
 from shootout.systems.dkon.calculators.cover import THICKNESS, cover
-from shootout.systems.sheet import nearest
 
 CENTIMETRES = {"mm": 0.1, "cm": 1, "in": 2.54}
 # Ours. Lead & Chrome's values for cover are lost, so [d]'s Armor Class is read across by the NIJ

@@ -7,7 +7,7 @@ from shootout.catalogue.entries import Weapon
 from shootout.catalogue.scenario import Scene
 from shootout.catalogue.stats import Spec
 from shootout.errors import NotCovered
-from shootout.systems.sheet import Sheet
+from shootout.game.sheet import Sheet
 
 
 class Reach(NamedTuple):

@@ -7,10 +7,9 @@ from importlib.metadata import entry_points
 from shootout.catalogue.names import as_key
 from shootout.catalogue.stats import StatSpecs
 from shootout.errors import InputError, unknown
+from shootout.game.system import System
 from shootout.systems import asmrb, dkon, leadchrome
 from shootout.systems.asmrb.hero import HERO
-from shootout.systems.declaration import vetted
-from shootout.systems.system import System
 
 ENTRY_POINTS = "shootout.systems"
 SYSTEMS: dict[str, System] = {
@@ -25,7 +24,7 @@ def installed() -> dict[str, System]:
     found = {}
     for point in entry_points(group=ENTRY_POINTS):
         try:
-            system = vetted(point.load())
+            system = point.load()
             if system.name != point.name or system.name in SHIPPED:
                 raise InputError("Give it and its entry point one name, that no other system has.")
             found[system.name] = system
@@ -42,7 +41,12 @@ def known() -> dict[str, System]:
 
 def find(name: str | System) -> System:
     if isinstance(name, System):
-        return vetted(name)
+        if name.origin and not hasattr(name, "parent") and known().get(name.name, name) is not name:
+            where = name.origin.file or name.title
+            raise InputError(
+                f"{where}: there is a system called {name.name!r} already. Rename yours."
+            )
+        return name
     for system in known().values():
         if as_key(str(name)) in (system.name, as_key(system.title)):
             return system

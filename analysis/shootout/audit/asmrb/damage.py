@@ -12,7 +12,6 @@ from shootout.dice.notation import parse
 from shootout.systems.asmrb import attack
 from shootout.systems.asmrb.calculators import ballistics, ignorance, materials, vehicles
 from shootout.systems.asmrb.switches import CHEST
-from shootout.systems.hooks import FIRST_AID, MEDIC
 
 HEAD_ROLL, CHEST_ROLL, SURVIVES = totalling(4), totalling(10), totalling(3)
 ENTERPRISE_KG, GOTHMOG_KG = 89.6e6, 1.2e6
@@ -31,7 +30,7 @@ def ignores(kg: float) -> Callable[[Book], object]:
 
 def layers(*names: str) -> Callable[[Book], tuple[int, int]]:
     def on_the_chest(book: Book) -> tuple[int, int]:
-        cell = book.play(armour=" + ".join(names)).cell
+        cell = book.play(armour=" + ".join(names)).shot
         return cell.defence[CHEST], cell.armour_class[CHEST]
 
     return on_the_chest
@@ -40,7 +39,7 @@ def layers(*names: str) -> Callable[[Book], tuple[int, int]]:
 def wilson(book: Book) -> tuple[int, int, int]:
     bench = book.play(weapon="AK-47", armour="PASGT", target=book.fighter(pd=5))
     wound = bench.wound(*CHEST_ROLL, 4, 4)
-    return attack.reduced_def(bench.cell, CHEST), wound.body, wound.stun
+    return attack.reduced_def(bench.shot, CHEST), wound.body, wound.stun
 
 
 def bardelot(book: Book, **options: str) -> Any:
@@ -51,7 +50,7 @@ def bardelot(book: Book, **options: str) -> Any:
 
 def gothmogs_dice(book: Book) -> int:
     rays = book.weapon("nuclear", blast_dc=0, hard_dc=12)
-    cell = book.play(weapon=rays, range_m=1, target=book.fighter(GOTHMOG_KG)).cell
+    cell = book.play(weapon=rays, range_m=1, target=book.fighter(GOTHMOG_KG)).shot
     return int(cell.radiation_dc + cell.bulk_dice)
 
 
@@ -64,7 +63,7 @@ def bomb(book: Book) -> tuple[int, int]:
 def gothmogs_hide(book: Book) -> tuple[int, int]:
     shell = book.weapon(dc=18, piercing=5, speed_class=2)
     bench = book.play(weapon=shell, armour=book.armour({"def": 25, "speed_class": 1}))
-    return attack.reduced_def(bench.cell, CHEST), bench.wound(*CHEST_ROLL, *totalling(22, 6)).body
+    return attack.reduced_def(bench.shot, CHEST), bench.wound(*CHEST_ROLL, *totalling(22, 6)).body
 
 
 def shelled(book: Book) -> int:
@@ -75,11 +74,11 @@ def shelled(book: Book) -> int:
 
 
 def hellfire(book: Book) -> int:
-    cell = book.play(weapon=book.weapon(dc=20, speed_class=4), armour="BMP steel hull").cell
+    cell = book.play(weapon=book.weapon(dc=20, speed_class=4), armour="BMP steel hull").shot
     return int(cell.defence[CHEST] - attack.reduced_def(cell, CHEST))
 
 
-def best_roll(bench: Bench, care: int) -> int:
+def best_roll(bench: Bench, care: str) -> int:
     """The highest Paramedic roll that controls the bleeding, which it goes on to do."""
     before = bench.foe
     for total in range(18, 2, -1):
@@ -93,13 +92,13 @@ def best_roll(bench: Bench, care: int) -> int:
 def cherry(book: Book) -> tuple[int, int]:
     bench = book.play()
     bench.wound(*CHEST_ROLL, 6, 6)
-    first = best_roll(bench, FIRST_AID) - book.rules.first_aid_roll
+    first = best_roll(bench, "first aid") - book.rules.first_aid_roll
     while bench.foe.controlled_for > 1:
-        bench.then("treat", care=FIRST_AID)
-    bench.then("treat", *totalling(18), care=FIRST_AID)
+        bench.then("bleed")
+    bench.then("treat", *totalling(18), care="first aid")
     for _ in range(2):  # a point at once, and one for the turn in which the Pod takes over
         bench.then("bleed")
-    return first, best_roll(bench, MEDIC) - book.rules.medic_roll
+    return first, best_roll(bench, "medic") - book.rules.medic_roll
 
 
 def gotez(book: Book, head_too: bool = True, mortality: int = 3) -> Any:

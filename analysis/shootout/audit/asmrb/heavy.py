@@ -71,7 +71,7 @@ def gunner(book: Book) -> Fighter:
 
 
 def at_500_m(book: Book, *fields: str, **scene: Any) -> tuple[Any, ...]:
-    cell = book.play(weapon="Davy Crockett", range_m=500, target=gunner(book), **scene).cell
+    cell = book.play(weapon="Davy Crockett", range_m=500, target=gunner(book), **scene).shot
     return tuple(getattr(cell, field) for field in fields)
 
 
@@ -120,10 +120,10 @@ EXAMPLES = (
         lambda _: fragments.velocity_mps(374, 374 - 180, 1.3), about=0.04),
     Example("§16.24", "DC of the M117's fragments", 6, formula("M117", "fragment_dc")),
     Example("§16.24", "A grenade's attack roll at 2 m", 21,
-        lambda b: grenade(b).cell.fragment_roll),
+        lambda b: grenade(b).shot.fragment_roll),
     Example("§16.24", "Thornton: groups, fewest and most wounds", (5, 9, 16), thornton),
     Example("§16.24", "The attack roll on Thornton's car", 27,
-        lambda b: grenade(b, "car").cell.fragment_roll),
+        lambda b: grenade(b, "car").shot.fragment_roll),
     Example("§16.24", "Thornton's car: groups, fewest and most dents", (9, 129, 256),
         lambda _: (groups := fragments.groups_struck(27, 10), *fragments.punctures(groups))),
     Example("§16.24", "Thornton's car: BODY lost to the fragments", 0, dented,

@@ -34,7 +34,7 @@ def shot(ocv: int, dcv: int, **scene: Any) -> Play:
 
 
 def needs(play: Play) -> Callable[[Book], int]:
-    return lambda b: attack_roll((bench := play(b)).cell, bench.me, bench.foe)
+    return lambda b: attack_roll((bench := play(b)).shot, bench.me, bench.foe)
 
 
 def hits(play: Play, rolled: int) -> Callable[[Book], object]:
@@ -51,21 +51,21 @@ STONER = shot(9, 3, weapon="Stoner", burst=10, range_m=300, stance="braced", tra
 def morales(book: Book) -> tuple[int, int]:
     jesus = book.fighter(dex=20, ocv_levels=3)
     scene = {"weapon": "Glock 22", "range_m": 4, "double_fire": True}
-    cell = book.play(in_duel=True, shooter=jesus, target=jesus, **scene).cell
+    cell = book.play(in_duel=True, shooter=jesus, target=jesus, **scene).shot
     return cell.ocv, cell.dcv
 
 
 def cherry(book: Book) -> tuple[int, ...]:
     gun = book.weapon("shotgun", dc=3, groups=4, damage_range=9, ocv=0, range_mod=100)
     play = shot(6, 3, weapon=gun, range_m=72, dodge=True, cover="half")
-    cell = play(book).cell
+    cell = play(book).shot
     return cell.groups, cell.ocv, cell.dcv, needs(play)(book)
 
 
 def caw(hexes: int) -> Callable[[Book], tuple[int, ...]]:
     def at_range(book: Book) -> tuple[int, ...]:
         level = {"weapon": "CAW", "set": "CAW.asmrb.range_mod=200"}  # so that range costs no OCV
-        near, far = (book.play(range_m=2 * each, **level).cell for each in (1, hexes))
+        near, far = (book.play(range_m=2 * each, **level).shot for each in (1, hexes))
         return far.groups, far.stun_mod, far.ocv - near.ocv
 
     return at_range
@@ -84,7 +84,7 @@ def suspension(book: Book, kg: float, employment: int) -> int:
 def hong(gun: str, stance: str) -> Callable[[Book], tuple[float, int]]:
     def felt(book: Book) -> tuple[float, int]:
         rule = {"asmrb.regains_control": False}
-        cell = book.play(in_duel=True, weapon=gun, stance=stance, rule=rule).cell
+        cell = book.play(in_duel=True, weapon=gun, stance=stance, rule=rule).shot
         return cell.recoil_half_dice / 2, cell.lingering_recoil
 
     return felt
@@ -100,13 +100,13 @@ EXAMPLES = (
     Example("§3", "Lady Kindoren's skill penalty", 3, lambda _: encumbrance.skill_penalty(25, 13),
         fitted="the rows of the lost chart"),
     Example("§3", "Lady Kindoren's DCV", 8,
-        lambda b: b.play(target=b.fighter(str=13, dex=27), target_load_kg=25).cell.dcv),
+        lambda b: b.play(target=b.fighter(str=13, dex=27), target_load_kg=25).shot.dcv),
     Example("§3.1", "Size of a loaded M14", 15,
         lambda _: concealment.size(concealment.size_by_length(112), protruding_feed=True),
         fitted="the lost chart"),
     Example("§4", "Levels allowed on DCV 5", 2, lambda _: movement.most_dcv_levels(5)),
-    Example("§5", "Least DCV at 180 m/s", 13, lambda b: b.play(target_speed_mps=180).cell.dcv),
-    Example("§6", "The locomotive's least DCV", 4, lambda b: b.play(target_speed_mps=10).cell.dcv),
+    Example("§5", "Least DCV at 180 m/s", 13, lambda b: b.play(target_speed_mps=180).shot.dcv),
+    Example("§6", "The locomotive's least DCV", 4, lambda b: b.play(target_speed_mps=10).shot.dcv),
     Example("§6", "OCV lost to 30 s of flight", 5,
         lambda b: movement.delay_penalty(30, round_up_above=b.rules.round_up_above)),
     Example("§7", "Metres at which a dot shows by day: usual, cheap", (17, 8.5), lambda _: tuple(
@@ -118,7 +118,7 @@ EXAMPLES = (
     Example("§9.1", "Zhenia's hits", 9, hits(ZHENIA, 11), Erratum(10, FIRST_HIT)),
     Example("§9.2", "Arlan's OCV from DEX 23", 5,
         lambda b: b.play(weapon=b.weapon(dc=1, ocv=0), shooter=b.fighter(dex=23), range_m=2)
-        .cell.ocv, Erratum(8, "A slip: 5 is DEX / 5, or his target's DCV.")),
+        .shot.ocv, Erratum(8, "A slip: 5 is DEX / 5, or his target's DCV.")),
     Example("§9.2", "Arlan's attack roll, from that 5", 10, needs(ARLAN)),
     Example("§9.2", "Arlan's hits", 3, hits(ARLAN, 7), Erratum(4, FIRST_HIT)),
     Example("§9.2", "Arlan's hits if Braced", 11, hits(BRACED_ARLAN, 7), Erratum(12, FIRST_HIT)),

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from shootout.balance.endings import PatientEvaluator, cut_short, longest, unfinished
 from shootout.balance.figures import scale_of
 from shootout.catalogue import Entry
-from shootout.engine.duel import LOSS, RESULTS, WIN
-from shootout.engine.translating import Translator
+from shootout.combat.duel import LOSS, RESULTS, WIN
+from shootout.combat.translating import Translator
 from shootout.errors import InputError
 from shootout.options import OPTIONS
 from shootout.results.intervals import Floats

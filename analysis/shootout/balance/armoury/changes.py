@@ -47,7 +47,7 @@ def allowed(stated: Sequence[str], arenas: Sequence[Arena]) -> dict[str, list[Al
         if each.spec.type in (int, float) or each.spec.is_dice
     ]
     own = {  # no stat of a designer's game follows from a calibre or a mass
-        s.name: [each for each in numbers if each.system == s.name or not (each.system or s.game)]
+        s.name: [each for each in numbers if each.system == s.name or (s.guns and not each.system)]
         for s in systems
     }
     if not stated:
@@ -104,7 +104,7 @@ def single_changes(
                 yield Change(path, now, _with_bonus(now, bonus), steps)
         elif isinstance(now, int | float):
             lowest = 1 if now > 0 and parameter.spec.least >= 0 else parameter.spec.least
-            if now > 0 and arena.translator.system.game:  # whose stats seldom declare limits
+            if now > 0 and not arena.translator.system.guns:  # whose stats seldom declare limits
                 lowest = max(lowest, 0)
             for value, steps in _values(now, limits, span, lowest, parameter.clipped):
                 yield Change(path, now, value, steps)

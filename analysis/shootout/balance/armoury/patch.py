@@ -17,14 +17,14 @@ from shootout.catalogue.revising import own_fields
 from shootout.catalogue.toml import read_toml
 from shootout.errors import InputError
 from shootout.game.loading import is_code
+from shootout.game.system import System
+from shootout.game.variants import derive, family, recipe, stated
 from shootout.spelling import option_text
 from shootout.studies.provenance import switches_of
 from shootout.studies.registry import Values
 from shootout.studies.rulesets import system_for, systems_for
 from shootout.studies.sources import sources_in
 from shootout.systems import registry
-from shootout.systems.system import System
-from shootout.systems.variants import derive, family, recipe, stated
 
 Row = tuple[str, str, Any, Any]  # a name, its stat, and that before and after
 RULES, LISTED = "rules", "listed"

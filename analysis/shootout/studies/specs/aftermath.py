@@ -6,9 +6,9 @@ from math import ceil, floor
 from typing import Any, cast
 
 from shootout.catalogue.scenario import Scenario
-from shootout.engine import aftermath as engine
-from shootout.engine.job import Job
-from shootout.engine.translating import Translator
+from shootout.combat.aftermath import AFTER_ATTACK, AFTER_FIGHT
+from shootout.combat.passive import passive_job, translated
+from shootout.combat.translating import Translator
 from shootout.errors import InputError
 from shootout.options import CARE, GOALS
 from shootout.results.aftermaths import Aftermaths
@@ -48,33 +48,34 @@ def plan(
             )
         scenario = scenario._replace(scene=scene._replace(given_hit=True))
     translator = translator.suited_to(scenario)
-    cell, terms, house_rules = translator.translate(scenario, timed=True)
-    beat_s, care = translator.clock.beat_s, care_in(translator, care)
-    course = engine.Plan(
-        until=GOALS.index(until if after == "fight" else "down"),
-        max_attacks=max_attacks if after == "fight" else 0,
-        care=CARE.index(care),
-        care_beats=care_beats(care, delay_s, beat_s),
-        times=len(times_s),
-        beats=tuple(floor(round(time / beat_s, 9)) for time in times_s),
+    made, tick_s, care = (
+        translated(translator, scenario),
+        translator.clock.tick_s,
+        care_in(translator, care),
     )
-    job = Job(translator.system, engine.AFTERMATH, (cell,), (terms,), course)
-    columns = clock_columns(translator, terms) | caveat_column(translator.caveats(scenario, cell))
-    return PlannedCase(job, house_rules + care_rules(care), columns)
+    afterwards = {"care": care, "care_ticks": care_ticks(care, delay_s, tick_s)}
+    course: dict[str, Any] = {"times": tuple(floor(round(time / tick_s, 9)) for time in times_s)}
+    if after == "fight":
+        course |= {"max_attacks": max_attacks, "until": GOALS.index(until)}
+    study = AFTER_FIGHT if after == "fight" else AFTER_ATTACK
+    job = passive_job(translator, study, scenario, made, afterwards=afterwards, **course)
+    columns = clock_columns(translator, job) | caveat_column(
+        translator.caveats(scenario, made.attack)
+    )
+    return PlannedCase(job, made.house_rules + care_rules(care), columns)
 
 
 def care_in(translator: Translator, care: str) -> str:
-    """A game with no rule for care gives none, and so the option is found to change nothing."""
-    game = translator.system.game
-    return "none" if game and not game.treats else care
+    """Empty for none. A game with no rule for care gives none, so the option changes nothing."""
+    return care if translator.system.hooks.treat and care != "none" else ""
 
 
-def care_beats(care: str, delay_s: float, beat_s: float) -> int:
-    return 0 if care == "none" else ceil(round(delay_s / beat_s, 9))
+def care_ticks(care: str, delay_s: float, tick_s: float) -> int:
+    return ceil(round(delay_s / tick_s, 9)) if care else 0
 
 
 def care_rules(care: str) -> tuple[str, ...]:
-    return () if care == "none" else ("the helper's skill and pace",)
+    return ("the helper's skill and pace",) if care else ()
 
 
 def time_in(measure: str) -> Values:

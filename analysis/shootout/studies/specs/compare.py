@@ -9,9 +9,10 @@ import pandas as pd
 
 from shootout.catalogue import Armour
 from shootout.catalogue.scenario import Scenario
-from shootout.engine import attack
-from shootout.engine.job import Job
-from shootout.engine.translating import Translator
+from shootout.combat.attack import ATTACK
+from shootout.combat.passive import passive_job, translated
+from shootout.combat.translating import Translator
+from shootout.game.system import System
 from shootout.options import own_options
 from shootout.results.comparison import LATER, Comparison
 from shootout.results.result import Result
@@ -20,7 +21,6 @@ from shootout.studies.case import caveat_column
 from shootout.studies.question import Question, ask
 from shootout.studies.registry import PlannedCase, StudySpec, study_named
 from shootout.studies.signatures import takes_options
-from shootout.systems.system import System
 
 AT_THE_TIME = "time_1"  # the aftermath's measure
 
@@ -39,14 +39,17 @@ def compare(*, out_after_s: float | None = None, **options: Any) -> Comparison:
 
 def plan(translator: Translator, scenario: Scenario) -> PlannedCase:
     translator = translator.suited_to(scenario)
-    cell, terms, house_rules = translator.translate(scenario)
-    job = Job(translator.system, attack.ATTACK, (cell,), (terms,), attack.Plan())
+    made = translated(translator, scenario)
+    job = passive_job(translator, ATTACK, scenario, made)
     scene = scenario.scene
     placed = scene.aim_at or scenario.target.vehicle
     coverage = None if placed else _coverage(job.system, scenario.armour, scene.location)
-    columns: dict[str, object] = {"rounds": terms.rounds * terms.volleys, "coverage": coverage}
-    columns |= caveat_column(translator.caveats(scenario, cell))
-    return PlannedCase(job, house_rules, columns)
+    columns: dict[str, object] = {
+        "rounds": made.pace.rounds * made.pace.volleys,
+        "coverage": coverage,
+    }
+    columns |= caveat_column(translator.caveats(scenario, made.attack))
+    return PlannedCase(job, made.house_rules, columns)
 
 
 @lru_cache(maxsize=1024)

@@ -1,15 +1,16 @@
 """Two sides fight it out."""
 
+from collections.abc import Iterator, Sequence
 from math import ceil
 from typing import Any, cast
 
 from shootout.catalogue import Armour, Fighter, Weapon
 from shootout.catalogue.scenario import Scenario
-from shootout.engine import duel as engine
-from shootout.engine.cells import CLOSING, REACH_M, Cells
-from shootout.engine.translating import Translator
+from shootout.combat.arming import Arming, Member
+from shootout.combat.casting import cast_job
+from shootout.combat.duel import DUEL, fighter_names
+from shootout.combat.translating import Translator
 from shootout.errors import InputError
-from shootout.options import CARE, SURPRISE, TARGETING
 from shootout.results.duels import Duels
 from shootout.studies.answer import run_study
 from shootout.studies.case import caveat_column
@@ -17,11 +18,10 @@ from shootout.studies.populations import TARGETS, Draw
 from shootout.studies.registry import Axes, PlannedCase, StudySpec, Values
 from shootout.studies.sides import Combatant, Side, sizes
 from shootout.studies.signatures import takes_options
-from shootout.studies.specs.aftermath import care_beats, care_in, care_rules
-from shootout.studies.specs.fight import COLUMNS, clock_columns, pace_rules
+from shootout.studies.specs.aftermath import care_in, care_rules, care_ticks
+from shootout.studies.specs.fight import COLUMNS, clock_columns
 
-Member = tuple[Fighter, Weapon, tuple[Armour, ...]]
-Pair = tuple[Member, Member]  # the attacker, and their foe
+Armed = tuple[Fighter, Weapon, tuple[Armour, ...]]
 WHO = "target_weapon", "shooter_armour", "sides", "ally", "foe"
 
 
@@ -55,74 +55,35 @@ def plan(
     if scenario.scene.dodge:
         raise InputError("A fighter who dodges does not attack, so a duel has no dodge. Drop it.")
     shooters, targets = line_up(scenario, **who)
-    members, count = [*shooters, *targets], len(shooters)
-    opposed = [(a, b) for a in shooters for b in targets] + [
-        (b, a) for a in shooters for b in targets
+    scene, near = scenario.scene, scenario.scene._replace(range_m=0)
+    party = [
+        Member(f, worn, (gun,), near, targeting, surprise == "target") for f, gun, worn in shooters
     ]
-    pairs = {
-        (a, b): Scenario(a[1], b[2], b[0], a[0], scenario.scene, shooter_armour=a[2])
-        for a, b in dict.fromkeys([*zip(members, members, strict=True), *opposed])
-    }
-    translator = translator.suited_to(*pairs.values())
-    max_beats, care = ceil(max_seconds / translator.clock.beat_s), care_in(translator, care)
-    morale = morale and not translator.system.game  # whose fighters never lose heart
-    cells = Cells(translator, max_beats)
-    places = _places(cells, pairs, {*opposed})
-    course = engine.Plan(
-        shooters=count,
-        targeting=TARGETING.index(targeting),
-        morale=morale,
-        surprise=SURPRISE.index(surprise),
-        max_beats=max_beats,
-        care=CARE.index(care),
-        care_beats=care_beats(care, delay_s, translator.clock.beat_s),
-        own=tuple(places[member, member] for member in members),
-        versus=tuple(
-            places[attacker, foe] if (a < count) != (b < count) else 0
-            for a, attacker in enumerate(members)
-            for b, foe in enumerate(members)
-        ),
-        **engine.pacing(cells.terms, len(members)),
-    )
-    job = cells.job(engine.DUEL, course, len(members))
-    house_rules = (*fighting_rules(cells, morale, surprise != "none"), *care_rules(care))
-    caveats = caveat_column(
-        name
-        for pair in pairs
-        if pair in opposed
-        for name in translator.caveats(pairs[pair], job.cells[places[pair]], in_duel=True)
-    )
-    columns = {"shooters": count, "targets": len(targets)} | clock_columns(translator, job.terms[0])
-    return PlannedCase(job, house_rules, columns | caveats)
+    foes = [
+        Member(f, worn, (gun,), scene, targeting, surprise == "shooter") for f, gun, worn in targets
+    ]
+    translator = translator.suited_to(*uses([*party, *foes]))
+    clock, care = translator.clock, care_in(translator, care)
+    arming = Arming(translator, ceil(max_seconds / clock.tick_s))
+    morale = morale and translator.system.hooks.holds is not None
+    waiting = care_ticks(care, delay_s, clock.tick_s)
+    fight = arming.fight(party, foes, morale=morale, care=care, care_ticks=waiting)
+    job = cast_job(translator.system, DUEL, [fight], round_ticks=clock.ticks)
+    house_rules = (*fighting_rules(arming, morale, surprise != "none"), *care_rules(care))
+    columns = {"shooters": len(party), "targets": len(foes)} | clock_columns(translator, job)
+    return PlannedCase(job, house_rules, columns | caveat_column(arming.caveats))
 
 
-def _places(cells: Cells, pairs: dict[Pair, Scenario], opposed: set[Pair]) -> dict[Pair, int]:
-    """Of each pair's cell at the starting range."""
-    blades = {key: cells.at(pair) for key, pair in pairs.items() if cells.is_blade(pair.weapon)}
-    places = {}
-    for key, pair in pairs.items():
-        foe = blades.get((key[1], key[1]))
-        if key in blades or not blades or pair.scene.range_m <= REACH_M:
-            places[key] = cells.add(blades.get(key) or cells.at(pair))
-        elif key not in opposed:  # it only tells of the fighter, who may be out of range
-            places[key] = cells.add(cells.at(pair, REACH_M))
-        elif foe is None:
-            places[key] = cells.add(cells.at(pair))
-        else:
-            places[key] = cells.closing(cells.steps(pair, foe.terms), foe.terms.stride)
-    return places
+def uses(everyone: Sequence[Member]) -> Iterator[Scenario]:
+    """Each fighter with each of their weapons, to see which rules they need."""
+    for each in dict.fromkeys(everyone):
+        for weapon in filter(None, (*each.weapons, each.wounded_by)):
+            yield Scenario(weapon, each.armour, each.fighter, each.fighter, each.scene)
 
 
-def fighting_rules(cells: Cells, morale: bool, surprise: bool) -> tuple[str, ...]:
+def fighting_rules(arming: Arming, morale: bool, surprise: bool) -> tuple[str, ...]:
     """The house rules that two sides lean on."""
-    used = {
-        CLOSING: any(terms.approach for terms in cells.terms),
-        "suppression in a duel": any(terms.sustained for terms in cells.terms),
-        "morale": morale,
-        "surprise": surprise,
-    }
-    paced = (rule for terms in cells.terms for rule in pace_rules(terms))
-    return *cells.house_rules, *paced, *(rule for rule in used if used[rule])
+    return *arming.house_rules, *["morale"] * morale, *["surprise"] * surprise
 
 
 def line_up(
@@ -132,7 +93,7 @@ def line_up(
     sides: str,
     ally: Side | None,
     foe: Side | None,
-) -> tuple[list[Member], list[Member]]:
+) -> tuple[list[Armed], list[Armed]]:
     shooters, targets = sizes(sides)
     if (ally and shooters != len(ally)) or (foe and targets != len(foe)):
         raise InputError(f"sides is {sides}, but ally or foe lists another number. Drop sides.")
@@ -160,7 +121,7 @@ def both_sides(draw: Draw, scenario: Scenario, own: Values) -> tuple[Scenario, V
     """Each member of a side is drawn apart."""
     allies, foes = line_up(scenario, **{name: own[name] for name in WHO})
 
-    def drawn(members: list[Member], first: int) -> Side:
+    def drawn(members: list[Armed], first: int) -> Side:
         positions = enumerate(members, first)
         return Side(Combatant(draw(each[0], position), *each[1:]) for position, each in positions)
 
@@ -169,7 +130,7 @@ def both_sides(draw: Draw, scenario: Scenario, own: Values) -> tuple[Scenario, V
 
 def names(values: Values) -> list[list[str]]:
     shooters, targets = sizes(values["sides"])
-    every = engine.fighter_names(shooters, shooters + targets)
+    every = fighter_names(shooters, shooters + targets)
     return [every if len(every) > 2 else ["shooter", "target"]]
 
 

@@ -2,21 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from math import ceil
 from pathlib import Path
 from typing import Any, cast
 
 from shootout.catalogue import Fighter
 from shootout.catalogue.scenario import Scenario, Scene, consistent
-from shootout.engine.cells import Cells
-from shootout.engine.duel import MOST_FIGHTERS, pacing
-from shootout.engine.encounter import records
-from shootout.engine.encounter.arming import Arming, Combatant, Throwing
-from shootout.engine.encounter.night import ENCOUNTER
-from shootout.engine.encounter.resting import RECOVERY_S
-from shootout.engine.translating import Translator
+from shootout.combat.arming import Arming, Member, Throwing
+from shootout.combat.casting import cast_job
+from shootout.combat.night import NIGHT, RECOVERY_S
+from shootout.combat.plan import MAX_FIGHTERS, SIDEARM
+from shootout.combat.translating import Translator
 from shootout.errors import InputError, NotCovered
-from shootout.options import CARE, ENCOUNTER_RULINGS, SCENE
+from shootout.options import ENCOUNTER_RULINGS, SCENE
 from shootout.results.encounters import Encounters
 from shootout.studies.answer import answer
 from shootout.studies.case import caveat_column
@@ -25,11 +24,11 @@ from shootout.studies.populations import Draw
 from shootout.studies.question import ask
 from shootout.studies.registry import PlannedCase, StudySpec, Values
 from shootout.studies.signatures import takes_options
-from shootout.studies.specs.aftermath import care_beats, care_in, care_rules
-from shootout.studies.specs.duel import fighting_rules
+from shootout.studies.specs.aftermath import care_in, care_rules, care_ticks
+from shootout.studies.specs.duel import fighting_rules, uses
 from shootout.studies.specs.fight import COLUMNS, clock_columns
 
-Sides = tuple[list[Combatant], list[Combatant]]
+Sides = tuple[list[Member], list[Member]]
 
 
 @takes_options
@@ -58,59 +57,56 @@ def plan(
         raise InputError("A fighter who dodges does not attack, so an encounter has no dodge.")
     fights = fights_of(own)
     sides = [_sides(each, number, scenario, draw) for number, each in enumerate(fights, 1)]
-    everyone = [*dict.fromkeys(each for party, foes in sides for each in (*party, *foes))]
-    translator = translator.suited_to(*_uses(everyone))
+    translator = translator.suited_to(*uses([each for side in chain(*sides) for each in side]))
+    sides = [(_tending(translator, party), _tending(translator, foes)) for party, foes in sides]
+    everyone, has_morale = (
+        [each for side in chain(*sides) for each in side],
+        translator.system.hooks.holds,
+    )
     clock, ruled = translator.clock, _rulings(own)
-    max_beats = ceil(own["max_seconds"] / clock.beat_s)
-    cells = Cells(translator, max_beats, weighed=any(map(_has_choices, everyone)))
     throwing = Throwing(ruled["throw_m"], ruled["grenade_near_m"], ruled["grenade_far_m"])
-    played, caveats, cares = [], list[str](), []
+    arming, played = Arming(translator, ceil(own["max_seconds"] / clock.tick_s), throwing), []
     for number, (party, foes) in enumerate(sides):
-        arming, size = Arming(cells, throwing), len(party) + len(foes)
-        roles = (*arming.roles(party, foes), *arming.roles(foes, party))
-        terms, following = cells.terms, own["night"].fights[number : number + 2][-1]
-        cares.append(care_in(translator, own["care"] or following.care))
-        best_care = max([cares[-1], *(each.tends for each in party)], key=CARE.index)
+        following = own["night"].fights[number : number + 2][-1]
+        care = care_in(translator, own["care"] or following.care)
         morale = fights[number].morale if own["morale"] is None else own["morale"]
-        fight = records.Fight(
-            shooters=len(party),
-            morale=morale and not translator.system.game,
-            max_beats=max_beats,
-            own=tuple(role.arms[records.WEAPON].own for role in roles),
-            roles=roles,
-            versus=tuple(arming.versus),
-            size=size,
-            too_far=any(each.out_of_range for each in terms),
+        fight = arming.fight(
+            party,
+            foes,
+            morale=bool(morale and has_morale),
             draw=ruled["draw_actions"],
             safe=round(100 * throwing.far_m),
-            care=CARE.index(cares[-1]),
-            care_beats=care_beats(best_care, own["delay_s"], clock.beat_s),
-            rest_beats=int(60 * following.rest_minutes / clock.beat_s),
+            care=care,
+            care_ticks=care_ticks(
+                care or max(each.tends for each in party), own["delay_s"], clock.tick_s
+            ),
+            rest_ticks=int(60 * following.rest_minutes / clock.tick_s),
             rest_s=int(60 * following.rest_minutes),
-            **pacing(terms, size),
         )
         played.append(fight)
-        caveats += arming.caveats
-    course = records.Night(tuple(played), len(played), int(RECOVERY_S / clock.beat_s))
-    job = cells.job(ENCOUNTER, course, max(each.size for each in played))
+    recovery = int(RECOVERY_S / clock.tick_s)
+    job = cast_job(
+        translator.system, NIGHT, played, round_ticks=clock.ticks, recovery_ticks=recovery
+    )
     leans_on = {
-        "choice of weapon": any(each.weapons[records.SIDEARM] for each in everyone),
+        "choice of weapon": any(each.weapons[SIDEARM] for each in everyone),
         "leaving when out of ammunition": any(any(each.stocks[:2]) for each in everyone),
-        "no morale": bool(translator.system.game) and any(each.morale for each in fights),
+        "no morale": not has_morale and any(each.morale for each in fights),
         "old wounds": any(each.wounds for each in everyone),
     }
     house_rules = (
-        *fighting_rules(cells, any(f.morale for f in played), any(e.surprised for e in everyone)),
-        *(
-            rule
-            for care in (*cares, *(each.tends for each in everyone))
-            for rule in care_rules(care)
-        ),
+        *fighting_rules(arming, any(f.morale for f in played), any(e.surprised for e in everyone)),
+        *care_rules(max(*(each.care for each in played), *(each.tends for each in everyone))),
         *(rule for rule in leans_on if leans_on[rule]),
     )
     columns = {"party": "; ".join(names(fights[0].party)), "foes": len(sides[-1][1])}
-    columns |= clock_columns(translator, job.terms[0]) | caveat_column(caveats)
+    columns |= clock_columns(translator, job) | caveat_column(arming.caveats)
     return PlannedCase(job, house_rules, columns)
+
+
+def _tending(translator: Translator, side: list[Member]) -> list[Member]:
+    """Nobody stops to give care that would do nothing."""
+    return [each._replace(tends=care_in(translator, each.tends)) for each in side]
 
 
 def fights_of(own: Values) -> list[Fight]:
@@ -127,8 +123,8 @@ def fights_of(own: Values) -> list[Fight]:
         else each
         for number, each in enumerate(night.fights[:last], 1)
     ]
-    if any(len(members(each.party + each.foes)) > MOST_FIGHTERS for each in fights):
-        raise NotCovered(f"over {MOST_FIGHTERS} fighters")
+    if any(len(members(each.party + each.foes)) > MAX_FIGHTERS for each in fights):
+        raise NotCovered(f"over {MAX_FIGHTERS} fighters")
     return fights
 
 
@@ -144,22 +140,22 @@ def _sides(fight: Fight, number: int, scenario: Scenario, draw: Draw | None) -> 
 
     def side(
         groups: Sequence[Group], first: int, stand_in: Fighter, **fixed: Any
-    ) -> Iterator[Combatant]:
+    ) -> Iterator[Member]:
         for position, group in enumerate(members(groups), first):
             fighter = stand_in if group.fighter.name == "average" else group.fighter
             group = group._replace(fighter=draw(fighter, position) if draw else fighter, **fixed)
             stated = {key: getattr(group, key) for key in Group._fields if key in SCENE}
             scene = Scene(**{**stated, "light": fight.light, **asked})
-            yield _combatant(group, scene if first else scene._replace(range_m=group.range_m))
+            yield _member(group, scene if first else scene._replace(range_m=group.range_m))
 
     gear: dict[str, Any] = {} if scenario.weapon == OWN["weapon"] else {"weapon": scenario.weapon}
     gear |= {} if scenario.armour == (OWN["armour"],) else {"armour": scenario.armour}
     party = side(fight.party, 0, scenario.shooter, **gear)
-    return [*party], [*side(fight.foes, number * MOST_FIGHTERS, scenario.target)]
+    return [*party], [*side(fight.foes, number * MAX_FIGHTERS, scenario.target)]
 
 
-def _combatant(group: Group, scene: Scene) -> Combatant:
-    return Combatant(
+def _member(group: Group, scene: Scene) -> Member:
+    return Member(
         fighter=group.fighter,
         armour=group.armour,
         weapons=(group.weapon, group.sidearm, group.grenade),
@@ -173,17 +169,6 @@ def _combatant(group: Group, scene: Scene) -> Combatant:
         wounds=group.wounds,
         wounded_by=group.wounded_by if group.wounds else None,
     )
-
-
-def _uses(everyone: Sequence[Combatant]) -> Iterator[Scenario]:
-    for each in everyone:
-        for weapon in filter(None, (*each.weapons, each.wounded_by)):
-            yield Scenario(weapon, each.armour, each.fighter, each.fighter, each.scene)
-
-
-def _has_choices(each: Combatant) -> bool:
-    judges = each.targeting in ("weakest", "most dangerous")
-    return judges or any(each.weapons[records.SIDEARM :]) or each.barrier is not None
 
 
 def with_draw(draw: Draw, scenario: Scenario, own: Values) -> tuple[Scenario, Values]:

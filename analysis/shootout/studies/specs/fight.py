@@ -3,11 +3,12 @@
 from typing import Any, cast
 
 from shootout.catalogue.scenario import Scenario
-from shootout.engine import fight as engine
-from shootout.engine.job import Job, Terms
-from shootout.engine.translating import Translator
+from shootout.combat.fight import FIGHT
+from shootout.combat.passive import passive_job, translated
+from shootout.combat.translating import Translator
 from shootout.options import GOALS
 from shootout.results.fights import Fights
+from shootout.runtime.job import Job
 from shootout.studies.answer import run_study
 from shootout.studies.case import caveat_column
 from shootout.studies.registry import PlannedCase, StudySpec
@@ -30,21 +31,19 @@ def fight(**options: Any) -> Fights:
 
 def plan(translator: Translator, scenario: Scenario, until: str, max_attacks: int) -> PlannedCase:
     translator = translator.suited_to(scenario)
-    cell, terms, house_rules = translator.translate(scenario, timed=True)
-    course = engine.Plan(GOALS.index(until), max_attacks)
-    job = Job(translator.system, engine.FIGHT, (cell,), (terms,), course)
-    columns = clock_columns(translator, terms) | caveat_column(translator.caveats(scenario, cell))
-    return PlannedCase(job, house_rules + pace_rules(terms), columns)
+    made = translated(translator, scenario)
+    job = passive_job(translator, FIGHT, scenario, made, max_attacks, until=GOALS.index(until))
+    columns = clock_columns(translator, job) | caveat_column(
+        translator.caveats(scenario, made.attack)
+    )
+    reloads = ("reload time",) if made.capacity and made.pace.reload else ()
+    return PlannedCase(job, made.house_rules + reloads, columns)
 
 
-def pace_rules(terms: Terms) -> tuple[str, ...]:
-    return ("reload time",) if terms.capacity and terms.reload else ()
-
-
-def clock_columns(translator: Translator, terms: Terms) -> dict[str, Any]:
+def clock_columns(translator: Translator, job: Job) -> dict[str, Any]:
     clock = translator.clock
-    action_s = clock.beat_s * clock.beats / terms.beats.bit_count()
-    return {"action_s": action_s, "beat_s": float(clock.beat_s), "clock": clock.about}
+    action_s = clock.tick_s * clock.ticks / job.plan.fights[0].roles[0].acts.bit_count()
+    return {"action_s": action_s, "beat_s": float(clock.tick_s), "clock": clock.about}
 
 
 STUDY = StudySpec(Fights, plan, "attacks", COLUMNS, {"trials": 100_000}, headline=("attacks",))

@@ -1,56 +1,55 @@
 """The ASMRB House Rules v1.5, on Hero System."""
 
-from shootout.catalogue import Stat, Weapon
-from shootout.systems.asmrb import attack, effects, records, rounds, stats, switches, translate
+from shootout import catalogue
+from shootout.game import Measure, define
+from shootout.systems.asmrb import stats, switches
+from shootout.systems.asmrb.attack import hits, wound
+from shootout.systems.asmrb.effects import measure
 from shootout.systems.asmrb.heavy.annex import annex
+from shootout.systems.asmrb.preparing import clock, coverage, prepare, prepare_fighter
 from shootout.systems.asmrb.quirks import QUIRKS
-from shootout.systems.asmrb.relevance import irrelevant
-from shootout.systems.system import Measure, System
+from shootout.systems.asmrb.records import ROLLS, State, Wound
+from shootout.systems.asmrb.rounds import (
+    bleed,
+    days_to_heal,
+    end_of_round,
+    gait,
+    hands,
+    holds,
+    initiative,
+    ready,
+    recoil,
+    rest,
+    treat,
+    when_down,
+)
+from shootout.systems.asmrb.stats import fill_armour, fill_fighter, fill_weapon
+from shootout.systems.asmrb.switches import Rules
 
-LOCATIONS = tuple(location.name for location in switches.LOCATIONS)
+TITLE = "ASMRB"
+CREDIT = "ASMRB House Rules v1.5 (2000), by the ASMRB group, on Hero Games' Hero System"
+
+Weapon, Armour, Fighter = stats.SPECS.values()
+KEY_STATS = "dc", "piercing", "stun_mod", "speed_class", "def", "blast_dc", "fragment_dc"
+SCENE = {
+    "movement": ("walk",),
+    **dict.fromkeys(("stance", "location", "aim_at", "burst", "double_fire", "tracers")),
+    **dict.fromkeys(("arc_m", "suppress", "one_handed", "cover", "dodge")),
+    **dict.fromkeys(("target_speed_mps", "target_load_kg")),
+    **dict.fromkeys(("confinement", "near_miss_m", "air", "shielding_kg_m2")),
+    **dict.fromkeys(("exposure_s", "watching")),
+}
+THROWN = catalogue.Weapon(
+    name="thrown", kind="thrown", stats={"asmrb": {"dc": catalogue.Stat(0, "user")}}
+)
+
+LABELS = {"location": tuple(location.name for location in switches.LOCATIONS)}
 MEASURES = (
-    Measure.of("location", "none", *LOCATIONS),
+    Measure.of("location", "none", *LABELS["location"]),
     Measure("body", 200),
     Measure("stun", 1000),
     Measure.of("wound", "lesser", "impairing", "disabling"),
 )
+ANNEX = annex(MEASURES, LABELS["location"])
 
-SYSTEM = System(
-    name="asmrb",
-    title="ASMRB",
-    credit="ASMRB House Rules v1.5 (2000), by the ASMRB group, on Hero Games' Hero System",
-    specs=stats.SPECS,
-    fill_weapon=stats.fill_weapon,
-    fill_armour=stats.fill_armour,
-    fill_fighter=stats.fill_fighter,
-    translate=translate.translate,
-    clock=translate.clock,
-    coverage=translate.coverage,
-    rules=switches.Rules(),
-    rolls=records.ROLLS,
-    condition=records.Condition,
-    wound=records.Wound,
-    irrelevant=irrelevant,
-    quirks=QUIRKS,
-    hooks=(
-        *(attack.hits, attack.wound, effects.suffer, effects.measure),
-        *(rounds.initiative, rounds.ready, rounds.tick, rounds.bleed),
-        *(rounds.treat, rounds.recoil, rounds.holds, rounds.gait, rounds.hands),
-        *(rounds.days_to_heal, rounds.rest),
-    ),
-    measures=MEASURES,
-    labels={"location": LOCATIONS},
-    key_stats=frozenset(
-        {"dc", "piercing", "stun_mod", "speed_class", "def", "blast_dc", "fragment_dc"}
-    ),
-    scene_rules={
-        "movement": ("walk",),
-        **dict.fromkeys(("stance", "location", "aim_at", "burst", "double_fire", "tracers")),
-        **dict.fromkeys(("arc_m", "suppress", "one_handed", "cover", "dodge")),
-        **dict.fromkeys(("target_speed_mps", "target_load_kg")),
-        **dict.fromkeys(("confinement", "near_miss_m", "air", "shielding_kg_m2")),
-        **dict.fromkeys(("exposure_s", "watching")),
-    },
-    thrown=Weapon(name="thrown", kind="thrown", stats={"asmrb": {"dc": Stat(0, "user")}}),
-    annex=annex(MEASURES, LOCATIONS),
-)
+SYSTEM = define("asmrb", globals())

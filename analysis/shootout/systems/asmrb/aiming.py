@@ -8,6 +8,11 @@ from shootout.catalogue.entries import Armour, Fighter, Weapon
 from shootout.catalogue.fields import FIREARMS
 from shootout.catalogue.scenario import Scene
 from shootout.errors import NotCovered
+from shootout.game import (
+    Matchup,
+    Sheet,
+    nearest,
+)
 from shootout.systems.asmrb.calculators.encumbrance import dcv_penalty
 from shootout.systems.asmrb.calculators.movement import (
     delay_penalty,
@@ -34,8 +39,6 @@ from shootout.systems.asmrb.switches import (
     Burst,
     Rules,
 )
-from shootout.systems.sheet import Sheet, nearest
-from shootout.systems.system import Matchup
 
 HEX_DCV = 3
 DODGE_DCV = 3

@@ -1,7 +1,7 @@
 """Stock Hero, as we read it: ASMRB with its additions to damage and aiming taken out."""
 
+from shootout.game.variants import derive
 from shootout.systems.asmrb import SYSTEM
-from shootout.systems.variants import derive
 
 SWITCHES = {
     # Armour is plain DEF, and PD always counts behind it.

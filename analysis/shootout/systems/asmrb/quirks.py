@@ -3,18 +3,21 @@
 from functools import lru_cache
 
 from shootout.catalogue.entries import Armour
-from shootout.systems.asmrb.records import Cell
+from shootout.game import (
+    Matchup,
+    Quirk,
+    Sheet,
+)
+from shootout.systems.asmrb.records import Shot
 from shootout.systems.asmrb.switches import Rules
-from shootout.systems.sheet import Sheet
-from shootout.systems.system import Matchup, Quirk
 
 VITALS = "groin"  # the region, as armour and `location` name it
 
 
-def _bare_vitals(m: Matchup, cell: Cell, rules: Rules) -> bool:
-    if not _vest_only(m.armour) or not _rolls_mortality(m, cell, rules):
+def _bare_vitals(m: Matchup, shot: Shot, rules: Rules) -> bool:
+    if not _vest_only(m.armour) or not _rolls_mortality(m, shot, rules):
         return False
-    return not _vitals(rules).isdisjoint(cell.locations)
+    return not _vitals(rules).isdisjoint(shot.location.totals)
 
 
 @lru_cache(maxsize=1024)
@@ -29,20 +32,20 @@ def _vitals(rules: Rules) -> frozenset[int]:
     return frozenset(at for at, each in places if each.critical and each.region == VITALS)
 
 
-def _torso_only(m: Matchup, cell: Cell, rules: Rules) -> bool:
-    if not (m.scene.location or m.scene.aim_at) or not _rolls_mortality(m, cell, rules):
+def _torso_only(m: Matchup, shot: Shot, rules: Rules) -> bool:
+    if not (m.scene.location or m.scene.aim_at) or not _rolls_mortality(m, shot, rules):
         return False
-    places = set(cell.locations)
-    return all(rules.locations[at].region == "torso" and not cell.critical[at] for at in places)
+    places = set(shot.location.totals)
+    return all(rules.locations[at].region == "torso" and not shot.critical[at] for at in places)
 
 
-def _rolls_mortality(m: Matchup, cell: Cell, rules: Rules) -> bool:
+def _rolls_mortality(m: Matchup, shot: Shot, rules: Rules) -> bool:
     """Is it a wound that kills outright by where it lands?"""
     heavy = m.weapon.entry.heavy or m.target.entry.vehicle
-    return rules.mortality and rules.hit_locations and not cell.normal and not heavy
+    return rules.mortality and rules.hit_locations and not shot.normal and not heavy
 
 
-def _our_aim(m: Matchup, cell: Cell, rules: Rules) -> bool:
+def _our_aim(m: Matchup, shot: Shot, rules: Rules) -> bool:
     if not m.scene.rolls_to_hit or "range_mod" not in m.weapon:
         return False
     aim = (m.weapon.stats.get(name) for name in ("ocv", "range_mod", "sights"))

@@ -1,33 +1,57 @@
 """What ASMRB's rules roll, read and write."""
 
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
-from shootout.dice.rolls import Roll
-from shootout.systems import records
-from shootout.systems.asmrb.switches import MOST_LOCATIONS
-from shootout.systems.tables import MOST_LOCATION_TOTALS
+from shootout.game import Dice, FighterState, Roll, WoundState
+
+MOST_DICE = 100  # of killing damage
 
 ATTACK = Roll("attack", "3d6")
 LOCATION = Roll("location", "3d6")
-KILLING = Roll("killing damage", "4d6", fixed=True)
+KILLING = Roll("killing damage", "d6", fixed=True, most_times=MOST_DICE)
 HALF_DIE = Roll("half die", "d6", fixed=True)
 MORTALITY = Roll("Mortality", "3d6", fixed=True)
-NORMAL = Roll("normal damage", "4d6", rare=True, fixed=True)
-STUN_MULTIPLIER = Roll("STUN multiplier", "d6", rare=True, bonus=-1)
-CON_ROLL = Roll("CON roll", "3d6", rare=True, fixed=True)
-EGO_ROLL = Roll("EGO roll", "3d6", rare=True, fixed=True)
-RECOIL = Roll("recoil", "d6", rare=True, fixed=True)
-PARAMEDIC = Roll("Paramedic", "3d6", rare=True, fixed=True)
+NORMAL = Roll("normal damage", "d6", fixed=True)
+STUN_MULTIPLIER = Roll("STUN multiplier", "d6", bonus=-1)
+CON_ROLL = Roll("CON roll", "3d6", fixed=True)
+EGO_ROLL = Roll("EGO roll", "3d6", fixed=True)
+RECOIL = Roll("recoil", "d6", fixed=True)
+PARAMEDIC = Roll("Paramedic", "3d6", fixed=True)
 ROLLS = (
-    *(ATTACK, LOCATION, KILLING, HALF_DIE, MORTALITY),
-    *(NORMAL, STUN_MULTIPLIER, CON_ROLL, EGO_ROLL, RECOIL, PARAMEDIC),
+    *(ATTACK, LOCATION, KILLING, HALF_DIE, MORTALITY, CON_ROLL),
+    *(NORMAL, STUN_MULTIPLIER, EGO_ROLL, RECOIL, PARAMEDIC),
 )
 
-ByLocation = Annotated[tuple[int, ...], MOST_LOCATIONS]
-Multipliers = Annotated[tuple[float, ...], MOST_LOCATIONS]
+ByLocation = tuple[int, ...]
+Multipliers = tuple[float, ...]
 
 
-class Cell(NamedTuple):
+class Traits(NamedTuple):
+    """A fighter's stats, and the rulings on what becomes of them."""
+
+    acts_on: tuple[int, ...]  # the segments of their phases, counted from 0
+    body: int
+    stun: int
+    con: int
+    dex: int
+    pd: int
+    rec: int
+    con_roll: int
+    ego_roll: int
+    impaired_as: ByLocation  # itself, or the usual location that an added one is like
+    hit_locations: bool
+    dying_at: int
+    impairment: bool
+    wounded_movement: bool
+    recovers_at_once: bool
+    deep_recovery_turns: int
+    first_aid_roll: int
+    medic_roll: int
+    stabilise_turns: int
+    days_a_body: int
+
+
+class Shot(NamedTuple):
     # The attack roll
     attack_base: int
     always_hits: int  # the attack roll's least total
@@ -54,22 +78,15 @@ class Cell(NamedTuple):
     defence: ByLocation
     armour_class: ByLocation
     body: int
-    stun: int
-    con: int
-    dex: int
     pd: int
-    rec: int
-    con_roll: int
-    ego_roll: int
     damage_ignorance: int
     pain_resistance: bool
     # Tables
-    locations: Annotated[tuple[int, ...], MOST_LOCATION_TOTALS]
+    location: Dice
     stun_x: ByLocation
     normal_stun_x: Multipliers
     body_x: Multipliers
     critical: ByLocation
-    impaired_as: ByLocation  # itself, or the usual location that an added one is like
     # Switches
     hit_locations: bool
     speed_class_def: int
@@ -81,18 +98,9 @@ class Cell(NamedTuple):
     mortality_base: int
     mortality_multiplied: bool
     best_mortality_roll: int
-    dying_at: int
-    impairment: bool
-    wounded_movement: bool
-    recovers_at_once: bool
-    deep_recovery_turns: int
-    first_aid_roll: int
-    medic_roll: int
-    stabilise_turns: int
-    days_a_body: int
 
 
-class Condition(records.Condition):
+class State(FighterState):
     body_lost: int
     stun_lost: int
     first_location: int  # counted from 1
@@ -109,7 +117,7 @@ class Condition(records.Condition):
     controlled_for: int  # turns until the bleeding must be stabilised
 
 
-class Wound(records.Wound):
+class Wound(WoundState):
     location: int
     body: int
     stun: int

@@ -6,12 +6,15 @@ from math import ceil
 from shootout.catalogue.entries import Armour, Fighter, Weapon
 from shootout.catalogue.fields import LIGHT
 from shootout.catalogue.stats import EntryType, Spec
+from shootout.game import (
+    Sheet,
+    nearest,
+)
 from shootout.systems.asmrb.calculators import ballistics, sights
 from shootout.systems.asmrb.calculators.ignorance import damage_ignorance
 from shootout.systems.asmrb.calculators.rounding import round_log
 from shootout.systems.asmrb.heavy import stats as heavy
 from shootout.systems.asmrb.switches import SIGHTS, Rules
-from shootout.systems.sheet import Sheet, nearest
 
 DEFENCE = {"def": Spec("DEF", most=200), "speed_class": Spec("Speed Class", most=4)}
 SPECS: dict[EntryType, dict[str, Spec]] = {

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from shootout.catalogue import Spec
+from shootout.game.switches import Switches, book, by_roll, growing, house, ruling
+from shootout.game.tables import Bands
 from shootout.systems.ranges import GREATEST_RANGE
-from shootout.systems.switches import Switches, book, by_roll, growing, house, ruling
-from shootout.systems.tables import Bands
 
 
 class Location(NamedTuple):
@@ -131,7 +131,6 @@ class Rules(Switches):
         "A variant's STUN multiplier is what its dice say. 'less 1' takes 1 off dice that have no "
         "bonus.",
         "less 1",
-        was="less 1",
     )
     round_up_above: float = ruling(
         0.9, "§16.11 rounds DC down to a fraction of .9; that fits its other logarithms too.", 0, 1
@@ -161,7 +160,7 @@ class Rules(Switches):
         False, "Impairing wounds are counted. §19.3 gives no effects; on, Western Hero's are used."
     )
     wounded_movement: bool = ruling(
-        True, "With `impairment`, an impaired leg halves the speed of closing in.", was=False
+        True, "With `impairment`, an impaired leg halves the speed of closing in."
     )
     ball_stun: str = ruling(
         "soft", "The AK-47's printed Stun +1 needs the soft or tumbling formula for ball.", "hard"
@@ -192,21 +191,18 @@ class Rules(Switches):
         "§11 has no rule for pellets under DC 1. Groups and DC both count doublings, so we trade "
         "one for the other until DC is 1.",
         "harmless",
-        was="harmless",
     )
     recoil: bool = ruling(True, "STR Minimums (§12) apply to weapons whose weight is known.")
     one_handed_fire: bool = ruling(
         True,
         "With an arm disabled or impaired, a gun is held in one hand, which raises its STR "
         "Minimums (§12).",
-        was=False,
     )
     suspension_rounding: str = ruling(
         "down",
         "The STR to hold a gun up (§12) rounds as the other logarithms do. Of the book's examples, "
         "one takes 0.6 down and one takes 6.6 up.",
         "nearest",
-        was="nearest",
     )
     recoil_die: str = ruling(
         "half", "§12 says 1d6 for each 5 STR short; all three examples roll half that.", "whole"
@@ -214,7 +210,7 @@ class Rules(Switches):
     regains_control: bool = house(
         True, "A shooter with half a phase to spare spends it to cancel recoil, as §12 allows."
     )
-    greatest_range: bool = house(True, GREATEST_RANGE, was=False)
+    greatest_range: bool = house(True, GREATEST_RANGE)
     half_move_ocv: int = house(-1, "Walking is a half move, as we recall early Hero.", -10, 0)
     half_cover_dcv: int = house(2, "What §11's referee grants for a car.", 0, 20)
     most_cover_dcv: int = house(4, "Twice that.", 0, 20)

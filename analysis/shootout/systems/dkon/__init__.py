@@ -1,41 +1,39 @@
 """[d-KonstruKtioN], a cyberpunk game on the Heritage rules."""
 
-from shootout.systems.dkon import attack, effects, records, rounds, stats, switches, translate
+from shootout.game import Measure, define
+from shootout.systems.dkon import stats, switches
+from shootout.systems.dkon.attack import hits, wound
+from shootout.systems.dkon.effects import measure
+from shootout.systems.dkon.preparing import clock, coverage, prepare, prepare_fighter
 from shootout.systems.dkon.quirks import QUIRKS
-from shootout.systems.dkon.relevance import irrelevant
-from shootout.systems.system import Measure, System
-
-LOCATIONS = tuple(location.name for location in switches.LOCATIONS)
-
-SYSTEM = System(
-    name="dkon",
-    title="[d-KonstruKtioN]",
-    credit="[d-KonstruKtioN], on the Heritage rules; its damage descends from The Morrow Project",
-    specs=stats.SPECS,
-    fill_weapon=stats.fill_weapon,
-    fill_armour=stats.fill_armour,
-    fill_fighter=stats.fill_fighter,
-    translate=translate.translate,
-    clock=translate.clock,
-    coverage=translate.coverage,
-    rules=switches.Rules(),
-    rolls=records.ROLLS,
-    condition=records.Condition,
-    wound=records.Wound,
-    irrelevant=irrelevant,
-    quirks=QUIRKS,
-    hooks=(
-        *(attack.hits, attack.wound, effects.suffer, effects.measure),
-        *(rounds.initiative, rounds.ready, rounds.tick, rounds.bleed),
-        *(rounds.treat, rounds.holds, rounds.gait, rounds.days_to_heal, rounds.rest),
-    ),
-    measures=(
-        Measure.of("location", "none", *LOCATIONS),
-        Measure("dp", 500),
-        Measure("blood_loss", 1000),
-    ),
-    labels={"location": LOCATIONS},
-    unread=frozenset({"weight_kg"}),
-    key_stats=frozenset({"e_factor", "projectile", "melee"}),
-    scene_rules={"stance": ("aimed",), **dict.fromkeys(("location", "aim_at", "burst", "cover"))},
+from shootout.systems.dkon.records import ROLLS, State, Wound
+from shootout.systems.dkon.rounds import (
+    bleed,
+    days_to_heal,
+    end_of_round,
+    gait,
+    holds,
+    initiative,
+    ready,
+    rest,
+    treat,
 )
+from shootout.systems.dkon.stats import fill_armour, fill_fighter, fill_weapon
+from shootout.systems.dkon.switches import Rules
+
+TITLE = "[d-KonstruKtioN]"
+CREDIT = "[d-KonstruKtioN], on the Heritage rules; its damage descends from The Morrow Project"
+
+Weapon, Armour, Fighter = stats.SPECS.values()
+KEY_STATS = "e_factor", "projectile", "melee"
+UNREAD = ("weight_kg",)
+SCENE = {"stance": ("aimed",), **dict.fromkeys(("location", "aim_at", "burst", "cover"))}
+
+LABELS = {"location": tuple(location.name for location in switches.LOCATIONS)}
+MEASURES = (
+    Measure.of("location", "none", *LABELS["location"]),
+    Measure("dp", 500),
+    Measure("blood_loss", 1000),
+)
+
+SYSTEM = define("dkon", globals())

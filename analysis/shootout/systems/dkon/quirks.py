@@ -2,25 +2,28 @@
 
 from functools import lru_cache
 
-from shootout.systems.dkon.records import Cell
+from shootout.game import (
+    Matchup,
+    Quirk,
+)
+from shootout.game.tables import band
+from shootout.systems.dkon.records import Shot
 from shootout.systems.dkon.switches import NECK, Rules
-from shootout.systems.system import Matchup, Quirk
-from shootout.systems.tables import band
 
 LARGE_KG = 150  # two people
 USUAL_JOB_NUMBER = 5
 BAND = range(6, 10)  # Dp
 
 
-def _large(m: Matchup, cell: Cell, rules: Rules) -> bool:
-    return m.target.entry.mass_kg >= LARGE_KG and cell.e_factor > min(_met(m, cell))
+def _large(m: Matchup, shot: Shot, rules: Rules) -> bool:
+    return m.target.entry.mass_kg >= LARGE_KG and shot.e_factor > min(_met(m, shot))
 
 
-def _in_the_band(m: Matchup, cell: Cell, rules: Rules) -> bool:
+def _in_the_band(m: Matchup, shot: Shot, rules: Rules) -> bool:
     """By the least armour that is met, since those wounds decide the result."""
     if m.weapon.entry.kind in ("melee", "bow", "thrown"):
         return False
-    return cell.e_factor - min(_met(m, cell)) in BAND and _one_band(rules)
+    return shot.e_factor - min(_met(m, shot)) in BAND and _one_band(rules)
 
 
 @lru_cache(maxsize=64)
@@ -32,26 +35,26 @@ def _one_band(rules: Rules) -> bool:
     return all(band(table, BAND[0]) == band(table, BAND[-1]) for table in tables)
 
 
-def _near_its_armour(m: Matchup, cell: Cell, rules: Rules) -> bool:
+def _near_its_armour(m: Matchup, shot: Shot, rules: Rules) -> bool:
     """Far from the armour's rating, the other games leave nothing to luck either."""
-    if cell.melee or not m.armour[0].entry.covers:
+    if shot.melee or not m.armour[0].entry.covers:
         return False
-    return cell.e_factor / 2 <= max(_met(m, cell)) <= 2 * cell.e_factor
+    return shot.e_factor / 2 <= max(_met(m, shot)) <= 2 * shot.e_factor
 
 
-def _skilled(m: Matchup, cell: Cell, rules: Rules) -> bool:
-    return cell.job_number != USUAL_JOB_NUMBER and not cell.melee and m.scene.rolls_to_hit
+def _skilled(m: Matchup, shot: Shot, rules: Rules) -> bool:
+    return m.target["job_number"] != USUAL_JOB_NUMBER and not shot.melee and m.scene.rolls_to_hit
 
 
-def _neck(m: Matchup, cell: Cell, rules: Rules) -> bool:
-    return m.in_duel and m.scene.rolls_to_hit and NECK in cell.locations
+def _neck(m: Matchup, shot: Shot, rules: Rules) -> bool:
+    return m.in_duel and m.scene.rolls_to_hit and NECK in shot.location.totals
 
 
-def _met(m: Matchup, cell: Cell) -> tuple[int, ...]:
+def _met(m: Matchup, shot: Shot) -> tuple[int, ...]:
     """The Armor Class of each place that can be hit."""
     if m.scene.location or m.scene.aim_at:
-        return tuple(cell.armour[place] for place in set(cell.locations))
-    return cell.armour
+        return tuple(shot.armour[place] for place in set(shot.location.totals))
+    return shot.armour
 
 
 QUIRKS = (

@@ -2,10 +2,13 @@
 
 from typing import Annotated, NamedTuple
 
-from shootout.dice.rolls import Roll
-from shootout.systems import records
-from shootout.systems.dkon.switches import DP_ROWS, LOCATIONS, MOST_BLEEDING_TURNS
-from shootout.systems.tables import MOST_LOCATION_TOTALS
+from shootout.game import (
+    Dice,
+    FighterState,
+    Roll,
+    WoundState,
+)
+from shootout.systems.dkon.switches import LOCATIONS, MOST_BLEEDING_TURNS
 
 ATTACK = Roll("attack", "d100", fixed=True)
 LOCATION = Roll("location", "d100")
@@ -14,15 +17,29 @@ SEVERING = Roll("decapitation or amputation", "d4")
 VESSEL = Roll("blood vessel", "d6")
 KNOCKOUT = Roll("head KO", "d100")
 SHOCK = Roll("wound shock", "d6")
-OUT_FOR = Roll("unconsciousness", "d20", rare=True)
-MORALE = Roll("morale", "d100", rare=True, fixed=True)
+OUT_FOR = Roll("unconsciousness", "d20")
+MORALE = Roll("morale", "d100", fixed=True)
 ROLLS = ATTACK, LOCATION, DEATH, SEVERING, VESSEL, KNOCKOUT, SHOCK, OUT_FOR, MORALE
 
-ByDp = Annotated[tuple[int, ...], DP_ROWS]
-ByCare = Annotated[tuple[int, ...], 3]
+NO_CARE, FIRST_AID, MEDIC = range(3)
+ByDp = tuple[int, ...]
+ByCare = tuple[int, ...]
 
 
-class Cell(NamedTuple):
+class Traits(NamedTuple):
+    """A fighter's stats, and the rulings on what becomes of them."""
+
+    blood_points: int
+    job_number: int
+    simple_turns: ByCare
+    severe_turns: ByCare
+    torso_impairs: bool
+    neck_impairs: bool
+    wounded_movement: bool
+    turns_in_ten_minutes: int
+
+
+class Shot(NamedTuple):
     # The attack roll
     chance: int
     helpless_chance: int
@@ -32,35 +49,29 @@ class Cell(NamedTuple):
     # The projectile
     e_factor: int
     # The target
-    armour: Annotated[tuple[int, ...], len(LOCATIONS)]
-    blood_points: int
-    job_number: int
+    armour: tuple[int, ...]
     # Tables
-    locations: Annotated[tuple[int, ...], MOST_LOCATION_TOTALS]
+    location: Dice
     head_death: ByDp
     decapitation: ByDp
     head_knockout: ByDp
-    torso_death: Annotated[tuple[int, ...], 4 * DP_ROWS]
+    torso_death: tuple[int, ...]
     amputation: ByDp
     shock: ByDp
+    shock_dice: Dice
     vessel: int
-    simple_turns: ByCare
-    severe_turns: ByCare
+    vessel_dice: Dice
     # Switches
     neck_as_head: bool
     decapitation_kills: bool
     head_shock: bool
     impairment_as_share: bool
-    torso_impairs: bool
-    neck_impairs: bool
     burst_hits: int
     burst_margin: int
     off_hand: int
-    wounded_movement: bool
-    turns_in_ten_minutes: int
 
 
-class Condition(records.Condition):
+class State(FighterState):
     first_location: int  # counted from 1
     dp: int
     blood_at_stake: int  # if nobody helps
@@ -73,7 +84,7 @@ class Condition(records.Condition):
     care: int
 
 
-class Wound(records.Wound):
+class Wound(WoundState):
     location: int
     dp: int
     killed: bool

@@ -4,9 +4,12 @@ from math import sqrt
 
 from shootout.catalogue.entries import Armour, Fighter, Weapon
 from shootout.catalogue.stats import EntryType, Spec
+from shootout.game import (
+    Sheet,
+    nearest,
+)
 from shootout.systems.dkon.switches import Rules
 from shootout.systems.ranges import RANGE_SPECS, close_ranges
-from shootout.systems.sheet import Sheet, nearest
 
 MM_AN_INCH, METRES_A_FOOT, POUNDS_A_KG = 25.4, 0.3048, 2.2046
 KEVLAR_MELEE_SHARE = 8 / 14

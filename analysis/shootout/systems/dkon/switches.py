@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from shootout.catalogue import Spec
+from shootout.game.switches import Switches, book, by_name, by_number, by_roll, house, ruling
+from shootout.game.tables import Bands
 from shootout.systems.ranges import GREATEST_RANGE
-from shootout.systems.switches import Switches, book, by_name, by_number, by_roll, house, ruling
-from shootout.systems.tables import Bands
 
 
 class Location(NamedTuple):
@@ -82,7 +82,6 @@ class Rules(Switches):
         "scaled",
         "The book's list runs far from its formula, so an unlisted round is scaled to the list.",
         "formula",
-        was="formula",
     )
     neck: str = ruling(
         "limb",
@@ -124,19 +123,18 @@ class Rules(Switches):
         60, "Between equals; 10 more for each Job Number of advantage.", 1, 99
     )
     burst_margin: int = house(15, "One more hit for this much margin.", 1, 99)
-    burst_penalty: int = house(-10, "A burst is this much harder to hit with.", -99, 0, was=0)
+    burst_penalty: int = house(-10, "A burst is this much harder to hit with.", -99, 0)
     long_bursts: bool = house(
-        True, "Past 3 rounds, further hits grow with the root of the rounds fired.", was=False
+        True, "Past 3 rounds, further hits grow with the root of the rounds fired."
     )
-    helpless_defend: bool = house(False, "The unconscious defend against a blow.", was=True)
-    greatest_range: bool = house(True, GREATEST_RANGE, was=False)
+    helpless_defend: bool = house(False, "The unconscious defend against a blow.")
+    greatest_range: bool = house(True, GREATEST_RANGE)
     buck_mm: float = house(
         6.0,
         "Pellets smaller than this make one wound between them, no worse than a slug's, that "
         "weakens with range. Larger ones each wound on their own.",
         0,
         100,
-        was=0.0,
     )
     shot_close_m: float = house(
         18.0, "All pellets hit this far; then they thin with the square of range.", 0.1, 1000
@@ -150,5 +148,5 @@ class Rules(Switches):
     turn_s: float = house(4.0, "The book has turns but no clock. One attack a turn.", 0.5, 60)
     run_mps: float = house(5.0, "How fast a melee fighter closes in.", 0.1, 100)
     wounded_movement: bool = ruling(
-        True, "Wounds that impair the legs, or all actions (§5), slow closing in.", was=False
+        True, "Wounds that impair the legs, or all actions (§5), slow closing in."
     )

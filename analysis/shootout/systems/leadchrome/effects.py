@@ -1,7 +1,7 @@
 """What each wound does to its victim, in the detailed, quick and super-simple rules."""
 
-from shootout.systems.leadchrome.attack import arm_works
-from shootout.systems.leadchrome.records import MOST_MORTAL_WOUNDS, Cell, Condition, Wound
+from shootout.game import FOREVER
+from shootout.systems.leadchrome.records import MOST_MORTAL_WOUNDS, State, Wound
 from shootout.systems.leadchrome.switches import (
     ABDOMEN,
     BRUISED,
@@ -25,7 +25,6 @@ from shootout.systems.leadchrome.switches import (
     UPPER_ARM,
     UPPER_LEG,
 )
-from shootout.systems.records import FOREVER
 
 # By result: none, the five lethal ones, the four non-lethal.
 GRAVITY = (0, 2, 4, 7, 8, 9, 1, 3, 5, 6)
@@ -34,39 +33,39 @@ AVERAGE, DIFFICULT, VERY_DIFFICULT = 20, 25, 30
 HEAD, TORSO, RIGHT_ARM, LEFT_ARM, LEGS = range(5)  # the parts that a wound can hinder
 
 
-def suffer(cell: Cell, foe: Condition, wound: Wound) -> None:
+def suffer(foe: State, wound: Wound) -> None:
     """The wound's effects."""
     if GRAVITY[wound.result] > GRAVITY[foe.worst_result]:
         foe.worst_result = wound.result
     foe.flesh_wounded |= wound.result == FLESH
-    if cell.mode == DETAILED:
-        suffer_in_detail(cell, foe, wound)
-    elif cell.mode == QUICK:
-        suffer_quickly(cell, foe, wound)
+    if foe.mode == DETAILED:
+        suffer_in_detail(foe, wound)
+    elif foe.mode == QUICK:
+        suffer_quickly(foe, wound)
     elif GRAVITY[wound.result] >= GRAVITY[KNOCKED_OUT]:
         foe.harmed, foe.dead = True, wound.result == DEATH
         foe.bleeding |= wound.result == MORTAL
         fall(foe)
 
 
-def suffer_in_detail(cell: Cell, foe: Condition, wound: Wound) -> None:
+def suffer_in_detail(foe: State, wound: Wound) -> None:
     location, result = wound.location, wound.result
     if foe.first_location == 0:
         foe.first_location = location + 1
     foe.harmed |= WOUND_STATE[result] > 0
     if WOUND_STATE[result] > 1 and foe.wound_state[location] < 2:
-        lose_limb(cell, foe, location)
+        lose_limb(foe, location)
     foe.wound_state[location] = max(foe.wound_state[location], WOUND_STATE[result])
 
     if WOUND_STATE[result] == 1:
-        hinder(cell, foe, part_of(location), 1)
+        hinder(foe, part_of(location), 1)
         foe.bruises[part_of(location)] += result != FLESH
         foe.cut |= (result == FLESH) << location
         foe.scalp_wounds += result == FLESH and location == SKULL
     if result >= STUNNED:
         numb(foe, location, result)
     elif WOUND_STATE[result] > 1:
-        cripple(cell, foe, wound)
+        cripple(foe, wound)
 
     if wound.failed_nerve and result == SCRATCH:
         foe.stunned, foe.lost_actions = True, max(foe.lost_actions, 1)
@@ -84,10 +83,10 @@ def part_of(location: int) -> int:
     return LEFT_ARM if LEFT <= location <= LEFT + HAND else LEGS
 
 
-def hinder(cell: Cell, foe: Condition, part: int, wounds: int) -> None:
+def hinder(foe: State, part: int, wounds: int) -> None:
     """-1 to Tasks that use the place, for each Flesh Wound or Bruise."""
     if part == TORSO:
-        foe.task_penalty -= cell.torso_flesh_wound * wounds
+        foe.task_penalty -= foe.torso_flesh_wound * wounds
     elif part == RIGHT_ARM:
         foe.right_arm_penalty += wounds
     elif part == LEFT_ARM:
@@ -96,15 +95,28 @@ def hinder(cell: Cell, foe: Condition, part: int, wounds: int) -> None:
         foe.leg_penalty += wounds
 
 
-def lose_limb(cell: Cell, foe: Condition, location: int) -> None:
+def lose_limb(foe: State, location: int) -> None:
     """The arm that holds the weapon drops it. A crippled leg hinders more than a hurt one."""
     if RIGHT <= location <= RIGHT + HAND:
-        foe.disarmed |= cell.crippled_arm_drops and arm_works(foe, RIGHT)
+        foe.disarmed |= foe.crippled_arm_drops and arm_works(foe, RIGHT)
     elif location > ABDOMEN and not LEFT <= location <= LEFT + HAND:
-        foe.leg_penalty -= cell.crippled_leg
+        foe.leg_penalty -= foe.crippled_leg
 
 
-def numb(foe: Condition, location: int, result: int) -> None:
+def arm_works(me: State, side: int) -> bool:
+    return not useless(me, side + UPPER_ARM, side + HAND)
+
+
+def useless(me: State, first: int, last: int) -> bool:
+    if not (me.disabled or me.numbed):
+        return False
+    worst = 0
+    for location in range(first, last + 1):
+        worst = max(worst, me.wound_state[location], me.numb_state[location])
+    return worst >= 2
+
+
+def numb(foe: State, location: int, result: int) -> None:
     """Stunned and Knocked Out disable the place for a while, and with the head, the fighter."""
     state = 2 if result == STUNNED else 3
     if state >= foe.numb_state[location]:
@@ -117,12 +129,12 @@ def numb(foe: Condition, location: int, result: int) -> None:
             foe.down, foe.knocked_out = True, True
 
 
-def cripple(cell: Cell, foe: Condition, wound: Wound) -> None:
+def cripple(foe: State, wound: Wound) -> None:
     """A Crippling Wound or worse. Death/Amputation kills above the abdomen."""
     location = wound.location
     foe.disabled = True
     if FACE <= location <= HEART:
-        foe.task_penalty += -cell.crippled_face if location == FACE else 3
+        foe.task_penalty += -foe.crippled_face if location == FACE else 3
     if location == SKULL:
         fall(foe)
     elif location <= ABDOMEN and not wound.lethal:
@@ -142,7 +154,7 @@ def amputation_needs(location: int) -> int:
     return AVERAGE if segment in (HAND, FOOT) else DIFFICULT
 
 
-def suffer_quickly(cell: Cell, foe: Condition, wound: Wound) -> None:
+def suffer_quickly(foe: State, wound: Wound) -> None:
     result = wound.result
     foe.harmed |= WOUND_STATE[result] > 0
     foe.flesh_wounds += result in (FLESH, BRUISED)
@@ -152,13 +164,13 @@ def suffer_quickly(cell: Cell, foe: Condition, wound: Wound) -> None:
     foe.dead = result == DEATH
     if result == MORTAL:
         wound_mortally(foe, DIFFICULT)
-    if result == KNOCKED_OUT or (wound.failed_nerve and cell.quick_morale_removes):
+    if result == KNOCKED_OUT or (wound.failed_nerve and foe.quick_morale_removes):
         fall(foe)
     elif result == STUNNED or wound.failed_nerve:
         daze(foe)
 
 
-def wound_mortally(foe: Condition, medicine_needs: int) -> None:
+def wound_mortally(foe: State, medicine_needs: int) -> None:
     foe.bleeding = True
     if foe.mortal_wounds < MOST_MORTAL_WOUNDS:
         foe.bled_for[foe.mortal_wounds] = 0
@@ -166,14 +178,13 @@ def wound_mortally(foe: Condition, medicine_needs: int) -> None:
         foe.mortal_wounds += 1
 
 
-def daze(foe: Condition) -> None:
+def daze(foe: State) -> None:
     foe.stunned, foe.dazed = True, True
 
 
-def fall(foe: Condition) -> None:
+def fall(foe: State) -> None:
     foe.down, foe.out_for = True, FOREVER
 
 
-def measure(cell: Cell, foe: Condition, out: list[int]) -> None:
-    out[0] = foe.first_location
-    out[1] = foe.worst_result
+def measure(foe: State) -> tuple[int, ...]:
+    return foe.first_location, foe.worst_result

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 
 from shootout.catalogue import Fighter
-from shootout.dice.rolls import Dice
 from shootout.errors import InputError
 from shootout.systems.arguments import whole
 from shootout.systems.leadchrome.calculators import characters
@@ -15,7 +14,7 @@ CHOICES = re.compile(
 )
 
 
-def population(name: str) -> Callable[[Dice], Fighter] | None:
+def population(name: str) -> Callable[[], Fighter] | None:
     if not (method := METHOD.match(name)):
         return None
     choices = CHOICES.fullmatch(name, method.end())
@@ -31,5 +30,5 @@ def population(name: str) -> Callable[[Dice], Fighter] | None:
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
     if method["buy"]:
-        return lambda dice: characters.bought(dice, points, favour).fighter(name, skill)
-    return lambda dice: characters.rolled(dice, favour).fighter(name, skill)
+        return lambda: characters.bought(points, favour).fighter(name, skill)
+    return lambda: characters.rolled(favour).fighter(name, skill)

@@ -1,23 +1,23 @@
 """Where Lead & Chrome gives figures that a player would not expect."""
 
-from shootout.systems.leadchrome.records import Cell
-from shootout.systems.leadchrome.switches import ABDOMEN, CHEST, DETAILED, HEART, Rules
-from shootout.systems.system import Matchup, Quirk
+from shootout.game import Matchup, Quirk
+from shootout.systems.leadchrome.records import Shot
+from shootout.systems.leadchrome.switches import ABDOMEN, CHEST, HEART, Rules
 
 USUAL = 3, 6  # skill and Agility, which are a defence in melee
 TORSO = frozenset({CHEST, HEART, ABDOMEN})
 
 
-def _skilled(m: Matchup, cell: Cell, rules: Rules) -> bool:
-    if cell.melee or not m.scene.rolls_to_hit:
+def _skilled(m: Matchup, shot: Shot, rules: Rules) -> bool:
+    if shot.melee or not m.scene.rolls_to_hit:
         return False
     skill, agility = USUAL
     return bool(m.target["skill"] != skill or m.target["agility"] > agility)
 
 
-def _torso(m: Matchup, cell: Cell, rules: Rules) -> bool:
+def _torso(m: Matchup, shot: Shot, rules: Rules) -> bool:
     fights_on = m.in_duel and m.scene.rolls_to_hit
-    return fights_on and cell.mode == DETAILED and not TORSO.isdisjoint(cell.locations)
+    return fights_on and rules.mode == "detailed" and not TORSO.isdisjoint(shot.location.totals)
 
 
 QUIRKS = (

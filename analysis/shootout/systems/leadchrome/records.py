@@ -2,42 +2,69 @@
 
 from typing import Annotated, NamedTuple
 
-from shootout.dice.rolls import Roll
-from shootout.systems import records
-from shootout.systems.leadchrome.switches import LOCATIONS, WOUND_TOTALS
-from shootout.systems.tables import MOST_LOCATION_TOTALS
+from shootout.game import (
+    Dice,
+    FighterState,
+    Roll,
+    WoundState,
+)
+from shootout.systems.leadchrome.switches import LOCATIONS
 
 TASK = Roll("Task", "2d10")
-EXCEPTIONAL = Roll("exceptional success", "d10", rare=True, fixed=True)
+EXCEPTIONAL = Roll("exceptional success", "d10", fixed=True)
 LOCATION = Roll("location", "d20")
 HAND_OR_FOREARM = Roll("forearm or hand", "d6")
-BESIDE = Roll("additional location", "d6", rare=True, fixed=True)
-ARMOUR_SAVE = Roll("armour save", "d6", rare=True, fixed=True)
+BESIDE = Roll("additional location", "d6", fixed=True)
+ARMOUR_SAVE = Roll("armour save", "d6", fixed=True)
 WOUND = Roll("wound", "d10")
 NERVE = Roll("Nerve check", "d10")
-TOUGHNESS = Roll("Toughness check", "d10", times=6)
-INITIATIVE = Roll("initiative", "d10", times=2, rare=True)
-STUNNED_FOR = Roll("rounds stunned", "d3", rare=True)
-KNOCKED_OUT_FOR = Roll("rounds knocked out", "2d6", rare=True)
-BLINDED = Roll("blood in the eyes", "d100", rare=True, fixed=True)
+TOUGHNESS = Roll("Toughness check", "d10")
+INITIATIVE = Roll("initiative", "d10")
+STUNNED_FOR = Roll("rounds stunned", "d3")
+KNOCKED_OUT_FOR = Roll("rounds knocked out", "2d6")
+BLINDED = Roll("blood in the eyes", "d100", fixed=True)
 ROLLS = (
     *(TASK, EXCEPTIONAL, LOCATION, HAND_OR_FOREARM, BESIDE, ARMOUR_SAVE, WOUND, NERVE, TOUGHNESS),
     *(INITIATIVE, STUNNED_FOR, KNOCKED_OUT_FOR, BLINDED),
 )
 
 MOST_MORTAL_WOUNDS = 8  # all of so many staunch less than once in a million, at Toughness 6
-ByLocation = Annotated[tuple[int, ...], len(LOCATIONS)]
-WoundTable = Annotated[tuple[int, ...], WOUND_TOTALS]
+ByLocation = tuple[int, ...]
+WoundTable = tuple[int, ...]
 
 
-class Cell(NamedTuple):
+class Traits(NamedTuple):
+    """A fighter's stats, and the rulings on what becomes of them."""
+
+    acts_on: tuple[int, ...]
+    nerve: int
+    toughness: int
+    reflexes: int
+    actions: int  # in a round
+    mode: int
+    fumble: int
+    exceptional: int
+    flesh_wound_nerve: int
+    death_check: int
+    scratch_morale: bool
+    quick_morale_removes: bool
+    quick_reduces_checks: bool
+    crippled_face: int
+    crippled_arm_drops: bool
+    crippled_leg: int
+    wounded_movement: bool
+    torso_flesh_wound: int
+    first_aid_bonus: int
+    medic_bonus: int
+
+
+class Shot(NamedTuple):
     # The Task
     stat: int
     bonus: int  # skill and circumstances
     difficulty: int
     helpless_difficulty: int
     melee: bool
-    two_handed: bool
     rounds: int
     locations_hit: int
     # The projectile
@@ -50,41 +77,24 @@ class Cell(NamedTuple):
     blocks: int
     block_av: int
     hide_av: int
-    nerve: int
-    toughness: int
-    reflexes: int
-    actions: int  # in a round
     # Tables
-    locations: Annotated[tuple[int, ...], MOST_LOCATION_TOTALS]
-    beside: Annotated[tuple[int, ...], 6 * len(LOCATIONS)]
+    location: Dice
+    beside: tuple[int, ...]
     location_modifier: ByLocation
     lethal_wounds: WoundTable
     non_lethal_wounds: WoundTable
     # Switches
-    mode: int
     called: bool
     fumble: int
     exceptional: int
     burst_hits: int
     burst_margin: int
     equal_pen_modifier: int
-    flesh_wound_nerve: int
-    death_check: int
-    scratch_morale: bool
-    quick_morale_removes: bool
-    quick_reduces_checks: bool
     blood_in_eyes: int
-    crippled_face: int
-    crippled_arm_drops: bool
-    crippled_leg: int
-    wounded_movement: bool
-    torso_flesh_wound: int
     off_hand: int
-    first_aid_bonus: int
-    medic_bonus: int
 
 
-class Condition(records.Condition):
+class State(FighterState):
     first_location: int  # counted from 1
     worst_result: int
     flesh_wounded: bool
@@ -111,7 +121,7 @@ class Condition(records.Condition):
     medicine_needs: Annotated[list[int], MOST_MORTAL_WOUNDS]
 
 
-class Wound(records.Wound):
+class Wound(WoundState):
     primary: int
     location: int
     lethal: bool

@@ -4,9 +4,12 @@ from math import cbrt, ceil, pi, sqrt
 
 from shootout.catalogue.entries import Armour, Fighter, Weapon
 from shootout.catalogue.stats import EntryType, Spec
+from shootout.game import (
+    Sheet,
+    nearest,
+)
 from shootout.systems.leadchrome.switches import FRACTIONS, Rules
 from shootout.systems.ranges import RANGE_SPECS, close_ranges
-from shootout.systems.sheet import Sheet, nearest
 
 BORE_MM = 18.5  # shot's DC is the whole load's, as one ball from a 12-gauge
 STATS = "strength", "toughness", "agility", "coordination", "nerve"

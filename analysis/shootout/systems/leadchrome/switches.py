@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from shootout.catalogue import Spec
+from shootout.game.switches import Switches, book, by_name, by_number, by_roll, house, ruling
+from shootout.game.tables import Bands
 from shootout.systems.ranges import GREATEST_RANGE
-from shootout.systems.switches import Switches, book, by_name, by_number, by_roll, house, ruling
-from shootout.systems.tables import Bands
 
 
 class Location(NamedTuple):
@@ -139,21 +139,18 @@ class Rules(Switches):
         11, "Add the foe's Agility and skill: between equals it is Average.", 0, 60
     )
     burst_margin: int = house(3, "Autofire is lost. One more hit for this much margin.", 1, 20)
-    burst_penalty: int = house(-2, "A burst is this much harder to hit with.", -30, 0, was=0)
+    burst_penalty: int = house(-2, "A burst is this much harder to hit with.", -30, 0)
     long_bursts: bool = house(
-        True, "Past 3 rounds, further hits grow with the root of the rounds fired.", was=False
+        True, "Past 3 rounds, further hits grow with the root of the rounds fired."
     )
-    helpless_defend: bool = house(False, "The unconscious defend against a blow.", was=True)
-    greatest_range: bool = house(True, GREATEST_RANGE, was=False)
+    helpless_defend: bool = house(False, "The unconscious defend against a blow.")
+    greatest_range: bool = house(True, GREATEST_RANGE)
     shot_close_m: float = house(
         10.0, "Shot hits one more location, sharing its DC, for each doubling past this.", 0.1, 1000
     )
     most_shot_locations: int = house(4, "Past that many, each doubling costs 1 DC.", 1, 10)
     shot_shares: str = house(
-        "down",
-        "Shot's DC is shared in whole points, so its total never rises.",
-        "nearest",
-        was="nearest",
+        "down", "Shot's DC is shared in whole points, so its total never rises.", "nearest"
     )
     layer_share: float = house(
         0.5, "Layering is lost. The best AV counts whole, and this share of the others.", 0, 1
@@ -164,21 +161,17 @@ class Rules(Switches):
     blood_in_eyes: int = house(-2, "'Partly blind' has no figure. Ours is dim light's.", -30, 0)
     crippled_face: int = house(-3, "Its sentence breaks off. Ours is the chest's penalty.", -30, 0)
     off_hand: int = house(-3, "With the right arm useless, the left takes over.", -30, 0)
-    nerve_under_fire: bool = book(
-        True, "Whoever is shot at needs a Nerve check to shoot back.", was=False
-    )
+    nerve_under_fire: bool = book(True, "Whoever is shot at needs a Nerve check to shoot back.")
     crippled_arm_drops: bool = ruling(
         True,
         "A crippled arm drops what it holds. Ours: picking it up takes an action, and long guns "
         "and bows need both arms.",
-        was=False,
     )
-    crippled_leg: int = house(-3, "To melee Tasks, as to the book's climbing.", -30, 0, was=0)
+    crippled_leg: int = house(-3, "To melee Tasks, as to the book's climbing.", -30, 0)
     wounded_movement: bool = book(
         True,
         "Whoever closes in on a crippled leg hops, on two crawls, and with a crippled chest or "
         "abdomen walks slowly. Off: a crippled leg stops them, and nothing else slows them.",
-        was=False,
     )
     torso_flesh_wound: int = house(
         -1, "To all Tasks. The book names a penalty only for the limbs and the head.", -30, 0

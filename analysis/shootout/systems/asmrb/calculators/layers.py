@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from math import ceil, floor, log2
 from typing import NamedTuple
 
+from shootout.game.sheet import nearest
 from shootout.systems.arguments import (
     instance,
     listed,
     whole,
 )
-from shootout.systems.sheet import nearest
 
 __all__ = ["Layer", "aggregate"]
 

@@ -2,12 +2,12 @@
 
 from math import ceil, log2
 
+from shootout.game.sheet import nearest
 from shootout.systems.arguments import (
     amount,
     whole,
 )
 from shootout.systems.asmrb.calculators.rounding import ROUND_UP_ABOVE, round_log
-from shootout.systems.sheet import nearest
 
 __all__ = ["delay_penalty", "full_move", "most_dcv_levels", "velocity_dcv"]
 

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from shootout.game.sheet import nearest
 from shootout.systems.arguments import (
     MANY,
     amount,
@@ -9,7 +10,6 @@ from shootout.systems.arguments import (
     whole,
 )
 from shootout.systems.asmrb.calculators.ballistics import highest_effect
-from shootout.systems.sheet import nearest
 
 __all__ = ["Rays", "dose_dc", "reduced_stat", "shielding"]
 

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
+from shootout.game.sheet import nearest
 from shootout.systems.arguments import (
     instance,
     row,
     whole,
     word,
 )
-from shootout.systems.sheet import nearest
 
 __all__ = ["Damage", "band", "body_taken", "damage_at", "last_entry"]
 

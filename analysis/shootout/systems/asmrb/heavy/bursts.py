@@ -1,23 +1,26 @@
-"""The effects of a burst at a distance, as fields of a heavy cell."""
+"""The effects of a burst at a distance, as fields of a heavy shot."""
 
 from typing import Any
 
 from shootout.catalogue.entries import Weapon
 from shootout.catalogue.scenario import Scene
 from shootout.errors import NotCovered
-from shootout.systems import tables
+from shootout.game import (
+    Matchup,
+    Sheet,
+    nearest,
+    tables,
+)
 from shootout.systems.asmrb import aiming
 from shootout.systems.asmrb.attack import reduced_def, rigid
 from shootout.systems.asmrb.calculators import explosions, fragments, nuclear, radiation, thermal
 from shootout.systems.asmrb.calculators.ignorance import radiation_dice
 from shootout.systems.asmrb.calculators.rounding import round_log
 from shootout.systems.asmrb.heavy.stats import NUCLEAR_STATS
-from shootout.systems.asmrb.records import LOCATION, Cell
+from shootout.systems.asmrb.preparing import protection
+from shootout.systems.asmrb.records import LOCATION, Shot
 from shootout.systems.asmrb.rounds import TURNS_A_MINUTE
 from shootout.systems.asmrb.switches import CHEST, Rules
-from shootout.systems.asmrb.translate import protection
-from shootout.systems.sheet import Sheet, nearest
-from shootout.systems.system import Matchup
 
 Fields = dict[str, Any]
 
@@ -26,7 +29,7 @@ USUAL_SIGHT = 11
 REACHING = "contact_dc", "blast_dc", "fragment_dc", "thermal_dc", "radiation_dc", "flash"
 
 
-def effects(m: Matchup, cell: Cell, rules: Rules) -> Fields:
+def effects(m: Matchup, shot: Shot, rules: Rules) -> Fields:
     weapon, scene = m.weapon, m.scene
     if "blast_dc" not in weapon and "fragment_dc" not in weapon:
         raise NotCovered(f"no blast_dc for {weapon.entry.name}")
@@ -34,11 +37,11 @@ def effects(m: Matchup, cell: Cell, rules: Rules) -> Fields:
     metres = 0 if inside else scene.range_m if scene.near_miss_m is None else scene.near_miss_m
     values: Fields = {"highest_only": rules.several_effects == "highest"}
     if "blast_dc" in weapon:
-        values |= _blast(m, cell, metres, rules) if metres else _contact(m, cell, inside, rules)
+        values |= _blast(m, shot, metres, rules) if metres else _contact(m, shot, inside, rules)
     if "fragment_dc" in weapon and not inside and metres <= weapon["fragment_range_m"]:
-        values |= _fragments(m, cell, metres, rules)
+        values |= _fragments(m, shot, metres, rules)
     if weapon.entry.kind == "nuclear":
-        values |= _nuclear(m, cell, metres, rules)
+        values |= _nuclear(m, shot, metres, rules)
     return values | {"in_reach": any(values.get(name) for name in REACHING)}
 
 
@@ -51,21 +54,21 @@ def unsloped(m: Matchup, rules: Rules) -> tuple[tuple[int, ...], tuple[int, ...]
     return protection(m.armour, m.target, rules, rules.slope_stops == "everything")
 
 
-def blast_defence(m: Matchup, cell: Cell, rules: Rules) -> tuple[int, ...]:
+def blast_defence(m: Matchup, shot: Shot, rules: Rules) -> tuple[int, ...]:
     defence, armour_class = unsloped(m, rules)
-    blast = cell._replace(piercing=0, speed_class=0, defence=defence, armour_class=armour_class)
+    blast = shot._replace(piercing=0, speed_class=0, defence=defence, armour_class=armour_class)
     return tuple(reduced_def(blast, place) for place in range(len(rules.locations)))
 
 
-def _contact(m: Matchup, cell: Cell, inside: bool, rules: Rules) -> Fields:
+def _contact(m: Matchup, shot: Shot, inside: bool, rules: Rules) -> Fields:
     dc = core_dc(m.weapon, rules) + (rules.inside_dc if inside else rules.contact_dc)
     values: Fields = {"direct": dc > 0, "contact_dc": max(dc, 0)}
     if inside:
         return values | {"contact_stun_mod": rules.inside_stun_mod}
-    return values | {"contact_def": blast_defence(m, cell, rules)}
+    return values | {"contact_def": blast_defence(m, shot, rules)}
 
 
-def _blast(m: Matchup, cell: Cell, metres: float, rules: Rules) -> Fields:
+def _blast(m: Matchup, shot: Shot, metres: float, rules: Rules) -> Fields:
     shelter = {"none": 0, "half": rules.half_cover_dc, "most": rules.most_cover_dc}[m.scene.cover]
     places = [CHEST]
     if rules.blast_armour == "average" and rules.hit_locations and not m.target.entry.vehicle:
@@ -73,8 +76,8 @@ def _blast(m: Matchup, cell: Cell, metres: float, rules: Rules) -> Fields:
             rules.locations, rules.location_rolls, rules.pool(LOCATION), Scene()
         )
         places = tables.every_way(table.locations, table.pool)
-    defence = blast_defence(m, cell, rules)
-    held = [defence[place] * (1 + rigid(cell, place)) for place in range(len(rules.locations))]
+    defence = blast_defence(m, shot, rules)
+    held = [defence[place] * (1 + rigid(shot, place)) for place in range(len(rules.locations))]
     return {
         "blast_dc": explosions.dc_at(
             m.weapon["blast_dc"],
@@ -88,7 +91,7 @@ def _blast(m: Matchup, cell: Cell, metres: float, rules: Rules) -> Fields:
     }
 
 
-def _fragments(m: Matchup, cell: Cell, metres: float, rules: Rules) -> Fields:
+def _fragments(m: Matchup, shot: Shot, metres: float, rules: Rules) -> Fields:
     weapon, target, narrow_m = m.weapon, m.target, m.weapon.get("fragment_narrow_m", 0)
     listed, effective_m = weapon["fragment_ocv"], weapon["fragment_range_m"]
     area_m2, luck = target.get("area_m2", 1), target.get("luck_dice", 0)
@@ -98,7 +101,7 @@ def _fragments(m: Matchup, cell: Cell, metres: float, rules: Rules) -> Fields:
     ocv += fragments.target_ocv(area_m2, luck, round_up_above=rules.round_up_above)
     cover = aiming.cover_dcv(m.scene, rules) * rules.fragment_cover
     piercing = weapon["fragment_piercing"] * rules.piercing
-    fragment = cell._replace(piercing=piercing, speed_class=weapon["fragment_speed_class"])
+    fragment = shot._replace(piercing=piercing, speed_class=weapon["fragment_speed_class"])
     return {
         "fragment_dc": max(weapon["fragment_dc"], 0),
         "fragment_stun_mod": weapon["fragment_stun_mod"],
@@ -111,7 +114,7 @@ def _fragments(m: Matchup, cell: Cell, metres: float, rules: Rules) -> Fields:
     }
 
 
-def _nuclear(m: Matchup, cell: Cell, metres: float, rules: Rules) -> Fields:
+def _nuclear(m: Matchup, shot: Shot, metres: float, rules: Rules) -> Fields:
     weapon, scene = m.weapon, m.scene
     core = nuclear.Effects(*(weapon.get(name, ABSENT) for name in NUCLEAR_STATS))
     exponential = rules.soft_radiation == "exponential"
@@ -133,9 +136,8 @@ def _nuclear(m: Matchup, cell: Cell, metres: float, rules: Rules) -> Fields:
         "flash": flash,
         "blinded": scene.watching and flash >= max(m.target.get("sight_roll", USUAL_SIGHT), 1),
         "radiation_dc": dose,
-        "bulk_dice": radiation_dice(dose, cell.damage_ignorance, share=share) - dose,
+        "bulk_dice": radiation_dice(dose, shot.damage_ignorance, share=share) - dose,
         "radiation_turns": rules.radiation_minutes * TURNS_A_MINUTE,
-        "stat_loss": rules.stat_loss,
     }
 
 

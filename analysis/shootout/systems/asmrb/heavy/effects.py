@@ -2,14 +2,14 @@
 
 from shootout.systems.asmrb.effects import measure as measure_wounds
 from shootout.systems.asmrb.effects import suffer as suffer_wound
-from shootout.systems.asmrb.heavy.records import Cell, Condition, Wound
+from shootout.systems.asmrb.heavy.records import Shot, State, Wound
 
 
-def suffer(cell: Cell, foe: Condition, wound: Wound) -> None:
+def suffer(foe: State, shot: Shot, wound: Wound) -> None:
     """All the blows cost BODY and STUN, but only the worst one can stun, impair or disable."""
     foe.fragment_groups += wound.fragment_groups
-    if cell.vehicle:
-        wreck(cell, foe, wound)
+    if foe.is_vehicle:
+        wreck(foe, wound)
         return
     foe.body_lost += wound.body - wound.worst_body
     foe.stun_lost += wound.stun - wound.worst_stun
@@ -20,39 +20,35 @@ def suffer(cell: Cell, foe: Condition, wound: Wound) -> None:
     )
     first_location = foe.first_location or wound.first_location
     foe.bleeding &= not foe.only_dosed
-    suffer_wound(cell, foe, wound)
+    suffer_wound(foe, wound)
     foe.first_location = first_location
 
-    foe.flash = cell.flash
-    foe.harmed |= cell.blinded
-    foe.disabled |= cell.blinded
-    if cell.radiation_dc > 0:
+    foe.flash = shot.flash
+    foe.harmed |= shot.blinded
+    foe.disabled |= shot.blinded
+    if shot.radiation_dc > 0:
         foe.dose, foe.stat_loss = foe.dose + wound.dose, foe.stat_loss + wound.stat_loss
-        foe.dose_in = foe.dose_in or cell.radiation_turns
+        foe.dose_in = foe.dose_in or shot.radiation_turns
     await_dose(foe)
 
 
-def wreck(cell: Cell, foe: Condition, wound: Wound) -> None:
+def wreck(foe: State, wound: Wound) -> None:
     """A vehicle stops at 0 BODY or on losing its engine or wheels. Fire or minus BODY ends it."""
     foe.body_lost += wound.body
     foe.vehicle_damage = max(foe.vehicle_damage, wound.vehicle_damage)
     foe.crew_dc = max(foe.crew_dc, wound.crew_dc)
     foe.harmed |= wound.body + wound.vehicle_damage + wound.crew_dc > 0
     foe.disabled |= wound.crippled
-    foe.dead |= wound.mortal | (foe.body_lost >= 2 * cell.body)
-    foe.down |= foe.dead | wound.stopped | (foe.body_lost >= cell.body)
+    foe.dead |= wound.mortal | (foe.body_lost >= 2 * foe.body)
+    foe.down |= foe.dead | wound.stopped | (foe.body_lost >= foe.body)
 
 
-def await_dose(me: Condition) -> None:
+def await_dose(me: State) -> None:
     me.only_dosed = me.dose_in > 0 and not me.bleeding
     me.bleeding |= me.only_dosed
 
 
-def measure(cell: Cell, foe: Condition, out: list[int]) -> None:
-    measure_wounds(cell, foe, out)
-    out[1] += foe.dose
-    out[4] = foe.fragment_groups
-    out[5] = foe.flash
-    out[6] = foe.stat_loss
-    out[7] = foe.vehicle_damage
-    out[8] = foe.crew_dc
+def measure(foe: State) -> tuple[int, ...]:
+    location, body, stun, worst = measure_wounds(foe)
+    heavy = foe.fragment_groups, foe.flash, foe.stat_loss, foe.vehicle_damage, foe.crew_dc
+    return location, body + foe.dose, stun, worst, *heavy

@@ -1,23 +1,22 @@
 """What the heavy rules roll, read and write, on top of a bullet's."""
 
-from typing import Annotated, Any, NamedTuple, TypeVar, cast, get_type_hints
+from typing import Any, NamedTuple, TypeVar, cast, get_type_hints
 
-from shootout.dice.rolls import Roll
+from shootout.game import Roll
 from shootout.systems.asmrb import records
-from shootout.systems.asmrb.calculators.vehicles import MOST_BAND
-from shootout.systems.asmrb.records import ByLocation
+from shootout.systems.asmrb.records import MOST_DICE, ByLocation
 
 T = TypeVar("T")
 
-CONTACT = Roll("contact explosion", "4d6", rare=True, fixed=True)
-INSIDE = Roll("internal explosion", "4d6", rare=True, fixed=True)
-BLAST = Roll("blast", "4d6", rare=True, fixed=True)
-FRAGMENT = Roll("fragment damage", "4d6", rare=True, fixed=True)
-THERMAL = Roll("thermal damage", "4d6", rare=True, fixed=True)
-RADIATION = Roll("radiation", "4d6", rare=True, fixed=True)
-BULK = Roll("radiation for bulk", "4d6", rare=True, fixed=True)
-PENETRATION = Roll("penetration table", "3d6", rare=True, fixed=True)
-IGNITION = Roll("ignition", "3d6", rare=True, fixed=True)
+CONTACT = Roll("contact explosion", "d6", fixed=True, most_times=MOST_DICE)
+INSIDE = Roll("internal explosion", "d6", fixed=True, most_times=MOST_DICE)
+BLAST = Roll("blast", "d6", fixed=True)
+FRAGMENT = Roll("fragment damage", "d6", fixed=True, most_times=MOST_DICE)
+THERMAL = Roll("thermal damage", "d6", fixed=True)
+RADIATION = Roll("radiation", "d6", fixed=True)
+BULK = Roll("radiation for bulk", "d6", fixed=True)
+PENETRATION = Roll("penetration table", "3d6", fixed=True)
+IGNITION = Roll("ignition", "3d6", fixed=True)
 ROLLS = (
     *records.ROLLS,
     *(CONTACT, INSIDE, BLAST, FRAGMENT, THERMAL, RADIATION, BULK, PENETRATION, IGNITION),
@@ -35,7 +34,13 @@ def _one_tuple(declared: type[T]) -> type[T]:
 
 
 @_one_tuple
-class Cell(records.Cell):
+class Traits(records.Traits):
+    is_vehicle: bool
+    loses_stats: bool  # to radiation
+
+
+@_one_tuple
+class Shot(records.Shot):
     """An effect that the attack lacks has DC 0. Each DEF here is already reduced."""
 
     aimed: bool  # or else it bursts, with no attack roll
@@ -51,7 +56,7 @@ class Cell(records.Cell):
     contact_def: ByLocation
     inside_dc: int
     inside_stun_mod: int
-    behind_armour: Annotated[tuple[int, ...], MOST_POINTS + 1]
+    behind_armour: tuple[int, ...]
     # A burst
     blast_dc: int
     blast_def: int
@@ -69,17 +74,16 @@ class Cell(records.Cell):
     radiation_dc: int
     bulk_dice: int
     radiation_turns: int
-    stat_loss: bool
     # A vehicle
     vehicle: bool
     hull_ignorance: int
     band: int
-    parts: Annotated[tuple[int, ...], MOST_BAND]
+    parts: tuple[int, ...]
     penetrates_by_class: bool
     most_table_rolls: int
 
 
-class Condition(records.Condition):
+class State(records.State):
     fragment_groups: int
     flash: int
     dose: int  # BODY that radiation is yet to take

@@ -4,6 +4,10 @@ from functools import partial
 
 from shootout.catalogue.entries import Armour, Fighter, Weapon
 from shootout.catalogue.stats import Spec, Stat
+from shootout.game import (
+    Sheet,
+    nearest,
+)
 from shootout.systems.asmrb.calculators import (
     ballistics,
     charges,
@@ -16,7 +20,6 @@ from shootout.systems.asmrb.calculators import (
 )
 from shootout.systems.asmrb.calculators.rounding import round_log
 from shootout.systems.asmrb.switches import Rules
-from shootout.systems.sheet import Sheet, nearest
 
 BURSTS = "explosive", "nuclear"  # nobody aims them: the range is from the burst
 NUCLEAR_STATS = tuple(f"{effect}_dc" for effect in nuclear.Effects._fields)

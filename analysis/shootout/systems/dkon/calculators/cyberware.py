@@ -101,7 +101,7 @@ def humanity_lost(
 ) -> int:
     """The loss for dice that you rolled, in the order of `pieces`. A 6's reroll follows it."""
     expression = _dice(load_out, installed, half_dice_explode)
-    return played(lambda thrown: total(expression, thrown), listed("dice", dice))
+    return played(lambda: total(expression), listed("dice", dice))
 
 
 def dollars(

@@ -8,15 +8,15 @@ from shootout.catalogue.scenario import Scene
 from shootout.dice.exact import Odds, odds
 from shootout.dice.loose import every_way
 from shootout.dice.notation import parse
-from shootout.dice.rolls import Dice, Roll, roll
+from shootout.dice.rolls import Roll, roll
+from shootout.game.preparing import Matchup
+from shootout.game.sheet import Sheet
 from shootout.systems.arguments import amount, row, whole, word
-from shootout.systems.dkon import attack, effects
-from shootout.systems.dkon.records import Condition, Wound
+from shootout.systems.dkon import attack
+from shootout.systems.dkon.preparing import prepare, prepare_fighter
+from shootout.systems.dkon.records import State, Wound
 from shootout.systems.dkon.stats import fill_fighter, fill_weapon
 from shootout.systems.dkon.switches import DP_ROWS, Rules
-from shootout.systems.dkon.translate import translate
-from shootout.systems.sheet import Sheet
-from shootout.systems.system import Matchup
 
 __all__ = ["coma_days", "combination", "combination_odds", "risk"]
 
@@ -62,7 +62,7 @@ def combination(d100: int) -> Mix:
 
 
 def combination_odds() -> dict[str, float]:
-    return every_way(lambda dice: combination(roll(dice, COMBINATION)).name)
+    return every_way(lambda: combination(roll(COMBINATION)).name)
 
 
 def coma_days(result: str) -> Odds:
@@ -106,15 +106,15 @@ def _hit(dp: int, real: bool, mass_kg: float) -> Risk:
     user = Sheet(Fighter(name="user", mass_kg=mass_kg), "dkon")
     fill_weapon(bullet, rules)
     fill_fighter(user, rules)
-    cell, _, pools, _ = translate(Matchup(bullet, (), user, user, Scene(given_hit=True)), rules)
+    scene = Scene(given_hit=True)
+    shot = prepare(Matchup(bullet, (), user, user, scene), rules).at
 
-    def wounded(dice: Dice) -> tuple[bool, bool, bool]:
+    def wounded() -> tuple[bool, bool, bool]:
         if not real:
-            return attack.wound_shock(cell, dice, min(dp, DP_ROWS - 1)), False, False
-        me, wound = Condition(), Wound()
-        attack.wound(cell, me, dice, wound)
-        effects.suffer(cell, me, wound)
-        return me.down or me.dead, me.dead, me.dead or me.blood_at_stake >= cell.blood_points
+            return attack.wound_shock(shot, min(dp, DP_ROWS - 1)), False, False
+        me = State.fresh(prepare_fighter(user, (), scene, rules))
+        attack.wound(me, shot, Wound())
+        return me.down or me.dead, me.dead, me.dead or me.blood_at_stake >= me.blood_points
 
-    ways = every_way(wounded, pools).items()
+    ways = every_way(wounded).items()
     return Risk(1, *(sum(p for events, p in ways if events[event]) for event in range(3)))

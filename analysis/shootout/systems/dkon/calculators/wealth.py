@@ -62,7 +62,7 @@ def equipment_budget(job_number: int, years: float) -> float:
 
 def chance_of_a_job() -> float:
     """At the start of play: a 5 or 6 has just lost it."""
-    return every_way(lambda dice: under(dice, JOB, 4))[True]
+    return every_way(lambda: under(JOB, 4))[True]
 
 
 def car_cost(

@@ -11,7 +11,7 @@ from shootout.catalogue import Fighter, Stat
 from shootout.dice.exact import Odds, odds
 from shootout.dice.loose import Seeded
 from shootout.dice.notation import parse
-from shootout.dice.rolls import Dice, Roll, roll
+from shootout.dice.rolls import Roll, roll, rolling
 from shootout.errors import InputError
 from shootout.systems.arguments import instance, listed, whole, word
 from shootout.systems.leadchrome.stats import STATS, average
@@ -104,26 +104,26 @@ def budget(points: object) -> int:
     return whole("points", points, FEWEST_POINTS, MOST_POINTS)
 
 
-def rolled(dice: Dice, favour: Sequence[str] = ()) -> Character:
+def rolled(favour: Sequence[str] = ()) -> Character:
     """2D4+1 eight times, and one more point.
 
     The player's choices are ours: favoured stats take the best rolls, and the first of them the
     point. The rest are dealt by a D8, as is the point if none is favoured.
     """
-    rolls = sorted((roll(dice, STAT) + 1 for _ in PRIMARY), reverse=True)
+    rolls = sorted((roll(STAT) + 1 for _ in PRIMARY), reverse=True)
     order = dict.fromkeys(favour)
     while len(order) < len(PRIMARY):
-        order.setdefault(any_stat(dice))
+        order.setdefault(any_stat())
     stats = dict(zip(order, rolls, strict=True))
-    stats[favour[0] if favour else any_stat(dice)] += 1
+    stats[favour[0] if favour else any_stat()] += 1
     return Character(**stats)
 
 
-def any_stat(dice: Dice) -> str:
-    return PRIMARY[roll(dice, WHICH_STAT) - 1]
+def any_stat() -> str:
+    return PRIMARY[roll(WHICH_STAT) - 1]
 
 
-def bought(dice: Dice, points: int, favour: Sequence[str] = ()) -> Character:
+def bought(points: int, favour: Sequence[str] = ()) -> Character:
     """Point buy. The player's choices are ours: favoured stats are bought up to the limit in turn,
     and a D8 places each point that is left."""
     stats, spare = dict.fromkeys(PRIMARY, LEAST), points - FEWEST_POINTS
@@ -132,7 +132,7 @@ def bought(dice: Dice, points: int, favour: Sequence[str] = ()) -> Character:
         return stats[name] < MOST - (MOST in stats.values())
 
     while spare:
-        name = next(filter(has_room, favour), None) or any_stat(dice)
+        name = next(filter(has_room, favour), None) or any_stat()
         if has_room(name):
             stats[name], spare = stats[name] + 1, spare - 1
     return Character(**stats)
@@ -144,9 +144,11 @@ def generate(
     """Roll characters, or with `points` buy them. `favour` names stats, the most wanted first."""
     first, seed = priorities(favour), whole("seed", seed, 0, 2**53)
     draws = (Seeded(seed, draw) for draw in range(whole("count", count, 1, 100_000)))
-    if points is None:
-        return [rolled(dice, first) for dice in draws]
-    return [bought(dice, budget(points), first) for dice in draws]
+    characters = []
+    for dice in draws:
+        with rolling(dice):
+            characters.append(rolled(first) if points is None else bought(budget(points), first))
+    return characters
 
 
 def points_left(character: Character, points: int = USUAL_POINTS) -> int:

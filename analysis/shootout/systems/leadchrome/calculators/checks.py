@@ -4,10 +4,10 @@ from types import SimpleNamespace
 from typing import cast
 
 from shootout.dice.loose import every_way
-from shootout.dice.rolls import Dice, Pool, Roll, roll, under
+from shootout.dice.rolls import Pool, Roll, roll, under
 from shootout.systems.arguments import row, truth, whole, word
 from shootout.systems.leadchrome.attack import task
-from shootout.systems.leadchrome.records import TASK, Cell
+from shootout.systems.leadchrome.records import TASK, Shot
 
 __all__ = [
     "intimidate_chance",
@@ -51,25 +51,27 @@ def task_chance(
     dice = word("dice", dice, EASIER)
     bonus = whole("stat", stat, 0, 30) + whole("skill", skill, 0, 10) + _modifier(modifier)
     needs, pool = whole("difficulty", difficulty, 0, 100) - EASIER[dice] - bonus, Pool.of(dice)
-    # The attack's own rule, which reads no more of a cell than this.
-    cell = cast(Cell, SimpleNamespace(fumble=pool.number, exceptional=pool.number * pool.sides))
+    # The attack's own rule, which reads no more of a shot than this.
+    naturals_of = cast(
+        Shot, SimpleNamespace(fumble=pool.number, exceptional=pool.number * pool.sides)
+    )
     if truth("naturals", naturals):
-        ways = every_way(lambda thrown: task(cell, thrown, needs, 0) >= 0, {TASK: pool})
+        ways = every_way(lambda: task(naturals_of, needs, 0) >= 0, {TASK: pool})
     else:
-        ways = every_way(lambda thrown: roll(thrown, TASK) >= needs, {TASK: pool})
+        ways = every_way(lambda: roll(TASK) >= needs, {TASK: pool})
     return ways.get(True, 0.0)
 
 
 def natural_chance(dice: str = "2d10") -> float:
     """The chance of a fumble, which is also that of an exceptional success."""
     pool = Pool.of(word("dice", dice, EASIER))
-    return every_way(lambda thrown: under(thrown, TASK, pool.number), {TASK: pool})[True]
+    return every_way(lambda: under(TASK, pool.number), {TASK: pool})[True]
 
 
 def stat_check_chance(stat: int, modifier: int = 0) -> float:
     """A D10 at or under the modified stat. No roll passes or fails of itself (ours)."""
     number = whole("stat", stat, 0, 30) + _modifier(modifier)
-    return every_way(lambda dice: under(dice, CHECK, number)).get(True, 0.0)
+    return every_way(lambda: under(CHECK, number)).get(True, 0.0)
 
 
 def intimidate_chance(
@@ -91,10 +93,10 @@ def strike_first_chance(
 def _face_off(edge: int, tries: int, opposed: bool) -> float:
     """A natural 1 fails, and ends the tries."""
 
-    def one_try(dice: Dice) -> str:
-        if (mine := roll(dice, CHECK)) == 1:
+    def one_try() -> str:
+        if (mine := roll(CHECK)) == 1:
             return "fumbles"
-        return "wins" if mine + edge > (roll(dice, CHECK) if opposed else 0) else "loses"
+        return "wins" if mine + edge > (roll(CHECK) if opposed else 0) else "loses"
 
     ways = every_way(one_try)
     before = range(whole("tries", tries, 1, FACE_OFF_TRIES))

@@ -20,7 +20,7 @@ def sanity_check_chance(sanity: int, modifier: int = 0) -> float:
     """The chance of passing: a D20 at or under the modified Sanity."""
     number = whole("sanity", sanity, 0, MOST_SANITY)
     number += whole("modifier", modifier, -MOST_MODIFIER, MOST_MODIFIER)
-    return every_way(lambda dice: under(dice, SANITY, number)).get(True, 0.0)
+    return every_way(lambda: under(SANITY, number)).get(True, 0.0)
 
 
 def sanity_loss(sanity: int, checks: int = 1, modifier: int = 0, *, twice: bool = False) -> Odds:

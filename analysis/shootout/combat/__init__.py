@@ -1,0 +1,22 @@
+"""One fight loop and the common actions, and the studies that are made of them.
+
+These are written in the rules' own language, and compiled with a game's:
+
+plan        the data of a study: its fighters, their gear and attacks, and when it stops
+arena       what one trial keeps of its fight
+loop        the order of action, turns and rounds
+options     what a fighter could do
+plain       the player who takes the usual option
+actions     doing it
+striking    one attack
+view        the fight, as a game's `turn` sees it
+recovering  bleeding, care and rest
+narrating   watches all that, for `explain`
+
+attack, fight, aftermath, duel, night and worth are the studies. These make their data:
+
+translating  from scenarios to one game's attacks
+arming       from fighters and their gear to the plan of a fight
+passive      the job of a study whose target never hits back
+casting      from a plan to a job
+"""

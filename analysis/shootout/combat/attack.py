@@ -1,0 +1,71 @@
+"""One attack on a fresh target."""
+
+from shootout.combat.arena import ACTION, AFTER, Arena
+from shootout.combat.plan import Plan
+from shootout.combat.recovering import bleed_out
+from shootout.combat.view import take_attacks
+from shootout.compiler.primitives import whole
+from shootout.game.hooks import Hooks
+from shootout.game.preparing import Measure
+from shootout.game.states import FighterState
+from shootout.runtime.job import Job, Study
+
+OUTCOMES = "miss", "unhurt", "hurt", "stunned", "down", "dead"
+MISS, UNHURT, HURT, STUNNED, DOWN, DEAD = range(6)
+MEASURES = (
+    Measure.of("outcome", *OUTCOMES),
+    Measure.of("disable", "no", "yes"),
+    Measure.of("fatal", "no", "yes"),
+    Measure("hits", 1000),
+)
+OUTCOME, DISABLE, FATAL, HITS = range(len(MEASURES))
+
+
+class AttackTrial(Arena):
+    is_passive = True
+
+    def play(self, plan: Plan) -> None:
+        attack_once(self, plan)
+        foe, row = self.fighters[1].state, self.row
+        row[OUTCOME], row[HITS] = outcome(foe, self.hits), self.hits
+        row[DISABLE] = foe.disabled | foe.down | foe.dead
+        for column, value in enumerate(measured(self.rules, foe), len(MEASURES)):
+            row[column] = whole(value)
+        self.announce("if nobody helps")
+        self.deal_for(1, AFTER)
+        bleed_out(self, 1)
+        row[FATAL] = foe.dead
+
+
+def attack_once(arena: Arena, plan: Plan) -> None:
+    arena.begin(plan)
+    arena.hits = 0
+    arena.deal_for(0, ACTION)
+    take_attacks(arena, 0)
+
+
+def measured(rules: Hooks, foe: FighterState) -> list[int]:
+    """The game's own measures."""
+    return rules.measure(foe) if rules.measure else [getattr(foe, name) for name in rules.measured]
+
+
+def outcome(foe: FighterState, struck: int) -> int:
+    worst = max(DEAD * foe.dead, DOWN * foe.down, STUNNED * foe.stunned, HURT * foe.harmed)
+    return max(worst, UNHURT * (struck > 0))
+
+
+ATTACK = Study("attack", AttackTrial, lambda job: MEASURES + job.system.measures)
+
+
+def is_single(job: Job) -> bool:
+    """Is it one projectile at a fresh target?"""
+    return job.study is ATTACK and not job.system.hooks.turn and projectiles(job) == 1
+
+
+def projectiles(job: Job) -> int:
+    """The most that the first fighter's action can land."""
+    arm = job.plan.fights[0].roles[0].arms[0]
+    attack = arm.against[0][0]
+    return int(
+        attack.pattern * arm.rounds * (attack.weapon.attacks if job.system.hooks.repeats else 1)
+    )

@@ -1,0 +1,113 @@
+"""From a plan to a job: the class of trial that plays it, with one game's rules compiled in."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Annotated, Any
+
+from shootout.combat.arena import Arena, Combatant
+from shootout.combat.plan import (
+    CHANCE,
+    ENDLESS,
+    LOT,
+    MAX_FIGHTERS,
+    At,
+    Attack,
+    Features,
+    Fight,
+    Plan,
+    Stats,
+)
+from shootout.combat.recovering import end_round, is_ready, rest
+from shootout.compiler.primitives import answer
+from shootout.compiler.records import fields
+from shootout.dice.rolls import Dice, Pool, pooled
+from shootout.game.hooks import Hooks
+from shootout.game.states import Traits
+from shootout.game.system import System
+from shootout.runtime.job import Job, Study
+from shootout.runtime.programs import compiled
+
+WIDEST = 8000  # columns, of a row whose width depends on the number of fighters
+
+
+class Rehearsal(Arena):
+    """Never played. It calls each rule that a study might not, so that its mistakes are told."""
+
+    def play(self, plan: Plan) -> None:
+        self.begin(plan)
+        me, rules = self.fighters[0].state, self.rules
+        is_ready(self, 0)
+        end_round(self, 0, self.fight.care)
+        rest(self, 0, 0, self.fight.rest_s, "", 0)
+        for rule in (rules.initiative, rules.holds, rules.gait, rules.hands, rules.days_to_heal):
+            if rule:
+                answer(rule, me)
+
+
+def cast_job(system: System, study: Study, fights: Sequence[Fight], **course: Any) -> Job:
+    """`course` is the rest of the plan."""
+    first, is_passive = fights[0], study.trial.is_passive  # type: ignore[attr-defined]
+    attack, size = first.roles[0].arms[0].against[0][0], max(len(each.roles) for each in fights)
+    if is_passive:
+        features = Features(2, False, attack.given)
+    else:
+        attacks = [each for fight in fights for each in _attacks(fight)]
+        has_extras = any(map(_has_extras, fights)) or any(map(_is_unusual, attacks))
+        is_pair = size == 2 and not study.stages
+        features = Features(2 if is_pair else None, has_extras, any(each.given for each in attacks))
+        course["lots"] = _lots(max(size, 2))
+    plan = Plan(tuple(fights), _dice(system), **course)
+    types = type(attack.at), type(attack.weapon), type(first.roles[0].traits)
+    if system.origin:
+        compiled(_trial(Rehearsal, system.hooks, Features(2), types, 0), Plan)
+    job = Job(system, study, study.trial, plan)
+    width = job.columns if features.size else WIDEST
+    return job._replace(trial=_trial(study.trial, system.hooks, features, types, width))
+
+
+def _attacks(fight: Fight) -> Iterator[Attack]:
+    for role in {id(each): each for each in fight.roles}.values():
+        yield from (attack for arm in role.arms for steps in arm.against for attack in steps)
+
+
+def _has_extras(fight: Fight) -> bool:
+    return fight.morale or any(
+        role.arms[1:] or role.arms[0].stock < ENDLESS or role.arms[0].sustained
+        or role.arrives > 1 or role.tends or role.wounds
+        for role in fight.roles
+    )  # fmt: skip
+
+
+def _is_unusual(attack: Attack) -> bool:
+    return bool(attack.to_close or attack.one_handed or attack.is_out_of_range)
+
+
+@lru_cache(maxsize=256)
+def _dice(system: System) -> tuple[Dice, ...]:
+    return tuple(pooled(system.rules.pool(each), each.most_times) for each in system.hooks.rolls)
+
+
+@lru_cache
+def _lots(among: int) -> tuple[Dice, ...]:
+    return tuple(pooled(Pool(1, max(sides, 1))) for sides in range(among + 1))
+
+
+@lru_cache(maxsize=1024)
+def _trial(
+    base: type[Arena], rules: Hooks, features: Features, types: tuple[type, ...], width: int
+) -> type[Arena]:
+    fighter = type("Combatant", (Combatant,), {"__annotations__": {"state": rules.state}})
+    room, purposes = features.size or MAX_FIGHTERS, (*rules.rolls, CHANCE, LOT)
+    lengths = {"row": width, "thrown": len(purposes), "lots": room, "order": room}
+    hints: dict[str, Any] = {name: Annotated[list[int], n] for name, n in lengths.items()}
+    hints["ranks"] = Annotated[list[float], room]
+    own = {
+        "__annotations__": hints | {"fighters": Annotated[list[fighter], room]},  # type: ignore[valid-type]
+        "rules": rules,
+        "features": features,
+        "purposes": {each: place for place, each in enumerate(purposes)},
+        "types": dict(zip((At, Stats, Traits), types, strict=True)),
+    }
+    trial = type(base.__name__, (base,), own)
+    assert [*fields(trial)][:2] == ["counters", "row"], "the runtime looks for them there"
+    return trial

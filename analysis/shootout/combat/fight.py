@@ -1,0 +1,41 @@
+"""A fight: attack after attack on a target who never hits back."""
+
+from shootout.combat.arena import Arena
+from shootout.combat.loop import fight_it_out
+from shootout.combat.plan import Plan
+from shootout.game.preparing import Measure
+from shootout.runtime.job import Job, Study
+from shootout.runtime.trial import ATTACKS, ROUNDS, TICKS
+
+NEVER, FELL = 0, -1  # in every measure, where the target outlasts the attacks or the attacker
+
+
+class FightTrial(Arena):
+    has_ended: bool
+    otherwise: int
+
+    is_passive = True
+
+    def play(self, plan: Plan) -> None:
+        self.begin(plan)
+        fight_it_out(self)
+        self.has_ended = not self.stands(1)
+        self.otherwise = NEVER if self.has_ended or self.stands(0) else FELL
+
+    def conclude(self) -> None:
+        counts = self.counters[ATTACKS], self.counters[ROUNDS], self.counters[TICKS] + self.overrun
+        for column, count in enumerate(counts):
+            self.row[column] = count if self.has_ended else self.otherwise
+
+
+def measures(job: Job) -> tuple[Measure, ...]:
+    arm, most = job.plan.fights[0].roles[0].arms[0], job.plan.max_attacks
+    actions = arm.aim + most * (1 + arm.reload)
+    return (
+        Measure("attacks", most + 1),
+        Measure("rounds", most * arm.rounds + 1),
+        Measure("beats", actions * job.plan.round_ticks + 1),
+    )
+
+
+FIGHT = Study("fight", FightTrial, measures)

@@ -1,0 +1,160 @@
+"""A night: fight after fight, for as long as the party wins. It is played once for all its rows,
+each of which is the night as if it had ended after that fight."""
+
+from typing import Annotated
+
+from shootout.combat.arena import AFTER, BEFORE, Arena
+from shootout.combat.duel import BOTH_DOWN, RESULTS, WIN, length, result
+from shootout.combat.loop import fight_it_out
+from shootout.combat.plan import MAX_FIGHTERS, MAX_FIGHTS, SLOTS, Plan
+from shootout.combat.recovering import bleed_out, rest
+from shootout.compiler.primitives import answer, clear, overwrite
+from shootout.game.preparing import Measure
+from shootout.runtime.job import Job, Study
+from shootout.runtime.trial import TICKS
+
+RESULT, LENGTH, WIPE, CASUALTIES, DEATHS, FOES_DROPPED, ROUNDS, FIRST_CHARACTER = range(8)
+FATES = "falls", "dies", "hits", "dropped", "rounds"  # of each character
+FALLS, DIES, HITS, DROPPED, FIRED = range(len(FATES))
+USUAL_ROUNDS = 20_000
+RECOVERY_S = 600  # that those who start wounded have had, with a medic
+MAX_TRIES = 1000
+
+
+class NightTrial(Arena):
+    so_far: Annotated[list[int], FIRST_CHARACTER + MAX_FIGHTERS * len(FATES)]
+
+    def play(self, plan: Plan) -> None:
+        width, goes_on = FIRST_CHARACTER + plan.fights[0].party * len(FATES), True
+        for column in range(width):
+            self.so_far[column] = 0
+        for fight in range(len(plan.fights)):
+            is_last = fight == len(plan.fights) - 1
+            if goes_on:
+                self.begin(plan, fight)
+                self.counters[TICKS] = 0
+                self.announce("a fight begins")
+                take_old_wounds(self)
+                fight_it_out(self)
+                goes_on = count_cost(self, not is_last)
+            for column in range(width):
+                self.row[(0 if is_last else fight + 1) * width + column] = self.so_far[column]
+
+
+def count_cost(night: NightTrial, more_to_come: bool) -> bool:
+    """Gives whether the night goes on, in which case the party has rested. A wipe leaves nobody
+    standing, or else nobody alive once the bleeding has ended, and is never also a win."""
+    row, fight, ending, care = night.so_far, night.fight, result(night), care_afterwards(night)
+    row[LENGTH] += length(night)
+    row[CASUALTIES] = row[DEATHS] = 0
+    is_wiped, goes_on = True, more_to_come and ending == WIN
+    for who in range(night.party):
+        me, own, before = (
+            night.fighters[who],
+            FIRST_CHARACTER + who * len(FATES),
+            night.rules.state(),
+        )
+        is_wiped &= me.state.down | me.state.dead
+        overwrite(before, me.state)
+        night.announce("afterwards, unless another fight comes first" if goes_on else "afterwards")
+        night.deal_for(who, AFTER)
+        bleed_out(night, who, care, fight.care_ticks)
+        row[own + FALLS] |= me.fell | before.down | before.dead
+        row[own + DIES] = me.state.dead
+        row[own + HITS] += me.hits
+        row[own + DROPPED] += me.dropped
+        row[own + FIRED] += me.rounds
+        row[CASUALTIES] += row[own + FALLS] | me.state.dead
+        row[DEATHS] += me.state.dead
+        row[ROUNDS] += me.rounds
+        row[own + FALLS] |= me.state.dead
+        if goes_on:
+            overwrite(me.state, before)
+            night.deal_for(who, AFTER)
+            rest(night, who, fight.rest_ticks, fight.rest_s, care, fight.care_ticks)
+            move_on(night, who)
+    for foe in night.facing(0):
+        row[FOES_DROPPED] += night.fighters[foe].state.down | night.fighters[foe].state.dead
+    row[WIPE] = is_wiped | (row[DEATHS] == night.party)
+    row[RESULT] = BOTH_DOWN if ending == WIN and row[WIPE] else ending
+    return goes_on
+
+
+def care_afterwards(night: Arena) -> str:
+    """One of the party must be left to give it. Whoever gives aid under fire gives it now too."""
+    care = ""
+    for who in range(night.party):
+        for offered in (night.fight.care, night.fighters[who].role.tends):
+            if night.stands(who) and offered and care != "medic":
+                care = offered
+    return care
+
+
+def move_on(night: Arena, who: int) -> None:
+    """A character keeps their wounds, and reloads from what they have left."""
+    me, state = night.fighters[who], night.rules.state()
+    spent, wounds = [me.spent[slot] for slot in range(SLOTS)], me.wounds
+    overwrite(state, me.state)
+    clear(me)
+    overwrite(me.state, state)
+    me.wounds = wounds
+    for slot, rounds in enumerate(spent):
+        me.spent[slot] = rounds
+
+
+def take_old_wounds(night: Arena) -> None:
+    """Each is rolled again until it is one that does harm, and that the fighter, once treated,
+    walks away from."""
+    if not night.features.has_extras:
+        return
+    for who in range(night.party if night.fights else 0, night.size):
+        me, fresh, tries = night.fighters[who], night.rules.state(), 0
+        if attack := me.role.wounded_by:
+            night.announce("{who} has been wounded before the night begins", who)
+            night.deal_for(who, BEFORE)
+            overwrite(fresh, me.state)
+            while me.wounds < me.role.wounds and tries < MAX_TRIES:
+                me.state.harmed, tries = False, tries + 1
+                if night.rules.wound:
+                    night.rules.wound(me.state, attack.at, night.rules.wound_state())
+                else:
+                    attacker = night.rules.state()
+                    overwrite(attacker, fresh)
+                    answer(night.rules.attack, attacker, me.state, attack.weapon, attack.at)  # type: ignore[arg-type]
+                harms, me.state.harmed = me.state.harmed, me.state.harmed or me.wounds > 0
+                if harms:
+                    rest(night, who, night.plan.recovery_ticks, RECOVERY_S, "medic", 0)
+                    me.wounds += 1
+                if me.state.dead or me.state.down or me.state.bleeding:
+                    overwrite(me.state, fresh)
+                    me.wounds = 0
+
+
+def measures(job: Job) -> tuple[Measure, ...]:
+    fights, foes = job.plan.fights, MAX_FIGHTERS * MAX_FIGHTS
+    longest = fights[0].max_ticks + 2 * job.plan.round_ticks
+    each = (
+        (
+            *(Measure.of(f"character_{place}_{fate}", "no", "yes") for fate in FATES[:HITS]),
+            *(Measure(f"character_{place}_{fate}", foes) for fate in FATES[HITS:FIRED]),
+            Measure(f"character_{place}_rounds", USUAL_ROUNDS // 4),
+        )
+        for place in range(1, fights[0].party + 1)
+    )
+    return (
+        Measure.of("result", *RESULTS),
+        Measure("beats", len(fights) * longest + 1),
+        Measure.of("wipe", "no", "yes"),
+        *(Measure(name, MAX_FIGHTERS) for name in ("casualties", "deaths")),
+        Measure("foes_dropped", foes),
+        Measure("rounds", USUAL_ROUNDS),
+        *(measure for own in each for measure in own),
+    )
+
+
+def stages(job: Job) -> list[Job]:
+    fights = job.plan.fights
+    return [job._replace(plan=job.plan._replace(fights=fights[:n])) for n in range(1, len(fights))]
+
+
+NIGHT = Study("encounter", NightTrial, measures, stages=stages)

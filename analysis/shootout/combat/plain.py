@@ -1,0 +1,120 @@
+"""The player who takes the usual option: first aid if they give it, and otherwise the weapon that
+would soonest drop the foe whom their targeting picks."""
+
+from shootout.combat.arena import Arena
+from shootout.combat.options import (
+    ATTACK,
+    LEAVE,
+    TEND,
+    WAIT,
+    Option,
+    attack_with,
+    can_work,
+    drawing,
+    foes,
+    is_unarmed,
+    must_reload,
+    patients,
+    usable_slots,
+)
+from shootout.combat.plan import (
+    FOCUS,
+    MOST_DANGEROUS,
+    NEAREST,
+    RANDOM,
+    REACH,
+    SIDEARM,
+    SPREAD,
+    WEAKEST,
+)
+
+NOBODY = -1
+# Efforts, in actions, that no real attack comes near.
+HOPELESS, TOO_FAR, LAST_RESORT, USELESS = 1e4, 1e6, 1e7, 1e8
+
+
+def chosen(arena: Arena, who: int) -> Option:
+    me = arena.fighters[who]
+    if arena.features.has_extras and me.role.tends and not me.advanced:
+        patient = NOBODY
+        for friend in patients(arena, who):
+            patient = friend if patient == NOBODY or friend + 1 == me.patient else patient
+        if patient != NOBODY:
+            return Option(TEND, patient)
+    foe = usual_foe(arena, who)
+    if foe == NOBODY:
+        return Option(WAIT)
+    if not arena.features.has_extras:
+        return Option(
+            ATTACK if not me.arm.needs_both_hands or can_work(arena, who, 0) else WAIT, foe
+        )
+    best, least = NOBODY, USELESS
+    for slot in usable_slots(arena, who, foe):
+        needed = effort(arena, who, slot, foe) + drawing(arena, who, slot)
+        needed += must_reload(arena, who, slot) * me.role.arms[slot].reload
+        if needed < least:
+            best, least = slot, needed
+    if best == NOBODY:
+        return Option(LEAVE if is_unarmed(arena, who) else WAIT)
+    return Option(ATTACK, foe, best)
+
+
+def usual_foe(arena: Arena, who: int) -> int:
+    """The best by the fighter's targeting. Lots break ties, so the order of a list counts for
+    nothing. Whoever has taken aim keeps to their foe."""
+    me = arena.fighters[who]
+    if arena.is_pair:
+        return 1 - who if arena.has_arrived(1 - who) else NOBODY
+    is_kept = me.foe > 0 and arena.is_present(me.foe - 1)
+    if (
+        is_kept
+        and (me.has_aimed or me.role.targeting >= RANDOM)
+        and in_range(arena, who, me.foe - 1)
+    ):
+        return me.foe - 1
+    if me.role.targeting == SPREAD:  # one's opposite number, or the next in line
+        line = arena.facing(who)
+        foe = line[0] + (who - arena.side_of(who)[0]) % len(line)
+        for _ in line:
+            if arena.stands(foe):
+                return foe
+            foe = foe + 1 if foe + 1 in line else line[0]
+    least, ties, best, keeps = 2 * USELESS, 0, NOBODY, False
+    for foe in foes(arena, who):
+        rank = priority(arena, who, foe)
+        if rank <= least:
+            ties, keeps = (1, False) if rank < least else (ties + 1, keeps)
+            least, keeps = rank, keeps or foe + 1 == me.foe
+            best = foe if arena.draw_lot(1 if keeps else ties) == 0 else best
+    return me.foe - 1 if keeps else best
+
+
+def in_range(arena: Arena, who: int, foe: int) -> bool:
+    if not arena.features.has_extras:
+        return True
+    return not attack_with(arena, who, arena.fighters[who].slot, foe).is_out_of_range
+
+
+def priority(arena: Arena, who: int, foe: int) -> float:
+    """The lowest is attacked first. Of those out of range, the nearest may be in another weapon's."""
+    targeting = arena.fighters[who].role.targeting
+    if not in_range(arena, who, foe):
+        return USELESS + arena.gap(who, foe)
+    if targeting == NEAREST:
+        return max(arena.gap(who, foe), REACH)
+    if targeting in (RANDOM, FOCUS):
+        return foe * (targeting == FOCUS)
+    attacker, victim = (foe, who) if targeting == MOST_DANGEROUS else (who, foe)
+    needed = effort(arena, attacker, arena.fighters[attacker].slot, victim)
+    return needed / (1 + arena.fighters[foe].wounds * (targeting == WEAKEST))
+
+
+def effort(arena: Arena, who: int, slot: int, foe: int) -> float:
+    """The actions that it would take to drop the foe with this weapon, once it is in hand."""
+    attack = attack_with(arena, who, slot, foe)
+    if attack.is_out_of_range:
+        return TOO_FAR
+    short = attack.to_close - arena.fighters[who].advanced - arena.fighters[foe].advanced
+    # Nobody charges with a spare knife while they have a gun.
+    steps = 0.0 if short <= 0 else LAST_RESORT if slot == SIDEARM else short / attack.stride
+    return steps + 1 / max(attack.worth, 1 / HOPELESS)

@@ -1,1 +1,0 @@
-"""Runs a system's rules: traced for exact results, compiled for simulation, plain for replays."""

@@ -1,1 +1,0 @@
-"""The compiled kernels. Only this package imports Numba."""

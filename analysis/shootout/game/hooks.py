@@ -1,0 +1,57 @@
+"""The functions of a game that are played, and so compiled."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from shootout.dice.rolls import Roll
+from shootout.game.states import FighterState, WoundState
+
+Hook = Callable[..., Any] | None
+
+ARGUMENTS = {
+    "attack": "me, foe, weapon, at",
+    "hits": "me, foe, at",
+    "wound": "foe, at, wound",
+    "turn": "me, fight",
+    "ready": "me",
+    "when_down": "me",
+    "initiative": "me",
+    "end_of_round": "me",
+    "bleed": "me",
+    "treat": "me, care",
+    "rest": "me, seconds",
+    "recoil": "me, at",
+    "holds": "me",
+    "gait": "me",
+    "hands": "me",
+    "days_to_heal": "me",
+    "measure": "foe",
+}
+
+
+class Hooks(NamedTuple):
+    """None for each that the game leaves out. It has either `attack`, or `hits` and `wound`."""
+
+    state: type[FighterState]
+    wound_state: type[WoundState]
+    rolls: tuple[Roll, ...]
+    measured: tuple[str, ...]  # fields of the state, if there is no `measure`
+    repeats: bool  # a turn is as many attacks as the weapon's stat `attacks` says
+    left_by_hits: str  # a field that `hits` may set for `wound` to read
+    attack: Hook = None
+    hits: Hook = None
+    wound: Hook = None
+    turn: Hook = None
+    ready: Hook = None
+    when_down: Hook = None
+    initiative: Hook = None
+    end_of_round: Hook = None
+    bleed: Hook = None
+    treat: Hook = None
+    rest: Hook = None
+    recoil: Hook = None
+    holds: Hook = None
+    gait: Hook = None
+    hands: Hook = None
+    days_to_heal: Hook = None
+    measure: Hook = None

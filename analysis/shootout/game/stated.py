@@ -1,0 +1,156 @@
+"""Prepares a game that has no `prepare`: its rules are given its stats as they are stated."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache, partial
+from keyword import iskeyword
+from typing import Any, Literal, NamedTuple
+
+from shootout.catalogue import Spec
+from shootout.catalogue.scenario import Scene
+from shootout.catalogue.stats import EntryType, Stat, Value
+from shootout.compiler.records import Word
+from shootout.dice.rolls import Dice, dice_of
+from shootout.errors import unknown
+from shootout.game.preparing import Matchup, Pace, Prepared, Quirk
+from shootout.game.reading import Reach
+from shootout.game.sheet import Sheet
+from shootout.game.states import FLAGS
+from shootout.game.stats import Declared, Stats
+from shootout.game.switches import Switches
+from shootout.options import SCENE
+
+OWNERS: dict[EntryType, str] = {"weapon": "Weapon", "armour": "Armour", "fighter": "Fighter"}
+DEFAULT_WEAPON, DEFAULT_ARMOUR = "default weapon", "default armour"
+UNNAMED = DEFAULT_WEAPON, DEFAULT_ARMOUR, "none", "average"
+HOMES = {"Weapon": "weapon.{0}", "Situation": "at.{0}"}
+NO_RELOADING = Pace(reload=0)
+
+
+class Stated:
+    """Only the stats that the rules name reach them, so that no other can stop a run."""
+
+    def __init__(
+        self, declared: Mapping[str, Stats], state: Sequence[str], rules: Switches, reach: Reach
+    ) -> None:
+        self._declared, self._state, self._reach = declared, (*FLAGS, *state), reach
+        own = {*state, *(name for stats in declared.values() for name in stats)}
+        self.scene = [n for n in SCENE if n in reach.of_at or (n in reach.fields and n not in own)]
+        switches = {switch.name: switch.spec for switch in rules.switches()}
+        scene = {name: SCENE[name].spec for name in SCENE}
+        self._at = self._record("at", scene | switches, {*self.scene, *switches}, "Situation")
+        self._weapon = self._record("the weapon", self._specs("Weapon"), reach.fields, "Weapon")
+        traits = self._specs("Fighter") | self._specs("Armour")
+        self._traits = self._record("a fighter", traits, reach.fields, "Fighter, Armour or State")
+        self.prepare_weapon = lru_cache(maxsize=4096)(self._prepare_weapon)
+        self._traits_of = lru_cache(maxsize=4096)(self._prepare_traits)
+
+    def _specs(self, owner: str) -> dict[str, Spec]:
+        return {name: each.spec for name, each in self._declared[owner].items()}
+
+    def _record(self, noun: str, specs: Mapping[str, Spec], named: set[str], owner: str) -> Any:
+        names = [
+            n for n in specs if n in named & self._reach.fields | {"attacks"} and not iskeyword(n)
+        ]
+        record: Any = NamedTuple("Stats", [(name, _type_of(specs[name])) for name in names])  # type: ignore[misc]
+        known = [*specs, *(self._state if "State" in owner else ())]
+        record._noun, record._specs = noun, [specs[name] for name in names]
+        record._missing = partial(self._missing, known, owner)
+        return record
+
+    def _missing(self, known: list[str], owner: str, name: str) -> str:
+        homes = {**self._declared, "State": self._state}
+        if home := next((each for each, stats in homes.items() if name in stats), None):
+            return f"{name} is in {home}, so write {HOMES.get(home, 'me.{0} or foe.{0}').format(name)}."
+        if name in ("armour", "armor", "weapon") and "State" in owner:
+            return (
+                f"a fighter has no .{name}. Their armour's stats are their own, as in foe.soak, and "
+                "the only weapon that rules can see is the attacker's."
+            )
+        guess = f"{unknown('name', name, known)} " * bool(known)
+        return f"{guess}A new one is declared in the class {owner}."
+
+    def prepare(self, m: Matchup, rules: Any) -> Prepared:
+        sources = ((m.scene if name in self.scene else rules, name) for name in self._at._fields)
+        return Prepared(_filled(self._at, [getattr(*each) for each in sources]), NO_RELOADING)
+
+    def _prepare_weapon(self, weapon: Sheet[Any]) -> Any:
+        return _filled(self._weapon, [weapon[name] for name in self._weapon._fields])
+
+    def prepare_fighter(self, fighter: Sheet[Any], armour: Any, scene: Scene, rules: Any) -> Any:
+        return self._traits_of(fighter, armour)
+
+    def _prepare_traits(self, fighter: Sheet[Any], armour: Sequence[Sheet[Any]]) -> Any:
+        worn = self._declared["Armour"]
+        values = [
+            _layered(worn[name], [layer[name] for layer in armour])
+            if name in worn
+            else fighter[name]
+            for name in self._traits._fields
+        ]
+        return _filled(self._traits, values)
+
+    def quirks(self, name: str) -> Iterator[Quirk]:
+        def unstated(entry_type: EntryType, m: Matchup, *_: object) -> bool:
+            entries = (each.entry for each in (m.weapon, *m.armour, m.target, m.shooter))
+            named = (e for e in entries if e.entry_type == entry_type and e.name not in UNNAMED)
+            stats = self._declared[OWNERS[entry_type]]
+            felt = {stat for stat, each in stats.items() if each.default not in (None, _zero(each))}
+            return any(felt - each.given(name).keys() for each in named)
+
+        for entry_type in OWNERS:
+            says = f"a stat that {'an' if entry_type == 'armour' else 'a'} {entry_type} leaves out "
+            says += "is the game's default, and not zero"
+            yield Quirk(f"default {entry_type}", says, partial(unstated, entry_type))
+        if "harmed" not in self._reach.written:
+            yield Quirk("no harm", "no rule sets harmed, so a lesser wound counts as none", _always)
+        if not self._reach.written & {"down", "dead"}:
+            yield Quirk("no end", "no rule sets down or dead, so nobody ever drops", _always)
+        elif "dead" not in self._reach.written:
+            yield Quirk("no death", "no rule sets dead, so nobody dies", _always)
+
+
+def fill(stats: Stats, own: Any, sheet: Sheet[Any], *given: object) -> None:
+    """A class's defaults stand for the stats that are neither stated nor worked out."""
+    if own:
+        own(sheet, *given)
+    bare = sheet.entry.name == "none" and sheet.entry.entry_type == "armour"
+    for name, each in stats.items():
+        value = _zero(each) if bare and (each.default is not None or not own) else each.default
+        if value is not None and name not in sheet:
+            sheet.offer(name, Stat(value, "published"))
+
+
+def _always(*_: object) -> bool:
+    return True
+
+
+def _type_of(spec: Spec) -> Any:
+    if spec.is_dice or not spec.words:
+        return Dice if spec.is_dice else spec.type
+    return Literal[(*spec.words, *["any"] * any(spec is each.spec for each in SCENE.values()))]
+
+
+def _filled(record: Any, values: Sequence[Any]) -> Any:
+    def held(spec: Spec, value: Any) -> Any:
+        if spec.type is not str:
+            return spec.type(value or 0)
+        return dice_of(value) if spec.is_dice else Word("any" if value is None else value)
+
+    return record(*map(held, record._specs, values))
+
+
+def _zero(declared: Declared) -> Value:
+    spec = declared.spec
+    if spec.type is not str:
+        return spec.type(0)
+    usual = spec.words and "none" not in spec.words
+    return "0" if spec.is_dice else (declared.default or spec.words[0]) if usual else "none"
+
+
+def _layered(declared: Declared, values: Sequence[Any]) -> Any:
+    """Layers add their numbers and dice. Of words, the first layer's counts."""
+    if len(values) < 2 or (declared.spec.type is str and not declared.spec.is_dice):
+        return values[0] if values else _zero(declared)
+    if declared.spec.is_dice:
+        return "+".join(f"({each})" for each in values)
+    return any(values) if declared.spec.type is bool else sum(values)

@@ -1,0 +1,14 @@
+"""Plays compiled programs, and counts what comes of them. It knows no rule of any fight.
+
+trial     the record that every program begins with: its dice, counters and row of measures
+job       a trial's class and its data
+counting  from rows of measures to how often each took each value
+programs  a trial's class, compiled
+playing   plays trials one by one
+graph     the states at which a trial rolls, and the exact chances that flow through them
+courses   lays a graph out for walking
+walking   follows a graph with really rolled dice, by a table and then step by step
+run       shares jobs out among threads, each by its quickest way
+plain     plays one trial in plain Python
+kernels/  the Numba kernels under playing, graph and walking
+"""

@@ -1,0 +1,148 @@
+"""The states at which a trial rolls, and the exact chances that flow through them.
+
+Chance is spread from the first state. A state is expanded when chance first reaches it. All the
+chance that has the same counters is spread at once, so that the counters are no part of a state.
+"""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shootout.compiler.ir import HEADER
+from shootout.compiler.primitives import splitmix
+from shootout.runtime.counting import Counts, Rows, counted
+from shootout.runtime.job import Job
+from shootout.runtime.kernels import states as kernels
+from shootout.runtime.playing import NO_STOP, Loaded, signed
+from shootout.runtime.programs import Compiled, Form
+from shootout.runtime.trial import COUNTERS, ROW_WORD, TEST
+
+NEGLIGIBLE = 1e-18  # a chance that is not followed
+FEW_STATES, GROWTH = 2**12, 16
+START = -1  # the kind of the state before the program has begun
+OVERFLOWS = sum(1 << kernels.COUNTER_BITS * (n + 1) - 1 for n in range(COUNTERS))
+
+Floats = NDArray[np.float64]
+
+
+class TooManyStates(Exception):
+    pass
+
+
+class Budget(NamedTuple):
+    states: int
+    pushes: int  # of chance, along an edge
+
+
+EXACT = Budget(2**22, 2**29)
+QUICK = Budget(2**16, 2**22)
+
+
+class Ending(NamedTuple):
+    counters: int
+    rows: Rows
+    chances: Floats
+
+
+@lru_cache(maxsize=256)
+def _pauses(program: Compiled) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Each pause's state begins with its question and the counters."""
+    lists = [
+        [],
+        *([*range(1, ROW_WORD), *(w for w in each if w >= ROW_WORD)] for each in program.states),
+    ]
+    pauses, live = np.zeros(len(lists), kernels.PAUSE), np.zeros(sum(map(len, lists)), kernels.LIVE)
+    pauses["end"] = np.cumsum([*map(len, lists)])
+    pauses["first"][1:] = pauses["end"][:-1]
+    live["word"] = [word for each in lists for word in each]
+    live["weight"] = [signed(splitmix(place + HEADER) | 1) for place in range(len(live))]
+    return pauses, live
+
+
+class Graph(Loaded):
+    def __init__(
+        self, job: Job, budget: Budget, form: Form = "stepping", stop: Any = NO_STOP
+    ) -> None:
+        super().__init__(job, form)
+        self._pauses, self._live = (each.copy() for each in _pauses(self.compiled))
+        room, self._stop = 1 << (budget.states - 1).bit_length(), stop
+        # Memory that is never touched costs nothing.
+        self._states = np.empty(budget.states, kernels.STATE)
+        self._edges = np.empty(8 * budget.states, kernels.EDGE)
+        self._used = np.array([(1, 0, 0, budget.pushes, 0, 0)], kernels.USED)
+        keys = np.empty(64 * budget.states + 2**20, np.uint8)
+        self._graph = self._states, self._edges, keys, np.zeros(2 * room, np.int32), self._used
+        self._queue, self._later, ends = np.empty((3, room), np.int32)
+        self._rows, self._chances = np.empty((room, self.columns), np.int64), np.empty(room)
+        self._flow = self._queue, self._later, ends, self._rows, self._chances
+        self._states[0] = 0, 0, (1, 0, 0), 0, 0, 0, START, 0, 0
+
+    @property
+    def states(self) -> NDArray[Any]:
+        return self._states[: self._used["states"][0]]
+
+    @property
+    def edges(self) -> NDArray[Any]:
+        return self._edges[: self._used["edges"][0]]
+
+    def headroom(self) -> int:
+        """What makes the counters overflow, if added to any that may have passed a test."""
+        tests, half = (
+            self.states["question"][self.states["kind"] == TEST],
+            kernels.COUNTER_MASK // 2 + 1,
+        )
+        limits = (int(tests[tests[:, 0] == n, 1].min(initial=half)) for n in range(COUNTERS))
+        return sum(half - limit << kernels.COUNTER_BITS * n for n, limit in enumerate(limits))
+
+    def endings(self, least: float = NEGLIGIBLE) -> Iterator[Ending]:
+        """Raises TooManyStates."""
+        waiting: defaultdict[int, list[tuple[NDArray[Any], Floats]]] = defaultdict(list)
+        waiting[0], order = [(np.zeros(1, np.int32), np.ones(1))], [0]
+        later, added = self._states["later"], self._states["added"]
+        while order and not self._stop[0]:
+            if (counters := heapq.heappop(order)) & OVERFLOWS:
+                raise TooManyStates
+            yield self.spread(counters, waiting.pop(counters), least)
+            states = self._later[: self._used["later"][0]]
+            chances, steps, later[states] = later[states], added[states], 0
+            for step in np.unique(steps).tolist():
+                if counters + step not in waiting:
+                    heapq.heappush(order, counters + step)
+                waiting[counters + step].append((states[steps == step], chances[steps == step]))
+
+    def spread(
+        self, counters: int, parts: list[tuple[NDArray[Any], Floats]], least: float
+    ) -> Ending:
+        """Each part is some distinct states, and the chance at each."""
+        pending, queued = self._states["pending"], 0
+        for states, chances in parts:
+            fresh = states[pending[states] == 0]
+            self._queue[queued : (queued := queued + len(fresh))] = fresh
+            pending[states] += chances
+        self._used["later"] = queued
+        arrays = self.frame, self._pauses, self._live, self._graph, self._flow
+        answer = kernels.spread(self.program, *arrays, counters, least)
+        self.compiled.check(answer)
+        if answer == kernels.FULL:
+            raise TooManyStates
+        ends = self._used["ends"][0]
+        return Ending(counters, self._rows[:ends].copy(), self._chances[:ends].copy())
+
+
+def solve(job: Job, budget: Budget = EXACT, stop: Any = NO_STOP) -> Counts:
+    """The exact chance of each bin. Raises TooManyStates."""
+    room = FEW_STATES
+    while True:
+        try:
+            graph = Graph(job, budget._replace(states=min(room, budget.states)), stop=stop)
+            _, rows, chances = zip(*graph.endings(), strict=True)
+            return counted(np.concatenate(rows), np.concatenate(chances))
+        except TooManyStates:
+            if room >= budget.states:
+                raise
+            room *= GROWTH**2

@@ -1,0 +1,51 @@
+"""A job: everything that decides the counts of one case, and nothing that does not."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from shootout.game.preparing import Measure
+from shootout.game.system import System
+from shootout.runtime.trial import Trial
+
+
+class Study(NamedTuple):
+    """A kind of trial."""
+
+    name: str
+    trial: type[Trial]
+    measures: Callable[["Job"], tuple[Measure, ...]]
+    # The jobs that are an earlier part of this one. Its row has their measures too, after its own.
+    stages: Callable[["Job"], list["Job"]] | None = None
+
+
+class Job(NamedTuple):
+    system: System
+    study: Study
+    trial: type[Trial]
+    plan: Any
+
+    @property
+    def measures(self) -> tuple[Measure, ...]:
+        return self.study.measures(self)
+
+    @property
+    def columns(self) -> int:
+        return len(self.measures) * (1 + len(self.stages))
+
+    @property
+    def has_few_states(self) -> bool:
+        """Is there a fair chance of it?"""
+        return (
+            len(self.plan.fights) == 1
+            and len(self.plan.fights[0].roles) == 2
+            and not self.study.stages
+        )
+
+    @property
+    def stages(self) -> list["Job"]:
+        return self.study.stages(self) if self.study.stages else []
+
+    @property
+    def likeness(self) -> tuple[Any, ...]:
+        """Switches reach the rules as data, so where these are the same, the counts are too."""
+        return self.study, self.trial.rules, self.plan  # type: ignore[attr-defined]

@@ -1,0 +1,55 @@
+"""A trial's class, compiled."""
+
+from functools import cached_property, lru_cache
+from hashlib import sha256
+from typing import Literal
+
+import numpy as np
+
+from shootout.compiler.llvm import written
+from shootout.compiler.packing import packed
+from shootout.compiler.records import Data, fields, size
+from shootout.compiler.statements import program_of
+from shootout.errors import InputError
+from shootout.runtime.trial import ROW_WORD, Trial, play
+
+# It may run straight through, or pause at each roll, and then also say which die it would take.
+Form = Literal["straight", "stepping", "telling"]
+
+
+class Compiled:
+    def __init__(self, trial: type[Trial], plan: type, form: Form, checks_all: bool) -> None:
+        root = type(trial.__name__, (trial,), {"tells_dice": form == "telling"})
+        program = program_of(play, root, plan, trial.types, form != "straight", checks_all)  # type: ignore[arg-type]
+        self.row_words = size(fields(trial)["row"].kind)
+        program.results = (1 << self.row_words) - 1 << ROW_WORD
+        self.text, self.frame_words, self.states = written(program)
+        self.constants = packed(tuple(program.constants), Data)
+        self._faults, self._constants = [*program.faults], program.constants
+
+    @cached_property
+    def address(self) -> int:
+        from shootout.compiler.machine import machine_code
+
+        self._code = machine_code(self.text)
+        return self._code.address
+
+    @cached_property
+    def digest(self) -> str:
+        return sha256(f"{self.text}{self._constants}".encode()).hexdigest()[:16]
+
+    def frame(self) -> np.ndarray[tuple[int], np.dtype[np.int64]]:
+        return np.zeros(self.frame_words, np.int64)
+
+    def check(self, answer: int) -> None:
+        """Of a call of the program."""
+        if answer < 0:
+            raise InputError(self._faults[-answer - 1])
+
+
+@lru_cache(maxsize=256)
+def compiled(
+    trial: type[Trial], plan: type, form: Form = "straight", checks_all: bool = False
+) -> Compiled:
+    """With `checks_all`, Shootout's own rules are checked as a designer's are."""
+    return Compiled(trial, plan, form, checks_all)
