@@ -12,10 +12,10 @@ import shootout as so
 from shootout.cli import app
 
 
-def translate(matchup, rules):
-    plain = d20.translate(matchup, rules)
-    harder = plain.cell.armour_class + matchup.scene.wind
-    return plain._replace(cell=plain.cell._replace(armour_class=harder))
+def prepare(matchup, rules):
+    plain = d20.prepare(matchup, rules)
+    harder = plain.at.armour_class + matchup.scene.wind
+    return plain._replace(at=plain.at._replace(armour_class=harder))
 
 
 def graze(wind, die):
@@ -23,8 +23,8 @@ def graze(wind, die):
     return (11 - wind) / 20 * min(5 / die, 1)
 
 
-WINDY = replace(d20.SYSTEM, translate=translate, scene_rules={"wind": None})
-CALM = replace(WINDY, name="calm", translate=d20.translate)
+WINDY = replace(d20.SYSTEM, prepare=prepare, scene_rules={"wind": None})
+CALM = replace(WINDY, name="calm", prepare=d20.prepare)
 D4, D10 = (so.Weapon(name=f"d{n}", d20={"die": n}) for n in (4, 10))
 asked = {"study": "graze", "system": WINDY, "armour": "none", "exact": True}
 

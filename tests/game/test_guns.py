@@ -46,7 +46,7 @@ def test_explain_replays_the_trials_that_were_counted():
 
 def test_explain_tells_typed_dice_in_the_rules_own_words():
     replay = so.explain(**CELL, burst=3, dice="16 7 4")
-    assert replay.results["d20"] == {"outcome": "down", "disable": "yes", "fatal": "no", "hits": 2}
+    assert replay.results["d20"] == {"outcome": "down", "disable": "yes", "fatal": "no", "hits": 2, "lost": 11}
     for words in ("ROLL attack, 1d20: 16", "ROLL damage, 1d12: 4", "Down at 0 hit points"):
         assert words in repr(replay)
 
