@@ -114,7 +114,7 @@ PRESENTING = {
 }
 
 
-def flag_of(option: Option, group: str | None = None, hidden: bool = False) -> Any:
+def flag_of(option: Option, group: str | None = None) -> Any:
     """Values stay text, so that they are read as in Python and in files."""
     name, is_flag = option.name.replace("_", "-"), option.spec.type is bool
     names = [f"--{name}/--{option.opposite}" if option.opposite else f"--{name}"]
@@ -122,22 +122,17 @@ def flag_of(option: Option, group: str | None = None, hidden: bool = False) -> A
     one: Any = bool if is_flag else TYPES.get(option.form, str)
     word = "WORD" if option.spec.type is str else "N"
     metavar = None if is_flag else option.metavar or METAVARS.get(option.form, word)
-    flag = typer.Option(
-        *names, metavar=metavar, help=option.help, rich_help_panel=group, hidden=hidden
-    )
+    flag = typer.Option(*names, metavar=metavar, help=option.help, rich_help_panel=group)
     return Annotated[(list[one] if option.many and not is_flag else one) | None, flag]
 
 
 def flags_of(command: str) -> dict[str, Any]:
-    """Those that a study cannot use are still taken, and refused with a reason, but not listed."""
     flags = {each.name: flag_of(each, FIRST) for each in OWN.get(command, ())}
     usable = offered(command)
     for title, group in GROUPS.items():
         for each in group:
             if each in usable:
                 flags[each.name] = flag_of(each, FIRST if each.common else title)
-            elif command in each.unused_by:
-                flags[each.name] = flag_of(each, hidden=True)
     return flags
 
 

@@ -8,9 +8,8 @@ from pathlib import Path
 from shootout.errors import InputError, interruptible
 from shootout.files import read_text
 from shootout.game.system import System
-from shootout.report import checking
+from shootout.report import checking, luck
 from shootout.report.blocks import Data
-from shootout.report.corrections import explaining
 from shootout.report.folder import PAGE, TEXT, results_of_post
 from shootout.report.game_files import copies_of, plain_stem
 from shootout.report.rerunning import rerun
@@ -36,12 +35,14 @@ class Reproduction:
     rows: int
     differences: list[str]
     notes: list[str]
+    by_luck: bool = False  # another release rolled its dice
 
     def __bool__(self) -> bool:
         return not self.differences
 
     def __repr__(self) -> str:
-        verdict = "Reproduced: the re-run matches" if self else "Not reproduced: something differs"
+        alike = "agrees within the luck of the dice" if self.by_luck else "matches"
+        verdict = f"Reproduced: the re-run {alike}" if self else "Not reproduced: something differs"
         lines = [f"{verdict} ({self.rows:,} row{'s' * (self.rows != 1)} checked)."]
         lines += [f"- {difference}" for difference in self.differences[:MOST_TOLD]]
         if (more := len(self.differences) - MOST_TOLD) > 0:
@@ -52,6 +53,8 @@ class Reproduction:
 @interruptible()
 def reproduce(path: Source, system: Systems = None, *, threads: int | None = None) -> Reproduction:
     """Re-run a JSON result or finding, a sweep, a report or a post, from what is saved in it.
+
+    One from another release is re-run on today's rules, and must agree within the luck of the dice.
 
     Args:
         path: The .json file, a post's Markdown file, or the folder of a sweep, report or post.
@@ -76,6 +79,7 @@ def reproduce(path: Source, system: Systems = None, *, threads: int | None = Non
             *(f"{words} (in {name})" for name, one in each for words in one.differences),
         ],
         [f"{words} (in {name})" for name, one in each for words in one.notes],
+        any(one.by_luck for _, one in each),
     )
 
 
@@ -117,24 +121,25 @@ def _reproduce(path: Source, own: Sequence[System], threads: int | None) -> Repr
         systems = systems_of(saved.provenance, own)
         fresh = rerun(saved, systems, **({} if threads is None else {"threads": threads}))
         rows = stated_rows(path, saved)
+        is_ours = saved.provenance["shootout"] == __version__
+        judge = checking if is_ours else luck
         differences = [
             *checking.stats(saved.provenance, fresh.provenance),
             *(
-                checking.findings(saved, fresh)
+                judge.findings(saved, fresh)
                 if isinstance(saved, Finding)
-                else checking.results(saved, rows, fresh)
+                else judge.results(saved, rows, fresh)
             ),
         ]
         notes = list(_notes(saved.provenance, systems))
-    if differences:
-        notes[:0] = (f"corrections: {words}" for words in explaining(saved.provenance, fresh))
     if blank := int(checking.unsolved(rows).sum()):
         notes.append(f"cells: the file left {blank:,} unsolved, with no figures to check.")
-    if isinstance(saved, Finding) and _wording(saved) != _wording(fresh):
+    if is_ours and isinstance(saved, Finding) and _wording(saved) != _wording(fresh):
         notes.append("wording: the file's title, printed table or notes are not the re-run's.")
     if isinstance(saved, Result) and len(rows) < len(fresh.frame):
         notes.append(f"cells: the file holds {len(rows):,} of its question's {len(fresh.frame):,}.")
-    return Reproduction(len(rows), differences, notes)
+    exact = saved.provenance["exact"] and fresh.provenance["exact"]
+    return Reproduction(len(rows), differences, notes, by_luck=not (is_ours or exact))
 
 
 def _wording(finding: Finding) -> tuple[object, ...]:
@@ -142,20 +147,21 @@ def _wording(finding: Finding) -> tuple[object, ...]:
 
 
 def _notes(provenance: Provenance, systems: Mapping[str, System]) -> Iterator[str]:
-    if provenance["shootout"] != __version__:
-        yield f"version: made by Shootout {provenance['shootout']}, re-run by {__version__}."
+    if (made_by := provenance["shootout"]) != __version__:
+        yield (
+            f"version: made by Shootout {made_by}, and re-run on the rules of {__version__}. "
+            f"Shootout {made_by} gives the very same counts."
+        )
     for name, system in systems.items():
         saved, now = provenance["systems"][name], switches_of(system)
         if system.origin and saved.get("origin", {}).get("digest") != system.origin.digest:
             yield f"code: {system.origin.file or name} is not word for word what made this result."
-        then, former = saved["switches"] | saved["changed"], system.rules.former()
-        for switch in then | now:
+        then = saved["switches"] | saved["changed"]
+        if new := [f"{switch} = {value}" for switch, value in now.items() if switch not in then]:
+            yield f"switches: {name} has new ones, which were re-run as {', '.join(new)}."
+        for switch, value in then.items():
             about = f"switches: {name}.{switch}"
             if switch not in now:
-                yield f"{about} was {then[switch]}, and no longer exists."
-            elif switch not in then and switch in former:
-                yield f"{about} is new, and was re-run as it was played then, {former[switch]}."
-            elif switch not in then:
-                yield f"{about} is new, and was re-run as {now[switch]}."
-            elif then[switch] != now[switch]:
-                yield f"{about} was re-run as saved, {then[switch]}, not the usual {now[switch]}."
+                yield f"{about} was {value}, and no longer exists."
+            elif value != now[switch]:
+                yield f"{about} was re-run as saved, {value}, not the usual {now[switch]}."

@@ -20,7 +20,7 @@ from shootout.results.result import Result
 from shootout.studies.answer import run_study
 from shootout.studies.case import Stretch
 from shootout.studies.evaluate import Evaluator
-from shootout.studies.exact import UNSOLVED, solving_as_in
+from shootout.studies.exact import UNSOLVED
 from shootout.studies.frames import cells_frame, counts_frame
 from shootout.studies.parameter import Parameter
 from shootout.studies.provenance import provenance
@@ -59,9 +59,8 @@ def rerun(saved: Result | Finding, systems: Mapping[str, System], **running: Any
         **running,
     }
     if isinstance(saved, Finding):
-        with solving_as_in(made):
-            asked = made["question"] | _switches_tried(made, systems)
-            return getattr(shootout, saved.study)(**{**asked, **options})
+        asked = made["question"] | _switches_tried(made, systems)
+        return getattr(shootout, saved.study)(**{**asked, **options})
     options |= {"exact": True} if saved.exact else {"trials": made["trials"]}
     if "sweep" in made:
         shared = {

@@ -83,13 +83,10 @@ def systems_of(provenance: Provenance, own: Sequence[System]) -> dict[str, Syste
 
 
 def defaults_then(provenance: Provenance, system: System) -> dict[str, Any]:
-    """The switches whose defaults have moved since, or that came later with a change of ruling."""
+    """The switches whose defaults have moved since."""
     then, now = provenance["systems"][system.name], switches_of(system)
     unchanged = {k: v for k, v in then["switches"].items() if k not in then["changed"]}
-    former = {k: v for k, v in system.rules.former().items() if k not in then["switches"]}
-    return {
-        name: value for name, value in (former | unchanged).items() if now.get(name, value) != value
-    }
+    return {name: value for name, value in unchanged.items() if now.get(name, value) != value}
 
 
 def rule_of(provenance: Provenance, systems: Mapping[str, System]) -> dict[str, Any]:

@@ -10,13 +10,13 @@ from shootout.catalogue import load
 from shootout.errors import InputError
 from shootout.game.variants import recipe
 from shootout.options import CARE, LOOKS, OPTIONS, OWN, SCENE, Option, offered
-from shootout.report.corrections import explaining
 from shootout.report.saved import rule_of
 from shootout.results.finding import Finding
-from shootout.results.provenance import CORRECTIONS, Provenance
+from shootout.results.provenance import Provenance
 from shootout.results.result import Result
 from shootout.studies.registry import study_named
 from shootout.systems import registry
+from shootout.version import __version__
 
 USUAL = {"system": ["asmrb", "leadchrome", "dkon"], "trials": 1_000_000}
 UNLIKE: dict[str, dict[str, object]] = {"sensitivity": {"study": None}, "diff": {"exact": False}}
@@ -36,9 +36,8 @@ def command(saved: Result | Finding, *flags: str) -> str:
         raise NoCommand("This rests on the author's own encounter file")
     if saved.study == "patch_notes":
         raise NoCommand("This rests on the author's own two files")
-    earlier = made.get("corrections", 0) < CORRECTIONS
-    if earlier and (isinstance(saved, Finding) or any(explaining(made, saved))):
-        raise NoCommand("This was worked out otherwise by an earlier release")
+    if made["shootout"] != __version__:
+        raise NoCommand(f"This was made by another release, Shootout {made['shootout']}")
     asked = _narrowed(saved) if isinstance(saved, Result) else dict(made["question"])
     asked["rule"] = [f"{name}={_text(value)}" for name, value in _rules(made).items()]
     options = {each.name: each for each in (*offered(saved.study), *OWN.get(saved.study, ()))}

@@ -47,20 +47,7 @@ class Finding(Table):
 
     @property
     def told(self) -> Told:
-        """How its figures are put to a reader. 0.1.0 recorded that only for diff and solve."""
-        made, question = self.provenance, self.provenance["question"]
-        setting, trial = made.get("setting", ""), "hit" if " per hit" in self.title else "attack"
-        return {
-            "headline": self.title.removesuffix(setting).rstrip(". "),
-            "setting": setting,
-            "varied": [],
-            "times": 100,
-            "unit": f"{question.get('measure')}, % of {trial}s",
-            "column": "p",
-            "better": -1 if question.get("of") == "armour" else 1,
-            "measures": {"win": "wins", "survive": "survival"},
-            **made.get("told", {}),
-        }
+        return self.provenance["told"]
 
     def method(self) -> str:
         return str(self.provenance["method"])

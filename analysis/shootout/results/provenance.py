@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any, NotRequired, TypedDict
 
 FORMAT = 1
-CORRECTIONS = 2  # made so far: see report/corrections.py
 
 
 class MeasureRange(TypedDict):
@@ -23,7 +22,7 @@ class SystemUsed(TypedDict):
     switches: dict[str, Any]
     changed: dict[str, Any]  # the switches that are not at their defaults
     stats: dict[str, dict[str, dict[str, list[Any]]]]  # by entry type, entry, stat: value, source
-    quirks: NotRequired[dict[str, dict[str, Any]]]
+    quirks: dict[str, dict[str, Any]]
     # Of its author's own code: the file or None, its digest, the options of its situation, and
     # whether its rules read the range
     origin: NotRequired[dict[str, Any]]
@@ -49,7 +48,6 @@ class Told(TypedDict):
 class Provenance(TypedDict):
     shootout: str
     format: int
-    corrections: NotRequired[int]
     study: str  # the function that made it
     exact: bool
     seed: int
@@ -66,7 +64,6 @@ class Provenance(TypedDict):
     cut_off: NotRequired[float]
     sweep: NotRequired[dict[str, Any]]
     # Of a finding
-    solved_cells: NotRequired[list[int]]
     setting: NotRequired[str]
     method: NotRequired[str]
     house_rules: NotRequired[list[str]]

@@ -47,7 +47,6 @@ class Evaluator:
         self._numbers: dict[Hashable, int] = {}
         self._solved: exact.Solved = {}
         self._rolled: dict[tuple[int, Stretch], Counts] = {}
-        self._job_of_case: list[int] = []
         self._tried: set[int] = set()
         self._given_up: set[tuple[str, int]] = set()
 
@@ -60,13 +59,12 @@ class Evaluator:
             solvable = case.study.name not in OPTIONS["exact"].unused_by
             stretch = case.stretch or (0, self.how.trials)
             if has_population(case.values):
-                drawn[key := object()], number = case._replace(stretch=stretch), -1
+                drawn[key := object()] = case._replace(stretch=stretch)
             else:
                 plan, number = self._numbered(self.plan(case))
                 key = number, stretch, plan.house_rules, *plan[3:], *plan.columns.items()
                 key = waiting.setdefault(key, (key, plan, number, stretch))[0]
             keys.append(key)
-            self._job_of_case.append(number)
         if drawn and self.how.exact:
             raise InputError(
                 "A population is sampled, so it has no exact answer. "
@@ -104,11 +102,7 @@ class Evaluator:
         )
 
     def record(self, made: Provenance) -> None:
-        """`solved_cells` are those whose solving was a matter of choice, in the order run."""
         made.update(cut_off(self.lost()))  # type: ignore[typeddict-item]
-        chosen = {n for n in self._solved if self.how.exact is None and not is_single(self.jobs[n])}
-        if chosen:
-            made["solved_cells"] = [i for i, n in enumerate(self._job_of_case) if n in chosen]
 
     def lost(self) -> float:
         return exact.lost((self.jobs[number], counts) for number, counts in self._solved.items())
@@ -125,19 +119,17 @@ class Evaluator:
         return number
 
     def _solve(self, jobs: exact.Jobs) -> None:
-        how, before = self.how, exact.solved_before.get()
+        how = self.how
         self._tried.update(jobs)
         with progress(len(jobs), "cells", how.progress) as advance:
             if how.exact:
                 solve = exact.solve_all if self._insist else exact.solve
                 self._solved |= solve(jobs, how, advance)
                 return
-            chosen = {n for i, n in enumerate(self._job_of_case) if i in before} if before else ()
-            sure = {n: job for n, job in jobs.items() if is_single(job) or n in chosen}
+            sure = {number: job for number, job in jobs.items() if is_single(job)}
+            rest = {number: job for number, job in jobs.items() if number not in sure}
             self._solved |= exact.solve(sure, how, advance)
-            if before is None:
-                rest = {number: job for number, job in jobs.items() if number not in sure}
-                self._solved |= exact.solve_cheap(rest, how, advance, self._given_up)
+            self._solved |= exact.solve_cheap(rest, how, advance, self._given_up)
 
     def _roll(self, wanted: list[tuple[int, Stretch]], drawn: dict[object, Case]) -> None:
         how = self.how

@@ -2,12 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from contextvars import ContextVar
 
 from shootout.combat.attack import ATTACK, is_single, projectiles
 from shootout.errors import InputError
-from shootout.results.provenance import Provenance
 from shootout.runtime import run
 from shootout.runtime.counting import Counts
 from shootout.runtime.job import Job
@@ -22,19 +19,6 @@ TRIED_AT_ONCE = 4  # fixed, so that threads cannot change which cases are solved
 Jobs = Mapping[int, Job]  # by number
 Solved = dict[int, Counts]
 Advance = Callable[[int], object]
-
-solved_before: ContextVar[frozenset[int] | None] = ContextVar("solved_before", default=None)
-
-
-@contextmanager
-def solving_as_in(provenance: Provenance) -> Iterator[None]:
-    """Solve the cases that a saved finding solved, and no more: what is cheap changes from release
-    to release, and a simulated figure is matched only by simulating it."""
-    token = solved_before.set(frozenset(provenance.get("solved_cells", ())))
-    try:
-        yield
-    finally:
-        solved_before.reset(token)
 
 
 def solve(jobs: Jobs, how: Run, advance: Advance, quick: bool = False) -> Solved:
@@ -51,6 +35,8 @@ def solve_all(jobs: Jobs, how: Run, advance: Advance) -> Solved:
     for batch in (*_batches(jobs, hard, how.threads or run.cores()), jobs):
         found |= solve({n: job for n, job in batch.items() if n not in found}, how, advance)
         if failed := [job for number, job in batch.items() if number not in found]:
+            if failed[0].system.origin:  # if an endless loop is why, playing it names the line
+                run.simulate(failed[:1], 1, 1)
             raise too_many_states(failed[0])
     return found
 

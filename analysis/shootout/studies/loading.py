@@ -11,6 +11,7 @@ from shootout.files import read_text
 from shootout.results.finding import Finding
 from shootout.results.provenance import FORMAT
 from shootout.studies.registry import study_named
+from shootout.studies.upgrading import upgrade_result
 
 
 def load(path: str | Path) -> Any:
@@ -34,6 +35,7 @@ def load(path: str | Path) -> Any:
             raise InputError(
                 f"{path} was saved by Shootout {provenance['shootout']}. Upgrade to it."
             )
+        upgrade_result(saved)
         if "shown" in saved:
             return Finding.from_json(saved)
         cells = pd.DataFrame(saved["rows"])[provenance.pop("cell_columns")]
@@ -42,7 +44,7 @@ def load(path: str | Path) -> Any:
         )
     except InputError:
         raise
-    except (ValueError, KeyError, TypeError) as error:
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
         cause = "it is not JSON, or is cut short" if "JSON" in type(error).__name__ else repr(error)
         raise InputError(
             f"{path} is not a whole Shootout result ({cause}). "

@@ -12,7 +12,7 @@ from shootout.game.system import System
 from shootout.game.variants import family, recipe
 from shootout.options import ROLES, own_options
 from shootout.results.intervals import METHOD, POPULATION_METHOD
-from shootout.results.provenance import CORRECTIONS, FORMAT, Measures, Provenance, SystemUsed
+from shootout.results.provenance import FORMAT, Measures, Provenance, SystemUsed
 from shootout.runtime.job import Job
 from shootout.studies.arguments import several
 from shootout.studies.case import has_population
@@ -31,7 +31,6 @@ def provenance(study: str, question: Question, jobs: Iterable[Job]) -> Provenanc
     made: Provenance = {
         "shootout": __version__,
         "format": FORMAT,
-        "corrections": CORRECTIONS,
         "study": study,
         "exact": bool(run.exact),
         "seed": run.seed,

@@ -1,13 +1,12 @@
 """The systems that a question is asked of: by name, from a rules file, or as objects."""
 
 import json
-import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from shootout.catalogue.names import as_key, folded
+from shootout.catalogue.names import as_key
 from shootout.catalogue.reading import read_toml
 from shootout.errors import InputError, unknown
 from shootout.game.building import key_of
@@ -17,8 +16,8 @@ from shootout.game.variants import PARTS, derive, family, stated
 from shootout.results.tables import printable
 from shootout.spelling import option_text
 from shootout.studies.arguments import Settings, settings, several
+from shootout.studies.upgrading import upgrade_rules
 from shootout.systems import registry
-from shootout.systems.asmrb.records import STUN_MULTIPLIER
 
 KEYS = "parent", "name", "title", *PARTS
 
@@ -95,7 +94,7 @@ def rebuilt(name: str, about: Mapping[str, Any], own: Sequence[System] = ()) -> 
         same = [s for s in own if s.origin and s.origin.digest == origin["digest"]]
         if same and mine.get(needed) not in same:
             known[needed] = same[0] if same[0].name == needed else replace(same[0], name=needed)
-        elif not same and name not in mine:
+        elif not same and name not in mine and (origin["file"] or needed not in known):
             raise InputError(_asking_for(needed, origin))
     if needed not in known:
         raise InputError(
@@ -133,28 +132,11 @@ def _read(path: Path) -> System:
                 raise InputError(f"{unknown('key', key, KEYS)} A switch goes under [switches].")
         if "parent" not in document:
             raise InputError('it names no parent. Start it with a line like parent = "leadchrome".')
+        upgrade_rules(document, path)
         with at_second_hand():
-            made = variant(**{"name": path.stem, **document})
-        if not _has_first_stun_dice(made, document):
-            return made
-        logging.getLogger("shootout").warning(
-            f'{path}: a STUN multiplier of "1d6" is played as 1d6-1, which Shootout 0.1.0 wrote '
-            'that way. Write "1d6-1" to keep that, or "1d6+0" for a plain die.'
-        )
-        dice = {**document["dice"], STUN_MULTIPLIER.name: "1d6-1"}
-        return variant(**{"name": path.stem, **document, "dice": dice})
+            return variant(**{"name": path.stem, **document})
     except InputError as error:
         raise InputError("\n".join(f"{path}: {line}" for line in str(error).splitlines())) from None
-
-
-def _has_first_stun_dice(made: System, document: Mapping[str, Any]) -> bool:
-    """0.1.0's templates gave ASMRB's usual 1d6-1 as "1d6". Later ones state `stun_dice`."""
-    dice = {folded(name): text for name, text in (document.get("dice") or {}).items()}
-    return (
-        STUN_MULTIPLIER in made.hooks.rolls
-        and dice.get(folded(STUN_MULTIPLIER.name)) == "1d6"
-        and "stun_dice" not in map(as_key, document.get("switches") or {})
-    )
 
 
 def systems_for(given: Any, rule: Settings | None, folder: Path = Path()) -> list[System]:

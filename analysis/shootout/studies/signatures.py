@@ -4,15 +4,13 @@ import inspect
 from collections.abc import Callable
 from functools import wraps
 from textwrap import fill
-from typing import Any, TypedDict, TypeVar, Unpack, cast
+from typing import Any, TypeVar, cast
 
-from shootout import options
 from shootout.errors import interruptible, unknown
-from shootout.options import LOOKS, OPTIONS, OWN, Option, offered, options_of
+from shootout.options import LOOKS, OPTIONS, OWN, Option, offered
 from shootout.studies.arguments import stated
 from shootout.studies.games import situation_options
 from shootout.studies.question import read_one
-from shootout.studies.registry import study_names
 from shootout.studies.rulesets import systems_for
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -36,13 +34,6 @@ def takes_options(function: F) -> F:
     own, shared = {each.name: each for each in OWN.get(name, ())}, offered(name)
     *declared, rest = signature.parameters.values()
     listed = [each for each in shared if each.name not in signature.parameters]
-    if name in (*study_names(), "stats"):
-        # Programs may still pass what it cannot use. Each is refused or ignored, as it always was.
-        unlisted = {*options_of(name), "armor"} - {each.name for each in shared}
-        fields = dict.fromkeys(sorted(unlisted), Any)
-        rest = rest.replace(annotation=Unpack[cast(Any, TypedDict)("Unused", fields, total=False)])
-    elif name in ("rank", "disagree", *options.LISTS):
-        listed.append(OPTIONS["armour"]._replace(name="armor"))
 
     @wraps(function)
     @interruptible()

@@ -1,11 +1,15 @@
 """Digests of what counts rest on: a coarse one for a whole system, and a fine one for each row."""
 
 import ast
+import re
 from collections.abc import Iterable
 from hashlib import blake2b, sha256
 from types import FunctionType
+from typing import Any
 
+from shootout.compiler.primitives import stream
 from shootout.compiler.sources import PACKAGE
+from shootout.dice.rolls import Dice
 from shootout.game.reading import Reach
 from shootout.game.system import System
 from shootout.game.variants import family, stated
@@ -16,6 +20,8 @@ from shootout.studies.evaluate import Evaluator
 from shootout.studies.exact import UNSOLVED
 from shootout.studies.night import Night
 from shootout.studies.registry import PlannedCase
+
+PLAIN = int, float, str, tuple, list, dict, Dice
 
 
 def _of_texts(texts: Iterable[str]) -> str:
@@ -32,9 +38,16 @@ SOURCE = source_digest()  # once, since a process goes on running the code that 
 def rules_digest(system: System) -> str:
     """Of Shootout's source, and the system's source, switches and tables. While it stays the same,
     so does every job. A change in it shows only that the jobs must be looked at."""
-    imported = Reach(each for each in system.hooks if isinstance(each, FunctionType)).trees.values()
-    texts = SOURCE, repr(stated(system)), repr(family(system).rules), repr(system.origin)
-    return _of_texts([*texts, *map(ast.dump, imported)])
+    own = family(system)
+    fillers: Any = own.fill_weapon, own.fill_armour, own.fill_fighter
+    called = [*own.hooks, own.prepare, own.prepare_fighter, own.clock]
+    called += [part for each in fillers for part in each.args]
+    # Its origin's digest is of one file, which may import rules and numbers from others.
+    reach = Reach(each for each in called if isinstance(each, FunctionType))
+    fixed = {name: each for name, each in reach.globals.items() if isinstance(each, PLAIN)}
+    about = stated(system), own.rules, system.origin, fixed
+    text = re.sub(r" at 0x\w+", "", repr(about))  # a table of functions shows their addresses
+    return _of_texts([SOURCE, text, *map(ast.dump, reach.trees.values())])
 
 
 def night_digest(night: Night) -> str:
@@ -43,7 +56,7 @@ def night_digest(night: Night) -> str:
 
 
 class Digester:
-    """Gives a row its digest: of its job's data and compiled rules, and of the notes beside them."""
+    """Gives a row its digest: of its job's data and compiled rules, and the notes beside them."""
 
     def __init__(self, evaluator: Evaluator) -> None:
         self._evaluator = evaluator
@@ -65,5 +78,6 @@ class Digester:
         return int.from_bytes(digest.digest(), "little", signed=True)
 
     def _of_job(self, job: Job) -> bytes:
-        rules = compiled(job.trial, type(job.plan)).digest
-        return blake2b(repr((rules, job.measures, job.plan)).encode()).digest()
+        """The program makes every die from a trial's key, which `stream` makes from the seed."""
+        rules = compiled(job.trial, type(job.plan), "straight", False).digest
+        return blake2b(repr((rules, stream(1, 1), job.measures, job.plan)).encode()).digest()

@@ -89,7 +89,7 @@ def _packed(folder: str | Path, where: Where, distributions: bool) -> Result:
     if not distributions:
         measures = {s: {n: m[n] for n in m if n in summarised} for s, m in measures.items()}
     made = manifest["provenance"] | {"measures": measures, "sweep": manifest["latest"]}
-    made["notes"] = [*made["notes"], *manifest.get("unfelt", ())]
+    made["notes"] = [*made["notes"], *manifest["unfelt"]]
     return study.result(cells.reset_index(drop=True), counts, made | cut_off(lost))
 
 

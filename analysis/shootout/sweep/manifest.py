@@ -14,6 +14,7 @@ from shootout.studies.provenance import provenance, switches_of
 from shootout.sweep.digests import night_digest, rules_digest
 from shootout.sweep.file import Sweep
 from shootout.sweep.layout import axis_type
+from shootout.version import __version__
 
 MOST_TOLD = 5
 EntryKey = tuple[EntryType, str]
@@ -77,11 +78,11 @@ def continued(old: dict[str, Any] | None, new: dict[str, Any], folder: Path) -> 
     # What changes nothing in this run may have changed something in cells that it leaves out.
     whole = values == new["values"] and old["rules"].keys() <= new["rules"].keys()
     return new | {
-        "unfelt": [note for note in new["unfelt"] if whole or note in old.get("unfelt", ())],
+        "unfelt": [note for note in new["unfelt"] if whole or note in old["unfelt"]],
         "store": old["store"],
         "provenance": now | {"systems": systems, "entries": entries, "notes": notes},
         "rules": old["rules"] | new["rules"],
-        "nights": old.get("nights", {}) | new["nights"],
+        "nights": old["nights"] | new["nights"],
         "values": values,
     }
 
@@ -102,22 +103,28 @@ def _changes(old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
 
 def edits(old: dict[str, Any], new: dict[str, Any], systems: list[System]) -> Iterator[str]:
     """What has changed that may reach stored cells. If nothing has, they need no review."""
+    if release := release_of(old):
+        yield f"Shootout {release} made them, and {__version__} has other dice or rules"
     for (entry_type, name), fields in changed_entries(old, new).items():
         yield f"the {entry_type} {name!r} has changed ({', '.join(fields)})"
-    for title, digest in old.get("nights", {}).items():
+    for title, digest in old["nights"].items():
         if new["nights"].get(title, digest) != digest:
             yield f"the night {title!r} has changed"
     before = old["provenance"]
     edited = [s for s in systems if old["rules"].get(s.name) not in (None, new["rules"][s.name])]
     for system in edited:
         now = switches_of(system)
-        for name, was in switches_then(before["systems"][system.name], system).items():
-            if was != now[name]:
+        for name, was in before["systems"][system.name]["switches"].items():
+            if was != now.get(name, was):
                 yield f"{system.name}.{name} was {was}, and is now {now[name]}"
-    if edited:
-        names = " and ".join(system.name for system in edited)
-        version = before["shootout"]
-        yield f"the code or rules of {names} have changed since Shootout {version} ran them"
+    if edited and not release_of(old):
+        yield f"the code or rules of {' and '.join(each.name for each in edited)} have changed"
+
+
+def release_of(manifest: dict[str, Any]) -> str | None:
+    """The one that last ran the store, if that is not this one."""
+    version = str(manifest["provenance"]["shootout"])
+    return None if version == __version__ else version
 
 
 def changed_entries(old: dict[str, Any], new: dict[str, Any]) -> dict[EntryKey, list[str]]:
@@ -129,12 +136,6 @@ def changed_entries(old: dict[str, Any], new: dict[str, Any]) -> dict[EntryKey, 
         if fields := [f for f in compared if was[f] != entry[f]]:
             changed[key] = fields
     return changed
-
-
-def switches_then(about: dict[str, Any], system: System) -> dict[str, Any]:
-    """Today's switches as the store played them. One that came with a new ruling had the old."""
-    then, now = system.rules.former() | about["switches"], switches_of(system)
-    return {name: value for name, value in then.items() if name in now}
 
 
 def told(changes: list[str]) -> str:

@@ -19,6 +19,7 @@ from shootout.results.packed import merged_measures
 from shootout.studies.evaluate import Evaluator
 from shootout.studies.night_file import read_nights
 from shootout.studies.progress import progress
+from shootout.studies.provenance import switches_of
 from shootout.studies.rulesets import rebuilt
 from shootout.sweep.axes import Choice, Context, choices_of
 from shootout.sweep.batch import Setup, Work, case_maker
@@ -26,7 +27,7 @@ from shootout.sweep.checksum import encoded
 from shootout.sweep.digests import Digester, rules_digest
 from shootout.sweep.file import Quota, Sweep
 from shootout.sweep.layout import LEDGER
-from shootout.sweep.manifest import changed_entries, entries_of, switches_then
+from shootout.sweep.manifest import changed_entries, entries_of, release_of
 from shootout.sweep.runners import Batch, Runner
 from shootout.sweep.store import Store
 
@@ -44,9 +45,9 @@ class Review:
     def __init__(
         self, store: Store, sweep: Sweep, setup: Setup, old: Manifest, manifest: Manifest
     ) -> None:
-        self._store, self._sweep = store, sweep
+        self._store, self._sweep, self.release = store, sweep, release_of(old)
         self._systems = {system.name: system for system in sweep.question.systems}
-        if changed := changed_entries(old, manifest):
+        if (changed := changed_entries(old, manifest)) or release_of(old):
             for name in manifest["rules"].keys() - self._systems.keys():
                 self._systems[name] = _as_it_was(name, manifest)
                 manifest["rules"][name] = rules_digest(self._systems[name])
@@ -156,7 +157,8 @@ class Review:
 def _as_it_was(name: str, manifest: Manifest) -> System:
     about = manifest["provenance"]["systems"][name]
     system = rebuilt(name, about)
-    return system.with_switches(switches_then(about, system))
+    known = switches_of(system)
+    return system.with_switches({k: v for k, v in about["switches"].items() if k in known})
 
 
 def _catalogue(catalogue: Catalogue, manifest: Manifest) -> Catalogue:
@@ -198,6 +200,8 @@ def _renewed(part: pa.Table, doubted: Mask, fresh: pa.Table) -> pa.Table:
     for name in ("goal", "trials_wanted"):
         fresh = fresh.set_column(fresh.column_names.index(name), name, part[name].filter(doubted))
     about = fresh.schema.metadata | part.schema.metadata
-    measures = merged_measures({each.schema.metadata[b"measures"] for each in (part, fresh)})
-    whole = pa.concat_tables([fresh, part.filter(~doubted)], promote_options="default")
+    kept = part.filter(~doubted)
+    counted = (fresh, kept) if kept["not_covered"].null_count else (fresh,)
+    measures = merged_measures({each.schema.metadata[b"measures"] for each in counted})
+    whole = pa.concat_tables([fresh, kept], promote_options="default")
     return whole.replace_schema_metadata(about | {b"measures": json.dumps(measures)})

@@ -148,10 +148,11 @@ def _confirmed(
             f"differs. To replace them instead, add {redo}."
         )
     if (renewed := review.replayed(where, progress) if where else {}) is None:
+        back = f"finish it with Shootout {review.release}" if review.release else ""
         raise InputError(
             f"{out} holds results that this run would not match: {told(changes)}. Nothing was "
             f"changed. Add {redo} to run again only the {cells} that this may reach. "
-            "Or use a new folder, or put things back as they were."
+            f"Or use a new folder, or {back or 'put things back as they were'}."
         )
     return renewed
 

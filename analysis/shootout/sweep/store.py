@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 
 from shootout.errors import InputError
 from shootout.files import expanded, move, read_text, write_whole
+from shootout.studies.upgrading import upgrade_manifest
 from shootout.sweep.checksum import decoded, encoded
 
 FORMAT = 2  # for stores that are exact, of aftermaths or of populations. The rest stay in format 1
@@ -48,8 +49,9 @@ class Store:
             return None
         try:
             manifest: dict[str, Any] = json.loads(read_text(self._manifest))
-            newer = manifest["sweep_format"] > FORMAT
-        except (ValueError, KeyError, TypeError):
+            if not (newer := manifest["sweep_format"] > FORMAT):
+                upgrade_manifest(manifest)
+        except (ValueError, KeyError, TypeError, AttributeError):
             raise InputError(
                 f"{self._manifest} is not a sweep's manifest. Restore it, or use a new folder."
             ) from None

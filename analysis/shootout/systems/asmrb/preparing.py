@@ -132,7 +132,7 @@ def prepare(m: Matchup, rules: Rules) -> Prepared:
         rigid_armour=rules.rigid_armour,
         rigid_by_body=rules.rigid_armour_holds == "body",
         half_body_up=rules.half_body == "up",
-        stun_multiplier_bonus=rules.bonus(STUN_MULTIPLIER) or -(rules.stun_dice == "less 1"),
+        stun_multiplier_bonus=rules.bonus(STUN_MULTIPLIER),
         least_stun_multiplier=rules.least_stun_multiplier,
         mortality_base=rules.mortality_base,
         mortality_multiplied=rules.mortality_damage == "multiplied",

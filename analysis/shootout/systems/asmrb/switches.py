@@ -126,12 +126,6 @@ class Rules(Switches):
     hit_locations: bool = ruling(
         True, "The book's examples roll locations. Off: the STUN multiplier is 1d6-1, at least 1."
     )
-    stun_dice: str = book(
-        "as written",
-        "A variant's STUN multiplier is what its dice say. 'less 1' takes 1 off dice that have no "
-        "bonus.",
-        "less 1",
-    )
     round_up_above: float = ruling(
         0.9, "§16.11 rounds DC down to a fraction of .9; that fits its other logarithms too.", 0, 1
     )
