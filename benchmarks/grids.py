@@ -106,7 +106,7 @@ def _fights() -> None:
     ours, rival = perf_counter() - began, 0.0
     jobs = [job for case in ask(grid, "fight").cases() if (job := case.plan().job)]
     for system, model in FIGHTS.items():
-        cells = [job.cells[0] for job in jobs if job.system.name == system]
+        cells = [job.plan.fights[0].roles for job in jobs if job.system.name == system]
         sample = [_fighting(system, cell) for cell in Random(1).sample(cells, SAMPLE // 2)]
         times = best_times(1, numpy=lambda m=model, s=sample: [m(TRIALS, 1, **each) for each in s])
         rival += len(cells) * times["numpy"] / len(sample)
@@ -117,10 +117,12 @@ def _fights() -> None:
     )
 
 
-def _fighting(system: str, cell: Any) -> dict[str, int]:
+def _fighting(system: str, roles: Any) -> dict[str, int]:
     """A cell's numbers, by the names that NumPy's fights give them."""
-    takes = inspect.signature(FIGHTERS[system]).parameters
-    given = {name: value for name, value in cell._asdict().items() if name in takes}
+    shooter, target = roles
+    takes, cell = inspect.signature(FIGHTERS[system]).parameters, shooter.arms[0].against[0][0].at
+    numbers = target.traits._asdict() | cell._asdict()
+    given = {name: value for name, value in numbers.items() if name in takes}
     if system == "leadchrome":
         return given | {"bonus": cell.stat + cell.bonus, "size_modifier": cell.modifier}
     return given | {"hit_percent": cell.chance} if system == "dkon" else given

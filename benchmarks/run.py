@@ -1,21 +1,22 @@
-"""`make bench`, or `make bench ONLY=attacks`. Run it on a quiet machine."""
+"""`make bench` runs the usual parts. `make bench ONLY="duels sheets"` runs any that are named."""
 
 import sys
 
 from armoury import armoury
-from attacks import attacks
-from fights import fights
-from games import games
+from baselines import attacks, duels, fights, games
+from exact import exact
 from grids import grids
 from lists import lists
-from nights import nights
 from pairing import pairing
+from releases import releases
 from sheets import sheets
 from sweeps import sweeps
 from waiting import waiting
 
-EVERY = attacks, grids, fights, nights, armoury, games, pairing, lists, sweeps, sheets, waiting
-PARTS = {part.__name__: part for part in EVERY}
+USUAL = attacks, fights, duels, releases, waiting
+LONG = games, exact, grids, armoury, pairing, lists, sweeps, sheets
+PARTS = {part.__name__: part for part in USUAL + LONG}
 
-for name in sys.argv[1:] or PARTS:
-    PARTS[name]()
+sys.stdout.reconfigure(line_buffering=True)
+for part in [PARTS[name] for name in sys.argv[1:]] or USUAL:
+    part()

@@ -2,14 +2,11 @@
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter
 from typing import Any
 
 import shootout as so
-from shootout.runtime.run import simulate
-from timing import job_for, peak_mb, verdict
+from timing import best_times, peak_mb, verdict
 
-SYSTEMS = "asmrb", "leadchrome", "dkon"
 LADDER = ["none", "NIJ I", "NIJ IIA", "NIJ II", "NIJ IIIA", "NIJ III", "NIJ IV", "NIJ III + helmet"]
 
 
@@ -26,13 +23,8 @@ def sweep_of(ranges: int) -> dict[str, Any]:
 
 def sweeps() -> None:
     print("Sweeps of 10,000 attacks a cell, on one thread")
-    jobs = [
-        job_for("compare", system=s, weapon=".44 Magnum", armour="kevlar vest") for s in SYSTEMS
-    ]
-    simulate(jobs, 1000, 1, threads=1)
-    began = perf_counter()
-    simulate(jobs, 10**9 // 3, 1, threads=1)
-    billion = perf_counter() - began
+    cell = {"weapon": ".44 Magnum", "armour": "kevlar vest", "threads": 1, "progress": False}
+    billion = best_times(1, run=lambda: so.compare(trials=10**9 // 3, **cell))["run"]
 
     cells, seconds, peak = _timed(16)
     over = seconds * 100_000 / cells / billion

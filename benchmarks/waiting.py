@@ -1,44 +1,67 @@
-"""How long a person waits at the command line, on a copy of the package that has never run."""
+"""How long a person waits at the command line, in seconds of processor time."""
 
-import compileall
 import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter
 
-import shootout
-from timing import verdict
+from baselines import EXAMPLES
+from timing import HERE, at_most, verdict
 
 CELL = "--weapon", "9mm", "--armour", "kevlar vest"
-MOST_HELP_S = 0.3
-# Each command, and the most that its first run may take, as a multiple of a later one.
-COLD = {("compare", "--exact"): 2, ("compare",): 5, ("fight",): 9}
-
-
-def _seconds(arguments: tuple[str, ...], folder: str) -> float:
-    command = [sys.executable, "-m", "shootout", *arguments]
-    env = os.environ | {"NUMBA_CACHE_DIR": str(Path(folder, "cache"))}
-    began = perf_counter()
-    subprocess.run(command, cwd=folder, env=env, check=True, capture_output=True)
-    return perf_counter() - began
+STUDIES = {
+    "compare": ("compare", *CELL),
+    "compare --exact": ("compare", "--exact", *CELL),
+    "fight": ("fight", *CELL),
+    "aftermath": ("aftermath", *CELL),
+    "duel": ("duel", *CELL),
+    "encounter": ("encounter", str(HERE.parent / "examples" / "night" / "night.toml")),
+}
+IMPORTS = "-c", "import numba, pandas, scipy"
 
 
 def waiting() -> None:
-    print("Waiting, from start to exit, for one cell in each of three systems")
-    with TemporaryDirectory() as folder:
-        copy, caches = Path(folder, "shootout"), shutil.ignore_patterns("__pycache__")
-        shutil.copytree(Path(shootout.__file__).parent, copy, ignore=caches)
-        compileall.compile_dir(copy, quiet=1)  # as pip does
-        seconds = min(_seconds(("--help",), folder) for _ in range(9))
-        print(f"  --help: {seconds:.2f} s (under {MOST_HELP_S}: {verdict(seconds < MOST_HELP_S)})")
-        for command, most in COLD.items():
-            shutil.rmtree(Path(folder, "cache"), ignore_errors=True)
-            cold, *later = (_seconds((*command, *CELL), folder) for _ in range(4))
-            warm = sorted(later)[1]
+    print("Waiting, for one cell in each of three games: with an empty cache, and then again")
+    for name, words in STUDIES.items():
+        with TemporaryDirectory() as cache:
+            first, *later = (_seconds(cache, "-m", "shootout", *words) for _ in range(3))
             print(
-                f"  {' '.join(command)}: {cold:.1f} s with an empty cache, then {warm:.1f} s: "
-                f"{cold / warm:.1f}x (within {most}: {verdict(cold / warm <= most)})"
+                f"  {name:<20}{first:.1f}, then {min(later):.1f}: {at_most(first / min(later), 3)}"
             )
+            if name == "compare":
+                _beside_imports(cache, words)
+    print("An edited game file, beside an unedited one")
+    with TemporaryDirectory() as cache:
+        for study in ("compare", "duel"):
+            _after_an_edit(cache, study)
+
+
+def _beside_imports(cache: str, words: tuple[str, ...]) -> None:
+    pairs = [
+        (_seconds(cache, "-m", "shootout", *words), _seconds(cache, *IMPORTS)) for _ in range(4)
+    ]
+    warm, imports = map(min, zip(*pairs, strict=True))
+    print(
+        f"  {'  over its imports':<20}{warm:.1f}, and {imports:.1f}: {at_most(warm / imports, 2.5)}"
+    )
+
+
+def _after_an_edit(cache: str, study: str) -> None:
+    source, file = (EXAMPLES / "d20.py").read_text(), Path(cache, "d20.py")
+    edited, unedited = [], []
+    for natural in (2, 3, 4):
+        file.write_text(source.replace("natural == 1 ", f"natural <= {natural} "))
+        for times in edited, unedited:
+            times.append(_seconds(cache, "-m", "shootout", study, "--system", str(file)))
+    more = min(edited) - min(unedited)
+    print(f"  {study:<20}{more:.1f} s more (at most 1: {verdict(more <= 1)})")
+
+
+def _seconds(cache: str, *words: str) -> float:
+    env, before = os.environ | {"NUMBA_CACHE_DIR": cache}, os.times()
+    subprocess.run([sys.executable, *words], env=env, check=True, capture_output=True)
+    after = os.times()
+    return (
+        after.children_user + after.children_system - before.children_user - before.children_system
+    )

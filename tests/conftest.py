@@ -13,27 +13,18 @@ os.environ["XDG_STATE_HOME"] = STATE.name
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 gc.set_threshold(100_000)
 
-# On an empty cache, two workers would compile the same kernels at once. So while one compiles
-# nearly all of them for the chain's tests, the other has tests that need few, or a cache apart.
-FIRST = "engine/test_chain.py", "catalogue/", "dice/", "engine/", "systems/", "test_docs.py"
 # These follow the manual, or start notebooks, browsers, clusters and compilers with empty caches.
 END_TO_END = (
     *("test_docs.py", "test_tutorial.py", "test_windows.py", "report/test_example_post.py"),
     *("notebooks/test_notebooks.py", "browser/", "studies/test_conformance.py"),
     *("sweep/test_interruptions.py", "sweep/test_machine.py"),
-    *("engine/test_cache.py", "engine/test_compiling_less.py", "engine/test_read_only.py"),
+    *("runtime/test_cache.py", "runtime/test_read_only.py", "runtime/test_processors.py"),
+    "runtime/test_stopping.py",
 )
 
 
 @pytest.hookimpl(tryfirst=True)  # before tests are chosen by their marks
 def pytest_collection_modifyitems(items):
-    def name(item):
-        return item.nodeid.removeprefix("tests/")
-
-    def place(item):
-        return [*map(name(item).startswith, FIRST), True].index(True)
-
-    items.sort(key=place)
     for item in items:
-        if name(item).startswith(END_TO_END):
+        if item.nodeid.removeprefix("tests/").startswith(END_TO_END):
             item.add_marker(pytest.mark.end_to_end)

@@ -51,6 +51,8 @@ METHODS = {"count": prelude.count, "index": prelude.index}
 
 
 class Memory(Arithmetic):
+    known: Mapping[tuple[Kind, int], float] = {}  # as `packing.unvarying` gives
+
     def __init__(self, steps: bool, types: Mapping[Any, type]) -> None:
         super().__init__(steps)
         self._types = types
@@ -75,7 +77,10 @@ class Memory(Arithmetic):
             return Ref(self._moved(ref.address, offset), kind, ref.starts << offset)
         scalar = kind if kind in (bool, int, float) else int
         operation = "load" if ref.starts else "read"
-        word = self.emit(operation, scalar, _address(ref), offset, words=ref.starts << offset)
+        if not ref.starts and (ref.kind, offset) in self.known:
+            word = self.emit("move", scalar, self.known[ref.kind, offset])
+        else:
+            word = self.emit(operation, scalar, _address(ref), offset, words=ref.starts << offset)
         if kind is scalar or isinstance(kind, Words):
             return word if kind is scalar else Text(word, kind.choices)
         linked = kind.linked if isinstance(kind, Maybe) else kind

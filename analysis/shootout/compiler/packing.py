@@ -1,7 +1,7 @@
 """Puts the data that rules read into memory. Whatever several jobs share is put there once."""
 
 from array import array
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from struct import Struct
 from struct import error as StructError
@@ -86,3 +86,33 @@ def _converter(kind: Kind) -> Callable[[Any, list[Packed]], int] | None:
         return found.address
 
     return link
+
+
+def unvarying(roots: Iterable[Any], types: Mapping[Any, type]) -> dict[tuple[Kind, int], float]:
+    """By kind and offset, the words that are the same wherever these records of data lead."""
+    found, seen = dict[tuple[Kind, int], Any](), set[tuple[int, Kind]]()
+
+    def word(value: Any, kind: Kind) -> float | None:
+        """None for an address, which no other process would share."""
+        if kind in (int, float, bool) or isinstance(kind, Words):
+            return word_key(value) if isinstance(kind, Words) else kind(value)
+        if value is None:
+            return 0
+        kind = kind.linked if isinstance(kind, Maybe) else kind
+        if (id(value), kind := types.get(kind, kind)) not in seen:
+            seen.add((id(value), kind))
+            for offset, each in enumerate(words_of(value, kind)):
+                if found.setdefault((kind, offset), each) != each:
+                    found[kind, offset] = None
+        return None
+
+    def words_of(value: Any, kind: Kind) -> list[float | None]:
+        if not isinstance(kind, Table):
+            return [word(getattr(value, name), each.kind) for name, each in fields(kind).items()]
+        for each in value if _converter(kind.item) else ():
+            word(each, kind.item)
+        return [len(value)]
+
+    for root in roots:
+        word(root, type(root))
+    return {place: each for place, each in found.items() if each is not None}

@@ -24,13 +24,14 @@ def program_of(
     types: Mapping[Any, type] = {},
     steps: bool = False,
     checks_all: bool = False,
+    known: Mapping[Any, float] = {},
 ) -> Program:
     """Of `play(record, data, key)`. The record lies first in the frame. `types` says what each
     TypeVar of the data stands for."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), DEPTH))
     reader = Statements(steps, types)
     reader.scope, reader.checks_all = Scope(play, None, False), checks_all
-    reader.root = reader.made(root)
+    reader.root, reader.known = reader.made(root), known
     with suppress(Unreachable):
         reader.inline(
             play, reader.root, Ref(reader.emit("data", int), data), reader.emit("key", int)

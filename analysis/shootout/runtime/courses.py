@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from shootout.compiler.primitives import GAMMA, STRIDES, WRAP
+from shootout.compiler.primitives import GAMMA, LAST_SHIFT, MIXERS, STRIDES, WRAP
 from shootout.runtime.graph import Graph
 from shootout.runtime.kernels import lanes
 from shootout.runtime.kernels.states import COUNTER_BITS, COUNTER_MASK
-from shootout.runtime.trial import END, ROLL, TEST, TICKS
+from shootout.runtime.trial import END, ROLL, TEST, TICKS, UNNAMED
 
 MIN_TABULATED = 0.04  # the share of trials that make a roll, for all to be given it
 MAX_CUTS = 48  # of a roll in the table. A walk looks a word up, however many there are
@@ -21,8 +21,11 @@ Words = NDArray[np.uint64]
 
 
 def _scrambled(words: NDArray[Any]) -> Words:
-    spread = (words.astype(np.uint64) + np.uint64(1)) * A_TICK
-    return (spread ^ spread >> np.uint64(29)) * A_BLOCK
+    """SplitMix64, so that two sums of these are alike by chance only once in 2**64."""
+    state = (words.astype(np.uint64) + np.uint64(1)) * np.uint64(GAMMA)
+    for shift, multiplier in MIXERS:
+        state = (state ^ state >> np.uint64(shift)) * np.uint64(multiplier)
+    return state ^ state >> np.uint64(LAST_SHIFT)
 
 
 def _distinct(digests: Words) -> tuple[Ints, Ints]:
@@ -35,12 +38,19 @@ class Layout:
     def __init__(self, graph: Graph) -> None:
         states, edges = graph.states, graph.edges
         self._kind, self._added = states["kind"].copy(), states["added"].copy()
-        self._first, self._edges = states["first"].astype(int), states["edges"].astype(int)
-        self._cuts, self._targets = edges["cut"].astype(int), edges["target"].astype(int)
+        self._cuts, self._targets = edges["cut"].copy(), edges["target"].astype(int)
+        # A roll's first edges may be so unlikely that no word takes them.
+        first, end = states["first"], states["first"] + states["edges"]
+        untaken = np.concatenate([[0], (self._cuts < 0).cumsum()])
+        self._first = first + untaken[end] - untaken[first]
+        self._edges = end - self._first
         self._rolls = (self._kind == ROLL) & (self._edges > 0)
-        _, block, number = states["question"].astype(np.uint64).T * self._rolls
-        self._position = block * A_BLOCK + (number >> np.uint64(1)) * A_PAIR
-        self._shift, self._order = 32 * (number.astype(int) & 1), block << np.uint64(41) | number
+        _, block, number = states["question"].T * self._rolls
+        self._position = (
+            block.astype(np.uint64) * A_BLOCK + (number // 2).astype(np.uint64) * A_PAIR
+        )
+        self._shift = 32 * (number % 2)
+        self._order = np.unique(block, return_inverse=True)[1] * 2 * UNNAMED + number
 
     def has_ended(self, states: Ints) -> NDArray[np.bool_]:
         return (self._kind[states] == END) & (self._added[states] == 0)  # type: ignore[no-any-return]
@@ -90,32 +100,21 @@ class Layout:
             added[tested] += self._added[targets[tested]]
 
         expanded, before = np.flatnonzero(self._edges), np.zeros(len(targets), np.uint64)
-        before[self._edges_of(expanded)] = np.repeat(
-            self._position[expanded], self._edges[expanded]
-        )
+        before[self._edges_of(expanded)] = self._position[expanded].repeat(self._edges[expanded])
         ticks = (added >> COUNTER_BITS * TICKS & COUNTER_MASK).astype(np.uint64)
         advance = ticks * A_TICK + self._position[targets] - before
         question_of, starts, cuts, guides = self._questions()
         question, shift = question_of[targets], self._shift[targets]
-        examples, which = _distinct(
-            advance + _scrambled(added) * A_PAIR + _scrambled(question << 6 | shift)
-        )
+        digests = advance + _scrambled(added) * A_PAIR + _scrambled(question << 6 | shift)
+        examples, which = _distinct(digests)
         steps, asked = np.zeros(len(examples), lanes.STEP), question[examples]
-        steps["advance"], steps["added"], steps["shift"] = (
-            advance[examples],
-            added[examples],
-            shift[examples],
-        )
-        steps["cuts"], steps["guide"], steps["goes_on"] = (
-            starts[asked],
-            asked << lanes.GUIDE_BITS,
-            asked > 0,
-        )
+        steps["advance"], steps["added"] = advance[examples], added[examples]
+        steps["shift"], steps["goes_on"] = shift[examples], asked > 0
+        steps["cuts"], steps["guide"] = starts[asked], asked << lanes.GUIDE_BITS
         moves = np.zeros(len(targets), lanes.MOVE)
         moves["step"] = which
-        moves["first"] = np.where(
-            question, self._first[targets], targets * (self._kind[targets] == END)
-        )
+        ends = targets * (self._kind[targets] == END)
+        moves["first"] = np.where(question, self._first[targets], ends)
         return steps, cuts, guides, moves
 
     def _questions(self) -> tuple[Ints, Ints, NDArray[np.uint32], NDArray[np.uint8]]:
@@ -123,24 +122,14 @@ class Layout:
         question, where each question's cuts start, the cuts, and the guides to them."""
         rolls, question_of = np.flatnonzero(self._rolls), np.zeros(len(self._kind), int)
         sums = np.concatenate([np.zeros(1, np.uint64), _scrambled(self._cuts).cumsum()])
-        examples, which = _distinct(
-            sums[(self._first + self._edges)[rolls]] - sums[self._first[rolls]]
-        )
+        first, end = self._first[rolls], (self._first + self._edges)[rolls]
+        examples, which = _distinct(sums[end] - sums[first])
         question_of[rolls] = which + 1
-        lists = [np.array([TOP])]
-        lists += (
-            self._cuts[self._first[state] :][: self._edges[state]] for state in rolls[examples]
-        )
-        firsts = np.arange(2**lanes.GUIDE_BITS + 1) << 32 - lanes.GUIDE_BITS
-        low, high = (
-            np.array([e.searchsorted(w) for e in lists]) for w in (firsts[:-1], firsts[1:] - 1)
-        )
+        lists = [np.array([TOP]), *(self._cuts[first[each] : end[each]] for each in examples)]
+        bounds = np.arange(2**lanes.GUIDE_BITS + 1) << 32 - lanes.GUIDE_BITS
+        low = np.array([cuts.searchsorted(bounds[:-1]) for cuts in lists])
+        high = np.array([cuts.searchsorted(bounds[1:] - 1) for cuts in lists])
         is_sure = (low == high) & (low < lanes.UNSURE)
         guides = np.where(is_sure, low, np.minimum(low, lanes.UNSURE - 1) + lanes.UNSURE)
-        starts = np.cumsum([0, *map(len, lists)])
-        return (
-            question_of,
-            starts,
-            np.concatenate(lists).astype(np.uint32),
-            guides.astype(np.uint8).ravel(),
-        )
+        starts, cuts = np.cumsum([0, *map(len, lists)]), np.concatenate(lists)
+        return question_of, starts, cuts.astype(np.uint32), guides.astype(np.uint8).ravel()

@@ -19,7 +19,7 @@ from shootout.runtime.counting import Counts, Rows, counted
 from shootout.runtime.job import Job
 from shootout.runtime.kernels import states as kernels
 from shootout.runtime.playing import NO_STOP, Loaded, signed
-from shootout.runtime.programs import Compiled, Form
+from shootout.runtime.programs import Compiled, Form, compiled
 from shootout.runtime.trial import COUNTERS, ROW_WORD, TEST
 
 NEGLIGIBLE = 1e-18  # a chance that is not followed
@@ -68,9 +68,9 @@ class Graph(Loaded):
     def __init__(
         self, job: Job, budget: Budget, form: Form = "stepping", stop: Any = NO_STOP
     ) -> None:
-        super().__init__(job, form)
+        super().__init__(job, compiled(job.trial, type(job.plan), form))
         self._pauses, self._live = (each.copy() for each in _pauses(self.compiled))
-        room, self._stop = 1 << (budget.states - 1).bit_length(), stop
+        room = 1 << (budget.states - 1).bit_length()
         # Memory that is never touched costs nothing.
         self._states = np.empty(budget.states, kernels.STATE)
         self._edges = np.empty(8 * budget.states, kernels.EDGE)
@@ -79,7 +79,7 @@ class Graph(Loaded):
         self._graph = self._states, self._edges, keys, np.zeros(2 * room, np.int32), self._used
         self._queue, self._later, ends = np.empty((3, room), np.int32)
         self._rows, self._chances = np.empty((room, self.columns), np.int64), np.empty(room)
-        self._flow = self._queue, self._later, ends, self._rows, self._chances
+        self._flow = self._queue, self._later, ends, self._rows, self._chances, stop
         self._states[0] = 0, 0, (1, 0, 0), 0, 0, 0, START, 0, 0
 
     @property
@@ -92,19 +92,17 @@ class Graph(Loaded):
 
     def headroom(self) -> int:
         """What makes the counters overflow, if added to any that may have passed a test."""
-        tests, half = (
-            self.states["question"][self.states["kind"] == TEST],
-            kernels.COUNTER_MASK // 2 + 1,
-        )
+        tests = self.states["question"][self.states["kind"] == TEST]
+        half = kernels.COUNTER_MASK // 2 + 1
         limits = (int(tests[tests[:, 0] == n, 1].min(initial=half)) for n in range(COUNTERS))
         return sum(half - limit << kernels.COUNTER_BITS * n for n, limit in enumerate(limits))
 
     def endings(self, least: float = NEGLIGIBLE) -> Iterator[Ending]:
-        """Raises TooManyStates."""
+        """Raises TooManyStates, as it also does when told to stop."""
         waiting: defaultdict[int, list[tuple[NDArray[Any], Floats]]] = defaultdict(list)
         waiting[0], order = [(np.zeros(1, np.int32), np.ones(1))], [0]
         later, added = self._states["later"], self._states["added"]
-        while order and not self._stop[0]:
+        while order:
             if (counters := heapq.heappop(order)) & OVERFLOWS:
                 raise TooManyStates
             yield self.spread(counters, waiting.pop(counters), least)
@@ -143,6 +141,6 @@ def solve(job: Job, budget: Budget = EXACT, stop: Any = NO_STOP) -> Counts:
             _, rows, chances = zip(*graph.endings(), strict=True)
             return counted(np.concatenate(rows), np.concatenate(chances))
         except TooManyStates:
-            if room >= budget.states:
+            if room >= budget.states or stop[0]:
                 raise
             room *= GROWTH**2

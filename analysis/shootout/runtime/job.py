@@ -33,13 +33,14 @@ class Job(NamedTuple):
         return len(self.measures) * (1 + len(self.stages))
 
     @property
+    def fighters(self) -> int:
+        """In all its fights."""
+        return sum(len(fight.roles) for fight in self.plan.fights)
+
+    @property
     def has_few_states(self) -> bool:
         """Is there a fair chance of it?"""
-        return (
-            len(self.plan.fights) == 1
-            and len(self.plan.fights[0].roles) == 2
-            and not self.study.stages
-        )
+        return self.fighters == 2 and not self.study.stages
 
     @property
     def stages(self) -> list["Job"]:

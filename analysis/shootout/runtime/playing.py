@@ -9,7 +9,7 @@ from shootout.compiler.packing import packed
 from shootout.compiler.primitives import WRAP, stream
 from shootout.runtime.counting import COLUMN, Counts, Rows
 from shootout.runtime.job import Job
-from shootout.runtime.programs import Form, compiled
+from shootout.runtime.programs import Compiled, compiled, tailored
 
 Trials = NDArray[np.int64]
 
@@ -25,15 +25,20 @@ def signed(word: int) -> int:
 class Loaded:
     """A job's program and data, ready to be called. It serves one thread."""
 
-    def __init__(self, job: Job, form: Form = "straight", checks_all: bool = False) -> None:
-        self.compiled = found = compiled(job.trial, type(job.plan), form, checks_all)
+    def __init__(self, job: Job, found: Compiled) -> None:
+        self.compiled = found
         self._data, self.columns, self.frame = packed(job.plan), job.columns, found.frame()
-        self.program = found.address, self._data.address, found.constants.address
+        self._machine = found.machine
+        self.program = self._machine.address, self._data.address, found.constants.address
 
 
 class Player(Loaded):
-    def __init__(self, job: Job, seed: int, stop: Any = NO_STOP, checks_all: bool = False) -> None:
-        super().__init__(job, "straight", checks_all)
+    def __init__(
+        self, job: Job, seed: int, stop: Any = NO_STOP, checks_all: bool = False, long: bool = False
+    ) -> None:
+        """A `long` run repays compiling the rules again, for its job alone."""
+        usual = compiled(job.trial, type(job.plan), "straight", checks_all)
+        super().__init__(job, tailored(job.trial, job.plan) if long else usual)
         self._key, self._stop = signed(stream(seed, 0)), stop
 
     def counts(self, trials: Trials) -> Counts:

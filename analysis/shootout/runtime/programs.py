@@ -2,25 +2,32 @@
 
 from functools import cached_property, lru_cache
 from hashlib import sha256
-from typing import Literal
+from threading import RLock
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
 from shootout.compiler.llvm import written
-from shootout.compiler.packing import packed
+from shootout.compiler.packing import packed, unvarying
 from shootout.compiler.records import Data, fields, size
 from shootout.compiler.statements import program_of
 from shootout.errors import InputError
 from shootout.runtime.trial import ROW_WORD, Trial, play
+
+if TYPE_CHECKING:
+    from shootout.compiler.machine import Machine
 
 # It may run straight through, or pause at each roll, and then also say which die it would take.
 Form = Literal["straight", "stepping", "telling"]
 
 
 class Compiled:
-    def __init__(self, trial: type[Trial], plan: type, form: Form, checks_all: bool) -> None:
-        root = type(trial.__name__, (trial,), {"tells_dice": form == "telling"})
-        program = program_of(play, root, plan, trial.types, form != "straight", checks_all)  # type: ignore[arg-type]
+    def __init__(
+        self, trial: type[Trial], plan: type, form: Form, checks_all: bool, known: Any = ()
+    ) -> None:
+        root: Any = type(trial.__name__, (trial,), {"tells_dice": form == "telling"})
+        steps = form != "straight"
+        program = program_of(play, root, plan, trial.types, steps, checks_all, dict(known))  # type: ignore[arg-type]
         self.row_words = size(fields(trial)["row"].kind)
         program.results = (1 << self.row_words) - 1 << ROW_WORD
         self.text, self.frame_words, self.states = written(program)
@@ -28,11 +35,10 @@ class Compiled:
         self._faults, self._constants = [*program.faults], program.constants
 
     @cached_property
-    def address(self) -> int:
+    def machine(self) -> "Machine":
         from shootout.compiler.machine import machine_code
 
-        self._code = machine_code(self.text)
-        return self._code.address
+        return machine_code(self.text)
 
     @cached_property
     def digest(self) -> str:
@@ -47,9 +53,19 @@ class Compiled:
             raise InputError(self._faults[-answer - 1])
 
 
-@lru_cache(maxsize=256)
+_kept, _lock = lru_cache(maxsize=256)(Compiled), RLock()
+
+
 def compiled(
     trial: type[Trial], plan: type, form: Form = "straight", checks_all: bool = False
 ) -> Compiled:
     """With `checks_all`, Shootout's own rules are checked as a designer's are."""
-    return Compiled(trial, plan, form, checks_all)
+    with _lock:  # or each thread would read the same rules
+        return _kept(trial, plan, form, checks_all)
+
+
+def tailored(trial: type[Trial], plan: Any) -> Compiled:
+    """For this plan alone, with whatever does not vary in it compiled in."""
+    known = unvarying([plan, *compiled(trial, type(plan))._constants], trial.types)
+    with _lock:
+        return _kept(trial, type(plan), "straight", False, tuple(known.items()))

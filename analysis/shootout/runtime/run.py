@@ -18,6 +18,7 @@ MIN_CHUNK, MAX_CHUNK = 2**12, 2**23  # trials
 PIECE_S = 0.1  # between two reports of progress
 # Trials. Finding a job's states takes a millisecond or more, and first some compiling.
 MIN_WALKED, MIN_WALKED_IN_ALL = 100_000, 4_000_000
+MIN_TAILORED = 10_000_000  # trials times fighters, to repay a second of compiling
 
 T = TypeVar("T")
 Progress = Callable[[int], object]
@@ -70,11 +71,14 @@ def simulate_spans(
     def run(task: tuple[int, int], stop: Any) -> Iterator[int]:
         index, first = task
         job, start, trials = spans[index]
-        player, walk, trials = Player(job, seed, stop), None, min(chunk, trials - first)
+        walk = None
         if index in walked:
             with locks[index]:
                 walk = walk_of(index)
-        for begin, size in pieces(start + first, trials, 2**20 if walk else 2**14):
+        player = Player(job, seed, stop, long=not walk and trials * job.fighters >= MIN_TAILORED)
+        for begin, size in pieces(
+            start + first, min(chunk, trials - first), 2**20 if walk else 2**14
+        ):
             if walk:
                 counts = walk.counts(player, seed, begin, size)
             else:

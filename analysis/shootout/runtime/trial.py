@@ -1,7 +1,7 @@
 """The record that every program begins with: its dice, its counters and its row of measures.
 
 A die is a function of the seed, the trial, the tick, the block, its purpose, and how often the
-block has rolled for that purpose. So a change to one rule or stat leaves all other dice as they were.
+block has rolled for that purpose. So a change to a rule or stat leaves all other dice as they were.
 """
 
 from collections.abc import Mapping

@@ -57,13 +57,8 @@ class Walk:
         tallies = np.zeros(2**16 if self._course else 0, kernels.TALLY)
         room, left = np.zeros((4, kernels.LANES + 16), np.uint32), np.empty(PIECE, np.uint64)
         table = self._questions, self._cuts, int(bool(self._course)), numbered, room, left
-        walking = (
-            self._course,
-            self._limits,
-            tallies,
-            np.empty(kernels.LANES, kernels.LANE),
-            room[3],
-        )
+        lanes = np.empty(kernels.LANES, kernels.LANE)
+        walking = self._course, self._limits, tallies, lanes, room[3]
         strays = [np.zeros(0, np.int64)]
         for first in range(start, start + trials, PIECE):
             key = np.uint64(stream(seed, first))

@@ -31,10 +31,16 @@ class Cache(FunctionCache):  # type: ignore[misc]
 
     def load_overload(self, signature: object, context: BaseContext) -> CompileResult | None:
         try:
-            return super().load_overload(signature, context)
+            # The public method first imports all that Numba compiles with, which is slow.
+            return self._load_overload(signature, context)
         except Exception:  # a damaged pickle can raise anything
             self.flush()
             return None
+
+    def _index_key(self, signature: object, codegen: object) -> object:
+        """Numba notices an edit only in the kernel's own file, and not in what that imports."""
+        numbers = [each for each in self._py_func.__globals__.values() if type(each) is int]
+        return super()._index_key(signature, codegen), tuple(numbers)
 
     def save_overload(self, signature: object, compiled: CompileResult) -> None:
         with suppress(OSError):  # a full disk costs only the next run's time

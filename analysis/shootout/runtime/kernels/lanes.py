@@ -74,9 +74,8 @@ def tabulate(
                 a, b, c, d = cuts[at], cuts[at + 1], cuts[at + 2], cuts[at + 3]
                 for lane in range(size):
                     word = words[lane]
-                    passed = (
-                        uint32(word > a) + uint32(word > b) + uint32(word > c) + uint32(word > d)
-                    )
+                    passed = uint32(word > a) + uint32(word > b)
+                    passed += uint32(word > c) + uint32(word > d)
                     numbers[lane] = numbers[lane] * scale + passed
                 scale = uint32(1)
         if not onward:
@@ -108,11 +107,8 @@ def walk(
         size = count = uint64(min(LANES, len(left) - first))
         for place in range(size):
             lane, entry = lanes[place], left[uint64(first) + place]
-            lane["trial"], lane["move"], going[place] = (
-                uint32(entry),
-                start + (entry >> uint64(32)),
-                place,
-            )
+            lane["trial"], lane["move"] = uint32(entry), start + (entry >> uint64(32))
+            going[place] = place
             lane["position"], lane["counters"] = key + lane["trial"] * NEXT_TRIAL, 0
         for _ in range(MAX_STEPS):
             kept = uint64(0)
@@ -139,9 +135,8 @@ def walk(
         for place in range(size):
             counters, state = lanes[place]["counters"], lanes[place]["move"]
             tally = tallies[(counters + state * NEXT_TRIAL) * FIRST_MIXER >> uint64(48)]
-            fits = (tally["count"] == 0) | (tally["counters"] == counters) & (
-                tally["state"] == state
-            )
+            is_alike = (tally["counters"] == counters) & (tally["state"] == state)
+            fits = (tally["count"] == 0) | is_alike
             if fits & (state != 0) & (counters + headroom & overflows == 0):
                 tally["counters"], tally["state"] = counters, state
                 tally["count"] += uint32(1)

@@ -21,6 +21,7 @@ COUNTER_BITS = 21  # the counters share one word
 COUNTER_MASK = 2**COUNTER_BITS - 1
 MIXER = int64(0x9E3779B97F4A7C15 - 2**64)
 FULL = 1
+MAX_WORD_BYTES = 10  # of a key
 
 # A state's key is its live words, as differences from the pause's first state, in 7 bits a byte.
 STATE = np.dtype(
@@ -31,8 +32,8 @@ STATE = np.dtype(
         *((name, "i4") for name in ("pause", "kind", "first", "edges")),
     ]
 )
-# `cut` is the random word under which a roll takes this edge, or an earlier one.
-EDGE = np.dtype([("chance", "f8"), ("target", "i4"), ("cut", "u4")])
+# `cut` is the last random word with which a roll takes this edge or an earlier one, or else -1.
+EDGE = np.dtype([("chance", "f8"), ("cut", "i8"), ("target", "i4")])
 LIVE = np.dtype([(name, "i8") for name in ("word", "usual", "held", "weight")])
 PAUSE = np.dtype([(name, "i8") for name in ("first", "end", "is_met")])
 USED = np.dtype([(name, "i8") for name in ("states", "edges", "bytes", "pushes", "ends", "later")])
@@ -117,10 +118,7 @@ def _expand(program: Any, frame: Any, state: Any, pauses: Any, live: Any, graph:
         question = live[pause["first"] + 4 :]
         chances, cuts, split = question[0]["held"], question[1]["held"], question[2]["held"]
         answers = int_at(chances, 0)
-    most_bytes = used[0]["bytes"] + 10 * len(live) * answers
     if used[0]["states"] + answers > len(states) or first + answers > len(edges):
-        return FULL
-    if most_bytes > len(keys):
         return FULL
     end, target = first, 0
     for answer in range(answers):
@@ -129,9 +127,12 @@ def _expand(program: Any, frame: Any, state: Any, pauses: Any, live: Any, graph:
             paused = _resume(program, frame, state, pause, live, given, 0)
             if paused < 0:
                 return paused
+            if used[0]["bytes"] + MAX_WORD_BYTES * len(live) > len(keys):
+                return FULL
             target = _state_now(frame, paused, pauses, live, graph)
         if not chances or end == first or edges[end - 1]["target"] != target:
-            edges[end]["target"], edges[end]["chance"], end = target, 0 if chances else 1, end + 1
+            edge, end = edges[end], end + 1
+            edge["target"], edge["chance"], edge["cut"] = target, 0 if chances else 1, 0
         if chances:
             edges[end - 1]["chance"] += float_at(chances, answer + 1)
             edges[end - 1]["cut"] = int_at(cuts, answer + 2) - 1
@@ -153,7 +154,7 @@ def spread(
     """Lets the chance that is pending at the queue's states flow on, until it ends or the counters
     change. It is dropped where there is less than `least`. Gives 0, FULL or a fault."""
     states, edges, keys, _, all_used = graph
-    queue, later, ends, rows, chances = flow
+    queue, later, ends, rows, chances, stop = flow
     used, taken, queued = all_used[0], 0, all_used[0]["later"]
     used["later"] = used["ends"] = 0
     while taken < queued:
@@ -168,7 +169,7 @@ def spread(
             continue
         answer = 0 if state["edges"] else _expand(program, frame, state, pauses, live, graph)
         used["pushes"] -= state["edges"]
-        if answer or used["pushes"] < 0:
+        if answer or used["pushes"] < 0 or stop[0]:
             return answer or FULL
         first, end = state["first"], state["first"] + state["edges"]
         if state["kind"] == TEST:

@@ -2,13 +2,11 @@
 
 from functools import reduce
 
-import numpy as np
 import pytest
 from pandas.testing import assert_frame_equal
 
 import shootout as so
-from shootout.runtime import run
-from shootout.engine.kernels.worker import Shared, Worker
+from shootout.runtime import graph, run
 from shootout.systems.registry import SYSTEMS
 
 
@@ -20,16 +18,23 @@ def added(*runs):
 
 @pytest.fixture(scope="module")
 def jobs(job_for):
-    """One of each system for the table kernel, and a burst for the chain kernel."""
+    """An attack of each system, and a burst. A million trials of each are enough for a walk."""
     return [*map(job_for, SYSTEMS), job_for("dkon", weapon="Uzi", burst=3)]
 
 
 def test_threads_change_no_count(jobs):
     one, two, three = (added(run.simulate(jobs, 1_000_003, 1, threads)) for threads in (1, 2, 3))
     assert one == two == three
-    assert [sum(bins.get(outcome, 0) for outcome in range(6)) for bins in one] == [1_000_003] * len(
-        jobs
-    )
+    assert {sum(bins.get(outcome, 0) for outcome in range(6)) for bins in one} == {1_000_003}
+
+
+@pytest.mark.parametrize("options", [{}, {"sides": "2v3"}], ids=str)
+def test_threads_and_chunks_change_no_count_of_a_duel(job_for, options):
+    jobs = [job_for(system, "duel", **options) for system in SYSTEMS]
+    one, two, three = (added(run.simulate(jobs, 20_001, 1, threads)) for threads in (1, 2, 3))
+    chunks = (0, 1), (1, 4999), (5000, 15_001)
+    parts = [run.simulate(jobs, size, 1, start=start) for start, size in chunks]
+    assert one == two == three == added(*parts)
 
 
 def test_a_million_topped_up_with_a_million_is_two_million(jobs):
@@ -38,21 +43,10 @@ def test_a_million_topped_up_with_a_million_is_two_million(jobs):
     assert added(first, second) == added(run.simulate(jobs, 2 * 10**6, 1))
 
 
-def test_cells_that_sort_the_dice_alike_roll_them_once_and_count_as_they_would_alone(job_for):
-    jobs = [
-        job_for(system, weapon=weapon, armour=armour, target=target)
-        for system in SYSTEMS
-        for weapon in ("9mm", ".45 ACP", "5.56mm", "7.62x39mm", "sword")
-        for armour in ("none", "NIJ I", "NIJ III")
-        for target in ("average", "elite")
-    ]
-    shared, apart = Shared(), Shared()
-    together = Worker(shared)
-    for job in jobs:
-        apart.tallies.clear()
-        alone = Worker(apart).by_table(job, 1, 0, 5000)
-        assert np.array_equal(together.by_table(job, 1, 0, 5000), alone)
-    assert len(shared.tallies) < len(set(jobs)) * 3 / 4
+def test_a_job_that_is_walked_among_others_counts_as_it_does_alone(jobs):
+    assert 10**6 < run.MIN_WALKED_IN_ALL <= len(jobs) * 10**6
+    alone = [run.simulate([job], 10**6, 1)[0] for job in jobs]
+    assert added(alone) == added(run.simulate(jobs, 10**6, 1))
 
 
 def test_the_seed_changes_every_cell(jobs):
@@ -86,6 +80,7 @@ def test_one_more_ocv_from_even_hits_25_more_times_in_216():
     assert better - even == pytest.approx(25 / 216, abs=4 * (25 * 191 / 216**2 / 10**6) ** 0.5)
 
 
-def test_an_exact_burst_with_too_many_paths_points_to_simulation():
+def test_an_exact_burst_with_too_many_states_points_to_simulation(monkeypatch):
+    monkeypatch.setattr(graph, "EXACT", graph.QUICK)
     with pytest.raises(so.InputError, match=r"in asmrb has too many .* simulate"):
         so.compare(system="asmrb", weapon="M60", armour="none", burst=10, exact=True)

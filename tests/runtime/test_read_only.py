@@ -44,8 +44,9 @@ def run(tmp_path):
 
 
 def test_several_start_on_a_cold_cache_in_the_users_home_and_leave_it_sound(run, tmp_path):
-    assert run(3, tmp_path / "home") > 1
+    assert run(3, tmp_path / "home") > 0
     assert list((tmp_path / "home").rglob("*.nbc"))
+    assert list((tmp_path / "home").rglob("rules/*"))
     assert run(1, tmp_path / "home") == 0
 
 

@@ -1,6 +1,5 @@
 """Simulated counts fit the exact chances, by a test that notices an off-by-one."""
 
-from functools import reduce
 from random import Random
 
 import numpy as np
@@ -8,7 +7,9 @@ import pandas as pd
 import pytest
 from scipy.stats import chi2
 
+from shootout.dice.rolls import on_table
 from shootout.runtime.counting import Counts
+from shootout.runtime.run import simulate, solve
 from shootout.systems.registry import SYSTEMS
 
 TRIALS = 400_000
@@ -29,10 +30,9 @@ AXES = {
 }
 
 
-def fit(worker, job, simulated, seed):
+def fit(job, simulated, seed):
     """The least chi-square p-value of any measure, times the number of measures."""
-    pieces = worker.simulate(simulated, seed, 0, TRIALS)
-    rolled, exact = reduce(Counts.plus, (counts for _, counts in pieces)), worker.solve(job)
+    (rolled,), (exact,) = simulate([simulated], TRIALS, seed, 1), solve([job], 1)
     both = pd.DataFrame([dict(zip(*each, strict=True)) for each in (rolled, exact)]).T.fillna(0)
     columns = both.groupby(Counts(both.index.to_numpy(), None).columns)
     return len(columns) * min(p_value(*each.to_numpy().T) for _, each in columns)
@@ -57,28 +57,49 @@ def p_value(counts, chances):
 
 @pytest.mark.parametrize("system", SYSTEMS)
 @pytest.mark.parametrize("seed", range(CELLS_A_SYSTEM))
-def test_a_random_cell_fits(worker, job_for, system, seed):
+def test_a_random_cell_fits(job_for, system, seed):
     random = Random(f"{system} {seed}")
     job = job_for(system, **{name: random.choice(values) for name, values in AXES.items()})
-    assert fit(worker, job, job, seed) > LEAST_P
+    assert fit(job, job, seed) > LEAST_P
 
 
-def test_normal_damage_fits(worker, job_for):
+def test_normal_damage_fits(job_for):
     job = job_for("asmrb", weapon="club", armour="none")
-    assert fit(worker, job, job, 1) > LEAST_P
+    assert fit(job, job, 1) > LEAST_P
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
-def test_one_entry_of_a_location_table_out_by_one_does_not_fit(worker, job_for, system):
+def test_a_fight_fits(job_for, system):
+    job = job_for(system, "fight", weapon="9mm", armour="none", max_attacks=3)
+    assert fit(job, job, 1) > LEAST_P
+
+
+def planted(job, **changes):
+    """The job, with each of these functions applied to that field of its attack."""
+    (fight,) = job.plan.fights
+    shooter, target = fight.roles
+    (arm,) = shooter.arms
+    ((attack,),) = arm.against
+    at = attack.at._replace(
+        **{name: how(getattr(attack.at, name)) for name, how in changes.items()}
+    )
+    shooter = shooter._replace(arms=(arm._replace(against=((attack._replace(at=at),),)),))
+    return job._replace(plan=job.plan._replace(fights=(fight._replace(roles=(shooter, target)),)))
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_one_entry_of_a_location_table_out_by_one_does_not_fit(job_for, system):
+    def shifted(dice):
+        table = list(dice.entries)
+        edge = max(total for total in range(1, len(table)) if table[total] != table[total - 1])
+        table[edge] = table[edge - 1]
+        return on_table(dice.pool, tuple(table))
+
     job = job_for(system)
-    table = list(job.cells[0].locations)
-    edge = max(total for total in range(1, len(table)) if table[total] != table[total - 1])
-    table[edge] = table[edge - 1]
-    planted = job._replace(cells=(job.cells[0]._replace(locations=tuple(table)),))
-    assert fit(worker, job, planted, 1) < LEAST_P < fit(worker, job, job, 1)
+    assert fit(job, planted(job, location=shifted), 1) < LEAST_P < fit(job, job, 1)
 
 
-def test_a_d100_chance_out_by_one_does_not_fit(worker, job_for):
-    job = job_for("dkon")
-    planted = job._replace(cells=(job.cells[0]._replace(chance=job.cells[0].chance + 1),))
-    assert fit(worker, job, planted, 1) < LEAST_P
+@pytest.mark.parametrize("study", ["compare", "fight"])
+def test_a_d100_chance_out_by_one_does_not_fit(job_for, study):
+    job = job_for("dkon", study)
+    assert fit(job, planted(job, chance=lambda chance: chance + 1), 1) < LEAST_P
