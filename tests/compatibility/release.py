@@ -1,17 +1,15 @@
-"""Records a release: its public surface, and what it stores from the users' files in a folder.
+"""Records a release: what it stores from the users' files in a folder.
 
-    python tests/compatibility/release.py tests/compatibility/0.2.0
+    python tests/compatibility/release.py tests/compatibility/0.3.0
 
 Start the folder with copies of the last release's users' files, and add what is new to them.
 """
 
-import json
 import sys
 from pathlib import Path
 
 import shootout as so
 from shootout.systems import registry
-from surface import surface
 
 # The changelog's upgrade step, for rounds that [d] does not list.
 DKON = registry.find("dkon").with_switches({"unlisted_rounds": "formula"})
@@ -54,5 +52,3 @@ if __name__ == "__main__":
     so.sweep.run(folder / "sweep.toml", folder / "store", system=BOOKS)
     so.sweep.load(folder / "store").save(folder / "results/sweep.json")
     (folder / "store/runner.lock").unlink(missing_ok=True)
-    lines = (f"{json.dumps(name)}: {json.dumps(each)}" for name, each in surface().items())
-    (folder / "surface.json").write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")

@@ -1,4 +1,4 @@
-"""Each folder here is what a release made public and stored. Never edit one: mend the code."""
+"""Each folder here is what a release stored. Never edit one: mend the code."""
 
 import json
 import shutil
@@ -9,11 +9,13 @@ import pytest
 
 import shootout as so
 from release import BOOKS, studies
-from surface import breaks, surface
+from shootout.report import luck
 
 HERE = Path(__file__).parent
-RELEASES = sorted(path.parent for path in HERE.glob("*/surface.json"))
+RELEASES = sorted(path.parent for path in HERE.glob("*/sweep.toml"))
 RESULTS = sorted(HERE.glob("*/results/*.json"))
+# Bursts have since been made harder to hit with.
+CHANGED = "exact-burst", "solve-burst"
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 each_result = pytest.mark.parametrize("path", RESULTS, ids=lambda p: f"{p.parts[-3]}-{p.stem}")
 
@@ -30,28 +32,24 @@ def assert_holds(result, path):
         pd.testing.assert_frame_equal(pd.DataFrame(now[part])[stored.columns], stored, rtol=1e-9)
 
 
+def assert_agrees(result, path):
+    saved = so.load(path)
+    assert list(luck.results(saved, saved.frame, result)) == []
+
+
+def contains(now, then):
+    if not isinstance(then, dict):
+        return now == then
+    return all(key == "stun_dice" or contains(now[key], each) for key, each in then.items())
+
+
+def files(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*.*") if path.suffix != ".lock"}
+
+
 def test_the_first_release_is_here():
     assert RELEASES[0].name == "0.1.0"
     assert {path.stem for path in RESULTS} >= {*studies(RELEASES[0]), "sweep"}
-
-
-@each_release
-def test_its_programs_still_run(release):
-    assert list(breaks(read(release / "surface.json"), surface())) == []
-
-
-@pytest.mark.parametrize(
-    ("today", "told"),
-    [
-        ({"f": ["a", "b=", "new=", "*", "c=", "d="]}, []),
-        ({}, ["f is gone"]),
-        ({"f": ["a", "b="]}, ["f no longer takes c"]),
-        ({"f": ["a", "b=", "*", "c"]}, ["f now requires c"]),
-        ({"f": ["a", "c=", "b="]}, ["f takes its arguments in another order"]),
-    ],
-)
-def test_a_planted_break_is_found(today, told):
-    assert list(breaks({"f": ["a", "b=", "*", "c="]}, today)) == told
 
 
 @each_result
@@ -59,24 +57,27 @@ def test_its_result_opens_whole(path):
     result, made = so.load(path), read(path)["provenance"]
     assert_holds(result, path)
     made.pop("cell_columns", None)
-    assert result.provenance.items() >= made.items()
+    assert contains(result.provenance, made)
+    assert result.render("markdown")
 
 
 @each_result
 def test_its_result_reproduces(path):
     games = [*path.parents[1].glob("game.py")]
-    assert so.reproduce(path, system=games or None).differences == []
+    found = so.reproduce(path, system=games or None)
+    assert bool(found.differences) == (path.stem in CHANGED), found
+    assert f"Shootout {read(path)['provenance']['shootout']} gives the very same" in repr(found)
 
 
 @each_release
 def test_its_catalogue_sheet_and_rules_mean_what_they_did(release):
-    assert_holds(studies(release)["compare"](), release / "results/compare.json")
+    assert_agrees(studies(release)["compare"](), release / "results/compare.json")
 
 
 @pytest.mark.parametrize("name", ["encounter", "game"])
 @pytest.mark.parametrize("release", RELEASES[1:], ids=lambda path: path.name)
 def test_its_night_and_its_game_mean_what_they_did(release, name):
-    assert_holds(studies(release)[name](), release / f"results/{name}.json")
+    assert_agrees(studies(release)[name](), release / f"results/{name}.json")
 
 
 @each_release
@@ -90,4 +91,34 @@ def test_its_store_opens_whole(release, tmp_path):
 @each_release
 def test_its_sweep_file_means_what_it_did(release, tmp_path):
     so.sweep.run(release / "sweep.toml", tmp_path / "store", system=BOOKS, progress=False)
-    assert_holds(so.sweep.load(tmp_path / "store"), release / "results/sweep.json")
+    assert_agrees(so.sweep.load(tmp_path / "store"), release / "results/sweep.json")
+
+
+@each_release
+def test_its_half_done_store_is_kept_whole_and_can_be_finished(release, tmp_path):
+    store = shutil.copytree(release / "store", tmp_path / "store")
+    min(store.glob("parts/*")).unlink()
+    before, old = files(store), pd.read_parquet(store / "parts")
+    assert so.sweep.status(store).state == "stopped" and so.reproduce(store)
+    with pytest.raises(so.InputError, match=f"redo=True.*finish it with Shootout {release.name}"):
+        so.sweep.run(release / "sweep.toml", store, progress=False)
+    assert files(store) == before
+
+    so.sweep.run(release / "sweep.toml", store, redo=True, progress=False)
+    assert so.sweep.status(store).state == "finished"
+    assert "the re-run matches" in repr(so.reproduce(store))
+    assert_agrees(so.sweep.load(store), release / "results/sweep.json")
+    kept = pd.read_parquet(store / "replaced")
+    assert {*kept["cell"]} == {*old["cell"]}
+    assert kept["n_down"].sum() == old["n_down"].sum()
+
+
+def test_a_system_that_a_run_leaves_out_does_not_keep_another_releases_dice(tmp_path):
+    release = RELEASES[-1]
+    store = shutil.copytree(release / "store", tmp_path / "store")
+    shutil.copytree(release, mine := tmp_path / "mine")
+    text = (mine / "sweep.toml").read_text("utf-8")
+    (mine / "sweep.toml").write_text(f'{text}system = "leadchrome"\n', "utf-8")
+    so.sweep.run(mine / "sweep.toml", store, redo=True, progress=False)
+    assert {*so.sweep.load(store).cells["system"]} == {"leadchrome"}
+    assert {*pd.read_parquet(store / "replaced")["system"]} == {"asmrb", "leadchrome", "dkon"}

@@ -76,8 +76,8 @@ def test_the_authors_own_rules_have_no_command(tmp_path):
         command(so.compare(**FEW | {"system": str(rules)}))
 
 
-def test_a_result_from_before_a_correction_has_no_command():
-    with pytest.raises(NoCommand, match="earlier release"):
+def test_a_result_of_another_release_has_no_command():
+    with pytest.raises(NoCommand, match="another release, Shootout 0.1.0"):
         command(so.load(Path(__file__).parent / "saved-by-0.1.0" / "closing.json"))
 
 

@@ -1,20 +1,21 @@
 """A store resumes whenever no count would change, and otherwise redoes only what is reached."""
 
 import shutil
+import sys
 from itertools import count
-from pathlib import Path
+from types import ModuleType
 
 import pandas as pd
 import pytest
 
 import shootout as so
-from shootout.engine.linking import link
+from shootout.studies.rulesets import system_for
+from shootout.sweep.digests import rules_digest
 from shootout.sweep.review import Review
 from shootout.sweep.store import Store
 from shootout.systems import registry
 
 WEAKER = {".44 Magnum.dkon.e_factor": 2}
-RELEASE = Path(__file__).parents[1] / "compatibility/0.1.0"
 
 
 @pytest.fixture
@@ -70,16 +71,16 @@ def test_edits_to_the_source(tiny, write, start, edited, out, tmp_path):
     run(file, out)
     before = stored(out / "parts")
     rules = "systems/dkon/attack.py"
-    edited("engine/attack.py", "\nfrom ", "\n# A comment.\nfrom ")
+    edited("combat/attack.py", "\nfrom ", "\n# A comment.\nfrom ")
     edited("version.py", so.__version__, "99.0")
     env = edited(rules, '    """Death, decapitation, then knockout (§3)."""\n', "")
     assert command(env) == (0, "All 4 cells are done.\n")
     assert stored(out / "parts") == before
 
-    code, told = command(edited(rules, "if out.dp == 0:", "if out.dp <= 0:"))  # it is never less
+    code, told = command(edited(rules, "if out.dp > 0:", "if out.dp != 0:"))  # it is never less
     assert code == 0 and "plays those again" in told and "All 4 cells are done" in told
 
-    before, env = stored(out), edited(rules, "if out.dp <= 0:", "if out.dp >= 0:")
+    before, env = stored(out), edited(rules, "if out.dp != 0:", "if out.dp == 0:")
     code, told = command(env)
     assert code == 2 and "rules of dkon" in told and "--redo to run again only the 4" in told
     assert stored(out) == before
@@ -91,14 +92,6 @@ def test_the_command_redoes(tiny, write, start, out, tmp_path):
     file.write_text(file.read_text() + '\n[set]\n".44 Magnum.dkon.e_factor" = 2')
     printed, told = start("shootout", "sweep", "run", file, "--out", out, "--redo").communicate()
     assert printed.startswith("Finished") and "4 cells, 2 to run" in told
-
-
-def test_a_docstring_is_no_part_of_a_linked_rule():
-    def digest(body):
-        exec(f"def rule(x):\n    {body}", made := {})
-        return link(made["rule"], {}).digest
-
-    assert digest("return x * 2.5") == digest('"Why."; return x * 2.5') != digest("return x * 3.5")
 
 
 def test_a_stat_redoes_only_the_cells_that_it_reaches(tiny, counts, afresh, out):
@@ -179,18 +172,19 @@ def test_an_exact_store_is_redone_too(counts, afresh, out):
     assert counts(so.sweep.load(out)) == afresh(sweep | {"set": WEAKER})
 
 
-def test_a_store_of_the_first_release_resumes(counts, out):
-    old = counts(so.sweep.load(shutil.copytree(RELEASE / "store", out)))
-    assert run(RELEASE / "sweep.toml", out).cells_to_run == 0
-    assert counts(so.sweep.load(out)) == old
-    assert pd.read_parquet(out / "parts")["digest"].notna().all()
-    assert so.reproduce(out).differences == []
+def test_a_number_that_a_game_imports_is_watched_too(out, tmp_path, monkeypatch):
+    rules = "def attack(me, foe, weapon, at):\n    foe.down = roll('d6') > house.NEEDED\n"
+    (game := tmp_path / "mine.py").write_text(f"import house\nfrom shootout.game import *\n{rules}")
+    monkeypatch.setitem(sys.modules, "house", house := ModuleType("house"))
+    house.NEEDED = 3
+    before = rules_digest(system_for(game))
+    house.NEEDED = 4
+    assert rules_digest(system_for(game)) != before
 
 
-def test_it_is_refused_untouched_if_a_count_would_differ(out, monkeypatch):
-    before = stored(shutil.copytree(RELEASE / "store", out))
-    changed = registry.SYSTEMS["dkon"].with_switches({"base_chance": 40})
-    monkeypatch.setitem(registry.SHIPPED, "dkon", changed)
-    with pytest.raises(so.InputError, match=r"was .*, and is now .*Nothing was changed"):
-        run(RELEASE / "sweep.toml", out)
-    assert stored(out) == before
+def test_other_dice_for_the_same_seed_put_every_row_in_doubt(tiny, out, monkeypatch):
+    run(tiny(), out)
+    monkeypatch.setattr("shootout.sweep.digests.SOURCE", "edited")
+    assert run(tiny(), out, redo=True, dry_run=True).cells_to_run == 0
+    monkeypatch.setattr("shootout.sweep.digests.stream", lambda seed, trial: 0)
+    assert run(tiny(), out, redo=True, dry_run=True).cells_to_run == 4

@@ -1,5 +1,6 @@
 """A sweep gives what the study itself gives, and resumes without mixing."""
 
+import linecache
 import shutil
 from dataclasses import replace
 
@@ -60,6 +61,7 @@ def test_a_stat_or_switch_axis_equals_setting_it(
     tiny, counts, tmp_path, axis, values, option, names
 ):
     sweep = tiny({"weapon": "sword"} if "melee" in axis else {})
+    sweep["axes"] |= {"location": "head", "given_hit": True} if "decapitation" in axis else {}
     whole = swept(tiny(sweep["axes"] | {axis: values}), tmp_path)
     assert list(map(str, whole.cells[axis][: len(values)])) == list(map(str, values))
     paths = names if option == "rule" else [f"{n}.{axis.partition('.')[2]}" for n in names]
@@ -142,10 +144,11 @@ def test_a_changed_default_of_a_switch_is_refused(tiny, tmp_path, monkeypatch):
 def test_an_edit_to_a_rule_changes_the_digest(tmp_path):
     dkon, path = registry.SYSTEMS["dkon"], tmp_path / "mine.py"
     found = set()
-    for body in ("return 1", "return 2"):
-        path.write_text(f"def translate(): {body}")
+    for body in ("return 1", "return 22"):
+        path.write_text(f"def prepare(): {body}")
+        linecache.checkcache(str(path))
         exec(compile(path.read_text(), path, "exec"), made := {})
-        found.add(digests.rules_digest(replace(dkon, translate=made["translate"])))
+        found.add(digests.rules_digest(replace(dkon, prepare=made["prepare"])))
     assert len(found) == 2
 
 

@@ -1,6 +1,7 @@
 """Real processes, stopped in every way: finished work is kept, and the counts come out the same."""
 
 import json
+import linecache
 import random
 import signal
 import socket
@@ -182,10 +183,15 @@ def test_dask(start, launch, until, write, tiny, counts, uninterrupted, file, ou
             so.sweep.run("mine.toml", "near", progress=False)
             assert counts(so.sweep.load("far")) == counts(so.sweep.load("near"))
 
-            game = {"trials": 100, "axes": {"system": GAME, "dark": [False, True]}}
-            so.sweep.run(game, "far game", scheduler=address, progress=False)
-            so.sweep.run(game, "near game", progress=False)
-            assert counts(so.sweep.load("far game")) == counts(so.sweep.load("near game"))
+            # A notebook's cells are in no file, and in no module that a worker could import.
+            cell = GAME.read_text("utf-8")
+            patch.setitem(linecache.cache, "<cell>", (0, None, cell.splitlines(True), "<cell>"))
+            exec(compile(cell, "<cell>", "exec"), notebook := {"__name__": "__main__"})
+            for name, system in {"file": GAME, "cell": so.game.define("cell", notebook)}.items():
+                game = {"trials": 100, "axes": {"system": system, "dark": [False, True]}}
+                so.sweep.run(game, f"far {name}", scheduler=address, progress=False)
+                so.sweep.run(game, f"near {name}", progress=False)
+                assert counts(so.sweep.load(f"far {name}")) == counts(so.sweep.load(f"near {name}"))
 
             changed = registry.SYSTEMS["dkon"].with_switches({"neck": "head"})
             patch.setitem(registry.SHIPPED, "dkon", changed)

@@ -145,7 +145,8 @@ def _figures(saved: Finding, fresh: Finding, frame: pd.DataFrame) -> list[str]:
         bare += ["before", "after"]
     if saved.study == "rebalance" and _changes(saved) != _changes(fresh):
         return [name for name in frame if name in bare]  # the others rest on what the search chose
-    return [name for name in frame if name in bare or f"{name}_lo" in frame]
+    # A fair price follows from the ratings, by a fitted line whose own luck its interval omits.
+    return [n for n in frame if n in bare or (f"{n}_lo" in frame and n != "fair_price")]
 
 
 def _changes(rebalance: Finding) -> set[tuple[Any, ...]]:
