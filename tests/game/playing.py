@@ -1,15 +1,19 @@
 """Games in few words, and their jobs."""
 
+import re
 from pathlib import Path
 from textwrap import dedent, indent
 
+import pytest
+
+import shootout as so
 from shootout.studies.question import ask
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "games"
 HEAD = """\
 import math
 import random
-from typing import Literal
+from typing import Annotated, Literal
 
 from shootout.game import Dice, roll
 
@@ -67,3 +71,12 @@ def chances(result, measure):
     """By value."""
     (counts,) = result.histogram(measure)
     return {value: count / counts.sum() for value, count in enumerate(counts) if count}
+
+
+def assert_told(path, words, study=so.compare, **options):
+    """The error names the line that is marked with #!."""
+    lines = Path(path).read_text("utf-8").splitlines()
+    (line,) = (number for number, text in enumerate(lines, 1) if "#!" in text)
+    told = rf"(?s)mine\.py, line {line}: .*{re.escape(words)}.*#!"
+    with pytest.raises(so.InputError, match=told):
+        study(system=path, **options)

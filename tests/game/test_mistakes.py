@@ -1,12 +1,10 @@
 """A mistake names its line in the designer's file. Here that line is marked with #!."""
 
-import re
-from pathlib import Path
-
 import pytest
 
 import shootout as so
-from game.playing import HEAD, attack, exact, written
+from game.playing import HEAD, assert_told, attack, exact, job_of, written
+from shootout.studies.exact import too_many_states
 
 HITS = attack("return True")
 
@@ -20,7 +18,7 @@ IN_ATTACK = [
     ("foe.lost += Weapon.bonus #!", "only declares stats"),
     ("foe.lost += foe.armour.soak #!", "as in foe.soak"),
     ("foe.lost += foe.weapon.bonus #!", "is the attacker's"),
-    ("foe.lost += max(weapon.damage) #!", "Dice can only be rolled"),
+    ("foe.lost += max(weapon.damage) #!", "Roll them first"),
     ("setattr(foe, 'lost', 1) #!", "named in full"),
     ("foe.lost += at.range #!", "range_m"),
     ("foe.lost += rol('d6') #!", "Did you mean 'roll'"),
@@ -29,19 +27,27 @@ IN_ATTACK = [
     ("weapon.bonus = 1 #!", "stats never change"),
     ("foe.down == True #!", "changes nothing"),
     ("foe.lost += weapon.damage #!", "Roll them first"),
-    ("foe.lost += roll(20) #!", "Write dice as text"),
-    ("foe.lost += roll(weapon.element) #!", "declared as Dice"),
+    ("foe.lost += roll(20) #!", "Write them as text"),
+    ("foe.lost += roll(weapon.element) #!", "declare a stat as Dice"),
     ("foe.lost += roll('2d6+') #!", "cannot read '+'"),
-    ("foe.lost += roll('d6', 2, 3) #!", "write a roll as"),
-    ("foe.lost += roll('d6', count=2) #!", "write a roll as"),
-    ("foe.lost += roll() #!", "write a roll as"),
+    ("foe.lost += roll('d6', 2, 3) #!", "Write it as roll(dice, times=1"),
+    ("foe.lost += roll('d6', count=2) #!", "Write it as roll(dice, times=1"),
+    ("foe.lost += roll() #!", "Write it as roll(dice, times=1"),
     ("foe.lost += roll(f'{weapon.bonus}d6') #!", "times=n"),
     ("foe.lost += random.randint(1, 6) #!", "All chance comes from roll"),
     ("print(foe.lost) #!", "shootout explain"),
     ("foe.down = weapon.element == 'fier' #!", "Did you mean 'fire'"),
     ("kind = weapon.element\nfoe.down = kind in ('ice', 'fier') #!", "Did you mean 'fire'"),
     ("foe.down = weapon.element > 1 #!", "needs a number, and has a word"),
-    ("best = None\nbest = roll('d6') #!", "start a number at 0"),
+    ("foe.lost = min() #!", "give min or max a default"),
+    ("foe.lost = max([]) #!", "give min or max a default"),
+    ("foe.lost = sum() #!", "Write it as sum(items"),
+    ("foe.lost = roll('d6', purpose='damage') #!", "needs a Roll"),
+    ("foe.lost = (1, 10**30)[roll('d2') - 1] % 7 #!", "15 digits"),
+    ("foe.down = isinstance(foe.lost, int) #!", "cannot call"),
+    ("foe.lost = sum(reversed((1, 2), 3)) #!", "cannot use"),
+    ("foe.lost = sum({1, 2}) #!", "no order"),
+    ("foe._who = 9 #!", "may only read it"),
     ("if roll('d6') > 3:\n    x = 1\nfoe.lost = x #!", "x may have no value here"),
     ("if roll('d6') > 3:\n    t = {1: 2}\nfoe.lost = t[1] #!", "t may have no value here"),
     ("foe.lost = 12345678901234567 % 2 #!", "up to 15 digits"),
@@ -49,14 +55,11 @@ IN_ATTACK = [
     ("x, y = 1, 2, 3 #!", "needs 2 values"),
     ("dice = []\ndice.append(roll('d6')) #!", "A table never changes"),
     ("dice = [1, 2]\ndice[0] = 3 #!", "a table never changes"),
-    ("dice = [roll('d6') for _ in range(weapon.bonus)] #!", "fixed whole numbers"),
-    ("high = [x for x in (1, 2) if x > foe.lost] #!", "fixed length"),
+    ("t = [[y for y in range(x)] for x in range(foe.lost)] #!", "cannot be kept"),
     ("foe.lost = len({roll('d6'), roll('d6')}) #!", "must be fixed"),
     ("for _ in weapon.bonus: #!\n    pass", "write range(n)"),
     ("try: #!\n    pass\nfinally:\n    pass", "cannot use `try:`"),
     ("global COUNT #!", "class State"),
-    ("attack(me, foe, weapon, at) #!", "calls itself"),
-    ("foe.lost = roll('d6') in range(5000) #!", "too long"),
 ]
 IN_PLAY = [
     ("foe.lost = 6 // (roll('d6') - 1) #!", "divides by zero"),
@@ -64,12 +67,15 @@ IN_PLAY = [
     ("foe.lost = roll('d6') / 2 #!", "State holds whole numbers"),
     ("foe.lost = 10 ** 9 #!", "nine digits"),
     ("foe.lost = 10 ** 10 ** 10 #!", "too large"),
-    ("foe.lost = roll('d6', times=weapon.weight) #!", "times must be a whole number"),
+    ("foe.lost = roll('d6', times=weapon.weight) #!", "whole number"),
     ("foe.lost = roll('d6', times=999) #!", "so many times"),
     ("foe.lost = (1, 2, 3)[roll('d3')] #!", "no entry"),
-    ("foe.lost = max(x for x in (1, 2) if x > roll('d2')) #!", "Give it a default"),
+    ("foe.lost = max(x for x in (1, 2) if x > roll('d2')) #!", "give min or max a default"),
     ("for _ in range(weapon.weight): #!\n    pass", "whole number"),
-    ("while foe.lost < 5: #!\n    foe.harmed = True", "Make sure that it ends"),
+    ("while foe.lost < 5: #!\n    foe.harmed = True", "that this one ends"),
+    ("foe.lost = [x for x in (1, 2) if x > foe.lost][10**14] #!", "no entry"),
+    ("foe.lost = sum([1 + x for x in range(300 + foe.lost)]) #!", "256 items"),
+    ("a, b = roll('d6'), 6\nfoe.lost = 3 ** (a * b) % 10 #!", "too large"),
     ("assert roll('d6') < 6 #!", "assertion failed"),
 ]
 ELSEWHERE = [
@@ -87,16 +93,18 @@ ELSEWHERE = [
     ("def same(f):\n    return f\n@same #!\n" + HITS, "decorator"),
     (HITS + "def initative(me): #!\n    return 1", "Did you mean initiative"),
     (HITS + "def ready(me): #!\n    me.stunned = False", "must return its answer"),
-    (HITS + "def initiative(me):\n    me.lost = 1 #!\n    return 1", "cannot change a fighter"),
+    (attack("return f(x for x in (1, 2)) #!") + "def f(g):\n    return sum(g)", "a generator"),
+    (attack("return f(1)") + "def f(x):\n    return f(x) #!", "calls itself"),
+    ("BIG = 1, 10**30\n" + attack("return BIG[roll('d2') - 1] % 7 #!"), "15 digits"),
     (HITS + "def treat(me, care):\n    me.down = care == 'doctor' #!", "medic"),
     (HITS + "def turn(me, fight):\n    fight.atack(fight.foe) #!", "Did you mean 'attack'"),
-    (HITS + "def turn(me, fight):\n    fight.attack(fight.foes) #!", "as if it were a fighter"),
+    (HITS + "def turn(me, fight):\n    fight.attack(fight.foes) #!", "Pick one of its items"),
     (
         HITS + "def turn(me, fight):\n    attack(me, fight.foe, fight.weapon, fight.at) #!",
         "fight.attack",
     ),
-    (HITS + "def turn(me, fight):\n    while True:\n        fight.attack() #!", "1,000 attacks"),
-    (HITS + "def turn(me, fight):\n    while not fight.foe.down: #!\n        pass", "that it ends"),
+    (HITS + "def turn(me, fight):\n    while True: #!\n        fight.attack()", "this one ends"),
+    (HITS + "def turn(me, fight):\n    while not fight.foe.down: #!\n        pass", "one ends"),
     (
         HITS + "def turn(me, fight):\n"
         "    hurt = min((x for x in fight.allies if x.lost), key=lambda x: x.lost)\n"
@@ -112,15 +120,6 @@ DECLARED = [
     ("bonus: Dice = '2x'", "cannot read"),
     ("bonus: Literal['a', 'b'] = 'c'", "'c'"),
 ]
-
-
-def assert_told(path, words, study=so.compare, **options):
-    lines = Path(path).read_text("utf-8").splitlines()
-    (line,) = (number for number, text in enumerate(lines, 1) if "#!" in text)
-    with pytest.raises(
-        so.InputError, match=rf"(?s)mine\.py, line {line}: .*{re.escape(words)}.*#!"
-    ):
-        study(system=path, **options)
 
 
 @pytest.mark.parametrize(("body", "words"), IN_ATTACK)
@@ -152,7 +151,7 @@ def test_in_a_stat(tmp_path, field, words):
         ("down: bool", "own flags"),
         ("soak: int", "also in Armour"),
         ("hits: int", "means something else"),
-        ("\n    ".join(f"field_{n}: int" for n in range(12)), "12 fields"),
+        ("scars: Annotated[list[int], 1000]", "1,000 fields"),
     ],
 )
 def test_in_the_state(tmp_path, fields, words):
@@ -161,7 +160,8 @@ def test_in_the_state(tmp_path, fields, words):
 
 def test_a_loop_that_rolls_for_ever(tmp_path):
     path = written(tmp_path, attack("while roll('d6') < 7: #!\n    pass\nreturn True"))
-    assert_told(path, "Make sure that it ends", trials=100)
+    assert_told(path, "that this one ends", trials=100)
+    assert_told(path, "this one ends", lambda system: too_many_states(job_of("compare", system)))
 
 
 def test_a_mistake_that_play_never_reaches_is_none(tmp_path):

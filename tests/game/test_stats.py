@@ -1,6 +1,5 @@
 """Where the numbers that rules read come from: classes, sheets, options and notebooks."""
 
-import linecache
 from pathlib import Path
 
 import pytest
@@ -71,20 +70,6 @@ def test_a_miss_leaves_no_trace_when_the_hit_is_given(tmp_path):
     assert chances(result, "lost") == approx({3: 1 / 2, 4: 1 / 2})
 
 
-@pytest.fixture
-def run_cell(monkeypatch):
-    """As a notebook does, whose cells are in no file."""
-    namespace, names = {}, (f"<ipython-input-{n}>" for n in range(9))
-
-    def run_cell(source):
-        name = next(names)
-        monkeypatch.setitem(linecache.cache, name, (0, None, source.splitlines(True), name))
-        exec(compile(source, name, "exec"), namespace)
-        return namespace
-
-    return run_cell
-
-
 def test_a_notebooks_game_is_the_files_and_follows_its_edits(run_cell):
     path = example("tunnels")
     first = define("cellars", run_cell(Path(path).read_text("utf-8")))
@@ -96,5 +81,6 @@ def test_a_notebooks_game_is_the_files_and_follows_its_edits(run_cell):
 
 
 def test_a_mistake_in_a_notebook_names_the_cell_and_the_line(run_cell):
-    with pytest.raises(so.InputError, match=r"the cell of attack, line 3: Unknown stat 'lots'"):
-        define("cellars", run_cell(attack("foe.harmed = True\nreturn foe.lots")))
+    game = define("cellars", run_cell(attack("foe.harmed = True\nreturn foe.lots")))
+    with pytest.raises(so.InputError, match=r"the cell of attack, line 3: Unknown name 'lots'"):
+        so.compare(system=game)

@@ -4,69 +4,28 @@ import json
 import os
 import subprocess
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import d20
 import shootout as so
-from shootout import kit
 
-STRAY = kit.Roll("luck", "d6")
-
-
-def with_hook(hook, name):
-    hook.__name__ = name
-    others = [each for each in d20.SYSTEM.hooks if each.__name__ != name]
-    return replace(d20.SYSTEM, hooks=(*others, hook))
-
-
-def with_cell(*values):
-    return replace(d20.SYSTEM, translate=lambda m, rules: kit.Translation(d20.Cell(*values)))
-
-
-def misspells(cell, foe, wound):
-    foe.lots = wound.damage
-
-
-def halves(cell, foe, wound):
-    foe.lost += wound.damage / 2
-
-
-def bleeds(cell, foe, wound):
-    foe.bleeding = True
-
-
-def remembers(cell, me, foe, dice):
-    return len({"a": 1, 2: "b"})
-
-
-ENDLESS = replace(
-    d20.SYSTEM,
-    hooks=(*with_hook(bleeds, "suffer").hooks, with_hook(lambda c, m, d: None, "bleed").hooks[-1]),
-)
+SOURCE = Path(d20.__file__).read_text("utf-8").partition("SYSTEM =")[0]
 MISTAKES = {
-    "hooks lacks suffer": replace(d20.SYSTEM, hooks=(d20.hits, d20.wound)),
-    "Did you mean 'bleed'": with_hook(lambda cell, me, dice: None, "bleeds"),
-    "hits must take (cell, me, foe, dice)": with_hook(lambda cell, dice: 1, "hits"),
-    "specs needs 'armour'": replace(d20.SYSTEM, specs={"weapon": {}, "fighter": {}}),
-    "Add any bonus in the rule": replace(d20.SYSTEM, rolls=(kit.Roll("attack", "d20+2"),)),
-    "no die for": replace(d20.SYSTEM, fill_weapon=lambda sheet, rules: None),
-    "Cell.hit_points is declared int, but translate gave 6.5": with_cell(10, 6.5, 1),
-    "the luck roll is not among": with_hook(lambda c, m, f, dice: kit.roll(dice, STRAY), "hits"),
-    "hits gave None": with_hook(lambda cell, me, foe, dice: None, "hits"),
-    "in <lambda>: IndexError": with_hook(lambda c, m, f, d: (1, 2)[c.armour_class], "hits"),
-    "suffer sets lots, which Condition does not declare": with_hook(misspells, "suffer"),
-    "but it is declared int": with_hook(halves, "suffer"),
-    "bleed never ends": ENDLESS,
-    "cannot be compiled": with_hook(remembers, "hits"),
+    "no die for": ("sheet.house(die=8)", "pass"),
+    "Shot.armour_class is 10.5": ("= rules.base_class", "= 0.5 + rules.base_class"),
+    "is None here": ("return 0 if", "return None if at.rounds else 0 if"),
+    "no entry": ("margin = roll(ATTACK)", "margin = (1, 2)[at.armour_class]"),
+    "Did you mean 'lost'": ("foe.lost +=", "foe.lots +="),
+    "State holds whole numbers": ("foe.lost +=", "foe.lost += 0.5 *"),
+    "never ends": ("def wound(", "def bleed(me):\n    pass\ndef wound("),
 }
 
 
 def test_the_example_conforms_and_fits_a_page():
     found = so.check(d20.SYSTEM)
-    assert found and len(found.passed) == 4
+    assert found and len(found.passed) == 3
     assert len(Path(d20.__file__).read_text().splitlines()) < 100
 
 
@@ -75,21 +34,11 @@ def test_a_shipped_system_conforms():
 
 
 @pytest.mark.parametrize("told", MISTAKES)
-def test_a_mistake_is_named(told):
-    found = so.check(MISTAKES[told], weapon="9mm")
+def test_a_mistake_is_named(tmp_path, told):
+    bleeds = SOURCE.replace("foe.harmed =", "foe.harmed = foe.bleeding =")
+    (tmp_path / "mine.py").write_text(bleeds.replace(*MISTAKES[told]))
+    found = so.check(tmp_path / "mine.py", weapon="9mm")
     assert not found and told in repr(found)
-
-
-@pytest.mark.parametrize("study", [so.compare, so.fight])
-def test_kernels_do_not_read_past_a_table(study):
-    short = with_hook(lambda c, m, f, dice: kit.look_up(dice, d20.ATTACK, (0, 1)), "hits")
-    with pytest.raises(IndexError, match="an entry at every total"):
-        study(system=short, weapon="9mm", armour="none", trials=100)
-
-
-def test_a_faulty_declaration_is_refused_by_any_study():
-    with pytest.raises(so.InputError, match="System 'd20': hooks lacks suffer"):
-        so.compare(system=MISTAKES["hooks lacks suffer"])
 
 
 def test_the_example_installs_and_is_then_known_by_name(tmp_path):

@@ -37,7 +37,7 @@ class Bench:
         foe = translator.role(
             scenario.target, scenario.armour, scenario.scene if in_duel else Scene()
         )
-        self.me, self.foe = (self.system.hooks.state.fresh(each.traits) for each in (me, foe))
+        self.me, self.foe = (self.system.hooks.state.with_traits(each.traits) for each in (me, foe))
 
     def hits(self, *faces: int) -> Any:
         return self.call("hits", (self.me, self.foe, self.shot), faces)

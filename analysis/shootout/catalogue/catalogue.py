@@ -8,7 +8,7 @@ from shootout.catalogue.cartridges import find_cartridge
 from shootout.catalogue.entries import MODELS, Armour, Entry, Fighter, Weapon
 from shootout.catalogue.entry_index import EntryIndex
 from shootout.catalogue.fields import KINDS, meant, one_of
-from shootout.catalogue.names import as_key, folded, no_such
+from shootout.catalogue.names import as_named, folded, no_such
 from shootout.catalogue.plausibility import plausibility_notes
 from shootout.catalogue.revising import address, conformed, revised
 from shootout.catalogue.stats import EntryType, StatSpecs
@@ -142,7 +142,7 @@ class Catalogue:
         splits = [(".".join(parts[:-n]), ".".join(parts[-n:])) for n in (1, 2) if any(parts[:-n])]
         if not splits:
             raise InputError(f"Cannot set {setting!r}. Write NAME.SYSTEM.STAT or NAME.FIELD.")
-        if as_key(parts[-2]) in specs:
+        if as_named(parts[-2], specs) in specs:
             splits.reverse()
         indexes = [of_type.index for of_type in self.shelves.values()]
         for name, path in splits:

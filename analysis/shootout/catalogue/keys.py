@@ -35,9 +35,9 @@ class Cells:
     @classmethod
     def of(cls, row: Row, specs: StatSpecs | None, reads: Callable[[str], bool] = bool) -> "Cells":
         self = cls(row.entry_type, specs, reads, notes=dict(row.notes))
-        cells = dict(self._items(row.cells, "the entry"))
+        cells = dict(self._items(row.cells, "the entry", specs or ()))
         for label in _LABELS:
-            for system, table in self._items(cells.pop(label, {}), label):
+            for system, table in self._items(cells.pop(label, {}), label, specs or ()):
                 self._take_stats(system, table, label)
         if self._is_table(own := cells.pop("extra", {}), "extra"):
             for key, value in own.items():
@@ -45,7 +45,7 @@ class Cells:
 
         known = [key for key in MODELS[row.entry_type].model_fields if key != "stats"]
         known += ["cartridge"] if row.entry_type == "weapon" else []
-        as_written = {as_key(key): key for key in row.cells}
+        as_written = {as_named(key, specs or ()): key for key in row.cells}
         # Beside `name`, a key such as `game` is no misspelling of it.
         absent = [key for key in (*known, *(specs or ())) if key not in cells and reads(key)]
         for key, value in cells.items():

@@ -3,7 +3,7 @@
 from typing import TypeVar
 
 from shootout.catalogue.entries import Entry
-from shootout.catalogue.names import as_key, as_named
+from shootout.catalogue.names import as_named
 from shootout.catalogue.stats import EntryType, Stat, StatSpecs, Value
 from shootout.catalogue.values import checked
 from shootout.errors import InputError, unknown
@@ -42,7 +42,8 @@ def conformed(entry: E, specs: StatSpecs) -> E:
 def address(entry: Entry, path: str, specs: StatSpecs) -> tuple[str, str]:
     """The system, which is empty for a field, and the name within it."""
     system, _, key = path.rpartition(".")
-    return as_key(system), as_named(key, specs.get(as_key(system), {}).get(entry.entry_type, ()))
+    system = as_named(system, specs)
+    return system, as_named(key, specs.get(system, {}).get(entry.entry_type, ()))
 
 
 def checked_stat(

@@ -4,7 +4,7 @@ from shootout.combat.arena import ACTION, AFTER, Arena
 from shootout.combat.plan import Plan
 from shootout.combat.recovering import bleed_out
 from shootout.combat.view import take_attacks
-from shootout.compiler.primitives import whole
+from shootout.compiler.primitives import blame, whole
 from shootout.game.hooks import Hooks
 from shootout.game.preparing import Measure
 from shootout.game.states import FighterState
@@ -46,7 +46,12 @@ def attack_once(arena: Arena, plan: Plan) -> None:
 
 def measured(rules: Hooks, foe: FighterState) -> list[int]:
     """The game's own measures."""
-    return rules.measure(foe) if rules.measure else [getattr(foe, name) for name in rules.measured]
+    if not rules.measure:
+        return [getattr(foe, name) for name in rules.measured]
+    values = list(rules.measure(foe))
+    if len(values) != len(rules.measured) or any(abs(each) >= 10**9 for each in values):
+        blame(rules.measure, "give one number, of up to nine digits, for each of MEASURES.")
+    return values
 
 
 def outcome(foe: FighterState, struck: int) -> int:

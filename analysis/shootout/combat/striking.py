@@ -3,10 +3,11 @@
 from shootout.combat.arena import Arena
 from shootout.combat.options import attack_with
 from shootout.combat.plan import CHANCE, GRENADE, REACH, Attack
-from shootout.compiler.primitives import answer, overwrite, stepping, whole
+from shootout.compiler.primitives import answer, blame, overwrite, stepping, whole
 from shootout.dice.rolls import roll
 
 CAUGHT = 2  # neighbours, by a grenade that lands well
+MAX_HITS = 10_000
 MAX_TRIES = 20_000  # for a hit that is given
 
 
@@ -73,6 +74,8 @@ def in_two(arena: Arena, who: int, foe: int, attack: Attack) -> int:
         hits = attack.pattern * is_given(attack)
     else:
         hits = max(whole(answer(rules.hits, arena.fighters[who].state, victim, attack.at)), 0)  # type: ignore[arg-type]
+    if hits > MAX_HITS:
+        blame(rules.hits, "one attack may hit up to 10,000 times.")  # type: ignore[arg-type]
     if hits:
         wound = rules.wound_state()
         while wound.earlier < hits and not victim.dead:

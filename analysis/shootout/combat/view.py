@@ -35,7 +35,8 @@ class FightView(NamedTuple):
         """The one already picked, for as long as they stand or nobody else does."""
         arena, who = self
         if not arena.is_pair and not arena.stands(arena.foe_of(who)):
-            if (foe := usual_foe(arena, who)) != NOBODY:
+            foe = usual_foe(arena, who)
+            if foe != NOBODY:
                 turn_to(arena, who, foe)
         return arena.fighters[arena.foe_of(who)].state
 
@@ -51,10 +52,10 @@ class FightView(NamedTuple):
         arena, who = self
         return attack_with(arena, who, arena.fighters[who].slot, arena.foe_of(who))
 
-    def attack(self, *foe: Any) -> bool:
+    def attack(self, foe: Any = ...) -> bool:
         """It is an attack on a foe who is still alive, or else none."""
         arena, who = self
-        target = foe[0] if foe else self.foe
+        target = self.foe if foe is ... else foe
         if target is None or target.dead or target._who in arena.side_of(who):
             return False
         whom = 1 - who if arena.is_pair else target._who

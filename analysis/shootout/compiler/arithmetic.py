@@ -3,15 +3,16 @@
 import math
 import operator
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 from types import FunctionType
 from typing import Any
 
 from shootout.compiler import prelude
-from shootout.compiler.builder import Builder
+from shootout.compiler.builder import MAX_NUMBER, TOO_LARGE, Builder
 from shootout.compiler.ir import Number, Register
 from shootout.compiler.records import Table, word_key
 from shootout.compiler.values import (
+    Deferred,
     Items,
     OneOf,
     Ref,
@@ -23,8 +24,6 @@ from shootout.compiler.values import (
 )
 from shootout.errors import unknown
 
-MAX_NUMBER = 2**53  # past this, a float cannot hold every whole number
-TOO_LARGE = "this number is too large, or is not real. A number may have up to 15 digits."
 BY_ZERO = "this divides by zero."
 NOT_WHOLE = "this needs a whole number. Divide with // to round down."
 IN_PYTHON: dict[str, Callable[[Any, Any], Any]] = {
@@ -48,9 +47,7 @@ class Arithmetic(Builder):
             value = self.each(value, self.number)
         if not is_number(value):
             raise self.fault(f"this needs a number, and has {described(value)}.")
-        if not isinstance(value, Register) and not abs(value) < MAX_NUMBER:
-            raise self.fault(TOO_LARGE)
-        return value  # type: ignore[no-any-return]
+        return self.held(value)
 
     def whole(self, value: Value, words: str = NOT_WHOLE) -> Number:
         number = self.number(value)
@@ -63,9 +60,11 @@ class Arithmetic(Builder):
         """By floor, ceil, trunc or round."""
         number = self.number(value)
         if not isinstance(number, Register):
+            self.within(number)
             return int(round(number) if way == "round" else getattr(math, way)(number))
         if number.kind is not float:
             return number if number.kind is int else self.emit("move", int, number)
+        number = self.emit("within", float, number, MAX_NUMBER, self.fault_number(TOO_LARGE))
         return self.emit("int", int, number if way == "trunc" else self.emit(way, float, number))
 
     def within(self, number: Number, most: int = MAX_NUMBER, words: str = TOO_LARGE) -> Number:
@@ -127,10 +126,9 @@ class Arithmetic(Builder):
 
     def _divided(self, sign: str, left: Number, right: Number) -> Number:
         if isinstance(right, int) and right > 0 and right.bit_count() == 1:
-            shift = right.bit_length() - 1
-            return self.emit(
-                *((">>", int, left, shift) if sign == "//" else ("&", int, left, right - 1))
-            )
+            if sign == "%":
+                return self.emit("&", int, left, right - 1)
+            return self.emit(">>", int, left, right.bit_length() - 1)
         rest = self.emit("remainder", int, left, right)
         opposed = self.emit("<", bool, self.emit("^", int, rest, right), 0)
         short = self.emit("&", bool, self.emit("!=", bool, rest, 0), opposed)
@@ -140,7 +138,7 @@ class Arithmetic(Builder):
 
     def _power(self, base: Number, exponent: Number) -> Number:
         if type(exponent) is int and 0 <= exponent <= 4 and kind_of_number(base) is not float:
-            return reduce(lambda product, _: self.operate("*", product, base), range(exponent), 1)  # type: ignore[arg-type, return-value]
+            return self._folded("*", 1, *[base] * exponent)
         if isinstance(base, Register) or isinstance(exponent, Register):
             return self.within(self.emit("pow", float, *map(self.as_float, (base, exponent))))
         try:
@@ -159,7 +157,7 @@ class Arithmetic(Builder):
             return value if value.kind is bool else self.compare("!=", value, 0)
         if isinstance(value, OneOf):
             return self.each(value, self.truth)  # type: ignore[no-any-return]
-        if isinstance(value, Items) or (isinstance(value, Ref) and isinstance(value.kind, Table)):
+        if _is_table_in_play(value):
             return self.truth(self.length(value))
         return self.truth(value.key) if isinstance(value, Text) else bool(value)
 
@@ -184,9 +182,8 @@ class Arithmetic(Builder):
 
     def _compared(self, sign: str, one: Value, other: Value) -> Number:
         if sign in ("==", "!="):
-            return (
-                self._equal(one, other) if sign == "==" else self.negation(self._equal(one, other))
-            )
+            equal = self._equal(one, other)
+            return equal if sign == "==" else self.negation(equal)
         if not (isinstance(one, tuple) and isinstance(other, tuple)):
             return self.compare(sign, self.number(one), self.number(other))
         found = self.compare(sign, len(one), len(other))
@@ -207,10 +204,8 @@ class Arithmetic(Builder):
         if isinstance(one, tuple) and isinstance(other, tuple):
             alike = (self.compare("==", *pair) for pair in zip(one, other, strict=False))
             return self.every(len(one) == len(other), *alike)
-        if any(
-            described(each) == "a table" and type(each) in (Ref, Items) for each in (one, other)
-        ):
-            raise self.fault("these tables cannot be compared whole. Compare their items.")
+        if all(isinstance(each, tuple) or _is_table_in_play(each) for each in (one, other)):
+            return self.truth(self.inline(prelude.alike, one, other))
         return self.identical(one, other) if isinstance(one, Ref) else bool(one == other)
 
     def _key(self, word: str | Text, other: str | Text) -> Number:
@@ -231,7 +226,17 @@ class Arithmetic(Builder):
         return self._of_each(one, other, same)
 
     def every(self, *truths: Number) -> Number:
-        return reduce(lambda so_far, truth: self.operate("&", so_far, truth), truths, True)
+        return self._folded("&", True, *truths)
 
     def some(self, *truths: Number) -> Number:
-        return reduce(lambda so_far, truth: self.operate("|", so_far, truth), truths, False)
+        return self._folded("|", False, *truths)
+
+    def _folded(self, sign: str, *numbers: Number) -> Number:
+        return reduce(partial(self.operate, sign), numbers)
+
+
+def _is_table_in_play(value: Value) -> bool:
+    match value:
+        case Items() | Ref(kind=Table()) | Deferred(sort="range"):
+            return True
+    return False

@@ -1,8 +1,9 @@
-"""Writes blocks: branches, loops and failures. It follows each variable's value along every path."""
+"""Writes blocks: branches, loops and failures. It follows each variable along every path."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from math import inf
 from typing import Any, NamedTuple, NoReturn
 
 from shootout.compiler.ir import Block, Instruction, Number, Program, Register
@@ -14,6 +15,7 @@ from shootout.compiler.values import (
     Ref,
     Unset,
     Value,
+    is_joined_by_item,
     is_number,
     joined,
     kind_of_number,
@@ -23,6 +25,9 @@ from shootout.compiler.values import (
 )
 from shootout.errors import InputError
 
+MAX_NUMBER = 2**53  # past this, a float cannot hold every whole number
+TOO_LARGE = "this number is too large, or is not real. A number may have up to 15 digits."
+IS_NONE = "this is None here. Test for None first, or give min or max a default."
 MAX_REGISTERS = 150_000
 MAX_FRAME_WORDS = 2**20
 MAX_WIDENINGS = 20
@@ -107,10 +112,15 @@ class Builder:
     def allocate(self, words: int) -> int:
         self.program.frame_words += words
         if self.program.frame_words > MAX_FRAME_WORDS:
-            raise self.fault(
-                f"the rules keep over {MAX_FRAME_WORDS:,} numbers, which is the limit."
-            )
+            raise self.fault(f"the rules may keep up to {MAX_FRAME_WORDS:,} numbers.")
         return self.program.frame_words - words
+
+    def held(self, number: Number) -> Number:
+        """A fixed number must fit a register."""
+        most = inf if isinstance(number, float) else MAX_NUMBER - 1
+        if not (isinstance(number, Register) or abs(number) <= most):
+            raise self.fault(TOO_LARGE)
+        return number
 
     def go_on(self) -> Block:
         """In a new block. Gives the last one, which can still be added to."""
@@ -153,14 +163,22 @@ class Builder:
             return use(value)
 
         def option(place: int) -> Value:
+            start = self.block
             try:
                 return use(value.options[place])
             except InputError:
                 if value.options[place] is not None:
                     raise
-                self.fail("this is None here. Test for None first.")
+                self.undo(start)
+                start.onward, start.test, start.is_undone, self.block = (), None, False, start
+                self.fail(IS_NONE)
 
         return self.pick(value.which, 0, len(value.options), option)
+
+    def undo(self, first: Block) -> None:
+        """All that was written from this block on."""
+        for block in Program(first, False).blocks():
+            block.is_undone = True
 
     def pick(self, which: Number, first: int, end: int, option: Callable[[int], Value]) -> Value:
         if not isinstance(which, Register) or end - first == 1:
@@ -220,21 +238,20 @@ class Builder:
                 self.fork(once(), lambda: self.leave(again), lambda: self.leave(exits))  # noqa: B023
             try:
                 for self.block, variables, _ in again:
-                    self._check_kept([variables[key] for key in shapes], first_word)
+                    self.check_kept([variables[key] for key in shapes], first_word)
                     moves = [m for key in shapes for m in self.moves(shapes[key], variables[key])]
                     self.move([(to, self._copied(number)) for to, number in moves])
                     self.block.onward = (head,)
             except Misfit:
                 met = {key: [shapes[key], again[0].variables[key]] for key in shapes}
-                for block in Program(entry, False).blocks():
-                    block.is_undone = True
+                self.undo(entry)
                 self.program.frame_words = first_word
             else:
                 self.meet(exits)
                 return
         raise self.fault("a variable is a new sort of value on each pass of this loop.")
 
-    def _check_kept(self, values: Sequence[Value], first_word: int) -> None:
+    def check_kept(self, values: Sequence[Value], first_word: int) -> None:
         """The next pass would make its own in the same place."""
         for each in parts(tuple(values)):
             if (isinstance(each, Items) and each.start >= first_word) or (
@@ -268,14 +285,15 @@ class Builder:
         if is_number(shape):
             if WIDTH[kind_of_number(value)] > WIDTH[shape.kind]:
                 raise Misfit
-            return [(shape, self.as_float(value) if shape.kind is float else value)]
+            number = self.held(value)
+            return [(shape, self.as_float(number) if shape.kind is float else number)]
         if isinstance(shape, Ref) and value.starts & ~shape.starts:
             raise Misfit
         if name := HOLDERS.get(type(shape)):
             return self.moves(getattr(shape, name), getattr(value, name))
         if isinstance(shape, dict):
-            shape, value = tuple(shape.values()), tuple(value.values())
-        if isinstance(shape, tuple) and not isinstance(sort_of(shape), int):
+            return [move for key in shape for move in self.moves(shape[key], value[key])]
+        if is_joined_by_item(shape):
             return [move for pair in zip(shape, value, strict=True) for move in self.moves(*pair)]
         return []
 

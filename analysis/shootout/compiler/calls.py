@@ -34,6 +34,7 @@ ROUNDING = {
     math.floor: "floor",
     math.ceil: "ceil",
 }
+NO_RETURN = "may end without a return. It must return its answer."
 _signature = lru_cache(maxsize=4096)(inspect.signature)
 
 
@@ -57,7 +58,7 @@ class Calls(Expressions):
             if isinstance(function, str):
                 return self._table_method(node, function, *given)
         if isinstance(function, Deferred) and function.sort == "lambda" and not named:
-            return self._lambda(*function.code, given)
+            return self._lambda(function, given)
         if callable(function) and not named:
             found = self._built_in(function, given)
             if found is not NotImplemented:
@@ -86,7 +87,8 @@ class Calls(Expressions):
             "items, keys, values, count and index."
         )
 
-    def _lambda(self, node: ast.Lambda, outer: Scope, given: tuple[Value, ...]) -> Value:
+    def _lambda(self, function: Deferred, given: tuple[Value, ...]) -> Value:
+        node, outer = function.code
         names = [each.arg for each in node.args.args]
         if len(names) != len(given):
             raise self.fault(f"`{ast.unparse(node)}` is given {len(given)} values.")
@@ -105,10 +107,11 @@ class Calls(Expressions):
             return self._early(function, *given)
         if function is range and 1 <= len(given) <= 3:
             return self._range(*map(self.whole, given))
-        if function in (enumerate, reversed, zip) and given and is_fixed(given[1:]):
-            if isinstance(given[0], tuple):
-                with suppress(TypeError):
-                    return tuple(function(*given))
+        if not given:
+            return NotImplemented
+        is_laid_out = isinstance(given[0], tuple) and is_fixed(given[1:])
+        if function in (enumerate, reversed) and is_laid_out:
+            return tuple(function(*given))
         if function is zip and all(isinstance(each, tuple) for each in given):
             return tuple(zip(*given, strict=False))
         if len(given) == 1:
@@ -136,14 +139,10 @@ class Calls(Expressions):
     def _of_two(self, function: Any, one: Value, other: Value) -> Value:
         if function is divmod:
             return self.operate("//", one, other), self.operate("%", one, other)
-        if function is math.fmod:
-            return self.emit(
-                "remainder", float, *(self.as_float(self.number(x)) for x in (one, other))
-            )
-        if function is isinstance and isinstance(other, type):
-            return self.each(
-                one, lambda x: issubclass(x.kind if type(x) is Ref else type(x), other)
-            )
+        if function is math.fmod and self.is_in_our_code():
+            return self.emit("remainder", float, self.as_float(one), self.as_float(other))
+        if function is isinstance and self.is_in_our_code():
+            return self.each(one, lambda each: issubclass(_class_of(each), other))
         if function is getattr and isinstance(other, str):
             return self.attribute(one, other)
         return self.operate("**", one, other) if function is pow else NotImplemented
@@ -152,9 +151,9 @@ class Calls(Expressions):
         start, stop, step = (*[0] * (len(limits) == 1), *limits, 1)[:3]
         if not is_fixed(step) or not step:
             raise self.fault("the step of a range must be a fixed whole number, and not 0.")
-        return (
-            range(start, stop, step) if is_fixed(limits) else Deferred((start, stop), "range", step)
-        )
+        if is_fixed(limits):
+            return range(start, stop, step)
+        return Deferred((start, stop), "range", step)
 
     def _early(self, function: Callable[..., Any], *given: Value) -> Value:
         try:
@@ -220,12 +219,14 @@ class Calls(Expressions):
             try:
                 bound = _signature(function).bind(*given, **named)
             except TypeError as error:
-                raise self.fault(f"{function.__name__}: {error}.") from None
+                raise self.fault(f"{error}. Write it as {_usage(function)}.") from None
             stated = dict(bound.arguments)
             bound.apply_defaults()
             arguments = {name: fixed(each) for name, each in bound.arguments.items()} | stated
         else:
             arguments = dict(zip(code.co_varnames, given, strict=False))
+        if not is_ours(code.co_filename):
+            arguments = {name: self.kept(each) for name, each in arguments.items()}
         if code.co_flags & inspect.CO_GENERATOR:
             return Deferred(arguments, "generator", function)
         return self._body(function, arguments, answers)
@@ -240,7 +241,8 @@ class Calls(Expressions):
         if items.sort == "generator":
             self._body(items.code, items.parts, False, Body(take, body.sets))
         elif items.sort == "comprehension":
-            self.comprehension(*items.code, body)
+            node, outer = items.code
+            self.comprehension(node, outer, body)
         else:
             raise self.fault(f"rules can go through a list, and this is {described(items)}.")
 
@@ -262,9 +264,7 @@ class Calls(Expressions):
                 self.run(tree.body)
                 if answers:
                     scope.line = tree.lineno
-                    raise self.fault(
-                        f"{tree.name} may end without a return. It must return its answer."
-                    )
+                    raise self.fault(f"{tree.name} {NO_RETURN}")
                 self.leave(scope.returns)
         found = self.meet(scope.returns)
         for name in names:
@@ -273,11 +273,10 @@ class Calls(Expressions):
 
     def _check_callable(self, function: FunctionType, tree: ast.FunctionDef) -> None:
         if tree.decorator_list or hasattr(function, "__wrapped__"):
-            raise Place.of(inspect.unwrap(function).__code__).fault(
-                "rules cannot have a decorator."
-            )
-        scope: Scope | None = self.scope
-        while scope and not is_ours(scope.function.__code__.co_filename):
+            place = Place.of(inspect.unwrap(function).__code__)
+            raise place.fault("rules cannot have a decorator.")
+        scope = self.scope
+        while scope.caller and not is_ours(scope.function.__code__.co_filename):
             if scope.function is function:
                 raise self.fault(f"{function.__name__} calls itself. Use a loop.")
             scope = scope.caller
@@ -285,3 +284,15 @@ class Calls(Expressions):
 
 def _is_starred(code: Any) -> bool:
     return bool(code.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS))
+
+
+def _class_of(value: Value) -> Any:
+    return value.kind if isinstance(value, Ref) else type(value)
+
+
+def _usage(function: FunctionType) -> str:
+    """How a designer calls it."""
+    known_as = next((key for key, each in prelude.BUILT_IN.items() if each is function), function)
+    parameters = _signature(function).parameters.values()
+    bare = [each.replace(annotation=each.empty) for each in parameters if each.name != "self"]
+    return f"{known_as.__name__}{inspect.Signature(bare)}"

@@ -31,6 +31,7 @@ SIGNS: dict[type, str] = {
     **{ast.RShift: ">>", ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">"},
     ast.GtE: ">=",
 }
+UNARY: dict[type, tuple[str, int]] = {ast.UAdd: ("+", 0), ast.USub: ("-", 0), ast.Invert: ("-", -1)}
 CALLS = (
     "roll, min, max, sum, any, all, len, abs, int, float, round, bool, divmod, floor, ceil, sqrt, "
     "range, sorted, reversed, enumerate, zip, next"
@@ -94,9 +95,8 @@ class Expressions(Memory):
             return self.variables[key]
         function = self.scope.function
         if name in function.__code__.co_freevars:
-            return fixed(
-                function.__closure__[function.__code__.co_freevars.index(name)].cell_contents
-            )
+            cell = function.__closure__[function.__code__.co_freevars.index(name)]
+            return fixed(cell.cell_contents)
         for names in (function.__globals__, vars(builtins)):
             if name in names:
                 return fixed(names[name])
@@ -123,13 +123,24 @@ class Expressions(Memory):
                 found.append(self.value(node))
         return tuple(found)
 
-    def unpacked(self, items: Value) -> tuple[Value, ...]:
+    def unpacked(self, items: Value, wanted: int | None = None) -> tuple[Value, ...]:
         found = items if isinstance(items, tuple) else self.listed(items)
         if isinstance(found, tuple):
             return found
-        if not is_fixed(found.length):
+        if wanted is None:
             raise self.fault("this needs a list whose length is fixed.")
-        return tuple(self.entry(found, place) for place in range(found.length))
+        self.insist(self.compare("==", found.length, wanted), f"this needs {wanted} values.")
+        return tuple(self.entry(found, place) for place in range(wanted))
+
+    def kept(self, value: Value) -> Value:
+        """For a designer's variable, which may be read again when a generator is spent."""
+        if self.is_in_our_code() or not isinstance(value, Deferred):
+            return value
+        if value.sort == "generator" and value.code in prelude.BUILT_IN.values():
+            return self.listed(value)
+        if value.sort in ("generator", "comprehension"):
+            raise self.fault("a generator cannot be kept. Make it a list, in square brackets.")
+        return value
 
     def _value(self, node: ast.expr) -> Value:
         match node:
@@ -150,10 +161,10 @@ class Expressions(Memory):
             case ast.UnaryOp(ast.Not(), operand):
                 return self.negation(self.test(operand))
             case ast.UnaryOp(sign, operand):
-                start = -1 if isinstance(sign, ast.Invert) else 0
-                return self.operate(
-                    "+" if isinstance(sign, ast.UAdd) else "-", start, self.value(operand)
-                )
+                number = self.number(self.value(operand))
+                if isinstance(number, float) and isinstance(sign, ast.USub):
+                    return -number  # which may be infinite
+                return self.operate(*UNARY[type(sign)], number)
             case ast.IfExp(test, yes, no):
                 return self.fork(self.test(test), lambda: self.value(yes), lambda: self.value(no))
             case ast.Subscript(table, ast.Slice(start, stop, step)):
@@ -195,11 +206,8 @@ class Expressions(Memory):
         def kept() -> Value:
             if read:
                 return not needs_all
-            return (
-                self.each(first, self._present)
-                if isinstance(first, OneOf) and not needs_all
-                else first
-            )
+            is_narrowed = isinstance(first, OneOf) and not needs_all
+            return self.each(first, self._present) if is_narrowed else first
 
         paths = lambda: self._either(needs_all, operands[1:], read), kept
         return self.fork(self.truth(first), *(paths if needs_all else paths[::-1]))
@@ -225,6 +233,8 @@ class Expressions(Memory):
     def combined(self, sign: str, left: Value, right: Value) -> Value:
         if sign == "+" and described(left) == described(right) == "a table":
             return self.inline(prelude.joined, left, right)
+        if sign == "*" and isinstance(right, tuple):
+            left, right = right, left
         if sign == "*" and isinstance(left, tuple) and type(right) is int and right <= MAX_UNROLLED:
             return left * right
         return self.operate(sign, left, right)

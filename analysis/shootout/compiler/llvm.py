@@ -64,9 +64,7 @@ class Writer:
             if operation == "move" and result:
                 moved[result] = None
         self.shared = -1 if program.steps else shared | program.results
-        self.spilt: dict[
-            int, int
-        ] = {}  # the word of the frame for each register that a pause keeps
+        self.spilt: dict[int, int] = {}  # the frame's word for each register that a pause keeps
         for live in self.pauses.values():
             for number in bits(live.registers):
                 self.spilt.setdefault(number, program.frame_words + len(self.spilt))
@@ -144,9 +142,8 @@ class Writer:
             if instruction.result is None:
                 self.effect(instruction)
             elif instruction.operation in PAUSES:
-                self.put(
-                    instruction.result, self.pause([*self.pauses].index(block) + 1, instruction)
-                )
+                number = [*self.pauses].index(block) + 1
+                self.put(instruction.result, self.pause(number, instruction))
             else:
                 self.put(instruction.result, self.result(instruction.result, *instruction[::2]))
         onward = [f"label %{self.labels[each]}" for each in block.onward]

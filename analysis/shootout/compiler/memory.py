@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from shootout.compiler import prelude
 from shootout.compiler.arithmetic import Arithmetic
-from shootout.compiler.builder import Body, Key
+from shootout.compiler.builder import MAX_NUMBER, Body, Key
 from shootout.compiler.ir import Block, Number, Register
 from shootout.compiler.records import (
     Data,
@@ -81,8 +81,10 @@ class Memory(Arithmetic):
             word = self.emit("move", scalar, self.known[ref.kind, offset])
         else:
             word = self.emit(operation, scalar, _address(ref), offset, words=ref.starts << offset)
-        if kind is scalar or isinstance(kind, Words):
-            return word if kind is scalar else Text(word, kind.choices)
+        if kind in (bool, int, float):
+            return word
+        if isinstance(kind, Words):
+            return Text(word, kind.choices)
         linked = kind.linked if isinstance(kind, Maybe) else kind
         found = Ref(word, self._types[linked] if isinstance(linked, TypeVar) else linked)
         return OneOf(self.truth(word), (None, found)) if isinstance(kind, Maybe) else found
@@ -94,7 +96,7 @@ class Memory(Arithmetic):
             word = self.truth(self.number(value))
         elif kind is int:
             word = self.whole(value, NOT_A_FIELD)
-            word = self.within(word, MAX_FIELD, NOT_A_FIELD) if self.scope.is_checked else word
+            word = word if self.is_in_our_code() else self.within(word, MAX_FIELD, NOT_A_FIELD)
         elif kind is float:
             word = self.as_float(self.number(value))
         else:
@@ -104,13 +106,9 @@ class Memory(Arithmetic):
     def as_word(self, value: Value) -> Number:
         if isinstance(value, Ref | Text):
             return value.address if isinstance(value, Ref) else value.key
-        return (
-            0
-            if value is None
-            else word_key(value)
-            if isinstance(value, str)
-            else self.number(value)
-        )
+        if isinstance(value, str):
+            return word_key(value)
+        return 0 if value is None else self.number(value)
 
     def fill(self, ref: Ref, source: Ref | None) -> None:
         """With zeros, or the words of a like record."""
@@ -131,6 +129,8 @@ class Memory(Arithmetic):
         if isinstance(owner, Data):
             owner = self.constant(owner)
         if described(owner) == "a table" and not hasattr(owner, "_fields"):
+            if not hasattr(list, name) and not hasattr(dict, name):
+                raise self.fault(f"this is a table, so it has no .{name}. Pick one of its items.")
             return Deferred((owner,), "method", METHODS.get(name, name))
         if isinstance(owner, Ref) and name in fields(owner.kind):
             kind, offset = fields(owner.kind)[name]
@@ -171,6 +171,8 @@ class Memory(Arithmetic):
         if isinstance(owner, OneOf):
             self.each(owner, lambda each: self.set_attribute(each, name, value))
         elif isinstance(owner, Ref) and owner.starts and name in fields(owner.kind):
+            if name in getattr(owner.kind, "_read_only", ()) and not self.is_in_our_code():
+                raise self.fault(f"Shootout sets {name}, and rules may only read it.")
             kind, offset = fields(owner.kind)[name]
             self.store(owner, offset, kind, value)
         elif isinstance(owner, Ref) and (
@@ -190,7 +192,7 @@ class Memory(Arithmetic):
             case Items():
                 return value.length
             case Ref(kind=Table(length=length)):
-                return self.load(value, 0, int) if length is None else length  # type: ignore[no-any-return]
+                return self.load(value, 0, int) if length is None else length
             case tuple() | dict() | frozenset() | range():
                 return len(value)
             case Deferred(parts=(start, stop), sort="range", code=step):
@@ -211,7 +213,7 @@ class Memory(Arithmetic):
             return self.load(*self._cell(table, place), table.kind.item)
         if steps := _steps(table):
             return self._moved(steps[0], place, steps[2])
-        if isinstance(place, Register) and all(type(each) is int for each in table):
+        if isinstance(place, Register) and all(map(_is_whole, table)):
             return self.look_up(tuple(table), place)
         return self.pick(place, 0, len(table), table.__getitem__)
 
@@ -231,6 +233,8 @@ class Memory(Arithmetic):
         if self.scope.is_checked or (not isinstance(place, Register) and place < 0):
             place = self._moved(place, self.select(self.compare("<", place, 0), length, 0))
             self.insist(self.between(0, place, length), NO_ENTRY)
+        if isinstance(table, Items) and not isinstance(place, Register):
+            self.insist(place < table.capacity, NO_ENTRY)
         return place
 
     def _cell(self, table: Ref, place: Number) -> tuple[Ref, int]:
@@ -291,9 +295,14 @@ class Memory(Arithmetic):
             case OneOf():
                 self.each(items, lambda each: self.go_through(each, body))
             case range() | Deferred(sort="range"):
-                self._count(*_steps(items), len(items) if type(items) is range else MAX_ITEMS, body)
+                start, stop, step = _steps(items)
+                most = len(items) if isinstance(items, range) else MAX_ITEMS
+                self._count(start, stop, step, most, body)
             case Deferred():
                 self.deferred_items(items, body)
+            case Items(length=int(length)):  # so that what is made of it has a fixed length too
+                for place in range(length):
+                    body.take(self.entry(items, place))
             case Items() | Ref(kind=Table()):
                 most = items.capacity if isinstance(items, Items) else items.kind.length
                 taking = Body(lambda place: body.take(self._at(items, place)), body.sets)
@@ -301,6 +310,8 @@ class Memory(Arithmetic):
             case tuple() | dict() if len(items) <= MAX_UNROLLED:
                 for item in items:
                     body.take(item)
+            case frozenset():
+                raise self.fault("a set has no order to go through. Write it as a list.")
             case _:
                 times = " For so many times, write range(n)." * (sort_of(items) == "number")
                 raise self.fault(
@@ -358,8 +369,11 @@ class Memory(Arithmetic):
         key: Key = self.scope, object()
         self.variables[key], depth, opening = 0, len(self._passes), self.go_on()
         sites: list[tuple[Block, Number, Value, int]] = []
+        first_word = self.program.frame_words
 
         def append(item: Value) -> None:
+            if self._passes[depth:]:
+                self.check_kept([item], first_word)
             count = self.variables[key]
             sites.append((self.go_on(), count, item, prod(self._passes[depth:])))
             self.variables[key] = self._moved(count, 1)
@@ -391,6 +405,10 @@ def _steps(items: Value) -> tuple[Any, ...]:
     if isinstance(items, Deferred) and items.sort == "range":
         return *items.parts, items.code
     return (items.start, items.stop, items.step) if isinstance(items, range) else ()
+
+
+def _is_whole(value: Value) -> bool:
+    return type(value) is int and abs(value) < MAX_NUMBER
 
 
 def _address(ref: Ref) -> Number:

@@ -58,6 +58,10 @@ def contains(items: Any, wanted: Any) -> bool:
     return any_of(item == wanted for item in items)
 
 
+def alike(items: Any, others: Any) -> bool:
+    return len(items) == len(others) and all_of(a == b for a, b in paired(items, others))
+
+
 def index(items: Any, wanted: Any) -> int:
     for place in range(len(items)):
         if items[place] == wanted:
@@ -89,10 +93,12 @@ def backward(items: Any) -> Iterator[Any]:
         yield items[place]
 
 
-def paired(*lists: Any) -> Iterator[Any]:
+def paired(*lists: Any, strict: bool = False) -> Iterator[Any]:
     held = [list(each) for each in lists]
+    if strict and any_of(len(each) != len(held[0]) for each in held):
+        raise Mistake("these lists differ in length.")
     for place in range(least([len(each) for each in held])):
-        yield [each[place] for each in held]
+        yield tuple(each[place] for each in held)
 
 
 def sliced(items: Any, start: Any, stop: Any) -> Any:

@@ -48,7 +48,7 @@ class Record:
     """All zero when fresh."""
 
     def __init__(self) -> None:
-        vars(self).update({name: blank(kind) for name, (kind, _) in fields(type(self)).items()})
+        vars(self).update({name: blank(each.kind) for name, each in fields_of(self).items()})
 
 
 class Data:
@@ -102,6 +102,11 @@ def fields(declared: type) -> dict[str, Field]:
             found[name] = Field(kind := kind_of(hint), offset)
             offset += size(kind)
     return found
+
+
+def fields_of(value: object) -> dict[str, Field]:
+    declared: type = type(value)
+    return fields(declared)
 
 
 @cache

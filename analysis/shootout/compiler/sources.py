@@ -26,8 +26,18 @@ class Place(NamedTuple):
         return linecache.getline(self.file, self.line).strip()
 
     def fault(self, words: str) -> InputError:
-        where = f"{Path(self.file).name}, line {self.line}"
-        return InputError(f"{where}: {words}\n    {self.text}".rstrip())
+        where = Path(self.file).name
+        if _is_cell(self.file):
+            defined = sorted(_definitions("".join(linecache.getlines(self.file))))
+            above = [name for line, name in defined if line <= self.line]
+            where = f"the cell of {above[-1]}" if above else "a cell"
+        return InputError(f"{where}, line {self.line}: {words}\n    {self.text}".rstrip())
+
+
+@lru_cache(maxsize=1024)
+def _is_cell(file: str) -> bool:
+    """Of a notebook, whose name would mean nothing to its author."""
+    return file.startswith("<ipython-input") or Path(file).parent.name.startswith("ipykernel_")
 
 
 @lru_cache(maxsize=1024)
@@ -53,7 +63,8 @@ def _definitions(text: str) -> dict[tuple[int, str], ast.FunctionDef]:
         node = nodes.pop()
         nodes += (each for each in ast.iter_child_nodes(node) if isinstance(each, ast.stmt))
         if isinstance(node, ast.FunctionDef):
-            found[min(each.lineno for each in (node, *node.decorator_list)), node.name] = node
+            first = node.decorator_list[0] if node.decorator_list else node
+            found[first.lineno, node.name] = node
     return found
 
 

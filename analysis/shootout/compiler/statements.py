@@ -4,6 +4,7 @@ import ast
 import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from types import FunctionType
 from typing import Any
 
@@ -12,8 +13,11 @@ from shootout.compiler.calls import Calls
 from shootout.compiler.expressions import SIGNS
 from shootout.compiler.ir import Number, Program
 from shootout.compiler.primitives import Mistake
-from shootout.compiler.values import Deferred, Ref, Value
+from shootout.compiler.values import Ref, Value
+from shootout.errors import InputError
 
+# What Python raises while the compiler works on a value that is put to an unforeseen use.
+MISUSES = ArithmeticError, AttributeError, LookupError, TypeError, ValueError
 DEPTH = 20_000  # of Python's stack, since every call and branch of the rules nests on it
 
 
@@ -43,7 +47,13 @@ class Statements(Calls):
     def run(self, statements: list[ast.stmt]) -> None:
         for statement in statements:
             self.scope.line = statement.lineno
-            self._statement(statement)
+            try:
+                self._statement(statement)
+            except MISUSES as error:
+                if isinstance(error, InputError) or self.is_in_our_code():
+                    raise
+                self.scope.line = statement.lineno
+                raise self.refusal(statement) from error
 
     def _statement(self, node: ast.stmt) -> None:
         scope = self.scope
@@ -95,27 +105,20 @@ class Statements(Calls):
         match target:
             case ast.Attribute(source, name):
                 owner = self.value(source)
-                return (
-                    lambda: self.attribute(owner, name),
-                    lambda value: self.set_attribute(owner, name, value),
-                )
+                read, write = self.attribute, self.set_attribute
+                return partial(read, owner, name), partial(write, owner, name)
             case ast.Subscript(source, index):
                 table, key = self.value(source), self.value(index)
-                return lambda: self.entry(table, key), lambda value: self.set_entry(
-                    table, key, value
-                )
+                return partial(self.entry, table, key), partial(self.set_entry, table, key)
             case ast.Name(name):
                 return lambda: self.variable(name), lambda value: self.assign(target, value)
         raise self.refusal(target)
 
     def assign(self, target: ast.expr, value: Value) -> None:
         if isinstance(target, ast.Name) and (key := self.key(target.id)):
-            once_only = isinstance(value, Deferred) and value.sort in ("generator", "comprehension")
-            if once_only and not self.is_in_our_code():
-                raise self.fault("a generator cannot be kept. Make it a list, in square brackets.")
-            self.variables[key] = value
+            self.variables[key] = self.kept(value)
         elif isinstance(target, ast.Tuple | ast.List):
-            items = self.each(value, self.unpacked)
+            items = self.each(value, lambda each: self.unpacked(each, len(target.elts)))
             if not isinstance(items, tuple) or len(items) != len(target.elts):
                 raise self.fault(f"`{ast.unparse(target)}` needs {len(target.elts)} values.")
             for each, item in zip(target.elts, items, strict=True):

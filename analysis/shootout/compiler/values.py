@@ -135,11 +135,15 @@ def options(value: Value) -> tuple[Value, ...]:
     return value.options if isinstance(value, OneOf) else (value,)
 
 
+def is_joined_by_item(value: Value) -> bool:
+    return isinstance(value, tuple) and (len(value) <= MAX_JOINED or not is_fixed(value))
+
+
 def sort_of(value: Value) -> Hashable:
     """Values of one sort can share registers."""
     if is_number(value):
         return "number"
-    if isinstance(value, tuple) and (len(value) <= MAX_JOINED or not is_fixed(value)):
+    if is_joined_by_item(value):
         return type(value), len(value)
     match value:
         case Ref():
@@ -152,7 +156,9 @@ def sort_of(value: Value) -> Hashable:
             return value.sort, value.code
         case dict():
             return dict, *value
-    return (str, value) if type(value) is str else id(value)
+        case str() | tuple() | range() | frozenset():  # each reading makes another like it
+            return repr(value)
+    return id(value)
 
 
 def joined(values: Sequence[Value], fresh: Callable[[type], Register]) -> Value:
@@ -169,7 +175,7 @@ def _alike(values: list[Value], fresh: Callable[[type], Register]) -> Value:
     if is_number(first):
         kinds = {kind_of_number(each) for each in values}
         return fresh(float if float in kinds else int if int in kinds else bool)
-    if isinstance(first, tuple) and not isinstance(sort_of(first), int):
+    if is_joined_by_item(first):
         return like(first, [joined(each, fresh) for each in zip(*values, strict=True)])
     match first:
         case dict():
@@ -193,7 +199,7 @@ def described(value: Value) -> str:
     if isinstance(value, Ref | Items | tuple | dict | frozenset | range):
         return "a table"
     if value is None:
-        return "None. Test for None first"
+        return "None. Test for None first, or give min or max a default"
     if isinstance(value, str | Text):
         return "a word"
     return "a number" if is_number(value) else getattr(value, "_noun", "a function")

@@ -26,6 +26,11 @@ NEGLIGIBLE = 1e-24  # the chance of a total of several throws that is left out
 WORDS = 2**32  # that are equally likely
 GUIDE_SHIFT = 24
 TOP_FACE = tuple(f"d{sides}>={sides}" for sides in range(1, 7))
+NOT_DICE = 'this needs dice. Write them as text, as "2d6", or declare a stat as Dice.'
+TOO_OFTEN = (
+    "these dice cannot be thrown so many times at once. Split the roll in two, or if they are a "
+    "Roll, raise its most_times."
+)
 GUIDED = np.arange(0, WORDS, 2**GUIDE_SHIFT)
 
 
@@ -79,8 +84,8 @@ class Dice(Data):
 
     def _fill(self, text: str, totals: Any, chances: Any) -> None:
         cuts = np.rint(np.concatenate([[0], chances.cumsum()[:-1], [1]]) * WORDS).astype(np.int64)
-        self.text, self.totals, self.chances, self.cuts = text, totals, chances, cuts  # type: ignore[assignment]
-        self.guide, self.multiples = cuts.searchsorted(GUIDED, "right") - 1, ()  # type: ignore[assignment]
+        self.text, self.totals, self.chances, self.cuts = text, totals, chances, cuts
+        self.guide, self.multiples = cuts.searchsorted(GUIDED, "right") - 1, ()
         self.key = int(blake2b(totals.tobytes() + cuts.tobytes(), digest_size=6).hexdigest(), 16)
         self.pool: Pool | None = None  # whose faces a person would type
         self.entries: Sequence[int] | None = None  # by total, if the roll is on a table
@@ -109,7 +114,7 @@ class Dice(Data):
         return self.key == typed(other, Dice, dice_of).key
 
     def __hash__(self) -> int:
-        return self.key
+        return hash(self.text)  # so that in plain Python too it finds its entry in a table
 
     def __str__(self) -> str:
         return self.text
@@ -118,12 +123,10 @@ class Dice(Data):
         return f"Dice({self.text!r}, {self.key})"
 
 
-def dice_of(text: object) -> Dice:
+def dice_of(text: object, most_times: int = MAX_DICE) -> Dice:
     if not isinstance(text, str):
-        raise InputError(
-            'this needs dice. Write them as text, as "2d6", or declare a stat as Dice.'
-        )
-    return _of_text(str(text))
+        raise InputError(NOT_DICE)
+    return _of_text(str(text), most_times)
 
 
 _of_text = lru_cache(maxsize=4096)(Dice)
@@ -191,7 +194,7 @@ class Roller:
         return self.throw(self.dice_for(what), what) <= number
 
     def showing(self, what: Roll, face: int, among: int) -> int:
-        return roll(TOP_FACE[face - 1], among, what)
+        return roll(TOP_FACE[face - 1], among, purpose=what)
 
 
 AT_RANDOM = Roller()
@@ -207,7 +210,7 @@ def rolling(roller: Roller) -> Iterator[None]:
         playing.reset(token)
 
 
-def roll(dice: "str | Dice | Roll", times: int = 1, purpose: Roll | None = None) -> int:
+def roll(dice: "str | Dice | Roll", times: int = 1, *, purpose: Roll | None = None) -> int:
     """The sum of so many throws of some dice, in the notation of `shootout dice`.
 
     In a game's rules, the engine supplies the dice. Called on its own, it rolls at random.
@@ -223,19 +226,22 @@ def roll(dice: "str | Dice | Roll", times: int = 1, purpose: Roll | None = None)
     """
     if isinstance(dice, Roll):
         dice, purpose = current(AT_RANDOM).dice_for(dice), dice
+    elif purpose is not None:
+        purpose = typed(purpose, Roll, _no_roll)
     thrown = typed(dice, Dice, dice_of)
     if times != 1:
-        if times >= len(thrown.multiples):
-            raise Mistake(
-                "these dice cannot be thrown so many times at once. Split the roll in two."
-            )
-        thrown = thrown.multiples[max(whole(times), 0)]
-    return current(AT_RANDOM).throw(thrown, purpose)  # type: ignore[no-any-return]
+        throws = max(whole(times), 0)
+        if throws >= len(thrown.multiples):
+            if not throws:
+                return 0
+            raise Mistake(TOO_OFTEN)
+        thrown = thrown.multiples[throws]
+    return int(current(AT_RANDOM).throw(thrown, purpose))
 
 
 def under(what: Roll, number: int) -> bool:
     """Is a `Roll` at or under `number`? It is quicker than `roll`, above all in exact answers."""
-    return current(AT_RANDOM).under(what, whole(number))  # type: ignore[no-any-return]
+    return bool(current(AT_RANDOM).under(typed(what, Roll, _no_roll), whole(number)))
 
 
 def showing(what: Roll, face: int, among: int) -> int:
@@ -243,4 +249,10 @@ def showing(what: Roll, face: int, among: int) -> int:
 
     To read a pool die by die, ask from 6 down to 1, each time among the dice that are left.
     """
-    return current(AT_RANDOM).showing(what, face, among)  # type: ignore[no-any-return]
+    if not 1 <= face <= len(TOP_FACE):
+        raise Mistake("the face must be from 1 to 6.")
+    return int(current(AT_RANDOM).showing(typed(what, Roll, _no_roll), whole(face), among))
+
+
+def _no_roll(_: object) -> Roll:
+    raise InputError('this needs a Roll. Name one above the rules, as HIT = Roll("hit", "d20").')

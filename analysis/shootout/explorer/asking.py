@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from math import prod
 from typing import Any, NamedTuple
 
-from shootout.catalogue.names import as_key
+from shootout.catalogue.names import as_key, as_named
 from shootout.errors import InputError
 from shootout.explorer.call import Call
 from shootout.explorer.ranges import read_ranges
@@ -131,7 +131,7 @@ def _for_these_games(options: Mapping[str, Any]) -> dict[str, Any]:
     titled = {as_key(system.title): name for name, system in registry.known().items()}
 
     def is_played(path: str) -> bool:
-        game = as_key(path.partition(".")[0])
+        game = as_named(path.partition(".")[0], games)
         return game in games or titled.get(game) in games
 
     return {**options, "rule": {path: v for path, v in rules.items() if is_played(path)} or None}

@@ -11,6 +11,7 @@ variants     house rules as data
 system       a game, as the rest of Shootout sees it
 stats        what a game's classes declare
 stated       prepares a game that has no `prepare`, straight from its stats
+guarding     checks what a designer's `prepare` and its like give
 reading      finds which functions and names a game's rules reach
 building     makes a System of a game's names
 loading      from a file or a notebook to that System

@@ -3,7 +3,7 @@
 import inspect
 import logging
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import make_dataclass, replace
 from difflib import get_close_matches
 from functools import partial
@@ -14,15 +14,17 @@ from shootout.catalogue import Spec, checked
 from shootout.catalogue.fields import KINDS, LIGHT
 from shootout.catalogue.names import as_key
 from shootout.compiler.sources import Place
+from shootout.compiler.values import fixed, parts
 from shootout.dice.rolls import Roll
 from shootout.errors import InputError
+from shootout.game.guarding import guarded
 from shootout.game.hooks import ARGUMENTS, Hooks
 from shootout.game.preparing import Clock, Measure
 from shootout.game.reading import Reach
 from shootout.game.stated import OWNERS, Stated, fill
 from shootout.game.states import FighterState, WoundState
-from shootout.game.stats import Stats, declared_in, state_fields
-from shootout.game.switches import Switches, situation
+from shootout.game.stats import Stats, declared_in, state_fields, switch_fields
+from shootout.game.switches import Switches, stated_switch
 from shootout.game.system import System
 
 ROUND = Spec("The seconds in a round", float, 0.1, 3600)
@@ -49,17 +51,20 @@ def system_of(name: str, names: Mapping[str, Any], place: str) -> System:
     functions, declared = functions_of(names, place), declared_in(names)
     played = {each: functions[each] for each in ARGUMENTS if each in functions}
     reach, guns = Reach(played.values()), "prepare" in functions
+    functions |= {n: guarded(n, each) for n, each in functions.items() if n in BEFORE_PLAY}
+    # In a game that has no `prepare`, such names as KINDS and Wound are the designer's own.
+    told = names if guns else {}
     state, fields = _state(names.get("State"), declared)
-    rules = _rules(names.get("Rules", Switches), declared["Situation"])
+    rules = _rules(names.get("Rules"), declared["Situation"])
     stated = Stated(declared, [*fields], rules, reach)
-    measured = {} if "measure" in played else {n: h for n, h in fields.items() if h in (int, bool)}
-    repeats = (
-        "attacks" in declared["Weapon"] and "attack" in played and not reach.repeats_by("attacks")
-    )
+    measures = _measures(names["MEASURES"] if "measure" in played else None, fields)
+    has_attacks = "attack" in played and "attacks" in declared["Weapon"]
+    repeats = has_attacks and not reach.repeats_by("attacks")
     halves = [Reach([played[each]]) for each in ("hits", "wound") if each in played]
     left = min(halves[0].written & halves[1].fields, default="") if halves else ""
-    wound = names.get("Wound", WoundState)
+    wound = told.get("Wound", WoundState)
     wound = wound if issubclass(wound, WoundState) else type("Wound", (wound, WoundState), {})
+    rolls, measured = _rolls(told, reach, place), tuple(each.name for each in measures)
     key, title = key_of(name, place), str(names.get("TITLE", name.replace("_", " ").capitalize()))
     round_s = float(checked(ROUND, names.get("ROUND_S", 6), f"{place}: ROUND_S"))
     fills: dict[str, Any] = {
@@ -74,9 +79,7 @@ def system_of(name: str, names: Mapping[str, Any], place: str) -> System:
             each: {n: s.spec for n, s in declared[owner].items()} for each, owner in OWNERS.items()
         },
         rules=rules,
-        hooks=Hooks(
-            state, wound, _rolls(names, reach, place), tuple(measured), repeats, left, **played
-        ),
+        hooks=Hooks(state, wound, rolls, measured, repeats, left, **played),
         **fills,
         prepare=functions.get("prepare", stated.prepare),
         prepare_weapon=stated.prepare_weapon,
@@ -84,46 +87,46 @@ def system_of(name: str, names: Mapping[str, Any], place: str) -> System:
         clock=functions.get("clock", lambda _: Clock(f"{round_s:g} s rounds", round_s)),
         guns=guns,
         situation=tuple(declared["Situation"]),
-        measures=names["MEASURES"]
-        if "measure" in played
-        else tuple(map(_measure, measured.items())),
-        key_stats=frozenset(names.get("KEY_STATS", [*declared["Weapon"], *declared["Armour"]])),
-        unread=frozenset(names.get("UNREAD", ())),
-        scene_rules=names.get("SCENE", {}) if guns else dict.fromkeys(stated.scene),
-        kinds=frozenset(names.get("KINDS", LIGHT) if guns else [*KINDS, "vehicle"]),
-        labels=names.get("LABELS", {}),
+        measures=measures,
+        key_stats=frozenset(told.get("KEY_STATS", [*declared["Weapon"], *declared["Armour"]])),
+        unread=frozenset(told.get("UNREAD", ())),
+        scene_rules=told.get("SCENE", {}) if guns else dict.fromkeys(stated.scene),
+        kinds=frozenset(told.get("KINDS", LIGHT) if guns else [*KINDS, "vehicle"]),
+        labels=told.get("LABELS", {}),
         coverage=functions.get("coverage", lambda _: {}),
         population=functions.get("population", lambda _: None),
-        quirks=(*names.get("QUIRKS", ()), *(() if guns else stated.quirks(key))),
-        thrown=names.get("THROWN"),
+        quirks=(*told.get("QUIRKS", ()), *(() if guns else stated.quirks(key))),
+        thrown=told.get("THROWN"),
     )
-    if not (annex := names.get("ANNEX")):
+    if not (annex := told.get("ANNEX")):
         return system
     whole = system_of(name, {**names, **annex.names, "ANNEX": None}, place)
     return replace(system, annex=annex._replace(names={n: getattr(whole, n) for n in ANNEXED}))
 
 
 def key_of(name: str, place: str) -> str:
-    key = "_".join(re.findall(r"[a-z\d]+", as_key(name), re.ASCII))
-    if key in RESERVED:
-        raise InputError(
-            f"{place}: {key} already means something else in options. Rename the game."
-        )
+    key = "_".join(re.findall(r"[a-z\d]+", name.casefold(), re.ASCII))
+    if as_key(key) in RESERVED:
+        raise InputError(f"{place}: {key} means something else in options. Rename the game.")
     return key if key[:1].isalpha() else f"game_{key}".rstrip("_")  # such as 2d20.py
 
 
 def functions_of(names: Mapping[str, Any], place: str) -> dict[str, Any]:
     """Those that Shootout is to call."""
     every = {name: each for name, each in names.items() if isinstance(each, FunctionType)}
-    helpers = Reach(every[name] for name in ALWAYS_OURS if name in every).globals
+    reach = Reach(every[name] for name in ALWAYS_OURS if name in every)
+    helpers = reach.globals
+    if "attack" in every and (called := reach.place_of("attack")):  # its hits would go uncounted
+        raise called.fault("only a turn attacks, and it does so with fight.attack(foe).")
     wanted = ARGUMENTS | BEFORE_PLAY
     found = {n: every[n] for n in wanted if n in every and (n in ALWAYS_OURS or n not in helpers)}
     if "attack" in found:
         found = {name: each for name, each in found.items() if name not in ("hits", "wound")}
-    elif not {"hits", "wound", "prepare"} <= found.keys():
-        raise InputError(
-            f"{place} has no function attack({wanted['attack']}). Every game needs one."
-        )
+    elif "hits" not in found or "wound" not in found:
+        usage = f"attack({wanted['attack']})"
+        raise InputError(f"{place} has no function {usage}. A game needs one, or hits and wound.")
+    elif "prepare" not in found:
+        raise Place.of(found["hits"].__code__).fault("hits and wound need a function prepare.")
     if "measure" in found and "MEASURES" not in names:
         raise Place.of(found["measure"].__code__).fault("list what it gives in MEASURES.")
     for name, function in found.items():
@@ -158,16 +161,18 @@ def _state(
 
 def _rules(declaring: Any, stated: Stats) -> Switches:
     """A class Rules needs no more than its fields. Those of Situation are added to them."""
-    own = [] if issubclass(declaring, Switches) else declaring.__annotations__.items()
-    fields = [(name, hint, getattr(declaring, name)) for name, hint in own]
-    fields += [(name, spec.type, situation(usual, spec)) for name, (spec, usual) in stated.items()]
-    base = declaring if issubclass(declaring, Switches) else Switches
+    base, fields = Switches, []
+    if isinstance(declaring, type) and issubclass(declaring, Switches):
+        base = declaring
+    elif isinstance(declaring, type):
+        fields = [*switch_fields(declaring)]
+    fields += [(n, spec.type, stated_switch(usual, spec)) for n, (spec, usual) in stated.items()]
     made = make_dataclass("Rules", fields, bases=(base,), frozen=True, eq=False) if fields else base
     return made()  # type: ignore[no-any-return]
 
 
 def _rolls(names: Mapping[str, Any], reach: Reach, place: str) -> tuple[Roll, ...]:
-    named = (*names.get("ROLLS", ()), *reach.globals.values())
+    named = parts(fixed([names.get("ROLLS"), *reach.globals.values()]))
     rolls = tuple(dict.fromkeys(each for each in named if isinstance(each, Roll)))
     if len({each.name for each in rolls}) < len(rolls):
         raise InputError(f"{place}: two Rolls have one name. Rename one.")
@@ -176,6 +181,11 @@ def _rolls(names: Mapping[str, Any], reach: Reach, place: str) -> tuple[Roll, ..
     return rolls
 
 
-def _measure(field: tuple[str, Any]) -> Measure:
-    name, hint = field
-    return Measure.of(name, "no", "yes") if hint is bool else Measure(name, USUAL_TOP)
+def _measures(given: Iterable[Measure] | None, fields: Mapping[str, Any]) -> tuple[Measure, ...]:
+    """Those that the game gives, or else its state's fields."""
+    usual = (
+        Measure.of(name, "no", "yes") if hint is bool else Measure(name, USUAL_TOP)
+        for name, hint in fields.items()
+        if hint in (int, bool)
+    )
+    return tuple(usual if given is None else given)

@@ -35,7 +35,7 @@ class Hooks(NamedTuple):
     state: type[FighterState]
     wound_state: type[WoundState]
     rolls: tuple[Roll, ...]
-    measured: tuple[str, ...]  # fields of the state, if there is no `measure`
+    measured: tuple[str, ...]  # the names of what `measure` gives, or else fields of the state
     repeats: bool  # a turn is as many attacks as the weapon's stat `attacks` says
     left_by_hits: str  # a field that `hits` may set for `wound` to read
     attack: Hook = None

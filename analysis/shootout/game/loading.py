@@ -20,6 +20,7 @@ from typing import Any
 
 from shootout.compiler import prelude
 from shootout.compiler.sources import Place
+from shootout.dice.rolls import Dice, Roll
 from shootout.errors import InputError
 from shootout.files import read_text
 from shootout.game.building import functions_of, system_of
@@ -30,7 +31,7 @@ from shootout.spelling import option_text
 
 AS_COMPILED = {"min": prelude.least, "max": prelude.most}  # for when rules run as plain Python
 DECLARING = *CLASSES, "Armor", "Rules", "Wound"
-TABLES = list, dict, set, tuple
+CONSTANTS = list, dict, set, tuple, range, int, float, str, Roll, Dice
 _at_second_hand = ContextVar("at_second_hand", default=False)
 
 
@@ -122,9 +123,7 @@ def define(name: str, namespace: Mapping[str, Any]) -> System:
     defaults = [
         f"{owner}.{stat} = {each.default!r}" for owner, own in stats for stat, each in own.items()
     ]
-    fixed = (
-        pair for pair in reach.globals.items() if isinstance(pair[1], (*TABLES, int, float, str))
-    )
+    fixed = (pair for pair in reach.globals.items() if isinstance(pair[1], CONSTANTS))
     rules = [line for tree in reach.trees.values() for line in ast.unparse(tree).splitlines()]
     lines = *defaults, *(f"{each} = {value!r}" for each, value in fixed), *rules
     digest = sha256(repr((lines, system.specs, system.measures)).encode()).hexdigest()

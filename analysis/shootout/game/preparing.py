@@ -1,4 +1,4 @@
-"""The ordinary Python of a game, which runs before the dice: what it is given, and what it gives."""
+"""What is given to the ordinary Python that runs before the dice, and what that gives."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple

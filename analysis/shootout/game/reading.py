@@ -5,7 +5,11 @@ from collections.abc import Iterable, Iterator
 from types import FunctionType, ModuleType
 from typing import Any
 
-from shootout.compiler.sources import definition, is_ours, is_pythons
+from shootout.compiler.sources import Place, assigned, definition, is_ours, is_pythons
+from shootout.compiler.values import fixed, parts
+from shootout.dice.rolls import MAX_DICE, roll
+
+COUNTED = "a number of throws or passes"
 
 
 class Reach:
@@ -30,24 +34,98 @@ class Reach:
         self.written = {node.attr for node in attributes if isinstance(node.ctx, ast.Store)}
         self.of_at = {n.attr for n in attributes if ast.unparse(n.value).split(".")[-1] == "at"}
 
+    def place_of(self, name: str) -> Place | None:
+        """Where a global is first named."""
+        for function, tree in self.trees.items():
+            for node in ast.walk(tree) if name in self.globals else ():
+                if isinstance(node, ast.Name) and node.id == name:
+                    return Place(function.__code__.co_filename, node.lineno)
+        return None
+
     def repeats_by(self, stat: str) -> bool:
-        """Does the stat say how often some dice are thrown, or a loop goes round?"""
+        """Does the stat count how often some dice are thrown, or a loop goes round?"""
+        flows = [flow for tree in self.trees.values() for flow in self._flows(tree)]
         holders = {f".{stat}"}
+        while more := {to for sources, to in flows if sources & holders} - holders:
+            holders |= more
+        return COUNTED in holders
 
-        def holds(node: ast.AST) -> bool:
-            named = (getattr(n, "id", f".{getattr(n, 'attr', '')}") for n in ast.walk(node))
-            return not holders.isdisjoint(named)
+    def _flows(self, tree: ast.AST) -> Iterator[tuple[set[str], str]]:
+        """The names that each name's value is worked out from. Those of a variable begin with
+        its function's."""
+        own = getattr(tree, "name", "")
+        parameters = {f.__name__: f.__code__.co_varnames for f in self.trees}
+        for node in ast.walk(tree):
+            match node:
+                case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)):
+                    for target, value in zip(targets, values, strict=False):
+                        yield from ((_amounts(own, value), to) for to in _amounts(own, target))
+                case ast.Assign() | ast.AugAssign() | ast.AnnAssign() | ast.NamedExpr():
+                    for name in assigned(node) if node.value else ():
+                        yield _amounts(own, node.value), f"{own} {name}"
+                case ast.Return(value):
+                    yield _amounts(own, value), f"{own}()"
+                case ast.While(test):
+                    yield _amounts(own, test, tested=True), COUNTED
+                case ast.Call(ast.Name(name), given, named) if name in parameters:
+                    by_name = ((each.arg, each.value) for each in named)
+                    for parameter, value in (*zip(parameters[name], given, strict=False), *by_name):
+                        yield _amounts(own, value), f"{name} {parameter}"
+                case ast.Call(ast.Name("range"), given):
+                    yield from ((_amounts(own, each), COUNTED) for each in given)
+                case ast.Call() if self._is_roll(node.func):
+                    yield _amounts(own, _times(node)), COUNTED
 
+    def _is_roll(self, node: ast.AST) -> bool:
+        if isinstance(node, ast.Name):
+            return self.globals.get(node.id) is roll
+        return isinstance(node, ast.Attribute) and node.attr == "roll"
+
+    def most_times(self) -> int:
+        """That one roll may throw its dice. Each number of throws costs a table."""
+        calls = [n for n in self._nodes if isinstance(n, ast.Call) and self._is_roll(n.func)]
+        if len(calls) < sum(map(self._is_roll, self._nodes)):  # it is passed about
+            return MAX_DICE
+        return max((_most(_times(each)) for each in calls), default=1)
+
+    def table_keys(self) -> list[str]:
+        """The texts in the rules' sets, and by which their tables are looked up."""
+        tables = parts(fixed([*self.globals.values()]))
+        keys = [key for each in tables if isinstance(each, dict | frozenset) for key in each]
         for node in self._nodes:
-            match node:
-                case ast.Assign([ast.Name(name)], value) if holds(value):
-                    holders.add(name)
-        for node in self._nodes:
-            match node:
-                case ast.Call(ast.Name("roll" | "range" as name), given, named):
-                    if any(map(holds, (*given[name == "roll" :], *named))):
-                        return True
-        return False
+            if isinstance(node, ast.Dict | ast.Set):
+                written = node.keys if isinstance(node, ast.Dict) else node.elts
+                keys += [each.value for each in written if isinstance(each, ast.Constant)]
+        return sorted(key for key in keys if isinstance(key, str))
+
+
+def _times(call: ast.Call) -> ast.expr:
+    named = [each.value for each in call.keywords if each.arg == "times"]
+    starred = [each for each in call.args if isinstance(each, ast.Starred)]
+    return (*starred, *call.args[1:], *named, ast.Constant(1))[0]
+
+
+def _most(times: ast.expr) -> int:
+    match times:
+        case ast.Constant(int(number)):
+            return min(number, MAX_DICE)
+        case ast.IfExp(_, yes, no):
+            return max(_most(yes), _most(no))
+    return MAX_DICE
+
+
+def _amounts(function: str, node: ast.AST | None, tested: bool = False) -> set[str]:
+    """The names in an expression, but for those that are only tested."""
+    match node:
+        case ast.Name(name):
+            return {f"{function} {name}", f"{name}()"}
+        case ast.Attribute(_, name):
+            return {f".{name}"}
+        case ast.IfExp(_, yes, no):
+            return _amounts(function, yes) | _amounts(function, no)
+    if node is None or (isinstance(node, ast.Compare) and not tested):
+        return set()
+    return set().union(*(_amounts(function, each, tested) for each in ast.iter_child_nodes(node)))
 
 
 def _named(tree: ast.AST, names: dict[str, Any]) -> Iterator[tuple[str, Any]]:

@@ -1,16 +1,18 @@
 """Prepares a game that has no `prepare`: its rules are given its stats as they are stated."""
 
+from collections import namedtuple
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache, partial
+from contextlib import suppress
+from functools import cached_property, lru_cache, partial
 from keyword import iskeyword
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, cast
 
 from shootout.catalogue import Spec
 from shootout.catalogue.scenario import Scene
 from shootout.catalogue.stats import EntryType, Stat, Value
 from shootout.compiler.records import Word
 from shootout.dice.rolls import Dice, dice_of
-from shootout.errors import unknown
+from shootout.errors import InputError, unknown
 from shootout.game.preparing import Matchup, Pace, Prepared, Quirk
 from shootout.game.reading import Reach
 from shootout.game.sheet import Sheet
@@ -22,7 +24,7 @@ from shootout.options import SCENE
 OWNERS: dict[EntryType, str] = {"weapon": "Weapon", "armour": "Armour", "fighter": "Fighter"}
 DEFAULT_WEAPON, DEFAULT_ARMOUR = "default weapon", "default armour"
 UNNAMED = DEFAULT_WEAPON, DEFAULT_ARMOUR, "none", "average"
-HOMES = {"Weapon": "weapon.{0}", "Situation": "at.{0}"}
+HOMES = {"Weapon": "weapon.{0}", "Situation": "at.{0}", "Rules": "at.{0}"}
 NO_RELOADING = Pace(reload=0)
 
 
@@ -37,6 +39,7 @@ class Stated:
         self.scene = [n for n in SCENE if n in reach.of_at or (n in reach.fields and n not in own)]
         switches = {switch.name: switch.spec for switch in rules.switches()}
         scene = {name: SCENE[name].spec for name in SCENE}
+        self._switches, self._most_times = switches, reach.most_times()
         self._at = self._record("at", scene | switches, {*self.scene, *switches}, "Situation")
         self._weapon = self._record("the weapon", self._specs("Weapon"), reach.fields, "Weapon")
         traits = self._specs("Fighter") | self._specs("Armour")
@@ -48,33 +51,56 @@ class Stated:
         return {name: each.spec for name, each in self._declared[owner].items()}
 
     def _record(self, noun: str, specs: Mapping[str, Spec], named: set[str], owner: str) -> Any:
-        names = [
-            n for n in specs if n in named & self._reach.fields | {"attacks"} and not iskeyword(n)
-        ]
-        record: Any = NamedTuple("Stats", [(name, _type_of(specs[name])) for name in names])  # type: ignore[misc]
+        read = named & self._reach.fields | {"attacks"}
+        names = [name for name in specs if name in read and not iskeyword(name)]
+        record = cast(Any, namedtuple("Stats", names))
+        record.__annotations__ = {name: _type_of(specs[name]) for name in names}
         known = [*specs, *(self._state if "State" in owner else ())]
         record._noun, record._specs = noun, [specs[name] for name in names]
         record._missing = partial(self._missing, known, owner)
         return record
 
     def _missing(self, known: list[str], owner: str, name: str) -> str:
-        homes = {**self._declared, "State": self._state}
+        homes = {**self._declared, "State": self._state, "Rules": self._switches}
         if home := next((each for each, stats in homes.items() if name in stats), None):
-            return f"{name} is in {home}, so write {HOMES.get(home, 'me.{0} or foe.{0}').format(name)}."
+            spelt = HOMES.get(home, "me.{0} or foe.{0}").format(name)
+            return f"{name} is in {home}, so write {spelt}."
         if name in ("armour", "armor", "weapon") and "State" in owner:
             return (
-                f"a fighter has no .{name}. Their armour's stats are their own, as in foe.soak, and "
-                "the only weapon that rules can see is the attacker's."
+                f"a fighter has no .{name}. Their armour's stats are their own, as in foe.soak, "
+                "and the only weapon that rules can see is the attacker's."
             )
         guess = f"{unknown('name', name, known)} " * bool(known)
         return f"{guess}A new one is declared in the class {owner}."
 
+    def _filled(self, record: Any, values: Sequence[Any]) -> Any:
+        return record(*map(self._held, record._specs, values))
+
+    def _held(self, spec: Spec, value: Any) -> Any:
+        """Words and dice take the rules' own spelling, by which plain Python looks them up."""
+        if spec.type is not str:
+            return spec.type(value or 0)
+        if spec.is_dice:
+            return dice_of(self._spelt.get(dice_of(value, 1).key, value), self._most_times)
+        word = "any" if value is None else value
+        return Word(self._spelt.get(word.casefold(), word))
+
+    @cached_property
+    def _spelt(self) -> dict[str | int, str]:
+        found: dict[str | int, str] = {}
+        for text in self._reach.table_keys():
+            found[text.casefold()] = text
+            with suppress(InputError):
+                found[dice_of(text, 1).key] = text
+        return found
+
     def prepare(self, m: Matchup, rules: Any) -> Prepared:
         sources = ((m.scene if name in self.scene else rules, name) for name in self._at._fields)
-        return Prepared(_filled(self._at, [getattr(*each) for each in sources]), NO_RELOADING)
+        at = self._filled(self._at, [getattr(*each) for each in sources])
+        return Prepared(at, NO_RELOADING)
 
     def _prepare_weapon(self, weapon: Sheet[Any]) -> Any:
-        return _filled(self._weapon, [weapon[name] for name in self._weapon._fields])
+        return self._filled(self._weapon, [weapon[name] for name in self._weapon._fields])
 
     def prepare_fighter(self, fighter: Sheet[Any], armour: Any, scene: Scene, rules: Any) -> Any:
         return self._traits_of(fighter, armour)
@@ -87,7 +113,7 @@ class Stated:
             else fighter[name]
             for name in self._traits._fields
         ]
-        return _filled(self._traits, values)
+        return self._filled(self._traits, values)
 
     def quirks(self, name: str) -> Iterator[Quirk]:
         def unstated(entry_type: EntryType, m: Matchup, *_: object) -> bool:
@@ -116,6 +142,11 @@ def fill(stats: Stats, own: Any, sheet: Sheet[Any], *given: object) -> None:
     bare = sheet.entry.name == "none" and sheet.entry.entry_type == "armour"
     for name, each in stats.items():
         value = _zero(each) if bare and (each.default is not None or not own) else each.default
+        if each.spec.type is int and type(found := sheet.get(name, 0)) is float and found % 1:
+            raise InputError(
+                f"{name} is a whole number, but for {sheet.entry.name} it comes to {found:g}. "
+                "Set it with sheet.formula, which rounds."
+            )
         if value is not None and name not in sheet:
             sheet.offer(name, Stat(value, "published"))
 
@@ -128,15 +159,6 @@ def _type_of(spec: Spec) -> Any:
     if spec.is_dice or not spec.words:
         return Dice if spec.is_dice else spec.type
     return Literal[(*spec.words, *["any"] * any(spec is each.spec for each in SCENE.values()))]
-
-
-def _filled(record: Any, values: Sequence[Any]) -> Any:
-    def held(spec: Spec, value: Any) -> Any:
-        if spec.type is not str:
-            return spec.type(value or 0)
-        return dice_of(value) if spec.is_dice else Word("any" if value is None else value)
-
-    return record(*map(held, record._specs, values))
 
 
 def _zero(declared: Declared) -> Value:

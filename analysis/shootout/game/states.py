@@ -2,7 +2,7 @@
 
 from typing import Any, ClassVar, TypeVar
 
-from shootout.compiler.records import Record, fields
+from shootout.compiler.records import Record, fields_of
 
 FOREVER = 10**8  # rounds
 FLAGS = "harmed", "stunned", "down", "dead", "disabled", "bleeding"
@@ -15,6 +15,7 @@ class FighterState(Record):
     Any other name is one of the fighter's stats."""
 
     _noun: ClassVar[str] = "a fighter"
+    _read_only: ClassVar[tuple[str, ...]] = "_traits", "_who"
 
     harmed: bool
     stunned: bool  # will lose at least the next action
@@ -27,7 +28,7 @@ class FighterState(Record):
     _who: int
 
     @classmethod
-    def fresh(cls, traits: Any) -> Any:
+    def with_traits(cls, traits: Any) -> Any:
         """For playing a rule by itself, outside any fight."""
         made = cls()
         made._traits = traits
@@ -38,11 +39,13 @@ class FighterState(Record):
 
     def __setattr__(self, name: str, value: Any) -> None:
         """In plain Python, as when compiled, a field keeps its type."""
-        kind = fields(type(self))[name].kind if name in vars(self) else None
+        kind = fields_of(self)[name].kind if name in vars(self) else None
         object.__setattr__(self, name, kind(value) if kind in (int, bool) else value)
 
 
 class WoundState(Record):
     """What one projectile did. It is cleared before an attack, not between its projectiles."""
+
+    _read_only: ClassVar[tuple[str, ...]] = ("earlier",)
 
     earlier: int  # projectiles of this attack that have already struck

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import Field
 from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin, get_type_hints
 
 from shootout.catalogue import Spec, checked
@@ -10,15 +11,19 @@ from shootout.compiler.records import kind_of, size
 from shootout.dice.rolls import Dice
 from shootout.errors import InputError
 from shootout.game.states import FLAGS
-from shootout.options import OPTIONS, OWN
+from shootout.game.switches import stated_switch
+from shootout.options import OPTIONS, OWN, SCENE
 
 CLASSES = "Weapon", "Armour", "Fighter", "State", "Situation"
 MAX_FIELDS = 1000  # of a state, counting each entry of a table
 # The engine's own measures, and the events that are read off them.
 MEASURED = "outcome", "disable", "fatal", "hits", "hit", "harm", "stun", "kill", "out", "later"
+OF_SWITCHES = "dice", "bonuses", "switches", "forms"
+OPTION_NAMES = *OPTIONS, *(each.name for own in OWN.values() for each in own), "draw"
 TAKEN = {
     "State": {*MEASURED},
-    "Situation": {*OPTIONS, *(each.name for own in OWN.values() for each in own), "dice", "draw"},
+    "Situation": {*OPTION_NAMES, *OF_SWITCHES},
+    "Rules": {*OF_SWITCHES, *SCENE, "pool", "bonus"},
 }
 
 
@@ -54,6 +59,17 @@ def _stats(owner: str, declaring: type | Mapping[str, Spec] | None) -> Stats:
     return found
 
 
+def switch_fields(declaring: type) -> Iterator[tuple[str, Any, Any]]:
+    """Of a class Rules, for a dataclass. A field with a plain default is a switch too."""
+    for name, hint in _hints("Rules", declaring).items():
+        default = getattr(declaring, name, None)
+        with _declaring("Rules", name):
+            if not isinstance(default, Field):
+                spec, usual = _stat("Rules", name, hint, default)
+                default = stated_switch(usual, spec)
+        yield name, hint, default
+
+
 def state_fields(declaring: type | None, declared: Mapping[str, Stats]) -> dict[str, Any]:
     """The type of each field of a class State."""
     hints = _hints("State", declaring) if declaring else {}
@@ -64,9 +80,9 @@ def state_fields(declaring: type | None, declared: Mapping[str, Stats]) -> dict[
             is_table = item is not kind and type(kind.length) is int and kind.length > 0
             if (item if is_table else hint) not in (int, bool) or getattr(declaring, name, None):
                 raise InputError(
-                    f"a field of State is an int or a bool, and starts at zero. Write '{name}: int', "
-                    "and count up from there: what has been lost, and not what is left. For a table "
-                    "of five, write Annotated[list[int], 5]."
+                    "a field of State is an int or a bool, and starts at zero. "
+                    f"Write '{name}: int', and count what has been lost, not what is left. "
+                    "For a table of five, write Annotated[list[int], 5]."
                 )
             if (words := words + size(kind)) > MAX_FIELDS:
                 raise InputError(f"the limit for State is {MAX_FIELDS:,} fields.")
@@ -111,7 +127,7 @@ _TYPING = {"Annotated": Annotated, "Literal": Literal}
 
 def _stat(owner: str, name: str, hint: Any, default: Any) -> Declared:
     default = str(default) if isinstance(default, Dice) else default
-    if owner == "Situation" and default is None:
+    if owner in ("Situation", "Rules") and default is None:
         raise InputError(f"{name} needs a default, for the questions that do not state it.")
     spec = _spec(name.replace("_", " "), hint, default)
     return Declared(spec, None if default is None else checked(spec, default, name))
@@ -124,6 +140,8 @@ def _spec(about: str, hint: Any, default: Any) -> Spec:
         hint, *limits = get_args(hint)
         if len(limits) != 2 or not all(type(each) in (int, float) for each in limits):
             raise InputError(f"give {about} its least and most, as in Annotated[int, 1, 20].")
+        if max(map(abs, limits)) >= 10**15:
+            raise InputError(f"the limits of {about} may have up to 15 digits.")
     if get_origin(hint) is Literal and all(isinstance(word, str) for word in get_args(hint)):
         return Spec(about, str, words=get_args(hint), heads_column=True)
     if hint is Dice:

@@ -62,8 +62,8 @@ def house(default: V, reason: str, *choices: Any) -> V:
     return _switch("house", default, reason, choices)
 
 
-def situation(default: Value | None, spec: Spec) -> Any:
-    """A field of a game's class Situation. It is an option too."""
+def stated_switch(default: Value | None, spec: Spec) -> Any:
+    """One that is declared as a stat is, in a game's class Rules or Situation."""
     return field(default=default, metadata={"spec": spec, "basis": "book"})
 
 

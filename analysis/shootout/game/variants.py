@@ -61,7 +61,7 @@ def derive(base: System, name: str, title: str, changes: Mapping[str, Any]) -> V
                 system = change(system, str(key), value)
             except InputError as error:
                 faults.append(f"{part}.{key}: {str(error).removeprefix(f'{base.name}.{key}: ')}")
-    replaced = {as_key(str(key)) for key in changes.get("tables") or {}}
+    replaced = {as_named(str(key), base.rules.forms()) for key in changes.get("tables") or {}}
     for table, form in system.rules.forms().items():
         if table not in replaced and _totals(system, table) != _totals(base, table):
             faults.append(f"dice.{form.roll}: other dice need another table. Give tables.{table}.")
@@ -188,7 +188,7 @@ def _with_dice(system: System, name: str, dice: object) -> System:
 
 
 def _with_table(system: System, written: str, rows: object) -> System:
-    if (name := as_key(written)) not in system.rules.forms():
+    if (name := as_named(written, system.rules.forms())) not in system.rules.forms():
         raise unknown(f"{system.name} table", written, system.rules.forms())
     given = dict(_items(rows, "it"))
     table: Any = _form(system, name).read(given, getattr(system.rules, name))

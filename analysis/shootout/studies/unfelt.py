@@ -10,7 +10,7 @@ from operator import eq
 from typing import Any
 
 from shootout.catalogue import Armour, Entry, Weapon
-from shootout.catalogue.names import as_key, listed
+from shootout.catalogue.names import as_named, listed
 from shootout.combat.translating import Translator
 from shootout.errors import InputError
 from shootout.game.system import System
@@ -61,7 +61,7 @@ def unfelt(
     if rules := settings(given.get("rule"), "rule", "SYSTEM.SWITCH"):
         unruled = {system.name: system.rules for system in systems_for(given.get("system"), None)}
         for name, _, switch in (path.partition(".") for path in rules):
-            system = systems.get(as_key(name)) or systems[registry.find(name).name]
+            system = systems.get(as_named(name, systems)) or systems[registry.find(name).name]
             notes.append(inquiry.of_rule(system, switch, getattr(unruled[system.name], switch)))
     return [note for note in (*notes, inquiry.of_stats()) if note]
 

@@ -48,7 +48,7 @@ def find(name: str | System) -> System:
             )
         return name
     for system in known().values():
-        if as_key(str(name)) in (system.name, as_key(system.title)):
+        if as_key(str(name)) in (as_key(system.name), as_key(system.title)):
             return system
     raise unknown("system", name, known())
 

@@ -12,7 +12,7 @@ from shootout.balance.armoury.arena import NOT_IN_PLAY, Arena, Layers, name_of
 from shootout.balance.armoury.listing import Armoury, ask_of_list, catalogue_of
 from shootout.catalogue import Catalogue, Entry
 from shootout.catalogue.entries import MODELS
-from shootout.catalogue.names import as_key, folded, listed
+from shootout.catalogue.names import as_key, as_named, folded, listed
 from shootout.catalogue.revising import own_fields
 from shootout.catalogue.toml import read_toml
 from shootout.errors import InputError
@@ -51,7 +51,7 @@ def _named(name: str, options: Values) -> System | None:
     known = registry.known() | {
         each.name: each for each in systems_for(options.get("system"), None)
     }
-    return known.get(as_key(name))
+    return known.get(as_named(name, known))
 
 
 def _of_rules(before: Any, after: Any, of: Any, group_by: Any, options: Values) -> Sides:

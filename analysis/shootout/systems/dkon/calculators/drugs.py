@@ -112,7 +112,7 @@ def _hit(dp: int, real: bool, mass_kg: float) -> Risk:
     def wounded() -> tuple[bool, bool, bool]:
         if not real:
             return attack.wound_shock(shot, min(dp, DP_ROWS - 1)), False, False
-        me = State.fresh(prepare_fighter(user, (), scene, rules))
+        me = State.with_traits(prepare_fighter(user, (), scene, rules))
         attack.wound(me, shot, Wound())
         return me.down or me.dead, me.dead, me.dead or me.blood_at_stake >= me.blood_points
 

@@ -1,21 +1,13 @@
-"""The machine means what Python means: both run the same rules on the same dice."""
+"""Compiled rules mean what Python means: both run the same rules on the same dice."""
 
-import runpy
 from itertools import product
 from random import Random
 from textwrap import indent
-from types import SimpleNamespace
 
 import pytest
 
-from game.playing import attack, job_of, written
-from shootout.dice.weighted import roll_weighted
-from shootout.engine.kernels.block import Block
-from shootout.engine.kernels.linker import Linker
-from shootout.engine.linking import link
-from shootout.engine.plain import SeededDice, plain_step, play
-from shootout.game.instructions import FOE, ME
-from shootout.game.machine import Condition, Mistake, call
+from compiler.running import FAILS, by_compiler, by_python
+from game.playing import attack, written
 
 SHARED = """
     SIZE = 3
@@ -24,6 +16,7 @@ SHARED = """
     PARTS = {"head": {"times": 2, "soak": 0}, "leg": {"times": 1, "soak": 3}}
     SPANS = {range(-3, 0): "leg", range(0, 4): "head"}
     PAIRS = {(0, 0): 7, (1, -1): 9}
+    LONG, LONGER = list(range(3, 15)), list(range(5, 20))
     ODD = {-3, -1, 1, 3}
 
     def clamp(value, low=-1, high=2):
@@ -47,6 +40,11 @@ SHARED = """
 
     def total(*values):
         return sum(values)
+
+    def above(values, least):
+        for value in values:
+            if value > least:
+                yield value + roll("d3")
 """
 EXPRESSIONS = """
     a + b * 2 - -a + +b
@@ -95,6 +93,18 @@ EXPRESSIONS = """
     a + (a := b) + a
     weapon.bonus * weapon.weight + weapon.magic + foe.hit_points
     (weapon.element == "fire") + 2 * (weapon.element in ("ice",)) + 4 * ("ice" != weapon.element)
+    (sorted([a, b]) == [1, 2]) + 2 * (sorted([a, b, 2])[1:] != [2, 2]) + 4 * max(*sorted([a, b]))
+    [x for x in (a, b, 1) if x > 0] == [x for x in (b, 1) if x]
+    min(math.inf, a) + max(-math.inf, b) + ((math.inf if a > 1 else 1) > 3)
+    int(math.inf if a > 1 else 1.5)
+    10 ** (a + b + 8) % 7
+    bool(range(a)) + len(range(a, b)) + (3 * [a])[b]
+    sum(x * y for x, y in zip(range(a), STEPS[:b], strict=True))
+    sum(above(range(a, 3), b)) + next(above((a, b), 1), 50)
+    [x for x in range(a, 4) if x != b][-2] + STEPS[a:b].count(8)
+    sum(t[0] + 10 * len(t) for t in [[y for y in (a, b, x) if y] for x in (1, 2)])
+    (None if a > 1 else 1) < (2 if b > 1 else None)
+    (1 if a > 1 else None) < (2 if b > 1 else None)
     roll(f"{SIZE}d6") + roll(weapon.damage if a else "d4", times=2)
 """
 STATEMENTS = [
@@ -155,69 +165,52 @@ STATEMENTS = [
     "foe.lost += hurt(foe, a)\nfoe.lost, me.lost = b, foe.lost\nreturn foe.lost",
     "either(me, foe).lost += a\nreturn 0",
     "foe.marked = a > 0\nfoe.marked |= b > 0\nwho = foe if b else me\nwho.lost = 4\nreturn 0",
+    "x, y = sorted([a, b])\nreturn x * 10 + y",
+    "x, y = [n for n in (a, b, 1) if n]\nreturn x * 10 + y",
+    "pairs = enumerate(range(a, b), start=1)\nreturn sum(n * x for n, x in pairs)",
+    "t = LONG\nfor n in range(a):\n    t = LONGER if n > b else LONG\nreturn t[2]",
+    "best = None\nfor n in range(a):\n    best = (n, b / 2) if n > b else best\nreturn best[1]",
+    "x = y = z = True\nfor _ in range(a + 3):\n    x, y, z = y, z, z / 2 + b\nreturn x",
     "assert a != b\nif a > 2:\n    raise ValueError('no')\nreturn a",
 ]
 RULES = [*(f"return {line.strip()}" for line in EXPRESSIONS.strip().splitlines()), *STATEMENTS]
-THROWS = list(product(range(-3, 4), repeat=2))
-FAILS = "fails"
-LINKER = Linker()
-
-scripted = link(call, {roll_weighted: lambda script, number, table, throws: next(script)}).value
+SCRIPTS = [(*pair, *[1, 3, 2, 2, 1] * 200) for pair in product(range(-3, 4), repeat=2)]
 
 
-def game_of(folder, body):
+def assert_alike(folder, body):
     rule = attack(body).replace("\n", '\n    a, b = roll("d7-4"), roll("d7-4")\n', 1)
-    return written(folder, SHARED, rule)
-
-
-def script(a, b):
-    return iter([a, b, *[1, 3, 2] * 300])
-
-
-def by_python(path):
-    rule = runpy.run_path(path)["attack"]
-    weapon = SimpleNamespace(damage="d6", bonus=2, weight=1.5, magic=True, element="fire")
-    for throws in THROWS:
-        me, foe = (SimpleNamespace(lost=0, marked=False, hit_points=10) for _ in range(2))
-        rule.__globals__["roll"] = lambda dice, times=1, rest=script(*throws): next(rest)  # noqa: B008
-        try:
-            yield rule(me, foe, weapon, None), me.lost, foe.lost, foe.marked
-        except (ArithmeticError, LookupError, AssertionError, TypeError, ValueError):
-            yield FAILS
-
-
-def by_machine(path):
-    cell = job_of("compare", path).cells[0]
-    for throws in THROWS:
-        me, foe = Condition(), Condition()
-        try:
-            answer = scripted(cell, me, foe, script(*throws), cell.attack, ME, FOE)
-            yield answer, me.fields[0], foe.fields[0], foe.fields[1]
-        except Mistake:
-            yield FAILS
-
-
-def assert_alike(path):
-    expected = list(by_python(path))
-    assert list(by_machine(path)) == expected
+    path = written(folder, SHARED, rule)
+    expected = list(by_python(path, SCRIPTS))
+    assert list(by_compiler(path, SCRIPTS, steps=False)) == expected
+    assert list(by_compiler(path, SCRIPTS, steps=True)) == expected
     assert set(expected) != {FAILS}
 
 
 @pytest.mark.parametrize("body", RULES, ids=lambda body: " ".join(body.split())[:50])
 def test_a_rule_gives_what_python_gives(tmp_path, body):
-    assert_alike(game_of(tmp_path, body))
+    assert_alike(tmp_path, body)
 
 
-NUMBERS = "a", "b", "c", "foe.lost", "-2", "0", "1", "3", "0.5", "True"
+NUMBERS = "a", "b", "c", "foe.lost", "-2", "0", "1", "3", "0.5", "True", 'roll("d3")'
 FORMS = (
     *(f"({{}} {sign} {{}})" for sign in ("+", "-", "*", "and", "or", "<", ">=", "==", "!=")),
     *(f"({{}} {sign} ({{}} or -2))" for sign in ("/", "//", "%")),
     *("({} < {} <= {})", "({} if {} else {})", "(not {})", "(-{})", "({} in ({}, 1))"),
     *("min({}, {})", "max([{}, {}], key=abs)", "abs({})", "round({})", "int({})", "clamp({})"),
     *("({}, {})[not {}]", "hurt(foe, int({}) % 2)", "sorted([{}, {}, {}])[1]", "(c := {})"),
+    *("len(pool)", "sum(pool[: int({})])", "max(pool, default={})", "({} in pool)"),
+    *("(maybe or {})", "(maybe is None)", "sum(above(pool, {}))", "next(above(pool, 0), {})"),
+    *("sorted([{}] + pool)[-1]", "LONG[int({}) % 12]", "any(x > a for x in pool)"),
 )
-SIMPLE = "a = {}", "b -= {}", "a, c = {}, {}", "b, a = both({}, {})", "foe.lost = int({}) % 9"
-NESTED = "if {}:", "for c in (a, {}):", "for _ in range(int({}) % 3):"
+SIMPLE = (
+    *("a = {}", "b -= {}", "a, c = {}, {}", "b, a = both({}, {})", "foe.lost = int({}) % 9"),
+    *("maybe = {} if {} else None", "(me if {} else foe).marked = {} > 0"),
+    "c = sum([x * roll('d3') for x in range(int(a) % 4) if x != b])",
+)
+NESTED = (
+    *("if {}:", "for c in (a, {}):", "for _ in range(int({}) % 3):", "for b in above(pool, 0):"),
+    "while roll('d3') > 1 and {}:",
+)
 
 
 def expression(random, depth):
@@ -235,7 +228,7 @@ def block(random, depth, exits=()):
     for _ in range(3):
         if depth and random.random() < 0.5:
             head = filled(random, random.choice(NESTED))
-            inner = ("break", "continue") if head.startswith("for") else exits
+            inner = ("break", "continue") if not head.startswith("if") else exits
             lines += head, indent(block(random, depth - 1, inner), "    ")
             lines += "else:", indent(block(random, 0, exits), "    ")
         else:
@@ -245,22 +238,10 @@ def block(random, depth, exits=()):
 
 
 def generated(seed):
-    return f"c = 1\n{block(Random(seed), 2)}\nreturn a + 7 * b + 49 * c"
+    start = "c, maybe, pool = 1, None, [x for x in (a, b, 2) if x]"
+    return f"{start}\n{block(Random(seed), 2)}\nreturn a + 7 * b + 49 * c"
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(25))
 def test_a_generated_rule_gives_what_python_gives(tmp_path, seed):
-    assert_alike(game_of(tmp_path, generated(seed)))
-
-
-def test_compiled_arithmetic_is_the_same_as_uncompiled(tmp_path):
-    sums = (
-        *("a / b", "a // b", "a % b", "a / 4 // (b * 0.3)", "a * 0.7 % (b / 4)", "b ** a"),
-        *("a & b", "a | b", "round(a / 2)", "int(a / 2)", "math.sqrt(a + 3)", "min(a, b)"),
-    )
-    lines = [f"foe.lost = (foe.lost * 31 + math.floor(1000 * ({each}))) % 99991" for each in sums]
-    job = job_of("compare", game_of(tmp_path, "\n".join(["b = b or 5", *lines, "return True"])))
-    rows = [row for rows, _, _ in Block(job, LINKER, 1).play(0, 300) for row in rows.tolist()]
-    step = plain_step(job)
-    assert rows == [play(job, SeededDice(job, 1, trial), step) for trial in range(300)]
-    assert len(set(map(tuple, rows))) > 40
+    assert_alike(tmp_path, generated(seed))
