@@ -6,8 +6,8 @@ import pytest
 import shootout as so
 from shootout.balance.figures import Figures
 from shootout.catalogue.stats import Stat
-from shootout.runtime.counting import Counts
 from shootout.results.metric import Metric
+from shootout.runtime.counting import Counts
 from shootout.studies.evaluate import Evaluation
 from shootout.studies.question import ask
 from shootout.systems.registry import SYSTEMS

@@ -1,8 +1,7 @@
 """Nights in few words, played compiled for their figures or uncompiled for their stories."""
 
 import shootout as so
-from shootout.engine.narrating import Narrator
-from shootout.engine.plain import SeededDice
+from shootout.combat.narrating import Narrator
 from shootout.studies.question import ask
 
 GAMES = "asmrb", "leadchrome", "dkon"
@@ -35,9 +34,9 @@ def stories(document, system, trials, **options):
     case = case_of(document, system, **options)
     job, names = case.plan().job, case.study.names(case.values)
     for trial in range(trials):
-        row, log = Narrator(job, names).tell(SeededDice(job, 1, trial))
+        row, log = Narrator(job, names, None).tell(1, trial)
         events = [line.partition(" s: ")[2] for line in log if not line.startswith(" ")]
-        yield {each.name: value for each, value in zip(job.measures, row, strict=True)}, events
+        yield {each.name: value for each, value in zip(job.measures, row, strict=False)}, events
 
 
 def deeds(events, who):

@@ -5,9 +5,9 @@ import pytest
 
 import shootout as so
 from encounters.nights import GAMES, bins, deeds, job_of, night, played, stories
-from shootout.combat.duel import WIN
-from shootout.engine.encounter.night import DEATHS, RESULT, WIPE
-from shootout.engine.kernels.worker import Worker
+from shootout.combat.duel import BOTH_DOWN, WIN
+from shootout.combat.night import DEATHS, RESULT, WIPE
+from shootout.runtime.playing import Player
 from shootout.systems.asmrb import rounds as asmrb
 from shootout.systems.dkon import rounds as dkon
 from shootout.systems.dkon.effects import LOST
@@ -30,9 +30,8 @@ def attacks(own):
 
 
 def fresh(system, who, **options):
-    """A fighter's own cell, and their condition."""
     job = job_of(night([who], ["average, 9mm"], range_m=30), system, **options)
-    return job.cells[job.plan.fights[0].own[0]], job.system.condition()
+    return job.system.hooks.state.with_traits(job.plan.fights[0].roles[0].traits)
 
 
 @pytest.mark.parametrize("system", GAMES)
@@ -163,11 +162,11 @@ def test_a_medic_does_not_walk_away_when_the_fight_is_won():
     assert tended.frame["p_any_death_hi"][0] < played(document).frame["p_any_death_lo"][0]
 
 
-def test_a_winner_who_bleeds_to_death_alone_is_a_wipe():
+def test_a_winner_who_bleeds_to_death_alone_is_a_wipe_and_no_win():
     job = job_of(night(["elite, M14"], ["average, M14"], surprise="foes"), "leadchrome")
-    rows = np.concatenate(list(Worker().rows(job, 1, 0, 4000)))
-    won = rows[rows[:, RESULT] == WIN]
-    assert {*map(tuple, won[:, [DEATHS, WIPE]].tolist())} == {(0, 0), (1, 1)}
+    rows = Player(job, 1).rows(np.arange(4000))
+    assert {*map(tuple, rows[rows[:, RESULT] == WIN][:, [DEATHS, WIPE]].tolist())} == {(0, 0)}
+    assert [1, 1] in rows[rows[:, RESULT] == BOTH_DOWN][:, [DEATHS, WIPE]].tolist()
 
 
 @pytest.mark.parametrize("system", GAMES)
@@ -182,27 +181,27 @@ def test_whoever_starts_wounded_is_standing_and_worse_off(system):
     assert hurt["p_any_death_lo"] > whole["p_any_death_hi"]
 
 
-def wounded(cell, me, *wounds):
+def wounded(me, *wounds):
     for location, result in wounds:
         wound = effects.Wound(location=location, result=result, lethal=result < body.BRUISED)
-        effects.suffer(cell, me, wound)
+        effects.suffer(me, wound)
 
 
 def test_bruises_fade_in_five_minutes_and_flesh_wounds_stay():
-    cell, me = fresh("leadchrome", "average, 9mm")
+    me = fresh("leadchrome", "average, 9mm")
     hand, leg = body.RIGHT + body.HAND, body.LEFT + body.FOOT
-    wounded(cell, me, (hand, body.BRUISED), (hand, body.FLESH), (leg, body.BRUISED))
+    wounded(me, (hand, body.BRUISED), (hand, body.FLESH), (leg, body.BRUISED))
     for seconds, penalties, states in ((299, (2, 1), (1, 1)), (300, (1, 0), (1, 0))):
-        leadchrome.rest(cell, me, seconds)
+        leadchrome.rest(me, seconds)
         assert (me.right_arm_penalty, me.leg_penalty) == penalties
         assert (me.wound_state[hand], me.wound_state[leg]) == states
 
 
 def test_a_rest_gives_back_stun_but_no_body():
-    cell, me = fresh("asmrb", "average, 9mm")
+    me = fresh("asmrb", "average, 9mm")
     me.stun_lost, me.body_lost = 15, 4
-    asmrb.rest(cell, me, 24)
-    assert (me.stun_lost, me.body_lost) == (15 - 2 * cell.rec, 4)
+    asmrb.rest(me, 24)
+    assert (me.stun_lost, me.body_lost) == (15 - 2 * me.rec, 4)
 
 
 def test_a_rest_and_care_between_fights_help():
@@ -234,9 +233,9 @@ def test_the_crippled_hop_or_crawl():
 
     def gaits(**options):
         for wounds in ((), [left], [left, right], [(body.ABDOMEN, body.CRIPPLING)]):
-            cell, me = fresh("leadchrome", "average, knife", **options)
-            wounded(cell, me, *wounds)
-            yield leadchrome.gait(cell, me)
+            me = fresh("leadchrome", "average, knife", **options)
+            wounded(me, *wounds)
+            yield leadchrome.gait(me)
 
     walk = 100 / 3
     assert [*gaits()] == [100, round(walk / 3), round(walk / 5), round(walk / 3)]
@@ -245,19 +244,19 @@ def test_the_crippled_hop_or_crawl():
 
 @pytest.mark.parametrize(("on", "hurt"), [(True, 75), (False, 100)])
 def test_wounds_to_a_leg_or_the_head_take_their_per_cent_of_speed(on, hurt):
-    cell, me = fresh("dkon", "average, knife", rule={"dkon.wounded_movement": on})
+    me = fresh("dkon", "average, knife", rule={"dkon.wounded_movement": on})
     me.impairment[LEFT_LEG], me.overall_impairment = 15, 10
-    assert dkon.gait(cell, me) == hurt
+    assert dkon.gait(me) == hurt
     me.impairment[LEFT_LEG] = LOST
-    assert dkon.gait(cell, me) == 0
+    assert dkon.gait(me) == 0
 
 
 @pytest.mark.parametrize(("on", "hurt"), [(True, 50), (False, 100)])
 def test_an_impaired_leg_halves_running(on, hurt):
     rule = {"asmrb.impairment": True, "asmrb.wounded_movement": on}
-    cell, me = fresh("asmrb", "average, knife", rule=rule)
+    me = fresh("asmrb", "average, knife", rule=rule)
     me.leg_impaired = True
-    assert asmrb.gait(cell, me) == hurt
+    assert asmrb.gait(me) == hurt
 
 
 def test_one_hand_is_worse_for_a_heavy_gun_whether_by_choice_or_by_wound():

@@ -7,8 +7,8 @@ import pytest
 
 import shootout as so
 from encounters.nights import bins, night, played
-from shootout.runtime import run
 from shootout.errors import InputError
+from shootout.runtime import run
 from shootout.studies.question import ask
 
 PARTY, FOES = ["2 x soldier, M14"], ["3 x thug, 9mm"]

@@ -5,8 +5,8 @@ import pytest
 
 import shootout as so
 from encounters.nights import GAMES, bins, job_of, night, played
-from shootout.engine.kernels.worker import Worker
-from shootout.engine.plain import SeededDice, plain_step, play
+from shootout.runtime.plain import play_plainly
+from shootout.runtime.playing import Player
 
 # The allies, the foes, and what both studies say alike.
 DUELS = {
@@ -65,11 +65,9 @@ def test_what_a_duel_can_state_gets_the_duels_very_counts(name):
 @pytest.mark.parametrize("system", GAMES)
 def test_the_kernel_plays_as_the_uncompiled_rules_do(system):
     job = job_of(BUSY, system)
-    # The later trials have dice that were rolled ahead.
-    rows, step = np.concatenate(list(Worker().rows(job, 7, 0, 1500))), plain_step(job)
-    trials = [*range(20), *range(1480, 1500)]
-    assert rows[trials].tolist() == [play(job, SeededDice(job, 7, each), step) for each in trials]
-    assert len({*rows[trials, 0]}) > 1
+    rows = Player(job, 7).rows(np.arange(40))
+    assert rows.tolist() == [play_plainly(job, 7, trial) for trial in range(40)]
+    assert len({*rows[:, 0]}) > 1
 
 
 def test_threads_change_no_count():

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 import shootout as so
-from shootout import kit
+from shootout.game import Quirk
 from shootout.systems import registry
 
 ELEPHANT = (
@@ -143,7 +143,7 @@ def test_a_sweep_keeps_them_by_cell(tmp_path):
 
 
 def test_a_system_of_your_own_declares_them():
-    far = kit.Quirk("far", "range is free", lambda m, cell, rules: m.scene.range_m > 20, ours=True)
+    far = Quirk("far", "range is free", lambda m, at, rules: m.scene.range_m > 20, ours=True)
     result = hit(replace(registry.find("dkon"), title="Mine", quirks=(far,)), range_m=[10, 30])
     assert named(result, "far") == [False, True]
     assert result.caveats() == ["In Mine, range is free (our ruling)."]

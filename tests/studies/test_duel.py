@@ -4,7 +4,7 @@ from scipy.stats import binomtest
 
 import shootout as so
 from numpy_fights import DUELS
-from shootout.systems.registry import SYSTEMS
+from timing import BASELINE_RULINGS
 
 TRIALS = 20_000
 
@@ -26,7 +26,7 @@ def test_a_mirror_duel_is_even(options):
 @pytest.mark.parametrize("system", DUELS)
 def test_duels_last_as_long_as_an_independent_model_says(system):
     trials = 100_000
-    rule = {f"{system}.{name}": was for name, was in SYSTEMS[system].rules.former().items()}
+    rule = {f"{system}.{name}": value for name, value in BASELINE_RULINGS[system].items()}
     result = so.duel(system=system, rule=rule, trials=trials, set="9mm.capacity=1000000")
     attacks = result.rows("attacks")
     ours = np.repeat(attacks["value"], attacks["count"])

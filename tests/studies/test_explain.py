@@ -1,12 +1,13 @@
 import re
 
+import numpy as np
 import pytest
 
 import shootout as so
-from shootout.engine.kernels.worker import Worker
+from shootout.runtime.playing import Player
 from shootout.studies.question import ask
 
-CELLS = [
+CASES = [
     ("compare", {"weapon": "Uzi", "burst": 10, "armour": "kevlar vest + helmet"}),
     ("fight", {"weapon": "12-gauge 00 buck", "armour": "NIJ IV", "range_m": 30, "until": "dead"}),
     ("fight", {"weapon": "sword", "armour": "none", "target": "bear"}),
@@ -16,12 +17,12 @@ CELLS = [
 ]
 
 
-@pytest.mark.parametrize(("study", "options"), CELLS)
+@pytest.mark.parametrize(("study", "options"), CASES)
 def test_a_replay_agrees_with_the_kernel(study, options):
     first, trials = 2**33, 6
     for case in ask(options, study).cases():
         system, job = case.system, case.plan().job
-        (rows,) = Worker().rows(job, 7, first, trials)
+        rows = Player(job, 7).rows(first + np.arange(trials))
         for trial, row in enumerate(rows, first):
             replay = so.explain(study, system=system, seed=7, trial=trial, **options)
             pairs = zip(job.measures, row, strict=True)
@@ -30,7 +31,7 @@ def test_a_replay_agrees_with_the_kernel(study, options):
             }
 
 
-@pytest.mark.parametrize(("study", "options"), CELLS)
+@pytest.mark.parametrize(("study", "options"), CASES)
 @pytest.mark.parametrize("system", ["asmrb", "leadchrome", "dkon"])
 def test_typing_a_logs_dice_back_in_gives_the_same_log(system, study, options):
     seeded = so.explain(study, system=system, trial=3, **options)

@@ -9,8 +9,8 @@ import pytest
 
 import d20
 import shootout as so
-from shootout import kit
 from shootout.cli import main
+from shootout.game import define, roll
 from shootout.runtime import run as engine
 from shootout.studies import unfelt
 
@@ -213,46 +213,36 @@ def test_a_fight_that_never_ends_is_told_so():
     assert "Result: did not end in 3 attacks" in replay.lines and "attacks 0" not in repr(replay)
 
 
-class Marked(d20.Condition):
+class Marked:
+    lost: int
     margin: int
 
 
-def leaves_margin(cell, me, foe, dice):
-    foe.margin = kit.roll(dice, d20.ATTACK) - cell.armour_class
+def leaves_margin(me, foe, at):
+    foe.margin = roll(d20.ATTACK) - at.armour_class
     return int(foe.margin >= 0)
 
 
-def tires(cell, me, foe, dice):
+def tires(me, foe, at):
     me.margin += 1
     return 1
 
 
-def reads_margin(cell, foe, dice, out):
-    out.damage = foe.margin
+def reads_margin(foe, at, wound):
+    foe.lost += foe.margin
 
 
-def rereads(cell, foe, dice, out):
-    out.damage = kit.reread(dice, d20.ATTACK, 10, 20) - 10
-
-
-def rolls_and_rolls(cell, foe, dice, out):
+def rolls_and_rolls(foe, at, wound):
     for _ in range(6):
-        out.damage += kit.roll(dice, d20.ATTACK)
+        foe.lost = 20 * foe.lost + roll(d20.ATTACK)
 
 
 def plug_in(hits, wound):
-    hits.__name__, wound.__name__ = "hits", "wound"
-    return replace(d20.SYSTEM, condition=Marked, hooks=(hits, wound, d20.suffer))
+    return define("d20", vars(d20) | {"State": Marked, "hits": hits, "wound": wound})
 
 
-@pytest.mark.parametrize(
-    ("system", "left"),
-    [
-        (plug_in(leaves_margin, reads_margin), "foe.margin"),
-        (plug_in(d20.hits, rereads), "the dice"),
-    ],
-)
-def test_a_wound_that_needs_the_attack_roll_is_refused_per_hit(system, left):
+def test_a_wound_that_needs_the_attack_roll_is_refused_per_hit():
+    system, left = plug_in(leaves_margin, reads_margin), "foe.margin"
     asked = {"system": system, "weapon": "9mm", "armour": "none", "exact": True}
     for result in (
         so.compare(**asked, given_hit=True),

@@ -27,7 +27,7 @@ def per_hit(system, **options):
 
 
 def chances(result, measure, column="value"):
-    """One cell's distribution."""
+    """One case's distribution."""
     frame = result.distribution(measure)
     return dict(zip(frame[column], frame["p"], strict=True))
 

@@ -7,7 +7,6 @@ from shootout.audit.bench import Bench, totalling
 from shootout.errors import NotCovered
 from shootout.systems.asmrb.attack import attack_roll
 from shootout.systems.asmrb.calculators import recoil
-from shootout.systems.hooks import FIRST_AID, MEDIC
 from systems.playing import fighter, played, stats_of
 
 HEAD, HAND, CHEST, THIGH = map(totalling, (4, 6, 10, 14))
@@ -18,7 +17,7 @@ def hero(**stats):
 
 
 def needs(table):
-    return attack_roll(table.cell, table.me, table.foe)
+    return attack_roll(table.shot, table.me, table.foe)
 
 
 def test_figured_characteristics_of_the_base_person():
@@ -41,8 +40,8 @@ def test_morales_double_fires():
         "double_fire": True,
     }
     table = Bench("asmrb", in_duel=True, **scene)
-    assert (table.cell.ocv, table.cell.dcv, table.terms.volleys) == (9, 4, 2)
-    assert Bench("asmrb", **scene).cell.dcv == 7
+    assert (table.shot.ocv, table.shot.dcv, table.pace.volleys) == (9, 4, 2)
+    assert Bench("asmrb", **scene).shot.dcv == 7
 
 
 def gunner(ocv):
@@ -62,7 +61,7 @@ def test_a_burst_hits_no_more_often_than_it_fires():
 
 def test_suppression_lasts_until_the_next_phase_or_the_magazine_is_empty():
     volleys = [
-        Bench("asmrb", weapon=gun, burst=10, suppress=True).terms.volleys for gun in ("M60", "Uzi")
+        Bench("asmrb", weapon=gun, burst=10, suppress=True).pace.volleys for gun in ("M60", "Uzi")
     ]
     assert volleys == [6, 3]
 
@@ -79,9 +78,9 @@ def test_suppression_lasts_until_the_next_phase_or_the_magazine_is_empty():
 )
 def test_caw_range_gates(gate, groups, stun_mod, ocv):
     for hexes in gate:
-        cell = Bench("asmrb", weapon="CAW", range_m=2 * hexes, set="CAW.asmrb.range_mod=200").cell
-        assert (cell.groups, cell.stun_mod, cell.ocv - 4) == (groups, stun_mod, ocv)
-        assert cell.one_location == (groups == 4)
+        shot = Bench("asmrb", weapon="CAW", range_m=2 * hexes, set="CAW.asmrb.range_mod=200").shot
+        assert (shot.groups, shot.stun_mod, shot.ocv - 4) == (groups, stun_mod, ocv)
+        assert shot.one_location == (groups == 4)
 
 
 def test_tracers_set_a_burst():
@@ -108,8 +107,8 @@ def test_shot_runs_out():
 def test_madame_hong_is_too_weak(gun, stance, least, printed):
     def felt(strength):
         scene = {"weapon": gun, "stance": stance, "shooter": hero(str=strength)}
-        cell = Bench("asmrb", in_duel=True, rule="asmrb.regains_control=no", **scene).cell
-        return cell.lingering_recoil, cell.recoil_half_dice
+        shot = Bench("asmrb", in_duel=True, rule="asmrb.regains_control=no", **scene).shot
+        return shot.lingering_recoil, shot.recoil_half_dice
 
     assert felt(10) == (-2, 1)
     assert min(strength for strength in range(10, 16) if felt(strength) == (0, 0)) == least
@@ -119,13 +118,13 @@ def test_madame_hong_is_too_weak(gun, stance, least, printed):
 def test_recoil_damage_meets_pd_alone():
     hong = hero(pd=1)
     table = Bench("asmrb", in_duel=True, weapon="Bulldog", armour="vest", shooter=hong, target=hong)
-    table.then("recoil", 6)
+    table.call("recoil", (table.foe, table.shot), (6,))
     assert (table.foe.stun_lost, table.foe.body_lost) == (2, 0)
 
 
 @pytest.mark.parametrize(("mps", "dcv"), [(180, 13), (10, 4), (2, 3)])
 def test_velocity_sets_a_least_dcv(mps, dcv):
-    assert Bench("asmrb", target_speed_mps=mps).cell.dcv == dcv
+    assert Bench("asmrb", target_speed_mps=mps).shot.dcv == dcv
 
 
 def test_thirty_seconds_to_a_moving_target_costs_5_ocv():
@@ -133,27 +132,27 @@ def test_thirty_seconds_to_a_moving_target_costs_5_ocv():
         name="mortar", calibre_mm=81, mass_g=4000, velocity_mps=2000 / 30, max_range_m=3000
     )
     still, moving = (
-        Bench("asmrb", weapon=mortar, range_m=2000, target_speed_mps=mps).cell for mps in (0, 10)
+        Bench("asmrb", weapon=mortar, range_m=2000, target_speed_mps=mps).shot for mps in (0, 10)
     )
     assert still.ocv - moving.ocv == 5
 
 
 def test_levels_on_dcv_are_limited_except_against_speed_class_0():
     target = hero(dex=15, dcv_levels=4)
-    dcvs = [Bench("asmrb", weapon=gun, target=target).cell.dcv for gun in ("9mm", "bow", "sword")]
+    dcvs = [Bench("asmrb", weapon=gun, target=target).shot.dcv for gun in ("9mm", "bow", "sword")]
     assert dcvs == [5 + 2, 5 + 4, 5 + 4]
 
 
 @pytest.mark.parametrize(("ruling", "dcv"), [("half", 4), ("zero", 0), ("full", 7)])
 def test_bracing_costs_dcv_in_a_duel(ruling, dcv):
     scene = {"stance": "braced", "target": hero(dex=20), "rule": {"asmrb.braced_dcv": ruling}}
-    assert Bench("asmrb", in_duel=True, **scene).cell.dcv == dcv
+    assert Bench("asmrb", in_duel=True, **scene).shot.dcv == dcv
 
 
 @pytest.mark.parametrize(("speed", "full_move"), [(2, 6), (3, 4), (4, 3)])
 def test_a_melee_fighter_closes_by_full_moves(speed, full_move):
     scene = {"weapon": "sword", "shooter": hero(spd=speed), "range_m": 2 * (1 + 10 * full_move)}
-    assert Bench("asmrb", in_duel=True, **scene).terms.approach == 10
+    assert Bench("asmrb", in_duel=True, **scene).pace.approach == 10
 
 
 def test_cherry_is_saved_by_the_second_paramedic():
@@ -171,22 +170,34 @@ def test_cherry_is_saved_by_the_second_paramedic():
 
     def five_minutes(care):
         for _ in range(24):
-            table.then("treat", care=care)
             table.then("bleed")
+            table.then("treat", care=care)
+        table.then("bleed")
 
     table.wound(*CHEST, 6, 6)
     assert (cherry.body_lost, cherry.bleeding) == (12, True)
-    paramedic(FIRST_AID, 8 - 1, "controlled_for")
-    five_minutes(FIRST_AID)
+    paramedic("first aid", 8 - 1, "controlled_for")
+    five_minutes("first aid")
     assert cherry.body_lost == 12
-    table.then("treat", *totalling(7), care=FIRST_AID)  # 8-, less 2 for having no kit
+    table.then("treat", *totalling(7), care="first aid")  # 8-, less 2 for having no kit
     table.then("bleed")
     table.then("bleed")
     assert cherry.body_lost == 14
-    paramedic(MEDIC, 14 - 2, "controlled_for")
-    five_minutes(MEDIC)
-    paramedic(MEDIC, 14, "bleeding")
+    paramedic("medic", 14 - 2, "controlled_for")
+    five_minutes("medic")
+    paramedic("medic", 14, "bleeding")
     assert (cherry.bleeding, cherry.dead) == (False, False)
+
+
+def test_controlled_bleeding_resumes_if_nobody_stabilises_it():
+    table = Bench("asmrb")
+    table.wound(*CHEST, 6, 6)
+    table.then("treat", *totalling(3), care="medic")
+    for _ in range(25):
+        table.then("bleed")
+    assert table.foe.body_lost == 12
+    table.then("bleed")
+    assert table.foe.body_lost == 13
 
 
 def test_the_stunned_lose_one_phase():
@@ -200,9 +211,9 @@ def test_deeper_unconsciousness_recovers_less_often(stun, turns):
     table = Bench("asmrb")
     table.foe.stun_lost, table.foe.down = 20 - stun, True
     for _ in range(turns):
-        table.then("ready")
+        table.then("when_down")
         assert table.foe.stun_lost == 20 - stun
-        table.then("tick")
+        table.then("end_of_round")
     assert table.foe.stun_lost == 20 - stun - 4
 
 

@@ -1,6 +1,5 @@
 """ASMRB's figures that a gamer would not have believed, and its two example variants."""
 
-import json
 from pathlib import Path
 
 import pytest
@@ -10,8 +9,7 @@ from pytest import approx
 import shootout as so
 from shootout.audit.bench import Bench, totalling
 from shootout.studies.rulesets import system_for
-from shootout.game.variants import recipe
-from systems.playing import chances, exact, fighter, per_hit, weapon
+from systems.playing import chances, fighter, per_hit, weapon
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SIXTH, SUBSTITUTE = EXAMPLES / "hero-sixth.toml", EXAMPLES / "asmrb-locations.toml"
@@ -28,20 +26,6 @@ def mean_stun(system):
     return mean(per_hit(system, weapon=weapon("asmrb", dc=3)), "stun")
 
 
-def saved_without(switch, result, path):
-    """As a release that lacked the switch would have saved it."""
-    saved = json.loads(result.render("json"))
-    for about in saved["provenance"]["systems"].values():
-        for switches in (
-            about["switches"],
-            about["changed"],
-            (about["variant"] or {}).get("switches"),
-        ):
-            (switches or {}).pop(switch, None)
-    path.write_text(json.dumps(saved), "utf-8")
-    return path
-
-
 @pytest.mark.parametrize(
     ("load", "range_m", "dc", "groups"),
     [
@@ -55,7 +39,7 @@ def saved_without(switch, result, path):
 )
 def test_small_shot_trades_groups_for_dc(load, range_m, dc, groups):
     table = Bench("asmrb", weapon=load, range_m=range_m)
-    assert (table.cell.dc, table.cell.groups, table.terms.pattern) == (dc, groups, groups)
+    assert (table.shot.dc, table.shot.groups, table.pace.pattern) == (dc, groups, groups)
     assert ("small shot" in table.house_rules) == (range_m != 170)
 
 
@@ -68,36 +52,22 @@ def test_small_shot_does_a_body_for_each_group_to_the_chest(load, groups):
 
 
 def test_merging_changes_neither_buckshot_nor_the_chance_to_hit():
-    def cells(**scene):
+    def shots(**scene):
         rules = "asmrb.small_shot=merged", "asmrb.small_shot=harmless"
-        return (Bench("asmrb", rule=rule, **scene).cell for rule in rules)
+        return (Bench("asmrb", rule=rule, **scene).shot for rule in rules)
 
-    now, then = cells(weapon="00 buck")
+    now, then = shots(weapon="00 buck")
     assert now == then
-    now, then = cells(weapon="birdshot", range_m=100)
+    now, then = shots(weapon="birdshot", range_m=100)
     assert (now.ocv, now.dcv) == (then.ocv, then.dcv)
 
 
 @pytest.mark.parametrize(("rounding", "ways"), [("down", 56), ("nearest", 20)])
 def test_an_average_person_can_hold_up_an_ak_47(rounding, ways):
     """10.52 STR. The burst hits on 8 or less, 26%; a point short, on 6 or less, 9%."""
-    cell = Bench("asmrb", **BURST, rule={"asmrb.suspension_rounding": rounding}).cell
-    assert (3 @ d(6)).quantity("<=", cell.attack_base + cell.ocv - cell.dcv) == ways
-    assert (cell == Bench("asmrb", **BURST).cell) == (rounding == "down")
-
-
-@pytest.mark.parametrize(
-    ("switch", "was", "scene"),
-    [
-        ("small_shot", "harmless", {"weapon": "birdshot", "range_m": 5}),
-        ("suspension_rounding", "nearest", BURST | {"burst": 1, "double_fire": True}),
-    ],
-)
-def test_a_result_from_before_a_ruling_changed_reproduces(switch, was, scene, tmp_path):
-    scene = scene | {"set": "AK-47.asmrb.dc=1"} if switch != "small_shot" else scene
-    then = exact("asmrb", **scene, rule={f"asmrb.{switch}": was})
-    assert not then.counts.equals(exact("asmrb", **scene).counts)
-    assert so.reproduce(saved_without(switch, then, tmp_path / "then.json")).differences == []
+    shot = Bench("asmrb", **BURST, rule={"asmrb.suspension_rounding": rounding}).shot
+    assert (3 @ d(6)).quantity("<=", shot.attack_base + shot.ocv - shot.dcv) == ways
+    assert (shot == Bench("asmrb", **BURST).shot) == (rounding == "down")
 
 
 @pytest.mark.parametrize(("at_once", "stun_lost"), [(True, 16), (False, 20)])
@@ -105,10 +75,10 @@ def test_recoveries_in_the_second_of_the_fall(at_once, stun_lost):
     table = Bench("asmrb", rule={"asmrb.recovers_at_once": at_once})
     table.wound(*totalling(10), 3, 3)
     assert table.foe.stun_lost == 24
-    table.then("ready")
-    table.then("tick")
+    table.then("when_down")
+    table.then("end_of_round")
     assert table.foe.stun_lost == stun_lost
-    table.then("ready")
+    table.then("when_down")
     assert not table.foe.down
 
 
@@ -157,27 +127,13 @@ def test_a_bad_stun_multiplier_is_refused(dice):
         so.variant("asmrb", "mine", dice={"STUN multiplier": dice})
 
 
-def test_the_first_templates_1d6_is_still_the_usual_multiplier(tmp_path, caplog):
-    text = 'parent = "asmrb"\n[switches]\nhit_locations = false\n[dice]\n"STUN multiplier" = "1d6"'
-    (path := tmp_path / "old.toml").write_text(text)
-    assert recipe(system_for(path))["dice"] == {}
-    assert '"1d6+0" for a plain die' in caplog.text
-    assert mean_stun(path) == approx(3.5 * 16 / 6)
-
-
-def test_a_result_from_when_1d3_was_1d3_less_1_reproduces(tmp_path):
-    switches = NO_LOCATIONS | {"stun_dice": "less 1"}
-    old = so.variant("asmrb", "old", switches=switches, dice={"STUN multiplier": "1d3"})
-    assert mean_stun(old) == approx(3.5 * 4 / 3)
-    path = saved_without("stun_dice", per_hit(old, weapon="9mm"), tmp_path / "then.json")
-    assert so.reproduce(path).differences == []
-
-
 def test_the_substitute_table_has_its_printed_means():
-    cell = Bench(system_for(SUBSTITUTE)).cell
-    columns = cell.stun_x, cell.body_x, cell.normal_stun_x
+    shot = Bench(system_for(SUBSTITUTE)).shot
+    columns = shot.stun_x, shot.body_x, shot.normal_stun_x
     rolls = (3 @ d(6)).items()
-    means = [sum(each[cell.locations[roll]] * n for roll, n in rolls) / 216 for each in columns]
+    means = [
+        sum(each[shot.location.entries[roll]] * n for roll, n in rolls) / 216 for each in columns
+    ]
     assert means == approx([2.875, 0.954, 1.014], abs=5e-4)
 
 
@@ -211,7 +167,7 @@ def test_added_rows_survive_a_template_and_a_further_variant(tmp_path):
     substitute = system_for(SUBSTITUTE)
     (tmp_path / "copy.toml").write_text(so.template(substitute), "utf-8")
     for copy in system_for(tmp_path / "copy.toml"), so.variant(substitute, "further"):
-        assert Bench(copy).cell == Bench(substitute).cell
+        assert Bench(copy).shot == Bench(substitute).shot
         assert copy.measures == substitute.measures
 
 

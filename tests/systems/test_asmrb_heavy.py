@@ -10,7 +10,6 @@ import shootout as so
 from shootout.audit.bench import Bench, totalling
 from shootout.catalogue import load
 from shootout.errors import NotCovered
-from shootout.systems.hooks import MEDIC
 from shootout.systems.registry import specs
 from systems.playing import armour, exact, fighter, played, stats_of, weapon
 
@@ -19,8 +18,8 @@ CATALOGUE = load([], specs())
 QUIETLY = {"system": "asmrb", "progress": False, "trials": 2000}
 
 
-def cell(**options):
-    return Bench("asmrb", **options).cell
+def shot(**options):
+    return Bench("asmrb", **options).shot
 
 
 def values(**options):
@@ -51,13 +50,13 @@ def test_the_fragment_roll_counts_size_cover_and_contact():
         {"range_m": 0},
         {"target": fighter("asmrb", luck_dice=1)},
     )
-    rolls = [cell(**{"weapon": "grenade", "range_m": 2, **scene}).fragment_roll for scene in scenes]
+    rolls = [shot(**{"weapon": "grenade", "range_m": 2, **scene}).fragment_roll for scene in scenes]
     assert rolls == [27, 19, 27, 20]
 
 
 def test_cover_may_be_no_help_against_fragments():
     behind = {"weapon": "grenade", "range_m": 2, "cover": "half"}
-    assert cell(**behind, rule="asmrb.fragment_cover=off").fragment_roll == 21
+    assert shot(**behind, rule="asmrb.fragment_cover=off").fragment_roll == 21
 
 
 def test_only_the_alert_dodge_fragments():
@@ -73,14 +72,14 @@ def test_a_burst_misses_what_it_cannot_reach():
 
 def test_a_blast_meets_the_mean_armour_or_the_chests():
     worn = {"weapon": "M229", "armour": "kevlar vest"}
-    assert (cell(**worn).blast_def, cell(**worn, rule="asmrb.blast_armour=chest").blast_def) == (
+    assert (shot(**worn).blast_def, shot(**worn, rule="asmrb.blast_armour=chest").blast_def) == (
         7,
         14,
     )
 
 
 def test_a_shell_that_lands_nearby_is_a_blast():
-    near = cell(weapon="artillery shell", range_m=900, near_miss_m=4)
+    near = shot(weapon="artillery shell", range_m=900, near_miss_m=4)
     assert (near.aimed, near.direct, near.blast_dc) == (False, False, 16 - 6)
 
 
@@ -103,15 +102,16 @@ def test_a_bomb_inside_the_enterprise(table_roll, body, damage):
 def test_a_stopped_vehicle_stays_stopped():
     table = Bench("asmrb", weapon="AK-47", target="car")
     table.wound(4, 4, *totalling(16))
-    table.then("tick")
-    assert (table.then("ready"), table.foe.down, table.foe.bleeding) == (False, True, False)
+    table.then("end_of_round")
+    table.then("when_down")
+    assert (table.foe.down, table.foe.bleeding) == (True, False)
 
 
 def test_a_laser_fades_and_ignores_speed_class_and_slope():
     plate = so.Armour(name="plate", slope_deg=60, stats={"asmrb": {"def": 14, "speed_class": 3}})
     result = played("asmrb", *CHEST, 3, 3, 3, weapon="laser", armour=plate, range_m=402)
     assert result["body"] == 9 - (14 - 8)
-    assert max(cell(weapon="AK-47", armour=plate).defence) == 14 + 4
+    assert max(shot(weapon="AK-47", armour=plate).defence) == 14 + 4
 
 
 THOMAS = fighter("asmrb", body=18, con=18, stun=36, pd=8, ed=8, sight_roll=13, thermal_mod=-1)
@@ -120,24 +120,24 @@ DAVY = {"weapon": "Davy Crockett", "range_m": 500, "target": THOMAS}
 
 def test_thomas_and_michellin_at_500_metres():
     glasses = armour("asmrb", "glasses", covers=(), flash_def=2)
-    thomas = cell(**DAVY, armour="fatigues + glasses", catalogue=[glasses], watching=True)
+    thomas = shot(**DAVY, armour="fatigues + glasses", catalogue=[glasses], watching=True)
     assert (thomas.blast_dc, thomas.radiation_dc, thomas.flash, thomas.blinded) == (9, 7, 22, True)
     assert thomas.thermal_dc == 12
     goggles = armour("asmrb", "goggles", covers=("face",), flash_def=10)
-    suited = cell(
+    suited = shot(
         **DAVY, armour="fire suit + goggles", catalogue=[goggles], cover="half", exposure_s=0.5
     )
     assert (suited.blast_dc, suited.thermal_dc, suited.flash, suited.blinded) == (6, 0, 2, False)
     no_helmet = "fire suit.covers=torso,groin,arms,legs"
-    assert cell(**DAVY, armour="fire suit", set=no_helmet).thermal_dc == 9
+    assert shot(**DAVY, armour="fire suit", set=no_helmet).thermal_dc == 9
 
 
 def test_cover_shielding_and_fog_lessen_a_nuclear_burst():
-    quick = cell(**DAVY, exposure_s=0.05)
+    quick = shot(**DAVY, exposure_s=0.05)
     assert (quick.flash, quick.radiation_dc) == (2 * 11, 6)
-    assert cell(**DAVY, exposure_s=0.05, set="M388.asmrb.prompt=yes").radiation_dc == 7
-    assert cell(**DAVY, shielding_kg_m2=600).radiation_dc == 4
-    assert cell(**DAVY, air="fog").flash == 2 * 11
+    assert shot(**DAVY, exposure_s=0.05, set="M388.asmrb.prompt=yes").radiation_dc == 7
+    assert shot(**DAVY, shielding_kg_m2=600).radiation_dc == 4
+    assert shot(**DAVY, air="fog").flash == 2 * 11
 
 
 def test_thermal_defence_may_be_set_against_the_roll():
@@ -153,13 +153,13 @@ def test_thermal_defence_may_be_set_against_the_roll():
 
 def test_layers_of_thermal_defence_may_add():
     layered = {**DAVY, "armour": "fatigues + fatigues"}
-    assert cell(**layered).thermal_dc == 12
-    assert cell(**layered, rule="asmrb.thermal_layers=add").thermal_dc == 12 - 3  # only the head
+    assert shot(**layered).thermal_dc == 12
+    assert shot(**layered, rule="asmrb.thermal_layers=add").thermal_dc == 12 - 3  # only the head
 
 
 def test_a_hull_may_be_no_help_against_heat():
     rules = "asmrb.hull_stops_heat=on", "asmrb.hull_stops_heat=off"
-    assert [cell(weapon="Davy Crockett", target="car", rule=rule).ed for rule in rules] == [4, 0]
+    assert [shot(weapon="Davy Crockett", target="car", rule=rule).ed for rule in rules] == [4, 0]
 
 
 def dosed(*dice, **options):
@@ -173,7 +173,7 @@ def test_radiation_takes_stun_now_and_body_after_15_minutes():
     table = dosed(1, 2, 3, 3, 3, 3, 3)
     thomas = table.foe
     for _ in range(74):
-        table.then("treat", care=MEDIC)
+        table.then("treat", care="medic")
         table.then("bleed")
     assert (thomas.stun_lost, thomas.body_lost, thomas.bleeding) == (12, 0, True)
     table.then("bleed")
@@ -213,7 +213,7 @@ def test_agamemnons_hauberk_is_built_from_titanium():
     stats = {"asmrb": {"made_of": "titanium", "sizing": "troll"}}
     hauberk = so.Armour(name="hauberk", **build, stats=stats)
     assert list(values(armour=hauberk)[["def", "speed_class", "armour_kg"]]) == [17, 0, 17.55]
-    assert cell(armour=hauberk, target=fighter("asmrb", dex=18)).dcv == 6 - 1
+    assert shot(armour=hauberk, target=fighter("asmrb", dex=18)).dcv == 6 - 1
 
 
 def test_four_plies_add_7():
@@ -241,7 +241,7 @@ def test_stats_by_formula():
 def test_healing_is_timed_only_by_a_switch(days, expected):
     table = Bench("asmrb", rule={"asmrb.days_a_body": days})
     table.wound(*CHEST, 3, 4)
-    assert table.days_to_heal() == expected
+    assert table.then("days_to_heal") == expected
 
 
 def test_other_systems_cover_no_heavy_weapon_or_vehicle():
@@ -333,5 +333,5 @@ def test_the_manuals_examples_work(tmp_path):
     exec(python)
     (path := tmp_path / "mine.toml").write_text(toml, "utf-8")
     mine = dict.fromkeys(("weapon", "armour", "target"), "mine")
-    armoured = cell(catalogue=path, **mine, range_m=1)
+    armoured = shot(catalogue=path, **mine, range_m=1)
     assert (armoured.vehicle, armoured.blast_dc, max(armoured.defence)) == (True, 11, 21)

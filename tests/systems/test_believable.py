@@ -8,7 +8,6 @@ import shootout as so
 from shootout.audit.bench import Bench
 from shootout.catalogue import load
 from shootout.dice.loose import every_way
-from shootout.studies.question import ask
 from shootout.systems.leadchrome import attack, effects, records, rounds, switches
 from shootout.systems.registry import SYSTEMS, specs
 from systems.playing import exact, fighter, per_hit, stats_of
@@ -69,8 +68,8 @@ def test_birdshot_in_dkon_is_one_wound_that_fades():
 
 @pytest.mark.parametrize("shell", ["birdshot", "20 gauge", "buckshot", "10 gauge"])
 def test_shots_total_dc_never_rises_with_range_in_lead_and_chrome(shell):
-    cells = [Bench("leadchrome", weapon=shell, range_m=m).cell for m in (10, 20, 40, 80, 160)]
-    totals = [cell.dc * cell.locations_hit for cell in cells]
+    shots = [Bench("leadchrome", weapon=shell, range_m=m).shot for m in (10, 20, 40, 80, 160)]
+    totals = [shot.dc * shot.locations_hit for shot in shots]
     assert totals == sorted(totals, reverse=True)
 
 
@@ -91,9 +90,9 @@ def test_nerve_counts_by_default_in_lead_and_chrome():
 
 def test_a_crippled_limb_costs_something_in_lead_and_chrome():
     def wounded(weapon, location, result):
-        cell, me = Bench("leadchrome", weapon=weapon, in_duel=True).cell, records.Condition()
-        effects.suffer(cell, me, records.Wound(location=location, result=result, lethal=True))
-        return [rounds.ready(cell, me, None) for _ in range(2)], attack.hindrance(cell, me)
+        table = Bench("leadchrome", weapon=weapon, in_duel=True)
+        effects.suffer(table.me, records.Wound(location=location, result=result, lethal=True))
+        return [rounds.ready(table.me) for _ in range(2)], attack.hindrance(table.shot, table.me)
 
     right, left, crippling = switches.RIGHT, switches.LEFT, switches.CRIPPLING
     assert wounded("9mm", right, crippling) == ([False, True], 3)
@@ -128,18 +127,13 @@ def test_the_unconscious_do_not_defend(system):
     def first_blows(defends):
         """The chance that a sword hits a fresh target, and one who is down."""
         rule = {f"{system}.helpless_defend": defends}
-        job = ask({"system": system, "weapon": "sword", "rule": rule}).cases()[0].plan().job
-        hits, person = job.system.hooks[0], job.system.condition
-        return [
-            every_way(
-                lambda dice, down=down: hits(job.cells[0], person(), person(down=down), dice)
-            )[1]
-            for down in (False, True)
-        ]
+        table = Bench(system, weapon="sword", rule=rule)
+        for table.foe.down in (False, True):
+            yield every_way(lambda: table.system.hooks.hits(table.me, table.foe, table.shot))[1]
 
     awake, out = first_blows(False)
     assert out == pytest.approx(0.99)
-    assert first_blows(True) == [awake, awake]
+    assert [*first_blows(True)] == [awake, awake]
 
 
 def test_e_factors_that_are_ours():

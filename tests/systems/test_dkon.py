@@ -5,7 +5,6 @@ from pytest import approx
 
 from shootout.audit.bench import Bench
 from shootout.systems.dkon.attack import chance_to_hit
-from shootout.systems.hooks import FIRST_AID, MEDIC, NO_CARE
 from systems.playing import armour, chances, fighter, per_hit, played, stats_of, weapon
 
 HEAD, RIGHT_ARM, LEFT_ARM, LEG, TORSO = 1, 7, 15, 30, 63
@@ -90,22 +89,23 @@ def test_a_burst_hits_again_for_each_15_of_margin():
 def test_wounds_impair_what_uses_them(dice, rule, chance):
     table = Bench("dkon", weapon="9mm", rule=rule)
     table.wound(*dice)
-    assert chance_to_hit(table.cell, table.foe, table.cell.chance) == chance
+    assert chance_to_hit(table.shot, table.foe, table.shot.chance) == chance
 
 
 @pytest.mark.parametrize(
-    ("care", "simple", "severe"), [(NO_CARE, 3, 5), (FIRST_AID, 2, 3), (MEDIC, 1, 2)]
+    ("care", "simple", "severe"), [("", 3, 5), ("first aid", 2, 3), ("medic", 1, 2)]
 )
 def test_blood_loss(care, simple, severe):
     for vessel, turns in ((NO_VESSEL, simple), (1, severe)):
         table = Bench("dkon", weapon="9mm")
         table.wound(LEG, vessel, AWAKE)
-        table.then("treat", care=care)
+        if care:
+            table.then("treat", care=care)
         for _ in range(turns):
             assert table.foe.bleeding
             table.then("bleed")
         assert (table.foe.blood_lost, table.foe.bleeding) == (9 * turns, False)
-        assert table.days_to_heal() == {1: 9, 2: 9, 3: 14, 5: 23}[turns]
+        assert table.then("days_to_heal") == {1: 9, 2: 9, 3: 14, 5: 23}[turns]
 
 
 @pytest.mark.parametrize(("dp", "fatal"), [(33, "no"), (34, "yes")])
@@ -117,6 +117,6 @@ def test_170_pounds_bleed_out_from_34_dp_in_a_vessel(dp, fatal):
 def test_a_knockout_lasts_hours():
     table = Bench("dkon", weapon="9mm")
     table.wound(LEG, NO_VESSEL, 2)
-    table.then("tick", 1)
-    assert not table.then("ready")
+    table.then("end_of_round", 1)
+    assert table.foe.down
     assert 4 * table.foe.out_for == 210 * 60

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 from importlib import import_module
-from inspect import getfile
+from inspect import getfile, isfunction
 from pathlib import Path
 from pkgutil import iter_modules
 
@@ -20,7 +20,7 @@ from shootout.systems.registry import SYSTEMS, specs
 from systems.playing import per_hit
 
 CATALOGUE = load([], specs())
-HOOKS = {"attack": ("hits", "wound"), "effects": ("suffer", "measure"), "rounds": ()}
+HOOKS = {"attack": ("hits", "wound"), "effects": ("measure",), "rounds": ()}
 HOLLOW_POINT = so.Weapon(
     name="hollow point", construction="expanding", calibre_mm=9, mass_g=8, velocity_mps=360
 )
@@ -63,6 +63,12 @@ HEAVY_SCENARIOS = [
 SLOPED = so.Armour(name="sloped", slope_deg=60, stats={"asmrb": {"def": 9, "thermal_def": 5}})
 
 
+def prepared(translator, scenario, in_duel=False):
+    shooter = translator.role(scenario.shooter, (), scenario.scene)
+    target = translator.role(scenario.target, scenario.armour, Scene())
+    return *translator.translate(scenario, in_duel)[:2], shooter, target
+
+
 def translations(system):
     """All that the engine gets from the system, in the scenarios above."""
     translator = Translator(system, "formula", CATALOGUE.weapon)
@@ -70,14 +76,14 @@ def translations(system):
     worn = tuple(map(CATALOGUE.armour, ("vest", "NIJ I")))
     unlisted = Scenario(CATALOGUE.weapon("AK-74"), worn, person, person, Scene())
     published = Translator(system, "published", CATALOGUE.weapon)
-    found = [translator.clock, published.translate(unlisted)[:2]]
+    found = [translator.clock, prepared(published, unlisted)]
     for gun, scene in SCENARIOS:
         gun = CATALOGUE.weapon(gun) if isinstance(gun, str) else gun
         try:
             scenario = Scenario(
                 gun, worn, giant if scene.cover == "most" else person, person, scene
             )
-            found.append(translator.translate(scenario, timed=True, in_duel=True)[:2])
+            found.append(prepared(translator, scenario, in_duel=True))
         except NotCovered:
             found.append(None)
     for gun, target, scene in HEAVY_SCENARIOS if system.annex else ():
@@ -85,7 +91,7 @@ def translations(system):
         target = CATALOGUE.fighter(target) if isinstance(target, str) else target
         worn = SLOPED, *map(CATALOGUE.armour, ("fire suit", "fatigues"))
         scenario = Scenario(gun, worn, target, person, scene)
-        found.append(translator.suited_to(scenario).translate(scenario)[:2])
+        found.append(prepared(translator.suited_to(scenario), scenario))
     return found
 
 
@@ -108,9 +114,6 @@ def test_every_switch_does_something(system, switch):
         setting = [("impairment", True)]
 
     base, before = SYSTEMS[system], usual(system, *setting)
-    if switch.name == "stun_dice":  # it is about a variant's dice
-        base = so.variant(system, "sixth", dice={"STUN multiplier": "1d3"})
-        before = translations(base)
 
     def changes(value):
         return translations(base.with_switches({**dict(setting), switch.name: value})) != before
@@ -124,18 +127,22 @@ def test_every_switch_does_something(system, switch):
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
-def test_the_rules_read_every_field_of_the_cell(system):
-    cell = Bench(system).cell
-    source = "".join(path.read_text() for path in Path(getfile(type(cell))).parent.glob("*.py"))
-    assert set(cell._fields) <= set(re.findall(r"\bcell\.(\w+)", source))
+def test_the_rules_read_all_that_is_prepared_for_them(system):
+    table = Bench(system)
+    folder = Path(getfile(type(table.shot))).parent
+    source = "".join(path.read_text() for path in folder.glob("*.py"))
+    assert {*table.shot._fields} <= {*re.findall(r"\b(?:shot|dice)\.(\w+)", source)}
+    assert {*table.me._traits._fields} - {"acts_on"} <= {
+        *re.findall(r"\b(?:me|foe)\.(\w+)", source)
+    }
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_the_folders_are_alike(system):
     package = f"shootout.systems.{system}"
     found = {each.name for each in iter_modules(import_module(package).__path__)}
-    assert found >= {*HOOKS, "records", "stats", "switches", "translate", "calculators"}
-    for hook in SYSTEMS[system].hooks:
+    assert found >= {*HOOKS, "records", "stats", "switches", "preparing", "calculators"}
+    for hook in filter(isfunction, SYSTEMS[system].hooks):
         home = next((name for name, hooks in HOOKS.items() if hook.__name__ in hooks), "rounds")
         assert hook.__module__ == f"{package}.{home}"
 

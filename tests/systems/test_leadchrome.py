@@ -4,7 +4,6 @@ import pytest
 
 from shootout.audit.bench import Bench
 from shootout.errors import NotCovered
-from shootout.systems.hooks import FIRST_AID, MEDIC
 from shootout.systems.leadchrome.attack import hindrance
 from shootout.systems.leadchrome.switches import LOCATIONS, RESULTS
 from systems.playing import exact, fighter, per_hit, weapon
@@ -12,7 +11,7 @@ from systems.playing import exact, fighter, per_hit, weapon
 SKULL, FACE, CHEST, RIGHT_UPPER_ARM, LEFT_UPPER_ARM, THIGH, FOOT = 1, 2, 3, 9, 11, 13, 16
 STEADY = 1  # passes any Nerve check
 
-# By DC, each D10's cell: 0 is SC/SG, then FW/BR, CW/ST, MW/KO, DA/CW, DA/MW and DA/DA.
+# By DC, each D10's shot: 0 is SC/SG, then FW/BR, CW/ST, MW/KO, DA/CW, DA/MW and DA/DA.
 PRINTED = {
     1 / 6: "0000011112",
     1 / 3: "0000111122",
@@ -108,28 +107,28 @@ def test_strength_and_size_share_one_scale():
     scale = {1: -3, 2: -2, 3: -1, 4: -1, 5: 0, 7: 0, 8: 1, 9: 1, 10: 2, 11: 3, 12: 3, 13: 4, 24: 9}
     for stat, modifier in scale.items():
         both = person(strength=stat, size=stat)
-        cell = Bench("leadchrome", weapon="sword", shooter=both, target=both).cell
-        assert (cell.dc, cell.modifier) == (4 + modifier, -modifier)
+        shot = Bench("leadchrome", weapon="sword", shooter=both, target=both).shot
+        assert (shot.dc, shot.modifier) == (4 + modifier, -modifier)
 
 
 @pytest.mark.parametrize("gun", [".44", "bow", "spear"])
 def test_strength_counts_only_in_melee(gun):
     strong = Bench("leadchrome", weapon=gun, shooter=person(strength=10))
-    assert strong.cell.dc == Bench("leadchrome", weapon=gun).cell.dc
+    assert strong.shot.dc == Bench("leadchrome", weapon=gun).shot.dc
 
 
 @pytest.mark.parametrize(
     ("gun", "limb"), [("knife", [-2, -1, -1]), ("sword", [-1, 0, 1]), ("axe", [-1, 0, 1])]
 )
 def test_location_modifiers(gun, limb):
-    modifiers = Bench("leadchrome", weapon=gun).cell.location_modifier
+    modifiers = Bench("leadchrome", weapon=gun).shot.location_modifier
     assert list(modifiers) == [5, 2, 2, 5, 1, *limb * 4]
 
 
 @pytest.mark.parametrize(("band", "lost"), [(0, 0), (3, 0), (4, 1), (7, 1), (8, 2)])
 def test_every_fourth_range_band_costs_a_dc(band, lost):
-    cell = Bench("leadchrome", range_m=6 * 2**band).cell
-    assert (cell.dc, cell.difficulty) == (4 - lost, 15 + 5 * band)
+    shot = Bench("leadchrome", range_m=6 * 2**band).shot
+    assert (shot.dc, shot.difficulty) == (4 - lost, 15 + 5 * band)
 
 
 @pytest.mark.parametrize(
@@ -151,7 +150,7 @@ def test_movement_and_light(scene, modifier):
 
 def test_a_charge_has_no_penalty_and_a_run_leaves_the_second_action():
     charge = Bench("leadchrome", weapon="sword", movement="run")
-    assert (charge.cell.bonus, charge.terms.beats) == (3, 0b10)
+    assert (charge.shot.bonus, charge.me.acts_on) == (3, (1,))
 
 
 def test_no_archery_at_a_run():
@@ -172,8 +171,8 @@ def test_a_burst_hits_again_for_each_3_of_margin():
 
 @pytest.mark.parametrize(("metres", "places", "dc"), [(10, 1, 7), (20, 2, 3), (160, 4, -1)])
 def test_shot_spreads(metres, places, dc):
-    cell = Bench("leadchrome", weapon="00 buck", range_m=metres).cell
-    assert (cell.locations_hit, cell.dc) == (places, dc)
+    shot = Bench("leadchrome", weapon="00 buck", range_m=metres).shot
+    assert (shot.locations_hit, shot.dc) == (places, dc)
 
 
 def test_an_earlier_wound_worsens_the_next_in_that_place():
@@ -194,7 +193,7 @@ def test_a_scalp_wound_may_bleed_into_the_eyes(d100, figure, lost):
     table = Bench("leadchrome", weapon=gun, rule={"leadchrome.blood_in_eyes": figure})
     table.wound(SKULL, 1, STEADY)
     table.then("ready", d100)
-    assert hindrance(table.cell, table.foe) == lost
+    assert hindrance(table.shot, table.foe) == lost
 
 
 @pytest.mark.parametrize(("location", "lost"), [(FACE, 1), (CHEST, 3)])
@@ -202,7 +201,7 @@ def test_a_crippled_face_has_a_penalty_of_its_own(location, lost):
     gun = weapon("leadchrome", pen=1, dc=1)
     table = Bench("leadchrome", weapon=gun, rule="leadchrome.crippled_face=-1")
     table.wound(location, 5, STEADY)
-    assert hindrance(table.cell, table.foe) == lost
+    assert hindrance(table.shot, table.foe) == lost
 
 
 def test_a_fighter_with_both_arms_crippled_cannot_attack():
@@ -217,7 +216,7 @@ def test_a_fighter_with_both_arms_crippled_cannot_attack():
 @pytest.mark.parametrize(
     ("location", "d10", "medicine"), [(CHEST, 1, 25), (THIGH, 10, 30), (FOOT, 10, 20)]
 )
-@pytest.mark.parametrize(("care", "harder"), [(MEDIC, 0), (FIRST_AID, 5)])
+@pytest.mark.parametrize(("care", "harder"), [("medic", 0), ("first aid", 5)])
 def test_treatment(location, d10, medicine, care, harder):
     rule = {"leadchrome.medic_bonus": 16, "leadchrome.first_aid_bonus": 16}
     table = Bench("leadchrome", weapon=".50 BMG", rule=rule)
@@ -231,9 +230,9 @@ def test_treatment(location, d10, medicine, care, harder):
 def test_only_a_flesh_wound_has_a_healing_time():
     table = Bench("leadchrome")
     table.wound(THIGH, 5, STEADY)
-    assert table.days_to_heal() == 7
+    assert table.then("days_to_heal") == 7
     table.wound(SKULL, 1, STEADY)
-    assert table.days_to_heal() == -1
+    assert table.then("days_to_heal") == -1
 
 
 def test_quick_wounds_reduce_stats():

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from icepool import d
 
 import shootout as so
-from shootout.engine.kernels import compiling
-from shootout.systems.registry import SHIPPED
 from shootout.game.variants import recipe
+from shootout.runtime import programs
+from shootout.systems.registry import SHIPPED
 
 FLAT = Path(__file__).parents[2] / "examples" / "flat-tasks.toml"
 MAGNUM = {"weapon": ".44 Magnum", "armour": "none"}
@@ -87,10 +87,10 @@ def test_stock_hero_is_plain_defence():
 @pytest.mark.parametrize("study", [so.compare, so.fight, so.duel])
 def test_a_variant_compiles_nothing_and_an_empty_one_counts_as_its_parent(study):
     parent = study(**MAGNUM, system="dkon", trials=500)
-    kernels = len(compiling._kernels)
+    compiled = programs._kept.cache_info().misses
     other = so.variant("dkon", "other", dice={"wound shock": "d12"})
     both = study(**MAGNUM, system=[so.variant("dkon", "same"), other], trials=500)
-    assert len(compiling._kernels) == kernels
+    assert programs._kept.cache_info().misses == compiled
     assert both.where(system="same").counts.equals(parent.counts)
     assert not both.where(system="other").counts.equals(parent.counts)
 

@@ -131,7 +131,7 @@ class Arming:
         return arm._replace(against=tuple(against))
 
     def _steps(self, me: Member, weapon: Weapon, foe: Member, cover: str) -> list[Translated]:
-        """The attack at the starting range, and at each nearer one if either fighter can close in."""
+        """The attack at the starting range, and at each nearer one if either can close in."""
         pair = _pair(me, weapon, foe, cover)
         if cover != "none" and foe.barrier:
             pair = self._aimed_or_through(pair, foe.barrier)

@@ -108,7 +108,7 @@ def take_turn(arena: Arena, who: int, is_late: bool) -> bool:
             arena.stands(who) and arena.stands(arena.foe_of(who) if me.foe else who)
         )
     if may_be_over and arena.is_over():
-        arena.overrun = 1 if is_late else me.role.waits[arena.tick]
+        arena.overrun = 0 if me.has_fled else 1 if is_late else me.role.waits[arena.tick]
         return False
     return True
 

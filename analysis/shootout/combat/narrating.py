@@ -3,14 +3,17 @@
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from random import Random
 from types import FrameType, FunctionType
 from typing import Any, ClassVar
+
+import numpy as np
 
 from shootout.combat.arena import Arena
 from shootout.compiler.primitives import Mistake
 from shootout.compiler.sources import PACKAGE
 from shootout.dice.loose import Typed
-from shootout.dice.rolls import Dice, Roll, pooled
+from shootout.dice.rolls import Dice, Pool, Roll, pooled
 from shootout.errors import InputError
 from shootout.game.reading import Reach
 from shootout.game.states import FOREVER, FighterState, WoundState
@@ -51,13 +54,12 @@ class Told(Arena):
     def throw(self, dice: Dice, purpose: Roll | None) -> int:
         typed: Typed | None = self.narrator.typed
         if typed:
-            found = typed.throw(dice, purpose)
-            total = sum(typed.latest) if dice.pool else found
+            found, faces = typed.throw(dice, purpose), typed.latest
         else:
-            word, plain = self.word(purpose), pooled(dice.pool) if dice.pool else dice
-            found, total = (int(each.totals[each.place(word)]) for each in (dice, plain))
-        faces = f"{'+'.join(map(str, typed.latest))} = " if typed and typed.latest[1:] else ""
-        self.narrator.rolled(purpose, f"{dice.pool or dice}: {faces}{total}")
+            word = self.word(purpose)
+            found, faces = int(dice.totals[dice.place(word)]), _faces(dice.pool, word)
+        if faces or not dice.pool:
+            self.narrator.rolled(purpose, f"{dice.pool or dice}: {_summed(faces or [found])}")
         return found
 
     def under(self, what: Roll, number: int) -> bool:
@@ -73,10 +75,29 @@ class Told(Arena):
             found = super().showing(what, face, among)
             lines.pop()
         narrator.faces = [face] * found + (narrator.faces if face < 6 else [])
-        if face == 1:
-            faces = narrator.faces
-            narrator.rolled(what, f"{len(faces)}d6: {'+'.join(map(str, faces))} = {sum(faces)}")
+        if face == 1 and narrator.faces:
+            narrator.rolled(what, f"{len(narrator.faces)}d6: {_summed(narrator.faces)}")
         return found
+
+
+def _faces(pool: Pool | None, word: int) -> list[int]:
+    """A word gives only the pool's total. This picks fairly among the ways of rolling it."""
+    if not pool or not pool.number:
+        return []
+    dice, picker, faces = pooled(pool), Random(word), []
+    left, ways = int(dice.totals[dice.place(word)]) - pool.number, [np.ones(1)]
+    for _ in range(pool.number - 1):
+        ways.append(np.convolve(ways[-1], np.full(pool.sides, 1 / pool.sides)))
+    for others in reversed(ways):
+        pips = range(max(left - len(others) + 1, 0), min(left + 1, pool.sides))
+        (over,) = picker.choices(pips, [others[left - each] for each in pips])
+        faces.append(1 + over)
+        left -= over
+    return faces
+
+
+def _summed(faces: Sequence[int]) -> str:
+    return f"{'+'.join(map(str, faces))} = {sum(faces)}" if faces[1:] else str(faces[0])
 
 
 class Narrator:

@@ -36,9 +36,9 @@ def patients(arena: Arena, who: int) -> Iterator[int]:
 
 def usable_slots(arena: Arena, who: int, foe: int) -> Iterator[int]:
     for slot in range(len(arena.fighters[who].role.arms)):
-        if has_rounds(arena, who, slot) and can_work(arena, who, slot):
-            if slot != GRENADE or is_safe(arena, who, foe):
-                yield slot
+        is_usable = has_rounds(arena, who, slot) and can_work(arena, who, slot)
+        if is_usable and (slot != GRENADE or is_safe(arena, who, foe)):
+            yield slot
 
 
 def has_rounds(arena: Arena, who: int, slot: int) -> bool:

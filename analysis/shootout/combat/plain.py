@@ -96,7 +96,7 @@ def in_range(arena: Arena, who: int, foe: int) -> bool:
 
 
 def priority(arena: Arena, who: int, foe: int) -> float:
-    """The lowest is attacked first. Of those out of range, the nearest may be in another weapon's."""
+    """The lowest is attacked first. Out of range, the nearest may be in another weapon's."""
     targeting = arena.fighters[who].role.targeting
     if not in_range(arena, who, foe):
         return USELESS + arena.gap(who, foe)

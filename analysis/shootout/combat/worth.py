@@ -1,5 +1,5 @@
 """How good an attack looks to the fighter who would make it. This guides choices of weapon and
-target, and is never reported. It is found on dice of its own, so that the seed changes no choice."""
+target, and is never reported. It has dice of its own, so that the seed changes no choice."""
 
 from functools import lru_cache
 from typing import NamedTuple

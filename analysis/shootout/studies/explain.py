@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from shootout.catalogue import Fighter, Spec, checked
+from shootout.combat.aftermath import AFTER_ATTACK, AFTER_FIGHT, ENDS, HEALS
 from shootout.combat.fight import FELL, FIGHT, NEVER
 from shootout.combat.narrating import Narrator
 from shootout.combat.translating import Translator
@@ -91,6 +92,9 @@ def explain(
             lines += _wrapped(f"Drawn from {fighter.name}: {', '.join(stats)}")
         lines += [*_setting(translator, case), "", *log, ""]
         ending = ", ".join(f"{k} {v}" for k, v in result.items())
+        if job.study in (AFTER_ATTACK, AFTER_FIGHT):  # the log has told how they were meanwhile
+            is_timed = result["end"] == ENDS[HEALS]
+            ending = f"days to heal {result['days']}" if is_timed else str(result["end"])
         if job.study is FIGHT and result["attacks"] == NEVER:
             most = job.plan.max_attacks
             ending = f"did not end in {most:,} attack{'s' * (most != 1)}"

@@ -1,6 +1,6 @@
 """Checks on a calculator's arguments. Each gives the value back, or names what is wrong.
 
-Translating a scenario calls calculators, so a value that is plainly right returns at once.
+Preparing an attack calls calculators, so a value that is plainly right returns at once.
 """
 
 import reprlib

@@ -30,8 +30,8 @@ def ignores(kg: float) -> Callable[[Book], object]:
 
 def layers(*names: str) -> Callable[[Book], tuple[int, int]]:
     def on_the_chest(book: Book) -> tuple[int, int]:
-        cell = book.play(armour=" + ".join(names)).shot
-        return cell.defence[CHEST], cell.armour_class[CHEST]
+        shot = book.play(armour=" + ".join(names)).shot
+        return shot.defence[CHEST], shot.armour_class[CHEST]
 
     return on_the_chest
 
@@ -50,8 +50,8 @@ def bardelot(book: Book, **options: str) -> Any:
 
 def gothmogs_dice(book: Book) -> int:
     rays = book.weapon("nuclear", blast_dc=0, hard_dc=12)
-    cell = book.play(weapon=rays, range_m=1, target=book.fighter(GOTHMOG_KG)).shot
-    return int(cell.radiation_dc + cell.bulk_dice)
+    shot = book.play(weapon=rays, range_m=1, target=book.fighter(GOTHMOG_KG)).shot
+    return int(shot.radiation_dc + shot.bulk_dice)
 
 
 def bomb(book: Book) -> tuple[int, int]:
@@ -74,8 +74,8 @@ def shelled(book: Book) -> int:
 
 
 def hellfire(book: Book) -> int:
-    cell = book.play(weapon=book.weapon(dc=20, speed_class=4), armour="BMP steel hull").shot
-    return int(cell.defence[CHEST] - attack.reduced_def(cell, CHEST))
+    shot = book.play(weapon=book.weapon(dc=20, speed_class=4), armour="BMP steel hull").shot
+    return int(shot.defence[CHEST] - attack.reduced_def(shot, CHEST))
 
 
 def best_roll(bench: Bench, care: str) -> int:

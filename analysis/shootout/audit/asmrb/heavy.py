@@ -71,8 +71,8 @@ def gunner(book: Book) -> Fighter:
 
 
 def at_500_m(book: Book, *fields: str, **scene: Any) -> tuple[Any, ...]:
-    cell = book.play(weapon="Davy Crockett", range_m=500, target=gunner(book), **scene).shot
-    return tuple(getattr(cell, field) for field in fields)
+    shot = book.play(weapon="Davy Crockett", range_m=500, target=gunner(book), **scene).shot
+    return tuple(getattr(shot, field) for field in fields)
 
 
 def dosed(book: Book, faces: tuple[int, ...]) -> Any:

@@ -51,15 +51,15 @@ STONER = shot(9, 3, weapon="Stoner", burst=10, range_m=300, stance="braced", tra
 def morales(book: Book) -> tuple[int, int]:
     jesus = book.fighter(dex=20, ocv_levels=3)
     scene = {"weapon": "Glock 22", "range_m": 4, "double_fire": True}
-    cell = book.play(in_duel=True, shooter=jesus, target=jesus, **scene).shot
-    return cell.ocv, cell.dcv
+    shot = book.play(in_duel=True, shooter=jesus, target=jesus, **scene).shot
+    return shot.ocv, shot.dcv
 
 
 def cherry(book: Book) -> tuple[int, ...]:
     gun = book.weapon("shotgun", dc=3, groups=4, damage_range=9, ocv=0, range_mod=100)
     play = shot(6, 3, weapon=gun, range_m=72, dodge=True, cover="half")
-    cell = play(book).shot
-    return cell.groups, cell.ocv, cell.dcv, needs(play)(book)
+    shot = play(book).shot
+    return shot.groups, shot.ocv, shot.dcv, needs(play)(book)
 
 
 def caw(hexes: int) -> Callable[[Book], tuple[int, ...]]:
@@ -84,8 +84,8 @@ def suspension(book: Book, kg: float, employment: int) -> int:
 def hong(gun: str, stance: str) -> Callable[[Book], tuple[float, int]]:
     def felt(book: Book) -> tuple[float, int]:
         rule = {"asmrb.regains_control": False}
-        cell = book.play(in_duel=True, weapon=gun, stance=stance, rule=rule).shot
-        return cell.recoil_half_dice / 2, cell.lingering_recoil
+        shot = book.play(in_duel=True, weapon=gun, stance=stance, rule=rule).shot
+        return shot.recoil_half_dice / 2, shot.lingering_recoil
 
     return felt
 

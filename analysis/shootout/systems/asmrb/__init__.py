@@ -2,7 +2,7 @@
 
 from shootout import catalogue
 from shootout.game import Measure, define
-from shootout.systems.asmrb import stats, switches
+from shootout.systems.asmrb import switches
 from shootout.systems.asmrb.attack import hits, wound
 from shootout.systems.asmrb.effects import measure
 from shootout.systems.asmrb.heavy.annex import annex
@@ -23,13 +23,19 @@ from shootout.systems.asmrb.rounds import (
     treat,
     when_down,
 )
-from shootout.systems.asmrb.stats import fill_armour, fill_fighter, fill_weapon
+from shootout.systems.asmrb.stats import (
+    Armour,
+    Fighter,
+    Weapon,
+    fill_armour,
+    fill_fighter,
+    fill_weapon,
+)
 from shootout.systems.asmrb.switches import Rules
 
 TITLE = "ASMRB"
 CREDIT = "ASMRB House Rules v1.5 (2000), by the ASMRB group, on Hero Games' Hero System"
 
-Weapon, Armour, Fighter = stats.SPECS.values()
 KEY_STATS = "dc", "piercing", "stun_mod", "speed_class", "def", "blast_dc", "fragment_dc"
 SCENE = {
     "movement": ("walk",),

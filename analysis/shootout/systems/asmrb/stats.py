@@ -3,13 +3,10 @@
 from functools import partial
 from math import ceil
 
-from shootout.catalogue.entries import Armour, Fighter, Weapon
+from shootout.catalogue import entries
 from shootout.catalogue.fields import LIGHT
-from shootout.catalogue.stats import EntryType, Spec
-from shootout.game import (
-    Sheet,
-    nearest,
-)
+from shootout.catalogue.stats import Spec
+from shootout.game import Sheet, nearest
 from shootout.systems.asmrb.calculators import ballistics, sights
 from shootout.systems.asmrb.calculators.ignorance import damage_ignorance
 from shootout.systems.asmrb.calculators.rounding import round_log
@@ -17,39 +14,37 @@ from shootout.systems.asmrb.heavy import stats as heavy
 from shootout.systems.asmrb.switches import SIGHTS, Rules
 
 DEFENCE = {"def": Spec("DEF", most=200), "speed_class": Spec("Speed Class", most=4)}
-SPECS: dict[EntryType, dict[str, Spec]] = {
-    "weapon": {
-        "dc": Spec("Damage Class", least=-20, most=100),
-        "piercing": Spec("Piercing", least=-50, most=100),
-        "speed_class": Spec("Speed Class", most=4),
-        "stun_mod": Spec("Stun Modifier", least=-20, most=20),
-        "normal": Spec("Normal rather than killing damage", bool),
-        "ocv": Spec("OCV bonus", least=-20, most=20),
-        "range_mod": Spec("Hexes for each -1 OCV", least=1, most=10_000),
-        "sights": Spec("Sights", str, words=tuple(SIGHTS)),
-        "groups": Spec("Hit groups of shot at the muzzle", least=1, most=20),
-        "damage_range": Spec("Damage Range of shot or a laser, in hexes", least=1, most=1_000_000),
-        "str_min": Spec("STR above which each 5 adds a DC", most=100),
-        "action": Spec("Action", str, words=("manual", "automatic", "recoil delay")),
-        "brake": Spec("Muzzle brake", str, words=("none", "simple", "complex")),
-        "bipod": Spec("Has a bipod or a mount", bool),
-        "salvo": Spec("Fires a whole burst before it recoils", bool),
-        "reload": Spec("Phases to reload", most=100),
-        **heavy.WEAPON,
-    },
-    "armour": {**DEFENCE, **heavy.ARMOUR},
-    "fighter": {
-        **{name: Spec(name.upper(), least=1, most=200) for name in ("str", "dex", "con", "ego")},
-        **{name: Spec(name.upper(), least=1) for name in ("body", "stun", "rec")},
-        "pd": Spec("PD", most=200),
-        "spd": Spec("SPD", least=1, most=12),
-        "ocv_levels": Spec("Skill levels on OCV", least=-20, most=20),
-        "dcv_levels": Spec("Skill levels on DCV", most=20),
-        "pain_resistance": Spec("PD counts even when armour is pierced", bool),
-        "damage_ignorance": Spec("Damage Ignorance", most=100),
-        **DEFENCE,
-        **heavy.FIGHTER,
-    },
+Weapon = {
+    "dc": Spec("Damage Class", least=-20, most=100),
+    "piercing": Spec("Piercing", least=-50, most=100),
+    "speed_class": Spec("Speed Class", most=4),
+    "stun_mod": Spec("Stun Modifier", least=-20, most=20),
+    "normal": Spec("Normal rather than killing damage", bool),
+    "ocv": Spec("OCV bonus", least=-20, most=20),
+    "range_mod": Spec("Hexes for each -1 OCV", least=1, most=10_000),
+    "sights": Spec("Sights", str, words=tuple(SIGHTS)),
+    "groups": Spec("Hit groups of shot at the muzzle", least=1, most=20),
+    "damage_range": Spec("Damage Range of shot or a laser, in hexes", least=1, most=1_000_000),
+    "str_min": Spec("STR above which each 5 adds a DC", most=100),
+    "action": Spec("Action", str, words=("manual", "automatic", "recoil delay")),
+    "brake": Spec("Muzzle brake", str, words=("none", "simple", "complex")),
+    "bipod": Spec("Has a bipod or a mount", bool),
+    "salvo": Spec("Fires a whole burst before it recoils", bool),
+    "reload": Spec("Phases to reload", most=100),
+    **heavy.WEAPON,
+}
+Armour = {**DEFENCE, **heavy.ARMOUR}
+Fighter = {
+    **{name: Spec(name.upper(), least=1, most=200) for name in ("str", "dex", "con", "ego")},
+    **{name: Spec(name.upper(), least=1) for name in ("body", "stun", "rec")},
+    "pd": Spec("PD", most=200),
+    "spd": Spec("SPD", least=1, most=12),
+    "ocv_levels": Spec("Skill levels on OCV", least=-20, most=20),
+    "dcv_levels": Spec("Skill levels on DCV", most=20),
+    "pain_resistance": Spec("PD counts even when armour is pierced", bool),
+    "damage_ignorance": Spec("Damage Ignorance", most=100),
+    **DEFENCE,
+    **heavy.FIGHTER,
 }
 
 KINETIC = (*LIGHT, "shell")
@@ -68,7 +63,7 @@ BY_KIND = {  # OCV, Range Mod, sights, and §12.1's procedure
 }
 
 
-def fill_weapon(sheet: Sheet[Weapon], rules: Rules) -> None:
+def fill_weapon(sheet: Sheet[entries.Weapon], rules: Rules) -> None:
     weapon, rounded = sheet.entry, partial(round_log, round_up_above=rules.round_up_above)
     heavy.fill_weapon(sheet, rules)
     if weapon.kind in heavy.BURSTS:
@@ -101,7 +96,9 @@ def fill_weapon(sheet: Sheet[Weapon], rules: Rules) -> None:
         sheet.formula("range_mod", raw, lambda hexes: max(rounded(hexes), 1))
 
 
-def _ballistics(sheet: Sheet[Weapon], grams: float, cm: float, mps: float, rules: Rules) -> None:
+def _ballistics(
+    sheet: Sheet[entries.Weapon], grams: float, cm: float, mps: float, rules: Rules
+) -> None:
     construction = sheet.entry.construction
     rounded = partial(round_log, round_up_above=rules.round_up_above)
     joules = ballistics.joules(grams, mps)
@@ -118,7 +115,9 @@ def _ballistics(sheet: Sheet[Weapon], grams: float, cm: float, mps: float, rules
     sheet.formula("stun_mod", stun_mod, rounded)
 
 
-def fill_armour(sheet: Sheet[Armour], stops: Sheet[Weapon] | None, rules: Rules) -> None:
+def fill_armour(
+    sheet: Sheet[entries.Armour], stops: Sheet[entries.Weapon] | None, rules: Rules
+) -> None:
     heavy.fill_armour(sheet)
     if "def" in sheet or stops:
         sheet.house(speed_class=0)
@@ -128,7 +127,7 @@ def fill_armour(sheet: Sheet[Armour], stops: Sheet[Weapon] | None, rules: Rules)
         sheet.house(**{"def": max(ceil(3.5 * dice + rest + stops["piercing"] + speed_bonus), 0)})
 
 
-def fill_fighter(sheet: Sheet[Fighter], rules: Rules) -> None:
+def fill_fighter(sheet: Sheet[entries.Fighter], rules: Rules) -> None:
     sheet.house(str=10, dex=10, con=10, body=10, ego=10)
     strength, con = sheet["str"], sheet["con"]
     sheet.figured(

@@ -1,7 +1,7 @@
 """[d-KonstruKtioN], a cyberpunk game on the Heritage rules."""
 
 from shootout.game import Measure, define
-from shootout.systems.dkon import stats, switches
+from shootout.systems.dkon import switches
 from shootout.systems.dkon.attack import hits, wound
 from shootout.systems.dkon.effects import measure
 from shootout.systems.dkon.preparing import clock, coverage, prepare, prepare_fighter
@@ -18,18 +18,27 @@ from shootout.systems.dkon.rounds import (
     rest,
     treat,
 )
-from shootout.systems.dkon.stats import fill_armour, fill_fighter, fill_weapon
+from shootout.systems.dkon.stats import (
+    Armour,
+    Fighter,
+    Weapon,
+    fill_armour,
+    fill_fighter,
+    fill_weapon,
+)
 from shootout.systems.dkon.switches import Rules
 
 TITLE = "[d-KonstruKtioN]"
 CREDIT = "[d-KonstruKtioN], on the Heritage rules; its damage descends from The Morrow Project"
 
-Weapon, Armour, Fighter = stats.SPECS.values()
 KEY_STATS = "e_factor", "projectile", "melee"
 UNREAD = ("weight_kg",)
 SCENE = {"stance": ("aimed",), **dict.fromkeys(("location", "aim_at", "burst", "cover"))}
 
-LABELS = {"location": tuple(location.name for location in switches.LOCATIONS)}
+LABELS = {
+    "location": tuple(location.name for location in switches.LOCATIONS),
+    "care": ("none", "first aid", "medic"),
+}
 MEASURES = (
     Measure.of("location", "none", *LABELS["location"]),
     Measure("dp", 500),

@@ -2,12 +2,9 @@
 
 from math import sqrt
 
-from shootout.catalogue.entries import Armour, Fighter, Weapon
-from shootout.catalogue.stats import EntryType, Spec
-from shootout.game import (
-    Sheet,
-    nearest,
-)
+from shootout.catalogue import entries
+from shootout.catalogue.stats import Spec
+from shootout.game import Sheet, nearest
 from shootout.systems.dkon.switches import Rules
 from shootout.systems.ranges import RANGE_SPECS, close_ranges
 
@@ -20,25 +17,21 @@ ARMOR_CLASS = {
     "projectile": Spec("Armor Class against projectiles"),
     "melee": Spec("Armor Class hand-to-hand", words=("proof",)),
 }
-SPECS: dict[EntryType, dict[str, Spec]] = {
-    "weapon": {
-        "e_factor": Spec("E-Factor"),
-        "list_factor": Spec(
-            "How far the list puts its parent round over the formula", float, 0.1, 10
-        ),
-        "reload": Spec("Turns to reload", most=100),
-        **RANGE_SPECS,
-    },
-    "armour": ARMOR_CLASS,
-    "fighter": {
-        "job_number": Spec("Job Number", least=1, most=9),
-        "blood_points": Spec("Blood Points", least=1, most=10**9),
-        **ARMOR_CLASS,
-    },
+Weapon = {
+    "e_factor": Spec("E-Factor"),
+    "list_factor": Spec("How far the list puts its parent round over the formula", float, 0.1, 10),
+    "reload": Spec("Turns to reload", most=100),
+    **RANGE_SPECS,
+}
+Armour = ARMOR_CLASS
+Fighter = {
+    "job_number": Spec("Job Number", least=1, most=9),
+    "blood_points": Spec("Blood Points", least=1, most=10**9),
+    **ARMOR_CLASS,
 }
 
 
-def fill_weapon(sheet: Sheet[Weapon], rules: Rules) -> None:
+def fill_weapon(sheet: Sheet[entries.Weapon], rules: Rules) -> None:
     weapon = sheet.entry
     if weapon.calibre_mm and weapon.mass_g and weapon.velocity_mps:
         joules = weapon.mass_g * weapon.velocity_mps**2 / 2000
@@ -60,7 +53,9 @@ def fill_weapon(sheet: Sheet[Weapon], rules: Rules) -> None:
         close_ranges(sheet)
 
 
-def fill_armour(sheet: Sheet[Armour], stops: Sheet[Weapon] | None, rules: Rules) -> None:
+def fill_armour(
+    sheet: Sheet[entries.Armour], stops: Sheet[entries.Weapon] | None, rules: Rules
+) -> None:
     if stops and "e_factor" in stops:
         e_factor = stops["e_factor"]
         sheet.house(projectile=e_factor, melee=nearest(e_factor * KEVLAR_MELEE_SHARE))
@@ -68,6 +63,6 @@ def fill_armour(sheet: Sheet[Armour], stops: Sheet[Weapon] | None, rules: Rules)
         sheet.figured(melee="proof")  # the book's rule for armour with one number
 
 
-def fill_fighter(sheet: Sheet[Fighter], rules: Rules) -> None:
+def fill_fighter(sheet: Sheet[entries.Fighter], rules: Rules) -> None:
     sheet.house(job_number=5, projectile=0, melee=0)
     sheet.figured(blood_points=max(nearest(sheet.entry.mass_kg * POUNDS_A_KG), 1))

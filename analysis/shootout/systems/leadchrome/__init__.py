@@ -1,7 +1,7 @@
 """Lead & Chrome, by James Tweedie."""
 
 from shootout.game import Measure, define
-from shootout.systems.leadchrome import stats, switches
+from shootout.systems.leadchrome import switches
 from shootout.systems.leadchrome.attack import hits, wound
 from shootout.systems.leadchrome.effects import measure
 from shootout.systems.leadchrome.populations import population
@@ -20,13 +20,19 @@ from shootout.systems.leadchrome.rounds import (
     rest,
     treat,
 )
-from shootout.systems.leadchrome.stats import fill_armour, fill_fighter, fill_weapon
+from shootout.systems.leadchrome.stats import (
+    Armour,
+    Fighter,
+    Weapon,
+    fill_armour,
+    fill_fighter,
+    fill_weapon,
+)
 from shootout.systems.leadchrome.switches import Rules
 
 TITLE = "Lead & Chrome"
 CREDIT = "Lead & Chrome, by James Tweedie"
 
-Weapon, Armour, Fighter = stats.SPECS.values()
 KEY_STATS = "pen", "dc", "av"
 UNREAD = ("weight_kg",)
 SCENE = {

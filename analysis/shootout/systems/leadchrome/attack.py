@@ -46,7 +46,7 @@ def hits(me: State, foe: State, shot: Shot) -> int:
 
 
 def task(dice: Shot | State, needs: int, enough: int) -> int:
-    """The margin on 2D10, or -1 for failure. A natural 2 fails; a 20 adds open-ended D10s."""
+    """-1 fails, or else the margin that a burst can use. A natural 2 fails; a 20 rolls on."""
     if enough == 0 and needs <= dice.exceptional:
         return -under(TASK, max(dice.fumble, needs - 1))
     total = roll(TASK)
@@ -60,9 +60,11 @@ def task(dice: Shot | State, needs: int, enough: int) -> int:
 
 
 def reduced(me: State, stat: int) -> int:
+    return wounded_stat(me, stat) if me.flesh_wounds + me.crippling_wounds else stat
+
+
+def wounded_stat(me: State, stat: int) -> int:
     """Quick rules: -1 for each Flesh Wound, then divided by one more than the worse wounds."""
-    if me.flesh_wounds + me.crippling_wounds == 0:
-        return stat
     return max((stat - me.flesh_wounds + me.crippling_wounds) // (1 + me.crippling_wounds), 1)
 
 

@@ -2,35 +2,30 @@
 
 from math import cbrt, ceil, pi, sqrt
 
-from shootout.catalogue.entries import Armour, Fighter, Weapon
-from shootout.catalogue.stats import EntryType, Spec
-from shootout.game import (
-    Sheet,
-    nearest,
-)
+from shootout.catalogue import entries
+from shootout.catalogue.stats import Spec
+from shootout.game import Sheet, nearest
 from shootout.systems.leadchrome.switches import FRACTIONS, Rules
 from shootout.systems.ranges import RANGE_SPECS, close_ranges
 
 BORE_MM = 18.5  # shot's DC is the whole load's, as one ball from a 12-gauge
 STATS = "strength", "toughness", "agility", "coordination", "nerve"
 
-SPECS: dict[EntryType, dict[str, Spec]] = {
-    "weapon": {
-        "pen": Spec("Penetration"),
-        "dc": Spec("Damage Class", float, 0.16, 100),
-        "cutting": Spec("A cutting weapon", bool),
-        "lethal": Spec("Its wounds are lethal", bool),
-        "locations": Spec("Locations that one shell hits, at any range", least=1, most=10),
-        "reload": Spec("Actions to reload", most=100),
-        "accuracy": Spec("Added to the attack roll, by a house rule", least=-20, most=20),
-        **RANGE_SPECS,
-    },
-    "armour": {"av": Spec("Armour Value")},
-    "fighter": {
-        **{name: Spec(name.title(), least=1, most=100) for name in (*STATS, "size", "reflexes")},
-        "skill": Spec("Weapon skill", most=20),
-        "av": Spec("Armour Value of its hide"),
-    },
+Weapon = {
+    "pen": Spec("Penetration"),
+    "dc": Spec("Damage Class", float, 0.16, 100),
+    "cutting": Spec("A cutting weapon", bool),
+    "lethal": Spec("Its wounds are lethal", bool),
+    "locations": Spec("Locations that one shell hits, at any range", least=1, most=10),
+    "reload": Spec("Actions to reload", most=100),
+    "accuracy": Spec("Added to the attack roll, by a house rule", least=-20, most=20),
+    **RANGE_SPECS,
+}
+Armour = {"av": Spec("Armour Value")}
+Fighter = {
+    **{name: Spec(name.title(), least=1, most=100) for name in (*STATS, "size", "reflexes")},
+    "skill": Spec("Weapon skill", most=20),
+    "av": Spec("Armour Value of its hide"),
 }
 
 
@@ -56,7 +51,7 @@ def bulk_modifier(stat: int) -> int:
     return (-3, -2, -1, -1, 0, 0, 0, 1, 1)[stat - 1]
 
 
-def fill_weapon(sheet: Sheet[Weapon], rules: Rules) -> None:
+def fill_weapon(sheet: Sheet[entries.Weapon], rules: Rules) -> None:
     weapon = sheet.entry
     if weapon.calibre_mm and weapon.mass_g and weapon.velocity_mps:
         constant = rules.pen_constant * (2 if weapon.construction == "slug" else 1)
@@ -73,12 +68,14 @@ def fill_weapon(sheet: Sheet[Weapon], rules: Rules) -> None:
         close_ranges(sheet)
 
 
-def fill_armour(sheet: Sheet[Armour], stops: Sheet[Weapon] | None, rules: Rules) -> None:
+def fill_armour(
+    sheet: Sheet[entries.Armour], stops: Sheet[entries.Weapon] | None, rules: Rules
+) -> None:
     if stops and "pen" in stops:
         sheet.house(av=stops["pen"])
 
 
-def fill_fighter(sheet: Sheet[Fighter], rules: Rules) -> None:
+def fill_fighter(sheet: Sheet[entries.Fighter], rules: Rules) -> None:
     built = "strength" in sheet or "toughness" in sheet
     sheet.house(**dict.fromkeys(STATS, 6), skill=3, av=0)
     if built:

@@ -24,7 +24,7 @@ LAYOUTS = {
     "truck": (BODY, CARGO, SYSTEMS, CARGO, ENGINE, CREW, SUSPENSION),
     "afv": (BODY, SYSTEMS, ENGINE, CREW, FUEL, SUSPENSION, WEAPONS),
 }
-MOST_BAND = 40  # ours: a cell holds no longer table
+MOST_BAND = 40  # ours: where the table ends
 
 
 class Damage(NamedTuple):
