@@ -25,7 +25,6 @@ _EVERY = {"greatest_range": False, "wounded_movement": False}
 BASELINE_RULINGS: dict[str, dict[str, Any]] = {
     "asmrb": {
         **_EVERY,
-        "stun_dice": "less 1",
         "small_shot": "harmless",
         "one_handed_fire": False,
         "suspension_rounding": "nearest",

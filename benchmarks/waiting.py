@@ -1,11 +1,13 @@
 """How long a person waits at the command line, in seconds of processor time."""
 
+import compileall
 import os
 import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import shootout
 from baselines import EXAMPLES
 from timing import HERE, at_most, verdict
 
@@ -22,6 +24,7 @@ IMPORTS = "-c", "import numba, pandas, scipy"
 
 
 def waiting() -> None:
+    compileall.compile_dir(Path(shootout.__file__).parent, quiet=1)  # as pip does
     print("Waiting, for one cell in each of three games: with an empty cache, and then again")
     for name, words in STUDIES.items():
         with TemporaryDirectory() as cache:

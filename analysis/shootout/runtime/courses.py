@@ -90,14 +90,17 @@ class Layout:
         return np.array(questions, lanes.QUESTION), np.array(all_cuts, np.uint32), reached
 
     def course(self, reached: Ints) -> tuple[NDArray[Any], ...]:
-        """A move for each edge, and then for each of these states. Tests are taken to fail."""
+        """A move for each edge, and then for each of these states. Tests are taken to fail, and a
+        roll that leads only one way is not made."""
         targets = np.concatenate([self._targets, reached])
-        added, is_test = self._added[targets], (self._kind == TEST) & (self._edges > 0)
+        added = self._added[targets]
+        is_passed = (self._edges == 1) | (self._kind == TEST) & (self._edges > 0)
+        passing = np.flatnonzero(is_passed[targets])
         for _ in range(lanes.MAX_STEPS):
-            if not (tested := np.flatnonzero(is_test[targets])).size:
+            targets[passing] = self._targets[self._first[targets[passing]]]
+            added[passing] += self._added[targets[passing]]
+            if not (passing := passing[is_passed[targets[passing]]]).size:
                 break
-            targets[tested] = self._targets[self._first[targets[tested]]]
-            added[tested] += self._added[targets[tested]]
 
         expanded, before = np.flatnonzero(self._edges), np.zeros(len(targets), np.uint64)
         before[self._edges_of(expanded)] = self._position[expanded].repeat(self._edges[expanded])

@@ -20,10 +20,11 @@ from shootout.runtime.playing import Player
 
 TRIALS_A_STATE = 20  # that must pass through it, to repay finding where it leads
 MAX_STATES = 2**19
-MIN_COVERED = 0.7  # of trials
+MIN_COVERED = 0.9  # of trials, for a walk to be half as fast again as the rules
 MAX_TABLE = 2**14
 PIECE = 2**15
-SAMPLE = 50  # a first try, for a run this many times smaller, shows whether the rest is worth it
+# A first try, as for a run this long, shows whether a far longer one is worth trying.
+SAMPLE, MIN_SAMPLE_COVERED = 200_000, 0.7
 
 
 def walk_for(job: Job, trials: int) -> "Walk | None":
@@ -31,7 +32,7 @@ def walk_for(job: Job, trials: int) -> "Walk | None":
     states = min(max(trials // TRIALS_A_STATE, 1024), MAX_STATES)
     graph = Graph(job, Budget(states, 64 * states), "telling")
     try:
-        if trials > 10**6 and _covered(graph, trials // SAMPLE) < MIN_COVERED / 2:
+        if trials > 2 * SAMPLE and _covered(graph, SAMPLE) < MIN_SAMPLE_COVERED:
             return None
         return Walk(graph, trials) if _covered(graph, trials) >= MIN_COVERED else None
     except TooManyStates:
