@@ -6,7 +6,7 @@ from shootout.game import Dice, Pace, Pool, Prepared, Roll, book, define, pooled
 
 TITLE = "Twenty"
 CREDIT = "Shootout's example system"
-SCENE = {"burst": None}
+SCENE = ["burst"]
 
 ATTACK = Roll("attack", "d20")
 DAMAGE = Roll("damage", "d8", fixed=True)  # each weapon brings its own die

@@ -5,7 +5,7 @@ from shootout.combat.attack import attack_once
 from shootout.combat.loop import fight_it_out
 from shootout.combat.plan import Plan
 from shootout.combat.recovering import bleed_out, end_round, is_ready, slept
-from shootout.compiler.primitives import answer, whole
+from shootout.compiler.primitives import whole_answer
 from shootout.game.preparing import Measure
 from shootout.runtime.job import Job, Study
 
@@ -32,7 +32,7 @@ class AttackAftermath(Arena):
             self.row[FIRST_TIME + time] = max(DEAD * foe.dead, OUT * foe.down)
         bleed_out(self, 1, fight.care, fight.care_ticks - self.waited)
         rule = self.rules.days_to_heal
-        days = whole(answer(rule, foe)) if rule and not foe.dead else -1
+        days = whole_answer(rule, foe) if rule and not foe.dead else -1
         self.row[END] = DIES if foe.dead else HEALS_UNTIMED if days < 0 else HEALS
         self.row[DAYS] = max(days, 0)
 

@@ -3,7 +3,7 @@
 from shootout.combat.arena import Arena
 from shootout.combat.options import attack_with
 from shootout.combat.plan import CHANCE, GRENADE, REACH, Attack
-from shootout.compiler.primitives import answer, blame, overwrite, stepping, whole
+from shootout.compiler.primitives import answer, blame, overwrite, stepping, whole_answer
 from shootout.dice.rolls import roll
 
 CAUGHT = 2  # neighbours, by a grenade that lands well
@@ -73,7 +73,7 @@ def in_two(arena: Arena, who: int, foe: int, attack: Attack) -> int:
     if arena.features.gives_hits and attack.given:
         hits = attack.pattern * is_given(attack)
     else:
-        hits = max(whole(answer(rules.hits, arena.fighters[who].state, victim, attack.at)), 0)  # type: ignore[arg-type]
+        hits = max(whole_answer(rules.hits, arena.fighters[who].state, victim, attack.at), 0)  # type: ignore[arg-type]
     if hits > MAX_HITS:
         blame(rules.hits, "one attack may hit up to 10,000 times.")  # type: ignore[arg-type]
     if hits:

@@ -199,7 +199,10 @@ def _lacking(system: System, scene: Scene, kind: str, vehicle: bool) -> str | No
 @lru_cache(maxsize=4096)
 def _role(system: System, ticks: int, fighter: Sheet[Fighter], armour: Any, scene: Scene) -> Role:
     traits = system.prepare_fighter(fighter, armour, scene, system.rules)
-    acts = sum(1 << tick for tick in (getattr(traits, "acts_on", (0,)) if system.guns else (0,)))
+    acts_on = set(getattr(traits, "acts_on", [0]) if system.guns else [0])
+    if not acts_on or not acts_on <= {*range(ticks)}:
+        raise InputError(f"{system.name}: acts_on must list some ticks from 0 to {ticks - 1}.")
+    acts = sum(1 << tick for tick in acts_on)
     return Role(traits, (Arm(),), acts, waits(acts, ticks))
 
 

@@ -34,6 +34,7 @@ MAX_WIDENINGS = 20
 WIDTH: dict[type, int] = {bool: 0, int: 1, float: 2}
 
 Key = tuple["Scope", Hashable]
+Answer = Callable[[Value], Number] | None  # checks what a rule returns, if it must answer
 Moves = list[tuple[Register, Number]]
 
 
@@ -70,7 +71,7 @@ class Scope:
     line: int = 0
     outer: "Scope | None" = None
     names: frozenset[str] = frozenset()
-    answers: bool = False
+    answers: Answer = None
     consumer: Body | None = None  # of a generator's items
     returns: list[Exit] = field(default_factory=list)
     loops: list[tuple[list[Exit], list[Exit]]] = field(default_factory=list)  # continue, break

@@ -10,7 +10,7 @@ from types import FunctionType
 from typing import Any
 
 from shootout.compiler import prelude, primitives
-from shootout.compiler.builder import Body, Scope, Unreachable
+from shootout.compiler.builder import Answer, Body, Scope, Unreachable
 from shootout.compiler.expressions import CALLS, FROM_THE_DICE, Expressions
 from shootout.compiler.ir import QUESTION_WORDS
 from shootout.compiler.records import Data, is_record
@@ -196,7 +196,10 @@ class Calls(Expressions):
         return self.constant(found) if isinstance(found, Data) else found
 
     def _answer(self, rule: FunctionType, *given: Value) -> Value:
-        return self.called(rule, given, {}, answers=True)
+        return self.called(rule, given, {}, self.number)
+
+    def _whole_answer(self, rule: FunctionType, *given: Value) -> Value:
+        return self.called(rule, given, {}, self.field_number)
 
     def _blame(self, rule: FunctionType, words: str) -> None:
         with self.inside(Scope(rule, None, True, rule.__code__.co_firstlineno)):
@@ -212,7 +215,7 @@ class Calls(Expressions):
         return self.called(function, given, {})
 
     def called(
-        self, function: FunctionType, given: Any, named: dict[str, Value], answers: bool = False
+        self, function: FunctionType, given: Any, named: dict[str, Value], answers: Answer = None
     ) -> Value:
         code = function.__code__
         if named or len(given) != code.co_argcount or code.co_kwonlyargcount or _is_starred(code):
@@ -239,7 +242,7 @@ class Calls(Expressions):
                 body.take(item)
 
         if items.sort == "generator":
-            self._body(items.code, items.parts, False, Body(take, body.sets))
+            self._body(items.code, items.parts, None, Body(take, body.sets))
         elif items.sort == "comprehension":
             node, outer = items.code
             self.comprehension(node, outer, body)
@@ -247,7 +250,7 @@ class Calls(Expressions):
             raise self.fault(f"rules can go through a list, and this is {described(items)}.")
 
     def _body(
-        self, function: FunctionType, arguments: Any, answers: bool, consumer: Body | None = None
+        self, function: FunctionType, arguments: Any, answers: Answer, consumer: Body | None = None
     ) -> Value:
         code, tree = function.__code__, definition(function.__code__)
         if tree is None:

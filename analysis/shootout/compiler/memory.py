@@ -45,6 +45,7 @@ MAX_ITEMS = 256  # of a list that is made in play
 MAX_UNROLLED = 1000
 PASSES = 30_000_000  # of all a designer's loops, in one trial
 NO_ENTRY = "the table has no entry for this."
+NOT_A_COUNT = "this needs a whole number, of up to nine digits. Divide with // to round down."
 NOT_A_FIELD = "State holds whole numbers, of up to nine digits. Divide with // to round down."
 ENDLESS = f"loops have gone round {PASSES:,} times in one trial. Make sure that this one ends."
 METHODS = {"count": prelude.count, "index": prelude.index}
@@ -95,13 +96,16 @@ class Memory(Arithmetic):
         if kind is bool:
             word = self.truth(self.number(value))
         elif kind is int:
-            word = self.whole(value, NOT_A_FIELD)
-            word = word if self.is_in_our_code() else self.within(word, MAX_FIELD, NOT_A_FIELD)
+            word = self.field_number(value, NOT_A_FIELD)
         elif kind is float:
             word = self.as_float(self.number(value))
         else:
             word = self.each(value, self.as_word)
         self.do("store", _address(ref), offset, word, words=ref.starts << offset)
+
+    def field_number(self, value: Value, words: str = NOT_A_COUNT) -> Number:
+        number = self.whole(value, words)
+        return number if self.is_in_our_code() else self.within(number, MAX_FIELD, words)
 
     def as_word(self, value: Value) -> Number:
         if isinstance(value, Ref | Text):

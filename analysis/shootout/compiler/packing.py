@@ -43,7 +43,8 @@ def packed(value: Any, item: Kind = None) -> Packed:
 
 
 def _record(value: Any, linked: list[Packed]) -> "array[int]":
-    layout, names, others = _layout(type(value))
+    declared: type = type(value)
+    layout, names, others = _layout(declared)
     words = [*value] if isinstance(value, tuple) else [getattr(value, name) for name in names]
     for place, word_of in others:
         words[place] = word_of(words[place], linked)

@@ -85,6 +85,11 @@ def answer(rule: Callable[..., Any], *given: Any) -> Any:
     return rule(*given)
 
 
+def whole_answer(rule: Callable[..., Any], *given: Any) -> int:
+    """Call a rule that must give a whole number, such as a field could hold."""
+    return whole(rule(*given))
+
+
 def blame(rule: Callable[..., Any], words: str) -> None:
     """Fail at the first line of a rule."""
     raise Mistake(words)

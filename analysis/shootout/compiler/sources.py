@@ -3,7 +3,9 @@
 import ast
 import linecache
 from functools import lru_cache
+from inspect import getblock
 from pathlib import Path
+from textwrap import dedent
 from types import CodeType
 from typing import NamedTuple
 
@@ -52,13 +54,19 @@ def is_pythons(file: str) -> bool:
 
 
 def definition(code: CodeType) -> ast.FunctionDef | None:
-    text = "".join(linecache.getlines(code.co_filename))
-    return _definitions(text).get((code.co_firstlineno, code.co_name))
+    lines, first = linecache.getlines(code.co_filename), code.co_firstlineno
+    found = _definitions("".join(lines))
+    if lines and not found:  # the text around it is not Python, as on a page or in a cell's magics
+        found = _definitions("\n" * (first - 1) + dedent("".join(getblock(lines[first - 1 :]))))
+    return found.get((first, code.co_name))
 
 
 @lru_cache(maxsize=256)
 def _definitions(text: str) -> dict[tuple[int, str], ast.FunctionDef]:
-    found, nodes = {}, list[ast.AST]([ast.parse(text)])
+    try:
+        found, nodes = {}, list[ast.AST]([ast.parse(text)])
+    except SyntaxError:
+        return {}
     while nodes:
         node = nodes.pop()
         nodes += (each for each in ast.iter_child_nodes(node) if isinstance(each, ast.stmt))

@@ -80,7 +80,7 @@ class Statements(Calls):
                     self.assign(target, self.value(source))
             case ast.Return(source):
                 value = source and self.value(source)
-                self.leave(scope.returns, self.number(value) if scope.answers else value)
+                self.leave(scope.returns, scope.answers(value) if scope.answers else value)
             case ast.For() | ast.While():
                 self._loop(node)
             case ast.Continue() | ast.Break():

@@ -144,7 +144,7 @@ def sort_of(value: Value) -> Hashable:
     if is_number(value):
         return "number"
     if is_joined_by_item(value):
-        return type(value), len(value)
+        return value.__class__, len(value)
     match value:
         case Ref():
             return Ref, value.kind, value.starts > 0

@@ -173,6 +173,11 @@ class Roll:
     bonus: int | None = None
     most_times: int = 1
 
+    def __post_init__(self) -> None:
+        if "+" in self.dice or "-" in self.dice:
+            raise InputError(f"A Roll is only dice, unlike {self.dice}. Add any bonus in the rule.")
+        Pool.of(self.dice)
+
     @cached_property
     def pool(self) -> Pool:
         return Pool.of(self.dice)

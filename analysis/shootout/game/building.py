@@ -67,6 +67,8 @@ def system_of(name: str, names: Mapping[str, Any], place: str) -> System:
     rolls, measured = _rolls(told, reach, place), tuple(each.name for each in measures)
     key, title = key_of(name, place), str(names.get("TITLE", name.replace("_", " ").capitalize()))
     round_s = float(checked(ROUND, names.get("ROUND_S", 6), f"{place}: ROUND_S"))
+    quirks = (q._replace(bites=guarded("bites", q.bites)) for q in told.get("QUIRKS", ()))
+    scene = told.get("SCENE", ()) if guns else stated.scene
     fills: dict[str, Any] = {
         f"fill_{each}": partial(fill, declared[owner], functions.get(f"fill_{each}"))
         for each, owner in OWNERS.items()
@@ -90,12 +92,12 @@ def system_of(name: str, names: Mapping[str, Any], place: str) -> System:
         measures=measures,
         key_stats=frozenset(told.get("KEY_STATS", [*declared["Weapon"], *declared["Armour"]])),
         unread=frozenset(told.get("UNREAD", ())),
-        scene_rules=told.get("SCENE", {}) if guns else dict.fromkeys(stated.scene),
+        scene_rules=scene if isinstance(scene, Mapping) else dict.fromkeys(scene),
         kinds=frozenset(told.get("KINDS", LIGHT) if guns else [*KINDS, "vehicle"]),
         labels=told.get("LABELS", {}),
         coverage=functions.get("coverage", lambda _: {}),
         population=functions.get("population", lambda _: None),
-        quirks=(*told.get("QUIRKS", ()), *(() if guns else stated.quirks(key))),
+        quirks=tuple(quirks if guns else stated.quirks(key)),
         thrown=told.get("THROWN"),
     )
     if not (annex := told.get("ANNEX")):

@@ -19,11 +19,11 @@ MAX_TICKS = 12  # in a round
 AT_LEAST_ONE = "pattern", "rounds", "volleys"  # of a Pace
 
 
-def guarded(name: str, function: FunctionType) -> Callable[..., Any]:
+def guarded(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
     """An error in it is told with its line."""
-    code, classes = function.__code__, set[type]()
-    if is_ours(code.co_filename):
+    if not isinstance(function, FunctionType) or is_ours(function.__code__.co_filename):
         return function
+    code, classes = function.__code__, set[type]()
 
     def data(record: Any) -> Any:
         classes.add(type(record))
@@ -70,7 +70,7 @@ def _fitted(value: Any, kind: Kind, name: str) -> Any:
     if isinstance(kind, Maybe):
         return None if value is None else _fitted(value, kind.linked, name)
     if kind in (int, float, bool) and isinstance(value, int | float | np.number | np.bool_):
-        if abs(value) < MAX_NUMBER and (kind is bool or kind(value) == value):
+        if -MAX_NUMBER < value < MAX_NUMBER and (kind is bool or kind(value) == value):
             return kind(value)
     elif isinstance(kind, Table) and isinstance(value, tuple | list | np.ndarray):
         return tuple(_fitted(each, kind.item, name) for each in value)

@@ -77,7 +77,8 @@ def _loaded(path: Path, source: str) -> System:
         own = [each.lineno for each in traceback.extract_tb(error.__traceback__) if each[0] == file]
         line = own[-1] if own else getattr(error, "lineno", None)
         words = getattr(error, "msg", None) or str(error)
-        raise Place(file, line or 1).fault(f"{type(error).__name__}: {words}") from None
+        kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+        raise Place(file, line or 1).fault(kind + words) from None
     try:
         made = vars(module).get("SYSTEM")
         system = made if isinstance(made, System) else system_of(path.stem, vars(module), path.name)

@@ -36,7 +36,7 @@ class Pace(NamedTuple):
 
 
 class Prepared(NamedTuple):
-    """What `prepare` gives."""
+    """What `prepare` gives: the rules' `at`, the `pace`, and any `house_rules` that it uses."""
 
     at: Any  # a NamedTuple of numbers, words, dice and tables, which the rules are given as `at`
     pace: Pace = Pace()
@@ -44,6 +44,8 @@ class Prepared(NamedTuple):
 
 
 class Clock(NamedTuple):
+    """What `clock` gives: its name, the seconds in a tick, and the ticks in a round."""
+
     about: str
     tick_s: float
     ticks: int = 1  # in a round, at whose end fighters bleed and recover

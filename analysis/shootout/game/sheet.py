@@ -18,12 +18,12 @@ PRECEDENCE: dict[str, tuple[Source, ...]] = {
 
 
 def nearest(number: float) -> int:
-    """Halves go up."""
+    """The nearest whole number. Halves go up."""
     return floor(number + 0.5)
 
 
 class Sheet(Generic[E]):
-    """It starts with the entry's own stats. Of two values for a stat, the better source stays."""
+    """One entry's stats in one game. Of two values for a stat, the better source stays."""
 
     def __init__(self, entry: E, system: str, prefer: str = "published") -> None:
         self.entry, self.prefer = entry, prefer

@@ -23,7 +23,7 @@ class Switch(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Switches:
-    """A system subclasses this with its rulings, house rules and tables."""
+    """The base of a game's class Rules. It also holds the dice that a variant gives a Roll."""
 
     dice: Mapping[str, Pool] = field(default_factory=dict)  # a variant's, by the roll's name
     bonuses: Mapping[str, int] = field(default_factory=dict, kw_only=True)  # likewise
