@@ -21,11 +21,11 @@ GROUPS = {
     "Looking things up": "stats rules dice explain",
     "Showing and sharing": "plot explore report load reproduce",
     "Your own entries and rules": "Weapon Armour Fighter variant template check",
-    "Your own game": "game.define game.roll",
+    "Your own game": " ".join(f"game.{name}" for name in so.game.__all__ if name != "FOREVER"),
     "Sweeps": " ".join(f"sweep.{name}" for name in so.sweep.__all__),
     "Results and errors": "Result InputError",
 }
-ELSEWHERE = {"__version__", "game", "kit", "sweep"}
+ELSEWHERE = {"__version__", "game", "sweep"}
 MEMBERS = "frame where distribution table side_by_side render save plot"
 SHARED = {name: option.help for name, option in OPTIONS.items()}
 LISTS = re.compile(r"\n\nA list gives a case .*")  # the shared options' section says it once
@@ -36,8 +36,8 @@ OPENING = """\
 
 This page lists Shootout's Python functions and classes, after `import shootout as so`. Most
 functions are also commands: `so.compare(range_m=25)` is `shootout compare --range-m 25`. The
-[glossary](glossary.md) explains the terms. `shootout.kit` is described in
-[A new system](new-system.md), and each game's calculators are on its own page.
+[glossary](glossary.md) explains the terms. The guide to `shootout.game` is
+[Your own game](your-game.md), and each game's calculators are on its own page.
 """
 
 
@@ -71,7 +71,7 @@ def entry(name: str) -> Iterator[str]:
     if len(taken) < 5:  # so few are quicker to read in place
         own, taken = arguments, set()
     yield f"### {name}"
-    if inspect.isfunction(thing):
+    if inspect.isfunction(inspect.unwrap(thing)):
         yield f"`so.{name}({signature(thing, taken - own.keys())})`"
     yield escaped(prose)
     if own:
