@@ -13,7 +13,7 @@ RUN = """
 import sys
 import shootout as so
 
-print(so.fight(system=sys.argv[1], trials=10, progress=False).frame["attacks_mean"].item())
+print(so.fight(system=sys.argv[1], trials=10, progress=False).frame["median_attacks"].item())
 """
 GAME = """
 BONUS = (0, 0, 0)

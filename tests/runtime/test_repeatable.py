@@ -2,11 +2,14 @@
 
 from functools import reduce
 
+import numpy as np
 import pytest
 from pandas.testing import assert_frame_equal
 
 import shootout as so
 from shootout.runtime import graph, run
+from shootout.runtime.playing import Player
+from shootout.runtime.walking import walk_for
 from shootout.systems.registry import SYSTEMS
 
 
@@ -47,6 +50,21 @@ def test_a_job_that_is_walked_among_others_counts_as_it_does_alone(jobs):
     assert 10**6 < run.MIN_WALKED_IN_ALL <= len(jobs) * 10**6
     alone = [run.simulate([job], 10**6, 1)[0] for job in jobs]
     assert added(alone) == added(run.simulate(jobs, 10**6, 1))
+
+
+def test_cells_that_sort_the_dice_alike_roll_them_once_and_count_as_they_would_alone(job_for):
+    jobs = [
+        job_for(system, weapon=weapon, armour=armour)
+        for system in SYSTEMS
+        for weapon in ("9mm", ".45 ACP", "5.56mm", "7.62x39mm", "sword")
+        for armour in ("none", "NIJ I", "NIJ III")
+    ]
+    shared, trials = {}, np.arange(5000)
+    for job in set(jobs):
+        player = Player(job, 1)
+        together = walk_for(job, 10**6).counts(player, 1, 0, len(trials), shared)
+        assert np.array_equal(together, player.counts(trials))
+    assert 0 < len(shared) < len(set(jobs))
 
 
 def test_the_seed_changes_every_cell(jobs):

@@ -23,7 +23,7 @@ from shootout.runtime.programs import Compiled, Form, compiled
 from shootout.runtime.trial import COUNTERS, ROW_WORD, TEST
 
 NEGLIGIBLE = 1e-18  # a chance that is not followed
-FEW_STATES, GROWTH = 2**12, 16
+FEW_STATES, GROWTH = 2**16, 16
 START = -1  # the kind of the state before the program has begun
 OVERFLOWS = sum(1 << kernels.COUNTER_BITS * (n + 1) - 1 for n in range(COUNTERS))
 
@@ -143,4 +143,4 @@ def solve(job: Job, budget: Budget = EXACT, stop: Any = NO_STOP) -> Counts:
         except TooManyStates:
             if room >= budget.states or stop[0]:
                 raise
-            room *= GROWTH**2
+            room *= GROWTH

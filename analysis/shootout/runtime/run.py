@@ -18,6 +18,7 @@ MIN_CHUNK, MAX_CHUNK = 2**12, 2**23  # trials
 PIECE_S = 0.1  # between two reports of progress
 # Trials. Finding a job's states takes a millisecond or more, and first some compiling.
 MIN_WALKED, MIN_WALKED_IN_ALL = 100_000, 4_000_000
+MIN_SHARING = 10  # walked jobs, among which some may well have the same table
 MIN_TAILORED = 10_000_000  # trials times fighters, to repay a second of compiling
 
 T = TypeVar("T")
@@ -60,6 +61,7 @@ def simulate_spans(
     if sum(spans[index].trials for index in walked) < MIN_WALKED_IN_ALL:
         walked = set()
     locks, lock, results = {index: Lock() for index in walked}, Lock(), dict[int, Counts]()
+    shared: Any = {} if len(walked) >= MIN_SHARING else None
     weights = np.bincount([source for source, _ in sources]).tolist()
 
     @lru_cache(maxsize=2 * threads)
@@ -80,7 +82,7 @@ def simulate_spans(
             start + first, min(chunk, trials - first), 2**20 if walk else 2**14
         ):
             if walk:
-                counts = walk.counts(player, seed, begin, size)
+                counts = walk.counts(player, seed, begin, size, shared)
             else:
                 counts = player.counts(np.arange(begin, begin + size))
             with lock:

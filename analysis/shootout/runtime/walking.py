@@ -22,9 +22,14 @@ TRIALS_A_STATE = 20  # that must pass through it, to repay finding where it lead
 MAX_STATES = 2**19
 MIN_COVERED = 0.9  # of trials, for a walk to be half as fast again as the rules
 MAX_TABLE = 2**14
-PIECE = 2**15
+PIECE = 2**17
+MAX_SHARED, MAX_SHARED_LEFT = 1024, PIECE // 8  # pieces, and the trials that go on in each
 # A first try, as for a run this long, shows whether a far longer one is worth trying.
 SAMPLE, MIN_SAMPLE_COVERED = 200_000, 0.7
+
+# By table and piece: how many trials ended at each number, and those that go on.
+Tabulated = tuple[NDArray[np.uint32], NDArray[np.uint64]]
+Shared = dict[object, Tabulated]
 
 
 def walk_for(job: Job, trials: int) -> "Walk | None":
@@ -51,22 +56,37 @@ class Walk:
         self._questions, self._cuts, self._reached = layout.table(min(trials // 64, MAX_TABLE))
         self._goes_on = ~layout.has_ended(self._reached)
         self._course = layout.course(self._reached) if self._goes_on.any() else None
+        self._likeness = self._questions.tobytes(), self._cuts.tobytes(), self._goes_on.tobytes()
         self._limits = tuple(map(np.uint64, (len(graph.edges), graph.headroom(), OVERFLOWS)))
 
-    def counts(self, player: Player, seed: int, start: int, trials: int) -> Counts:
-        numbered = (self._goes_on * kernels.GOES_ON).astype(np.uint32)
+    def counts(
+        self, player: Player, seed: int, start: int, trials: int, shared: Shared | None = None
+    ) -> Counts:
+        """Jobs whose tables sort the dice alike roll them only once, if they are given `shared`."""
+        numbered, strays = np.zeros(len(self._reached), np.uint32), [np.zeros(0, np.int64)]
         tallies = np.zeros(2**16 if self._course else 0, kernels.TALLY)
-        room, left = np.zeros((4, kernels.LANES + 16), np.uint32), np.empty(PIECE, np.uint64)
-        table = self._questions, self._cuts, int(bool(self._course)), numbered, room, left
-        lanes = np.empty(kernels.LANES, kernels.LANE)
-        walking = self._course, self._limits, tallies, lanes, room[3]
-        strays = [np.zeros(0, np.int64)]
+        lanes, going = np.empty(kernels.LANES, kernels.LANE), np.empty(kernels.LANES, np.uint32)
         for first in range(start, start + trials, PIECE):
-            key = np.uint64(stream(seed, first))
-            if going := kernels.tabulate(key, min(PIECE, start + trials - first), *table):
-                strays.append(first + left[: kernels.walk(key, left[:going], *walking)].astype(int))
-        found = self._ended(numbered * ~self._goes_on, tallies[tallies["count"] > 0])
+            key, size = np.uint64(stream(seed, first)), min(PIECE, start + trials - first)
+            ended, left = self._tabulated(key, size, shared)
+            numbered += ended
+            if len(left):
+                lost = kernels.walk(key, left, self._course, self._limits, tallies, lanes, going)
+                strays.append(first + left[:lost].astype(int))
+        found = self._ended(numbered, tallies[tallies["count"] > 0])
         return found.plus(player.counts(np.concatenate(strays))) if any(map(len, strays)) else found
+
+    def _tabulated(self, key: np.uint64, trials: int, shared: Shared | None) -> Tabulated:
+        if shared and (found := shared.get((self._likeness, key, trials))):
+            return found[0], found[1].copy()
+        numbered = self._goes_on * np.uint32(kernels.GOES_ON)
+        room, left = np.zeros((3, kernels.LANES + 16), np.uint32), np.empty(trials, np.uint64)
+        table = self._questions, self._cuts, int(bool(self._course))
+        left = left[: kernels.tabulate(key, trials, *table, numbered, room, left)]
+        numbered *= ~self._goes_on
+        if shared is not None and len(shared) < MAX_SHARED and len(left) <= MAX_SHARED_LEFT:
+            shared[self._likeness, key, trials] = numbered, left.copy()
+        return numbered, left
 
     def _ended(self, numbered: NDArray[np.uint32], tallies: NDArray[Any]) -> Counts:
         times = np.bincount(self._reached, numbered)
