@@ -11,14 +11,14 @@ from shootout import InputError
 from shootout.dice.exact import odds
 from shootout.dice.loose import Seeded, every_way, played, total
 from shootout.dice.notation import parse
-from shootout.dice.rolls import Roll, roll
+from shootout.dice.rolls import Roll, roll, rolling
 
 D6, THREE_D4 = Roll("first", "d6"), Roll("second", "3d4")
 
 
-def branching(dice):
-    first = roll(dice, D6)
-    return first if first < 5 else roll(dice, THREE_D4)
+def branching():
+    first = roll(D6)
+    return first if first < 5 else roll(THREE_D4)
 
 
 def test_every_way_weighs_a_rule_that_branches():
@@ -32,8 +32,9 @@ def test_every_way_weighs_a_rule_that_branches():
 )
 def test_seeded_totals_follow_the_exact_odds(text):
     expression, throws = parse(text), 3000
-    exact, dice = odds(expression), Seeded(1, 0)
-    rolled = Counter(total(expression, dice) for _ in range(throws))
+    exact = odds(expression)
+    with rolling(Seeded(1, 0)):
+        rolled = Counter(total(expression) for _ in range(throws))
     assert rolled.keys() <= exact.by_total.keys()
     common = {value: p for value, p in exact.by_total.items() if p * throws > 10}
     seen, expected = [rolled[value] for value in common], [p * throws for p in common.values()]
@@ -45,8 +46,8 @@ def test_seeded_totals_follow_the_exact_odds(text):
 
 def test_seeded_dice_depend_on_seed_draw_and_position_alone():
     def row(*key):
-        dice = Seeded(*key)
-        return tuple(roll(dice, D6) for _ in range(20))
+        with rolling(Seeded(*key)):
+            return tuple(roll(D6) for _ in range(20))
 
     assert row(1, 0, 0) == row(1, 0, 0)
     assert len({row(1, 0, 0), row(2, 0, 0), row(1, 1, 0), row(1, 0, 1)}) == 4
