@@ -87,7 +87,7 @@ def test_every_option_has_plain_words(name):
             lambda: so.solve(
                 "armour.leadchrome.av", "down<0.16", weapon=".44", **HITS, between=(0, 9)
             ),
-            "is under 16% when the armour's Armour Value is 5 to 9 in Lead & Chrome.",
+            "is under 16% when the armour's Armour Value is 5 to 9 or more in Lead & Chrome.",
         ),
         (
             lambda: so.rank(**MAGNUM | {"weapon": ["9mm", ".44"]}),

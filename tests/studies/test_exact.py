@@ -113,7 +113,8 @@ def test_solve_reads_fights_exactly():
     changed = {"system": "dkon", "weapon": "9mm", "armour": "none", "set": "9mm.dkon.e_factor=10"}
     mean = so.fight(**changed, exact=True).frame["mean_attacks_when_ended"][0]
     assert scan["figure"][10] == approx(mean, abs=1e-9)
-    assert so.solve(*SCAN, **FIGHTS, exact=True).frame.equals(found.frame)
+    stated = so.solve(*SCAN, **FIGHTS, exact=True).frame  # which keeps the usual limit
+    assert stated.drop(columns="max_attacks").equals(found.frame.drop(columns="max_attacks"))
 
 
 def test_an_exact_diff_of_fights_is_the_difference_of_their_means():

@@ -94,6 +94,9 @@ class Arena(Trial):
     def announce(self, event: str, who: int = 0, other: int = 0) -> None:
         """A line for `explain`."""
 
+    def settle(self) -> None:
+        """At the end of a round, a study may forget what can no longer change its result."""
+
     def begin(self, plan: Plan, fight: int = 0) -> None:
         self.plan, self.fight, self.fights = plan, plan.fights[fight], fight
         self.round, self.tick, self.overrun = 1, self.fight.first_tick, 0

@@ -4,6 +4,7 @@ from shootout.combat.arena import Arena
 from shootout.combat.loop import fight_it_out
 from shootout.combat.plan import Plan
 from shootout.game.preparing import Measure
+from shootout.game.states import FOREVER
 from shootout.runtime.job import Job, Study
 from shootout.runtime.trial import ATTACKS, ROUNDS, TICKS
 
@@ -22,19 +23,28 @@ class FightTrial(Arena):
         self.has_ended = not self.stands(1)
         self.otherwise = NEVER if self.has_ended or self.stands(0) else FELL
 
+    def settle(self) -> None:
+        """Knockouts that outlast the fight are all one state, which keeps it solvable."""
+        if self.fighters[1].state.out_for > most_actions(self.plan):
+            self.fighters[1].state.out_for = FOREVER
+
     def conclude(self) -> None:
         counts = self.counters[ATTACKS], self.counters[ROUNDS], self.counters[TICKS] + self.overrun
         for column, count in enumerate(counts):
             self.row[column] = count if self.has_ended else self.otherwise
 
 
+def most_actions(plan: Plan) -> int:
+    arm = plan.fights[0].roles[0].arms[0]
+    return arm.aim + plan.max_attacks * (1 + arm.reload)
+
+
 def measures(job: Job) -> tuple[Measure, ...]:
     arm, most = job.plan.fights[0].roles[0].arms[0], job.plan.max_attacks
-    actions = arm.aim + most * (1 + arm.reload)
     return (
         Measure("attacks", most + 1),
         Measure("rounds", most * arm.rounds + 1),
-        Measure("beats", actions * job.plan.round_ticks + 1),
+        Measure("beats", most_actions(job.plan) * job.plan.round_ticks + 1),
     )
 
 

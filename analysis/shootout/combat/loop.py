@@ -167,3 +167,4 @@ def end_rounds(arena: Arena) -> None:
             end_round(arena, who, me.care if arena.features.has_extras else "")
             me.care = ""  # type: ignore[assignment]
     arena.round += 1
+    arena.settle()

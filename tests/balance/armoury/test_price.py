@@ -77,6 +77,15 @@ def test_four_alike_and_one_that_is_dearer_and_stronger_are_priced_fairly():
     assert fair == pytest.approx(dict.fromkeys("ABCD", 100) | {"E": 250}, rel=0.03)
 
 
+def test_two_guns_that_are_all_but_alike_do_not_set_the_rate():
+    guns = [
+        so.Weapon(name=f"at {price}", price=price, leadchrome={"pen": 5, "dc": dc})
+        for price, dc in ((100, 2), (300, 2), (900, 9))
+    ]
+    found = so.price(weapon=guns, system="leadchrome", range_m=2, armour="none", trials=200)
+    assert found.frame["fair_price"].between(100, 1000).all()
+
+
 def test_armours_are_priced():
     vests = [vest("Thin", 0, price=100), vest("Fair", 1, price=5000), vest("Thick", 2, price=400)]
     found = so.price(catalogue=vests, system=TOY, anchor=["Thin", "Thick"])

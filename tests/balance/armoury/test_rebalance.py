@@ -224,7 +224,7 @@ def test_ctrl_c_keeps_the_best_so_far_and_it_reproduces(monkeypatch, tmp_path):
 def test_a_search_that_is_stopped_at_once_says_so():
     found = ask(so.rebalance, guns(4, 4, 4, 7), steps=0)
     assert found.frame.empty and not is_met(found)
-    assert "The search did not get to it" in notes(found)
+    assert "Not yet met in" in notes(found) and "In the way" not in notes(found)
 
 
 def test_pairs_that_did_not_change_are_not_played_again(duels):

@@ -26,18 +26,21 @@ def outcomes(figures: pd.DataFrame, armoury: Armoury) -> Iterator[str]:
 
 
 def obstacles(
-    search: Search, figures: pd.DataFrame, locked: Sequence[str], armoury: Armoury
+    search: Search, figures: pd.DataFrame, locked: Sequence[str], armoury: Armoury, stopped: bool
 ) -> Iterator[str]:
-    """For the figures that are furthest out of their bounds."""
+    """For the figures that are furthest out of their bounds. A search that was stopped has not
+    shown why."""
     misses, arena = search.aims.misses(figures["after"].to_numpy()), search.arena
     for place in np.argsort(-misses, kind="stable")[: min((misses > 0).sum(), MOST_TOLD)]:
         row = figures.iloc[place]
         figure = "time" if row["figure"] == "seconds" else row["figure"]
         now, least, most = (_text(row, row[name]) for name in ("after", "least", "most"))
-        yield (
-            f"In the way in {arena.game}: {row[arena.of]}'s {figure} is {now}, and not {least} to "
-            f"{most}. {_why(search, place, row, row[arena.of] in locked, armoury)}."
-        )
+        miss = f"{arena.game}: {row[arena.of]}'s {figure} is {now}, and not {least} to {most}."
+        if stopped:
+            yield f"Not yet met in {miss}"
+        else:
+            why = _why(search, place, row, row[arena.of] in locked, armoury)
+            yield f"In the way in {miss} {why}."
     if search.better_with_twins():
         gain = "meet the goal" if misses.any() else "take fewer changes"
         yield (

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.stats import siegelslopes
 
 from shootout.balance.armoury.arena import Layers, name_of
 from shootout.balance.armoury.listing import Armoury, ask_of_list
@@ -184,7 +183,7 @@ def _priced(rows: pd.DataFrame, extras: Extras, within: float) -> tuple[pd.DataF
     noise = (rows["rating_hi"] - rows["rating_lo"]).max()
     varied = np.ptp(rated) > noise and np.ptp(paid) > 0
     slope = np.polyfit(rated, paid, 1)[0] if varied else 0.0
-    robust = siegelslopes(paid, rated)[0] if varied and len(anchored[0]) < 2 else 0.0
+    robust = _repeated_median(rated, paid, noise) if varied and len(anchored[0]) < 2 else 0.0
     alike = np.ptp(rated) <= noise and np.ptp(rows["rating"]) <= 2 * noise
     if len(anchored[0]) > 1 and slope <= 0 and not alike:
         raise InputError(
@@ -226,6 +225,17 @@ def _priced(rows: pd.DataFrame, extras: Extras, within: float) -> tuple[pd.DataF
         off = np.exp(np.median(np.abs(np.log(ratios))))
         note += f" Half the listed prices are off theirs by a factor of {off:.2f} or more."
     return rows, note
+
+
+def _repeated_median(rated: Floats, paid: Floats, noise: float) -> float:
+    """Siegel's slope, from pairs that surely differ in strength. Two alike would give any slope."""
+    apart = np.abs(rated[:, None] - rated) > noise
+    own = (
+        np.median((paid[others] - paid[one]) / (rated[others] - rated[one]))
+        for one, others in enumerate(apart)
+        if others.any()
+    )
+    return float(np.median([*own]))
 
 
 def _uncounted(armoury: Armoury, extras: Extras) -> Iterator[str]:

@@ -96,7 +96,7 @@ def rebalance(
         figures.append(_confirmed(search, search.best, armoury))
         search.arena.rest_on(search.confirmed(search.best)[1])
         changes.append(_changes(search, search.best, figures[-1], armoury))
-        notes += obstacles(search, figures[-1], locked_names, armoury)
+        notes += obstacles(search, figures[-1], locked_names, armoury, taken is not None)
         for number, plan in enumerate(search.others, 1):
             own_rows = _changes(search, plan, _confirmed(search, plan, armoury), armoury)
             others.append(own_rows.assign(alternative=number))
