@@ -73,7 +73,7 @@ def test_it_plays_beside_a_shipped_game(shootout):
 
 def test_explain_names_the_lines(shootout):
     out = shootout("explain --system tunnels.py --dice 20,15").out
-    assert "line 23: ROLL d20: 20" in out and "line 27: foe.lost = 15" in out
+    assert "line 23: ROLL d20: 20" in out and "line 27: target.lost = 15" in out
 
 
 def test_solve_varies_a_stat(shootout):
@@ -152,7 +152,7 @@ def test_patch_notes_list_the_lines_that_changed_and_reproduce(shootout, before)
     edit("tunnels.py", "def attack", "# Nobody is skilled.\ndef attack")
     asked = f"patch-notes {before} tunnels.py --catalogue gear.csv --trials 1000 --out notes.json"
     (row,) = rows(shootout(f"{asked} --format json"))
-    assert (row["stat"], row["after"]) == ("line 25", "if natural < foe.defence:")
+    assert (row["stat"], row["after"]) == ("line 25", "    if natural < foe.defence:")
     moved = so.load("notes.json").details["moved"].set_index("name")
     assert moved.loc["Dirk", "change_hi"] < 0 < moved.loc["Greataxe", "change_lo"]
     assert "needs the game file" in shootout("reproduce notes.json --system tunnels.py").err

@@ -49,5 +49,6 @@ def test_a_wide_interval_does_not_round_a_chance_to_0_or_100():
 
 def test_a_picker_does_not_say_no_rule_of_a_cell_that_was_left_unsolved():
     result = so.compare(system="dkon", weapon="9mm", armour=["none", "NIJ II"], exact=True)
-    result.frame["not_covered"] = ["too many states to solve exactly", "no such armour"]
+    for rows in (result.frame, result.cells):
+        rows["not_covered"] = ["too many states to solve exactly", "no such armour"]
     assert picker(result).model["measures"][0]["texts"] == ["not worked out", "no rule"]

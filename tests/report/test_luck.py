@@ -89,7 +89,8 @@ def test_a_count_that_is_added_is_no_luck(elsewhere):
 
 @pytest.mark.parametrize("name", ["birdshot", "burst", "duel", "sword"])
 def test_a_changed_ruling_differs_and_its_switch_brings_the_figures_back(name, tmp_path):
-    assert not so.reproduce(path := SAVED / f"{name}.json")
+    path = SAVED / f"{name}.json"
+    assert not so.reproduce(path)
     data = json.loads(path.read_text("utf-8"))
     for about in data["provenance"]["systems"].values():
         about["changed"] |= FIRST

@@ -5,6 +5,7 @@ import pytest
 
 import d20
 import shootout as so
+from shootout.systems import registry
 
 SMALL = {"weapon": [".44 Magnum", "7.62x39mm"], "system": "dkon", "trials": 300, "seed": 7}
 CANNON = '[[weapon]]\nname = "Cannon"\nkind = "handgun"\nera = "new"\ndkon = { e_factor = 15 }\n'
@@ -98,7 +99,7 @@ def test_another_version_or_switch_is_named(saved):
         data["provenance"]["shootout"] = "0.0.1"
         data["provenance"]["systems"]["asmrb"]["switches"]["mortality"] = False
 
-    told = repr(so.reproduce(saved(so.compare(**SMALL | {"system": "asmrb"}), edit)))
+    told = repr(so.reproduce(saved(so.compare(**SMALL | {"system": "asmrb"}, exact=True), edit)))
     assert told.startswith("Not reproduced")
     assert "version: made by Shootout 0.0.1" in told and "switches: asmrb.mortality" in told
 
@@ -122,11 +123,13 @@ def test_exact_results_match_to_a_trillionth(saved):
     assert not so.reproduce(saved(result, adding(1e-11)))
 
 
-def test_a_third_partys_system_must_be_given(saved):
+def test_a_third_partys_system_must_be_given_or_installed(saved, monkeypatch):
     path = saved(so.compare(**SMALL | {"system": d20.SYSTEM}))
-    with pytest.raises(so.InputError, match="needs the system 'd20'"):
+    with pytest.raises(so.InputError, match="needs 'd20', a game from a notebook or a package"):
         so.reproduce(path)
     assert so.reproduce(path, system=d20.SYSTEM)
+    monkeypatch.setattr(registry, "installed", lambda: {"d20": d20.SYSTEM})
+    assert so.reproduce(path)
 
 
 @pytest.mark.parametrize(

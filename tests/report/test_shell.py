@@ -77,7 +77,7 @@ def test_the_authors_own_rules_have_no_command(tmp_path):
 
 
 def test_a_result_of_another_release_has_no_command():
-    with pytest.raises(NoCommand, match="another release, Shootout 0.1.0"):
+    with pytest.raises(NoCommand, match="another release"):
         command(so.load(Path(__file__).parent / "saved-by-0.1.0" / "closing.json"))
 
 

@@ -173,12 +173,12 @@ def test_an_exact_store_is_redone_too(counts, afresh, out):
 
 
 def test_a_number_that_a_game_imports_is_watched_too(out, tmp_path, monkeypatch):
-    rules = "def attack(me, foe, weapon, at):\n    foe.down = roll('d6') > house.NEEDED\n"
-    (game := tmp_path / "mine.py").write_text(f"import house\nfrom shootout.game import *\n{rules}")
-    monkeypatch.setitem(sys.modules, "house", house := ModuleType("house"))
-    house.NEEDED = 3
+    rules = "def attack(me, foe, weapon, at):\n    foe.down = roll('d6') > dials.NEEDED\n"
+    (game := tmp_path / "mine.py").write_text(f"import dials\nfrom shootout.game import *\n{rules}")
+    monkeypatch.setitem(sys.modules, "dials", dials := ModuleType("dials"))
+    dials.NEEDED = 3
     before = rules_digest(system_for(game))
-    house.NEEDED = 4
+    dials.NEEDED = 4
     assert rules_digest(system_for(game)) != before
 
 

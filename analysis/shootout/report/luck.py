@@ -114,7 +114,7 @@ def findings(saved: Finding, fresh: Finding) -> Iterator[str]:
             continue
         for name in _figures(saved, fresh, then):
             both = _interval(saved, then, name), _interval(fresh, now, name)
-            for at in np.flatnonzero(_apart(*both, widths, tolerance(saved, fresh))):
+            for at in np.flatnonzero(_apart(*both, widths, tolerance(saved, fresh))).tolist():
                 what = f"figures: {names[then.index[at]]}: {name}"
                 yield told(what, *(f"{figure[at]:.6g}" for figure, *_ in both))
 
@@ -122,7 +122,7 @@ def findings(saved: Finding, fresh: Finding) -> Iterator[str]:
 def _keys(saved: Finding, frame: pd.DataFrame) -> list[str]:
     keys = {*OPTIONS, *KEYS, *situation_of(saved.provenance)}
     keys -= {"trials", "after"} if "before" in frame else {"trials"}
-    return [name for name in frame if name in keys or "." in name]
+    return [name for name in frame.columns if name in keys or "." in name]
 
 
 def _numbered(frame: pd.DataFrame, keys: list[str]) -> Iterator[tuple[Any, ...]]:
@@ -144,9 +144,9 @@ def _figures(saved: Finding, fresh: Finding, frame: pd.DataFrame) -> list[str]:
     if saved.study == "diff" and saved.told["times"] == 100:
         bare += ["before", "after"]
     if saved.study == "rebalance" and _changes(saved) != _changes(fresh):
-        return [name for name in frame if name in bare]  # the others rest on what the search chose
+        return [n for n in frame.columns if n in bare]  # the others rest on what the search chose
     # A fair price follows from the ratings, by a fitted line whose own luck its interval omits.
-    return [n for n in frame if n in bare or (f"{n}_lo" in frame and n != "fair_price")]
+    return [n for n in frame.columns if n in bare or (f"{n}_lo" in frame and n != "fair_price")]
 
 
 def _changes(rebalance: Finding) -> set[tuple[Any, ...]]:

@@ -106,7 +106,10 @@ def rebuilt(name: str, about: Mapping[str, Any], own: Sequence[System] = ()) -> 
 
 def _asking_for(name: str, origin: Mapping[str, Any]) -> str:
     if not origin["file"]:
-        return f"This needs {name!r}, a game from a notebook. Define it, and pass it as system=."
+        return (
+            f"This needs {name!r}, a game from a notebook or a package. Install its author's "
+            "package, or define it and pass it as system=."
+        )
     return printable(
         f"This needs the game file {origin['file']}, whose digest is {origin['digest'][:12]}. It "
         "is code, so it runs only when you name it yourself. Get it from its author, read it, "

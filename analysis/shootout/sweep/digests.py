@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterable
 from hashlib import blake2b, sha256
+from inspect import unwrap
 from types import FunctionType
 from typing import Any
 
@@ -43,7 +44,7 @@ def rules_digest(system: System) -> str:
     called = [*own.hooks, own.prepare, own.prepare_fighter, own.clock]
     called += [part for each in fillers for part in each.args]
     # Its origin's digest is of one file, which may import rules and numbers from others.
-    reach = Reach(each for each in called if isinstance(each, FunctionType))
+    reach = Reach(unwrap(each) for each in called if isinstance(each, FunctionType))
     fixed = {name: each for name, each in reach.globals.items() if isinstance(each, PLAIN)}
     about = stated(system), own.rules, system.origin, fixed
     text = re.sub(r" at 0x\w+", "", repr(about))  # a table of functions shows their addresses

@@ -1,12 +1,15 @@
 """Where batches are computed: on this machine's threads, or on a Dask cluster."""
 
 import logging
+import marshal
 import pickle
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from io import BytesIO
 from itertools import islice
 from queue import Empty, SimpleQueue
 from threading import Thread
+from types import CodeType
 from typing import Any, NamedTuple, Protocol
 
 import pyarrow as pa
@@ -74,8 +77,6 @@ class Cluster:
         return max(sum(self._client.nthreads().values()), 1)
 
     def parts(self, setup: Setup, batches: Iterable[Batch]) -> Iterator[tuple[pa.Table, Batch]]:
-        from distributed.protocol.pickle import dumps
-
         def run(task: bytes) -> pa.Table:
             """Unpacked here, since a worker that cannot read what it is sent dies in silence."""
             return pickle.loads(task).run()
@@ -96,7 +97,7 @@ class Cluster:
                 if system.name not in digests:
                     digests[system.name] = rules_digest(system)
                 task = _Task(setup, system, digests[system.name], batch.work)
-                future = self._client.submit(run, dumps(task), pure=False)
+                future = self._client.submit(run, _pickled(task), pure=False)
                 # Even a finished part can be lost with its worker, and fetching it then blocks.
                 Thread(target=fetch, args=(future, batch), daemon=True).start()
                 running += 1
@@ -156,6 +157,20 @@ def _asking() -> Callable[[], tuple[str | None, str | None]]:
         return version, digests.SOURCE
 
     return version_and_source
+
+
+def _pickled(task: "_Task") -> bytes:
+    import cloudpickle
+
+    class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+        def reducer_override(self, value: object) -> Any:
+            """Cloudpickle drops the file's name from code, and a rule's text is found by it."""
+            if isinstance(value, CodeType):
+                return marshal.loads, (marshal.dumps(value),)
+            return super().reducer_override(value)
+
+    Pickler(out := BytesIO()).dump(task)
+    return out.getvalue()
 
 
 class _Task:
