@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from scipy.stats import binomtest
@@ -129,3 +131,15 @@ def test_a_duel_that_nothing_covers_is_still_told(tmp_path):
     assert "not covered" in so.report(result, tmp_path).read_text("utf-8")
     with pytest.raises(so.InputError, match="No system covers this: no rule for placing"):
         result.distribution("result")
+
+
+def test_a_check_of_morale_shares_no_die_with_the_attack_that_follows():
+    """Else the Nerve check that a shooter has just passed would be their victim's too."""
+    asked = {"system": "leadchrome", "sides": "2v2", "morale": True, "hit_chance": 0.99}
+    pairs = []
+    for trial in range(60):
+        for action in repr(so.explain("duel", trial=trial, **asked)).split("action comes")[1:]:
+            checks = re.findall(r"ROLL Nerve check, 1d10: (\d+)", action.partition("round ends")[0])
+            pairs += [checks[:2]] * (len(checks) > 1)
+    same = sum(first == second for first, second in pairs)
+    assert len(pairs) > 30 and binomtest(same, len(pairs), 0.1).pvalue > 0.001

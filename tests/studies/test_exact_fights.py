@@ -136,3 +136,11 @@ def test_it_has_no_noise_and_is_saved_reported_and_reproduced(study, tmp_path):
     solved, *_, lacking = figure.axes
     assert len(solved.lines) >= 2 and not solved.texts
     assert "not covered" in lacking.texts[0].get_text()
+
+
+def test_the_target_bleeds_through_the_reload_after_the_last_attack():
+    def never(capacity):
+        asked = {"system": "leadchrome", "weapon": "M14", "armour": "none", "max_attacks": 3}
+        return so.fight(**asked, set=f"M14.capacity={capacity}", exact=True).frame["p_never"][0]
+
+    assert never(3) < never(4) - 0.01

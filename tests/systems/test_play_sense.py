@@ -47,7 +47,11 @@ def test_a_hit_from_further_off_is_no_worse():
     # ASMRB §11: past one Damage Range each group rolls its own location, and may find the vitals.
     scattered = {("asmrb", "10-gauge 00 buck"), ("asmrb", "CAW buckshot")}
     assert rising(frame, "p_down") == spread
-    assert rising(frame, "p_fatal") == spread | scattered
+    assert rising(frame, "p_fatal") - scattered == spread
+    for system, weapon in scattered:  # the rise is small, so it takes more trials to be sure of
+        asked = RUN | {"system": system, "weapon": weapon, "trials": 400_000}
+        own = so.compare(**asked, range_m=RANGES, given_hit=True).frame
+        assert (own["p_fatal_lo"] > own["p_fatal_hi"].shift()).any()
 
 
 def test_more_skill_never_hurts():

@@ -165,7 +165,7 @@ def test_a_sweep_takes_a_rules_file_from_beside_itself_and_notices_a_change(tmp_
         ('neck = "head"', r"goes under \[switches\]"),
         ("dice = 3", "dice must be a table"),
         ('name = "asmrb"', "already"),
-        ('name = "v1.5"', "Rename it"),
+        ('name = "weapon"', "Rename"),
     ],
 )
 def test_a_bad_rules_file_is_refused(text, message, tmp_path):

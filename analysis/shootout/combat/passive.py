@@ -1,5 +1,6 @@
 """The job of a study whose target never hits back."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from shootout.catalogue.scenario import Scenario, Scene
@@ -30,17 +31,16 @@ def passive_job(
     scenario: Scenario,
     made: Translated,
     max_attacks: int = 0,
-    afterwards: dict[str, Any] = {},
+    afterwards: Mapping[str, Any] = {},
     **course: Any,
 ) -> Job:
     """The clock starts at the shooter's first action, or for a lone attack once it is aimed."""
-    ticks, arm = translator.clock.ticks, made.arm(max_attacks)
+    ticks, arm = translator.clock.ticks, made.arm(max_attacks + 1)
     shooter = translator.role(scenario.shooter, scenario.shooter_armour, scenario.scene)
     target = translator.role(scenario.target, scenario.armour, STILL)
     if not translator.system.hooks.attack and not translator.system.origin:
-        shooter = shooter._replace(
-            traits=target.traits
-        )  # ours never read it, so more jobs are alike
+        # Ours never read a fresh shooter's, so more jobs are alike.
+        shooter = shooter._replace(traits=target.traits)
     tick = translator.clock.first_tick
     for _ in range((not shooter.acts >> tick & 1) + arm.aim * (not max_attacks)):
         tick = (tick + shooter.waits[tick]) % ticks

@@ -28,7 +28,8 @@ def attack_foe(arena: Arena, who: int, foe: int, attack: Attack) -> int:
         is_good = answer(arena.rules.hits, me.state, arena.fighters[foe].state, attack.at) > 0
         attack, left = (attack.near if is_good else attack.far) or attack, 1 + CAUGHT * is_good
     while True:
-        arena.deal(arena.block + (me.slot == GRENADE))
+        if me.slot == GRENADE:
+            arena.deal(arena.block + 1)
         hits, left = hits + strike(arena, who, victim, attack), left - 1
         victim = next_beside(arena, who, foe, victim) if left else foe
         if victim == foe:

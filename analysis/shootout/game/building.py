@@ -61,7 +61,7 @@ def system_of(name: str, names: Mapping[str, Any], place: str) -> System:
     has_attacks = "attack" in played and "attacks" in declared["Weapon"]
     repeats = has_attacks and not reach.repeats_by("attacks")
     halves = [Reach([played[each]]) for each in ("hits", "wound") if each in played]
-    left = min(halves[0].written & halves[1].fields, default="") if halves else ""
+    left = min(halves[0].written_to_others() & halves[1].fields, default="") if halves else ""
     wound = told.get("Wound", WoundState)
     wound = wound if issubclass(wound, WoundState) else type("Wound", (wound, WoundState), {})
     rolls, measured = _rolls(told, reach, place), tuple(each.name for each in measures)

@@ -34,6 +34,18 @@ class Reach:
         self.written = {node.attr for node in attributes if isinstance(node.ctx, ast.Store)}
         self.of_at = {n.attr for n in attributes if ast.unparse(n.value).split(".")[-1] == "at"}
 
+    def written_to_others(self) -> set[str]:
+        """The fields that may be set on anything but the first function's first argument."""
+        own = {
+            node
+            for function, tree in [*self.trees.items()][:1]
+            for node in ast.walk(tree)
+            if isinstance(node, ast.Attribute)
+            and ast.unparse(node.value) == function.__code__.co_varnames[0]
+        }
+        others = (n for n in self._nodes if isinstance(n, ast.Attribute) and n not in own)
+        return {node.attr for node in others if isinstance(node.ctx, ast.Store)}
+
     def place_of(self, name: str) -> Place | None:
         """Where a global is first named."""
         for function, tree in self.trees.items():

@@ -85,6 +85,12 @@ def check(system: str | Path | System, **options: Any) -> Conformance:
 
 
 def _translated(system: System, options: dict[str, Any], jobs: list[Job]) -> Iterator[str]:
+    if left := system.hooks.left_by_hits:
+        yield (
+            f"a wound needs foe.{left} from hits. A result per hit skips hits, so it is not "
+            "covered. Let wound throw all the dice that it needs."
+        )
+        return
     for study in study_names():
         given = SAMPLE | {k: v for k, v in OWN_SAMPLES.items() if k in own_options(study)}
         plans = [case.plan() for case in ask({**given, **options, "system": system}, study).cases()]
