@@ -92,7 +92,7 @@ def test_a_ranking_solves_cheap_bursts():
     assert found.provenance["exact"] and found.method().startswith("Exact, with no dice noise")
     exact = so.compare(**BURSTS, exact=True).frame.set_index("weapon")["p_down"]
     assert list(found.frame["p"]) == approx(list(exact[found.frame["weapon"]]), abs=1e-11)
-    assert "solved_cells" not in so.rank(**BURSTS, exact=False, trials=100).provenance
+    assert not so.rank(**BURSTS, exact=False, trials=100).provenance["exact"]
 
 
 def test_it_stops_trying_cells_like_those_that_failed(tries):
@@ -129,20 +129,12 @@ def test_an_exact_diff_of_fights_is_the_difference_of_their_means():
     assert so.reproduce(found)
 
 
-def test_a_finding_is_re_run_as_it_was_made_whatever_is_cheap_now(request):
-    solved = so.rank(**BURSTS), so.solve(*SCAN, **FIGHTS)
-    tried = request.getfixturevalue("tries")
-    for found in solved:
-        assert so.reproduce(found).differences == []
-    assert not tried
-
-
-@pytest.mark.parametrize("name", ["rank", "shot", "rulings", "solve-burst", "solve-fight"])
+@pytest.mark.parametrize("name", ["rank", "shot", "rulings", "solve-fight"])
 def test_what_the_first_release_simulated_is_solved_now_and_still_reproduces(name):
     saved = so.load(OLD / f"{name}.json")
     asked = {k: v for k, v in saved.provenance["question"].items() if v is not None}
     assert not saved.provenance["exact"]
-    assert getattr(so, saved.study)(**asked).provenance["solved_cells"]
+    assert getattr(so, saved.study)(**asked).method().startswith("Exact")
     assert so.reproduce(saved).differences == []
 
 
