@@ -35,8 +35,6 @@ def solve_all(jobs: Jobs, how: Run, advance: Advance) -> Solved:
     for batch in (*_batches(jobs, hard, how.threads or run.cores()), jobs):
         found |= solve({n: job for n, job in batch.items() if n not in found}, how, advance)
         if failed := [job for number, job in batch.items() if number not in found]:
-            if failed[0].system.origin:  # if an endless loop is why, playing it names the line
-                run.simulate(failed[:1], 1, 1)
             raise too_many_states(failed[0])
     return found
 
@@ -65,6 +63,8 @@ def lost(solutions: Iterable[tuple[Job, Counts]]) -> float:
 
 
 def too_many_states(job: Job) -> InputError:
+    if job.system.origin:  # if an endless loop is why, playing it names the line
+        run.simulate([job], 1, 1)
     if job.study == ATTACK:
         what, fewer = "An attack", ", as long bursts and shot can"
     else:

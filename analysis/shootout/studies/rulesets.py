@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from shootout.catalogue.names import as_key
+from shootout.catalogue.names import as_key, as_named
 from shootout.catalogue.reading import read_toml
 from shootout.errors import InputError, unknown
 from shootout.game.building import key_of
@@ -154,7 +154,8 @@ def systems_for(given: Any, rule: Settings | None, folder: Path = Path()) -> lis
         name, _, switch = path.partition(".")
         if not switch:
             raise InputError(f"rule {path!r} names no system. Write SYSTEM.SWITCH=VALUE.")
-        changed = (systems.get(as_key(name)) or registry.find(name)).with_switches({switch: value})
+        meant = systems.get(as_named(name, systems)) or registry.find(name)
+        changed = meant.with_switches({switch: value})
         if changed.name not in systems:
             raise InputError(
                 f"rule {path!r} is for a system that is left out. "
