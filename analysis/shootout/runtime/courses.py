@@ -22,7 +22,7 @@ Words = NDArray[np.uint64]
 
 def _scrambled(words: NDArray[Any]) -> Words:
     """SplitMix64, so that two sums of these are alike by chance only once in 2**64."""
-    state = (words.astype(np.uint64) + np.uint64(1)) * np.uint64(GAMMA)
+    state: Words = (words.astype(np.uint64) + np.uint64(1)) * np.uint64(GAMMA)
     for shift, multiplier in MIXERS:
         state = (state ^ state >> np.uint64(shift)) * np.uint64(multiplier)
     return state ^ state >> np.uint64(LAST_SHIFT)
@@ -57,8 +57,8 @@ class Layout:
 
     def _edges_of(self, states: Ints) -> Ints:
         counts = self._edges[states]
-        starts = self._first[states] - counts.cumsum() + counts
-        return np.arange(counts.sum()) + np.repeat(starts, counts)
+        starts: Ints = np.repeat(self._first[states] - counts.cumsum() + counts, counts)
+        return starts + np.arange(len(starts))
 
     def table(self, room: int) -> tuple[NDArray[Any], NDArray[np.uint32], Ints]:
         """The rolls that every trial is given, their cuts, and the state for each number."""

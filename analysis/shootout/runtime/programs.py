@@ -1,5 +1,6 @@
 """A trial's class, compiled."""
 
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 from hashlib import sha256
 from threading import RLock
@@ -25,10 +26,10 @@ class Compiled:
     def __init__(
         self, trial: type[Trial], plan: type, form: Form, checks_all: bool, known: Any = ()
     ) -> None:
-        root: Any = type(trial.__name__, (trial,), {"tells_dice": form == "telling"})
+        root = type(trial.__name__, (trial,), {"tells_dice": form == "telling"})
         steps = form != "straight"
         program = program_of(play, root, plan, trial.types, steps, checks_all, dict(known))  # type: ignore[arg-type]
-        self.row_words = size(fields(trial)["row"].kind)
+        self.row_words = size(fields(root)["row"].kind)
         program.results = (1 << self.row_words) - 1 << ROW_WORD
         self.text, self.frame_words, self.states = written(program)
         self.constants = packed(tuple(program.constants), Data)
@@ -53,7 +54,8 @@ class Compiled:
             raise InputError(self._faults[-answer - 1])
 
 
-_kept, _lock = lru_cache(maxsize=256)(Compiled), RLock()
+_kept: Callable[..., Compiled] = lru_cache(maxsize=256)(Compiled)
+_lock = RLock()
 
 
 def compiled(

@@ -90,7 +90,7 @@ class Walk:
 
     def _ended(self, numbered: NDArray[np.uint32], tallies: NDArray[Any]) -> Counts:
         times = np.bincount(self._reached, numbered)
-        parts = {0: [(np.flatnonzero(times), times[times > 0])]}
+        parts: dict[int, list[Any]] = {0: [(np.flatnonzero(times), times[times > 0])]}
         for counters in np.unique(tallies["counters"]).tolist():
             alike = tallies[tallies["counters"] == counters]
             parts.setdefault(counters, []).append((alike["state"], alike["count"]))

@@ -40,7 +40,7 @@ USED = np.dtype([(name, "i8") for name in ("states", "edges", "bytes", "pushes",
 
 
 @helper
-def _state_now(frame: Any, number: int, pauses: Any, live: Any, graph: Any) -> int:
+def _state_now(frame: Any, number: int, pauses: Any, live: Any, graph: Any) -> Any:
     """The state at which the program has paused."""
     states, _, keys, slots, used = graph
     pause, start, digest = pauses[number], used[0]["bytes"], number
@@ -96,7 +96,7 @@ def _recall(state: Any, pause: Any, live: Any, keys: Any) -> None:
 
 @helper
 def _resume(
-    program: Any, frame: Any, state: Any, pause: Any, live: Any, answer: int, counters: int
+    program: Any, frame: Any, state: Any, pause: Any, live: Any, answer: Any, counters: int
 ) -> int:
     for place in range(pause["first"], pause["end"]):
         frame[uint64(live[uint64(place)]["word"])] = live[uint64(place)]["held"]
