@@ -32,7 +32,8 @@ class Bench:
         (case,) = question.cases()
         translator = case.translator.suited_to(scenario := case.scenario)
         attack, self.pace, self.capacity, self.house_rules = translator.translate(scenario, in_duel)
-        self.system, self.shot = translator.system, attack.at
+        self.system = translator.system
+        self.shot: Any = attack.at
         me = translator.role(scenario.shooter, (), scenario.scene)
         foe = translator.role(
             scenario.target, scenario.armour, scenario.scene if in_duel else Scene()

@@ -4,12 +4,23 @@ from collections.abc import Sequence
 from functools import reduce
 from itertools import groupby
 from operator import or_
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from shootout.catalogue import Armour, Fighter, Weapon
 from shootout.catalogue.scenario import Scenario, Scene
 from shootout.combat.passive import worth
-from shootout.combat.plan import BLOODIED, DOWN, ENDLESS, REACH, TARGETING, Arm, Attack, Fight, Role
+from shootout.combat.plan import (
+    BLOODIED,
+    DOWN,
+    ENDLESS,
+    REACH,
+    TARGETING,
+    Arm,
+    Attack,
+    Care,
+    Fight,
+    Role,
+)
 from shootout.combat.striking import CAUGHT
 from shootout.combat.translating import Translated, Translator, waits
 from shootout.errors import NotCovered
@@ -97,7 +108,7 @@ class Arming:
             targeting=TARGETING.index(me.targeting),
             is_surprised=me.surprised,
             arrives=me.arrives,
-            tends=me.tends,
+            tends=cast(Care, me.tends),
             wounds=me.wounds,
             wounded_by=wounding,
         )

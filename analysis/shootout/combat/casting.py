@@ -57,12 +57,13 @@ def cast_job(system: System, study: Study, fights: Sequence[Fight], **course: An
         features = Features(2 if is_pair else None, has_extras, any(each.given for each in attacks))
         course["lots"] = _lots(max(size, 2))
     plan = Plan(tuple(fights), _dice(system), **course)
-    types = type(attack.at), type(attack.weapon), type(first.roles[0].traits)
+    hooks: Any = system.hooks
+    types: Any = type(attack.at), type(attack.weapon), type(first.roles[0].traits)
     if system.origin:
-        compiled(_trial(Rehearsal, system.hooks, Features(2), types, 0), Plan)
+        compiled(_trial(Rehearsal, hooks, Features(2), types, 0), Plan)
     job = Job(system, study, study.trial, plan)
     width = job.columns if features.size else WIDEST
-    return job._replace(trial=_trial(study.trial, system.hooks, features, types, width))
+    return job._replace(trial=_trial(study.trial, hooks, features, types, width))  # type: ignore[arg-type]
 
 
 def _attacks(fight: Fight) -> Iterator[Attack]:

@@ -68,7 +68,7 @@ def set_order(arena: Arena) -> None:
 def initiative(arena: Arena, who: int) -> float:
     me = arena.fighters[who].state
     arena.deal_for(who, ORDERING)
-    return answer(arena.rules.initiative, me) if arena.rules.initiative else 0  # type: ignore[no-any-return]
+    return answer(arena.rules.initiative, me) if arena.rules.initiative else 0
 
 
 def play_tick(arena: Arena) -> bool:

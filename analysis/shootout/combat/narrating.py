@@ -206,7 +206,7 @@ class Narrator:
                 lines.append(Line(f"=> {self._name_of(person)}: {changes}"))
 
     def _name_of(self, person: FighterState) -> str:
-        return self._casts[self._trial.fights][person._who]
+        return self._casts[int(self._trial.fights)][person._who]
 
     def _fields(self, now: dict[str, Any], before: dict[str, Any]) -> str:
         places = self._job.system.labels.get("location", ())

@@ -53,7 +53,7 @@ def is_unarmed(arena: Arena, who: int) -> bool:
 
 def hands(arena: Arena, who: int) -> int:
     rule = arena.rules.hands
-    return answer(rule, arena.fighters[who].state) if rule else 2  # type: ignore[no-any-return]
+    return answer(rule, arena.fighters[who].state) if rule else 2
 
 
 def gait(arena: Arena, who: int) -> int:

@@ -33,9 +33,9 @@ class Translated(NamedTuple):
         """A magazine that so many actions cannot empty is none."""
         pace, rounds = self.pace, self.pace.rounds * self.pace.volleys
         runs_out = pace.reload and self.capacity < rounds * most_actions * max(pace.sustained, 1)
-        magazine = (self.capacity, pace.reload) if self.capacity and runs_out else (0, 0)
+        capacity, reload = (self.capacity, pace.reload) if self.capacity and runs_out else (0, 0)
         handling = int(pace.aim), pace.sustained, is_blade, pace.needs_both_hands
-        return Arm(((self.attack,),), stock, rounds, *magazine, *handling)
+        return Arm(((self.attack,),), stock, rounds, capacity, reload, *handling)
 
 
 class Translator:

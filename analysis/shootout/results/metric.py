@@ -32,8 +32,8 @@ class Scale(NamedTuple):
     top: int  # the highest score of a usual value
     unit: float  # what a score of 1 stands for
 
-    def of_rows(self, rows: NDArray[np.int32]) -> Ints:
-        return self.score(rows[:, self.column].astype(np.int64))
+    def of_rows(self, rows: Ints) -> Ints:
+        return self.score(rows[:, self.column])
 
     def tally(self, counts: Counts) -> tuple[Ints, NDArray[Any]]:
         """Each score that came up, and its trials or exact chance."""

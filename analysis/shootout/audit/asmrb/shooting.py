@@ -58,8 +58,8 @@ def morales(book: Book) -> tuple[int, int]:
 def cherry(book: Book) -> tuple[int, ...]:
     gun = book.weapon("shotgun", dc=3, groups=4, damage_range=9, ocv=0, range_mod=100)
     play = shot(6, 3, weapon=gun, range_m=72, dodge=True, cover="half")
-    shot = play(book).shot
-    return shot.groups, shot.ocv, shot.dcv, needs(play)(book)
+    fired = play(book).shot
+    return fired.groups, fired.ocv, fired.dcv, needs(play)(book)
 
 
 def caw(hexes: int) -> Callable[[Book], tuple[int, ...]]:

@@ -10,7 +10,7 @@ TURNS_A_MINUTE = 5
 
 def initiative(me: State) -> int:
     """Higher DEX acts first."""
-    return me.dex
+    return int(me.dex)
 
 
 def ready(me: State) -> bool:

@@ -14,7 +14,7 @@ from shootout.systems.dkon.switches import (
 
 def initiative(me: State) -> int:
     """The higher Job Number acts first (ours)."""
-    return me.job_number
+    return int(me.job_number)
 
 
 def ready(me: State) -> bool:

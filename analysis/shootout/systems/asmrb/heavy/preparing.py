@@ -68,7 +68,7 @@ def prepare_fighter(
     fighter: Sheet[Fighter], armour: tuple[Sheet[Armour], ...], scene: Scene, rules: Rules
 ) -> Traits:
     traits = bullets.prepare_fighter(fighter, armour, scene, rules)
-    return Traits(*traits, fighter.entry.vehicle, rules.stat_loss)  # type: ignore[call-arg, arg-type]
+    return Traits(*traits, fighter.entry.vehicle, rules.stat_loss)  # type: ignore[call-arg]
 
 
 def _target(m: Matchup, shot: Plain, rules: Rules) -> Fields:
