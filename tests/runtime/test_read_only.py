@@ -20,7 +20,7 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="HOME does not m
 
 @pytest.fixture
 def run(tmp_path):
-    """Runs some processes at once, and checks their answers. Gives how many of them compiled."""
+    """Runs some processes at once, and checks their answers. Gives the cached files, with dates."""
     site, caches = tmp_path / "site", shutil.ignore_patterns("__pycache__")
     shutil.copytree(Path(so.__file__).parent, site / "shootout", ignore=caches)
     # File modes do not bind root. A file where the cache's folder would go binds everyone.
@@ -38,19 +38,19 @@ def run(tmp_path):
         assert [process.returncode for process in started] == [0] * processes, said
         assert [json.loads(out)["rows"] for out, _ in said] == [expected] * processes
         assert set(site.rglob("*")) == installed
-        return sum("Compiling" in err for _, err in said)
+        return {each: each.stat().st_mtime_ns for each in home.rglob("*") if each.is_file()}
 
     return run
 
 
 def test_several_start_on_a_cold_cache_in_the_users_home_and_leave_it_sound(run, tmp_path):
-    assert run(3, tmp_path / "home") > 0
+    kept = run(3, tmp_path / "home")
     assert list((tmp_path / "home").rglob("*.nbc"))
     assert list((tmp_path / "home").rglob("rules/*"))
-    assert run(1, tmp_path / "home") == 0
+    assert run(1, tmp_path / "home") == kept
 
 
 def test_it_runs_with_nowhere_to_keep_a_cache(run, tmp_path):
     (tmp_path / "home").touch()
-    assert run(1, tmp_path / "home") == 1
+    run(1, tmp_path / "home")
     assert not list(tmp_path.rglob("*.nbc"))

@@ -23,7 +23,7 @@ from shootout.runtime.programs import Compiled, Form, compiled
 from shootout.runtime.trial import COUNTERS, ROW_WORD, TEST
 
 NEGLIGIBLE = 1e-18  # a chance that is not followed
-FEW_STATES, GROWTH = 2**16, 16
+FEW_STATES, GROWTH = 2**12, 16
 START = -1  # the kind of the state before the program has begun
 OVERFLOWS = sum(1 << kernels.COUNTER_BITS * (n + 1) - 1 for n in range(COUNTERS))
 
