@@ -183,7 +183,8 @@ def test_whoever_starts_wounded_is_standing_and_worse_off(system):
 
 def wounded(me, *wounds):
     for location, result in wounds:
-        wound = effects.Wound(location=location, result=result, lethal=result < body.BRUISED)
+        wound = effects.Wound()
+        wound.location, wound.result, wound.lethal = location, result, result < body.BRUISED
         effects.suffer(me, wound)
 
 
@@ -266,7 +267,7 @@ def test_one_hand_is_worse_for_a_heavy_gun_whether_by_choice_or_by_wound():
         party = [hero("brittle, M14", burst=3, one_handed=one_handed)]
         asked = {"system": "asmrb", "catalogue": [brittle], "location": "arms"}
         rule = {"asmrb.one_handed_fire": switch, "asmrb.impairment": True}
-        return played(night(party, ["average, 9mm"]), 20_000, rule=rule, **asked).frame.iloc[0]
+        return played(night(party, ["average, 9mm"]), 80_000, rule=rule, **asked).frame.iloc[0]
 
     assert wins(one_handed=True)["p_win_hi"] < wins()["p_win_lo"]
     assert wins()["p_win_hi"] < wins(switch=False)["p_win_lo"]

@@ -5,6 +5,7 @@ import pytest
 
 import shootout as so
 from encounters.nights import GAMES, bins, job_of, night, played
+from shootout.combat.duel import LOSS, TIME_OUT, WIN
 from shootout.runtime.plain import play_plainly
 from shootout.runtime.playing import Player
 
@@ -20,7 +21,6 @@ DUELS = {
     "morale": ("4 x average, 9mm", "4 x civilian, 9mm", {"morale": True}),
 }
 SAME = {
-    "result": "result",
     "beats": "beats",
     "deaths": "shooter_deaths",
     "foes_dropped": "target_casualties",
@@ -56,6 +56,9 @@ def test_what_a_duel_can_state_gets_the_duels_very_counts(name):
     result = played(night([ally], [foe], targeting="random", surprise=ours, **keys), 3000)
     assert list(result.frame["system"]) == list(duel.frame["system"]) == [*GAMES]
     assert result.frame["p_win"].between(0, 1, "neither").all()
+    # A party that wins and then all die has no win in a night. They count as both down.
+    moved = result.histogram("result", 4) - duel.histogram("result", 4)
+    assert not moved[:, [LOSS, TIME_OUT]].any() and (moved[:, WIN] <= 0).all()
     for measure, duels in SAME.items():
         found, expected = result.rows(measure), duel.rows(duels)
         for column in ("cell", "value", "count"):

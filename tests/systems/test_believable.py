@@ -91,8 +91,13 @@ def test_nerve_counts_by_default_in_lead_and_chrome():
 def test_a_crippled_limb_costs_something_in_lead_and_chrome():
     def wounded(weapon, location, result):
         table = Bench("leadchrome", weapon=weapon, in_duel=True)
-        effects.suffer(table.me, records.Wound(location=location, result=result, lethal=True))
-        return [rounds.ready(table.me) for _ in range(2)], attack.hindrance(table.shot, table.me)
+        wound = records.Wound()
+        wound.location, wound.result, wound.lethal = location, result, True
+        effects.suffer(table.me, wound)
+        can_work = rounds.hands(table.me) > table.pace.needs_both_hands
+        return [rounds.ready(table.me) and can_work for _ in range(2)], attack.hindrance(
+            table.shot, table.me
+        )
 
     right, left, crippling = switches.RIGHT, switches.LEFT, switches.CRIPPLING
     assert wounded("9mm", right, crippling) == ([False, True], 3)

@@ -133,7 +133,8 @@ class Arena(Trial):
         me = self.fighters[who]
         if self.is_passive and who == 1:
             until = self.plan.until
-            ended = (me.state.down & (until >= DOWN)) | (me.state.disabled & (until == DISABLED))
+            ended = me.state.down & ((until == DOWN) | (until == DISABLED))
+            ended |= me.state.disabled & (until == DISABLED)
             return not (me.state.dead | ended | (me.state.bleeding & (until == BLOODIED)))
         return not (me.state.dead | me.state.down | me.has_fled)
 
