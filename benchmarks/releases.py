@@ -44,7 +44,8 @@ def releases() -> None:
     print("Peak memory in MB, for all three games, beside 0.2.0")
     for study, trials in ("compare", 10**8), ("fight", 2 * 10**6), ("duel", 2 * 10**6):
         code, then = call(study, trials=trials, **FIGHT), _unpacked("0.2.0")
-        ours, theirs = peak_mb(code), peak_mb(code, PYTHONPATH=then)
+        for _ in range(2):  # the first may compile
+            ours, theirs = peak_mb(code), peak_mb(code, PYTHONPATH=then)
         print(f"  {study:<36}{ours:.0f}, was {theirs:.0f}: {at_most(ours / theirs, 1)}")
 
 
