@@ -133,7 +133,7 @@ def test_the_rules_read_all_that_is_prepared_for_them(system):
     source = "".join(path.read_text() for path in folder.glob("*.py"))
     assert {*table.shot._fields} <= {*re.findall(r"\b(?:shot|dice)\.(\w+)", source)}
     assert {*table.me._traits._fields} - {"acts_on"} <= {
-        *re.findall(r"\b(?:me|foe)\.(\w+)", source)
+        *re.findall(r"\b(?:me|foe|dice)\.(\w+)", source)
     }
 
 
