@@ -17,6 +17,7 @@ Form = Literal[
     "sides",  # such as "3v5"
     "night",  # an encounter's file
     "times",  # a list that is one value
+    "choices",  # likewise
     "settings",  # {"a.b": 1}, or "a.b=1"
     "files",
     "file",
@@ -38,6 +39,11 @@ class Option(NamedTuple):
     unused_by: tuple[str, ...] = ()  # studies that refuse it, and whose help leaves it out
     mirrors: str = ""  # the option that it follows for the other side, unless it is given
     opposite: str = ""  # the flag for False
+
+    @property
+    def is_one_list(self) -> bool:
+        """All that is given for it is one value, and not a case each."""
+        return self.form in ("times", "choices")
 
     @property
     def help(self) -> str:
@@ -70,6 +76,7 @@ PARTS = (
 GOALS = "dead", "down", "disabled"
 CARE = "none", "first aid", "medic"
 TARGETING = "spread", "focus", "random"
+PLAYS = "good", "plain", "random"
 SURPRISE = "none", "shooter", "target"
 
 TIMES_S = 0, 3, 6, 9, 12, 20, 30, 60, 120, 300, 600, 1800, 3600, 3 * 3600, 6 * 3600, 12 * 3600
@@ -79,6 +86,7 @@ DUEL, AFTERMATH = {"studies": ("duel",)}, {"studies": ("aftermath",)}
 FIGHTS, ENCOUNTER = {"studies": ("fight", "aftermath")}, {"studies": ("encounter",)}
 TWO_SIDED = "duel", "encounter"
 SIDED, CARING = {"studies": TWO_SIDED}, {"studies": (*TWO_SIDED, "aftermath")}
+PLAYED = {"studies": (*TWO_SIDED, "fight", "compare", "aftermath")}
 # Ours. They are options with no default, so that a table has a column only for one that is changed.
 ENCOUNTER_RULINGS = {
     "draw_actions": 1,
@@ -128,7 +136,8 @@ SOURCES = (
 ATTACK = (
     _row("range_m", 10.0, "Range in metres; for an explosive, from its burst.", 0.0, 100_000,
          **COMMON),
-    _row("stance", "snap", "How the shooter aims. Only ASMRB has set and braced.",
+    _row("stance", "snap", "How the shooter aims. Only ASMRB has set and braced. Default: snap, "
+         "but good play chooses.",
          "snap", "aimed", "set", "braced", **COMMON, **ROLL),
     _row("given_hit", False, "Resolve one round that hits, with no attack roll.",
          opposite="per-attack", **COMMON, **ROLL),
@@ -169,9 +178,26 @@ DUELS = (
     _row("ally", None, "The members of the shooter's side, if they are not all alike.",
          form="side", **DUEL),
     _row("foe", None, "The members of the target's side, likewise.", form="side", **DUEL),
-    _row("targeting", "spread", "Whom each fighter attacks.", *TARGETING, **DUEL),
+    _row("targeting", None, "Whom each fighter attacks. Default: good play chooses, and plain play "
+         "spreads its attacks.", *TARGETING, **DUEL),
+    _row("holstered", None, "The side that must first draw its weapons.", *SURPRISE, "both",
+         **DUEL),
+    _row("cover_nearby", None, "Everybody begins in the open, and may spend an action to take the "
+         "cover.", **DUEL),
     _row("morale", False, "Fighters under fire may flinch, and a halved side may flee.", **SIDED),
     _row("surprise", "none", "The side that gets a free action.", *SURPRISE, **DUEL),
+)
+PLAYING = (
+    _row("play", None, "How fighters make their choices: as well as can be found, by taking the "
+         "first option, or at random. Default: good, though one attack is plain.", *PLAYS,
+         **PLAYED),
+    _row("ally_play", None, "How the shooter's side or the party plays, if not the same.", *PLAYS,
+         **SIDED),
+    _row("foe_play", None, "How the other side plays, if not the same.", *PLAYS, **SIDED),
+    _row("pin", None, "Always take this option, where it is offered. Begin with ally. or foe. for "
+         "one side.", form="choices", metavar="CHOICE=OPTION", **PLAYED),
+    _row("ban", None, "Never take this option, unless there is no other. Begin with ally. or foe. "
+         "for one side.", form="choices", metavar="CHOICE=OPTION", **PLAYED),
 )
 ENCOUNTERS = (
     _row("night", None, "An encounter's file, in TOML: the party, and its fights.",
@@ -202,10 +228,13 @@ ENDINGS = (
 )
 RUNNING = (
     _row("exact", None, "Work the chances out exactly, in place of rolling dice.",
-         opposite="simulate", unused_by=TWO_SIDED, **ONE, **COMMON),
+         opposite="simulate", unused_by=("encounter",), **ONE, **COMMON),
     _row("trials", None, "How often to play each case, such as 1000000 or 1e6.", 1, 10**13,
          **ONE, **COMMON),
     _row("characters", 1000, "How many characters to draw from a population.", 30, 10_000, **ONE),
+    _row("training", None, "How many trials good play learns from, where it cannot be solved. "
+         "Default: as many as it plays, from 20,000 to 100,000, and thrice that in a game file.",
+         0, 10**9, **ONE),
     _row("seed", 1, "The same seed rolls the same dice.", 0, 2**53, **ONE),
     _row("threads", None, "Default: all cores. It never changes a count.", 1, 1024, **ONE),
     _row("progress", True, "Show how far a long run has got.", opposite="no-progress", **ONE),
@@ -343,12 +372,14 @@ GROUPS = {
     "The attack": ATTACK,
     "Blasts, beams and radiation (ASMRB)": HEAVY,
     "Duels": DUELS,
+    "Play": PLAYING,
     "Encounters": ENCOUNTERS,
     "How it ends, and afterwards": ENDINGS,
     "Running": RUNNING,
 }
 OPTIONS = {option.name: option for group in GROUPS.values() for option in group}
 SCENE = {option.name: option for option in (*ATTACK, *HEAVY)}
+REPLAYED = "seed", "trials", "training"  # which decide how a trial of a run was played
 ROLES = tuple(option.name for option in WHO)
 
 
@@ -367,7 +398,7 @@ def offered(function: str) -> list[Option]:
     if function == "stats":
         return [*WHO, *SOURCES]
     if function == "explain":
-        return [each for each in OPTIONS.values() if each not in RUNNING or each.name == "seed"]
+        return [each for each in OPTIONS.values() if each not in RUNNING or each.name in REPLAYED]
     if function == "check":
         return [*WHO, *(each for each in SOURCES if each.name != "system"), *SCENE.values()]
     if function in LISTS:

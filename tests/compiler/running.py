@@ -11,7 +11,7 @@ from shootout.compiler.ir import HEADER
 from shootout.compiler.llvm import written
 from shootout.compiler.machine import machine_code
 from shootout.compiler.packing import packed
-from shootout.compiler.primitives import answer, ask, clear, stepping
+from shootout.compiler.primitives import answer, ask, clear
 from shootout.compiler.records import Data, Record
 from shootout.compiler.statements import program_of
 from shootout.dice.rolls import Dice, dice_of
@@ -41,6 +41,7 @@ class Side(Record):
 
 
 class Board(Record):
+    steps = False
     found: float
     me: Side
     foe: Side
@@ -49,7 +50,7 @@ class Board(Record):
 
     def throw(self, dice, purpose):
         self.thrown += 1
-        return ask(self.thrown - 1) if stepping() else self.script.throws[self.thrown - 1]
+        return ask(self.thrown - 1) if self.steps else self.script.throws[self.thrown - 1]
 
 
 def by_python(path, scripts):
@@ -72,7 +73,7 @@ def by_compiler(path, scripts, steps):
         board.script = script
         board.found = answer(rule, board.me, board.foe, script.weapon, None)
 
-    program = program_of(play, Board, Script, steps=steps)
+    program = program_of(play, type("Board", (Board,), {"steps": steps}), Script, steps=steps)
     program.results = 0b11111 << HEADER
     text, words, states = written(program)
     code, constants = machine_code(text), packed(tuple(program.constants), Data)

@@ -7,7 +7,7 @@ import shootout as so
 from encounters.nights import GAMES, bins, deeds, job_of, night, played, stories
 from shootout.combat.duel import BOTH_DOWN, WIN
 from shootout.combat.night import DEATHS, RESULT, WIPE
-from shootout.runtime.playing import Player
+from shootout.runtime.playing import Simulator
 from shootout.systems.asmrb import rounds as asmrb
 from shootout.systems.dkon import rounds as dkon
 from shootout.systems.dkon.effects import LOST
@@ -164,7 +164,7 @@ def test_a_medic_does_not_walk_away_when_the_fight_is_won():
 
 def test_a_winner_who_bleeds_to_death_alone_is_a_wipe_and_no_win():
     job = job_of(night(["elite, M14"], ["average, M14"], surprise="foes"), "leadchrome")
-    rows = Player(job, 1).rows(np.arange(4000))
+    rows = Simulator(job, 1).rows(np.arange(4000))
     assert {*map(tuple, rows[rows[:, RESULT] == WIN][:, [DEATHS, WIPE]].tolist())} == {(0, 0)}
     assert [1, 1] in rows[rows[:, RESULT] == BOTH_DOWN][:, [DEATHS, WIPE]].tolist()
 

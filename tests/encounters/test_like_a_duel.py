@@ -7,7 +7,7 @@ import shootout as so
 from encounters.nights import GAMES, bins, job_of, night, played
 from shootout.combat.duel import LOSS, TIME_OUT, WIN
 from shootout.runtime.plain import play_plainly
-from shootout.runtime.playing import Player
+from shootout.runtime.playing import Simulator
 
 # The allies, the foes, and what both studies say alike.
 DUELS = {
@@ -68,7 +68,7 @@ def test_what_a_duel_can_state_gets_the_duels_very_counts(name):
 @pytest.mark.parametrize("system", GAMES)
 def test_the_kernel_plays_as_the_uncompiled_rules_do(system):
     job = job_of(BUSY, system)
-    rows = Player(job, 7).rows(np.arange(40))
+    rows = Simulator(job, 7).rows(np.arange(40))
     assert rows.tolist() == [play_plainly(job, 7, trial) for trial in range(40)]
     assert len({*rows[:, 0]}) > 1
 

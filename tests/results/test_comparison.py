@@ -70,7 +70,7 @@ def test_json_has_the_row_fields_and_all_that_a_re_run_needs(result):
     assert all(fields <= set(row) for row in saved["rows"])
 
     made = saved["provenance"]
-    assert (made["shootout"], made["generator"]) == (so.__version__, "Philox4x32-10")
+    assert (made["shootout"], made["generator"]) == (so.__version__, "SplitMix64")
     assert made["systems"]["dkon"]["stats"]["weapon"]["zip gun"]["e_factor"] == [9, "user"]
     kinds = {"weapon": so.Weapon, "armour": so.Armour, "fighter": so.Fighter}
     again = so.compare(

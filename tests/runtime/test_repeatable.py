@@ -8,7 +8,7 @@ from pandas.testing import assert_frame_equal
 
 import shootout as so
 from shootout.runtime import graph, run
-from shootout.runtime.playing import Player
+from shootout.runtime.playing import Simulator
 from shootout.runtime.walking import walk_for
 from shootout.systems.registry import SYSTEMS
 
@@ -61,7 +61,7 @@ def test_cells_that_sort_the_dice_alike_roll_them_once_and_count_as_they_would_a
     ]
     shared, trials = {}, np.arange(5000)
     for job in set(jobs):
-        player = Player(job, 1)
+        player = Simulator(job, 1)
         together = walk_for(job, 10**6).counts(player, 1, 0, len(trials), shared)
         assert np.array_equal(together, player.counts(trials))
     assert 0 < len(shared) < len(set(jobs))

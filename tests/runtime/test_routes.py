@@ -6,10 +6,11 @@ from random import Random
 import numpy as np
 import pytest
 
-from shootout.runtime import graph
+from shootout.runtime import graph, solving
 from shootout.runtime.counting import counted
 from shootout.runtime.plain import play_plainly
-from shootout.runtime.playing import Player
+from shootout.runtime.playing import Simulator
+from shootout.runtime.trial import TELLING
 from shootout.runtime.walking import Walk, walk_for
 from shootout.systems.registry import SYSTEMS
 
@@ -63,7 +64,7 @@ def random_options(study, system, case):
 
 def walk_of(job, planned):
     """However few trials would stay on it."""
-    found = graph.Graph(job, graph.Budget(2**19, 2**26), "telling")
+    found = graph.Graph(job, graph.Budget(2**19, 2**26), TELLING)
     for _ in found.endings(20 / planned):
         pass
     return Walk(found, planned)
@@ -71,7 +72,7 @@ def walk_of(job, planned):
 
 def assert_alike(job, plans=(3000, 50_000)):
     """Most trials leave a small graph, and are played again by the rules. Few leave a large one."""
-    player = Player(job, SEED)
+    player = Simulator(job, SEED)
     rows, counts = player.rows(NUMBERS), player.counts(NUMBERS)
     assert rows[:REPLAYED].tolist() == [play_plainly(job, SEED, START + n) for n in range(REPLAYED)]
     assert np.array_equal(player.rows(NUMBERS[::-1])[::-1], rows)
@@ -161,7 +162,7 @@ def test_whoever_acts_first_in_a_duel_rolls_their_own_dice(job_for, tmp_path):
 def test_rules_that_are_compiled_for_one_job_alone(job_for, system):
     other = {"target_weapon": "knife", "target": "elite"} if system in SYSTEMS else {}
     job = job_for(system, "duel", sides="2v3", **other)
-    usual, tailored = Player(job, SEED), Player(job, SEED, long=True)
+    usual, tailored = Simulator(job, SEED), Simulator(job, SEED, long=True)
     assert usual.compiled.text != tailored.compiled.text
     assert np.array_equal(usual.rows(NUMBERS), tailored.rows(NUMBERS))
     assert_alike(job, plans=())
@@ -175,4 +176,4 @@ def test_a_walk_is_used_only_where_most_trials_would_stay_on_it(job_for):
 
 def test_past_its_budget_a_job_is_not_solved(job_for):
     with pytest.raises(graph.TooManyStates):
-        graph.solve(job_for("leadchrome", "fight", weapon="9mm", armour="none"), graph.QUICK)
+        solving.solve(job_for("leadchrome", "fight", weapon="9mm", armour="none"), graph.QUICK)

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from shootout.runtime import graph
-from shootout.runtime.playing import Player
+from shootout.runtime.playing import Simulator
 
 RUN = """
 import signal, sys
@@ -39,7 +39,7 @@ def test_a_process_ends(study, options):
 
 
 def test_the_kernel_that_plays_trials_stops_at_once(job_for):
-    assert not Player(job_for("dkon"), 1, STOP).counts(np.arange(1000)).counts.any()
+    assert not Simulator(job_for("dkon"), 1, STOP).counts(np.arange(1000)).counts.any()
 
 
 def test_the_solver_stops_at_once_and_gives_no_part_of_an_answer(job_for):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import shootout as so
-from shootout.runtime.playing import Player
+from shootout.runtime.playing import Simulator
 from shootout.studies.question import ask
 
 CASES = [
@@ -22,7 +22,7 @@ def test_a_replay_agrees_with_the_kernel(study, options):
     first, trials = 2**33, 6
     for case in ask(options, study).cases():
         system, job = case.system, case.plan().job
-        rows = Player(job, 7).rows(first + np.arange(trials))
+        rows = Simulator(job, 7).rows(first + np.arange(trials))
         for trial, row in enumerate(rows, first):
             replay = so.explain(study, system=system, seed=7, trial=trial, **options)
             pairs = zip(job.measures, row, strict=True)

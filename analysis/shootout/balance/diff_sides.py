@@ -102,7 +102,9 @@ def _families(options: Values) -> int:
 
 def _changed(study: StudySpec, change: str | None, options: Values) -> str:
     own = [
-        name for name, each in own_options(study.name).items() if each.form not in ("side", "times")
+        name
+        for name, each in own_options(study.name).items()
+        if each.form not in ("side", "times", "choices")
     ]
     own += situation_options(systems_for(options.get("system"), None))
     axes = [*ROLES, *SCENE, *own, *(["system"] if _families(options) == 1 else [])]

@@ -12,7 +12,7 @@ from shootout.results.confidence_sequence import bounded_interval, student_inter
 from shootout.results.metric import Metric
 from shootout.runtime import run
 from shootout.runtime.counting import Counts
-from shootout.runtime.playing import Player
+from shootout.runtime.playing import simulator_for
 from shootout.studies.case import Stretch
 from shootout.studies.question import Run
 from shootout.studies.registry import PlannedCase
@@ -72,9 +72,9 @@ class Tally:
         """Count these trials, yielding after each piece of work."""
         sides = []
         for job, scale, step in zip(self.jobs, self._scales, self._steps, strict=True):
-            player, pieces = Player(job, seed, stop), []
+            simulator, pieces = simulator_for(job, seed, stop), []
             for first, size in run.pieces(start, trials):
-                pieces.append(step * scale.of_rows(player.rows(np.arange(first, first + size))))
+                pieces.append(step * scale.of_rows(simulator.rows(np.arange(first, first + size))))
                 yield size
             sides.append(np.concatenate(pieces))
         before, after = sides

@@ -1,9 +1,10 @@
 """What becomes of the target after one attack, or a whole fight."""
 
-from shootout.combat.arena import AFTER, Arena
+from shootout.combat.arena import AFTER
 from shootout.combat.attack import attack_once
 from shootout.combat.loop import fight_it_out
 from shootout.combat.plan import Plan
+from shootout.combat.players import Players
 from shootout.combat.recovering import bleed_out, end_round, is_ready, slept
 from shootout.compiler.primitives import whole_answer
 from shootout.game.preparing import Measure
@@ -17,7 +18,7 @@ DIES, HEALS, HEALS_UNTIMED = range(3)
 END, DAYS, FIRST_TIME = range(3)
 
 
-class AttackAftermath(Arena):
+class AttackAftermath(Players):
     waited: int  # ticks since the last attack
 
     is_passive = True
@@ -35,6 +36,9 @@ class AttackAftermath(Arena):
         days = whole_answer(rule, foe) if rule and not foe.dead else -1
         self.row[END] = DIES if foe.dead else HEALS_UNTIMED if days < 0 else HEALS
         self.row[DAYS] = max(days, 0)
+
+    def conclude(self) -> None:
+        self.score = self.row[END] == DIES
 
     def wound_target(self, plan: Plan) -> None:
         attack_once(self, plan)

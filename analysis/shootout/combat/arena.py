@@ -1,6 +1,6 @@
 """What one trial keeps of its fight."""
 
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 from shootout.combat.plan import (
     BLOODIED,
@@ -18,13 +18,14 @@ from shootout.combat.plan import (
 )
 from shootout.compiler.primitives import clear
 from shootout.compiler.records import Record
-from shootout.dice.rolls import roll
+from shootout.dice.rolls import Pool, pooled, roll
 from shootout.game.hooks import Hooks
 from shootout.game.states import FighterState
 from shootout.runtime.trial import Trial
 
 # What a fighter's block of dice is for. Its attacks and projectiles take the blocks that follow.
 ACTION, SUSTAINING, ORDERING, ROUND_END, BEFORE, AFTER = (n << 24 for n in range(6))
+MANY = pooled(Pool(1, 5040))
 FIGHTER_SHIFT, FIGHT_SHIFT = 28, 36
 
 
@@ -45,6 +46,7 @@ class Combatant(Record):
     waiting: int  # actions owed to aiming, reloading or surprise
     sustained: int  # attacks still to come from the latest action
     advanced: int  # centimetres toward the other side
+    is_exposed: bool  # has left any cover, or not yet taken it
     is_engaged: bool  # has attacked since last moving
     was_shot_at: bool
     has_fled: bool
@@ -74,9 +76,13 @@ class Arena(Trial):
     tick: int  # within the round
     overrun: int  # ticks that the deciding action still had to run
     hits: int
+    actor: int
+    is_fighting: bool
+    has_retreated: bool
 
     rules: ClassVar[Hooks]
     features: ClassVar[Features]
+    can_retreat: ClassVar[bool] = False
     is_passive: ClassVar[bool] = False  # the second of two fighters never attacks
 
     @property
@@ -94,12 +100,16 @@ class Arena(Trial):
     def announce(self, event: str, who: int = 0, other: int = 0) -> None:
         """A line for `explain`."""
 
+    def note_choice(self, who: int, name: str, options: Any, judge: Any, place: int) -> None:
+        """Likewise."""
+
     def settle(self) -> None:
         """At the end of a round, a study may forget what can no longer change its result."""
 
     def begin(self, plan: Plan, fight: int = 0) -> None:
         self.plan, self.fight, self.fights = plan, plan.fights[fight], fight
-        self.round, self.tick, self.overrun = 1, self.fight.first_tick, 0
+        self.round, self.tick, self.overrun, self.actor = 1, self.fight.first_tick, 0, 0
+        self.is_fighting = self.has_retreated = False
         for who in (0, 1) if self.is_pair else range(self.size):
             me = self.fighters[who]
             if fight == 0 or who >= self.party:
@@ -107,8 +117,10 @@ class Arena(Trial):
             me.role = self.fight.roles[who]
             me.state._traits, me.state._who = me.role.traits, who
             me.arm, me.waiting = me.role.arms[0], me.role.is_surprised
-            me.acts = me.role.acts
-            if self.is_pair and not (self.is_passive and who == 1):
+            me.acts, me.is_exposed = me.role.acts, me.role.has_cover_near
+            if (self.is_pair or self.features.chooses or self.features.has_extras) and not (
+                self.is_passive and who == 1
+            ):
                 me.attack = me.arm.against[0][0]
 
     def deal_for(self, who: int, part: int) -> None:
@@ -117,6 +129,15 @@ class Arena(Trial):
     def draw_lot(self, among: int) -> int:
         """Counted from 0."""
         return 0 if among == 1 else roll(self.plan.lots[among], purpose=LOT) - 1
+
+    def draw_any(self, among: int) -> int:
+        """As `draw_lot`, for any number of options."""
+        return (
+            self.draw_lot(among) if among < len(self.plan.lots) else roll(MANY, purpose=LOT) % among
+        )
+
+    def side(self, who: int) -> int:
+        return who if self.is_pair else int(who >= self.party)
 
     def side_of(self, who: int) -> range:
         return range(

@@ -1,5 +1,6 @@
 """From the fighters of one fight, with their gear and places, to its plan."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import reduce
 from itertools import groupby
@@ -8,11 +9,13 @@ from typing import Any, NamedTuple, cast
 
 from shootout.catalogue import Armour, Fighter, Weapon
 from shootout.catalogue.scenario import Scenario, Scene
-from shootout.combat.passive import worth
+from shootout.combat.manners import Freedom, with_manners
+from shootout.combat.passive import worth, worths
 from shootout.combat.plan import (
     BLOODIED,
     DOWN,
     ENDLESS,
+    MAX_FIGHTERS,
     REACH,
     TARGETING,
     Arm,
@@ -29,6 +32,8 @@ from shootout.options import REGIONS, Region
 CLOSING = "closing to melee"
 REACH_M = REACH / 100
 NEXT_TO_NO_CHANCE = 0.05
+CLOSE_ENOUGH_M, RUNG = 10, 1.5  # the nearest range that a gun closes to, and the ratio to the next
+THROW = '{"action": "attack", "weapon": "grenade"}'
 HIDDEN: dict[str, tuple[Region, ...]] = {
     "half": ("groin", "legs"),
     "most": ("torso", "groin", "legs"),
@@ -50,6 +55,18 @@ class Member(NamedTuple):
     tends: str = ""
     wounds: int = 0
     wounded_by: Weapon | None = None
+    freedom: Freedom | None = None  # none for one who plays plainly
+    holstered: bool = False
+    cover_near: bool = False  # they begin outside their cover
+
+    @property
+    def name(self) -> str:
+        """As a choice of target names them."""
+        return (
+            f"{self.fighter.name} ({self.weapons[0].name})"
+            if self.weapons[0]
+            else self.fighter.name
+        )
 
     @property
     def has_choices(self) -> bool:
@@ -71,18 +88,24 @@ class Arming:
 
     def __init__(self, translator: Translator, max_ticks: int, throwing: Throwing | None = None):
         self._translator, self._max_ticks, self._throwing = translator, max_ticks, throwing
-        self._is_weighed = False
+        self._is_weighed = self._is_played = False
+        self._kinds: dict[Member, int] = {}
         self.house_rules: dict[str, None] = {}
         self.caveats: dict[str, None] = {}
 
     def fight(self, party: Sequence[Member], foes: Sequence[Member], **rest: Any) -> Fight:
-        self._is_weighed = any(each.has_choices for each in (*party, *foes))
+        has_options = self._translator.system.guns or len(party) + len(foes) > 2
+        self._is_weighed = any(
+            each.has_choices or (each.freedom and has_options) for each in (*party, *foes)
+        )
+        self._is_played = any(each.freedom for each in (*party, *foes))
+        self._kinds = _kinds(party, foes)
         roles, clock = (
             (*self._roles(party, foes), *self._roles(foes, party)),
             self._translator.clock,
         )
         busy = reduce(or_, (role.acts for role in roles), 1 << clock.ticks - 1)
-        sustains = any(arm.sustained for role in roles for arm in role.arms)
+        sustains = "suppression in a duel" in self.house_rules
         gaps = waits(2**clock.ticks - 1 if sustains else busy, clock.ticks)
         return Fight(roles, len(party), clock.first_tick, gaps, self._max_ticks, **rest)
 
@@ -103,6 +126,10 @@ class Arming:
             wounding = self._leaning(self._translator.translate(bare)).attack
         return self._translator.role(me.fighter, me.armour, me.scene)._replace(
             arms=tuple(arms),
+            name=me.name if self._is_played else "",
+            kind=self._kinds[me] * self._is_played,
+            is_holstered=me.holstered,
+            has_cover_near=me.cover_near and me.scene.cover != "none",
             column=column,
             distance=round(100 * me.scene.range_m),
             targeting=TARGETING.index(me.targeting),
@@ -128,17 +155,26 @@ class Arming:
         for foe in foes:
             in_cover = not is_blade and foe.scene.cover != "none"
             steps = self._steps(me, weapon, foe, foe.scene.cover if in_cover else "none")
-            leaves = in_cover and any(map(self._is_blade, foe.weapons))
+            leaves = in_cover and (
+                foe.cover_near or self._may_close(foe, me) or any(map(self._is_blade, foe.weapons))
+            )
             exposed = self._steps(me, weapon, foe, "none") if leaves else steps
             against += (tuple(each.attack for each in own) for own in (steps, exposed))
         made = steps[-1]
         leans_on = {
             "reload time": made.capacity and made.pace.reload,
-            "suppression in a duel": made.pace.sustained,
+            "suppression in a duel": any(
+                way.sustained for own in against for step in own for way in (step, *step.ways)
+            ),
             CLOSING: made.attack.to_close,
         }
         self.house_rules |= dict.fromkeys(rule for rule in leans_on if leans_on[rule])
-        arm = made.arm(self._max_ticks, ENDLESS if stock is None or is_blade else stock, is_blade)
+        arm = made.arm(
+            self._max_ticks,
+            ENDLESS if stock is None or is_blade else stock,
+            is_blade,
+            me.freedom is not None,
+        )
         return arm._replace(against=tuple(against))
 
     def _steps(self, me: Member, weapon: Weapon, foe: Member, cover: str) -> list[Translated]:
@@ -149,37 +185,55 @@ class Arming:
         closer = next((each for each in (foe, me) if any(map(self._is_blade, each.weapons))), None)
         if closer and weapon.kind != "melee" and pair.scene.range_m > REACH_M:
             steps = self._closing(pair, me, closer, me if closer is foe else foe)
+        elif weapon.kind != "melee" and (self._may_close(me, foe) or self._may_close(foe, me)):
+            steps = self._rungs(pair, me, foe)
         else:
-            steps = [self._at_range(pair) if self._throwing else self._at(pair)]
+            steps = [self._at_range(pair, me) if self._throwing else self._at(pair, me)]
         if steps[0].attack.is_out_of_range and self._throwing:
             self.house_rules["waiting when out of range"] = None
         self.caveats |= dict.fromkeys(self._translator.caveats(pair, steps[0].attack, in_duel=True))
         return [*map(self._leaning, steps)]
 
-    def _at(self, pair: Scenario, range_m: float | None = None) -> Translated:
+    def _at(self, pair: Scenario, me: Member | None, range_m: float | None = None) -> Translated:
+        """With the manners that are open to `me`."""
         if range_m is not None:
             pair = pair._replace(scene=pair.scene._replace(range_m=range_m))
-        made = self._translator.translate(pair, in_duel=True)
-        if made.pace.worse_one_handed and not pair.scene.one_handed:
-            single = self._at(pair._replace(scene=pair.scene._replace(one_handed=True)))
-            made = _with(made, one_handed=single.attack)
-        return (
-            _with(made, worth=worth(self._translator, pair, made).drops)
-            if self._is_weighed
-            else made
+        translator, freedom = self._translator, me.freedom if me and self._is_weighed else None
+        slot = (
+            ""
+            if not (me and any(me.weapons[1:]))
+            else "main"
+            if pair.weapon is me.weapons[0]
+            else "sidearm"
         )
+        entries = map(id, (pair.weapon, pair.target, pair.shooter, *pair.armour))
+        key = translator.system, pair.scene, freedom, slot, self._is_weighed, *entries
+        if freedom and key in translator.known:
+            return translator.known[key][0]  # type: ignore[no-any-return]
+        made = translator.translate(pair, in_duel=True)
+        if freedom:
+            made = with_manners(translator, pair, made, freedom, slot, in_duel=True)
+        elif self._is_weighed:
+            drops = worths(translator, [(pair, made)])[0]
+            made = _with(made, worth=drops, best=drops, best_aim=made.attack.aim)
+        if made.pace.worse_one_handed and not pair.scene.one_handed:
+            single = self._at(pair._replace(scene=pair.scene._replace(one_handed=True)), me)
+            made = _with(made, one_handed=single.attack)
+        if freedom:
+            translator.known[key] = made, pair  # which keeps those ids from being used again
+        return made
 
-    def _at_range(self, pair: Scenario) -> Translated:
+    def _at_range(self, pair: Scenario, me: Member | None) -> Translated:
         try:
-            return self._at(pair)
+            return self._at(pair, me)
         except NotCovered:
-            return _out_of_range(self._at(pair, REACH_M))
+            return _out_of_range(self._at(pair, me, REACH_M))
 
     def _closing(self, pair: Scenario, me: Member, closer: Member, met: Member) -> list[Translated]:
         """Fire is held while it has next to no chance, and while over half the magazine would be
         gone before the foe arrives."""
         blade = next(each for each in closer.weapons if each and self._is_blade(each))
-        charge = self._at(_pair(closer, blade, met, "none"))
+        charge = self._at(_pair(closer, blade, met, "none"), None)
         mine, theirs = (
             self._translator.role(e.fighter, e.armour, e.scene).acts for e in (me, closer)
         )
@@ -192,7 +246,7 @@ class Arming:
             # Counted back from the first blow, or a longer run could end in a worse last shot.
             left_m = REACH_M + (approach - step) * stride / 100
             try:
-                now = self._at(pair, whole if step == 0 < approach else min(left_m, whole))
+                now = self._at(pair, me, whole if step == 0 < approach else min(left_m, whole))
             except NotCovered:
                 if not steps:
                     raise
@@ -205,7 +259,10 @@ class Arming:
                 is_hopeless = (
                     is_hopeless or worth(self._translator, pair, now).hits < NEXT_TO_NO_CHANCE
                 )
-                now = _with(now, holds_fire=runs_dry or is_hopeless)
+                ways = tuple(
+                    way._replace(holds_fire=runs_dry or is_hopeless) for way in now.attack.ways
+                )
+                now = _with(now, holds_fire=runs_dry or is_hopeless, ways=ways)
             steps.append(now)
         self.house_rules[CLOSING] = None
         found, taken = [], 0
@@ -213,6 +270,29 @@ class Arming:
             taken += len([*alike])
             found.append(_with(each, until=taken * stride if taken < len(steps) else ENDLESS))
         return found
+
+    def _may_close(self, me: Member, foe: Member) -> bool:
+        """With a gun. Nobody does where a blade is about."""
+        is_far = me.scene.range_m + foe.scene.range_m > CLOSE_ENOUGH_M * RUNG
+        has_blade = any(map(self._is_blade, (*me.weapons, *foe.weapons)))
+        return self._translator.system.guns and me.freedom is not None and is_far and not has_blade
+
+    def _rungs(self, pair: Scenario, me: Member, foe: Member) -> list[Translated]:
+        """The starting range, and then those of a ladder. Each holds until the next is nearer."""
+        whole = pair.scene.range_m
+        ladder = (round(CLOSE_ENOUGH_M * RUNG**n) for n in range(40, -1, -1))
+        ranges = [whole, *(each for each in ladder if each * RUNG**0.5 < whole)]
+        steps = [self._at(pair, me, ranges[-1])]
+        for range_m, nearer in zip(ranges[-2::-1], ranges[::-1], strict=False):
+            try:
+                made = self._at(pair, me, range_m)
+            except NotCovered:
+                made = _out_of_range(steps[-1])
+            stride = round(100 * made.pace.stride_m) * self._may_close(me, foe)
+            until = round(100 * (whole - (range_m * nearer) ** 0.5))
+            steps.append(_with(made, until=until, stride=stride))
+        self.house_rules["closing the range"] = None
+        return steps[::-1]
 
     def _aimed_or_through(self, aimed: Scenario, barrier: Armour) -> Scenario:
         """At what shows, or at the whole foe with the cover as armour if that is deadlier."""
@@ -227,8 +307,8 @@ class Arming:
             pair = pair._replace(scene=scene)
             return worth(self._translator, pair, self._translator.translate(pair), until).drops
 
-        through, usual = behind(HIDDEN[aimed.scene.cover]), self._at_range(aimed).attack
-        if usual.is_out_of_range or self._at(through).attack.worth <= usual.worth:
+        through, usual = behind(HIDDEN[aimed.scene.cover]), self._at_range(aimed, None).attack
+        if usual.is_out_of_range or self._at(through, None).attack.worth <= usual.worth:
             return aimed
         # Else a wall that stops everything would be a way round the penalty for cover. Nor does it
         # pass on the blow, as a vest does.
@@ -248,12 +328,15 @@ class Arming:
         thrown = placing.model_copy(update={"max_range_m": throw_m})
         me, against = me._replace(scene=Scene(range_m=me.scene.range_m)), []
         for foe in foes:
-            throw = self._at_range(pair := _pair(me, thrown, foe, "none"))
+            throw = self._at_range(pair := _pair(me, thrown, foe, "none"), None)
             well = worth(self._translator, pair, throw).hits
             for cover in (foe.scene.cover, "none"):
                 near, far = (self._burst(me, grenade, foe, cover, metres) for metres in bursts_m)
                 share = well * (near.worth + CAUGHT * far.worth) + (1 - well) * far.worth
-                against.append((throw.attack._replace(worth=share, near=near, far=far),))
+                way = throw.attack._replace(
+                    worth=share, best=share, near=near, far=far, label=THROW
+                )
+                against.append((way._replace(ways=(way,)),))
         self.house_rules["thrown grenades"] = None
         return Arm(tuple(against), me.stocks[-1] or 0, capacity=1)
 
@@ -265,12 +348,31 @@ class Arming:
         return burst.attack._replace(worth=worth(self._translator, pair, burst, actions=1).drops)
 
 
+def _kinds(party: Sequence[Member], foes: Sequence[Member]) -> dict[Member, int]:
+    """Numbers by name, so that the order of a list changes nothing. Sides that mirror each other
+    share theirs, and so play alike."""
+    placed = [
+        [each._replace(scene=each.scene._replace(range_m=0)) for each in side]
+        for side in (party, foes)
+    ]
+    is_level = all(len({each.scene.range_m for each in side}) == 1 for side in (party, foes))
+    is_mirror = is_level and Counter(placed[0]) == Counter(placed[1])
+    kinds: dict[Member, int] = {}
+    for first, side in ((0, party), (0 if is_mirror else MAX_FIGHTERS, foes)):
+        names = sorted({each.name for each in side})
+        kinds |= {each: first + names.index(each.name) for each in side}
+    return kinds
+
+
 def _with(made: Translated, **changes: Any) -> Translated:
-    return made._replace(attack=made.attack._replace(**changes))
+    """What places a step on its ladder holds for one hand too."""
+    placing = {name: changes[name] for name in ("until", "stride", "holds_fire") if name in changes}
+    single = made.attack.one_handed and made.attack.one_handed._replace(**placing)
+    return made._replace(attack=made.attack._replace(one_handed=single)._replace(**changes))
 
 
 def _out_of_range(nearer: Translated) -> Translated:
-    return _with(nearer, is_out_of_range=True, worth=0.0, one_handed=None)
+    return _with(nearer, is_out_of_range=True, worth=0.0, best=0.0, one_handed=None)
 
 
 def _pair(me: Member, weapon: Weapon, foe: Member, cover: str) -> Scenario:

@@ -2,6 +2,7 @@
 
 from shootout.combat.arena import ACTION, AFTER, Arena
 from shootout.combat.plan import Plan
+from shootout.combat.players import Players
 from shootout.combat.recovering import bleed_out
 from shootout.combat.view import take_attacks
 from shootout.compiler.primitives import blame, whole
@@ -21,7 +22,7 @@ MEASURES = (
 OUTCOME, DISABLE, FATAL, HITS = range(len(MEASURES))
 
 
-class AttackTrial(Arena):
+class AttackTrial(Players):
     is_passive = True
 
     def play(self, plan: Plan) -> None:
@@ -36,12 +37,17 @@ class AttackTrial(Arena):
         bleed_out(self, 1)
         row[FATAL] = foe.dead
 
+    def conclude(self) -> None:
+        self.score = self.row[OUTCOME] >= DOWN
+
 
 def attack_once(arena: Arena, plan: Plan) -> None:
     arena.begin(plan)
     arena.hits = 0
     arena.deal_for(0, ACTION)
+    arena.is_fighting = True
     take_attacks(arena, 0)
+    arena.is_fighting = False
 
 
 def measured(rules: Hooks, foe: FighterState) -> list[int]:

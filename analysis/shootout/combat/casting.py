@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from shootout.combat.arena import Arena, Combatant
 from shootout.combat.plan import (
+    ANY_FOE,
     CHANCE,
     ENDLESS,
     LOT,
@@ -17,6 +18,7 @@ from shootout.combat.plan import (
     Plan,
     Stats,
 )
+from shootout.combat.players import Players
 from shootout.combat.recovering import end_round, is_ready, rest
 from shootout.compiler.primitives import answer
 from shootout.compiler.records import fields
@@ -24,13 +26,13 @@ from shootout.dice.rolls import Dice, Pool, pooled
 from shootout.game.hooks import Hooks
 from shootout.game.states import Traits
 from shootout.game.system import System
-from shootout.runtime.job import Job, Study
+from shootout.runtime.job import PLAIN, Job, Study
 from shootout.runtime.programs import compiled
 
 WIDEST = 8000  # columns, of a row whose width depends on the number of fighters
 
 
-class Rehearsal(Arena):
+class Rehearsal(Players):
     """Never played. It calls each rule that a study might not, so that its mistakes are told."""
 
     def play(self, plan: Plan) -> None:
@@ -48,14 +50,27 @@ def cast_job(system: System, study: Study, fights: Sequence[Fight], **course: An
     """`course` is the rest of the plan."""
     first, is_passive = fights[0], study.trial.is_passive  # type: ignore[attr-defined]
     attack, size = first.roles[0].arms[0].against[0][0], max(len(each.roles) for each in fights)
-    if is_passive:
-        features = Features(2, False, attack.given)
-    else:
-        attacks = [each for fight in fights for each in _attacks(fight)]
-        has_extras = any(map(_has_extras, fights)) or any(map(_is_unusual, attacks))
-        is_pair = size == 2 and not study.stages
-        features = Features(2 if is_pair else None, has_extras, any(each.given for each in attacks))
-        course["lots"] = _lots(max(size, 2))
+    attacks = [attack] if is_passive else [each for fight in fights for each in _attacks(fight)]
+    has_manners = any(each.ways for each in attacks) and bool(system.tactics)
+    chooses = any(course.get("players", ())) and (
+        has_manners or bool(system.hooks.choices) or any(map(_has_options, fights))
+    )
+    if not chooses:
+        course["players"] = PLAIN, PLAIN
+    has_extras = not is_passive and (
+        (chooses and system.guns) or any(map(_has_extras, fights)) or any(map(_is_unusual, attacks))
+    )
+    is_pair, gives_hits = size == 2 and not study.stages, any(each.given for each in attacks)
+    features = Features(
+        2 if is_pair else None,
+        has_extras,
+        gives_hits,
+        chooses,
+        chooses and has_manners,
+        bool(course.get("bans")),
+    )
+    if chooses or not is_passive:
+        course["lots"] = _lots(MAX_FIGHTERS if study.stages else max(size, 16 * chooses))
     plan = Plan(tuple(fights), _dice(system), **course)
     hooks: Any = system.hooks
     types: Any = type(attack.at), type(attack.weapon), type(first.roles[0].traits)
@@ -73,14 +88,31 @@ def _attacks(fight: Fight) -> Iterator[Attack]:
 
 def _has_extras(fight: Fight) -> bool:
     return fight.morale or any(
-        role.arms[1:] or role.arms[0].stock < ENDLESS or role.arms[0].sustained
+        role.arms[1:] or role.arms[0].stock < ENDLESS or role.is_holstered or role.has_cover_near
         or role.arrives > 1 or role.tends or role.wounds
         for role in fight.roles
     )  # fmt: skip
 
 
+def _has_options(fight: Fight) -> bool:
+    sides = fight.party, len(fight.roles) - fight.party
+    picks = (
+        role.targeting == ANY_FOE and sides[who < fight.party] > 1
+        for who, role in enumerate(fight.roles)
+    )
+    return any(picks) or any(
+        role.arms[1:] or role.tends or role.has_cover_near for role in fight.roles
+    )
+
+
 def _is_unusual(attack: Attack) -> bool:
-    return bool(attack.to_close or attack.one_handed or attack.is_out_of_range)
+    return bool(
+        attack.sustained
+        or attack.catches
+        or attack.to_close
+        or attack.one_handed
+        or attack.is_out_of_range
+    )
 
 
 @lru_cache(maxsize=256)
@@ -110,5 +142,5 @@ def _trial(
         "types": dict(zip((At, Stats, Traits), types, strict=True)),
     }
     trial = type(base.__name__, (base,), own)
-    assert [*fields(trial)][:2] == ["counters", "row"], "the runtime looks for them there"
+    assert [*fields(trial)][:3] == ["counters", "score", "row"], "the runtime looks for them there"
     return trial

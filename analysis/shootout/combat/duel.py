@@ -3,6 +3,7 @@
 from shootout.combat.arena import AFTER, Arena
 from shootout.combat.loop import fight_it_out
 from shootout.combat.plan import MAX_A_SIDE, Plan
+from shootout.combat.players import Players
 from shootout.combat.recovering import bleed_out
 from shootout.game.preparing import Measure
 from shootout.runtime.job import Job, Study
@@ -10,13 +11,15 @@ from shootout.runtime.trial import ATTACKS, TICKS
 
 RESULTS = "win", "loss", "both down", "time out"
 WIN, LOSS, BOTH_DOWN, TIME_OUT = range(4)
+SCORES = 2, 0, 1, 1  # by result, in half wins
+MARGIN = 0.1  # of a win, for dropping a whole side. It guides learning where wins are rare
 STATES = "standing", "fled", "down", "dead"
 STANDING, FLED, DOWN, DEAD = range(4)
 TOLLS = "shooter_casualties", "target_casualties", "shooter_deaths", "target_deaths"
 RESULT, LENGTH, ATTACKS_MADE, CASUALTIES, _, DEATHS, _, FIRST_FIGHTER = range(8)
 
 
-class DuelTrial(Arena):
+class DuelTrial(Players):
     def play(self, plan: Plan) -> None:
         self.begin(plan)
         fight_it_out(self)
@@ -37,6 +40,13 @@ class DuelTrial(Arena):
 
     def conclude(self) -> None:
         self.row[LENGTH], self.row[ATTACKS_MADE] = length(self), self.counters[ATTACKS]
+        self.score = SCORES[self.row[RESULT]] / 2
+        if self.form.offers and not self.is_pair:
+            fallen = (
+                self.row[CASUALTIES + 1] / (self.size - self.party)
+                - self.row[CASUALTIES] / self.party
+            )
+            self.score += MARGIN * fallen
 
 
 def result(arena: Arena) -> int:

@@ -1,17 +1,18 @@
 """A fight: attack after attack on a target who never hits back."""
 
-from shootout.combat.arena import Arena
 from shootout.combat.loop import fight_it_out
 from shootout.combat.plan import Plan
+from shootout.combat.players import Players
 from shootout.game.preparing import Measure
 from shootout.game.states import FOREVER
 from shootout.runtime.job import Job, Study
 from shootout.runtime.trial import ATTACKS, ROUNDS, TICKS
 
 NEVER, FELL = 0, -1  # in every measure, where the target outlasts the attacks or the attacker
+PATIENCE = 20  # rounds, after which an end is worth half as much to the attacker
 
 
-class FightTrial(Arena):
+class FightTrial(Players):
     has_ended: bool
     otherwise: int
 
@@ -32,11 +33,13 @@ class FightTrial(Arena):
         counts = self.counters[ATTACKS], self.counters[ROUNDS], self.counters[TICKS] + self.overrun
         for column, count in enumerate(counts):
             self.row[column] = count if self.has_ended else self.otherwise
+        self.score = self.has_ended / (1 + counts[2] / (PATIENCE * self.plan.round_ticks))
 
 
 def most_actions(plan: Plan) -> int:
     arm = plan.fights[0].roles[0].arms[0]
-    return arm.aim + plan.max_attacks * (1 + arm.reload)
+    aim = max((way.aim for way in arm.against[0][0].ways), default=arm.against[0][0].aim)
+    return aim + plan.max_attacks * (1 + arm.reload)
 
 
 def measures(job: Job) -> tuple[Measure, ...]:

@@ -1,15 +1,23 @@
 """The fight loop: the order of action, turns and rounds. Every study plays this one."""
 
-from shootout.combat import plain
+from shootout.combat import good, plain
 from shootout.combat.actions import ATTACKS_NOW, IS_BUSY, LOSES_TURN, perform, spend
 from shootout.combat.arena import ACTION, ORDERING, ROUND_END, SUSTAINING, Arena
+from shootout.combat.players import play_of
 from shootout.combat.recovering import end_round, is_ready
 from shootout.combat.view import take_attacks
 from shootout.compiler.primitives import answer
+from shootout.runtime.job import PLAIN
 from shootout.runtime.trial import ATTACKS, TICKS
 
 
 def fight_it_out(arena: Arena) -> None:
+    arena.is_fighting = True
+    play_rounds(arena)
+    arena.is_fighting = False
+
+
+def play_rounds(arena: Arena) -> None:
     """Until a side has nobody standing, or time or a passive target's attacks have run out."""
     if not arena.is_passive:
         draw_lots(arena)
@@ -90,7 +98,7 @@ def take_turn(arena: Arena, who: int, is_late: bool) -> bool:
     me = arena.fighters[who]
     if not (me.sustained if is_late else me.acts >> arena.tick & 1):
         return True
-    stood = arena.stands(who)
+    stood, arena.actor = arena.stands(who), who
     arena.deal_for(who, SUSTAINING if is_late else ACTION)
     doing = keeps_firing(arena, who) if is_late else begin_action(arena, who)
     if arena.is_passive and who == 0 and doing != IS_BUSY:  # a turn that is lost counts too
@@ -128,7 +136,10 @@ def begin_action(arena: Arena, who: int) -> int:
         arena.announce("{who} is busy: aiming, reloading or surprised", who)
         me.waiting -= 1
         return IS_BUSY
-    return perform(arena, who, plain.chosen(arena, who)) if arena.has_arrived(who) else IS_BUSY
+    if not arena.has_arrived(who):
+        return IS_BUSY
+    player = plain if play_of(arena, who) == PLAIN else good
+    return perform(arena, who, player.chosen(arena, who))
 
 
 def is_untouched(arena: Arena, who: int) -> bool:

@@ -1,7 +1,7 @@
 """Plays a trial in plain Python, and writes down each rule, roll and change."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from random import Random
 from types import FrameType, FunctionType
@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from shootout.combat.arena import Arena
+from shootout.combat.replaying import Choice, Replayed
 from shootout.compiler.primitives import Mistake
 from shootout.compiler.sources import PACKAGE
 from shootout.dice.loose import Typed
@@ -18,6 +18,7 @@ from shootout.errors import InputError
 from shootout.game.reading import Reach
 from shootout.game.states import FOREVER, FighterState, WoundState
 from shootout.runtime.job import Job
+from shootout.runtime.offers import Pick
 from shootout.runtime.plain import play_plainly
 from shootout.runtime.trial import TICKS
 
@@ -43,13 +44,16 @@ class Line:
             yield from line.indented(depth + 1)
 
 
-class Told(Arena):
+class Told(Replayed):
     """Comes before a job's own class of trial, and passes all that happens to the narrator."""
 
     narrator: ClassVar["Any"]
 
     def announce(self, event: str, who: int = 0, other: int = 0) -> None:
         self.narrator.announce(event, who, other)
+
+    def chose(self, choice: Choice) -> None:
+        self.narrator.chose(choice)
 
     def throw(self, dice: Dice, purpose: Roll | None) -> int:
         typed: Typed | None = self.narrator.typed
@@ -101,10 +105,18 @@ def _summed(faces: Sequence[int]) -> str:
 
 
 class Narrator:
-    def __init__(self, job: Job, names: Sequence[Sequence[str]], typed: Typed | None) -> None:
-        """`names` are the fighters', in each fight."""
+    def __init__(
+        self,
+        job: Job,
+        names: Sequence[Sequence[str]],
+        typed: Typed | None,
+        picks: Iterable[Pick] = (),
+    ) -> None:
+        """`names` are the fighters', in each fight. `picks` are the policy's."""
         self._job, self._casts, self.typed, self.faces = job, names, typed, list[int]()
-        self._trial: Any = type("Told", (Told, job.trial), {"narrator": self})()
+        self._trial: Any = type(
+            "Told", (Told, job.trial), {"narrator": self, "picks": iter(picks)}
+        )()
         self._log = Line("")
         self.open = [self._log]
         self._seen: dict[FighterState, dict[str, Any]] = {}
@@ -135,6 +147,11 @@ class Narrator:
         heading = Line(f"{ticks * system.clock(system.rules).tick_s:g} s: {words}")
         heading.is_news, self.open = event not in NO_NEWS, [heading]
         self._log.under.append(heading)
+
+    def chose(self, choice: Choice) -> None:
+        names = self._casts[self._trial.fights]
+        if len(choice.options) > 1:
+            self.open[-1].under.append(Line(f"{names[choice.who]} {choice.told(names)}"))
 
     def rolled(self, purpose: Roll | None, text: str) -> None:
         line = f"ROLL {purpose.name}, {text}" if purpose else f"line {self._line}: ROLL {text}"

@@ -4,9 +4,10 @@ each of which is the night as if it had ended after that fight."""
 from typing import Annotated
 
 from shootout.combat.arena import AFTER, BEFORE, Arena
-from shootout.combat.duel import BOTH_DOWN, RESULTS, WIN, length, result
+from shootout.combat.duel import BOTH_DOWN, MARGIN, RESULTS, SCORES, WIN, length, result
 from shootout.combat.loop import fight_it_out
 from shootout.combat.plan import MAX_FIGHTERS, MAX_FIGHTS, SLOTS, Plan
+from shootout.combat.players import Players
 from shootout.combat.recovering import bleed_out, rest
 from shootout.compiler.primitives import answer, clear, overwrite
 from shootout.game.preparing import Measure
@@ -18,11 +19,24 @@ FATES = "falls", "dies", "hits", "dropped", "rounds"  # of each character
 FALLS, DIES, HITS, DROPPED, FIRED = range(len(FATES))
 USUAL_ROUNDS = 20_000
 RECOVERY_S = 600  # that those who start wounded have had, with a medic
+LIVES = 0.25  # what the lives of the whole party are worth to it, beside a win
 MAX_TRIES = 1000
 
 
-class NightTrial(Arena):
+class NightTrial(Players):
     so_far: Annotated[list[int], FIRST_CHARACTER + MAX_FIGHTERS * len(FATES)]
+
+    can_retreat = True
+
+    def conclude(self) -> None:
+        row, foes = self.row, sum(len(each.roles) - each.party for each in self.plan.fights)
+        fallen = row[FOES_DROPPED] / foes - row[CASUALTIES] / self.party
+        lives = 1 - row[DEATHS] / self.party
+        self.score = (
+            SCORES[row[RESULT]] / 2 * (self.fights + 1) / len(self.plan.fights)
+            + MARGIN * fallen
+            + LIVES * lives
+        )
 
     def play(self, plan: Plan) -> None:
         width, goes_on = FIRST_CHARACTER + plan.fights[0].party * len(FATES), True
@@ -85,7 +99,7 @@ def care_afterwards(night: Arena) -> str:
     care = ""
     for who in range(night.party):
         for offered in (night.fight.care, night.fighters[who].role.tends):
-            if night.stands(who) and offered and care != "medic":
+            if (night.stands(who) or night.has_retreated) and offered and care != "medic":
                 care = offered
     return care
 

@@ -4,16 +4,17 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from shootout.combat.arena import Arena
-from shootout.combat.plan import GRENADE, SLOTS, Attack
+from shootout.combat.plan import ENDLESS, GRENADE, SLOTS, Attack
 from shootout.compiler.primitives import answer
 
-WAIT, ATTACK, TEND, LEAVE = range(4)
+WAIT, ATTACK, TEND, LEAVE, RETREAT, RELOAD, CLOSE, HOLD, TAKE_COVER = range(9)
 
 
 class Option(NamedTuple):
     """An attack may first need its weapon drawn, loaded, aimed or carried into reach."""
 
     action: int
+    attack: Attack
     whom: int = 0
     slot: int = 0
 
@@ -39,6 +40,28 @@ def usable_slots(arena: Arena, who: int, foe: int) -> Iterator[int]:
         is_usable = has_rounds(arena, who, slot) and can_work(arena, who, slot)
         if is_usable and (slot != GRENADE or is_safe(arena, who, foe)):
             yield slot
+
+
+def ways(arena: Arena, who: int, foe: int) -> Iterator[Option]:
+    """All that can be done about a foe."""
+    me = arena.fighters[who]
+    for slot in usable_slots(arena, who, foe):
+        usual, left = attack_with(arena, who, slot, foe), me.role.arms[slot].stock - me.spent[slot]
+        for attack in usual.ways if arena.features.has_manners else (usual,):
+            if not usual.is_out_of_range and attack.rounds <= left:
+                yield Option(ATTACK, attack, foe, slot)
+    if not arena.features.has_extras:
+        return
+    usual, other = attack_with(arena, who, me.slot, foe), arena.fighters[foe]
+    is_loaded = me.fired[me.slot] + me.arm.rounds <= me.arm.capacity
+    if me.fired[me.slot] and is_loaded and me.slot != GRENADE:
+        yield Option(RELOAD, usual, foe, me.slot)
+    if usual.stride and not me.arm.is_blade and usual.until < ENDLESS and gait(arena, who):
+        yield Option(CLOSE, usual, foe, me.slot)
+    if other.arm.is_blade and not other.is_engaged and not me.arm.is_blade and gait(arena, foe):
+        yield Option(HOLD, usual, foe, me.slot)
+    if me.is_exposed and me.role.has_cover_near and not me.advanced:
+        yield Option(TAKE_COVER, usual, foe, me.slot)
 
 
 def has_rounds(arena: Arena, who: int, slot: int) -> bool:
@@ -75,21 +98,34 @@ def is_safe(arena: Arena, who: int, foe: int) -> bool:
 
 
 def attack_with(arena: Arena, who: int, slot: int, foe: int) -> Attack:
-    """As things stand. Whoever has advanced has left their cover."""
+    """As things stand."""
     me, other = arena.fighters[who], arena.fighters[foe]
     if not arena.features.has_extras:
-        return me.attack if arena.is_pair else me.arm.against[other.role.column][0]
-    steps, step = me.role.arms[slot].against[other.role.column + (other.advanced > 0)], 0
+        is_known = arena.is_pair and not arena.features.has_manners
+        return me.attack if is_known else me.arm.against[other.role.column][0]
+    steps, step = steps_of(arena, who, slot, foe), 0
     while me.advanced + other.advanced >= steps[step].until:
         step += 1
     attack = steps[step]
     return attack.one_handed or attack if attack.one_handed and hands(arena, who) < 2 else attack
 
 
-def must_reload(arena: Arena, who: int, slot: int) -> bool:
+def steps_of(
+    arena: Arena, who: int, slot: int, foe: int, in_the_open: bool = False
+) -> tuple[Attack, ...]:
+    """The attack at each range, from the first."""
+    other = arena.fighters[foe]
+    return (
+        arena.fighters[who]
+        .role.arms[slot]
+        .against[other.role.column + (in_the_open | other.is_exposed)]
+    )
+
+
+def must_reload(arena: Arena, who: int, slot: int, rounds: int) -> bool:
     me = arena.fighters[who]
     arm = me.role.arms[slot] if arena.features.has_extras else me.arm
-    return (me.fired[slot] > 0) & (me.fired[slot] + arm.rounds > arm.capacity)
+    return (me.fired[slot] > 0) & (me.fired[slot] + rounds > arm.capacity)
 
 
 def drawing(arena: Arena, who: int, slot: int) -> int:
@@ -97,4 +133,6 @@ def drawing(arena: Arena, who: int, slot: int) -> int:
     me = arena.fighters[who]
     if slot == GRENADE:
         return arena.fight.draw * (me.slot != GRENADE or me.fired[GRENADE] > 0)
-    return arena.fight.draw * (me.has_drawn and me.slot != slot and me.slot != GRENADE)
+    if not me.has_drawn:
+        return arena.fight.draw * me.role.is_holstered
+    return arena.fight.draw * (me.slot != slot and me.slot != GRENADE)

@@ -1,28 +1,17 @@
 """The job of a study whose target never hits back."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from shootout.catalogue.scenario import Scenario, Scene
 from shootout.combat.casting import cast_job
 from shootout.combat.plan import DOWN, Arm, Fight
 from shootout.combat.translating import Translated, Translator, waits
-from shootout.combat.worth import WORTH, Worth, worth_of
-from shootout.errors import NotCovered
+from shootout.combat.worth import MANNERS, MAX_MANNERS, WORTH, Worth, worth_of, worths_of
 from shootout.runtime.job import Job, Study
 
 STILL = Scene()
 FEW, LONG_RUN = 5, 100  # actions
-
-
-def translated(translator: Translator, scenario: Scenario) -> Translated:
-    """Raises NotCovered, as it also does where a hit cannot be taken as given."""
-    made = translator.translate(scenario)
-    if made.attack.given and translator.system.hooks.attack:
-        rolled = made._replace(attack=made.attack._replace(given=False, chance=None))
-        if not worth(translator, scenario, rolled, actions=FEW).hits:
-            raise NotCovered("its attack next to never hits, so there is no hit to take as given")
-    return made
 
 
 def passive_job(
@@ -35,17 +24,17 @@ def passive_job(
     **course: Any,
 ) -> Job:
     """The clock starts at the shooter's first action, or for a lone attack once it is aimed."""
-    ticks, arm = translator.clock.ticks, made.arm(max_attacks + 1)
+    ticks, arm = translator.clock.ticks, made.arm(max_attacks + 1, is_free=bool(made.attack.ways))
     shooter = translator.role(scenario.shooter, scenario.shooter_armour, scenario.scene)
     target = translator.role(scenario.target, scenario.armour, STILL)
     if not translator.system.hooks.attack and not translator.system.origin:
         # Ours never read a fresh shooter's, so more jobs are alike.
         shooter = shooter._replace(traits=target.traits)
     tick = translator.clock.first_tick
-    for _ in range((not shooter.acts >> tick & 1) + arm.aim * (not max_attacks)):
+    for _ in range((not shooter.acts >> tick & 1) + made.attack.aim * (not max_attacks)):
         tick = (tick + shooter.waits[tick]) % ticks
     if not max_attacks:
-        arm = Arm(arm.against, arm.stock, arm.rounds)
+        arm = Arm(((made.attack._replace(aim=0),),), arm.stock, arm.rounds)
     gaps = waits(shooter.acts | target.acts | 1 << ticks - 1, ticks)
     fight = Fight((shooter._replace(arms=(arm,)), target), 1, tick, gaps, **afterwards)
     return cast_job(
@@ -62,7 +51,50 @@ def worth(
 ) -> Worth:
     """Of an attack that is made for so many `actions` at most."""
     bare = made._replace(
-        attack=made.attack._replace(one_handed=None, to_close=0, stride=0), capacity=0
+        attack=made.attack._replace(one_handed=None, to_close=0, stride=0, ways=(), aim=0),
+        capacity=0,
     )
     found = worth_of(passive_job(translator, WORTH, scenario, bare, actions, until=until))
     return found._replace(drops=min(found.drops * max(made.pace.sustained, 1), 1))
+
+
+def worths(
+    translator: Translator, manners: Sequence[tuple[Scenario, Translated]], until: int = DOWN
+) -> list[float]:
+    """Of several manners of one attack. Where the game parts hitting from wounding, each is
+    measured apart, which is quicker and tells like manners apart more finely."""
+    if (
+        translator.system.hooks.attack
+        or translator.system.hooks.left_by_hits
+        or manners[0][1].attack.given
+    ):
+        return [worth(translator, *each, until).drops for each in manners]
+    ways = [
+        made.attack._replace(worth=_of_a_hit(translator, own, until), one_handed=None)
+        for own, made in manners
+    ]
+    found: list[float] = []
+    for first in range(0, len(ways), MAX_MANNERS):
+        some = tuple(ways[first : first + MAX_MANNERS])
+        holder = manners[0][1]._replace(attack=some[0]._replace(ways=some))
+        found += worths_of(passive_job(translator, MANNERS, manners[0][0], holder))[: len(some)]
+    return [1 - (1 - each) ** max(way.sustained, 1) for each, way in zip(found, ways, strict=True)]
+
+
+def _of_a_hit(translator: Translator, scenario: Scenario, until: int) -> float:
+    """The share of the foe that one projectile drops."""
+    scene = scenario.scene
+    given = Scene(
+        range_m=scene.range_m, location=scene.location, aim_at=scene.aim_at, given_hit=True
+    )
+    key = (
+        translator.system,
+        given,
+        until,
+        *map(id, (scenario.weapon, scenario.target, scenario.shooter, *scenario.armour)),
+    )
+    if key not in translator.known:
+        made = translator.translate(scenario := scenario._replace(scene=given))
+        drops = worth(translator, scenario, made, until).drops
+        translator.known[key] = 1 - (1 - drops) ** (1 / made.attack.pattern), scenario
+    return float(translator.known[key][0])

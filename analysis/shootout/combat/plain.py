@@ -4,6 +4,7 @@ would soonest drop the foe whom their targeting picks."""
 from shootout.combat.arena import Arena
 from shootout.combat.options import (
     ATTACK,
+    HOLD,
     LEAVE,
     TEND,
     WAIT,
@@ -12,12 +13,14 @@ from shootout.combat.options import (
     can_work,
     drawing,
     foes,
+    gait,
     is_unarmed,
     must_reload,
     patients,
     usable_slots,
 )
 from shootout.combat.plan import (
+    ANY_FOE,
     FOCUS,
     MOST_DANGEROUS,
     NEAREST,
@@ -29,34 +32,52 @@ from shootout.combat.plan import (
 )
 
 NOBODY = -1
+WORTH_WAITING_FOR = 50  # the gait of a foe who is closing in
 # Efforts, in actions, that no real attack comes near.
 HOPELESS, TOO_FAR, LAST_RESORT, USELESS = 1e4, 1e6, 1e7, 1e8
 
 
 def chosen(arena: Arena, who: int) -> Option:
     me = arena.fighters[who]
-    if arena.features.has_extras and me.role.tends and not me.advanced:
-        patient = NOBODY
-        for friend in patients(arena, who):
-            patient = friend if patient == NOBODY or friend + 1 == me.patient else patient
-        if patient != NOBODY:
-            return Option(TEND, patient)
+    if arena.features.has_extras and (patient := usual_patient(arena, who)) != NOBODY:
+        return Option(TEND, me.attack, patient)
     foe = usual_foe(arena, who)
     if foe == NOBODY:
-        return Option(WAIT)
+        return Option(WAIT, me.attack)
     if not arena.features.has_extras:
-        return Option(
-            ATTACK if not me.arm.needs_both_hands or can_work(arena, who, 0) else WAIT, foe
-        )
+        is_able = not me.arm.needs_both_hands or can_work(arena, who, 0)
+        is_known = not arena.is_pair and me.foe == foe + 1 and not arena.features.has_manners
+        attack = me.attack if is_known else attack_with(arena, who, 0, foe)
+        return Option(ATTACK if is_able else WAIT, attack, foe)
     best, least = NOBODY, USELESS
     for slot in usable_slots(arena, who, foe):
+        arm = me.role.arms[slot]
         needed = effort(arena, who, slot, foe) + drawing(arena, who, slot)
-        needed += must_reload(arena, who, slot) * me.role.arms[slot].reload
+        needed += must_reload(arena, who, slot, arm.rounds) * arm.reload
         if needed < least:
             best, least = slot, needed
     if best == NOBODY:
-        return Option(LEAVE if is_unarmed(arena, who) else WAIT)
-    return Option(ATTACK, foe, best)
+        return Option(LEAVE if is_unarmed(arena, who) else WAIT, me.attack)
+    attack, other = attack_with(arena, who, best, foe), arena.fighters[foe]
+    is_charged = attack.holds_fire and other.arm.is_blade and not other.is_engaged
+    is_early = is_charged and gait(arena, foe) >= WORTH_WAITING_FOR
+    is_ready = (
+        best == me.slot
+        and me.has_aimed >= attack.aim
+        and not must_reload(arena, who, best, attack.rounds)
+    )
+    return Option(
+        HOLD if is_ready and (is_early or attack.is_out_of_range) else ATTACK, attack, foe, best
+    )
+
+
+def usual_patient(arena: Arena, who: int) -> int:
+    """The one whom I am tending, or else the first."""
+    me, patient = arena.fighters[who], NOBODY
+    if me.role.tends and not me.advanced:
+        for friend in patients(arena, who):
+            patient = friend if patient == NOBODY or friend + 1 == me.patient else patient
+    return patient
 
 
 def usual_foe(arena: Arena, who: int) -> int:
@@ -102,7 +123,7 @@ def priority(arena: Arena, who: int, foe: int) -> float:
         return USELESS + arena.gap(who, foe)
     if targeting == NEAREST:
         return max(arena.gap(who, foe), REACH)
-    if targeting in (RANDOM, FOCUS):
+    if targeting in (RANDOM, FOCUS, ANY_FOE):
         return foe * (targeting == FOCUS)
     attacker, victim = (foe, who) if targeting == MOST_DANGEROUS else (who, foe)
     needed = effort(arena, attacker, arena.fighters[attacker].slot, victim)

@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple, TypeVar
 
 from shootout.dice.rolls import Dice, Roll
 from shootout.game.states import Traits
+from shootout.runtime.job import PLAIN
 
 At, Stats = TypeVar("At"), TypeVar("Stats")  # as a game has prepared an attack, and a weapon
 Care = Literal["first aid", "medic"]  # or empty, for none
@@ -16,8 +17,8 @@ ENDLESS = 10**9  # rounds of ammunition
 REACH = 200  # centimetres
 WEAPON, SIDEARM, GRENADE = range(SLOTS := 3)
 NIGHT_TARGETING = "nearest", "weakest", "most dangerous", "random"
-TARGETING = *NIGHT_TARGETING, "spread", "focus"
-NEAREST, WEAKEST, MOST_DANGEROUS, RANDOM, SPREAD, FOCUS = range(len(TARGETING))
+TARGETING = *NIGHT_TARGETING, "spread", "focus", "any"
+NEAREST, WEAKEST, MOST_DANGEROUS, RANDOM, SPREAD, FOCUS, ANY_FOE = range(len(TARGETING))
 DEAD, DOWN, DISABLED, BLOODIED = range(4)  # what ends a fight with a passive target
 
 
@@ -30,8 +31,18 @@ class Attack(NamedTuple):
     chance: Dice | None = None  # of a hit that is given, unless it is certain
     pattern: int = 1
     volleys: int = 1
+    rounds: int = 1  # that an action fires
+    aim: int = 0
+    sustained: int = 0
+    catches: int = 0
+    exposes: bool = False
     unnerves: bool = False
     worth: float = 0.0  # the share of the foe that one action drops
+    # For a player who chooses
+    label: str = ""  # as JSON, each choice that makes this manner, and its option
+    ways: "tuple[Attack, ...]" = ()  # the manners that are worth a thought
+    best: float = 0.0  # the worth of the best
+    best_aim: int = 0
     one_handed: "Attack | None" = None  # if its shooter has lost the use of a hand
     near: "Attack | None" = None  # a grenade's burst, where it is thrown well
     far: "Attack | None" = None
@@ -49,11 +60,9 @@ class Arm(NamedTuple):
     # By the foe's column, and the next if they have left their cover; then as they close in.
     against: tuple[tuple[Attack, ...], ...] = ()
     stock: int = 0  # rounds or grenades, for the whole night
-    rounds: int = 1  # that an action fires
+    rounds: int = 1  # that its plain attack fires
     capacity: int = 0  # 0 never needs reloading
     reload: int = 0  # actions
-    aim: int = 0
-    sustained: int = 0
     is_blade: bool = False
     needs_both_hands: bool = False
 
@@ -65,10 +74,15 @@ class Role(NamedTuple):
     arms: tuple[Arm, ...]  # by slot
     acts: int = 1  # a bit for each tick of the round on which they do
     waits: tuple[int, ...] = (1,)  # by tick of the round, how long it is until their next action
+    actions: int = 1  # in a round
+    name: str = ""
+    kind: int = 0  # fighters of one kind share a policy
     column: int = 0
     distance: int = 0  # centimetres from the party's front line
     targeting: int = FOCUS
     is_surprised: bool = False
+    is_holstered: bool = False
+    has_cover_near: bool = False  # and begins outside it
     arrives: int = 1  # the round
     tends: Care = ""  # type: ignore[assignment]
     wounds: int = 0  # from before the night
@@ -91,11 +105,22 @@ class Fight(NamedTuple):
     rest_s: int = 0
 
 
+class Ban(NamedTuple):
+    """A side may not take an option, or if it `is_pin`, any other."""
+
+    side: int
+    choice: str
+    option: int  # its key
+    is_pin: bool = False
+
+
 class Plan(NamedTuple):
     fights: tuple[Fight, ...]
     dice: tuple[Dice, ...]  # by purpose
     lots: tuple[Dice, ...] = ()  # by the number to draw among
     round_ticks: int = 1
+    players: tuple[int, ...] = (PLAIN, PLAIN)  # by side
+    bans: tuple[Ban, ...] = ()
     recovery_ticks: int = 0  # that those who start wounded have had
     # Against a passive target
     until: int = DOWN
@@ -109,3 +134,6 @@ class Features(NamedTuple):
     size: int | None  # of its one fight, if that is compiled in
     has_extras: bool = False  # more than standing still and firing the same gun
     gives_hits: bool = False
+    chooses: bool = False  # somebody does not play plainly
+    has_manners: bool = False
+    has_bans: bool = False

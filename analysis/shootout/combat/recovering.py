@@ -1,7 +1,7 @@
 """Bleeding, care and rest: what time does to one fighter."""
 
 from shootout.combat.arena import Arena
-from shootout.compiler.primitives import answer, blame, stepping
+from shootout.compiler.primitives import answer, blame
 
 MAX_BLEEDING_ROUNDS = 100_000
 SETTLED = 20  # rounds, awake and not bleeding, after which no round changes anything more
@@ -51,7 +51,7 @@ def count_round(arena: Arena, rounds: int) -> int:
     """Of bleeding. A solver needs no count, since it sees a state come round again."""
     if rounds > MAX_BLEEDING_ROUNDS and arena.rules.bleed:
         blame(arena.rules.bleed, "this never ends. In time it must set dead, or clear bleeding.")
-    return rounds + (not stepping())
+    return rounds + (not arena.form.rolls)
 
 
 def bleed_out(arena: Arena, who: int, care: str = "", delay: int = 0) -> None:

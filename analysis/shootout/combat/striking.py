@@ -3,7 +3,7 @@
 from shootout.combat.arena import Arena
 from shootout.combat.options import attack_with
 from shootout.combat.plan import CHANCE, GRENADE, REACH, Attack
-from shootout.compiler.primitives import answer, blame, overwrite, stepping, whole_answer
+from shootout.compiler.primitives import answer, blame, overwrite, whole_answer
 from shootout.dice.rolls import roll
 
 CAUGHT = 2  # neighbours, by a grenade that lands well
@@ -23,7 +23,7 @@ def attack_foe(arena: Arena, who: int, foe: int, attack: Attack) -> int:
     arena.fighters[foe].was_shot_at |= attack.unnerves
     if not (arena.features.has_extras and arena.rules.hits and not arena.is_pair):
         return strike(arena, who, foe, attack)
-    victim, left, hits = foe, 1, 0
+    victim, left, hits = foe, 1 + attack.catches, 0
     if me.slot == GRENADE:
         is_good = answer(arena.rules.hits, me.state, arena.fighters[foe].state, attack.at) > 0
         attack, left = (attack.near if is_good else attack.far) or attack, 1 + CAUGHT * is_good
@@ -34,7 +34,15 @@ def attack_foe(arena: Arena, who: int, foe: int, attack: Attack) -> int:
         victim = next_beside(arena, who, foe, victim) if left else foe
         if victim == foe:
             return hits
-        attack = attack_with(arena, who, GRENADE, victim).far or attack
+        attack = likewise(attack_with(arena, who, me.slot, victim), me.attack)
+
+
+def likewise(usual: Attack, first: Attack) -> Attack:
+    """The attack on a neighbour of the one at whom the `first` was made."""
+    for way in usual.ways:
+        if way.label == first.label:
+            return way.far or way
+    return usual.far or usual
 
 
 def next_beside(arena: Arena, who: int, foe: int, after: int) -> int:
@@ -103,5 +111,5 @@ def in_one(arena: Arena, who: int, foe: int, attack: Attack) -> int:
         overwrite(me, mine)
         overwrite(victim, theirs)
         arena.deal(arena.block + 1)
-        tries += not stepping()
+        tries += not arena.form.rolls
     return 1

@@ -29,13 +29,16 @@ class Translated(NamedTuple):
     capacity: int
     house_rules: tuple[str, ...]
 
-    def arm(self, most_actions: int, stock: int = ENDLESS, is_blade: bool = False) -> Arm:
+    def arm(
+        self, most_actions: int, stock: int = ENDLESS, is_blade: bool = False, is_free: bool = False
+    ) -> Arm:
         """A magazine that so many actions cannot empty is none."""
-        pace, rounds = self.pace, self.pace.rounds * self.pace.volleys
-        runs_out = pace.reload and self.capacity < rounds * most_actions * max(pace.sustained, 1)
+        pace, ways = self.pace, (self.attack, *self.attack.ways)
+        most = max(way.rounds * max(way.sustained, 1) for way in ways)
+        runs_out = pace.reload and (is_free or self.capacity < most * most_actions)
         capacity, reload = (self.capacity, pace.reload) if self.capacity and runs_out else (0, 0)
-        handling = int(pace.aim), pace.sustained, is_blade, pace.needs_both_hands
-        return Arm(((self.attack,),), stock, rounds, capacity, reload, *handling)
+        handling = capacity, reload, is_blade, pace.needs_both_hands
+        return Arm(((self.attack,),), stock, self.attack.rounds, *handling)
 
 
 class Translator:
@@ -48,6 +51,7 @@ class Translator:
         self._prefer, self._find_weapon = prefer, find_weapon
         self._sheets: dict[int, Sheet[Any]] = {}
         self._situated: dict[object, Translator] = {}
+        self.known: dict[Any, Any] = {}  # what has been worked out from its attacks
         self._latest: tuple[Scenario, Matchup] | None = None
         self._house_stats = lru_cache(MAX_SHEETS)(self._house_stats_of)
 
@@ -127,13 +131,24 @@ class Translator:
             raise InputError(f"{system.name}: prepare must give Prepared(at), with a NamedTuple.")
         given = not scene.rolls_to_hit, _chance(scene.hit_chance)
         attack = Attack(
-            at, system.prepare_weapon(matchup.weapon), *given, pace.pattern, pace.volleys
+            at,
+            system.prepare_weapon(matchup.weapon),
+            *given,
+            pace.pattern,
+            pace.volleys,
+            pace.rounds * pace.volleys,
+            int(pace.aim),
         )
         if in_duel:
             approach = pace.approach * (weapon.kind == "melee")
             stride = approach and ceil(100 * (pace.stride_m or scene.range_m / (approach + 1)))
             attack = attack._replace(
-                unnerves=pace.unnerves, to_close=approach * stride, stride=stride
+                sustained=pace.sustained,
+                catches=pace.catches,
+                exposes=pace.exposes,
+                unnerves=pace.unnerves,
+                to_close=approach * stride,
+                stride=stride,
             )
         house_stats = self._house_stats(matchup.weapon, *matchup.armour)
         return Translated(
@@ -203,7 +218,7 @@ def _role(system: System, ticks: int, fighter: Sheet[Fighter], armour: Any, scen
     if not acts_on or not acts_on <= {*range(ticks)}:
         raise InputError(f"{system.name}: acts_on must list some ticks from 0 to {ticks - 1}.")
     acts = sum(1 << tick for tick in acts_on)
-    return Role(traits, (Arm(),), acts, waits(acts, ticks))
+    return Role(traits, (Arm(),), acts, waits(acts, ticks), acts.bit_count())
 
 
 @lru_cache(maxsize=4096)

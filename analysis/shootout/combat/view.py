@@ -4,11 +4,14 @@ from typing import Any, NamedTuple
 
 from shootout.combat.actions import turn_to
 from shootout.combat.arena import Arena
+from shootout.combat.good import target
 from shootout.combat.options import attack_with
 from shootout.combat.plain import NOBODY, usual_foe
+from shootout.combat.players import play_of
 from shootout.combat.striking import attack_foe
 from shootout.errors import unknown
 from shootout.game.states import FighterState
+from shootout.runtime.job import PLAIN
 
 
 class FightView(NamedTuple):
@@ -35,9 +38,10 @@ class FightView(NamedTuple):
         """The one already picked, for as long as they stand or nobody else does."""
         arena, who = self
         if not arena.is_pair and not arena.stands(arena.foe_of(who)):
-            foe = usual_foe(arena, who)
+            foe = usual_foe(arena, who) if play_of(arena, who) == PLAIN else target(arena, who)
             if foe != NOBODY:
                 turn_to(arena, who, foe)
+                arena.fighters[who].attack = attack_with(arena, who, arena.fighters[who].slot, foe)
         return arena.fighters[arena.foe_of(who)].state
 
     @property
@@ -55,11 +59,13 @@ class FightView(NamedTuple):
     def attack(self, foe: Any = ...) -> bool:
         """It is an attack on a foe who is still alive, or else none."""
         arena, who = self
-        target = self.foe if foe is ... else foe
-        if target is None or target.dead or target._who in arena.side_of(who):
+        victim = self.foe if foe is ... else foe
+        if victim is None or victim.dead or victim._who in arena.side_of(who):
             return False
-        whom = 1 - who if arena.is_pair else target._who
-        attack = attack_with(arena, who, arena.fighters[who].slot, whom)
+        whom = 1 - who if arena.is_pair else victim._who
+        me = arena.fighters[who]
+        is_chosen = arena.features.has_manners and whom == arena.foe_of(who)
+        attack = me.attack if is_chosen else attack_with(arena, who, me.slot, whom)
         return attack_foe(arena, who, whom, attack) > 0
 
     @staticmethod
@@ -74,8 +80,6 @@ def take_attacks(arena: Arena, who: int) -> None:
     """Whoever acts is credited with every foe who drops meanwhile."""
     rules, me, fight = arena.rules, arena.fighters[who], FightView(arena, who)
     before = arena.standing(arena.facing(who)) if rules.attack else 0
-    if arena.features.has_extras:
-        me.attack = attack_with(arena, who, me.slot, arena.foe_of(who))
     if rules.turn:
         rules.turn(me.state, fight)
     elif rules.repeats:

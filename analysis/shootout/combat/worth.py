@@ -6,16 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shootout.combat.arena import ACTION, Arena
+from shootout.combat.arena import ACTION
 from shootout.combat.plan import Plan
+from shootout.combat.players import Players
 from shootout.combat.recovering import pass_round
 from shootout.combat.view import take_attacks
+from shootout.compiler.primitives import answer, overwrite
 from shootout.game.preparing import Measure
 from shootout.runtime.job import Job, Study
-from shootout.runtime.playing import Player
+from shootout.runtime.playing import Simulator
 from shootout.runtime.trial import TICKS
 
-FOES_TRIED, SEED = 1000, 2**53 + 1
+MAX_MANNERS, WHOLE = 64, 10**9
+FOES_TRIED, ROLLS_TRIED, SEED = 1000, 1500, 2**53 + 1
 ROUNDS_OUT = 2  # a knockout that is over sooner does not count
 MEASURES = tuple(Measure(name, 100) for name in ("actions", "hits", "dropped", "harmed"))
 
@@ -25,7 +28,7 @@ class Worth(NamedTuple):
     hits: float  # the share of actions that do
 
 
-class WorthTrial(Arena):
+class WorthTrial(Players):
     """A foe is attacked until they drop, so that wounds that only add up count too."""
 
     is_passive = True
@@ -33,7 +36,7 @@ class WorthTrial(Arena):
     def play(self, plan: Plan) -> None:
         self.begin(plan)
         foe, actions = self.fighters[1].state, 0
-        while actions < plan.max_attacks and self.stands(1):
+        while actions < plan.max_attacks and not self.is_over():
             self.counters[TICKS], actions = actions, actions + 1
             self.deal_for(0, ACTION)
             take_attacks(self, 0)
@@ -49,11 +52,42 @@ class WorthTrial(Arena):
 WORTH = Study("worth", WorthTrial, lambda job: MEASURES)
 
 
+class MannersTrial(Players):
+    """Each manner's attack roll is made again and again, and each hit has the manner's `worth`."""
+
+    is_passive = True
+
+    def play(self, plan: Plan) -> None:
+        self.begin(plan)
+        me, foe, ways = self.fighters[0].state, self.fighters[1].state, self.fighters[0].attack.ways
+        fresh = self.rules.state()
+        overwrite(fresh, me)
+        for place in range(len(ways)):
+            way, dropped = ways[place], 0.0
+            for sample in range(ROLLS_TRIED):
+                self.counters[TICKS], lasts = sample, 1.0
+                self.deal_for(0, ACTION)
+                overwrite(me, fresh)
+                for _ in range(way.volleys):
+                    for _ in range(int(answer(self.rules.hits, me, foe, way.at))):  # type: ignore[arg-type]
+                        lasts *= 1 - way.worth
+                dropped += 1 - lasts
+            self.row[place] = int(WHOLE * dropped / ROLLS_TRIED)
+
+
+MANNERS = Study("manners", MannersTrial, lambda job: (Measure("worth", WHOLE),) * MAX_MANNERS)
+
+
+@lru_cache(maxsize=2**14)
+def worths_of(job: Job) -> list[float]:
+    return (Simulator(job, SEED).rows(np.arange(1))[0] / WHOLE).tolist()  # type: ignore[no-any-return]
+
+
 @lru_cache(maxsize=2**14)
 def worth_of(job: Job) -> Worth:
     """A foe who is only harmed after a long run of attacks counts for a little."""
     actions, hits, dropped, harmed = (
-        Player(job, SEED).rows(np.arange(FOES_TRIED)).sum(axis=0).tolist()
+        Simulator(job, SEED).rows(np.arange(FOES_TRIED)).sum(axis=0).tolist()
     )
     unfinished = max(harmed - dropped, 0) * (job.plan.max_attacks > 1)
     return Worth((dropped + unfinished / 2) / actions, min(hits / actions, 1))

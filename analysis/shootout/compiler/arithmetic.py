@@ -152,6 +152,11 @@ class Arithmetic(Builder):
         self.check(lambda: self.compare(">=", number, 0), TOO_LARGE)
         return self.emit("sqrt", float, number)
 
+    def logarithm(self, value: Value) -> Number:
+        number = self.as_float(self.number(value))
+        self.check(lambda: self.compare(">", number, 0), TOO_LARGE)
+        return self.emit("log", float, number)
+
     def truth(self, value: Value) -> Number:
         if isinstance(value, Register):
             return value if value.kind is bool else self.compare("!=", value, 0)

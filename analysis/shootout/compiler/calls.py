@@ -12,13 +12,14 @@ from typing import Any
 from shootout.compiler import prelude, primitives
 from shootout.compiler.builder import Answer, Body, Scope, Unreachable
 from shootout.compiler.expressions import CALLS, FROM_THE_DICE, Expressions
-from shootout.compiler.ir import QUESTION_WORDS
-from shootout.compiler.records import Data, is_record
-from shootout.compiler.sources import Place, assigned, definition, is_ours, is_pythons
+from shootout.compiler.ir import QUESTION_WORDS, Register
+from shootout.compiler.records import Data, is_record, size
+from shootout.compiler.sources import Place, assigned_in, definition, is_ours, is_pythons
 from shootout.compiler.values import (
     Deferred,
     OneOf,
     Ref,
+    Text,
     Value,
     described,
     fixed,
@@ -41,6 +42,7 @@ _signature = lru_cache(maxsize=4096)(inspect.signature)
 class Calls(Expressions):
     root: Ref
     checks_all = False
+    _inner_calls: tuple[tuple[ast.FunctionDef, Scope], ...] = ()
 
     def run(self, statements: list[ast.stmt]) -> None:
         raise NotImplementedError
@@ -57,6 +59,12 @@ class Calls(Expressions):
             function, given = function.code, (*function.parts, *given)
             if isinstance(function, str):
                 return self._table_method(node, function, *given)
+        if isinstance(function, Deferred) and function.sort == "function" and not named:
+            node_, outer = function.code
+            arguments = {
+                each.arg: value for each, value in zip(node_.args.args, given, strict=True)
+            }
+            return self._inner_call(node_, outer, arguments)
         if isinstance(function, Deferred) and function.sort == "lambda" and not named:
             return self._lambda(function, given)
         if callable(function) and not named:
@@ -86,6 +94,19 @@ class Calls(Expressions):
             f"rules cannot call `{ast.unparse(node)}`. A table never changes, and has only get, "
             "items, keys, values, count and index."
         )
+
+    def _inner_call(
+        self, tree: ast.FunctionDef, outer: Scope, arguments: dict[str, Value]
+    ) -> Value:
+        """Of a function that is defined within another, and sees its variables."""
+        if (tree, outer) in self._inner_calls:
+            raise self.fault(f"{tree.name} calls itself. Use a loop.")
+        scope = self.inner(outer, assigned_in(tree).union(arguments))
+        self._inner_calls += ((tree, outer),)
+        try:
+            return self._played(scope, tree, arguments)
+        finally:
+            self._inner_calls = self._inner_calls[:-1]
 
     def _lambda(self, function: Deferred, given: tuple[Value, ...]) -> Value:
         node, outer = function.code
@@ -121,6 +142,11 @@ class Calls(Expressions):
             for other in given[1:]:
                 best = self.select(self.compare(sign, other, best), other, best)
             return best
+        if function is getattr and len(given) == 3 and self.is_in_our_code():
+            owner, name, default = given
+            return self.each(
+                owner, lambda x: self.attribute(x, name) if isinstance(x, Ref) else default
+            )
         return self._of_two(function, *given) if len(given) == 2 else NotImplemented
 
     def _of_one(self, function: Any, value: Value) -> Value:
@@ -130,7 +156,12 @@ class Calls(Expressions):
             below = self.compare("<", number := self.number(value), 0)
             return self.select(below, self.operate("-", 0, number), self.operate("+", 0, number))
         ways: dict[Any, Callable[[Value], Value]] = {
-            **{len: self.length, bool: self.truth, math.sqrt: self.square_root},
+            **{
+                len: self.length,
+                bool: self.truth,
+                math.sqrt: self.square_root,
+                math.log: self.logarithm,
+            },
             **{list: self.listed, tuple: self.listed},
             float: lambda each: self.as_float(self.number(each)),
         }
@@ -166,20 +197,43 @@ class Calls(Expressions):
     def _current(self, otherwise: Value = None) -> Value:
         return self.root
 
-    def _stepping(self) -> Value:
-        return self.program.steps
-
     def _random_word(self, *place: Value) -> Value:
         return self.emit("random", int, *place)
 
     def _ask(self, *question: Value, pause: str = "ask") -> Value:
+        """A record of the frame that is among the question is read in its whole."""
         words = [self.each(each, self.as_word) for each in question]
-        found = self.emit(pause, int, *words, *[0] * (QUESTION_WORDS - len(words)))
+        records = (each for each in question if isinstance(each, Ref) and each.starts)
+        read = sum(each.starts * (2 ** size(each.kind) - 1) for each in records)
+        found = self.emit(pause, int, *words, *[0] * (QUESTION_WORDS - len(words)), words=read)
         self.go_on()
         return found
 
     def _wait(self, *question: Value) -> Value:
         return self._ask(*question, pause="wait")
+
+    def _key_of(self, value: Value) -> Value:
+        if isinstance(value, OneOf):
+            return self.each(value, self._key_of)
+        if not isinstance(value, str | Text) and not is_number(value):
+            raise self.fault(
+                f"options are words, numbers, weapons or fighters, and this is {described(value)}."
+            )
+        return (
+            self.rounded("round", self.operate("*", 1000, value))
+            if is_number(value)
+            else self.as_word(value)
+        )
+
+    def _variables(self) -> Value:
+        """Where one holds a word of a few, it is which."""
+        own = [
+            v
+            for (scope, name), v in self.variables.items()
+            if isinstance(name, str) and not is_ours(scope.function.__code__.co_filename)
+        ]
+        numbers = (each.which if isinstance(each, OneOf) else each for each in own)
+        return tuple(each for each in numbers if isinstance(each, Register))
 
     def _clear(self, record: Ref) -> None:
         self.fill(record, None)
@@ -259,18 +313,21 @@ class Calls(Expressions):
             self._check_callable(function, tree)
         inherits = function.__module__ == prelude.__name__ and self.scope.is_checked
         is_checked = self.checks_all or inherits or not is_ours(code.co_filename)
-        names = assigned(tree).union(arguments)
+        names = assigned_in(tree).union(arguments)
         scope = Scope(function, self.scope, is_checked, tree.lineno, None, names, answers, consumer)
+        return self._played(scope, tree, arguments)
+
+    def _played(self, scope: Scope, tree: ast.FunctionDef, arguments: dict[str, Value]) -> Value:
         with self.inside(scope):
             self.variables |= {(scope, name): value for name, value in arguments.items()}
             with suppress(Unreachable):
                 self.run(tree.body)
-                if answers:
+                if scope.answers:
                     scope.line = tree.lineno
                     raise self.fault(f"{tree.name} {NO_RETURN}")
                 self.leave(scope.returns)
         found = self.meet(scope.returns)
-        for name in names:
+        for name in scope.names:
             self.variables.pop((scope, name), None)
         return found
 

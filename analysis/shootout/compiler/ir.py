@@ -46,6 +46,7 @@ class Block:
 class Program:
     entry: Block
     steps: bool  # it pauses for a solver
+    is_keyed: bool = True  # the live words at a pause tell its states apart
     frame_words: int = HEADER
     registers: int = 0
     results: int = 0  # a bit for each word of the frame that is read once it has ended

@@ -64,10 +64,10 @@ def _through(block: Block, live: Live, branches: bool) -> tuple[Live, list[Instr
                 continue
             if operation == "forget" or not isinstance(arguments[0], Register):
                 words &= ~touched
-        elif registers >> result.number & 1:
-            registers ^= 1 << result.number
+        elif registers >> result.number & 1 or operation == "wait":
+            registers &= ~(1 << result.number)
             words |= touched
-        elif operation != "wait":
+        else:
             continue
         kept.append(instruction)
         for each in arguments:

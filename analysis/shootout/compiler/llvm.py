@@ -17,12 +17,20 @@ WHOLE = {
 }
 REAL = {"+": "fadd", "-": "fsub", "*": "fmul", "/": "fdiv", "remainder": "frem"}
 TESTS = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
-INTRINSICS = {"floor": "floor", "ceil": "ceil", "round": "rint", "sqrt": "sqrt", "pow": "pow"}
+INTRINSICS = {
+    "floor": "floor",
+    "ceil": "ceil",
+    "round": "rint",
+    "sqrt": "sqrt",
+    "pow": "pow",
+    "log": "log",
+}
 ENDING = """}
 declare double @llvm.floor.f64(double)
 declare double @llvm.ceil.f64(double)
 declare double @llvm.rint.f64(double)
 declare double @llvm.sqrt.f64(double)
+declare double @llvm.log.f64(double)
 declare double @llvm.fabs.f64(double)
 declare double @llvm.pow.f64(double, double)
 declare {i64, i1} @llvm.smul.with.overflow.i64(i64, i64)
@@ -168,7 +176,9 @@ class Writer:
             address, offset, value = instruction.arguments
             stored = f"{_type(value)} {self.get(value)}"
             self.lines.append(f"store {stored}, ptr {self.place(address, offset)}")
-        elif self.program.steps:  # what an earlier list left would tell states apart
+        elif (
+            self.program.steps and self.program.is_keyed
+        ):  # what an earlier list left would tell states apart
             words = bits(instruction.words)
             self.lines.append(
                 f"store [{len(words)} x i64] zeroinitializer, ptr {self.word(words[0])}"

@@ -5,7 +5,7 @@ from contextvars import ContextVar
 from copy import copy
 from typing import Any, TypeVar
 
-from shootout.compiler.records import Record
+from shootout.compiler.records import Record, word_key
 
 T = TypeVar("T")
 
@@ -47,11 +47,6 @@ def random_word(key: int, tick: int, block: int, number: int) -> int:
     return splitmix(key + position * GAMMA) >> 32 * (number & 1) & 0xFFFFFFFF
 
 
-def stepping() -> bool:
-    """Is this the form of the program that pauses, for a solver?"""
-    return False
-
-
 def ask(*question: Any) -> int:
     """Pause for the solver's answer. Nothing is asked if no result depends on it."""
     raise NotImplementedError
@@ -60,6 +55,16 @@ def ask(*question: Any) -> int:
 def wait(*question: Any) -> int:
     """Pause for the solver, whether or not its answer is used."""
     raise NotImplementedError
+
+
+def key_of(value: Any) -> int:
+    """The number that stands for a word, or for a number to the thousandth."""
+    return word_key(value) if isinstance(value, str) else round(1000 * value)
+
+
+def variables() -> tuple[int, ...]:
+    """The numbers that the designer's functions now hold. Only compiled rules tell them."""
+    return ()
 
 
 def clear(record: Record) -> None:

@@ -5,7 +5,7 @@ with annotated fields is data: it never changes, and is reached through a link.
 """
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from hashlib import blake2b
 from types import NoneType, UnionType
 from typing import (
@@ -67,9 +67,15 @@ class Word(str):
         return not self == other
 
 
+SPELLINGS: dict[int, str] = {}  # of every word that has been given a key
+
+
+@lru_cache(maxsize=2**16)
 def word_key(word: str) -> int:
     """The number that stands for a word in memory. That of the empty word is 0."""
-    return int(blake2b(word.casefold().encode(), digest_size=6).hexdigest(), 16) if word else 0
+    key = int(blake2b(word.casefold().encode(), digest_size=6).hexdigest(), 16) if word else 0
+    SPELLINGS[key] = str(word)
+    return key
 
 
 def is_record(kind: Kind) -> bool:

@@ -83,5 +83,12 @@ def assigned(node: ast.AST) -> frozenset[str]:
         return frozenset([node.id] if isinstance(node.ctx, ast.Store) else ())
     if isinstance(node, ast.comprehension):  # whose own variable is not the function's
         return frozenset().union(*map(assigned, (node.iter, *node.ifs)))
+    if isinstance(node, ast.FunctionDef):
+        return frozenset([node.name])
     own = [node.name] if isinstance(node, ast.MatchAs) and node.name else []
     return frozenset(own).union(*(assigned.__wrapped__(n) for n in ast.iter_child_nodes(node)))
+
+
+@lru_cache(maxsize=4096)
+def assigned_in(function: ast.FunctionDef) -> frozenset[str]:
+    return frozenset().union(*map(assigned, function.body))

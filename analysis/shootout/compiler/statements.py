@@ -13,7 +13,7 @@ from shootout.compiler.calls import Calls
 from shootout.compiler.expressions import SIGNS
 from shootout.compiler.ir import Number, Program
 from shootout.compiler.primitives import Mistake
-from shootout.compiler.values import Ref, Value
+from shootout.compiler.values import Deferred, Ref, Value
 from shootout.errors import InputError
 
 # What Python raises while the compiler works on a value that is put to an unforeseen use.
@@ -95,6 +95,8 @@ class Statements(Calls):
                 self.fail("the rules have raised this error.")
             case ast.Global() | ast.Nonlocal():
                 raise self.fault("a global never changes. Keep what does in the class State.")
+            case ast.FunctionDef(name, given) if not (given.defaults or node.decorator_list):
+                self.assign(ast.Name(name), Deferred((), "function", (node, scope)))
             case ast.Pass():
                 pass
             case _:

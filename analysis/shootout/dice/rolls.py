@@ -198,6 +198,13 @@ class Roller:
     def under(self, what: Roll, number: int) -> bool:
         return self.throw(self.dice_for(what), what) <= number
 
+    def choose(self, who: Any, name: str, options: Any, lean: float = 0) -> Any:
+        """Outside a fight, each choice is made plainly."""
+        return next(iter(options))
+
+    def choose_together(self, one: Any, other: Any, name: str, options: Any, theirs: Any) -> Any:
+        return next(iter(options)), next(iter(theirs))
+
     def showing(self, what: Roll, face: int, among: int) -> int:
         return roll(TOP_FACE[face - 1], among, purpose=what)
 

@@ -1,6 +1,7 @@
 """All that a game's rules are written with. The guide is docs/your-game.md.
 
 states       what changes in play: a fighter's state, and a wound
+choices      what rules ask of a player
 hooks        the functions of a game that are played, and so compiled
 preparing    the ordinary Python that runs before the dice, and what it gives
 sheet        one entry's stats, each with its source
@@ -20,6 +21,7 @@ loading      from a file or a notebook to that System
 from shootout.catalogue import Spec
 from shootout.dice.rolls import Dice, Pool, Roll, on_table, pooled, roll, showing, under
 from shootout.errors import NotCovered
+from shootout.game.choices import choose, choose_together, may
 from shootout.game.loading import define
 from shootout.game.preparing import Annex, Clock, Matchup, Measure, Pace, Prepared, Quirk
 from shootout.game.sheet import Sheet, nearest
@@ -49,8 +51,11 @@ __all__ = [
     "by_name",
     "by_number",
     "by_roll",
+    "choose",
+    "choose_together",
     "define",
     "house",
+    "may",
     "nearest",
     "on_table",
     "pooled",

@@ -81,7 +81,16 @@ def system_of(name: str, names: Mapping[str, Any], place: str) -> System:
             each: {n: s.spec for n, s in declared[owner].items()} for each, owner in OWNERS.items()
         },
         rules=rules,
-        hooks=Hooks(state, wound, rolls, measured, repeats, left, **played),
+        hooks=Hooks(
+            state,
+            wound,
+            rolls,
+            measured,
+            repeats,
+            left,
+            *_choosing(told, played, reach, fields),
+            **played,
+        ),
         **fills,
         prepare=functions.get("prepare", stated.prepare),
         prepare_weapon=stated.prepare_weapon,
@@ -99,11 +108,20 @@ def system_of(name: str, names: Mapping[str, Any], place: str) -> System:
         population=functions.get("population", lambda _: None),
         quirks=tuple(quirks if guns else stated.quirks(key)),
         thrown=told.get("THROWN"),
+        tactics=tuple(map(tuple, told.get("TACTICS", ()))),
     )
     if not (annex := told.get("ANNEX")):
         return system
     whole = system_of(name, {**names, **annex.names, "ANNEX": None}, place)
     return replace(system, annex=annex._replace(names={n: getattr(whole, n) for n in ANNEXED}))
+
+
+def _choosing(
+    names: Mapping[str, Any], played: Mapping[str, Any], reach: Reach, fields: Mapping[str, Any]
+) -> tuple[tuple[str, ...], tuple[str, ...], bool]:
+    """As the fields of Hooks: `seen`, `choices` and `needs_foe`."""
+    seen = names.get("SEEN", [name for name, hint in fields.items() if hint in (int, bool)])
+    return tuple(seen), reach.choices(), "turn" not in played or reach.needs_foe
 
 
 def key_of(name: str, place: str) -> str:

@@ -38,6 +38,9 @@ class Hooks(NamedTuple):
     measured: tuple[str, ...]  # the names of what `measure` gives, or else fields of the state
     repeats: bool  # a turn is as many attacks as the weapon's stat `attacks` says
     left_by_hits: str  # a field that `hits` may set for `wound` to read
+    seen: tuple[str, ...] = ()  # the fields of a state that a learning player is told
+    choices: tuple[str, ...] = ()  # the names of those that the rules put to a player
+    needs_foe: bool = True  # a turn begins with one picked
     attack: Hook = None
     hits: Hook = None
     wound: Hook = None

@@ -31,6 +31,8 @@ class Pace(NamedTuple):
     stride_m: float = 0.0  # that each of those covers; if 0, they share the range evenly
     sustained: int = 0  # in a duel, the action is so many attacks, each at the end of a tick
     unnerves: bool = False  # in a duel, the target must pass `holds` before they next act
+    exposes: bool = False  # it leaves the attacker easier to hit
+    catches: int = 0  # so many of the target's neighbours are attacked too
     needs_both_hands: bool = False
     worse_one_handed: bool = False  # so it is prepared again, for a shooter who has lost a hand
 

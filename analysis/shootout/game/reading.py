@@ -8,6 +8,7 @@ from typing import Any
 from shootout.compiler.sources import Place, assigned, definition, is_ours, is_pythons
 from shootout.compiler.values import fixed, parts
 from shootout.dice.rolls import MAX_DICE, roll
+from shootout.game.choices import choose, choose_together, may
 
 COUNTED = "a number of throws or passes"
 
@@ -53,6 +54,29 @@ class Reach:
                 if isinstance(node, ast.Name) and node.id == name:
                     return Place(function.__code__.co_filename, node.lineno)
         return None
+
+    @property
+    def needs_foe(self) -> bool:
+        """Does it use `fight.foe`, or attack without saying whom?"""
+        calls = (node for node in self._nodes if isinstance(node, ast.Call) and not node.args)
+        return "foe" in self.fields or any(getattr(n.func, "attr", "") == "attack" for n in calls)
+
+    def choices(self) -> tuple[str, ...]:
+        """Their names. Where one is worked out, it may be any text in the rules."""
+        places = {id(may): 1, id(choose): 1, id(choose_together): 2}
+        if not places.keys() & {*map(id, self.globals.values())}:
+            return ()
+        names = []
+        for call in (node for node in self._nodes if isinstance(node, ast.Call)):
+            if place := places.get(id(self.globals.get(ast.unparse(call.func)))):
+                name = call.args[place] if place < len(call.args) else None
+                names += [str(name.value)] if isinstance(name, ast.Constant) else self.texts()
+        return tuple(dict.fromkeys(names or self.texts() or [""]))
+
+    def texts(self) -> list[str]:
+        written = [node.value for node in self._nodes if isinstance(node, ast.Constant)]
+        every = (*written, *parts(fixed([*self.globals.values()])))
+        return [each for each in every if isinstance(each, str)]
 
     def repeats_by(self, stat: str) -> bool:
         """Does the stat count how often some dice are thrown, or a loop goes round?"""

@@ -57,6 +57,7 @@ class System:
     population: Callable[[str], Callable[[], Fighter] | None]  # how to make a character of a name
     quirks: tuple[Quirk, ...]
     thrown: Weapon | None  # whose attack roll places a thrown grenade, if it has explosives
+    tactics: tuple[tuple[Mapping[str, Any], ...], ...]  # changes of scene: one may come from each
     annex: Annex | None = None  # here, its names are those of these fields
     origin: Origin | None = None
     remake: Callable[[], "System"] | None = None  # on a Dask worker, if it is not installed

@@ -19,6 +19,7 @@ from shootout.results.provenance import Provenance
 from shootout.results.result import Result
 from shootout.studies.answer import run_study
 from shootout.studies.case import Stretch
+from shootout.studies.coaching import remember
 from shootout.studies.evaluate import Evaluator
 from shootout.studies.exact import UNSOLVED
 from shootout.studies.frames import cells_frame, counts_frame
@@ -49,6 +50,7 @@ def rerun(saved: Result | Finding, systems: Mapping[str, System], **running: Any
         raise unknown("study", saved.study, studies)
     if saved.study == "audit":  # it rolls no dice, and reads only the shipped entries
         return shootout.audit(**made["question"], rule=rule_of(made, systems))
+    remember(made)
     # The defaults of its day go into the systems, since a diff sets `rule` aside for one side.
     usual = {name: each.with_switches(defaults_then(made, each)) for name, each in systems.items()}
     options = {
@@ -66,7 +68,7 @@ def rerun(saved: Result | Finding, systems: Mapping[str, System], **running: Any
         shared = {
             k: v
             for k, v in made["question"].items()
-            if k in ("stats", "characters", "times_s", "night")
+            if k in ("stats", "characters", "training", "times_s", "night", "pin", "ban")
         }
         return _swept(saved, ask({**options, **EVERY_ENTRY, **shared}, saved.study))
     if saved.study == "compare":  # which may join an aftermath to its result

@@ -128,7 +128,9 @@ def _listed(value: Any) -> list[Any]:
 def _narrowed(saved: Result) -> dict[str, Any]:
     """A result that was cut down with `where` keeps the question of the whole."""
     asked, cells = dict(saved.provenance["question"]), saved.cells
-    axes = [n for n in asked if n in OPTIONS and OPTIONS[n].form not in ("side", "times")]
+    axes = [
+        n for n in asked if n in OPTIONS and OPTIONS[n].form not in ("side", "times", "choices")
+    ]
     for name in axes:
         column = "aftermath_of" if name == "after" else name
         if column in cells and len(_listed(asked[name])) > 1:

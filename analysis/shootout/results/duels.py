@@ -106,6 +106,8 @@ class Duels(Result):
             "counts at that length. 'Die' includes bleeding to death afterwards. "
             f"For each one's fate, {how_to_show('fighters')}."
         )
-        ordered = self.cells[self.cells["targeting"] != "random"].filter([*LISTED_BY.values()])
+        usual = "any" if "played" in self.cells else "spread"
+        targeting = self.cells.get("targeting", pd.Series(usual, self.cells.index))
+        ordered = self.cells[targeting.isin(["spread", "focus"])].filter([*LISTED_BY.values()])
         mixed = any("; " in str(side) for side in ordered.to_numpy().flat)
         return [terms, *([ORDER] if mixed else []), *super().notes()]

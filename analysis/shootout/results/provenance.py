@@ -61,6 +61,7 @@ class Provenance(TypedDict):
     measures: Measures
     notes: list[str]
     called: NotRequired[dict[str, str]]  # by entry, the other name that it was asked for by
+    policies: NotRequired[dict[str, Any]]  # that good play learned, by a digest of what for
     cut_off: NotRequired[float]
     sweep: NotRequired[dict[str, Any]]
     # Of a finding

@@ -6,9 +6,13 @@ counting  from rows of measures to how often each took each value
 programs  a trial's class, compiled
 playing   plays trials one by one
 graph     the states at which a trial rolls, and the exact chances that flow through them
+solving   exact results, with best play where there are choices
+offers    how a program puts a choice to whoever plays it
+policy    what a player has learned, and playing by it
+learning  trains a policy, and a rival to check it
 courses   lays a graph out for walking
 walking   follows a graph with really rolled dice, by a table and then step by step
 run       shares jobs out among threads, each by its quickest way
 plain     plays one trial in plain Python
-kernels/  the Numba kernels under playing, graph and walking
+kernels/  the Numba kernels under all of these
 """

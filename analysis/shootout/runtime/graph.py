@@ -15,15 +15,14 @@ from numpy.typing import NDArray
 
 from shootout.compiler.ir import HEADER
 from shootout.compiler.primitives import splitmix
-from shootout.runtime.counting import Counts, Rows, counted
+from shootout.runtime.counting import Rows
 from shootout.runtime.job import Job
 from shootout.runtime.kernels import states as kernels
 from shootout.runtime.playing import NO_STOP, Loaded, signed
-from shootout.runtime.programs import Compiled, Form, compiled
-from shootout.runtime.trial import COUNTERS, ROW_WORD, TEST
+from shootout.runtime.programs import Compiled, compiled
+from shootout.runtime.trial import COUNTERS, ROW_WORD, STEPPING, TEST, Form
 
 NEGLIGIBLE = 1e-18  # a chance that is not followed
-FEW_STATES, GROWTH = 2**12, 16
 START = -1  # the kind of the state before the program has begun
 OVERFLOWS = sum(1 << kernels.COUNTER_BITS * (n + 1) - 1 for n in range(COUNTERS))
 
@@ -39,7 +38,7 @@ class Budget(NamedTuple):
     pushes: int  # of chance, along an edge
 
 
-EXACT = Budget(2**22, 2**29)
+EXACT = Budget(2**23, 2**31)
 QUICK = Budget(2**16, 2**22)
 
 
@@ -66,7 +65,7 @@ def _pauses(program: Compiled) -> tuple[NDArray[Any], NDArray[Any]]:
 
 class Graph(Loaded):
     def __init__(
-        self, job: Job, budget: Budget, form: Form = "stepping", stop: Any = NO_STOP
+        self, job: Job, budget: Budget, form: Form = STEPPING, stop: Any = NO_STOP
     ) -> None:
         super().__init__(job, compiled(job.trial, type(job.plan), form))
         self._pauses, self._live = (each.copy() for each in _pauses(self.compiled))
@@ -130,17 +129,3 @@ class Graph(Loaded):
             raise TooManyStates
         ends = self._used["ends"][0]
         return Ending(counters, self._rows[:ends].copy(), self._chances[:ends].copy())
-
-
-def solve(job: Job, budget: Budget = EXACT, stop: Any = NO_STOP) -> Counts:
-    """The exact chance of each bin. Raises TooManyStates."""
-    room = FEW_STATES
-    while True:
-        try:
-            graph = Graph(job, budget._replace(states=min(room, budget.states)), stop=stop)
-            _, rows, chances = zip(*graph.endings(), strict=True)
-            return counted(np.concatenate(rows), np.concatenate(chances))
-        except TooManyStates:
-            if room >= budget.states or stop[0]:
-                raise
-            room *= GROWTH

@@ -7,6 +7,9 @@ from shootout.game.preparing import Measure
 from shootout.game.system import System
 from shootout.runtime.trial import Trial
 
+PLAYS = "plain", "random", "good"
+PLAIN, RANDOM_PLAY, GOOD = range(len(PLAYS))
+
 
 class Study(NamedTuple):
     """A kind of trial."""
@@ -23,6 +26,7 @@ class Job(NamedTuple):
     study: Study
     trial: type[Trial]
     plan: Any
+    policy: Any = None  # how good play chooses, once it has been learned or solved
 
     @property
     def measures(self) -> tuple[Measure, ...]:
@@ -43,10 +47,21 @@ class Job(NamedTuple):
         return self.fighters == 2 and not self.study.stages
 
     @property
+    def good_sides(self) -> tuple[bool, ...]:
+        """Does each side have choices, and make them as well as it can?"""
+        return tuple(each == GOOD for each in self.plan.players)
+
+    @property
+    def wants_policy(self) -> bool:
+        """Against a passive target, a game's own tactics need no more than their priors."""
+        is_passive = self.trial.is_passive  # type: ignore[attr-defined]
+        return any(self.good_sides) and not (is_passive and self.system.tactics)
+
+    @property
     def stages(self) -> list["Job"]:
         return self.study.stages(self) if self.study.stages else []
 
     @property
     def likeness(self) -> tuple[Any, ...]:
         """Switches reach the rules as data, so where these are the same, the counts are too."""
-        return self.study, self.trial.rules, self.plan  # type: ignore[attr-defined]
+        return self.study, self.trial.rules, self.plan, self.policy  # type: ignore[attr-defined]

@@ -10,6 +10,7 @@ from shootout.compiler.primitives import WRAP, stream
 from shootout.runtime.counting import COLUMN, Counts, Rows
 from shootout.runtime.job import Job
 from shootout.runtime.programs import Compiled, compiled, tailored
+from shootout.runtime.trial import STRAIGHT
 
 Trials = NDArray[np.int64]
 
@@ -32,12 +33,14 @@ class Loaded:
         self.program = self._machine.address, self._data.address, found.constants.address
 
 
-class Player(Loaded):
+class Simulator(Loaded):
+    form = STRAIGHT
+
     def __init__(
         self, job: Job, seed: int, stop: Any = NO_STOP, checks_all: bool = False, long: bool = False
     ) -> None:
         """A `long` run repays compiling the rules again, for its job alone."""
-        usual = compiled(job.trial, type(job.plan), "straight", checks_all)
+        usual = compiled(job.trial, type(job.plan), self.form, checks_all)
         super().__init__(job, tailored(job.trial, job.plan) if long else usual)
         self._key, self._stop = signed(stream(seed, 0)), stop
 
@@ -54,15 +57,24 @@ class Player(Loaded):
         return bins.astype(np.int32).astype(np.int64).reshape(-1, self.columns)
 
     def _play(self, trials: Trials, counts: NDArray[np.int64]) -> NDArray[np.int64]:
-        from shootout.runtime.kernels.trials import play_trials
-
         found, step = [], MAX_LISTED // self.columns
         room = np.empty(min(len(trials), step) * self.columns, np.int64)
         for first in range(0, max(len(trials), 1), step):
             some = trials[first : first + step]
-            listed, answer = play_trials(
-                self.program, self.frame, self._key, some, counts, room, self._stop
-            )
+            listed, answer = self._kernel(some, counts, room)
             self.compiled.check(answer)
             found.append(room[:listed].copy())
         return np.concatenate(found)
+
+    def _kernel(self, trials: Trials, counts: Any, room: Any) -> tuple[int, int]:
+        from shootout.runtime.kernels.trials import play_trials
+
+        return play_trials(self.program, self.frame, self._key, trials, counts, room, self._stop)
+
+
+def simulator_for(job: Job, seed: int, stop: Any = NO_STOP, long: bool = False) -> Simulator:
+    return (
+        job.policy.simulator(job, seed, stop)
+        if job.policy
+        else Simulator(job, seed, stop, long=long)
+    )

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cached_property, lru_cache
 from hashlib import sha256
 from threading import RLock
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -13,24 +13,24 @@ from shootout.compiler.packing import packed, unvarying
 from shootout.compiler.records import Data, fields, size
 from shootout.compiler.statements import program_of
 from shootout.errors import InputError
-from shootout.runtime.trial import ROW_WORD, Trial, play
+from shootout.runtime.offers import Offer
+from shootout.runtime.trial import ROW_WORD, SCORE_WORD, STRAIGHT, Form, Trial, play
 
 if TYPE_CHECKING:
     from shootout.compiler.machine import Machine
-
-# It may run straight through, or pause at each roll, and then also say which die it would take.
-Form = Literal["straight", "stepping", "telling"]
 
 
 class Compiled:
     def __init__(
         self, trial: type[Trial], plan: type, form: Form, checks_all: bool, known: Any = ()
     ) -> None:
-        root = type(trial.__name__, (trial,), {"tells_dice": form == "telling"})
-        steps = form != "straight"
+        own = {"form": form, "__annotations__": {"offer": Offer} if form.offers else {}}
+        root, steps = type(trial.__name__, (trial,), own), form != STRAIGHT
         program = program_of(play, root, plan, trial.types, steps, checks_all, dict(known))  # type: ignore[arg-type]
         self.row_words = size(fields(root)["row"].kind)
+        program.is_keyed = form.rolls
         program.results = (1 << self.row_words) - 1 << ROW_WORD
+        program.results |= (form.solves or form.offers) << SCORE_WORD
         self.text, self.frame_words, self.states = written(program)
         self.constants = packed(tuple(program.constants), Data)
         self._faults, self._constants = [*program.faults], program.constants
@@ -59,7 +59,7 @@ _lock = RLock()
 
 
 def compiled(
-    trial: type[Trial], plan: type, form: Form = "straight", checks_all: bool = False
+    trial: type[Trial], plan: type, form: Form = STRAIGHT, checks_all: bool = False
 ) -> Compiled:
     """With `checks_all`, Shootout's own rules are checked as a designer's are."""
     with _lock:  # or each thread would read the same rules
@@ -70,4 +70,4 @@ def tailored(trial: type[Trial], plan: Any) -> Compiled:
     """For this plan alone, with whatever does not vary in it compiled in."""
     known = unvarying([plan, *compiled(trial, type(plan))._constants], trial.types)
     with _lock:
-        return _kept(trial, type(plan), "straight", False, tuple(known.items()))
+        return _kept(trial, type(plan), STRAIGHT, False, tuple(known.items()))

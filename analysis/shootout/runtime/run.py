@@ -12,7 +12,7 @@ import numpy as np
 
 from shootout.runtime.counting import Counts
 from shootout.runtime.job import Job
-from shootout.runtime.playing import Player
+from shootout.runtime.playing import simulator_for
 
 MIN_CHUNK, MAX_CHUNK = 2**12, 2**23  # trials
 PIECE_S = 0.1  # between two reports of progress
@@ -58,6 +58,7 @@ def simulate_spans(
     total = sum(spans[index].trials for index in played)
     chunk = min(max(-(-total // (1 if threads == 1 else 8 * threads)), MIN_CHUNK), MAX_CHUNK)
     walked = {i for i in played if spans[i].trials >= MIN_WALKED and spans[i].job.has_few_states}
+    walked = {index for index in walked if not any(spans[index].job.good_sides)}
     if sum(spans[index].trials for index in walked) < MIN_WALKED_IN_ALL:
         walked = set()
     locks, lock, results = {index: Lock() for index in walked}, Lock(), dict[int, Counts]()
@@ -77,14 +78,16 @@ def simulate_spans(
         if index in walked:
             with locks[index]:
                 walk = walk_of(index)
-        player = Player(job, seed, stop, long=not walk and trials * job.fighters >= MIN_TAILORED)
+        simulator = simulator_for(
+            job, seed, stop, long=not walk and trials * job.fighters >= MIN_TAILORED
+        )
         for begin, size in pieces(
             start + first, min(chunk, trials - first), 2**20 if walk else 2**14
         ):
             if walk:
-                counts = walk.counts(player, seed, begin, size, shared)
+                counts = walk.counts(simulator, seed, begin, size, shared)
             else:
-                counts = player.counts(np.arange(begin, begin + size))
+                counts = simulator.counts(np.arange(begin, begin + size))
             with lock:
                 results[index] = results[index].plus(counts) if index in results else counts
             yield size * weights[index]
@@ -130,13 +133,13 @@ def solve(
 ) -> list[Counts | None]:
     """Exact chances in place of counts, or None for a job with too many states. If `quick`, that
     is as many as would take longer than a short simulation."""
-    from shootout.runtime import graph
+    from shootout.runtime import graph, solving
 
     results: list[Counts | None] = [None] * len(jobs)
 
     def run(index: int, stop: Any) -> Iterator[int]:
         try:
-            results[index] = graph.solve(jobs[index], graph.QUICK if quick else graph.EXACT, stop)
+            results[index] = solving.solve(jobs[index], graph.QUICK if quick else graph.EXACT, stop)
         except graph.TooManyStates:
             results[index] = None
         yield 1

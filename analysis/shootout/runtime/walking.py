@@ -16,7 +16,8 @@ from shootout.runtime.courses import Layout
 from shootout.runtime.graph import OVERFLOWS, Budget, Graph, TooManyStates
 from shootout.runtime.job import Job
 from shootout.runtime.kernels import lanes as kernels
-from shootout.runtime.playing import Player
+from shootout.runtime.playing import Simulator
+from shootout.runtime.trial import TELLING
 
 TRIALS_A_STATE = 20  # that must pass through it, to repay finding where it leads
 MAX_STATES = 2**19
@@ -35,7 +36,7 @@ Shared = dict[object, Tabulated]
 def walk_for(job: Job, trials: int) -> "Walk | None":
     """None if too few of so many trials would stay among the states that are worth finding."""
     states = min(max(trials // TRIALS_A_STATE, 1024), MAX_STATES)
-    graph = Graph(job, Budget(states, 64 * states), "telling")
+    graph = Graph(job, Budget(states, 64 * states), TELLING)
     try:
         if trials > 2 * SAMPLE and _covered(graph, SAMPLE) < MIN_SAMPLE_COVERED:
             return None
@@ -60,7 +61,7 @@ class Walk:
         self._limits = tuple(map(np.uint64, (len(graph.edges), graph.headroom(), OVERFLOWS)))
 
     def counts(
-        self, player: Player, seed: int, start: int, trials: int, shared: Shared | None = None
+        self, simulator: Simulator, seed: int, start: int, trials: int, shared: Shared | None = None
     ) -> Counts:
         """Jobs whose tables sort the dice alike roll them only once, if they are given `shared`."""
         numbered, strays = np.zeros(len(self._reached), np.uint32), [np.zeros(0, np.int64)]
@@ -74,7 +75,9 @@ class Walk:
                 lost = kernels.walk(key, left, self._course, self._limits, tallies, lanes, going)
                 strays.append(first + left[:lost].astype(int))
         found = self._ended(numbered, tallies[tallies["count"] > 0])
-        return found.plus(player.counts(np.concatenate(strays))) if any(map(len, strays)) else found
+        return (
+            found.plus(simulator.counts(np.concatenate(strays))) if any(map(len, strays)) else found
+        )
 
     def _tabulated(self, key: np.uint64, trials: int, shared: Shared | None) -> Tabulated:
         if shared and (found := shared.get((self._likeness, key, trials))):

@@ -15,7 +15,7 @@ from shootout.options import own_options
 from shootout.runtime import run
 from shootout.runtime.job import Job
 from shootout.runtime.plain import play_plainly
-from shootout.runtime.playing import Player
+from shootout.runtime.playing import Simulator
 from shootout.studies.question import ask
 from shootout.studies.registry import study_names
 from shootout.studies.rulesets import system_for
@@ -108,7 +108,7 @@ def _translated(system: System, options: dict[str, Any], jobs: list[Job]) -> Ite
 
 def _played(jobs: list[Job]) -> Iterator[str]:
     for job in jobs:
-        compiled = Player(job, 1, checks_all=True).rows(np.arange(TRIALS)).tolist()
+        compiled = Simulator(job, 1, checks_all=True).rows(np.arange(TRIALS)).tolist()
         if compiled != [play_plainly(job, 1, trial) for trial in range(TRIALS)]:
             yield (
                 f"compiled rules count another {job.study.name} than plain Python does. "

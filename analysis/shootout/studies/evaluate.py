@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from shootout.combat.attack import is_single
 from shootout.errors import InputError
-from shootout.options import OPTIONS
+from shootout.options import TWO_SIDED
 from shootout.results.intervals import cut_off
 from shootout.results.provenance import Provenance
 from shootout.runtime import run
@@ -16,6 +16,7 @@ from shootout.runtime.job import Job
 from shootout.spelling import option_text
 from shootout.studies import exact
 from shootout.studies.case import Case, Stretch, caveat_column, has_population
+from shootout.studies.coaching import Coach
 from shootout.studies.populations import drawing, pooled, stretches_by_draw
 from shootout.studies.progress import progress
 from shootout.studies.question import Run
@@ -47,6 +48,7 @@ class Evaluator:
         self._numbers: dict[Hashable, int] = {}
         self._solved: exact.Solved = {}
         self._rolled: dict[tuple[int, Stretch], Counts] = {}
+        self.coach = Coach(how)
         self._tried: set[int] = set()
         self._given_up: set[tuple[str, int]] = set()
 
@@ -56,7 +58,7 @@ class Evaluator:
         waiting: dict[Hashable, tuple[Hashable, PlannedCase, int, Stretch]] = {}
         drawn, solvable = {}, True
         for case in cases:
-            solvable = case.study.name not in OPTIONS["exact"].unused_by
+            solvable = self.how.exact or case.study.name not in TWO_SIDED
             stretch = case.stretch or (0, self.how.trials)
             if has_population(case.values):
                 drawn[key := object()] = case._replace(stretch=stretch)
@@ -103,6 +105,7 @@ class Evaluator:
 
     def record(self, made: Provenance) -> None:
         made.update(cut_off(self.lost()))  # type: ignore[typeddict-item]
+        self.coach.record(made)
 
     def lost(self) -> float:
         return exact.lost((self.jobs[number], counts) for number, counts in self._solved.items())
@@ -135,6 +138,9 @@ class Evaluator:
         how = self.how
         new = [(n, s) for n, s in wanted if s[1] and n not in self._solved]
         new = [each for each in new if each not in self._rolled]
+        numbers = [*dict.fromkeys(number for number, _ in new)]
+        for number, job in zip(numbers, self.coach([self.jobs[n] for n in numbers]), strict=True):
+            self.jobs[number] = job
         spans = [run.Span(self.jobs[number], *stretch) for number, stretch in new]
         work = sum(s.trials for s in spans) + sum(c.stretch[1] for c in drawn.values() if c.stretch)
         with progress(work, "trials", how.progress) as advance:
@@ -147,7 +153,7 @@ class Evaluator:
             return Evaluation(plan, self._solved[number], 0, number)
         if plan.job and self.how.exact:
             return Evaluation(plan.uncovered(exact.UNSOLVED))
-        trials = stretch[1] if plan.job else 0
+        trials, plan = (stretch[1], plan._replace(job=self.jobs[number])) if plan.job else (0, plan)
         return Evaluation(plan, self._rolled.get((number, stretch)), trials, number)
 
     def _drawn(self, case: Case, advance: exact.Advance) -> Evaluation:
@@ -156,13 +162,16 @@ class Evaluator:
         counts: list[Counts] = []
         trials: list[int] = []
         plans: list[PlannedCase] = []
+        policy = None
         while some := list(islice(draws, DRAWS_AT_ONCE)):
             spans = []
+            if not trials and all(plan.job for plan, _ in some):
+                policy = self.coach.for_all([plan.job for plan, _ in some if plan.job])
             for plan, stretch in some:
                 if plan.job is None:
                     advance((case.stretch or (0, 0))[1] - sum(trials))
                     return Evaluation(plan)
-                spans.append(run.Span(job := plan.job, *stretch))
+                spans.append(run.Span(job := plan.job._replace(policy=policy), *stretch))
                 digest.update(repr(job.plan).encode())
                 plans.append(plan._replace(job=None))
             counts += run.simulate_spans(spans, self.how.seed, self.how.threads, advance)

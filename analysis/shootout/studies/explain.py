@@ -17,9 +17,10 @@ from shootout.dice.loose import Typed
 from shootout.dice.rolls import MAX_TOTAL
 from shootout.errors import InputError
 from shootout.results.tables import printable
-from shootout.runtime.playing import Player
+from shootout.runtime.playing import simulator_for
 from shootout.spelling import option_text
 from shootout.studies.case import Case
+from shootout.studies.coaching import Coach
 from shootout.studies.night import OWN
 from shootout.studies.populations import MOST_DRAWS, STRIDE, Draw, Population, drawing
 from shootout.studies.question import ask
@@ -78,9 +79,13 @@ def explain(
             raise InputError(f"With a population, trial names a draw. Give under {MOST_DRAWS:,}.")
         first = trial * STRIDE if drawn else trial
         typed = None if dice is None else Typed(_faces(dice))
+        if not typed:
+            (job,) = Coach(question.run)([job])
+        simulator: Any = simulator_for(job, seed)
         if system.origin and not typed:  # so that any mistake is told with its line
-            Player(job, seed).rows(np.array([first]))
-        row, log = Narrator(job, spec.names(case.values), typed).tell(seed, first)
+            simulator.rows(np.array([first]))
+        picks = simulator.picks(first) if job.policy else ()
+        row, log = Narrator(job, spec.names(case.values), typed, picks).tell(seed, first)
         result = results[system.name] = {
             measure.name: measure.labels[value] if measure.labels else value
             for measure, value in zip(job.measures, row, strict=False)

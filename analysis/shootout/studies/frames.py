@@ -11,6 +11,7 @@ from shootout.runtime.counting import Counts
 from shootout.studies.case import Case
 from shootout.studies.evaluate import Evaluation
 from shootout.studies.night import Night
+from shootout.studies.play import may_choose, played
 from shootout.studies.question import Question
 from shootout.studies.registry import Values
 from shootout.studies.selection import named
@@ -30,12 +31,14 @@ def keys_frame(question: Question, cases: Sequence[Case]) -> pd.DataFrame:
     telling = (
         name
         for name, values in question.axes.items()
-        if options[name].form != "times"
+        if not options[name].is_one_list
         and values != [options[name].default if name in SCENE else None]
     )
     keys: dict[str, list[object]] = {"system": [case.system for case in cases]}
     for name in dict.fromkeys([*ROLES, *question.study.scene_keys, *telling]):
         values = [case.values.get(name, options[name].default) for case in cases]
+        if name == "stance" and name not in question.axes:
+            values = ["chosen" if may_choose(case) else options[name].default for case in cases]
         texts = {key: plain_key(value) for key, value in {id(v): v for v in values}.items()}
         keys[name] = [texts[id(value)] for value in values]
     return pd.DataFrame(keys)
@@ -51,6 +54,14 @@ def cells_frame(
         alone = columns["characters"].isna() & (np.array(trials) > 0)
         columns.loc[alone, "characters"] = 0
         columns.loc[alone, "effective_trials"] = np.array(trials)[alone]
+    jobs = [plan.job for plan in plans]
+    if any(job and any(job.plan.players) for job in jobs):
+        columns["played"] = [
+            played(job, not n) if job else None for job, n in zip(jobs, trials, strict=True)
+        ]
+        columns["rival_gain"] = [
+            job.policy.rival_gain if job and job.policy else np.nan for job in jobs
+        ]
     extras = pd.DataFrame([_extras(case.values) for case in cases])
     words = {
         "house_rules": ["; ".join(plan.house_rules) if plan.job else None for plan in plans],

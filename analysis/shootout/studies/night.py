@@ -33,10 +33,12 @@ class Group(NamedTuple):
     range_m: float = 10.0  # from the party's front line
     cover: str = "none"
     cover_material: Armour | None = None
-    stance: str = "snap"
-    burst: int = 1
+    cover_nearby: bool = False
+    holstered: bool = False
+    stance: str | None = None  # and so left to the player, as are the next two
+    burst: int | None = None
+    targeting: str | None = None
     one_handed: bool = False
-    targeting: str = "nearest"
     surprised: bool = False
     arrives: int = 1
 

@@ -38,6 +38,8 @@ GEAR = {
 MANNER = {
     **{key: OPTIONS[key].spec for key in ("cover", "stance", "burst", "one_handed")},
     "cover_material": WORDS,
+    "cover_nearby": Spec("Begins outside the cover", bool),
+    "holstered": Spec("Must first draw a weapon", bool),
     "targeting": Spec("Whom to attack", str, words=TARGETING),
 }
 PLACE = {"surprised": Spec("Surprised", bool), "arrives": Spec("The round", int, 1, 1000), **MANNER}

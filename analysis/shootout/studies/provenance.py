@@ -17,6 +17,7 @@ from shootout.runtime.job import Job
 from shootout.studies.arguments import several
 from shootout.studies.case import has_population
 from shootout.studies.games import situation_options
+from shootout.studies.play import PLAY_OPTIONS
 from shootout.studies.populations import Population
 from shootout.studies.question import Question
 from shootout.studies.selection import entries_in, named
@@ -35,7 +36,7 @@ def provenance(study: str, question: Question, jobs: Iterable[Job]) -> Provenanc
         "exact": bool(run.exact),
         "seed": run.seed,
         "trials": 0 if run.exact else run.trials,
-        "generator": "Philox4x32-10",
+        "generator": "SplitMix64",
         "interval": POPULATION_METHOD if drawn else METHOD,
         "question": {
             "system": [system.name for system in question.systems],
@@ -44,9 +45,10 @@ def provenance(study: str, question: Question, jobs: Iterable[Job]) -> Provenanc
             **{
                 name: named(values if name not in own or len(values) > 1 else values[0])
                 for name, values in axes.items()
-                if name not in ROLES
+                if name not in ROLES and not (name in PLAY_OPTIONS and values == [None])
             },
             **({"characters": run.characters} if drawn else {}),
+            **({} if run.training is None else {"training": run.training}),
         },
         "systems": {each.system.name: _system(each, used) for each in translators},
         "entries": [{"type": e.entry_type, **e.model_dump(mode="json")} for e in entries],

@@ -17,9 +17,10 @@ from shootout.studies.arguments import several, stated
 from shootout.studies.case import Case
 from shootout.studies.games import all_games, own_defaults, situation_options
 from shootout.studies.night_file import read_nights
+from shootout.studies.play import check_limits, spelt
 from shootout.studies.registry import Axes, StudySpec, Values, study_named
 from shootout.studies.rulesets import systems_for
-from shootout.studies.selection import chosen, layered, refuse_own
+from shootout.studies.selection import chosen, entries_in, layered, refuse_own
 from shootout.studies.sides import all_armed, own_gear, read_side, sizes
 from shootout.studies.sources import catalogue_for
 
@@ -36,6 +37,7 @@ class Run(NamedTuple):
     seed: int
     threads: int | None
     progress: bool
+    training: int | None = None
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,7 @@ def ask(options: Values, study: object = "compare", warn: bool = True, **default
     run = Run(*(read_one(OPTIONS[name], every.get(name)) for name in Run._fields))
     if run.exact and spec.name in OPTIONS["exact"].unused_by:
         raise InputError(
-            f"Each {spec.name} has too many states to solve exactly, since both sides are wounded. "
+            f"Each {spec.name} has too many states to solve exactly, since many are wounded. "
             f"Drop {option_text('exact', True)} to simulate it."
         )
     stats = read_one(OPTIONS["stats"], every.get("stats"))
@@ -98,6 +100,7 @@ def ask(options: Values, study: object = "compare", warn: bool = True, **default
         axes["weapon"] = axes["weapon"][:1]  # or the same duel is played once for each
     if "night" not in axes:
         refuse_own([*axes["weapon"], *axes["armour"]])
+    check_limits(axes, systems, (each.name for each in entries_in(axes.values())))
     return Question(spec, catalogue, systems, {**axes, **spec.implied(axes)}, stats, run, given)
 
 
@@ -144,6 +147,8 @@ def read_values(
             return [read_side(given, option.name, catalogue, picked)]
         case "night":
             return read_nights(given, catalogue)
+        case "choices":
+            return [tuple(sorted(map(spelt, several(given, option.name))))]
         case "sides":
             values: list[Any] = ["{}v{}".format(*sizes(each)) for each in several(given, "sides")]
         case _:

@@ -78,7 +78,7 @@ def _rarity(option: Option) -> int:
 def _parameter(option: Option) -> inspect.Parameter:
     one = TYPES.get(option.form, option.spec.type.__name__)
     # A flag that is not stated may be settled by the question, as given_hit is.
-    default = None if option.spec.type is bool or option.form == "times" else option.default
+    default = None if option.spec.type is bool or option.is_one_list else option.default
     annotation = f"{one} | list" if option.many else one
     keyword = inspect.Parameter.KEYWORD_ONLY
     return inspect.Parameter(option.name, keyword, default=default, annotation=annotation)

@@ -43,6 +43,17 @@ def upgrade_rules(document: dict[str, Any], path: Path) -> None:
 
 
 def _upgrade_provenance(made: dict[str, Any]) -> None:
+    question = made["question"]
+    is_fought = question.get("study", made["study"]) not in (
+        "compare",
+        "audit",
+        "rank",
+        "diff",
+        "solve",
+        "disagree",
+    )
+    if made["shootout"] in ("0.1.0", "0.2.0") and is_fought:
+        question["play"] = "plain"
     for about in made["systems"].values():
         about.setdefault("quirks", {})
         variant = about["variant"] or {}

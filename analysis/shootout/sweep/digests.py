@@ -80,5 +80,5 @@ class Digester:
 
     def _of_job(self, job: Job) -> bytes:
         """The program makes every die from a trial's key, which `stream` makes from the seed."""
-        rules = compiled(job.trial, type(job.plan), "straight", False).digest
+        rules = compiled(job.trial, type(job.plan)).digest
         return blake2b(repr((rules, stream(1, 1), job.measures, job.plan)).encode()).digest()

@@ -52,7 +52,7 @@ def morales(book: Book) -> tuple[int, int]:
     jesus = book.fighter(dex=20, ocv_levels=3)
     scene = {"weapon": "Glock 22", "range_m": 4, "double_fire": True}
     shot = book.play(in_duel=True, shooter=jesus, target=jesus, **scene).shot
-    return shot.ocv, shot.dcv
+    return shot.ocv, shot.guarded_dcv[shot.guard]
 
 
 def cherry(book: Book) -> tuple[int, ...]:

@@ -154,7 +154,10 @@ class Arena:
 
     def _run(self, matches: Sequence[Match], trials: int, dice: int) -> Iterator[tuple[float, ...]]:
         seatings = [self._seatings(*match, trials, dice) for match in matches]
-        evaluator = PatientEvaluator(self.how._replace(exact=False, progress=False))
+        # The priors already know the best use of each weapon against each armour, at each range.
+        training = self.how.training or (0 if self.translator.system.tactics else self.how.training)
+        how = self.how._replace(exact=False, progress=False, training=training)
+        evaluator = PatientEvaluator(how)
         found = iter(evaluator(case for cases in seatings for case in cases))
         for (a, b, situation), cases in zip(matches, seatings, strict=True):
             seats = [next(found) for _ in cases]

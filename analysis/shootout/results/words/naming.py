@@ -211,7 +211,7 @@ class Naming:
         scene = [
             n
             for n, option in OPTIONS.items()
-            if option.many and option.form not in ("system", "settings", "times")
+            if option.many and option.form not in ("system", "settings", "times", "choices")
         ]
         scene += situation_of(self.made)
         values = {name: question.get(name) for name in scene if name not in varied}

@@ -2,12 +2,20 @@
 
 import pickle
 from contextlib import suppress
+from functools import cache
 from hashlib import sha256
+from pathlib import Path
 
 from numba.core.base import BaseContext
 from numba.core.caching import CompileResultCacheImpl, FunctionCache
 from numba.core.compiler import CompileResult
 from numba.core.serialize import dumps
+
+
+@cache
+def _sources() -> str:
+    files = sorted(Path(__file__).parent.glob("*.py"))
+    return sha256(b"".join(each.read_bytes() for each in files)).hexdigest()
 
 
 class _Checked(CompileResultCacheImpl):  # type: ignore[misc]
@@ -40,7 +48,7 @@ class Cache(FunctionCache):  # type: ignore[misc]
     def _index_key(self, signature: object, codegen: object) -> object:
         """Numba notices an edit only in the kernel's own file, and not in what that imports."""
         numbers = [each for each in self._py_func.__globals__.values() if type(each) is int]
-        return super()._index_key(signature, codegen), tuple(numbers)
+        return super()._index_key(signature, codegen), tuple(numbers), _sources()
 
     def save_overload(self, signature: object, compiled: CompileResult) -> None:
         with suppress(OSError):  # a full disk costs only the next run's time

@@ -23,7 +23,7 @@ def kernel(function: F) -> F:
 
 
 def helper(function: F) -> F:
-    """For kernels of its own file to call. They do not notice an edit in any other."""
+    """For kernels to call."""
     return numba.njit(**OPTIONS, no_cpython_wrapper=True, forceinline=True)(function)  # type: ignore[no-any-return]
 
 

@@ -107,7 +107,7 @@ def _resume(
 
 
 @helper
-def _expand(program: Any, frame: Any, state: Any, pauses: Any, live: Any, graph: Any) -> int:
+def expand(program: Any, frame: Any, state: Any, pauses: Any, live: Any, graph: Any) -> int:
     """Gives 0, FULL or a fault."""
     states, edges, keys, _, used = graph
     pause, first = pauses[state["pause"]], used[0]["edges"]
@@ -140,6 +140,15 @@ def _expand(program: Any, frame: Any, state: Any, pauses: Any, live: Any, graph:
     return 0
 
 
+@helper
+def ended(
+    program: Any, frame: Any, state: Any, pauses: Any, live: Any, keys: Any, counters: int
+) -> None:
+    """Leaves an end's row and score in the frame."""
+    _recall(state, pauses[state["pause"]], live, keys)
+    _resume(program, frame, state, pauses[state["pause"]], live, 0, counters)
+
+
 @kernel
 def spread(
     program: Any,
@@ -167,7 +176,7 @@ def spread(
         chance, state["pending"] = state["pending"], 0
         if chance < least:
             continue
-        answer = 0 if state["edges"] else _expand(program, frame, state, pauses, live, graph)
+        answer = 0 if state["edges"] else expand(program, frame, state, pauses, live, graph)
         used["pushes"] -= state["edges"]
         if answer or used["pushes"] < 0 or stop[0]:
             return answer or FULL
@@ -192,8 +201,7 @@ def spread(
                 target["pending"] += share
     for place in range(used["ends"]):
         state = states[ends[place]]
-        _recall(state, pauses[state["pause"]], live, keys)
-        _resume(program, frame, state, pauses[state["pause"]], live, 0, counters)
+        ended(program, frame, state, pauses, live, keys, counters)
         chances[place], state["pending"] = state["pending"], 0
         for column in range(rows.shape[1]):
             rows[place, column] = frame[ROW_WORD + column]

@@ -7,7 +7,8 @@ from typing import Any, cast
 
 from shootout.catalogue.scenario import Scenario
 from shootout.combat.aftermath import AFTER_ATTACK, AFTER_FIGHT
-from shootout.combat.passive import passive_job, translated
+from shootout.combat.manners import at_its_best, translated
+from shootout.combat.passive import passive_job
 from shootout.combat.translating import Translator
 from shootout.errors import InputError
 from shootout.options import CARE, GOALS
@@ -15,6 +16,7 @@ from shootout.results.aftermaths import Aftermaths
 from shootout.spelling import option_text
 from shootout.studies.answer import run_study
 from shootout.studies.case import caveat_column
+from shootout.studies.play import Play
 from shootout.studies.registry import PlannedCase, StudySpec, Values
 from shootout.studies.signatures import takes_options
 from shootout.studies.specs.fight import COLUMNS, clock_columns
@@ -39,6 +41,7 @@ def plan(
     times_s: tuple[float, ...],
     until: str,
     max_attacks: int,
+    **own: Any,
 ) -> PlannedCase:
     if after == "hit":
         scene = scenario.scene
@@ -48,17 +51,21 @@ def plan(
             )
         scenario = scenario._replace(scene=scene._replace(given_hit=True))
     translator = translator.suited_to(scenario)
-    made, tick_s, care = (
-        translated(translator, scenario),
-        translator.clock.tick_s,
-        care_in(translator, care),
-    )
+    is_good = after == "fight" and scenario.scene.rolls_to_hit
+    play = Play.of(own, translator.system, "good" if is_good else "plain")
+    freedom = play.freedom(0, scenario.stated)
+    if after != "fight":
+        scenario, freedom = at_its_best(translator, scenario, freedom), None
+    made = translated(translator, scenario, freedom, GOALS.index(until))
+    tick_s, care = translator.clock.tick_s, care_in(translator, care)
     afterwards = {"care": care, "care_ticks": care_ticks(care, delay_s, tick_s)}
     course: dict[str, Any] = {"times": tuple(floor(round(time / tick_s, 9)) for time in times_s)}
     if after == "fight":
         course |= {"max_attacks": max_attacks, "until": GOALS.index(until)}
     study = AFTER_FIGHT if after == "fight" else AFTER_ATTACK
-    job = passive_job(translator, study, scenario, made, afterwards=afterwards, **course)
+    job = passive_job(
+        translator, study, scenario, made, afterwards=afterwards, **course, **play.alone(made)
+    )
     columns = clock_columns(translator, job) | caveat_column(
         translator.caveats(scenario, made.attack)
     )

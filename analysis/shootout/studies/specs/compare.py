@@ -10,7 +10,8 @@ import pandas as pd
 from shootout.catalogue import Armour
 from shootout.catalogue.scenario import Scenario
 from shootout.combat.attack import ATTACK
-from shootout.combat.passive import passive_job, translated
+from shootout.combat.manners import at_its_best, translated
+from shootout.combat.passive import passive_job
 from shootout.combat.translating import Translator
 from shootout.game.system import System
 from shootout.options import own_options
@@ -18,6 +19,7 @@ from shootout.results.comparison import LATER, Comparison
 from shootout.results.result import Result
 from shootout.studies.answer import answer
 from shootout.studies.case import caveat_column
+from shootout.studies.play import Play
 from shootout.studies.question import Question, ask
 from shootout.studies.registry import PlannedCase, StudySpec, study_named
 from shootout.studies.signatures import takes_options
@@ -37,10 +39,12 @@ def compare(*, out_after_s: float | None = None, **options: Any) -> Comparison:
     return now if out_after_s is None else _with_later(now, question, out_after_s)
 
 
-def plan(translator: Translator, scenario: Scenario) -> PlannedCase:
+def plan(translator: Translator, scenario: Scenario, **own: Any) -> PlannedCase:
     translator = translator.suited_to(scenario)
+    play = Play.of(own, translator.system, "plain")
+    scenario = at_its_best(translator, scenario, play.freedom(0, scenario.stated))
     made = translated(translator, scenario)
-    job = passive_job(translator, ATTACK, scenario, made)
+    job = passive_job(translator, ATTACK, scenario, made, **play.alone(made))
     scene = scenario.scene
     placed = scene.aim_at or scenario.target.vehicle
     coverage = None if placed else _coverage(job.system, scenario.armour, scene.location)
@@ -63,7 +67,7 @@ def _coverage(system: System, armour: tuple[Armour, ...], location: str | None) 
 def _with_later(now: Result, question: Question, seconds: float) -> Comparison:
     """Adds who is still out, from the aftermath of the same attacks."""
     unaided = {name: [option.default] for name, option in own_options("aftermath").items()}
-    axes = {**question.axes, **unaided, "after": ["attack"], "times_s": [(seconds,)]}
+    axes = {**unaided, **question.axes, "after": ["attack"], "times_s": [(seconds,)]}
     later = answer(replace(question, study=study_named("aftermath"), axes=axes))
 
     covered = now.cells["not_covered"].isna().to_numpy()

@@ -11,9 +11,11 @@ from shootout.combat.casting import cast_job
 from shootout.combat.duel import DUEL, fighter_names
 from shootout.combat.translating import Translator
 from shootout.errors import InputError
-from shootout.results.duels import Duels
+from shootout.options import ENCOUNTER_RULINGS
+from shootout.results.duels import SIDES, Duels
 from shootout.studies.answer import run_study
 from shootout.studies.case import caveat_column
+from shootout.studies.play import Play
 from shootout.studies.populations import TARGETS, Draw
 from shootout.studies.registry import Axes, PlannedCase, StudySpec, Values
 from shootout.studies.sides import Combatant, Side, sizes
@@ -22,6 +24,7 @@ from shootout.studies.specs.aftermath import care_in, care_rules, care_ticks
 from shootout.studies.specs.fight import COLUMNS, clock_columns
 
 Armed = tuple[Fighter, Weapon, tuple[Armour, ...]]
+DRAW = int(ENCOUNTER_RULINGS["draw_actions"])
 WHO = "target_weapon", "shooter_armour", "sides", "ally", "foe"
 
 
@@ -33,6 +36,7 @@ def duel(**options: Any) -> Duels:
     For mixed squads, `ally` and `foe` list the members of each side: "2 x soldier, M14, NIJ III".
     A fighter whose row has a Weapon or an Armour column has that gear, unless other gear is stated.
     The starting range, stance and other circumstances hold for both sides alike.
+    Both sides play well, unless `play` says otherwise.
 
     Example:
         >>> duel(weapon="Uzi", target_weapon="9mm", sides=["1v1", "1v2"]).frame
@@ -44,31 +48,48 @@ def plan(
     translator: Translator,
     scenario: Scenario,
     *,
-    targeting: str,
+    targeting: str | None,
+    holstered: str | None,
+    cover_nearby: bool | None,
     morale: bool,
     surprise: str,
     care: str,
     delay_s: float,
     max_seconds: float,
-    **who: Any,
+    **rest: Any,
 ) -> PlannedCase:
     if scenario.scene.dodge:
         raise InputError("A fighter who dodges does not attack, so a duel has no dodge. Drop it.")
-    shooters, targets = line_up(scenario, **who)
+    shooters, targets = line_up(scenario, **{name: rest[name] for name in WHO})
     scene, near = scenario.scene, scenario.scene._replace(range_m=0)
-    party = [
-        Member(f, worn, (gun,), near, targeting, surprise == "target") for f, gun, worn in shooters
-    ]
-    foes = [
-        Member(f, worn, (gun,), scene, targeting, surprise == "shooter") for f, gun, worn in targets
-    ]
+    play = Play.of(rest, translator.system)
+
+    def members(armed: list[Armed], side: int) -> list[Member]:
+        return [
+            Member(
+                fighter,
+                worn,
+                (gun,),
+                scene if side else near,
+                targeting or play.targeting(side, "spread"),
+                surprised=surprise == SIDES[1 - side],
+                freedom=play.freedom(side, scenario.stated),
+                holstered=holstered in (SIDES[side], "both"),
+                cover_near=bool(cover_nearby),
+            )
+            for fighter, gun, worn in armed
+        ]
+
+    party, foes = members(shooters, 0), members(targets, 1)
     translator = translator.suited_to(*uses([*party, *foes]))
     clock, care = translator.clock, care_in(translator, care)
     arming = Arming(translator, ceil(max_seconds / clock.tick_s))
     morale = morale and translator.system.hooks.holds is not None
     waiting = care_ticks(care, delay_s, clock.tick_s)
-    fight = arming.fight(party, foes, morale=morale, care=care, care_ticks=waiting)
-    job = cast_job(translator.system, DUEL, [fight], round_ticks=clock.ticks)
+    fight = arming.fight(party, foes, morale=morale, care=care, care_ticks=waiting, draw=DRAW)
+    job = cast_job(
+        translator.system, DUEL, [fight], round_ticks=clock.ticks, **play.course([fight])
+    )
     house_rules = (*fighting_rules(arming, morale, surprise != "none"), *care_rules(care))
     columns = {"shooters": len(party), "targets": len(foes)} | clock_columns(translator, job)
     return PlannedCase(job, house_rules, columns | caveat_column(arming.caveats))

@@ -20,6 +20,7 @@ from shootout.results.encounters import Encounters
 from shootout.studies.answer import answer
 from shootout.studies.case import caveat_column
 from shootout.studies.night import OWN, Fight, Group, Night, members, names, resized
+from shootout.studies.play import Play
 from shootout.studies.populations import Draw
 from shootout.studies.question import ask
 from shootout.studies.registry import PlannedCase, StudySpec, Values
@@ -56,7 +57,8 @@ def plan(
     if scenario.scene.dodge:
         raise InputError("A fighter who dodges does not attack, so an encounter has no dodge.")
     fights = fights_of(own)
-    sides = [_sides(each, number, scenario, draw) for number, each in enumerate(fights, 1)]
+    play = Play.of(own, translator.system)
+    sides = [_sides(each, number, scenario, draw, play) for number, each in enumerate(fights, 1)]
     translator = translator.suited_to(*uses([each for side in chain(*sides) for each in side]))
     sides = [(_tending(translator, party), _tending(translator, foes)) for party, foes in sides]
     everyone, has_morale = (
@@ -86,7 +88,12 @@ def plan(
         played.append(fight)
     recovery = int(RECOVERY_S / clock.tick_s)
     job = cast_job(
-        translator.system, NIGHT, played, round_ticks=clock.ticks, recovery_ticks=recovery
+        translator.system,
+        NIGHT,
+        played,
+        round_ticks=clock.ticks,
+        recovery_ticks=recovery,
+        **play.course(played),
     )
     leans_on = {
         "choice of weapon": any(each.weapons[SIDEARM] for each in everyone),
@@ -134,7 +141,7 @@ def _rulings(own: Values) -> Values:
     }
 
 
-def _sides(fight: Fight, number: int, scenario: Scenario, draw: Draw | None) -> Sides:
+def _sides(fight: Fight, number: int, scenario: Scenario, draw: Draw | None, play: Play) -> Sides:
     """The shooter and the target stand in for each average fighter on their side."""
     asked = {name: getattr(scenario.scene, name) for name in scenario.stated}
 
@@ -145,8 +152,13 @@ def _sides(fight: Fight, number: int, scenario: Scenario, draw: Draw | None) -> 
             fighter = stand_in if group.fighter.name == "average" else group.fighter
             group = group._replace(fighter=draw(fighter, position) if draw else fighter, **fixed)
             stated = {key: getattr(group, key) for key in Group._fields if key in SCENE}
-            scene = Scene(**{**stated, "light": fight.light, **asked})
-            yield _member(group, scene if first else scene._replace(range_m=group.range_m))
+            stated = {key: value for key, value in stated.items() if value is not None} | asked
+            scene = Scene(**{"light": fight.light, **stated})
+            member = _member(group, scene if first else scene._replace(range_m=group.range_m))
+            yield member._replace(
+                targeting=group.targeting or play.targeting(first > 0, "nearest"),
+                freedom=play.freedom(first > 0, stated),
+            )
 
     gear: dict[str, Any] = {} if scenario.weapon == OWN["weapon"] else {"weapon": scenario.weapon}
     gear |= {} if scenario.armour == (OWN["armour"],) else {"armour": scenario.armour}
@@ -162,7 +174,9 @@ def _member(group: Group, scene: Scene) -> Member:
         stocks=(group.ammunition, group.sidearm_ammunition, group.grenades),
         scene=consistent(scene),
         barrier=group.cover_material,
-        targeting=group.targeting,
+        targeting="nearest",
+        holstered=group.holstered,
+        cover_near=group.cover_nearby,
         surprised=group.surprised,
         arrives=group.arrives,
         tends=group.first_aid,

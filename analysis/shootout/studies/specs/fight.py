@@ -4,13 +4,15 @@ from typing import Any, cast
 
 from shootout.catalogue.scenario import Scenario
 from shootout.combat.fight import FIGHT
-from shootout.combat.passive import passive_job, translated
+from shootout.combat.manners import translated
+from shootout.combat.passive import passive_job
 from shootout.combat.translating import Translator
 from shootout.options import GOALS
 from shootout.results.fights import Fights
 from shootout.runtime.job import Job
 from shootout.studies.answer import run_study
 from shootout.studies.case import caveat_column
+from shootout.studies.play import Play
 from shootout.studies.registry import PlannedCase, StudySpec
 from shootout.studies.signatures import takes_options
 
@@ -29,10 +31,17 @@ def fight(**options: Any) -> Fights:
     return cast(Fights, run_study("fight", options))
 
 
-def plan(translator: Translator, scenario: Scenario, until: str, max_attacks: int) -> PlannedCase:
+def plan(
+    translator: Translator, scenario: Scenario, until: str, max_attacks: int, **own: Any
+) -> PlannedCase:
     translator = translator.suited_to(scenario)
-    made = translated(translator, scenario)
-    job = passive_job(translator, FIGHT, scenario, made, max_attacks, until=GOALS.index(until))
+    play = Play.of(own, translator.system, "good" if scenario.scene.rolls_to_hit else "plain")
+    made = translated(
+        translator, scenario, play.freedom(0, scenario.stated), goal := GOALS.index(until)
+    )
+    job = passive_job(
+        translator, FIGHT, scenario, made, max_attacks, until=goal, **play.alone(made)
+    )
     columns = clock_columns(translator, job) | caveat_column(
         translator.caveats(scenario, made.attack)
     )

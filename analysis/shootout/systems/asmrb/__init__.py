@@ -48,6 +48,17 @@ SCENE = {
 THROWN = catalogue.Weapon(
     name="thrown", kind="thrown", stats={"asmrb": {"dc": catalogue.Stat(0, "user")}}
 )
+TACTICS = (
+    [{"stance": each} for each in ("aimed", "set", "braced")],
+    [
+        {"double_fire": True},
+        *({"aim_at": part} for part in ("head", "chest", "vitals", "thigh")),
+        *({"burst": rounds} for rounds in (3, 5, 10, 20)),
+        *({"burst": rounds, "suppress": True} for rounds in (5, 10)),
+        {"burst": 10, "arc_m": 4.0},
+    ],
+)
+SEEN = "body_lost", "guard"
 
 LABELS = {"location": tuple(location.name for location in switches.LOCATIONS)}
 MEASURES = (

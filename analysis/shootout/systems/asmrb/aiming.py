@@ -31,6 +31,7 @@ from shootout.systems.asmrb.calculators.recoil import (
 )
 from shootout.systems.asmrb.calculators.rounding import round_log
 from shootout.systems.asmrb.calculators.sights import aim, range_penalty
+from shootout.systems.asmrb.records import BRACED, HALVED, USUAL
 from shootout.systems.asmrb.switches import (
     AUTOFIRE,
     GROUPS_LOST,
@@ -179,7 +180,7 @@ def _burden(
 
 
 class Dcv(NamedTuple):
-    alert: int
+    alert: tuple[int, ...]  # by guard
     stunned: int
     down: int
 
@@ -194,15 +195,21 @@ def dcv(m: Matchup, pattern: Pattern, rules: Rules) -> Dcv:
         levels = min(levels, most_dcv_levels(basic))
     own = max(basic + levels - burden, 0)
     halved = ceil(own / 2)
-    if m.in_duel and is_braced(scene):
-        own = {"full": own, "half": halved, "zero": 0}[rules.braced_dcv]
-    if m.in_duel and scene.double_fire:
-        own = min(own, halved)
+    braced = {"full": own, "half": halved, "zero": 0}[rules.braced_dcv]
 
     cover = cover_dcv(scene, rules)
     dodge = DODGE_DCV * scene.dodge
     mps = scene.target_speed_mps
     moving = velocity_dcv(mps, round_up_above=rules.round_up_above) if mps else 0
     if pattern.fills_hex:
-        return Dcv(HEX_DCV + dodge + moving + cover, HEX_DCV + cover, HEX_DCV + cover)
-    return Dcv(max(own + dodge, moving) + cover, min(own, halved) + cover, cover)
+        usual = HEX_DCV + dodge + moving + cover
+        return Dcv((usual, usual, usual, usual + DODGE_DCV), HEX_DCV + cover, HEX_DCV + cover)
+    by_guard = own + dodge, braced, halved, own + DODGE_DCV
+    return Dcv(tuple(max(each, moving) + cover for each in by_guard), halved + cover, cover)
+
+
+def guard(scene: Scene, volleys: int, rules: Rules) -> int:
+    """Bracing and Double Fire lower the shooter's DCV until their next phase."""
+    if is_braced(scene) and rules.braced_dcv != "full":
+        return BRACED
+    return HALVED if scene.double_fire and volleys == 2 else USUAL

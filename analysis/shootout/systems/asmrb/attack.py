@@ -24,7 +24,7 @@ NORMAL_BODY = (0, 0, 1, 1, 1, 1, 2)
 def hits(me: State, foe: State, shot: Shot) -> int:
     """Hit on 11 + OCV - DCV or less; autofire hits again by the margin (§9)."""
     needs = attack_roll(shot, me, foe)
-    me.recoil = shot.lingering_recoil
+    me.recoil, me.guard = shot.lingering_recoil, shot.guard
     highest = min(max(needs, shot.always_hits), shot.never_hits - 1)
     if shot.rounds == 1:
         return under(ATTACK, highest) * shot.groups
@@ -39,7 +39,8 @@ def hits(me: State, foe: State, shot: Shot) -> int:
 def attack_roll(shot: Shot, me: State, foe: State) -> int:
     """11 + OCV - DCV. The Stunned have half their DCV, and the unconscious none."""
     ocv = shot.ocv + me.recoil - 3 * me.arm_impaired - 2 * me.head_impaired
-    dcv = shot.down_dcv if foe.down else shot.stunned_dcv if foe.stunned else shot.dcv
+    alert = shot.guarded_dcv[foe.guard] if foe.guard and shot.guarded_dcv else shot.dcv
+    dcv = shot.down_dcv if foe.down else min(shot.stunned_dcv, alert) if foe.stunned else alert
     dcv = max(dcv - 2 * foe.leg_impaired - 2 * foe.head_impaired, shot.down_dcv)
     return shot.attack_base + ocv - dcv
 

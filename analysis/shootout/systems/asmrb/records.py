@@ -22,6 +22,7 @@ ROLLS = (
     *(NORMAL, STUN_MULTIPLIER, EGO_ROLL, RECOIL, PARAMEDIC),
 )
 
+USUAL, BRACED, HALVED, DODGING = range(4)  # a fighter's guard
 ByLocation = tuple[int, ...]
 Multipliers = tuple[float, ...]
 
@@ -58,6 +59,8 @@ class Shot(NamedTuple):
     never_hits: int
     ocv: int
     dcv: int
+    guarded_dcv: tuple[int, ...]  # by the target's guard, in place of the usual
+    guard: int  # that this attack leaves its maker in
     stunned_dcv: int
     down_dcv: int
     rounds: int
@@ -111,6 +114,7 @@ class State(FighterState):
     lamed: bool  # by a disabling wound to a leg
     arm_disabled: bool
     winded: bool  # no free recoveries
+    guard: int  # until their next phase
     falling: bool  # no recovery on the next phase of this turn
     recoil: int
     turns_out: int  # since the last recovery

@@ -1,9 +1,9 @@
 """Between attacks: phases, recoveries, bleeding and the Paramedic."""
 
-from shootout.game import roll, under
+from shootout.game import may, roll, under
 from shootout.systems.asmrb.attack import HALF, NORMAL_BODY
 from shootout.systems.asmrb.effects import lose
-from shootout.systems.asmrb.records import EGO_ROLL, PARAMEDIC, RECOIL, Shot, State
+from shootout.systems.asmrb.records import DODGING, EGO_ROLL, PARAMEDIC, RECOIL, Shot, State
 
 TURNS_A_MINUTE = 5
 
@@ -14,17 +14,18 @@ def initiative(me: State) -> int:
 
 
 def ready(me: State) -> bool:
-    """A phase shakes off being Stunned."""
+    """A phase shakes off being Stunned. Whoever Dodges does nothing else, and gains 3 DCV."""
     free, me.stunned, me.falling = not me.stunned, False, False
-    me.recoil *= free
-    return free
+    dodges = free and may(me, "dodge", lean=-4)
+    me.recoil, me.guard = me.recoil * (free and not dodges), DODGING * dodges
+    return free and not dodges
 
 
 def when_down(me: State) -> None:
     """Down to -10 STUN, the unconscious recover on each phase."""
     if not me.falling and me.stun - me.stun_lost >= -10:
         recover(me)
-    me.stunned, me.falling, me.recoil = False, False, 0
+    me.stunned, me.falling, me.recoil, me.guard = False, False, 0, 0
 
 
 def end_of_round(me: State) -> None:
@@ -94,7 +95,7 @@ def hands(me: State) -> int:
 
 def rest(me: State, seconds: int) -> None:
     """Whoever is awake spends a phase of each turn on a recovery. Limbs stay as they are (ours)."""
-    me.recoil = 0
+    me.recoil, me.guard = 0, 0
     if not me.down:
         me.stun_lost = max(me.stun_lost - me.rec * (seconds * TURNS_A_MINUTE // 60), 0)
 

@@ -34,6 +34,14 @@ CREDIT = "[d-KonstruKtioN], on the Heritage rules; its damage descends from The 
 KEY_STATS = "e_factor", "projectile", "melee"
 UNREAD = ("weight_kg",)
 SCENE = {"stance": ("aimed",), **dict.fromkeys(("location", "aim_at", "burst", "cover"))}
+TACTICS = (
+    [{"stance": "aimed"}],
+    [
+        *({"burst": rounds} for rounds in (3, 5, 10, 20)),
+        *({"aim_at": part} for part in ("head", "chest", "leg")),
+    ],
+)
+SEEN = ("dp",)
 
 LABELS = {
     "location": tuple(location.name for location in switches.LOCATIONS),

@@ -39,6 +39,14 @@ SCENE = {
     "stance": ("aimed",),
     **dict.fromkeys(("location", "aim_at", "burst", "movement", "light", "cover")),
 }
+TACTICS = (
+    [{"stance": "aimed"}],
+    [
+        *({"burst": rounds} for rounds in (3, 5, 10, 20)),
+        *({"aim_at": part} for part in ("head", "face", "chest", "thigh")),
+    ],
+)
+SEEN = ("task_penalty", "lost_actions")
 
 LABELS = {"location": tuple(each.name for each in switches.LOCATIONS), "result": switches.RESULTS}
 MEASURES = (

@@ -155,7 +155,9 @@ class Rules(Switches):
     layer_share: float = house(
         0.5, "Layering is lost. The best AV counts whole, and this share of the others.", 0, 1
     )
-    called_shot: int = house(-5, "Called shots are lost. One step harder.", -30, 0)
+    called_shot: int = house(
+        -10, "Called shots are lost. At one step harder all would aim at the head, so two.", -30, 0
+    )
     half_cover: int = house(-3, "Cover's effect on the Task is lost.", -30, 0)
     most_cover: int = house(-6, "Twice that.", -30, 0)
     blood_in_eyes: int = house(-2, "'Partly blind' has no figure. Ours is dim light's.", -30, 0)

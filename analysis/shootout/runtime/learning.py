@@ -1,0 +1,133 @@
+"""Learns a policy by playing it against itself, and checks it by training a rival against it.
+
+The method is a natural policy gradient, with a pull back toward the priors that slackens in time.
+So every option keeps being tried, and secret choices settle into a mix. Training and checking have
+dice of their own, which no result counts.
+"""
+
+from collections.abc import Generator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shootout.runtime.job import Job
+from shootout.runtime.kernels.choices import BINS
+from shootout.runtime.policy import NOUGHTS, Book, Chooser, Policy
+
+STEPS, PLAYS = 48, 4  # of one course; and of each trial, on the same dice
+# The rate of learning and the pull: as a first course begins, as any other does, and at the end.
+FRESH, ONWARD, LAST = (12.0, 0.025), (8.0, 0.006), (3.0, 0.006)
+SETTLING = 1 / 3  # the last share of a course, whose weights are averaged
+CAUTION = 15.0  # the information at which a lesson is taken at half its worth
+USUAL_CHOICES = 24  # in a trial. A course of longer ones has fewer, to take about as long
+RIVALS_SHARE, MAX_COURSES = 1 / 4, 3
+SETTLED = 0.015  # a rival who gains no more has found nothing that matters
+FIRST_TRIAL = 2**60  # of training
+# How much of a lesson spills over to the bins beside its own.
+SPILL = (0.5 ** abs(np.subtract.outer(np.arange(BINS), np.arange(BINS)))).astype(np.float32)
+
+Floats = NDArray[Any]
+
+
+def learn(
+    jobs: Sequence[Job], start: Policy, trials: int, seed: int, stop: Any
+) -> Generator[int, None, Policy]:
+    """One policy for all of some like jobs. A course of training has so many `trials`, and it
+    yields those of the first as they are done."""
+    sides = np.array(jobs[0].good_sides)
+    school = School(jobs, start, seed, stop)
+    for course in range(MAX_COURSES):
+        yield from (done * (course == 0) for done in school.train(sides, 0, trials))
+        gain = school.rival_gain(sides, int(trials * RIVALS_SHARE))
+        if gain <= SETTLED or stop[0]:
+            break
+    return replace(school.book.policy(), rival_gain=round(gain, 4), trained=school.played)
+
+
+class School:
+    def __init__(self, jobs: Sequence[Job], start: Policy, seed: int, stop: Any) -> None:
+        self.book, self.played, self._stop = Book.of(start), 0, stop
+        self._choosers = [Chooser(job, seed, stop, self.book) for job in jobs]
+        self._lessons = np.zeros((self.book.weights[0].size, 2))
+        self._is_met = np.zeros(self.book.weights[0].shape, np.bool_)
+        self._is_met[: len(start.weights)] = start.weights != 0
+        self._pace = 1.0  # the share of a course's trials that there is time for
+
+    def train(self, learns: Any, player: int, trials: int) -> Generator[int, None, None]:
+        """The sides that `learns` marks have this player's weights, and any other player 0's."""
+        book, settling = self.book, int(STEPS * SETTLING)
+        weights, total = book.weights[player], np.zeros(book.weights[0].shape, np.float32)
+        schedule = np.geomspace(ONWARD if book.tables > NOUGHTS else FRESH, LAST, STEPS).tolist()
+        for step, (rate, pull) in enumerate(schedule):
+            self._practise(learns, player, trials / STEPS)
+            used = book.tables
+            lessons = self._lessons[: used * BINS].reshape(used, BINS, 2)
+            self._is_met[:used] |= lessons[..., 1] > 0
+            change = _taught(book.rows["tables"], lessons[NOUGHTS:].astype(np.float32))
+            weights[:used] *= 1 - rate * pull
+            weights[NOUGHTS:used] += rate * change * self._is_met[NOUGHTS:used]
+            lessons[:] = 0
+            total[:used] += weights[:used] * (step >= STEPS - settling)
+            yield trials * (step + 1) // STEPS - trials * step // STEPS
+            if self._stop[0]:
+                break
+        weights[: book.tables] = total[: book.tables] / settling
+
+    def rival_gain(self, sides: Any, trials: int) -> float:
+        """The most that either side gains by training on, against the other as it stands."""
+        book, gains = self.book, [0.0]
+        checked = self._next(trials)
+        usual = self._scores(checked, np.zeros(2, np.int64))
+        for side in np.flatnonzero(sides):
+            book.weights[1, : book.tables] = book.weights[0, : book.tables]
+            learns = np.arange(2) == side
+            sum(self.train(learns, 1, trials))
+            gains.append((1 - 2 * side) * (self._scores(checked, learns) - usual))
+        return float(max(gains))
+
+    def _next(self, trials: float) -> NDArray[np.int64]:
+        """Trials that have not been played, for each job."""
+        each = max(int(trials * self._pace / len(self._choosers)), 1)
+        first, self.played = self.played, self.played + each * len(self._choosers)
+        return FIRST_TRIAL + np.arange(first, self.played).reshape(len(self._choosers), -1)
+
+    def _practise(self, learns: Any, player: int, trials: float) -> None:
+        numbers, self.book.used["choices"] = self._next(trials / PLAYS), 0
+        for chooser, own in zip(self._choosers, numbers, strict=True):
+            chooser.players[:] = learns * player
+            chooser.practise(own, PLAYS, learns, self._lessons)
+        self.played += (PLAYS - 1) * numbers.size
+        choices = max(int(self.book.used["choices"][0]), 1) / (PLAYS * numbers.size)
+        self._pace = min((USUAL_CHOICES / choices) ** 0.75, 1)
+
+    def _scores(self, numbers: NDArray[np.int64], players: Any) -> float:
+        for chooser in self._choosers:
+            chooser.players[:] = players
+        both = zip(self._choosers, numbers, strict=True)
+        return float(np.mean([chooser.scores(own) for chooser, own in both]))
+
+
+def _taught(tables: NDArray[np.int64], lessons: Floats) -> Floats:
+    """By table and bin, how much better the option did there than was usual. `tables` is how many
+    each row has.
+
+    A row's first table takes what holds throughout. Each other takes a slope and then a curve, and
+    they share the credit, since many of the numbers that are seen say much the same."""
+    firsts, gain, information = tables.cumsum() - tables, lessons[..., 0], lessons[..., 1]
+    change = np.zeros_like(gain)
+    change[firsts, 0] = gain[firsts, 0] / (information[firsts, 0] + CAUTION / 3)
+    varies = np.flatnonzero((information > 0).sum(axis=1) > 1)
+    gain, information = gain[varies], information[varies]
+    whole = information.sum(axis=1, keepdims=True)
+    gain = gain - information * gain.sum(axis=1, keepdims=True) / whole
+    across = np.arange(BINS, dtype=np.float32)
+    across = across - (information * across).sum(axis=1, keepdims=True) / whole
+    spread = (information * across**2).sum(axis=1, keepdims=True)
+    line = across * (gain * across).sum(axis=1, keepdims=True)
+    line /= spread * (1 + CAUTION / whole) + CAUTION
+    curve = (gain - information * line) @ SPILL / (information @ SPILL + 4 * CAUTION)
+    row = firsts.searchsorted(varies, "right") - 1
+    change[varies] = (line + curve) / np.sqrt(np.bincount(row)[row, None])
+    return change

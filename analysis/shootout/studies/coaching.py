@@ -1,0 +1,117 @@
+"""Finds good play for jobs: solved where the states allow, and otherwise learned."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from hashlib import blake2b
+from typing import Any
+
+from shootout.results.provenance import Provenance
+from shootout.runtime import run
+from shootout.runtime.job import Job
+from shootout.runtime.programs import compiled
+from shootout.studies.progress import progress
+from shootout.studies.question import Run
+
+MIN_TRAINING, MAX_TRAINING = 20_000, 100_000  # trials, unless they are stated
+WITHOUT_PRIORS = 3  # times as many, for a game whose options have no worth to start from
+MAX_SOLVED = 2**18  # states
+MAX_DRAWS = 40  # of a population, on which its policy is trained
+MAX_KEPT = 64
+
+_kept: dict[str, Any] = {}  # the latest policies, by the digest of what they are for
+_given: dict[str, Any] = {}  # likewise, those of the result that is being run again
+
+
+def remember(made: Provenance) -> None:
+    """So that a result is run again with the very policies that it holds."""
+    _given.clear()
+    _given.update(made.get("policies", {}))
+
+
+class Coach:
+    def __init__(self, how: Run) -> None:
+        self._how, self._policies = how, dict[str, Any]()
+
+    def __call__(self, jobs: Sequence[Job], start: Any = None) -> list[Job]:
+        """With their policies. The earlier fights of a night are played as they are in the whole.
+        Learning may `start` from the policy of a like job."""
+        needy = [job for job in jobs if self._training(job) and not job.policy]
+        whole = {
+            each.likeness: job
+            for job in sorted(needy, key=lambda job: len(job.stages))
+            for each in (job, *job.stages)
+        }
+        distinct = [*{id(job): job for job in whole.values()}.values()]
+        found = self._find([[each] for each in distinct], start)
+        policies = dict(zip(map(id, distinct), found, strict=True))
+        return (
+            [
+                job._replace(policy=policies[id(whole[job.likeness])])
+                if job.likeness in whole
+                else job
+                for job in jobs
+            ]
+            if needy
+            else [*jobs]
+        )
+
+    def for_all(self, jobs: Sequence[Job]) -> Any:
+        """One policy for the draws of a population."""
+        return self._find([jobs[:MAX_DRAWS]], None)[0] if self._training(jobs[0]) else None
+
+    def record(self, made: Provenance) -> None:
+        learned = {key: each for key, each in self._policies.items() if each.played == "learned"}
+        if learned:
+            made["policies"] = {key: each.plain() for key, each in learned.items()}
+
+    def _training(self, job: Job) -> int:
+        if not job.wants_policy:
+            return 0
+        usual = min(max(self._how.trials, MIN_TRAINING), MAX_TRAINING)
+        usual *= 1 if job.system.tactics else WITHOUT_PRIORS
+        return usual if self._how.training is None else self._how.training
+
+    def _digest(self, jobs: Sequence[Job], start: Any) -> str:
+        rules = compiled(jobs[0].trial, type(jobs[0].plan)).digest
+        course = self._how.seed, self._training(jobs[0]), start and start.plain()
+        return blake2b(
+            repr((rules, course, [job.plan for job in jobs])).encode(), digest_size=8
+        ).hexdigest()
+
+    def _find(self, groups: Sequence[Sequence[Job]], start: Any) -> list[Any]:
+        """A policy for each group of like jobs."""
+        if not groups:
+            return []
+        from shootout.runtime.policy import Policy
+
+        start, how = start if isinstance(start, Policy) else None, self._how
+        keys = [self._digest(each, start) for each in groups]
+        found = {key: Policy.from_plain(_given[key]) for key in keys if key in _given}
+        found |= {key: _kept[key] for key in keys if key in _kept and key not in found}
+        wanted = {key: jobs for key, jobs in zip(keys, groups, strict=True) if key not in found}
+
+        def coach(key: str, stop: Any) -> Iterator[int]:
+            jobs = wanted[key]
+            found[key] = yield from _good_play(jobs, start, self._training(jobs[0]), how.seed, stop)
+
+        work = sum(self._training(jobs[0]) for jobs in wanted.values())
+        with progress(work, "trials of training", how.progress and bool(work)) as advance:
+            run.share_out(wanted, coach, how.threads or run.cores(), advance)
+        self._policies |= found
+        _kept.update({key: found[key] for key in wanted})
+        for key in [*_kept][:-MAX_KEPT]:
+            del _kept[key]
+        return [found[key] for key in keys]
+
+
+def _good_play(jobs: Sequence[Job], start: Any, trials: int, seed: int, stop: Any) -> Any:
+    """Yields the trials as they are done, and returns the policy."""
+    from shootout.runtime import graph, learning, solving
+    from shootout.runtime.policy import UNTRAINED
+
+    if len(jobs) == 1 and jobs[0].has_few_states and not jobs[0].system.tactics:
+        with suppress(graph.TooManyStates):
+            solution = solving.Solution(jobs[0], graph.Budget(MAX_SOLVED, 0), stop, tells=True)
+            yield trials
+            return solution
+    return (yield from learning.learn(jobs, start or UNTRAINED, trials, seed, stop))
