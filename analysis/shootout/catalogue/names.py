@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import islice
 
 from shootout.errors import InputError
+from shootout.notes import listed as listed
 
 # A hyphen goes only where it joins two words, so that "Sword -1" and "Sword 1" stay apart.
 _IGNORED = re.compile(r"\s|(?<=\w)[-_\u2010-\u2015](?=\w)|^\.")
@@ -45,12 +46,6 @@ def header_words(header: str) -> list[str]:
 def header_key(header: str) -> str:
     """What is left to compare: "Lead & Chrome PEN" and "leadchrome.pen" are alike."""
     return "".join(header_words(header))
-
-
-def listed(items: Iterable[object], most: int = 6, between: str = ", ") -> str:
-    distinct = list(dict.fromkeys(map(str, items)))
-    more = len(distinct) - most
-    return between.join(distinct[:most]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def no_such(what: str, name: str, names: Mapping[str, str]) -> InputError:

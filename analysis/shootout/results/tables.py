@@ -16,6 +16,7 @@ import pandas as pd
 
 from shootout.errors import InputError, unknown
 from shootout.files import Output, defused
+from shootout.notes import deciding, stored
 from shootout.results.terminal import fits, laid_out
 from shootout.spelling import in_shell
 
@@ -28,16 +29,8 @@ MARKS = {
 }
 WIDTH = 80  # columns, unless a terminal has another number
 CERTAIN = 1 - 1e-11  # an exact chance of 1 may sum to a hair less
-BRIEF_ROWS, BRIEF_NOTE_LINES = 24, 14
+BRIEF_ROWS = 24
 SLACK = 10  # lines of a brief table, for its header and for rows that wrap
-# Notes on method and sources, which one line stands for in a brief table.
-SMALL_PRINT = (
-    r"Cells share dice|Seconds are on|Leans on|Further tables|\w+ (mixes stated|stats near a round)"
-)
-WARNINGS = (
-    "changes no figure|outrank|ran out of|"
-    "^(Both sides|Left out|Not covered|Undecided|Played as|Nobody tends|Order matters|In the way)"
-)
 
 
 @dataclass(frozen=True)
@@ -68,10 +61,7 @@ class Table:
         ):
             each -= 1
         table = replace(self, shown=shown.groupby(games).head(each), width=WIDTH)
-        notes, lines = list[str](), 0
-        for note in sorted(self._chief_notes(), key=lambda note: not re.search(WARNINGS, note)):
-            if (lines := lines + 1 + len(note) // WIDTH) <= BRIEF_NOTE_LINES or not notes:
-                notes.append(note)
+        notes: list[str] = [*deciding(self.notes)]
         left_out = len(notes) < len(self.notes) or shown is not self.shown
         notes += filter(None, [self.source])
         if len(table.shown) < len(self.shown):
@@ -79,12 +69,6 @@ class Table:
         elif left_out:
             notes.append(f"This is the short form. {the_rest()}")
         return replace(table, notes=notes)
-
-    def _chief_notes(self) -> list[str]:
-        if not self.source:
-            return list(self.notes)
-        small_print = rf"{SMALL_PRINT}|.*Shootout {re.escape(self.provenance['shootout'])}"
-        return [note for note in self.notes if not re.match(small_print, note)]
 
     def render(self, form: str = "table") -> str:
         if form not in FORMATS:
@@ -195,7 +179,9 @@ def as_json(**parts: object) -> str:
     """A frame becomes a list of rows, one to a line, with null for what is missing."""
 
     def dumped(part: object) -> str:
-        return f"[\n{json_rows(part)}\n]" if isinstance(part, pd.DataFrame) else json_text(part)
+        if isinstance(part, pd.DataFrame):
+            return f"[\n{json_rows(part)}\n]"
+        return json_text(stored(part))
 
     return "{" + ",\n".join(f'"{name}": {dumped(part)}' for name, part in parts.items()) + "}\n"
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from shootout.errors import InputError
 from shootout.files import read_text
+from shootout.notes import restored
 from shootout.results.finding import Finding
 from shootout.results.provenance import FORMAT
 from shootout.studies.registry import study_named
@@ -29,7 +30,7 @@ def load(path: str | Path) -> Any:
         raise InputError(f"{path} is a chart, which holds no figures. Save the result as .json.")
     text = read_text(path)
     try:
-        saved = json.loads(text)
+        saved = json.loads(text, object_hook=restored)
         provenance = saved["provenance"]
         if provenance["format"] > FORMAT:
             raise InputError(
