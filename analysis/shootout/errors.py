@@ -4,8 +4,24 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 
+from shootout.notes import Level, Note, NoteKind, as_note
 
-class InputError(ValueError):
+# Reasons for NotCovered that code tells apart. Any other means that there is no rule.
+MISSING_STAT = NoteKind("missing_stat", Level.WARNING, "no {stat} for {entry}")
+OUT_OF_RANGE = NoteKind("out_of_range", Level.WARNING, "past {limit}")
+UNSOLVED = NoteKind("unsolved", Level.WARNING, "too many states to solve exactly, so simulate it")
+
+
+class _Noted(Exception):
+    """Its message is text or a note."""
+
+    @property
+    def note(self) -> Note:
+        is_note = self.args and isinstance(self.args[0], Note)
+        return as_note(self.args[0] if is_note else str(self))
+
+
+class InputError(_Noted, ValueError):
     """Bad input. The message names the cause, the place and the mend."""
 
     def _render_traceback_(self) -> list[str]:
@@ -13,7 +29,7 @@ class InputError(ValueError):
         return f"{type(self).__name__}: {self}".splitlines()
 
 
-class NotCovered(Exception):
+class NotCovered(_Noted):
     """A system has no rule or stats for this. It becomes a "not covered" row, not an error."""
 
 

@@ -10,7 +10,7 @@ from shootout.catalogue import Armour, Entry, Fighter, Weapon
 from shootout.catalogue.scenario import Scenario, Scene
 from shootout.combat.plan import ENDLESS, Arm, Attack, Role
 from shootout.dice.rolls import Dice, Pool, on_table
-from shootout.errors import InputError, NotCovered
+from shootout.errors import OUT_OF_RANGE, InputError, NotCovered
 from shootout.game.preparing import Matchup, Pace
 from shootout.game.sheet import Sheet
 from shootout.game.system import System, annexed
@@ -117,7 +117,7 @@ class Translator:
             raise NotCovered(f"no rule for {lacking}")
         reach_m = weapon.max_range_m if weapon.kind != "melee" and system.guns else None
         if scene.range_m > (reach_m or scene.range_m):
-            raise NotCovered(f"past its maximum range of {weapon.max_range_m:g} m")
+            raise NotCovered(OUT_OF_RANGE(limit=f"its maximum range of {weapon.max_range_m:g} m"))
         if system.hooks.left_by_hits and not scene.rolls_to_hit:
             left = system.hooks.left_by_hits
             raise NotCovered(

@@ -7,6 +7,8 @@ from shootout.catalogue.entries import Armour, Fighter, Weapon
 from shootout.catalogue.scenario import Scene
 from shootout.game.sheet import Sheet
 
+ATTACK_ROLL = "attack roll"  # the house rule of a game whose book has none
+
 
 class Matchup(NamedTuple):
     """A scenario in one system's stats."""

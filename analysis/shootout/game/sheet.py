@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 
 from shootout.catalogue.entries import Entry
 from shootout.catalogue.stats import Source, Stat, Value
-from shootout.errors import NotCovered
+from shootout.errors import MISSING_STAT, NotCovered
 
 E = TypeVar("E", bound=Entry, covariant=True)
 
@@ -64,4 +64,4 @@ class Sheet(Generic[E]):
         try:
             return self.stats[name].value
         except KeyError:
-            raise NotCovered(f"no {name} for {self.entry.name}") from None
+            raise NotCovered(MISSING_STAT(stat=name, entry=self.entry.name)) from None

@@ -62,6 +62,7 @@ class Provenance(TypedDict):
     notes: list[str]
     called: NotRequired[dict[str, str]]  # by entry, the other name that it was asked for by
     policies: NotRequired[dict[str, Any]]  # that good play learned, by a digest of what for
+    reasons: NotRequired[dict[str, str]]  # the code of each sentence in `not_covered`
     cut_off: NotRequired[float]
     sweep: NotRequired[dict[str, Any]]
     # Of a finding
@@ -70,6 +71,10 @@ class Provenance(TypedDict):
     house_rules: NotRequired[list[str]]
     caveats: NotRequired[list[str]]
     told: NotRequired[Told]
+
+
+def reason_code(provenance: Provenance, not_covered: str) -> str | None:
+    return provenance.get("reasons", {}).get(not_covered)
 
 
 def origins_of(made: Provenance) -> list[dict[str, Any]]:

@@ -1,10 +1,10 @@
 """One table model behind every output format. Users' text stays text in each."""
 
-import html
 import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from html import escape
 from math import ceil, floor, isnan, log10
 from pathlib import Path
 from shutil import get_terminal_size
@@ -16,7 +16,7 @@ import pandas as pd
 
 from shootout.errors import InputError, unknown
 from shootout.files import Output, defused
-from shootout.notes import deciding, stored
+from shootout.notes import Level, NoteKind, as_note, deciding, stored
 from shootout.results.terminal import fits, laid_out
 from shootout.spelling import in_shell
 
@@ -31,6 +31,12 @@ WIDTH = 80  # columns, unless a terminal has another number
 CERTAIN = 1 - 1e-11  # an exact chance of 1 may sum to a hair less
 BRIEF_ROWS = 24
 SLACK = 10  # lines of a brief table, for its header and for rows that wrap
+MAX_WRAPPED = 6  # columns on a page. A wider table scrolls, and is not squeezed
+LONG = 40  # characters, in a column that a page does not squeeze to its longest word
+FIGURE = r" *[-+<>]?[\d.,]+%?( ±[\d.]+| \(.+\))?"
+
+SOURCE = NoteKind("source", Level.METHOD, "{source}")
+SHORT_FORM = NoteKind("short_form", Level.METHOD, "{cut} For all of it, {how}.")
 
 
 @dataclass(frozen=True)
@@ -45,30 +51,38 @@ class Table:
     opening: Sequence[str] = field(default=(), kw_only=True)  # what was asked, and what was found
     source: str = field(default="", kw_only=True)  # the method, in a line
     width: int = field(default=0, kw_only=True)  # in a file or a pipe. With none, for grep's sake
+    labels: Mapping[str, str] = field(default_factory=dict, kw_only=True)  # for its notes' names
+    main: Sequence[str] = field(default=(), kw_only=True)  # its main figure's heading is among them
+
+    def __post_init__(self) -> None:
+        """Labels are spent here, so that a copy does not swap two names back."""
+        notes = [as_note(note).labelled(self.labels) for note in self.notes if note]
+        object.__setattr__(self, "notes", notes)
+        object.__setattr__(self, "labels", {})
 
     def brief(self, spare: Sequence[str] = (), rows: int = BRIEF_ROWS) -> "Table":
         """A screen or two of it, which says how to get the rest. Each game keeps some rows, and
         `spare` columns go, in that order, until a row fits on a line."""
-        shown, none = self.shown, pd.Series(0, self.shown.index)
-        games = shown.get("game", shown.get("system", none))
+        shown = self.shown
+        games = shown.get("game", shown.get("system", pd.Series(0, shown.index)))
         each = max(rows // max(games.nunique(), 1), 1)
         for column in (column for column in spare if column in shown):
             if not fits(_texts(shown.groupby(games).head(each)), WIDTH):
                 shown = shown.drop(columns=column)
-        while (
-            each > 1
-            and len(laid_out(_texts(shown.groupby(games).head(each)), WIDTH)) > rows + SLACK
-        ):
-            each -= 1
-        table = replace(self, shown=shown.groupby(games).head(each), width=WIDTH)
-        notes: list[str] = [*deciding(self.notes)]
-        left_out = len(notes) < len(self.notes) or shown is not self.shown
-        notes += filter(None, [self.source])
-        if len(table.shown) < len(self.shown):
-            notes.append(f"These are {len(table.shown)} of {len(self.shown):,} rows. {the_rest()}")
-        elif left_out:
-            notes.append(f"This is the short form. {the_rest()}")
-        return replace(table, notes=notes)
+        while each > 1:
+            lines = len(laid_out(_texts(shown.groupby(games).head(each)), WIDTH))
+            if lines <= rows + SLACK:
+                break
+            each = max(each * (rows + SLACK) // lines, 1)
+        shown, notes = shown.groupby(games).head(each), deciding(self.notes)
+        is_whole = len(notes) == len(self.notes) and shown.shape == self.shown.shape
+        notes.append(SOURCE(source=self.source))
+        if not is_whole:
+            cut = f"These are {len(shown)} of {len(self.shown):,} rows."
+            cut = cut if len(shown) < len(self.shown) else "This is the short form."
+            how = "add --full" if in_shell() else "print its .render()"
+            notes.append(SHORT_FORM(cut=cut, how=how))
+        return replace(self, shown=shown, notes=notes, width=WIDTH)
 
     def render(self, form: str = "table") -> str:
         if form not in FORMATS:
@@ -104,10 +118,30 @@ class Table:
         above = [markdown_text(words) + "\n" for words in self._above()]
         return "\n".join([*above, *([*lines, ""] if rows else []), *notes]).rstrip() + "\n"
 
+    def grid_html(self) -> str:
+        """The main figure comes first, after the words that name its row."""
+        heads, *rows = _texts(self.shown)
+        kinds = [_kind([row[place] for row in rows]) for place in range(len(heads))]
+        order = list(range(len(heads)))
+        if found := [heads.index(each) for each in self.main if each in heads]:
+            main = found[0]
+            named = max((place for place in range(main) if kinds[place] != "figure"), default=0)
+            order.insert(named + 1, order.pop(main))
+            kinds[main] += " main"
+        classes = [kind and f' class="{kind}"' for kind in kinds]
+
+        def line(tag: str, cells: Sequence[str]) -> str:
+            each = (f"<{tag}{classes[place]}>{escape(cells[place])}</{tag}>" for place in order)
+            return f"<tr>{''.join(each)}</tr>"
+
+        wide = ' class="wide"' if len(heads) > MAX_WRAPPED else ""
+        body = "".join(line("td", row) for row in rows)
+        return f"<table{wide}><thead>{line('th', heads)}</thead><tbody>{body}</tbody></table>"
+
     def html(self) -> str:
-        table = self.shown.to_html(index=False, border=0, justify="left") if len(self.shown) else ""
-        above = "".join(f"<p>{html.escape(words)}</p>" for words in self._above())
-        notes = "".join(f"<li>{html.escape(note)}</li>" for note in self.notes)
+        table = self.grid_html() if len(self.shown) else ""
+        above = "".join(f"<p>{escape(words)}</p>" for words in self._above())
+        notes = "".join(f"<li>{escape(note)}</li>" for note in self.notes)
         # The classes keep Jupyter from reading a pair of dollar signs as mathematics.
         return f'<div class="tex2jax_ignore mathjax_ignore">{above}{table}<ul>{notes}</ul></div>'
 
@@ -118,6 +152,15 @@ class Table:
 def _texts(shown: pd.DataFrame) -> list[list[str]]:
     rows: list[Any] = [shown.columns, *shown.itertuples(index=False)]
     return [[printable(cell) for cell in row] for row in rows]
+
+
+def _kind(column: Sequence[str]) -> str:
+    """A column of figures may have a few words in their place, such as "never"."""
+    figures = [bool(re.fullmatch(FIGURE, cell)) for cell in column]
+    words = [cell for cell, is_figure in zip(column, figures, strict=True) if not is_figure]
+    if (any(figures) or not any(words)) and all(re.fullmatch("[a-z -]{0,16}", w) for w in words):
+        return "figure"
+    return "long" if max(map(len, column)) > LONG else ""
 
 
 def the_rest() -> str:

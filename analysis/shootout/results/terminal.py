@@ -1,13 +1,16 @@
 """Lays a table out in plain text, within a terminal's width."""
 
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from io import StringIO
 from textwrap import wrap
 
 from rich.cells import cell_len
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
 
 Rows = Sequence[Sequence[str]]  # the first is the header
-GAP = "  "
+GAP = 2
 NARROWEST = 18  # no cell is wrapped to less, so a figure stays beside its interval
 
 
@@ -20,12 +23,12 @@ def laid_out(rows: Rows, width: int) -> list[str]:
         return []
     widths = [max(map(cell_len, column)) for column in columns]
     if not width or _span(widths) <= width:
-        return list(_lines(columns, widths))
+        return _lines(columns, widths)
     same = [c for c in columns[:-1] if c[2:] and len({*c[1:]}) == 1 and c[1].isalpha()]
-    told = ", ".join(f"{head} is {word}" for head, word, *_ in same)
-    lines = wrap(f"In these rows, {told}.", width) if same else []
+    shared = ", ".join(f"{head} is {word}" for head, word, *_ in same)
+    lines = wrap(f"In these rows, {shared}.", width) if same else []
     columns = [column for column in columns[:-1] if column not in same] + columns[-1:]
-    widths = [max(map(cell_len, [*head.split(), *cells, " "])) for head, *cells in columns]
+    widths = list(map(_unwrapped, columns))
     least = [min(each, NARROWEST) for each in widths]
     for block in _blocks(least, _naming(list(zip(*columns, strict=True))), width):
         own = [widths[column] for column in block]
@@ -37,12 +40,16 @@ def laid_out(rows: Rows, width: int) -> list[str]:
 
 def fits(rows: Rows, width: int) -> bool:
     """With each row on one line, though its header may wrap."""
-    columns = zip(*rows, strict=True)
-    return _span([max(map(cell_len, [*head.split(), *cells])) for head, *cells in columns]) <= width
+    return _span([_unwrapped(column) for column in zip(*rows, strict=True)]) <= width
+
+
+def _unwrapped(column: Sequence[str]) -> int:
+    head, *cells = column
+    return max(map(cell_len, [*head.split(), *cells, " "]))
 
 
 def _span(widths: Sequence[int]) -> int:
-    return sum(widths) + len(GAP) * (len(widths) - 1)
+    return sum(widths) + GAP * (len(widths) - 1)
 
 
 def _naming(rows: Rows) -> int:
@@ -64,13 +71,14 @@ def _blocks(widths: Sequence[int], naming: int, width: int) -> Iterator[list[int
     yield block
 
 
-def _lines(columns: Rows, widths: Sequence[int]) -> Iterator[str]:
-    head, *body = zip(*columns, strict=True)
-    for row in (head, ["-" * width for width in widths], *body):
-        cells = [
-            [cell] if cell_len(cell) <= width else wrap(cell, width)
-            for cell, width in zip(row, widths, strict=True)
-        ]
-        for line in zip_longest(*cells, fillvalue=""):
-            padded = (c + " " * (w - cell_len(c)) for c, w in zip(line, widths, strict=True))
-            yield GAP.join(padded).rstrip()
+def _lines(columns: Rows, widths: Sequence[int]) -> list[str]:
+    """Each cell is a `Text`, in which Rich reads no markup."""
+    table = Table(box=None, padding=(0, GAP, 0, 0))
+    for (head, *_), width in zip(columns, widths, strict=True):
+        table.add_column(Text(head), width=width, overflow="fold")
+    table.add_row(*("-" * width for width in widths))
+    for row in list(zip(*columns, strict=True))[1:]:
+        table.add_row(*map(Text, row))
+    console = Console(file=StringIO(), force_jupyter=False, legacy_windows=False)
+    lines = console.render_lines(table, console.options.update_width(_span(widths) + GAP))
+    return ["".join(part.text for part in line).rstrip() for line in lines]

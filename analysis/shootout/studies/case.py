@@ -47,7 +47,7 @@ class Case(NamedTuple):
             job, house_rules, columns, *_ = self.study.plan(translator, scenario, **own)
             assert job
         except NotCovered as reason:
-            return PlannedCase(None, not_covered=str(reason), system=self.system)
+            return PlannedCase(None, not_covered=reason.note, system=self.system)
         return PlannedCase(job, tuple(dict.fromkeys(house_rules)), columns, system=self.system)
 
     def plan_one(self, seed: int, draw: int = 0) -> PlannedCase:

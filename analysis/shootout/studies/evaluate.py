@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from shootout.combat.attack import is_single
 from shootout.errors import InputError
+from shootout.notes import as_note
 from shootout.options import TWO_SIDED
 from shootout.results.intervals import cut_off
 from shootout.results.provenance import Provenance
@@ -106,6 +107,13 @@ class Evaluator:
     def record(self, made: Provenance) -> None:
         made.update(cut_off(self.lost()))  # type: ignore[typeddict-item]
         self.coach.record(made)
+        if reasons := self.reasons():
+            made["reasons"] = made.get("reasons", {}) | reasons
+
+    def reasons(self) -> dict[str, str]:
+        """The code of each reason that a case was not covered, by its sentence."""
+        given = (each.plan.not_covered for each in self.evaluations.values())
+        return {str(why): as_note(why).code for why in given if why}
 
     def lost(self) -> float:
         return exact.lost((self.jobs[number], counts) for number, counts in self._solved.items())

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
+from shootout import errors
 from shootout.combat.attack import ATTACK, is_single, projectiles
 from shootout.errors import InputError
 from shootout.runtime import run
@@ -11,7 +12,7 @@ from shootout.runtime.job import Job
 from shootout.spelling import option_text
 from shootout.studies.question import Run
 
-UNSOLVED = "too many states to solve exactly, so simulate it"
+UNSOLVED = errors.UNSOLVED()
 A_TRY = 100_000  # trials that take about as long as a quick try at solving
 SPARE = 5_000_000  # trials' worth of time that tries may add to a finding
 TRIED_AT_ONCE = 4  # fixed, so that threads cannot change which cases are solved

@@ -8,7 +8,7 @@ from shootout.catalogue.cartridges import find_cartridge
 from shootout.catalogue.names import folded, listed
 from shootout.catalogue.scenario import Scenario, Scene
 from shootout.combat.translating import Translator
-from shootout.errors import InputError, NotCovered
+from shootout.errors import MISSING_STAT, InputError, NotCovered
 from shootout.game.system import System
 from shootout.spelling import option_text
 
@@ -78,8 +78,8 @@ def _weapon_lacks(weapon: Weapon, translator: Translator, fighter: Fighter) -> l
             translator.suited_to(scenario).translate(scenario)
             return lacking or None
         except (NotCovered, InputError) as error:
-            name = next((name for name in specs if str(error).startswith(f"no {name} ")), None)
-        if name is None or name in weapon.given(system):
+            name = error.note.args["stat"] if error.note.code == MISSING_STAT.code else ""
+        if name not in specs or name in weapon.given(system):
             return lacking
         lacking.append(f"{system}.{name}")
         spec = specs[name]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from shootout.catalogue.entries import Weapon
 from shootout.catalogue.scenario import Scene
 from shootout.catalogue.stats import Spec
-from shootout.errors import NotCovered
+from shootout.errors import OUT_OF_RANGE, NotCovered
 from shootout.game.sheet import Sheet
 
 
@@ -59,7 +59,7 @@ def check_carry(weapon: Weapon, range_m: float) -> None:
     pellet_mm = weapon.projectiles > 1 and weapon.calibre_mm
     usual = SHOT_CARRY * pellet_mm if pellet_mm else CARRY_M[weapon.kind]
     if range_m > (carry := max(usual, weapon.effective_range_m or 0)):
-        raise NotCovered(f"past the {carry:.0f} m that such a round carries")
+        raise NotCovered(OUT_OF_RANGE(limit=f"the {carry:.0f} m that such a round carries"))
 
 
 def burst_hits(rounds: int, margin: int, grow: bool) -> tuple[int, int]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from shootout.catalogue.entries import Armour, Fighter, Weapon
 from shootout.catalogue.fields import FIREARMS
 from shootout.catalogue.scenario import Scene
-from shootout.errors import NotCovered
+from shootout.errors import OUT_OF_RANGE, NotCovered
 from shootout.game import (
     Matchup,
     Sheet,
@@ -68,7 +68,7 @@ def pattern_at(weapon: Sheet[Weapon], range_m: float) -> Pattern:
     gate = hexes(range_m) / weapon["damage_range"]
     lost = next((lost for up_to, lost in GROUPS_LOST.items() if gate <= up_to), weapon["groups"])
     if lost >= weapon["groups"]:
-        raise NotCovered("past the last Damage Range of its shot")
+        raise NotCovered(OUT_OF_RANGE(limit="the last Damage Range of its shot"))
     return Pattern(weapon["groups"] - lost, gate <= 1, gate > 3)
 
 

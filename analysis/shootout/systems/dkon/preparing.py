@@ -16,6 +16,7 @@ from shootout.game import (
     pooled,
     tables,
 )
+from shootout.game.preparing import ATTACK_ROLL
 from shootout.systems.dkon.records import LOCATION, SHOCK, VESSEL, Shot, Traits
 from shootout.systems.dkon.switches import DP_ROWS, LOCATIONS, Rules
 from shootout.systems.ranges import burst_hits, check_carry, range_band, rounds_fired
@@ -99,7 +100,7 @@ def prepare(m: Matchup, rules: Rules) -> Prepared:
         stride_m=rules.run_mps * rules.turn_s,
     )
     leans_on = {
-        "attack roll": scene.rolls_to_hit,
+        ATTACK_ROLL: scene.rolls_to_hit,
         "bursts": rounds > 1,
         "shot pattern": weapon.entry.projectiles > 1,
         "called shot": bool(scene.aim_at),

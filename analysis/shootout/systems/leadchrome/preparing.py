@@ -15,6 +15,7 @@ from shootout.game import (
     nearest,
     tables,
 )
+from shootout.game.preparing import ATTACK_ROLL
 from shootout.systems.leadchrome.records import LOCATION, TASK, Shot, Traits
 from shootout.systems.leadchrome.stats import bulk_modifier, dc_step
 from shootout.systems.leadchrome.switches import (
@@ -146,7 +147,7 @@ def prepare(m: Matchup, rules: Rules) -> Prepared:
         needs_both_hands=m.in_duel and rules.crippled_arm_drops and weapon.entry.kind in TWO_HANDED,
     )
     leans_on = {
-        "attack roll": scene.rolls_to_hit,
+        ATTACK_ROLL: scene.rolls_to_hit,
         "bursts": rounds > 1,
         "shot pattern": weapon.entry.construction == "shot",
         "range bands": band >= 4,
