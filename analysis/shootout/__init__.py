@@ -6,10 +6,12 @@ Names load when first used, so that importing this is quick.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from shootout import registry
 from shootout.errors import InputError
 from shootout.version import __version__
 
-if TYPE_CHECKING:
+# ruff: noqa: F401
+if TYPE_CHECKING:  # for editors, which cannot follow the tables below
     from shootout import game, sweep
     from shootout.audit.auditing import audit
     from shootout.balance.armoury.patch_notes import patch_notes
@@ -40,71 +42,21 @@ if TYPE_CHECKING:
     from shootout.studies.stats import stats
 
 _HOMES = {
-    "audit.auditing": ("audit",),
-    "balance.armoury.patch_notes": ("patch_notes",),
-    "balance.armoury.price": ("price",),
-    "balance.armoury.rebalance": ("rebalance",),
-    "balance.armoury.tournament": ("tournament",),
-    "balance.diff": ("diff",),
-    "balance.disagree": ("disagree",),
-    "balance.rank": ("rank",),
-    "balance.sensitivity": ("sensitivity",),
-    "balance.solve": ("solve",),
+    "catalogue": ("Armour", "Fighter", "Weapon"),
+    "charts.usual": ("plot",),
     "explorer": ("explore",),
     "report.reproducing": ("reproduce",),
     "report.writing": ("report",),
-    "catalogue": ("Armour", "Fighter", "Weapon"),
-    "charts.usual": ("plot",),
-    "studies.loading": ("load",),
     "results.result": ("Result",),
-    "studies.specs.aftermath": ("aftermath",),
-    "studies.specs.compare": ("compare",),
     "studies.conformance": ("check",),
-    "studies.rulesets": ("template", "variant"),
-    "studies.specs.duel": ("duel",),
-    "studies.specs.encounter": ("encounter",),
-    "studies.specs.fight": ("fight",),
     "studies.explain": ("explain",),
+    "studies.loading": ("load",),
     "studies.lookups": ("dice", "rules"),
+    "studies.rulesets": ("template", "variant"),
     "studies.stats": ("stats",),
 }
-__all__ = [
-    "Armour",
-    "Fighter",
-    "InputError",
-    "Result",
-    "Weapon",
-    "__version__",
-    "aftermath",
-    "audit",
-    "check",
-    "compare",
-    "dice",
-    "diff",
-    "disagree",
-    "duel",
-    "encounter",
-    "explain",
-    "explore",
-    "fight",
-    "game",
-    "load",
-    "patch_notes",
-    "plot",
-    "price",
-    "rank",
-    "rebalance",
-    "report",
-    "reproduce",
-    "rules",
-    "sensitivity",
-    "solve",
-    "stats",
-    "sweep",
-    "template",
-    "tournament",
-    "variant",
-]
+_MODULES = {name: f"shootout.{home}" for home, names in _HOMES.items() for name in names}
+__all__ = sorted(["InputError", "__version__", "game", "sweep", *_MODULES, *registry.modules()])
 
 # Python binds a subpackage here when it is first imported. Get that over with, so that the
 # function of the same name is what `shootout.dice` and the others mean.
@@ -116,17 +68,16 @@ for _name in _PACKAGES:
 def __getattr__(name: str) -> Any:
     if name in ("game", "sweep"):
         return import_module(f"shootout.{name}")
-    for home, names in _HOMES.items():
-        if name in names:
-            found = getattr(import_module(f"shootout.{home}"), name)
-            if name in _PACKAGES:
-                # `import shootout.dice.rolls as r` looks for `rolls` on the function. Sharing the
-                # package's attributes puts it there. A callable module would do that too, but
-                # `help` would show no arguments for it.
-                vars(_PACKAGES[name]).update(vars(found))
-                found.__dict__ = vars(_PACKAGES[name])
-            return found
-    raise AttributeError(f"module 'shootout' has no attribute {name!r}")
+    if not (module := _MODULES.get(name) or registry.modules().get(name)):
+        raise AttributeError(f"module 'shootout' has no attribute {name!r}")
+    found = getattr(import_module(module), name)
+    if name in _PACKAGES:
+        # `import shootout.dice.rolls as r` looks for `rolls` on the function. Sharing the
+        # package's attributes puts it there. A callable module would do that too, but
+        # `help` would show no arguments for it.
+        vars(_PACKAGES[name]).update(vars(found))
+        found.__dict__ = vars(_PACKAGES[name])
+    return found
 
 
 def __dir__() -> list[str]:

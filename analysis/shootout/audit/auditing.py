@@ -11,11 +11,13 @@ from shootout.audit.books import EXAMPLES, FITTED_STATS, MISMATCHES
 from shootout.audit.example import Example, matches
 from shootout.errors import InputError, NotCovered, interruptible
 from shootout.game.system import System
+from shootout.options import ONE, OPTIONS, option
 from shootout.results.finding import Finding
 from shootout.results.tables import key_text
 from shootout.studies.arguments import Settings, Several
 from shootout.studies.provenance import provenance
 from shootout.studies.question import ask
+from shootout.studies.signatures import command
 
 VERDICTS = AGREES, FITTED, DIFFERS, UNCHECKED = "agrees", "fitted", "differs", "unchecked"
 COLUMNS = ["system", "type", "section", "what", "printed", "computed", "verdict", "cause"]
@@ -30,6 +32,11 @@ Row = tuple[str, str, str, str, str, str]  # the columns from the section on
 
 
 @interruptible()
+@command(
+    Finding,
+    own=[option("everything", False, "Print what agrees, too.", **ONE)],
+    shared=[OPTIONS["system"], OPTIONS["rule"]],
+)
 def audit(
     *,
     system: Several[str | System] | None = None,

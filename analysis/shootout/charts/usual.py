@@ -2,14 +2,15 @@
 
 import inspect
 from collections.abc import Callable, Iterable
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from matplotlib.figure import Figure
 
+from shootout import registry
 from shootout.charts.saving import save
-from shootout.errors import InputError, unknown
+from shootout.errors import unknown
+from shootout.results.answer import Answer
 from shootout.results.finding import Finding
 from shootout.results.result import Result
 from shootout.studies.signatures import takes_looks
@@ -72,22 +73,19 @@ def plot(
 
 def charts_of(result: Result | Finding) -> list[str]:
     """Their names, with the usual one first."""
-    names = [home.partition(".")[2] for home in CHARTS.get(result.study, ())]
+    names = result.chart_names() or [h.partition(".")[2] for h in CHARTS.get(result.study, ())]
     by_gang = isinstance(result, Result) and "gang" in result.varied
     return sorted(names, key=lambda name: not (by_gang and name == "difficulty"))
 
 
 def chart_for(study: str, chart: str | None, options: Iterable[str] = ()) -> Callable[..., Figure]:
     """The function that draws this chart, once it is known to take these options."""
-    homes = {name: home for home, name in (each.split(".") for each in CHARTS.get(study, ()))}
-    if not homes:
-        raise InputError(f"There is no chart of a {study}. Print its table, or draw its frame.")
-    chart = (chart or next(iter(homes))).replace("-", "_")
-    if chart not in homes:
-        raise unknown(f"chart for {study}", chart, homes)
-    draw: Callable[..., Figure] = getattr(import_module(f"shootout.charts.{homes[chart]}"), chart)
+    answer = registry.command(study).answer
+    if study in CHARTS and not getattr(answer, "charts", ()):
+        answer = type(study, (Answer,), {"study": study, "charts": CHARTS[study]})
+    draw: Callable[..., Figure] = answer.chart(chart)
     _, *known = inspect.signature(draw).parameters
     for name in options:
         if name not in known:
-            raise unknown(f"option of {chart}", name, known)
+            raise unknown(f"option of {draw.__name__}", name, known)
     return draw

@@ -6,13 +6,17 @@ import gc
 import io
 import os
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import typer
+from typer.core import TyperGroup
+from typer.main import get_command
 
+from shootout import registry
 from shootout.cli import sweep
-from shootout.cli.commands import COMMANDS
+from shootout.cli.commands import TOOLS, question
 from shootout.cli.flags import Strict, with_situation
 from shootout.errors import InputError
 from shootout.spelling import as_flags
@@ -20,26 +24,49 @@ from shootout.version import __version__
 
 INTERRUPTED = 130
 NO_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
+PLAIN: dict[str, Any] = {
+    "add_completion": False,
+    "pretty_exceptions_enable": False,
+    "rich_markup_mode": None,
+}
 
 
-def _app(wanted: Collection[str]) -> typer.Typer:
-    """Commands that are not wanted are only listed, since Typer is slow to read their options."""
-    app = typer.Typer(
-        help=f"Shootout {__version__}: compare weapons, armour and fighters across rule systems.",
-        no_args_is_help=True,
-        add_completion=False,
-        pretty_exceptions_enable=False,
-        rich_markup_mode=None,
-    )
-    for name, command in COMMANDS.items():
-        settings = {"ignore_unknown_options": name == "dice"}  # "-1d4" is no option
-        register = app.command(name, cls=Strict, help=command.__doc__, context_settings=settings)
-        register(with_situation(command, wanted) if name in wanted else lambda: None)
-    app.add_typer(sweep.app, name="sweep")
-    return app
+class Commands(TyperGroup):
+    """Builds only the command that is run, since a study is slow to load."""
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        names = (name.replace("_", "-") for name in (*registry.modules(), *TOOLS))
+        self.commands = {name: Strict(name) for name in names} | dict(self.commands)
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for name, command in self.commands.items():
+            command.help = command.help or _help(name.replace("-", "_"))
+        super().format_commands(ctx, formatter)
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        if isinstance(self.commands.get(args[0]), Strict):
+            name, alone = args[0].replace("-", "_"), typer.Typer(**PLAIN)
+            settings = {"ignore_unknown_options": name == "dice"}  # "-1d4" is no option
+            register = alone.command(
+                args[0], cls=Strict, help=_help(name), context_settings=settings
+            )
+            register(with_situation(TOOLS.get(name) or question(name), args))
+            self.add_command(get_command(alone))
+        return super().resolve_command(ctx, args)
 
 
-app = _app(COMMANDS)
+def _help(name: str) -> str | None:
+    return TOOLS[name].__doc__ if name in TOOLS else registry.about(name)
+
+
+app = typer.Typer(
+    cls=Commands,
+    help=f"Shootout {__version__}: compare weapons, armour and fighters across rule systems.",
+    no_args_is_help=True,
+    **PLAIN,
+)
+app.add_typer(sweep.app, name="sweep")
 
 
 def main() -> None:
@@ -52,7 +79,7 @@ def main() -> None:
     os.environ.pop("MPLBACKEND", None)
     try:
         with as_flags(), _printing():
-            _app(sys.argv[1:])()
+            app()
     except InputError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)

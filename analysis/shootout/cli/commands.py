@@ -1,12 +1,13 @@
 """The commands. Each is a thin call of the Python function of the same name."""
 
-from collections.abc import Callable
+import inspect
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 import shootout
+from shootout import registry
 from shootout.cli.flags import (
     Command,
     Form,
@@ -14,6 +15,8 @@ from shootout.cli.flags import (
     Full,
     GameFiles,
     Overwrite,
+    argument_of,
+    flags_for,
     flags_named,
     flags_of,
     presenting,
@@ -21,20 +24,6 @@ from shootout.cli.flags import (
 )
 from shootout.cli.presenting import present, printed
 
-QUESTIONS = {
-    "compare": "What one attack does, in each system. Repeat an option to compare its values.",
-    "fight": "Attack a target until it is down, disabled or dead.",
-    "duel": "Both sides act, one to twenty a side.",
-    "aftermath": "Out and dead by time after a hit or a fight, and survival with care.",
-    "diff": "What one change does, on the same dice: a weapon, armour, variant, stat or rule.",
-    "solve": "Find the values of a stat, or of any other number, that meet a goal.",
-    "rank": "Dominant and dominated weapons or armours, with standouts, cliffs and crossovers.",
-    "disagree": "How alike the systems order the weapons, and where they differ most.",
-    "sensitivity": "What a point of each stat is worth, or which rulings move a conclusion.",
-    "tournament": "Every weapon or armour against every other: how strong, and which get picked.",
-    "price": "A fair price for each weapon or armour, with the bargains and the rip-offs.",
-    "rebalance": "The fewest and smallest changes to a list that meet your goals.",
-}
 Saved = Annotated[
     Path,
     typer.Argument(
@@ -46,33 +35,18 @@ System = Annotated[str, typer.Argument(metavar="SYSTEM")]
 
 
 def question(name: str) -> Command:
-    @taking(presenting(flags_of(name)), required=("vary", "goal") if name == "solve" else ())
+    """The command of a study or an analysis."""
+    declared = registry.command(name)
+    flags = flags_for(declared.own, declared.shared)
+    flags |= {each: argument_of(declared.options[each]) for each in declared.arguments}
+    parameters = inspect.signature(declared.function).parameters.values()
+    required = [p.name for p in parameters if p.default is p.empty and p.kind is not p.VAR_KEYWORD]
+
+    @taking(presenting(flags), required)
     def command(**options: Any) -> None:
-        present(getattr(shootout, name), writes_out=name in ("price", "rebalance"), **options)
+        present(declared, **options)
 
-    command.__doc__ = QUESTIONS[name]
     return command
-
-
-@taking(presenting(flags_of("encounter")))
-def encounter(
-    night: Annotated[list[Path], typer.Argument(metavar="FILE", help="The party and its fights.")],
-    **options: Any,
-) -> None:
-    """A party against one gang after another: who wins, who falls and who dies."""
-    present(shootout.encounter, night=night, **options)
-
-
-@taking(presenting(flags_of("patch_notes")))
-def patch_notes(
-    before: Annotated[
-        str, typer.Argument(metavar="BEFORE", help="A sheet, a rules file or a game.")
-    ],
-    after: Annotated[str, typer.Argument(metavar="AFTER", help="The same, with the changes.")],
-    **options: Any,
-) -> None:
-    """Each change between two sheets or two rules files, what it did, and who else it moved."""
-    present(shootout.patch_notes, before=before, after=after, **options)
 
 
 @taking(flags_of("explain"))
@@ -118,17 +92,6 @@ def check(system: System) -> None:
     _judged(shootout.check(system))
 
 
-@taking(presenting(flags_named(["system", "rule"])))
-def audit(
-    everything: Annotated[
-        bool, typer.Option("--everything", help="Print what agrees, too.")
-    ] = False,
-    **options: Any,
-) -> None:
-    """The books' worked examples and weapon stats, against their own rules."""
-    present(shootout.audit, everything=everything, **options)
-
-
 def report(
     result: Saved,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write.")],
@@ -152,21 +115,7 @@ def _judged(verdict: object) -> None:
         raise typer.Exit(1)
 
 
-OTHERS: tuple[Callable[..., None], ...] = (
-    *(
-        encounter,
-        patch_notes,
-        explain,
-        stats,
-        rules,
-        dice,
-        template,
-        check,
-        audit,
-        report,
-        reproduce,
-    ),
-)
-COMMANDS = {name: question(name) for name in QUESTIONS} | {
-    each.__name__.replace("_", "-"): each for each in OTHERS
+TOOLS: dict[str, Command] = {
+    each.__name__: each
+    for each in (explain, stats, rules, dice, template, check, report, reproduce)
 }

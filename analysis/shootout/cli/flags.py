@@ -1,7 +1,7 @@
 """From the table of options to a command's flags, and to its help."""
 
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from enum import StrEnum
 from functools import wraps
 from itertools import pairwise, takewhile
@@ -126,14 +126,21 @@ def flag_of(option: Option, group: str | None = None) -> Any:
     return Annotated[(list[one] if option.many and not is_flag else one) | None, flag]
 
 
-def flags_of(command: str) -> dict[str, Any]:
-    flags = {each.name: flag_of(each, FIRST) for each in OWN.get(command, ())}
-    usable = offered(command)
-    for title, group in GROUPS.items():
-        for each in group:
-            if each in usable:
-                flags[each.name] = flag_of(each, FIRST if each.common else title)
+def argument_of(option: Option) -> Any:
+    argument = typer.Argument(metavar=option.metavar or option.name.upper(), help=option.help)
+    return Annotated[list[str] if option.many else str, argument]
+
+
+def flags_for(own: Iterable[Option], shared: Collection[Option]) -> dict[str, Any]:
+    flags = {each.name: flag_of(each, FIRST) for each in own}
+    groups = {each: title for title, group in GROUPS.items() for each in group if each in shared}
+    for each in (*groups, *shared):
+        flags.setdefault(each.name, flag_of(each, FIRST if each.common else groups.get(each)))
     return flags
+
+
+def flags_of(tool: str) -> dict[str, Any]:
+    return flags_for(OWN[tool], offered(tool))
 
 
 def presenting(flags: dict[str, Any]) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """Prints, saves and draws what a command has found."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -8,10 +7,11 @@ from typing import Any
 from shootout.cli.flags import Form
 from shootout.errors import InputError
 from shootout.options import LOOKS
+from shootout.registry import Command
 
 
 def present(
-    study: Callable[..., Any],
+    declared: Command,
     /,
     form: Form = Form.table,
     show: str | None = None,
@@ -22,33 +22,30 @@ def present(
     side_by_side: str | None = None,
     full: bool = False,
     overwrite: bool = False,
-    writes_out: bool = False,
     **options: Any,
 ) -> None:
-    """Run the study and print it. What is to be written is checked before the run, not after.
-
-    With `writes_out`, `out` is the study's own option.
-    """
+    """Run the study and print it. What is to be written is checked before the run, not after."""
     from shootout.files import writing
     from shootout.results.tables import format_of, table_file
 
     if overwrite and not (out or chart):
         raise InputError("There is no file to write. Add --out FILE.")
-    if out and writes_out:
+    if out and "out" in declared.options:
         options, out = options | {"out": out, "overwrite": overwrite}, None
     if show and side_by_side:
         raise InputError("--show and --side-by-side each name a table to print. Keep one.")
     looks = {name: options.pop(name) for name in LOOKS if name in options}
     drawn = chart or chart_kind or chart_option or looks
-    drawing = _drawing(study.__name__, chart, chart_kind, chart_option, looks) if drawn else {}
-    named = [*options.get("catalogue", ()), *filter(None, map(options.get, ("before", "after")))]
+    drawing = _drawing(declared.name, chart, chart_kind, chart_option, looks) if drawn else {}
+    given = (options.get(name, []) for name in ("catalogue", *declared.arguments))
+    named = [file for each in given for file in (each if isinstance(each, list) else [each])]
     outputs = [replace(table_file(out, overwrite), inputs=named)] if out else []
     if chart:
         from shootout.charts.saving import chart_file
 
         outputs.append(chart_file(chart, overwrite))
     with writing(*outputs, announced=True):
-        result = study(**options)
+        result = declared.function(**options)
         if side_by_side:
             print(printed(result.side_by_side(side_by_side), form, full), end="")
         elif form is Form.table and not full:

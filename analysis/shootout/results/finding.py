@@ -7,9 +7,9 @@ from typing import Any
 
 import pandas as pd
 
-import shootout
 from shootout.errors import InputError, unknown
 from shootout.options import LISTS
+from shootout.results.answer import Answer
 from shootout.results.provenance import Provenance, Told
 from shootout.results.tables import BRIEF_ROWS, Table, as_json, format_of, key_text, table_file
 from shootout.results.words import Words, armoury_tables
@@ -33,7 +33,7 @@ LIST_ROWS = 40  # in a short table: a designer wants to see the whole list
 
 
 @dataclass(frozen=True, repr=False)
-class Finding(Table):
+class Finding(Table, Answer):
     """Its provenance is a result's, with `study` naming the function that made it, `question`
     the arguments that make it again, and `method`, `house_rules` and `caveats` as a reader is
     told them."""
@@ -126,9 +126,6 @@ class Finding(Table):
     def save(self, path: str | Path, show: str | None = None, *, overwrite: bool = False) -> None:
         """As .json, which loads again, or as a table: .csv, .md or .txt."""
         table_file(path, overwrite).write(self.render(format_of(path), show).encode())
-
-    def plot(self, path: str | Path | None = None, **options: Any) -> Any:
-        return shootout.plot(self, path, **options)
 
 
 def _readable(frame: pd.DataFrame) -> pd.DataFrame:

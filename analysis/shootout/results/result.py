@@ -11,10 +11,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-import shootout
 from shootout.catalogue.names import folded
 from shootout.errors import InputError, unknown
 from shootout.results import summaries
+from shootout.results.answer import Answer
 from shootout.results.grid import Grid
 from shootout.results.intervals import Floats, share
 from shootout.results.metric import Metric
@@ -34,7 +34,7 @@ from shootout.results.words import Words
 from shootout.results.words.layouts import chief_measures, side_by_side, with_gaps
 
 
-class Result(Grid):
+class Result(Grid, Answer):
     """Integer counts (or exact chances) for some cells, and all that is needed to re-run them.
 
     `cells` has a row for each cell. `counts` has a row for each bin that is not empty: the cell's
@@ -283,10 +283,6 @@ class Result(Grid):
     def save(self, path: str | Path, show: str | None = None, *, overwrite: bool = False) -> None:
         """As .json, which loads again, or as a table: .csv, .md or .txt."""
         table_file(path, overwrite).write(self.render(format_of(path), show).encode())
-
-    def plot(self, path: str | Path | None = None, **options: Any) -> Any:
-        """The study's usual chart, as a matplotlib figure."""
-        return shootout.plot(self, path, **options)
 
     def __repr__(self) -> str:
         return self.brief().render()

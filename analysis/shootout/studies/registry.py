@@ -1,17 +1,16 @@
 """What a study declares, and the studies by name."""
 
 from collections.abc import Callable, Mapping
-from functools import cache
 from importlib import import_module
-from pkgutil import iter_modules
 from typing import Any, NamedTuple
 
 from shootout.catalogue.scenario import Scenario
 from shootout.errors import unknown
+from shootout.options import Option, offered
+from shootout.registry import STUDIES
 from shootout.results.metric import Metric
 from shootout.results.result import Result
 from shootout.runtime.job import Job
-from shootout.studies import specs
 from shootout.studies.populations import TARGETS, Draw
 
 Values = Mapping[str, Any]  # by option
@@ -56,6 +55,11 @@ class StudySpec(NamedTuple):
     def name(self) -> str:
         return self.result.study
 
+    @property
+    def offered(self) -> list[Option]:
+        """The options of the table that it can use."""
+        return offered(self.name)
+
     def metrics(self, axes: Axes) -> dict[str, Metric]:
         return self.result.metrics({name: values[0] for name, values in axes.items()})
 
@@ -64,13 +68,12 @@ class StudySpec(NamedTuple):
         return set(self.headline or (each.measure for each in events))
 
 
-@cache
 def study_names() -> list[str]:
-    return [module.name for module in iter_modules(specs.__path__)]
+    return list(STUDIES)
 
 
 def study_named(name: object) -> StudySpec:
-    if (word := str(name).strip().lower()) not in study_names():
-        raise unknown("study", name, study_names())
-    study: StudySpec = import_module(f"{specs.__name__}.{word}").STUDY
+    if (word := str(name).strip().lower()) not in STUDIES:
+        raise unknown("study", name, STUDIES)
+    study: StudySpec = import_module(STUDIES[word]).STUDY
     return study

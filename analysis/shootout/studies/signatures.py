@@ -1,13 +1,14 @@
 """Gives a public function its signature and its docstring's arguments, from the table."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
 from textwrap import fill
 from typing import Any, TypeVar, cast
 
 from shootout.errors import interruptible, unknown
 from shootout.options import LOOKS, OPTIONS, OWN, Option, offered
+from shootout.registry import Command
 from shootout.studies.arguments import stated
 from shootout.studies.games import situation_options
 from shootout.studies.question import read_one
@@ -28,32 +29,68 @@ TYPES = {
 LISTS = "A list gives a case for each of its values. American spellings, such as armor, work too."
 
 
+def command(
+    answer: type | None,
+    own: Iterable[Option] = (),
+    shared: Iterable[Option] = OPTIONS.values(),
+    arguments: tuple[str, ...] = (),
+    explorer: str = "",
+) -> Callable[[F], F]:
+    """Declares a study or an analysis: see `Command`. The function gets its own options checked,
+    and the shared ones as `**options`."""
+
+    def declare(function: F) -> F:
+        declared = Command(function, answer, tuple(own), tuple(shared), arguments, explorer)
+        public: Any = _checking(declared)
+        public.__signature__, public.__doc__ = _signature(declared), _docstring(declared)
+        public.command = declared._replace(function=public)
+        return cast(F, public)
+
+    return declare
+
+
 def takes_options(function: F) -> F:
-    """The function gets the shared options as `**options`, and its own ones checked."""
-    name, signature = function.__name__, inspect.signature(function)
-    own, shared = {each.name: each for each in OWN.get(name, ())}, offered(name)
-    *declared, rest = signature.parameters.values()
-    listed = [each for each in shared if each.name not in signature.parameters]
+    """For a function that is no study or analysis, and has its options in the table."""
+    name = function.__name__
+    placed = {"encounter": ("night",), "patch_notes": ("before", "after")}.get(name, ())
+    return command(None, OWN.get(name, ()), offered(name), placed)(function)
+
+
+def _checking(declared: Command) -> Callable[..., Any]:
+    function, own = declared.function, {each.name: each for each in declared.own}
+    parameters = inspect.signature(function).parameters
+    named = {name for name, each in parameters.items() if each.kind is not each.VAR_KEYWORD}
+    takes_more = len(named) < len(parameters)
 
     @wraps(function)
     @interruptible()
     def checked(*placed: Any, **given: Any) -> Any:
         for key in given:
-            known = key in signature.parameters or key.replace("armor", "armour") in OPTIONS
-            if (not known or key == rest.name) and key not in (more := _situation(given)):
-                raise unknown("option", key, [*own, *more, *(each.name for each in shared)])
+            spelt = key.replace("armor", "armour")
+            known = key in named or (takes_more and (spelt in OPTIONS or spelt in declared.options))
+            if not known and key not in (more := _situation(given) if takes_more else {}):
+                raise unknown("option", key, [*own, *more, *declared.options])
             if key in own and own[key].form == "value":
                 given[key] = read_one(own[key], given[key])
         return function(*placed, **stated(given))
 
-    parameters = [*declared, *map(_parameter, sorted(listed, key=_rarity)), rest]
-    cast(Any, checked).__signature__ = signature.replace(parameters=parameters)
-    prose, _, example = inspect.cleandoc(function.__doc__ or "").partition("\n\nExample:")
-    prose, _, placed = prose.partition("\n\nArgs:\n")
-    lines = [f"{line}\n" for line in placed.splitlines()]
-    lines += map(_documented, [*own.values(), *sorted(shared, key=_rarity)])
-    checked.__doc__ = f"{prose}\n\n{LISTS}\n\nArgs:\n{''.join(lines)}\nExample:{example}"
-    return cast(F, checked)
+    return checked
+
+
+def _signature(declared: Command) -> inspect.Signature:
+    signature = inspect.signature(declared.function)
+    listed = [each for each in declared.shared if each.name not in signature.parameters]
+    parameters = [*signature.parameters.values(), *map(_parameter, sorted(listed, key=_rarity))]
+    return signature.replace(parameters=sorted(parameters, key=lambda each: each.kind))
+
+
+def _docstring(declared: Command) -> str:
+    prose, _, example = inspect.cleandoc(declared.function.__doc__ or "").partition("\n\nExample:")
+    prose, _, written = prose.partition("\n\nArgs:\n")
+    options = *declared.own, *sorted(declared.shared, key=_rarity)
+    lines = [f"{line}\n" for line in written.splitlines()]
+    lines += (_documented(each) for each in options if f"    {each.name}: " not in written)
+    return f"{prose}\n\n{LISTS}\n\nArgs:\n{''.join(lines)}\nExample:{example}"
 
 
 def _situation(given: dict[str, Any]) -> dict[str, Option]:

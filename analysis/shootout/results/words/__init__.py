@@ -8,6 +8,6 @@ armoury_tables  and its tables
 layouts         tables for a reader, such as one with the games side by side
 """
 
-from shootout.results.words.finding import Words
+from shootout.results.words.finding import Quantity, Words
 
-__all__ = ["Words"]
+__all__ = ["Quantity", "Words"]

@@ -73,6 +73,18 @@ class Words(Naming):
         return both and not of_the_roll and "attack roll" in str(self.answer.house_rules())
 
     def quantity(self, measure: str | None = None) -> Quantity:
+        return self.answer.quantity(self, measure)
+
+    def asked(self) -> str:
+        return self.answer.asked(self)
+
+    def margin(self, *quantities: Quantity) -> str:
+        return self.answer.margin(self, *quantities)
+
+    def source(self) -> str:
+        return self.answer.source_line(self)
+
+    def _quantity(self, measure: str | None = None) -> Quantity:
         """A measure of a result, by default its usual one; or the one that a finding is about."""
         frame, later = self.answer.frame, self.question.get("out_after_s")
         if self.study == "audit":
@@ -101,7 +113,7 @@ class Words(Naming):
             return _averaged(Quantity(f"mean_{name}", term(name), False), "average")
         return Quantity(f"p_{name}", term(name, later, self.study), True)
 
-    def asked(self) -> str:
+    def _asked(self) -> str:
         study = self.made["study"]
         if study == "audit":
             return "The books' worked examples and weapon stats, against their own rules."
@@ -120,14 +132,14 @@ class Words(Naming):
 
     def headline(self, measure: str | None = None) -> str:
         """The finding in one clause, for a title."""
-        return capital(next(self._found(self.quantity(measure))))
+        return capital(next(self.answer.found(self, self.quantity(measure))))
 
     def found(self, measure: str | None = None, among: Sequence[Quantity] = ()) -> list[str]:
         """`among` are further quantities on show, which the terms and the margin must cover."""
         quantity = self.quantity(measure)
         if (self.made["study"], quantity.column) == ("encounter", "p_win"):  # it tells of both
             among = [*among, self.quantity("any_death")]
-        said = [capital(f"{each}.") for each in self._found(quantity)]
+        said = [capital(f"{each}.") for each in self.answer.found(self, quantity)]
         terms = dict.fromkeys(each.term.definition for each in (quantity, *among))
         return list(filter(None, [*said, *terms, self.margin(quantity, *among)]))
 
@@ -135,9 +147,12 @@ class Words(Naming):
         """What every table, notebook cell and page begins with."""
         return [self.asked(), *self.found()]
 
-    def margin(self, *quantities: Quantity) -> str:
-        """The widest of their 95% intervals."""
+    def _margin(self, *quantities: Quantity) -> str:
         frame = armoury.win_rates(self) if self.made["study"] in LISTS else self.answer.frame
+        return self.widest(frame, *quantities)
+
+    def widest(self, frame: pd.DataFrame, *quantities: Quantity) -> str:
+        """The widest of their 95% intervals, as a sentence."""
         widest = {True: 0.0, False: 0.0}
         ends = [str(name)[:-3] for name in frame if str(name).endswith("_lo")]
         for each in () if self.made["exact"] else quantities:
@@ -157,7 +172,7 @@ class Words(Naming):
         luck = "dice and characters" if "characters" in self.question else "dice"
         return capital(f"{series(said)}, for the luck of the {luck}.") if said else ""
 
-    def source(self) -> str:
+    def how_made(self) -> str:
         """For the foot of a chart or a short table."""
         made, trials = self.made, self.answer.frame.get("trials")
         if self.study == "audit":

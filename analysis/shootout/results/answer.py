@@ -1,0 +1,77 @@
+"""What a study's result and an analysis's finding have in common: a summary, and charts."""
+
+from collections.abc import Callable, Iterator
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import pandas as pd
+
+import shootout
+from shootout.errors import InputError, unknown
+from shootout.results.provenance import Provenance
+
+if TYPE_CHECKING:
+    from shootout.results.words import Quantity, Words
+
+
+class Answer:
+    """Each study and analysis has a subclass, which is all that the rest of Shootout asks."""
+
+    # Each is a function, or "module.function" in `shootout.charts`, so that matplotlib loads late.
+    charts: ClassVar[tuple[str | Callable[..., Any], ...]] = ()
+
+    if TYPE_CHECKING:
+        provenance: Provenance
+
+        @property
+        def study(self) -> str: ...
+        @property
+        def frame(self) -> pd.DataFrame: ...
+        def house_rules(self) -> list[str]: ...
+
+    def quantity(self, words: "Words", measure: str | None = None) -> "Quantity":
+        """The column of `frame` that holds a measure, by default the usual one."""
+        return words._quantity(measure)
+
+    def asked(self, words: "Words") -> str:
+        """The question, as a sentence."""
+        return words._asked()
+
+    def found(self, words: "Words", quantity: "Quantity") -> Iterator[str]:
+        """The finding, in clauses with no capital or full stop. The first is the headline."""
+        return words._found(quantity)
+
+    def margin(self, words: "Words", *quantities: "Quantity") -> str:
+        """How sure these figures are, as a sentence."""
+        return words._margin(*quantities)
+
+    def source_line(self, words: "Words") -> str:
+        """Where the figures come from, for the foot of a chart or a short table."""
+        return words.how_made()
+
+    @classmethod
+    def _charts(cls) -> dict[str, str | Callable[..., Any]]:
+        return {c.partition(".")[2] if isinstance(c, str) else c.__name__: c for c in cls.charts}
+
+    def chart_names(self) -> list[str]:
+        """With the usual one first."""
+        return list(self._charts())
+
+    @classmethod
+    def chart(cls, name: str | None = None) -> Callable[..., Any]:
+        """The function that draws it, or that draws the first."""
+        if not (charts := cls._charts()):
+            raise InputError(
+                f"There is no chart of a {cls.study}. Print its table, or draw its frame."
+            )
+        name = (name or next(iter(charts))).replace("-", "_")
+        if name not in charts:
+            raise unknown(f"chart for {cls.study}", name, charts)
+        if isinstance(chart := charts[name], str):
+            chart = getattr(import_module(f"shootout.charts.{chart.partition('.')[0]}"), name)
+        return chart  # type: ignore[return-value]
+
+    def plot(self, path: str | Path | None = None, **options: Any) -> Any:
+        """The usual chart, as a matplotlib figure."""
+        return shootout.plot(self, path, **options)
