@@ -104,109 +104,111 @@ def _ruling(name: str, about: str, *limits: float) -> Option:
 # fmt: off
 WHO = (
     option("weapon", None, "A name, all, kind:rifle, mine (those in your files) or "
-         "YOUR_COLUMN:VALUE. In an encounter it is all the party's, or own.",
-         form="weapon", **COMMON),
-    option("armour", None, "What the target wears. Join layers with a plus: 'NIJ II + helmet'. "
-         "In an encounter it is all the party's, or own.",
-         form="armour", **COMMON),
+           "YOUR_COLUMN:VALUE. In an encounter it is all the party's, or own.",
+           form="weapon", **COMMON),
+    option("armour", None, "What the target wears. Join layers with a plus: 'NIJ II + helmet'. In "
+           "an encounter it is all the party's, or own.", form="armour", **COMMON),
     option("target", "average", "Who is attacked: a fighter, or a population such as rolled.",
-         form="fighter", **COMMON),
+           form="fighter", **COMMON),
     option("shooter", "average", "Who attacks: a fighter, or a population such as rolled.",
-         form="fighter", **COMMON, **ROLL),
+           form="fighter", **COMMON, **ROLL),
 )
 SOURCES = (
     option("system", None, "The games to play it in. Default: asmrb, leadchrome and dkon. Also "
-         "hero, a rules file (.toml) or your own game (.py).", form="system", **COMMON),
+           "hero, a rules file (.toml) or your own game (.py).", form="system", **COMMON),
     option("catalogue", None, "Your own weapons, armours and fighters: CSV, xlsx, ods, JSON, YAML, "
-         "Markdown or TOML.", form="files", **COMMON),
+           "Markdown or TOML.", form="files", **COMMON),
     option("column", None, "Which column of your sheet holds a field.",
-         form="settings", metavar="FIELD=HEADER"),
+           form="settings", metavar="FIELD=HEADER"),
     option("unit", None, "The unit of a column, such as mass=grains.",
-         form="settings", metavar="FIELD=UNIT"),
+           form="settings", metavar="FIELD=UNIT"),
     option("encoding", None, "The encoding of a CSV file that is not UTF-8, such as windows-1250.",
-         form="text", metavar="NAME", **ONE),
+           form="text", metavar="NAME", **ONE),
     option("lenient", False, "Leave out the rows of your sheet that cannot be read, and list them.",
-         **ONE),
-    option("stats", "published", "Whether to prefer the stats that a book prints, or those that its "
-         "formula gives.", "published", "formula", **ONE),
+           **ONE),
+    option("stats", "published", "Whether to prefer the stats that a book prints, or those that "
+           "its formula gives.", "published", "formula", **ONE),
     option("set", None, "Change one stat.", form="settings", metavar="NAME.SYSTEM.STAT=VALUE"),
     option("rule", None, "Change a ruling. The command 'rules' lists them.",
-         form="settings", metavar="SYSTEM.SWITCH=VALUE"),
+           form="settings", metavar="SYSTEM.SWITCH=VALUE"),
 )
 ATTACK = (
-    option("range_m", 10.0, "Range in metres; for an explosive, from its burst.", 0.0, 100_000,
-         **COMMON),
+    option("range_m", 10.0, "Range in metres; for an explosive, from its burst.",
+           0.0, 100_000, **COMMON),
     option("stance", "snap", "How the shooter aims. Only ASMRB has set and braced. Default: snap, "
-         "but good play chooses.",
-         "snap", "aimed", "set", "braced", **COMMON, **ROLL),
+           "but good play chooses.", "snap", "aimed", "set", "braced", **COMMON, **ROLL),
     option("given_hit", False, "Resolve one round that hits, with no attack roll.",
-         opposite="per-attack", **COMMON, **ROLL),
+           opposite="per-attack", **COMMON, **ROLL),
     option("hit_chance", None, "One chance to hit for every system, from 0 to 1.", 0.0, 1, **ROLL),
     option("location", None, "Every hit lands in this region.", *REGIONS),
     option("aim_at", None, "A called shot at this part.", *PARTS, **ROLL),
-    option("burst", 1, "Fire up to so many rounds an attack, as each weapon's rate allows.", 1, 320,
-         **ROLL),
+    option("burst", 1, "Fire up to so many rounds an attack, as each weapon's rate allows.",
+           1, 320, **ROLL),
     option("double_fire", False, "Two shots in one action (ASMRB).", **ROLL),
     option("tracers", False, "Every fourth round of a burst is a tracer (ASMRB).", **ROLL),
     option("arc_m", 0.0, "Sweep a burst across so many metres (ASMRB).", 0.0, 100, **ROLL),
-    option("suppress", False, "Keep a burst up every second until the next action (ASMRB).", **ROLL),
+    option("suppress", False, "Keep a burst up every second until the next action (ASMRB).",
+           **ROLL),
     option("one_handed", False, "The gun is fired with one hand (ASMRB).", **ROLL),
     option("movement", "still", "How the shooter moves.", "still", "walk", "run", **ROLL),
     option("light", "good", "The light (Lead & Chrome).", "good", "dim", "night", "dark", **ROLL),
     option("cover", "none", "How much of the target is hidden.", "none", "half", "most", **ROLL),
     option("dodge", False, "The target dodges (ASMRB).", unused_by=TWO_SIDED, **ROLL),
-    option("target_speed_mps", 0.0, "The target's speed in metres a second (ASMRB).", 0.0, 10_000,
-         **ROLL),
-    option("target_load_kg", 0.0, "What the target carries besides armour (ASMRB).", 0.0, 10_000,
-         **ROLL),
+    option("target_speed_mps", 0.0, "The target's speed in metres a second (ASMRB).",
+           0.0, 10_000, **ROLL),
+    option("target_load_kg", 0.0, "What the target carries besides armour (ASMRB).",
+           0.0, 10_000, **ROLL),
 )
 HEAVY = (
-    option("confinement", "open", "Where a blast goes off.", "open", "ceiling", "corridor", "inside"),
+    option("confinement", "open", "Where a blast goes off.",
+           "open", "ceiling", "corridor", "inside"),
     option("near_miss_m", None, "A shell bursts so many metres from the target.", 0.0, 100_000),
-    option("air", "clear", "How clear the air is.", "very clear", "clear", "haze", "thin fog", "fog"),
+    option("air", "clear", "How clear the air is.",
+           "very clear", "clear", "haze", "thin fog", "fog"),
     option("shielding_kg_m2", 0.0, "The mass all round the target, against radiation.", 0.0, 1e6),
     option("exposure_s", None, "Seconds until the target is out of a nuclear flash.", 0.001, 1000),
     option("watching", False, "The target is looking at a nuclear burst."),
 )
 DUELS = (
     option("target_weapon", None, "The target's weapon. Default: the same as the shooter's.",
-         form="weapon", mirrors="weapon", **DUEL),
+           form="weapon", mirrors="weapon", **DUEL),
     option("shooter_armour", None, "What the shooter wears. Default: the same as the target.",
-         form="armour", mirrors="armour", **DUEL),
+           form="armour", mirrors="armour", **DUEL),
     option("sides", "1v1", "Shooters against targets, from one to twenty a side.",
-         form="sides", metavar="3v5", **DUEL),
+           form="sides", metavar="3v5", **DUEL),
     option("ally", None, "The members of the shooter's side, if they are not all alike.",
-         form="side", **DUEL),
+           form="side", **DUEL),
     option("foe", None, "The members of the target's side, likewise.", form="side", **DUEL),
-    option("targeting", None, "Whom each fighter attacks. Default: good play chooses, and plain play "
-         "spreads its attacks.", *TARGETING, **DUEL),
-    option("holstered", None, "The side that must first draw its weapons.", *SURPRISE, "both",
-         **DUEL),
-    option("cover_nearby", None, "Everybody begins in the open, and may spend an action to take the "
-         "cover.", **DUEL),
+    option("targeting", None, "Whom each fighter attacks. Default: good play chooses, and plain "
+           "play spreads its attacks.", *TARGETING, **DUEL),
+    option("holstered", None, "The side that must first draw its weapons.",
+           *SURPRISE, "both", **DUEL),
+    option("cover_nearby", None, "Everybody begins in the open, and may spend an action to take "
+           "the cover.", **DUEL),
     option("morale", False, "Fighters under fire may flinch, and a halved side may flee.", **SIDED),
     option("surprise", "none", "The side that gets a free action.", *SURPRISE, **DUEL),
 )
 PLAYING = (
     option("play", None, "How fighters make their choices: as well as can be found, by taking the "
-         "first option, or at random. Default: good, though one attack is plain.", *PLAYS,
-         **PLAYED),
-    option("ally_play", None, "How the shooter's side or the party plays, if not the same.", *PLAYS,
-         **SIDED),
+           "first option, or at random. Default: good, though one attack is plain.",
+           *PLAYS, **PLAYED),
+    option("ally_play", None, "How the shooter's side or the party plays, if not the same.",
+           *PLAYS, **SIDED),
     option("foe_play", None, "How the other side plays, if not the same.", *PLAYS, **SIDED),
-    option("pin", None, "Always take this option, where it is offered. Begin with ally. or foe. for "
-         "one side.", form="choices", metavar="CHOICE=OPTION", **PLAYED),
-    option("ban", None, "Never take this option, unless there is no other. Begin with ally. or foe. "
-         "for one side.", form="choices", metavar="CHOICE=OPTION", **PLAYED),
+    option("pin", None, "Always take this option, where it is offered. Begin with ally. or foe. "
+           "for one side.", form="choices", metavar="CHOICE=OPTION", **PLAYED),
+    option("ban", None, "Never take this option, unless there is no other. Begin with ally. or "
+           "foe. for one side.", form="choices", metavar="CHOICE=OPTION", **PLAYED),
 )
 ENCOUNTERS = (
     option("night", None, "An encounter's file, in TOML: the party, and its fights.",
-         form="night", metavar="FILE", **ENCOUNTER),
+           form="night", metavar="FILE", **ENCOUNTER),
     option("fight", None, "Count up to the end of this fight. Default: the whole night, though the "
-         "study encounter itself gives each.", 1, 12, **ENCOUNTER),
+           "study encounter itself gives each.", 1, 12, **ENCOUNTER),
     option("gang", None, "So many foes in a fight. Its largest group grows or shrinks to suit.",
-         1, 99, **ENCOUNTER),
-    option("gang_in", None, "The fight that gang is for. Default: all of them.", 1, 12, **ENCOUNTER),
+           1, 99, **ENCOUNTER),
+    option("gang_in", None, "The fight that gang is for. Default: all of them.",
+           1, 12, **ENCOUNTER),
     _ruling("draw_actions", "the actions that it takes to change weapons", 0, 10),
     _ruling("throw_m", "how far a grenade can be thrown", 2.0, 200),
     _ruling("grenade_near_m", "how far from its target a well-thrown grenade bursts", 0.0, 50),
@@ -216,74 +218,76 @@ ENCOUNTERS = (
 ENDINGS = (
     option("after", "hit", "What the aftermath follows.", "hit", "attack", "fight", **AFTERMATH),
     option("care", "none", "Who tends the wounded afterwards. Default: none, though the study "
-         "aftermath itself tries all three.", *CARE, **CARING),
-    option("delay_s", 10.0, "Seconds from the last attack until care begins.", 0.0, WEEK_S, **CARING),
-    option("max_seconds", 600.0, "After so long, a fight of two sides is a draw.", 1.0, 86_400,
-         **SIDED),
+           "aftermath itself tries all three.", *CARE, **CARING),
+    option("delay_s", 10.0, "Seconds from the last attack until care begins.",
+           0.0, WEEK_S, **CARING),
+    option("max_seconds", 600.0, "After so long, a fight of two sides is a draw.",
+           1.0, 86_400, **SIDED),
     option("times_s", TIMES_S, "When to look, in seconds. Default: from 0 s to 12 hours.",
-         0.0, WEEK_S, form="times", **AFTERMATH),
+           0.0, WEEK_S, form="times", **AFTERMATH),
     option("until", "down", "What ends a fight.", *GOALS, **FIGHTS),
-    option("max_attacks", 100, "After so many attacks, a fight counts as never ending.", 1, 10_000,
-         **FIGHTS),
+    option("max_attacks", 100, "After so many attacks, a fight counts as never ending.",
+           1, 10_000, **FIGHTS),
 )
 RUNNING = (
     option("exact", None, "Work the chances out exactly, in place of rolling dice.",
-         opposite="simulate", unused_by=("encounter",), **ONE, **COMMON),
-    option("trials", None, "How often to play each case, such as 1000000 or 1e6.", 1, 10**13,
-         **ONE, **COMMON),
+           opposite="simulate", unused_by=("encounter",), **ONE, **COMMON),
+    option("trials", None, "How often to play each case, such as 1000000 or 1e6.",
+           1, 10**13, **ONE, **COMMON),
     option("characters", 1000, "How many characters to draw from a population.", 30, 10_000, **ONE),
     option("training", None, "How many trials good play learns from, where it cannot be solved. "
-         "Default: as many as it plays, from 20,000 to 100,000, and thrice that in a game file.",
-         0, 10**9, **ONE),
+           "Default: as many as it plays, from 20,000 to 100,000, and thrice that in a game file.",
+           0, 10**9, **ONE),
     option("seed", 1, "The same seed rolls the same dice.", 0, 2**53, **ONE),
     option("threads", None, "Default: all cores. It never changes a count.", 1, 1024, **ONE),
     option("progress", True, "Show how far a long run has got.", opposite="no-progress", **ONE),
 )
 
-STUDY_OPTION = option("study", None, "What a trial is: compare (one attack; the default), fight, duel, "
-              "encounter or aftermath.", form="text", **ONE)
-MEASURE = option("measure", None, "What to measure: an event such as kill, a test such as 'body>0', "
-                "or an amount such as seconds. Default: down, attacks, win or dies, by study.",
-                form="text", **ONE)
+STUDY_OPTION = option("study", None, "What a trial is: compare (one attack; the default), fight, "
+                      "duel, encounter or aftermath.", form="text", **ONE)
+MEASURE = option("measure", None, "What to measure: an event such as kill, a test such as "
+                 "'body>0', or an amount such as seconds. Default: down, attacks, win or dies, by "
+                 "study.", form="text", **ONE)
 LISTS = "tournament", "price", "rebalance", "patch_notes"  # the functions that balance a whole list
-_OF = option("of", None, "What is on the list: weapon or armour. Default: weapon, unless your files "
-           "hold only armours.", form="text", **ONE)
+_OF = option("of", None, "What is on the list: weapon or armour. Default: weapon, unless your "
+             "files hold only armours.", form="text", **ONE)
 GROUP_BY = option("group_by", None, "Compete within tiers: kind, or any field or column of yours.",
-                 form="text", metavar="COLUMN", **ONE)
+                  form="text", metavar="COLUMN", **ONE)
 _OVERWRITE = "Replace a file that Shootout did not write as this output, even your sheet itself."
 _WRITING = (
     option("out", None, "Write your sheet here, with the changes. A .json file gets the finding "
-         "instead, to report or reproduce.", form="files"),
+           "instead, to report or reproduce.", form="files"),
     option("overwrite", False, _OVERWRITE, **ONE),
 )
 # What each function takes for itself.
 OWN = {
     "compare": (
         option("out_after_s", None, "Also give who is still unconscious, helpless or dead so many "
-             "seconds later, if nobody helps.", 0.0, WEEK_S, **ONE),
+               "seconds later, if nobody helps.", 0.0, WEEK_S, **ONE),
     ),
     "diff": (
         STUDY_OPTION, MEASURE,
         option("change", None, "The option that differs. Default: set, else rule, else the first "
-             "that has two values.", form="text", metavar="OPTION", **ONE),
-        option("precision", None, "Run until the interval is within so much either way, and not just "
-             "until its sign is known.", 1e-9, 1000, **ONE),
+               "that has two values.", form="text", metavar="OPTION", **ONE),
+        option("precision", None, "Run until the interval is within so much either way, and not "
+               "just until its sign is known.", 1e-9, 1000, **ONE),
     ),
     "solve": (
         option("vary", None, "The number to vary, such as armour.leadchrome.av, weapon.mass_g, "
-             "range_m, sides.targets or SYSTEM.SWITCH.", form="text", **ONE),
+               "range_m, sides.targets or SYSTEM.SWITCH.", form="text", **ONE),
         option("goal", None, "Such as 'down<0.2', 'body>0 < 5%', or 'harm=leadchrome' to match "
-             "another system.", form="text", **ONE),
+               "another system.", form="text", **ONE),
         option("between", None, "The least and most values to try.",
-             form="pair", metavar="LOW HIGH", **ONE),
+               form="pair", metavar="LOW HIGH", **ONE),
         option("within", 0.01, "How nearly a goal with = must be met.", 0.0, 1000, **ONE),
         STUDY_OPTION,
     ),
     "rank": (
         option("of", "weapon", "What to rank: weapon or armour.", form="text", **ONE),
         GROUP_BY,
-        option("cost", None, "What is traded against effect: price, weight_kg, capacity or a column "
-             "of yours. Write COLUMN:high if more is better.", form="text", metavar="COLUMN"),
+        option("cost", None, "What is traded against effect: price, weight_kg, capacity or a "
+               "column of yours. Write COLUMN:high if more is better.",
+               form="text", metavar="COLUMN"),
         MEASURE, STUDY_OPTION,
     ),
     "disagree": (MEASURE, STUDY_OPTION),
@@ -291,60 +295,60 @@ OWN = {
         option("vary", "stats", "What to change, one at a time.", "stats", "rules", **ONE),
         option("only", None, "Try only this stat or switch.", form="text", metavar="NAME"),
         option("span", None, "Move each stat by one point, and by so many, each way. Default: 3.",
-             1, 50, **ONE),
+               1, 50, **ONE),
         option("of", None, "Whose stats to move. Default: the shooter's, or in an aftermath the "
-             "target's.", "shooter", "target", "weapon", "armour", **ONE),
+               "target's.", "shooter", "target", "weapon", "armour", **ONE),
         option("measure", None, "What to measure, as for rank. Default: the study's usual measure, "
-             "and for a duellist's stats survival too.", form="text", **ONE),
+               "and for a duellist's stats survival too.", form="text", **ONE),
         option("study", None, "What a trial is: compare, fight, duel, encounter or aftermath. "
-             "Default: duel for stats, and compare for rules.", form="text", **ONE),
+               "Default: duel for stats, and compare for rules.", form="text", **ONE),
     ),
     "tournament": (_OF, GROUP_BY),
     "price": (
         _OF,
         option("anchor", None, "An entry whose price is right, or with =PRICE one whose price you "
-             "set. Two or more fix the scale. Default: the list's own prices fix it.",
-             form="text", metavar="NAME[=PRICE]"),
+               "set. Two or more fix the scale. Default: the list's own prices fix it.",
+               form="text", metavar="NAME[=PRICE]"),
         option("worth", None, "What a point of your own column adds to a price: Conceal=50, "
-             "Conceal=10% or Traits:silent=200.", form="settings", metavar="COLUMN=AMOUNT"),
+               "Conceal=10% or Traits:silent=200.", form="settings", metavar="COLUMN=AMOUNT"),
         option("within", 0.25, "A price is fair within this share of the fair one.", 0.0, 1, **ONE),
         *_WRITING,
     ),
     "rebalance": (
         _OF,
-        option("goal", None, "even (the default), undominated, 'Viper wins 60%', "
-             "'Viper drops in 6 s' or 'shotguns beat rifles at 5 m'. Give several to meet them "
-             "all.", form="text", metavar="GOAL"),
+        option("goal", None, "even (the default), undominated, 'Viper wins 60%', 'Viper drops in 6 "
+               "s' or 'shotguns beat rifles at 5 m'. Give several to meet them all.",
+               form="text", metavar="GOAL"),
         option("may_change", None, "A stat that may change, with any limits: dc, or pen=2..8. "
-             "Default: those that decide a wound.", form="text", metavar="STAT"),
+               "Default: those that decide a wound.", form="text", metavar="STAT"),
         GROUP_BY,
-        option("within", 0.1, "How far a win rate may be from its goal, where 0.1 is ten points. For "
-             "a time it is a share of that time.", 0.001, 0.5, **ONE),
+        option("within", 0.1, "How far a win rate may be from its goal, where 0.1 is ten points. "
+               "For a time it is a share of that time.", 0.001, 0.5, **ONE),
         option("lock", None, "An entry or a group that must not change.",
-             form="text", metavar="NAME"),
+               form="text", metavar="NAME"),
         option("span", 3, "How far a stat with no limits may move.", 1, 20, **ONE),
         option("allow_twins", False, "Let two entries become alike in every stat.", **ONE),
-        option("steps", None, "Stop the search after so many steps, as Ctrl-C does.", 0, 10**6,
-             **ONE),
+        option("steps", None, "Stop the search after so many steps, as Ctrl-C does.",
+               0, 10**6, **ONE),
         *_WRITING,
     ),
     "patch_notes": (
-        option("before", None, "A sheet, a rules file or a game.", form="text", metavar="BEFORE",
-             **ONE),
+        option("before", None, "A sheet, a rules file or a game.",
+               form="text", metavar="BEFORE", **ONE),
         option("after", None, "The same, with the changes.", form="text", metavar="AFTER", **ONE),
         _OF, GROUP_BY,
     ),
     "explain": (
         option("study", None, "What to replay: attack (the default), fight, duel, encounter or "
-             "aftermath.", form="text", **ONE),
-        option("trial", 0, "Which trial, counted from 0. With a population, which draw.", 0, 10**13,
-             **ONE),
+               "aftermath.", form="text", **ONE),
+        option("trial", 0, "Which trial, counted from 0. With a population, which draw.",
+               0, 10**13, **ONE),
         option("dice", None, "Your own rolls, one number a die, in the order that the rules ask.",
-             form="text", metavar="'3 5 1 ...'", **ONE),
+               form="text", metavar="'3 5 1 ...'", **ONE),
     ),
     "stats": (
         option("out", None, "Write your sheet here, with the changes of 'set' and all else as it "
-             "was.", form="file", **ONE),
+               "was.", form="file", **ONE),
         option("add_stats", False, "Give that sheet a column for each system's stats.", **ONE),
         option("overwrite", False, _OVERWRITE, **ONE),
     ),
@@ -356,18 +360,18 @@ OWN = {
 # What every chart takes.
 LOOKS = {each.name: each for each in (
     option("title", None, "In place of the chart's own, which states what was found.",
-         form="text", metavar="TEXT", **ONE),
+           form="text", metavar="TEXT", **ONE),
     option("subtitle", None, "In place of the chart's own, which states what was asked.",
-         form="text", metavar="TEXT", **ONE),
+           form="text", metavar="TEXT", **ONE),
     option("caption", None, "Your own words, under the chart.", form="text", metavar="TEXT", **ONE),
     option("labels", None, "Your own name for a game, weapon, armour or fighter.",
-         form="settings", metavar="NAME=LABEL"),
-    option("sort", "asked", "The order of rows: asked, name, high (the highest figure first) or low; "
-         "or several names, in the order wanted.", form="text"),
+           form="settings", metavar="NAME=LABEL"),
+    option("sort", "asked", "The order of rows: asked, name, high (the highest figure first) or "
+           "low; or several names, in the order wanted.", form="text"),
     option("theme", "light", "The colours.", "light", "dark", **ONE),
     option("width", 700, "In pixels, from 360 for a phone.", 360, 3000, **ONE),
-    option("dpi", 200, "Of a PNG. At 200 it has twice the width's pixels, to look sharp.", 50, 600,
-         **ONE),
+    option("dpi", 200, "Of a PNG. At 200 it has twice the width's pixels, to look sharp.",
+           50, 600, **ONE),
 )}
 # fmt: on
 
