@@ -11,16 +11,24 @@ import d20
 import shootout as so
 from shootout.cli import main
 from shootout.game import define, roll
+from shootout.notes import Level
 from shootout.runtime import run as engine
-from shootout.studies import unfelt
+from shootout.studies import no_effect
+from shootout.studies.outranking import OUTRANKED
 
 QUICK = {"system": "asmrb", "armour": "none", "exact": True}
-ARMED = {"ally": ["soldier, M14"], "foe": ["average, 9mm"], "system": "dkon", "trials": 10}
+ARMED = {
+    "ally": ["soldier, M14"],
+    "foe": ["average, 9mm"],
+    "system": "dkon",
+    "trials": 10,
+    "play": "plain",
+}
 
 
 def told(result):
     notes = result.provenance["notes"]
-    return [note for note in notes if "changes no figure" in note or "outrank" in note]
+    return [note for note in notes if note.level is Level.WARNING]
 
 
 @pytest.fixture
@@ -59,18 +67,18 @@ def foretold(tmp_path, caplog, monkeypatch):
 def test_a_fact_names_the_stat_that_outranks_it(weapon, fact, stat, by_formula, caplog):
     asked = {**QUICK, "weapon": weapon, "range_m": 20}
     result = so.compare(**asked, set=f"{weapon}.{fact}")
-    (note,) = told(result)
+    *idle, note = told(result)
     assert "published stats" in note and stat in note and "outrank" not in caplog.text
     assert ("stats by formula" in note) == by_formula
     assert note in result.notes()
     if "casing" not in fact:
-        assert "changes no figure here" in note
+        assert no_effect.IDLE_SETTING.among(idle)
 
 
 def test_the_advice_works():
     asked = {**QUICK, "weapon": "laser"}
-    (note,) = told(so.compare(**asked, set="laser.pulse_j=100"))
-    followed = so.compare(**asked, set=note.partition("as in ")[2].removesuffix("."))
+    (note,) = OUTRANKED.among(told(so.compare(**asked, set="laser.pulse_j=100")))
+    followed = so.compare(**asked, set=note.args["setting"])
     assert not told(followed)
     assert followed.frame["p_down"][0] < so.compare(**asked).frame["p_down"][0]
 
@@ -109,7 +117,9 @@ def test_an_idle_option_gets_a_note(option):
 def test_every_study_gives_it(study, monkeypatch):
     none = engine.Counts(np.zeros(1, int), np.ones(1, int))
     monkeypatch.setattr(engine, "simulate_spans", lambda jobs, *_: [none] * len(jobs))
-    asked = {"weapon": "AK-47", "system": "asmrb", "trials": 1}
+    asked = {"weapon": "AK-47", "system": "asmrb", "trials": 1} | (
+        {} if study is so.aftermath else {"play": "plain"}
+    )
     assert told(study(**asked)) == []
     assert told(study(**asked, tracers=True)) == ["The option tracers changes no figure here."]
 
@@ -152,8 +162,8 @@ def test_a_population_gets_notes_too():
 
 
 def test_the_search_stops_at_the_first_difference_and_samples_a_large_grid(monkeypatch, foretold):
-    plans, played = [], unfelt._played
-    monkeypatch.setattr(unfelt, "_played", lambda *each: plans.append(1) or played(*each))
+    plans, played = [], no_effect._played
+    monkeypatch.setattr(no_effect, "_played", lambda *each: plans.append(1) or played(*each))
     axes = {"system": "asmrb", "weapon": "all", "range_m": {"from": 1, "to": 100, "count": 100}}
     assert not foretold(axes | {"cover": "half"}) and len(plans) < 50
     (note,) = foretold(axes | {"tracers": True})
@@ -162,8 +172,8 @@ def test_the_search_stops_at_the_first_difference_and_samples_a_large_grid(monke
 
 def test_a_sweep_tells_of_idle_axes(foretold):
     axes = {"system": "asmrb", "weapon": "grenade", "weapon.explosive_kg": [0.16, 5, 50]}
-    (note,) = foretold(axes)
-    assert "weapon.explosive_kg = 5, 50 changes no figure here" in note and "blast_dc" in note
+    note, outranked = foretold(axes)
+    assert "weapon.explosive_kg = 5, 50 changes no figure here" in note and "blast_dc" in outranked
     assert not foretold(axes, stats="formula")
     (note,) = foretold({"weapon": "9mm", "asmrb.half_cover_dcv": [2, 7]})
     assert note.startswith("asmrb.half_cover_dcv")
@@ -204,7 +214,7 @@ def test_fighters_gives_the_reason_for_what_is_not_covered():
     none = so.duel(ally=["soldier, grenade"])
     assert "no rule for placing a burst in a duel" in none.render("csv", "fighters")
     assert list(none.table("fighters").shown["not covered"]) == list(none.cells["not_covered"])
-    some = so.duel(system="dkon", light=["good", "dim"], trials=10).table("fighters")
+    some = so.duel(system="dkon", light=["good", "dim"], trials=10, play="plain").table("fighters")
     assert list(some.shown["not covered"]) == ["", "", "no rule for light = dim"]
 
 

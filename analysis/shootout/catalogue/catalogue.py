@@ -68,13 +68,13 @@ class Catalogue:
         warnings = (note for entry in added for note in plausibility_notes(entry))
         return replace(indexed, notes=(*indexed.notes, *warnings))
 
-    def indexing(self, added: Sequence[Entry]) -> "Catalogue":
+    def indexing(self, added: Sequence[Entry], file: str = "") -> "Catalogue":
         """`adding`, for entries that have been checked already."""
         shelves, notes = dict(self.shelves), list(self.notes)
         for entry_type in MODELS:
             new = [entry for entry in added if entry.entry_type == entry_type]
             if new:
-                shelves[entry_type], changes = shelves[entry_type].adding(new)
+                shelves[entry_type], changes = shelves[entry_type].adding(new, file and f"{file}: ")
                 notes += changes
         mine = self.mine | {(entry.entry_type, folded(entry.name)) for entry in added}
         changed = replace(self, shelves=shelves, mine=mine, notes=tuple(notes))

@@ -9,6 +9,14 @@ from shootout.catalogue.names import folded, no_such
 from shootout.catalogue.revising import E
 from shootout.catalogue.stats import EntryType
 from shootout.errors import InputError
+from shootout.notes import Level, Note, NoteKind
+
+REPLACES = NoteKind(
+    "replaces", Level.WARNING, "{place}Your {type} {name!r} replaces the one of its name."
+)
+TAKES_ALIAS = NoteKind(
+    "takes_alias", Level.WARNING, "{place}{name!r} now means your {type}, not {owner!r}."
+)
 
 
 @dataclass(frozen=True)
@@ -30,7 +38,7 @@ class EntryIndex(Generic[E]):
             return entry
         raise no_such(self.entry_type, name, {key: e.name for key, e in self.index.items()})
 
-    def adding(self, entries: Iterable[E]) -> tuple["EntryIndex[E]", list[str]]:
+    def adding(self, entries: Iterable[E], place: str) -> tuple["EntryIndex[E]", list[Note]]:
         """The index with `entries` in it, and a note for each name that changed hands.
 
         An entry replaces the one of its name and inherits its aliases. If it has the name of a
@@ -42,7 +50,7 @@ class EntryIndex(Generic[E]):
         for entry in entries:
             own = folded(entry.name)
             if old := by_name.get(own):
-                notes.append(f"Your {self.entry_type} {entry.name!r} replaces the one of its name.")
+                notes.append(REPLACES(place=place, type=self.entry_type, name=entry.name))
                 aliases = tuple(dict.fromkeys(entry.aliases + old.aliases))
                 entry = entry.model_copy(update={"aliases": aliases})
             for name in (entry.name, *entry.aliases):
@@ -50,7 +58,9 @@ class EntryIndex(Generic[E]):
                 if owner != own:
                     by_name[owner] = _without_alias(by_name[owner], name, entry)
                     notes.append(
-                        f"{name!r} now means your {self.entry_type}, not {by_name[owner].name!r}."
+                        TAKES_ALIAS(
+                            place=place, name=name, type=self.entry_type, owner=by_name[owner].name
+                        )
                     )
                 owners[folded(name)] = own
             by_name[own] = entry

@@ -62,10 +62,10 @@ def _with_parsed(catalogue: Catalogue, parsed: Parsed, stated: Stated, lenient: 
     weapons, armours = catalogue.shelves["weapon"].index, catalogue.shelves["armour"].index
     entries, notes = entries_of(parsed, weapons, catalogue.specs, armours, lenient, stated.reads)
     try:
-        added = replace(catalogue, notes=()).indexing(entries)
+        added = replace(catalogue, notes=()).indexing(entries, parsed.file)
     except InputError as error:
         raise InputError(f"{parsed.file}: {error}") from None
-    changes = few([f"{parsed.file}: {note}" for note in added.notes], parsed.file)
+    changes = few(list(added.notes), parsed.file)
     return replace(added, notes=(*catalogue.notes, *changes, *notes))
 
 

@@ -5,9 +5,15 @@ from collections.abc import Iterator
 
 from shootout.catalogue.entries import Armour, Entry, Weapon
 from shootout.catalogue.fields import BALLISTICS, FIREARMS
+from shootout.notes import Level, NoteKind
 from shootout.spelling import option_text
 
-TRY_FORMULA = 'Choose stats = "formula" to see the whole effect.'
+BALLISTICS_OUTRANKED = NoteKind(
+    "ballistics_outranked",
+    Level.WARNING,
+    "{file}: The published stats of the cartridge outrank the formulas, so these guns' own "
+    'ballistics do not move them: {guns}. Choose stats = "formula" to see the whole effect.',
+)
 SHORTEST_RANGE_M = {"handgun": 20, "smg": 40, "shotgun": 20, "rifle": 100, "machine gun": 200}
 LEAD_G_PER_MM3 = 0.0113
 _SLOWEST_BULLET_MPS = 50
@@ -67,16 +73,8 @@ def _is_bullet(calibre_mm: float, mass_g: float) -> bool:
     return 0.1 <= mass_g / (LEAD_G_PER_MM3 * math.pi / 4 * calibre_mm**3) <= 8
 
 
-def outranked(old: Entry, new: Entry) -> Iterator[str]:
-    """Warns that a gun's own ballistics will not move the stats published for its cartridge."""
-    if any(getattr(old, field, None) != getattr(new, field, None) for field in BALLISTICS):
-        systems = [
-            system
-            for system, table in new.stats.items()
-            if any(stat.source == "published" for stat in table.values())
-        ]
-        if systems:
-            yield (
-                f"{new.name}: its ballistics changed, but its published stats "
-                f"({', '.join(systems)}) outrank the formulas. {TRY_FORMULA}"
-            )
+def is_outranked(cartridge: Weapon, gun: Entry) -> bool:
+    """Has a gun ballistics of its own, which will not move its cartridge's published stats?"""
+    sources = (stat.source for table in gun.stats.values() for stat in table.values())
+    differs = any(getattr(cartridge, field) != getattr(gun, field) for field in BALLISTICS)
+    return differs and "published" in sources

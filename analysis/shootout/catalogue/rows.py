@@ -9,7 +9,12 @@ from shootout.catalogue.building import Builder
 from shootout.catalogue.entries import Armour, Entry, Weapon
 from shootout.catalogue.keys import Cells
 from shootout.catalogue.names import folded, listed
-from shootout.catalogue.plausibility import has_figures, implausible, outranked
+from shootout.catalogue.plausibility import (
+    BALLISTICS_OUTRANKED,
+    has_figures,
+    implausible,
+    is_outranked,
+)
 from shootout.catalogue.raw import Parsed, Row
 from shootout.catalogue.remarks import Remark, gathered
 from shootout.catalogue.stats import StatSpecs
@@ -59,6 +64,8 @@ def entries_of(
 
     notes = [*parsed.notes, *(f"{parsed.file}: {note}" for note in reader.builder.notes)]
     notes += few(gathered(note for each in outcomes for note in each.notes), parsed.file)
+    if guns := [each.entry.name for each in outcomes if each.entry and each.is_outranked]:
+        notes.append(BALLISTICS_OUTRANKED(file=parsed.file, guns=guns))
     if strays := dict.fromkeys(repr(key) for _, cells in rows for key in cells.strays):
         notes.append(
             f"{parsed.file}: Kept as your own columns, which no rule reads: {', '.join(strays)}."
@@ -82,6 +89,7 @@ class _Outcome:
     faults: list[Remark] = field(default_factory=list)
     notes: list[Remark] = field(default_factory=list)
     clash: Remark | None = None  # the fault that another name mended
+    is_outranked: bool = False
 
     def remark(self, text: str, path: str = "") -> Remark:
         fields, row = self.cells.fields, self.row
@@ -117,8 +125,7 @@ class _Reader:
         entry, cartridge = built
         odd = [(path, why) for path, why in implausible(entry) if cells.reads(path)]
         notes = [outcome.remark(why, path) for path, why in (*cells.notes.items(), *odd)]
-        if cartridge:
-            notes += [Remark(row.place, note) for note in outranked(cartridge, entry)]
+        outcome.is_outranked = bool(cartridge and is_outranked(cartridge, entry))
 
         old = self.known.get(row.entry_type, {}).get(folded(entry.name))
         if old and row.columns and has_figures(old) and not has_figures(entry):

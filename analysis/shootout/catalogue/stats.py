@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from shootout.spec import Spec as Spec
 from shootout.spec import Value as Value
 
-Source = Literal["user", "published", "formula", "house"]
+Source = Literal["user", "published", "formula", "house", "default"]
 EntryType = Literal["weapon", "armour", "fighter"]
 
 

@@ -12,8 +12,8 @@ E = TypeVar("E", bound=Entry, covariant=True)
 
 EDGE = 0.1  # a formula this close to rounding the other way is flagged
 PRECEDENCE: dict[str, tuple[Source, ...]] = {
-    "published": ("user", "published", "formula", "house"),
-    "formula": ("user", "formula", "published", "house"),
+    "published": ("user", "published", "formula", "house", "default"),
+    "formula": ("user", "formula", "published", "house", "default"),
 }
 
 

@@ -148,7 +148,7 @@ def fill(stats: Stats, own: Any, sheet: Sheet[Any], *given: object) -> None:
                 "Set it with sheet.formula, which rounds."
             )
         if value is not None and name not in sheet:
-            sheet.offer(name, Stat(value, "published"))
+            sheet.offer(name, Stat(value, "default"))
 
 
 def _always(*_: object) -> bool:

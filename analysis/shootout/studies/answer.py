@@ -4,10 +4,10 @@ from shootout.results.result import Result
 from shootout.studies.evaluate import Evaluator
 from shootout.studies.exact import too_many_states
 from shootout.studies.frames import cells_frame, counts_frame, keys_frame
+from shootout.studies.no_effect import no_effect_notes
 from shootout.studies.provenance import provenance
 from shootout.studies.question import Question, ask
 from shootout.studies.registry import Values
-from shootout.studies.unfelt import unfelt
 
 
 def run_study(study: str, options: Values) -> Result:
@@ -22,7 +22,7 @@ def answer(question: Question) -> Result:
     if evaluator.jobs and not jobs:
         raise too_many_states(evaluator.jobs[0])
     made = provenance(question.study.name, question, jobs)
-    made["notes"] += unfelt(question, made["settings"])
+    made["notes"] += no_effect_notes(question, made["settings"])
     evaluator.record(made)
     cells = cells_frame(keys_frame(question, cases), found, cases)
     return question.study.result(cells, counts_frame(found), made)

@@ -6,12 +6,33 @@ import pandas as pd
 from shootout.dice.exact import odds
 from shootout.dice.notation import parse
 from shootout.game.system import System
+from shootout.notes import Level, NoteKind, as_note
 from shootout.results.tables import Table
 from shootout.studies.arguments import Several
 from shootout.studies.rulesets import systems_for
 from shootout.version import __version__
 
-LEAST_SHOWN = 1e-9
+MIN_SHOWN = 1e-9
+
+BASES = NoteKind(
+    "bases",
+    Level.DECISIVE,
+    "A book switch is as printed. The rest are ours: a ruling reads a doubtful passage, and a "
+    "house rule fills a silence. The option 'rule' changes one, as SYSTEM.SWITCH=VALUE.",
+)
+MOMENTS = NoteKind(
+    "moments", Level.DECISIVE, "Mean {mean:.6g}, standard deviation {deviation:.6g}."
+)
+CUT_OFF = NoteKind(
+    "cut_off",
+    Level.DECISIVE,
+    "Longer explosions are cut off; together they have a chance of {chance:.1e}.",
+)
+RARE_TOTALS = NoteKind(
+    "rare_totals",
+    Level.DECISIVE,
+    "Totals rarer than one in a billion are only in the csv and json formats.",
+)
 
 
 def rules(system: Several[str | System] | None = None) -> Table:
@@ -33,11 +54,7 @@ def rules(system: Several[str | System] | None = None) -> Table:
     columns = ["system", "switch", "default", "choices", "basis", "reason"]
     frame = pd.DataFrame(rows, columns=columns, dtype=object)
     shown = frame.assign(default=[str(each).lower() for each in frame["default"]])
-    notes = [
-        "A book switch is as printed. The rest are ours: a ruling reads a doubtful passage, and a "
-        "house rule fills a silence. The option 'rule' changes one, as SYSTEM.SWITCH=VALUE."
-    ]
-    return Table("Switches", frame, shown, notes, {"shootout": __version__})
+    return Table("Switches", frame, shown, [BASES()], {"shootout": __version__})
 
 
 def dice(expression: str) -> Table:
@@ -58,14 +75,13 @@ def dice(expression: str) -> Table:
     mean = float(frame["value"] @ frame["p"])
     deviation = float((frame["value"] - mean) ** 2 @ frame["p"]) ** 0.5
 
-    likely = frame[frame["p"] >= LEAST_SHOWN].set_index("value")
+    likely = frame[frame["p"] >= MIN_SHOWN].set_index("value")
     shown = likely.map(lambda chance: f"{100 * chance:.4g}").reset_index()
-    notes = [f"Mean {mean:.6g}, standard deviation {deviation:.6g}.", *read.notes]
+    notes = [MOMENTS(mean=mean, deviation=deviation)]
+    notes += [as_note(reading).at(Level.DECISIVE) for reading in read.notes]
     if cut_off:
-        notes.append(
-            f"Longer explosions are cut off; together they have a chance of {cut_off:.1e}."
-        )
+        notes.append(CUT_OFF(chance=cut_off))
     if len(likely) < len(frame):
-        notes.append("Totals rarer than one in a billion are only in the csv and json formats.")
-    made = {"shootout": __version__, "dice": expression, "mean": mean, "cut_off": cut_off}
-    return Table(f"{expression}, exactly, in per cent", frame, shown, notes, made)
+        notes.append(RARE_TOTALS())
+    provenance = {"shootout": __version__, "dice": expression, "mean": mean, "cut_off": cut_off}
+    return Table(f"{expression}, exactly, in per cent", frame, shown, notes, provenance)

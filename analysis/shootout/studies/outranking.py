@@ -4,9 +4,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from shootout.catalogue import Catalogue, Entry, Stat
-from shootout.catalogue.names import listed
 from shootout.combat.translating import Translator
 from shootout.errors import NotCovered
+from shootout.notes import Level, Note, NoteKind
+
+OUTRANKED = NoteKind(
+    "outranked",
+    Level.WARNING,
+    "The {sources: or } stats of {entry} outrank its {field}: {stats}. "
+    "{mend} the stat itself, as in {setting}.",
+)
 
 
 def undone(catalogue: Catalogue, name: str, path: str) -> dict[Entry, Entry]:
@@ -25,27 +32,28 @@ def undone(catalogue: Catalogue, name: str, path: str) -> dict[Entry, Entry]:
 
 def outranked_setting(
     translators: Sequence[Translator], catalogue: Catalogue, name: str, path: str
-) -> str:
-    if "." in path:  # a stat that is set outranks all else
-        return ""
-    pairs = undone(catalogue, name, path).items()
-    return " ".join(outranked(translators, path, old, new) for new, old in pairs).strip()
+) -> Iterator[Note]:
+    if "." not in path:  # a stat that is set outranks all else
+        for new, old in undone(catalogue, name, path).items():
+            yield from outranked(translators, path, old, new)
 
 
-def outranked(translators: Sequence[Translator], field: str, old: Entry, new: Entry) -> str:
-    """Which stats would have followed the field, and what to do. Empty if there are none."""
-    held = [each for translator in translators for each in _held(translator, old, new)]
-    if not held:
-        return ""
-    sources = " or ".join(dict.fromkeys(stated.source for _, stated, _ in held))
-    paths = [path for path, _, _ in held]
-    # A house formula, such as a laser's, yields to a published stat whichever is preferred.
-    freed = any((was.source, now.source) == ("published", "formula") for _, was, now in held)
-    return (
-        f"The {sources} stats of {new.name} outrank its {field}: {listed(paths)}. "
-        f"{'Choose stats by formula, or set' if freed else 'Set'} the stat itself, "
-        f"as in {new.name}.{paths[0]}={held[0][2].value}."
-    )
+def outranked(
+    translators: Sequence[Translator], field: str, old: Entry, new: Entry
+) -> Iterator[Note]:
+    """If any stats would have followed the field, which they are and what to do."""
+    if held := [each for translator in translators for each in _held(translator, old, new)]:
+        paths, stated, followed = zip(*held, strict=True)
+        # A house formula, such as a laser's, yields to a published stat whichever is preferred.
+        freed = any((was.source, now.source) == ("published", "formula") for _, was, now in held)
+        yield OUTRANKED(
+            sources=[each.source for each in stated],
+            entry=new.name,
+            field=field,
+            stats=paths,
+            mend="Choose stats by formula, or set" if freed else "Set",
+            setting=f"{new.name}.{paths[0]}={followed[0].value}",
+        )
 
 
 def _held(translator: Translator, old: Entry, new: Entry) -> Iterator[tuple[str, Stat, Stat]]:

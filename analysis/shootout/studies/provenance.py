@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from shootout.catalogue import Armour, Entry
-from shootout.catalogue.names import folded, listed
+from shootout.catalogue.names import folded
 from shootout.combat.translating import Translator
 from shootout.game.system import System
 from shootout.game.variants import family, recipe
+from shootout.notes import Level, Note, NoteKind
 from shootout.options import ROLES, own_options
 from shootout.results.intervals import METHOD, POPULATION_METHOD
 from shootout.results.provenance import FORMAT, Measures, Provenance, SystemUsed
@@ -22,6 +23,15 @@ from shootout.studies.populations import Population
 from shootout.studies.question import Question
 from shootout.studies.selection import entries_in, named
 from shootout.version import __version__
+
+MIXED_STATS = NoteKind(
+    "mixed_stats",
+    Level.METHOD,
+    "{game} mixes stated stats with its formula's, which can differ widely. "
+    "By formula: {weapons}. Setting stats to formula puts them on one footing.",
+)
+NEAR_EDGE = NoteKind("near_edge", Level.METHOD, "{game} has stats near a rounding edge: {stats}.")
+UNROUNDED = NoteKind("unrounded", Level.METHOD, "{weapon} {stat} {value:.2f}")
 
 
 def provenance(study: str, question: Question, jobs: Iterable[Job]) -> Provenance:
@@ -142,7 +152,7 @@ def _system(translator: Translator, entries: Sequence[Entry]) -> SystemUsed:
     return used
 
 
-def source_notes(translator: Translator, entries: Sequence[Entry]) -> Iterator[str]:
+def source_notes(translator: Translator, entries: Sequence[Entry]) -> Iterator[Note]:
     """Where weapons that are compared got a stat in different ways, or by a close rounding."""
     system = translator.system
     sheets = [translator.sheet(entry) for entry in entries if entry.entry_type == "weapon"]
@@ -155,10 +165,8 @@ def source_notes(translator: Translator, entries: Sequence[Entry]) -> Iterator[s
     printed = {name for _, name, stat in key_stats if stat.source in ("published", "user")}
     figured = [w for w, name, stat in key_stats if stat.source == "formula" and name in printed]
     if figured:
-        yield (
-            f"{system.name} mixes stated stats with its formula's, which can differ widely. "
-            f"By formula: {listed(figured)}. Setting stats to formula puts them on one footing."
-        )
-    edges = [f"{w} {name} {stat.unrounded:.2f}" for w, name, stat in key_stats if stat.near_edge]
+        yield MIXED_STATS(game=system.title, weapons=figured)
+    edges = [(weapon, name, stat.unrounded) for weapon, name, stat in key_stats if stat.near_edge]
     if edges:
-        yield f"{system.name} stats near a rounding edge: {listed(edges)}."
+        stats = (UNROUNDED(weapon=weapon, stat=name, value=value) for weapon, name, value in edges)
+        yield NEAR_EDGE(game=system.title, stats=stats)

@@ -1,14 +1,14 @@
 """The catalogue that a question is asked of."""
 
 import logging
-import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from shootout.catalogue import Catalogue, Entry, load
 from shootout.catalogue.entries import MODELS
-from shootout.catalogue.plausibility import TRY_FORMULA
+from shootout.catalogue.entry_index import REPLACES, TAKES_ALIAS
+from shootout.catalogue.plausibility import BALLISTICS_OUTRANKED
 from shootout.catalogue.revising import own_fields
 from shootout.catalogue.values import checked
 from shootout.combat.translating import Translator
@@ -21,8 +21,6 @@ from shootout.studies.night_file import sheets_of
 from shootout.studies.outranking import outranked_setting
 from shootout.studies.playable import playable_line
 from shootout.systems import registry
-
-DISPLACES = r"replaces the one of its name\.$| now means your "
 
 
 def catalogue_for(
@@ -48,15 +46,17 @@ def catalogue_for(
     for setting, value in settings(options.get("set"), "set", "NAME.SYSTEM.STAT").items():
         catalogue = catalogue.with_setting(setting, value, specs)
     prefer = "formula" if options.get("stats") == "formula" else "published"
-    notes = [n for n in catalogue.notes if prefer == "published" or not n.endswith(TRY_FORMULA)]
+    needless = BALLISTICS_OUTRANKED.among(catalogue.notes) if prefer == "formula" else []
     if all_games(systems):  # which have no use for the shipped entries
-        notes = [note for note in notes if not re.search(DISPLACES, note)]
+        needless += [*REPLACES.among(catalogue.notes), *TAKES_ALIAS.among(catalogue.notes)]
+    notes = [note for note in catalogue.notes if note not in needless]
     if warn and (changes := catalogue.settings[earlier:]):
         translators = [Translator(system, prefer, catalogue.weapon) for system in systems]
-        notes += (outranked_setting(translators, catalogue, *each[:2]) for each in changes)
+        for name, path, _ in changes:
+            notes += outranked_setting(translators, catalogue, name, path)
     if files:
         notes.append(playable_line(catalogue, systems, prefer))
-    for note in filter(None, notes):
+    for note in notes:
         logging.getLogger("shootout").warning(note)
     return catalogue
 

@@ -14,6 +14,7 @@ from shootout.catalogue.sheets.writing import check_form
 from shootout.combat.translating import Translator
 from shootout.errors import InputError
 from shootout.files import Output
+from shootout.notes import Level, NoteKind
 from shootout.options import ROLES
 from shootout.results.tables import Table, key_text
 from shootout.spelling import option_text
@@ -25,11 +26,14 @@ from shootout.studies.signatures import takes_options
 from shootout.studies.sources import how_to_read, is_lenient, sources_in
 from shootout.version import __version__
 
-SOURCES = (
-    "Sources: user, your own; published, printed in the book or a game file's default; formula, by "
-    "the book's formula, with the unrounded value (* if near a rounding edge); house, "
-    "ours where the book is silent."
-)
+SOURCES = NoteKind("sources", Level.DECISIVE, "Sources: {meanings:; }.")
+MEANINGS = {
+    "user": "your own",
+    "published": "printed in the book",
+    "formula": "by the book's formula, with the unrounded value (* if near a rounding edge)",
+    "house": "ours where the book is silent",
+    "default": "the game file's, where an entry states none",
+}
 
 
 @takes_options
@@ -70,8 +74,12 @@ def stats(
     )
     shown = pd.DataFrame(blocks, columns=["name", "system", "source", "stats"])
     switches = {system.name: switches_of(system) for system in question.systems}
-    made = {"shootout": __version__, "stats": question.stats, "switches": switches}
-    return Table("Stats in each system", frame, shown, [SOURCES], made)
+    provenance = {"shootout": __version__, "stats": question.stats, "switches": switches}
+    meanings = [
+        f"{source}, {text}" for source, text in MEANINGS.items() if source in {*frame["source"]}
+    ]
+    notes = [SOURCES(meanings=meanings)] if meanings else []
+    return Table("Stats in each system", frame, shown, notes, provenance)
 
 
 def sheets_in(options: Values) -> list[Any]:
@@ -134,8 +142,8 @@ def _values(translators: list[Translator], entry: Entry) -> dict[str, Value]:
 
 
 def by_source(known: Mapping[str, Stat]) -> list[tuple[str, str]]:
-    told: dict[str, list[str]] = {}
+    lines: dict[str, list[str]] = {}
     for name, stat in known.items():
         worked = "" if stat.unrounded is None else f" ({stat.unrounded:.2f}{'*' * stat.near_edge})"
-        told.setdefault(stat.source, []).append(f"{name} {key_text(stat.value)}{worked}")
-    return [(source, ", ".join(each)) for source, each in told.items()] or [("", "not covered")]
+        lines.setdefault(stat.source, []).append(f"{name} {key_text(stat.value)}{worked}")
+    return [(source, ", ".join(each)) for source, each in lines.items()] or [("", "not covered")]
