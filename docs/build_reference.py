@@ -35,10 +35,32 @@ OPENING = """\
 <!-- Written by docs/build_reference.py. Change the docstrings, and run that. -->
 
 This page lists Shootout's Python functions and classes, after `import shootout as so`. Most
-functions are also commands: `so.compare(range_m=25)` is `shootout compare --range-m 25`. The
-[glossary](glossary.md) explains the terms. The guide to `shootout.game` is
-[Your own game](your-game.md), and each game's calculators are on its own page.
+functions are also commands: `so.compare(range_m=25)` is `shootout compare --range-m 25`. The guide
+to `shootout.game` is [Writing rules](rules.md), and each game's calculators are on its own page.
 """
+PUBLIC = """\
+## What is public
+
+You can rely on the names on this page, and on every command, flag and exit code. You can also rely
+on the names of charts, hooks, switches, stats, calculators and shipped entries, on the columns of
+`frame`, and on these members of what functions give back. All else is internal."""
+RETURNED = {
+    "A study, or `sweep.load`": "study frame cells counts provenance exact measures where "
+    "distribution table side_by_side render save plot method house_rules caveats notes",
+    "`compare`, also": "outcomes",
+    "`fight`, also": "survival",
+    "`duel`, also": "fighters",
+    "`encounter`, also": "characters",
+    "`aftermath`, also": "by_time",
+    "`stats`, `rules`, `dice` or `table`": "title frame notes provenance render save",
+    "An analysis": "title frame notes provenance render save study details table plot method "
+    "house_rules caveats",
+    "`explain`": "lines results",
+    "`check`": "passed faults skipped",
+    "`reproduce`": "rows differences notes by_luck",
+    "`sweep.run`": "cells cells_to_run trials_to_run seconds disk_bytes threads",
+    "`sweep.status`": "study goal state cells cells_done cells_stored trials disk_bytes damaged",
+}
 
 
 def page() -> str:
@@ -57,8 +79,14 @@ def page() -> str:
         "These mean the same in every function that takes them. Give a list to get a case for each "
         "of its values. American spellings, such as `armor`, work too.",
         table(("Option", "Meaning"), {f"`{name}`": text for name, text in SHARED.items()}),
+        PUBLIC,
+        table(("From", "Members"), {key: as_code(names) for key, names in RETURNED.items()}),
     ]
     return "\n\n".join(parts) + "\n"
+
+
+def as_code(names: str) -> str:
+    return ", ".join(f"`{name}`" for name in names.split())
 
 
 def entry(name: str) -> Iterator[str]:
@@ -84,7 +112,7 @@ def entry(name: str) -> Iterator[str]:
         yield table(("Member", "Meaning"), rows)
         yield (
             "An analysis gives a finding instead, with further tables in "
-            "`details`. [What will keep working](compatibility.md) lists the members of both."
+            "`details`. [What is public](#what-is-public) lists the members of both."
         )
     if example:
         yield f"```pycon\n{example}\n```"

@@ -31,8 +31,10 @@ def test_every_mismatch_is_shown_with_both_figures_and_a_cause(audit):
 
 
 def test_the_manual_has_todays_counts(audit):
-    page = (Path(__file__).parents[2] / "docs/audit.md").read_text(encoding="utf-8")
-    stated = re.findall(r"\| (\d+) \| (\d+) \| (\d+) \| (\d+) \|", page)
+    docs = Path(__file__).parents[2] / "docs"
+    games = ("asmrb", "leadchrome", "dkon")
+    pages = "".join((docs / f"{game}.md").read_text(encoding="utf-8") for game in games)
+    stated = re.findall(r"\| (?:Examples|Weapon stats)" + r" \| (\d+)" * 4, pages)
     assert stated == [tuple(map(str, row[2:])) for row in audit.details["counts"].to_numpy()]
 
 

@@ -326,7 +326,7 @@ def test_a_sweep_mixes_bullets_and_bursts(tmp_path):
 
 
 def test_the_manuals_examples_work(tmp_path):
-    manual = (Path(__file__).parents[2] / "docs/asmrb-heavy.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs/asmrb.md").read_text("utf-8")
     toml, python = (
         re.findall(f"```{kind}\n(.*?)```", manual, re.S)[0] for kind in ("toml", "python")
     )

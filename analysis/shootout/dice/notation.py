@@ -1,4 +1,4 @@
-"""Reads dice notation. docs/dice.md describes it."""
+"""Reads dice notation. docs/rules.md describes it."""
 
 import re
 from functools import lru_cache, partial, reduce

@@ -1,4 +1,4 @@
-"""All that a game's rules are written with. The guide is docs/your-game.md.
+"""All that a game's rules are written with. The guide is docs/rules.md.
 
 states       what changes in play: a fighter's state, and a wound
 choices      what rules ask of a player
