@@ -210,7 +210,7 @@ def test_a_users_columns_reach_the_result_as_they_do_in_the_study(tiny, tmp_path
 def test_a_log_gets_the_forecast_and_plain_lines(tiny, tmp_path, monkeypatch, capsys, caplog):
     monkeypatch.setattr("shootout.studies.progress.QUIET_S", 0)
     so.sweep.run(tiny(), tmp_path)
-    monkeypatch.setattr("shootout.sweep.running.MOST_BATCH_CELLS", 1)
+    monkeypatch.setattr("shootout.sweep.running.MAX_BATCH_CELLS", 1)
     so.sweep.run(tiny(trials=5_000_000), tmp_path, threads=1)
     lines = capsys.readouterr().err.splitlines()
     assert "4 cells, 4 to run" in caplog.text

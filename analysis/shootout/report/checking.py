@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from shootout.errors import UNSOLVED
 from shootout.results.finding import Finding
 from shootout.results.provenance import Provenance
 from shootout.results.result import Result
 from shootout.results.tables import key_text
-from shootout.results.words.terms import UNSOLVED
 
 TOLERANCE = 1e-12  # exact chances are sums of floats, whose order may differ between machines
 LONGEST_FIGHT = 2000  # attacks
@@ -39,10 +39,10 @@ def same(then: Any, now: Any, within: float = TOLERANCE) -> bool:
     return bool(then == now)
 
 
-def unsolved(rows: pd.DataFrame) -> NDArray[np.bool_]:
+def unsolved(rows: pd.DataFrame, provenance: Provenance) -> NDArray[np.bool_]:
     """Rows that were too much to solve. They claim nothing, and a later release may solve them."""
-    why = rows.reindex(columns=["not_covered"])["not_covered"].astype("string")
-    return why.str.contains(UNSOLVED, na=False).to_numpy(bool)
+    reasons = [why for why, code in provenance.get("reasons", {}).items() if code == UNSOLVED.code]
+    return rows.reindex(columns=["not_covered"])["not_covered"].isin(reasons).to_numpy(bool)
 
 
 def stats(then: Provenance, now: Provenance) -> Iterator[str]:
@@ -69,7 +69,8 @@ class Pairing:
     def __init__(self, saved: Result, fresh: Result) -> None:
         places = {key: place for place, key in enumerate(keys_of(fresh.cells, saved.keys))}
         self.place = np.array([places.get(key, -1) for key in keys_of(saved.cells, saved.keys)])
-        self._saved, self._found = saved, np.flatnonzero((self.place >= 0) & ~unsolved(saved.cells))
+        is_solved = ~unsolved(saved.cells, saved.provenance)
+        self._saved, self._found = saved, np.flatnonzero((self.place >= 0) & is_solved)
         shown = saved.cells[["system", *(saved.varied or ["weapon"])]].to_dict("records")
         self.names = {
             cell: ", ".join(f"{key} {key_text(value)}" for key, value in keys.items())

@@ -97,7 +97,7 @@ def findings(saved: Finding, fresh: Finding) -> Iterator[str]:
     figures = sum(len(then) * sum(f"{n}_lo" in then for n in then) for then, _ in tables.values())
     widths = ndtri(FALSE_ALARM / 2 / max(figures, 1)) / ndtri((1 - LEVEL) / 2)
     for table, (then, now) in tables.items():
-        then = then[~unsolved(then)]
+        then = then[~unsolved(then, saved.provenance)]
         keys = _keys(saved, then)
         places = {key: place for place, key in enumerate(_numbered(now, keys))}
         place = np.array([places.get(key, -1) for key in _numbered(then, keys)], int)

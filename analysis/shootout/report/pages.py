@@ -35,7 +35,7 @@ VERSIONS = {
     ("narrow", "light"): PHONE,
     ("wide", "dark"): DARK,
 }
-MOST_WRAPPED = 6  # columns. A wider table scrolls, and is not squeezed
+MAX_WRAPPED = 6  # columns. A wider table scrolls, and is not squeezed
 LONG = 40  # characters, in a column that is not squeezed to its longest word
 BYLINE = "Figures from Shootout, a program that works out the odds in tabletop combat rules."
 FIGURE = r" *[-+<>]?[\d.,]+%?( ±[\d.]+| \(.+\))?|never|no rule|not worked out|out of range|-|"
@@ -190,7 +190,7 @@ def _table(table: Table, mains: Sequence[str]) -> str:
     head, body = line("th", heads), "".join(line("td", row) for row in zip(*columns, strict=True))
     title = f'<p class="title">{_text(table.title)}</p>' if table.title else ""
     notes = "".join(f'<p class="note">{_text(note)}</p>' for note in table.notes)
-    wide = ' class="wide"' if len(kinds) > MOST_WRAPPED else ""
+    wide = ' class="wide"' if len(kinds) > MAX_WRAPPED else ""
     grid = f"<table{wide}><thead>{head}</thead><tbody>{body}</tbody></table>"
     return f'<figure>{title}<div class="scrolls" tabindex="0">{grid}</div>{notes}</figure>'
 

@@ -24,8 +24,8 @@ from shootout.results.result import Result
 from shootout.results.tables import Table, key_text
 from shootout.results.words import Words
 
-MOST_ROWS = 600
-MOST_CELLS = 50_000  # of a sweep
+MAX_ROWS = 600
+MAX_CELLS = 50_000  # of a sweep
 TITLES = {
     "compare": "What one attack does",
     "fight": "How long the target lasts",
@@ -81,11 +81,11 @@ def report(
     else:
         raise InputError(f"A {type(result).__name__} is not a result. Give one, or its path.")
     post.title = title or post.title
-    return write_post(post, Path(out), file, (MOST_ROWS, MOST_CELLS), overwrite)
+    return write_post(post, Path(out), file, (MAX_ROWS, MAX_CELLS), overwrite)
 
 
 def _write_one(source: Source, folder: Path, title: str | None, overwrite: bool) -> Path:
-    refuse_huge(source, MOST_CELLS)
+    refuse_huge(source, MAX_CELLS)
     with opened(source) as saved:
         words, data = Words(saved), Data(DATA, json_of(source, saved))
         result = Published(saved, data, GameFiles(folder).of(saved.provenance))
@@ -176,9 +176,9 @@ def _caveats(saved: Result | Finding) -> list[Block]:
 
 
 def _table(title: str, shown: pd.DataFrame) -> Table:
-    if len(shown) > MOST_ROWS:
-        title += f" These are the first {MOST_ROWS} rows: {DATA} has them all."
-    return Table(title, shown, shown.head(MOST_ROWS))
+    if len(shown) > MAX_ROWS:
+        title += f" These are the first {MAX_ROWS} rows: {DATA} has them all."
+    return Table(title, shown, shown.head(MAX_ROWS))
 
 
 def _method(saved: Result | Finding) -> list[Block]:

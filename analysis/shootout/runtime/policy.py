@@ -48,7 +48,10 @@ class Policy:
     def from_plain(cls, plain: dict[str, Any]) -> "Policy":
         def unpacked(name: str, kind: str) -> NDArray[Any]:
             data = base64.b64decode(plain[name])
-            return np.frombuffer(zlib.decompressobj().decompress(data, 2 * BINS * MAX_TABLES), kind)
+            whole = (stream := zlib.decompressobj()).decompress(data, 2 * BINS * MAX_TABLES + 1)
+            if not stream.eof:  # and so its checksum was not read
+                raise ValueError(f"its {name} are cut short")
+            return np.frombuffer(whole, kind)
 
         try:
             keys, tables = unpacked("rows", "<i8").reshape(2, -1)
@@ -56,15 +59,18 @@ class Policy:
             is_whole = NOUGHTS + tables.sum() == len(weights) and len(keys) <= MAX_ROWS
             if not is_whole or ((tables < 1) | (tables > NOUGHTS)).any():
                 raise ValueError("its rows do not match its weights")
+            rival_gain, trained = float(plain["rival_gain"]), int(plain["trained"])
         except (KeyError, TypeError, ValueError, zlib.error) as error:
-            raise InputError(f"The policy that the result holds is damaged: {error}.") from None
+            raise InputError(
+                f"A policy that the result holds is damaged ({error}). Get the file again."
+            ) from None
         rows = np.zeros(len(keys), kernels.SLOT)
         rows["key"], rows["tables"], rows["first"] = (
             keys,
             tables,
             NOUGHTS + tables.cumsum() - tables,
         )
-        return cls(rows, weights, float(plain["rival_gain"]), int(plain["trained"]))
+        return cls(rows, weights, rival_gain, trained)
 
 
 UNTRAINED = Policy(np.zeros(0, kernels.SLOT), np.zeros((NOUGHTS, BINS), np.int16))

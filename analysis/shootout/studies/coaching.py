@@ -1,10 +1,11 @@
 """Finds good play for jobs: solved where the states allow, and otherwise learned."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from hashlib import blake2b
 from typing import Any
 
+from shootout.game.system import System
 from shootout.results.provenance import Provenance
 from shootout.runtime import run
 from shootout.runtime.job import Job
@@ -22,15 +23,27 @@ _kept: dict[str, Any] = {}  # the latest policies, by the digest of what they ar
 _given: dict[str, Any] = {}  # likewise, those of the result that is being run again
 
 
-def remember(made: Provenance) -> None:
+@contextmanager
+def playing_by(made: Provenance) -> Iterator[None]:
     """So that a result is run again with the very policies that it holds."""
-    _given.clear()
-    _given.update(made.get("policies", {}))
+    if policies := made.get("policies"):
+        from shootout.runtime.policy import Policy
+
+        _given.update({key: Policy.from_plain(each) for key, each in policies.items()})
+    try:
+        yield
+    finally:
+        _given.clear()
+
+
+def usual_training(trials: int, system: System) -> int:
+    return min(max(trials, MIN_TRAINING), MAX_TRAINING) * (1 if system.tactics else WITHOUT_PRIORS)
 
 
 class Coach:
-    def __init__(self, how: Run) -> None:
-        self._how, self._policies = how, dict[str, Any]()
+    def __init__(self, how: Run, apart: bool = False) -> None:
+        """If jobs are coached `apart`, no policy depends on which other jobs there are."""
+        self._how, self._apart, self._policies = how, apart, dict[str, Any]()
 
     def __call__(self, jobs: Sequence[Job], start: Any = None) -> list[Job]:
         """With their policies. The earlier fights of a night are played as they are in the whole.
@@ -39,7 +52,7 @@ class Coach:
         whole = {
             each.likeness: job
             for job in sorted(needy, key=lambda job: len(job.stages))
-            for each in (job, *job.stages)
+            for each in ([job] if self._apart else [job, *job.stages])
         }
         distinct = [*{id(job): job for job in whole.values()}.values()]
         found = self._find([[each] for each in distinct], start)
@@ -55,9 +68,12 @@ class Coach:
             else [*jobs]
         )
 
-    def for_all(self, jobs: Sequence[Job]) -> Any:
-        """One policy for the draws of a population."""
-        return self._find([jobs[:MAX_DRAWS]], None)[0] if self._training(jobs[0]) else None
+    def for_all(self, job_of: Callable[[int], Job | None]) -> Any:
+        """One policy for the draws of a population, whichever of them are to be played."""
+        if not ((first := job_of(0)) and self._training(first)):
+            return None
+        draws = range(min(self._how.characters, MAX_DRAWS))
+        return self._find([[*filter(None, map(job_of, draws))]], None)[0]
 
     def record(self, made: Provenance) -> None:
         learned = {key: each for key, each in self._policies.items() if each.played == "learned"}
@@ -67,8 +83,7 @@ class Coach:
     def _training(self, job: Job) -> int:
         if not job.wants_policy:
             return 0
-        usual = min(max(self._how.trials, MIN_TRAINING), MAX_TRAINING)
-        usual *= 1 if job.system.tactics else WITHOUT_PRIORS
+        usual = usual_training(self._how.trials, job.system)
         return usual if self._how.training is None else self._how.training
 
     def _digest(self, jobs: Sequence[Job], start: Any) -> str:
@@ -86,7 +101,7 @@ class Coach:
 
         start, how = start if isinstance(start, Policy) else None, self._how
         keys = [self._digest(each, start) for each in groups]
-        found = {key: Policy.from_plain(_given[key]) for key in keys if key in _given}
+        found = {key: _given[key] for key in keys if key in _given}
         found |= {key: _kept[key] for key in keys if key in _kept and key not in found}
         wanted = {key: jobs for key, jobs in zip(keys, groups, strict=True) if key not in found}
 

@@ -170,11 +170,9 @@ class Evaluator:
         counts: list[Counts] = []
         trials: list[int] = []
         plans: list[PlannedCase] = []
-        policy = None
+        policy = self.coach.for_all(lambda draw: self.plan(case, draw).job)
         while some := list(islice(draws, DRAWS_AT_ONCE)):
             spans = []
-            if not trials and all(plan.job for plan, _ in some):
-                policy = self.coach.for_all([plan.job for plan, _ in some if plan.job])
             for plan, stretch in some:
                 if plan.job is None:
                     advance((case.stretch or (0, 0))[1] - sum(trials))

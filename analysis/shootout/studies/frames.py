@@ -1,6 +1,7 @@
 """Cases and their evaluations, as the tables that a result holds."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -54,14 +55,8 @@ def cells_frame(
         alone = columns["characters"].isna() & (np.array(trials) > 0)
         columns.loc[alone, "characters"] = 0
         columns.loc[alone, "effective_trials"] = np.array(trials)[alone]
-    jobs = [plan.job for plan in plans]
-    if any(job and any(job.plan.players) for job in jobs):
-        columns["played"] = [
-            played(job, not n) if job else None for job, n in zip(jobs, trials, strict=True)
-        ]
-        columns["rival_gain"] = [
-            job.policy.rival_gain if job and job.policy else np.nan for job in jobs
-        ]
+    if any(plan.job and any(plan.job.plan.players) for plan in plans):
+        columns = columns.assign(**play_columns(evaluations)).astype({"rival_gain": float})
     extras = pd.DataFrame([_extras(case.values) for case in cases])
     words = {
         "house_rules": ["; ".join(plan.house_rules) if plan.job else None for plan in plans],
@@ -69,6 +64,14 @@ def cells_frame(
     }
     parts = keys.assign(trials=trials), columns, extras, pd.DataFrame(words, dtype="string")
     return pd.concat(parts, axis=1)
+
+
+def play_columns(evaluations: Sequence[Evaluation]) -> dict[str, list[Any]]:
+    jobs = [(each.plan.job, not each.trials) for each in evaluations]
+    return {
+        "played": [played(job, is_exact) if job else None for job, is_exact in jobs],
+        "rival_gain": [job.policy.rival_gain if job and job.policy else None for job, _ in jobs],
+    }
 
 
 def _extras(values: Values) -> dict[str, object]:

@@ -5,26 +5,43 @@ Each function takes a file's data as it was parsed, and fills in what it lacks o
 
 import logging
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from shootout.catalogue.names import as_key, folded
+from shootout.errors import OUT_OF_RANGE, UNSOLVED
 
 MULTIPLIER = "STUN multiplier"
+BEFORE_GOOD_PLAY = "0.1.0", "0.2.0"
+# What those releases ran on one attack, unless they recorded another study. It is plain today too.
+OF_ONE_ATTACK = "compare", "audit", "rank", "diff", "solve", "disagree"
+REASONS = {"too many (states|paths) to solve exactly": UNSOLVED, "past ": OUT_OF_RANGE}
 WHOLE_TEMPLATE = 30  # switches: nobody states so many by hand
 
 
 def upgrade_result(saved: dict[str, Any]) -> None:
     made = saved["provenance"]
     _upgrade_provenance(made)
+    if made["shootout"] in BEFORE_GOOD_PLAY:
+        made["reasons"] = reasons_of(row.get("not_covered") for row in saved["rows"])
     if "shown" in saved and made["shootout"] == "0.1.0":
         made["told"] = _told(saved["title"], made) | made.get("told", {})
 
 
 def upgrade_manifest(manifest: dict[str, Any]) -> None:
     _upgrade_provenance(manifest["provenance"])
-    manifest.setdefault("nights", {})
     manifest.setdefault("unfelt", [])
+    if "defaults" not in manifest:  # it keeps those of its day, whichever release resumes it
+        switches = {
+            name: {
+                key: each for key, each in about["switches"].items() if key not in about["changed"]
+            }
+            for name, about in manifest["provenance"]["systems"].items()
+            if not about.get("origin")  # the defaults of a game file are its author's to change
+        }
+        options = {"play": "plain", "targeting": "spread"}
+        manifest |= {"defaults": {"options": options, "switches": switches}, "nights": {}}
 
 
 def upgrade_rules(document: dict[str, Any], path: Path) -> None:
@@ -42,17 +59,20 @@ def upgrade_rules(document: dict[str, Any], path: Path) -> None:
         )
 
 
+def reasons_of(sentences: Iterable[str | None]) -> dict[str, str]:
+    """The codes of reasons for "not covered", which were once stored as sentences alone."""
+    return {
+        sentence: kind.code
+        for sentence in sentences
+        for opening, kind in REASONS.items()
+        if sentence and re.match(opening, sentence)
+    }
+
+
 def _upgrade_provenance(made: dict[str, Any]) -> None:
     question = made["question"]
-    is_fought = question.get("study", made["study"]) not in (
-        "compare",
-        "audit",
-        "rank",
-        "diff",
-        "solve",
-        "disagree",
-    )
-    if made["shootout"] in ("0.1.0", "0.2.0") and is_fought:
+    is_fought = (question.get("study") or made["study"]) not in OF_ONE_ATTACK
+    if made["shootout"] in BEFORE_GOOD_PLAY and is_fought:
         question["play"] = "plain"
     for about in made["systems"].values():
         about.setdefault("quirks", {})

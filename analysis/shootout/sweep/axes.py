@@ -18,16 +18,21 @@ from shootout.studies.parameter import Parameter
 from shootout.studies.populations import Population
 from shootout.studies.question import read_values
 
-MOST_VALUES = 100_000
+MAX_VALUES = 100_000
 RANGE_KEYS = "from", "to", "count", "step", "scale"
 NUMBER = Spec("A number", float, -1e12, 1e12)
-COUNT = Spec("How many values", int, 1, MOST_VALUES)
+COUNT = Spec("How many values", int, 1, MAX_VALUES)
 SCALE = Spec("Spacing", str, words=("linear", "log"))
 
 
 class Choice(NamedTuple):
     key: Any  # plain data: what the store's column holds
     value: Any
+
+
+Row = tuple[Choice, ...]  # one choice for each of a sweep's axes
+ABSENT = Choice(None, None)  # on an axis of another system
+CHOSEN = Choice("chosen", None)  # a stance that is left to the player
 
 
 class Interval(NamedTuple):
@@ -75,9 +80,9 @@ class Context(NamedTuple):
     study: str
     catalogue: Catalogue
     systems: list[System]
-    axes: Mapping[str, Axis]  # those read so far. An entry's stat is read after its entries
+    axes: dict[str, Axis]  # those read so far. An entry's stat is read after its entries
     sampled: bool
-    stated: Container[str] = OPTIONS  # the options that the file gives
+    stated: Container[str]  # the options that the file gives
 
 
 def read_axis(name: str, given: Any, context: Context) -> Axis:
@@ -91,8 +96,8 @@ def read_axis(name: str, given: Any, context: Context) -> Axis:
     if (spec.type is bool or (spec.type is str and spec.words)) and folded(str(given)) == "all":
         given = spec.words or (False, True)
     if not isinstance(given, Mapping):
-        if isinstance(given, list) and len(given) > MOST_VALUES:
-            raise InputError(f"an axis is limited to {MOST_VALUES:,} values.")
+        if isinstance(given, list) and len(given) > MAX_VALUES:
+            raise InputError(f"an axis is limited to {MAX_VALUES:,} values.")
         distinct = {choice.key: choice for choice in choices_of(parameter, given, context)}
         return Axis(parameter, tuple(distinct.values()))
 
@@ -114,9 +119,9 @@ def read_axis(name: str, given: Any, context: Context) -> Axis:
 def choices_of(parameter: Parameter, given: Any, context: Context) -> list[Choice]:
     option, system, key = parameter.option, parameter.system, parameter.key
     if key is None:
-        options = OPTIONS | situation_options(context.systems)
-        values = read_values(options[str(option)], given, context.catalogue, context.stated)
-        return [Choice(None if option == "times_s" else plain_key(v), v) for v in values]
+        read = (OPTIONS | situation_options(context.systems))[str(option)]
+        values = read_values(read, given, context.catalogue, context.stated)
+        return [Choice(None if read.is_one_list else plain_key(v), v) for v in values]
     values = several(given, key)
     if not parameter.of_entry:
         return [Choice(v, v) for v in (checked(parameter.spec, each, key) for each in values)]
@@ -168,6 +173,6 @@ def _numbers(given: Mapping[str, Any], whole: bool, sampled: bool) -> list[float
         raise InputError("this range needs a count or a step, unless the sweep is a sample.")
     step = float(checked(Spec("Step", float, 1e-9, 1e12), given.get("step", 1), "step"))
     steps = floor(round((most - least) / step, 9))
-    if steps >= MOST_VALUES:
-        raise InputError(f"an axis is limited to {MOST_VALUES:,} values. Take a larger step.")
+    if steps >= MAX_VALUES:
+        raise InputError(f"an axis is limited to {MAX_VALUES:,} values. Take a larger step.")
     return [round(least + step * index, 9) for index in range(steps + 1)]

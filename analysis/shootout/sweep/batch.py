@@ -13,19 +13,20 @@ from shootout.catalogue import Weapon
 from shootout.combat.translating import Translator
 from shootout.game.system import System
 from shootout.studies.case import Case, Stretch
+from shootout.studies.coaching import Coach
 from shootout.studies.evaluate import Evaluation, Evaluator
 from shootout.studies.exact import lost
-from shootout.studies.frames import counts_frame
+from shootout.studies.frames import counts_frame, play_columns
 from shootout.studies.parameter import parameters, varied
 from shootout.studies.provenance import measures_of
 from shootout.studies.question import Run
-from shootout.studies.registry import study_named
+from shootout.studies.registry import Values, study_named
 from shootout.sweep import precision
+from shootout.sweep.axes import CHOSEN, Row
 from shootout.sweep.digests import Digester
 from shootout.sweep.file import Quota
 from shootout.sweep.layout import Totals
 from shootout.sweep.ledger import gaps
-from shootout.sweep.plan import Row
 
 
 class Setup(NamedTuple):
@@ -35,6 +36,7 @@ class Setup(NamedTuple):
     run: Run
     stats: str
     axes: tuple[str, ...]
+    fixed: Values  # the options that are no axes
     rated: Mapping[str, Weapon]  # the cartridges that armours are rated against
     quota: Quota = Quota(0)
     totals: Totals = {}
@@ -57,10 +59,18 @@ def case_maker(setup: Setup, system: System) -> Callable[[Row], Case]:
     axes = [known[name] for name in setup.axes if "." in name and name in known]
 
     def case_of(row: Row) -> Case:
-        values = {name: choice.value for name, choice in zip(setup.axes, row, strict=True)}
-        return varied(Case(study, translator, values), axes)
+        both = zip(setup.axes, row, strict=True)
+        values = {name: choice.value for name, choice in both if choice != CHOSEN}
+        return varied(Case(study, translator, {**setup.fixed, **values}), axes)
 
     return case_of
+
+
+def evaluator_for(how: Run) -> Evaluator:
+    """A cell's policy must not depend on which other cells share its batch."""
+    evaluator = Evaluator(how)
+    evaluator.coach = Coach(how, apart=True)
+    return evaluator
 
 
 @contextmanager
@@ -102,6 +112,7 @@ def compute(setup: Setup, system: System, batch: Sequence[Work], evaluator: Eval
         "goal": [str(quota)] * len(works),
         "house_rules": ["; ".join(plan.house_rules) if plan.job else None for plan in plans],
         "not_covered": [plan.not_covered for plan in plans],
+        **play_columns(found),
         **_counts(setup, found),
     }
     for name, choices in zip(setup.axes, zip(*(w.row for w in works), strict=True), strict=True):
@@ -112,7 +123,8 @@ def compute(setup: Setup, system: System, batch: Sequence[Work], evaluator: Eval
         columns[name] = [plan.columns.get(name) if plan.job else None for plan in plans]
 
     jobs = {each.job: (each.plan.job, each.counts) for each in found if each.plan.job}
-    about = {"measures": json.dumps(measures_of(job for job, _ in jobs.values()))}
+    measures = measures_of(job for job, _ in jobs.values())
+    about = {"measures": json.dumps(measures), "reasons": json.dumps(evaluator.reasons())}
     if quota.exact:
         about["cut_off"] = repr(lost((job, counts) for job, counts in jobs.values() if counts))
     table = pa.table({name: columns[name] for name in setup.schema.names}, setup.schema)

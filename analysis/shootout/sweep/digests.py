@@ -81,4 +81,7 @@ class Digester:
     def _of_job(self, job: Job) -> bytes:
         """The program makes every die from a trial's key, which `stream` makes from the seed."""
         rules = compiled(job.trial, type(job.plan)).digest
-        return blake2b(repr((rules, stream(1, 1), job.measures, job.plan)).encode()).digest()
+        # A policy is found afresh in each run, so it rests on all the code that finds it.
+        policy = (SOURCE, self._evaluator.how.training) if job.wants_policy else ()
+        about = rules, stream(1, 1), job.measures, job.plan, *policy
+        return blake2b(repr(about).encode()).digest()

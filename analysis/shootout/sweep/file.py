@@ -1,43 +1,65 @@
 """Reads and checks a whole sweep file, before any work."""
 
-from collections.abc import Callable, Mapping
-from contextlib import nullcontext
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Annotated, Any, NamedTuple
 
-from shootout.catalogue import Spec, checked
+from pydantic import AfterValidator, TypeAdapter
+
+from shootout.catalogue import Spec
 from shootout.catalogue.names import as_key, as_named
 from shootout.catalogue.reading import read_toml
 from shootout.catalogue.scenario import Scene, consistent
-from shootout.errors import InputError, unknown
+from shootout.errors import InputError
 from shootout.game.loading import at_second_hand
 from shootout.game.system import System
-from shootout.options import OPTIONS, ROLES, SCENE, own_options
+from shootout.options import OPTIONS, PLAYING, ROLES, SCENE, own_options
+from shootout.registry import STUDIES
 from shootout.studies.arguments import several
 from shootout.studies.case import has_population
+from shootout.studies.coaching import usual_training
+from shootout.studies.documents import all_of, table, validated
 from shootout.studies.parameter import parameters
+from shootout.studies.play import check_limits
 from shootout.studies.question import Question, Run, usual_options
-from shootout.studies.registry import study_named, study_names
+from shootout.studies.registry import Values, study_named
 from shootout.studies.rulesets import systems_for
+from shootout.studies.selection import entries_in
 from shootout.studies.sources import catalogue_for, sources_in
 from shootout.sweep.axes import RANGE_KEYS, Axis, Context, read_axis
 
-T = TypeVar("T")
-
-MOST_CELLS = 20_000_000
+MAX_CELLS = 20_000_000
+USUAL_TRIALS, USUAL_MAX_TRIALS = 1_000_000, 100_000_000
+SHARED = "seed", "trials", "training", "stats", "exact", "characters", "lenient", "encoding"
 SPECS = {
-    "study": Spec("The study", str, words=tuple(study_names())),
-    **{name: OPTIONS[name].spec for name in ("seed", "trials", "stats", "exact", "characters")},
+    "study": Spec("The study", str, words=tuple(STUDIES)),
+    **{name: OPTIONS[name].spec for name in SHARED},
     "precision": Spec("The widest half-width of a chance's interval", float, 1e-6, 0.25),
     "max_trials": OPTIONS["trials"].spec,
-    "sample": Spec("Sobol points in each system", int, 1, MOST_CELLS),
+    "sample": Spec("Sobol points in each system", int, 1, MAX_CELLS),
     "switches": Spec("How switch axes combine", str, words=("crossed", "singly")),
-    "lenient": Spec("Leave out a catalogue's faulty entries", bool),
-    "encoding": Spec("The encoding of CSV files", str),
 }
-KEYS = *SPECS, "catalogue", "column", "unit", "set", "axes"
+SETTINGS = "column", "unit", "set"
+KEYS = *SPECS, *SETTINGS, "catalogue", "axes"
+MISPLACED = {
+    **dict.fromkeys(
+        (*ROLES, "system", *SCENE, *(option.name for option in PLAYING)),
+        "this is an axis. Move it under the line [axes].",
+    ),
+    **dict.fromkeys(
+        ("rule", "rules"), 'a switch is an axis. Under [axes], write "SYSTEM.SWITCH" = VALUE.'
+    ),
+}
+CLASHES = {
+    ("trials", "precision"): "give trials or precision, not both. A precision's cap is max_trials.",
+    ("switches", "sample"): "a sample varies everything at once. Drop switches, or sample.",
+    ("exact", "trials"): "an exact sweep rolls no dice. Drop trials, or exact.",
+    ("exact", "precision"): "an exact sweep rolls no dice. Drop precision, or exact.",
+}
 
 
 class Quota(NamedTuple):
@@ -60,108 +82,159 @@ class Quota(NamedTuple):
 
 @dataclass(frozen=True)
 class Sweep:
-    question: Question  # it has the axes that are options
+    question: Question  # it has the axes that are options, and what is fixed
     quota: Quota
     sample: int | None
     singly: bool
     axes: dict[str, Axis]
+    fixed: Values  # the options that came after the store was made, and so have no column
 
 
-def read_sweep(source: str | Path | Mapping[str, Any], system: Any = None) -> Sweep:
-    """All the faults that can be found are reported together, each with its key. `system` is what
-    the user named."""
-    if isinstance(source, Mapping):
-        document, folder, place = source, Path(), "sweep"
-    else:
-        document, folder, place = read_toml(Path(source), "sweep"), Path(source).parent, str(source)
-    faults: list[str] = []
+def _flattened(given: Any, of_axes: bool = False) -> dict[str, Any]:
+    """TOML reads an unquoted dotted key as tables within tables."""
+    if not isinstance(given, Mapping):
+        raise InputError("this must be a table: a heading in square brackets, then its keys.")
+    flat: dict[str, Any] = {}
+    waiting = [(str(key), value) for key, value in reversed(list(given.items()))]
+    while waiting:
+        key, value = waiting.pop()
+        nested = isinstance(value, Mapping) and key != "night"
+        if nested and value and not {*value} & {*RANGE_KEYS}:
+            waiting += [(f"{key}.{inner}", each) for inner, each in reversed(list(value.items()))]
+            continue
+        if (key := as_key(key) if of_axes else key) in flat:
+            raise InputError(f"{key} is given twice.")
+        if of_axes and key in KEYS:
+            raise InputError(f"{key} is no axis. Move it above [axes].")
+        flat[key] = value
+    return flat
 
-    def tried(key: str, read: Callable[..., T], *given: Any) -> T | None:
-        try:
-            return read(*given)
-        except InputError as error:
-            faults.append(
-                f"{place}: {key}: {str(error).removeprefix(key.removeprefix('axes.') + ': ')}"
-            )
-            return None
 
-    def stop_if_faulty() -> None:
-        if faults:
-            raise InputError("\n".join(faults))
-
-    top = {as_key(key): value for key, value in document.items()}
-    for key in top:
-        tried(key, _check_key, key, top)
-    read: dict[str, Any] = {k: tried(k, checked, SPECS[k], top[k], k) for k in SPECS if k in top}
-    if read.get("exact"):
-        tried("exact", _check_exact, read)
+def _coherent(top: dict[str, Any]) -> dict[str, Any]:
+    for (key, other), mend in CLASHES.items():
+        if top.get(key) and top.get(other):
+            raise InputError(f"{key}: {mend}")
+    if "max_trials" in top and "precision" not in top:
+        raise InputError("max_trials: this caps a precision, and none is given. Write trials.")
+    if top.get("exact") and (study := top.get("study")) in OPTIONS["exact"].unused_by:
+        raise InputError(
+            f"exact: each {study} has too many states to solve exactly. Drop exact to simulate it."
+        )
     if not top.get("axes"):
-        faults.append(f'{place}: there are no axes. Add a line [axes], then say weapon = "all".')
-    stated = tried("axes", _flattened, top.get("axes", {})) or {}
-    tables = {k: tried(k, _flattened, top.get(k, {}), False) for k in ("set", "column", "unit")}
-    stop_if_faulty()
+        raise InputError('there are no axes. Add a line [axes], then say weapon = "all".')
+    return top
+
+
+FIELDS = {
+    **SPECS,
+    **dict.fromkeys(SETTINGS, Annotated[Any, AfterValidator(lambda given: _flattened(given))]),
+    "catalogue": Any,
+    "axes": Annotated[Any, AfterValidator(partial(_flattened, of_axes=True))],
+}
+FORM = TypeAdapter[Any](Annotated[table(FIELDS, misplaced=MISPLACED), AfterValidator(_coherent)])
+
+
+class _Faults:
+    """Those that only the catalogue and the systems can show."""
+
+    def __init__(self, file: str) -> None:
+        self._file, self._found = file, list[str]()
+
+    @contextmanager
+    def at(self, key: str) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            cause = str(error).removeprefix(f"{key.removeprefix('axes.')}: ")
+            self._found.append(f"{self._file}: {key}: {cause}")
+
+    def stop_if_any(self) -> None:
+        if self._found:
+            raise all_of(self._found)
+
+
+def read_sweep(
+    source: str | Path | Mapping[str, Any], system: Any = None, stored: Values | None = None
+) -> Sweep:
+    """`system` is what the user named. What the file leaves unsaid is as it was when the store was
+    made, if there is a manifest `stored`."""
+    if isinstance(source, Mapping):
+        document, folder, file = source, Path(), "sweep"
+    else:
+        document, folder, file = read_toml(Path(source), "sweep"), Path(source).parent, str(source)
+    top = validated(FORM, document, lambda place: (file, *map(str, place)))
+    study, stated, faults = study_named(top.get("study", "compare")), top["axes"], _Faults(file)
+    then = stored["defaults"] if stored else {"options": {}, "switches": {}}
+
+    def beside(given: list[Any]) -> list[Any]:
+        return [folder / Path(f).expanduser() if isinstance(f, str) else f for f in given]
 
     listed = _with_named(stated.pop("system", None), systems_for(system, None) if system else [])
-    with nullcontext() if isinstance(source, Mapping) else at_second_hand():
-        systems = tried("axes.system", systems_for, listed, None, folder) or []
-    files = [
-        folder / Path(each).expanduser() if isinstance(each, str) else each
-        for each in sources_in(top.get("catalogue"))
-    ]
-    sources = {"catalogue": files, **tables}
-    sources |= {name: read.get(name) for name in ("stats", "lenient", "encoding")}
+    with faults.at("axes.system"), nullcontext() if document is source else at_second_hand():
+        systems = [_as_then(each, then["switches"]) for each in systems_for(listed, None, folder)]
+    faults.stop_if_any()
     if "night" in stated:
-        nights = several(stated["night"], "night")
-        stated["night"] = [folder / each if isinstance(each, str) else each for each in nights]
-    sources["night"] = stated.get("night")
-    catalogue = tried("catalogue" if files else "set", catalogue_for, sources, systems, False)
-    stop_if_faulty()
-    assert catalogue
+        stated["night"] = beside(several(stated["night"], "night"))
+    sources = {name: top.get(name) for name in (*SETTINGS, "stats", "lenient", "encoding")}
+    sources |= {"catalogue": beside(sources_in(top.get("catalogue"))), "night": stated.get("night")}
+    with faults.at("catalogue" if sources["catalogue"] else "set"):
+        catalogue = catalogue_for(sources, systems, False)
+    faults.stop_if_any()
 
-    study = study_named(read.get("study", "compare"))
     known = [each.name for each in parameters(study.name, systems)]
     stated = {as_named(name, known): values for name, values in stated.items()}
-    unstated = {"trials": 1_000_000, **usual_options(study, systems, catalogue, stated)}
-    unstated = {name: option.default for name, option in OPTIONS.items()} | unstated
-    given = {name: unstated[name] for name in (*ROLES, *study.scene_keys)} | stated
-    given |= {name: unstated[name] for name in own_options(study.name) if name not in given}
-    axes: dict[str, Axis] = {}
-    context = Context(study.name, catalogue, systems, axes, "sample" in read, stated)
-    for name in sorted(given, key=lambda name: "." in name):
-        if "." in name and name.partition(".")[0] in given.keys() - axes.keys():
-            continue  # its entries are at fault already
-        if axis := tried(f"axes.{name}", read_axis, name, given[name], context):
-            axes[name] = axis
-    stop_if_faulty()
-    axes = {name: axes[name] for name in given}
-    for name, axis in list(axes.items()):
-        if "." in name or len(axis.choices) > 1:
-            tried(f"axes.{name}", axis.parameter.refuse_listed, stated)
-        if name.startswith("sides."):  # so that the column `sides` tells the truth
-            both = product(axes["sides"].values, axes.pop(name).values)
-            axes["sides"] = read_axis(
-                "sides", [axis.parameter.resized(*each) for each in both], context
-            )
+    usual = {name: option.default for name, option in OPTIONS.items()} | {"trials": USUAL_TRIALS}
+    usual |= usual_options(study, systems, catalogue, stated) | then["options"] | top
+    own = own_options(study.name)
+    given = {name: usual[name] for name in (*ROLES, *study.scene_keys)} | stated
+    given |= {name: usual[name] for name in own if name not in given}
+    context = Context(study.name, catalogue, systems, {}, "sample" in top, stated)
+    axes = _read_axes(given, context, faults)
     options = {name: axis.values for name, axis in axes.items() if "." not in name}
     axes |= {name: read_axis(name, each, context) for name, each in study.implied(options).items()}
-    tried("axes", _check_scenes, axes)
-    for key in ("exact", "precision"):
-        if read.get(key) and has_population(options):
-            faults.append(f"{place}: {key}: a population is sampled. Give trials in its place.")
-    stop_if_faulty()
+    with faults.at("axes"):
+        _check_scenes(axes)
+        check_limits(options, systems, (each.name for each in entries_in(options.values())))
+    for key in filter(top.get, ("exact", "precision")):
+        with faults.at(key):
+            if has_population(options):
+                raise InputError("a population is sampled. Give trials in its place.")
+    faults.stop_if_any()
 
-    quota = Quota(0 if read.get("exact") else read.get("trials", unstated["trials"]))
-    if "precision" in read:
-        quota = Quota(read.get("max_trials", 100_000_000), read["precision"])
-    if singly := read.get("switches") == "singly":
+    if singly := top.get("switches") == "singly":
         axes = {name: _default_first(axis, context) for name, axis in axes.items()}
-    characters, seed, stats = (
-        read.get(n, OPTIONS[n].default) for n in ("characters", "seed", "stats")
-    )
-    how = Run(quota.exact, quota.trials, characters, seed, None, False)
     options = {name: axes[name].values for name in options}
-    question = Question(study, catalogue, systems, options, stats, how, stated)
-    return Sweep(question, quota, read.get("sample"), singly, axes)
+    newer = [name for name in own if stored and name not in stored["types"]]
+    fixed = {name: usual[name] for name in newer if options[name] == [usual[name]]}
+    quota = Quota(0 if top.get("exact") else usual["trials"])
+    if "precision" in top:
+        quota = Quota(top.get("max_trials", USUAL_MAX_TRIALS), top["precision"])
+    # It must not follow `trials`, or a cell that is topped up would change its policy midway.
+    training = top.get("training", stored["latest"].get("training") if stored else None)
+    if training is None:
+        training = max(usual_training(quota.trials, each) for each in systems)
+    how = Run(quota.exact, quota.trials, usual["characters"], usual["seed"], None, False, training)
+    question = Question(study, catalogue, systems, options, usual["stats"], how, stated)
+    axes = {name: axis for name, axis in axes.items() if name not in fixed}
+    return Sweep(question, quota, top.get("sample"), singly, axes, fixed)
+
+
+def _read_axes(given: Values, context: Context, faults: _Faults) -> dict[str, Axis]:
+    for name in sorted(given, key=lambda name: "." in name):
+        if "." in name and name.partition(".")[0] in given.keys() - context.axes.keys():
+            continue  # its entries are at fault already
+        with faults.at(f"axes.{name}"):
+            context.axes[name] = axis = read_axis(name, given[name], context)
+            if "." in name or len(axis.choices) > 1:
+                axis.parameter.refuse_listed(context.stated)
+    faults.stop_if_any()
+    axes = {name: context.axes[name] for name in given}
+    for name in [name for name in axes if name.startswith("sides.")]:
+        sizes = axes.pop(name)  # so that the column `sides` tells the truth
+        both = product(axes["sides"].values, sizes.values)
+        resized = [sizes.parameter.resized(*each) for each in both]
+        axes["sides"] = read_axis("sides", resized, context)
+    return axes
 
 
 def _with_named(listed: Any, named: list[System]) -> Any:
@@ -173,6 +246,17 @@ def _with_named(listed: Any, named: list[System]) -> Any:
     return [known.get(Path(str(each)).name, each) for each in several(listed, "system")]
 
 
+def _as_then(system: System, defaults: Mapping[str, Values]) -> System:
+    """A switch that is at today's default goes back to an earlier release's."""
+    then, today = defaults.get(system.name, {}), type(system.rules)()
+    moved = {
+        name: then[name]
+        for name, value, *_ in system.rules.switches()
+        if value == getattr(today, name) != then.get(name, value)
+    }
+    return system.with_switches(moved) if moved else system
+
+
 def _default_first(axis: Axis, context: Context) -> Axis:
     """A switch that is varied singly rests at its default, whether or not that is listed."""
     if not axis.is_switch or len(axis.choices) == 1:
@@ -180,54 +264,6 @@ def _default_first(axis: Axis, context: Context) -> Axis:
     (rules,) = (system.rules for system in context.systems if axis.reaches(system))
     default = getattr(rules, str(axis.parameter.key))
     return read_axis(axis.parameter.name, [default, *axis.values], context)
-
-
-def _check_key(key: str, top: Mapping[str, Any]) -> None:
-    if key in (*ROLES, "system", *SCENE):
-        raise InputError("this is an axis. Move it under the line [axes].")
-    if key in ("rule", "rules"):
-        raise InputError('a switch is an axis. Under [axes], write "SYSTEM.SWITCH" = VALUE.')
-    if key not in KEYS:
-        raise unknown("key", key, KEYS)
-    if key == "trials" and "precision" in top:
-        raise InputError("give trials or precision, not both. A precision's cap is max_trials.")
-    if key == "max_trials" and "precision" not in top:
-        raise InputError("this caps a precision, and none is given. Write trials instead.")
-    if key == "switches" and "sample" in top:
-        raise InputError("a sample varies everything at once. Drop switches, or sample.")
-
-
-def _check_exact(read: Mapping[str, Any]) -> None:
-    if (study := read.get("study")) in OPTIONS["exact"].unused_by:
-        raise InputError(
-            f"each {study} has too many states to solve exactly. Drop exact to simulate it."
-        )
-    for key in ("trials", "precision"):
-        if key in read:
-            raise InputError(f"an exact sweep rolls no dice. Drop {key}, or exact.")
-
-
-def _flattened(table: Any, respell: bool = True) -> dict[str, Any]:
-    """TOML reads an unquoted dotted key as tables within tables."""
-    if not isinstance(table, Mapping):
-        raise InputError("this must be a table: a heading in square brackets, then its keys.")
-    flat: dict[str, Any] = {}
-    waiting = [(str(key), value) for key, value in reversed(list(table.items()))]
-    while waiting:
-        key, value = waiting.pop()
-        nested = isinstance(value, Mapping) and key != "night"
-        if nested and value and not {*value} & {*RANGE_KEYS}:
-            waiting += [(f"{key}.{inner}", each) for inner, each in reversed(list(value.items()))]
-            continue
-        key = as_key(key) if respell else key
-        if key in flat or (respell and key in KEYS):
-            raise InputError(
-                f"{key} is given twice."
-                if key in flat
-                else f"{key} is no axis. Move it above [axes]."
-            )
-        flat[key] = value
-    return flat
 
 
 def _check_scenes(axes: Mapping[str, Axis]) -> None:

@@ -19,11 +19,12 @@ from shootout.sweep import plan
 from shootout.sweep.batch import Setup, Work, case_maker
 from shootout.sweep.file import Sweep
 from shootout.sweep.ledger import Ledger
-from shootout.sweep.precision import most_trials
+from shootout.sweep.precision import max_trials
 
 TIMED_CELLS = 24
 TIMED_S = 0.05
 TIMED_EXACT_S = 1.0
+TRAINING_COST = 6  # trials that take as long as one of training, with its checks and repeats
 BYTES_A_BIN, BYTES_A_ROW = 0.5, 28  # as compressed in the shipped sweeps
 BYTES_A_CHANCE = 8  # floats hardly compress
 BYTES_A_SYSTEM = 20_000  # its share of the manifest, and the least that a part takes
@@ -75,7 +76,7 @@ def to_do(sweep: Sweep, system: System, ledger: Ledger) -> Iterator[tuple[int, W
 
 def trials_in(work: Work, sweep: Sweep) -> int:
     stated = sum(trials for _, trials in work.stretches)
-    return max(most_trials(sweep.quota) - stated, 1) if sweep.quota.precision else stated
+    return max(max_trials(sweep.quota) - stated, 1) if sweep.quota.precision else stated
 
 
 def forecast(
@@ -112,6 +113,8 @@ def _cost(sweep: Sweep, setup: Setup, system: System) -> Cost:
     It is processor time, which other programs on a busy machine do not lengthen.
     """
     jobs, cells = _some_jobs(sweep, setup, system)
+    training = TRAINING_COST * (setup.run.training or 0)
+    learning = sum(job.wants_policy for job in jobs) / len(jobs) if jobs and training else 0
 
     def timed(trials: int) -> tuple[float, int]:
         # The better of two: compiling, or one hiccup, would cut the sweep into tiny parts.
@@ -122,7 +125,8 @@ def _cost(sweep: Sweep, setup: Setup, system: System) -> Cost:
             times.append(process_time() - began)
         return min(times) / cells, sum(len(each.bins) for each in counts)
 
-    (cell_s, bins), trials, most = timed(1), 1, most_trials(sweep.quota)
+    (cell_s, bins), trials, most = timed(1), 1, max_trials(sweep.quota)
+    most = max(most, training) if learning else most
     long_s = cell_s
     while jobs and trials < most and (long_s - cell_s) * cells < TIMED_S:
         trials = min(4 * trials, most)
@@ -130,6 +134,7 @@ def _cost(sweep: Sweep, setup: Setup, system: System) -> Cost:
     trial_s = max(long_s - cell_s, 0) / trials
     if has_population(sweep.question.axes):
         cell_s *= setup.run.characters
+    cell_s += learning * training * trial_s
     return Cost(cell_s, trial_s, BYTES_A_ROW + BYTES_A_BIN * bins / cells)
 
 

@@ -14,6 +14,7 @@ from shootout.sweep.file import Sweep
 
 TYPES = {bool: pa.bool_(), int: pa.int64(), float: pa.float64(), str: pa.string()}
 LEDGER = "cell", "first_trial", "trials", "trials_wanted"
+PLAYED = {"played": str, "rival_gain": float}
 DRAWN = {"characters": int, "effective_trials": int}  # of a sweep with a population
 
 Totals = Mapping[str, Metric]
@@ -43,6 +44,7 @@ def by_cell(rows: pd.DataFrame) -> pd.DataFrame:
 def schema_of(sweep: Sweep) -> pa.Schema:
     question = sweep.question
     columns = {**question.study.columns, **(DRAWN if has_population(question.axes) else {})}
+    columns |= PLAYED
     count = pa.float64() if sweep.quota.exact else pa.int64()
     measure = pa.dictionary(pa.int32(), pa.string())
     a_bin = pa.struct([("measure", measure), ("value", pa.int32()), ("count", count)])

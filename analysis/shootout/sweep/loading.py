@@ -1,5 +1,6 @@
 """From a store to a result, whether or not its sweep is still running."""
 
+import json
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -23,8 +24,9 @@ from shootout.results.streaming import pieces
 from shootout.results.tables import FORMATS, SUFFIXES, table_file
 from shootout.studies.arguments import several
 from shootout.studies.registry import study_named
+from shootout.studies.upgrading import reasons_of
 from shootout.sweep.file import Quota
-from shootout.sweep.layout import DRAWN, by_cell
+from shootout.sweep.layout import DRAWN, PLAYED, by_cell
 from shootout.sweep.ledger import COLUMNS, Ledger
 from shootout.sweep.store import Store
 
@@ -60,13 +62,14 @@ def _packed(folder: str | Path, where: Where, distributions: bool) -> Result:
     wanted = _wanted(manifest, where)
     study = study_named(manifest["provenance"]["study"])
     metrics = study.result.metrics(manifest["provenance"]["question"]).values()
-    summarised, columns = {metric.measure for metric in metrics}, [*study.columns, *DRAWN]
+    summarised, columns = {metric.measure for metric in metrics}, [*study.columns, *DRAWN, *PLAYED]
     used = {"system", *manifest["types"], *COLUMNS, *columns, "house_rules", "not_covered"}
-    rows, packs, listed, lost = [], [], set[bytes](), 0.0
+    rows, packs, listed, reasons, lost = [], [], set[bytes](), dict[str, str](), 0.0
     for path, part in store.read(["system", *manifest["types"]]):
         if not matching(part, wanted).any() or (whole := store.read_part(path, None)) is None:
             continue
         listed.add(whole.schema.metadata[b"measures"])
+        reasons |= json.loads(whole.schema.metadata.get(b"reasons", "{}"))
         lost = max(lost, float(whole.schema.metadata.get(b"cut_off", 0)))
         whole = whole.filter(matching(whole, wanted))  # a redo may have just replaced it
         rows.append(packed_text(whole.select([n for n in whole.column_names if n in used])))
@@ -90,6 +93,7 @@ def _packed(folder: str | Path, where: Where, distributions: bool) -> Result:
         measures = {s: {n: m[n] for n in m if n in summarised} for s, m in measures.items()}
     made = manifest["provenance"] | {"measures": measures, "sweep": manifest["latest"]}
     made["notes"] = [*made["notes"], *manifest["unfelt"]]
+    made["reasons"] = reasons_of(cells["not_covered"].dropna().unique()) | reasons
     return study.result(cells.reset_index(drop=True), counts, made | cut_off(lost))
 
 
@@ -213,5 +217,7 @@ def _cells(rows: pd.DataFrame, manifest: dict[str, Any], columns: list[str]) -> 
         stretches = ran["first_trial"].astype(str) + "+" + ran["trials"].astype(str)
         extras["stretches"] = stretches.groupby(ran["cell"]).agg(" ".join)
     texts = cells[["house_rules", "not_covered"]]
-    columns = [name for name in columns if name in cells]  # an older store has fewer
+    is_plain = "played" not in cells or {*cells["played"].dropna()} <= {"plain"}
+    # An older store has fewer.
+    columns = [name for name in columns if name in cells and not (is_plain and name in PLAYED)]
     return pd.concat([cells[[*keys, "trials", *columns]].assign(**extras), texts], axis=1)

@@ -6,9 +6,10 @@ from typing import Any
 from uuid import uuid4
 
 from shootout.catalogue import EntryType
-from shootout.catalogue.names import listed
 from shootout.errors import InputError
 from shootout.game.system import System
+from shootout.notes import listed
+from shootout.options import OPTIONS
 from shootout.studies.arguments import several
 from shootout.studies.provenance import provenance, switches_of
 from shootout.sweep.digests import night_digest, rules_digest
@@ -16,13 +17,14 @@ from shootout.sweep.file import Sweep
 from shootout.sweep.layout import axis_type
 from shootout.version import __version__
 
-MOST_TOLD = 5
+MAX_TOLD = 5
 EntryKey = tuple[EntryType, str]
 
 
 def manifest_for(sweep: Sweep) -> dict[str, Any]:
     question = sweep.question
     made = provenance(question.study.name, question, [])
+    del made["question"]["training"]  # which plays no part in many a sweep
     for axis in (axis for name, axis in sweep.axes.items() if name.endswith(".rated_against")):
         cartridges = map(question.catalogue.weapon, axis.values)
         made["entries"] += [
@@ -41,9 +43,11 @@ def manifest_for(sweep: Sweep) -> dict[str, Any]:
         "nights": {each.title: night_digest(each) for each in question.axes.get("night", ())},
         "types": {name: str(axis_type(axis)) for name, axis in sweep.axes.items()},
         "values": keys,
+        "defaults": {"options": {}, "switches": {}},  # where an earlier release's were others
         "latest": {
             "goal": sweep.quota._asdict(),
             "sample": sweep.sample,
+            "training": question.run.training,
         },
     }
 
@@ -80,6 +84,7 @@ def continued(old: dict[str, Any] | None, new: dict[str, Any], folder: Path) -> 
     return new | {
         "unfelt": [note for note in new["unfelt"] if whole or note in old["unfelt"]],
         "store": old["store"],
+        "defaults": old["defaults"],
         "provenance": now | {"systems": systems, "entries": entries, "notes": notes},
         "rules": old["rules"] | new["rules"],
         "nights": old["nights"] | new["nights"],
@@ -89,11 +94,14 @@ def continued(old: dict[str, Any] | None, new: dict[str, Any], folder: Path) -> 
 
 def _changes(old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
     before, now = ({**m["provenance"], **m["provenance"]["question"]} for m in (old, new))
-    for key in ("study", "seed", "stats", "exact", "characters", "times_s"):
+    for key in ("study", "seed", "stats", "exact", "characters"):
         if key in before and key in now and before[key] != now[key]:
             yield f"{key} was {before[key]}, and is now {now[key]}"
     if before["study"] != now["study"]:
         return
+    for name in (name for name, option in OPTIONS.items() if option.is_one_list):
+        if before.get(name) != now.get(name):
+            yield f"{name} was {before.get(name, 'unstated')}, and is now {now.get(name, 'unstated')}"
     for name in dict.fromkeys([*old["types"], *new["types"]]):
         if name not in old["types"] or name not in new["types"]:
             yield f"the axis {name} is {'new' if name in new['types'] else 'gone'}"
@@ -110,6 +118,8 @@ def edits(old: dict[str, Any], new: dict[str, Any], systems: list[System]) -> It
     for title, digest in old["nights"].items():
         if new["nights"].get(title, digest) != digest:
             yield f"the night {title!r} has changed"
+    if is_retrained(old, new):
+        yield f"training was {old['latest']['training']}, and is now {new['latest']['training']}"
     before = old["provenance"]
     edited = [s for s in systems if old["rules"].get(s.name) not in (None, new["rules"][s.name])]
     for system in edited:
@@ -119,6 +129,10 @@ def edits(old: dict[str, Any], new: dict[str, Any], systems: list[System]) -> It
                 yield f"{system.name}.{name} was {was}, and is now {now[name]}"
     if edited and not release_of(old):
         yield f"the code or rules of {' and '.join(each.name for each in edited)} have changed"
+
+
+def is_retrained(old: dict[str, Any], new: dict[str, Any]) -> bool:
+    return old["latest"].get("training") not in (None, new["latest"]["training"])
 
 
 def release_of(manifest: dict[str, Any]) -> str | None:
@@ -139,7 +153,7 @@ def changed_entries(old: dict[str, Any], new: dict[str, Any]) -> dict[EntryKey, 
 
 
 def told(changes: list[str]) -> str:
-    return listed(changes, MOST_TOLD, "; ")
+    return listed(changes, MAX_TOLD, "; ")
 
 
 def entries_of(manifest: dict[str, Any]) -> dict[EntryKey, dict[str, Any]]:

@@ -2,20 +2,22 @@
 
 import warnings
 from collections.abc import Iterator
+from functools import lru_cache
 from hashlib import blake2b
-from itertools import product
+from itertools import islice, product
 from math import prod
 from random import Random
 
+from shootout.combat.translating import Translator
 from shootout.errors import InputError
 from shootout.game.system import System
-from shootout.sweep.axes import Choice
-from shootout.sweep.file import MOST_CELLS, Sweep
+from shootout.studies.case import Case
+from shootout.studies.play import DECIDE_CHOOSING, may_choose
+from shootout.sweep.axes import ABSENT, CHOSEN, Choice, Row
+from shootout.sweep.file import MAX_CELLS, Sweep
 
-Row = tuple[Choice, ...]  # one choice for each of the sweep's axes
-Choices = list[tuple[Choice, ...]]  # the choices for each
+Choices = list[tuple[Choice, ...]]  # for each of the sweep's axes
 
-ABSENT = Choice(None, None)  # on an axis of another system
 SOBOL_BLOCK = 4096
 
 
@@ -37,36 +39,55 @@ def size(sweep: Sweep, system: System) -> int:
 
 def check_size(sweep: Sweep) -> None:
     cells = sum(size(sweep, system) for system in sweep.question.systems)
-    if cells > MOST_CELLS and sweep.sample:
+    if cells > MAX_CELLS and sweep.sample:
         raise InputError(
-            f"sample: {cells:,} cells over all systems is past the limit of {MOST_CELLS:,}. "
+            f"sample: {cells:,} cells over all systems is past the limit of {MAX_CELLS:,}. "
             "Take a smaller sample."
         )
-    if cells > MOST_CELLS:
+    if cells > MAX_CELLS:
         sizes = " x ".join(
             f"{n} {len(a.choices):,}" for n, a in sweep.axes.items() if len(a.choices) > 1
         )
         raise InputError(
-            f"axes: {cells:,} cells ({sizes}) is past the limit of {MOST_CELLS:,}. "
+            f"axes: {cells:,} cells ({sizes}) is past the limit of {MAX_CELLS:,}. "
             "Shorten an axis, or draw part of the space with sample = N."
         )
 
 
 def rows(sweep: Sweep, system: System) -> Iterator[Row]:
     if sweep.sample:
-        yield from _sampled(sweep, system, sweep.sample)
-    else:
-        for grid in grids(sweep, system):
-            yield from product(*grid)
+        return with_stances(sweep, system, _sampled(sweep, system, sweep.sample))
+    every = (row for grid in grids(sweep, system) for row in product(*grid))
+    return with_stances(sweep, system, every)
 
 
-def some_rows(sweep: Sweep, system: System, number: int) -> list[Row]:
+def some_rows(sweep: Sweep, system: System, number: int) -> Iterator[Row]:
     """A few from all over the plan, to time."""
     if sweep.sample:
-        return list(_sampled(sweep, system, min(number, sweep.sample)))
+        return islice(rows(sweep, system), number)
     random, every = Random(0), grids(sweep, system)
     drawn = random.choices(every, [prod(map(len, grid)) for grid in every], k=number)
-    return [tuple(map(random.choice, grid)) for grid in drawn]
+    return with_stances(sweep, system, (tuple(map(random.choice, grid)) for grid in drawn))
+
+
+def with_stances(sweep: Sweep, system: System, rows: Iterator[Row]) -> Iterator[Row]:
+    """A stance that the file does not state is chosen, in the cells whose shooter may choose."""
+    question, names = sweep.question, list(sweep.axes)
+    if "stance" in question.given or "stance" not in names:
+        return rows
+    deciding = [name for name in DECIDE_CHOOSING if name in names]
+    at, places = names.index("stance"), [*map(names.index, deciding)]
+    translator = Translator(system, question.stats, question.catalogue.weapon)
+
+    @lru_cache
+    def is_chosen(*choices: Choice) -> bool:
+        values = {name: choice.value for name, choice in zip(deciding, choices, strict=True)}
+        return may_choose(Case(question.study, translator, {**sweep.fixed, **values}))
+
+    return (
+        (*row[:at], CHOSEN, *row[at + 1 :]) if is_chosen(*(row[i] for i in places)) else row
+        for row in rows
+    )
 
 
 def _sampled(sweep: Sweep, system: System, points: int) -> Iterator[Row]:

@@ -27,12 +27,12 @@ def trials_for(variance: float, quota: Quota) -> int:
     return min(ceil(Z**2 * variance / quota.precision**2 + 4 / quota.precision), quota.trials)
 
 
-def most_trials(quota: Quota) -> int:
+def max_trials(quota: Quota) -> int:
     return trials_for(1 / 4, quota) if quota.precision else quota.trials
 
 
 def wanted(cases: Sequence[Case], evaluator: Evaluator, quota: Quota) -> list[int]:
-    stretch = PILOT_START, max(most_trials(quota) // 50, 200)
+    stretch = PILOT_START, max(max_trials(quota) // 50, 200)
     pilots = evaluator(case._replace(stretch=stretch) for case in cases)
     headline = cases[0].study.headline_measures(cases[0].values)
     by_job = {

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,20 +15,19 @@ from shootout.catalogue import Catalogue
 from shootout.catalogue.entries import MODELS
 from shootout.combat.translating import Translator
 from shootout.game.system import System
-from shootout.options import OPTIONS
 from shootout.results.packed import merged_measures
 from shootout.studies.evaluate import Evaluator
 from shootout.studies.night_file import read_nights
 from shootout.studies.progress import progress
 from shootout.studies.provenance import switches_of
 from shootout.studies.rulesets import rebuilt
-from shootout.sweep.axes import Choice, Context, choices_of
 from shootout.sweep.batch import Setup, Work, case_maker
 from shootout.sweep.checksum import encoded
 from shootout.sweep.digests import Digester, rules_digest
 from shootout.sweep.file import Quota, Sweep
 from shootout.sweep.layout import LEDGER
-from shootout.sweep.manifest import changed_entries, entries_of, release_of
+from shootout.sweep.manifest import changed_entries, entries_of, is_retrained, release_of
+from shootout.sweep.replaying import Decoder
 from shootout.sweep.runners import Batch, Runner
 from shootout.sweep.store import Store
 
@@ -45,9 +45,10 @@ class Review:
     def __init__(
         self, store: Store, sweep: Sweep, setup: Setup, old: Manifest, manifest: Manifest
     ) -> None:
-        self._store, self._sweep, self.release = store, sweep, release_of(old)
+        self._store, self.release = store, release_of(old)
         self._systems = {system.name: system for system in sweep.question.systems}
-        if (changed := changed_entries(old, manifest)) or release_of(old):
+        is_retraining = is_retrained(old, manifest)
+        if (changed := changed_entries(old, manifest)) or self.release or is_retraining:
             for name in manifest["rules"].keys() - self._systems.keys():
                 self._systems[name] = _as_it_was(name, manifest)
                 manifest["rules"][name] = rules_digest(self._systems[name])
@@ -69,17 +70,13 @@ class Review:
         self._names = {name for _, name in changed}
         if any(("weapon", each.name) in changed for each in self._setup.rated.values()):
             self._names |= {e["name"] for e in entries if e["type"] == "armour"}
-        systems = list(self._systems.values())
-        self._context = Context(setup.study, catalogue, systems, sweep.axes, False)
-        self._choices = {
-            name: {key: choice for choice in axis.choices for key in (choice.key, str(choice.key))}
-            for name, axis in sweep.axes.items()
-        }
-        if "night" in made:  # its key is only a title, which names none of its entries
+        question = replace(sweep.question, catalogue=catalogue, systems=[*self._systems.values()])
+        if "night" in made:
+            nights = {"night": read_nights(made["night"], catalogue)}
+            question = replace(question, axes={**question.axes, **nights})
+        if "night" in made or is_retraining:  # a night's title names none of its entries
             self._edited |= self._systems.keys()
-            nights = read_nights(made["night"], catalogue)
-            stored = {each.title: Choice(each.title, each) for each in nights}
-            self._choices["night"] = stored | self._choices["night"]
+        self._decoder = Decoder(question, sweep.axes)
 
         self.doubted: dict[Path, Mask] = {}
         cells = [np.zeros(0, np.int64)]
@@ -135,23 +132,12 @@ class Review:
         return naming
 
     def _work(self, rows: pa.Table) -> list[Work]:
-        axes = ([self._choice(n, key) for key in rows[n].to_pylist()] for n in self._setup.axes)
+        keys = self._decoder.rows(rows.select(self._setup.axes).to_pydict())
         held = (rows[name].to_pylist() for name in ("cell", "first_trial", "trials"))
         return [
             Work(cell, row, [(first, trials)])
-            for row, cell, first, trials in zip(zip(*axes, strict=True), *held, strict=True)
+            for row, cell, first, trials in zip(keys, *held, strict=True)
         ]
-
-    def _choice(self, name: str, key: Any) -> Choice:
-        """A key that this run lacks is read as its sweep file's value was."""
-        if key in (known := self._choices[name]):
-            return known[key]
-        if not isinstance(key, str):
-            return Choice(key, key)
-        listed = name in OPTIONS and OPTIONS[name].form == "side"
-        parameter = self._sweep.axes[name].parameter
-        known[key] = choices_of(parameter, key.split("; ") if listed else key, self._context)[0]
-        return known[key]
 
 
 def _as_it_was(name: str, manifest: Manifest) -> System:

@@ -4,11 +4,11 @@ import logging
 import marshal
 import pickle
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from functools import cache
 from io import BytesIO
 from itertools import islice
-from queue import Empty, SimpleQueue
-from threading import Thread
 from types import CodeType
 from typing import Any, NamedTuple, Protocol
 
@@ -18,15 +18,15 @@ from shootout.errors import InputError
 from shootout.game.system import System
 from shootout.game.variants import recipe
 from shootout.runtime.run import cores
-from shootout.studies.evaluate import Evaluator
 from shootout.studies.rulesets import rebuilt
-from shootout.sweep.batch import Setup, Work, compute
+from shootout.sweep.batch import Setup, Work, compute, evaluator_for
 from shootout.sweep.digests import SOURCE, rules_digest
 from shootout.version import __version__
 
 CONNECT_S = 10
 LOOK_S = 1  # between looks at who is in the cluster, while no part comes
-MOST_REMEMBERED = 20_000  # evaluations, which later batches may come to as well
+MAX_FETCHING = 1024  # parts
+MAX_REMEMBERED = 20_000  # evaluations, which later batches may come to as well
 
 
 class Batch(NamedTuple):
@@ -50,10 +50,10 @@ class Local:
         self.threads = self.threads_a_batch = threads or cores()
 
     def parts(self, setup: Setup, batches: Iterable[Batch]) -> Iterator[tuple[pa.Table, Batch]]:
-        evaluator = Evaluator(how := setup.run._replace(threads=self.threads))
+        evaluator = evaluator_for(how := setup.run._replace(threads=self.threads))
         for batch in batches:
-            if len(evaluator.evaluations) > MOST_REMEMBERED:
-                evaluator = Evaluator(how)
+            if len(evaluator.evaluations) > MAX_REMEMBERED:
+                evaluator = evaluator_for(how)
             yield compute(setup, batch.system, batch.work, evaluator), batch
 
 
@@ -81,37 +81,25 @@ class Cluster:
             """Unpacked here, since a worker that cannot read what it is sent dies in silence."""
             return pickle.loads(task).run()
 
-        waiting, digests = iter(batches), dict[str, str]()
-        running, finished = 0, SimpleQueue[tuple[pa.Table | BaseException, Batch]]()
-
-        def fetch(future: Any, batch: Batch) -> None:
-            try:
-                finished.put((future.result(), batch))
-            except BaseException as error:
-                finished.put((error, batch))
-
-        while True:
-            self._watch()
-            for batch in islice(waiting, max(2 * self.threads - running, 0)):
-                system = batch.system
-                if system.name not in digests:
-                    digests[system.name] = rules_digest(system)
-                task = _Task(setup, system, digests[system.name], batch.work)
-                future = self._client.submit(run, _pickled(task), pure=False)
-                # Even a finished part can be lost with its worker, and fetching it then blocks.
-                Thread(target=fetch, args=(future, batch), daemon=True).start()
-                running += 1
-            if not running:
-                return
-            try:
-                part, batch = finished.get(timeout=LOOK_S)
-            except Empty:
-                continue
-            if isinstance(part, BaseException):
-                self._watch()  # the cause may be a worker that has only just joined
-                raise part
-            running -= 1
-            yield part, batch
+        waiting, digest = iter(batches), cache(rules_digest)
+        fetching: dict[Future[pa.Table], Batch] = {}
+        # Even a finished part can be lost with its worker, and fetching it then blocks.
+        pool = ThreadPoolExecutor(MAX_FETCHING)
+        try:
+            while True:
+                self._watch()
+                for batch in islice(waiting, max(2 * self.threads - len(fetching), 0)):
+                    task = _Task(setup, batch.system, digest(batch.system), batch.work)
+                    future = self._client.submit(run, _pickled(task), pure=False)
+                    fetching[pool.submit(future.result)] = batch
+                if not fetching:
+                    return
+                for fetched in wait(fetching, LOOK_S, FIRST_COMPLETED).done:
+                    if fetched.exception():
+                        self._watch()  # the cause may be a worker that has only just joined
+                    yield fetched.result(), fetching.pop(fetched)
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
 
     def _watch(self) -> None:
         if self._client.status != "running":
@@ -190,7 +178,8 @@ class _Task:
                 f"A Dask worker has other rules for {self.system} than this machine. "
                 "Install the same Shootout, and any other system's package, on every worker."
             )
-        return compute(self.setup, system, self.work, Evaluator(self.setup.run._replace(threads=1)))
+        evaluator = evaluator_for(self.setup.run._replace(threads=1))
+        return compute(self.setup, system, self.work, evaluator)
 
 
 @contextmanager

@@ -16,6 +16,7 @@ from shootout.studies.exact import UNSOLVED
 from shootout.studies.parameter import ABSENT
 from shootout.studies.progress import progress as showing
 from shootout.studies.question import read_one
+from shootout.studies.registry import Values
 from shootout.studies.selection import entries_in
 from shootout.studies.unfelt import Space, unfelt
 from shootout.sweep import ledger
@@ -25,14 +26,14 @@ from shootout.sweep.file import Sweep, read_sweep
 from shootout.sweep.forecast import Cost, Forecast, forecast, to_do, trials_in
 from shootout.sweep.layout import schema_of, totals_of
 from shootout.sweep.manifest import continued, edits, manifest_for, told
-from shootout.sweep.plan import check_size, grids
+from shootout.sweep.plan import check_size, grids, with_stances
 from shootout.sweep.review import Mask, Review
 from shootout.sweep.runners import Batch, Runner, runner
 from shootout.sweep.store import Store
 
 INTERVAL_POINTS = 1000
-MOST_BATCH_CELLS = 4000
-MOST_TRIED = 200
+MAX_BATCH_CELLS = 4000
+MAX_TRIED = 200
 PART_SECONDS = Spec("Seconds of work in each part", float, 0.01, 3600)
 
 
@@ -72,8 +73,9 @@ def run(
     threads = read_one(OPTIONS["threads"], threads)
     if part_seconds is not None:
         part_seconds = float(checked(PART_SECONDS, part_seconds, "part_seconds"))
-    planned, setup = prepared(sweep, system)
-    store, manifest = Store(out), manifest_for(planned)
+    store = Store(out)
+    planned, setup = prepared(sweep, system, store.manifest())
+    manifest = manifest_for(planned)
     settings = manifest["provenance"]["settings"]
     stat_axes = [axis.parameter for name, axis in planned.axes.items() if "." in name]
     manifest["unfelt"] = unfelt(planned.question, settings, [*_spaces(planned)], stat_axes)
@@ -157,9 +159,11 @@ def _confirmed(
     return renewed
 
 
-def prepared(source: str | Path | Mapping[str, Any], system: Any = None) -> tuple[Sweep, Setup]:
-    """A sweep that has passed every check that needs no folder."""
-    sweep = read_sweep(source, system)
+def prepared(
+    source: str | Path | Mapping[str, Any], system: Any = None, stored: Values | None = None
+) -> tuple[Sweep, Setup]:
+    """A sweep that has passed every check of its own."""
+    sweep = read_sweep(source, system, stored)
     check_size(sweep)
     setup = _setup(sweep)
     _check_cells(sweep, setup)
@@ -173,8 +177,8 @@ def _setup(sweep: Sweep) -> Setup:
         v for name, axis in axes.items() if name.endswith(".rated_against") for v in axis.values
     ]
     rated = {name: question.catalogue.weapon(name) for name in names if name}
-    stored = sweep.quota, totals_of(question), schema_of(sweep)
-    return Setup(question.study.name, question.run, question.stats, tuple(axes), rated, *stored)
+    asked = question.study.name, question.run, question.stats, tuple(axes), sweep.fixed
+    return Setup(*asked, rated, sweep.quota, totals_of(question), schema_of(sweep))
 
 
 def _spaces(sweep: Sweep) -> Iterator[Space]:
@@ -184,10 +188,12 @@ def _spaces(sweep: Sweep) -> Iterator[Space]:
 
     for system in sweep.question.systems:
         for grid in grids(sweep, system):
-            space: dict[str, list[Any]] = {"system": [system.name]}
+            space = {"system": [system.name]} | {n: [each] for n, each in sweep.fixed.items()}
             for (name, axis), choices in zip(sweep.axes.items(), grid, strict=True):
                 values = filled(axis) if axis.interval else [choice.value for choice in choices]
                 space[name] = values if axis.reaches(system) else [ABSENT]
+            if "stance" not in sweep.question.given:
+                space.pop("stance", None)
             yield space
 
 
@@ -199,11 +205,11 @@ def _check_cells(sweep: Sweep, setup: Setup) -> None:
         tries = [("axes", first)] + [
             (f"axes.{name}", (*first[:index], choice, *first[index + 1 :]))
             for index, (name, choices) in enumerate(zip(sweep.axes, grid, strict=True))
-            for choice in (*choices[1:MOST_TRIED], choices[-1])
+            for choice in (*choices[1:MAX_TRIED], choices[-1])
         ]
         for key, row in tries:
             try:
-                case_of(row).plan_one(setup.run.seed)
+                case_of(next(with_stances(sweep, system, iter([row])))).plan_one(setup.run.seed)
             except InputError as error:
                 raise InputError(f"{key}: {error}") from None
 
@@ -220,7 +226,7 @@ def _batches(
                 batch.append(work)
                 trials += trials_in(work, sweep)
                 if (
-                    len(batch) == MOST_BATCH_CELLS
+                    len(batch) == MAX_BATCH_CELLS
                     or len(batch) * cost.cell_s + trials * cost.trial_s >= seconds
                 ):
                     yield Batch(system, batch, trials)

@@ -18,10 +18,11 @@ from numpy.typing import NDArray
 
 from shootout.errors import InputError
 from shootout.files import expanded, move, read_text, write_whole
+from shootout.notes import restored, stored
 from shootout.studies.upgrading import upgrade_manifest
 from shootout.sweep.checksum import decoded, encoded
 
-FORMAT = 2  # for stores that are exact, of aftermaths or of populations. The rest stay in format 1
+FORMAT = 3
 LOCK_WAIT_S = 1  # longer than `status` holds it
 UNREADABLE = pa.ArrowException, OSError, ValueError
 
@@ -48,7 +49,7 @@ class Store:
                 raise InputError(f"{self._plan} is not a sweep's. Use another folder.")
             return None
         try:
-            manifest: dict[str, Any] = json.loads(read_text(self._manifest))
+            manifest: dict[str, Any] = json.loads(read_text(self._manifest), object_hook=restored)
             if not (newer := manifest["sweep_format"] > FORMAT):
                 upgrade_manifest(manifest)
         except (ValueError, KeyError, TypeError, AttributeError):
@@ -67,10 +68,9 @@ class Store:
         )
 
     def write_manifest(self, manifest: dict[str, Any]) -> None:
-        made = manifest["provenance"]
-        newer = made["exact"] or made["study"] == "aftermath" or "characters" in made["question"]
-        needed = FORMAT if newer else 1
-        text = json.dumps({"sweep_format": needed, **manifest}, ensure_ascii=False, indent=1)
+        text = json.dumps(
+            stored({"sweep_format": FORMAT, **manifest}), ensure_ascii=False, indent=1
+        )
         self.write(self._manifest, text.encode())
 
     def write_plan(self, cells: Sequence[int]) -> None:
