@@ -22,7 +22,34 @@ class _Noted(Exception):
 
 
 class InputError(_Noted, ValueError):
-    """Bad input. The message names the cause, the place and the mend."""
+    """Bad input. The message names the cause, the place and the mend.
+
+    `path` is the field or stat at fault, and `suggestion` is what was likely meant.
+    """
+
+    def __init__(self, message: str, path: str = "", suggestion: str = "") -> None:
+        super().__init__(message)
+        self.path, self.suggestion = path, suggestion
+        self.fault = message  # without any path before it
+        self._several: list[InputError] = []
+
+    @classmethod
+    def of_all(cls, errors: Iterable["InputError"]) -> "InputError":
+        """With a line for each."""
+        several = [each for error in errors for each in error.each]
+        whole = cls("\n".join(map(str, several)))
+        whole._several = several
+        return whole
+
+    @property
+    def each(self) -> list["InputError"]:
+        return self._several or [self]
+
+    def at(self, path: str) -> "InputError":
+        """With `path` before its message."""
+        placed = InputError(f"{path}: {self}", path, self.suggestion)
+        placed.fault = str(self)
+        return placed
 
     def _render_traceback_(self) -> list[str]:
         """What IPython shows in place of a traceback, which would bury the message."""
@@ -51,8 +78,8 @@ def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
     """The error for a name that is not among `known`, with the nearest that are."""
     by_folded = {choice.casefold(): choice for choice in known}
     near = get_close_matches(str(name).casefold()[:100], by_folded, n=3, cutoff=0.6)
-    if near:
-        mend = f"Did you mean {' or '.join(repr(by_folded[match]) for match in near)}?"
+    if suggestion := " or ".join(repr(by_folded[match]) for match in near):
+        mend = f"Did you mean {suggestion}?"
     else:
         mend = f"Choose from: {', '.join(by_folded.values())}."
-    return InputError(f"Unknown {what} {name!r}. {mend}")
+    return InputError(f"Unknown {what} {name!r}. {mend}", suggestion=suggestion)

@@ -1,14 +1,26 @@
-"""Names an option as the caller would write it: a flag in a shell, a keyword in Python.
+"""How callers spell things: in British or American, and an option as a flag or as a keyword.
 
 A result's own notes are saved and read by anyone, so they name options in plain words instead.
 """
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
 _IN_SHELL = ContextVar("in_shell", default=False)
+_AMERICAN = {"armour": "armor", "Armour": "Armor", "calibre": "caliber", "catalogue": "catalog"}
+_BRITISH = {american: british for british, american in _AMERICAN.items()}
+
+
+def british(text: str) -> str:
+    """The spelling that the code uses. Callers may use either."""
+    return re.sub(f"({'|'.join(_BRITISH)})(?!ue)", lambda word: _BRITISH[word[0]], text)
+
+
+def american(text: str) -> str:
+    return re.sub("|".join(_AMERICAN), lambda word: _AMERICAN[word[0]], text)
 
 
 @contextmanager

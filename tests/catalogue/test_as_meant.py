@@ -267,6 +267,6 @@ def test_a_named_encoding_serves_a_sweep_and_a_sheet_written_back():
 
 
 def test_the_limit_counts_entries_and_not_the_header(monkeypatch):
-    monkeypatch.setattr("shootout.catalogue.sheets.worksheet.MOST_ROWS", 20)
+    monkeypatch.setattr("shootout.catalogue.sheets.worksheet.MAX_ROWS", 20)
     rows = [f"W{n},1d6\n" for n in range(20)]
     assert len(read("".join(["My weapons\nname,damage\n", *rows]))) == 20

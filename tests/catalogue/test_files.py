@@ -3,7 +3,7 @@ from itertools import product
 import pytest
 
 from shootout.catalogue import Stat, load
-from shootout.catalogue.toml import MOST_BYTES
+from shootout.catalogue.toml import MAX_BYTES
 from shootout.errors import InputError
 
 GUN = '[[weapon]]\nname = "Épée gun"\n'
@@ -135,7 +135,7 @@ def test_a_flood_of_faults_is_cut_short(loaded):
         (GUN + "mass_g = 19,4\n", "line 3.*'mass_g = 19,4'.*no unit or comma"),
         ('[weapon]\nname = "a"\n[weapon]\nname = "b"', "double brackets"),
         (b"PK\x03\x04\x00\x00\xff", "Save it as UTF-8"),
-        (b"#" * (MOST_BYTES + 1), "limit of 5 MB"),
+        (b"#" * (MAX_BYTES + 1), "limit of 5 MB"),
     ],
     ids=["empty", "fence", "no heading", "comma", "brackets", "binary", "huge"],
 )

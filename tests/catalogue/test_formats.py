@@ -186,7 +186,7 @@ def zip_bomb():
         zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as bomb,
         bomb.open("content.xml", "w") as part,
     ):
-        for _ in range(archive.MOST_UNZIPPED_MB + 1):
+        for _ in range(archive.MAX_UNZIPPED_MB + 1):
             part.write(bytes(10**6))
     return out.getvalue()
 
@@ -202,14 +202,14 @@ def far_cell(number, column):
 
 
 HUGE = {
-    "bytes.csv": (lambda: b"x" * (worksheet.MOST_BYTES + 1), "50 MB"),
-    "rows.csv": (lambda: "a\n" * (worksheet.MOST_ROWS + worksheet.SPARE_ROWS + 1), "100,000 rows"),
+    "bytes.csv": (lambda: b"x" * (worksheet.MAX_BYTES + 1), "50 MB"),
+    "rows.csv": (lambda: "a\n" * (worksheet.MAX_ROWS + worksheet.SPARE_ROWS + 1), "100,000 rows"),
     "empty rows.csv": (lambda: "a" + "\n" * 3_000_000, "100,000 rows"),
     "columns.csv": (lambda: "a," * 501, "500 columns"),
     "cell.csv": (lambda: "name,kind\n" + "x" * 200_000, "far too long"),
     "tables.csv": (lambda: "name,kind\nA,smg\nname,price\nB,1\n" * 101, "200 tables"),
     "rows.json": (
-        lambda: json.dumps([{}] * (worksheet.MOST_ROWS + worksheet.SPARE_ROWS + 1)),
+        lambda: json.dumps([{}] * (worksheet.MAX_ROWS + worksheet.SPARE_ROWS + 1)),
         "100,000 rows",
     ),
     "keys.json": (lambda: json.dumps([{n: 1} for n in range(501)]), "500 columns"),

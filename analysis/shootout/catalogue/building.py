@@ -19,7 +19,7 @@ from shootout.errors import InputError
 from shootout.spelling import option_text
 
 _INHERITED = ("kind", "construction", "projectiles", *BALLISTICS)
-_MOST_SUGGESTIONS = 100  # each takes milliseconds
+_MAX_SUGGESTIONS = 100  # each takes milliseconds
 _CALIBRE_ALONE = re.compile(r"\d*[.,]\d+")
 _BY_WORDS = "Read these kinds by their words: {}."
 _CHOOSE = "To choose, give each a kind such as handgun, smg or rifle."
@@ -40,7 +40,7 @@ class Builder:
         self._places: dict[tuple[EntryType, str], str] = {}
         self._assumed: dict[str, list[str]] = defaultdict(list)  # what fills each note's gap
         self._pending: list[tuple[str, str]] = []  # the same, for the row in hand
-        self._unknown: dict[str, str] = {}
+        self._unknown: dict[str, InputError] = {}
         self._numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(2))
 
     @property
@@ -62,7 +62,7 @@ class Builder:
         entry = MODELS[row.entry_type](**fields)
         name = entry.rated_against if isinstance(entry, Armour) else None
         if name is not None and folded(name) not in self.weapons:
-            raise InputError(f"rated_against: {self._no_such_cartridge(name)}")
+            raise self._no_such_cartridge(name).at("rated_against")
         return entry, None
 
     def clash(self, entry: Entry) -> str | None:
@@ -136,10 +136,10 @@ class Builder:
             self._pending.append((_NO_KIND, repr(word)))
         else:
             raise InputError(
-                f"kind: {word[:60]!r} names no kind of weapon, and the row has no cartridge or "
+                f"{word[:60]!r} names no kind of weapon, and the row has no cartridge or "
                 f"ballistics to tell it by. Give {', '.join(KINDS[:7])} or melee; or keep the "
                 f"column as your own with {option_text('column', 'kind=none')}."
-            )
+            ).at("kind")
         fields["extra"] = {row.columns["kind"].strip("'\""): word, **fields["extra"]}
 
     def _of_class(self, level: str, fields: Mapping[str, Any]) -> Any:
@@ -161,16 +161,17 @@ class Builder:
             return cartridge
         if _CALIBRE_ALONE.fullmatch(name):
             raise InputError(
-                f"cartridge: {name!r} is a calibre without a unit. Name the cartridge, or give "
+                f"{name!r} is a calibre without a unit. Name the cartridge, or give "
                 "the calibre in mm or inches with the bullet's mass and velocity."
-            )
-        raise InputError(f"cartridge: {self._no_such_cartridge(name)}")
+            ).at("cartridge")
+        raise self._no_such_cartridge(name).at("cartridge")
 
-    def _no_such_cartridge(self, name: str) -> str:
-        if name not in self._unknown and len(self._unknown) < _MOST_SUGGESTIONS:
+    def _no_such_cartridge(self, name: str) -> InputError:
+        if name not in self._unknown and len(self._unknown) < _MAX_SUGGESTIONS:
             names = {key: w.name for key, w in self.weapons.items() if w.kind in FIREARMS}
-            self._unknown[name] = str(no_such("cartridge", name, names))
-        return self._unknown.get(name, f"Unknown cartridge {name!r}. Add it in a catalogue file.")
+            self._unknown[name] = no_such("cartridge", name, names)
+        plain = InputError(f"Unknown cartridge {name!r}. Add it in a catalogue file.")
+        return self._unknown.get(name, plain)
 
 
 def _inheriting(fields: Mapping[str, Any], cartridge: Weapon) -> dict[str, Any]:

@@ -70,7 +70,7 @@ class Entry(BaseModel):
         try:
             super().__init__(**fields)
         except ValidationError as error:
-            raise InputError("\n".join(self._faults(error))) from None
+            raise InputError.of_all(self._faults(error)) from None
 
     def __hash__(self) -> int:
         return hash((self.entry_type, self.name))
@@ -94,23 +94,24 @@ class Entry(BaseModel):
     def _selectable(cls, given: str | tuple[str, ...]) -> str | tuple[str, ...]:
         for name in (given,) if isinstance(given, str) else given:
             if not folded(name) or min(name) < " ":
-                raise InputError(f"{name!r} cannot be a name. Give one line of text.")
+                raise InputError(f"{name!r} cannot be a name. Give one line of text.", "name")
             if folded(name) in ("all", "mine") or folded(name).startswith("kind:"):
                 raise InputError(f"{name!r} already selects a group of entries. Rename it.")
         return given
 
     @classmethod
-    def _faults(cls, error: ValidationError) -> Iterator[str]:
+    def _faults(cls, error: ValidationError) -> Iterator[InputError]:
         for fault in error.errors():
             field = ".".join(map(str, fault["loc"][:2]))
-            if fault["type"] == "value_error":
-                yield str(fault["ctx"]["error"])
+            if isinstance(cause := fault.get("ctx", {}).get("error"), InputError):
+                yield cause
             elif fault["type"] == "missing":
-                yield f'{field} is missing. Add {field} = "...".'
+                yield InputError(f'{field} is missing. Add {field} = "...".', field)
             elif fault["type"] == "extra_forbidden":
-                yield str(unknown("field", field, cls.model_fields))
+                yield unknown("field", field, cls.model_fields)
             else:
-                yield f"{field}: {reprlib.repr(fault['input'])} will not do. {fault['msg']}."
+                given = reprlib.repr(fault["input"])
+                yield InputError(f"{given} will not do. {fault['msg']}.").at(field)
 
 
 class Weapon(Entry):
@@ -188,12 +189,17 @@ class Weapon(Entry):
             if getattr(self, field) is not None and self.kind not in kinds:
                 raise InputError(
                     f"{field} means nothing for kind {self.kind!r}. "
-                    f"Drop it, or give kind = {' or '.join(map(repr, kinds))}."
+                    f"Drop it, or give kind = {' or '.join(map(repr, kinds))}.",
+                    field,
                 )
         if self.casing_kg and not self.explosive_kg:
-            raise InputError("casing_kg has nothing to burst it. Give explosive_kg too.")
+            raise InputError(
+                "casing_kg has nothing to burst it. Give explosive_kg too.", "explosive_kg"
+            )
         if self.fragment_g and self.fragment_g > 1000 * (self.casing_kg or 0):
-            raise InputError("fragment_g is one piece of the casing. Give a greater casing_kg.")
+            raise InputError(
+                "fragment_g is one piece of the casing. Give a greater casing_kg.", "casing_kg"
+            )
         return self
 
     @model_validator(mode="after")
@@ -203,13 +209,15 @@ class Weapon(Entry):
         if 0 < len(missing) < len(BALLISTICS) and not (bow_speed_alone or self.kind in CHARGES):
             raise InputError(
                 f"The ballistics lack {' and '.join(missing)}. "
-                f"Give all of {', '.join(BALLISTICS)}, or none."
+                f"Give all of {', '.join(BALLISTICS)}, or none.",
+                missing[0],
             )
         effective, most = self.effective_range_m, self.max_range_m
         if effective and most and effective > most:
             raise InputError(
                 f"effective_range_m ({effective:g}) is beyond max_range_m ({most:g}). "
-                "Lower the first or raise the second."
+                "Lower the first or raise the second.",
+                "effective_range_m",
             )
         return self
 
@@ -257,7 +265,10 @@ class Armour(Entry):
     @model_validator(mode="after")
     def _built(self) -> Self:
         if (self.plies or self.mesh) and not self.thickness_mm:
-            raise InputError("plies and mesh are of a material's thickness. Give thickness_mm too.")
+            raise InputError(
+                "plies and mesh are of a material's thickness. Give thickness_mm too.",
+                "thickness_mm",
+            )
         return self
 
 

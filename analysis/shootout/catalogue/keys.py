@@ -11,11 +11,11 @@ from shootout.catalogue.entries import MODELS
 from shootout.catalogue.names import as_key, as_named
 from shootout.catalogue.raw import UNUSED, Row
 from shootout.catalogue.revising import checked_stat
+from shootout.catalogue.sheets.units import unit_named
 from shootout.catalogue.stats import EntryType, Source, Spec, Stat, StatSpecs, Value
 from shootout.errors import InputError
 
 _LABELS: tuple[Source, ...] = ("house", "published")  # weakest first
-_UNITS = "mm|cm|in|inch|inches|g|gr|grams|grains|kg|lb|lbs|oz|mps|ms|fps|m|yd|ft".split("|")  # noqa: SIM905
 
 
 @dataclass
@@ -29,7 +29,7 @@ class Cells:
     stats: dict[str, dict[str, Stat]] = field(default_factory=dict)
     extra: dict[str, Value] = field(default_factory=dict)
     strays: list[str] = field(default_factory=list)  # unknown keys that were kept in `extra`
-    faults: list[str] = field(default_factory=list)
+    faults: list[InputError] = field(default_factory=list)
     notes: dict[str, str] = field(default_factory=dict)  # by path
 
     @classmethod
@@ -66,9 +66,12 @@ class Cells:
     def is_for_a_game(self) -> bool:
         return any(self._games_with(stat) for stats in self.stats.values() for stat in stats)
 
-    def keep_as_text(self, path: str, value: object, fault: str) -> None:
+    def keep_as_text(self, path: str, value: object, error: InputError) -> None:
         self.extra.setdefault(path, str(value))
-        self.notes[path] = UNUSED.format(fault.removeprefix(f"{path}: "))
+        self.notes[path] = UNUSED.format(error.fault)
+
+    def _fault(self, message: str, suggestion: str = "") -> None:
+        self.faults.append(InputError(message, suggestion=suggestion))
 
     def _stats_of(self, system: str) -> Mapping[str, Spec]:
         return (self.specs or {}).get(system, {}).get(self.entry_type, {})
@@ -83,7 +86,7 @@ class Cells:
 
     def _is_table(self, table: object, name: str) -> bool:
         if not isinstance(table, Mapping):
-            self.faults.append(f"{name} is not a table. Write {name} = {{ key = value, ... }}.")
+            self._fault(f"{name} is not a table. Write {name} = {{ key = value, ... }}.")
         return isinstance(table, Mapping)
 
     def _items(self, table: Any, name: str, known: Iterable[str] = ()) -> Iterator[tuple[str, Any]]:
@@ -91,7 +94,7 @@ class Cells:
         seen = set()
         for written, value in table.items() if self._is_table(table, name) else ():
             if (key := as_named(written, known)) in seen:
-                self.faults.append(f"{key} is given twice in {name}. Keep one.")
+                self._fault(f"{key} is given twice in {name}. Keep one.")
             seen.add(key)
             yield key, value
 
@@ -103,26 +106,24 @@ class Cells:
                 self.stats.setdefault(system, {})[stat] = Stat(value, source)
             except InputError as error:
                 if self.reads(system):
-                    self.faults.append(str(error))
+                    self.faults += error.each
                 else:
-                    self.keep_as_text(f"{system}.{stat}", value, str(error))
+                    self.keep_as_text(f"{system}.{stat}", value, error)
 
     def _take_extra(self, key: str, value: object) -> None:
         if isinstance(value, datetime.date | datetime.time):
             value = value.isoformat()
         if key in self.extra:
-            self.faults.append(f"{key} is given both in and outside extra. Keep one.")
+            self._fault(f"{key} is given both in and outside extra. Keep one.")
         elif isinstance(value, int | str) or (isinstance(value, float) and math.isfinite(value)):
             self.extra[key] = value
         else:
-            self.faults.append(f"{key} cannot be a column. Give one number, text, true or false.")
+            self._fault(f"{key} cannot be a column. Give one number, text, true or false.")
 
     def _take_stray(self, key: str, value: object, known: list[str]) -> None:
-        if meant := self._meant(as_key(key), known):
-            self.faults.append(
-                f"Unknown key {key!r}. Did you mean {' or '.join(map(repr, meant))}? "
-                "If it is a column of your own, put it in extra = { ... }."
-            )
+        if meant := " or ".join(map(repr, self._meant(as_key(key), known))):
+            mend = "If it is a column of your own, put it in extra = { ... }."
+            self._fault(f"Unknown key {key!r}. Did you mean {meant}? {mend}", meant)
         elif isinstance(value, Mapping):
             self.notes[key] = f"No game in this run is called {key!r}, so its stats are left out."
         else:
@@ -146,7 +147,7 @@ class Cells:
 
 def _without_unit(key: str) -> str:
     stem, _, last = key.rpartition("_")
-    return stem if stem and last.strip("()") in _UNITS else key
+    return stem if stem and unit_named(last) else key
 
 
 def _one_letter_apart(one: str, other: str) -> bool:

@@ -24,7 +24,7 @@ _KIND_OF = {
     for k, words in _EVERYDAY.items()
     for word in words.split(",")
 }
-_MOST_WORDS = 3
+_MAX_WORDS = 3
 _RIFLE_MPS, _RIFLE_J, _ANY_RIFLE_J = 600, 1000, 2500
 
 
@@ -35,7 +35,7 @@ def kind_in(phrase: str) -> Kind | None:
     if {"launcher", "launchers"} & {*words}:  # is not what it launches
         return None
     for end in range(len(words), 0, -1):
-        for start in range(max(end - _MOST_WORDS, 0), end):
+        for start in range(max(end - _MAX_WORDS, 0), end):
             text = "".join(words[start:end])
             if kind := meant(KINDS, text) or _KIND_OF.get(text.removesuffix("s")):
                 return "thrown" if kind == "melee" and {"thrown", "throwing"} & {*words} else kind

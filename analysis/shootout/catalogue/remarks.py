@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from shootout.catalogue.names import listed
+from shootout.notes import listed
 
 _QUOTED = r"'[^']*'|\"[^\"]*\""
-# A suggestion is part of the mend, so two that differ are both told.
-_PARTICULARS = re.compile(rf"(Did you mean .*)|(?:{_QUOTED})(?: or (?:{_QUOTED}))*|-?\d[\d.]*")
+_PARTICULARS = re.compile(rf"(?:{_QUOTED})(?: \S+ (?:{_QUOTED}))*|-?\d[\d.]*")
 
 
 class Remark(NamedTuple):
@@ -16,6 +15,7 @@ class Remark(NamedTuple):
     text: str
     entry: str = ""  # such as "weapon 'Wasp'"
     column: str = ""
+    suggestion: str = ""  # it is part of the mend, so two that differ are both told
 
     def __str__(self) -> str:
         entry = f" ({self.entry})" if self.entry else ""
@@ -25,14 +25,14 @@ class Remark(NamedTuple):
 
 def gathered(remarks: Iterable[Remark]) -> list[str]:
     """Each sort of remark in full for its first row, and then where else it holds."""
-    groups: dict[tuple[str, str], list[Remark]] = {}
+    groups: dict[tuple[str, ...], list[Remark]] = {}
     for remark in remarks:
-        sort = _PARTICULARS.sub(lambda found: found[1] or "", remark.text)
-        groups.setdefault((remark.column, sort), []).append(remark)
-    return [_told(first, others) for first, *others in groups.values()]
+        sort = remark.column, remark.suggestion, _PARTICULARS.sub("", remark.text)
+        groups.setdefault(sort, []).append(remark)
+    return [_summary(first, others) for first, *others in groups.values()]
 
 
-def _told(first: Remark, others: list[Remark]) -> str:
+def _summary(first: Remark, others: list[Remark]) -> str:
     if not others:
         return str(first)
     shared = first.place.rpartition(", ")[0]

@@ -1,6 +1,5 @@
 """From a file's raw rows to entries, gathering every fault on the way."""
 
-import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -96,12 +95,10 @@ class _Outcome:
         name = f" {str(fields['name'])[:60]!r}" if "name" in fields else ""
         return Remark(row.place, text, f"{row.entry_type}{name}", row.columns.get(path, ""))
 
-    def fault(self, text: str) -> None:
-        """It belongs to the first path that it mentions, of those that have columns."""
-        columns = self.row.columns
-        path = next((word for word in re.findall(r"\w+(?:\.\w+)*", text) if word in columns), "")
-        named_already = columns.get(path) == repr(path)
-        remark = self.remark(text.removeprefix(f"{path}: ") if named_already else text, path)
+    def fault(self, error: InputError) -> None:
+        is_named = self.row.columns.get(error.path) == repr(error.path)  # by its column already
+        remark = self.remark(error.fault if is_named else str(error), error.path)
+        remark = remark._replace(suggestion=error.suggestion)
         if remark not in self.faults:
             self.faults.append(remark)
 
@@ -150,17 +147,17 @@ class _Reader:
         try:
             self.builder.build(row, cells)
         except InputError as error:
-            for line in str(error).splitlines():
+            for fault in error.each:
                 # That a cell is lacking is no news where it could not be read.
-                if not row.unread or line.split(":")[0] in row.columns:
-                    outcome.fault(line)
+                if not row.unread or fault.path in row.columns.keys() - row.unread.keys():
+                    outcome.fault(fault)
             return None
         for name, value in spare.items():
             try:
                 self.builder.build(row, replace(cells, fields=cells.fields | {name: value}))
                 cells.fields[name] = value
             except InputError as error:
-                cells.keep_as_text(name, value, str(error))
+                cells.keep_as_text(name, value, error.each[0])
         return self.builder.build(row, cells)
 
 

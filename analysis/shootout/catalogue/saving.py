@@ -20,7 +20,7 @@ from shootout.catalogue.sheets.editing import Editor
 from shootout.catalogue.sheets.formats import WORKBOOKS, book_of, opened
 from shootout.catalogue.sheets.stated import Stated
 from shootout.catalogue.sheets.tables import EntryTable, parse_tables, rows_of, tables_in
-from shootout.catalogue.sheets.worksheet import Book
+from shootout.catalogue.sheets.worksheet import FORMULA, Book
 from shootout.catalogue.sheets.writing import written
 from shootout.catalogue.stats import Value
 from shootout.errors import InputError
@@ -65,7 +65,7 @@ def save(
     replace(output, inputs=others).write(data)
     if book.form in WORKBOOKS and out.suffix.casefold() != book.form:
         _warn(f"{out} has the values of {book.file}, but not its formulas or formatting.")
-    elif changes and any("is a formula" in sheet.locked.values() for sheet in book.sheets):
+    elif changes and any(FORMULA in sheet.locked.values() for sheet in book.sheets):
         _warn(f"{out} has formulas, with their old values. Open it, recalculate and save.")
 
 

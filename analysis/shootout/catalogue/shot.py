@@ -32,9 +32,9 @@ def reloaded(shell: Weapon, fields: dict[str, Any]) -> Weapon:
         if shell.construction == "slug":
             return shell
         raise InputError(
-            f"cartridge: It is {shell.name}, but the row says slug. "
+            f"It is {shell.name}, but the row says slug. "
             "Name the slug as the cartridge, as in '12-gauge slug'."
-        )
+        ).at("cartridge")
     calibre = _diameter_mm(size) if size else shell.calibre_mm
     same = shell.construction == "shot" and math.isclose(calibre, shell.calibre_mm, rel_tol=0.01)
     pellet = shell.mass_g if same else LEAD_G_PER_MM3 * math.pi / 6 * calibre**3

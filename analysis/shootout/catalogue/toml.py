@@ -10,11 +10,11 @@ from shootout.catalogue.entries import MODELS
 from shootout.catalogue.names import as_key
 from shootout.catalogue.raw import Parsed, Row
 from shootout.catalogue.text import bytes_of
-from shootout.catalogue.values import oversized
+from shootout.catalogue.values import OVERSIZED, oversized
 from shootout.errors import InputError, unknown
 from shootout.files import decoded
 
-MOST_BYTES = 5_000_000
+MAX_BYTES = 5_000_000
 
 HEADINGS = {f"{entry_type}{s}": entry_type for entry_type in MODELS for s in ("", "s")}
 
@@ -25,7 +25,7 @@ def read_toml(path: Path, what: str) -> dict[str, Any]:
 
 
 def _text(path: Path, what: str) -> str:
-    return re.sub("\r+\n?", "\n", decoded(bytes_of(path, what, MOST_BYTES), str(path)))
+    return re.sub("\r+\n?", "\n", decoded(bytes_of(path, what, MAX_BYTES), str(path)))
 
 
 def _document(text: str, file: str) -> dict[str, Any]:
@@ -55,10 +55,7 @@ def parse_text(file: str, text: str) -> Parsed:
             places = _places(text, heading, len(tables))
             for table, place in zip(tables, places, strict=True):
                 if key := next(_oversized_keys(table), None):
-                    parsed.faults.append(
-                        f"{file}, {place}: {key}: a number of over 300 digits is too large. "
-                        "Give a smaller one."
-                    )
+                    parsed.faults.append(f"{file}, {place}: {key}: {OVERSIZED} Give a smaller one.")
                 else:
                     parsed.rows.append(Row(entry_type, table, f"{file}, {place}"))
     if not parsed.rows and not parsed.faults:

@@ -13,7 +13,8 @@ from shootout.errors import InputError
 _TRUTHS = dict.fromkeys(("true", "yes", "y", "on", "1"), True) | dict.fromkeys(
     ("false", "no", "n", "off", "0"), False
 )
-_MOST_BITS = 1024  # as in the largest float
+OVERSIZED = "a number of over 300 digits is too large."
+_MAX_BITS = 1024  # as in the largest float
 _FRACTION = re.compile(r"([+-]?)(?:(\d*) ?([¼-¾⅐-⅞])|(?:(\d+) )?(\d+) ?/ ?(\d+))")
 # Dice notation has a meaning for each of these, but a stat block usually has another.
 _SPAN = re.compile(r"(\d{1,9})\s*[-\u2010-\u2015\u2212]\s*(\d{1,9})(?:\s*[^\W\d]{2,})?")
@@ -27,7 +28,7 @@ def checked(spec: Spec, value: object, place: str) -> Value:
     Text is parsed ("5", "yes", "1/2", "1½"), and 5.0 will do for 5. Nothing is rounded.
     """
     if oversized(value):
-        raise InputError(f"{place}: a number of over 300 digits is too large. {_mend(spec, '')}")
+        raise InputError(f"{OVERSIZED} {_mend(spec, '')}").at(place)
     # Going through text treats NumPy's scalars as Python's, and keeps True from passing as 1.
     text = str(value).strip()
     for word in spec.words:
@@ -39,7 +40,10 @@ def checked(spec: Spec, value: object, place: str) -> Value:
             return _TRUTHS[text.casefold()]
         fault = "is neither true nor false"
     elif spec.is_dice:
-        return _dice(f"{value:g}" if isinstance(value, float) else text, place)
+        try:
+            return _dice(f"{value:g}" if isinstance(value, float) else text)
+        except InputError as error:
+            raise error.at(place) from None
     elif spec.type is str:
         if isinstance(value, str) and not spec.words:
             return text
@@ -52,10 +56,12 @@ def checked(spec: Spec, value: object, place: str) -> Value:
         fault = "is too small" if number < spec.least else "is too large"
     else:
         return int(number) if spec.type is int else number
-    raise InputError(f"{place}: {reprlib.repr(value)} {fault}. {_mend(spec, text)}")
+    near = "".join(get_close_matches(text.casefold()[:100], spec.words, n=1, cutoff=0.7))
+    mend = f"Did you mean {near!r}?" if near else _mend(spec, text)
+    raise InputError(f"{reprlib.repr(value)} {fault}. {mend}", suggestion=near).at(place)
 
 
-def _dice(text: str, place: str) -> str:
+def _dice(text: str) -> str:
     from shootout.dice.exact import odds  # which loads NumPy
     from shootout.dice.notation import parse
 
@@ -64,29 +70,26 @@ def _dice(text: str, place: str) -> str:
         summed = f"{low}d{high // low} or " if 1 < low < high and not high % low else ""
         even = f"1d{abs(high - low) + 1}{min(low, high) - 1:+}".removesuffix("+0")
         raise InputError(
-            f"{place}: {text!r} may be the least and the most of a roll, or a subtraction. "
+            f"{text!r} may be the least and the most of a roll, or a subtraction. "
             f"Write the dice, such as {summed}{even}, or one number."
         )
     if _ALTERNATIVES.search(text):
         raise InputError(
-            f"{place}: {text!r} may be several rolls, or a division. Give one roll, with a row or "
+            f"{text!r} may be several rolls, or a division. Give one roll, with a row or "
             "a column for each of the others. To divide, use brackets, as in (4d6)/(2d6)."
         )
     if letter := _LETTER.search(text):
         raise InputError(
-            f"{place}: the {letter[1]!r} in {text!r} may be a type of damage, or may keep or "
+            f"the {letter[1]!r} in {text!r} may be a type of damage, or may keep or "
             "reroll dice. Drop it, or write kh1 to keep the highest die or r1 to reroll ones."
         )
-    try:
-        odds(parse(text))
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+    odds(parse(text))
     return text
 
 
 def oversized(value: object) -> bool:
     """Is it a whole number that no float holds? Python may refuse even to print one."""
-    return isinstance(value, int) and value.bit_length() > _MOST_BITS
+    return isinstance(value, int) and value.bit_length() > _MAX_BITS
 
 
 def parse_number(text: str) -> float:
@@ -103,8 +106,6 @@ def parse_number(text: str) -> float:
 
 
 def _mend(spec: Spec, text: str) -> str:
-    if near := get_close_matches(text.casefold()[:100], spec.words, n=1, cutoff=0.7):
-        return f"Did you mean {near[0]!r}?"
     choices = [repr(word) for word in spec.words]
     if spec.type is bool:
         choices.insert(0, "true or false")

@@ -27,10 +27,10 @@ from shootout.game.building import functions_of, system_of
 from shootout.game.reading import Reach
 from shootout.game.stats import CLASSES, Misdeclared, declared_in
 from shootout.game.system import Origin, System
-from shootout.spelling import option_text
+from shootout.spelling import british, option_text
 
 AS_COMPILED = {"min": prelude.least, "max": prelude.most}  # for when rules run as plain Python
-DECLARING = *CLASSES, "Armor", "Rules", "Wound"
+DECLARING = *CLASSES, "Rules", "Wound"
 CONSTANTS = list, dict, set, tuple, range, int, float, str, Roll, Dice
 _at_second_hand = ContextVar("at_second_hand", default=False)
 
@@ -136,7 +136,7 @@ def define(name: str, namespace: Mapping[str, Any]) -> System:
 def _as_they_stand(namespace: Mapping[str, Any], reached: Mapping[str, Any]) -> dict[str, Any]:
     """Rules are compiled when they are first played, and a later cell must not change them."""
     names: dict[str, Any] = {"__name__": namespace.get("__name__"), **AS_COMPILED}
-    names |= {n: each for n, each in namespace.items() if n.isupper() or n in DECLARING}
+    names |= {n: each for n, each in namespace.items() if n.isupper() or british(n) in DECLARING}
     for name, each in reached.items():
         if isinstance(each, FunctionType) and each.__globals__ is namespace:
             copy = FunctionType(

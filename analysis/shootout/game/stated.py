@@ -20,6 +20,7 @@ from shootout.game.states import FLAGS
 from shootout.game.stats import Declared, Stats
 from shootout.game.switches import Switches
 from shootout.options import SCENE
+from shootout.spelling import british
 
 OWNERS: dict[EntryType, str] = {"weapon": "Weapon", "armour": "Armour", "fighter": "Fighter"}
 DEFAULT_WEAPON, DEFAULT_ARMOUR = "default weapon", "default armour"
@@ -65,7 +66,7 @@ class Stated:
         if home := next((each for each, stats in homes.items() if name in stats), None):
             spelt = HOMES.get(home, "me.{0} or foe.{0}").format(name)
             return f"{name} is in {home}, so write {spelt}."
-        if name in ("armour", "armor", "weapon") and "State" in owner:
+        if british(name) in ("armour", "weapon") and "State" in owner:
             return (
                 f"a fighter has no .{name}. Their armour's stats are their own, as in foe.soak, "
                 "and the only weapon that rules can see is the attacker's."

@@ -13,6 +13,7 @@ from shootout.errors import InputError
 from shootout.game.states import FLAGS
 from shootout.game.switches import stated_switch
 from shootout.options import OPTIONS, OWN, SCENE
+from shootout.spelling import american
 
 CLASSES = "Weapon", "Armour", "Fighter", "State", "Situation"
 MAX_FIELDS = 1000  # of a state, counting each entry of a table
@@ -43,8 +44,11 @@ class Misdeclared(InputError):
 
 def declared_in(namespace: Mapping[str, Any]) -> dict[str, Stats]:
     """By class, but for State. Those that are left out declare nothing."""
-    classes = {name: namespace.get(name) for name in CLASSES if name != "State"}
-    classes["Armour"] = classes["Armour"] or namespace.get("Armor")
+    classes = {
+        name: namespace.get(name) or namespace.get(american(name))
+        for name in CLASSES
+        if name != "State"
+    }
     return {name: _stats(name, each) for name, each in classes.items()}
 
 

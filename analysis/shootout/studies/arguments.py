@@ -8,6 +8,7 @@ import numpy as np
 from shootout.catalogue import Entry
 from shootout.errors import InputError
 from shootout.options import OPTIONS
+from shootout.spelling import british
 
 T = TypeVar("T")
 Several: TypeAlias = T | Sequence[T]
@@ -25,7 +26,7 @@ def stated(options: Mapping[str, Any]) -> dict[str, Any]:
 
 def option_named(name: str) -> str:
     """Our options take American spellings too. A game's own are as it spells them."""
-    ours = name.replace("armor", "armour")
+    ours = british(name)
     return ours if ours in OPTIONS else name
 
 

@@ -7,12 +7,12 @@ from contextlib import contextmanager
 
 from lxml import etree
 
-from shootout.catalogue.sheets.worksheet import MOST_CELLS, over
+from shootout.catalogue.sheets.worksheet import MAX_CELLS, over
 from shootout.errors import InputError
 
-MOST_UNZIPPED_MB = 250
-MOST_PARTS = 10_000
-MOST_TAGS = 6 * MOST_CELLS
+MAX_UNZIPPED_MB = 250
+MAX_PARTS = 10_000
+MAX_TAGS = 6 * MAX_CELLS
 
 Element = etree._Element
 
@@ -34,10 +34,10 @@ def damage_reported(file: str) -> Iterator[None]:
 def parts_of(data: bytes, file: str) -> dict[str, bytes]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         members = archive.infolist()
-        if len(members) > MOST_PARTS:
-            raise over(file, MOST_PARTS, "parts")
-        if sum(member.file_size for member in members) > MOST_UNZIPPED_MB * 10**6:
-            raise over(file, MOST_UNZIPPED_MB, "MB when unzipped")
+        if len(members) > MAX_PARTS:
+            raise over(file, MAX_PARTS, "parts")
+        if sum(member.file_size for member in members) > MAX_UNZIPPED_MB * 10**6:
+            raise over(file, MAX_UNZIPPED_MB, "MB when unzipped")
         parts = {}
         for member in members:
             if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
@@ -45,8 +45,8 @@ def parts_of(data: bytes, file: str) -> dict[str, bytes]:
             with archive.open(member) as part:  # by size, in case the stated size is a lie
                 parts[member.filename] = part.read(member.file_size + 1)
     markup = [part for name, part in parts.items() if name.endswith((".xml", ".rels"))]
-    if sum(part.count(b"<") for part in markup) > MOST_TAGS:
-        raise over(file, MOST_CELLS, "cells")
+    if sum(part.count(b"<") for part in markup) > MAX_TAGS:
+        raise over(file, MAX_CELLS, "cells")
     if any(b"<!ENTITY" in part for part in markup):
         raise ValueError("it declares XML entities")
     return parts

@@ -8,9 +8,9 @@ from itertools import islice
 from typing import Any
 
 from shootout.catalogue.sheets.worksheet import (
-    MOST_CELLS,
-    MOST_COLUMNS,
-    MOST_ROWS,
+    MAX_CELLS,
+    MAX_COLUMNS,
+    MAX_ROWS,
     At,
     Book,
     Worksheet,
@@ -39,7 +39,7 @@ def read(book: Book, score: Callable[[list[Any]], float], encoding: str | None) 
 
     def merit(delimiter: str) -> tuple[float, int]:
         head = io.StringIO(text[:_HEAD_CHARACTERS], newline=None)
-        rows = [row[:MOST_COLUMNS] for row in islice(_reader(head, delimiter), 100)]
+        rows = [row[:MAX_COLUMNS] for row in islice(_reader(head, delimiter), 100)]
         return max(map(score, rows), default=0), sum(map(len, rows))
 
     declared = _DECLARED.match(text)
@@ -48,10 +48,10 @@ def read(book: Book, score: Callable[[list[Any]], float], encoding: str | None) 
         book.file, counted_in="line", delimiter=delimiter or max(DELIMITERS, key=merit)
     )
     # Empty rows and cells are not counted later, but there is only so much room for them.
-    if max(map(text.count, "\r\n")) > 20 * MOST_ROWS:
-        raise over(book.file, MOST_ROWS, "rows")
-    if text.count(sheet.delimiter) > 5 * MOST_CELLS:
-        raise over(book.file, MOST_CELLS, "cells")
+    if max(map(text.count, "\r\n")) > 20 * MAX_ROWS:
+        raise over(book.file, MAX_ROWS, "rows")
+    if text.count(sheet.delimiter) > 5 * MAX_CELLS:
+        raise over(book.file, MAX_CELLS, "cells")
     book.sheets.append(sheet)
     for line, cells in _records(text, sheet):
         book.add(sheet, line, [_as_typed(cell) for cell in cells])

@@ -14,7 +14,7 @@ from shootout.catalogue.sheets.headers import Fit, Vocabulary
 from shootout.catalogue.sheets.units import Unit, unit_named
 from shootout.catalogue.sheets.worksheet import Worksheet, is_blank
 
-MOST_TITLE_ROWS = 50
+MAX_TITLE_ROWS = 50
 _SURE = 1.5  # a header names at least two things
 _TOTAL = re.compile(r"\s*(grand |sub-?)?(totals?|sum):?\s*", re.IGNORECASE)
 _NAME_HEADER = re.compile(
@@ -62,7 +62,7 @@ def blocks_in(sheet: Worksheet, words: Vocabulary) -> Iterator[Block]:
 
 
 def _first_header(sheet: Worksheet, numbers: list[int], words: Vocabulary) -> int | None:
-    scores = [words.score(sheet.rows[number]) for number in numbers[:MOST_TITLE_ROWS]]
+    scores = [words.score(sheet.rows[number]) for number in numbers[:MAX_TITLE_ROWS]]
     if not any(scores):
         return None
     sure = [at for at, score in enumerate(scores) if score >= _SURE]

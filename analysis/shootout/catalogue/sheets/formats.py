@@ -6,7 +6,7 @@ from pathlib import Path
 from shootout.catalogue.sheets import delimited, records
 from shootout.catalogue.sheets.headers import Vocabulary
 from shootout.catalogue.sheets.stated import Stated
-from shootout.catalogue.sheets.worksheet import MOST_BYTES, Book, over
+from shootout.catalogue.sheets.worksheet import MAX_BYTES, Book, over
 from shootout.catalogue.stats import StatSpecs
 from shootout.catalogue.text import bytes_of
 from shootout.errors import InputError
@@ -14,7 +14,7 @@ from shootout.errors import InputError
 DELIMITED = {".csv": ",", ".tsv": "\t", ".tab": "\t", ".txt": "\t"}
 WORKBOOKS = ".xlsx", ".xlsm", ".ods"
 DOCUMENTS = ".md", ".markdown", ".yaml", ".yml"  # read, and never written
-MOST_DOCUMENT_MB = 5  # they are slow to parse
+MAX_DOCUMENT_MB = 5  # they are slow to parse
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
@@ -22,7 +22,7 @@ def opened(origin: object, specs: StatSpecs, stated: Stated) -> Book:
     if not isinstance(origin, str | PathLike):
         return _frame(origin)
     path = Path(origin).expanduser()
-    return book_of(path, bytes_of(path, "catalogue", MOST_BYTES), specs, stated)
+    return book_of(path, bytes_of(path, "catalogue", MAX_BYTES), specs, stated)
 
 
 def book_of(path: Path, data: bytes, specs: StatSpecs, stated: Stated) -> Book:
@@ -52,8 +52,8 @@ def book_of(path: Path, data: bytes, specs: StatSpecs, stated: Stated) -> Book:
 def _document(book: Book) -> None:
     from shootout.catalogue.sheets import markdown, yaml_records
 
-    if len(book.data) > MOST_DOCUMENT_MB * 10**6:
-        raise over(book.file, MOST_DOCUMENT_MB, "MB")
+    if len(book.data) > MAX_DOCUMENT_MB * 10**6:
+        raise over(book.file, MAX_DOCUMENT_MB, "MB")
     (yaml_records if book.form in (".yaml", ".yml") else markdown).read(book)
 
 

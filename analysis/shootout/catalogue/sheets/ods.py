@@ -10,7 +10,8 @@ from lxml import etree
 from shootout.catalogue.sheets.archive import Element, parsed, serialised, streamed, zipped
 from shootout.catalogue.sheets.units import Unit, unit_named
 from shootout.catalogue.sheets.worksheet import (
-    MOST_COLUMNS,
+    FORMULA,
+    MAX_COLUMNS,
     At,
     Book,
     Edits,
@@ -24,7 +25,7 @@ OFFICE, TABLE, TEXT, STYLE = (f"{{{_URN}:{x}:1.0}}" for x in ("office", "table",
 ROW, CELL, COVERED = f"{TABLE}table-row", f"{TABLE}table-cell", f"{TABLE}covered-table-cell"
 ROWS, COLUMNS = f"{TABLE}number-rows-repeated", f"{TABLE}number-columns-repeated"
 MIMETYPE = "application/vnd.oasis.opendocument.spreadsheet"
-_MOST_SPACES = 1000
+_MAX_SPACES = 1000
 
 
 def read(book: Book, parts: Mapping[str, bytes]) -> None:
@@ -65,14 +66,14 @@ def _values(
         marks = dict(cell.items())
         times = max(int(marks.get(COLUMNS, 1)), 1)
         if f"{TABLE}formula" in marks:
-            sheet.locked[number, column] = "is a formula"
+            sheet.locked[number, column] = FORMULA
             down = max(_count(cell, f"{TABLE}number-matrix-rows-spanned"), _count(row, ROWS))
             across = max(_count(cell, f"{TABLE}number-matrix-columns-spanned"), times)
             if down * across > 1:
                 sheet.arrays.append((range(number, number + down), range(column, column + across)))
         if cell.tag == CELL and (value := _value(cell, marks)) is not None:
-            if column + times > MOST_COLUMNS:
-                raise over(sheet.file, MOST_COLUMNS, "columns")
+            if column + times > MAX_COLUMNS:
+                raise over(sheet.file, MAX_COLUMNS, "columns")
             values += [None] * (column - len(values)) + [value] * times
             if type(value) in (int, float) and (unit := _shown_unit(cell)):
                 sheet.shown_units |= {(number, column + n): unit for n in range(times)}
@@ -106,7 +107,7 @@ def _text(element: Element) -> Iterator[str]:
     yield element.text or ""
     for child in element:
         if child.tag == f"{TEXT}s":
-            yield " " * min(_count(child, f"{TEXT}c"), _MOST_SPACES)
+            yield " " * min(_count(child, f"{TEXT}c"), _MAX_SPACES)
         elif child.tag in (f"{TEXT}tab", f"{TEXT}line-break"):
             yield "\t" if child.tag == f"{TEXT}tab" else "\n"
         else:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 SHAPE = 'Give [{"name": ...}, ...], as pandas saves with orient="records", or {"weapon": [...]}.'
 _FIELDS = {field for model in MODELS.values() for field in model.model_fields}
-_MOST_DEPTH = 4
+_MAX_DEPTH = 4
 _AMMUNITION = "ammo", "ammunition", "cartridges"
 _GROUP_KEYS = "name", "title", "id", "category", "type", "description", "note"
 
@@ -116,7 +116,7 @@ def _ungrouped(records: list[Record], heading: str, depth: int = 1) -> Iterator[
         members = [each for key in lists for each in record[key]]
         labelled = all(as_key(key) in _GROUP_KEYS for key in rest)
         if not (
-            lists and labelled and depth < _MOST_DEPTH and all(isinstance(m, dict) for m in members)
+            lists and labelled and depth < _MAX_DEPTH and all(isinstance(m, dict) for m in members)
         ):
             yield record
             continue
@@ -154,7 +154,7 @@ def _records(given: Any, heading: str, file: str) -> list[Record]:
 def _leaves(record: Record, path: str = "", depth: int = 1) -> Iterator[tuple[str, Record, str]]:
     """Each value's dotted key, with the object that holds it and its key in that."""
     for key, value in record.items():
-        if isinstance(value, dict) and depth < _MOST_DEPTH:
+        if isinstance(value, dict) and depth < _MAX_DEPTH:
             yield from _leaves(value, f"{path}{key}.", depth + 1)
         else:
             yield path + key, record, key

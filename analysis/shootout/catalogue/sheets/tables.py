@@ -13,7 +13,7 @@ from shootout.catalogue.remarks import Remark
 from shootout.catalogue.sheets.cells import Marks, Reader, as_text, own_values
 from shootout.catalogue.sheets.columns import Column, Layout
 from shootout.catalogue.sheets.entry_types import TYPE_HEADERS, type_of, types_in
-from shootout.catalogue.sheets.finding import MOST_TITLE_ROWS, Block, blocks_in
+from shootout.catalogue.sheets.finding import MAX_TITLE_ROWS, Block, blocks_in
 from shootout.catalogue.sheets.game_columns import read_game_columns
 from shootout.catalogue.sheets.headers import Vocabulary, stem
 from shootout.catalogue.sheets.numbers import marks_in
@@ -28,7 +28,7 @@ from shootout.spelling import option_text
 GEAR = re.compile(
     "weapon|armou?r|sidearm|(sidearm_)?ammunition|ammo|grenades?|first_aid|wounds|wounded_by"
 )
-MOST_TABLES = 200
+MAX_TABLES = 200
 
 
 @dataclass
@@ -60,8 +60,8 @@ def tables_in(book: Book, specs: StatSpecs, stated: Stated) -> tuple[list[EntryT
     for sheet in book.sheets:
         found = []
         for count, block in enumerate(blocks_in(sheet, words), len(tables)):
-            if count >= MOST_TABLES:
-                raise over(book.file, MOST_TABLES, "tables")
+            if count >= MAX_TABLES:
+                raise over(book.file, MAX_TABLES, "tables")
             # Beside other sheets, one with a word or two in common with a header is no table.
             if len(book.sheets) == 1 or sheet.entry_type or words.score(block.headers) > 1:
                 _tell(block, sheet, parsed)
@@ -73,7 +73,7 @@ def tables_in(book: Book, specs: StatSpecs, stated: Stated) -> tuple[list[EntryT
         parsed.hints.append(f"{book.file}: Every sheet is read. To leave one out, hide it.")
     if not tables and not parsed.shifted:
         raise InputError(
-            f"{book.file} has no entries. It needs a header in its first {MOST_TITLE_ROWS} rows, "
+            f"{book.file} has no entries. It needs a header in its first {MAX_TITLE_ROWS} rows, "
             "and entries under that. Head the columns with words such as name, kind and "
             f"calibre (mm), or use {option_text('column', 'FIELD=HEADER')}."
         )
@@ -127,9 +127,12 @@ def _tables(
                 if entry_type:
                     groups.setdefault(entry_type, []).append(row)
                 else:
-                    empty = "It is empty. Give weapon, armour or fighter."
-                    fault = str(unknown("type of entry", text[:60], MODELS)) if text else empty
-                    parsed.shifted.append(Remark(sheet.place(row), fault, "", repr(headers[index])))
+                    error = unknown("type of entry", text[:60], MODELS)
+                    fault = str(error) if text else "It is empty. Give weapon, armour or fighter."
+                    column = repr(headers[index])
+                    parsed.shifted.append(
+                        Remark(sheet.place(row), fault, "", column, error.suggestion)
+                    )
             break
     for entry_type, rows in (groups or {_type_of(block, sheet, words, parsed): block.rows}).items():
         columns = [

@@ -10,11 +10,12 @@ from shootout.catalogue.sheets.units import Unit
 from shootout.catalogue.stats import EntryType
 from shootout.errors import InputError
 
-MOST_BYTES = 50_000_000
-MOST_ROWS = 100_000
+MAX_BYTES = 50_000_000
+MAX_ROWS = 100_000
 SPARE_ROWS = 1000  # for titles, headers and totals, which are no entries
-MOST_COLUMNS = 500
-MOST_CELLS = 3_000_000
+MAX_COLUMNS = 500
+MAX_CELLS = 3_000_000
+FORMULA = "is a formula"  # why a cell is locked
 
 At: TypeAlias = tuple[int, int]  # a row's number as its user sees it, and a column from 0
 Edits: TypeAlias = Mapping[At, object]
@@ -56,8 +57,8 @@ class Worksheet:
         if last_row > row and column < len(above):
             last_row = min(last_row, next(reversed(self.rows)))
             self._merged += last_row - row
-            if self._merged > MOST_CELLS:
-                raise over(self.file, MOST_CELLS, "merged cells")
+            if self._merged > MAX_CELLS:
+                raise over(self.file, MAX_CELLS, "merged cells")
             for number in range(row, last_row + 1):
                 self.locked[number, column] = "is merged with others"
                 if cells := self.rows.get(number):
@@ -96,9 +97,9 @@ class Book:
 
 def check_size(file: str, rows: int, columns: int, cells: int) -> None:
     for count, most, what in (
-        (rows - SPARE_ROWS, MOST_ROWS, "rows"),
-        (columns, MOST_COLUMNS, "columns"),
-        (cells, MOST_CELLS, "cells"),
+        (rows - SPARE_ROWS, MAX_ROWS, "rows"),
+        (columns, MAX_COLUMNS, "columns"),
+        (cells, MAX_CELLS, "cells"),
     ):
         if count > most:
             raise over(file, most, what)

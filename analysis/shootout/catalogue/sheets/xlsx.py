@@ -14,7 +14,8 @@ from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
 from shootout.catalogue.sheets.archive import Element, parsed, serialised, streamed, zipped
 from shootout.catalogue.sheets.units import Unit, unit_named
 from shootout.catalogue.sheets.worksheet import (
-    MOST_CELLS,
+    FORMULA,
+    MAX_CELLS,
     Book,
     Edits,
     Worksheet,
@@ -24,7 +25,7 @@ from shootout.catalogue.sheets.worksheet import (
 )
 
 LAST_ROW = 1_048_576
-MOST_STYLES_MB = 20
+MAX_STYLES_MB = 20
 UNSAVED = "#UNSAVED!"  # stands for a formula with no value, in the manner of #REF!
 
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
@@ -46,8 +47,8 @@ def read(book: Book, parts: Mapping[str, bytes]) -> None:
     # Counting tags refuses a huge book long before parsing it would.
     filled = [row.count(b"</c>") for part in sheets.values() for row in part.split(b"</row>")]
     check_size(book.file, sum(map(bool, filled)), 0, sum(filled))
-    if len(parts.get("xl/styles.xml", b"")) > MOST_STYLES_MB * 10**6:
-        raise over(book.file, MOST_STYLES_MB, "MB of cell styles")
+    if len(parts.get("xl/styles.xml", b"")) > MAX_STYLES_MB * 10**6:
+        raise over(book.file, MAX_STYLES_MB, "MB of cell styles")
     units, calculated = _units_by_style(parts), _is_calculated(parts)
     with warnings.catch_warnings(action="ignore"):  # about styles and the like, which go unread
         workbook = openpyxl.load_workbook(
@@ -83,8 +84,8 @@ def _read_values(book: Book, sheet: Worksheet, opened: Any) -> None:
     spanned = 0
     for number, values in enumerate(opened.iter_rows(values_only=True), 1):
         spanned += len(values)  # formatted cells count, though empty
-        if number > LAST_ROW or spanned > 10 * MOST_CELLS:
-            raise over(book.file, MOST_CELLS, "cells")
+        if number > LAST_ROW or spanned > 10 * MAX_CELLS:
+            raise over(book.file, MAX_CELLS, "cells")
         cells = [_unescaped(x) if isinstance(x, str) and "_x" in x else x for x in values]
         while cells and cells[-1] is None:
             cells.pop()
@@ -140,7 +141,7 @@ def _mark_formulas(sheet: Worksheet, part: bytes, calculated: bool) -> None:
         for column, cell in _numbered(row).items():
             if (formula := cell.find("{*}f")) is None:
                 continue
-            sheet.locked[number, column - 1] = "is a formula"
+            sheet.locked[number, column - 1] = FORMULA
             if formula.get("t") in ("array", "dataTable") and ":" in formula.get("ref", ""):
                 left, top, right, bottom = (n or 1 for n in range_boundaries(formula.attrib["ref"]))
                 sheet.arrays.append((range(top, bottom + 1), range(left - 1, right)))

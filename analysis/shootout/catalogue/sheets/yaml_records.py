@@ -7,12 +7,12 @@ from typing import Any
 import yaml
 
 from shootout.catalogue.sheets import records
-from shootout.catalogue.sheets.worksheet import MOST_BYTES, Book
+from shootout.catalogue.sheets.worksheet import MAX_BYTES, Book
 from shootout.errors import InputError
 from shootout.files import decoded
 
-_MOST_DEPTH = 20
-_LEAST_ROOM = 1_000_000  # for what aliases repeat, in characters
+_MAX_DEPTH = 20
+_MIN_ROOM = 1_000_000  # for what aliases repeat, in characters
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # it builds no objects and types nothing
 _PLAIN_TAGS = {f"tag:yaml.org,2002:{each}" for each in ("str", "int", "float", "map", "seq")}
 _CUT_SHORT = re.compile(r" #\d")
@@ -43,7 +43,7 @@ class _Document:
 
     def __init__(self, text: str, file: str) -> None:
         self.text, self.file = text, file
-        self.room = min(_LEAST_ROOM + 20 * len(text), MOST_BYTES)
+        self.room = min(_MIN_ROOM + 20 * len(text), MAX_BYTES)
 
     def read(self) -> Any:
         self._check_depth()
@@ -58,12 +58,12 @@ class _Document:
         for event in yaml.parse(self.text, _LOADER):
             depth += isinstance(event, yaml.CollectionStartEvent)
             depth -= isinstance(event, yaml.CollectionEndEvent)
-            if depth > _MOST_DEPTH:
+            if depth > _MAX_DEPTH:
                 raise self._fault(event, "It is nested too deeply. Give a plain list of entries.")
 
     def _value(self, node: yaml.Node, depth: int) -> Any:
         self.room -= 10 + len(node.value)
-        if self.room < 0 or depth > _MOST_DEPTH:
+        if self.room < 0 or depth > _MAX_DEPTH:
             raise self._fault(node, "Aliases repeat this too often. Write the entries out.")
         if node.tag not in _PLAIN_TAGS:
             raise self._fault(node, f"The tag {node.tag!r} is not read. Remove it.")
