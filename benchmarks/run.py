@@ -5,6 +5,7 @@ import sys
 from armoury import armoury
 from baselines import attacks, duels, fights, games
 from exact import exact
+from exploits import exploits
 from grids import grids
 from lists import lists
 from pairing import pairing
@@ -14,7 +15,7 @@ from sweeps import sweeps
 from waiting import waiting
 
 USUAL = attacks, fights, duels, releases, waiting
-LONG = games, exact, grids, armoury, pairing, lists, sweeps, sheets
+LONG = games, exact, grids, armoury, pairing, lists, sweeps, sheets, exploits
 PARTS = {part.__name__: part for part in USUAL + LONG}
 
 sys.stdout.reconfigure(line_buffering=True)

@@ -6,6 +6,11 @@ plan        the data of a study: its fighters, their gear and attacks, and when 
 arena       what one trial keeps of its fight
 loop        the order of action, turns and rounds
 options     what a fighter could do
+players     who makes each choice, and what they can see
+good        the player who weighs every option
+prospects   how promising each option looks
+manners     the ways of using a weapon that are worth a thought
+replaying   a trial in plain Python that makes its policy's choices
 plain       the player who takes the usual option
 actions     doing it
 striking    one attack

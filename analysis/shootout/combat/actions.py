@@ -85,6 +85,8 @@ def make_ready(arena: Arena, who: int, slot: int, foe: int) -> int:
         owed = drawing(arena, who, slot)
         if slot == GRENADE and (owed or slot != me.slot):
             arena.announce("{who} readies a grenade", who)
+        elif owed and not me.has_drawn:
+            arena.announce("{who} draws a weapon", who)
         elif slot == SIDEARM and (owed or slot != me.slot):
             arena.announce("{who} turns to their sidearm", who)
         elif owed or slot != me.slot:

@@ -215,7 +215,7 @@ class Arming:
             made = with_manners(translator, pair, made, freedom, slot, in_duel=True)
         elif self._is_weighed:
             drops = worths(translator, [(pair, made)])[0]
-            made = _with(made, worth=drops, best=drops, best_aim=made.attack.aim)
+            made = _with(made, worth=drops, best=drops, best_aim=made.attack.aim, best_unaimed=0.0)
         if made.pace.worse_one_handed and not pair.scene.one_handed:
             single = self._at(pair._replace(scene=pair.scene._replace(one_handed=True)), me)
             made = _with(made, one_handed=single.attack)

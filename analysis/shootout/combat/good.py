@@ -20,15 +20,13 @@ from shootout.combat.options import (
     WAIT,
     Option,
     attack_with,
-    drawing,
     foes,
-    gait,
     is_unarmed,
-    steps_of,
     ways,
 )
-from shootout.combat.plan import ANY_FOE, ENDLESS, Attack
+from shootout.combat.plan import ANY_FOE
 from shootout.combat.players import chosen_of, condition, situation
+from shootout.combat.prospects import HURRY, NEXT_TO_NOTHING, Danger, danger_from, promise, to_reach
 from shootout.runtime.offers import Judged
 
 ACTION = "[action]"  # a name that no game's own choice has
@@ -39,9 +37,6 @@ LABELS = {
     TAKE_COVER: '{"action": "take cover"}',
 }
 SHARPNESS, TARGET_SHARPNESS = 10.0, 3.0  # of a prior, for each factor of e in an option's promise
-HURRY = 0.02  # the danger in each action where there is no other, so that nobody dawdles
-NEXT_TO_NOTHING = 1e-4
-IN_COVER = 0.5  # of the danger, which is about what cover leaves
 HOPELESS_ODDS = 30.0
 
 
@@ -61,7 +56,10 @@ def chosen(arena: Arena, who: int) -> Option:
         return Option(LEAVE if is_unarmed(arena, who) else WAIT, me.attack)
     if not (arena.features.has_extras or arena.features.has_manners):
         return options[0]
-    danger = danger_from(arena, who, foe, attack_with(arena, foe, arena.fighters[foe].slot, who))
+    danger = Danger(HURRY, HURRY)
+    if not arena.is_passive:
+        theirs = attack_with(arena, foe, arena.fighters[foe].slot, who)
+        danger = danger_from(arena, who, foe, theirs)
 
     def judge(option: Option) -> Judged:
         label = option.attack.label if option.action == ATTACK else LABELS[option.action]
@@ -129,81 +127,6 @@ def target(arena: Arena, who: int) -> int:
         return arena.standing(arena.side_of(who)), len(options)
 
     return chosen_of(arena, who, "target", options, judge, seen)  # type: ignore[no-any-return]
-
-
-def to_reach(arena: Arena, who: int, foe: int, attack: Attack) -> float:
-    """The actions until a blade can strike."""
-    short = attack.to_close - arena.fighters[who].advanced - arena.fighters[foe].advanced
-    return short / attack.stride if arena.features.has_extras and short > 0 else 0.0
-
-
-def danger_from(arena: Arena, who: int, foe: int, theirs: Attack) -> float:
-    """The chance of being dropped before my next action."""
-    if arena.is_passive:
-        return HURRY
-    rate = arena.fighters[foe].role.actions / arena.fighters[who].role.actions
-    if not arena.is_pair:
-        rate *= max(arena.standing(arena.facing(who)), 1) / arena.standing(arena.side_of(who))
-    danger = theirs.best * rate / (1 + to_reach(arena, foe, who, theirs))
-    return min(danger + HURRY, 0.9)
-
-
-def promise(arena: Arena, who: int, option: Option, danger: float) -> float:
-    """The logarithm of the chance to drop the foe first."""
-    me, foe, attack = arena.fighters[who], option.whom, option.attack
-    if option.action == ATTACK:
-        arm = me.role.arms[option.slot]
-        left = arm.capacity - me.fired[option.slot]
-        delay = (
-            1.0
-            * attack.aim
-            * (not (me.has_aimed and option.slot == me.slot and arena.foe_of(who) == foe))
-        )
-        if arena.features.has_extras:
-            delay += drawing(arena, who, option.slot) + to_reach(arena, who, foe, attack)
-        if arm.capacity:
-            is_empty = me.fired[option.slot] > 0 and left < attack.rounds
-            actions = (arm.capacity if is_empty else left) / (
-                attack.rounds * max(attack.sustained, 1)
-            )
-            lasting = 1 + max(actions, 1) * (attack.worth + danger)
-            delay += arm.reload * (is_empty + 1 / (lasting * lasting))
-        thrift = 0.002 * attack.rounds * (arm.stock < ENDLESS)
-        return (
-            race(attack.worth, danger, delay)
-            - thrift
-            - 0.05 * attack.exposes
-            - 0.3 * attack.holds_fire
-        )
-    aiming = attack.best_aim * (not me.has_aimed)
-    if option.action == TAKE_COVER:
-        return race(attack.best, danger * IN_COVER, attack.best_aim) + log(1 - danger * IN_COVER)
-    if option.action != CLOSE:
-        return race(attack.best, danger, aiming + 1.0) - 0.1
-    best, other = -1e3, arena.fighters[foe]
-    closed, speed = me.advanced + other.advanced, attack.stride * gait(arena, who) / 100
-    mine, theirs, step = (
-        steps_of(arena, who, me.slot, foe),
-        steps_of(arena, foe, other.slot, who, True),
-        0,
-    )
-    for place in range(len(mine) - 1):
-        if mine[place].until > closed:
-            while mine[place].until >= theirs[step].until:
-                step += 1
-            there, run = (
-                danger_from(arena, who, foe, theirs[step]),
-                (mine[place].until - closed) / speed,
-            )
-            found = race(mine[place + 1].best, there, mine[place + 1].best_aim)
-            best = max(best, found + (int(run) + 1) * log(1 - (danger + there) / 2))
-    return best
-
-
-def race(worth: float, danger: float, delay: float) -> float:
-    """The logarithm of the chance to drop the foe first, starting after so many actions."""
-    worth = max(worth, NEXT_TO_NOTHING)
-    return log(worth / (worth + danger - worth * danger)) + delay * log(1 - danger)
 
 
 def outlook(arena: Arena, who: int, foe: int) -> tuple[int, ...]:

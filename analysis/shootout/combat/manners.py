@@ -14,6 +14,7 @@ from shootout.combat.translating import Translated, Translator
 from shootout.errors import NotCovered
 
 CLEARLY = 1.02  # times as good, for a manner to be kept beside a cheaper one
+A_STUN = 0.4  # of dropping a foe who hits back
 USUAL = {"aim_at": "anywhere", "arc_m": "no", "double_fire": "no", "suppress": "no"}
 
 
@@ -85,7 +86,7 @@ def with_manners(
             found.setdefault(each.attack._replace(one_handed=None), (own, each))
     ways = []
     for (attack, (own, each)), drops in zip(
-        found.items(), worths(translator, [*found.values()], until), strict=True
+        found.items(), worths(translator, [*found.values()], until, A_STUN * in_duel), strict=True
     ):
         options = {name: option_of(name, getattr(own.scene, name)) for name in varied}
         options |= {"burst": str(each.pace.rounds)} if "burst" in varied else {}
@@ -103,6 +104,7 @@ def with_manners(
         worth=ways[0][1].worth,
         best=best.worth,
         best_aim=best.aim,
+        best_unaimed=max((way.worth for way in kept if not way.aim), default=0.0),
     )
     leaned = (rule for _, way, rules in ways if way in kept for rule in rules)
     return made._replace(

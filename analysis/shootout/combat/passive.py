@@ -59,18 +59,22 @@ def worth(
 
 
 def worths(
-    translator: Translator, manners: Sequence[tuple[Scenario, Translated]], until: int = DOWN
+    translator: Translator,
+    manners: Sequence[tuple[Scenario, Translated]],
+    until: int = DOWN,
+    a_stun: float = 0.0,
 ) -> list[float]:
     """Of several manners of one attack. Where the game parts hitting from wounding, each is
-    measured apart, which is quicker and tells like manners apart more finely."""
+    measured apart, which is quicker and tells like manners apart more finely. `a_stun` is what
+    one counts for, beside dropping the foe."""
     if (
         translator.system.hooks.attack
         or translator.system.hooks.left_by_hits
         or manners[0][1].attack.given
     ):
-        return [worth(translator, *each, until).drops for each in manners]
+        return [_with_stuns(worth(translator, *each, until), a_stun) for each in manners]
     ways = [
-        made.attack._replace(worth=_of_a_hit(translator, own, until), one_handed=None)
+        made.attack._replace(worth=_of_a_hit(translator, own, until, a_stun), one_handed=None)
         for own, made in manners
     ]
     found: list[float] = []
@@ -81,7 +85,11 @@ def worths(
     return [1 - (1 - each) ** max(way.sustained, 1) for each, way in zip(found, ways, strict=True)]
 
 
-def _of_a_hit(translator: Translator, scenario: Scenario, until: int) -> float:
+def _with_stuns(found: Worth, a_stun: float) -> float:
+    return min(found.drops + a_stun * found.stuns, 1)
+
+
+def _of_a_hit(translator: Translator, scenario: Scenario, until: int, a_stun: float) -> float:
     """The share of the foe that one projectile drops."""
     scene = scenario.scene
     given = Scene(
@@ -91,10 +99,11 @@ def _of_a_hit(translator: Translator, scenario: Scenario, until: int) -> float:
         translator.system,
         given,
         until,
+        a_stun,
         *map(id, (scenario.weapon, scenario.target, scenario.shooter, *scenario.armour)),
     )
     if key not in translator.known:
         made = translator.translate(scenario := scenario._replace(scene=given))
-        drops = worth(translator, scenario, made, until).drops
+        drops = _with_stuns(worth(translator, scenario, made, until), a_stun)
         translator.known[key] = 1 - (1 - drops) ** (1 / made.attack.pattern), scenario
     return float(translator.known[key][0])

@@ -43,6 +43,7 @@ class Attack(NamedTuple):
     ways: "tuple[Attack, ...]" = ()  # the manners that are worth a thought
     best: float = 0.0  # the worth of the best
     best_aim: int = 0
+    best_unaimed: float = 0.0
     one_handed: "Attack | None" = None  # if its shooter has lost the use of a hand
     near: "Attack | None" = None  # a grenade's burst, where it is thrown well
     far: "Attack | None" = None

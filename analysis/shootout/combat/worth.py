@@ -20,12 +20,13 @@ from shootout.runtime.trial import TICKS
 MAX_MANNERS, WHOLE = 64, 10**9
 FOES_TRIED, ROLLS_TRIED, SEED = 1000, 1500, 2**53 + 1
 ROUNDS_OUT = 2  # a knockout that is over sooner does not count
-MEASURES = tuple(Measure(name, 100) for name in ("actions", "hits", "dropped", "harmed"))
+MEASURES = tuple(Measure(name, 100) for name in ("actions", "hits", "dropped", "harmed", "stuns"))
 
 
 class Worth(NamedTuple):
     drops: float  # the share of a foe, for each action
     hits: float  # the share of actions that do
+    stuns: float  # likewise, without dropping the foe
 
 
 class WorthTrial(Players):
@@ -35,16 +36,17 @@ class WorthTrial(Players):
 
     def play(self, plan: Plan) -> None:
         self.begin(plan)
-        foe, actions = self.fighters[1].state, 0
+        foe, actions, stuns = self.fighters[1].state, 0, 0
         while actions < plan.max_attacks and not self.is_over():
             self.counters[TICKS], actions = actions, actions + 1
             self.deal_for(0, ACTION)
             take_attacks(self, 0)
-            foe.stunned, rounds = False, 0
+            was_stunned, foe.stunned, rounds = foe.stunned or foe.down, False, 0
             while foe.down and not foe.dead and rounds < ROUNDS_OUT:
                 pass_round(self, 1, "")
                 rounds += 1
-        row = actions, self.fighters[0].hits, not self.stands(1), foe.harmed
+            stuns += was_stunned and self.stands(1)
+        row = actions, self.fighters[0].hits, not self.stands(1), foe.harmed, stuns
         for column, value in enumerate(row):
             self.row[column] = value
 
@@ -86,8 +88,8 @@ def worths_of(job: Job) -> list[float]:
 @lru_cache(maxsize=2**14)
 def worth_of(job: Job) -> Worth:
     """A foe who is only harmed after a long run of attacks counts for a little."""
-    actions, hits, dropped, harmed = (
+    actions, hits, dropped, harmed, stuns = (
         Simulator(job, SEED).rows(np.arange(FOES_TRIED)).sum(axis=0).tolist()
     )
     unfinished = max(harmed - dropped, 0) * (job.plan.max_attacks > 1)
-    return Worth((dropped + unfinished / 2) / actions, min(hits / actions, 1))
+    return Worth((dropped + unfinished / 2) / actions, min(hits / actions, 1), stuns / actions)

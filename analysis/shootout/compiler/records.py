@@ -67,15 +67,10 @@ class Word(str):
         return not self == other
 
 
-SPELLINGS: dict[int, str] = {}  # of every word that has been given a key
-
-
 @lru_cache(maxsize=2**16)
 def word_key(word: str) -> int:
     """The number that stands for a word in memory. That of the empty word is 0."""
-    key = int(blake2b(word.casefold().encode(), digest_size=6).hexdigest(), 16) if word else 0
-    SPELLINGS[key] = str(word)
-    return key
+    return int(blake2b(word.casefold().encode(), digest_size=6).hexdigest(), 16) if word else 0
 
 
 def is_record(kind: Kind) -> bool:

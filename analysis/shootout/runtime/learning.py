@@ -19,6 +19,12 @@ from shootout.runtime.policy import NOUGHTS, Book, Chooser, Policy
 STEPS, PLAYS = 48, 4  # of one course; and of each trial, on the same dice
 # The rate of learning and the pull: as a first course begins, as any other does, and at the end.
 FRESH, ONWARD, LAST = (12.0, 0.025), (8.0, 0.006), (3.0, 0.006)
+# Two who choose in secret would chase each other round. So they learn more slowly, with more pull,
+# and each step allows for how the last one changed the lesson.
+WARINESS, MIXING = 3.0, 0.012
+# The first share of a course, in which an option that is tried is kept to for the whole trial. Else
+# nobody would find out that it is better never to start on a long plan, such as closing in.
+HABITUAL = 1 / 3
 SETTLING = 1 / 3  # the last share of a course, whose weights are averaged
 CAUTION = 15.0  # the information at which a lesson is taken at half its worth
 USUAL_CHOICES = 24  # in a trial. A course of longer ones has fewer, to take about as long
@@ -59,15 +65,22 @@ class School:
         """The sides that `learns` marks have this player's weights, and any other player 0's."""
         book, settling = self.book, int(STEPS * SETTLING)
         weights, total = book.weights[player], np.zeros(book.weights[0].shape, np.float32)
+        before = np.zeros((0, BINS), np.float32)
         schedule = np.geomspace(ONWARD if book.tables > NOUGHTS else FRESH, LAST, STEPS).tolist()
         for step, (rate, pull) in enumerate(schedule):
-            self._practise(learns, player, trials / STEPS)
+            self._practise(learns, player, trials / STEPS, step < STEPS * HABITUAL)
             used = book.tables
             lessons = self._lessons[: used * BINS].reshape(used, BINS, 2)
             self._is_met[:used] |= lessons[..., 1] > 0
-            change = _taught(book.rows["tables"], lessons[NOUGHTS:].astype(np.float32))
-            weights[:used] *= 1 - rate * pull
-            weights[NOUGHTS:used] += rate * change * self._is_met[NOUGHTS:used]
+            rows, own = book.rows, weights[NOUGHTS:used]
+            change = _taught(rows["tables"], lessons[NOUGHTS:].astype(np.float32))
+            change *= self._is_met[NOUGHTS:used]
+            is_secret = (rows["key"] & 1).astype(np.float32).repeat(rows["tables"])[:, None]
+            foreseen = change.copy()
+            foreseen[: len(before)] += is_secret[: len(before)] * (change[: len(before)] - before)
+            foreseen -= (pull + MIXING * is_secret) * own
+            own += rate / (1 + WARINESS * is_secret) * foreseen
+            before = change
             lessons[:] = 0
             total[:used] += weights[:used] * (step >= STEPS - settling)
             yield trials * (step + 1) // STEPS - trials * step // STEPS
@@ -93,11 +106,11 @@ class School:
         first, self.played = self.played, self.played + each * len(self._choosers)
         return FIRST_TRIAL + np.arange(first, self.played).reshape(len(self._choosers), -1)
 
-    def _practise(self, learns: Any, player: int, trials: float) -> None:
+    def _practise(self, learns: Any, player: int, trials: float, has_habits: bool) -> None:
         numbers, self.book.used["choices"] = self._next(trials / PLAYS), 0
         for chooser, own in zip(self._choosers, numbers, strict=True):
             chooser.players[:] = learns * player
-            chooser.practise(own, PLAYS, learns, self._lessons)
+            chooser.practise(own, PLAYS, has_habits, learns, self._lessons)
         self.played += (PLAYS - 1) * numbers.size
         choices = max(int(self.book.used["choices"][0]), 1) / (PLAYS * numbers.size)
         self._pace = min((USUAL_CHOICES / choices) ** 0.75, 1)

@@ -123,7 +123,7 @@ class Chooser(Simulator):
         self._book = book
         self._notes = np.empty(NOTED, kernels.WEIGHED), np.empty(8 * NOTED, np.int16), book.used
         self.players, self.sharpness = np.zeros(2, np.int64), np.full(2, SHARPNESS)
-        self._learning = np.zeros(1), np.zeros(2, np.bool_), np.zeros((0, 2))
+        self._learning = np.zeros(1), False, np.zeros(2, np.bool_), np.zeros((0, 2))
         self._scores = np.zeros(0)
 
     def scores(self, trials: Trials) -> NDArray[np.float64]:
@@ -131,9 +131,11 @@ class Chooser(Simulator):
         self.compiled.check(self._kernel(trials, np.zeros((self.columns, 0), np.int64), room)[1])
         return self._scores
 
-    def practise(self, trials: Trials, plays: int, learns: Any, lessons: Any) -> None:
+    def practise(
+        self, trials: Trials, plays: int, has_habits: bool, learns: Any, lessons: Any
+    ) -> None:
         """The sides that `learns` marks add to `lessons`."""
-        earnest, self._learning = self._learning, (np.zeros(plays), learns, lessons)
+        earnest, self._learning = self._learning, (np.zeros(plays), has_habits, learns, lessons)
         self.sharpness[learns] = 1.0
         self.scores(trials)
         self._learning, self.sharpness[:] = earnest, SHARPNESS

@@ -1,7 +1,10 @@
 """Exact chances and best play, where a trial has few enough states."""
 
-from collections.abc import Iterator
-from typing import Any
+import weakref
+from collections import deque
+from collections.abc import Callable, Iterator
+from threading import Lock
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -19,13 +22,12 @@ from shootout.runtime.trial import TOGETHER, Form
 # only parts options that are otherwise as good. Each is a tick's fading, and a precision.
 STAGES = (1e-4, 1e-7), (1e-9, 1e-12)
 MAX_PASSES = 8
+FOLLOWED = Budget(2**18, 0)  # for a simulation, where more would be slower than learning
 FEW_STATES, GROWTH = 2**12, 16  # the room that is tried first, and how it grows
 
 
 class Solution(Graph):
     """A graph whose choices have the chances of best play. Raises TooManyStates."""
-
-    played, rival_gain = "solved", 0.0
 
     def __init__(self, job: Job, budget: Budget, stop: Any = NO_STOP, tells: bool = False) -> None:
         """To be followed with dice, it must be one that `tells` them."""
@@ -64,8 +66,29 @@ class Solution(Graph):
         runs = csgraph.connected_components(links, connection="strong")[1]
         return len(runs) - 1 - runs[::-1].argsort(kind="stable"), np.bincount(runs).cumsum()
 
+
+class BestPlay:
+    """The policy of a job that is solved. Raises TooManyStates.
+
+    A solution takes room, so only the latest few are kept, and any other is found again."""
+
+    played, rival_gain = "solved", 0.0
+    _latest: ClassVar[deque[Solution]] = deque(maxlen=8)
+
+    def __init__(self, job: Job, stop: Any = NO_STOP) -> None:
+        self._job, self._lock = job, Lock()
+        self._kept: Callable[[], Solution | None] = lambda: None
+        self.solution(stop)
+
+    def solution(self, stop: Any = NO_STOP) -> Solution:
+        with self._lock:
+            if not (found := self._kept()):
+                self._latest.append(found := Solution(self._job, FOLLOWED, stop, tells=True))
+                self._kept = weakref.ref(found)
+        return found
+
     def simulator(self, job: Job, seed: int, stop: Any = NO_STOP) -> "Follower":
-        return Follower(self, job, seed, stop)
+        return Follower(self.solution(stop), job, seed, stop)
 
 
 class Follower(Simulator):

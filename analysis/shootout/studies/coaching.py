@@ -9,18 +9,16 @@ from shootout.game.system import System
 from shootout.results.provenance import Provenance
 from shootout.runtime import run
 from shootout.runtime.job import Job
-from shootout.runtime.programs import compiled
 from shootout.studies.progress import progress
 from shootout.studies.question import Run
 
 MIN_TRAINING, MAX_TRAINING = 20_000, 100_000  # trials, unless they are stated
 WITHOUT_PRIORS = 3  # times as many, for a game whose options have no worth to start from
-MAX_SOLVED = 2**18  # states
 MAX_DRAWS = 40  # of a population, on which its policy is trained
 MAX_KEPT = 64
 
-_kept: dict[str, Any] = {}  # the latest policies, by the digest of what they are for
-_given: dict[str, Any] = {}  # likewise, those of the result that is being run again
+_kept: dict[tuple[str, type], Any] = {}  # the latest policies, by their digest and their rules
+_given: dict[str, Any] = {}  # by digest, those of the result that is being run again
 
 
 @contextmanager
@@ -87,7 +85,7 @@ class Coach:
         return usual if self._how.training is None else self._how.training
 
     def _digest(self, jobs: Sequence[Job], start: Any) -> str:
-        rules = compiled(jobs[0].trial, type(jobs[0].plan)).digest
+        rules = jobs[0].system.name, jobs[0].study.name
         course = self._how.seed, self._training(jobs[0]), start and start.plain()
         return blake2b(
             repr((rules, course, [job.plan for job in jobs])).encode(), digest_size=8
@@ -102,7 +100,8 @@ class Coach:
         start, how = start if isinstance(start, Policy) else None, self._how
         keys = [self._digest(each, start) for each in groups]
         found = {key: _given[key] for key in keys if key in _given}
-        found |= {key: _kept[key] for key in keys if key in _kept and key not in found}
+        names = {key: (key, jobs[0].trial) for key, jobs in zip(keys, groups, strict=True)}
+        found = {key: _kept[names[key]] for key in keys if names[key] in _kept} | found
         wanted = {key: jobs for key, jobs in zip(keys, groups, strict=True) if key not in found}
 
         def coach(key: str, stop: Any) -> Iterator[int]:
@@ -113,9 +112,9 @@ class Coach:
         with progress(work, "trials of training", how.progress and bool(work)) as advance:
             run.share_out(wanted, coach, how.threads or run.cores(), advance)
         self._policies |= found
-        _kept.update({key: found[key] for key in wanted})
-        for key in [*_kept][:-MAX_KEPT]:
-            del _kept[key]
+        _kept.update({names[key]: found[key] for key in wanted})
+        for name in [*_kept][:-MAX_KEPT]:
+            del _kept[name]
         return [found[key] for key in keys]
 
 
@@ -126,7 +125,7 @@ def _good_play(jobs: Sequence[Job], start: Any, trials: int, seed: int, stop: An
 
     if len(jobs) == 1 and jobs[0].has_few_states and not jobs[0].system.tactics:
         with suppress(graph.TooManyStates):
-            solution = solving.Solution(jobs[0], graph.Budget(MAX_SOLVED, 0), stop, tells=True)
+            solution = solving.BestPlay(jobs[0], stop)
             yield trials
             return solution
     return (yield from learning.learn(jobs, start or UNTRAINED, trials, seed, stop))

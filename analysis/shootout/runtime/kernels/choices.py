@@ -5,7 +5,7 @@ number that the player sees, and a table has a weight for each bin of that numbe
 is its prior and a weight from each table. Its chance grows with the exponent of its score.
 """
 
-from math import exp, log1p, log2
+from math import exp, log2, sqrt
 from typing import Any
 
 import numpy as np
@@ -19,10 +19,11 @@ from shootout.runtime.trial import SCORE_WORD, SECRET
 BINS, EXACT_BINS = 32, 20
 NAMES, PRIORS, ABOUT = (MAX_SEEN + n * MAX_OPTIONS for n in range(3))  # words of an Offer
 MAX_CHOICES, ENDLESS = 1_000_000, 1  # in a trial, and the answer for more
-DOUBT = 4.0  # a prior that is far below the best counts for less, so that its option is still tried
+DOUBT = 1.0  # a prior that is far below the best counts for less, so that its option is still tried
 UNLIKELY = 12.0  # so far below the best score, an option is never taken
 MIXER = int64(0x9E3779B97F4A7C15 - 2**64)
 
+# A row of a secret choice has an odd key.
 SLOT = np.dtype([(name, "i8") for name in ("key", "first", "tables")])  # of a row
 USED = np.dtype([(name, "i8") for name in ("tables", "rows", "options", "bins", "choices")])
 # An option that was weighed. Its bins are those of the choice, and then its own.
@@ -75,17 +76,18 @@ def _weigh(frame: Any, floats: Any, policy: Any, notes: Any, play: int) -> None:
     for column in range(shared):
         bins[uint64(seen + column)] = (1 + column) * BINS + _bin(frame[uint64(offer + column)])
     choice = ((frame[4] * MIXER + frame[5]) * MIXER + shared * MAX_OPTIONS + own) * MIXER
+    choice = 2 * choice + (frame[1] == SECRET)
     likeliest = best = -1e300
     for place in range(count):
         likeliest = max(likeliest, floats[uint64(offer + PRIORS + place)])
     for place in range(count):
-        option, key = options[uint64(place)], choice + frame[uint64(offer + NAMES + place)]
+        option, key = options[uint64(place)], choice + 2 * frame[uint64(offer + NAMES + place)]
         option["first"] = first = _row(key, 1 + shared + own, slots, used, room) * BINS
         option["seen"], option["own"], option["shared"] = seen, seen + shared + place * own, shared
         option["tables"], option["place"], option["play"] = 1 + shared + own, place, play
         option["side"], option["is_taken"] = side, 0
         behind = likeliest - floats[uint64(offer + PRIORS + place)]
-        score = mine[uint64(first)] - DOUBT * log1p(behind / DOUBT)
+        score = mine[uint64(first)] - 2 * (sqrt(DOUBT * (DOUBT + behind)) - DOUBT)
         for column in range(shared):
             score += mine[uint64(first + bins[uint64(seen + column)])]
         for column in range(own):
@@ -96,7 +98,7 @@ def _weigh(frame: Any, floats: Any, policy: Any, notes: Any, play: int) -> None:
     sharp = 1.0 if frame[1] == SECRET else sharpness[side]
     for place in range(count):
         behind = sharp * (best - options[uint64(place)]["chance"])
-        options[uint64(place)]["chance"] = exp(-behind) if behind < UNLIKELY else 0.0
+        options[uint64(place)]["chance"] = exp(-behind) if 0 < behind < UNLIKELY else not behind
 
 
 @helper
@@ -152,8 +154,10 @@ def play_choosing(
     learning: Any,
 ) -> tuple[int, int]:
     """As `play_trials`. While it learns, it plays each trial once for each of its `plays`, and
-    counts no rows. `scores` gets each trial's, and `notes` keeps the last trial's options."""
-    scores, plays, learns, lessons, floats = learning
+    counts no rows. `scores` gets each trial's, and `notes` keeps the last trial's options.
+
+    A player who `has_habits` has the same luck each time that a trial asks the same of them."""
+    scores, plays, has_habits, learns, lessons, floats = learning
     used, listed = notes[2][0], 0
     for number in range(len(trials)):
         dice = key + trials[number] * STEP
@@ -162,7 +166,9 @@ def play_choosing(
             frame[0] = choices = 0
             pause = call(program, frame, dice)
             while pause > 0 and choices < MAX_CHOICES and not stop[0]:
-                luck = uniform(dice, play * MAX_CHOICES + choices)
+                habit = (frame[3] * MIXER + frame[4]) * MIXER + frame[5]
+                occasion = habit if has_habits and frame[1] != SECRET else choices
+                luck = uniform(dice, play * MAX_CHOICES + occasion)
                 _weigh(frame, floats, policy, notes, play)
                 frame[1] = _taken(notes[0][used["options"] - frame[2] : used["options"]], luck)
                 frame[0], choices = pause, choices + 1
