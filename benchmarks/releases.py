@@ -13,7 +13,7 @@ from grids import GUNS, VESTS
 from sweeps import sweep_of
 from timing import BASELINE_RULINGS, HERE, Process, at_least, at_most, call, least, peak_mb
 
-COMMITS = {"0.1.0": "a9c3a66", "0.2.0": "4ff2574"}
+COMMITS = {"0.1.0": "a9c3a66", "0.2.0": "1d1615c"}
 # The party is strong, since a night that is lost early is quickly played.
 VETERAN = {"who": "elite, M14, NIJ IV + helmet", "sidearm": "9mm", "cover": "most"}
 NIGHT = {
@@ -53,9 +53,7 @@ def _since_020() -> Iterator[tuple[str, str, float]]:
     for system in BASELINE_RULINGS:
         cell = {"system": system, **FIGHT}
         yield f"{system}, 5v5", call("duel", sides="5v5", trials=100_000, **cell), 2.5
-        night = (
-            f"so.encounter({NIGHT}, system={system!r}, trials=30_000, threads=1, progress=False)"
-        )
+        night = call("encounter", night=NIGHT, system=system, trials=30_000)
         yield f"{system}, an encounter", night, 2.5
         yield f"{system}, 100,000 fights", call("fight", trials=100_000, **cell), 1
         yield f"{system}, ten million fights", call("fight", trials=TRIALS, **cell), 1

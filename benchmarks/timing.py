@@ -9,11 +9,14 @@ from time import process_time
 from typing import Any
 
 HERE = Path(__file__).parent
-SERVE = """
+# Releases before 0.3.0 have no other way to play.
+PLAINLY = "plainly = {'play': 'plain'} if so.__version__[:3] > '0.2' else {}"
+SERVE = f"""
 import logging, sys, tempfile, time
 import shootout as so
 
 logging.disable(logging.WARNING)
+{PLAINLY}
 for line in sys.stdin:
     began = time.process_time()
     exec(line)
@@ -48,8 +51,8 @@ def like_baseline(system: str) -> dict[str, Any]:
 
 
 def call(study: str, **options: Any) -> str:
-    """The code of a whole call, on one thread."""
-    return f"so.{study}(threads=1, progress=False, **{options!r})"
+    """The code of a whole call, on one thread, and under plain play."""
+    return f"so.{study}(threads=1, progress=False, **plainly, **{options!r})"
 
 
 class Process:
@@ -97,7 +100,7 @@ def peak_mb(code: str, **environment: str) -> float:
         "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
         "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
-    measured = sys.executable, "-c", f"import shootout as so\n{code}"
+    measured = sys.executable, "-c", f"import shootout as so\n{PLAINLY}\n{code}"
     command, env = [sys.executable, "-c", between, *measured], os.environ | environment
     peak = int(subprocess.check_output(command, env=env).split()[-1])
     return peak / (2**20 if sys.platform == "darwin" else 2**10)
