@@ -29,16 +29,16 @@ if TYPE_CHECKING:  # for editors, which cannot follow the tables below
     from shootout.report.reproducing import reproduce
     from shootout.report.writing import report
     from shootout.results.result import Result
+    from shootout.studies.aftermath import aftermath
+    from shootout.studies.compare import compare
     from shootout.studies.conformance import check
+    from shootout.studies.duel import duel
+    from shootout.studies.encounter import encounter
     from shootout.studies.explain import explain
+    from shootout.studies.fight import fight
     from shootout.studies.loading import load
     from shootout.studies.lookups import dice, rules
     from shootout.studies.rulesets import template, variant
-    from shootout.studies.specs.aftermath import aftermath
-    from shootout.studies.specs.compare import compare
-    from shootout.studies.specs.duel import duel
-    from shootout.studies.specs.encounter import encounter
-    from shootout.studies.specs.fight import fight
     from shootout.studies.stats import stats
 
 _HOMES = {

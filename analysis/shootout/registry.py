@@ -14,11 +14,11 @@ from shootout.errors import unknown
 from shootout.options import Option
 
 STUDIES = {
-    "compare": "shootout.studies.specs.compare",
-    "fight": "shootout.studies.specs.fight",
-    "duel": "shootout.studies.specs.duel",
-    "encounter": "shootout.studies.specs.encounter",
-    "aftermath": "shootout.studies.specs.aftermath",
+    "compare": "shootout.studies.compare",
+    "fight": "shootout.studies.fight",
+    "duel": "shootout.studies.duel",
+    "encounter": "shootout.studies.encounter",
+    "aftermath": "shootout.studies.aftermath",
 }
 ANALYSES = {
     "diff": "shootout.balance.diff",

@@ -2,16 +2,14 @@
 
 import json
 from collections.abc import Mapping
-from importlib import import_module
 from math import isfinite
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from shootout import registry
 from shootout.explorer.watching import variables
-from shootout.results.result import Result
-from shootout.studies import specs
 
 WIDTH = 88
 GIVEN: list[object] = []  # objects that a call needs, and that no variable of the notebook holds
@@ -22,10 +20,8 @@ class Call(NamedTuple):
     options: Mapping[str, Any]
     chart: str
 
-    def run(self) -> Result:
-        function = getattr(import_module(f"{specs.__name__}.{self.study}"), self.study)
-        result: Result = function(**self.options)
-        return result
+    def run(self) -> Any:
+        return registry.command(self.study).function(**self.options)
 
     def python(self, with_chart: bool = True) -> str:
         arguments = [f"{name}={_written(value)}" for name, value in self.options.items()]

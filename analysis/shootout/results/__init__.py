@@ -1,9 +1,9 @@
 """Counts with their provenance, and the intervals and tables made from them."""
 
-from shootout.results.aftermaths import Aftermaths
-from shootout.results.comparison import Comparison
-from shootout.results.duels import Duels
-from shootout.results.encounters import Encounters
-from shootout.results.fights import Fights
 
-__all__ = ["Aftermaths", "Comparison", "Duels", "Encounters", "Fights"]
+def __getattr__(name):  # type: ignore[no-untyped-def]
+    from importlib import import_module
+
+    if name not in (homes := {"Comparison": "compare", "Fights": "fight"}):
+        raise AttributeError(name)
+    return getattr(import_module(f"shootout.studies.{homes[name]}"), name)

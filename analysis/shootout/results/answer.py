@@ -9,7 +9,7 @@ import pandas as pd
 
 import shootout
 from shootout.errors import InputError, unknown
-from shootout.results.provenance import Provenance
+from shootout.results.provenance import Played, Provenance
 
 if TYPE_CHECKING:
     from shootout.results.words import Quantity, Words
@@ -29,6 +29,20 @@ class Answer:
         @property
         def frame(self) -> pd.DataFrame: ...
         def house_rules(self) -> list[str]: ...
+
+    @property
+    def base_study(self) -> str:
+        """The study whose trials it rests on."""
+        question, study = self.provenance["question"], self.provenance["study"]
+        if study in ("tournament", "price", "rebalance", "patch_notes"):
+            return "duel"
+        if study in ("rank", "disagree", "sensitivity") and "study" not in question:
+            return "duel" if question.get("vary") == "stats" else "compare"
+        return str(question.get("study", study))
+
+    def played(self) -> Played | None:
+        """How fighters played, unless all play was plain."""
+        return self.provenance.get("played")
 
     def quantity(self, words: "Words", measure: str | None = None) -> "Quantity":
         """The column of `frame` that holds a measure, by default the usual one."""

@@ -8,12 +8,23 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from shootout.notes import Level, Note, NoteKind, as_note
 from shootout.results.intervals import METHOD, Floats
-from shootout.results.provenance import Provenance
+from shootout.results.provenance import Played, Provenance
 from shootout.results.tables import key_text
 
 LISTED_BY = {"shooter": "ally", "target": "foe"}
-OURS, THE_BOOKS = "our ruling", "by the book"
+OURS, THE_BOOKS = " (our ruling)", " (by the book)"
+
+CAVEAT = NoteKind("caveat", Level.CAVEAT, "In {games: and }, {says}{whose}.")
+HOUSE_RULES = NoteKind("house_rules", Level.HOUSE_RULE, "{system}: {names}")
+LEANS_ON = NoteKind("leans_on", Level.HOUSE_RULE, "Leans on house rules. {games}.")
+HOW_MADE = NoteKind("method", Level.METHOD, "{how}")
+SHARED_DICE = NoteKind(
+    "shared_dice", Level.METHOD, "Cells share dice, so their errors are not independent."
+)
+CLOCKS = NoteKind("clocks", Level.METHOD, "Seconds are on each game's own clock. {clocks: }")
+CLOCK = NoteKind("clock", Level.METHOD, "{game}: {clock}.")
 
 
 class Grid:
@@ -30,7 +41,9 @@ class Grid:
     @property
     def varied(self) -> list[str]:
         """The keys, other than the system, that differ between cells."""
-        keys = (key for key in self.keys if key != "system")
+        # An unstated stance differs only as the play does.
+        is_chosen = "stance" in self.cells and (self.cells["stance"] == "chosen").any()
+        keys = (key for key in self.keys if key not in ("system", "stance" * bool(is_chosen)))
         # A sweep's axis of one system's stat or switch is empty in the others.
         return [key for key in keys if self.cells[key].nunique(dropna="." in key) > 1]
 
@@ -80,19 +93,19 @@ class Grid:
         words = "; ".join(parts)
         return words[:1].upper() + words[1:] + "." * bool(words)
 
-    def method(self, each: str = "trials a cell") -> str:
-        made = f"Shootout {self.provenance['shootout']}"
+    def method(self, each: str = "trials a cell") -> Note:
+        version = f"Shootout {self.provenance['shootout']}"
         if self.exact:
-            return f"Exact, with no dice noise. {self.cut_off()}{made}."
+            return HOW_MADE(how=f"Exact, with no dice noise. {self.cut_off()}{version}.")
         counts = self.cells.loc[self.cells["not_covered"].isna(), "trials"]
         solved = "Exact, but for cells with many states: " if (counts == 0).any() else ""
         ends = sorted({*counts[counts > 0].nsmallest(1), *counts.nlargest(1)})
         trials = " to ".join(f"{end:,}" for end in ends)
         draws = self.cells["characters"].max() if "characters" in self.cells else 0
         drawn = f", shared among {draws:,.0f} draws of characters" if draws > 0 else ""
-        return (
-            f"{solved}{trials or 0} {each}{drawn}, seed {self.provenance['seed']}. "
-            f"{self.cut_off()}{made}. Intervals: {self.provenance.get('interval', METHOD)}."
+        return HOW_MADE(
+            how=f"{solved}{trials or 0} {each}{drawn}, seed {self.provenance['seed']}. "
+            f"{self.cut_off()}{version}. Intervals: {self.provenance.get('interval', METHOD)}."
         )
 
     def cut_off(self) -> str:
@@ -103,9 +116,21 @@ class Grid:
         most = np.ceil(lost / unit) * unit
         return f"Chances too small to follow are left out: at most {most:.0e} in any cell. "
 
+    def played(self) -> Played | None:
+        if "played" not in self.cells or self.cells["played"].isna().all():
+            return None
+        rows = self.cells.dropna(subset="played").groupby("system", sort=False, observed=True)
+        ways = {str(system): _distinct(own) for system, own in rows["played"]}
+        return {"ways": ways, "rival_gain": self.cells["rival_gain"].astype(float).fillna(0).max()}
+
+    def leaning_on(self, rule: str) -> list[str]:
+        """The systems in which some cell leans on this house rule."""
+        notes = HOUSE_RULES.among(self.house_rules())
+        return [each.args["system"] for each in notes if rule in each.args["rules"]]
+
     def house_rules(self) -> list[str]:
         """Our own rules and stats that these cells lean on, and any switches that were changed."""
-        found = []
+        found: list[str] = []
         for system, leans in self.cells.groupby("system", sort=False, observed=True)["house_rules"]:
             rules = _distinct(rule for cell in leans.dropna().unique() for rule in cell.split("; "))
             about = self.provenance["systems"][str(system)]
@@ -114,7 +139,7 @@ class Grid:
             rules += [f"{name} = {key_text(value)}" for name, value in changed.items()]
             rules += [f"its own {name} table" for name in variant.get("tables", ())]
             if rules:
-                found.append(f"{system}: {', '.join(rules)}")
+                found.append(HOUSE_RULES(system=system, rules=rules, names=", ".join(rules)))
         return found
 
     def caveats(self) -> list[str]:
@@ -122,39 +147,45 @@ class Grid:
         if "caveats" not in self.cells:
             return []
         covered = self.cells.loc[self.cells["not_covered"].isna(), ["system", "caveats"]]
-        games: dict[str, list[str]] = {}
+        games: dict[tuple[str, str], list[str]] = {}
         distinct = covered.dropna().drop_duplicates()
         for system, about in self.provenance["systems"].items():
             names = "; ".join(distinct.loc[distinct["system"] == system, "caveats"]).split("; ")
             has_book = about.get("origin", {}).get("guns", True)  # a game file is its own book
             for name, quirk in about.get("quirks", {}).items():
                 if name in names:
-                    whose = f" ({OURS if quirk['ours'] else THE_BOOKS})" * has_book
-                    games.setdefault(quirk["says"] + whose, []).append(about["title"])
-        return [f"In {' and '.join(titles)}, {says}." for says, titles in games.items()]
+                    whose = (OURS if quirk["ours"] else THE_BOOKS) * has_book
+                    games.setdefault((quirk["says"], whose), []).append(about["title"])
+        return [CAVEAT(games=own, says=says, whose=whose) for (says, whose), own in games.items()]
 
-    def clocks(self) -> str:
+    def clocks(self) -> Note:
         clocks = self.cells.reindex(columns=["system", "clock"]).dropna().drop_duplicates()
         systems = self.provenance["systems"]
-        each = "".join(f" {systems[name]['title']}: {clock}." for name, clock in clocks.to_numpy())
-        return f"Seconds are on each game's own clock.{each}"
+        each = [
+            CLOCK(game=systems[name]["title"], clock=clock) for name, clock in clocks.to_numpy()
+        ]
+        return CLOCKS(clocks=each)
 
     def notes(self) -> list[str]:
-        notes = [self.method()]
+        notes: list[str] = [self.method()]
         if not self.exact and len(self.cells) > 1:
-            notes.append("Cells share dice, so their errors are not independent.")
+            notes.append(SHARED_DICE())
         if "clock" in self.cells:
             notes.append(self.clocks())
         notes += leaning_on(self.house_rules(), self.provenance)
         return [*self.caveats(), *notes, *self.provenance["notes"]]
 
 
-def leaning_on(house_rules: list[str], provenance: Provenance) -> list[str]:
-    """The note that names them, if there are any."""
-    titles = {name: about["title"] for name, about in provenance["systems"].items()}
-    parts = (each.partition(": ") for each in house_rules)
-    said = (titles.get(name, name) + colon + rest.replace("_", " ") for name, colon, rest in parts)
-    return [f"Leans on house rules. {'. '.join(said)}."] if house_rules else []
+def leaning_on(house_rules: list[str], provenance: Provenance) -> list[Note]:
+    """The one note that names them, if there are any."""
+
+    def titled(note: str) -> str:
+        if not HOUSE_RULES.among([note]):
+            return note
+        system, names = (as_note(note).args[name] for name in ("system", "names"))
+        return f"{provenance['systems'][system]['title']}: {names.replace('_', ' ')}"
+
+    return [LEANS_ON(games=". ".join(map(titled, house_rules)))] if house_rules else []
 
 
 def _distinct(words: Iterable[str]) -> list[str]:

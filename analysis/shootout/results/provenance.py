@@ -28,6 +28,11 @@ class SystemUsed(TypedDict):
     origin: NotRequired[dict[str, Any]]
 
 
+class Played(TypedDict):
+    ways: dict[str, list[str]]  # by system: solved, learned, estimated, random or plain
+    rival_gain: float  # the most that a rival who trained against learned play won besides
+
+
 class Told(TypedDict):
     """How a finding's figures are put to a reader."""
 
@@ -70,6 +75,7 @@ class Provenance(TypedDict):
     method: NotRequired[str]
     house_rules: NotRequired[list[str]]
     caveats: NotRequired[list[str]]
+    played: NotRequired[Played]
     told: NotRequired[Told]
 
 

@@ -1,7 +1,7 @@
 """What every study gives back."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from copy import copy
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from shootout.catalogue.names import folded
 from shootout.errors import InputError, unknown
+from shootout.notes import Level, NoteKind
 from shootout.results import summaries
 from shootout.results.answer import Answer
 from shootout.results.grid import Grid
@@ -30,8 +31,12 @@ from shootout.results.tables import (
     percents,
     table_file,
 )
-from shootout.results.words import Words
+from shootout.results.words import Quantity, Words
+from shootout.results.words.comparing import stating
 from shootout.results.words.layouts import chief_measures, side_by_side, with_gaps
+from shootout.results.words.terms import capital
+
+HOW_PLAYED = NoteKind("play", Level.METHOD, "{how}")
 
 
 class Result(Grid, Answer):
@@ -42,6 +47,8 @@ class Result(Grid, Answer):
     """
 
     study: ClassVar[str]
+    usual: ClassVar[str] = ""  # the measure that its summary tells of, if not the first
+    words_class: ClassVar[type[Words]] = Words  # how it, and any analysis of it, names a match-up
 
     def __init__(
         self, cells: pd.DataFrame, counts: pd.DataFrame | PackedCounts, provenance: Provenance
@@ -70,7 +77,7 @@ class Result(Grid, Answer):
         """What the study measures, given its own options."""
         raise NotImplementedError
 
-    def summary(self) -> dict[str, Any]:
+    def columns(self) -> dict[str, Any]:
         """The study's own columns of `frame`."""
         return self.figures(*self.metrics(self.provenance["question"]))
 
@@ -89,6 +96,35 @@ class Result(Grid, Answer):
         """The measures that a short table has."""
         return list(self.metrics(self.provenance["question"]))
 
+    def quantity(self, words: Words, measure: str | None = None) -> Quantity:
+        name = measure or self.usual or next(iter(self.metrics(self.provenance["question"])))
+        for prefix, how in (("median", "median"), ("mean", "average")):
+            if f"{prefix}_{name}" in self.frame:
+                return Quantity(f"{prefix}_{name}", words.term(name), False).averaged(how)
+        return Quantity(f"p_{name}", words.term(name), True)
+
+    def asked(self, words: Words) -> str:
+        return f"{capital(words.match_up())}. {words.unsolved}".rstrip()
+
+    def found(self, words: Words, quantity: Quantity) -> Iterator[str]:
+        if self.covered[quantity.column].isna().all():
+            yield f"the {quantity.term.words} could not be worked out"
+        else:
+            yield stating(words, self.covered, quantity)
+
+    def margin(self, words: Words, *quantities: Quantity) -> str:
+        sure = "The odds are exact." if self.exact else "More dice should not change these figures."
+        return words.widest(self.frame, *quantities) or sure
+
+    @property
+    def covered(self) -> pd.DataFrame:
+        """The rows of `frame` that have figures."""
+        return self.frame[self.frame["not_covered"].isna()]
+
+    def notes(self) -> list[str]:
+        play = Words(self).play()
+        return [*super().notes(), *([HOW_PLAYED(how=play)] if play else [])]
+
     def views(self) -> dict[str, Any]:
         """The study's further tables, by name: each gives a frame, a title and shown columns."""
         return {}
@@ -97,7 +133,7 @@ class Result(Grid, Answer):
     def frame(self) -> pd.DataFrame:
         """One tidy row for each cell."""
         last = [name for name in self.cells if name not in (*self.keys, "trials")]
-        summary = pd.DataFrame(self.summary(), index=self.cells.index, copy=False)
+        summary = pd.DataFrame(self.columns(), index=self.cells.index, copy=False)
         return pd.concat([self.cells[[*self.keys, "trials"]], summary, self.cells[last]], axis=1)
 
     @property
@@ -243,8 +279,16 @@ class Result(Grid, Answer):
         shown = self._beside_keys(frame, columns)
         if show is not None and show not in self.views():
             shown = pd.concat([self._first_rows(show), shown], ignore_index=True).fillna("")
-        told: dict[str, Any] = {"opening": words.opening(), "source": words.source()}
-        return Table(f"{about}:", frame, shown, self.notes(), self.provenance, **told)
+        return Table(
+            f"{about}:",
+            frame,
+            shown,
+            self.notes(),
+            self.provenance,
+            opening=words.opening(),
+            source=words.source(),
+            labels=words.note_labels,
+        )
 
     def _first_rows(self, measure: str) -> pd.DataFrame:
         """Each cell's mean, or why it has no figures. Here, a short table keeps them all."""
@@ -266,9 +310,14 @@ class Result(Grid, Answer):
 
     def brief(self) -> Table:
         """A screen or two. Many rows are put side by side, to show more of them."""
+        words, notes = Words(self), self.ranked_notes()
         if len(self.cells) > BRIEF_ROWS and self.cells["system"].nunique() > 1:
-            return self.side_by_side().brief()
-        return chief_measures(Words(self), self.chief(), self.notes()).brief()
+            return side_by_side(words, None, notes).brief()
+        return chief_measures(words, self.chief(), notes).brief()
+
+    def ranked_notes(self) -> list[str]:
+        """For the short form, with any that decide these figures raised to that level."""
+        return self.notes()
 
     def render(self, form: str = "table", show: str | None = None) -> str:
         """As "table", "csv", "json" or "markdown". The JSON of a whole result loads again."""

@@ -1,17 +1,18 @@
 """Tables for a reader: plain headings, even precision and units, with the margin said once."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
 
-from shootout.catalogue.names import listed
 from shootout.errors import InputError, unknown
+from shootout.notes import Level, Note, NoteKind, listed
 from shootout.options import OPTIONS
 from shootout.results.tables import Table, key_text, rounded_percent
-from shootout.results.words.finding import Quantity, Words
-from shootout.results.words.terms import PER_HIT, capital, stat_name
+from shootout.results.words import Quantity, Words
+from shootout.results.words.terms import PER_HIT, capital
+
+NOT_COVERED = NoteKind("not_covered", Level.WARNING, "Not covered in {game}: {reasons}.")
 
 
 def side_by_side(words: Words, measure: str | None, notes: Sequence[str]) -> Table:
@@ -42,8 +43,7 @@ def side_by_side(words: Words, measure: str | None, notes: Sequence[str]) -> Tab
     if study == "diff":
         unit = ", in percentage points" if quantity.is_chance else ""
         title = f"Change in the {quantity.term.words}{unit}:"
-    opening, notes = [words.asked(), *words.found(measure)], [*_lacking(words), *notes]
-    return Table(title, rows, shown, notes, words.made, opening=opening, source=words.source())
+    return _table(words, title, rows, shown, notes, words.found(measure))
 
 
 def chief_measures(words: Words, measures: Sequence[str], notes: Sequence[str]) -> Table:
@@ -53,9 +53,27 @@ def chief_measures(words: Words, measures: Sequence[str], notes: Sequence[str]) 
     for place, quantity in enumerate(quantities):
         texts = _texts(frame, quantity).drop(words.gaps.index).reindex(frame.index, fill_value="")
         shown[heading(words, quantity)] = texts if place else with_gaps(words, texts)
-    opening = [words.asked(), *words.found(among=quantities)]
-    notes = [*_lacking(words), *notes]
-    return Table("", frame, shown, notes, words.made, opening=opening, source=words.source())
+    return _table(words, "", frame, shown, notes, words.found(among=quantities))
+
+
+def _table(
+    words: Words,
+    title: str,
+    frame: pd.DataFrame,
+    shown: pd.DataFrame,
+    notes: Sequence[str],
+    found: list[str],
+) -> Table:
+    return Table(
+        title,
+        frame,
+        shown,
+        [*_lacking(words), *notes],
+        words.provenance,
+        opening=[words.asked(), *found],
+        source=words.source(),
+        labels=words.note_labels,
+    )
 
 
 def heading(words: Words, quantity: Quantity) -> str:
@@ -100,17 +118,10 @@ def _texts(frame: pd.DataFrame, quantity: Quantity) -> "pd.Series[str]":
     return texts.str.rjust(int(texts.str.len().max()))
 
 
-def _lacking(words: Words) -> list[str]:
+def _lacking(words: Words) -> list[Note]:
     frame = words.answer.frame
     rows = frame.dropna(subset="not_covered") if "not_covered" in frame else frame[:0]
-    notes = []
-    for system, own in rows.groupby("system", sort=False, observed=True):
-        stats = (
-            re.fullmatch(r"(?s)no (\w+)( for .+)", why) or why
-            for why in own["not_covered"].unique()
-        )
-        whys = (
-            m if isinstance(m, str) else f"no {stat_name(str(system), m[1])}{m[2]}" for m in stats
-        )
-        notes.append(f"Not covered in {words.game(system)}: {listed(whys, 3, '; ')}.")
-    return notes
+    return [
+        NOT_COVERED(game=words.game(system), reasons=listed(own["not_covered"], 3, "; "))
+        for system, own in rows.groupby("system", sort=False, observed=True)
+    ]

@@ -4,22 +4,23 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any, ClassVar
 
 import pandas as pd
 
-from shootout.catalogue.names import listed
-from shootout.options import LISTS, OPTIONS
+from shootout.notes import listed
+from shootout.options import OPTIONS
+from shootout.results.answer import Answer
 from shootout.results.grid import LISTED_BY, Grid
-from shootout.results.provenance import Provenance, has_guns, has_range, situation_of
+from shootout.results.provenance import has_guns, has_range, reason_code, situation_of
 from shootout.results.tables import key_text, printable
 from shootout.results.words.terms import (
-    AS_FILED,
+    GAPS,
     NO_RULE,
     PHRASES,
     TOO_BIG,
-    fights_in,
-    gap,
+    Gap,
+    Term,
     plain,
     series,
     stat_name,
@@ -36,33 +37,29 @@ HEADINGS = {
 }
 
 
-class Answer(Protocol):
-    """A result or a finding."""
-
-    @property
-    def provenance(self) -> Provenance: ...
-    @property
-    def frame(self) -> pd.DataFrame: ...
-    def house_rules(self) -> list[str]: ...
-
-
 class Naming:
-    """`labels` are the author's own names for games, entries or whole labels."""
+    """`labels` are the author's own names for games, entries or whole labels.
+
+    It speaks of an attack on a passive target. A study of something else has a subclass.
+    """
+
+    terms: ClassVar[Mapping[str, Term]] = {}  # for measures that mean something else in the study
+    always_said: ClassVar[tuple[str, ...]] = ()  # keys that are told even at their defaults
+    is_passive: ClassVar[bool] = True  # the target never acts
 
     def __init__(self, answer: Answer, labels: Mapping[str, str] | None = None) -> None:
-        self.answer, self.made, self.labels = answer, answer.provenance, dict(labels or {})
-        self.question = self.made["question"]
-        self.study: str = self.question.get("study", self.made["study"])
-        if self.study in LISTS:
-            self.study = "duel"
-        if self.study in ("rank", "disagree", "sensitivity"):  # of a release that had no choice
-            self.study = "duel" if self.question.get("vary") == "stats" else "compare"
+        self.answer, self.labels = answer, dict(labels or {})
+        self.provenance = self.made = answer.provenance
+        self.question, self.study = self.provenance["question"], answer.base_study
+
+    def term(self, measure: str) -> Term:
+        return self.terms.get(measure) or term(measure, self.question.get("out_after_s"))
 
     def own(self, label: str) -> str:
         return printable(self.labels.get(label, label))
 
     def game(self, system: object) -> str:
-        title = self.made["systems"][str(system)]["title"]
+        title = self.provenance["systems"][str(system)]["title"]
         return printable(self.labels.get(str(system), self.labels.get(title, title)))
 
     def games(self, systems: Sequence[str]) -> str:
@@ -71,13 +68,13 @@ class Naming:
     @cached_property
     def systems(self) -> list[str]:
         """Those that have rows, in the order in which they were asked for."""
-        held = set(self.answer.frame.get("system", ())) or self.made["systems"]
-        return [name for name in self.made["systems"] if name in held]
+        held = set(self.answer.frame.get("system", ())) or self.provenance["systems"]
+        return [name for name in self.provenance["systems"] if name in held]
 
     @property
     def left_out(self) -> str:
         """A sentence on the entries that were asked about, and have no part in a verdict."""
-        told: Any = self.made.get("told", {})
+        told: Any = self.provenance.get("told", {})
         names = listed(map(self.name, told.get("left_out", ())), 3)
         return f" Left out{' of one game or more' * bool(self.systems[1:])}: {names}." * bool(names)
 
@@ -85,7 +82,10 @@ class Naming:
     def gaps(self) -> "pd.Series[Any]":
         """For each row that has no figure, why."""
         whys = self._rows.get("not_covered", pd.Series()).dropna().astype(object)
-        return whys.map({why: gap(why) for why in whys.unique()})
+        return whys.map({why: self.gap(why) for why in whys.unique()})
+
+    def gap(self, not_covered: str) -> Gap:
+        return GAPS.get(reason_code(self.provenance, not_covered) or "", NO_RULE)
 
     def why_not(self, systems: Sequence[object]) -> str:
         """Why these games lack figures. It follows "since"."""
@@ -105,33 +105,36 @@ class Naming:
 
     def name(self, entry: object) -> str:
         """As it was asked for: an AK-47 is not shown as its cartridge."""
-        called = self.made.get("called", {})
+        called = self.provenance.get("called", {})
         whole, known = str(entry), self._entries | self.labels.keys()
         parts = [whole] if whole in known else re.split(r"( \+ |; |, )", whole)  # layers, or a side
         return "".join(self.own(p if p in self.labels else called.get(p, p)) for p in parts)
 
+    @cached_property
+    def note_labels(self) -> dict[str, str]:
+        """For a note's arguments: the author's names, and those that entries were asked for by."""
+        games = {about["title"]: self.game(s) for s, about in self.provenance["systems"].items()}
+        return games | {entry: self.name(entry) for entry in self._entries}
+
     def renamed(self, sentence: str) -> str:
         """With the author's names for the games, and the names that entries were asked for by."""
-        for system, about in self.made["systems"].items():
+        for system, about in self.provenance["systems"].items():
             sentence = sentence.replace(about["title"], self.game(system))
-        for entry in self.made.get("called", ()):
+        for entry in self.provenance.get("called", ()):
             sentence = sentence.replace(entry, self.name(entry))
         return sentence
 
     def phrase(self, key: str, value: Any) -> str:
         """One key of a case, as it would follow a comma."""
         value = key_text(value) if isinstance(value, dict) else None if pd.isna(value) else value
-        if key in ("weapon", "armour") and self.study == "encounter":
-            gear = "no armour" if value == "none" else self.name(value)
-            return f"the party's own {key}" if value == "own" else f"{gear} for all"
         if key in ("armour", "shooter_armour"):
             worn = "no armour" if value == "none" and value not in self.labels else self.name(value)
             return worn if key == "armour" else f"shooter in {worn}"
         if key in ("weapon", "target"):
             return self.person(value) if key == "target" else self.name(value)
         if key == "shooter":
-            does = "shot" if has_guns(self.made) else "attacked"
-            return f"{'fought' if self.study == 'duel' else does} by {self._whom(value)}"
+            does = "shot" if has_guns(self.provenance) else "attacked"
+            return f"{does if self.is_passive else 'fought'} by {self.whom(value)}"
         if key == "system":
             return self.game(value)
         text = (
@@ -144,7 +147,7 @@ class Naming:
         elif (key, value) == ("location", "groin") and "vitals" in map(self.region, self.systems):
             text = "vitals"
         says = PHRASES.get("after" if key == "aftermath_of" else key)
-        if key in situation_of(self.made) and text in ("yes", "no"):
+        if key in situation_of(self.provenance) and text in ("yes", "no"):
             return f"{'not ' * (text == 'no')}{self.parameter(key)}"
         if says is None:
             return f"{self.parameter(key)} {text}"
@@ -168,7 +171,7 @@ class Naming:
         return stat_name(self._parent(system), stat)
 
     def _parent(self, system: str) -> str:
-        about = self.made["systems"].get(system)
+        about = self.provenance["systems"].get(system)
         variant = (about and about.get("variant")) or {}
         return str(variant.get("parent", system))
 
@@ -177,7 +180,7 @@ class Naming:
         *owners, key = path.split(".")
         if owners == ["sides"]:
             return f"number of {key}"
-        system = owners.pop() if owners and owners[-1] in self.made["systems"] else ""
+        system = owners.pop() if owners and owners[-1] in self.provenance["systems"] else ""
         name = HEADINGS.get(key, plain(key))
         if owners:
             name = f"{plain(owners[0])}'s {stat_name(system, key) if system else name}"
@@ -195,9 +198,9 @@ class Naming:
         if isinstance(self.answer, Grid):
             return self.answer.varied
         frame = self.answer.frame
-        options = *OPTIONS, "aftermath_of", *situation_of(self.made)
+        options = *OPTIONS, "aftermath_of", *situation_of(self.provenance)
         keys = (k for k in frame if k in options and k not in ("system", "trials"))
-        figures = ("after",) if self.made["study"] == "diff" else ()
+        figures = ("after",) if self.provenance["study"] == "diff" else ()
         return [str(k) for k in keys if k not in figures and frame[k].nunique(dropna=False) > 1]
 
     @cached_property
@@ -213,7 +216,7 @@ class Naming:
             for n, option in OPTIONS.items()
             if option.many and option.form not in ("system", "settings", "times", "choices")
         ]
-        scene += situation_of(self.made)
+        scene += situation_of(self.provenance)
         values = {name: question.get(name) for name in scene if name not in varied}
         for side in LISTED_BY.values():  # a finding's question has each member apart
             members = Counter(", ".join(filter(None, member)) for member in values.get(side) or ())
@@ -225,82 +228,50 @@ class Naming:
 
     @property
     def trial(self) -> str:
-        if self.study == "compare":
-            return "hit" if self.shared.get("given_hit") else "attack"
-        if self.study == "encounter":
-            return "night"
-        return str(self.shared.get("after", "attack")) if self.study == "aftermath" else self.study
+        """What one trial is, in a word."""
+        return "attack"
 
     def match_up(self) -> str:
         """Who and what, with only those circumstances that matter."""
         shared = dict(self.shared)
-        each = "either" if self.question.get("change") == "weapon" else "each"
-        weapon = f"the {self.name(shared['weapon'])}" if "weapon" in shared else f"{each} weapon"
-        target = self._whom(shared.get("target")) + self._wearing(shared.get("armour"))
-        if self.study == "duel":
-            opening = self._duel(shared, weapon, target)
-        elif self.study == "encounter":
-            opening = self._encounter(shared)
-        elif self.trial == "fight":
-            opening = f"attacks with {weapon} on {target}"
-        else:
-            opening = f"one {self.trial} from {weapon} on {target}"
-        return ", ".join([opening, *self._circumstances(shared), *self._changes()])
+        return ", ".join([self.who(shared), *self._circumstances(shared), *self._changes()])
 
-    def _duel(self, shared: dict[str, Any], weapon: str, target: str) -> str:
-        """It takes from `shared` what it has said."""
-        ally, foe = (shared.get(side) for side in LISTED_BY.values())
-        listed = [self._members(side) for side in (ally, foe) if side]
-        opening = f"a duel of {listed[0]}" if ally else f"a duel with {weapon}"
-        if foe:
-            opening += f", against {listed[-1]}"
-        elif "target_weapon" in shared:
-            opening += f", against {target} who has the {self.name(shared.pop('target_weapon'))}"
-        else:
-            armed = f" who has {weapon}" if ally else " who is armed alike"
-            opening += f", against {target}{'' if self.question.get('target_weapon') else armed}"
-        members = [member for side in (ally, foe) if side for member in side.split("; ")]
-        if any(", " not in member or ", , " in member for member in members):
-            opening += f", with {weapon} for those who list none"
-        return opening
+    def who(self, shared: dict[str, Any]) -> str:
+        """The start of `match_up`. It takes from `shared` what needs no more saying."""
+        attacks = "attacks with" if self.trial == "fight" else f"one {self.trial} from"
+        return f"{attacks} {self.weapon} on {self.target}"
 
     @property
-    def nights(self) -> dict[str, Any]:
-        """An encounter's, by title."""
-        nights = self.question["night"]
-        return {each["title"]: each for each in (nights if isinstance(nights, list) else [nights])}
+    def weapon(self) -> str:
+        each = "either" if self.question.get("change") == "weapon" else "each"
+        shared = self.shared
+        return f"the {self.name(shared['weapon'])}" if "weapon" in shared else f"{each} weapon"
 
-    def _encounter(self, shared: dict[str, Any]) -> str:
-        title = shared.pop("night", None)
-        gear = [
-            self.phrase(k, shared[k]) for k in ("weapon", "armour") if shared.get(k, "own") != "own"
-        ]
-        if title is None:
-            return ", ".join(["each night of fights", *gear])
-        night = self.nights[key_text(title)]
-        if shared.get("fight") == fights_in(night):
-            del shared["fight"]
-        return ", ".join([self.own(night["about"]), *gear])
+    @property
+    def target(self) -> str:
+        return self.whom(self.shared.get("target")) + self.wearing(self.shared.get("armour"))
 
-    def _members(self, side: str) -> str:
-        parts = (member.partition(", ") for member in side.split("; "))
-        return series(
-            f"{who} ({self.name(gear.lstrip(', '))})" if gear else who for who, _, gear in parts
-        )
+    @property
+    def is_at_range(self) -> bool:
+        """Is there one range, which decides whether an attack hits?"""
+        return self.trial != "hit" and not self.shared.get("given_hit")
 
     def _circumstances(self, shared: Mapping[str, Any]) -> list[str]:
-        rolls = self.trial not in ("hit", "night") and not shared.get("given_hit")
+        rolls = self.is_at_range
         unsaid = ["weapon", "target", "armour", "after", *LISTED_BY.values()]
         unsaid += [role for role, side in LISTED_BY.items() if side in shared]
         unsaid += ["sides"] if {"ally", "foe"} <= shared.keys() else []
-        unsaid += ["given_hit"] if self.study == "compare" else []
-        if not has_range(self.made):
+        unsaid += ["given_hit"] if self.trial == "hit" else []
+        unsaid += ["play"] if shared.get("play") == "plain" else []  # as the source line says
+        unsaid += [] if "stance" in self.question else ["stance"]
+        if not has_range(self.provenance):
             rolls, unsaid = False, [*unsaid, "range_m"]
         said = {"range_m": OPTIONS["range_m"].default} if rolls and not self._has("range_m") else {}
         for key, value in shared.items():
             usual = key in OPTIONS and value == OPTIONS[key].default
             usual |= key in ("max_seconds", "max_attacks") and value == OPTIONS[key].spec.most
-            always = (key == "range_m" and rolls) or (key, self.study) == ("care", "aftermath")
+            always = (key == "range_m" and rolls) or key in self.always_said
+            always |= key == "stance" and "played" in self._rows  # it was not left to a player
             if key not in unsaid and (always or not usual):
                 said[key] = value
         phrases = {key: self.phrase(key, value) for key, value in said.items()}
@@ -314,15 +285,15 @@ class Naming:
     def _melee(self) -> tuple[str, bool]:
         """The weapons that strike from within reach at any range, and whether all do. In a duel
         they must close in first, and a game file has its own rules for range."""
-        if self.study in ("duel", "encounter") or not has_guns(self.made):
+        if not self.is_passive or not has_guns(self.provenance):
             return "", False
         asked = {*self._rows.get("weapon", self.question.get("weapon", ()))}
-        kinds = {e["name"]: e["kind"] for e in self.made["entries"] if e["type"] == "weapon"}
+        kinds = {e["name"]: e["kind"] for e in self.provenance["entries"] if e["type"] == "weapon"}
         blades = [name for name, kind in kinds.items() if kind == "melee" and name in asked]
         return listed(map(self.name, blades), 3), 0 < len(blades) == len(asked)
 
     def _changes(self) -> list[str]:
-        told = [f"with {self.setting(*each)}" for each in self.made["settings"]]
+        told = [f"with {self.setting(*each)}" for each in self.provenance["settings"]]
         by_formula = self.question.get("stats") == "formula"
         return [*told, "with stats from each book's formula"] if by_formula else told
 
@@ -335,24 +306,19 @@ class Naming:
         return [
             f"{plain(switch)} = {key_text(value)} in {self.game(system)}"
             for system in self.systems
-            if not self.made["systems"][system].get("variant")
-            for switch, value in self.made["systems"][system]["changed"].items()
+            if not self.provenance["systems"][system].get("variant")
+            for switch, value in self.provenance["systems"][system]["changed"].items()
         ]
 
     def readable(self, shown: pd.DataFrame) -> pd.DataFrame:
         """A table's text, with the games' titles, the names asked for and plain headings."""
-        titles = {system: self.game(system) for system in self.made["systems"]}
-        idle = AS_FILED if self.study == "encounter" else {}
-        shown = shown.drop(columns=[k for k in idle if {*shown.get(k, ())} == {idle[k]}])
+        titles = {system: self.game(system) for system in self.provenance["systems"]}
         if {"system", "stat"} <= {*shown.columns}:
             shown["stat"] = [*map(self.stat, shown["system"], shown["stat"])]
         for column in shown.columns.intersection(["system", "other", "highest", "lowest"]):
             shown[column] = shown[column].map(lambda name: titles.get(name, name))
         for column in shown.columns.intersection(["weapon", "armour", "target_weapon", "target"]):
             shown[column] = shown[column].map(self.name)
-        if self.study == "encounter" and "fight" in shown:  # a row counts the night so far
-            fights = (None if each == key_text(None) else each for each in shown["fight"])
-            shown["fight"] = [self.phrase("fight", each) for each in fights]
 
         def heading(column: str) -> str:
             system, rest = re.fullmatch(r"(\w*)(.*)", column, re.DOTALL).groups()  # type: ignore[union-attr]
@@ -367,7 +333,7 @@ class Naming:
     def _has(self, option: str) -> bool:
         return option in (*self.question, *self.varied, self.question.get("vary"))
 
-    def _whom(self, target: str | None) -> str:
+    def whom(self, target: str | None) -> str:
         if target is None:
             return "each target"
         person = self.person(target)
@@ -379,7 +345,7 @@ class Naming:
             else f"the {person}"
         )
 
-    def _wearing(self, armour: str | None) -> str:
+    def wearing(self, armour: str | None) -> str:
         if armour in (None, "none"):
             return " with no armour" if armour else ""
         worn = self.name(armour)
@@ -395,4 +361,4 @@ class Naming:
 
     @cached_property
     def _entries(self) -> set[str]:
-        return {entry["name"] for entry in self.made["entries"]}
+        return {entry["name"] for entry in self.provenance["entries"]}

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from math import ceil, floor, isnan, log10
 from typing import Any, NamedTuple
 
+from shootout import errors
 from shootout.results.tables import key_text, rounded_percent
 from shootout.systems import registry
 
@@ -26,6 +27,40 @@ class Term(NamedTuple):
     definition: str = ""
 
 
+class Quantity(NamedTuple):
+    """A column of a frame, in words."""
+
+    column: str
+    term: Term
+    is_chance: bool
+    unit: str = ""  # of an amount
+
+    def text(self, figure: float) -> str:
+        return whole_percent(figure) if self.is_chance else amount(figure)
+
+    def spoken(self, figure: float) -> str:
+        """As it is put in a sentence."""
+        text = self.text(figure)
+        return {"<1%": "under 1%", ">99%": "over 99%"}.get(text, text)
+
+    def change(self, by: float) -> str:
+        """The size of a difference."""
+        size = abs(100 * by if self.is_chance else by)
+        return (
+            f"{size:.0f}" if size >= 9.5 else f"{size:.2g}" if size >= 0.01 or not size else "<0.01"
+        )
+
+    @property
+    def points(self) -> str:
+        return " points" if self.is_chance else ""
+
+    def averaged(self, how: str = "average") -> "Quantity":
+        heading, words, definition = self.term
+        return self._replace(
+            term=Term(f"{how} {heading}", f"{how} {words}", definition), unit=heading
+        )
+
+
 class Gap(NamedTuple):
     """Why a case has no figure."""
 
@@ -37,6 +72,7 @@ NO_RULE = Gap("no rule", "the game has no rule or stats for it")
 TOO_BIG = Gap("not worked out", "it is too big to solve exactly")
 TOO_FAR = Gap("out of range", "the target is out of range")
 UNSOLVED = "^too many (?:states|paths) to solve exactly"  # as any release has put it
+GAPS = {errors.UNSOLVED.code: TOO_BIG, errors.OUT_OF_RANGE.code: TOO_FAR}
 PER_HIT = "_per_hit"  # ends the name of a chance among the attacks that hit
 
 MEASURES = {
@@ -74,8 +110,6 @@ MEASURES = {
     "foes_dropped": Term("foes dropped", "number of foes dropped", DROP),
 }
 IN_STUDY = {("encounter", "win"): Term("wins", "party's chance to win")}
-# An encounter's keys, at the values that leave its file as it is.
-AS_FILED = {"weapon": "own", "armour": "own", "shooter": "average", "target": "average"}
 SIGNS = {"<": "under", "<=": "at most", ">": "over", ">=": "at least", "=": "exactly"}
 UNITS = {"m": "m", "s": "s", "kg": "kg", "g": "g", "mm": "mm", "mps": "m/s", "j": "J"}
 
@@ -115,9 +149,23 @@ PHRASES: Mapping[str, Mapping[Any, str]] = {
     "shielding_kg_m2": {...: "behind {} kg a square metre"},
     "exposure_s": {None: "fully exposed", ...: "exposed for {} s"},
     "watching": {True: "watching the burst", False: "looking away"},
-    "targeting": {"spread": "spreading fire", "focus": "focusing fire", ...: "firing at random"},
+    "targeting": {
+        None: "choosing targets",
+        "spread": "spreading fire",
+        "focus": "focusing fire",
+        "random": "firing at random",
+    },
     "morale": {True: "with morale", False: "without morale"},
     "surprise": {"none": "no surprise", ...: "the {}'s side has surprise"},
+    "holstered": {
+        "none": "with weapons drawn",
+        "both": "with both sides holstered",
+        ...: "with the {}'s side holstered",
+    },
+    "cover_nearby": {True: "with cover nearby", False: "with no cover nearby"},
+    "play": {None: "with the usual play", ...: "with {} play"},
+    "ally_play": {None: "with the allies' usual play", ...: "with {} play by the allies"},
+    "foe_play": {None: "with the foes' usual play", ...: "with {} play by the foes"},
     "after": {"attack": "after an attack", ...: "after a {}"},
     "care": {"none": "untreated", "first aid": "with first aid", "medic": "with a medic"},
     "delay_s": {...: "help after {} s"},
@@ -166,12 +214,6 @@ def stat_name(system: str, stat: str) -> str:
     return about if 0 < len(about) <= 32 else plain(stat)
 
 
-def fights_in(night: Mapping[str, Any]) -> int:
-    """Of a night as its file has it."""
-    fights = next(v for key, v in night.items() if key.strip().lower() in ("fight", "fights"))
-    return len(fights) if isinstance(fights, list) else 1
-
-
 def duration(seconds: float) -> str:
     for unit, length in (("h", 3600), ("min", 60)):
         if seconds >= length and seconds % length == 0:
@@ -202,6 +244,12 @@ def rounded_up(margin: float) -> str:
 def series(items: Iterable[object], last: str = "and") -> str:
     *others, final = [key_text(item) for item in items] or [""]
     return f"{', '.join(others)} {last} {final}" if others else final
+
+
+def counted(number: str, unit: str) -> str:
+    """Such as "1 round fired" or "2 rounds fired"."""
+    unit = re.sub(r"s\b", "", unit, count=1) if number == "1" else unit
+    return f"{number} {unit}".rstrip()
 
 
 def capital(words: str) -> str:

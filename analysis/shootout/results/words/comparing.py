@@ -1,0 +1,86 @@
+"""The figures of some rows as a clause, and which game or weapon surely leads among them."""
+
+from typing import Any
+
+import pandas as pd
+
+from shootout.results.words.naming import Naming
+from shootout.results.words.terms import Quantity, counted, series
+
+MAX_LISTED = 3  # match-ups. Of more, only the lowest and the highest are named
+
+
+def stating(
+    words: Naming,
+    rows: pd.DataFrame,
+    quantity: Quantity,
+    subject: str = "",
+    verb: str = "is",
+    unit: str = "",
+    again: bool = False,
+) -> str:
+    """Such as "the shooter wins 71% of duels in ASMRB and 55% in Lead & Chrome".
+
+    Several games get a figure or a span each. One game has its match-ups named, and is not named
+    `again` in a later clause.
+    """
+    subject = subject or f"the {quantity.term.words}"
+    cases, rows = len(rows), rows.dropna(subset=quantity.column)
+    games = rows.groupby("system", sort=False, observed=True)[quantity.column].agg(["min", "max"])
+    ends = {
+        system: [*dict.fromkeys(map(quantity.spoken, both))] for system, *both in games.itertuples()
+    }
+    ranging = "runs" if verb == "is" and all(each[1:] for each in ends.values()) else verb
+
+    def span(texts: list[str], unit: str) -> str:
+        *least, most = texts
+        return "".join(f"from {each} to " for each in least) + counted(most, unit)
+
+    if len(ends) > 1:
+        each = (
+            f"{span(texts, '' if place else unit)} in {words.game(system)}"
+            for place, (system, texts) in enumerate(ends.items())
+        )
+        return f"{subject} {ranging} {series(each)}"
+    ((system, texts),) = ends.items()
+    where = "" if again and not words.systems[1:] else f"in {words.game(system)}, "
+    if not texts[1:]:
+        some = " in every case" if len(rows) == cases else f" in {len(rows)} of {cases} cases"
+        return f"{where}{subject} {verb} {span(texts, unit)}{some * (len(rows) > 1)}"
+    keys = [key for key in words.varied if rows[key].nunique(dropna=False) > 1]
+
+    def case(row: Any, unit: str, others: str = "") -> str:
+        label = words.label({key: row[key] for key in keys})
+        return f"{span([quantity.spoken(row[quantity.column])], unit)} ({label}{others})"
+
+    if len(rows) <= MAX_LISTED:
+        each = (case(row, "" if n else unit) for n, row in enumerate(rows.to_dict("records")))
+        return f"{where}{subject} {verb} {series(each)}"
+    figures = rows[quantity.column].to_numpy(float).round(9)
+    low, high = (
+        case(row, own, ", among others" * _is_level(row, rows, quantity))
+        for row, own in ((rows.iloc[figures.argmin()], unit), (rows.iloc[figures.argmax()], ""))
+    )
+    return f"{where}{subject} {ranging} from {low} to {high}"
+
+
+def _is_level(row: Any, rows: pd.DataFrame, quantity: Quantity) -> bool:
+    """With another row, or within noise of one."""
+    low, high = (quantity.column + end for end in ("_lo", "_hi"))
+    apart = (rows[low] > row[high] + 1e-9) | (rows[high] < row[low] - 1e-9)
+    return bool((~apart).sum() > 1)
+
+
+def leader(words: Naming, rows: pd.DataFrame, quantity: Quantity, key: str = "system") -> Any:
+    """The value of `key` that is surely highest in most cases, and surely beaten in none."""
+    others = [each for each in ("system", *words.varied) if each != key]
+    case = rows.groupby(others or (lambda _: 0), dropna=False, observed=True).ngroup()
+    figures = rows.set_index([case, rows[key].astype(str)])
+    low, high = (figures[quantity.column + end].unstack().round(9) for end in ("_lo", "_hi"))
+    low, high = low.dropna().align(high.dropna(), "inner")
+    for name in low.columns if len(low.columns) > 1 and len(low) else ():
+        beaten = high[name] < low.drop(columns=name).max(axis=1)
+        leads = low[name] > high.drop(columns=name).max(axis=1)
+        if not beaten.any() and leads.mean() > 0.5:
+            return name
+    return None

@@ -1,0 +1,204 @@
+"""The study `fight`: how long it takes to drop, disable or kill a target."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, cast
+
+import numpy as np
+import pandas as pd
+
+from shootout.catalogue.scenario import Scenario
+from shootout.combat.fight import FIGHT
+from shootout.combat.manners import translated
+from shootout.combat.passive import passive_job
+from shootout.combat.translating import Translator
+from shootout.errors import unknown
+from shootout.notes import Level, NoteKind, listed
+from shootout.options import GOALS
+from shootout.results import summaries
+from shootout.results.intervals import share
+from shootout.results.metric import BEATS, Metric, by_name
+from shootout.results.provenance import has_guns
+from shootout.results.result import Result
+from shootout.results.tables import percents
+from shootout.results.words import Quantity, Words
+from shootout.results.words.comparing import stating
+from shootout.runtime.job import Job
+from shootout.studies.answer import run_study
+from shootout.studies.case import caveat_column
+from shootout.studies.play import Play
+from shootout.studies.registry import PlannedCase, StudySpec
+from shootout.studies.signatures import command
+
+SPANS = "attacks", "rounds", "seconds"
+CAPPED = "A fight that the target outlasts counts as the longest that is allowed."
+COLUMNS = {"action_s": float, "beat_s": float, "clock": str, "caveats": str}  # of timed studies
+
+
+DEEDS = {"down": "drop", "dead": "kill", "disabled": "disable"}
+NEVER = NoteKind(
+    "never",
+    Level.DETAIL,
+    "'Never' is still going after {attacks} attacks. "
+    "Medians and percentiles are over all fights; the mean is over those that ended.",
+)
+ATTACKER_FALLS = NoteKind(
+    "attacker_falls",
+    Level.DECISIVE,
+    "A fight also stops if the attacker falls, and then the target is never dropped.",
+)
+
+
+class FightWords(Words):
+    trial = "fight"
+
+
+class Fights(Result):
+    study, usual, words_class = "fight", "attacks", FightWords
+    charts = "curves.survival", "heat.heat_map", "shots.shots"
+
+    def found(self, words: Words, quantity: Quantity) -> Iterator[str]:
+        """How long a typical fight takes, and where it has no end."""
+        span = quantity.column.removeprefix("median_")
+        if span not in SPANS:
+            yield from super().found(words, quantity)
+            return
+        deed = DEEDS.get(words.shared.get("until", ""), "beat")
+        rows = self.covered
+        endless = rows[rows[quantity.column].isna()]
+        if len(endless) < len(rows):
+            unit = "attacks" if span == "rounds" and not has_guns(self.provenance) else span
+            subject = f"a typical fight to {deed} the target"
+            yield stating(words, rows, quantity, subject, "takes", unit)
+            if span != "seconds" and not words.varied:
+                seconds = words.quantity("seconds")
+                yield stating(words, rows, seconds, "that", unit="seconds", again=True)
+        if len(endless):
+            where = words.games([*endless["system"].unique()])
+            if len(endless) < rows["system"].isin(endless["system"]).sum():
+                cases = [words.label(row) for row in endless[words.varied].to_dict("records")]
+                where += f" ({listed(cases, 2, '; ')})"
+            yield f"most fights fail to {deed} the target at all in {where}"
+
+    def margin(self, words: Words, *quantities: Quantity) -> str:
+        """A chance that never came up is no news beside the length of a fight."""
+        first, *others = quantities
+        return super().margin(words, first, *(q for q in others if self.frame[q.column].any()))
+
+    @staticmethod
+    def metrics(options: Mapping[str, Any]) -> dict[str, Metric]:
+        measures = zip(SPANS, ("attacks", "rounds", BEATS), strict=True)
+        return by_name(
+            *(Metric(*each, better=-1, endless=True, caution=CAPPED) for each in measures),
+            Metric("never", "attacks", "=", 0, better=-1),
+            Metric("attacker_falls", "attacks", "<", 0, better=-1),
+        )
+
+    def columns(self) -> dict[str, Any]:
+        columns: dict[str, Any] = {}
+        for span in SPANS:
+            ended = self._ended(span)
+            columns |= self.percentile(f"median_{span}", ended, 0.5)
+            columns |= self.percentile(f"p90_{span}", ended, 0.9)
+            columns |= self.mean(f"mean_{span}_when_ended", ended)
+        ended, caps = self._ended("attacks"), self._caps()
+        attacks = np.zeros((len(caps), caps.max() + 1))
+        attacks[ended["cell"], ended["value"]] = ended["count"]
+        down_by = np.cumsum(attacks[:, 1:], axis=1) / np.maximum(self.whole, 1)[:, None]
+        lists = [
+            np.minimum(row[:cap], 1).tolist() if whole else None
+            for row, cap, whole in zip(down_by, caps, self.whole, strict=True)
+        ]
+        return {**columns, **self.figures("never", "attacker_falls"), "p_down_by": lists}
+
+    def survival(self, by: str = "attacks") -> pd.DataFrame:
+        """The chance `p` that the fight is still on after so many attacks, rounds or seconds.
+
+        There is a row for 0 and for each value at which some fight ended. Bands are pointwise.
+        """
+        if by not in SPANS:
+            raise unknown("span", by, SPANS)
+        starts = pd.DataFrame({"cell": np.flatnonzero(self.whole), "value": 0, "count": 0})
+        rows = pd.concat([starts, self._ended(by)[[*starts]]]).sort_values(["cell", "value"])
+        frame = self.cells.loc[rows["cell"], [*self.keys, "trials"]].reset_index(drop=True)
+        going = self.whole[rows["cell"]] - rows.groupby("cell")["count"].cumsum().to_numpy()
+        chances = share("p", going, frame["trials"].to_numpy(), self.worth[rows["cell"]])
+        return frame.assign(**{by: rows["value"].to_numpy()}, **chances)
+
+    def shown(self) -> tuple[str, dict[str, list[str]]]:
+        frame = self.frame
+        falls = {"attacker falls, %": percents(frame, "p_attacker_falls")} if self._falls() else {}
+        return "How long it takes", {
+            "attacks: median": summaries.percentiles(frame, "median_attacks"),
+            "attacks: 90%": summaries.percentiles(frame, "p90_attacks"),
+            "attacks: mean": summaries.means(frame, "mean_attacks_when_ended"),
+            "rounds: median": summaries.percentiles(frame, "median_rounds"),
+            "seconds: median": summaries.percentiles(frame, "median_seconds"),
+            "seconds: 90%": summaries.percentiles(frame, "p90_seconds"),
+            "never, %": percents(frame, "p_never"),
+            **falls,
+        }
+
+    def chief(self) -> list[str]:
+        spans = (span for span in SPANS if span != "rounds" or has_guns(self.provenance))
+        return [*spans, "never", *self._falls()]
+
+    def notes(self) -> list[str]:
+        falls = [ATTACKER_FALLS()] if self._falls() else []
+        return [*falls, NEVER(attacks=self._caps().max()), *super().notes()]
+
+    def averaged(self, measure: str) -> tuple[str, pd.DataFrame]:
+        return "mean when ended", self._ended(measure)
+
+    def label(self, system: str, value: float, measure: str) -> str:
+        return "attacker falls" if value < 0 else "never" if value == 0 else f"{value:g}"
+
+    def _falls(self) -> list[str]:
+        """That measure, if it ever happened."""
+        return ["attacker_falls"] * bool(self.frame["p_attacker_falls"].any())
+
+    def _ended(self, span: str) -> pd.DataFrame:
+        rows = self.rows(span)
+        return rows[rows["value"] > 0]
+
+    def _caps(self) -> Any:
+        return self.cells["max_attacks"].to_numpy(int)
+
+
+def plan(
+    translator: Translator, scenario: Scenario, until: str, max_attacks: int, **own: Any
+) -> PlannedCase:
+    translator = translator.suited_to(scenario)
+    play = Play.of(own, translator.system, "good" if scenario.scene.rolls_to_hit else "plain")
+    made = translated(
+        translator, scenario, play.freedom(0, scenario.stated), goal := GOALS.index(until)
+    )
+    job = passive_job(
+        translator, FIGHT, scenario, made, max_attacks, until=goal, **play.alone(made)
+    )
+    columns = clock_columns(translator, job) | caveat_column(
+        translator.caveats(scenario, made.attack)
+    )
+    reloads = ("reload time",) if made.capacity and made.pace.reload else ()
+    return PlannedCase(job, made.house_rules + reloads, columns)
+
+
+def clock_columns(translator: Translator, job: Job) -> dict[str, Any]:
+    clock = translator.clock
+    action_s = clock.tick_s * clock.ticks / job.plan.fights[0].roles[0].acts.bit_count()
+    return {"action_s": action_s, "beat_s": float(clock.tick_s), "clock": clock.about}
+
+
+STUDY = StudySpec(Fights, plan, "attacks", COLUMNS, {"trials": 100_000}, headline=("attacks",))
+
+
+@command(Fights, shared=STUDY.offered, explorer="Attacks until the target drops")
+def fight(**options: Any) -> Fights:
+    """Attack a target until it is down, disabled or dead.
+
+    It gives the attacks, rounds of ammunition and seconds that this takes. The target never hits
+    back. A fight that is still going after `max_attacks` counts toward `p_never`.
+
+    Example:
+        >>> fight(weapon="9mm", armour=["none", "kevlar vest"], until="dead").frame
+    """
+    return cast(Fights, run_study("fight", options))

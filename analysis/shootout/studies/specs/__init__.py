@@ -1,1 +1,0 @@
-"""A file for each study, named after it. Its `STUDY` is all that analyses and sweeps need."""
