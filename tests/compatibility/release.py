@@ -16,14 +16,14 @@ DKON = registry.find("dkon").with_switches({"unlisted_rounds": "formula"})
 BOOKS = ["asmrb", "leadchrome", DKON]
 
 
-def studies(folder):
+def studies(folder, **play):
     """Each study as a user would ask it, with their own catalogue, sheet and rules."""
     own = {"catalogue": [folder / "catalogue.toml", folder / "sheet.csv"], "trials": 200, "seed": 5}
     one = own | {"weapon": "Hand Cannon", "armour": "Duster", "target": "Ganger"}
     two = one | {"weapon": ["Hand Cannon", "Zip Gun"]}
     systems = [*BOOKS, folder / "rules.toml"]
-    night = {"system": DKON, "trials": 200, "seed": 5}
-    game = {"system": folder / "game.py", "trials": 200, "seed": 5}
+    night = {"system": DKON, "trials": 200, "seed": 5, **play}
+    game = {"system": folder / "game.py", "trials": 200, "seed": 5, **play}
     gear = game | {"catalogue": folder / "gear.csv", "armour": "none"}
     return {
         "compare": lambda: so.compare(**two, system=systems, rule="asmrb.mortality=false"),

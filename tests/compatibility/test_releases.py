@@ -77,7 +77,7 @@ def test_its_catalogue_sheet_and_rules_mean_what_they_did(release):
 @pytest.mark.parametrize("name", ["encounter", "game"])
 @pytest.mark.parametrize("release", RELEASES[1:], ids=lambda path: path.name)
 def test_its_night_and_its_game_mean_what_they_did(release, name):
-    assert_agrees(studies(release)[name](), release / f"results/{name}.json")
+    assert_agrees(studies(release, play="plain")[name](), release / f"results/{name}.json")
 
 
 @each_release
@@ -122,3 +122,25 @@ def test_a_system_that_a_run_leaves_out_does_not_keep_another_releases_dice(tmp_
     so.sweep.run(mine / "sweep.toml", store, redo=True, progress=False)
     assert {*so.sweep.load(store).cells["system"]} == {"leadchrome"}
     assert {*pd.read_parquet(store / "replaced")["system"]} == {"asmrb", "leadchrome", "dkon"}
+
+
+@pytest.mark.parametrize("stated", ["", 'play = "plain"\n'])
+@pytest.mark.parametrize("name", ["0.1.0-fights", "0.2.0-duels"])
+def test_a_store_of_fights_stays_plain_with_the_switches_of_its_day(name, stated, tmp_path):
+    folder = shutil.copytree(HERE / name, tmp_path / name)
+    file, store = folder / "called-shots.toml", folder / "store"
+    text, cells = file.read_text("utf-8") + stated, {*pd.read_parquet(store / "parts")["cell"]}
+    file.write_text(text, "utf-8")
+    so.sweep.run(file, store, redo=True, progress=False)
+    assert_agrees(so.sweep.load(store), folder / "results/sweep.json")
+
+    file.write_text(text.replace("1000", "1500"), "utf-8")
+    assert so.sweep.run(file, store, progress=False).trials_to_run == 2 * 500
+    parts, made = pd.read_parquet(store / "parts"), so.sweep.load(store).provenance
+    assert {*parts["cell"]} == cells and {*parts["played"]} == {"plain"}
+    assert made["systems"]["leadchrome"]["changed"]["called_shot"] == -5
+    assert "the re-run matches" in repr(so.reproduce(store))
+
+    file.write_text(text.removesuffix(stated) + 'play = "good"', "utf-8")
+    with pytest.raises(so.InputError, match=r"the axis play is new.*new folder"):
+        so.sweep.run(file, store, redo=True)

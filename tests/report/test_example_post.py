@@ -10,7 +10,7 @@ import pytest
 from matplotlib.image import imread
 
 import shootout as so
-from shootout.report.blocks import Prose
+from shootout.report.parts import Prose
 from shootout.report.post import read_file
 
 FOLDER = Path(__file__).parents[2] / "examples" / "body-armour"

@@ -16,7 +16,7 @@ GAMES = Path(__file__).parents[2] / "examples" / "games"
 
 @pytest.fixture(scope="module")
 def night():
-    return so.encounter(GAMES / "warren.toml", system=GAMES / "delve.py", trials=1000)
+    return so.encounter(GAMES / "warren.toml", system=GAMES / "delve.py", trials=1000, play="plain")
 
 
 @pytest.mark.parametrize("options", [{}, {"measure": "any_death"}])

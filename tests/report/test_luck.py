@@ -9,6 +9,7 @@ import shootout as so
 
 SAVED = Path(__file__).with_name("saved-by-0.1.0")
 ASKED = {"system": "dkon", "weapon": ["9mm", ".44 Magnum"], "armour": "none", "trials": 4000}
+ASKED |= {"play": "plain"}
 ROLLED = ASKED | {"exact": False}
 # The rulings that 0.1.0 played, and had no switch for.
 FIRST = {"burst_penalty": 0, "long_bursts": False, "helpless_defend": True}

@@ -7,7 +7,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 import shootout as so
-from shootout.report import writing
+from shootout.report import saved, small_print
 from shootout.results.words import Words
 from shootout.results.words.terms import term
 
@@ -80,7 +80,7 @@ def test_the_page_stands_alone_and_the_markdown_has_its_files(folder):
 
 
 def test_a_sweep_too_large_to_show_says_what_is_left_out(shootout, monkeypatch):
-    monkeypatch.setattr(writing, "MAX_ROWS", 5)
+    monkeypatch.setattr(small_print, "MAX_ROWS", 5)
     speeds = {"from": 100, "to": 500, "count": 301}
     axes = {"system": "dkon", "weapon": "9mm", "armour": "none", "weapon.velocity_mps": speeds}
     so.sweep.run({"trials": 10, "axes": axes}, "sweep", progress=False)
@@ -95,7 +95,7 @@ def test_a_huge_sweep_is_refused_unread_and_a_part_of_it_is_reported(shootout, m
     for trials in (10, 20):  # a top-up adds rows, but no cells
         so.sweep.run({"trials": trials, "axes": axes}, "sweep", progress=False)
     loaded = so.sweep.load("sweep")
-    monkeypatch.setattr(writing, "MAX_CELLS", 2)
+    monkeypatch.setattr(saved, "MAX_CELLS", 2)
     monkeypatch.delattr(so.sweep, "load")
     for source in ("sweep", loaded):
         with pytest.raises(so.InputError, match=r"^3 cells .* limit of 2\..*--where"):

@@ -10,6 +10,7 @@ from shootout.systems import registry
 SMALL = {"weapon": [".44 Magnum", "7.62x39mm"], "system": "dkon", "trials": 300, "seed": 7}
 CANNON = '[[weapon]]\nname = "Cannon"\nkind = "handgun"\nera = "new"\ndkon = { e_factor = 15 }\n'
 AXES = {"system": ["dkon", "leadchrome"], "weapon": ".44 Magnum", "armour": ["none", "NIJ II"]}
+PLAIN = {"system": "dkon", "play": "plain"}
 
 
 @pytest.fixture
@@ -44,7 +45,8 @@ def adding(amount):
     ],
 )
 def test_each_study_reproduces(saved, study, options):
-    assert so.reproduce(saved(getattr(so, study)(**SMALL | options))).differences == []
+    result = getattr(so, study)(**SMALL | options, play="plain")
+    assert so.reproduce(saved(result)).differences == []
 
 
 def test_a_narrowed_result_reproduces(saved):
@@ -138,7 +140,7 @@ def test_a_third_partys_system_must_be_given_or_installed(saved, monkeypatch):
         {"trials": 200, "axes": AXES | {"leadchrome.equal_pen_modifier": [-4, -5]}},
         {"precision": 0.1, "axes": AXES | {"location": ["any", "groin"]}},
         {"trials": 50, "sample": 4, "axes": AXES | {"weapon.dkon.e_factor": {"from": 1, "to": 30}}},
-        {"trials": 50, "study": "duel", "axes": AXES | {"system": "dkon", "foe": ["2 x average"]}},
+        {"trials": 50, "study": "duel", "axes": AXES | PLAIN | {"foe": ["2 x average"]}},
         {"trials": 50, "axes": AXES | {"system": "asmrb", "weapon": "grenade", "target": "car"}},
     ],
 )

@@ -12,15 +12,17 @@ from shootout.report.shell import NoCommand, command, line
 
 ONE = {"system": "dkon", "weapon": "9mm", "armour": "NIJ II"}
 FEW = ONE | {"trials": 200}
+PLAIN = FEW | {"play": "plain"}
 QUESTIONS = [
     ("compare", FEW | {"weapon": ["AK-47", ".44 Magnum"], "armour": "NIJ II + helmet", "seed": 7}),
     ("compare", FEW | {"range_m": [10, 12.5], "location": ["any", "head"], "stats": "formula"}),
     ("compare", ONE | {"exact": True, "given_hit": True, "out_after_s": 15}),
     ("compare", FEW | {"set": {"9mm.dkon.e_factor": 14}, "rule": {"dkon.head_shock": False}}),
     ("compare", FEW | {"target": "rolled", "characters": 30, "trials": 300}),
-    ("fight", FEW | {"until": "dead", "max_attacks": 20}),
-    ("duel", FEW | {"ally": ["2 x average", "elite, AK-47"], "foe": "elite, , none"}),
-    ("duel", FEW | {"sides": "2v1", "shooter_armour": ["none", "NIJ IV"], "morale": True}),
+    ("fight", PLAIN | {"until": "dead", "max_attacks": 20}),
+    ("duel", PLAIN | {"ally": ["2 x average", "elite, AK-47"], "foe": "elite, , none"}),
+    ("duel", PLAIN | {"sides": "2v1", "shooter_armour": ["none", "NIJ IV"], "morale": True}),
+    ("duel", FEW | {"stance": "snap", "burst": 1, "ban": "foe.retreat=yes", "training": 0}),
     ("aftermath", FEW | {"care": "none", "times_s": [0, 60]}),
     ("aftermath", FEW | {"after": "attack"}),
     ("diff", FEW | {"weapon": ["9mm", "AK-47"], "measure": "kill"}),

@@ -21,6 +21,7 @@ def tiny():
             "weapon": ["9mm Parabellum", ".44 Magnum"],
             "armour": ["none", "kevlar vest"],
         }
+        usual |= {"play": "plain"} if keys.get("study", "compare") != "compare" else {}
         goal = {} if "precision" in keys else {"trials": 2000}
         return {"seed": 7, **goal, **keys, "axes": usual | (axes or {})}
 

@@ -1,5 +1,7 @@
 """Good play in a sweep: each cell has one policy, however it is batched, topped up or re-run."""
 
+from pathlib import Path
+
 import pandas as pd
 import pytest
 
@@ -73,9 +75,10 @@ def test_a_fight_of_a_night_is_the_same_whatever_shares_its_batch(swept, counts,
     assert so.reproduce(tmp_path / "both").differences == []
 
 
-def test_an_exact_duel(swept, tmp_path):
-    result = swept({"system": "dkon"}, trials=None, exact=True)
-    direct = so.duel(**DUEL | {"system": "dkon"}, exact=True)
+def test_an_exact_duel(tmp_path):
+    axes = {"system": Path(__file__).parents[2] / "examples/games/potions.py"}
+    so.sweep.run({"study": "duel", "exact": True, "axes": axes}, tmp_path, progress=False)
+    result, direct = so.sweep.load(tmp_path), so.duel(**axes, exact=True)
     assert list(result.cells["played"]) == ["solved"]
     assert result.frame["p_win"][0] == pytest.approx(direct.frame["p_win"][0], abs=1e-12)
-    assert so.reproduce(tmp_path / "out").differences == []
+    assert so.reproduce(tmp_path, **axes).differences == []

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from shootout.report.blocks import Block, Code, Heading, Points
+from shootout.results.blocks import Block, Code, Heading, Points
 from shootout.results.tables import Table
 from shootout.results.words import Words, armoury, armoury_tables
 from shootout.results.words.terms import capital

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from shootout.errors import InputError
 from shootout.files import Output, expanded, read_text, writing
-from shootout.report.blocks import Block, Data, Footer, Picture
 from shootout.report.pages import as_html, as_markdown
+from shootout.report.parts import Data, Footer, Part, Picture
 from shootout.report.post import FENCE, is_markdown, read_file
 from shootout.report.saved import DATA, Source, located
 
@@ -20,7 +20,7 @@ LISTING = "<!-- Results: {} -->\n"  # ends a post's report.md
 def write(
     folder: Path,
     title: str,
-    blocks: Sequence[Block],
+    blocks: Sequence[Part],
     sources: Sequence[Path] | None = None,
     overwrite: bool = False,
 ) -> Path:

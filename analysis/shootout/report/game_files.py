@@ -9,7 +9,7 @@ from pathlib import Path
 from shootout.errors import InputError
 from shootout.files import expanded, read_text
 from shootout.game.loading import source_of
-from shootout.report.blocks import Data
+from shootout.report.parts import Data
 from shootout.results.provenance import Provenance, origins_of
 
 

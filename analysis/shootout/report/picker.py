@@ -9,7 +9,7 @@ from pandas.api.types import infer_dtype
 from shootout.charts.page import SHIPPED
 from shootout.charts.theme import THEMES
 from shootout.errors import InputError, unknown
-from shootout.report.blocks import Picker
+from shootout.report.parts import Picker
 from shootout.results.finding import Finding
 from shootout.results.result import Result
 from shootout.results.tables import rounded_percent

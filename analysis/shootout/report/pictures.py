@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from shootout.charts.theme import THEMES
 from shootout.charts.usual import plot
-from shootout.report.blocks import Picture
+from shootout.report.parts import Picture
 from shootout.results.finding import Finding
 from shootout.results.result import Result
 

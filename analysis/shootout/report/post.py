@@ -11,7 +11,6 @@ from markdown_it.token import Token
 
 from shootout.errors import InputError, unknown
 from shootout.files import read_text
-from shootout.report.blocks import Prose
 from shootout.report.markdown import (
     MARKDOWN,
     front_matter,
@@ -19,6 +18,7 @@ from shootout.report.markdown import (
     lines_of,
     without_comments,
 )
+from shootout.report.parts import Prose
 from shootout.report.saved import Source
 from shootout.results.finding import Finding
 from shootout.results.result import Result

@@ -3,25 +3,25 @@
 import logging
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from shootout.errors import InputError, unknown
-from shootout.options import LISTS
 from shootout.report import small_print
-from shootout.report.blocks import Block, Data, Figures, Footer, Heading, Lead, Prose, main_headings
 from shootout.report.folder import write
 from shootout.report.game_files import GameFiles
+from shootout.report.parts import Data, Footer, Lead, Part, Prose
 from shootout.report.picker import has_choices, picker
 from shootout.report.pictures import picture
 from shootout.report.post import FENCE, Exhibit, Post
 from shootout.report.saved import Source, json_of, located, opened, refuse_huge
 from shootout.report.shell import chart_flags
-from shootout.report.small_print import Published
+from shootout.report.small_print import Published, cut_short, with_main
+from shootout.results.blocks import Heading
 from shootout.results.finding import Finding
 from shootout.results.result import Result
-from shootout.results.tables import Table
 from shootout.results.words import Words
 
 
@@ -30,10 +30,7 @@ class Used(NamedTuple):
     lead: Lead  # by the measure that it is first shown with
 
 
-def write_post(
-    post: Post, folder: Path, file: Path | None, limits: tuple[int, int], overwrite: bool
-) -> Path:
-    """`limits` are the most rows of a table, and the most cells of a sweep."""
+def write_post(post: Post, folder: Path, file: Path | None, overwrite: bool) -> Path:
     if not post.title:
         start = f"{file}, line 1" if file else "Item 1 of the post"
         raise InputError(f"{start}: the post has no title. Begin it with '# Your title'.")
@@ -47,7 +44,7 @@ def write_post(
             fault = unknown("heading to link to", anchor, sorted(post.anchors))
             logging.getLogger("shootout").warning(f"{place}: {fault}")
     used: dict[Path | int, Used] = {}
-    blocks: list[Block] = [post.byline] if post.byline else []
+    blocks: list[Part] = [post.byline] if post.byline else []
     figures, games = count(1), GameFiles(folder)
     for part in post.parts:
         if isinstance(part, Prose):
@@ -56,14 +53,14 @@ def write_post(
         try:
             source = located(part.source)
             key = Path(source).resolve() if isinstance(source, str | Path) else id(source)
-            refuse_huge(source, limits[1])
+            refuse_huge(source)
             with opened(source) as saved:
                 if key not in used:
                     words = Words(saved)
                     lead = Lead(words.asked(), words.found(_measure(part, saved)))
                     data = _data(source, saved, used)
                     used[key] = Used(Published(saved, data, games.of(saved.provenance)), lead)
-                blocks += _shown(part, used[key].result, figures, limits[0])
+                blocks += _shown(part, used[key].result, figures)
         except InputError as error:
             raise part.fault(error) from None
     if all(each.kind != "picker" for each in post.exhibits):
@@ -92,9 +89,7 @@ def _data(source: Source, saved: Result | Finding, used: Mapping[Any, Used]) -> 
     return Data(next(name for name in names if name.lower() not in taken), json_of(source, saved))
 
 
-def _shown(
-    exhibit: Exhibit, result: Published, figures: Iterator[int], most_rows: int
-) -> list[Block]:
+def _shown(exhibit: Exhibit, result: Published, figures: Iterator[int]) -> list[Part]:
     saved, data, options = result.saved, result.data, exhibit.options
     if exhibit.kind == "picker":
         return [picker(saved, options.get("measure"))]
@@ -107,31 +102,26 @@ def _shown(
         raise InputError("measure and show each name a table. Keep one.")
     if not show and isinstance(saved, Result):
         measure = measure or words.quantity().column.partition("_")[2]
-    table = saved.side_by_side(measure) if measure else saved.table(show)
-    if isinstance(saved, Finding) and saved.study in LISTS and table is saved:
-        table = saved.for_reader()
-    flags = ["--side-by-side", measure] if measure else ["--show", show] if show else []
+    if measure:
+        table, flags = saved.side_by_side(measure), ["--side-by-side", measure]
+    elif show or isinstance(saved, Result):
+        table, flags = with_main(saved.table(show), saved), ["--show", show] if show else []
+    else:
+        table, flags = with_main(saved.for_reader(), saved), []
     title = options.get("title") or table.title.rstrip(":") or words.headline()
-    about = [table.title.rstrip(":.") + "."] if table.title and "title" in options else []
+    about = table.title.rstrip(":.") + "." if table.title and "title" in options else ""
     margin = words.margin(words.quantity(measure))
-    notes = [options.get("caption"), " ".join(filter(None, [*about, words.asked(), margin]))]
-    if len(table.shown) > most_rows:
-        notes.append(f"These are the first {most_rows} rows: {data.name} has them all.")
-    said = [str(note) for note in (*notes, words.source()) if note]
-    shown = Table(str(title), table.frame, table.shown.head(most_rows), said)
-    main = [] if measure else main_headings(saved)  # side by side, every figure is the main one
-    return [Figures(shown, main), small_print.recipe(result, "table", [*flags, "--full"])]
+    notes = str(options.get("caption", "")), " ".join(filter(None, [about, words.asked(), margin]))
+    shown = cut_short(replace(table, title=str(title)), data.name, *notes, words.source())
+    return [shown, small_print.recipe(result, "table", [*flags, "--full"])]
 
 
-def _closing(title: str, used: list[Used]) -> Iterator[Block]:
+def _closing(title: str, used: list[Used]) -> Iterator[Part]:
     results = [each.result.saved for each in used]
     yield Heading("The results behind this post")
     for each in used:
         yield from (each.lead, each.result.data)
     yield from small_print.checking([each.result for each in used])
-    if caveats := list(dict.fromkeys(each for saved in results for each in saved.caveats())):
-        yield from (Heading("Caveats"), "These rules shape the figures above:", caveats)
-    if rules := small_print.house_rules(results):
-        yield from (Heading("House rules"), small_print.RULINGS + " These were used:", rules)
-    yield from (Heading("About Shootout"), small_print.ABOUT, small_print.credits(results))
-    yield small_print.citation(title, results)
+    yield from small_print.caveats(results)
+    yield from (*small_print.house_rules(results), small_print.RULINGS)
+    yield from small_print.about(title, results)

@@ -9,9 +9,9 @@ from shootout.errors import InputError, interruptible
 from shootout.files import read_text
 from shootout.game.system import System
 from shootout.report import checking, luck
-from shootout.report.blocks import Data
 from shootout.report.folder import PAGE, TEXT, results_of_post
 from shootout.report.game_files import copies_of, plain_stem
+from shootout.report.parts import Data
 from shootout.report.rerunning import rerun
 from shootout.report.saved import Source, located, opened, stated_rows, systems_of
 from shootout.results.finding import Finding

@@ -25,6 +25,7 @@ from shootout.sweep.store import Store
 from shootout.systems import registry
 
 DATA = "result.json"  # in a report's folder
+MAX_CELLS = 50_000  # of a sweep
 Source = str | Path | Result | Finding
 
 
@@ -35,14 +36,14 @@ def located(source: Source) -> Source:
     return source
 
 
-def refuse_huge(source: Source, most: int) -> None:
+def refuse_huge(source: Source) -> None:
     """A sweep's folder is counted without being read."""
     cells = Store(source).cells() if isinstance(source, str | Path) and Path(source).is_dir() else 0
     if isinstance(source, Result) and "sweep" in source.provenance:
         cells = len(source.cells)
-    if cells > most:
+    if cells > MAX_CELLS:
         raise InputError(
-            f"{cells:,} cells is past a report's limit of {most:,}. Report on a part: run "
+            f"{cells:,} cells is past a report's limit of {MAX_CELLS:,}. Report on a part: run "
             "`shootout sweep export DIR --where AXIS=VALUE --out part.json`, and give that file."
         )
 

@@ -3,24 +3,26 @@
 import re
 import shlex
 from collections.abc import Iterator, Mapping
+from inspect import unwrap
 from math import prod
 from typing import Any
 
+from shootout import registry
 from shootout.catalogue import load
 from shootout.errors import InputError
 from shootout.game.variants import recipe
-from shootout.options import CARE, LOOKS, OPTIONS, OWN, SCENE, Option, offered
+from shootout.options import LOOKS, OPTIONS, SCENE, Option
 from shootout.report.saved import rule_of
 from shootout.results.finding import Finding
 from shootout.results.provenance import Provenance
 from shootout.results.result import Result
+from shootout.results.words import Words
 from shootout.studies.registry import study_named
-from shootout.systems import registry
+from shootout.systems.registry import known as known_systems
+from shootout.systems.registry import specs as stat_specs
 from shootout.version import __version__
 
 USUAL = {"system": ["asmrb", "leadchrome", "dkon"], "trials": 1_000_000}
-UNLIKE: dict[str, dict[str, object]] = {"sensitivity": {"study": None}, "diff": {"exact": False}}
-PER_HIT = "rank", "disagree", "sensitivity"  # unless they are asked otherwise
 
 
 class NoCommand(Exception):
@@ -32,35 +34,28 @@ def command(saved: Result | Finding, *flags: str) -> str:
     made = saved.provenance
     if "sweep" in made:
         raise NoCommand("This comes from a sweep")
-    if made["question"].get("night"):
-        raise NoCommand("This rests on the author's own encounter file")
-    if saved.study == "patch_notes":
-        raise NoCommand("This rests on the author's own two files")
+    declared = registry.command(saved.study)
+    if declared.arguments or made["question"].get("night"):
+        raise NoCommand("This rests on the author's own files")
     if made["shootout"] != __version__:
         raise NoCommand(f"This was made by another release, Shootout {made['shootout']}")
-    asked = _narrowed(saved) if isinstance(saved, Result) else dict(made["question"])
-    asked["rule"] = [f"{name}={_text(value)}" for name, value in _rules(made).items()]
-    options = {each.name: each for each in (*offered(saved.study), *OWN.get(saved.study, ()))}
-    usual = {name: each.default for name, each in options.items()} | USUAL
-    if saved.study != "audit":
-        asked |= {"set": [*_settings(made), *asked.get("set", ())], "seed": made["seed"]}
+    options, asked = declared.options, dict(made["question"])
+    # To state a part of the scene, even at its default, takes that choice from the player.
+    usual = {name: each.default for name, each in options.items()} | dict.fromkeys(SCENE) | USUAL
     if isinstance(saved, Result):
-        usual |= study_named(saved.study).defaults
-        usual |= {"care": CARE} if saved.study == "aftermath" else {}
-        usual |= {"given_hit": None} if saved.study == "compare" else {}  # unstated, it gives both
-        asked |= {"exact": True} if saved.exact else {"trials": made["trials"]}
+        asked = _narrowed(saved) | ({"exact": True} if saved.exact else {"trials": made["trials"]})
+        usual |= {"range_m": SCENE["range_m"].default, **study_named(saved.study).defaults}
+        usual |= unwrap(declared.function).__kwdefaults__ or {}
     else:
-        # An analysis has its own trials, and is changed by being asked about the attack roll.
-        usual |= dict.fromkeys(["trials", *SCENE]) | {"study": "compare"}
-        usual |= UNLIKE.get(saved.study, {})
-        if saved.study in PER_HIT and asked.get("study") == "compare":
+        usual |= dict.fromkeys(["trials", "study"])  # an analysis has its own
+        if Words(saved).trial == "attack":  # and may count hits alone, unless it is told
             asked.setdefault("given_hit", False)
+    asked["rule"] = [f"{name}={_text(value)}" for name, value in _rules(made).items()]
+    asked |= {"set": [*_settings(made), *asked.get("set", ())], "seed": made["seed"]}
     words = ["shootout", saved.study]
     for name, value in asked.items():
         if name in options and value is not None and _listed(value) != _listed(usual[name]):
             words += _flags(options[name], _listed(value), made.get("called", {}))
-    if asked.get("everything"):  # an audit's, which is not in the table
-        words.append("--everything")
     return line(*words, *flags)
 
 
@@ -128,9 +123,8 @@ def _listed(value: Any) -> list[Any]:
 def _narrowed(saved: Result) -> dict[str, Any]:
     """A result that was cut down with `where` keeps the question of the whole."""
     asked, cells = dict(saved.provenance["question"]), saved.cells
-    axes = [
-        n for n in asked if n in OPTIONS and OPTIONS[n].form not in ("side", "times", "choices")
-    ]
+    axes = [n for n in asked if n in OPTIONS and OPTIONS[n].form != "side"]
+    axes = [name for name in axes if not OPTIONS[name].is_one_list]
     for name in axes:
         column = "aftermath_of" if name == "after" else name
         if column in cells and len(_listed(asked[name])) > 1:
@@ -142,7 +136,7 @@ def _narrowed(saved: Result) -> dict[str, Any]:
 
 
 def _rules(made: Provenance) -> dict[str, Any]:
-    known = registry.known()
+    known = known_systems()
     for name, about in made["systems"].items():
         if name not in known or (about.get("variant") and not recipe(known[name])):
             raise NoCommand("This rests on the author's own rules")
@@ -152,7 +146,7 @@ def _rules(made: Provenance) -> dict[str, Any]:
 def _settings(made: Provenance) -> list[str]:
     """They must turn the shipped entries into just those that the result used."""
     own = "This rests on the author's own weapons, armours or fighters, or on ones since changed"
-    specs = registry.specs()
+    specs = stat_specs()
     catalogue = load([], specs)
     try:
         for name, path, value in made["settings"]:

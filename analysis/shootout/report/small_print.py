@@ -1,18 +1,26 @@
 """What every write-up tells a stranger: what Shootout is, and how to re-make and cite it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from shootout.report.blocks import Block, Command, Data, GameCode, Heading, Recipe
+from shootout.registry import STUDIES
+from shootout.report.parts import Command, Data, GameCode, Part, Recipe
 from shootout.report.shell import NoCommand, command, line
-from shootout.results.comparison import EVENTS
+from shootout.results.blocks import Heading
 from shootout.results.finding import Finding
+from shootout.results.grid import HOUSE_RULES
 from shootout.results.result import Result
+from shootout.results.tables import Table
 from shootout.results.words import Words
 from shootout.results.words.terms import capital, series, term
+from shootout.studies.registry import study_named
 from shootout.systems.registry import SYSTEMS
 from shootout.version import __version__
 
+MAX_ROWS = 600  # of a table
+# The columns in which findings give their answers
+ANSWERS = "difference", "gap", "largest change", "change", "fair price", "win rate, %", "computed"
 ABOUT = (
     "Shootout is a Python program for weighing up tabletop combat rules. It plays the same attack "
     "or fight by each game's own dice and tables, and either works the odds out exactly or rolls "
@@ -50,12 +58,12 @@ def recipe(result: Published, what: str, flags: Iterable[str]) -> Recipe:
         names = series(each.name for each in files)
         words = f"{reason}. To re-run it and check it, download {names}, and run this there."
         words = " ".join([words, *_warnings([result])])
-        return Recipe(f"Check this {what}", words, result.check, files)
+        return Recipe(f"Check this {what}", words, Command(result.check), files)
     words = f"With Shootout {__version__} installed, this makes the {what} again:"
-    return Recipe(f"The command and data for this {what}", words, made, files)
+    return Recipe(f"The command and data for this {what}", words, Command(made), files)
 
 
-def checking(results: Sequence[Published]) -> Iterator[Block]:
+def checking(results: Sequence[Published]) -> Iterator[Part]:
     """How to get Shootout and any game files, and what to run."""
     yield from (Heading("Checking the figures"), GETTING, Command("pip install PATH-TO-SHOOTOUT"))
     yield from _warnings(results)
@@ -89,40 +97,63 @@ def _warnings(results: Sequence[Published]) -> Iterator[str]:
         )
 
 
-def events(saved: Result | Finding) -> list[Block]:
-    """What the headings of a comparison mean."""
-    words = Words(saved)
-    if words.study != "compare" or saved.study == "audit":
+def cut_short(table: Table, file: str, *notes: str) -> Table:
+    """As a page has it: with these notes in place of its own, and not too many rows."""
+    cut = f"These are the first {MAX_ROWS} rows: {file} has them all."
+    notes = *notes, cut * (len(table.shown) > MAX_ROWS)
+    return Table(table.title, table.frame, table.shown.head(MAX_ROWS), notes, main=table.main)
+
+
+def with_main(table: Table, saved: Result | Finding) -> Table:
+    """With the headings that its main figure may have, best first, unless it has its own."""
+    measure = Words(saved).quantity().term.heading
+    if isinstance(saved, Result):  # whose own columns otherwise begin with it
+        return replace(table, main=table.main or [measure, next(iter(saved.shown()[1])), "p"])
+    worths = table.shown.filter(regex=" a point$").columns
+    usual = [*worths, *ANSWERS, f"{measure}, %", measure, "win rate", "p"]
+    return replace(table, main=table.main or usual)
+
+
+def terms(saved: Result | Finding) -> list[Part]:
+    """What the chances of its study mean."""
+    if saved.base_study not in STUDIES:
         return []
-    later = words.question.get("out_after_s")
-    terms = {name: term(name, later) for name in (*EVENTS, *([] if later is None else ["out"]))}
+    question = saved.provenance["question"]
+    metrics = study_named(saved.base_study).result.metrics(question)
+    each = {name: term(name, question.get("out_after_s")) for name in metrics}
     points = [
-        f"{capital(each.heading)} ({name}): the {each.words}. {each.definition}".strip()
-        for name, each in terms.items()
+        f"{capital(said.heading)} ({name}): the {said.words}. {said.definition}".strip()
+        for name, said in each.items()
     ]
-    return ["After one attack on a fresh target, in every game:", points]
+    return ["The measures mean the same in every game:", points]
 
 
-def credits(results: Sequence[Result | Finding]) -> list[str]:
+def caveats(results: Sequence[Result | Finding]) -> list[Part]:
+    each = list(dict.fromkeys(caveat for saved in results for caveat in saved.caveats()))
+    return [Heading("Caveats"), "These rules shape the figures above:", each] if each else []
+
+
+def house_rules(results: Sequence[Result | Finding]) -> list[Part]:
+    """A line for each game, of all that the results lean on."""
+    games: dict[str, list[str]] = {}
+    for saved in results:
+        for note in HOUSE_RULES.among(saved.house_rules()):
+            title = Words(saved).game(note.args["system"])
+            games.setdefault(title, []).extend(r.replace("_", " ") for r in note.args["rules"])
+    lines = [f"{game}: {', '.join(dict.fromkeys(rules))}." for game, rules in games.items()]
+    if not lines:
+        return [Heading("House rules"), "The figures lean on no house rule or changed switch."]
+    return [Heading("House rules"), "The figures lean on these rulings and switches:", lines]
+
+
+def about(title: str, results: Sequence[Result | Finding]) -> Iterator[Part]:
+    """What Shootout is, whose games these are, and how to cite the page."""
     used = (each.provenance["systems"][name] for each in results for name in Words(each).systems)
-    return list(dict.fromkeys(f"{system['credit']}." for system in used))
-
-
-def citation(title: str, results: Sequence[Result | Finding]) -> str:
+    yield from (Heading("About Shootout"), ABOUT)
+    yield list(dict.fromkeys(f"{system['credit']}." for system in used))
     versions = dict.fromkeys(each.provenance["shootout"] for each in results)
     dice = dict.fromkeys(
         "exact" if each.provenance["exact"] else f"seed {each.provenance['seed']}"
         for each in results
     )
-    return f"Cite as: “{title}”. Shootout {', '.join(versions)}; {', '.join(dice)}."
-
-
-def house_rules(results: list[Result | Finding]) -> list[str]:
-    """A line for each game, of all that the results lean on."""
-    games: dict[str, dict[str, None]] = {}
-    for saved in results:
-        for system, _, rules in (each.partition(": ") for each in saved.house_rules()):
-            game = saved.provenance["systems"].get(system)
-            own = games.setdefault(game["title"] if game else system, {})
-            own |= dict.fromkeys(rules.split(", "))
-    return [f"{game}: {', '.join(rules)}." for game, rules in games.items()]
+    yield f"Cite as: “{title}”. Shootout {', '.join(versions)}; {', '.join(dice)}."

@@ -1,48 +1,36 @@
 """Writes a result up: what was found, its charts and tables, and the small print."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import cast
 
 import pandas as pd
 
-from shootout.charts.usual import charts_of
 from shootout.errors import InputError, interruptible
-from shootout.options import LISTS
-from shootout.report import armoury, small_print
-from shootout.report.blocks import Block, Data, Figures, Footer, Heading, Lead, main_headings
+from shootout.notes import Level, as_note
+from shootout.report import small_print
 from shootout.report.folder import write
 from shootout.report.game_files import GameFiles
+from shootout.report.parts import Data, Footer, Lead, Part
 from shootout.report.picker import has_choices, picker
 from shootout.report.pictures import picture
 from shootout.report.post import Item, is_markdown, read_file, read_list
 from shootout.report.posting import write_post
 from shootout.report.saved import DATA, Source, json_of, located, opened, refuse_huge
 from shootout.report.shell import chart_flags
-from shootout.report.small_print import Published
+from shootout.report.small_print import Published, cut_short, with_main
+from shootout.results.blocks import Heading
 from shootout.results.finding import Finding
 from shootout.results.result import Result
 from shootout.results.tables import Table, key_text
 from shootout.results.words import Words
+from shootout.results.words.terms import plain
 
-MAX_ROWS = 600
-MAX_CELLS = 50_000  # of a sweep
-TITLES = {
-    "compare": "What one attack does",
-    "fight": "How long the target lasts",
-    "duel": "Who wins the duel",
-    "encounter": "How the party fares",
-    "aftermath": "What happens afterwards",
-    "audit": "The books against their own rules",
-    "diff": "What a change does",
-    "disagree": "Where the systems disagree",
-    "patch_notes": "Patch notes",
-    "price": "What each should cost",
-    "rebalance": "The least change",
-    "tournament": "Everyone against everyone",
-    "rank": "Which are worth taking",
-    "sensitivity": "What matters most",
-    "solve": "What meets the goal",
-}
+FURTHER_TABLES = "further_tables"  # the code of the note that names them. A page has them all
+STATS = (
+    "Each stat, with its source: published in the book, by the book's formula, our house "
+    "convention, or the user's own."
+)
 
 
 @interruptible()
@@ -72,58 +60,46 @@ def report(
         >>> so.report(["# Vests", "They help.", hits, {"table": hits}], "vests")
     """
     file = Path(str(result)) if is_markdown(result) else None
-    if isinstance(result, str | Path | Result | Finding) and file is None:
-        return _write_one(located(result), Path(out), title, overwrite)
-    if file:
-        post = read_file(file)
-    elif isinstance(result, list | tuple):
-        post = read_list(result)
-    else:
-        raise InputError(f"A {type(result).__name__} is not a result. Give one, or its path.")
+    if file is None and not isinstance(result, list | tuple):
+        return _write_one(located(cast(Source, result)), Path(out), title, overwrite)
+    post = read_file(file) if file else read_list(cast(Sequence[Item], result))
     post.title = title or post.title
-    return write_post(post, Path(out), file, (MAX_ROWS, MAX_CELLS), overwrite)
+    return write_post(post, Path(out), file, overwrite)
 
 
 def _write_one(source: Source, folder: Path, title: str | None, overwrite: bool) -> Path:
-    refuse_huge(source, MAX_CELLS)
+    refuse_huge(source)
     with opened(source) as saved:
         words, data = Words(saved), Data(DATA, json_of(source, saved))
         result = Published(saved, data, GameFiles(folder).of(saved.provenance))
-        about = TITLES.get(saved.study, saved.study.capitalize())
-        is_patch = saved.study == "patch_notes"
-        games = words.systems if is_patch else _systems(saved)  # of two sets of rules, the new
-        title = title or f"{about}: {', '.join(map(words.game, games))}"
-        stats: list[Block] = [] if is_patch else [Heading("Stats used"), _stats(saved)]
-        closing: list[Block] = [
-            *_caveats(saved),
-            *(Heading("Method"), *_method(saved)),
-            *(Heading("House rules"), *_house_rules(saved)),
-            *stats,
-            *(Heading("About Shootout"), small_print.ABOUT, small_print.credits([saved])),
-            *(Heading("Citing"), small_print.citation(title, [saved]), data),
+        own = [*saved.write_up(words)]
+        about = saved.heading or plain(saved.study).capitalize()
+        title = title or f"{about}: {', '.join(map(words.game, words.systems))}"
+        method = [*_notes(saved, Level.METHOD), small_print.RULINGS]
+        closing: list[Part] = [
+            *small_print.caveats([saved]),
+            *(Heading("Method"), method, *small_print.terms(saved)),
+            *small_print.house_rules([saved]),
+            *([] if own else [Heading("Stats used"), _stats(words)]),
+            *small_print.about(title, [saved]),
+            data,
             *small_print.checking([result]),
         ]
-        blocks: list[Block] = [Lead(words.asked(), words.found())]
-        if is_patch:
-            pace = [note for note in _own_notes(saved) if not note.startswith("'Change'")]
-            blocks += [*armoury.patch_notes(words), *pace, *_charts(result), Footer(closing)]
+        parts: list[Part] = [Lead(words.asked(), words.found())]
+        if own:
+            notes = _notes(saved, Level.WARNING, Level.DECISIVE)
+            parts += [*own, *notes, *_charts(result), Footer(closing)]
         else:
-            blocks += [picker(saved)._replace(asked="")] if has_choices(saved) else []
-            blocks += [Heading("Charts"), *_charts(result)]
-            blocks += [Heading("Figures"), *_tables(result), *closing]
-    return write(folder, title, blocks, overwrite=overwrite)
+            parts += [picker(saved)._replace(asked="")] if has_choices(saved) else []
+            parts += [Heading("Charts"), *_charts(result)]
+            parts += [Heading("Figures"), *_tables(result), *closing]
+    return write(folder, title, parts, overwrite=overwrite)
 
 
-def _systems(saved: Result | Finding) -> list[str]:
-    """A narrowed result keeps the provenance of the whole."""
-    every = saved.provenance["systems"] if isinstance(saved, Finding) else saved.cells["system"]
-    return list(dict.fromkeys(every))
-
-
-def _charts(result: Published) -> Iterator[Block]:
+def _charts(result: Published) -> Iterator[Part]:
     """Every chart that suits the result. If the usual one does not, the reader is told why."""
     saved = result.saved
-    for place, name in enumerate(charts_of(saved)):
+    for place, name in enumerate(saved.chart_names()):
         if name == "heat_map" and saved.frame["armour"].nunique() < 2:
             continue
         options = {"chart": name} if place else {}
@@ -137,75 +113,41 @@ def _charts(result: Published) -> Iterator[Block]:
         yield small_print.recipe(result, "figure", chart_flags(drawn.name, options))
 
 
-def _tables(result: Published) -> Iterator[Block]:
-    """A finding's notes are its answer in words, so they come before its details."""
+def _tables(result: Published) -> Iterator[Part]:
+    """The notes are part of the answer, so they come before the further tables."""
     saved = result.saved
-    if isinstance(saved, Result) and saved.varied and len(_systems(saved)) > 1:
-        beside = saved.side_by_side()
-        yield _table(beside.title, beside.shown)
-    whole = saved.table()
-    if isinstance(saved, Finding) and saved.study in LISTS:
-        whole = saved.for_reader()
-    if len(whole.shown):
-        yield Figures(_table(whole.title, whole.shown), main_headings(saved))
+    if isinstance(saved, Result) and saved.varied and saved.cells["system"].nunique() > 1:
+        yield cut_short(saved.side_by_side(), DATA)
+    if len((whole := saved.table() if isinstance(saved, Result) else saved.for_reader()).shown):
+        yield cut_short(with_main(whole, saved), DATA)
         yield small_print.recipe(result, "table", ["--full"])
-    if notes := _own_notes(saved):
+    if notes := _notes(saved, Level.WARNING, Level.DECISIVE, Level.DETAIL):
         yield notes
-    for table in map(saved.table, saved.details if isinstance(saved, Finding) else saved.views()):
-        if len(table.shown):
-            yield Figures(_table(table.title, table.shown), main_headings(saved))
+    further = map(saved.table, saved.details if isinstance(saved, Finding) else saved.views())
+    yield from (cut_short(with_main(table, saved), DATA) for table in further if len(table.shown))
 
 
-def _own_notes(saved: Result | Finding) -> list[str]:
-    """A finding's, but for its method."""
-    if not isinstance(saved, Finding):
-        return []
-    return _points(saved, (note for note in saved.notes if note != saved.method()))
+def _notes(saved: Result | Finding, *levels: Level) -> list[str]:
+    """Caveats have a heading of their own, even those that decide the result."""
+    notes = map(as_note, saved.notes() if isinstance(saved, Result) else saved.for_reader().notes)
+    caveats = saved.caveats()
+    return [n for n in notes if n.level in levels and n.code != FURTHER_TABLES and n not in caveats]
 
 
-def _points(saved: Result | Finding, notes: Iterable[str]) -> list[str]:
-    """House rules, caveats and further tables have places of their own."""
-    elsewhere = "Leans on", "Further tables", *saved.caveats()
-    return [note for note in notes if not note.startswith(elsewhere)]
-
-
-def _caveats(saved: Result | Finding) -> list[Block]:
-    if caveats := saved.caveats():
-        return [Heading("Caveats"), "These rules shape the figures above:", caveats]
-    return []
-
-
-def _table(title: str, shown: pd.DataFrame) -> Table:
-    if len(shown) > MAX_ROWS:
-        title += f" These are the first {MAX_ROWS} rows: {DATA} has them all."
-    return Table(title, shown, shown.head(MAX_ROWS))
-
-
-def _method(saved: Result | Finding) -> list[Block]:
-    points = [saved.method()] if isinstance(saved, Finding) else _points(saved, saved.notes())
-    return [[*points, small_print.RULINGS], *small_print.events(saved)]
-
-
-def _house_rules(saved: Result | Finding) -> list[Block]:
-    if rules := small_print.house_rules([saved]):
-        return ["This result leans on these conventions of ours, and changed switches:", rules]
-    return ["This result leans on none of our house rules, and changes no switch."]
-
-
-def _stats(saved: Result | Finding) -> Table:
+def _stats(words: Words) -> Table:
     rows = [
         (
-            saved.provenance["systems"][system]["title"],
+            words.game(system),
             entry,
-            ", ".join(f"{name} {key_text(v)} ({source})" for name, (v, source) in sheet.items()),
+            ", ".join(
+                f"{words.stat(system, name)} {key_text(value)} ({source})"
+                for name, (value, source) in sheet.items()
+            ),
         )
-        for system in _systems(saved)
-        for entries in saved.provenance["systems"][system]["stats"].values()
+        for system in words.systems
+        for entries in words.made["systems"][system]["stats"].values()
         for entry, sheet in entries.items()
         if sheet
     ]
-    title = (
-        "Each stat, with its source: published in the book, by the book's formula, our house "
-        "convention, or the user's own."
-    )
-    return _table(title, pd.DataFrame(rows, columns=["game", "entry", "stats"]))
+    shown = pd.DataFrame(rows, columns=["game", "entry", "stats"])
+    return cut_short(Table(STATS, shown, shown), DATA)

@@ -9,6 +9,7 @@ import pandas as pd
 
 import shootout
 from shootout.errors import InputError, unknown
+from shootout.results.blocks import Block
 from shootout.results.provenance import Played, Provenance
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ class Answer:
 
     # Each is a function, or "module.function" in `shootout.charts`, so that matplotlib loads late.
     charts: ClassVar[tuple[str | Callable[..., Any], ...]] = ()
+    heading: ClassVar[str] = ""  # of its report, if not its name
 
     if TYPE_CHECKING:
         provenance: Provenance
@@ -63,6 +65,10 @@ class Answer:
     def source_line(self, words: "Words") -> str:
         """Where the figures come from, for the foot of a chart or a short table."""
         return words.how_made()
+
+    def write_up(self, words: "Words") -> Iterator[Block]:
+        """A report's own body, if it is written for players and so has no tables of figures."""
+        return iter(())
 
     @classmethod
     def _charts(cls) -> dict[str, str | Callable[..., Any]]:

@@ -59,6 +59,7 @@ class AftermathWords(Words):
 
 class Aftermaths(Result):
     study, usual, words_class = "aftermath", "survives", AftermathWords
+    heading = "What happens afterwards"
     charts = ("curves.by_time",)
 
     def asked(self, words: Words) -> str:

@@ -64,6 +64,7 @@ class AttackWords(Words):
 
 class Comparison(Result):
     study = "compare"
+    heading = "What one attack does"
     words_class = AttackWords
     charts = (
         "outcomes.outcomes",

@@ -84,6 +84,7 @@ class DuelWords(Words):
 
 class Duels(Result):
     study, words_class = "duel", DuelWords
+    heading = "Who wins the duel"
     charts = "wins.wins", "heat.duel_matrix"
 
     def found(self, words: Words, quantity: Quantity) -> Iterator[str]:

@@ -129,6 +129,7 @@ class NightWords(Words):
 
 class Encounters(Result):
     study, words_class = "encounter", NightWords
+    heading = "How the party fares"
     charts = "night.night", "night.difficulty", "night.fates"
 
     def chart_names(self) -> list[str]:

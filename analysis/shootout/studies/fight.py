@@ -54,6 +54,7 @@ class FightWords(Words):
 
 class Fights(Result):
     study, usual, words_class = "fight", "attacks", FightWords
+    heading = "How long the target lasts"
     charts = "curves.survival", "heat.heat_map", "shots.shots"
 
     def found(self, words: Words, quantity: Quantity) -> Iterator[str]:

@@ -2,13 +2,14 @@
 
 import json
 import logging
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from functools import cache
+from collections.abc import Callable, Mapping
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal, NamedTuple
 
-from shootout.catalogue import Armour, Catalogue, Spec, Weapon, checked
+from pydantic import AfterValidator, BeforeValidator, TypeAdapter, ValidationInfo
+
+from shootout.catalogue import Armour, Catalogue, Spec, Weapon
 from shootout.catalogue.names import as_key, folded
 from shootout.catalogue.toml import read_toml
 from shootout.combat.plan import MAX_FIGHTERS, MAX_FIGHTS
@@ -17,6 +18,7 @@ from shootout.errors import InputError, unknown
 from shootout.game.stated import DEFAULT_WEAPON
 from shootout.options import OPTIONS
 from shootout.studies.arguments import several
+from shootout.studies.documents import Place, table, validated, value
 from shootout.studies.night import Fight, Group, Night
 from shootout.studies.selection import chosen, layered
 from shootout.studies.sides import just_one, read_member
@@ -24,12 +26,13 @@ from shootout.systems.barriers import barrier
 
 Table = dict[str, Any]
 
-MOST_FAULTS = 20
+NOBODY = 'nobody is listed. List them, as in ["4 x thug, 9mm"].'
+LIST_FIGHTS = f"Give 1 to {MAX_FIGHTS}, each under a line [[fight]]."
 USUAL_WEAPON, USUAL_GRENADE = "9mm Parabellum", "M26 grenade"
 ROUNDS, DISTANCE = Spec("Rounds carried", int, 1, 100_000), Spec("Metres", float, 0, 10_000)
 WORDS = Spec("Text", str)
+WEAPONS = "weapon", "sidearm", "grenade", "wounded_by"
 GEAR = {
-    **dict.fromkeys(("weapon", "armour", "sidearm", "grenade", "wounded_by"), WORDS),
     **dict.fromkeys(("ammunition", "sidearm_ammunition"), ROUNDS),
     "grenades": Spec("Grenades carried", int, 0, 100),
     "first_aid": Spec("Stops to tend the fallen", bool, words=("medic",)),
@@ -37,19 +40,17 @@ GEAR = {
 }
 MANNER = {
     **{key: OPTIONS[key].spec for key in ("cover", "stance", "burst", "one_handed")},
-    "cover_material": WORDS,
     "cover_nearby": Spec("Begins outside the cover", bool),
     "holstered": Spec("Must first draw a weapon", bool),
     "targeting": Spec("Whom to attack", str, words=TARGETING),
 }
-PLACE = {"surprised": Spec("Surprised", bool), "arrives": Spec("The round", int, 1, 1000), **MANNER}
+PLACE = {"surprised": Spec("Surprised", bool), "arrives": Spec("The round", int, 1, 1000)}
 DISTANCES = {"party": "behind_m", "foe": "range_m"}
 FIGHT = {
     "range_m": DISTANCE,
     "surprise": Spec("The side that gets a free action", str, words=("none", "party", "foes")),
     "rest_minutes": Spec("Rest before it", float, 0, 12 * 60),
     **{key: OPTIONS[key].spec for key in ("care", "morale", "light")},
-    **{f"{side}{key}": spec for side in ("", "party_", "foe_") for key, spec in MANNER.items()},
 }
 SPELLINGS = {"armor": "armour", "catalog": "catalogue", "fights": "fight", "ammo": "ammunition"}
 
@@ -70,12 +71,19 @@ def sheets_of(given: Any) -> list[Any]:
 def read_nights(given: Any, catalogue: Catalogue) -> list[Night]:
     nights: dict[str, Night] = {}
     for source in several(given, "night"):
-        document, place, _ = _opened(source)
-        night = _Reader(catalogue, place).night(document)
+        night = _read(source, catalogue)
         if nights.setdefault(night.title, night) != night:
             title = f"{night.title} ({len(nights) + 1})"
             nights[title] = night._replace(title=title)
     return list(nights.values())
+
+
+def _read(source: Any, catalogue: Catalogue) -> Night:
+    document, file, _ = _opened(source)
+    reading = _Reading(catalogue, cache(logging.getLogger("shootout").warning))
+    top = validated(_night_form(), document, lambda at: [file, *_where(at)], reading)
+    plain = {key: each for key, each in document.items() if _key(key) != "catalogue"}
+    return Night(top.get("title") or Path(file).stem, top["fight"], json.dumps(plain, default=str))
 
 
 def _opened(source: Any) -> tuple[Mapping[str, Any], str, Path]:
@@ -98,183 +106,215 @@ def _inherited(usual: Table, own: Table) -> Table:
     return {key: value for key, value in usual.items() if key not in replaced} | own
 
 
-class _Reader:
-    def __init__(self, catalogue: Catalogue, file: str) -> None:
-        self._catalogue, self._file, self._faults = catalogue, file, dict[str, None]()
-        self._note: Callable[[str], None] = cache(logging.getLogger("shootout").warning)
+class _Reading(NamedTuple):
+    """What the checks of a night are given."""
 
-    @contextmanager
-    def at(self, place: str) -> Iterator[None]:
-        try:
-            yield
-        except InputError as error:
-            self._faults[": ".join(filter(None, (self._file, place, str(error))))] = None
+    catalogue: Catalogue
+    warn: Callable[[str], None]
 
-    def stop_if_faulty(self) -> None:
-        if self._faults:
-            raise InputError("\n".join([*self._faults][:MOST_FAULTS]))
 
-    def table(self, given: Any, place: str, specs: Mapping[str, Spec], *others: str) -> Table:
-        """Its values checked, but for those of the `others` keys."""
-        table: Table = {}
-        with self.at(place):
-            if not isinstance(given, Mapping):
-                raise InputError(f"{given!r} is no table of keys. Write KEY = VALUE for each.")
-            for text, value in given.items():
-                with self.at(place):
-                    if (key := _key(text)) not in (*specs, *others):
-                        raise unknown("key", text, [*others, *specs])
-                    if key in table:
-                        raise InputError(f"{key} is given twice. Keep one.")
-                    table[key] = checked(specs[key], value, key) if key in specs else value
-        return table
+def _where(place: Place) -> list[str]:
+    """Such as "fight 2", "foes, entry 1" and "sidearm"."""
+    words: list[str] = []
+    for step in place:
+        if isinstance(step, str):
+            words.append(step)
+        else:
+            words[-1] += f" {step + 1}" if words[-1] == "fight" else f", entry {step + 1}"
+    return words
 
-    def night(self, document: Mapping[str, Any]) -> Night:
-        top = self.table(
-            document, "", {"title": WORDS, **FIGHT}, "catalogue", "party", "fight", "about"
+
+def _named(find: Callable[[str, Catalogue], Any]) -> Any:
+    """The type of a key that names something in the catalogue."""
+    found = AfterValidator(lambda name, info: find(name, info.context.catalogue))
+    return Annotated[value(WORDS), found]
+
+
+@cache
+def _gear_keys() -> Table:
+    weapons = {key: _named(partial(_weapon, key)) for key in WEAPONS}
+    return {**weapons, "armour": _named(_armour), **GEAR}
+
+
+@cache
+def _sheet_form() -> TypeAdapter[Any]:
+    return TypeAdapter(table(_gear_keys(), _key))
+
+
+@cache
+def _night_form() -> TypeAdapter[Any]:
+    manner = {**MANNER, "cover_material": _named(_material)}
+    place = {**PLACE, **manner}
+    fight = FIGHT | {f"{s}{k}": kind for s in ("", "party_", "foe_") for k, kind in manner.items()}
+
+    def side(whose: str) -> Any:
+        who = _named(lambda text, catalogue: read_member(text, "who", catalogue))
+        keys = {"who": who, "name": WORDS, **_gear_keys(), DISTANCES[whose]: DISTANCE, **place}
+        keyed = BeforeValidator(lambda given: {"who": given} if isinstance(given, str) else given)
+        group = Annotated[table(keys, _key), keyed, AfterValidator(_group)]
+        return Annotated[list[group], BeforeValidator(_entries)]
+
+    placing = table({"behind_m": DISTANCE, **place}, _key)
+    placings = Annotated[dict[str, placing], BeforeValidator(_by_character)]
+    one = table({"foes": side("foe"), "party": placings, **fight}, _key)
+    fights = Annotated[list[one], BeforeValidator(_fights)]
+    top = {"catalogue": Any, "party": side("party"), "fight": fights, "about": Any, "title": WORDS}
+    return TypeAdapter(Annotated[table(top | fight, _key), AfterValidator(_night)])
+
+
+def _entries(given: Any) -> list[Any]:
+    return several(given, "it")[: MAX_FIGHTERS + 1] if given else []
+
+
+def _fights(given: Any) -> list[Any]:
+    fights = [*given] if isinstance(given, list | tuple) else [given] if given else []
+    if len(fights) > MAX_FIGHTS:
+        raise InputError(f"there are {len(fights)} fights. {LIST_FIGHTS}")
+    return fights
+
+
+def _by_character(given: Any) -> Any:
+    if not isinstance(given, Mapping):
+        raise InputError(
+            "the party is listed once, above the first [[fight]]. Here, say where one of them "
+            'stands, as in party.Vex = { cover = "most" }.'
         )
-        party = self.side(top.get("party"), "party", "party")
-        stated = top.get("fight") or []
-        stated = stated if isinstance(stated, list | tuple) else [stated]
-        with self.at("fight"):
-            if not 1 <= len(stated) <= MAX_FIGHTS:
-                raise InputError(
-                    f"there are {len(stated)} fights. Give 1 to {MAX_FIGHTS}, each under a line "
-                    "[[fight]]."
-                )
-        usual = {key: value for key, value in top.items() if key in FIGHT}
-        fights = [
-            self.fight(each, number, usual, party)
-            for number, each in enumerate(stated[:MAX_FIGHTS], 1)
-        ]
-        self.stop_if_faulty()
-        plain = {key: value for key, value in document.items() if _key(key) != "catalogue"}
-        title = top.get("title") or Path(self._file).stem
-        return Night(title, tuple(fights), json.dumps(plain, default=str))
+    return given
 
-    def fight(self, given: Any, number: int, usual: Table, party: list[Table]) -> Fight:
-        place = f"fight {number}"
-        own = self.table(given, place, FIGHT, "foes", "party")
-        keys, foes = _inherited(usual, own), self.side(own.get("foes"), f"{place}: foes", "foe")
-        party = self.placed(party, own.get("party", {}), f"{place}: party")
-        with self.at(place):
-            if (size := sum(group["number"] for group in (*party, *foes))) > MAX_FIGHTERS:
-                raise InputError(f"it has {size} fighters. The limit is {MAX_FIGHTERS}.")
+
+def _armour(name: str, catalogue: Catalogue) -> tuple[Armour, ...]:
+    layers: tuple[Armour, ...] = just_one(layered(catalogue, name), "entry")
+    return layers
+
+
+def _weapon(key: str, name: str, catalogue: Catalogue) -> Weapon | None:
+    if key == "sidearm" and folded(name) in ("none", ""):
+        return None
+    weapon: Weapon = just_one(chosen(catalogue, "weapon", name), "entry")
+    return _suited(key, weapon)
+
+
+def _suited(key: str, weapon: Weapon) -> Weapon:
+    if key == "grenade" and weapon.kind != "explosive":
+        raise InputError(f"{weapon.name} is no explosive. Name one, or drop the key.")
+    if key in ("weapon", "sidearm") and weapon.kind == "explosive":
+        raise InputError(f'{weapon.name} is thrown. Write grenade = "{weapon.name}".')
+    return weapon
+
+
+def _material(name: str, catalogue: Catalogue) -> Armour | Literal[False]:
+    if folded(name) in ("", "none"):
+        return False
+    if wall := barrier(name):
+        return wall
+    mend = 'Give a thickness, as in "5 cm of wood", or one armour.'
+    try:
+        first, *others = _armour(name, catalogue)
+    except InputError as error:
+        raise InputError(f"{mend} {error}") from None
+    if others:
+        raise InputError(f"{name!r} has layers. {mend}")
+    return first
+
+
+def _group(keys: Table, info: ValidationInfo[_Reading]) -> Table:
+    """What is stated outranks the columns of the fighter's sheet."""
+    catalogue, warn = info.context
+    if "who" not in keys:
+        raise InputError('it does not say who. Add, say, who = "2 x thug, 9mm".')
+    number, (fighter, weapon, armour) = keys.pop("who")
+    if not number:
+        raise InputError("a group has at least 1 fighter. Leave this one out.")
+    for key, listed in (("weapon", weapon and _suited("weapon", weapon)), ("armour", armour)):
+        if listed and keys.setdefault(key, listed) is not listed:
+            raise InputError(f"{key} is given twice, in who and as a key. Keep one.")
+    unstated = _gear_keys().keys() - keys.keys()
+    columns = {column: each for column, each in fighter.extra.items() if _key(column) in unstated}
+    sheet = f"{fighter.name}'s sheet"
+    keys |= validated(_sheet_form(), columns, lambda at: [sheet, *_where(at)], info.context)
+
+    of_games = folded(DEFAULT_WEAPON) in catalogue.shelves["weapon"].index
+    usual = catalogue.weapon(DEFAULT_WEAPON if of_games else USUAL_WEAPON)
+    if "weapon" not in keys:
+        warn(f"No weapon is given for {fighter.name}, who gets a {usual.name}.")
+    if "sidearm_ammunition" in keys and "sidearm" not in keys:
+        warn(f"sidearm_ammunition changes no figure: {fighter.name} has no sidearm.")
+    if keys.get("grenade") and not keys.setdefault("grenades", 1):
+        del keys["grenade"]
+    if keys.get("grenades"):
+        keys.setdefault("grenade", catalogue.weapon(USUAL_GRENADE))
+    if keys.get("wounds") or "wounded_by" in keys:
+        keys = {"wounds": 1, "wounded_by": usual} | keys
+    return {
+        "weapon": usual,
+        "armour": _armour("none", catalogue),
+        **keys,
+        "number": number,
+        "fighter": fighter,
+        "first_aid": {True: "first aid", "medic": "medic"}.get(keys.get("first_aid", ""), "none"),
+        "name": keys.get("name", fighter.name).replace(";", ",") or fighter.name,
+    }
+
+
+def _night(top: Table, info: ValidationInfo[_Reading]) -> Table:
+    """With its fights made whole."""
+    if not top.get("party"):
+        raise InputError(f"party: {NOBODY}")
+    if not top.get("fight"):
+        raise InputError(f"fight: there are 0 fights. {LIST_FIGHTS}")
+    fights = []
+    for number, own in enumerate(top["fight"], 1):
+        keys = _inherited({k: v for k, v in top.items() if k != "party"}, own)
         if number == 1 and own.get("rest_minutes"):
-            self._note("rest_minutes changes no figure in fight 1: it is the rest before a fight.")
+            info.context.warn(
+                "rest_minutes changes no figure in fight 1: it is the rest before a fight."
+            )
         if number > 1 and keys.get("care", "none") != "none" and not keys.get("rest_minutes"):
-            self._note(f"There is no time for care before fight {number}. Give it rest_minutes.")
-        rest = {key: keys[key] for key in Fight._fields[2:] if key in keys}
-        sides = self.groups(party, keys, "party", place), self.groups(foes, keys, "foe", place)
-        return Fight(*sides, **rest)
-
-    def side(self, given: Any, place: str, side: str) -> list[Table]:
-        groups: list[Table] = []
-        with self.at(place):
-            if not given:
-                raise InputError('nobody is listed. List them, as in ["4 x thug, 9mm"].')
-            for number, each in enumerate(several(given, "it")[: MAX_FIGHTERS + 1], 1):
-                with self.at(here := f"{place}, entry {number}"):
-                    groups.append(self.group(each, here, side))
-        return sorted(groups, key=lambda group: (group["name"], repr(sorted(group.items()))))
-
-    def group(self, given: Any, place: str, side: str) -> Table:
-        """What is stated outranks the columns of the fighter's sheet."""
-        specs = {"who": WORDS, "name": WORDS, **GEAR, DISTANCES[side]: DISTANCE, **PLACE}
-        keys = self.table({"who": given} if isinstance(given, str) else given, place, specs)
-        if "who" not in keys:
-            raise InputError('it does not say who. Add, say, who = "2 x thug, 9mm".')
-        number, (fighter, weapon, armour) = read_member(keys.pop("who"), "who", self._catalogue)
-        if not number:
-            raise InputError("a group has at least 1 fighter. Leave this one out.")
-        for key, listed in (("weapon", weapon), ("armour", armour)):
-            if listed and key in keys:
-                raise InputError(f"{key} is given twice, in who and as a key. Keep one.")
-        columns = {k: v for k, v in fighter.extra.items() if _key(k) in GEAR}
-        keys = self.table(columns, f"{place}: {fighter.name}'s sheet", GEAR) | keys
-        keys |= {"weapon": weapon} if weapon else {}
-        of_games = folded(DEFAULT_WEAPON) in self._catalogue.shelves["weapon"].index
-        unstated = DEFAULT_WEAPON if of_games else USUAL_WEAPON
-        if "weapon" not in keys:
-            self._note(f"No weapon is given for {fighter.name}, who gets a {unstated}.")
-        if "sidearm_ammunition" in keys and "sidearm" not in keys:
-            self._note(f"sidearm_ammunition changes no figure: {fighter.name} has no sidearm.")
-        if keys.get("grenade") and not keys.setdefault("grenades", 1):
-            del keys["grenade"]
-        usual: Table = {
-            "name": fighter.name,
-            "weapon": unstated,
-            **({"grenade": USUAL_GRENADE} if keys.get("grenades") else {}),
-            **({"wounded_by": unstated} if keys.get("wounds") else {}),
-            **({"wounds": 1} if "wounded_by" in keys else {}),
-        }
-        keys = usual | keys | {"number": number, "fighter": fighter}
-        with self.at(f"{place}: armour"):
-            keys["armour"] = armour or self.armour(keys.get("armour", "none"))
-        keys["first_aid"] = {True: "first aid", "medic": "medic"}.get(keys.get("first_aid"), "none")
-        keys["name"] = keys["name"].replace(";", ",") or fighter.name
-        for key in filter(keys.__contains__, ("weapon", "sidearm", "grenade", "wounded_by")):
-            with self.at(f"{place}: {key}"):
-                keys[key] = self.weapon(key, keys[key])
-        return keys
-
-    def armour(self, name: str) -> tuple[Armour, ...]:
-        layers: tuple[Armour, ...] = just_one(layered(self._catalogue, name), "entry")
-        return layers
-
-    def weapon(self, key: str, name: Any) -> Weapon | None:
-        if key == "sidearm" and folded(name) in ("none", ""):
-            return None
-        weapon: Weapon = just_one(chosen(self._catalogue, "weapon", name), "entry")
-        if key == "grenade" and weapon.kind != "explosive":
-            raise InputError(f"{weapon.name} is no explosive. Name one, or drop the key.")
-        if key in ("weapon", "sidearm") and weapon.kind == "explosive":
-            raise InputError(f'{weapon.name} is thrown. Write grenade = "{weapon.name}".')
-        return weapon
-
-    def placed(self, party: list[Table], given: Any, place: str) -> list[Table]:
-        """With what one fight says of each, by name."""
-        known, changes = {folded(group["name"]): group["name"] for group in party}, {}
-        with self.at(place):
-            if not isinstance(given, Mapping):
-                raise InputError(
-                    "the party is listed once, above the first [[fight]]. Here, say where one of "
-                    'them stands, as in party.Vex = { cover = "most" }.'
-                )
-            for name, keys in given.items():
-                if known and folded(str(name)) not in known:
-                    raise unknown("character", name, known.values())
-                if folded(str(name)) in changes:
-                    raise InputError(f"{name} is given twice. Keep one.")
-                specs = {"behind_m": DISTANCE, **PLACE}
-                changes[folded(str(name))] = self.table(keys, f"{place}.{name}", specs)
-        return [group | changes.get(folded(group["name"]), {}) for group in party]
-
-    def groups(self, side: list[Table], fight: Table, whose: str, place: str) -> tuple[Group, ...]:
-        usual: Table = {key: fight.get(f"{whose}_{key}", fight.get(key)) for key in MANNER}
-        if not usual["cover"] and fight.keys() & {"party_cover", "foe_cover"}:
-            # It says what the other side's cover is made of, and gives this side none.
-            usual["cover_material"] = fight.get(f"{whose}_cover_material")
-        usual["range_m"] = fight.get("range_m")
-        usual["surprised"] = fight.get("surprise") == ("foes" if whose == "party" else "party")
-        groups = []
-        for keys in side:
-            keys = {k: v for k, v in usual.items() if v is not None} | keys
-            if whose == "party":
-                keys["range_m"] = keys.pop("behind_m", 0.0)
-            with self.at(f"{place}: cover_material"):
-                if folded(material := keys.pop("cover_material", "")) not in ("", "none"):
-                    keys["cover_material"] = barrier(material) or self.material(material)
-                    keys.setdefault("cover", "half")
-            groups.append(Group(**keys))
-        return tuple(groups)
-
-    def material(self, name: str) -> Armour:
-        mend = 'Give a thickness, as in "5 cm of wood", or one armour.'
+            info.context.warn(
+                f"There is no time for care before fight {number}. Give it rest_minutes."
+            )
         try:
-            first, *others = self.armour(name)
+            fights.append(_fight(top["party"], keys))
         except InputError as error:
-            raise InputError(f"{mend} {error}") from None
-        if others:
-            raise InputError(f"{name!r} has layers. {mend}")
-        return first
+            raise InputError(f"fight {number}: {error}") from None
+    return top | {"fight": tuple(fights)}
+
+
+def _fight(party: list[Table], keys: Table) -> Fight:
+    if not (foes := keys.get("foes")):
+        raise InputError(f"foes: {NOBODY}")
+    if (size := sum(group["number"] for group in (*party, *foes))) > MAX_FIGHTERS:
+        raise InputError(f"it has {size} fighters. The limit is {MAX_FIGHTERS}.")
+    known, placings = {folded(group["name"]): group["name"] for group in party}, {}
+    for name, placing in keys.get("party", {}).items():
+        if folded(name) not in known:
+            raise InputError(f"party: {unknown('character', name, known.values())}")
+        if folded(name) in placings:
+            raise InputError(f"party: {name} is given twice. Keep one.")
+        placings[folded(name)] = placing
+    party = [group | placings.get(folded(group["name"]), {}) for group in _in_order(party)]
+    rest = {key: keys[key] for key in Fight._fields[2:] if key in keys}
+    return Fight(_placed(party, keys, "party"), _placed(_in_order(foes), keys, "foe"), **rest)
+
+
+def _in_order(side: list[Table]) -> list[Table]:
+    return sorted(side, key=lambda group: (group["name"], repr(sorted(group.items()))))
+
+
+def _placed(side: list[Table], fight: Table, whose: str) -> tuple[Group, ...]:
+    names = *MANNER, "cover_material"
+    usual: Table = {key: fight.get(f"{whose}_{key}", fight.get(key)) for key in names}
+    if not usual["cover"] and fight.keys() & {"party_cover", "foe_cover"}:
+        # It says what the other side's cover is made of, and gives this side none.
+        usual["cover_material"] = fight.get(f"{whose}_cover_material")
+    usual["range_m"] = fight.get("range_m")
+    usual["surprised"] = fight.get("surprise") == ("foes" if whose == "party" else "party")
+    groups = []
+    for keys in side:
+        keys = {k: v for k, v in usual.items() if v is not None} | keys
+        if whose == "party":
+            keys["range_m"] = keys.pop("behind_m", 0.0)
+        if material := keys.pop("cover_material", None):
+            keys = {"cover": "half", "cover_material": material} | keys
+        groups.append(Group(**keys))
+    return tuple(groups)

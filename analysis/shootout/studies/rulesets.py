@@ -1,6 +1,5 @@
 """The systems that a question is asked of: by name, from a rules file, or as objects."""
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -20,6 +19,7 @@ from shootout.studies.upgrading import upgrade_rules
 from shootout.systems import registry
 
 KEYS = "parent", "name", "title", *PARTS
+HOW_TO_USE = "Change what you like, and delete the rest. Use it with --system FILE.toml."
 
 
 def variant(
@@ -60,28 +60,27 @@ def template(system: str | Path | System) -> str:
     Example:
         >>> print(template("dkon"))
     """
+    import tomlkit  # here, since it would slow the start of every command
+
     found = system_for(system)
     now, forms = stated(found), found.rules.forms()
-    parent = family(found).name
-    lines = ["# Change what you like, and delete the rest. Use it with --system FILE.toml."]
-    lines += [f'parent = "{parent}"', 'name = "my rules"', "", "[switches]"]
+    switches, tables = tomlkit.table(), tomlkit.table(is_super_table=True)
     for name, value, spec, _ in found.rules.switches():
         choices = f" Choices: {', '.join(spec.words)}." if spec.words else ""
-        lines += [f"# {spec.about}{choices}", f"{name} = {_toml(value)}"]
-    lines += ["", "[dice]", *_lines(now["dice"])]
+        switches.add(tomlkit.comment(spec.about + choices)).add(name, value)
     for name, rows in now["tables"].items():
-        lines += ["", f"# {forms[name].about}", f"[tables.{name}]", *_lines(rows)]
-    return "\n".join(lines) + "\n"
-
-
-def _lines(table: Mapping[str, Any]) -> list[str]:
-    return [f"{_toml(key)} = {_toml(value)}" for key, value in table.items()]
-
-
-def _toml(value: Any) -> str:
-    if isinstance(value, Mapping):
-        return f"{{ {', '.join(f'{key} = {_toml(each)}' for key, each in value.items())} }}"
-    return json.dumps(value, ensure_ascii=False)
+        tables[name] = table = tomlkit.table().add(tomlkit.comment(forms[name].about))
+        for key, row in rows.items():
+            if isinstance(row, Mapping):
+                table[str(key)] = tomlkit.inline_table()
+                table[str(key)].update(row)
+            else:
+                table[str(key)] = row
+    document = tomlkit.document()
+    document.add(tomlkit.comment(HOW_TO_USE))
+    document.update(parent=family(found).name, name="my rules", switches=switches)
+    document.update(dice=now["dice"], tables=tables)
+    return document.as_string()
 
 
 def rebuilt(name: str, about: Mapping[str, Any], own: Sequence[System] = ()) -> System:

@@ -25,6 +25,7 @@ from shootout.results.tables import FORMATS, SUFFIXES, table_file
 from shootout.studies.arguments import several
 from shootout.studies.registry import study_named
 from shootout.studies.upgrading import reasons_of
+from shootout.sweep.axes import CHOSEN
 from shootout.sweep.file import Quota
 from shootout.sweep.layout import DRAWN, PLAYED, by_cell
 from shootout.sweep.ledger import COLUMNS, Ledger
@@ -198,7 +199,10 @@ def _cells(rows: pd.DataFrame, manifest: dict[str, Any], columns: list[str]) -> 
         listed, column = order[column.name], plain_text(column)
         if listed and manifest["types"].get(column.name) == "string":
             listed = [key if key is None else str(key) for key in listed]
-        return column.map({key: index for index, key in enumerate(listed)}) if listed else column
+        places = {key: index for index, key in enumerate(listed or ())}
+        if column.name == "stance":
+            places[CHOSEN.key] = 0  # it follows from other axes, which set the order
+        return column.map(places) if listed else column
 
     cells = cells.sort_values(list(order), key=place)
     keys = ["system", *(name for name, listed in manifest["values"].items() if listed != [None])]
@@ -210,10 +214,12 @@ def _cells(rows: pd.DataFrame, manifest: dict[str, Any], columns: list[str]) -> 
             # Of an armour in layers, the first speaks.
             owners = {k: k if k in values else k.partition(" + ")[0] for k in cells[role].unique()}
             extras[f"{role}.{name}"] = plain_text(cells[role]).map(owners).map(values)
-    # An interrupted run can leave gaps, and then a re-run must know which trials were counted.
+    # A re-run must know which trials were counted, if an interrupted run left gaps, and how they
+    # were grouped, if that decides a population's effective trials.
     ran = rows.loc[rows["trials"] > 0, ["cell", "first_trial", "trials"]].sort_values("first_trial")
     ends = ran["first_trial"] + ran["trials"]
-    if (ends > ran["cell"].map(trials)).any():
+    is_pooled = "characters" in rows and ran["cell"].duplicated().any()
+    if is_pooled or (ends > ran["cell"].map(trials)).any():
         stretches = ran["first_trial"].astype(str) + "+" + ran["trials"].astype(str)
         extras["stretches"] = stretches.groupby(ran["cell"]).agg(" ".join)
     texts = cells[["house_rules", "not_covered"]]

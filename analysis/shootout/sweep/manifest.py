@@ -12,6 +12,7 @@ from shootout.notes import listed
 from shootout.options import OPTIONS
 from shootout.studies.arguments import several
 from shootout.studies.provenance import provenance, switches_of
+from shootout.sweep.axes import CHOSEN
 from shootout.sweep.digests import night_digest, rules_digest
 from shootout.sweep.file import Sweep
 from shootout.sweep.layout import axis_type
@@ -36,6 +37,8 @@ def manifest_for(sweep: Sweep) -> dict[str, Any]:
         name: None if axis.interval else [choice.key for choice in axis.choices]
         for name, axis in sweep.axes.items()
     }
+    if "stance" not in question.given and (stances := keys.get("stance")):
+        stances.append(CHOSEN.key)
     return {
         "store": uuid4().hex,
         "provenance": made,
@@ -100,8 +103,8 @@ def _changes(old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
     if before["study"] != now["study"]:
         return
     for name in (name for name, option in OPTIONS.items() if option.is_one_list):
-        if before.get(name) != now.get(name):
-            yield f"{name} was {before.get(name, 'unstated')}, and is now {now.get(name, 'unstated')}"
+        if (was := before.get(name, "unstated")) != (stated := now.get(name, "unstated")):
+            yield f"{name} was {was}, and is now {stated}"
     for name in dict.fromkeys([*old["types"], *new["types"]]):
         if name not in old["types"] or name not in new["types"]:
             yield f"the axis {name} is {'new' if name in new['types'] else 'gone'}"
