@@ -20,6 +20,7 @@ from shootout.catalogue.sheets import archive, ods, xlsx
 from shootout.catalogue.sheets.numbers import format_number, typed
 from shootout.errors import InputError
 
+pytestmark = pytest.mark.end_to_end  # long random runs
 seeded = settings(
     derandomize=True,
     deadline=None,

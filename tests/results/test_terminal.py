@@ -43,3 +43,10 @@ def test_a_word_that_fills_a_column_is_said_once_to_make_room():
     lines = laid_out(rows, 35)
     assert " ".join(lines[:2]) == "In these rows, system is leadchrome."
     assert [line.split() for line in lines[-2:]] == [row[1:] for row in rows[1:]]
+
+
+def test_wide_characters_and_long_words_are_wrapped_whole():
+    names = ["長" * 30, "x" * 70]
+    lines = laid_out([["weapon", "down"], *([name, "1"] for name in names)], 40)
+    assert max(map(cell_len, lines)) <= 40
+    assert "".join(line.split()[0] for line in lines[2:]) == "".join(names)

@@ -11,11 +11,12 @@ from shootout.catalogue.entries import MODELS, Armour, Entry, Weapon
 from shootout.catalogue.fields import BALLISTICS, FIREARMS, KINDS, meant
 from shootout.catalogue.keys import Cells
 from shootout.catalogue.kinds import is_misspelt_kind, kind_by_ballistics, kind_in
-from shootout.catalogue.names import folded, listed, no_such
+from shootout.catalogue.names import folded, no_such
 from shootout.catalogue.raw import Row
 from shootout.catalogue.shot import reloaded
 from shootout.catalogue.stats import EntryType
 from shootout.errors import InputError
+from shootout.notes import listed
 from shootout.spelling import option_text
 
 _INHERITED = ("kind", "construction", "projectiles", *BALLISTICS)

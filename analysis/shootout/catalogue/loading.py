@@ -11,11 +11,12 @@ from shootout.catalogue.entries import MODELS, Entry
 from shootout.catalogue.entry_index import EntryIndex
 from shootout.catalogue.names import folded
 from shootout.catalogue.raw import Parsed
-from shootout.catalogue.reading import Origin, read
 from shootout.catalogue.rows import entries_of, few
+from shootout.catalogue.sheets.formats import Origin, is_toml, opened
 from shootout.catalogue.sheets.stated import Stated
+from shootout.catalogue.sheets.tables import parse_tables, tables_in
 from shootout.catalogue.stats import EntryType, StatSpecs
-from shootout.catalogue.toml import parse_text
+from shootout.catalogue.toml import parse_text, parse_toml
 from shootout.errors import InputError
 
 _DATA = Path(__file__).parent / "data"
@@ -42,7 +43,7 @@ def load(
     for file in [files] if isinstance(files, str | Path) else files:
         parsed = None
         try:
-            parsed = read(file, specs, stated)
+            parsed = _read(file, specs, stated)
             catalogue = _with_parsed(catalogue, parsed, stated, lenient)
         except InputError as error:
             faults.append(str(error))
@@ -56,6 +57,14 @@ def is_shipped(entry: Entry) -> bool:
     """Shipped, or a revision of one: it has that entry's name and the note on its figures."""
     ours = _shipped()[entry.entry_type].index.get(folded(entry.name))
     return ours is not None and (ours.name, ours.note) == (entry.name, entry.note)
+
+
+def _read(origin: Origin, specs: StatSpecs, stated: Stated) -> Parsed:
+    if is_toml(origin):
+        return parse_toml(Path(str(origin)).expanduser())
+    tables, parsed = tables_in(opened(origin, specs, stated), specs, stated)
+    parsed.faults += (fault for table in tables for fault in table.unit_clashes())
+    return parse_tables(tables, parsed)
 
 
 def _with_parsed(catalogue: Catalogue, parsed: Parsed, stated: Stated, lenient: bool) -> Catalogue:

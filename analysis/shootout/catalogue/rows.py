@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from shootout.catalogue.building import Builder
 from shootout.catalogue.entries import Armour, Entry, Weapon
 from shootout.catalogue.keys import Cells
-from shootout.catalogue.names import folded, listed
+from shootout.catalogue.names import folded
 from shootout.catalogue.plausibility import (
     BALLISTICS_OUTRANKED,
     has_figures,
@@ -18,6 +18,7 @@ from shootout.catalogue.raw import Parsed, Row
 from shootout.catalogue.remarks import Remark, gathered
 from shootout.catalogue.stats import StatSpecs
 from shootout.errors import InputError
+from shootout.notes import listed
 from shootout.spelling import option_text
 
 MAX_FAULTS = 100

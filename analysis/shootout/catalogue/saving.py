@@ -11,13 +11,12 @@ from shootout.catalogue.catalogue import Catalogue
 from shootout.catalogue.entries import Entry
 from shootout.catalogue.names import folded
 from shootout.catalogue.raw import Parsed, Row
-from shootout.catalogue.reading import Origin, is_toml
 from shootout.catalogue.revising import own_fields
 from shootout.catalogue.rows import YOURS
 from shootout.catalogue.sheets.cells import as_text
 from shootout.catalogue.sheets.columns import DERIVED
 from shootout.catalogue.sheets.editing import Editor
-from shootout.catalogue.sheets.formats import WORKBOOKS, book_of, opened
+from shootout.catalogue.sheets.formats import WORKBOOKS, Origin, book_of, is_toml, opened
 from shootout.catalogue.sheets.stated import Stated
 from shootout.catalogue.sheets.tables import EntryTable, parse_tables, rows_of, tables_in
 from shootout.catalogue.sheets.worksheet import FORMULA, Book

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NotRequired, TypedDict
 
-FORMAT = 1
+FORMAT = 2  # in format 1, notes were sentences
 
 
 class MeasureRange(TypedDict):

@@ -23,9 +23,9 @@ from shootout.studies.signatures import takes_options
 
 PACKAGE = Path(__file__).parents[1]
 TRIALS = 60
-MOST_JOBS = 6  # of each study
+MAX_JOBS = 6  # of each study
 LONG_RUN = 200_000
-MOST_DEVIATIONS = 6
+MAX_DEVIATIONS = 6
 SAMPLE = {"weapon": "all", "armour": ["none", "kevlar vest"], "burst": [1, 3]}
 FIGHT = {"foes": ["average, 9mm"], "rest_minutes": 10, "care": "first aid"}
 NIGHT = {"party": ["2 x average, 9mm"], "fight": [{"foes": FIGHT["foes"]}, FIGHT]}
@@ -103,7 +103,7 @@ def _translated(system: System, options: dict[str, Any], jobs: list[Job]) -> Ite
                 "every stat a value in the fill functions, or pass entries that state theirs."
             )
             return
-        jobs += distinct[:: -(-len(distinct) // MOST_JOBS)]
+        jobs += distinct[:: -(-len(distinct) // MAX_JOBS)]
 
 
 def _played(jobs: list[Job]) -> Iterator[str]:
@@ -128,7 +128,7 @@ def _solved(jobs: list[Job]) -> Iterator[str]:
         expected = dict(zip(exact.bins, exact.counts * LONG_RUN, strict=True))
         for place, count in zip(*rolled, strict=True):
             mean = expected.get(place, 0)
-            if not mean or abs(count - mean) > MOST_DEVIATIONS * (mean**0.5 + 1):
+            if not mean or abs(count - mean) > MAX_DEVIATIONS * (mean**0.5 + 1):
                 yield "exact and simulated chances differ. Keep all state in State and Wound."
                 return
     if unsolved:

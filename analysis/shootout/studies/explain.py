@@ -22,7 +22,7 @@ from shootout.spelling import option_text
 from shootout.studies.case import Case
 from shootout.studies.coaching import Coach
 from shootout.studies.night import OWN
-from shootout.studies.populations import MOST_DRAWS, STRIDE, Draw, Population, drawing
+from shootout.studies.populations import MAX_DRAWS, STRIDE, Draw, Population, drawing
 from shootout.studies.question import ask
 from shootout.studies.registry import study_named
 from shootout.studies.selection import entries_in
@@ -75,8 +75,8 @@ def explain(
         if job is None:
             lines += [f"Not covered: {not_covered}.", ""]
             continue
-        if drawn and trial >= MOST_DRAWS:
-            raise InputError(f"With a population, trial names a draw. Give under {MOST_DRAWS:,}.")
+        if drawn and trial >= MAX_DRAWS:
+            raise InputError(f"With a population, trial names a draw. Give under {MAX_DRAWS:,}.")
         first = trial * STRIDE if drawn else trial
         typed = None if dice is None else Typed(_faces(dice))
         if not typed:

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from shootout.catalogue import Armour, Entry, Fighter, Weapon
-from shootout.catalogue.names import listed
+from shootout.notes import listed
 
 # For the options `weapon` and `armour`: each of the party keeps their own.
 OWN = {"weapon": Weapon(name="own"), "armour": Armour(name="own", covers=())}

@@ -5,11 +5,12 @@ from collections.abc import Hashable, Sequence
 
 from shootout.catalogue import Armour, Catalogue, Entry, Fighter, Stat, Weapon
 from shootout.catalogue.cartridges import find_cartridge
-from shootout.catalogue.names import folded, listed
+from shootout.catalogue.names import folded
 from shootout.catalogue.scenario import Scenario, Scene
 from shootout.combat.translating import Translator
 from shootout.errors import MISSING_STAT, InputError, NotCovered
 from shootout.game.system import System
+from shootout.notes import listed
 from shootout.spelling import option_text
 
 _FACTS = {

@@ -23,7 +23,7 @@ from shootout.results.intervals import LEVEL
 from shootout.runtime.counting import Counts
 from shootout.systems import registry
 
-MOST_DRAWS = int(OPTIONS["characters"].spec.most)
+MAX_DRAWS = int(OPTIONS["characters"].spec.most)
 STRIDE = 2**44  # between the first trials of two draws, so that they share no dice
 TARGETS = MAX_A_SIDE  # the first position on the target's side
 
@@ -64,7 +64,7 @@ def drawing(translator: Translator, seed: int, draw: int) -> Draw:
     return drawn
 
 
-@lru_cache(maxsize=2 * MOST_DRAWS)
+@lru_cache(maxsize=2 * MAX_DRAWS)
 def _member(
     read: Callable[[str], Callable[[], Fighter] | None],
     name: str,

@@ -24,7 +24,7 @@ from shootout.studies.selection import chosen, entries_in, layered, refuse_own
 from shootout.studies.sides import all_armed, own_gear, read_side, sizes
 from shootout.studies.sources import catalogue_for
 
-MOST_CELLS = 250_000
+MAX_CELLS = 250_000
 CARTRIDGES = "9mm Parabellum", ".44 Magnum", "5.56x45mm NATO", "7.62x39mm"
 
 
@@ -57,9 +57,9 @@ class Question:
     def cases(self) -> list[Case]:
         """Every combination of the axes' values. The systems of one match-up lie together."""
         size = len(self.systems) * prod(map(len, self.axes.values()))
-        if size > MOST_CELLS:
+        if size > MAX_CELLS:
             raise InputError(
-                f"{size:,} cells is past the limit of {MOST_CELLS:,}. Run it as a sweep."
+                f"{size:,} cells is past the limit of {MAX_CELLS:,}. Run it as a sweep."
             )
         translators = self.translators()
         return [Case(self.study, each, values) for values in self._values() for each in translators]

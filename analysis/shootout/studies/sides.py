@@ -12,7 +12,7 @@ from shootout.errors import InputError
 from shootout.studies.arguments import several
 from shootout.studies.selection import chosen, layered, outfit_name, refuse_own
 
-MOST_COMMAS = 20  # in one name
+MAX_COMMAS = 20  # in one name
 # For each side, the options that arm it. They outrank the columns of a fighter's own row.
 GEAR = {
     "ally": {"weapon": "weapon", "armour": "shooter_armour"},
@@ -118,7 +118,7 @@ def _names(text: str, catalogue: Catalogue) -> list[str]:
     pieces, names = text.split(","), list[str]()
     for entry_type in ("fighter", "weapon", "armour"):
         known = catalogue.shelves[entry_type].index
-        runs = (",".join(pieces[:n]) for n in range(min(len(pieces), MOST_COMMAS + 1), 1, -1))
+        runs = (",".join(pieces[:n]) for n in range(min(len(pieces), MAX_COMMAS + 1), 1, -1))
         for run in runs:
             if folded(run) in known or all(folded(layer) in known for layer in run.split("+")):
                 pieces[: run.count(",") + 1] = [run]

@@ -11,7 +11,7 @@ from typing import Any
 
 from shootout.catalogue.entries import Weapon
 from shootout.catalogue.fields import BALLISTICS
-from shootout.catalogue.names import as_key, header_key, listed
+from shootout.catalogue.names import as_key, header_key
 from shootout.catalogue.sheets.headers import Fit, Meaning, Vocabulary, stem
 from shootout.catalogue.sheets.numbers import typed
 from shootout.catalogue.sheets.shorthand import first_band
@@ -19,6 +19,7 @@ from shootout.catalogue.sheets.units import Unit, choices, own_unit, unit_named
 from shootout.catalogue.sheets.worksheet import is_blank, letters
 from shootout.catalogue.stats import EntryType
 from shootout.errors import InputError, unknown
+from shootout.notes import listed
 from shootout.spelling import option_text
 
 DERIVED = "derived."  # heads a column that Shootout wrote, and never reads

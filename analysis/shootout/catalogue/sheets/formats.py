@@ -2,6 +2,7 @@
 
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
 
 from shootout.catalogue.sheets import delimited, records
 from shootout.catalogue.sheets.headers import Vocabulary
@@ -11,11 +12,20 @@ from shootout.catalogue.stats import StatSpecs
 from shootout.catalogue.text import bytes_of
 from shootout.errors import InputError
 
+if TYPE_CHECKING:
+    import pandas as pd
+
+Origin: TypeAlias = "str | Path | pd.DataFrame"
+
 DELIMITED = {".csv": ",", ".tsv": "\t", ".tab": "\t", ".txt": "\t"}
 WORKBOOKS = ".xlsx", ".xlsm", ".ods"
 DOCUMENTS = ".md", ".markdown", ".yaml", ".yml"  # read, and never written
 MAX_DOCUMENT_MB = 5  # they are slow to parse
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+
+def is_toml(origin: Origin) -> bool:
+    return isinstance(origin, str | Path) and Path(origin).suffix.casefold() == ".toml"
 
 
 def opened(origin: object, specs: StatSpecs, stated: Stated) -> Book:

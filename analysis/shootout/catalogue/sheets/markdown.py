@@ -8,10 +8,10 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from shootout.catalogue.names import listed
 from shootout.catalogue.sheets.worksheet import Book, Worksheet
 from shootout.errors import InputError
 from shootout.files import decoded
+from shootout.notes import listed
 
 SHAPE = "Write a header such as | Name | Kind |, then |---|---|, then the rows, with no empty line."
 _BAR = re.compile(r"(?<!\\)\|")

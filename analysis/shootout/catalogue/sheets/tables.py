@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from shootout.catalogue.entries import MODELS
-from shootout.catalogue.names import as_key, header_key, header_words, listed
+from shootout.catalogue.names import as_key, header_key, header_words
 from shootout.catalogue.raw import UNUSED, Parsed, Row
 from shootout.catalogue.remarks import Remark
 from shootout.catalogue.sheets.cells import Marks, Reader, as_text, own_values
@@ -23,6 +23,7 @@ from shootout.catalogue.shot import SIZE_HEADER
 from shootout.catalogue.stats import EntryType, StatSpecs
 from shootout.catalogue.toml import HEADINGS
 from shootout.errors import InputError, unknown
+from shootout.notes import listed
 from shootout.spelling import option_text
 
 GEAR = re.compile(
@@ -51,6 +52,18 @@ class EntryTable:
         # Where commas part the cells, the point is the decimal mark.
         usual = "." if self.sheet.delimiter in ("", ",") else None
         return Marks(self.layout.words.stated.mark, found, usual)
+
+    def unit_clashes(self) -> Iterator[str]:
+        """A workbook may format a bare number to show a unit, which must then be its column's."""
+        for column in self.numeric if self.sheet.shown_units else ():
+            for row, cell in zip(self.rows, column.cells, strict=True):
+                shown = self.sheet.shown_units.get((row, column.index))
+                if shown and column.unit and shown != column.unit:
+                    yield (
+                        f"{self.sheet.place(row)}, column {column.label}: It is formatted to show "
+                        f"{as_text(cell)} {shown.name}, but its column is in {column.unit.name}. "
+                        "Change the cell's number format, or the header."
+                    )
 
 
 def tables_in(book: Book, specs: StatSpecs, stated: Stated) -> tuple[list[EntryTable], Parsed]:

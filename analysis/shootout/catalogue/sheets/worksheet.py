@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from shootout.catalogue.names import listed
 from shootout.catalogue.sheets.units import Unit
 from shootout.catalogue.stats import EntryType
 from shootout.errors import InputError
+from shootout.notes import listed
 
 MAX_BYTES = 50_000_000
 MAX_ROWS = 100_000
