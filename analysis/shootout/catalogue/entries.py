@@ -194,11 +194,11 @@ class Weapon(Entry):
                 )
         if self.casing_kg and not self.explosive_kg:
             raise InputError(
-                "casing_kg has nothing to burst it. Give explosive_kg too.", "explosive_kg"
+                "casing_kg has nothing to burst it. Give explosive_kg too.", "casing_kg"
             )
         if self.fragment_g and self.fragment_g > 1000 * (self.casing_kg or 0):
             raise InputError(
-                "fragment_g is one piece of the casing. Give a greater casing_kg.", "casing_kg"
+                "fragment_g is one piece of the casing. Give a greater casing_kg.", "fragment_g"
             )
         return self
 
@@ -210,7 +210,7 @@ class Weapon(Entry):
             raise InputError(
                 f"The ballistics lack {' and '.join(missing)}. "
                 f"Give all of {', '.join(BALLISTICS)}, or none.",
-                missing[0],
+                next(field for field in BALLISTICS if field not in missing),
             )
         effective, most = self.effective_range_m, self.max_range_m
         if effective and most and effective > most:

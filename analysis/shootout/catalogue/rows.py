@@ -150,7 +150,8 @@ class _Reader:
         except InputError as error:
             for fault in error.each:
                 # That a cell is lacking is no news where it could not be read.
-                if not row.unread or fault.path in row.columns.keys() - row.unread.keys():
+                is_of_one_cell = fault.path in row.columns and fault.fault != str(fault)
+                if is_of_one_cell or not row.unread:
                     outcome.fault(fault)
             return None
         for name, value in spare.items():
