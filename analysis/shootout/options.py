@@ -35,10 +35,12 @@ class Option(NamedTuple):
     metavar: str = ""
     common: bool = False  # it comes first in help
     of_the_roll: bool = False  # asking about it brings the attack roll into a figure per hit
-    studies: tuple[str, ...] = ()  # the only ones that take it
-    unused_by: tuple[str, ...] = ()  # studies that refuse it, and whose help leaves it out
     mirrors: str = ""  # the option that it follows for the other side, unless it is given
     opposite: str = ""  # the flag for False
+
+    @property
+    def unused_by(self) -> tuple[str, ...]:
+        return ("encounter",) if self.name == "exact" else ()
 
     @property
     def is_one_list(self) -> bool:
@@ -82,11 +84,7 @@ SURPRISE = "none", "shooter", "target"
 TIMES_S = 0, 3, 6, 9, 12, 20, 30, 60, 120, 300, 600, 1800, 3600, 3 * 3600, 6 * 3600, 12 * 3600
 WEEK_S = 7 * 24 * 3600
 COMMON, ONE, ROLL = {"common": True}, {"many": False}, {"of_the_roll": True}
-DUEL, AFTERMATH = {"studies": ("duel",)}, {"studies": ("aftermath",)}
-FIGHTS, ENCOUNTER = {"studies": ("fight", "aftermath")}, {"studies": ("encounter",)}
 TWO_SIDED = "duel", "encounter"
-SIDED, CARING = {"studies": TWO_SIDED}, {"studies": (*TWO_SIDED, "aftermath")}
-PLAYED = {"studies": (*TWO_SIDED, "fight", "compare", "aftermath")}
 # Ours. They are options with no default, so that a table has a column only for one that is changed.
 ENCOUNTER_RULINGS = {
     "draw_actions": 1,
@@ -98,7 +96,7 @@ ENCOUNTER_RULINGS = {
 
 def _ruling(name: str, about: str, *limits: float) -> Option:
     about = f"Our ruling: {about}. Default: {ENCOUNTER_RULINGS[name]:g}."
-    return option(name, None, about, *limits, **ENCOUNTER)
+    return option(name, None, about, *limits)
 
 
 # fmt: off
@@ -153,7 +151,7 @@ ATTACK = (
     option("movement", "still", "How the shooter moves.", "still", "walk", "run", **ROLL),
     option("light", "good", "The light (Lead & Chrome).", "good", "dim", "night", "dark", **ROLL),
     option("cover", "none", "How much of the target is hidden.", "none", "half", "most", **ROLL),
-    option("dodge", False, "The target dodges (ASMRB).", unused_by=TWO_SIDED, **ROLL),
+    option("dodge", False, "The target dodges (ASMRB).", **ROLL),
     option("target_speed_mps", 0.0, "The target's speed in metres a second (ASMRB).",
            0.0, 10_000, **ROLL),
     option("target_load_kg", 0.0, "What the target carries besides armour (ASMRB).",
@@ -171,44 +169,44 @@ HEAVY = (
 )
 DUELS = (
     option("target_weapon", None, "The target's weapon. Default: the same as the shooter's.",
-           form="weapon", mirrors="weapon", **DUEL),
+           form="weapon", mirrors="weapon"),
     option("shooter_armour", None, "What the shooter wears. Default: the same as the target.",
-           form="armour", mirrors="armour", **DUEL),
+           form="armour", mirrors="armour"),
     option("sides", "1v1", "Shooters against targets, from one to twenty a side.",
-           form="sides", metavar="3v5", **DUEL),
+           form="sides", metavar="3v5"),
     option("ally", None, "The members of the shooter's side, if they are not all alike.",
-           form="side", **DUEL),
-    option("foe", None, "The members of the target's side, likewise.", form="side", **DUEL),
+           form="side"),
+    option("foe", None, "The members of the target's side, likewise.", form="side"),
     option("targeting", None, "Whom each fighter attacks. Default: good play chooses, and plain "
-           "play spreads its attacks.", *TARGETING, **DUEL),
+           "play spreads its attacks.", *TARGETING),
     option("holstered", None, "The side that must first draw its weapons.",
-           *SURPRISE, "both", **DUEL),
+           *SURPRISE, "both"),
     option("cover_nearby", None, "Everybody begins in the open, and may spend an action to take "
-           "the cover.", **DUEL),
-    option("morale", False, "Fighters under fire may flinch, and a halved side may flee.", **SIDED),
-    option("surprise", "none", "The side that gets a free action.", *SURPRISE, **DUEL),
+           "the cover."),
+    option("morale", False, "Fighters under fire may flinch, and a halved side may flee."),
+    option("surprise", "none", "The side that gets a free action.", *SURPRISE),
 )
 PLAYING = (
     option("play", None, "How fighters make their choices: as well as can be found, by taking the "
            "first option, or at random. Default: good, though one attack is plain.",
-           *PLAYS, **PLAYED),
+           *PLAYS),
     option("ally_play", None, "How the shooter's side or the party plays, if not the same.",
-           *PLAYS, **SIDED),
-    option("foe_play", None, "How the other side plays, if not the same.", *PLAYS, **SIDED),
+           *PLAYS),
+    option("foe_play", None, "How the other side plays, if not the same.", *PLAYS),
     option("pin", None, "Always take this option, where it is offered. Begin with ally. or foe. "
-           "for one side.", form="choices", metavar="CHOICE=OPTION", **PLAYED),
+           "for one side.", form="choices", metavar="CHOICE=OPTION"),
     option("ban", None, "Never take this option, unless there is no other. Begin with ally. or "
-           "foe. for one side.", form="choices", metavar="CHOICE=OPTION", **PLAYED),
+           "foe. for one side.", form="choices", metavar="CHOICE=OPTION"),
 )
 ENCOUNTERS = (
     option("night", None, "An encounter's file, in TOML: the party, and its fights.",
-           form="night", metavar="FILE", **ENCOUNTER),
+           form="night", metavar="FILE"),
     option("fight", None, "Count up to the end of this fight. Default: the whole night, though the "
-           "study encounter itself gives each.", 1, 12, **ENCOUNTER),
+           "study encounter itself gives each.", 1, 12),
     option("gang", None, "So many foes in a fight. Its largest group grows or shrinks to suit.",
-           1, 99, **ENCOUNTER),
+           1, 99),
     option("gang_in", None, "The fight that gang is for. Default: all of them.",
-           1, 12, **ENCOUNTER),
+           1, 12),
     _ruling("draw_actions", "the actions that it takes to change weapons", 0, 10),
     _ruling("throw_m", "how far a grenade can be thrown", 2.0, 200),
     _ruling("grenade_near_m", "how far from its target a well-thrown grenade bursts", 0.0, 50),
@@ -216,22 +214,22 @@ ENCOUNTERS = (
             "friend so near", 0.0, 50),
 )
 ENDINGS = (
-    option("after", "hit", "What the aftermath follows.", "hit", "attack", "fight", **AFTERMATH),
+    option("after", "hit", "What the aftermath follows.", "hit", "attack", "fight"),
     option("care", "none", "Who tends the wounded afterwards. Default: none, though the study "
-           "aftermath itself tries all three.", *CARE, **CARING),
+           "aftermath itself tries all three.", *CARE),
     option("delay_s", 10.0, "Seconds from the last attack until care begins.",
-           0.0, WEEK_S, **CARING),
+           0.0, WEEK_S),
     option("max_seconds", 600.0, "After so long, a fight of two sides is a draw.",
-           1.0, 86_400, **SIDED),
+           1.0, 86_400),
     option("times_s", TIMES_S, "When to look, in seconds. Default: from 0 s to 12 hours.",
-           0.0, WEEK_S, form="times", **AFTERMATH),
-    option("until", "down", "What ends a fight.", *GOALS, **FIGHTS),
+           0.0, WEEK_S, form="times"),
+    option("until", "down", "What ends a fight.", *GOALS),
     option("max_attacks", 100, "After so many attacks, a fight counts as never ending.",
-           1, 10_000, **FIGHTS),
+           1, 10_000),
 )
 RUNNING = (
     option("exact", None, "Work the chances out exactly, in place of rolling dice.",
-           opposite="simulate", unused_by=("encounter",), **ONE, **COMMON),
+           opposite="simulate", **ONE, **COMMON),
     option("trials", None, "How often to play each case, such as 1000000 or 1e6.",
            1, 10**13, **ONE, **COMMON),
     option("characters", 1000, "How many characters to draw from a population.", 30, 10_000, **ONE),
@@ -261,10 +259,6 @@ _WRITING = (
 )
 # What each function takes for itself.
 OWN = {
-    "compare": (
-        option("out_after_s", None, "Also give who is still unconscious, helpless or dead so many "
-               "seconds later, if nobody helps.", 0.0, WEEK_S, **ONE),
-    ),
     "diff": (
         STUDY_OPTION, MEASURE,
         option("change", None, "The option that differs. Default: set, else rule, else the first "
@@ -387,19 +381,17 @@ GROUPS = {
     "Running": RUNNING,
 }
 OPTIONS = {each.name: each for group in GROUPS.values() for each in group}
+# Every study takes these. Each names those of the rest that it takes.
+GENERAL = {each.name: each for each in (*WHO, *SOURCES, *ATTACK, *HEAVY, *RUNNING)}
 SCENE = {each.name: each for each in (*ATTACK, *HEAVY)}
 REPLAYED = "seed", "trials", "training"  # which decide how a trial of a run was played
 ROLES = tuple(each.name for each in WHO)
 
 
-def options_of(study: str) -> dict[str, Option]:
-    """All that the study takes."""
-    return {n: each for n, each in OPTIONS.items() if not each.studies or study in each.studies}
-
-
 def own_options(study: str) -> dict[str, Option]:
-    """Those that other studies may not have."""
-    return {name: each for name, each in OPTIONS.items() if study in each.studies}
+    from shootout.studies.registry import study_named
+
+    return study_named(study).own
 
 
 def offered(function: str) -> list[Option]:
@@ -411,7 +403,7 @@ def offered(function: str) -> list[Option]:
     if function == "check":
         return [*WHO, *(each for each in SOURCES if each.name != "system"), *SCENE.values()]
     if function in LISTS:
-        return offered("duel")
-    if any(each.name == "study" for each in OWN.get(function, ())):
-        return list(OPTIONS.values())
-    return [each for each in options_of(function).values() if function not in each.unused_by]
+        from shootout.studies.registry import study_named
+
+        return study_named("duel").offered
+    return list(OPTIONS.values())

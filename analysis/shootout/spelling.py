@@ -6,10 +6,12 @@ A result's own notes are saved and read by anyone, so they name options in plain
 import json
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 
-_IN_SHELL = ContextVar("in_shell", default=False)
+EXACT = "Exact odds (no dice)"  # in the explorer
+
+_CALLER = ContextVar("caller", default="python")
 _AMERICAN = {"armour": "armor", "Armour": "Armor", "calibre": "caliber", "catalogue": "catalog"}
 _BRITISH = {american: british for british, american in _AMERICAN.items()}
 
@@ -24,21 +26,33 @@ def american(text: str) -> str:
 
 
 @contextmanager
-def as_flags() -> Iterator[None]:
-    before = _IN_SHELL.set(True)
+def _called_from(caller: str) -> Iterator[None]:
+    before = _CALLER.set(caller)
     try:
         yield
     finally:
-        _IN_SHELL.reset(before)
+        _CALLER.reset(before)
+
+
+def as_flags() -> AbstractContextManager[None]:
+    return _called_from("shell")
+
+
+def as_pickers() -> AbstractContextManager[None]:
+    return _called_from("explorer")
 
 
 def in_shell() -> bool:
-    return _IN_SHELL.get()
+    return _CALLER.get() == "shell"
+
+
+def in_explorer() -> bool:
+    return _CALLER.get() == "explorer"
 
 
 def option_text(option: str, *values: str | float) -> str:
     """`--range-m 5 --range-m 25`, or `range_m=[5, 25]`. A switch takes the value True."""
-    if not _IN_SHELL.get():
+    if not in_shell():
         given = ", ".join(_quoted(each) if isinstance(each, str) else str(each) for each in values)
         return f"{option}=[{given}]" if values[1:] else f"{option}={given or '...'}"
     flag = f"--{option.replace('_', '-')}"
@@ -50,6 +64,17 @@ def option_text(option: str, *values: str | float) -> str:
 def how_to_show(table: str) -> str:
     """For a note, which may be read in a shell or in a notebook."""
     return f'add --show {table}, or in Python call .table("{table}")'
+
+
+def how_to_simulate() -> str:
+    return f"Untick “{EXACT}”" if in_explorer() else f"Drop {option_text('exact', True)}"
+
+
+def how_to_narrow(keys: str = "...") -> str:
+    """For a chart of too many rows. `keys` are what `where` might be given."""
+    if in_explorer():
+        return "Pick fewer."
+    return f"Ask for fewer, or pick some with result.where({keys})."
 
 
 def _quoted(text: str) -> str:

@@ -16,11 +16,10 @@ wording  what a player calls the studies, charts and pickers
 
 from typing import Any
 
+from shootout import registry
 from shootout.errors import InputError
 from shootout.explorer.call import GIVEN
 from shootout.explorer.screen import Explorer
-from shootout.explorer.wording import UNPICKABLE
-from shootout.studies.registry import study_named
 from shootout.studies.signatures import takes_options
 
 __all__ = ["GIVEN", "Explorer", "explore"]
@@ -36,7 +35,9 @@ def explore(study: str = "compare", **options: Any) -> Explorer:
     Example:
         >>> explore(weapon="kind:rifle")
     """
-    kind = study_named(study)
-    if (name := kind.result.study) in UNPICKABLE:
-        raise InputError(f"The explorer has no pickers for this study. Call so.{name} in a cell.")
-    return Explorer(kind, options)
+    declared = registry.command(str(study).strip().lower())
+    if not declared.explorer:
+        raise InputError(
+            f"The explorer has no pickers for this study. Call so.{declared.name} in a cell."
+        )
+    return Explorer(declared.name, options)

@@ -8,17 +8,19 @@ from shootout.catalogue.names import as_key, as_named
 from shootout.errors import InputError
 from shootout.explorer.call import Call
 from shootout.explorer.ranges import read_ranges
-from shootout.options import OPTIONS, REGIONS, options_of
+from shootout.options import OPTIONS, REGIONS
+from shootout.registry import STUDIES, command
 from shootout.results.words.terms import series
 from shootout.studies.arguments import settings, several
 from shootout.studies.case import has_population
-from shootout.studies.games import situation_options
+from shootout.studies.games import all_games, situation_options
 from shootout.studies.question import ask
+from shootout.studies.registry import StudySpec, study_named
 from shootout.studies.rulesets import systems_for
 from shootout.studies.selection import named
 from shootout.systems import registry
 
-MOST_CELLS = 400
+MAX_CELLS = 400
 TRIALS = 10_000
 RANGES = [5, 10, 25, 50, 100]
 # What shapes only the attack roll, which a figure per hit does not have.
@@ -36,11 +38,23 @@ class Asked(NamedTuple):
     notes: list[str]  # what was left out or put in, and why
 
 
-def asked(study: str, chart: str, stated: Mapping[str, Any]) -> Asked:
+def study_under(name: str) -> StudySpec:
+    """The study itself; or the one whose options an analysis takes, by default the first."""
+    if name in STUDIES:
+        return study_named(name)
+    studies, shared = [*map(study_named, STUDIES)], {*command(name).shared}
+    return next((each for each in studies if {*each.offered} == shared), studies[0])
+
+
+def usable_in(name: str) -> set[str]:
+    return {each.name for each in study_under(name).offered} & command(name).options.keys()
+
+
+def asked(name: str, chart: str, stated: Mapping[str, Any]) -> Asked:
     """`stated` is by option: what is picked, and what `explore` was given besides."""
-    usable = {n for n, option in options_of(study).items() if study not in option.unused_by}
+    study, usable = study_under(name), usable_in(name)
     situation = situation_options(systems_for(stated["system"], None))
-    options = {name: value for name, value in stated.items() if name in {*usable, *situation}}
+    options = {key: value for key, value in stated.items() if key in {*usable, *situation}}
     options["range_m"] = read_ranges(options["range_m"])
     idle, notes = set[str](), list[str]()
     if "dodge" not in usable and stated.get("dodge"):
@@ -51,43 +65,44 @@ def asked(study: str, chart: str, stated: Mapping[str, Any]) -> Asked:
         notes.append(f"Shown at {series(options['range_m'])} m. Type several ranges to choose.")
     if chart == "body_map":
         options |= {"location": list(REGIONS), "aim_at": None}
-    if study == "duel" and not any(map(options.get, ("target_weapon", "ally", "foe"))):
+    if "target_weapon" in usable and not any(map(options.get, ("target_weapon", "ally", "foe"))):
         sides, who = _against_each_other(options["weapon"], chart)
         options, notes = options | sides, [*notes, who]
-    if study == "aftermath":
+    if "after" in usable:
         options.setdefault("care", "none")  # or there would be three times the panels
 
     per_hit, why = _per_hit(study, chart, options)
     if why:
         idle.add("given_hit")
         notes += [why] if per_hit != options["given_hit"] else []
-    options["given_hit"] = per_hit and study != "aftermath"
+    options["given_hit"] = per_hit and study.is_one_attack
     if per_hit:
         idle.add("stance")
-        dropped = [words for name, words in ROLL.items() if _is_said(name, options.pop(name, None))]
+        dropped = [words for key, words in ROLL.items() if _is_said(key, options.pop(key, None))]
         notes += (
             [f"A hit is taken as given, so this leaves out {series(dropped)}."] if dropped else []
         )
 
     options = _for_these_games(options)
-    question = ask(options | {"exact": None}, study, warn=False)
+    question = ask(options | {"exact": None}, study.name, warn=False)
     cells = len(question.systems) * prod(map(len, question.axes.values()))
-    if cells > MOST_CELLS:
+    if cells > MAX_CELLS:
         raise InputError(
-            f"That makes {cells:,} rows, past the explorer's limit of {MOST_CELLS}. "
-            f"Pick fewer, or call so.{study} in a cell."
+            f"That makes {cells:,} rows, past the explorer's limit of {MAX_CELLS}. "
+            f"Pick fewer, or call so.{name} in a cell."
         )
-    if "exact" not in usable or has_population(question.axes):
+    has_many_states = not study.is_passive and not all_games(question.systems)
+    if has_many_states or has_population(question.axes):
         idle.add("exact")
         options.pop("exact", None)
-        what = "Many characters have" if "exact" in usable else "A duel has"
+        what = "A duel with guns has" if has_many_states else "Many characters have"
         notes += [f"{what} no exact odds, so dice are rolled."] if stated["exact"] else []
     options["trials"] = None if options.get("exact") else options.get("trials", TRIALS)
     said = {n: _shortest(n, options[n]) for n in OPTIONS if _is_said(n, options.get(n))}
-    said |= {name: options[name] for name in situation if name in options}
-    if study == "compare" and question.systems[1:] and "given_hit" not in idle:
+    said |= {key: options[key] for key in situation if key in options}
+    if study.is_one_attack and question.systems[1:] and "given_hit" not in idle:
         said["given_hit"] = per_hit  # unsaid, the figure per hit would lead
-    return Asked(Call(study, said, chart), idle, notes)
+    return Asked(Call(name, said, chart), idle, notes)
 
 
 def lacking(call: Call) -> str:
@@ -111,15 +126,15 @@ def _against_each_other(weapons: list[Any], chart: str) -> tuple[dict[str, Any],
     return {"weapon": [first], "target_weapon": [second]}, who
 
 
-def _per_hit(study: str, chart: str, options: Mapping[str, Any]) -> tuple[bool, str]:
+def _per_hit(study: StudySpec, chart: str, options: Mapping[str, Any]) -> tuple[bool, str]:
     """Whether a hit is taken as given; and why, if that is not the player's to choose."""
     if chart == "body_map":
         return True, "This chart is per hit."
     if chart == "by_range":
         return False, "This chart is per attack, since range tells most on the chance to hit."
-    if study == "aftermath" and several(options.get("after", "hit"), "after") == ["hit"]:
+    if "after" in study.own and several(options.get("after", "hit"), "after") == ["hit"]:
         return True, "This follows one hit."
-    if study != "compare":
+    if not study.is_one_attack:
         return False, "Every attack is rolled here, so misses count."
     return options["given_hit"], ""
 
@@ -144,7 +159,7 @@ def _is_said(name: str, value: Any) -> bool:
         return False
     if name == "system":
         return bool(value != list(registry.SYSTEMS))
-    return name == "care" or not (
+    return name in ("care", "stance") or not (
         isinstance(value, str | int | float) and value == OPTIONS[name].default
     )
 

@@ -20,12 +20,12 @@ from shootout.explorer.markup import STYLE, alert, block, text
 from shootout.explorer.pickers import Pickers
 from shootout.explorer.saving import SaveBar
 from shootout.explorer.watching import keep_calling
-from shootout.explorer.wording import EXACT, WHOLE, as_on_screen
-from shootout.results.result import Result
-from shootout.results.tables import the_rest
-from shootout.results.words.finding import Words
+from shootout.explorer.wording import WHOLE
+from shootout.results.answer import Answer
+from shootout.results.tables import SHORT_FORM
+from shootout.results.words import Words
+from shootout.spelling import EXACT, as_pickers
 from shootout.studies.progress import watched_by
-from shootout.studies.registry import StudySpec
 
 WORKING = "Working… The first run of each kind of question can take a minute."
 
@@ -36,13 +36,13 @@ class Explorer:
     `call` is the Python that makes the result and `figure`, its chart.
     """
 
-    def __init__(self, kind: StudySpec, options: Mapping[str, Any]) -> None:
+    def __init__(self, study: str, options: Mapping[str, Any]) -> None:
         widgets = _ipywidgets()
         with _warnings():  # the first answer repeats them
-            self._pickers = Pickers(widgets, kind, options, self._changed)
+            self._pickers = Pickers(widgets, study, options, self._changed)
         self.pickers: dict[str, Any] = self._pickers.by_option
         self.lists = self._pickers.lists
-        self.result: Result | None = None
+        self.result: Any = None
         self.figure: Figure | None = None
         self.call = ""
 
@@ -98,10 +98,11 @@ class Explorer:
     def _answer_or_explain(self) -> None:
         self._drawing, self._answered = True, self._pickers.state()
         try:
-            self._answer()
+            with as_pickers():
+                self._answer()
         except InputError as error:
             self._clear()
-            self.message.value = alert(as_on_screen(error, self.pickers["chart"].value))
+            self.message.value = alert(str(error))
         except KeyboardInterrupt:
             self._clear()
             self.message.value = alert("Stopped. Change a pick to ask again.")
@@ -141,14 +142,14 @@ class Explorer:
             self.progress.value = share
             self.message.value = text([f"Working… {left}"])
 
-    def _draw(self, call: Call, result: Result) -> None:
+    def _draw(self, call: Call, result: Answer) -> None:
         """The table stands even if the chart cannot be drawn."""
         try:
             self._show(result.plot(chart=call.chart))
             self.message.value = ""
         except InputError as error:
             self._show(None)
-            why = lacking(call) or as_on_screen(error, call.chart)
+            why = lacking(call) or error
             self.message.value = alert(f"No chart, but the table is below. {why}")
 
     def _show(self, figure: Figure | None) -> None:
@@ -165,7 +166,9 @@ class Explorer:
             self.table.value = ""
             return
         table = self.result.table() if self.whole.value else self.result.brief()
-        notes = [note.replace(the_rest(), f"Tick “{WHOLE}” for the rest.") for note in table.notes]
+        cuts = SHORT_FORM.among(table.notes)
+        notes = [note for note in table.notes if note not in cuts]
+        notes += [SHORT_FORM(cut=each.args["cut"], how=f"tick “{WHOLE}”") for each in cuts]
         html = replace(table, notes=notes).html()
         self.table.value = f'<div class="jp-RenderedHTMLCommon">{html}</div>'
 

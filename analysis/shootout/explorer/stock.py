@@ -19,7 +19,7 @@ from shootout.studies.rulesets import systems_for
 from shootout.studies.sources import catalogue_for, sources_in
 from shootout.systems import registry
 
-MOST_BROUGHT = 8  # of a sheet's weapons are picked when it is loaded
+MAX_BROUGHT = 8  # of a sheet's weapons are picked when it is loaded
 
 
 class Stock:
@@ -116,7 +116,7 @@ class Stock:
 
     def _usual(self, name: str, systems: Sequence[System], catalogue: Catalogue) -> Choices:
         """A duel starts with two of the weapons that would be compared."""
-        pair = self._study.name == "duel" and name == "weapon"
+        pair = "target_weapon" in self._study.own and name == "weapon"
         study = study_named("compare") if pair else self._study
         usual = usual_options(study, [*systems], catalogue, {})
         if name == "target_weapon" or usual.get(name) is None:
@@ -128,12 +128,12 @@ class Stock:
         before = catalogue_for(self.options(""), systems, warn=False).weapons
         brought = [w.name for w in catalogue.weapons if catalogue.is_mine(w) and w not in before]
         if brought:
-            self._lists["weapon"].offer(self._lists["weapon"].choices, brought[:MOST_BROUGHT])
-        if not brought[MOST_BROUGHT:]:
+            self._lists["weapon"].offer(self._lists["weapon"].choices, brought[:MAX_BROUGHT])
+        if not brought[MAX_BROUGHT:]:
             return []
         return [
             f"Your sheet has {len(brought):,} weapons, all in the list. "
-            f"The first {MOST_BROUGHT} were picked."
+            f"The first {MAX_BROUGHT} were picked."
         ]
 
 

@@ -71,17 +71,17 @@ class Answer:
         return iter(())
 
     @classmethod
-    def _charts(cls) -> dict[str, str | Callable[..., Any]]:
+    def charts_by_name(cls) -> dict[str, str | Callable[..., Any]]:
         return {c.partition(".")[2] if isinstance(c, str) else c.__name__: c for c in cls.charts}
 
     def chart_names(self) -> list[str]:
         """With the usual one first."""
-        return list(self._charts())
+        return list(self.charts_by_name())
 
     @classmethod
     def chart(cls, name: str | None = None) -> Callable[..., Any]:
         """The function that draws it, or that draws the first."""
-        if not (charts := cls._charts()):
+        if not (charts := cls.charts_by_name()):
             raise InputError(
                 f"There is no chart of a {cls.study}. Print its table, or draw its frame."
             )

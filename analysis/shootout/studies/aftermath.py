@@ -26,7 +26,7 @@ from shootout.spelling import how_to_show, option_text
 from shootout.studies.answer import run_study
 from shootout.studies.case import caveat_column
 from shootout.studies.fight import COLUMNS, clock_columns
-from shootout.studies.play import Play
+from shootout.studies.play import ONE_SIDED_PLAY, Play
 from shootout.studies.registry import PlannedCase, StudySpec, Values
 from shootout.studies.signatures import command
 
@@ -227,6 +227,7 @@ STUDY = StudySpec(
     "dies",
     COLUMNS,
     {"trials": 100_000, "weapon": ".44 Magnum", "armour": "none"},
+    takes=(*ONE_SIDED_PLAY, "after", "care", "delay_s", "times_s", "until", "max_attacks"),
     subject="target",
     needed_for=time_in,
 )

@@ -1,20 +1,18 @@
 """A case: one value for each option, in one system. Planning it gives the engine a job."""
 
 from collections.abc import Iterable
-from functools import cache
 from typing import NamedTuple
 
 from shootout.catalogue.scenario import Scenario, Scene, consistent
 from shootout.combat.translating import Translator
 from shootout.errors import NotCovered
-from shootout.options import OPTIONS, SCENE, own_options
+from shootout.options import OPTIONS, SCENE
 from shootout.studies.populations import Draw, Population, drawing
 from shootout.studies.registry import PlannedCase, StudySpec, Values
 from shootout.studies.selection import entries_in
 
 Stretch = tuple[int, int]  # the first trial, and how many
 PEOPLE = [name for name, option in OPTIONS.items() if option.form in ("fighter", "side", "night")]
-_own_options = cache(own_options)
 
 
 class Case(NamedTuple):
@@ -37,7 +35,7 @@ class Case(NamedTuple):
 
     def plan(self, draw: Draw | None = None) -> PlannedCase:
         """`draw` puts characters in the places of populations."""
-        own: Values = {name: self.values[name] for name in _own_options(self.study.name)}
+        own: Values = {name: self.values[name] for name in self.study.own}
         scenario, translator = self.scenario, self.translator.situated(self.values)
         try:
             if self.not_covered:

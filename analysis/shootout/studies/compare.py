@@ -17,7 +17,7 @@ from shootout.combat.translating import Translator
 from shootout.game.preparing import ATTACK_ROLL
 from shootout.game.system import System
 from shootout.notes import Level, NoteKind
-from shootout.options import ONE, SCENE, WEEK_S, option, own_options
+from shootout.options import ONE, SCENE, WEEK_S, option
 from shootout.results.grid import CAVEAT, OURS
 from shootout.results.intervals import share
 from shootout.results.metric import Metric, by_name
@@ -28,7 +28,7 @@ from shootout.results.words.comparing import leader, stating
 from shootout.results.words.terms import PER_HIT, term, whole_percent
 from shootout.studies.answer import answer
 from shootout.studies.case import caveat_column
-from shootout.studies.play import Play
+from shootout.studies.play import ONE_SIDED_PLAY, Play
 from shootout.studies.question import Question, ask
 from shootout.studies.registry import PlannedCase, StudySpec, study_named
 from shootout.studies.signatures import command
@@ -228,7 +228,7 @@ def _coverage(system: System, armour: tuple[Armour, ...], location: str | None) 
 
 def _with_later(now: Result, question: Question, seconds: float) -> Comparison:
     """Adds who is still out, from the aftermath of the same attacks."""
-    unaided = {name: [each.default] for name, each in own_options("aftermath").items()}
+    unaided = {name: [each.default] for name, each in study_named("aftermath").own.items()}
     axes = {**unaided, **question.axes, "after": ["attack"], "times_s": [(seconds,)]}
     later = answer(replace(question, study=study_named("aftermath"), axes=axes))
 
@@ -256,7 +256,15 @@ def _with_later(now: Result, question: Question, seconds: float) -> Comparison:
 
 
 COLUMNS = {"rounds": int, "coverage": float, "caveats": str}
-STUDY = StudySpec(Comparison, plan, "down", COLUMNS, analysis_trials=100_000)
+STUDY = StudySpec(
+    Comparison,
+    plan,
+    "down",
+    COLUMNS,
+    takes=ONE_SIDED_PLAY,
+    is_one_attack=True,
+    analysis_trials=100_000,
+)
 
 
 OUT_AFTER = option(

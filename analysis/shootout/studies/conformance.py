@@ -11,13 +11,12 @@ import numpy as np
 from shootout.combat.attack import is_single
 from shootout.errors import InputError
 from shootout.game.system import System
-from shootout.options import own_options
 from shootout.runtime import run
 from shootout.runtime.job import Job
 from shootout.runtime.plain import play_plainly
 from shootout.runtime.playing import Simulator
 from shootout.studies.question import ask
-from shootout.studies.registry import study_names
+from shootout.studies.registry import study_named, study_names
 from shootout.studies.rulesets import system_for
 from shootout.studies.signatures import takes_options
 
@@ -92,7 +91,7 @@ def _translated(system: System, options: dict[str, Any], jobs: list[Job]) -> Ite
         )
         return
     for study in study_names():
-        given = SAMPLE | {k: v for k, v in OWN_SAMPLES.items() if k in own_options(study)}
+        given = SAMPLE | {k: v for k, v in OWN_SAMPLES.items() if k in study_named(study).own}
         plans = [case.plan() for case in ask({**given, **options, "system": system}, study).cases()]
         distinct = list(dict.fromkeys(plan.job for plan in plans if plan.job))
         if not distinct and "night" in given:  # the system has no 9mm for the foes

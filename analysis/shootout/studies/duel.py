@@ -16,7 +16,7 @@ from shootout.combat.translating import Translator
 from shootout.errors import InputError
 from shootout.game.stated import UNNAMED
 from shootout.notes import Level, NoteKind
-from shootout.options import ENCOUNTER_RULINGS
+from shootout.options import DUELS, ENCOUNTER_RULINGS, PLAYING
 from shootout.results import summaries
 from shootout.results.grid import LISTED_BY
 from shootout.results.metric import BEATS, Metric, by_name
@@ -315,6 +315,8 @@ STUDY = StudySpec(
     "win",
     {"shooters": int, "targets": int, **COLUMNS},
     {"trials": 100_000, "weapon": "9mm Parabellum", "armour": "none"},
+    takes=(*DUELS, *PLAYING, "care", "delay_s", "max_seconds"),
+    refuses=("dodge",),
     headline=("result",),
     cast=both_sides,
     implied=true_sides,

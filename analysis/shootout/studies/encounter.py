@@ -20,7 +20,7 @@ from shootout.combat.plan import MAX_FIGHTERS, SIDEARM
 from shootout.combat.translating import Translator
 from shootout.errors import InputError, NotCovered
 from shootout.notes import Level, NoteKind
-from shootout.options import ENCOUNTER_RULINGS, SCENE
+from shootout.options import ENCOUNTER_RULINGS, ENCOUNTERS, PLAYING, SCENE
 from shootout.results import summaries
 from shootout.results.metric import BEATS, Metric, by_name
 from shootout.results.provenance import has_guns
@@ -450,6 +450,8 @@ STUDY = StudySpec(
     "win",
     {"party": str, "foes": int, **COLUMNS},
     {"trials": 100_000, "weapon": "own", "armour": "own", "care": None, "morale": None},
+    takes=(*ENCOUNTERS, *PLAYING, "morale", "care", "delay_s", "max_seconds"),
+    refuses=("dodge", "exact"),
     headline=("result", "deaths", "wipe"),
     cast=with_draw,
     wearer="shooter",

@@ -8,13 +8,12 @@ from typing import NamedTuple
 from shootout.combat.attack import is_single
 from shootout.errors import InputError
 from shootout.notes import as_note
-from shootout.options import TWO_SIDED
 from shootout.results.intervals import cut_off
 from shootout.results.provenance import Provenance
 from shootout.runtime import run
 from shootout.runtime.counting import Counts
 from shootout.runtime.job import Job
-from shootout.spelling import option_text
+from shootout.spelling import how_to_simulate
 from shootout.studies import exact
 from shootout.studies.case import Case, Stretch, caveat_column, has_population
 from shootout.studies.coaching import Coach
@@ -59,7 +58,7 @@ class Evaluator:
         waiting: dict[Hashable, tuple[Hashable, PlannedCase, int, Stretch]] = {}
         drawn, solvable = {}, True
         for case in cases:
-            solvable = self.how.exact or case.study.name not in TWO_SIDED
+            solvable = self.how.exact or case.study.is_passive
             stretch = case.stretch or (0, self.how.trials)
             if has_population(case.values):
                 drawn[key := object()] = case._replace(stretch=stretch)
@@ -70,8 +69,7 @@ class Evaluator:
             keys.append(key)
         if drawn and self.how.exact:
             raise InputError(
-                "A population is sampled, so it has no exact answer. "
-                f"Drop {option_text('exact', True)}."
+                f"A population is sampled, so it has no exact answer. {how_to_simulate()}."
             )
         wanted = dict.fromkeys((n, stretch) for *_, n, stretch in waiting.values() if n >= 0)
         if solvable and self.how.exact is not False:

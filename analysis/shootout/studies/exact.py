@@ -9,7 +9,7 @@ from shootout.errors import InputError
 from shootout.runtime import run
 from shootout.runtime.counting import Counts
 from shootout.runtime.job import Job
-from shootout.spelling import option_text
+from shootout.spelling import how_to_simulate, option_text
 from shootout.studies.question import Run
 
 UNSOLVED = errors.UNSOLVED()
@@ -79,7 +79,7 @@ def too_many_states(job: Job) -> InputError:
     lower = f", or lower {option_text('max_attacks')}" if shorter else ""
     return InputError(
         f"{what} in {job.system.name} has too many states to solve exactly{fewer}. "
-        f"Drop {option_text('exact', True)} to simulate it{lower}."
+        f"{how_to_simulate()} to simulate it{lower}."
     )
 
 

@@ -25,7 +25,7 @@ from shootout.results.words.comparing import stating
 from shootout.runtime.job import Job
 from shootout.studies.answer import run_study
 from shootout.studies.case import caveat_column
-from shootout.studies.play import Play
+from shootout.studies.play import ONE_SIDED_PLAY, Play
 from shootout.studies.registry import PlannedCase, StudySpec
 from shootout.studies.signatures import command
 
@@ -189,7 +189,15 @@ def clock_columns(translator: Translator, job: Job) -> dict[str, Any]:
     return {"action_s": action_s, "beat_s": float(clock.tick_s), "clock": clock.about}
 
 
-STUDY = StudySpec(Fights, plan, "attacks", COLUMNS, {"trials": 100_000}, headline=("attacks",))
+STUDY = StudySpec(
+    Fights,
+    plan,
+    "attacks",
+    COLUMNS,
+    {"trials": 100_000},
+    takes=(*ONE_SIDED_PLAY, "until", "max_attacks"),
+    headline=("attacks",),
+)
 
 
 @command(Fights, shared=STUDY.offered, explorer="Attacks until the target drops")

@@ -15,12 +15,13 @@ from shootout.catalogue.stats import StatSpecs
 from shootout.combat.plan import MAX_A_SIDE
 from shootout.errors import InputError, unknown
 from shootout.game.system import System
-from shootout.options import OPTIONS, ROLES, SCENE, own_options
+from shootout.options import OPTIONS, ROLES, SCENE
 from shootout.results.grid import LISTED_BY
 from shootout.studies.case import Case
 from shootout.studies.games import situation_options
 from shootout.studies.night import OWN
 from shootout.studies.populations import Population
+from shootout.studies.registry import study_named
 from shootout.studies.sides import sizes
 from shootout.systems import registry
 
@@ -84,7 +85,7 @@ class Parameter:
         if self.option is None:
             return getattr(case.translator.system.rules, str(self.key))
         if self.key is None:
-            options = OPTIONS | situation_options([case.translator.system])
+            options = OPTIONS | case.study.own | situation_options([case.translator.system])
             usual = options[self.option].default if self.option in options else None
             return case.values.get(self.option, usual)
         if self.option == "sides":
@@ -192,8 +193,8 @@ def varied(case: Case, axes: Sequence[Parameter]) -> Case:
 def parameters(study: str, systems: Sequence[System]) -> Iterator[Parameter]:
     """All that can be varied in a study, in these systems and in those known by name."""
     specs, every = registry.specs(*systems), registry.known() | {s.name: s for s in systems}
-    for name in (*ROLES, *SCENE, *own_options(study)):
-        option = OPTIONS[name]
+    for name in (*ROLES, *SCENE, *study_named(study).own):
+        option = study_named(study).options[name]
         yield Parameter(name, None, None, option.spec)
         if option.form == "sides":
             yield from (Parameter(name, None, s, Spec(s, int, 1, MAX_A_SIDE)) for s in SIDES)

@@ -25,6 +25,7 @@ from shootout.studies.registry import Values
 SIDES = "ally", "foe"
 PLAY_OPTIONS = [option.name for option in PLAYING]
 DECIDE_CHOOSING = "play", "ally_play", "given_hit", "hit_chance", "after"  # read by `may_choose`
+ONE_SIDED_PLAY = "play", "pin", "ban"
 YES_OR_NO = "no", "yes"
 LIMIT = re.compile(r"\s*(?:(ally|foe)\.)?([^=]+?)\s*=\s*(.+?)\s*", re.IGNORECASE)
 
@@ -145,7 +146,7 @@ def _limits(options: Values) -> Iterator[str]:
 def may_choose(case: Case) -> bool:
     """Is the shooter's stance left to a player?"""
     values = case.values
-    is_fought = case.study.name in ("duel", "fight") or values.get("after") == "fight"
+    is_fought = not case.study.is_one_attack and values.get("after", "fight") == "fight"
     is_rolled = not values.get("given_hit") and values.get("hit_chance") is None
     play = values.get("ally_play") or values.get("play") or ("good" if is_fought else "plain")
     return play != "plain" and is_rolled and bool(case.translator.system.tactics)

@@ -11,7 +11,7 @@ from shootout.combat.translating import Translator
 from shootout.game.system import System
 from shootout.game.variants import family, recipe
 from shootout.notes import Level, Note, NoteKind
-from shootout.options import ROLES, own_options
+from shootout.options import ROLES
 from shootout.results.intervals import METHOD, POPULATION_METHOD
 from shootout.results.provenance import FORMAT, Measures, Provenance, SystemUsed
 from shootout.runtime.job import Job
@@ -38,7 +38,7 @@ def provenance(study: str, question: Question, jobs: Iterable[Job]) -> Provenanc
     axes, run = question.axes, question.run
     used, entries = _named_in(question), entries_used(question)
     translators, drawn = question.translators(), has_population(axes)
-    own = own_options(question.study.name)
+    own = question.study.own
     made: Provenance = {
         "shootout": __version__,
         "format": FORMAT,

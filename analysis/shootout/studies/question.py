@@ -11,8 +11,9 @@ from shootout.combat.aftermath import MAX_TIMES
 from shootout.combat.translating import Translator
 from shootout.errors import InputError, unknown
 from shootout.game.system import System
-from shootout.options import OPTIONS, ROLES, SCENE, WHO, Option, options_of, own_options
-from shootout.spelling import option_text
+from shootout.options import OPTIONS, ROLES, SCENE, WHO, Option
+from shootout.registry import STUDIES
+from shootout.spelling import how_to_simulate, option_text
 from shootout.studies.arguments import several, stated
 from shootout.studies.case import Case
 from shootout.studies.games import all_games, own_defaults, situation_options
@@ -52,7 +53,7 @@ class Question:
 
     @property
     def options(self) -> dict[str, Option]:
-        return OPTIONS | situation_options(self.systems)
+        return OPTIONS | self.study.own | situation_options(self.systems)
 
     def cases(self) -> list[Case]:
         """Every combination of the axes' values. The systems of one match-up lie together."""
@@ -75,28 +76,28 @@ def ask(options: Values, study: object = "compare", warn: bool = True, **default
     """`defaults` stand in for the study's own. `warn` tells of settings that are outranked."""
     spec, given = study_named(study), stated(options)
     systems = systems_for(given.get("system", defaults.get("system")), given.get("rule"))
-    known = options_of(spec.name) | (situation := situation_options(systems))
+    known = spec.options | (situation := situation_options(systems))
     for name in (name for name in given if name not in known):
         if name in OPTIONS:
-            studies = " or ".join(OPTIONS[name].studies)
+            studies = " or ".join(each for each in STUDIES if name in study_named(each).own)
             raise InputError(f"{option_text(name)} is for the study {studies}. Drop it.")
         raise unknown("option", name, known)
     every = {"trials": 1_000_000, **spec.defaults, **defaults, **given}
     run = Run(*(read_one(OPTIONS[name], every.get(name)) for name in Run._fields))
-    if run.exact and spec.name in OPTIONS["exact"].unused_by:
+    if run.exact and "exact" in spec.refuses:
         raise InputError(
             f"Each {spec.name} has too many states to solve exactly, since many are wounded. "
-            f"Drop {option_text('exact', True)} to simulate it."
+            f"{how_to_simulate()} to simulate it."
         )
     stats = read_one(OPTIONS["stats"], every.get("stats"))
     catalogue = catalogue_for(every | {"stats": stats}, systems, warn)
     every = usual_options(spec, systems, catalogue, given, **defaults) | given
-    names = [*ROLES, *(n for n in (*SCENE, *situation) if n in every), *own_options(spec.name)]
+    names = [*ROLES, *(n for n in (*SCENE, *situation) if n in every), *spec.own]
     picked = _picked(spec, given, defaults)
     axes = {
         n: read_values(known[n], every.get(n, known[n].default), catalogue, picked) for n in names
     }
-    if spec.name == "duel" and "weapon" not in picked and all_armed(axes):
+    if "target_weapon" in spec.own and "weapon" not in picked and all_armed(axes):
         axes["weapon"] = axes["weapon"][:1]  # or the same duel is played once for each
     if "night" not in axes:
         refuse_own([*axes["weapon"], *axes["armour"]])
@@ -112,11 +113,11 @@ def usual_options(
     gear = {"weapon": "mine" if brought else CARTRIDGES, "armour": ("none", "kevlar vest")}
     usual = {**{option.name: option.default for option in WHO}, **gear, **spec.defaults, **defaults}
     if all_games(systems):
-        if brought and "weapon" not in (*given, *defaults) and spec.name == "duel":
+        if brought and "weapon" not in (*given, *defaults) and "target_weapon" in spec.own:
             usual["target_weapon"] = None  # they all get one opponent, or each would be even
         usual = own_defaults(usual, systems, catalogue)
     # An analysis that compares gear hands out all of it.
-    if spec.name == "duel" and not _picked(spec, {}, defaults):
+    if "target_weapon" in spec.own and not _picked(spec, {}, defaults):
         usual |= own_gear(given, catalogue, given)
     return usual
 

@@ -1,12 +1,14 @@
 """What a study declares, and the studies by name."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
 from importlib import import_module
 from typing import Any, NamedTuple
 
 from shootout.catalogue.scenario import Scenario
 from shootout.errors import unknown
-from shootout.options import Option, offered
+from shootout.options import GENERAL, OPTIONS, Option
 from shootout.registry import STUDIES
 from shootout.results.metric import Metric
 from shootout.results.result import Result
@@ -33,12 +35,17 @@ def shooter_and_target(draw: Draw, scenario: Scenario, own: Values) -> tuple[Sce
     return scenario._replace(shooter=shooter, target=target), own
 
 
-class StudySpec(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class StudySpec:
     result: type[Result]  # which declares the metrics
     plan: Callable[..., PlannedCase]  # of a translator, a scenario, and its own options by name
     measure: str  # the metric that analyses read, unless they are given another
-    columns: Mapping[str, type] = {}  # that its plans give
-    defaults: Values = {}  # for the options that all studies share
+    columns: Mapping[str, type] = field(default_factory=dict)  # that its plans give
+    defaults: Values = field(default_factory=dict)  # for the options that all studies share
+    # Beyond those of every study: options of the table, or new ones. `plan` gets them.
+    takes: tuple[str | Option, ...] = ()
+    refuses: tuple[str, ...] = ()  # options of every study that make no sense in this one
+    is_one_attack: bool = False  # so its figures may be per hit
     headline: tuple[str, ...] = ()  # the measures that a sweep totals, if not those of every event
     analysis_trials: int = 10_000  # for each of the many cases of a scan or a ranking
     subject: str = "shooter"  # whose stats decide it most
@@ -56,9 +63,24 @@ class StudySpec(NamedTuple):
         return self.result.study
 
     @property
+    def is_passive(self) -> bool:
+        """The target never acts."""
+        return self.result.words_class.is_passive
+
+    @cached_property
+    def own(self) -> dict[str, Option]:
+        """The options that other studies may not have."""
+        taken = (OPTIONS[each] if isinstance(each, str) else each for each in self.takes)
+        return _in_order({each.name: each for each in taken})
+
+    @cached_property
+    def options(self) -> dict[str, Option]:
+        return _in_order(GENERAL | self.own)
+
+    @property
     def offered(self) -> list[Option]:
-        """The options of the table that it can use."""
-        return offered(self.name)
+        """Those that its help lists."""
+        return [each for name, each in self.options.items() if name not in self.refuses]
 
     def metrics(self, axes: Axes) -> dict[str, Metric]:
         return self.result.metrics({name: values[0] for name, values in axes.items()})
@@ -66,6 +88,11 @@ class StudySpec(NamedTuple):
     def headline_measures(self, options: Values) -> set[str]:
         events = (each for each in self.result.metrics(options).values() if each.is_chance)
         return set(self.headline or (each.measure for each in events))
+
+
+def _in_order(options: dict[str, Option]) -> dict[str, Option]:
+    """As the table has them, which is the order of a result's columns."""
+    return {name: options[name] for name in OPTIONS | options if name in options}
 
 
 def study_names() -> list[str]:

@@ -7,7 +7,7 @@ from textwrap import fill
 from typing import Any, TypeVar, cast
 
 from shootout.errors import interruptible, unknown
-from shootout.options import LOOKS, OPTIONS, OWN, Option, offered
+from shootout.options import GENERAL, LOOKS, OPTIONS, OWN, Option, offered
 from shootout.registry import Command
 from shootout.studies.arguments import stated
 from shootout.studies.games import situation_options
@@ -52,7 +52,7 @@ def command(
 def takes_options(function: F) -> F:
     """For a function that is no study or analysis, and has its options in the table."""
     name = function.__name__
-    placed = {"encounter": ("night",), "patch_notes": ("before", "after")}.get(name, ())
+    placed = {"patch_notes": ("before", "after")}.get(name, ())
     return command(None, OWN.get(name, ()), offered(name), placed)(function)
 
 
@@ -109,7 +109,7 @@ def takes_looks(function: F) -> F:
 
 
 def _rarity(option: Option) -> int:
-    return 0 if option.common else 1 if option.studies else 2
+    return 0 if option.common else 2 if option.name in GENERAL else 1
 
 
 def _parameter(option: Option) -> inspect.Parameter:

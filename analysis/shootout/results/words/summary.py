@@ -110,7 +110,8 @@ class Words(finding.Words):
             games.setdefault(series(ways, "or"), []).append(system)
         each = [f"{way} in {self.games(systems)}" for way, systems in games.items()]
         is_good = not any({"plain", "random"} & {*ways} for ways in played["ways"].values())
-        said = f"{'Good play' if is_good else 'Play'} was {', and '.join(each if each[1:] else games)}."
+        how = ", and ".join(each if each[1:] else games)
+        said = f"{'Good play' if is_good else 'Play'} was {how}."
         if (gain := played["rival_gain"]) > MAX_UNTOLD_GAIN:
             said += f" A rival trained against it still gains up to {100 * gain:.1f} points."
         return said
