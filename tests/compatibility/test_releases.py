@@ -39,7 +39,8 @@ def assert_agrees(result, path):
 
 def contains(now, then):
     if not isinstance(then, dict):
-        return now == then
+        is_renamed = isinstance(then, list) and then[1:] == ["published"]  # in a game file
+        return now == then or (is_renamed and now == [then[0], "default"])
     return all(key == "stun_dice" or contains(now[key], each) for key, each in then.items())
 
 
@@ -77,7 +78,8 @@ def test_its_catalogue_sheet_and_rules_mean_what_they_did(release):
 @pytest.mark.parametrize("name", ["encounter", "game"])
 @pytest.mark.parametrize("release", RELEASES[1:], ids=lambda path: path.name)
 def test_its_night_and_its_game_mean_what_they_did(release, name):
-    assert_agrees(studies(release, play="plain")[name](), release / f"results/{name}.json")
+    then = {"play": "plain"} | ({"targeting": "spread"} if name == "game" else {})
+    assert_agrees(studies(release, **then)[name](), release / f"results/{name}.json")
 
 
 @each_release

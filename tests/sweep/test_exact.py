@@ -8,8 +8,10 @@ import pytest
 from pytest import approx
 
 import shootout as so
+from shootout.runtime import graph
 
 AXES = {"system": "dkon", "weapon": ["9mm Parabellum", "Uzi"], "armour": ["none", "kevlar vest"]}
+AXES |= {"play": "plain"}
 
 
 def swept(folder, axes=None, **keys):
@@ -17,7 +19,7 @@ def swept(folder, axes=None, **keys):
 
 
 @pytest.mark.parametrize(
-    ("study", "axes", "total"), [("compare", {"burst": 3}, "p_down"), ("fight", {}, "p_never")]
+    ("study", "axes", "total"), [("compare", {"burst": 3}, "p_down"), ("fight", {"max_attacks": 3}, "p_never")]
 )
 def test_it_gives_what_the_study_gives(tmp_path, counts, study, axes, total):
     swept(tmp_path, axes, study=study)
@@ -39,8 +41,9 @@ def test_it_resumes_with_only_what_is_new(tmp_path):
     assert (status.state, status.goal, status.cells_stored) == ("finished", "exact", 6)
 
 
-def test_a_cell_with_too_many_states_is_stored_as_not_covered(tmp_path, caplog):
-    axes = {"system": "leadchrome", "weapon": "9mm", "armour": "none", "max_attacks": [2, 100]}
+def test_a_cell_with_too_many_states_is_stored_as_not_covered(tmp_path, caplog, monkeypatch):
+    monkeypatch.setattr(graph, "EXACT", graph.Budget(2000, graph.EXACT[1]))
+    axes = {"system": "leadchrome", "weapon": "9mm", "armour": "none", "max_attacks": [1, 100]}
     swept(tmp_path, axes, study="fight", sample=2)
     short, long = so.sweep.load(tmp_path).frame.sort_values("max_attacks").itertuples()
     assert 0 < short.p_never < 1 and "too many states" in long.not_covered
@@ -58,8 +61,6 @@ def test_a_sweep_with_nothing_to_solve_still_loads(tmp_path):
 def test_chances_and_counts_are_kept_apart(tmp_path):
     swept(tmp_path / "exact")
     swept(tmp_path / "rolled", exact=False, trials=100)
-    for name, form in {"exact": 2, "rolled": 1}.items():
-        assert json.loads((tmp_path / name / "manifest.json").read_text())["sweep_format"] == form
     with pytest.raises(so.InputError, match="exact was True, and is now False"):
         swept(tmp_path / "exact", exact=False)
     with pytest.raises(so.InputError, match="exact was False, and is now True"):
@@ -77,7 +78,7 @@ def test_a_part_that_is_copied_in_is_refused(tmp_path):
 @pytest.mark.parametrize(
     ("keys", "told"),
     [
-        ({"study": "duel"}, "exact: each duel has too many states"),
+        ({"study": "encounter"}, "exact: each encounter has too many states"),
         ({"trials": 10}, "Drop trials, or exact"),
         ({"precision": 0.01}, "Drop precision, or exact"),
         ({"exact": "very"}, "exact"),

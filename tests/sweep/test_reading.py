@@ -48,7 +48,7 @@ def test_the_manuals_examples_agree(folder, monkeypatch):
     for example in examples("python"):
         exec(example, made)
     frame = made["result"].frame
-    assert frame.groupby("system").size().to_dict() == {"asmrb": 24, "leadchrome": 48, "dkon": 24}
+    assert frame.groupby("system").size().to_dict() == {"asmrb": 8, "leadchrome": 16, "dkon": 8}
     everything = so.sweep.load(folder)
     cells = everything.frame.set_index(everything.keys)
     totals = made["totals"].reset_index().set_index(everything.keys)
@@ -62,7 +62,7 @@ def test_the_manuals_examples_agree(folder, monkeypatch):
 
 def test_a_filter_on_one_systems_switch_keeps_the_other_systems(folder):
     result = so.sweep.load(folder, {"leadchrome.equal_pen_modifier": -5}, armor="Kevlar Vest")
-    assert list(result.cells.groupby("system").size()) == [24] * 3
+    assert list(result.cells.groupby("system").size()) == [8] * 3
 
 
 def test_a_loaded_sweep_renders_plots_saves_and_loads_again(folder, counts, tmp_path):

@@ -138,12 +138,22 @@ def house_rules(results: Sequence[Result | Finding]) -> list[Part]:
     games: dict[str, list[str]] = {}
     for saved in results:
         for note in HOUSE_RULES.among(saved.house_rules()):
-            title = Words(saved).game(note.args["system"])
-            games.setdefault(title, []).extend(r.replace("_", " ") for r in note.args["rules"])
+            words, system = Words(saved), note.args["system"]
+            rules = (_rule(words, system, name) for name in note.args["rules"])
+            games.setdefault(words.game(system), []).extend(rules)
     lines = [f"{game}: {', '.join(dict.fromkeys(rules))}." for game, rules in games.items()]
     if not lines:
         return [Heading("House rules"), "The figures lean on no house rule or changed switch."]
     return [Heading("House rules"), "The figures lean on these rulings and switches:", lines]
+
+
+def _rule(words: Words, system: str, name: str) -> str:
+    """One that is a stat of ours is named by its type of entry and its key."""
+    entry_type, _, stat = name.partition(" ")
+    sheets = words.made["systems"][system]["stats"].get(entry_type, {})
+    if any(stat in sheet for sheet in sheets.values()):
+        return f"the {entry_type}'s {words.stat(system, stat)}"
+    return name.replace("_", " ")
 
 
 def about(title: str, results: Sequence[Result | Finding]) -> Iterator[Part]:

@@ -32,7 +32,9 @@ def totals_of(question: Question) -> Totals:
 def by_cell(rows: pd.DataFrame) -> pd.DataFrame:
     """From a row for each stretch of trials to one for each cell, indexed by `cell`."""
     groups = rows.groupby("cell")
-    cells = rows.drop_duplicates("cell").set_index("cell").assign(trials=groups["trials"].sum())
+    # The longest stretch has met the most of a population, and so of its house rules.
+    longest = rows.loc[groups["trials"].idxmax()]
+    cells = longest.set_index("cell").assign(trials=groups["trials"].sum())
     if "characters" in rows:
         # Stretches share their characters, so together they are worth at least the best of them.
         cells["characters"] = groups["characters"].max().fillna(0)

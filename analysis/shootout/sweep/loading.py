@@ -191,6 +191,7 @@ def _wanted(manifest: dict[str, Any], given: Where) -> dict[str, list[Any]]:
 
 def _cells(rows: pd.DataFrame, manifest: dict[str, Any], columns: list[str]) -> pd.DataFrame:
     """One row for each cell, in the order of the sweep file, indexed by its id."""
+    rows = rows.sort_values("first_trial")
     cells = by_cell(rows)
     trials = cells["trials"]
     order = {**manifest["values"], "system": list(manifest["rules"])}
@@ -216,7 +217,7 @@ def _cells(rows: pd.DataFrame, manifest: dict[str, Any], columns: list[str]) -> 
             extras[f"{role}.{name}"] = plain_text(cells[role]).map(owners).map(values)
     # A re-run must know which trials were counted, if an interrupted run left gaps, and how they
     # were grouped, if that decides a population's effective trials.
-    ran = rows.loc[rows["trials"] > 0, ["cell", "first_trial", "trials"]].sort_values("first_trial")
+    ran = rows.loc[rows["trials"] > 0, ["cell", "first_trial", "trials"]]
     ends = ran["first_trial"] + ran["trials"]
     is_pooled = "characters" in rows and ran["cell"].duplicated().any()
     if is_pooled or (ends > ran["cell"].map(trials)).any():
