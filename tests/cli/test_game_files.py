@@ -91,16 +91,17 @@ def test_care_says_that_it_changes_nothing_without_a_rule_for_it(shootout):
 
 
 def test_morale_says_that_it_changes_nothing(shootout):
-    out = shootout("duel --system tunnels.py --sides 2v2 --morale --trials 100").out
+    out = shootout("duel --system tunnels.py --sides 2v2 --morale --trials 100 --play plain").out
     assert "morale changes no figure" in out
     edit("warren.toml", "rest_minutes = 10", "morale = true")
     assert (
-        "Left out: morale" in shootout("encounter warren.toml --system tunnels.py --trials 9").out
+        "Left out: morale"
+        in shootout("encounter warren.toml --system tunnels.py --trials 9 --play plain").out
     )
 
 
 def test_an_encounter_fires_no_rounds_and_says_that_nobody_dies(shootout):
-    out = shootout("encounter warren.toml --system delve.py --trials 200").out
+    out = shootout("encounter warren.toml --system delve.py --trials 200 --play plain").out
     assert "nobody dies" in out and "fired" not in out and "bleed" not in out
 
 
@@ -108,13 +109,13 @@ def test_an_encounter_fires_no_rounds_and_says_that_nobody_dies(shootout):
     ("asked", "best"), [("--armour none", "Doom ray"), ("--of armour --weapon Dirk", "Mail")]
 )
 def test_a_tournament_needs_no_range(shootout, asked, best):
-    first = rows(shootout(f"tournament {DELVE} {asked} --trials 500 --format json"))[0]
+    first = rows(shootout(f"tournament {DELVE} --play plain {asked} --trials 500 --format json"))[0]
     assert best in (first.get("weapon"), first.get("armour"))
 
 
 @pytest.mark.parametrize("option", ["--shooter", "--target"])
 def test_a_fighter_who_is_named_is_on_both_sides_of_a_tournament(shootout, option):
-    asked = f"tournament {DELVE} --armour none --trials 200 --format json"
+    asked = f"tournament {DELVE} --play plain --armour none --trials 200 --format json"
     one = shootout(f"{asked} {option} Ogre")
     both = shootout(f"{asked} --shooter Ogre --target Ogre")
     assert rows(one) == rows(both) != rows(shootout(asked))
@@ -129,7 +130,7 @@ def test_a_cell_left_empty_is_told_only_if_its_default_is_not_zero(shootout):
 
 
 def test_a_party_that_leaves_is_explained(shootout):
-    asked = "encounter warren.toml --system delve.py --trials 200"
+    asked = "encounter warren.toml --system delve.py --trials 200 --play plain"
     assert "with no wipe" not in shootout(asked).out
     edit("warren.toml", '"2 x Hero, Longsword, Hide"', '{ who = "Hero, Dirk", ammunition = 1 }')
     assert "of nights the party loses with no wipe" in shootout(asked).out

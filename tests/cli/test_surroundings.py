@@ -37,10 +37,10 @@ def test_an_awkward_name_is_used_saved_swept_and_reproduced(shootout, name):
     ally = f"2 x soldier, {name}, kevlar vest"
     ran = shootout(
         f'duel --catalogue guns.csv --system dkon --weapon "{name}" --ally "{ally}" '
-        "--trials 50 --out duel.json"
+        "--trials 50 --play plain --out duel.json"
     )
     assert ran.code == 0, ran.err
-    axes = {"system": "dkon", "weapon": name, "ally": [ally]}
+    axes = {"system": "dkon", "weapon": name, "ally": [ally], "play": "plain"}
     sweep = {"study": "duel", "trials": 50, "catalogue": "guns.csv", "axes": axes}
     so.sweep.run(sweep, "store", progress=False)
     for result in (so.load("duel.json"), so.sweep.load("store", weapon=name)):

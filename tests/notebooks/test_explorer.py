@@ -10,16 +10,15 @@ import pytest
 from matplotlib.text import Text
 
 import shootout as so
-from shootout.charts.usual import CHARTS
+from results.solving import small_solver
+from shootout.explorer import wording
 from shootout.explorer.call import Call
 from shootout.explorer.ranges import read_ranges
 
-ONE = {"weapon": "9mm", "armour": "none", "system": "dkon"}
+ONE = {"weapon": "9mm", "armour": "none", "system": "dkon", "play": "plain"}
 EXAMPLES = Path(__file__).parents[2] / "examples"
 EVERY_CHART = [
-    (study, chart.partition(".")[2])
-    for study in ("compare", "fight", "duel", "aftermath")
-    for chart in CHARTS[study]
+    (study, chart) for _, study in wording.studies() for _, chart in wording.charts(study)
 ]
 
 
@@ -62,7 +61,7 @@ def test_every_picker_reaches_the_study():
     }
     for name, value in {**picks, "range_m": "5, 80"}.items():
         shown.pickers[name].value = value
-    expected = so.compare(**picks, range_m=[5, 80], trials=10_000)
+    expected = so.compare(**picks, range_m=[5, 80], play="plain", trials=10_000)
     pd.testing.assert_frame_equal(shown.result.frame, expected.frame)
 
 
@@ -74,6 +73,21 @@ def test_another_study_brings_its_own_charts_and_options():
     assert shown.result.frame[["until", "trials"]].to_numpy().tolist() == [["dead", 0]]
     shown.pickers["study"].value = "duel"
     assert list(shown.result.frame["trials"]) == [200]
+
+
+def test_the_stance_is_left_to_the_shooter_until_one_is_picked():
+    shown = so.explore("fight", weapon="9mm", armour="none", system="dkon", trials=200)
+    assert "stance" not in shown.call and "play" not in shown.call
+    assert list(shown.result.frame["stance"]) == ["chosen"]
+    pick(shown, stance="snap")
+    assert 'stance="snap"' in shown.call and "snap shots" in shown.table.value
+    pick(shown, stance="", play="plain")
+    assert 'play="plain"' in shown.call and "Play was plain" in shown.table.value
+
+
+def test_advice_names_the_pickers():
+    shown = so.explore(**ONE, range_m=list(range(1, 200)), trials=10)
+    assert "Pick fewer" in shown.message.value and "result.where" not in shown.message.value
 
 
 def test_buckshot_is_drawn():
@@ -241,7 +255,7 @@ def test_the_weapons_that_are_picked_fight_each_other():
     pick(shown, study="duel")
     assert duellists(shown) == {(one, other) for one in guns for other in guns}
     assert shown.pickers["chart"].value == "duel_matrix"
-    started = so.explore("duel", system="dkon", trials=200)
+    started = so.explore("duel", system="dkon", trials=200, play="plain")
     assert duellists(started) == {("9mm Parabellum", ".44 Magnum")}
 
 
@@ -261,7 +275,8 @@ def test_a_duel_has_pickers_for_both_sides():
 
 def test_a_row_too_big_to_solve_is_not_for_want_of_a_rule():
     bursts = {"system": "leadchrome", "weapon": ["Uzi", ".44 Magnum"], "burst": 20}
-    shown = so.explore(**ONE | bursts, exact=True, trials=200)
+    with small_solver():
+        shown = so.explore(**ONE | bursts, exact=True, trials=200)
     drawn = " ".join(text.get_text() for text in shown.figure.findobj(Text))
     for words in (shown.table.value, drawn):
         assert "too big to solve" in words.lower() and "no rule" not in words

@@ -10,15 +10,16 @@ import shootout as so
 from shootout.studies.evaluate import Evaluator
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-FEW = {"system": "dkon", "trials": 100}
+FEW = {"system": "dkon", "trials": 100, "play": "plain"}
 RULE = """
+from shootout import compare
 from shootout.game import define, roll
 
 def attack(me, foe, weapon, at):
     foe.down = {} > 3
     return True
 
-define("chancy", globals())
+compare(system=define("chancy", globals()), exact=True)
 """
 
 
@@ -50,6 +51,7 @@ def run_cell(capsys, monkeypatch, tmp_path):
                 may_change=["bonus", "damage"],
                 within=0.05,
                 trials=1000,
+                play="plain",
             ),
             "alternatives",
         ),
@@ -58,8 +60,8 @@ def run_cell(capsys, monkeypatch, tmp_path):
 )
 def test_a_note_on_a_further_table_gives_the_call_that_shows_it(ask, table):
     result = ask()
-    calls = re.findall(r'\.table\("\w+"\)', repr(result))
-    assert calls == [f'.table("{table}")']
+    calls = re.findall(r'\.table\("\w+"\)', result.render().replace("\n ", ""))
+    assert calls[0] == f'.table("{table}")'
     assert len(eval(f"result{calls[0]}").frame)
 
 

@@ -8,6 +8,7 @@ import shootout as so
 from shootout.game import Quirk
 from shootout.systems import registry
 
+FEW = {"trials": 20, "play": "plain"}
 ELEPHANT = (
     "In [d-KonstruKtioN], size does not soften a wound, so an elephant falls as a person does "
     "(by the book)."
@@ -50,6 +51,12 @@ def test_it_is_in_the_table_the_chart_the_report_and_the_file(beasts, tmp_path):
     assert "<h2>Caveats</h2>" in page and page.count(ELEPHANT) == 1
     assert so.load(tmp_path / "result.json").where(target="elephant").caveats() == [ELEPHANT]
     assert so.reproduce(tmp_path)
+
+
+def test_the_short_form_has_only_the_quirks_that_decide_it(beasts):
+    assert ELEPHANT in beasts.brief().notes
+    duel = so.duel(system="dkon", weapon=".44 Magnum", **FEW)
+    assert duel.caveats() and not {*duel.caveats()} & {*duel.brief().notes}
 
 
 def test_a_22_equals_a_9mm_in_d():
@@ -105,14 +112,14 @@ def test_a_targets_skill_makes_it_no_harder_to_shoot_in_two_games():
 
 
 def test_our_own_rulings_on_wounds_are_named_in_duels():
-    asked = {"system": ["leadchrome", "dkon"], "weapon": ".44 Magnum", "trials": 20}
+    asked = {"system": ["leadchrome", "dkon"], "weapon": ".44 Magnum", **FEW}
     result = so.duel(**asked, location=[None, "legs"])
     assert list(result.frame["caveats"]) == ["torso wound", "neck wound", "", ""]
     assert [each.endswith("(our ruling).") for each in result.caveats()] == [True, True]
 
 
 def test_a_duel_has_the_caveats_of_both_sides_attacks():
-    asked = {"system": "dkon", "weapon": ".44 Magnum", "trials": 20}
+    asked = {"system": "dkon", "weapon": ".44 Magnum", **FEW}
     assert ELEPHANT in so.duel(**asked, shooter="elephant").caveats()
     # The vest is on the one who holds the gun, and only a sword strikes it.
     armed = so.duel(**asked, shooter_armour="kevlar vest", target_weapon="sword")
@@ -124,7 +131,7 @@ def test_a_duel_has_the_caveats_of_both_sides_attacks():
     [
         (so.diff, {"weapon": [".44 Magnum", "AK-47"], "exact": True}),
         (so.rank, {"weapon": [".44 Magnum", "AK-47"]}),
-        (so.fight, {"weapon": ".44 Magnum", "exact": True, "max_attacks": 2}),
+        (so.fight, {"weapon": ".44 Magnum", "exact": True, "max_attacks": 2, "play": "plain"}),
         (so.aftermath, {"weapon": ".44 Magnum", "exact": True, "times_s": [0]}),
     ],
 )

@@ -5,6 +5,7 @@ from pytest import approx
 
 import shootout as so
 from game.playing import attack, example, written
+from results.solving import small_solver
 from shootout.report.picker import picker
 from shootout.report.shell import command
 
@@ -42,7 +43,7 @@ def test_a_distribution_gives_every_mean_even_in_its_short_form(tmp_path):
     ],
 )
 def test_its_mean_is_the_summarys(study, measure, column, heading):
-    result = study(**GUN, system="dkon", max_attacks=3)
+    result = study(**GUN, system="dkon", max_attacks=3, play="plain")
     table = result.table(measure)
     means = table.frame.groupby(result.keys, sort=False)["mean"].first()
     assert list(means) == approx(list(result.frame[column]))
@@ -51,7 +52,8 @@ def test_its_mean_is_the_summarys(study, measure, column, heading):
 
 @pytest.fixture(scope="module")
 def partly():
-    return so.compare(**BURSTS, armour=["none", "kevlar vest"])
+    with small_solver():
+        return so.compare(**BURSTS, armour=["none", "kevlar vest"])
 
 
 def test_what_is_too_big_to_solve_is_named_in_every_table(partly, caplog):
@@ -87,12 +89,12 @@ def test_a_target_out_of_range_is_not_for_want_of_a_rule():
     ],
 )
 def test_a_blow_is_struck_at_arms_length(options, words):
-    result = so.fight(system="dkon", armour="none", exact=True, **options)
+    result = so.fight(system="dkon", armour="none", exact=True, play="plain", **options)
     assert words in said(result.brief()) and words in drawn(result.plot())
 
 
 def test_but_a_gun_and_a_duel_keep_their_range():
-    far = {"system": "dkon", "armour": "none", "range_m": 300, "trials": 100}
+    far = {"system": "dkon", "armour": "none", "range_m": 300, "trials": 100, "play": "plain"}
     guns = so.fight(weapon=["knife", "M16"], **far).where(weapon="M16")
     for result in (guns, so.duel(weapon="knife", **far)):
         assert "at 300 m" in said(result.brief()) and "arm's" not in said(result.brief())
@@ -145,7 +147,8 @@ def test_a_published_command_asks_for_the_same_figures():
 
 
 def test_the_explorer_names_what_is_unsolved_and_follows_its_tick():
-    shown = so.explore(**BURSTS, armour="none")
+    with small_solver():
+        shown = so.explore(**BURSTS, armour="none")
     assert LEFT_OUT in shown.table.value and "no rule" not in shown.table.value
     shown = so.explore(**GUN)
     shown.pickers["given_hit"].value = False

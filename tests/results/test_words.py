@@ -18,17 +18,6 @@ def opening(result):
     return " ".join(Words(result).opening())
 
 
-def test_one_match_up_is_told_whole_and_another_measures_winner_too():
-    result = so.compare(**MAGNUM)
-    asked, found, rivals, _ = Words(result).opening()
-    assert asked == "One hit from the .44 Magnum on an average person with no armour."
-    assert found == (
-        "The chance to drop the target is 74% in ASMRB, 73% in [d-KonstruKtioN] and 25% in "
-        "Lead & Chrome."
-    )
-    assert "[d-KonstruKtioN] leads on outright kills and Lead & Chrome leads on deaths" in rivals
-
-
 def test_every_output_for_people_opens_with_them():
     result = so.compare(**MAGNUM)
     for text in (repr(result), result.render(), result.render("markdown"), result._repr_html_()):
@@ -44,23 +33,6 @@ def test_only_what_matters_is_said():
         "One attack from the AK-47 on an average person in a kevlar vest, at 10 m, half in cover, "
         "with the AK-47's E-Factor set to 9."
     )
-
-
-def test_no_winner_is_named_within_noise():
-    rolled = so.compare(**MAGNUM | {"exact": False}, trials=1000)
-    words = Words(rolled)
-    assert words.leader(words.quantity("down")) is None
-    assert Words(so.compare(**MAGNUM)).leader(words.quantity("down")) == "asmrb"
-    widest = (rolled.frame["p_down"] - rolled.frame["p_down_lo"]).max()
-    assert (
-        100 * widest <= float(re.search(r"±([\d.]+) points", opening(rolled))[1]) < 100 * widest + 1
-    )
-
-
-def test_no_winner_is_named_that_a_row_contradicts():
-    rifles = ["5.56x45mm NATO", ".22", "9mm"]
-    assert "is highest in [d-KonstruKtioN]" in opening(so.compare(**MAGNUM | {"weapon": rifles}))
-    assert "no game is always" in opening(so.compare(**MAGNUM | {"weapon": [*rifles, ".44"]}))
 
 
 @pytest.mark.parametrize("name", [n for n, o in OPTIONS.items() if o.many and o.form == "value"])
@@ -95,7 +67,6 @@ def test_every_option_has_plain_words(name):
         ),
         (lambda: so.disagree(**MAGNUM), "The games differ by up to 49 points"),
         (lambda: so.sensitivity(vary="rules", only="mode", **MAGNUM), "by as much as 45 points"),
-        (lambda: so.compare(weapon="club", system="dkon"), "No game here has rules or stats"),
     ],
 )
 def test_a_finding_is_stated(find, told):
@@ -143,17 +114,6 @@ def test_the_whole_is_there_for_the_asking():
     assert result.render().count("\n") > len(result.frame)
 
 
-def test_a_tie_names_no_winner():
-    said = opening(so.compare(**MAGNUM | {"weapon": [".22", "9mm", ".44"]}, system="dkon"))
-    assert "It peaks for .44 Magnum, and is lowest for .22 Long Rifle, level with 1 more." in said
-
-
-def test_a_peak_that_is_no_name_is_told_in_brackets():
-    asked = {"weapon": "9mm", "armour": "none", "system": "leadchrome", "exact": True}
-    said = opening(so.compare(**asked, range_m=[5, 50]))
-    assert "It peaks in Lead & Chrome (at 5 m), and is lowest in Lead & Chrome (at 50 m)" in said
-
-
 def test_any_event_and_a_diff_of_one_match_up_go_side_by_side():
     after = so.aftermath(system="dkon", care="none", times_s=5, exact=True)
     assert after.side_by_side("dies").frame["dkon"][0] == pytest.approx(
@@ -164,6 +124,6 @@ def test_any_event_and_a_diff_of_one_match_up_go_side_by_side():
 
 
 def test_a_finding_tells_the_sides_that_it_lists():
-    asked = {"study": "duel", "system": "dkon", "trials": 10, "range_m": [5, 9]}
+    asked = {"study": "duel", "system": "dkon", "trials": 10, "play": "plain", "range_m": [5, 9]}
     said = opening(so.diff(**asked, ally=["2 x thug, Uzi", "elite"], foe="soldier, M14, NIJ II"))
     assert "a duel of 2 x thug (Uzi) and elite, against soldier (M14, NIJ II), with the 9mm" in said

@@ -14,7 +14,7 @@ from shootout.results.provenance import Played, Provenance
 from shootout.results.tables import key_text
 
 LISTED_BY = {"shooter": "ally", "target": "foe"}
-OURS, THE_BOOKS = " (our ruling)", " (by the book)"
+OURS, THE_BOOKS, OWN_GAME = " (our ruling)", " (by the book)", ""  # whose a quirk is
 
 CAVEAT = NoteKind("caveat", Level.CAVEAT, "In {games: and }, {says}{whose}.")
 HOUSE_RULES = NoteKind("house_rules", Level.HOUSE_RULE, "{system}: {names}")
@@ -154,7 +154,7 @@ class Grid:
             has_book = about.get("origin", {}).get("guns", True)  # a game file is its own book
             for name, quirk in about.get("quirks", {}).items():
                 if name in names:
-                    whose = (OURS if quirk["ours"] else THE_BOOKS) * has_book
+                    whose = (OURS if quirk["ours"] else THE_BOOKS) if has_book else OWN_GAME
                     games.setdefault((quirk["says"], whose), []).append(about["title"])
         return [CAVEAT(games=own, says=says, whose=whose) for (says, whose), own in games.items()]
 

@@ -16,7 +16,7 @@ from shootout.errors import InputError, unknown
 from shootout.notes import Level, NoteKind
 from shootout.results import summaries
 from shootout.results.answer import Answer
-from shootout.results.grid import Grid
+from shootout.results.grid import CAVEAT, OWN_GAME, Grid
 from shootout.results.intervals import Floats, share
 from shootout.results.metric import Metric
 from shootout.results.packed import PackedCounts, plain_text
@@ -48,6 +48,7 @@ class Result(Grid, Answer):
 
     study: ClassVar[str]
     usual: ClassVar[str] = ""  # the measure that its summary tells of, if not the first
+    deciding_quirks: ClassVar[tuple[str, ...]] = (OWN_GAME,)  # whose the short form shows
     words_class: ClassVar[type[Words]] = Words  # how it, and any analysis of it, names a match-up
 
     def __init__(
@@ -310,14 +311,15 @@ class Result(Grid, Answer):
 
     def brief(self) -> Table:
         """A screen or two. Many rows are put side by side, to show more of them."""
-        words, notes = Words(self), self.ranked_notes()
+        words, notes = Words(self), [*map(self._ranked, self.notes())]
         if len(self.cells) > BRIEF_ROWS and self.cells["system"].nunique() > 1:
             return side_by_side(words, None, notes).brief()
         return chief_measures(words, self.chief(), notes).brief()
 
-    def ranked_notes(self) -> list[str]:
-        """For the short form, with any that decide these figures raised to that level."""
-        return self.notes()
+    def _ranked(self, note: str) -> str:
+        quirks = CAVEAT.among([note])
+        is_deciding = quirks and quirks[0].args["whose"] in self.deciding_quirks
+        return quirks[0].at(Level.DECISIVE) if is_deciding else note
 
     def render(self, form: str = "table", show: str | None = None) -> str:
         """As "table", "csv", "json" or "markdown". The JSON of a whole result loads again."""

@@ -18,7 +18,7 @@ from shootout.game.preparing import ATTACK_ROLL
 from shootout.game.system import System
 from shootout.notes import Level, NoteKind
 from shootout.options import ONE, SCENE, WEEK_S, option
-from shootout.results.grid import CAVEAT, OURS
+from shootout.results.grid import OWN_GAME, THE_BOOKS
 from shootout.results.intervals import share
 from shootout.results.metric import Metric, by_name
 from shootout.results.result import Result
@@ -66,6 +66,8 @@ class Comparison(Result):
     study = "compare"
     heading = "What one attack does"
     words_class = AttackWords
+    # A quirk of a book's wounds decides one attack. Our own rulings only adjust it.
+    deciding_quirks = OWN_GAME, THE_BOOKS
     charts = (
         "outcomes.outcomes",
         "by_range.by_range",
@@ -178,12 +180,6 @@ class Comparison(Result):
         ):
             return [OUT_UNSOLVED(), *super().notes()]
         return super().notes()
-
-    def ranked_notes(self) -> list[str]:
-        """A book's quirk of wounding decides one attack. Our own rulings only adjust it."""
-        quirks = [each for each in CAVEAT.among(self.caveats()) if each.args["whose"] != OURS]
-        others = [note for note in self.notes() if note not in quirks]
-        return [*others, *(each.at(Level.DECISIVE) for each in quirks)]
 
     def shown(self) -> tuple[str, dict[str, list[str]]]:
         events = [*EVENTS[self.per_hit :], *([] if self.out_after_s is None else ["out"])]

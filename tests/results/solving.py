@@ -1,0 +1,8 @@
+from unittest.mock import patch
+
+from shootout.runtime import graph
+
+
+def small_solver():
+    """So that what is too big to solve is soon found to be."""
+    return patch.object(graph, "EXACT", graph.QUICK)
