@@ -7,6 +7,7 @@ import pytest
 
 import shootout as so
 from charts.looking import said
+from shootout.errors import UNSOLVED
 from shootout.report.picker import picker
 from shootout.results.tables import percent
 from shootout.results.words.terms import whole_percent
@@ -27,10 +28,10 @@ def test_a_nights_table_counts_up_to_each_fight(night, tmp_path, options):
 
 def test_five_deaths_in_a_thousand_are_not_charted_as_none(night, monkeypatch):
     rare = {"p_any_death": 0.005, "p_any_death_lo": 0.002, "p_any_death_hi": 0.012}
-    summary = type(night).summary
-    monkeypatch.setattr(type(night), "summary", lambda result: {**summary(result), **rare})
+    columns = type(night).columns
+    monkeypatch.setattr(type(night), "columns", lambda result: {**columns(result), **rare})
     words = " ".join(said(night.where(fight=[1, 2]).plot()))
-    assert "that of a death is <1%" in words and not re.search(r"\b0%", words)
+    assert "<1%" in words and not re.search(r"\b0%", words)
 
 
 @pytest.mark.parametrize(
@@ -50,5 +51,6 @@ def test_a_wide_interval_does_not_round_a_chance_to_0_or_100():
 def test_a_picker_does_not_say_no_rule_of_a_cell_that_was_left_unsolved():
     result = so.compare(system="dkon", weapon="9mm", armour=["none", "NIJ II"], exact=True)
     for rows in (result.frame, result.cells):
-        rows["not_covered"] = ["too many states to solve exactly", "no such armour"]
+        rows["not_covered"] = ["too much", "no such armour"]
+    result.provenance["reasons"] = {"too much": UNSOLVED.code}
     assert picker(result).model["measures"][0]["texts"] == ["not worked out", "no rule"]

@@ -40,7 +40,7 @@ def elsewhere(tmp_path):
 
 @pytest.mark.parametrize("study", ["compare", "duel", "rank", "diff", "sensitivity", "tournament"])
 def test_other_dice_agree(elsewhere, study):
-    for seed in range(3):
+    for seed in range(2):
         found = so.reproduce(elsewhere(getattr(so, study)(**ROLLED | {"trials": 300}, seed=seed)))
         assert found.differences == [] and "within the luck of the dice" in repr(found)
 

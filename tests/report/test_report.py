@@ -112,7 +112,7 @@ def test_a_findings_answer_comes_before_its_details(tmp_path):
 
 
 def test_a_file_in_the_folders_place_is_named_and_kept(tmp_path):
-    result = so.compare(system="dkon", trials=10)
+    result = so.compare(system="dkon", weapon="9mm", armour="none", trials=10)
     result.save(path := tmp_path / "result.json")
     with pytest.raises(so.InputError, match="where a folder is needed"):
         so.report(path, path)

@@ -1,6 +1,5 @@
 """A sweep with `exact = true` stores chances in place of counts."""
 
-import json
 import shutil
 
 import pandas as pd
@@ -19,7 +18,8 @@ def swept(folder, axes=None, **keys):
 
 
 @pytest.mark.parametrize(
-    ("study", "axes", "total"), [("compare", {"burst": 3}, "p_down"), ("fight", {"max_attacks": 3}, "p_never")]
+    ("study", "axes", "total"),
+    [("compare", {"burst": 3}, "p_down"), ("fight", {"max_attacks": 3}, "p_never")],
 )
 def test_it_gives_what_the_study_gives(tmp_path, counts, study, axes, total):
     swept(tmp_path, axes, study=study)

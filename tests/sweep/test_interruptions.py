@@ -193,6 +193,15 @@ def test_dask(start, launch, until, write, tiny, counts, uninterrupted, file, ou
                 so.sweep.run(game, f"near {name}", progress=False)
                 assert counts(so.sweep.load(f"far {name}")) == counts(so.sweep.load(f"near {name}"))
 
+            duels = {"system": "leadchrome", "weapon": "Uzi", "play": "good", "ban": "burst=3"}
+            for name, where in {"far duels": address, "near duels": None}.items():
+                for trials in (100, 300):
+                    learned = tiny(duels, study="duel", trials=trials, training=200)
+                    so.sweep.run(learned, name, scheduler=where, progress=False)
+            far, near = so.sweep.load("far duels"), so.sweep.load("near duels")
+            assert counts(far) == counts(near) and far.cells.equals(near.cells)
+            assert {*far.cells["played"]} == {"learned"}
+
             changed = registry.SYSTEMS["dkon"].with_switches({"neck": "head"})
             patch.setitem(registry.SHIPPED, "dkon", changed)
             with pytest.raises(InputError, match=r"worker has other rules for (dkon|house)"):

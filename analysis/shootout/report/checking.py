@@ -52,7 +52,7 @@ def stats(then: Provenance, now: Provenance) -> Iterator[str]:
         if name not in fresh:
             yield f"stats: {name} is {stat[0]} in the file, but is not in the re-run"
         elif not same(stat[:parts], fresh[name][:parts]):
-            yield told(f"stats: {name}", *("{} ({})".format(*s) for s in (stat, fresh[name])))
+            yield difference(f"stats: {name}", *("{} ({})".format(*s) for s in (stat, fresh[name])))
 
 
 def _stats(provenance: Provenance) -> Iterator[tuple[str, Any]]:
@@ -77,10 +77,6 @@ class Pairing:
             for cell, keys in enumerate(shown)
         }
 
-    def strays(self) -> Iterator[str]:
-        for cell in np.flatnonzero(self.place < 0).tolist():
-            yield f"cells: {self.names[cell]} is in the file, but its question gives no such cell"
-
     def counts(self, fresh: Result) -> tuple[Bins, Bins]:
         """The file's and the re-run's, both by the file's cells."""
         saved, pairs = self._saved, {"place": self.place[self._found], "cell": self._found}
@@ -93,10 +89,13 @@ class Pairing:
         then, now = (side.astype({"measure": str}).groupby(BIN)["count"].sum() for side in sides)
         return then, now
 
-    def told(self, then: Bins, now: Bins) -> Iterator[str]:
+    def differences(self, then: Bins, now: Bins) -> Iterator[str]:
+        """The cells that only the file has, and then these counts."""
+        for cell in np.flatnonzero(self.place < 0).tolist():
+            yield f"cells: {self.names[cell]} is in the file, but its question gives no such cell"
         for (cell, measure, value), *both in zip(then.index, then, now, strict=True):
             what = f"counts: {self.names.get(cell, f'cell {cell}')}: {measure} {value}"
-            yield told(what, *(f"{count:.15g}" for count in both))
+            yield difference(what, *(f"{count:.15g}" for count in both))
 
     def sound(self, wrong: Bins) -> NDArray[np.intp]:
         """The cells that both have, and none of whose counts is wrong."""
@@ -105,10 +104,9 @@ class Pairing:
 
 def results(saved: Result, rows: pd.DataFrame, fresh: Result) -> Iterator[str]:
     pairing, within = Pairing(saved, fresh), tolerance(saved, fresh)
-    yield from pairing.strays()
     then, now = pd.Series.align(*pairing.counts(fresh), fill_value=0)
     wrong = ((then - now).abs() > within).to_numpy()
-    yield from pairing.told(then[wrong], now[wrong])
+    yield from pairing.differences(then[wrong], now[wrong])
     sound = pairing.sound(then[wrong])
     stated = rows.iloc[sound][[name for name in fresh.frame if name in rows]]
     yield from differing(stated, fresh.frame.iloc[pairing.place[sound]], pairing.names, within)
@@ -120,7 +118,7 @@ def findings(saved: Finding, fresh: Finding) -> Iterator[str]:
         tables[f"{name} "] = frame, fresh.details.get(name, pd.DataFrame())
     for name, (then, now) in tables.items():
         if len(then) != len(now):
-            yield told(f"cells: the number of {name}rows", len(then), len(now))
+            yield difference(f"cells: the number of {name}rows", len(then), len(now))
         else:
             names = {label: f"{name}row {row}" for row, label in enumerate(then.index, 1)}
             now = now.reindex(columns=then.columns)
@@ -133,7 +131,7 @@ def differing(
     for column in then:
         for row, *both in zip(then.index, then[column], now[column], strict=True):
             if not same(both[0], both[1], within):
-                yield told(f"figures: {names[row]}: {column}", *both)
+                yield difference(f"figures: {names[row]}: {column}", *both)
 
 
 def keys_of(cells: pd.DataFrame, keys: list[str]) -> Iterator[tuple[Any, ...]]:
@@ -141,5 +139,5 @@ def keys_of(cells: pd.DataFrame, keys: list[str]) -> Iterator[tuple[Any, ...]]:
     return map(tuple, columns.where(columns.notna(), None).to_numpy())
 
 
-def told(what: str, then: Any, now: Any) -> str:
+def difference(what: str, then: Any, now: Any) -> str:
     return f"{what} is {then} in the file, but {now} in the re-run"

@@ -13,7 +13,15 @@ from scipy.special import ndtri, rel_entr
 
 from shootout.balance.figures import MOST_PAIRS
 from shootout.options import OPTIONS
-from shootout.report.checking import Bins, Pairing, differing, keys_of, told, tolerance, unsolved
+from shootout.report.checking import (
+    Bins,
+    Pairing,
+    difference,
+    differing,
+    keys_of,
+    tolerance,
+    unsolved,
+)
 from shootout.results.finding import Finding
 from shootout.results.intervals import LEVEL, Floats, interval
 from shootout.results.provenance import situation_of
@@ -32,14 +40,13 @@ WORDS = ["house_rules", "caveats", "not_covered"]  # which any release may put o
 
 def results(saved: Result, rows: pd.DataFrame, fresh: Result) -> Iterator[str]:
     pairing = Pairing(saved, fresh)
-    yield from pairing.strays()
     then, now = _comparable(saved, *pairing.counts(fresh))
     if saved.exact:
         wrong = ((then - now).abs() > tolerance(saved, fresh)).to_numpy()
         then, now = then[wrong], now[wrong]
     else:
         then, now = _unlikely(then, now, saved.worth)
-    yield from pairing.told(then, now)
+    yield from pairing.differences(then, now)
 
     # The counts are checked, so the file's figures need only follow from its own counts.
     sound = pairing.sound(then)
@@ -116,7 +123,7 @@ def findings(saved: Finding, fresh: Finding) -> Iterator[str]:
             both = _interval(saved, then, name), _interval(fresh, now, name)
             for at in np.flatnonzero(_apart(*both, widths, tolerance(saved, fresh))).tolist():
                 what = f"figures: {names[then.index[at]]}: {name}"
-                yield told(what, *(f"{figure[at]:.6g}" for figure, *_ in both))
+                yield difference(what, *(f"{figure[at]:.6g}" for figure, *_ in both))
 
 
 def _keys(saved: Finding, frame: pd.DataFrame) -> list[str]:

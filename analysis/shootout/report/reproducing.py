@@ -24,7 +24,7 @@ from shootout.studies.provenance import switches_of
 from shootout.studies.rulesets import system_for
 from shootout.version import __version__
 
-MAX_TOLD = 20
+MAX_LISTED = 20
 Systems = Several[str | Path | System] | None
 
 
@@ -44,8 +44,8 @@ class Reproduction:
         alike = "agrees within the luck of the dice" if self.by_luck else "matches"
         verdict = f"Reproduced: the re-run {alike}" if self else "Not reproduced: something differs"
         lines = [f"{verdict} ({self.rows:,} row{'s' * (self.rows != 1)} checked)."]
-        lines += [f"- {difference}" for difference in self.differences[:MAX_TOLD]]
-        if (more := len(self.differences) - MAX_TOLD) > 0:
+        lines += [f"- {difference}" for difference in self.differences[:MAX_LISTED]]
+        if (more := len(self.differences) - MAX_LISTED) > 0:
             lines.append(f"- and {more:,} more")
         return "\n".join(map(printable, [*lines, *(f"Note on {note}" for note in self.notes)]))
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from shootout.catalogue import Weapon
+from shootout.catalogue import Catalogue, Weapon
 from shootout.combat.translating import Translator
 from shootout.game.system import System
 from shootout.studies.case import Case, Stretch
@@ -47,6 +47,13 @@ class Work(NamedTuple):
     cell: int
     row: Row
     stretches: Sequence[Stretch]  # to run; or with a precision, those that are held already
+
+
+def cartridges(catalogue: Catalogue, keys: Mapping[str, Any]) -> dict[str, Weapon]:
+    """Those that any armour is rated against, as it stands or on an axis. `keys` are by axis."""
+    names = [armour.rated_against for armour in catalogue.armours]
+    names += [key for name in keys if name.endswith(".rated_against") for key in keys[name]]
+    return {name: catalogue.weapon(name) for name in dict.fromkeys(names) if name}
 
 
 def case_maker(setup: Setup, system: System) -> Callable[[Row], Case]:

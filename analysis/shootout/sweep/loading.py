@@ -31,6 +31,7 @@ from shootout.sweep.layout import DRAWN, PLAYED, by_cell
 from shootout.sweep.ledger import COLUMNS, Ledger
 from shootout.sweep.store import Store
 
+LOG = logging.getLogger("shootout")
 Where = Mapping[str, object]
 FILTERS = {
     "bool": Spec("", bool),
@@ -76,9 +77,7 @@ def _packed(folder: str | Path, where: Where, distributions: bool) -> Result:
         rows.append(packed_text(whole.select([n for n in whole.column_names if n in used])))
         packs.append(Pack.of(whole["counts"], None if distributions else summarised))
     for path in store.damaged:
-        logging.getLogger("shootout").warning(
-            f"{path} is damaged and left out. Run the sweep again."
-        )
+        LOG.warning(f"{path} is damaged and left out. Run the sweep again.")
     if not rows:
         yet = "" if wanted else " yet"
         raise InputError(f"{folder} holds no such cells{yet}. See `shootout sweep status`.")

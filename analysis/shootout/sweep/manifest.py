@@ -18,7 +18,7 @@ from shootout.sweep.file import Sweep
 from shootout.sweep.layout import axis_type
 from shootout.version import __version__
 
-MAX_TOLD = 5
+MAX_LISTED = 5
 EntryKey = tuple[EntryType, str]
 
 
@@ -62,7 +62,7 @@ def continued(old: dict[str, Any] | None, new: dict[str, Any], folder: Path) -> 
     if changes := list(_changes(old, new)):
         raise InputError(
             f"{folder} holds results that this run would not match: "
-            f"{told(changes)}. Nothing was changed. "
+            f"{in_brief(changes)}. Nothing was changed. "
             "Use a new folder, or put things back as they were."
         )
     before, now = old["provenance"], new["provenance"]
@@ -155,8 +155,8 @@ def changed_entries(old: dict[str, Any], new: dict[str, Any]) -> dict[EntryKey, 
     return changed
 
 
-def told(changes: list[str]) -> str:
-    return listed(changes, MAX_TOLD, "; ")
+def in_brief(changes: list[str]) -> str:
+    return listed(changes, MAX_LISTED, "; ")
 
 
 def entries_of(manifest: dict[str, Any]) -> dict[EntryKey, dict[str, Any]]:

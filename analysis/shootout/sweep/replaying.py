@@ -15,7 +15,7 @@ from shootout.studies.frames import cells_frame, counts_frame
 from shootout.studies.provenance import provenance
 from shootout.studies.question import Question, read_values
 from shootout.sweep.axes import ABSENT, CHOSEN, Axis, Choice, Row
-from shootout.sweep.batch import Setup, case_maker, evaluator_for
+from shootout.sweep.batch import Setup, cartridges, case_maker, evaluator_for
 from shootout.sweep.layout import by_cell
 
 
@@ -55,14 +55,11 @@ def replayed(saved: Result, question: Question, unsolved: Sequence[bool]) -> Res
     """Cell by cell: a sweep may be sampled, topped up or filtered, so it is no plain grid.
     `question` gives all that is not among the keys."""
     study, cells, catalogue = question.study, saved.cells, question.catalogue
-    named = [armour.rated_against for armour in catalogue.armours]
-    named += [*np.unique(cells.filter(like=".rated_against").stack().dropna())]
-    rated = {name: catalogue.weapon(name) for name in named if name}
     how, axes = question.run._replace(exact=saved.exact), tuple(saved.keys[1:])
     fixed = {name: question.axes[name][0] for name in own_options(study.name) if name not in axes}
-    setup = Setup(study.name, how, question.stats, axes, fixed, rated)
-    makers = {system.name: case_maker(setup, system) for system in question.systems}
     keys = {name: [None if pd.isna(k) else k for k in cells[name].tolist()] for name in axes}
+    setup = Setup(study.name, how, question.stats, axes, fixed, cartridges(catalogue, keys))
+    makers = {system.name: case_maker(setup, system) for system in question.systems}
     cases, owners = [], []
     for cell, row in enumerate(Decoder(question).rows(keys)):
         case = makers[cells["system"].iloc[cell]](row)

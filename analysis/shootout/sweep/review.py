@@ -21,7 +21,7 @@ from shootout.studies.night_file import read_nights
 from shootout.studies.progress import progress
 from shootout.studies.provenance import switches_of
 from shootout.studies.rulesets import rebuilt
-from shootout.sweep.batch import Setup, Work, case_maker
+from shootout.sweep.batch import Setup, Work, cartridges, case_maker
 from shootout.sweep.checksum import encoded
 from shootout.sweep.digests import Digester, rules_digest
 from shootout.sweep.file import Quota, Sweep
@@ -57,12 +57,10 @@ class Review:
             _restate(Translator(system, setup.stats, catalogue.weapon), catalogue, manifest)
 
         entries = entries_of(manifest).values()
-        rated = [entry.get("rated_against") for entry in entries]
-        rated += [k for n, keys in manifest["values"].items() if "rated_against" in n for k in keys]
         made = manifest["provenance"]["question"]
         self._setup = setup._replace(
             run=setup.run._replace(characters=made.get("characters", setup.run.characters)),
-            rated={name: catalogue.weapon(name) for name in rated if name},
+            rated=cartridges(catalogue, manifest["values"]),
             quota=Quota(setup.quota.trials),  # stretches are played as stored, with no pilot
         )
         self._edited = {n for n, digest in old["rules"].items() if manifest["rules"][n] != digest}

@@ -23,6 +23,7 @@ from shootout.sweep.batch import Setup, Work, compute, evaluator_for
 from shootout.sweep.digests import SOURCE, rules_digest
 from shootout.version import __version__
 
+LOG = logging.getLogger("shootout")
 CONNECT_S = 10
 LOOK_S = 1  # between looks at who is in the cluster, while no part comes
 MAX_FETCHING = 1024  # parts
@@ -106,7 +107,7 @@ class Cluster:
             raise OSError("the scheduler is gone")
         self._check_workers()
         if not self._workers and not self._deserted:
-            logging.getLogger("shootout").warning(
+            LOG.warning(
                 "The cluster has no workers. Waiting for a Dask worker to join. "
                 "Finished work is kept, so you may stop, and run again later."
             )

@@ -7,7 +7,7 @@ from math import ceil
 from pathlib import Path
 from typing import Any
 
-from shootout.catalogue import Armour, Spec, checked
+from shootout.catalogue import Spec, checked
 from shootout.errors import InputError, interruptible
 from shootout.options import OPTIONS
 from shootout.spelling import option_text
@@ -17,20 +17,20 @@ from shootout.studies.parameter import ABSENT
 from shootout.studies.progress import progress as showing
 from shootout.studies.question import read_one
 from shootout.studies.registry import Values
-from shootout.studies.selection import entries_in
 from shootout.studies.unfelt import Space, unfelt
 from shootout.sweep import ledger
 from shootout.sweep.axes import Axis
-from shootout.sweep.batch import Setup, Work, case_maker
+from shootout.sweep.batch import Setup, Work, cartridges, case_maker
 from shootout.sweep.file import Sweep, read_sweep
 from shootout.sweep.forecast import Cost, Forecast, forecast, to_do, trials_in
 from shootout.sweep.layout import schema_of, totals_of
-from shootout.sweep.manifest import continued, edits, manifest_for, told
+from shootout.sweep.manifest import continued, edits, in_brief, manifest_for
 from shootout.sweep.plan import check_size, grids, with_stances
 from shootout.sweep.review import Mask, Review
 from shootout.sweep.runners import Batch, Runner, runner
 from shootout.sweep.store import Store
 
+LOG = logging.getLogger("shootout")
 INTERVAL_POINTS = 1000
 MAX_BATCH_CELLS = 4000
 MAX_TRIED = 200
@@ -81,7 +81,7 @@ def run(
     manifest["unfelt"] = unfelt(planned.question, settings, [*_spaces(planned)], stat_axes)
     continued(store.manifest(), manifest, store.folder)  # so that a refusal touches nothing
     for note in manifest["unfelt"]:
-        logging.getLogger("shootout").warning(note)
+        LOG.warning(note)
 
     with runner(scheduler, threads) as where, nullcontext() if dry_run else store.locked():
         old = store.manifest()
@@ -92,8 +92,8 @@ def run(
             review = Review(store, planned, setup, old, manifest)
             if review.cells and redo:
                 stale = review.doubted
-                logging.getLogger("shootout").warning(
-                    f"To redo: {review.cells:,} stored cells, since {told(changes)}. "
+                LOG.warning(
+                    f"To redo: {review.cells:,} stored cells, since {in_brief(changes)}. "
                     f"Their old counts go to {store.folder / 'replaced'}."
                 )
             elif review.cells:
@@ -108,7 +108,7 @@ def run(
         if dry_run:
             return ahead
         if progress:
-            logging.getLogger("shootout").warning(repr(ahead))
+            LOG.warning(repr(ahead))
         store.tidy()
         # Old rows go before the manifest changes, and new ones come after: so the store never
         # holds both, wherever this is interrupted.
@@ -129,7 +129,7 @@ def run(
                 advance(len(part) if exact else batch.trials)
                 unsolved += part["not_covered"].to_pylist().count(UNSOLVED) if exact else 0
     if unsolved:
-        logging.getLogger("shootout").warning(
+        LOG.warning(
             f"{unsolved:,} of {ahead.cells_to_run:,} cells had too many states to solve exactly, "
             "and are stored as not covered. To simulate them, drop exact and use a new folder."
         )
@@ -145,14 +145,14 @@ def _confirmed(
         option_text("redo", True),
     )
     if progress or not where:
-        logging.getLogger("shootout").warning(
+        LOG.warning(
             f"A change may reach {cells}. The run first plays those again, and resumes if no count "
             f"differs. To replace them instead, add {redo}."
         )
     if (renewed := review.replayed(where, progress) if where else {}) is None:
         back = f"finish it with Shootout {review.release}" if review.release else ""
         raise InputError(
-            f"{out} holds results that this run would not match: {told(changes)}. Nothing was "
+            f"{out} holds results that this run would not match: {in_brief(changes)}. Nothing was "
             f"changed. Add {redo} to run again only the {cells} that this may reach. "
             f"Or use a new folder, or {back or 'put things back as they were'}."
         )
@@ -165,20 +165,12 @@ def prepared(
     """A sweep that has passed every check of its own."""
     sweep = read_sweep(source, system, stored)
     check_size(sweep)
-    setup = _setup(sweep)
+    question, axes = sweep.question, sweep.axes
+    rated = cartridges(question.catalogue, {name: axis.values for name, axis in axes.items()})
+    asked = question.study.name, question.run, question.stats, tuple(axes), sweep.fixed
+    setup = Setup(*asked, rated, sweep.quota, totals_of(question), schema_of(sweep))
     _check_cells(sweep, setup)
     return sweep, setup
-
-
-def _setup(sweep: Sweep) -> Setup:
-    question, axes = sweep.question, sweep.axes
-    names = [e.rated_against for e in entries_in(question.axes.values()) if isinstance(e, Armour)]
-    names += [
-        v for name, axis in axes.items() if name.endswith(".rated_against") for v in axis.values
-    ]
-    rated = {name: question.catalogue.weapon(name) for name in names if name}
-    asked = question.study.name, question.run, question.stats, tuple(axes), sweep.fixed
-    return Setup(*asked, rated, sweep.quota, totals_of(question), schema_of(sweep))
 
 
 def _spaces(sweep: Sweep) -> Iterator[Space]:

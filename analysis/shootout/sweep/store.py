@@ -22,6 +22,7 @@ from shootout.notes import restored, stored
 from shootout.studies.upgrading import upgrade_manifest
 from shootout.sweep.checksum import decoded, encoded
 
+LOG = logging.getLogger("shootout")
 FORMAT = 3
 LOCK_WAIT_S = 1  # longer than `status` holds it
 UNREADABLE = pa.ArrowException, OSError, ValueError
@@ -132,11 +133,15 @@ class Store:
         # Named by what it holds, so that starting again after an interruption makes no second copy.
         name = f"part-{sha256(retired).hexdigest()[:32]}.parquet"
         self.write(self.folder / "replaced" / name, retired)
-        if not rows.all():
+        if rows.all():
+            self._set_aside(path, self.folder / "replaced" / name)
+        else:
             self.write(path, encoded(part.filter(~rows)))
-            return
+
+    def _set_aside(self, path: Path, aside: Path) -> None:
         try:
-            move(path, self.folder / "replaced" / name)
+            aside.parent.mkdir(exist_ok=True)
+            move(path, aside)
         except OSError as error:
             raise InputError(
                 f"Cannot set aside {path}: {error.strerror}. Close any program that has it open."
@@ -171,18 +176,8 @@ class Store:
         """Set damaged parts aside, to be run again, and drop half-written ones."""
         self._refuse_if_moved()
         for path in self.damaged:
-            aside = self.folder / "damaged" / path.name
-            try:
-                aside.parent.mkdir(exist_ok=True)
-                move(path, aside)
-            except OSError as error:
-                raise InputError(
-                    f"Cannot set aside {path}, which is damaged: {error.strerror}. "
-                    "Close any program that has it open."
-                ) from None
-            logging.getLogger("shootout").warning(
-                f"Set aside {aside}; its cells will be run again."
-            )
+            self._set_aside(path, aside := self.folder / "damaged" / path.name)
+            LOG.warning(f"Set aside {aside}; its cells will be run again.")
         for draft in [*self.folder.glob("*/.part-*.draft"), *self.folder.glob(".[mp]*.draft")]:
             with suppress(PermissionError):  # open elsewhere, on Windows; no reader counts it
                 draft.unlink()
