@@ -11,8 +11,6 @@ OUTCOMES = $(BIN)/shootout compare $(DEMO) --given-hit --chart figures/outcomes.
 .PHONY: demo figures lab test test-end-to-end lint bench
 
 demo: .venv/.core
-	$(BIN)/shootout compare $(DEMO) --armour "NIJ IIA" --armour "NIJ IV" \
-		--target civilian --target average --target elite
 	$(OUTCOMES)
 
 figures: .venv/.core

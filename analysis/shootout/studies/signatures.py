@@ -6,7 +6,7 @@ from functools import wraps
 from textwrap import fill
 from typing import Any, TypeVar, cast
 
-from shootout.errors import interruptible, unknown
+from shootout.errors import InputError, interruptible, unknown
 from shootout.options import GENERAL, LOOKS, OPTIONS, OWN, Option, offered
 from shootout.registry import Command
 from shootout.studies.arguments import stated
@@ -65,6 +65,11 @@ def _checking(declared: Command) -> Callable[..., Any]:
     @wraps(function)
     @interruptible()
     def checked(*placed: Any, **given: Any) -> Any:
+        if own and "system" in given and (both := own.keys() & _situation(given)):
+            raise InputError(
+                f"Your game's Situation has {min(both)}, which means something else in "
+                f"{declared.name}. Rename it."
+            )
         for key in given:
             spelt = key.replace("armor", "armour")
             known = key in named or (takes_more and (spelt in OPTIONS or spelt in declared.options))

@@ -12,6 +12,7 @@ from shootout.results.tables import Table, key_text, rounded_percent
 from shootout.results.words import Quantity, Words
 from shootout.results.words.terms import PER_HIT, capital
 
+MAX_KEYS_WITH_BRACKETS = 2  # with more, a row would not fit on a line
 NOT_COVERED = NoteKind("not_covered", Level.WARNING, "Not covered in {game}: {reasons}.")
 
 
@@ -31,7 +32,7 @@ def side_by_side(words: Words, measure: str | None, notes: Sequence[str]) -> Tab
     rows = frame.loc[~row.duplicated(), keys].reset_index(drop=True)
     shown, texts = _keys(words, rows), _texts(frame, quantity._replace(column=column))
     title = f"{capital(quantity.term.words)}:"
-    if column.endswith(PER_HIT):
+    if column.endswith(PER_HIT) and len(keys) <= MAX_KEYS_WITH_BRACKETS:
         per_attack = _texts(frame, quantity._replace(column=column.removesuffix(PER_HIT)))
         texts += " (" + per_attack.str.strip() + ")"
         title = f"{capital(quantity.term.words)}, and in brackets per attack:"
