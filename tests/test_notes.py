@@ -164,4 +164,4 @@ def test_rewording_every_note_and_error_changes_nothing_else(behaviour, monkeypa
         return {why: errors.OUT_OF_RANGE.code for why in given if why.startswith("past ")}
 
     monkeypatch.setattr(Evaluator, "reasons", by_wording)
-    assert next(behaviour()).replace(UNSEEN, "") != usual[0]
+    assert any(text.replace(UNSEEN, "") not in usual for text in behaviour())

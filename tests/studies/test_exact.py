@@ -7,15 +7,22 @@ import pytest
 from pytest import approx
 
 import shootout as so
-from shootout.runtime import run
+from shootout.runtime import graph, run
 
 # Lead & Chrome's detailed wounds multiply with each hit.
 ASKED = {"system": "leadchrome", "armour": "none", "burst": 20, "exact": True}
 AUTOMATIC = "Uzi"
 BURSTS = {"system": "dkon", "weapon": ["Uzi", "AK-47"], "armour": "none", "burst": 3}
 SCAN = "weapon.dkon.e_factor", "attacks<4"
-FIGHTS = {"study": "fight", "weapon": "9mm", "armour": "none", "between": (8, 12), "trials": 500}
+PLAIN = {"weapon": "9mm", "armour": "none", "play": "plain"}
+FIGHTS = {"study": "fight", **PLAIN, "between": (8, 12), "trials": 500}
 OLD = Path(__file__).parents[1] / "compatibility/0.1.0-bursts/results"
+
+
+@pytest.fixture
+def little_room(monkeypatch):
+    """So that what cannot be solved fails soon."""
+    monkeypatch.setattr(graph, "EXACT", graph.QUICK)
 
 
 @pytest.fixture
@@ -43,7 +50,7 @@ def lossy(monkeypatch):
     monkeypatch.setattr(run, "solve", losing)
 
 
-def test_one_unsolvable_cell_does_not_spoil_the_rest(tmp_path):
+def test_one_unsolvable_cell_does_not_spoil_the_rest(little_room, tmp_path):
     result = so.compare(weapon=[AUTOMATIC, ".44 Magnum"], **ASKED)
     burst, bullet = result.frame.to_dict("records")
     assert "simulate it" in burst["not_covered"] and result.frame["p_down"].isna()[0]
@@ -52,18 +59,18 @@ def test_one_unsolvable_cell_does_not_spoil_the_rest(tmp_path):
     assert so.reproduce(tmp_path / "part.json")
 
 
-def test_nor_does_it_spoil_a_diff():
+def test_nor_does_it_spoil_a_diff(little_room):
     asked = {**ASKED, "armour": ["none", "kevlar vest"], "change": "armour"}
     frame = so.diff(weapon=[AUTOMATIC, ".44 Magnum"], **asked).frame
     assert list(frame["verdict"]) == ["not covered", "lower"]
     assert "simulate it" in frame["not_covered"][0]
 
 
-def test_with_nothing_to_solve_it_is_refused():
+def test_with_nothing_to_solve_it_is_refused(little_room):
     with pytest.raises(so.InputError, match=r"too many states.*Drop exact=True to simulate it\."):
         so.compare(weapon=AUTOMATIC, **ASKED)
     with pytest.raises(so.InputError, match=r"fight in leadchrome has too many.*lower max_attacks"):
-        so.fight(system="leadchrome", weapon="9mm", armour="none", exact=True)
+        so.fight(system="leadchrome", **PLAIN, exact=True)
 
 
 @pytest.mark.parametrize(
@@ -110,7 +117,7 @@ def test_solve_reads_fights_exactly():
     found = so.solve(*SCAN, **FIGHTS)
     scan = found.details["scan"].set_index("value")
     assert found.provenance["exact"] and (scan["figure_lo"] == scan["figure_hi"]).all()
-    changed = {"system": "dkon", "weapon": "9mm", "armour": "none", "set": "9mm.dkon.e_factor=10"}
+    changed = {"system": "dkon", **PLAIN, "set": "9mm.dkon.e_factor=10"}
     mean = so.fight(**changed, exact=True).frame["mean_attacks_when_ended"][0]
     assert scan["figure"][10] == approx(mean, abs=1e-9)
     stated = so.solve(*SCAN, **FIGHTS, exact=True).frame  # which keeps the usual limit
@@ -118,7 +125,7 @@ def test_solve_reads_fights_exactly():
 
 
 def test_an_exact_diff_of_fights_is_the_difference_of_their_means():
-    asked = {"system": "dkon", "weapon": "9mm", "armour": ["none", "kevlar vest"], "exact": True}
+    asked = {"system": "dkon", **PLAIN, "armour": ["none", "kevlar vest"], "exact": True}
     frame = so.fight(**asked).frame
     never = frame["p_never"]
     before, after = (1 - never) * frame["mean_attacks_when_ended"] + never * 100
@@ -148,15 +155,15 @@ def test_what_it_left_blank_is_noted_and_the_rest_is_still_checked(tmp_path):
 
 
 def test_a_cut_off_chance_is_stated_and_saved(request, tmp_path):
-    cell = {"system": "dkon", "weapon": "9mm", "armour": "none", "exact": True}
+    cell = {"system": "dkon", **PLAIN, "exact": True}
     whole = so.fight(**cell)
     assert "cut_off" not in whole.provenance and "left out" not in whole.method()
     request.getfixturevalue("lossy")
-    swept = {"study": "fight", "exact": True, "axes": {"system": "dkon", "weapon": "9mm"}}
+    swept = {"study": "fight", "exact": True, "axes": {"system": "dkon", **PLAIN}}
     so.sweep.run(swept, tmp_path / "store", progress=False)
     for result in (
         so.fight(**cell),
-        so.aftermath(**cell),
+        so.aftermath(system="dkon", weapon="9mm", armour="none", exact=True),
         so.diff(**cell | {"armour": ["none", "NIJ II"]}, study="fight"),
         so.solve(*SCAN, **FIGHTS),
         so.rank(**BURSTS),
@@ -172,7 +179,7 @@ def test_what_is_cut_off_makes_no_difference_and_no_winner(lossy):
     # No round gets through, so the target's Blood Points differ to no effect.
     people = [so.Fighter(name=f"{n}", stats={"dkon": {"blood_points": n}}) for n in (100, 200)]
     shell = so.Armour(name="shell", covers="all", stats={"dkon": {"projectile": 99}})
-    cell = {"system": "dkon", "weapon": "9mm", "armour": shell, "target": people, "exact": True}
+    cell = {"system": "dkon", **PLAIN, "armour": shell, "target": people, "exact": True}
     assert list(so.diff(study="fight", **cell).frame["verdict"]) == ["same"]
     frame = so.rank(**BURSTS | {"burst": 1}, measure="hit", hit_chance=0.5, exact=True).frame
     assert list(frame["status"]) == ["front", "front"]

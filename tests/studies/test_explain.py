@@ -15,6 +15,9 @@ CASES = [
     ("duel", {"ally": ["elite, M14"], "foe": ["2 x thug, knife"], "care": "medic"}),
     ("aftermath", {"weapon": ".50 BMG", "care": "first aid", "after": "fight"}),
 ]
+CASES = [
+    (name, each | {"play": "plain"} if name in ("fight", "duel") else each) for name, each in CASES
+]
 
 
 @pytest.mark.parametrize(("study", "options"), CASES)

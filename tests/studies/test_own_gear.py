@@ -17,7 +17,7 @@ def sheets(tmp_path):
 
 @pytest.fixture
 def asked(sheets):
-    return {"catalogue": sheets, "system": "dkon", "trials": 500}
+    return {"catalogue": sheets, "system": "dkon", "trials": 500, "play": "plain"}
 
 
 def wins(**options):
@@ -42,9 +42,11 @@ def test_stated_gear_outranks_the_row(asked):
 def test_a_replay_a_sweep_and_a_saved_duel_agree(asked, sheets, tmp_path):
     result = so.duel(ally="Ada", foe="Bram", **asked)
     assert so.reproduce(result).differences == []
-    told = str(so.explain("duel", ally="Ada", foe="Bram", catalogue=sheets, system="dkon"))
+    told = str(
+        so.explain("duel", ally="Ada", foe="Bram", catalogue=sheets, system="dkon", play="plain")
+    )
     assert "Zip" in told and "5.56x45mm NATO" in told
-    axes = {"system": "dkon", "ally": "Ada", "foe": "Bram"}
+    axes = {"system": "dkon", "ally": "Ada", "foe": "Bram", "play": "plain"}
     sweep = {"study": "duel", "trials": 500, "catalogue": sheets, "axes": axes}
     so.sweep.run(sweep, tmp_path / "store", progress=False)
     assert so.sweep.load(tmp_path / "store").frame["p_win"].item() == result.frame["p_win"].item()

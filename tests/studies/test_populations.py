@@ -54,7 +54,7 @@ def test_other_cells_threads_and_order_change_no_count(study):
 
 
 def test_means_and_medians_widen_too():
-    result = so.duel(shooter="rolled", target="rolled", **SMALL | {"trials": 30_000})
+    result = so.duel(shooter="rolled", target="rolled", **SMALL | {"trials": 30_000}, play="plain")
     naive = type(result)(
         result.cells.drop(columns="effective_trials"), result.counts, result.provenance
     )
@@ -64,12 +64,14 @@ def test_means_and_medians_widen_too():
 
 
 def test_generous_points_win_duels():
-    row = so.duel(shooter="point buy 70", target="point buy 30", **SMALL).frame.iloc[0]
+    row = so.duel(shooter="point buy 70", target="point buy 30", **SMALL, play="plain").frame.iloc[
+        0
+    ]
     assert row["p_win_lo"] > 0.8
 
 
 def test_each_member_of_a_side_is_drawn_apart():
-    log = repr(so.explain("duel", ally=["2 x rolled"], target="rolled", **SCENE))
+    log = repr(so.explain("duel", ally=["2 x rolled"], target="rolled", **SCENE, play="plain"))
     drawn = [line for line in log.splitlines() if line.startswith("Drawn from rolled")]
     assert len(set(drawn)) == 3
 
