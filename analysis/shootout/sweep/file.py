@@ -17,7 +17,7 @@ from shootout.catalogue.scenario import Scene, consistent
 from shootout.errors import InputError
 from shootout.game.loading import at_second_hand
 from shootout.game.system import System
-from shootout.options import OPTIONS, PLAYING, ROLES, SCENE, own_options
+from shootout.options import OPTIONS, PLAYING, ROLES, SCENE
 from shootout.registry import STUDIES
 from shootout.studies.arguments import several
 from shootout.studies.case import has_population
@@ -116,7 +116,7 @@ def _coherent(top: dict[str, Any]) -> dict[str, Any]:
             raise InputError(f"{key}: {mend}")
     if "max_trials" in top and "precision" not in top:
         raise InputError("max_trials: this caps a precision, and none is given. Write trials.")
-    if top.get("exact") and (study := top.get("study")) in OPTIONS["exact"].unused_by:
+    if top.get("exact") and "exact" in study_named(study := top.get("study", "compare")).refuses:
         raise InputError(
             f"exact: each {study} has too many states to solve exactly. Drop exact to simulate it."
         )
@@ -185,7 +185,7 @@ def read_sweep(
     stated = {as_named(name, known): values for name, values in stated.items()}
     usual = {name: option.default for name, option in OPTIONS.items()} | {"trials": USUAL_TRIALS}
     usual |= usual_options(study, systems, catalogue, stated) | then["options"] | top
-    own = own_options(study.name)
+    own = study.own
     given = {name: usual[name] for name in (*ROLES, *study.scene_keys)} | stated
     given |= {name: usual[name] for name in own if name not in given}
     context = Context(study.name, catalogue, systems, {}, "sample" in top, stated)

@@ -24,7 +24,7 @@ from shootout.sweep.precision import max_trials
 TIMED_CELLS = 24
 TIMED_S = 0.05
 TIMED_EXACT_S = 1.0
-TRAINING_COST = 6  # trials that take as long as one of training, with its checks and repeats
+TRAINING_COST = 10  # trials that take as long as one of training, with its checks and repeats
 BYTES_A_BIN, BYTES_A_ROW = 0.5, 28  # as compressed in the shipped sweeps
 BYTES_A_CHANCE = 8  # floats hardly compress
 BYTES_A_SYSTEM = 20_000  # its share of the manifest, and the least that a part takes

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from shootout.errors import UNSOLVED
-from shootout.options import own_options
 from shootout.results.result import Result
 from shootout.studies.case import Stretch
 from shootout.studies.frames import cells_frame, counts_frame
@@ -56,7 +55,7 @@ def replayed(saved: Result, question: Question, unsolved: Sequence[bool]) -> Res
     `question` gives all that is not among the keys."""
     study, cells, catalogue = question.study, saved.cells, question.catalogue
     how, axes = question.run._replace(exact=saved.exact), tuple(saved.keys[1:])
-    fixed = {name: question.axes[name][0] for name in own_options(study.name) if name not in axes}
+    fixed = {name: question.axes[name][0] for name in study.own if name not in axes}
     keys = {name: [None if pd.isna(k) else k for k in cells[name].tolist()] for name in axes}
     setup = Setup(study.name, how, question.stats, axes, fixed, cartridges(catalogue, keys))
     makers = {system.name: case_maker(setup, system) for system in question.systems}
