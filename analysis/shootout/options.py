@@ -246,92 +246,10 @@ STUDY_OPTION = option("study", None, "What a trial is: compare (one attack; the 
 MEASURE = option("measure", None, "What to measure: an event such as kill, a test such as "
                  "'body>0', or an amount such as seconds. Default: down, attacks, win or dies, by "
                  "study.", form="text", **ONE)
-LISTS = "tournament", "price", "rebalance", "patch_notes"  # the functions that balance a whole list
-_OF = option("of", None, "What is on the list: weapon or armour. Default: weapon, unless your "
-             "files hold only armours.", form="text", **ONE)
 GROUP_BY = option("group_by", None, "Compete within tiers: kind, or any field or column of yours.",
                   form="text", metavar="COLUMN", **ONE)
-_OVERWRITE = "Replace a file that Shootout did not write as this output, even your sheet itself."
-_WRITING = (
-    option("out", None, "Write your sheet here, with the changes. A .json file gets the finding "
-           "instead, to report or reproduce.", form="files"),
-    option("overwrite", False, _OVERWRITE, **ONE),
-)
 # What each function takes for itself.
 OWN = {
-    "diff": (
-        STUDY_OPTION, MEASURE,
-        option("change", None, "The option that differs. Default: set, else rule, else the first "
-               "that has two values.", form="text", metavar="OPTION", **ONE),
-        option("precision", None, "Run until the interval is within so much either way, and not "
-               "just until its sign is known.", 1e-9, 1000, **ONE),
-    ),
-    "solve": (
-        option("vary", None, "The number to vary, such as armour.leadchrome.av, weapon.mass_g, "
-               "range_m, sides.targets or SYSTEM.SWITCH.", form="text", **ONE),
-        option("goal", None, "Such as 'down<0.2', 'body>0 < 5%', or 'harm=leadchrome' to match "
-               "another system.", form="text", **ONE),
-        option("between", None, "The least and most values to try.",
-               form="pair", metavar="LOW HIGH", **ONE),
-        option("within", 0.01, "How nearly a goal with = must be met.", 0.0, 1000, **ONE),
-        STUDY_OPTION,
-    ),
-    "rank": (
-        option("of", "weapon", "What to rank: weapon or armour.", form="text", **ONE),
-        GROUP_BY,
-        option("cost", None, "What is traded against effect: price, weight_kg, capacity or a "
-               "column of yours. Write COLUMN:high if more is better.",
-               form="text", metavar="COLUMN"),
-        MEASURE, STUDY_OPTION,
-    ),
-    "disagree": (MEASURE, STUDY_OPTION),
-    "sensitivity": (
-        option("vary", "stats", "What to change, one at a time.", "stats", "rules", **ONE),
-        option("only", None, "Try only this stat or switch.", form="text", metavar="NAME"),
-        option("span", None, "Move each stat by one point, and by so many, each way. Default: 3.",
-               1, 50, **ONE),
-        option("of", None, "Whose stats to move. Default: the shooter's, or in an aftermath the "
-               "target's.", "shooter", "target", "weapon", "armour", **ONE),
-        option("measure", None, "What to measure, as for rank. Default: the study's usual measure, "
-               "and for a duellist's stats survival too.", form="text", **ONE),
-        option("study", None, "What a trial is: compare, fight, duel, encounter or aftermath. "
-               "Default: duel for stats, and compare for rules.", form="text", **ONE),
-    ),
-    "tournament": (_OF, GROUP_BY),
-    "price": (
-        _OF,
-        option("anchor", None, "An entry whose price is right, or with =PRICE one whose price you "
-               "set. Two or more fix the scale. Default: the list's own prices fix it.",
-               form="text", metavar="NAME[=PRICE]"),
-        option("worth", None, "What a point of your own column adds to a price: Conceal=50, "
-               "Conceal=10% or Traits:silent=200.", form="settings", metavar="COLUMN=AMOUNT"),
-        option("within", 0.25, "A price is fair within this share of the fair one.", 0.0, 1, **ONE),
-        *_WRITING,
-    ),
-    "rebalance": (
-        _OF,
-        option("goal", None, "even (the default), undominated, 'Viper wins 60%', 'Viper drops in 6 "
-               "s' or 'shotguns beat rifles at 5 m'. Give several to meet them all.",
-               form="text", metavar="GOAL"),
-        option("may_change", None, "A stat that may change, with any limits: dc, or pen=2..8. "
-               "Default: those that decide a wound.", form="text", metavar="STAT"),
-        GROUP_BY,
-        option("within", 0.1, "How far a win rate may be from its goal, where 0.1 is ten points. "
-               "For a time it is a share of that time.", 0.001, 0.5, **ONE),
-        option("lock", None, "An entry or a group that must not change.",
-               form="text", metavar="NAME"),
-        option("span", 3, "How far a stat with no limits may move.", 1, 20, **ONE),
-        option("allow_twins", False, "Let two entries become alike in every stat.", **ONE),
-        option("steps", None, "Stop the search after so many steps, as Ctrl-C does.",
-               0, 10**6, **ONE),
-        *_WRITING,
-    ),
-    "patch_notes": (
-        option("before", None, "A sheet, a rules file or a game.",
-               form="text", metavar="BEFORE", **ONE),
-        option("after", None, "The same, with the changes.", form="text", metavar="AFTER", **ONE),
-        _OF, GROUP_BY,
-    ),
     "explain": (
         option("study", None, "What to replay: attack (the default), fight, duel, encounter or "
                "aftermath.", form="text", **ONE),
@@ -344,7 +262,8 @@ OWN = {
         option("out", None, "Write your sheet here, with the changes of 'set' and all else as it "
                "was.", form="file", **ONE),
         option("add_stats", False, "Give that sheet a column for each system's stats.", **ONE),
-        option("overwrite", False, _OVERWRITE, **ONE),
+        option("overwrite", False, "Replace a file that Shootout did not write as this output, "
+               "even your sheet itself.", **ONE),
     ),
     "explore": (STUDY_OPTION,),
     "check": (
@@ -402,8 +321,4 @@ def offered(function: str) -> list[Option]:
         return [each for each in OPTIONS.values() if each not in RUNNING or each.name in REPLAYED]
     if function == "check":
         return [*WHO, *(each for each in SOURCES if each.name != "system"), *SCENE.values()]
-    if function in LISTS:
-        from shootout.studies.registry import study_named
-
-        return study_named("duel").offered
     return list(OPTIONS.values())

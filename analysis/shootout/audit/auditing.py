@@ -1,7 +1,6 @@
 """Recomputes all that the books print, and says what differs."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import pandas as pd
 
@@ -9,11 +8,15 @@ from shootout.audit import weapons
 from shootout.audit.bench import Book
 from shootout.audit.books import EXAMPLES, FITTED_STATS, MISMATCHES
 from shootout.audit.example import Example, matches
-from shootout.errors import InputError, NotCovered, interruptible
+from shootout.errors import InputError, NotCovered
 from shootout.game.system import System
+from shootout.notes import Level, NoteKind
 from shootout.options import ONE, OPTIONS, option
-from shootout.results.finding import Finding
+from shootout.results.finding import Finding, readable
+from shootout.results.grid import Grid, leaning_on
 from shootout.results.tables import key_text
+from shootout.results.words import Quantity, Words
+from shootout.results.words.terms import Term
 from shootout.studies.arguments import Settings, Several
 from shootout.studies.provenance import provenance
 from shootout.studies.question import ask
@@ -28,12 +31,56 @@ TERMS = (
     "formula, or has lost what it needs. Causes are our guesses."
 )
 
+CAUSE = NoteKind("cause", Level.DECISIVE, "Cause {number}: {cause}")
+TALLY = NoteKind("tally", Level.DETAIL, "{game}, {type}s: {counts}.")
+
 Row = tuple[str, str, str, str, str, str]  # the columns from the section on
 
 
-@interruptible()
+class Audit(Finding):
+    study = "audit"
+    charts = ("formulas.formulas",)
+    titles = {
+        "counts": "How many printed figures have each verdict.",
+        "weapons": "Each published weapon stat, beside the book's own formula.",
+    }
+
+    def undecided(self) -> list[str]:
+        return []
+
+    def quantity(self, words: Words, measure: str | None = None) -> Quantity:
+        return Quantity("verdict", Term("verdict", "verdict"), False)
+
+    def asked(self, words: Words) -> str:
+        return "The books' worked examples and weapon stats, against their own rules."
+
+    def found(self, words: Words, quantity: Quantity) -> Iterator[str]:
+        verdicts = self.frame["verdict"]
+        count = f"{(verdicts == DIFFERS).sum()} of {len(verdicts)}"
+        yield f"{count} printed figures differ from what the book's own rules give"
+        if unchecked := (verdicts == UNCHECKED).sum():
+            yield f"another {unchecked} could not be checked"
+
+    def source_line(self, words: Words) -> str:
+        return " ".join([self.method(), *(f"Rules changed: {e}." for e in words.changed_rules())])
+
+    def laid_out(self, words: Words) -> pd.DataFrame:
+        rows = _shown(self.frame, words.question["everything"])
+        numbers = {cause: str(number) for number, cause in _causes(rows)}
+
+        def what(system: str, kind: str, text: str) -> str:
+            weapon, _, stat = text.rpartition(": ")
+            return text if kind == "example" else f"{weapon}: {words.stat(system, stat)}"
+
+        shown = rows.assign(
+            what=[*map(what, rows["system"], rows["type"], rows["what"])],
+            cause=[numbers.get(cause, "") for cause in rows["cause"]],
+        )
+        return readable(words, shown.drop(columns="type").reset_index(drop=True))
+
+
 @command(
-    Finding,
+    Audit,
     own=[option("everything", False, "Print what agrees, too.", **ONE)],
     shared=[OPTIONS["system"], OPTIONS["rule"]],
 )
@@ -42,7 +89,7 @@ def audit(
     system: Several[str | System] | None = None,
     rule: Settings | None = None,
     everything: bool = False,
-) -> Finding:
+) -> Audit:
     """Every worked example and published weapon stat of the three books, by their own rules.
 
     Args:
@@ -84,33 +131,34 @@ def audit(
     frame = pd.DataFrame(rows, columns=COLUMNS)
     counts = frame.groupby(["system", "type"], sort=False)["verdict"].value_counts().unstack()
     counts = counts.reindex(columns=VERDICTS).fillna(0).astype(int).rename_axis(columns=None)
-    made = provenance("audit", question, [])
-    for about_system in made["systems"].values():
+    record = provenance("audit", question, [])
+    systems = record["systems"]
+    for about_system in systems.values():
         about_system["stats"] = {}
-    changed = list(_changed(made["systems"]))
-    made |= {
+    leaning = Grid(pd.DataFrame({"system": [*systems], "house_rules": ""}), record).house_rules()
+    record |= {
         "exact": True,
         "trials": 0,
         "entries": [],
-        "question": {"system": list(made["systems"]), "everything": bool(everything)},
-        "method": f"Recomputed by Shootout {made['shootout']}, on nominal loads.",
-        "house_rules": changed,
+        "question": {"system": [*systems], "everything": bool(everything)},
+        "method": f"Recomputed by Shootout {record['shootout']}, on nominal loads.",
+        "house_rules": leaning,
         "notes": [],
     }
-    shown = frame if everything else frame[frame["verdict"] == DIFFERS].drop(columns="verdict")
-    numbers = {cause: str(n) for n, cause in enumerate(filter(None, shown["cause"].unique()), 1)}
-    shown = shown.assign(cause=[numbers.get(cause, "") for cause in shown["cause"]])
-    notes = [f"Cause {number}: {cause}" for cause, number in numbers.items()]
-    notes += [*_tallies(counts), TERMS, *(f"Changed switches. {each}." for each in changed)]
-    differing = int(counts[DIFFERS].sum())
-    return Finding(
-        f"The books against their own rules. {differing} of {len(frame)} entries differ.",
-        frame,
-        shown.drop(columns="type").reset_index(drop=True),
-        notes,
-        made,
-        {"counts": counts.reset_index(), "weapons": pd.DataFrame(stats, columns=STAT_COLUMNS)},
-    )
+    notes: list[str] = [CAUSE(number=n, cause=c) for n, c in _causes(_shown(frame, everything))]
+    for row in counts.reset_index().to_dict("records"):
+        each = [f"{verdict} {row[verdict]}" for verdict in VERDICTS]
+        notes.append(TALLY(game=systems[row["system"]]["title"], type=row["type"], counts=each))
+    details = {"counts": counts.reset_index(), "weapons": pd.DataFrame(stats, columns=STAT_COLUMNS)}
+    return Audit.of(frame, [*notes, TERMS, *leaning_on(leaning, record)], record, details)
+
+
+def _shown(frame: pd.DataFrame, everything: bool) -> pd.DataFrame:
+    return frame if everything else frame[frame["verdict"] == DIFFERS].drop(columns="verdict")
+
+
+def _causes(rows: pd.DataFrame) -> Iterator[tuple[int, str]]:
+    return enumerate(filter(None, rows["cause"].unique()), 1)
 
 
 def checked(book: Book, example: Example) -> Row:
@@ -148,17 +196,3 @@ def _text(figure: object) -> str:
     if isinstance(figure, tuple):
         return ", ".join(map(_text, figure))
     return key_text(round(figure, 2) if isinstance(figure, float) else figure)
-
-
-def _tallies(counts: pd.DataFrame) -> Iterator[str]:
-    for row in counts.reset_index().to_dict("records"):
-        told = ", ".join(f"{verdict} {row[verdict]}" for verdict in VERDICTS)
-        yield f"{row['system']} {row['type']}s: {told}."
-
-
-def _changed(systems: dict[str, Any]) -> Iterator[str]:
-    for name, about in systems.items():
-        if about["changed"]:
-            yield f"{name}: " + ", ".join(
-                f"{k} = {key_text(v)}" for k, v in about["changed"].items()
-            )

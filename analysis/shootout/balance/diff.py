@@ -1,32 +1,114 @@
 """What one change does: before and after, on the same dice."""
 
-from collections.abc import Hashable, Iterator, Sequence
+import re
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from shootout.balance.analysis import Analysis
 from shootout.balance.diff_sides import split
-from shootout.balance.endings import PatientEvaluator, needs_endings
-from shootout.balance.figures import Figures
-from shootout.balance.findings import Analysis, all_signed
-from shootout.balance.paired import Difference, Tally, play_draws, play_off
-from shootout.results.finding import Finding
-from shootout.results.tables import key_text
+from shootout.balance.endings import scale_of
+from shootout.balance.figures import Figures, all_signed, columns
+from shootout.notes import Level, NoteKind
+from shootout.options import MEASURE, ONE, STUDY_OPTION, option
+from shootout.results.finding import Finding, case_in_words
+from shootout.results.metric import Metric
+from shootout.results.tables import Table, rounded_percent
+from shootout.results.words import Quantity, Words
+from shootout.results.words.layouts import shown_keys, side_by_side
+from shootout.results.words.terms import series
 from shootout.studies.case import Case, has_population
 from shootout.studies.evaluate import Evaluation
 from shootout.studies.exact import too_many_states
 from shootout.studies.frames import cells_frame
-from shootout.studies.progress import progress
-from shootout.studies.registry import PlannedCase, study_named
-from shootout.studies.signatures import takes_options
+from shootout.studies.registry import study_named
+from shootout.studies.signatures import command
 
-FEW_CHARACTERS = 30  # in a sample that only shows how long fights take
+FIRST_LOOK = 20_000  # trials: enough that the size is worth reading, as well as the sign
+GROWTH = 4  # from one look to the next
+VERBS = {"higher": "raises", "lower": "lowers"}
 
-Row = tuple[PlannedCase, PlannedCase, Difference]  # before, after, and the one less the other
+IMPRECISE = NoteKind(
+    "imprecise", Level.WARNING, "{missed} of {rows} rows ran out of trials short of the precision."
+)
+NO_CHANGE = NoteKind(
+    "no_change",
+    Level.DECISIVE,
+    "The change makes no difference to any row: it is unused or cancels out.",
+)
+UNDECIDED = NoteKind(
+    "undecided", Level.DECISIVE, "Undecided: the interval still held 0. More trials may settle it."
+)
+
+OPTIONS = (
+    STUDY_OPTION,
+    MEASURE,
+    option("change", None, "The option that differs. Default: set, else rule, else the first that "
+           "has two values.", form="text", metavar="OPTION", **ONE),
+    option("precision", None, "Run until the interval is within so much either way, and not just "
+           "until its sign is known.", 1e-9, 1000, **ONE),
+)  # fmt: skip
+
+Pair = Sequence[Evaluation]  # before and after
 
 
-@takes_options
+class Difference(Finding):
+    study = "diff"
+    charts = ("differences.differences",)
+    spare = ("trials",)
+
+    def topic(self, words: Words) -> str:
+        return f"what one change does to {words.match_up()}"
+
+    def verdicts(self, words: Words, quantity: Quantity) -> Iterator[str]:
+        rows, change, what = self.frame.dropna(subset="difference"), _change(words), quantity.term
+        moved = rows[rows["verdict"].isin(VERBS)]
+        if moved.empty:
+            sure = "" if (rows["verdict"] == "same").all() else "sure "
+            yield f"{change} makes no {sure}difference to the {what.words}"
+            return
+        sizes = moved["difference"].abs()
+        most = moved.loc[[sizes.idxmax()]].to_dict("records")[0]
+        text = rounded_percent if quantity.is_chance else quantity.text
+        largest = f"from {text(most['before'])} to {text(most['after'])}"
+        largest += f" {case_in_words(words, most)}" * (words.question["change"] != "system")
+        does = f"{change} {VERBS[most['verdict']]} the {what.words}"
+        if len(rows) == 1:
+            yield f"{does} {largest}"
+            return
+        up, down = ((moved["verdict"] == each).sum() for each in VERBS)
+        if up and down:
+            cases = f"{up} of {len(rows)} cases"
+            yield f"{change} raises the {what.words} in {cases}, and lowers it in {down}"
+        else:
+            by = " to ".join(dict.fromkeys(map(quantity.change, (sizes.min(), sizes.max()))))
+            some = f", in {len(moved)} of {len(rows)} cases" * (len(moved) < len(rows))
+            yield f"{does} by {by}{quantity.points}{some}"
+        yield f"the largest change is {largest}"
+
+    def laid_out(self, words: Words) -> pd.DataFrame:
+        frame, is_chance = self.frame, words.quantity().is_chance
+        shown = shown_keys(words, frame[[*words.varied, "system"]])
+        for side in ("before", "after"):
+            figures = self.told["times"] * frame[side].astype(float)
+            shown[side] = ["" if pd.isna(x) else f"{x:.3g}{'%' * is_chance}" for x in figures]
+        shown["difference"] = all_signed(frame, "difference", is_chance)
+        if not self.provenance["exact"]:
+            shown["trials"] = [f"{each:,}" if each else "" for each in frame["trials"]]
+        is_quiet = (frame["verdict"] == "undecided") & (frame["differed"] == 0)
+        why = (": " + frame["not_covered"].astype("string")).fillna("")
+        return shown.assign(verdict=frame["verdict"] + why.mask(is_quiet, ": no count differed"))
+
+    def by_game(self, words: Words) -> Table:
+        quantity = words.quantity()
+        unit = ", in percentage points" * quantity.is_chance
+        title = f"Change in the {quantity.term.words}{unit}:"
+        return side_by_side(words, None, self.notes, "difference", title)
+
+
+@command(Difference, OPTIONS)
 def diff(
     *,
     study: str = "compare",
@@ -34,7 +116,7 @@ def diff(
     change: str | None = None,
     precision: float | None = None,
     **options: Any,
-) -> Finding:
+) -> Difference:
     """After minus before, for each match-up and system.
 
     The change is `set`, else `rule`, else the first option with two values. Each row runs until
@@ -49,117 +131,118 @@ def diff(
     if sides.change != "system":
         analysis.keys = analysis.keys.drop(columns=sides.change, errors="ignore")
     analysis.keys = analysis.keys.rename(columns={"after": "aftermath_of"})  # a figure's name here
-    analysis.made["notes"] += sides.notes
-    befores, how, metric = sides.before.cases(), sides.after.run, sides.metric
-    rows = list(_solved(analysis, befores)) if how.exact else _played(analysis, befores, precision)
-    analysis.check_measure()
+    analysis.provenance["notes"] += sides.notes
+    pairs, rows = _played(analysis, sides.before.cases(), precision)
+    if analysis.evaluator.jobs and not any(each.counts for pair in pairs for each in pair):
+        raise too_many_states(analysis.evaluator.jobs[0])
 
-    joined, found = [], [difference for *_, difference in rows]
-    for before, after, difference in rows:
-        why = before.not_covered or after.not_covered
-        plans = [plan.uncovered(why) if why else plan for plan in (before, after)]
-        analysis.evaluations += [Evaluation(plan, None, difference.trials) for plan in plans]
-        house_rules = tuple(dict.fromkeys(before.house_rules + after.house_rules))
-        joined.append(Evaluation(plans[1]._replace(house_rules=house_rules)))
-    about = cells_frame(analysis.keys, joined)[["house_rules", "not_covered"]]
-    figures = pd.DataFrame(found).assign(verdict=[each.verdict for each in found])
-    frame = pd.concat([analysis.keys, figures, about], axis=1)
-
-    shown = frame[[*analysis.grid.varied, "system"]].astype(object).map(key_text)
-    for side in ("before", "after"):
-        shown[side] = [
-            "" if pd.isna(each) else f"{metric.times * each:.3g}" for each in frame[side]
-        ]
-    shown["difference"] = all_signed(metric, frame, "difference")
-    if not how.exact:
-        shown["trials"] = [f"{each.trials:,}" if each.trials else "" for each in found]
-    shown["verdict"] = frame["verdict"] + (": " + frame["not_covered"]).fillna("")
-    quiet = (frame["verdict"] == "undecided") & (frame["differed"] == 0)
-    shown.loc[quiet, "verdict"] = "undecided: no trial differed"
-    arguments = {"measure": metric.name, "change": sides.change, "precision": precision}
-    per_cent = ", in per cent" if metric.is_chance else ""
+    both = []
+    for before, after in pairs:
+        if why := before.plan.not_covered or after.plan.not_covered:
+            before, after = (Evaluation(each.plan.uncovered(why)) for each in (before, after))
+        analysis.rest_on([before, after])
+        house_rules = tuple(dict.fromkeys(before.plan.house_rules + after.plan.house_rules))
+        both.append(Evaluation(after.plan._replace(house_rules=house_rules)))
+    about = cells_frame(analysis.keys, both)[["house_rules", "not_covered"]]
+    frame = pd.concat([analysis.keys, pd.DataFrame(rows), about], axis=1)
     return analysis.finding(
-        f"{sides.words}: {metric.words} per {analysis.trial}{per_cent}",
+        Difference,
         frame,
-        shown,
         _cautions(frame, precision),
-        {**arguments, **sides.again},
-        interval="95% for each row, valid whenever the run stops",
+        {
+            "measure": sides.metric.name,
+            "change": sides.change,
+            "precision": precision,
+            **sides.again,
+        },
+        interval="95% for each row, allowing for when it stopped",
         each="paired trials a row",
-        unit=f"{metric.points} of {analysis.trial}s" if metric.is_chance else metric.points,
     )
 
 
-def _solved(analysis: Analysis, befores: Sequence[Case]) -> Iterator[Row]:
-    evaluator, count = analysis.evaluator, len(befores)
-    found = evaluator([*befores, *analysis.cases])
-    analysis.rest_on(found)
-    figures = Figures(found, analysis.metric, evaluator.lost())
-    if evaluator.jobs and not figures.covered.any():
-        raise too_many_states(evaluator.jobs[0])
-    changes, *_ = figures.minus(np.arange(count, 2 * count), np.arange(count))
-    for i, change in enumerate(changes):
-        means = figures.value[i], figures.value[count + i]
-        difference = (
-            Difference() if np.isnan(change) else Difference(*means, change, change, change)
-        )
-        yield found[i].plan, found[count + i].plan, difference
+def _played(
+    analysis: Analysis, befores: Sequence[Case], precision: float | None
+) -> tuple[list[Pair], list[dict[str, Any]]]:
+    """Rows that are not settled are played again with more trials. The intervals are so wide that
+    those of all the looks hold at once."""
+    how, looks = analysis.question.run, [analysis.question.run.trials]
+    if not how.exact and not any(has_population(e[0].values) for e in (befores, analysis.cases)):
+        early = (FIRST_LOOK * GROWTH**look for look in range(20))
+        looks = [*(trials for trials in early if trials < how.trials), how.trials]
+    going, pairs, rows = [*range(len(befores))], dict[int, Pair](), dict[int, dict[str, Any]]()
+    for trials in looks:
+        cases = (side[row] for row in going for side in (befores, analysis.cases))
+        found = analysis.evaluate(case._replace(stretch=(0, trials)) for case in cases)
+        for place, row in enumerate(going):
+            pairs[row] = found[2 * place : 2 * place + 2]
+            rows[row] = _row(analysis, pairs[row], len(looks))
+        if not (going := [row for row in going if not _is_settled(rows[row], precision)]):
+            break
+    return [*pairs.values()], [*rows.values()]
 
 
-def _pairs(analysis: Analysis, befores: Sequence[Case]) -> Iterator[Sequence[Case]]:
-    """Each before and after, with as long as its fights need."""
-    how = analysis.question.run._replace(progress=False, characters=FEW_CHARACTERS)
-    sampler = PatientEvaluator(how)
-    for pair in zip(befores, analysis.cases, strict=True):
-        if needs_endings(analysis.question, analysis.metric):
-            cases, samples = sampler.fitted(pair)
-            analysis.rest_on(samples)
-            yield cases
-        else:
-            yield pair
+def _row(analysis: Analysis, pair: Pair, looks: int) -> dict[str, Any]:
+    figures = Figures(
+        [pair[0]] * 2 if _is_alike(pair) else pair, analysis.metric, analysis.evaluator.lost()
+    )
+    change, low, high = (each.item() for each in figures.minus([1], [0], looks))
+    verdicts = {"not covered": np.isnan(change), "higher": low > 0, "lower": high < 0}
+    verdicts |= {"same": low == high, "undecided": True}
+    is_covered = figures.covered.all()
+    return {
+        **dict(zip(("before", "after"), np.where(is_covered, figures.value, np.nan), strict=True)),
+        **columns("difference", (change, low, high)),
+        "trials": int(figures.trials.min()),
+        "differed": _differed(pair, analysis.metric) if low < high else 0,
+        "verdict": next(verdict for verdict, holds in verdicts.items() if holds),
+    }
 
 
-def _played(analysis: Analysis, befores: Sequence[Case], precision: float | None) -> list[Row]:
-    evaluator, metric, how = analysis.evaluator, analysis.metric, analysis.question.run
-    pairs = list(_pairs(analysis, befores))
-    rows: dict[int, Row] = {}
-    tallies: dict[Hashable, Tally] = {}
-    waiting = []
-    with progress(2 * len(pairs) * how.trials, "trials", how.progress) as advance:
-        for row, cases in enumerate(pairs):
-            if any(has_population(case.values) for case in cases):
-                draws = list(zip(*map(evaluator.draws, cases), strict=True))
-                (before, _), (after, _) = next(
-                    (two for two in draws if not all(plan.job for plan, _ in two)), draws[0]
-                )
-                if before.job and after.job:
-                    work = [(Tally(a, b, metric), stretch) for (a, stretch), (b, _) in draws]
-                    before, after = (evaluator.over([d[side][0] for d in draws]) for side in (0, 1))
-                    rows[row] = before, after, play_draws(work, how, advance)
-                    continue
-            else:
-                before, after = map(evaluator.plan, cases)
-            if before.job and after.job:
-                key = tuple(
-                    (p.job.likeness, p.columns.get("beat_s")) for p in (before, after) if p.job
-                )
-                if key not in tallies:
-                    tallies[key] = Tally(before, after, metric)
-                waiting.append((row, before, after, tallies[key]))
-            rows[row] = before, after, Difference()
-        advance(
-            2 * how.trials * (sum(not each.trials for *_, each in rows.values()) - len(tallies))
-        )
-        play_off(list(tallies.values()), how, precision, advance)
-    rows |= {row: (before, after, tally.difference()) for row, before, after, tally in waiting}
-    return list(rows.values())
+def _is_alike(pair: Pair) -> bool:
+    """A variant may play a case just as its parent does."""
+    plans = [each.plan for each in pair if "characters" not in each.plan.columns]
+    looks = [
+        (p.job._replace(policy=None).likeness, p.columns.get("beat_s")) for p in plans if p.job
+    ]
+    return len(looks) == 2 and looks[0] == looks[1]
+
+
+def _differed(pair: Pair, metric: Metric) -> int:
+    """The fewest trials that the change can have altered, going by the counts of each batch."""
+    before, after = (scale_of(each.plan, metric) for each in pair)
+    total = 0
+    for then, now in zip(pair[0].batches, pair[1].batches, strict=False):
+        (old, lost), (new, gained) = before.tally(then), after.tally(now)
+        _, which = np.unique(np.append(before.unit * old, after.unit * new), return_inverse=True)
+        total += int(np.bincount(which, np.append(-lost, gained)).clip(0).sum())
+    return total
+
+
+def _is_settled(row: dict[str, Any], precision: float | None) -> bool:
+    if precision is None:
+        return bool(row["verdict"] != "undecided")
+    return not row["difference_hi"] - row["difference"] > precision
 
 
 def _cautions(frame: pd.DataFrame, precision: float | None) -> Iterator[str]:
-    margins = (frame["difference_hi"] - frame["difference_lo"]) / 2
-    if precision and (missed := (margins > precision).sum()):
-        yield f"{missed} of {len(frame)} rows ran out of trials short of the precision."
+    if precision and (missed := (frame["difference_hi"] - frame["difference"] > precision).sum()):
+        yield IMPRECISE(missed=missed, rows=len(frame))
     if {*frame["verdict"]} - {"not covered"} == {"same"}:
-        yield "The change makes no difference to any row: it is unused or cancels out."
+        yield NO_CHANGE()
     if (frame["verdict"] == "undecided").any():
-        yield "Undecided: the interval still held 0. More trials may settle it."
+        yield UNDECIDED()
+
+
+def _change(words: Words) -> str:
+    key = words.question["change"]
+    if key == "rule":
+        return f"playing with {series(words.changed_rules()) or 'no rule changed'}"
+    if key == "set":
+        games = "|".join(map(re.escape, words.provenance["systems"]))
+        setting = re.compile(rf"(?s)(.+?)\.((?:(?:{games})\.)?\w+)=([^=]*)")
+        parts = filter(None, map(setting.fullmatch, words.question["set"]))
+        return "having " + series(words.setting(*each.groups()) for each in parts)
+    before, after = (words.phrase(key, value) for value in words.question[key])
+    if key in ("weapon", "armour", "target", "system"):
+        return f"going from {before} to {after}"
+    return f"going from “{before}” to “{after}”"

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from shootout.balance.findings import OF_THE_SCENE, ask_about, per_hit_default
+from shootout.balance.analysis import OF_THE_SCENE, ask_about, per_hit_default
 from shootout.catalogue import Catalogue, Entry
 from shootout.catalogue.names import as_named
 from shootout.errors import InputError, unknown
 from shootout.game.variants import family
-from shootout.options import ROLES, SCENE, own_options
+from shootout.notes import Level, NoteKind
+from shootout.options import ROLES, SCENE
 from shootout.results.metric import Metric
-from shootout.results.tables import key_text
 from shootout.spelling import option_text
 from shootout.studies.arguments import settings, several
 from shootout.studies.games import all_games, situation_options
@@ -27,10 +27,15 @@ from shootout.systems import registry
 LADDER = "none", "NIJ I", "NIJ IIA", "NIJ II", "NIJ IIIA", "NIJ III", "NIJ IV"
 FORMS = {"set": "NAME.SYSTEM.STAT", "rule": "SYSTEM.SWITCH"}
 
+ON_BOTH_SIDES = NoteKind(
+    "on_both_sides",
+    Level.WARNING,
+    "Both sides use {entry}, so both change. To change one, give another {option}.",
+)
+
 
 class Sides(NamedTuple):
     change: str
-    words: str  # the change, as a reader is told it
     metric: Metric
     before: Question
     after: Question
@@ -42,29 +47,29 @@ class Sides(NamedTuple):
 def split(study: StudySpec, measure: object, change: str | None, options: Values) -> Sides:
     change = _changed(study, change, options)
     changes = settings(options.get(change), change, FORMS[change]) if change in FORMS else {}
-    options = {"exact": False, **_defaults(study, change, changes, options), **options}
+    options = {**_defaults(study, change, changes, options), **options}
+    options = {**options, "exact": options.get("exact") or False}
     if _families(options) > 1:
         options = {**per_hit_default(study, measure, OF_THE_SCENE & options.keys()), **options}
 
     def asked(given: Values) -> Question:
         return ask_about(study, measure, given)[0]
 
-    words = ", ".join(f"{name} = {value}" for name, value in changes.items()) or "no change"
     if change == "set":
         without, options = _around_setting(study, {**options, "set": None}, changes)
         (before, metric), after = ask_about(study, measure, without), asked(options)
+        again = {"set": [f"{name}={value}" for name, value in changes.items()]}
         if entries_used(before) == entries_used(after):
             raise InputError(
-                f"set {words} changes nothing in this question. "
+                f"set {', '.join(again['set'])} changes nothing in this question. "
                 f"Name its entry with {' or '.join(map(option_text, ROLES))}."
             )
-        again = {"set": [f"{name}={value}" for name, value in changes.items()]}
-        return Sides(change, words, metric, before, after, before, again, [*_on_both_sides(after)])
+        return Sides(change, metric, before, after, before, again, [*_on_both_sides(after)])
 
     options = {**options, "catalogue": _catalogue(options), "set": None}
     whole, metric = ask_about(study, measure, options)
     if change == "rule":
-        return Sides(change, words, metric, asked({**options, "rule": None}), whole, whole, {}, [])
+        return Sides(change, metric, asked({**options, "rule": None}), whole, whole, {}, [])
     Parameter(change, None, None, whole.options[change].spec).refuse_listed(options)
     if change == "system":  # they keep the rules that are given
         pair = [
@@ -75,9 +80,7 @@ def split(study: StudySpec, measure: object, change: str | None, options: Values
         pair = [asked({**options, change: [each]}) for each in several(options[change], change)]
     before, after = pair
     again = {change: [_only(change, before), _only(change, after)]}
-    words = "{1} in place of {0}".format(*map(key_text, again[change]))
-    words = words if change in (*ROLES[:2], "system") else f"{change} {words}"
-    return Sides(change, words, metric, before, after, whole, again, [])
+    return Sides(change, metric, before, after, whole, again, [])
 
 
 def _on_both_sides(question: Question) -> Iterator[str]:
@@ -89,10 +92,7 @@ def _on_both_sides(question: Question) -> Iterator[str]:
             entries_in(axes[role] if axes.get(mirror) == [None] else ()), mirror
         )
     for entry in (entry for _, entry in question.catalogue.revisions if entry in shared):
-        yield (
-            f"Both sides use {entry.name}, so both change. "
-            f"To change one, give another {shared[entry]}."
-        )
+        yield ON_BOTH_SIDES(entry=entry.name, option=option_text(shared[entry]))
 
 
 def _families(options: Values) -> int:
@@ -102,9 +102,7 @@ def _families(options: Values) -> int:
 
 def _changed(study: StudySpec, change: str | None, options: Values) -> str:
     own = [
-        name
-        for name, each in own_options(study.name).items()
-        if each.form not in ("side", "times", "choices")
+        name for name, each in study.own.items() if each.form not in ("side", "times", "choices")
     ]
     own += situation_options(systems_for(options.get("system"), None))
     axes = [*ROLES, *SCENE, *own, *(["system"] if _families(options) == 1 else [])]
@@ -128,7 +126,7 @@ def _defaults(study: StudySpec, change: str, changes: Values, options: Values) -
     books = not all_games(systems_for(options.get("system"), None))
     laddered = books and change == "weapon" and study.wearer == "target"
     defaults: dict[str, Any] = {"armour": LADDER} if laddered else {}
-    if MIRRORS.get(change) in own_options(study.name):  # or both sides would change, and stay even
+    if MIRRORS.get(change) in study.own:  # or both sides would change, and stay even
         defaults[MIRRORS[change]] = several(options[change], change)[0]
     touched = [name.rpartition(".")[0].rpartition(".")[2] for name in changes]
     if touched and all(name in registry.known() for name in touched):
@@ -155,7 +153,7 @@ def _around_setting(
     subjects: dict[str, list[str]] = {}
     for entry, _ in after.revisions:
         # In a duel, the entry would go to both sides and leave them even.
-        if entry.entry_type in ROLES and MIRRORS[entry.entry_type] not in own_options(study.name):
+        if entry.entry_type in ROLES and MIRRORS[entry.entry_type] not in study.own:
             subjects.setdefault(entry.entry_type, []).append(entry.name)
     names = {role: named(values) for role, values in given.items()}
     return (

@@ -1,27 +1,95 @@
 """Where the systems disagree: on the order of weapons, and on single match-ups."""
 
+from collections.abc import Iterator
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from shootout.balance.figures import Figures, Positions, blocks, columns, positions, widest
-from shootout.balance.findings import Analysis, ask_of_rivals
+from shootout.balance.analysis import Analysis, ask_of_rivals
+from shootout.balance.figures import Figures, Positions, blocks, columns, positions, texts, widest
 from shootout.errors import InputError
-from shootout.results.finding import Finding
+from shootout.notes import Level, NoteKind
+from shootout.options import MEASURE, STUDY_OPTION
+from shootout.results.finding import Finding, match_up_in_words, readable
+from shootout.results.words import Quantity, Words
 from shootout.studies.registry import study_named
-from shootout.studies.signatures import takes_options
-from shootout.studies.unfelt import unfelt
+from shootout.studies.signatures import command
 
-MOST_SHOWN = 15
+MAX_SHOWN = 15
 AGREEMENT = ["system", "other", "weapons", "pairs", "reversed", "tau", "tau_lo", "tau_hi"]
 REVERSALS = ["system", "other", "match_up", "prefers", "by", "other_prefers", "other_by"]
 MARGINS = ["by", "other_by"]
+TERMS = (
+    "Agreement is Kendall's tau-b over pairs of weapons in like match-ups: 1 is the same order and "
+    "-1 the reverse."
+)
+
+NO_ORDER = NoteKind(
+    "no_order",
+    Level.DETAIL,
+    "{one} and {other}: no order to compare, as they share under two weapons or one ties all.",
+)
+AGREES = NoteKind(
+    "agreement",
+    Level.DETAIL,
+    "{one} and {other}: agreement {tau:.2f}{noise} on {weapons} weapons; {reversed:,} of {pairs:,} "
+    "pairs are surely reversed.{most}",
+)
+REVERSAL = NoteKind(
+    "reversal",
+    Level.DETAIL,
+    " Most of all, {one} puts {prefers} {by:.3g} {unit} ahead of {other_prefers}, and {other} "
+    "{other_by:.3g} behind ({match_up}).",
+)
+WIDEST = NoteKind("widest", Level.DETAIL, "The table of {table} has the widest {count:,}.")
 
 
-@takes_options
-def disagree(*, measure: str | None = None, study: str = "compare", **options: Any) -> Finding:
+class Disagreement(Finding):
+    study = "disagree"
+    charts = ("gaps.gaps",)
+    titles = {
+        "agreement": "How alike each pair of games orders the weapons.",
+        "reversals": "Pairs that two games put in opposite orders. Chances are out of 1.",
+    }
+
+    def topic(self, words: Words) -> str:
+        return f"where the games disagree about {words.match_up()}"
+
+    def verdicts(self, words: Words, quantity: Quantity) -> Iterator[str]:
+        row, what = self.frame.iloc[0], quantity.term.words
+        if not row["gap_lo"] > 0:
+            yield f"the games nowhere surely disagree on the {what}"
+            return
+        gap = quantity.change(row["gap"]) + quantity.points
+        yield f"the games differ by up to {gap} on the {what}"
+        high, low = (
+            f"{quantity.spoken(row[f'{quantity.column}_{system}'])} in {words.game(system)}"
+            for system in row[["highest", "lowest"]]
+        )
+        match_up = match_up_in_words(words, row["match_up"])
+        yield f"the widest gap ({match_up}) is {high} against {low}"
+        for most in self.details["agreement"].nlargest(1, "reversed").to_dict("records"):
+            games = words.games([most["system"], most["other"]])
+            if most["reversed"]:
+                pairs = f"{most['reversed']:,} of {most['pairs']:,} pairs of weapons"
+                yield f"{games} put {pairs} in opposite orders"
+
+    def margin(self, words: Words, *quantities: Quantity) -> str:
+        return words.widest(self.frame, *(each._replace(column="gap") for each in quantities))
+
+    def laid_out(self, words: Words) -> pd.DataFrame:
+        top, quantity = self.frame.head(MAX_SHOWN), words.quantity()
+        shown = readable(words, top[["match_up"]])
+        for system in words.systems:
+            heading = words.game(system) + ", %" * quantity.is_chance
+            shown[heading] = texts(top, f"{quantity.column}_{system}", quantity.is_chance)
+        return shown.assign(gap=texts(top, "gap", quantity.is_chance))
+
+
+@command(Disagreement, (MEASURE, STUDY_OPTION))
+def disagree(*, measure: str | None = None, study: str = "compare", **options: Any) -> Disagreement:
     """How alike each pair of systems orders the weapons, and the match-ups with the widest gaps.
 
     It tries all weapons unless you name some, and counts as `rank` does. `frame` has a row for
@@ -35,7 +103,7 @@ def disagree(*, measure: str | None = None, study: str = "compare", **options: A
         raise InputError("One system cannot disagree. Give two or more, or leave system out.")
     analysis = Analysis("disagree", question, metric)
     analysis.run()
-    analysis.made["notes"] += unfelt(question, analysis.made["settings"])
+    analysis.note_what_has_no_effect()
     figures = analysis.figures()
     frame = gaps(analysis, figures)
     tables = {
@@ -48,21 +116,12 @@ def disagree(*, measure: str | None = None, study: str = "compare", **options: A
         "reversals": widest([pairs for _, pairs in found], MARGINS),
     }
 
-    top, per_cent = frame.head(MOST_SHOWN), ", %" if metric.is_chance else ""
-    shown = {
-        name + per_cent: analysis.texts(top, f"{metric.column}_{name}") for name in map(str, tables)
-    }
-    table = pd.DataFrame({"match-up": top["match_up"], **shown, "gap": analysis.texts(top, "gap")})
-    notes = [
-        *(summary(row, pairs, analysis) for row, pairs in found),
-        "Agreement is Kendall's tau-b over pairs of weapons in like match-ups: 1 is the same order "
-        f"and -1 the reverse. The gap is in {metric.points}; these are the widest {len(top)} of "
-        f"{len(frame)}.",
-    ]
-    if details["agreement"]["reversed"].sum() > (kept := len(details["reversals"])):
-        notes.append(f"The table of reversals has the widest {kept:,}.")
-    headline = f"Where the systems disagree on the {metric.words} per {analysis.trial}"
-    return analysis.finding(headline, frame, table, notes, {"measure": metric.name}, details)
+    notes = [*(_agreement(row, pairs, analysis) for row, pairs in found), TERMS]
+    if len(frame) > MAX_SHOWN:
+        notes.append(WIDEST(table="gaps", count=MAX_SHOWN))
+    if details["agreement"]["reversed"].sum() > len(details["reversals"]):
+        notes.append(WIDEST(table="reversals", count=len(details["reversals"])))
+    return analysis.finding(Disagreement, frame, notes, {"measure": metric.name}, details)
 
 
 def gaps(analysis: Analysis, figures: Figures) -> pd.DataFrame:
@@ -123,18 +182,20 @@ def orders(
     return dict(zip(AGREEMENT, (*tables, shared, pairs, opposite, *tau), strict=True)), reversals
 
 
-def summary(row: dict[str, Any], reversals: pd.DataFrame, analysis: Analysis) -> str:
-    metric, one, other = analysis.metric, analysis.game(row["system"]), analysis.game(row["other"])
-    pair, low, high = f"{one} and {other}", row["tau_lo"], row["tau_hi"]
+def _agreement(row: dict[str, Any], reversals: pd.DataFrame, analysis: Analysis) -> str:
+    games = {"one": analysis.game(row["system"]), "other": analysis.game(row["other"])}
     if np.isnan(row["tau"]):
-        return f"{pair}: no order to compare, as they share under two weapons or one ties all."
-    noise = f" ({low:.2f} to {high:.2f})" if low < high else ""
-    return (
-        f"{pair}: agreement {row['tau']:.2f}{noise} on {row['weapons']} weapons; "
-        f"{row['reversed']:,} of {row['pairs']:,} pairs are surely reversed."
-    ) + "".join(
-        f" Most of all, {one} puts {r['prefers']} {metric.times * r['by']:.3g} "
-        f"{metric.points} ahead of {r['other_prefers']}, and {other} "
-        f"{metric.times * r['other_by']:.3g} behind ({r['match_up']})."
-        for r in reversals.head(1).to_dict("records")
+        return NO_ORDER(**games)
+    metric, low, high, most = analysis.metric, row["tau_lo"], row["tau_hi"], ""
+    for pair in reversals.head(1).to_dict("records"):
+        most = REVERSAL(
+            **games,
+            **{name: pair[name] for name in ("prefers", "other_prefers")},
+            **{name: metric.times * pair[name] for name in MARGINS},
+            unit=metric.points,
+            match_up=analysis.in_words(pair["match_up"]),
+        )
+    figures = {name: row[name] for name in ("tau", "weapons", "reversed", "pairs")}
+    return AGREES(
+        **games, **figures, noise=f" ({low:.2f} to {high:.2f})" * int(low < high), most=most
     )

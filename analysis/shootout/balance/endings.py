@@ -4,27 +4,54 @@ Unless it is given a limit, an analysis allows a fight as long as its option can
 unfinished even then are counted, and the finding says so first.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import cast
+from typing import NamedTuple, cast
 
-import numpy as np
-
-from shootout.balance.figures import scale_of
+from shootout.notes import Level, Note, NoteKind
 from shootout.options import OPTIONS
-from shootout.results.metric import Metric
+from shootout.results.finding import MAX_UNFINISHED
+from shootout.results.metric import Metric, Scale
 from shootout.results.words.terms import whole_percent
-from shootout.results.words.unfinished import LIMITS, MOST
 from shootout.spelling import option_text
 from shootout.studies.case import Case
 from shootout.studies.evaluate import Evaluation, Evaluator
 from shootout.studies.question import Question
-from shootout.studies.registry import StudySpec
+from shootout.studies.registry import PlannedCase, StudySpec
 
 NEGLIGIBLE = 0.001  # a share of the fights
 STEP = 6  # times the usual limit. Tried before the longest, which widens a mean's interval
 SAMPLE = 50  # trials, to see whether fights would end
-PROBE = 1000  # trials, to see whether any is slow
+FEW = 0.01  # a share of the fights that is worth telling of
+
+UNFINISHED = NoteKind(
+    "unfinished",
+    Level.WARNING,
+    "Undecided in {game}: up to {share} of one match-up's {trials} were unfinished after "
+    "{limit:,g} {unit}. {counted}{advice}",
+)
+
+
+class Limit(NamedTuple):
+    """Where a study stops a fight."""
+
+    option: str
+    measure: str  # the chance of coming to it
+    unit: str
+    trials: str
+    counted: str
+
+
+LIMITS = {
+    "duel": Limit("max_seconds", "time_out", "s", "duels", "They count as draws."),
+    "encounter": Limit("max_seconds", "time_out", "s", "nights", "They are not wins."),
+    "fight": Limit("max_attacks", "never", "attacks", "fights", "Averages understate them."),
+}
+
+
+def scale_of(plan: PlannedCase, metric: Metric) -> Scale:
+    assert plan.job
+    return metric.scale(plan.job.measures, plan.columns.get("beat_s", 1.0))
 
 
 def unfinished(study: StudySpec, found: Evaluation) -> float:
@@ -95,40 +122,24 @@ class PatientEvaluator(Evaluator):
                 found[place] = each
 
         going = over(NEGLIGIBLE, slow)
-        doubtful = over(MOST, going)
-        play({place: self._sample(slow[place], SAMPLE) for place in doubtful})
-        going = sorted({*going} - {*over(MOST, doubtful)})
+        doubtful = over(MAX_UNFINISHED, going)
+        play({place: self._sample(slow[place]) for place in doubtful})
+        going = sorted({*going} - {*over(MAX_UNFINISHED, doubtful)})
         play({place: cut_short(slow[place], STEP) for place in going})
         play({place: slow[place] for place in over(NEGLIGIBLE, going)})
         return found
 
-    def fitted(self, cases: Sequence[Case]) -> tuple[list[Case], list[Evaluation]]:
-        """For cases that are played together, trial by trial: them at the shortest limit that cuts
-        none short but a stalemate, and how a sample of each comes out."""
-        samples = [self._sample(case, PROBE) for case in cases]
-
-        def shares(some: Iterable[Case]) -> list[float]:
-            return [unfinished(cases[0].study, each) for each in self(some)]
-
-        last = np.array(shares(samples))
-        for times in (1, STEP):
-            early = shares(cut_short(case, times) for case in samples)
-            if ((last > MOST) | (last + NEGLIGIBLE >= early)).all():
-                return [cut_short(case, times) for case in cases], self(samples)
-        return [*cases], self(samples)
-
-    def _sample(self, case: Case, most: int) -> Case:
+    def _sample(self, case: Case) -> Case:
         first, count = case.stretch or (0, self.how.trials)
-        return case._replace(stretch=(first, min(count, most)))
+        return case._replace(stretch=(first, min(count, SAMPLE)))
 
 
-def caution(question: Question, game: str, worst: float) -> str:
-    limit = LIMITS[question.study.name]
-    allowed = max(question.axes[limit.option])
-    more = f" Raise {option_text(limit.option)} to play on."
-    if allowed == longest(limit.option):
-        more = f" Such a match-up may be judged on only {SAMPLE} trials." * (worst > MOST)
-    return (
-        f"Undecided in {game}: up to {whole_percent(worst)} of one match-up's {limit.trials} were "
-        f"unfinished after {allowed:,g} {limit.unit}. {limit.counted}{more}"
-    )
+def caution(question: Question, game: str, worst: float) -> Note:
+    option, _, unit, trials, counted = LIMITS[question.study.name]
+    limit, advice = max(question.axes[option]), f" Raise {option_text(option)} to play on."
+    if limit == longest(option):
+        advice = f" Such a match-up may be judged on only {SAMPLE} trials." * (
+            worst > MAX_UNFINISHED
+        )
+    about = {"trials": trials, "limit": limit, "unit": unit, "counted": counted}
+    return UNFINISHED(game=game, share=whole_percent(worst), advice=advice, **about)

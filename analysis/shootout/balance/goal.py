@@ -8,16 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from shootout.balance.endings import FEW
 from shootout.balance.figures import DIGITS
 from shootout.catalogue import Spec, checked
 from shootout.errors import InputError
 from shootout.results.intervals import Floats
 from shootout.results.metric import SIGN, TESTS, Metric
-from shootout.results.words.stretches import stretch
-from shootout.results.words.unfinished import FEW
 
 FIGURE = ["figure", "figure_lo", "figure_hi"]
-SIGNS = {"<": "under", "<=": "at most", ">": "over", ">=": "at least"}
 
 
 def split_goal(goal: object) -> tuple[str, str, str]:
@@ -49,12 +47,6 @@ class Goal(NamedTuple):
             return cls(metric, sign, None, read, within)
         return cls(metric, sign, read / 100 if per_cent else read, None, within)
 
-    @property
-    def words(self) -> str:
-        aim = f"{self.rival}'s" if self.aim is None else self.metric.text(self.aim)
-        near = f"±{100 * self.within:g} pt" if self.metric.is_chance else f"±{self.within:g}"
-        return f"the {self.metric.words} is {SIGNS.get(self.sign, f'within {near} of')} {aim}"
-
     def judged(self, rows: pd.DataFrame, systems: list[str], unfinished: Floats) -> pd.DataFrame:
         """With each row's aim and verdict. The systems of one match-up lie together.
 
@@ -84,16 +76,6 @@ class Goal(NamedTuple):
         cases = [why.notna().to_numpy(), surely, perhaps]
         verdict = np.select(cases, ["not covered", "fits", "undecided"], "fails")
         return rows.assign(aim=aims[0], verdict=verdict, not_covered=why)
-
-    def shown(self, row: dict[str, Any]) -> list[str]:
-        """A stretch's values, figures and verdict."""
-        verdict, text = row["verdict"], self.metric.text
-        if verdict == "not covered":
-            return ["", "", f"{verdict}: {row['not_covered']}"]
-        if verdict == "nothing fits":
-            return [f"(nearest: {row['nearest']:g})", text(row["figure_at_nearest"]), verdict]
-        figures = dict.fromkeys(text(row[f"figure_at_{end}"]) for end in ("least", "most"))
-        return [stretch(row), " to ".join(figures), verdict]
 
 
 def stretches(curve: pd.DataFrame) -> Iterator[dict[str, Any]]:

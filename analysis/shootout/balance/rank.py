@@ -1,30 +1,34 @@
 """Which weapons or armours are always the better choice, and which never are."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from shootout.balance.costs import Cost, column_of, cost_of
-from shootout.balance.figures import Figures, blocks, columns, joined, positions
-from shootout.balance.findings import Analysis, ask_of_rivals
+from shootout.balance.analysis import FOR_WANT_OF, Analysis, ask_of_rivals
+from shootout.balance.costs import column_of, cost_of
+from shootout.balance.figures import Figures, blocks, columns, joined, positions, texts
 from shootout.balance.tiers import Tier, cliffs, crossovers, run_with_nudges, standouts
 from shootout.catalogue import Spec, checked
 from shootout.catalogue.loading import is_shipped
-from shootout.catalogue.names import as_key, listed
+from shootout.catalogue.names import as_key
 from shootout.errors import InputError
-from shootout.results.finding import Finding
+from shootout.notes import Level, NoteKind, listed
+from shootout.options import GROUP_BY, MEASURE, ONE, STUDY_OPTION, option
+from shootout.results.finding import UNVERIFIED, Finding, readable
 from shootout.results.intervals import Floats
-from shootout.results.tables import key_text
+from shootout.results.tables import Table, key_text
+from shootout.results.words import Quantity, Words
+from shootout.results.words.layouts import side_by_side
+from shootout.results.words.terms import plain, series
 from shootout.studies.arguments import Several, several
 from shootout.studies.registry import study_named
 from shootout.studies.selection import outfit_name
-from shootout.studies.signatures import takes_options
-from shootout.studies.unfelt import unfelt
+from shootout.studies.signatures import command
 
-OF = Spec("What to rank", str, words=("weapon", "armour", "armor"))
+OF = Spec("What to rank", str, words=("weapon", "armour"))
 TYPICAL = "price", "weight_kg", "capacity", "rate_of_fire"
 TERMS = (
     "One dominates, or outclasses, another if it is surely no worse in any match-up or cost, and "
@@ -32,9 +36,73 @@ TERMS = (
     "'front' is dominated by none, 'dominant' dominates its whole tier, and 'unsure' would be "
     "dominated but for dice noise. The figure is the mean over the match-ups."
 )
+MAX_NAMED = 3
+SPELT = dict(enumerate(("none", "one", "two", "three")))
+
+DOMINATED = NoteKind(
+    "dominated", Level.DETAIL, "{game}: {count} of {total} are dominated. Dominant: {names}."
+)
+MATCH_UPS = NoteKind("match_ups", Level.DETAIL, "Match-ups: {each:; }.")
+
+OPTIONS = (
+    option("of", "weapon", "What to rank: weapon or armour.", form="text", **ONE),
+    GROUP_BY,
+    option("cost", None, "What is traded against effect: price, weight_kg, capacity or a column of "
+           "yours. Write COLUMN:high if more is better.", form="text", metavar="COLUMN"),
+    MEASURE,
+    STUDY_OPTION,
+)  # fmt: skip
 
 
-@takes_options
+class Ranking(Finding):
+    study = "rank"
+    charts = ("front.front",)
+    spare = "rank", "status"
+    titles = {
+        "standouts": "Where each entry is furthest ahead of its tier. Chances are out of 1.",
+        "cliffs": "What one point of a stat does. Chances are out of 1.",
+        "crossovers": "Pairs whose order depends on the match-up. Chances are out of 1.",
+    }
+
+    def topic(self, words: Words) -> str:
+        costs = (plain(each.rpartition(":")[0]) for each in words.question.get("cost") or ())
+        for_their = f" for their {paid}" if (paid := series(costs)) else ""
+        return f"which {words.question['of']}s do best{for_their}, in {words.match_up()}"
+
+    def verdicts(self, words: Words, quantity: Quantity) -> Iterator[str]:
+        frame, of = self.frame, words.question["of"]
+        times = frame.loc[frame["status"] == "dominated", of].value_counts(sort=False)
+        names = [*map(words.name, times.index[times == len(words.systems)])]
+        count = f"{SPELT.get(len(names), len(names))} of the {frame[of].nunique()} {of}s"
+        where = "every game" if words.systems[1:] else words.games(words.systems)
+        named = f": {series(names)}" if 0 < len(names) <= MAX_NAMED else ""
+        yield f"{count} {'are' if names[1:] else 'is'} outclassed by a rival in {where}{named}"
+        if frame["tier"].nunique() == 1:
+            firsts = (
+                f"{quantity.spoken(own[quantity.column].iloc[0])} in {words.game(system)} "
+                f"({words.name(own[of].iloc[0])}{', among others' * (len(own) > 1)})"
+                for system, own in frame[frame["rank"] == 1].groupby("system", sort=False)
+            )
+            end = "highest" if self.told["better"] > 0 else "lowest"
+            mean = "averaged over the match-ups, " * bool({*self.told["varied"]} - {of})
+            yield f"{mean}the {end} {quantity.term.words} is {series(firsts)}"
+
+    def laid_out(self, words: Words) -> pd.DataFrame:
+        frame, quantity = self.frame, words.quantity()
+        tier = ["tier"] * (frame["tier"].nunique() > 1)
+        shown = readable(words, frame[["system", *tier, "rank", words.question["of"]]])
+        heading = quantity.term.heading + ", %" * quantity.is_chance
+        shown[heading] = texts(frame, quantity.column, quantity.is_chance)
+        for column in (str(name) for name in frame if str(name).startswith("cost.")):
+            shown[plain(column.removeprefix("cost."))] = frame[column].map(key_text)
+        rivals = [listed(map(words.name, by.split("; ")), 1) for by in frame["dominated_by"]]
+        return shown.assign(status=frame["status"], **{"dominated by": rivals})
+
+    def by_game(self, words: Words) -> Table:
+        return side_by_side(words, None, self.notes)
+
+
+@command(Ranking, OPTIONS)
 def rank(
     *,
     of: str = "weapon",
@@ -43,7 +111,7 @@ def rank(
     measure: str | None = None,
     study: str = "compare",
     **options: Any,
-) -> Finding:
+) -> Ranking:
     """Dominant and dominated weapons or armours in each system; standouts, cliffs, crossovers.
 
     Entries compete within tiers, on the measure in each match-up and on each cost. Less of a cost
@@ -53,7 +121,7 @@ def rank(
     Example:
         >>> rank(weapon="kind:smg", study="duel", burst=5, cost="price", system="dkon").frame
     """
-    of = str(checked(OF, of, "of")).replace("armor", "armour")
+    of = str(checked(OF, of, "of"))
     question, metric = ask_of_rivals(study_named(study), measure, options, of, **{of: "all"})
     entries = [each if of == "armour" else (each,) for each in question.axes[of]]
     if group_by is not None and of not in options:
@@ -101,33 +169,23 @@ def rank(
     details["standouts"], leading = standouts(tiers, places, figures, sign, analysis)
     details["cliffs"], steep = cliffs(tiers, nudges, figures, analysis)
     details["crossovers"], crossing = crossovers(tiers, places, figures, analysis)
-    notes = [*summary(frame, of, analysis), TERMS, *leading, steep, crossing]
+    notes = [*_tallies(frame, of, analysis), TERMS, *leading, steep, crossing]
     if any(places):
-        notes.append(f"Match-ups: {listed(places, between='; ')}.")
-    for what, lacking in (("cost", ~costed), (group_by, listing["tier"].isna().to_numpy())):
+        notes.append(MATCH_UPS(each=map(analysis.in_words, dict.fromkeys(places))))
+    for column, lacking in (("cost", ~costed), (group_by, listing["tier"].isna().to_numpy())):
         if lacking.any():
-            notes.append(f"Left out for want of a {what}: {listed(listing.loc[lacking, of])}.")
-    analysis.made["notes"] += unfelt(question, analysis.made["settings"])
+            notes.append(FOR_WANT_OF(column=column, names=listing.loc[lacking, of]))
+    analysis.note_what_has_no_effect()
 
-    headline = [f"{of.title()}s by the {metric.words} per {analysis.trial}"]
-    if group_by:
-        headline.append(f"within each {group_by}")
-    if costs:
-        headline.append(
-            f"against {' and '.join(f'{c.column} ({c.better} is better)' for c in costs)}"
-        )
     stated = [f"{each.column}:{each.better}" for each in costs] or None
     arguments = {"of": of, "group_by": group_by, "cost": stated, "measure": metric.name}
     included = set(frame[of])
     shipped = any(any(map(is_shipped, each)) for each in entries if outfit_name(each) in included)
     typical = [each.column for each in costs if each.column in TYPICAL and shipped]
-    ours = [f"Shipped {name} figures are typical, and unverified" for name in typical]
-    table = shown(frame, of, analysis, costs)
+    ours = [UNVERIFIED(column=plain(name)) for name in typical]
     games = frame[of].value_counts().reindex(listing[of], fill_value=0)
     told: Any = {"better": sign, "left_out": [*games.index[games < frame["system"].nunique()]]}
-    return analysis.finding(
-        ", ".join(headline), frame, table, notes, arguments, details, ours=ours, **told
-    )
+    return analysis.finding(Ranking, frame, notes, arguments, details, ours=ours, **told)
 
 
 def standings(tier: Tier, merits: Floats, figures: Figures, sign: int, name: str) -> dict[str, Any]:
@@ -156,23 +214,8 @@ def standings(tier: Tier, merits: Floats, figures: Figures, sign: int, name: str
     }
 
 
-def shown(frame: pd.DataFrame, of: str, analysis: Analysis, costs: Sequence[Cost]) -> pd.DataFrame:
-    keys = ["system", "tier", "rank", of] if frame["tier"].nunique() > 1 else ["system", "rank", of]
-    figures = {
-        analysis.metric.heading: analysis.texts(frame, analysis.metric.column),
-        **{each.column: frame[f"cost.{each.column}"].map(key_text) for each in costs},
-    }
-    rivals = pd.Series([listed(by.split("; "), 1) for by in frame["dominated_by"]])
-    parts = frame[keys], pd.DataFrame(figures), frame["status"], rivals.rename("dominated by")
-    return pd.concat(parts, axis=1)
-
-
-def summary(frame: pd.DataFrame, of: str, analysis: Analysis) -> Iterator[str]:
+def _tallies(frame: pd.DataFrame, of: str, analysis: Analysis) -> Iterator[str]:
     for system, rows in frame.groupby("system", sort=False):
-        dominant = listed(rows.loc[rows["status"] == "dominant", of]) or "none"
-        dominated = (rows["status"] == "dominated").sum()
-        game = analysis.game(system)
-        yield f"{game}: {dominated} of {len(rows)} are dominated. Dominant: {dominant}."
-    if (systems := frame["system"].nunique()) > 1:
-        times = frame.loc[frame["status"] == "dominated", of].value_counts(sort=False)
-        yield f"Dominated in every game: {listed(times.index[times == systems]) or 'none'}."
+        names = [*rows.loc[rows["status"] == "dominant", of]] or "none"
+        count = (rows["status"] == "dominated").sum()
+        yield DOMINATED(game=analysis.game(system), count=count, total=len(rows), names=names)

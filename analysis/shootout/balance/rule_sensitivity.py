@@ -7,23 +7,97 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from shootout.balance.figures import MOST_PAIRS, Figures, Positions, blocks, columns, positions
-from shootout.balance.findings import Analysis, all_signed, ask_of_rivals
+from shootout.balance.analysis import Analysis, ask_of_rivals
+from shootout.balance.figures import (
+    MOST_PAIRS,
+    Figures,
+    Positions,
+    all_signed,
+    blocks,
+    columns,
+    positions,
+    surely_not_0,
+)
 from shootout.catalogue import Value
-from shootout.catalogue.names import listed
 from shootout.errors import InputError, unknown
 from shootout.game.switches import Switch
-from shootout.results.finding import Finding
+from shootout.notes import Level, NoteKind
+from shootout.results.finding import Finding, case_in_words, readable
 from shootout.results.tables import key_text
+from shootout.results.words import Quantity, Words
+from shootout.results.words.terms import plain
 from shootout.spelling import option_text
 from shootout.studies.case import Case
 from shootout.studies.parameter import Parameter
 from shootout.studies.registry import StudySpec, Values
 
 NUDGE = 0.1  # of a number that has no other reading
-NO_ROLL = "Per hit there is no attack roll, so its rulings move nothing. Ask per attack for those."
 FLIPS = ["system", "switch", "value", "order_of", "was_ahead", "now_ahead", "match_up"]
-ORDERS = "weapon", "system"
+ORDERS = {"weapon": "weapon", "system": "game"}
+
+NO_ROLL = NoteKind(
+    "no_roll",
+    Level.DECISIVE,
+    "Per hit there is no attack roll, so its rulings move nothing. Ask per attack for those.",
+)
+ORDER = NoteKind("order", Level.DETAIL, "The order of {things}s: {flips:; }.")
+FLIP = NoteKind(
+    "flip", Level.DETAIL, "{switch} = {value} in {game} puts {now} ahead of {was} ({match_up})"
+)
+CUT = NoteKind("flips_cut", Level.DETAIL, "The table of flips has {kept:,} of the {count:,}.")
+TERMS = (
+    "Only the rulings that surely move a figure are shown. Each is changed alone, a number by "
+    f"{NUDGE:.0%} or 1 each way, so several may move it further. A flip is a pair whose order is "
+    "surely reversed."
+)
+
+
+class RuleEffects(Finding):
+    study = "sensitivity"
+    charts = "tornado.tornado", "spread.spread"
+    spare = "game flips", "weapon flips", "basis", "for"
+    titles = {
+        "changes": "Each change in each match-up. Chances are out of 1.",
+        "flips": "Pairs whose order one change surely reverses.",
+        "spread": "The least and most that one change makes of each figure. Chances are out of 1.",
+    }
+
+    def topic(self, words: Words) -> str:
+        return f"which rulings matter most in {words.match_up()}"
+
+    def verdicts(self, words: Words, quantity: Quantity) -> Iterator[str]:
+        moving, what = surely_not_0(self.frame, "change"), quantity.term.words
+        if moving.empty:
+            yield f"no one ruling surely moves the {what}"
+            return
+        row = moving.head(1).to_dict("records")[0]
+        by = quantity.change(row["change"]) + quantity.points
+        yield f"one ruling moves the {what} by as much as {by}"
+        change = f"“{plain(row['switch'])}” from {row['usual']} to {row['value']}"
+        yield f"that comes of changing {change} {case_in_words(words, row)}"
+        moved, tried = (len(e.drop_duplicates(["system", "switch"])) for e in (moving, self.frame))
+        if tried > 1:
+            yield f"of the {tried} rulings tried, {moved} surely move{'s' * (moved == 1)} it"
+
+    def laid_out(self, words: Words) -> pd.DataFrame:
+        rows = surely_not_0(self.frame, "change")
+        shown = readable(words, rows[["system", "switch", "basis", "usual", "value", "match_up"]])
+        shown.insert(5, "largest change", all_signed(rows, "change", words.quantity().is_chance))
+        flips = {f"{name} flips": rows[f"{along}_flips"] for along, name in ORDERS.items()}
+        return shown.rename(columns={"match-up": "for"}).assign(**flips)
+
+    def detail(self, words: Words, frame: pd.DataFrame) -> pd.DataFrame:
+        def ahead(name: str) -> str:
+            return words.game(name) if name in words.provenance["systems"] else words.name(name)
+
+        def ruling(setting: str) -> str:
+            switch, equals, value = setting.partition(" = ")
+            return plain(switch) + equals + value
+
+        texts: dict[str, Any] = {"was_ahead": ahead, "now_ahead": ahead, "order_of": ORDERS}
+        texts |= {"least_by": ruling, "most_by": ruling}
+        named = {name: frame[name].map(text) for name, text in texts.items() if name in frame}
+        return super().detail(words, frame.assign(**named))
 
 
 class Change(NamedTuple):
@@ -36,7 +110,7 @@ class Change(NamedTuple):
 
 def rule_sensitivity(
     study: StudySpec, measure: object, options: Values, only: list[str] | None
-) -> Finding:
+) -> RuleEffects:
     question, metric = ask_of_rivals(study, measure, options, "weapon")
     switches = [(system.name, s) for system in question.systems for s in system.rules.switches()]
     names = [name for system, s in switches for name in (s.name, f"{system}.{s.name}")]
@@ -81,19 +155,14 @@ def rule_sensitivity(
     frame = frame.astype(dict.fromkeys(texts, str)).drop(columns="cell").reset_index(drop=True)
     for along in ORDERS:
         frame[f"{along}_flips"] = [counts[*row, along] for row in frame[by].to_numpy()]
-    moving = frame[(frame["change_lo"] > 0) | (frame["change_hi"] < 0)]
-    shown = moving[["system", "switch", "basis", "usual", "value"]].copy()
-    shown["largest change"], shown["for"] = all_signed(metric, moving, "change"), moving["match_up"]
-    for along in ORDERS:
-        shown[f"{along} flips"] = moving[f"{along}_flips"]
-    notes = [*summary(frame, moving, flipped, analysis), NO_ROLL if analysis.trial == "hit" else ""]
+    notes = [*_orders(flipped, analysis), TERMS]
+    if question.axes.get("given_hit") == [True]:
+        notes.append(NO_ROLL())
     if counts.total() > len(flipped):
-        notes.append(f"The table of flips has {len(flipped):,} of the {counts.total():,}.")
-    headline = f"How far each ruling moves the {metric.words} per {analysis.trial}"
-    headline += ", in percentage points" if metric.is_chance else ""
+        notes.append(CUT(kept=len(flipped), count=counts.total()))
     arguments = {"vary": "rules", "only": only, "measure": metric.name}
     details = {"changes": changes, "flips": flipped, "spread": spread(base, changes, figures, p)}
-    return analysis.finding(headline, frame, shown, notes, arguments, details)
+    return analysis.finding(RuleEffects, frame, notes, arguments, details)
 
 
 def alternatives(switch: Switch) -> list[Value]:
@@ -170,20 +239,18 @@ def spread(base: pd.DataFrame, changes: pd.DataFrame, figures: Figures, p: str) 
     return rows.reset_index(drop=True)
 
 
-def summary(
-    frame: pd.DataFrame, moving: pd.DataFrame, flipped: pd.DataFrame, analysis: Analysis
-) -> Iterator[str]:
+def _orders(flipped: pd.DataFrame, analysis: Analysis) -> Iterator[str]:
     for along, name in (("weapon", str), ("system", analysis.game)):
         rows = flipped[flipped["order_of"] == along].drop_duplicates(["system", "switch"])
-        each = (
-            f"{system}.{switch} = {value} puts {name(now)} ahead of {name(was)} ({match_up})"
+        each = [
+            FLIP(
+                switch=plain(switch),
+                value=value,
+                game=analysis.game(system),
+                now=name(now),
+                was=name(was),
+                match_up=analysis.in_words(match_up),
+            )
             for system, switch, value, _, was, now, match_up in rows.to_numpy()
-        )
-        said = listed(each, 4, "; ") or "no single change surely reverses a pair"
-        yield f"The order of {along}s: {said}."
-    tried, moved = (len(each.drop_duplicates(["system", "switch"])) for each in (frame, moving))
-    yield (
-        f"{moved} of {tried} switches surely move a figure; the rest are not shown. Each is "
-        f"changed alone, a number by {NUDGE:.0%} or 1 each way, so several may move it further. "
-        "A flip is a pair whose order is surely reversed."
-    )
+        ]
+        yield ORDER(things=ORDERS[along], flips=each or ["no single change surely reverses a pair"])

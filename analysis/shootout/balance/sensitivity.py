@@ -2,16 +2,42 @@
 
 from typing import Any
 
-from shootout.balance.rule_sensitivity import rule_sensitivity
-from shootout.balance.stat_sensitivity import stat_sensitivity
+from shootout.balance.rule_sensitivity import RuleEffects, rule_sensitivity
+from shootout.balance.stat_sensitivity import StatWorths, stat_sensitivity
 from shootout.errors import InputError
+from shootout.options import ONE, option
 from shootout.results.finding import Finding
 from shootout.studies.arguments import Several, several
 from shootout.studies.registry import study_named
-from shootout.studies.signatures import takes_options
+from shootout.studies.signatures import command
+
+OPTIONS = (
+    option("vary", "stats", "What to change, one at a time.", "stats", "rules", **ONE),
+    option("only", None, "Try only this stat or switch.", form="text", metavar="NAME"),
+    option("span", None, "Move each stat by one point, and by so many, each way. Default: 3.",
+           1, 50, **ONE),
+    option("of", None, "Whose stats to move. Default: the shooter's, or in an aftermath the "
+           "target's.", "shooter", "target", "weapon", "armour", **ONE),
+    option("measure", None, "What to measure, as for rank. Default: the study's usual measure, and "
+           "for a duellist's stats survival too.", form="text", **ONE),
+    option("study", None, "What a trial is: compare, fight, duel, encounter or aftermath. Default: "
+           "duel for stats, and compare for rules.", form="text", **ONE),
+)  # fmt: skip
 
 
-@takes_options
+class Sensitivity(Finding):
+    """It stands for both of the findings that this analysis can give."""
+
+    study = "sensitivity"
+    charts = RuleEffects.charts
+
+    @classmethod
+    def from_json(cls, saved: dict[str, Any]) -> Finding:
+        of_stats = saved["provenance"]["question"]["vary"] == "stats"
+        return (StatWorths if of_stats else RuleEffects).from_json(saved)
+
+
+@command(Sensitivity, OPTIONS)
 def sensitivity(
     *,
     vary: str = "stats",

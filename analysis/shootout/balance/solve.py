@@ -1,32 +1,37 @@
 """The inverse question: which values of a number meet a goal? Curves step and turn, so the whole
 span is scanned, and nothing is assumed."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from shootout.balance.analysis import OF_THE_SCENE, Analysis, ask_about, per_hit_default
 from shootout.balance.figures import Figures, columns
-from shootout.balance.findings import OF_THE_SCENE, Analysis, ask_about, per_hit_default
 from shootout.balance.goal import Goal, split_goal, stretches
 from shootout.catalogue import checked
 from shootout.errors import InputError
 from shootout.game.system import System
-from shootout.results.finding import Finding
-from shootout.results.tables import key_text
+from shootout.notes import Level, NoteKind
+from shootout.options import ONE, STUDY_OPTION, option
+from shootout.results.finding import Finding, case_in_words
+from shootout.results.words import Quantity, Words
+from shootout.results.words.layouts import shown_keys
+from shootout.results.words.terms import SIGNS, series
 from shootout.spelling import option_text
 from shootout.studies.arguments import settings, several
 from shootout.studies.case import Case
 from shootout.studies.parameter import Parameter
 from shootout.studies.registry import Values, study_named
 from shootout.studies.rulesets import systems_for
-from shootout.studies.signatures import takes_options
+from shootout.studies.signatures import command
 from shootout.systems import registry
 
-MOST_CURVES = 1000
-MOST_WHOLE, POINTS = 201, 61  # in the first scan, of whole numbers and of others
+MAX_CURVES = 1000
+MAX_WHOLE, POINTS = 201, 61  # in the first scan, of whole numbers and of others
 USUAL_TOP = 40
 USUAL_SPANS = {
     "gang": (1, 20),
@@ -34,6 +39,7 @@ USUAL_SPANS = {
     "target_load_kg": (0, 100),
     "delay_s": (1, 3600),
 }
+MAX_NAMED = 3
 NUMBERS = (
     "least",
     "most",
@@ -45,8 +51,119 @@ NUMBERS = (
 )
 BLANK = dict.fromkeys(["verdict", *NUMBERS, "not_covered"])
 
+TRIED = NoteKind("tried", Level.DETAIL, "Tried {count} values from {least:g} to {most:g}.{advice}")
+GAPS = NoteKind(
+    "gaps",
+    Level.DETAIL,
+    "A stretch between two values tried can be missed. A shorter scan is finer.",
+)
+UNDECIDED = NoteKind(
+    "undecided",
+    Level.DECISIVE,
+    "Undecided: the interval straddles the goal. More trials may settle it.",
+)
+NO_CHANGE = NoteKind(
+    "no_change",
+    Level.WARNING,
+    "The {number} changed nothing here. It may not bear on this measure, or be overridden.",
+)
 
-@takes_options
+OPTIONS = (
+    option("vary", None, "The number to vary, such as armour.leadchrome.av, weapon.mass_g, "
+           "range_m, sides.targets or SYSTEM.SWITCH.", form="text", **ONE),
+    option("goal", None, "Such as 'down<0.2', 'body>0 < 5%', or 'harm=leadchrome' to match another "
+           "system.", form="text", **ONE),
+    option("between", None, "The least and most values to try.",
+           form="pair", metavar="LOW HIGH", **ONE),
+    option("within", 0.01, "How nearly a goal with = must be met.", 0.0, 1000, **ONE),
+    STUDY_OPTION,
+)  # fmt: skip
+
+
+class Solution(Finding):
+    study = "solve"
+    charts = ("solution.solution",)
+    titles = {"scan": "The figure at each value that was tried. Chances are out of 1."}
+
+    def quantity(self, words: Words, measure: str | None = None) -> Quantity:
+        return super().quantity(words, measure or split_goal(words.question["goal"])[0].lower())
+
+    def topic(self, words: Words) -> str:
+        return f"what meets a goal, for {words.match_up()}"
+
+    def verdicts(self, words: Words, quantity: Quantity) -> Iterator[str]:
+        number, goal = words.parameter(words.question["vary"]), _goal(words, quantity)
+        fits = self.frame[self.frame["verdict"] == "fits"]
+        if fits.empty:
+            span = "{:g} to {:g}".format(*words.question["between"])
+            yield f"with the {number} anywhere from {span}, it is never sure that {goal}"
+            return
+        rows = fits.head(MAX_NAMED).to_dict("records")
+        spans = [f"{stretch(row)} {case_in_words(words, row)}" for row in rows]
+        met, every = (len(e.drop_duplicates(["system", *words.varied])) for e in (fits, self.frame))
+        if met == every and len(fits) == len(spans):
+            yield f"{goal} when the {number} is {series(spans, 'or' if every == 1 else 'and')}"
+        else:
+            yield f"in {met} of {every} cases, the {number} can be set so that {goal}"
+            some = "some values that fit are" if len(fits) > len(spans) else "it takes"
+            yield f"{some} {series(spans)}"
+
+    def margin(self, words: Words, *quantities: Quantity) -> str:
+        if self.provenance["exact"]:
+            return ""
+        scan = self.details["scan"]
+        margin = words.widest(scan, *(each._replace(column="figure") for each in quantities))
+        return margin and f"{margin} A value fits only if it meets the goal despite that."
+
+    def laid_out(self, words: Words) -> pd.DataFrame:
+        quantity, rows = words.quantity(), self.frame.to_dict("records")
+
+        def text(figure: float) -> str:
+            if pd.isna(figure):
+                return ""
+            return f"{100 * figure:.3g}%" if quantity.is_chance else f"{figure:.3g}"
+
+        def cells(row: Mapping[Any, Any]) -> list[str]:
+            if (verdict := row["verdict"]) == "not covered":
+                return ["", "", f"{verdict}: {row['not_covered']}"]
+            if verdict == "nothing fits":
+                return [f"(nearest: {row['nearest']:g})", text(row["figure_at_nearest"]), verdict]
+            figures = dict.fromkeys(text(row[f"figure_at_{end}"]) for end in ("least", "most"))
+            return [stretch(row), " to ".join(figures), verdict]
+
+        shown = shown_keys(words, self.frame[[*words.varied, "system"]])
+        headings = [words.parameter(words.question["vary"]), quantity.term.heading, "verdict"]
+        shown[headings] = [*map(cells, rows)]
+        if rival := _rival(words):
+            shown.insert(shown.shape[1] - 1, rival, [text(row["aim"]) for row in rows])
+        return shown
+
+
+def stretch(row: Mapping[Any, Any]) -> str:
+    """Where the search stopped is not where the values that fit do."""
+    least, most = (f"{row[end]:g}" for end in ("least", "most"))
+    below = " or less" if row.get("open_below") else ""
+    above = " or more" if row.get("open_above") else ""
+    if least == most:
+        return least + below + above
+    return f"{least}{below}{', up' * bool(below)} to {most}{above}"
+
+
+def _goal(words: Words, quantity: Quantity) -> str:
+    """Such as "the chance to win is over 50%"."""
+    _, sign, aim = split_goal(words.question["goal"])
+    if quantity.is_chance and re.fullmatch(r"[\d.]+", aim):
+        aim = f"{100 * float(aim):.3g}%"
+    test = "about" if sign == "=" else SIGNS[sign]
+    return f"the {quantity.term.words} is {test} {_rival(words) or aim}"
+
+
+def _rival(words: Words) -> str:
+    aim = split_goal(words.question["goal"])[2].lower()
+    return f"{words.game(aim)}'s" if aim in words.provenance["systems"] else ""
+
+
+@command(Solution, OPTIONS)
 def solve(
     vary: str,
     goal: str,
@@ -55,7 +172,7 @@ def solve(
     within: float = 0.01,
     study: str = "compare",
     **options: Any,
-) -> Finding:
+) -> Solution:
     """Every stretch of values that meets the goal.
 
     `details["scan"]` has the figure at each value that was tried.
@@ -91,9 +208,9 @@ def solve(
     target = Goal.read(goal, metric, within, registry.specs(*asked))
 
     analysis = Analysis("solve", question, metric)
-    if len(analysis.cases) > MOST_CURVES:
+    if len(analysis.cases) > MAX_CURVES:
         raise InputError(
-            f"{len(analysis.cases):,} match-ups is past solve's limit of {MOST_CURVES:,}. "
+            f"{len(analysis.cases):,} match-ups is past solve's limit of {MAX_CURVES:,}. "
             "Ask for fewer."
         )
     low, high = _span(parameter, analysis.cases, between)
@@ -151,14 +268,12 @@ def _scan(
     """For each value tried, a row for each case. It closes in wherever a verdict changes."""
     whole = parameter.spec.type is int
     spaced = np.geomspace if not whole and 0 < 10 * low <= high else np.linspace
-    inner = spaced(low, high, min(int(high - low) + 1, MOST_WHOLE) if whole else POINTS)
+    inner = spaced(low, high, min(int(high - low) + 1, MAX_WHOLE) if whole else POINTS)
     first = sorted({low, high, *(_rounded(parameter, each) for each in inner)})
     values = [int(each) if whole else each for each in first if low <= each <= high]
     points: dict[float, pd.DataFrame] = {}
     while values:
-        found = analysis.evaluator(parameter.apply(c, v) for v in values for c in analysis.cases)
-        analysis.check_measure()
-        analysis.evaluations += found
+        found = analysis.evaluate(parameter.apply(c, v) for v in values for c in analysis.cases)
         figures = Figures(found, goal.metric, cautious=True)
         rows = pd.DataFrame(columns("figure", figures.at(slice(None)))).assign(
             trials=figures.trials, not_covered=pd.Series([each.plan.not_covered for each in found])
@@ -189,9 +304,9 @@ def _finding(
     goal: Goal,
     points: dict[float, pd.DataFrame],
     arguments: Values,
-) -> Finding:
+) -> Solution:
     keys = analysis.keys = analysis.keys.drop(columns=parameter.name, errors="ignore")
-    analysis.made["question"].pop(parameter.name, None)  # or a re-run would take it as given
+    analysis.provenance["question"].pop(parameter.name, None)  # or a re-run would take it as given
     if parameter.option == "sides":
         keys["sides"] = [parameter.resized(each, "N") for each in keys["sides"]]
     turned = (
@@ -214,16 +329,11 @@ def _finding(
         row["open_below"] = hopeful and row["least"] == low > parameter.spec.least
         row["open_above"] = hopeful and row["most"] == high < parameter.spec.most
     frame = pd.DataFrame(rows).astype(dict.fromkeys(NUMBERS, float))
-    shown = frame[[*analysis.grid.varied, "system"]].astype(object).map(key_text)
-    shown[[parameter.name, goal.metric.words, "verdict"]] = [goal.shown(row) for row in rows]
-    if goal.rival:
-        aims = [goal.metric.text(aim) if pd.notna(aim) else "" for aim in frame["aim"]]
-        shown.insert(len(shown.columns) - 1, f"{goal.rival}'s", aims)
+    number = analysis.naming.parameter(parameter.name)
     return analysis.finding(
-        f"The {parameter.name} at which {goal.words}, per {analysis.trial}",
+        Solution,
         frame,
-        shown,
-        _cautions(parameter, list(points), scan, frame),
+        _cautions(number, parameter.spec.type is int, list(points), scan, frame),
         arguments,
         {"scan": scan},
         interval="95% at each value",
@@ -235,17 +345,17 @@ def _finding(
 
 
 def _cautions(
-    parameter: Parameter, values: list[float], scan: pd.DataFrame, frame: pd.DataFrame
+    number: str, is_whole: bool, values: list[float], scan: pd.DataFrame, frame: pd.DataFrame
 ) -> Iterator[str]:
-    tried = f"Tried {len(values)} values from {values[0]:g} to {values[-1]:g}."
-    short = frame["open_below"] | frame["open_above"] | (frame["verdict"] == "nothing fits")
-    yield tried + f" A wider {option_text('between')} looks further." * bool(short.any())
-    if parameter.spec.type is not int or len(values) <= values[-1] - values[0]:
-        yield "A stretch between two values tried can be missed. A shorter scan is finer."
+    tried = {"count": len(values), "least": values[0], "most": values[-1]}
+    if (frame["open_below"] | frame["open_above"] | (frame["verdict"] == "nothing fits")).any():
+        advice = f" A wider {option_text('between')} looks further."
+        yield TRIED(**tried, advice=advice).at(Level.DECISIVE)
+    else:
+        yield TRIED(**tried, advice="")
+    if not is_whole or len(values) <= values[-1] - values[0]:
+        yield GAPS()
     if (scan["verdict"] == "undecided").any():
-        yield "Undecided: the interval straddles the goal. More trials may settle it."
+        yield UNDECIDED()
     if scan.groupby("curve")["figure"].nunique().max() == 1:
-        yield (
-            f"{parameter.name} changed nothing here. It may not bear on this measure, or be "
-            "overridden."
-        )
+        yield NO_CHANGE(number=number)

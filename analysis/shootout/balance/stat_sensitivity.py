@@ -7,13 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from shootout.balance.figures import Positions, columns
-from shootout.balance.findings import Analysis, all_signed, ask_about, signed
+from shootout.balance.analysis import Analysis, ask_about
+from shootout.balance.figures import Positions, all_signed, columns, signed, surely_not_0
 from shootout.catalogue import Fighter
-from shootout.catalogue.names import listed
 from shootout.errors import InputError, NotCovered, unknown
-from shootout.results.finding import Finding
+from shootout.notes import Level, NoteKind, listed
+from shootout.results.finding import Finding, readable
 from shootout.results.metric import Metric
+from shootout.results.words import Quantity, Words
+from shootout.results.words.terms import series
 from shootout.studies.case import Case
 from shootout.studies.parameter import Parameter, parameters
 from shootout.studies.populations import Population, drawing
@@ -24,10 +26,78 @@ GOD, DUMP = 2, 0.1  # times the next best stat's worth; times the best's
 ABOUT = ["stat", "role", "value", "least", "most", "moves"]
 HEADINGS = {"win": "wins", "survive": "survival"}
 
+VERDICT = NoteKind("stats", Level.DECISIVE, "{game}{match_up}: {verdict}")
+WHOLE_PARTY = NoteKind(
+    "moved_together", Level.DECISIVE, "Each stat is moved for all of these at once: {names}."
+)
+TERMS = NoteKind(
+    "a_point",
+    Level.DETAIL,
+    "'A point' is the mean over {span} down to {span} up, within the stat's limits, as many stats "
+    "work in steps. Derived stats follow the one that is changed. What a point costs is not "
+    f"counted. A god stat is surely worth {GOD} times the next primary stat; a dump stat is surely "
+    f"worth under {DUMP:.0%} of the best, by every measure shown. Both are judged among the "
+    "primary stats that were tried, which skills are not.",
+)
+SURVIVAL = "Survival is nobody on the shooter's side dying, then or later."
+OWN_VALUES = (
+    "Where those who are varied differ in a stat, each moves from their own value, which is shown "
+    "as 0. A step past a stat's limit counts as no change."
+)
+
+
+class StatWorths(Finding):
+    study = "sensitivity"
+    charts = "tornado.tornado", "spread.spread"
+    spare = "-1", "+1", "also moves", "at", "role"
+
+    @property
+    def base_study(self) -> str:
+        return str(self.provenance["question"].get("study", "duel"))
+
+    def quantity(self, words: Words, measure: str | None = None) -> Quantity:
+        return super().quantity(words, measure or next(iter(self.told["measures"])))
+
+    def topic(self, words: Words) -> str:
+        whose = words.question.get("of", "shooter")
+        return f"what each of the {whose}'s stats is worth in {words.match_up()}"
+
+    def verdicts(self, words: Words, quantity: Quantity) -> Iterator[str]:
+        column, what = f"{next(iter(self.told['measures']))}_per_point", quantity.term.words
+        sure = surely_not_0(self.frame[self.frame["role"].isin(["primary", "skill"])], column)
+        best = sure.sort_values(column, key=np.abs, ascending=False, kind="stable")
+        if best.empty:
+            yield f"no stat that can be bought surely moves the {what}"
+            return
+        rows = best.drop_duplicates("system").to_dict("records")
+        stats = (f"{words.stat(r['system'], r['stat'])} in {words.game(r['system'])}" for r in rows)
+        yield f"the stat that moves the {what} most is {series(stats)}"
+        sizes = series(quantity.change(row[column]) for row in rows) + quantity.points
+        yield f"raising it by one is worth {sizes}{' respectively' * bool(rows[1:])}"
+
+    def margin(self, words: Words, *quantities: Quantity) -> str:
+        column = f"{next(iter(self.told['measures']))}_per_point"
+        return words.widest(self.frame, *(each._replace(column=column) for each in quantities))
+
+    def laid_out(self, words: Words) -> pd.DataFrame:
+        frame, is_chance, measures = self.frame, words.quantity().is_chance, self.told["measures"]
+        keys = ["match_up"] * (frame["match_up"].nunique() > 1) + ["system", "stat", "role"]
+        shown = readable(words, frame[keys]).assign(at=frame["value"])
+        for rung, by in {"down": "-1", "up": "+1"}.items():
+            shown[by] = all_signed(frame, f"{next(iter(measures))}_{rung}", is_chance)
+        for name in measures:
+            heading = HEADINGS.get(name, words.term(name).heading)
+            shown[f"{heading} a point"] = all_signed(frame, f"{name}_per_point", is_chance)
+        shown["also moves"] = [
+            ", ".join(words.stat(system, stat) for stat in moves.split(", ") if stat)
+            for system, moves in zip(frame["system"], frame["moves"], strict=True)
+        ]
+        return shown
+
 
 def stat_sensitivity(
     study: StudySpec, measure: object, options: Values, only: list[str] | None, of: str, span: int
-) -> Finding:
+) -> StatWorths:
     bare = of == "armour" and study.defaults.get("armour") != "own"
     worn = {"armour": "kevlar vest"} if bare else {}  # "none" has no stats to move
     question, metric = ask_about(study, measure, options, trials=TRIALS, **worn)
@@ -57,41 +127,19 @@ def stat_sensitivity(
     side = 1 if (study.wearer if of == "armour" else of) in ("shooter", "weapon") else -1
     frame = worths(analysis, about, np.array(rungs), metrics, side)
 
-    several, first = frame["match_up"].nunique() > 1, HEADINGS.get(metric.name, metric.name)
-    figures: dict[str, Any] = {"at": frame["value"]}
-    for rung, by in {"down": "-1", "up": "+1"}.items():
-        figures[f"{first}, {by}"] = all_signed(metric, frame, f"{metric.name}_{rung}")
-    for each in metrics:
-        heading = f"{HEADINGS.get(each.name, each.name)} a point"
-        figures[heading] = all_signed(each, frame, f"{each.name}_per_point")
-    keys = ["match_up", "system", "stat", "role"][0 if several else 1 :]
-    shown = frame[keys].assign(**figures, **{"also moves": frame["moves"]})
-    groups = frame.groupby(["system", "match_up"], sort=False)
-    notes = [verdict(own, several, metrics, side, analysis) for _, own in groups]
-    notes.append(
-        f"'A point' is the mean over {span} down to {span} up, within the stat's limits, as many "
-        "stats work in steps. Derived stats follow the one that is changed. Only the "
-        f"{analysis.trial} is counted, and not what a point costs. A god stat is surely worth "
-        f"{GOD} times the next primary stat; a dump stat is surely worth under {DUMP:.0%} of the "
-        "best, by every measure shown. Both are judged among the primary stats that were tried, "
-        "which skills are not."
+    groups, several = (
+        frame.groupby(["system", "match_up"], sort=False),
+        frame["match_up"].nunique() > 1,
     )
-    if metrics[1:]:
-        notes.append("Survival is nobody on the shooter's side dying, then or later.")
     varied = dict.fromkeys(each for case in analysis.cases for each in stats[0].entries(case))
-    if "night" in question.axes:
-        names = listed(each.name for each in varied)
-        notes.insert(0, f"Each stat is moved for all of these at once: {names}.")
+    notes: list[str] = [WHOLE_PARTY(names=[e.name for e in varied])] * ("night" in question.axes)
+    notes += [verdict(own, several, metrics, side, analysis) for _, own in groups]
+    notes += [TERMS(span=span), SURVIVAL * bool(metrics[1:])]
     if ("night" in question.axes and len(varied) > 1) or Population in map(type, varied):
-        notes.append(
-            "Where those who are varied differ in a stat, each moves from their own value, which "
-            "is shown as 0. A step past a stat's limit counts as no change."
-        )
-    unit = f"{metric.points} of {analysis.trial}s" if metric.is_chance else metric.points
-    headline = f"What a point of each of the {of}'s stats is worth, in {unit}"
+        notes.append(OWN_VALUES)
     arguments = {"vary": "stats", "only": only, "span": span, "of": of, "measure": measure}
     told = {each.name: HEADINGS.get(each.name, each.name) for each in metrics}
-    return analysis.finding(headline, frame, shown, notes, arguments, measures=told)
+    return analysis.finding(StatWorths, frame, notes, arguments, measures=told)
 
 
 def ladders(case: Case, stats: Sequence[Parameter], steps: Sequence[int]) -> list[tuple[Any, ...]]:
@@ -155,17 +203,18 @@ def verdict(
     rows: pd.DataFrame, named: bool, metrics: list[Metric], side: int, analysis: Analysis
 ) -> str:
     """Only primary stats are rivals: the others follow from them, or are bought apart."""
-    system, match_up = analysis.game(rows["system"].iloc[0]), rows["match_up"].iloc[0]
-    trial = analysis.trial
+    system, match_up = rows[["system", "match_up"]].iloc[0]
+    rows = rows.assign(stat=[analysis.naming.stat(system, stat) for stat in rows["stat"]])
     primary = rows[rows["role"] == "primary"]
     said = list(_god_and_dumps(primary, metrics, side)) if len(primary) > 1 else []
     per_point = rows[[f"{metric.name}_per_point" for metric in metrics]]
     if len(unread := rows.loc[~rows["read"], "stat"]):
-        said.append(f"This {trial} never reads: {listed(unread, 20)}.")
+        said.append(f"No rule here reads: {listed(unread, 20)}.")
     if len(idle := rows.loc[rows["read"] & (per_point == 0).all(axis=1), "stat"]):
         said.append(f"Changed no count that is measured: {listed(idle, 20)}.")
-    words = " ".join(said) or f"this {trial} reads every stat that was varied."
-    return f"{system} ({match_up}): {words}" if named else f"{system}: {words}"
+    where = f" ({analysis.in_words(match_up)})" if named else ""
+    text = " ".join(said) or "the rules read every stat that was varied."
+    return VERDICT(game=analysis.game(system), match_up=where, verdict=text)
 
 
 def _god_and_dumps(rows: pd.DataFrame, metrics: list[Metric], side: int) -> Iterator[str]:
@@ -174,7 +223,7 @@ def _god_and_dumps(rows: pd.DataFrame, metrics: list[Metric], side: int) -> Iter
     ends = np.sort([side * m.better * c[:, 1:] for m, c in zip(metrics, changes, strict=True)])
     (floor, ceiling), rest = ends[0, 0], ends[0, 1:]
     first, second = (
-        f"{rows['stat'].iloc[i]} ({signed(metrics[0], *changes[0][i])})" for i in (0, 1)
+        f"{rows['stat'].iloc[i]} ({signed(*changes[0][i], metrics[0].is_chance)})" for i in (0, 1)
     )
     if floor > GOD * max(rest[:, 1].max(), 0):
         yield f"{first} is a god stat; next is {second}."

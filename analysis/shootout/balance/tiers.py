@@ -6,16 +6,41 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from shootout.balance.figures import Figures, Positions, blocks, joined, positions, widest
-from shootout.balance.findings import Analysis, signed
-from shootout.catalogue.names import listed
+from shootout.balance.analysis import Analysis
+from shootout.balance.figures import Figures, Positions, blocks, joined, positions, signed, widest
+from shootout.notes import Level, NoteKind, listed
 from shootout.results.words.terms import stat_name
 from shootout.studies.parameter import parameters
 
 CLIFFS = ["system", "name", "stat", "usual", "value", "change", "change_lo", "change_hi", "passes"]
 CROSSOVERS = ["system", "first", "second", "first_leads", "by", "second_leads", "and_by"]
-FEWEST = 3  # in a tier that has a middle
-MOST_TOLD = 3
+MIN_RIVALS = 3  # in a tier that has a middle
+MAX_TOLD = 3
+
+STANDOUTS = NoteKind(
+    "standouts", Level.DETAIL, "Standouts in {game}, against the median of their tier: {each:; }."
+)
+STANDOUT = NoteKind("standout", Level.DETAIL, "{name} {figure} to {median}{where}")
+CLIFF_COUNT = NoteKind(
+    "cliffs", Level.DETAIL, "Cliffs, where one point of a stat flips an order: {count:,}. {each: }"
+)
+CLIFF = NoteKind(
+    "cliff",
+    Level.DETAIL,
+    "The steepest in {game} is taking the {name}'s {stat} from {usual:g} to {value:g}, which "
+    "moves it {by} {unit}, past {passes}.",
+)
+CROSSOVER_COUNT = NoteKind(
+    "crossovers",
+    Level.DETAIL,
+    "Crossovers, where a pair's order depends on the match-up: {count:,}.{cut} {each: }",
+)
+CROSSOVER = NoteKind(
+    "crossover",
+    Level.DETAIL,
+    "In {game}, {first} is the higher by {by:.3g} {unit} ({here}), but {second} by {and_by:.3g} "
+    "({there}).",
+)
 
 
 class Tier(NamedTuple):
@@ -67,7 +92,7 @@ def standouts(
     `sign` is -1 where a lower figure is better. `times` is missing where the median is 0.
     """
     rows, metric, p = [], analysis.metric, analysis.metric.column
-    for system, label, names, cases, _ in (tier for tier in tiers if len(tier.names) >= FEWEST):
+    for system, label, names, cases, _ in (tier for tier in tiers if len(tier.names) >= MIN_RIVALS):
         value, low, high = figures.at(cases)
         median, median_lo, median_hi = (np.median(each, axis=0) for each in (value, low, high))
         for i, column in np.argwhere(low > median_hi if sign > 0 else high < median_lo):
@@ -77,16 +102,17 @@ def standouts(
     frame = pd.DataFrame(rows, columns=heads)
     frame["times"] = frame[p] / frame["median"].where(frame["median"] > 0)
     frame = frame.sort_values("times", ascending=sign < 0, na_position="first", kind="stable")
-    frame, notes = frame.drop_duplicates(["system", "name"], ignore_index=True), []
-    for name, own in frame.groupby("system", sort=False):
-        told = (
-            f"{row['name']} {metric.text(row[p])} to {metric.text(row['median'])}"
-            + (f" ({row['match_up']})" if row["match_up"] else "")
-            for row in own.head(MOST_TOLD).to_dict("records")
-        )
-        game = analysis.game(name)
-        notes.append(f"Standouts in {game}, against the median of their tier: {'; '.join(told)}.")
-    return frame, notes
+    frame = frame.drop_duplicates(["system", "name"], ignore_index=True)
+
+    def standout(row: dict[Any, Any]) -> str:
+        where = f" ({analysis.in_words(row['match_up'])})" if row["match_up"] else ""
+        figure, median = metric.text(row[p]), metric.text(row["median"])
+        return STANDOUT(name=row["name"], figure=figure, median=median, where=where)
+
+    return frame, [
+        STANDOUTS(game=analysis.game(name), each=map(standout, own[:MAX_TOLD].to_dict("records")))
+        for name, own in frame.groupby("system", sort=False)
+    ]
 
 
 def cliffs(
@@ -104,22 +130,25 @@ def cliffs(
                 after = cases[tier.columns]
                 _, new_low, new_high = figures.mean(after)
                 passed = ((high[i] < low) & (new_low > high)) | ((low[i] > high) & (new_high < low))
-                change = [x.mean() for x in figures.minus(after, tier.cases[i], 2 * len(after))]
+                change = [x.mean() for x in figures.minus(after, tier.cases[i], len(after))]
                 if change[1] > 0 or change[2] < 0:
                     passes = joined(tier.names[passed])
                     rows.append((tier.system, name, stat, usual, value, *change, passes))
     frame = pd.DataFrame(rows, columns=CLIFFS)
     frame = frame.sort_values("change", key=np.abs, ascending=False, kind="stable")
     flipping = frame[frame["passes"] != ""]
-    steepest = "; ".join(
-        f"in {analysis.game(c['system'])}, taking the {c['name']}'s "
-        f"{stat_name(c['system'], c['stat'])} from {c['usual']:g} to {c['value']:g} moves it "
-        f"{signed(metric, c['change'], c['change_lo'], c['change_hi'])} {metric.points}, past "
-        f"{listed(c['passes'].split('; '), 2)}"
-        for c in flipping.drop_duplicates("system").to_dict("records")
+    steepest = (
+        CLIFF(
+            **{name: row[name] for name in ("name", "usual", "value")},
+            game=analysis.game(row["system"]),
+            stat=stat_name(row["system"], row["stat"]),
+            by=signed(row["change"], row["change_lo"], row["change_hi"], metric.is_chance),
+            unit=metric.points,
+            passes=listed(row["passes"].split("; "), 2),
+        )
+        for row in flipping.drop_duplicates("system").to_dict("records")
     )
-    note = f"Cliffs, where one point of a stat flips an order: {len(flipping):,}."
-    return frame.reset_index(drop=True), f"{note} The steepest: {steepest}." if steepest else note
+    return frame.reset_index(drop=True), CLIFF_COUNT(count=len(flipping), each=steepest)
 
 
 def crossovers(
@@ -140,13 +169,17 @@ def crossovers(
             pairs = pd.DataFrame(dict(zip(CROSSOVERS, parts, strict=True)))
             found[system] = widest([found.get(system, none), pairs], margins)
     frame = widest(list(found.values()), margins)
-    told = "; ".join(
-        f"in {analysis.game(c['system'])}, {c['first']} is the higher by "
-        f"{metric.times * c['by']:.3g} {metric.points} ({c['first_leads']}) but {c['second']} by "
-        f"{metric.times * c['and_by']:.3g} ({c['second_leads']})"
+    each = (
+        CROSSOVER(
+            **{name: row[name] for name in ("first", "second")},
+            **{name: metric.times * row[name] for name in margins},
+            game=analysis.game(row["system"]),
+            unit=metric.points,
+            here=analysis.in_words(row["first_leads"]),
+            there=analysis.in_words(row["second_leads"]),
+        )
         for own in found.values()
-        for c in own.head(1).to_dict("records")
+        for row in own.head(1).to_dict("records")
     )
-    note = f"Crossovers, where a pair's order depends on the match-up: {count:,}."
-    note += f" The table has the widest {len(frame):,}." if count > len(frame) else ""
-    return frame, f"{note} The widest: {told}." if told else note
+    cut = f" The table has the widest {len(frame):,}." if count > len(frame) else ""
+    return frame, CROSSOVER_COUNT(count=count, cut=cut, each=each)

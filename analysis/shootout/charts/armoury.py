@@ -1,19 +1,26 @@
 """A whole list: how strong each entry is, what it should cost, and what some changes do to it."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 
+from shootout.balance.armoury.finding import (
+    LISTED,
+    RULES,
+    ListFinding,
+    before_and_after,
+    change,
+)
+from shootout.balance.armoury.finding import value as stated
+from shootout.balance.armoury.rebalance import figure, reached
 from shootout.catalogue import Spec, checked
 from shootout.catalogue.names import listed
 from shootout.charts.figures import PALE, Scale, dot, ends, lane_px, noise_key, value, whiskers
 from shootout.charts.lanes import Lane, Lanes
 from shootout.charts.page import Key, Page, chart
 from shootout.charts.plane import Axis
-from shootout.results.words import armoury
-from shootout.results.words.armoury_tables import figure, reached
 from shootout.results.words.terms import capital, whole_percent
 
 TOP = Spec("", int, least=1, most=300)
@@ -30,7 +37,7 @@ UNSURE = "A change marked “unsure” could be luck."
 def standings(page: Page, top: int = 60) -> None:
     """A bar for each entry's win rate, with the `top` strongest in each game."""
     theme, scale = page.theme, Scale(page)
-    rows, some = _top(armoury.entries(page.words), "win_rate", top, "strongest")
+    rows, some = _top(_found(page).entries(), "win_rate", top, "strongest")
     ink = _ink(page, rows)
     key = [
         Key("Picked by players who pick well", {"color": ink}),
@@ -56,7 +63,7 @@ def standings(page: Page, top: int = 60) -> None:
 @chart
 def prices(page: Page, top: int = 60) -> None:
     """A ring at each listed price and a dot at the fair one, for the `top` furthest apart."""
-    theme, rows = page.theme, armoury.entries(page.words).astype({"price": float})
+    theme, rows = page.theme, _found(page).entries().astype({"price": float})
     apart = (rows["price"] - rows["fair_price"]).abs() / rows[["price", "fair_price"]].max(axis=1)
     rows, some = _top(rows.assign(apart=apart), "apart", top, "furthest from a fair price")
     within = page.words.question["within"]
@@ -71,13 +78,13 @@ def prices(page: Page, top: int = 60) -> None:
     unit = "Price (each doubling is an equal step)"
     lanes, rows = _lanes(page, rows, "win_rate", axis.limits, unit, ticks=axis, aside=["Verdict"])
     for row in rows.to_dict("records"):
-        y, fair, verdict = row["y"], armoury.value(row["fair_price"]), row["verdict"]
+        y, fair, verdict = row["y"], stated(row["fair_price"]), row["verdict"]
         places = axis.at([row[mark] for mark in marks])
         colour = theme.muted if verdict == "fair" else page.colour(row["system"])
         _dumbbell(lanes, y, places, colour)
         said = [f"worth {fair}", fair]
         if verdict != "unpriced":
-            cost = armoury.value(row["price"])
+            cost = stated(row["price"])
             said = [f"costs {cost}, worth {fair}", f"{cost} to {fair}"][page.narrow :]
         value(lanes, np.nanmin(places), np.nanmax(places), y, *said)
         lanes.put(0, y, verdict)
@@ -86,7 +93,7 @@ def prices(page: Page, top: int = 60) -> None:
 @chart
 def goals(page: Page, top: int = 60) -> None:
     """Each figure that a goal bounds, before and after, for the `top` that move most."""
-    words, rows = page.words, _hardest(armoury.entries(page.words))
+    words, rows = page.words, _hardest(_found(page).entries())
     moves = (rows["after"] - rows["before"]).abs() / rows["most"] + ~rows["met"]
     rows, some = _top(rows.assign(moves=moves), "moves", top, "that miss or move most")
     band = Key("The goal", {"color": page.theme.faint})
@@ -118,11 +125,11 @@ def goals(page: Page, top: int = 60) -> None:
 def moves(page: Page, top: int = 60) -> None:
     """Each win rate before and after a patch, for the `top` that move most."""
     words = page.words
-    rows = armoury.entries(words).astype(dict.fromkeys(["win_rate_before", *ends("change")], float))
+    rows = _found(page).entries().astype(dict.fromkeys(["win_rate_before", *ends("change")], float))
     rows = rows.assign(moves=rows["change"].abs().fillna(1))
     rows, some = _top(rows, "moves", top, "that move most")
-    made = armoury.changes(words)
-    added = {*made.loc[made["stat"] == armoury.LISTED, "name"]}
+    made = _found(page).changes()
+    added = {*made.loc[made["stat"] == LISTED, "name"]}
     each = rows.to_dict("records")
     rows = rows.assign(by=["new" if row["name"] in added else _points(row) for row in each])
     unsure = UNSURE if (rows["by"] == "unsure").any() else ""
@@ -130,7 +137,7 @@ def moves(page: Page, top: int = 60) -> None:
 
     lanes, rows = _lanes(page, rows, "change", (0, 100), "Win rate", aside=["Change, points"])
     for row in rows.to_dict("records"):
-        said = armoury.before_and_after(row["win_rate_before"], row["win_rate"])
+        said = before_and_after(row["win_rate_before"], row["win_rate"])
         _moved(lanes, row, [100 * row[e] for e in ("win_rate_before", *ends("win_rate"))], said)
         lanes.put(0, row["y"], row["by"])
     page.top += 10
@@ -168,7 +175,7 @@ def _lanes(
             own = own.sort_values(by, ascending=False, kind="stable")
             heading = [
                 words.game(system) if games[1:] else "",
-                capital(armoury.tier(words, tier or None)),
+                capital(_found(page).tier(words, tier or None)),
             ]
             names = [*map(words.name, own["name"])]
             for place in page.order(names, own[by]):
@@ -191,14 +198,12 @@ def _number(tier: str) -> float:
 def _notes(page: Page) -> dict[tuple[str, str], list[str]]:
     """By system and entry, what goes under its name: its niche, or the changes that moved it."""
     notes: dict[tuple[str, str], list[str]] = {}
-    if page.result.study == "tournament":
-        rows = armoury.entries(page.words)[["system", "name", "niche"]].to_numpy()
+    if "niche" in page.result.frame:
+        rows = _found(page).entries()[["system", "name", "niche"]].to_numpy()
         return {(system, name): [niche] for system, name, niche in rows if niche != "none"}
     if "stat" in page.result.frame:
-        for row in armoury.changes(page.words).query("plays").to_dict("records"):
-            notes.setdefault((row["system"], row["name"]), []).append(
-                armoury.change(page.words, row)
-            )
+        for row in _found(page).changes().query("plays").to_dict("records"):
+            notes.setdefault((row["system"], row["name"]), []).append(change(page.words, row))
     return notes
 
 
@@ -206,13 +211,11 @@ def _undrawn(page: Page, rows: pd.DataFrame) -> None:
     """The changes that have no lane: to rules, to entries that are not drawn, or out of play."""
     drawn, words = set(zip(rows["system"], rows["name"], strict=True)), page.words
     each = (
-        (row["name"], armoury.change(words, row))
-        for row in armoury.changes(words).to_dict("records")
+        (row["name"], change(words, row))
+        for row in _found(page).changes().to_dict("records")
         if (row["system"], row["name"]) not in drawn or not row["plays"]
     )
-    rest = [
-        said if name == armoury.RULES else f"{words.name(name)} ({said})" for name, said in each
-    ]
+    rest = [said if name == RULES else f"{words.name(name)} ({said})" for name, said in each]
     if rest:
         lead = "Also changed" if drawn & _notes(page).keys() else "Changed"
         page.paragraph(f"{lead}: {listed(rest, MOST_LISTED, '; ')}.", page.size - 1)
@@ -256,3 +259,7 @@ def _dumbbell(lanes: Lanes, y: float, places: Sequence[float], ink: str) -> None
     lanes.axes.plot([ring, spot], [y, y], color=ink, lw=2)
     lanes.axes.plot(ring, y, label="ring", **dot(ink, lanes.page.theme.paper))
     lanes.axes.plot(spot, y, label="dot", **dot(ink))
+
+
+def _found(page: Page) -> ListFinding:
+    return cast(ListFinding, page.result)

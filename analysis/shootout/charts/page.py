@@ -29,7 +29,6 @@ from shootout.results.finding import Finding
 from shootout.results.result import Result
 from shootout.results.tables import printable
 from shootout.results.words import Words
-from shootout.results.words.unfinished import undecided
 from shootout.studies.arguments import settings, several
 
 MARGIN = 12
@@ -62,7 +61,7 @@ class Page:
 
     def open(self, title: str, subtitle: str, key: Sequence[Key] = ()) -> None:
         """The chart's own title and subtitle give way to the author's."""
-        title = self.words.headline() if undecided(self.words) else title
+        title = self.words.headline() if self.result.undecided() else title
         title, subtitle = (
             self._own(name, usual) for name, usual in (("title", title), ("subtitle", subtitle))
         )

@@ -4,11 +4,11 @@ from typing import Any
 
 import pandas as pd
 
+from shootout.balance.solve import stretch
 from shootout.charts.figures import Scale, ends, lane_px, value, varied
 from shootout.charts.lanes import TICK_ROOM, Lanes
 from shootout.charts.page import Key, Page, chart
 from shootout.charts.plane import Axis, Plane, columns, write
-from shootout.results.words.stretches import stretch
 from shootout.results.words.terms import capital, series
 
 MOST_PANELS, MOST_MATCH_UPS, MOST_STRETCHES = 6, 150, 3

@@ -10,37 +10,9 @@ from matplotlib.figure import Figure
 from shootout import registry
 from shootout.charts.saving import save
 from shootout.errors import unknown
-from shootout.results.answer import Answer
 from shootout.results.finding import Finding
 from shootout.results.result import Result
 from shootout.studies.signatures import takes_looks
-
-# By study, as module.function. The first is the usual one, unless `charts_of` says otherwise.
-CHARTS = {
-    "compare": (
-        "outcomes.outcomes",
-        "by_range.by_range",
-        "distribution.distribution",
-        "heat.heat_map",
-        "body.body_map",
-        "gain.armour_gain",
-        "ladder.armour_ladder",
-    ),
-    "fight": ("curves.survival", "heat.heat_map", "shots.shots"),
-    "duel": ("wins.wins", "heat.duel_matrix"),
-    "encounter": ("night.night", "night.difficulty", "night.fates"),
-    "aftermath": ("curves.by_time",),
-    "diff": ("differences.differences",),
-    "solve": ("solution.solution",),
-    "disagree": ("gaps.gaps",),
-    "audit": ("formulas.formulas",),
-    "rank": ("front.front",),
-    "sensitivity": ("tornado.tornado", "spread.spread"),
-    "tournament": ("armoury.standings",),
-    "price": ("armoury.prices",),
-    "rebalance": ("armoury.goals",),
-    "patch_notes": ("armoury.moves",),
-}
 
 
 @takes_looks
@@ -73,7 +45,7 @@ def plot(
 
 def charts_of(result: Result | Finding) -> list[str]:
     """Their names, with the usual one first."""
-    names = result.chart_names() or [h.partition(".")[2] for h in CHARTS.get(result.study, ())]
+    names = result.chart_names()
     by_gang = isinstance(result, Result) and "gang" in result.varied
     return sorted(names, key=lambda name: not (by_gang and name == "difficulty"))
 
@@ -81,8 +53,6 @@ def charts_of(result: Result | Finding) -> list[str]:
 def chart_for(study: str, chart: str | None, options: Iterable[str] = ()) -> Callable[..., Figure]:
     """The function that draws this chart, once it is known to take these options."""
     answer = registry.command(study).answer
-    if study in CHARTS and not getattr(answer, "charts", ()):
-        answer = type(study, (Answer,), {"study": study, "charts": CHARTS[study]})
     draw: Callable[..., Figure] = answer.chart(chart)
     _, *known = inspect.signature(draw).parameters
     for name in options:

@@ -35,12 +35,11 @@ class Answer:
     @property
     def base_study(self) -> str:
         """The study whose trials it rests on."""
-        question, study = self.provenance["question"], self.provenance["study"]
-        if study in ("tournament", "price", "rebalance", "patch_notes"):
-            return "duel"
-        if study in ("rank", "disagree", "sensitivity") and "study" not in question:
-            return "duel" if question.get("vary") == "stats" else "compare"
-        return str(question.get("study", study))
+        return self.study
+
+    def undecided(self) -> list[str]:
+        """The systems in which so many fights were unfinished that nothing can be concluded."""
+        return []
 
     def played(self) -> Played | None:
         """How fighters played, unless all play was plain."""
@@ -48,19 +47,19 @@ class Answer:
 
     def quantity(self, words: "Words", measure: str | None = None) -> "Quantity":
         """The column of `frame` that holds a measure, by default the usual one."""
-        return words._quantity(measure)
+        raise NotImplementedError
 
     def asked(self, words: "Words") -> str:
         """The question, as a sentence."""
-        return words._asked()
+        raise NotImplementedError
 
     def found(self, words: "Words", quantity: "Quantity") -> Iterator[str]:
         """The finding, in clauses with no capital or full stop. The first is the headline."""
-        return words._found(quantity)
+        raise NotImplementedError
 
     def margin(self, words: "Words", *quantities: "Quantity") -> str:
         """How sure these figures are, as a sentence."""
-        return words._margin(*quantities)
+        return words.widest(self.frame, *quantities)
 
     def source_line(self, words: "Words") -> str:
         """Where the figures come from, for the foot of a chart or a short table."""

@@ -1,35 +1,29 @@
-"""The answer to a balance question, worked out from one or more results."""
+"""The answer to a balance question. Each analysis has a subclass, with its words and its tables."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar, Self
 
 import pandas as pd
 
 from shootout.errors import InputError, unknown
-from shootout.options import LISTS
+from shootout.notes import Level, NoteKind
+from shootout.options import OPTIONS
 from shootout.results.answer import Answer
-from shootout.results.provenance import Provenance, Told
+from shootout.results.provenance import Provenance, Told, situation_of
 from shootout.results.tables import BRIEF_ROWS, Table, as_json, format_of, key_text, table_file
-from shootout.results.words import Words, armoury_tables
-from shootout.results.words.layouts import side_by_side
+from shootout.results.words import Quantity, Words
+from shootout.results.words.naming import Naming
+from shootout.results.words.terms import NO_RULE, capital, plain, series, whole_percent
 
-# Columns that a short table can best do without.
-SPARE = (
-    "also moves",
-    "system flips",
-    "weapon flips",
-    "basis",
-    "trials",
-    "rank",
-    "status",
-    "at",
-    "role",
-    "for",
-    "rating",
+MAX_UNFINISHED = 0.5  # a share of the fights, past which there is no verdict
+MATCH_UPS = ["match_up", "first_leads", "second_leads"]  # the columns that hold one
+NAMES = ["name", "first", "second", "third", "opponent", "prefers", "other_prefers"]
+
+UNVERIFIED = NoteKind(
+    "unverified", Level.HOUSE_RULE, "Shipped figures for {column} are typical, and unverified"
 )
-LIST_ROWS = 40  # in a short table: a designer wants to see the whole list
 
 
 @dataclass(frozen=True, repr=False)
@@ -41,22 +35,93 @@ class Finding(Table, Answer):
     provenance: Provenance = field(default_factory=dict)  # type: ignore[assignment]
     details: dict[str, pd.DataFrame] = field(default_factory=dict)  # further tables, by name
 
-    @property
-    def study(self) -> str:
-        return str(self.provenance["study"])
+    study: ClassVar[str]
+    titles: ClassVar[Mapping[str, str]] = {}  # of its further tables
+    spare: ClassVar[tuple[str, ...]] = ()  # the columns that a short table can best do without
+    brief_rows: ClassVar[int] = BRIEF_ROWS
+
+    @classmethod
+    def of(
+        cls,
+        frame: pd.DataFrame,
+        notes: Sequence[str],
+        provenance: Provenance,
+        details: Mapping[str, pd.DataFrame] = {},
+    ) -> Self:
+        bare = cls("", frame, pd.DataFrame(), notes, provenance, dict(details))
+        words = Words(bare)
+        return replace(bare, title=words.asked(), shown=bare.laid_out(words))
 
     @property
     def told(self) -> Told:
         return self.provenance["told"]
 
+    @property
+    def base_study(self) -> str:
+        return str(self.provenance["question"].get("study", "compare"))
+
     def method(self) -> str:
-        return str(self.provenance["method"])
+        return self.provenance["method"]
 
     def house_rules(self) -> list[str]:
         return list(self.provenance["house_rules"])
 
     def caveats(self) -> list[str]:
         return list(self.provenance.get("caveats", ()))
+
+    def undecided(self) -> list[str]:
+        shares = self.told.get("unfinished", {})
+        return [system for system, share in shares.items() if share > MAX_UNFINISHED]
+
+    def quantity(self, words: Words, measure: str | None = None) -> Quantity:
+        term = words.term((measure or words.question["measure"]).removeprefix("p_"))
+        found = Quantity(self.told.get("column", "p"), term, self.told["times"] == 100)
+        return found if found.is_chance else found.averaged()
+
+    def topic(self, words: Words) -> str:
+        """What was asked, as a clause."""
+        return words.match_up()
+
+    def asked(self, words: Words) -> str:
+        return f"{capital(self.topic(words))}.{words.left_out} {words.unsolved}".rstrip()
+
+    def verdicts(self, words: Words, quantity: Quantity) -> Iterator[str]:
+        """As `found`, given that there are figures to tell of."""
+        raise NotImplementedError
+
+    def found(self, words: Words, quantity: Quantity) -> Iterator[str]:
+        if len(words.gaps) and len(words.gaps) == len(self.frame):
+            why = next((each.long for each in words.gaps if each != NO_RULE), None)
+            yield f"there is no figure, since {why or 'no game here has rules or stats for it'}"
+            return
+        verdicts = self.verdicts(words, quantity)
+        if unfinished := series(
+            f"{whole_percent(share)}{f' of the {words.trial}s' * (not place)} in {words.game(name)}"
+            for place, (name, share) in enumerate(self.told.get("unfinished", {}).items())
+        ):
+            if {*words.systems} <= {*self.undecided()}:
+                yield f"there is no verdict, since {unfinished} were unfinished"
+                return
+            yield f"with {unfinished} unfinished, {next(verdicts)}"
+        yield from verdicts
+
+    def source_line(self, words: Words) -> str:
+        typical = " Shipped prices, weights and the like are typical, and unverified."
+        return words.how_made() + typical * bool(UNVERIFIED.among(self.house_rules()))
+
+    def laid_out(self, words: Words) -> pd.DataFrame:
+        """Its `frame`, as text for a reader."""
+        return self.detail(words, self.frame)
+
+    def detail(self, words: Words, frame: pd.DataFrame) -> pd.DataFrame:
+        """A further table, likewise. Each interval is beside its figure."""
+        shown = frame.dropna(axis=1, how="all") if len(frame) else frame
+        shown = shown.astype(object).map(_cell)
+        for name in [name for name in shown if f"{name}_lo" in shown]:
+            low, high = shown.pop(f"{name}_lo"), shown.pop(f"{name}_hi")
+            bounds = " (" + low + " to " + high + ")"
+            shown[name] = shown[name].where(low == high, shown[name] + bounds)
+        return readable(words, shown.rename(columns={"p": "chance"}))
 
     def table(self, show: str | None = None) -> Table:
         """The answer, or the one of its `details` that `show` names."""
@@ -66,29 +131,33 @@ class Finding(Table, Answer):
             raise InputError(f"This {self.study} has no further table to show, such as {show!r}.")
         if show not in self.details:
             raise unknown(f"table of {self.study}", show, self.details)
-        frame = self.details[show]
-        title = f"In detail: {show}." + " Chances are out of 1." * (self.study != "audit")
-        if self.study in LISTS:
-            title, shown = armoury_tables.TITLES[show], armoury_tables.detail(Words(self), frame)
-        else:
-            shown = _readable(frame)
-        title += " There are none." if frame.empty else ""
-        return self._told(Table(title, frame, shown, [*self.caveats(), self.method()]))
+        frame, words = self.details[show], Words(self)
+        title = self.titles.get(show, f"In detail: {show}.") + " There are none." * frame.empty
+        notes = [*self.caveats(), self.method()]
+        return self._opened(words, title, frame, self.detail(words, frame), notes)
 
     def for_reader(self) -> Table:
         """The answer. Its opening sentences stand in for its own title."""
-        shown = armoury_tables.patch(Words(self)) if self.study == "patch_notes" else self.shown
-        return self._told(Table("", self.frame, shown, self.notes))
-
-    def _told(self, table: Table) -> Table:
         words = Words(self)
-        table = replace(table, notes=[*map(words.renamed, table.notes)])
-        shown = (armoury_tables.trimmed if self.study in LISTS else Words.readable)(
-            words, table.shown
-        )
-        opening, source = words.opening(), words.source()
-        return replace(
-            table, shown=shown, provenance=self.provenance, opening=opening, source=source
+        return self._opened(words, "", self.frame, self.laid_out(words), self.notes)
+
+    def _opened(
+        self,
+        words: Words,
+        title: str,
+        frame: pd.DataFrame,
+        shown: pd.DataFrame,
+        notes: Sequence[str],
+    ) -> Table:
+        return Table(
+            title,
+            frame,
+            shown.reset_index(drop=True),
+            notes,
+            self.provenance,
+            opening=words.opening(),
+            source=words.source(),
+            labels=words.note_labels,
         )
 
     def side_by_side(self, measure: str | None = None) -> Table:
@@ -97,12 +166,15 @@ class Finding(Table, Answer):
             raise InputError(
                 f"This {self.study} did not measure {measure!r}. Run it for that measure."
             )
-        return side_by_side(Words(self), None, self.notes)
+        return self.by_game(Words(self))
 
-    def brief(self, spare: Sequence[str] = (), rows: int = BRIEF_ROWS) -> Table:
-        table = self.for_reader()
-        steps = [name for name in table.shown.columns if name.endswith((", -1", ", +1"))]
-        return table.brief([*spare, *steps, *SPARE], LIST_ROWS if self.study in LISTS else rows)
+    def by_game(self, words: Words) -> Table:
+        raise InputError(
+            f"A {self.study} has no one figure to put side by side. Print it as it is."
+        )
+
+    def brief(self, spare: Sequence[str] = (), rows: int | None = None) -> Table:
+        return self.for_reader().brief([*spare, *self.spare], rows or self.brief_rows)
 
     def html(self) -> str:
         return self.for_reader().html()
@@ -112,9 +184,9 @@ class Finding(Table, Answer):
             return self.table(show).render(form)
         if form != "json":
             return super().render(form) if form == "csv" else self.for_reader().render(form)
-        told = {"title": self.title, "notes": list(self.notes), "shown": self.shown}
+        text = {"title": self.title, "notes": list(self.notes), "shown": self.shown}
         details = {f"details.{name}": frame for name, frame in self.details.items()}
-        return as_json(provenance=self.provenance, rows=self.frame, **told, **details)
+        return as_json(provenance=self.provenance, rows=self.frame, **text, **details)
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> "Finding":
@@ -128,14 +200,36 @@ class Finding(Table, Answer):
         table_file(path, overwrite).write(self.render(format_of(path), show).encode())
 
 
-def _readable(frame: pd.DataFrame) -> pd.DataFrame:
-    """With each interval beside its figure, and without the columns that are empty."""
-    shown = frame.dropna(axis=1, how="all") if len(frame) else frame
-    shown = shown.astype(object).map(_cell)
-    for name in [name for name in shown if f"{name}_lo" in shown]:
-        low, high = shown.pop(f"{name}_lo"), shown.pop(f"{name}_hi")
-        shown[name] = shown[name].where(low == high, shown[name] + " (" + low + " to " + high + ")")
-    return shown.rename(columns=lambda name: name.replace("_", " "))
+def match_up_in_words(words: Naming, stored: str) -> str:
+    """A frame holds a match-up as its keys, such as "M14, none, range_m 30"."""
+
+    def phrase(part: str) -> str:
+        key, _, text = part.partition(" ")
+        if text and key in (*OPTIONS, *situation_of(words.provenance)):
+            given = words.question.get(key)
+            values = {key_text(each): each for each in given} if isinstance(given, list) else {}
+            return words.phrase(key, values.get(text, text))
+        return words.phrase("armour", part)  # which names a weapon just as well
+
+    return ", ".join(map(phrase, stored.split(", "))) if stored else ""
+
+
+def case_in_words(words: Words, row: Mapping[Any, Any]) -> str:
+    """A row's game and, if there are several, its match-up."""
+    label = words.label({key: row[key] for key in words.varied})
+    return f"in {words.game(row['system'])}" + f" ({label})" * bool(label)
+
+
+def readable(words: Words, shown: pd.DataFrame) -> pd.DataFrame:
+    """A table of text, with the reader's names for all that is in it."""
+    texts: dict[str, Any] = {"switch": plain, **dict.fromkeys(NAMES, words.name)}
+    texts |= dict.fromkeys(MATCH_UPS, lambda stored: match_up_in_words(words, stored))
+    named = {
+        name: shown[name].map({each: text(each) for each in shown[name].unique()})
+        for name, text in texts.items()
+        if name in shown
+    }
+    return words.readable(shown.assign(**named))
 
 
 def _cell(value: Any) -> str:

@@ -53,7 +53,7 @@ class Coach:
             for each in ([job] if self._apart else [job, *job.stages])
         }
         distinct = [*{id(job): job for job in whole.values()}.values()]
-        found = self._find([[each] for each in distinct], start)
+        found = self.find([[each] for each in distinct], start)
         policies = dict(zip(map(id, distinct), found, strict=True))
         return (
             [
@@ -71,12 +71,13 @@ class Coach:
         if not ((first := job_of(0)) and self._training(first)):
             return None
         draws = range(min(self._how.characters, MAX_DRAWS))
-        return self._find([[*filter(None, map(job_of, draws))]], None)[0]
+        return self.find([[*filter(None, map(job_of, draws))]], None)[0]
 
     def record(self, made: Provenance) -> None:
         learned = {key: each for key, each in self._policies.items() if each.played == "learned"}
         if learned:
-            made["policies"] = {key: each.plain() for key, each in learned.items()}
+            plain = {key: each.plain() for key, each in learned.items()}
+            made["policies"] = made.get("policies", {}) | plain
 
     def _training(self, job: Job) -> int:
         if not job.wants_policy:
@@ -91,7 +92,7 @@ class Coach:
             repr((rules, course, [job.plan for job in jobs])).encode(), digest_size=8
         ).hexdigest()
 
-    def _find(self, groups: Sequence[Sequence[Job]], start: Any) -> list[Any]:
+    def find(self, groups: Sequence[Sequence[Job]], start: Any = None) -> list[Any]:
         """A policy for each group of like jobs."""
         if not groups:
             return []

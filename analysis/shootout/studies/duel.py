@@ -87,18 +87,21 @@ class Duels(Result):
     heading = "Who wins the duel"
     charts = "wins.wins", "heat.duel_matrix"
 
+    def undecided(self) -> list[str]:
+        shares = self.covered.groupby("system", sort=False, observed=True)["p_time_out"].mean()
+        return [*shares.index[shares > 0.5]]
+
     def found(self, words: Words, quantity: Quantity) -> Iterator[str]:
         """How often the shooter's side wins, with the guns named, and whether many are draws."""
         if quantity.column != "p_win":
             yield from super().found(words, quantity)
             return
         rows = self.covered
-        stalled = rows.groupby("system", sort=False, observed=True)["p_time_out"].mean() > 0.5
-        if stalled.any():
-            games = words.games([*stalled.index[stalled]])
+        if stalled := self.undecided():
+            games = words.games(stalled)
             yield f"in {games}, most duels are unfinished when time runs out, and count as draws"
         shooters, duels = self._named(words)
-        yield stating(words, rows, quantity, shooters, "wins", f"of {duels}", again=stalled.any())
+        yield stating(words, rows, quantity, shooters, "wins", f"of {duels}", again=bool(stalled))
         if not stalled.any() and (draws := rows["p_draw"].max()) > MAX_UNTOLD_DRAWS:
             yield f"{'up to ' * (len(rows) > 1)}{whole_percent(draws)} of duels are draws"
 

@@ -1,9 +1,11 @@
 """Runs cases: exactly where that is asked for or cheap, and otherwise by rolling dice."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from hashlib import blake2b
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from shootout.combat.attack import is_single
 from shootout.errors import InputError
@@ -31,6 +33,7 @@ class Evaluation(NamedTuple):
     counts: Counts | None = None
     trials: int = 0  # none if it was solved
     job: int = -1  # the same number for cases that the rules cannot tell apart
+    batches: Sequence[Counts] = ()  # `counts`, split by trials or by draws of characters
 
 
 class Evaluator:
@@ -40,6 +43,8 @@ class Evaluator:
     one whose system lacks `measure`.
     """
 
+    batches = 1  # in which a case's trials are counted
+
     def __init__(self, how: Run, measure: str | None = None, insist: bool = False) -> None:
         self.how, self._measure, self._insist = how, measure, insist
         self.jobs: list[Job] = []
@@ -47,7 +52,7 @@ class Evaluator:
         self.evaluations: dict[Hashable, Evaluation] = {}  # each distinct one
         self._numbers: dict[Hashable, int] = {}
         self._solved: exact.Solved = {}
-        self._rolled: dict[tuple[int, Stretch], Counts] = {}
+        self._rolled: dict[tuple[int, Stretch], list[Counts]] = {}
         self.coach = Coach(how)
         self._tried: set[int] = set()
         self._given_up: set[tuple[str, int]] = set()
@@ -91,6 +96,13 @@ class Evaluator:
         whole = case.stretch or (0, self.how.trials)
         for draw, stretch in stretches_by_draw(whole, self.how.characters):
             yield self.plan(case, draw), stretch
+
+    def policies(self, jobs: Sequence[Job]) -> list[list[Any]]:
+        """For each job, those that share its batches."""
+        return [[job.policy] for job in self.coach(jobs)]
+
+    def policies_of_draws(self, job_of: Callable[[int], Job | None]) -> list[Any]:
+        return [self.coach.for_all(job_of)]
 
     @staticmethod
     def over(draws: Sequence[PlannedCase]) -> PlannedCase:
@@ -145,14 +157,28 @@ class Evaluator:
         new = [(n, s) for n, s in wanted if s[1] and n not in self._solved]
         new = [each for each in new if each not in self._rolled]
         numbers = [*dict.fromkeys(number for number, _ in new)]
-        for number, job in zip(numbers, self.coach([self.jobs[n] for n in numbers]), strict=True):
-            self.jobs[number] = job
-        spans = [run.Span(self.jobs[number], *stretch) for number, stretch in new]
+        policies = dict(zip(numbers, self.policies([self.jobs[n] for n in numbers]), strict=True))
+        for number, (policy, *_) in policies.items():
+            self.jobs[number] = self.jobs[number]._replace(policy=policy)
+        spans = [
+            run.Span(self.jobs[number]._replace(policy=policy), first + start, size)
+            for number, (first, trials) in new
+            for start, size, policy in self._split(trials, policies[number])
+        ]
         work = sum(s.trials for s in spans) + sum(c.stretch[1] for c in drawn.values() if c.stretch)
         with progress(work, "trials", how.progress) as advance:
-            counts = run.simulate_spans(spans, how.seed, how.threads, advance) if spans else []
-            self._rolled.update(zip(new, counts, strict=True))
+            counts = iter(
+                run.simulate_spans(spans, how.seed, how.threads, advance) if spans else ()
+            )
+            self._rolled |= {(n, s): [*islice(counts, min(self.batches, s[1]))] for n, s in new}
             self.evaluations |= {key: self._drawn(case, advance) for key, case in drawn.items()}
+
+    def _split(self, count: int, policies: Sequence[Any]) -> Iterator[tuple[int, int, Any]]:
+        """Each batch of so many trials or draws: its first, its size and its policy."""
+        parts = min(self.batches, count)
+        for part in range(parts):
+            first, end = count * part // parts, count * (part + 1) // parts
+            yield first, end - first, policies[len(policies) * part // parts]
 
     def _evaluation(self, plan: PlannedCase, number: int, stretch: Stretch) -> Evaluation:
         if number in self._solved:
@@ -160,7 +186,8 @@ class Evaluator:
         if plan.job and self.how.exact:
             return Evaluation(plan.uncovered(exact.UNSOLVED))
         trials, plan = (stretch[1], plan._replace(job=self.jobs[number])) if plan.job else (0, plan)
-        return Evaluation(plan, self._rolled.get((number, stretch)), trials, number)
+        batches = self._rolled.get((number, stretch), [])
+        return Evaluation(plan, _total(batches) if batches else None, trials, number, batches)
 
     def _drawn(self, case: Case, advance: exact.Advance) -> Evaluation:
         """One case's counts, over all its draws of characters."""
@@ -168,14 +195,17 @@ class Evaluator:
         counts: list[Counts] = []
         trials: list[int] = []
         plans: list[PlannedCase] = []
-        policy = self.coach.for_all(lambda draw: self.plan(case, draw).job)
+        wanted = (case.stretch or (0, 0))[1]
+        policies = self.policies_of_draws(lambda draw: self.plan(case, draw).job)
+        parts = [*self._split(min(wanted, self.how.characters), policies)]
+        players = (policy for _, size, policy in parts for _ in range(size))
         while some := list(islice(draws, DRAWS_AT_ONCE)):
             spans = []
             for plan, stretch in some:
                 if plan.job is None:
-                    advance((case.stretch or (0, 0))[1] - sum(trials))
+                    advance(wanted - sum(trials))
                     return Evaluation(plan)
-                spans.append(run.Span(job := plan.job._replace(policy=policy), *stretch))
+                spans.append(run.Span(job := plan.job._replace(policy=next(players)), *stretch))
                 digest.update(repr(job.plan).encode())
                 plans.append(plan._replace(job=None))
             counts += run.simulate_spans(spans, self.how.seed, self.how.threads, advance)
@@ -185,4 +215,9 @@ class Evaluator:
         whole, worth = pooled(counts, trials)
         plan = self.over(plans)
         plan = plan._replace(job=job, columns={**plan.columns, "effective_trials": worth})
-        return Evaluation(plan, whole, sum(trials), self._number(digest.digest(), job))
+        batches = [_total(counts[first : first + size]) for first, size, _ in parts]
+        return Evaluation(plan, whole, sum(trials), self._number(digest.digest(), job), batches)
+
+
+def _total(parts: Sequence[Counts]) -> Counts:
+    return Counts.of(*map(np.concatenate, zip(*parts, strict=True))) if parts[1:] else parts[0]

@@ -6,10 +6,10 @@ from typing import Any
 
 import pandas as pd
 
+from shootout import registry
 from shootout.errors import InputError
 from shootout.files import read_text
 from shootout.notes import restored
-from shootout.results.finding import Finding
 from shootout.results.provenance import FORMAT
 from shootout.studies.registry import study_named
 from shootout.studies.upgrading import upgrade_result
@@ -38,7 +38,7 @@ def load(path: str | Path) -> Any:
             )
         upgrade_result(saved)
         if "shown" in saved:
-            return Finding.from_json(saved)
+            return registry.command(provenance["study"]).answer.from_json(saved)
         cells = pd.DataFrame(saved["rows"])[provenance.pop("cell_columns")]
         return study_named(provenance["study"]).result(
             cells, pd.DataFrame(saved["counts"]), provenance

@@ -52,8 +52,7 @@ def command(
 def takes_options(function: F) -> F:
     """For a function that is no study or analysis, and has its options in the table."""
     name = function.__name__
-    placed = {"patch_notes": ("before", "after")}.get(name, ())
-    return command(None, OWN.get(name, ()), offered(name), placed)(function)
+    return command(None, OWN.get(name, ()), offered(name))(function)
 
 
 def _checking(declared: Command) -> Callable[..., Any]:

@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from shootout.balance.endings import PatientEvaluator, cut_short, longest, unfinished
-from shootout.balance.figures import scale_of
+from shootout.balance.endings import PatientEvaluator, cut_short, longest, scale_of, unfinished
 from shootout.catalogue import Entry
 from shootout.combat.duel import LOSS, RESULTS, WIN
 from shootout.combat.translating import Translator
@@ -66,7 +65,10 @@ class Arena:
         entries: Sequence[Layers],
         situations: Sequence[Values],
     ) -> None:
-        self.translator, self.of, self.how = translator, of, how
+        # A game's priors already know the best use of a weapon against each armour, at each range.
+        self.is_untrained = bool(translator.system.tactics) and not how.training
+        self.how = how._replace(training=0) if self.is_untrained else how
+        self.translator, self.of = translator, of
         self.system, self.game = translator.system.name, translator.system.title
         self.samples: dict[object, Evaluation] = {}  # one for each mix of house rules and caveats
         self.forfeits, self.played = False, 0
@@ -154,10 +156,7 @@ class Arena:
 
     def _run(self, matches: Sequence[Match], trials: int, dice: int) -> Iterator[tuple[float, ...]]:
         seatings = [self._seatings(*match, trials, dice) for match in matches]
-        # The priors already know the best use of each weapon against each armour, at each range.
-        training = self.how.training or (0 if self.translator.system.tactics else self.how.training)
-        how = self.how._replace(exact=False, progress=False, training=training)
-        evaluator = PatientEvaluator(how)
+        evaluator = PatientEvaluator(self.how._replace(exact=False, progress=False))
         found = iter(evaluator(case for cases in seatings for case in cases))
         for (a, b, situation), cases in zip(matches, seatings, strict=True):
             seats = [next(found) for _ in cases]

@@ -13,7 +13,7 @@ from shootout.errors import InputError, unknown
 from shootout.spelling import option_text
 from shootout.studies.parameter import Parameter, parameters
 
-MOST_STEPS = 12  # that are tried of one stat. Wider limits are walked in longer steps
+MAX_STEPS = 12  # that are tried of one stat. Wider limits are walked in longer steps
 LIMITS = r"(.+?)\s*=\s*(-?\d{1,9})\s*(?:\.\.|to|-|:)\s*(-?\d{1,9})"
 
 
@@ -120,7 +120,7 @@ def _values(
     """Each with the steps that it takes."""
     least, most = limits or (max(ceil(now - span), lowest), floor(now + span))
     least, most = ceil(clipped(least)), floor(clipped(most))
-    stride = max(ceil((most - least) / max(MOST_STEPS, 2 * span)), 1)
+    stride = max(ceil((most - least) / max(MAX_STEPS, 2 * span)), 1)
     values = range(least + (round(now) - least) % stride, most + 1, stride)
     return ((value, abs(value - now) / stride) for value in values if value != now)
 

@@ -14,8 +14,8 @@ from shootout.catalogue import checked
 from shootout.catalogue.names import folded
 from shootout.errors import InputError
 from shootout.options import OPTIONS
+from shootout.results.finding import MAX_UNFINISHED
 from shootout.results.intervals import Floats
-from shootout.results.words.unfinished import MOST
 
 NUMBER = r"(\d{1,6}(?:\.\d{1,6})?)"
 FORMS = {
@@ -183,7 +183,9 @@ class Aims:
 
     def stalled(self, table: Table) -> NDArray[np.bool_]:
         """Whether each rests mostly on unfinished fights, and so is not met whatever its figure."""
-        return np.asarray(self.by_situation(table.unfinished).mean(axis=1, where=self.where) > MOST)
+        return np.asarray(
+            self.by_situation(table.unfinished).mean(axis=1, where=self.where) > MAX_UNFINISHED
+        )
 
     def misses(self, figures: Floats) -> Floats:
         """How far each is out of its bounds."""

@@ -1,40 +1,70 @@
 """A question about a list: its entries, tiers and situations, and who meets whom."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
-from typing import Any, cast
+from typing import TypeVar
 
 import numpy as np
+import pandas as pd
 
+from shootout.balance.analysis import FOR_WANT_OF, NOT_COVERED, Analysis
 from shootout.balance.armoury.arena import Arena, Layers, Pairs, name_of, number_of
+from shootout.balance.armoury.finding import ListFinding
 from shootout.balance.costs import column_of
 from shootout.balance.endings import longest, to_the_end
-from shootout.balance.findings import Analysis
 from shootout.catalogue import Catalogue, Spec, checked
-from shootout.catalogue.names import listed
 from shootout.errors import InputError
-from shootout.results.finding import Finding
-from shootout.results.result import Result
+from shootout.notes import Level, NoteKind
+from shootout.options import ONE, option
 from shootout.results.tables import key_text
-from shootout.results.words.naming import Naming
 from shootout.results.words.terms import series
 from shootout.studies.case import has_population
 from shootout.studies.frames import plain_key
 from shootout.studies.parameter import MIRRORS
 from shootout.studies.question import Question, ask
-from shootout.studies.registry import Values
+from shootout.studies.registry import Values, study_named
 from shootout.studies.rulesets import systems_for
 from shootout.studies.sources import catalogue_for
 
-OF = Spec("What is on the list", str, words=("weapon", "armour", "armor"))
+F = TypeVar("F", bound=ListFinding)
+
+KINDS = Spec("What is on the list", str, words=("weapon", "armour"))
 USUAL = {
     "weapon": {"range_m": (2, 10, 30), "armour": ("none", "kevlar vest")},
     "armour": {"range_m": (10,), "weapon": ("9mm Parabellum", "12-gauge 00 buck", "7.62x39mm")},
 }
-MOST_ENTRIES, MOST_SITUATIONS = 1000, 100
+MAX_ENTRIES, MAX_SITUATIONS = 1000, 100
 ALL_MEET, OPPONENTS = 60, 40  # in a longer list than the first, each entry meets so many
 USUAL_TRIALS, SAMPLED_TRIALS = 2000, 200
+
+OF = option("of", None, "What is on the list: weapon or armour. Default: weapon, unless your files "
+            "hold only armours.", form="text", **ONE)  # fmt: skip
+OF_DUELS = study_named("duel").offered
+
+NO_TWO = NoteKind("no_two", Level.WARNING, "Not covered in {game}: {cause}.")
+ALONE = NoteKind("alone", Level.WARNING, "Left out, as alone in their {column}: {names}.")
+SINGLE_SHOTS = NoteKind(
+    "single_shots",
+    Level.WARNING,
+    "Left out: rates of fire, as all fire single shots. The option burst counts them.",
+)
+SAME_CHARACTERS = NoteKind(
+    "same_characters",
+    Level.WARNING,
+    "The intervals leave out that all the duels share the same few characters.",
+)
+FORFEITS = NoteKind(
+    "forfeits",
+    Level.DECISIVE,
+    "A weapon that cannot reach so far loses that duel. If neither can, it is a draw.",
+)
+UNTRAINED = NoteKind(
+    "untrained",
+    Level.METHOD,
+    "In {games}, play is estimated: fighters take the option that is reckoned to be worth most, "
+    "with no training.",
+)
 
 
 def catalogue_of(options: Values) -> Catalogue:
@@ -47,7 +77,7 @@ def ask_of_list(options: Values, of: object) -> tuple[Question, str]:
     catalogue = catalogue_of(options)
     brought = {entry_type for entry_type, _ in catalogue.mine}
     of = of or ("armour" if brought & {"weapon", "armour"} == {"armour"} else "weapon")
-    of = str(checked(OF, of, "of")).replace("armor", "armour")
+    of = str(checked(KINDS, of, "of"))
     if MIRRORS[of] in options:
         raise InputError(f"Each {of} meets the others, so {MIRRORS[of]} has no place. Drop it.")
     # Unlike fighters would pull every win rate towards a half, so a named one is on both sides.
@@ -55,8 +85,8 @@ def ask_of_list(options: Values, of: object) -> tuple[Question, str]:
     given = {"shooter": fighter, "target": fighter, **options, "catalogue": catalogue, "set": None}
     usual = {of: "mine" if of in brought else "all", "trials": USUAL_TRIALS, "characters": 30}
     question = ask(given, "duel", False, **USUAL[of], **usual)
-    if not 2 <= (count := len(question.axes[of])) <= MOST_ENTRIES:
-        raise InputError(f"The list has {count:,} {of}s. Give 2 to {MOST_ENTRIES:,}.")
+    if not 2 <= (count := len(question.axes[of])) <= MAX_ENTRIES:
+        raise InputError(f"The list has {count:,} {of}s. Give 2 to {MAX_ENTRIES:,}.")
     if count > ALL_MEET and "trials" not in options:
         question = replace(question, run=question.run._replace(trials=SAMPLED_TRIALS))
     return to_the_end(question, question.study.metrics(question.axes)["win"]), of
@@ -75,9 +105,9 @@ class Armoury:
     """A question about a list, with an arena for each system that can play two of its entries."""
 
     def __init__(self, name: str, question: Question, of: str, group_by: str | None = None) -> None:
-        others = {option: values for option, values in question.axes.items() if option != of}
-        if np.prod([float(len(values)) for values in others.values()]) > MOST_SITUATIONS:
-            raise InputError(f"There are over {MOST_SITUATIONS} situations. List fewer values.")
+        others = {key: values for key, values in question.axes.items() if key != of}
+        if np.prod([float(len(values)) for values in others.values()]) > MAX_SITUATIONS:
+            raise InputError(f"There are over {MAX_SITUATIONS} situations. List fewer values.")
         self.question, self.of, self.notes = question, of, list[str]()
         self.left_out: list[str] = []  # entries that have no part in some game's verdict
         self.analysis = Analysis(name, question, question.study.metrics(question.axes)["win"])
@@ -85,8 +115,7 @@ class Armoury:
         self.situations = [
             dict(zip(others, each, strict=True)) for each in product(*others.values())
         ]
-        self.varied = [option for option, values in others.items() if len(values) > 1]
-        self._naming = Naming(cast(Result, self.analysis.grid))
+        self.varied = [key for key, values in others.items() if len(values) > 1]
         self.group_by, self.tiers = self._tiers(group_by)
         arenas = [
             Arena(translator, of, question.run, self.entries, self.situations)
@@ -98,14 +127,11 @@ class Armoury:
             raise InputError(f"No system can play two of these {of}s: {why}.")
         for arena in arenas:
             if arena not in self.arenas:
-                self.notes.append(
-                    f"Not covered in {arena.game}: {listed(arena.left_out.values(), 1)}."
-                )
+                cause = next(iter(arena.left_out.values()))
+                self.notes.append(NO_TWO(game=arena.game, cause=cause))
             elif arena.left_out:
                 self.left_out += arena.left_out
-                self.notes.append(
-                    f"Left out of {arena.game} as not covered: {listed(arena.left_out)}."
-                )
+                self.notes.append(NOT_COVERED(game=arena.game, causes=[*arena.left_out]))
 
     def _tiers(self, group_by: str | None) -> tuple[str | None, dict[str, str]]:
         """By entry's name. One with no tier is left out."""
@@ -117,7 +143,7 @@ class Armoury:
             if len(lacking) == len(both):
                 raise InputError(f"None of these has a {column}. Group by another column.")
             self.left_out += lacking
-            self.notes.append(f"Left out for want of a {column}: {listed(lacking)}.")
+            self.notes.append(FOR_WANT_OF(column=column, names=lacking))
         return column, {name: key_text(value) for name, value in both if value is not None}
 
     def fields(self, entries: Sequence[Layers]) -> dict[str, list[int]]:
@@ -128,56 +154,69 @@ class Armoury:
                 fields.setdefault(tier, []).append(place)
         if alone := [name_of(entries[own[0]]) for own in fields.values() if len(own) == 1]:
             self.left_out += alone
-            self.notes.append(f"Left out, as alone in their {self.group_by}: {listed(alone)}.")
+            self.notes.append(ALONE(column=self.group_by, names=alone))
         if len(alone) == len(fields):
             raise InputError(f"No two {self.of}s share a {self.group_by}. Group by another column.")
         return {tier: own for tier, own in fields.items() if len(own) > 1}
 
     def label(self, situation: Values) -> str:
-        only = next(option for option in ("range_m", *USUAL) if option in situation)
-        keys = {option: plain_key(situation[option]) for option in self.varied or [only]}
-        return self._naming.label(keys)
+        only = next(key for key in ("range_m", *USUAL) if key in situation)
+        keys = {key: plain_key(situation[key]) for key in self.varied or [only]}
+        return self.analysis.naming.label(keys)
 
     def setting(self) -> str:
         """The situations, in words."""
         said, known = [], self.question.options
-        for option, values in self.question.axes.items():
-            usual = option != "range_m" and values in ([None], [known[option].default])
-            usual |= option == "max_seconds" and values == [longest(option)]
+        for key, values in self.question.axes.items():
+            usual = key != "range_m" and values in ([None], [known[key].default])
+            usual |= key == "max_seconds" and values == [longest(key)]
             if (
-                option != self.of
+                key != self.of
                 and not usual
                 and values != [self.question.catalogue.fighter("average")]
             ):
-                phrases = (self._naming.phrase(option, plain_key(value)) for value in values)
+                phrases = (self.analysis.naming.phrase(key, plain_key(value)) for value in values)
                 said.append(series(phrases, "or"))
         return "; ".join(said)
 
-    def cautions(self) -> Iterator[str]:
-        weapons, axes = self.question.axes["weapon"], self.question.axes
-        if self.of == "armour" and "weapon" not in self.question.given:
-            weapons = []
-        if max(axes.get("burst", [1])) == 1 and any(each.rate_of_fire for each in weapons):
-            yield "Left out: rates of fire, as all fire single shots. The option burst counts them."
+    def _cautions(self) -> Iterator[str]:
+        axes, played = self.question.axes, self.analysis.evaluations
+        choose = {e.plan.system for e in played if e.plan.job and any(e.plan.job.plan.players)}
+        weapons = axes["weapon"] * (self.of == "weapon" or "weapon" in self.question.given)
+        is_single = axes.get("burst", [None] if choose else [1]) == [1]
+        if is_single and any(each.rate_of_fire for each in weapons):
+            yield SINGLE_SHOTS()
         if has_population(axes):
-            yield "The intervals leave out that all the duels share the same few characters."
+            yield SAME_CHARACTERS()
         if any(arena.forfeits for arena in self.arenas):
-            yield "A weapon that cannot reach so far loses that duel. If neither can, it is a draw."
+            yield FORFEITS()
+        good = {e.plan.system for e in played if e.plan.job and any(e.plan.job.good_sides)}
+        if games := [a.game for a in self.arenas if a.is_untrained and a.system in good]:
+            yield UNTRAINED(games=games)
 
-    def finding(self, headline: str, *tables: Any, notes: Sequence[str], **rest: Any) -> Finding:
-        """As `Analysis.finding`, with `arguments`, `details` and what is told by keyword."""
-        analysis, (frame, shown) = self.analysis, tables
+    def finding(
+        self,
+        kind: type[F],
+        frame: pd.DataFrame,
+        notes: Sequence[str],
+        arguments: Values,
+        details: Mapping[str, pd.DataFrame] = {},
+        ours: Sequence[str] = (),
+    ) -> F:
+        analysis = self.analysis
         analysis.evaluations = [each for arena in self.arenas for each in arena.samples.values()]
         analysis.unfinished = {a.system: a.unfinished for a in self.arenas if a.unfinished}
-        said = [*notes, *dict.fromkeys(self.notes), *self.cautions()]
-        arguments = {"of": self.of, **rest.pop("arguments")}
         found = analysis.finding(
-            *(headline, frame, shown, said, arguments, rest.pop("details")),
+            kind,
+            frame,
+            [*notes, *dict.fromkeys(self.notes), *self._cautions()],
+            {"of": self.of, **arguments},
+            details,
             interval="95%",
             each="duels for each pair in each situation",
+            ours=ours,
             situations=self.setting(),
             left_out=[*dict.fromkeys(self.left_out)],
-            **rest,
         )
         del found.provenance["question"]["study"]
         return found

@@ -8,21 +8,43 @@ import pandas as pd
 from shootout.balance.armoury.forecasts import A_MISS
 from shootout.balance.armoury.listing import Armoury
 from shootout.balance.armoury.search import Search
-from shootout.catalogue.names import listed
+from shootout.notes import Level, NoteKind
 from shootout.spelling import option_text
 
-MOST_TOLD = 3
+MAX_TOLD = 3
+
+OUTCOME = NoteKind("outcome", Level.DECISIVE, "For “{goal}” in {game}: {each}.")
+MOVE = NoteKind("move", Level.DETAIL, "{name} from {before} to {after}")
+MISS = NoteKind(
+    "miss", Level.DETAIL, "{game}: {name}'s {figure} is {now}, and not {least} to {most}."
+)
+NOT_YET = NoteKind("not_yet", Level.WARNING, "Not yet met in {miss}")
+IN_THE_WAY = NoteKind("in_the_way", Level.WARNING, "In the way in {miss} {why}.")
+TWINS = NoteKind(
+    "twins",
+    Level.DECISIVE,
+    "In {game}, it should {gain} to make two {of}s alike in every stat. To permit that, add {how}.",
+)
+ADVICE = NoteKind(
+    "come_nearer",
+    Level.DECISIVE,
+    "To come nearer, raise {span} or {within}, add a stat to {may_change}, or leave out what is in "
+    "the way.",
+)
 
 
 def outcomes(figures: pd.DataFrame, armoury: Armoury) -> Iterator[str]:
     """For goals such as a time or a match-up, whose figures the table of changes cannot show."""
-    games = {arena.system: arena.game for arena in armoury.arenas}
     for (system, goal), rows in figures.groupby(["system", "goal"], sort=False):
         each = (
-            f"{row[armoury.of]} from {_text(row, row['before'])} to {_text(row, row['after'])}"
+            MOVE(
+                name=row[armoury.of],
+                before=_text(row, row["before"]),
+                after=_text(row, row["after"]),
+            )
             for _, row in rows.iterrows()
         )
-        yield f"For “{goal}” in {games[str(system)]}: {listed(each, MOST_TOLD)}."
+        yield OUTCOME(goal=goal, game=armoury.analysis.game(system), each=each)
 
 
 def obstacles(
@@ -31,29 +53,26 @@ def obstacles(
     """For the figures that are furthest out of their bounds. A search that was stopped has not
     shown why."""
     misses, arena = search.aims.misses(figures["after"].to_numpy()), search.arena
-    for place in np.argsort(-misses, kind="stable")[: min((misses > 0).sum(), MOST_TOLD)]:
+    for place in np.argsort(-misses, kind="stable")[: min((misses > 0).sum(), MAX_TOLD)]:
         row = figures.iloc[place]
         figure = "time" if row["figure"] == "seconds" else row["figure"]
         now, least, most = (_text(row, row[name]) for name in ("after", "least", "most"))
-        miss = f"{arena.game}: {row[arena.of]}'s {figure} is {now}, and not {least} to {most}."
+        miss = MISS(
+            game=arena.game, name=row[arena.of], figure=figure, now=now, least=least, most=most
+        )
         if stopped:
-            yield f"Not yet met in {miss}"
+            yield NOT_YET(miss=miss)
         else:
-            why = _why(search, place, row, row[arena.of] in locked, armoury)
-            yield f"In the way in {miss} {why}."
+            yield IN_THE_WAY(
+                miss=miss, why=_why(search, place, row, row[arena.of] in locked, armoury)
+            )
     if search.better_with_twins():
         gain = "meet the goal" if misses.any() else "take fewer changes"
-        yield (
-            f"In {arena.game}, it should {gain} to make two {arena.of}s alike in every stat. "
-            f"To permit that, add {option_text('allow_twins', True)}."
-        )
+        yield TWINS(game=arena.game, gain=gain, of=arena.of, how=option_text("allow_twins", True))
 
 
 def advice() -> str:
-    return (
-        f"To come nearer, raise {option_text('span')} or {option_text('within')}, add a stat to "
-        f"{option_text('may_change')}, or leave out what is in the way."
-    )
+    return ADVICE(**{name: option_text(name) for name in ("span", "within", "may_change")})
 
 
 def _why(search: Search, aim: int, row: pd.Series, locked: bool, armoury: Armoury) -> str:

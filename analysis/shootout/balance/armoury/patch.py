@@ -9,16 +9,18 @@ from pathlib import Path
 from typing import Any
 
 from shootout.balance.armoury.arena import NOT_IN_PLAY, Arena, Layers, name_of
+from shootout.balance.armoury.finding import LISTED, RULES
 from shootout.balance.armoury.listing import Armoury, ask_of_list, catalogue_of
 from shootout.catalogue import Catalogue, Entry
 from shootout.catalogue.entries import MODELS
-from shootout.catalogue.names import as_key, as_named, folded, listed
+from shootout.catalogue.names import as_key, as_named, folded
 from shootout.catalogue.revising import own_fields
 from shootout.catalogue.toml import read_toml
 from shootout.errors import InputError
 from shootout.game.loading import is_code
 from shootout.game.system import System
 from shootout.game.variants import derive, family, recipe, stated
+from shootout.notes import Level, NoteKind
 from shootout.spelling import option_text
 from shootout.studies.provenance import switches_of
 from shootout.studies.registry import Values
@@ -27,8 +29,14 @@ from shootout.studies.sources import sources_in
 from shootout.systems import registry
 
 Row = tuple[str, str, Any, Any]  # a name, its stat, and that before and after
-RULES, LISTED = "rules", "listed"
 TOTALS = r"[-+\d ]+"
+
+OTHER_TYPES = NoteKind(
+    "other_types",
+    Level.WARNING,
+    "Left out, as they are not {of}s: the changes to {names}. Every duel has them as they are now. "
+    "The option {option} chooses weapons or armours.",
+)
 
 Sides = tuple[Armoury, Armoury, list[Any], Values]  # before, after, their arenas, and the re-run's
 
@@ -93,10 +101,7 @@ def _of_sheets(before: Any, after: Any, of: Any, group_by: Any, options: Values)
     new, old = sides
     if differing := sorted(each.name for each in {*rest[0]} ^ {*rest[1]}):
         new.left_out += differing
-        new.notes.append(
-            f"Left out, as they are not {of}s: the changes to {listed(differing)}. Every duel has "
-            f"them as they are now. The option {option_text('of')} chooses weapons or armours."
-        )
+        new.notes.append(OTHER_TYPES(of=of, names=differing, option=option_text("of")))
     arenas = [
         ((arena, arena.playable(old.entries)[0]), (arena, arena.entries)) for arena in new.arenas
     ]

@@ -7,40 +7,55 @@ import numpy as np
 import pandas as pd
 
 from shootout.balance.armoury.arena import Table
+from shootout.balance.armoury.finding import RULES
+from shootout.balance.armoury.listing import OF, OF_DUELS
 from shootout.balance.armoury.patch import (
-    RULES,
     Row,
     entry_changes,
     out_of_play,
     rule_changes,
     sides_of,
 )
+from shootout.balance.armoury.patch_words import PatchNotes
 from shootout.balance.armoury.ratings import Z, errors
 from shootout.balance.armoury.tournament import Field, overall, played, sampling, standings
 from shootout.balance.figures import columns
-from shootout.balance.findings import all_signed
 from shootout.catalogue import revised
 from shootout.catalogue.names import folded
 from shootout.catalogue.revising import own_fields
 from shootout.errors import InputError
-from shootout.results.finding import Finding
+from shootout.notes import Level, NoteKind
+from shootout.options import GROUP_BY, ONE, option
 from shootout.results.intervals import Floats
-from shootout.results.tables import key_text
-from shootout.results.words.terms import whole_percent
-from shootout.studies.signatures import takes_options
+from shootout.studies.signatures import command
 from shootout.systems import registry
 
 TERMS = (
     "'Change' is what the whole patch did to the win rate, in points, and 'by itself' is what that "
     "row alone does."
 )
-MOST_ALONE = 200  # changes that are each tried by itself
+MAX_ALONE = 200  # changes that are each tried by itself
+
+PACE = NoteKind(
+    "pace",
+    Level.DECISIVE,
+    "In {game}, the average duel took {old:.1f} s, and now takes {new:.1f} s.",
+)
+
+OPTIONS = (
+    option(
+        "before", None, "A sheet, a rules file or a game.", form="text", metavar="BEFORE", **ONE
+    ),
+    option("after", None, "The same, with the changes.", form="text", metavar="AFTER", **ONE),
+    OF,
+    GROUP_BY,
+)
 
 
-@takes_options
+@command(PatchNotes, OPTIONS, OF_DUELS, arguments=("before", "after"))
 def patch_notes(
     before: Any, after: Any, *, of: str | None = None, group_by: str | None = None, **options: Any
-) -> Finding:
+) -> PatchNotes:
     """Each change between two sheets or two rules files, what it did, and who else was moved.
 
     The list plays a tournament each way, on the same dice. `details["moved"]` has every entry's
@@ -75,7 +90,7 @@ def patch_notes(
         ]
         part = pd.DataFrame(rows, columns=["name", "stat", "before", "after"], dtype=object)
         own = [each for each in pairs if each[2].arena is arena]
-        alone = [_alone(row, own) if len(rows) <= MOST_ALONE else np.nan for row in rows]
+        alone = [_alone(row, own) if len(rows) <= MAX_ALONE else np.nan for row in rows]
         idle = out_of_play(arena, [*then_entries, *entries]) - {new.group_by}
         plays = (part["name"] == RULES) | ~part["stat"].isin(idle)
         parts.append(part.assign(system=arena.system, alone=np.array(alone, float), plays=plays))
@@ -91,21 +106,10 @@ def patch_notes(
         drop=True
     )
 
-    shown = frame[["system", "name", "stat", "before", "after"]].astype(object).map(key_text)
-    if frame["win_rate"].notna().any():
-        shown["win rate"] = [*map(_from_to, frame["win_rate_before"], frame["win_rate"])]
-        shown["change"] = all_signed(new.analysis.metric, frame, "change")
-        shown["by itself"] = [
-            "" if pd.isna(each) else f"{100 * each:+.1f}" for each in frame["alone"]
-        ]
     new.arenas = [*dict.fromkeys(arena for pair in arenas for arena, _ in pair)]
-    return new.finding(
-        f"Patch notes for the {of}s",
-        *(frame, shown),
-        notes=[*_pace(pairs), *([TERMS] if "change" in shown else []), *sampling(fields)],
-        arguments={**again, "group_by": new.group_by},
-        details={"moved": moved},
-    )
+    notes = [*_pace(pairs), TERMS * frame["win_rate"].notna().any().item(), *sampling(fields)]
+    arguments = {**again, "group_by": new.group_by}
+    return new.finding(PatchNotes, frame, notes, arguments, {"moved": moved})
 
 
 def _noise(table: Table) -> Floats:
@@ -177,8 +181,4 @@ def _pace(pairs: Sequence[tuple[Field, Any, Field, Any]]) -> Iterator[str]:
                 np.nanmean(np.concatenate([e.seconds.ravel() for e in side]))
                 for side in zip(*own, strict=True)
             )
-            yield f"In {arena.game}, the average duel took {old:.1f} s, and now takes {new:.1f} s."
-
-
-def _from_to(old: float, new: float) -> str:
-    return " to ".join(whole_percent(each) for each in (old, new) if not pd.isna(each))
+            yield PACE(game=arena.game, old=old, new=new)

@@ -7,26 +7,70 @@ import numpy as np
 import pandas as pd
 
 from shootout.balance.armoury.arena import Layers, name_of
-from shootout.balance.armoury.listing import Armoury, ask_of_list
+from shootout.balance.armoury.finding import ListFinding, count_of, value
+from shootout.balance.armoury.listing import OF, OF_DUELS, Armoury, ask_of_list
+from shootout.balance.armoury.ratings import Z
 from shootout.balance.armoury.tournament import fields_of, played, sampling, standings
-from shootout.balance.armoury.writing import Outputs
+from shootout.balance.armoury.writing import WRITING, Outputs
 from shootout.balance.costs import column_of, prices_of
+from shootout.balance.figures import columns
 from shootout.catalogue import Spec, checked
 from shootout.catalogue.loading import is_shipped
-from shootout.catalogue.names import as_key, folded, listed, no_such
+from shootout.catalogue.names import as_key, folded, no_such
 from shootout.errors import InputError
-from shootout.results.finding import Finding
-from shootout.results.intervals import Floats
+from shootout.notes import Level, NoteKind
+from shootout.options import ONE, option
+from shootout.results.finding import MAX_UNFINISHED, UNVERIFIED
+from shootout.results.intervals import LEVEL, Floats
 from shootout.results.tables import key_text, percents
-from shootout.results.words.terms import whole_percent
-from shootout.results.words.unfinished import MOST
+from shootout.results.words import Quantity, Words
+from shootout.results.words.terms import series, whole_percent
 from shootout.spelling import option_text
 from shootout.studies.arguments import Settings, Several, settings, several
-from shootout.studies.signatures import takes_options
+from shootout.studies.signatures import command
 
 MONEY, EXTRA = Spec("A price", float, 1e-9, 1e12), Spec("A worth", float, -1e12, 1e12)
 PER_CENT = Spec("Per cent", float, -99, 1000)
 BY_THE_ODDS = np.log(10) / 400  # the slope at which twice the odds of winning cost twice as much
+RESAMPLES = 200  # of the ratings, to see how far their luck moves the prices
+
+NO_PRICES = NoteKind("no_prices", Level.WARNING, "Left out: {game}. {why}")
+RATE = NoteKind(
+    "rate", Level.DETAIL, "In {game}, 100 points of rating multiply a fair price by {times:.2f}."
+)
+OUR_RATE = NoteKind(
+    "our_rate",
+    Level.DECISIVE,
+    "In {game}, the listed prices do not rise with strength, so twice the odds of winning cost "
+    "twice as much (our rule). Two anchors would set another rate.",
+)
+MISFIT = NoteKind(
+    "misfit",
+    Level.DETAIL,
+    "In {game}, half the listed prices are off theirs by a factor of {times:.2f} or more.",
+)
+UNCOUNTED = NoteKind(
+    "uncounted",
+    Level.DECISIVE,
+    "Only what wins duels is priced. To count {columns}, give each a worth, as in {example}.",
+)
+TERMS = NoteKind(
+    "bargain",
+    Level.DETAIL,
+    "A bargain is surely over {within:.0%} below its fair price, and a rip-off above. Left out of "
+    "strength is all that wins no duel, such as concealment and rarity.",
+)
+
+OPTIONS = (
+    OF,
+    option("anchor", None, "An entry whose price is right, or with =PRICE one whose price you set. "
+           "Two or more fix the scale. Default: the list's own prices fix it.",
+           form="text", metavar="NAME[=PRICE]"),
+    option("worth", None, "What a point of your own column adds to a price: Conceal=50, "
+           "Conceal=10% or Traits:silent=200.", form="settings", metavar="COLUMN=AMOUNT"),
+    option("within", 0.25, "A price is fair within this share of the fair one.", 0.0, 1, **ONE),
+    *WRITING,
+)  # fmt: skip
 
 
 class Extras(NamedTuple):
@@ -37,7 +81,56 @@ class Extras(NamedTuple):
     columns: list[str]
 
 
-@takes_options
+class Prices(ListFinding):
+    study = "price"
+    charts = ("armoury.prices",)
+
+    def topic(self, words: Words) -> str:
+        return f"fair prices, by the strength of {super().topic(words)}"
+
+    def verdicts(self, words: Words, quantity: Quantity) -> Iterator[str]:
+        rows = self.entries().astype({"price": float})
+        if rows["price"].isna().all():
+            least, most = (value(rows["fair_price"].agg(end)) for end in ("min", "max"))
+            yield f"fair prices run from {least} to {most} in {words.games(words.systems)}"
+            return
+        counts = (
+            f"{own['verdict'].isin(['bargain', 'rip-off']).sum() or 'none'} of "
+            f"{count_of(own['price'].count(), self.entry_type)} in {game}"
+            for game, own in self.decided(words)
+        )
+        if rows["verdict"].isin(["bargain", "rip-off"]).any():
+            yield f"price is out of step with strength for {series(counts)}"
+        else:
+            yield f"no price is surely out of step with strength in {words.games(words.systems)}"
+        rows = rows.assign(ratio=rows["price"] / rows["fair_price"])
+        for verdict, lead, cheapest in (("bargain", "best", True), ("rip-off", "worst", False)):
+            own = rows[rows["verdict"] == verdict].sort_values("ratio", ascending=cheapest)
+            for row in own.head(1).to_dict("records"):
+                prices = f"costs {value(row['price'])} and is worth {value(row['fair_price'])}"
+                name, game = words.name(row["name"]), self.in_game(words, row)
+                yield f"the {lead} {verdict} is {name}, which {prices}{game}"
+
+    def margin(self, words: Words, *quantities: Quantity) -> str:
+        low, fair, high = (self.frame[f"fair_price{end}"] for end in ("_lo", "", "_hi"))
+        ratios = pd.concat([high / fair, fair / low])
+        if not (most := ratios[np.isfinite(ratios)].max()) > 1:
+            return ""
+        size = f"a factor of {most:.2g}" if most >= 2 else f"{np.ceil(100 * most) - 100:.0f}%"
+        return f"With other dice, a fair price might differ by up to {size}."
+
+    def laid_out(self, words: Words) -> pd.DataFrame:
+        frame = self.frame
+        figures = {
+            "win rate, %": percents(frame, "win_rate"),
+            "price": frame["price"].map(_money),
+            "fair price": frame["fair_price"].map(_money),
+            "verdict": frame["verdict"],
+        }
+        return self.trimmed(words, frame[["system", self.entry_type]].assign(**figures))
+
+
+@command(Prices, OPTIONS, OF_DUELS)
 def price(
     *,
     of: str | None = None,
@@ -47,7 +140,7 @@ def price(
     out: Any = None,
     overwrite: bool = False,
     **options: Any,
-) -> Finding:
+) -> Prices:
     """A fair price for each weapon or armour, from its rating in a tournament.
 
     Each step of rating multiplies the price by the same amount. That amount comes from the anchors,
@@ -79,39 +172,32 @@ def price(
         own = extras._replace(times=extras.times[places], plus=extras.plus[places])
         rows = rows.assign(price=rows[of].map(prices), anchor=rows[of].map(anchors).astype(float))
         try:
-            if (going := float(np.nanmean(table.unfinished))) > MOST:
+            if (going := float(np.nanmean(table.unfinished))) > MAX_UNFINISHED:
                 raise InputError(
                     f"There are no fair prices, since {whole_percent(going)} of the duels were "
                     "unfinished. Choose armours that can be beaten, or allow more time."
                 )
-            rows, note = _priced(rows, own, within)
+            rows, rate = _priced(rows, own, within, question.run.seed)
         except InputError as error:
             if len(fields) == 1:
                 raise
-            notes.append(f"Left out: {field.arena.game}. {error}")
+            notes.append(NO_PRICES(game=field.arena.game, why=str(error)))
             continue
         parts.append(rows.sort_values("rating", ascending=False, kind="stable"))
-        notes.append(f"In {field.arena.game}, {note}")
+        notes += _fit_notes(rows, rate, field.arena.game)
     if not parts:
         raise InputError("\n".join(notes))
     frame = pd.concat(parts, ignore_index=True)
 
-    shown = frame[["system", of]].assign(**{"win rate, %": percents(frame, "win_rate")})
-    shown["price"], shown["fair price"] = (frame[c].map(_money) for c in ("price", "fair_price"))
-    shown["verdict"] = frame["verdict"]
+    arguments = {
+        "anchor": [f"{name}={amount!r}" for name, amount in anchors.items()] or None,
+        "worth": [f"{name}={amount}" for name, amount in worths.items()] or None,
+        "within": within,
+    }
+    notes += [*_uncounted(armoury, extras), TERMS(within=within), *sampling(fields)]
     typical = any(is_shipped(layer) for entry in armoury.entries for layer in entry)
-    terms = f"A bargain is surely over {within:.0%} below its fair price, and a rip-off above."
     found = armoury.finding(
-        f"What each {of} should cost",
-        *(frame, shown),
-        notes=[*_uncounted(armoury, extras), *notes, terms, *sampling(fields)],
-        arguments={
-            "anchor": [f"{name}={value!r}" for name, value in anchors.items()] or None,
-            "worth": [f"{name}={value}" for name, value in worths.items()] or None,
-            "within": within,
-        },
-        details={},
-        ours=["Shipped price figures are typical, and unverified"] if typical else [],
+        Prices, frame, notes, arguments, ours=[UNVERIFIED(column="price")] * typical
     )
     mine = {name_of(e) for e in armoury.entries if len(e) == 1 and question.catalogue.is_mine(e[0])}
     rows = frame[frame[of].isin(mine)]
@@ -126,18 +212,18 @@ def _anchors(given: Any, armoury: Armoury, prices: "pd.Series[float]") -> dict[s
         for name in (name_of(entry), *(() if entry[1:] else entry[0].aliases))
     }
     if isinstance(given, dict):
-        given = [f"{name}={value}" for name, value in given.items()]
+        given = [f"{name}={amount}" for name, amount in given.items()]
     anchors = {}
     for text in map(str, several(given, "anchor") if given else ()):
-        name, _, value = (
+        name, _, amount = (
             text.rpartition("=") if folded(text) not in known and "=" in text else (text, "", "")
         )
         if folded(name) not in known:
             raise no_such("anchor", name, known)
         name = known[folded(name)]
-        if not value and not prices[name] > 0:
+        if not amount and not prices[name] > 0:
             raise InputError(f"The anchor {name} has no price. Write {name}=PRICE.")
-        anchors[name] = float(checked(MONEY, value or prices[name], f"anchor {name}"))
+        anchors[name] = float(checked(MONEY, amount or prices[name], f"anchor {name}"))
     return anchors
 
 
@@ -166,76 +252,92 @@ def _extras(entries: Sequence[Layers], worths: dict[str, Any]) -> Extras:
     return extras
 
 
-def _words(value: object) -> list[str]:
-    return [] if value is None else key_text(value).replace(";", ",").split(",")
+def _words(amount: object) -> list[str]:
+    return [] if amount is None else key_text(amount).replace(";", ",").split(",")
 
 
-def _priced(rows: pd.DataFrame, extras: Extras, within: float) -> tuple[pd.DataFrame, str]:
-    def logs(column: str) -> tuple[Floats, Floats]:
-        """The ratings of those that have such a price, and the log of what strength buys of it."""
-        bare = (rows[column].to_numpy() - extras.plus) / extras.times
-        return rows["rating"].to_numpy()[bare > 0], np.log(bare[bare > 0])
+class Line(NamedTuple):
+    """From a rating to the log of the price that its strength is worth."""
 
-    anchored = logs("anchor")
-    rated, paid = anchored if len(anchored[0]) > 1 else logs("price")
-    if not len(rated):
+    slope: float
+    level: float
+    is_ours: bool  # the prices do not rise with strength, so they give no slope
+
+
+def _priced(
+    rows: pd.DataFrame, extras: Extras, within: float, seed: int
+) -> tuple[pd.DataFrame, Line]:
+    """The line is fitted again to ratings that other dice might have given, so that the intervals
+    cover its luck as well as that of an entry's own rating."""
+    bare = (
+        (rows[column].to_numpy() - extras.plus) / extras.times for column in ("anchor", "price")
+    )
+    anchored, listed = (np.log(np.where(each > 0, each, np.nan)) for each in bare)
+    if np.isnan(listed).all() and np.isfinite(anchored).sum() < 2:
         raise InputError("None of these has a price. Anchor a weak and a strong one.")
-    noise = (rows["rating_hi"] - rows["rating_lo"]).max()
-    varied = np.ptp(rated) > noise and np.ptp(paid) > 0
-    slope = np.polyfit(rated, paid, 1)[0] if varied else 0.0
-    robust = _repeated_median(rated, paid, noise) if varied and len(anchored[0]) < 2 else 0.0
-    alike = np.ptp(rated) <= noise and np.ptp(rows["rating"]) <= 2 * noise
-    if len(anchored[0]) > 1 and slope <= 0 and not alike:
+    rating, margin = rows["rating"].to_numpy(), (rows["rating_hi"] - rows["rating"]).to_numpy()
+    line = _line(rating, anchored, listed, 2 * margin.max())
+    if line.is_ours and np.isfinite(anchored).sum() > 1:
         raise InputError(
             "The dearer anchors are not the stronger, so price cannot follow strength. Name a "
             f"weak and a strong one, as in {option_text('anchor', 'NAME=500')}."
         )
+    luck = np.random.RandomState(seed % 2**32).randn(RESAMPLES, size := len(rows))
+    luck = (luck - luck.mean(axis=1, keepdims=True)) * np.sqrt(size / (size - 1))  # they sum to 0
+    others = rating + luck * margin / Z
+    lines = np.array([_line(each, anchored, listed, 2 * margin.max()) for each in others])
+    tails = (1 - LEVEL) / 2, (1 + LEVEL) / 2
+    low, high = np.quantile(lines[:, :1] * others + lines[:, 1:2], tails, axis=0)
+    middle = line.slope * rating + line.level
+    for name, logs in columns(
+        "fair_price", (middle, np.fmin(low, middle), np.fmax(high, middle))
+    ).items():
+        rows[name] = [*map(_rounded, (np.exp(logs) * extras.times + extras.plus).clip(0))]
+    cheap = rows["price"] < (1 - within) * rows["fair_price_lo"]
+    dear = rows["price"] > (1 + within) * rows["fair_price_hi"]
+    verdicts = np.select(
+        [rows["price"].isna(), cheap, dear], ["unpriced", "bargain", "rip-off"], "fair"
+    )
+    return rows.assign(verdict=verdicts, anchor=rows["anchor"].notna()), line
+
+
+def _line(rating: Floats, anchored: Floats, listed: Floats, noise: float) -> Line:
+    """Logs of prices are NaN where there is none. Ratings within `noise` may be the same."""
+    anchors = np.isfinite(anchored)
+    paid = anchored if anchors.sum() > 1 else listed
+    rated, paid = rating[np.isfinite(paid)], paid[np.isfinite(paid)]
+    varied = np.ptp(rated) > noise and np.ptp(paid) > 0
+    alike = np.ptp(rated) <= noise and np.ptp(rating) <= 2 * noise
+    robust = _repeated_median(rated, paid, noise) if varied and anchors.sum() < 2 else 0.0
     # Where most prices are the same, the robust slope is 0, and the few others are all there is.
-    slope = robust if robust > 0 else slope
-    if ours := slope <= 0 and not alike:
+    slope = robust if robust > 0 else np.polyfit(rated, paid, 1)[0] if varied else 0.0
+    if is_ours := bool(slope <= 0 and not alike):
         slope = BY_THE_ODDS
-    if len(anchored[0]):
-        level = np.mean(anchored[1] - slope * anchored[0])
+    if anchors.any():
+        level = np.mean((anchored - slope * rating)[anchors])
     elif robust > 0 or alike:
         level = np.median(paid - slope * rated)
     else:
         level = np.log(np.exp(paid).sum() / np.exp(slope * rated).sum())  # the same mean
-
-    for end in ("", "_lo", "_hi"):
-        fair = np.exp(level + slope * rows[f"rating{end}"].to_numpy()) * extras.times + extras.plus
-        rows[f"fair_price{end}"] = [*map(_rounded, fair.clip(0))]
-    cheap = rows["price"] < (1 - within) * rows["fair_price_lo"]
-    dear = rows["price"] > (1 + within) * rows["fair_price_hi"]
-    rows["verdict"] = np.select(
-        [rows["price"].isna(), cheap, dear], ["unpriced", "bargain", "rip-off"], "fair"
-    )
-    rows["anchor"] = rows["anchor"].notna()
-    ratios = (
-        (rows["price"] / rows["fair_price"])
-        .where(lambda each: (each > 0) & np.isfinite(each))
-        .dropna()
-    )
-    note = f"100 points of rating multiply a fair price by {np.exp(100 * slope):.2f}."
-    if ours:
-        note += (
-            " The listed prices do not rise with strength, so twice the odds of winning cost twice "
-            "as much (our rule). Two anchors would set another rate."
-        )
-    if len(ratios):
-        off = np.exp(np.median(np.abs(np.log(ratios))))
-        note += f" Half the listed prices are off theirs by a factor of {off:.2f} or more."
-    return rows, note
+    return Line(slope, level, is_ours)
 
 
 def _repeated_median(rated: Floats, paid: Floats, noise: float) -> float:
     """Siegel's slope, from pairs that surely differ in strength. Two alike would give any slope."""
-    apart = np.abs(rated[:, None] - rated) > noise
-    own = (
-        np.median((paid[others] - paid[one]) / (rated[others] - rated[one]))
-        for one, others in enumerate(apart)
-        if others.any()
-    )
-    return float(np.median([*own]))
+    apart = rated[:, None] - rated
+    apart[abs(apart) <= noise] = np.nan
+    slopes = ((paid[:, None] - paid) / apart)[np.isfinite(apart).any(axis=1)]
+    return float(np.median(np.nanmedian(slopes, axis=1)))
+
+
+def _fit_notes(rows: pd.DataFrame, line: Line, game: str) -> Iterator[str]:
+    yield RATE(game=game, times=np.exp(100 * line.slope))
+    if line.is_ours:
+        yield OUR_RATE(game=game)
+    both = rows[(rows["price"] > 0) & (rows["fair_price"] > 0)]
+    if len(both):
+        misses = np.abs(np.log(both["price"] / both["fair_price"]))
+        yield MISFIT(game=game, times=np.exp(np.median(misses)))
 
 
 def _uncounted(armoury: Armoury, extras: Extras) -> Iterator[str]:
@@ -243,15 +345,12 @@ def _uncounted(armoury: Armoury, extras: Extras) -> Iterator[str]:
     counted = {"tier", *(stat for e in layers for stats in e.stats.values() for stat in stats)}
     own = [name for layer in layers for name in layer.extra if as_key(name) not in counted]
     own += ["weight_kg"] if any(getattr(layer, "weight_kg", None) for layer in layers) else []
-    said = "Left out of strength is all that wins no duel, such as concealment and rarity."
-    if rest := [name for name in own if name not in extras.columns]:
-        example = option_text("worth", "COLUMN=50")
-        said += f" To count {listed(rest)}, give each a worth, as in {example}."
-    yield said
+    if rest := [name for name in dict.fromkeys(own) if name not in extras.columns]:
+        yield UNCOUNTED(columns=rest, example=option_text("worth", "COLUMN=50"))
 
 
-def _money(value: float) -> str:
-    return "" if pd.isna(value) else f"{value:,.0f}" if value >= 100 else f"{value:g}"
+def _money(amount: float) -> str:
+    return "" if pd.isna(amount) else f"{amount:,.0f}" if amount >= 100 else f"{amount:g}"
 
 
 def _rounded(price: float) -> float:

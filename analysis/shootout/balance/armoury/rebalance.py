@@ -11,30 +11,154 @@ from scipy.sparse.csgraph import connected_components
 
 from shootout.balance.armoury.arena import Arena, name_of
 from shootout.balance.armoury.changes import allowed, single_changes
+from shootout.balance.armoury.finding import ListFinding, Row, count_of, rate_moves, value
 from shootout.balance.armoury.forecasts import Plan
 from shootout.balance.armoury.goals import Aim, Aims, aims_of, names_entries, selected
-from shootout.balance.armoury.listing import Armoury, ask_of_list
+from shootout.balance.armoury.listing import OF, OF_DUELS, Armoury, ask_of_list
 from shootout.balance.armoury.obstacles import advice, obstacles, outcomes
 from shootout.balance.armoury.ratings import Z, share_of
 from shootout.balance.armoury.search import Search
 from shootout.balance.armoury.twins import Twins
-from shootout.balance.armoury.writing import Outputs
+from shootout.balance.armoury.writing import WRITING, Outputs
 from shootout.balance.figures import columns
-from shootout.catalogue.names import listed
 from shootout.errors import InputError
-from shootout.results.finding import Finding
-from shootout.results.tables import key_text
-from shootout.results.words.terms import whole_percent
+from shootout.notes import Level, NoteKind, listed
+from shootout.options import GROUP_BY, ONE, option
+from shootout.results.tables import key_text, rounded_percent
+from shootout.results.words import Quantity, Words
+from shootout.results.words.terms import series, whole_percent
 from shootout.spelling import how_to_show
 from shootout.studies.arguments import Several, several
 from shootout.studies.progress import progress
-from shootout.studies.signatures import takes_options
+from shootout.studies.signatures import command
 
 CHANGE = ["stat", "before", "after"]
-METHOD = "The figures come from fresh dice, and not from those on which the changes were chosen."
+MAX_NAMED = 3
+
+FRESH_DICE = NoteKind(
+    "fresh_dice",
+    Level.METHOD,
+    "The figures come from fresh dice, and not from those on which the changes were chosen.",
+)
+NO_STATS = NoteKind(
+    "no_stats", Level.WARNING, "Left out: {game}, which has none of the stats to change."
+)
+STOPPED = NoteKind(
+    "stopped",
+    Level.WARNING,
+    "Undecided: the search was stopped after {steps} steps. These are its best so far.",
+)
+ALTERNATIVES = NoteKind(
+    "alternatives",
+    Level.DECISIVE,
+    "Where the goal is met, other changes would do too. To see them, {how}.",
+)
+
+OPTIONS = (
+    OF,
+    option("goal", None, "even (the default), undominated, 'Viper wins 60%', 'Viper drops in 6 s' "
+           "or 'shotguns beat rifles at 5 m'. Give several to meet them all.",
+           form="text", metavar="GOAL"),
+    option("may_change", None, "A stat that may change, with any limits: dc, or pen=2..8. Default: "
+           "those that decide a wound.", form="text", metavar="STAT"),
+    GROUP_BY,
+    option("within", 0.1, "How far a win rate may be from its goal, where 0.1 is ten points. For a "
+           "time it is a share of that time.", 0.001, 0.5, **ONE),
+    option("lock", None, "An entry or a group that must not change.", form="text", metavar="NAME"),
+    option("span", 3, "How far a stat with no limits may move.", 1, 20, **ONE),
+    option("allow_twins", False, "Let two entries become alike in every stat.", **ONE),
+    option("steps", None, "Stop the search after so many steps, as Ctrl-C does.", 0, 10**6, **ONE),
+    *WRITING,
+)  # fmt: skip
 
 
-@takes_options
+class Rebalance(ListFinding):
+    study = "rebalance"
+    charts = ("armoury.goals",)
+    titles = {
+        "goals": "Each figure that a goal bounds.",
+        "alternatives": "Other changes that would do. Each number is one set of changes.",
+    }
+    entries_table = "goals"
+
+    def topic(self, words: Words) -> str:
+        goals = words.question["goal"]
+        aim = f"meet the goal{'s' * bool(goals[1:])} {series(f'“{each}”' for each in goals)}"
+        if goals == ["even"]:
+            aim = f"even, to within {100 * words.question['within']:g} points"
+        return f"the least change that makes the list {aim}, with {super().topic(words)}"
+
+    def verdicts(self, words: Words, quantity: Quantity) -> Iterator[str]:
+        met, missed = list[str](), list[str]()
+        if stopped := words.question.get("steps") is not None:
+            yield "the search was stopped before it finished, so these are only its best so far"
+        for game, goals in self.decided(words):
+            fix = self._fix(words, goals["system"].iloc[0])
+            if goals["met"].all():
+                met.append(f"{f'by {fix}' if fix else 'with no change'} in {game}")
+                continue
+            names = [*map(words.name, goals.loc[~goals["met"], "name"].unique())]
+            out = listed(names, MAX_NAMED) if names[MAX_NAMED:] else series(names)
+            none = "nothing had yet been found" if stopped else "nothing was found"
+            missed.append(f"in {game}, {none} that meets the goal")
+            missed.append(f"the nearest is {fix or 'no change'}, which misses for {out}")
+        if met:
+            yield f"the goal is met {series(met)}"
+        yield from missed
+
+    def _fix(self, words: Words, system: str) -> str:
+        rows = (changes := self.changes())[changes["system"] == system]
+        if len(rows) == 1 and self.entries()["system"].nunique() == 1:
+            (row,) = rows.to_dict("records")
+            stat = f"{words.name(row['name'])}'s {words.stat(system, row['stat'])}"
+            return f"taking {stat} from {value(row['before'])} to {value(row['after'])}"
+        entries = count_of(rows["name"].nunique(), self.entry_type)
+        return f"{count_of(len(rows), 'change')} to {entries}" if len(rows) else ""
+
+    def margin(self, words: Words, *quantities: Quantity) -> str:
+        rates = self.entries().query("figure != 'seconds'")
+        return words.widest(rates, *(each._replace(column="after") for each in quantities))
+
+    def laid_out(self, words: Words) -> pd.DataFrame:
+        keys = ["system", "tier", self.entry_type, *CHANGE]
+        frame = self.frame.reindex(columns=[*keys, "win_rate_before", "win_rate"])
+        shown = frame[keys].astype(object).map(key_text)
+        return self.trimmed(words, shown.assign(**{"win rate": rate_moves(frame)}))
+
+    def detail(self, words: Words, frame: pd.DataFrame) -> pd.DataFrame:
+        if "figure" not in frame:
+            return super().detail(words, frame)
+        keys = [
+            "system",
+            "tier",
+            *["goal"] * (frame["goal"].nunique() > 1),
+            self.entry_type,
+            "figure",
+        ]
+        rows = frame.to_dict("records")
+        shown = frame[keys].astype(object).map(value)
+        shown["before"] = [figure(row["before"], row["figure"]) for row in rows]
+        shown["after"] = [*map(reached, rows)]
+        shown["wanted"] = [
+            " to ".join(figure(r[e], r["figure"]) for e in ("least", "most")) for r in rows
+        ]
+        return self.trimmed(words, shown.assign(met=frame["met"].map(value)))
+
+
+def figure(amount: float, kind: str) -> str:
+    """One that a goal bounds."""
+    return f"{amount:.3g} s" if kind == "seconds" else whole_percent(amount)
+
+
+def reached(row: Row) -> str:
+    """A goal's figure after the changes. A near miss is not rounded into the goal."""
+    said, *bounds = (figure(row[each], row["figure"]) for each in ("after", "least", "most"))
+    if row["met"] or said not in bounds:
+        return said
+    return f"{row['after']:.2f} s" if row["figure"] == "seconds" else rounded_percent(row["after"])
+
+
+@command(Rebalance, OPTIONS, OF_DUELS)
 def rebalance(
     *,
     of: str | None = None,
@@ -49,7 +173,7 @@ def rebalance(
     out: Any = None,
     overwrite: bool = False,
     **options: Any,
-) -> Finding:
+) -> Rebalance:
     """The fewest whole-number changes, and then the smallest, that meet every goal.
 
     The frame has a row for each change. `details` has each figure that a goal bounds, before and
@@ -71,7 +195,7 @@ def rebalance(
     for arena in armoury.arenas:
         locked = {place for text in locks for place in selected(text, armoury, arena)}
         if not stats[arena.system]:
-            armoury.notes.append(f"Left out: {arena.game}, which has none of the stats to change.")
+            armoury.notes.append(NO_STATS(game=arena.game))
             continue
         aims = aims_of(goals, armoury, arena, within)
         twins = None if allow_twins else Twins(arena, stats[arena.system])
@@ -107,29 +231,23 @@ def rebalance(
         notes.append(advice())
     notes[:0] = outcomes(goal_rows[goal_rows["goal"].map(names_entries).astype(bool)], armoury)
     if taken is not None:
-        notes.insert(
-            0, f"Undecided: the search was stopped after {taken} steps. These are its best so far."
-        )
+        notes.insert(0, STOPPED(steps=taken))
     if others:
-        notes.append(
-            "Where the goal is met, other changes would do too. To see them, "
-            f"{how_to_show('alternatives')}."
-        )
+        notes.append(ALTERNATIVES(how=how_to_show("alternatives")))
+    arguments: dict[str, Any] = {
+        "goal": goals,
+        "may_change": stated or None,
+        "group_by": armoury.group_by,
+    }
+    arguments |= {"within": within, "lock": locks or None, "span": span}
+    arguments |= {"allow_twins": allow_twins, "steps": taken}
+    alternatives = alternatives[[*first, *frame.columns.drop(first[:2])]]
+    details = {"goals": goal_rows, "alternatives": alternatives}
     found = armoury.finding(
-        f"The least change that meets the goal: {'; '.join(goals)}",
-        *(frame, _shown(frame, of, group_by)),
-        notes=[*dict.fromkeys(notes), METHOD],
-        arguments={
-            **{"goal": goals, "may_change": stated or None, "group_by": armoury.group_by},
-            **{"within": within, "lock": locks or None, "span": span, "allow_twins": allow_twins},
-            "steps": taken,
-        },
-        details={
-            "goals": goal_rows,
-            "alternatives": alternatives[[*first, *frame.columns.drop(first[:2])]],
-        },
+        Rebalance, frame, [*dict.fromkeys(notes), FRESH_DICE()], arguments, details
     )
-    return outputs.write(found, question, _settings([search for search, _ in searches]))
+    settings = _settings([search for search, _ in searches])
+    return outputs.write(found, question, settings, stopped=taken is not None)
 
 
 def _apart(aims: Sequence[Aim], arena: Arena) -> Iterator[tuple[list[int], Aims]]:
@@ -219,16 +337,6 @@ def _changes(search: Search, plan: Plan, figures: pd.DataFrame, armoury: Armoury
     if not any(isinstance(each, str) for each in frame["after"]):
         frame = frame.astype({"before": float, "after": int})
     return frame.assign(fits=bool(figures["met"].all()))
-
-
-def _shown(frame: pd.DataFrame, of: str, group_by: str | None) -> pd.DataFrame:
-    shown = (
-        frame[["system", *(["tier"] if group_by else []), of, *CHANGE]].astype(object).map(key_text)
-    )
-    if frame["win_rate"].notna().any():
-        old, new = (frame[end].map(whole_percent) for end in ("win_rate_before", "win_rate"))
-        shown["win rate"] = (old + " to " + new).where(frame["win_rate"].notna(), "")
-    return shown
 
 
 def _settings(searches: Sequence[Search]) -> Iterator[tuple[str, int | str]]:

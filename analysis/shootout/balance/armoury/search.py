@@ -24,7 +24,7 @@ from shootout.results.intervals import Floats
 from shootout.systems import registry
 
 PROBES = 9  # opponents, against whom a single change is tried
-MOST_FORMS = 400  # of one entry. Past that, fewer of its stats change at once
+MAX_FORMS = 400  # of one entry. Past that, fewer of its stats change at once
 ROUNDS, OTHER_ROUNDS, ALTERNATIVES = 40, 6, 2
 PATIENCE = 10  # long shots that bring nothing better
 SLACK = 0.015  # how far a forecast may be out
@@ -199,7 +199,7 @@ class Search:
             shifts: dict[Form, Floats] = {(): np.zeros(wanted.shape)}
             for count in range(1, len(useful) + 1):
                 forms = [form for stats in combinations(useful, count) for form in product(*stats)]
-                if count > 1 and len(shifts) + len(forms) > MOST_FORMS:
+                if count > 1 and len(shifts) + len(forms) > MAX_FORMS:
                     break
                 shifts |= {form: sum(by_stat[c.path][c] for c in form) for form in forms}  # type: ignore[misc]
             self.forms[who] = [*shifts]

@@ -8,15 +8,25 @@ import pandas as pd
 
 from shootout.balance.armoury import ratings
 from shootout.balance.armoury.arena import Advance, Arena, Layers, Table, name_of
-from shootout.balance.armoury.listing import ALL_MEET, OPPONENTS, Armoury, ask_of_list, pairings
+from shootout.balance.armoury.finding import ListFinding
+from shootout.balance.armoury.listing import (
+    ALL_MEET,
+    OF,
+    OF_DUELS,
+    OPPONENTS,
+    Armoury,
+    ask_of_list,
+    pairings,
+)
 from shootout.balance.figures import MOST_PAIRS, columns
-from shootout.results.finding import Finding
+from shootout.notes import Level, NoteKind
+from shootout.options import GROUP_BY
 from shootout.results.intervals import Floats
 from shootout.results.tables import percents, plus_minus
-from shootout.results.words.terms import whole_percent
+from shootout.results.words import Quantity, Words
+from shootout.results.words.terms import series, whole_percent
 from shootout.studies.progress import progress
-from shootout.studies.signatures import takes_options
-from shootout.studies.unfelt import unfelt
+from shootout.studies.signatures import command
 
 FINALISTS, FINALISTS_A_SITUATION = 20, 5
 PICKED = 0.005
@@ -26,6 +36,56 @@ TERMS = (
     "knowing the situation, takes it against another such player. Its niche is the situation in "
     "which it is picked most. Prices play no part."
 )
+
+SAMPLED = NoteKind(
+    "sampled",
+    Level.DETAIL,
+    "In a list of over {most}, each entry meets {opponents} others, drawn at random. Ratings stand "
+    "in for the other duels, and the intervals allow for that.",
+)
+NO_CIRCLE = "There is no sure circle of counters, in which each of three beats the next."
+CIRCLES = NoteKind(
+    "circles",
+    Level.DECISIVE,
+    "Circles of counters in {game}: {count:,}. In the clearest, {first} beats {second}, which "
+    "beats {third}, which beats {first} ({situation}).",
+)
+
+
+class Tournament(ListFinding):
+    study = "tournament"
+    charts = ("armoury.standings",)
+    spare = ("rating",)
+    titles = {
+        "situations": "In each situation.",
+        "pairs": "Against each opponent, over all the situations.",
+        "circles": "Circles of counters: the first beats the second, which beats the third, which "
+        "beats the first.",
+    }
+
+    def verdicts(self, words: Words, quantity: Quantity) -> Iterator[str]:
+        games, firsts, counts = self.decided(words), [], []
+        for game, own in games:
+            best = own.iloc[own["win_rate"].argmax()]
+            level = (own["tier"] == best["tier"]) & (own["win_rate_hi"] >= best["win_rate_lo"])
+            close = ", but too close to call" * int(level.sum() > 1)
+            rate = whole_percent(best["win_rate"])
+            firsts.append(f"{words.name(best['name'])} in {game} ({rate}{close})")
+            counts.append(f"{(own['niche'] != 'none').sum()} of the {len(own)}")
+            counts[-1] += f" in {game}" * bool(games[1:])
+        lead = "is furthest ahead of its rivals" if self.group_by else "wins most"
+        yield f"the {self.entry_type} that {lead} is {series(firsts)}"
+        yield f"players who pick well would use {series(counts)}"
+
+    def laid_out(self, words: Words) -> pd.DataFrame:
+        frame = self.frame
+        figures = {
+            "win rate, %": percents(frame, "win_rate"),
+            "rating": [*map(plus_minus, frame["rating"], frame["rating_hi"] - frame["rating"])],
+            "picked, %": [whole_percent(share)[:-1] for share in frame["pick_share"]],
+            "niche": frame["niche"],
+        }
+        return self.trimmed(words, frame[["system", "tier", self.entry_type]].assign(**figures))
 
 
 class Field(NamedTuple):
@@ -73,16 +133,12 @@ def standings(field: Field, table: Table) -> pd.DataFrame:
 
 
 def sampling(fields: Sequence[Field]) -> list[str]:
-    if all(len(field.entries) <= ALL_MEET for field in fields):
-        return []
-    return [
-        f"In a list of over {ALL_MEET}, each entry meets {OPPONENTS} others, drawn at random. "
-        "Ratings stand in for the other duels, and the intervals allow for that."
-    ]
+    is_long = any(len(field.entries) > ALL_MEET for field in fields)
+    return [SAMPLED(most=ALL_MEET, opponents=OPPONENTS)] if is_long else []
 
 
-@takes_options
-def tournament(*, of: str | None = None, group_by: str | None = None, **options: Any) -> Finding:
+@command(Tournament, (OF, GROUP_BY), OF_DUELS)
+def tournament(*, of: str | None = None, group_by: str | None = None, **options: Any) -> Tournament:
     """Each weapon or armour duels every other: win rates, ratings, niches and what players pick.
 
     Every mix of the listed ranges, armours and so on is a situation. Unless you list them, weapons
@@ -102,20 +158,9 @@ def tournament(*, of: str | None = None, group_by: str | None = None, **options:
     frame, *rest = (pd.concat(each, ignore_index=True) for each in zip(*parts, strict=True))
     details = dict(zip(("situations", "pairs", "circles"), rest, strict=True))
     details = {name: each.head(MOST_PAIRS) for name, each in details.items()}
-    armoury.analysis.made["notes"] += unfelt(question, armoury.analysis.made["settings"])
-
-    shown = frame[["system", *(["tier"] if group_by else []), of]].copy()
-    shown["win rate, %"] = percents(frame, "win_rate")
-    shown["rating"] = [*map(plus_minus, frame["rating"], frame["rating_hi"] - frame["rating"])]
-    shown["picked, %"] = [whole_percent(share)[:-1] for share in frame["pick_share"]]
-    shown["niche"] = frame["niche"]
-    return armoury.finding(
-        f"Each {of} against every other" + f" of its {armoury.group_by}" * bool(group_by),
-        *(frame, shown),
-        notes=[*_circles(details["circles"], armoury), TERMS, *sampling(fields)],
-        arguments={"group_by": armoury.group_by},
-        details=details,
-    )
+    armoury.analysis.note_what_has_no_effect()
+    notes = [*_circles(details["circles"], armoury), TERMS, *sampling(fields)]
+    return armoury.finding(Tournament, frame, notes, {"group_by": armoury.group_by}, details)
 
 
 def _tables(armoury: Armoury, field: Field, table: Table) -> tuple[pd.DataFrame, ...]:
@@ -181,11 +226,8 @@ def _final(field: Field, table: Table, rates: Floats, by_situation: Floats) -> t
 
 def _circles(circles: pd.DataFrame, armoury: Armoury) -> Iterator[str]:
     if circles.empty:
-        yield "There is no sure circle of counters, in which each of three beats the next."
+        yield NO_CIRCLE
     for system, own in circles.groupby("system", sort=False):
         row = own.iloc[own["least_win_rate"].argmax()]
-        yield (
-            f"Circles of counters in {armoury.analysis.game(system)}: {len(own):,}. In the "
-            f"clearest, {row['first']} beats {row['second']}, which beats {row['third']}, "
-            f"which beats {row['first']} ({row['situation']})."
-        )
+        clearest = {name: row[name] for name in ("first", "second", "third", "situation")}
+        yield CIRCLES(game=armoury.analysis.game(system), count=len(own), **clearest)

@@ -2,18 +2,27 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from shootout.errors import InputError
 from shootout.files import writing
+from shootout.options import ONE, option
 from shootout.results.finding import Finding
 from shootout.results.tables import table_file
-from shootout.results.words.armoury import is_stopped
 from shootout.spelling import option_text
 from shootout.studies.arguments import several
 from shootout.studies.question import Question
 from shootout.studies.registry import Values
 from shootout.studies.stats import sheet_file, sheets_in, write_sheet
+
+F = TypeVar("F", bound=Finding)
+
+WRITING = (
+    option("out", None, "Write your sheet here, with the changes. A .json file gets the finding "
+           "instead, to report or reproduce.", form="files"),
+    option("overwrite", False, "Replace a file that Shootout did not write as this output, even "
+           "your sheet itself.", **ONE),
+)  # fmt: skip
 
 
 class Outputs:
@@ -41,11 +50,15 @@ class Outputs:
             output.check()
 
     def write(
-        self, found: Finding, question: Question, settings: Iterable[tuple[str, Any]]
-    ) -> Finding:
+        self,
+        found: F,
+        question: Question,
+        settings: Iterable[tuple[str, Any]],
+        stopped: bool = False,
+    ) -> F:
         """A sheet that cannot be written must not cost the finding."""
         with writing(announced=True) as batch:
-            batch.stopped = is_stopped(found.provenance["question"])
+            batch.stopped = stopped
             for output in self._saves:
                 output.write(found.render("json").encode())
             try:

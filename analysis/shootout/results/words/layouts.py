@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from shootout.errors import InputError, unknown
+from shootout.errors import unknown
 from shootout.notes import Level, Note, NoteKind, listed
 from shootout.options import OPTIONS
 from shootout.results.tables import Table, key_text, rounded_percent
@@ -16,22 +16,23 @@ MAX_KEYS_WITH_BRACKETS = 2  # with more, a row would not fit on a line
 NOT_COVERED = NoteKind("not_covered", Level.WARNING, "Not covered in {game}: {reasons}.")
 
 
-def side_by_side(words: Words, measure: str | None, notes: Sequence[str]) -> Table:
+def side_by_side(
+    words: Words, measure: str | None, notes: Sequence[str], column: str = "", title: str = ""
+) -> Table:
     """One measure, with a row for each match-up and a column for each game.
 
-    Its frame has the figures themselves, under the systems' names.
+    Its frame has the figures themselves, under the systems' names. `column` holds them, if
+    that is not the measure's own.
     """
-    frame, study, quantity = words.answer.frame, words.made["study"], words.quantity(measure)
-    if study not in (words.study, "diff", "rank"):
-        raise InputError(f"A {study} has no one figure to put side by side. Print it as it is.")
-    if (column := "difference" if study == "diff" else quantity.column) not in frame:
+    frame, quantity = words.answer.frame, words.quantity(measure)
+    if (column := column or quantity.column) not in frame:
         known = (str(name)[:-3].partition("_")[2] for name in frame if str(name).endswith("_lo"))
         raise unknown("measure", measure, known)
     keys = words.varied or [next(key for key in ("night", "weapon", "armour") if key in frame)]
     row = frame.groupby(keys, sort=False, dropna=False, observed=True).ngroup()
     rows = frame.loc[~row.duplicated(), keys].reset_index(drop=True)
-    shown, texts = _keys(words, rows), _texts(frame, quantity._replace(column=column))
-    title = f"{capital(quantity.term.words)}:"
+    shown, texts = shown_keys(words, rows), _texts(frame, quantity._replace(column=column))
+    title = title or f"{capital(quantity.term.words)}:"
     if column.endswith(PER_HIT) and len(keys) <= MAX_KEYS_WITH_BRACKETS:
         per_attack = _texts(frame, quantity._replace(column=column.removesuffix(PER_HIT)))
         texts += " (" + per_attack.str.strip() + ")"
@@ -41,16 +42,13 @@ def side_by_side(words: Words, measure: str | None, notes: Sequence[str]) -> Tab
         own = frame["system"] == system
         rows[system] = frame.loc[own, column].set_axis(row[own])
         shown[words.game(system)] = texts[own].set_axis(row[own]).reindex(rows.index, fill_value="")
-    if study == "diff":
-        unit = ", in percentage points" if quantity.is_chance else ""
-        title = f"Change in the {quantity.term.words}{unit}:"
     return _table(words, title, rows, shown, notes, words.found(measure))
 
 
 def chief_measures(words: Words, measures: Sequence[str], notes: Sequence[str]) -> Table:
     """A row for each cell of a result."""
     frame, quantities = words.answer.frame, [words.quantity(name) for name in measures]
-    shown = _keys(words, frame[[*words.varied, "system"]])
+    shown = shown_keys(words, frame[[*words.varied, "system"]])
     for place, quantity in enumerate(quantities):
         texts = _texts(frame, quantity).drop(words.gaps.index).reindex(frame.index, fill_value="")
         shown[heading(words, quantity)] = texts if place else with_gaps(words, texts)
@@ -88,7 +86,7 @@ def with_gaps(words: Words, texts: "pd.Series[str]") -> "pd.Series[str]":
     return texts.mask(texts.index.isin(shorts.index), shorts)
 
 
-def _keys(words: Words, rows: pd.DataFrame) -> pd.DataFrame:
+def shown_keys(words: Words, rows: pd.DataFrame) -> pd.DataFrame:
     def text(key: str, value: Any) -> str:
         if key in OPTIONS and OPTIONS[key].form in ("weapon", "armour", "fighter"):
             return words.name(value)

@@ -200,7 +200,7 @@ class Naming:
         frame = self.answer.frame
         options = *OPTIONS, "aftermath_of", *situation_of(self.provenance)
         keys = (k for k in frame if k in options and k not in ("system", "trials"))
-        figures = ("after",) if self.provenance["study"] == "diff" else ()
+        figures = ("after",) if "before" in frame else ()
         return [str(k) for k in keys if k not in figures and frame[k].nunique(dropna=False) > 1]
 
     @cached_property

@@ -11,13 +11,13 @@ import pandas as pd
 from shootout import registry
 from shootout.results.answer import Answer
 from shootout.results.grid import HOUSE_RULES, Grid
-from shootout.results.words import finding
+from shootout.results.words.naming import Naming
 from shootout.results.words.terms import NO_RULE, Quantity, capital, counted, rounded_up, series
 
 MAX_UNTOLD_GAIN = 0.015  # that a rival may have over learned play
 
 
-class Words(finding.Words):
+class Words(Naming):
     """`Words(answer)` gives the subclass of the study that the answer rests on."""
 
     leads_per_hit = False
