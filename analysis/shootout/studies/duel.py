@@ -102,7 +102,7 @@ class Duels(Result):
             yield f"in {games}, most duels are unfinished when time runs out, and count as draws"
         shooters, duels = self._named(words)
         yield stating(words, rows, quantity, shooters, "wins", f"of {duels}", again=bool(stalled))
-        if not stalled.any() and (draws := rows["p_draw"].max()) > MAX_UNTOLD_DRAWS:
+        if not stalled and (draws := rows["p_draw"].max()) > MAX_UNTOLD_DRAWS:
             yield f"{'up to ' * (len(rows) > 1)}{whole_percent(draws)} of duels are draws"
 
     def _named(self, words: Words) -> tuple[str, str]:
