@@ -3,10 +3,12 @@
 import json
 import linecache
 import random
+import shutil
 import signal
 import socket
 import subprocess
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -25,6 +27,7 @@ AXES = {
 }
 TRIALS = 20_000_000
 GAME = Path(__file__).parents[2] / "examples/games/delve.py"
+EARLIER = Path(__file__).parents[1] / "compatibility/0.2.0-duels"
 LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
 
 
@@ -202,7 +205,14 @@ def test_dask(start, launch, until, write, tiny, counts, uninterrupted, file, ou
             assert counts(far) == counts(near) and far.cells.equals(near.cells)
             assert {*far.cells["played"]} == {"learned"}
 
-            changed = registry.SYSTEMS["dkon"].with_switches({"neck": "head"})
+            # An earlier release's store keeps switches that no worker has as its defaults.
+            shutil.copytree(EARLIER, "earlier")
+            earlier = "earlier/called-shots.toml", "earlier/store"
+            so.sweep.run(*earlier, scheduler=address, redo=True, progress=False)
+            assert "the re-run matches" in repr(so.reproduce("earlier/store"))
+
+            rules = so.variant("dkon", "other", dice={"wound shock": "d8"}).rules
+            changed = replace(registry.SYSTEMS["dkon"], rules=rules)
             patch.setitem(registry.SHIPPED, "dkon", changed)
             with pytest.raises(InputError, match=r"worker has other rules for (dkon|house)"):
                 so.sweep.run("mine.toml", "other", scheduler=address, progress=False)

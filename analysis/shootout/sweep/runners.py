@@ -18,6 +18,7 @@ from shootout.errors import InputError
 from shootout.game.system import System
 from shootout.game.variants import recipe
 from shootout.runtime.run import cores
+from shootout.studies.provenance import switches_of
 from shootout.studies.rulesets import rebuilt
 from shootout.sweep.batch import Setup, Work, compute, evaluator_for
 from shootout.sweep.digests import SOURCE, rules_digest
@@ -166,12 +167,13 @@ class _Task:
     def __init__(self, setup: Setup, system: System, digest: str, work: Sequence[Work]) -> None:
         self.setup, self.digest, self.work = setup, digest, work
         self.system, self.recipe = system.name, recipe(system)
-        self.remake = system.remake
+        self.remake, self.switches = system.remake, switches_of(system)
 
     def run(self) -> pa.Table:
         try:
             games = [self.remake()] if self.remake else []
             system = rebuilt(self.system, {"variant": self.recipe}, games)
+            system = system.with_switches(self.switches)
         except InputError:
             system = None
         if system is None or rules_digest(system) != self.digest:
