@@ -39,10 +39,6 @@ class Option(NamedTuple):
     opposite: str = ""  # the flag for False
 
     @property
-    def unused_by(self) -> tuple[str, ...]:
-        return ("encounter",) if self.name == "exact" else ()
-
-    @property
     def is_one_list(self) -> bool:
         """All that is given for it is one value, and not a case each."""
         return self.form in ("times", "choices")
@@ -248,7 +244,7 @@ MEASURE = option("measure", None, "What to measure: an event such as kill, a tes
                  "study.", form="text", **ONE)
 GROUP_BY = option("group_by", None, "Compete within tiers: kind, or any field or column of yours.",
                   form="text", metavar="COLUMN", **ONE)
-# What each function takes for itself.
+# What each function takes for itself, of those that are no study or analysis.
 OWN = {
     "explain": (
         option("study", None, "What to replay: attack (the default), fight, duel, encounter or "
@@ -305,12 +301,6 @@ GENERAL = {each.name: each for each in (*WHO, *SOURCES, *ATTACK, *HEAVY, *RUNNIN
 SCENE = {each.name: each for each in (*ATTACK, *HEAVY)}
 REPLAYED = "seed", "trials", "training"  # which decide how a trial of a run was played
 ROLES = tuple(each.name for each in WHO)
-
-
-def own_options(study: str) -> dict[str, Option]:
-    from shootout.studies.registry import study_named
-
-    return study_named(study).own
 
 
 def offered(function: str) -> list[Option]:

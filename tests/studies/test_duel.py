@@ -118,8 +118,8 @@ def test_listed_sides_are_counted_and_told():
     listed = {"ally": "2 x soldier, M14", "foe": "3 x thug, Uzi"}
     result = so.duel(system="dkon", trials=10, **listed)
     assert list(result.frame["sides"]) == ["2v3"]
-    assert "ally 2 x soldier, M14; foe 3 x thug, Uzi" in result.setting()
-    assert "average" not in result.setting() and "Usual weapon 9mm" in result.setting()
+    asked = result.brief().opening[0]
+    assert "2 x soldier (M14), against 3 x thug (Uzi)" in asked and "average" not in asked
     assert (
         "A duel of 2 x soldier (M14), against 3 x thug (Uzi), at 10 m." in result.plot().get_label()
     )

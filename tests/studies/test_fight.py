@@ -143,4 +143,4 @@ def test_a_tiny_system_gets_fights_with_no_kernel_of_its_own():
 
 
 def test_a_fight_in_which_every_attack_hits_says_so():
-    assert "given_hit yes" in so.fight(system="dkon", given_hit=True, trials=10).setting()
+    assert "per hit" in so.fight(system="dkon", given_hit=True, trials=10).brief().opening[0]

@@ -161,7 +161,7 @@ def test_a_piece_of_csv_keeps_the_types_of_a_mixed_column():
 def test_too_many_counts_are_refused_and_each_way_out_works(folder, command, monkeypatch):
     whole = so.sweep.load(folder)
     text = whole.render("json")
-    monkeypatch.setattr(packed, "MOST_BINS", len(whole.counts) - 1)
+    monkeypatch.setattr(packed, "MAX_BINS", len(whole.counts) - 1)
     monkeypatch.setattr(packed, "CHUNK_CELLS", 100)
     result = so.sweep.load(folder)
     with pytest.raises(InputError, match=r"where.*distributions=False.*export"):
@@ -181,7 +181,7 @@ def test_a_result_outlives_its_folder(folder, tmp_path):
 
 
 def test_the_command_refuses_to_lay_out_a_huge_table(folder, command, monkeypatch):
-    monkeypatch.setattr(streaming, "MOST_LAID_OUT", 10)
+    monkeypatch.setattr(streaming, "MAX_LAID_OUT", 10)
     code, text, error = command("export", folder, "--format", "markdown")
     assert (code, text) == (2, "") and "--where" in error
     assert so.sweep.export(folder, form="markdown", where={"armour": "none"})

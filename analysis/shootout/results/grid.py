@@ -48,11 +48,6 @@ class Grid:
         return [key for key in keys if self.cells[key].nunique(dropna="." in key) > 1]
 
     @property
-    def replaced(self) -> list[str]:
-        """The keys that stand for nobody, since a duel lists that side's members."""
-        return [role for role, side in LISTED_BY.items() if side in self.cells]
-
-    @property
     def exact(self) -> bool:
         return bool(self.provenance["exact"])
 
@@ -74,24 +69,6 @@ class Grid:
     def noise(self) -> str:
         """What the intervals allow for."""
         return "dice noise" if (self.worth == 1).all() else "dice and character noise"
-
-    def unsaid(self) -> list[str]:
-        """Keys that the study's titles state already, or that play no part."""
-        return self.replaced
-
-    def setting(self) -> str:
-        """The keys that all cells share, and any changes to stats, in words."""
-        left_out = "system", *self.varied, *self.unsaid()
-        usual = ("weapon", "armour") if self.replaced else ()  # for members who list none
-        parts = [
-            f"{'usual ' * (key in usual)}{key} {key_text(self.cells[key].dropna().iloc[0])}"
-            for key in self.keys
-            if key not in left_out and self.cells[key].notna().any()
-        ]
-        parts += ["set {}.{} = {}".format(*each) for each in self.provenance["settings"]]
-        parts += ["stats by formula"] * (self.provenance["question"]["stats"] == "formula")
-        words = "; ".join(parts)
-        return words[:1].upper() + words[1:] + "." * bool(words)
 
     def method(self, each: str = "trials a cell") -> Note:
         version = f"Shootout {self.provenance['shootout']}"

@@ -10,7 +10,7 @@ LEVEL = 0.95
 METHOD = "95% Clopper-Pearson; dice noise only"
 POPULATION_METHOD = "95% Korn-Graubard; dice noise and the drawing of characters"
 ROUNDING = 1e-12  # exact chances closer than this differ only by the order of their sums
-MOST_CUT_OFF = 1e-9  # of a cell's chance, that an exact result may leave unfollowed
+MAX_CUT_OFF = 1e-9  # of a cell's chance, that an exact result may leave unfollowed
 
 
 def interval(count: ArrayLike, trials: ArrayLike, level: float = LEVEL) -> tuple[Floats, Floats]:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from shootout.errors import InputError
 
-MOST_BINS = 100_000_000  # in `counts` as one frame
+MAX_BINS = 100_000_000  # in `counts` as one frame
 CHUNK_CELLS = 10_000  # unpacked at a time
 
 Places = NDArray[np.int32]
@@ -78,9 +78,9 @@ class PackedCounts:
 
     def whole(self) -> pd.DataFrame:
         both = zip(self.packs, self.places, strict=True)
-        if (bins := sum(int(pack.sizes[at >= 0].sum()) for pack, at in both)) > MOST_BINS:
+        if (bins := sum(int(pack.sizes[at >= 0].sum()) for pack, at in both)) > MAX_BINS:
             raise InputError(
-                f"These cells have {bins:,} bins of counts, past the limit of {MOST_BINS:,} in "
+                f"These cells have {bins:,} bins of counts, past the limit of {MAX_BINS:,} in "
                 "memory. Take fewer cells with `where`, load with distributions=False, or write "
                 "them all to a .json file with `shootout sweep export`."
             )

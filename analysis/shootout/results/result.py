@@ -33,7 +33,7 @@ from shootout.results.tables import (
 )
 from shootout.results.words import Quantity, Words
 from shootout.results.words.comparing import stating
-from shootout.results.words.layouts import chief_measures, side_by_side, with_gaps
+from shootout.results.words.layouts import chief_measures, opened, side_by_side, with_gaps
 from shootout.results.words.terms import capital
 
 HOW_PLAYED = NoteKind("play", Level.METHOD, "{how}")
@@ -280,16 +280,7 @@ class Result(Grid, Answer):
         shown = self._beside_keys(frame, columns)
         if show is not None and show not in self.views():
             shown = pd.concat([self._first_rows(show), shown], ignore_index=True).fillna("")
-        return Table(
-            f"{about}:",
-            frame,
-            shown,
-            self.notes(),
-            self.provenance,
-            opening=words.opening(),
-            source=words.source(),
-            labels=words.note_labels,
-        )
+        return opened(words, f"{about}:", frame, shown, self.notes())
 
     def _first_rows(self, measure: str) -> pd.DataFrame:
         """Each cell's mean, or why it has no figures. Here, a short table keeps them all."""

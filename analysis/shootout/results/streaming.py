@@ -12,16 +12,16 @@ from shootout.results import packed
 from shootout.results.result import Result
 from shootout.results.tables import as_json, csv_piece, json_rows, json_text, safe_cell
 
-MOST_LAID_OUT = 1_000_000  # cells, in a table whose layout depends on all its rows
+MAX_LAID_OUT = 1_000_000  # cells, in a table whose layout depends on all its rows
 
 
 def pieces(result: Result, form: str, show: str | None, limited: bool = False) -> Iterator[str]:
     """They join to `result.render(form, show)`. If `limited`, a huge single piece is refused."""
     if form not in ("csv", "json") or show in result.views():
-        if limited and len(result.cells) > MOST_LAID_OUT:
+        if limited and len(result.cells) > MAX_LAID_OUT:
             raise InputError(
                 f"This table is laid out whole, and {len(result.cells):,} cells is past the limit "
-                f"of {MOST_LAID_OUT:,}. Take fewer with --where AXIS=VALUE, or export plain CSV."
+                f"of {MAX_LAID_OUT:,}. Take fewer with --where AXIS=VALUE, or export plain CSV."
             )
         yield result.unpacked().render(form, show)
     elif form == "csv":

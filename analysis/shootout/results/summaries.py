@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import bdtrik, ndtri
 
-from shootout.results.intervals import LEVEL, MOST_CUT_OFF, Floats
+from shootout.results.intervals import LEVEL, MAX_CUT_OFF, Floats
 from shootout.results.tables import plus_minus
 
 TAIL = (1 - LEVEL) / 2
@@ -30,7 +30,7 @@ def percentile(
 
 def exact_percentile(name: str, rows: pd.DataFrame, cells: int, share: float) -> dict[str, Floats]:
     """The same, where `rows` hold chances. A true half can sum to a hair less, and still counts."""
-    return _certain(name, _ranking(rows)(np.full(cells, share - MOST_CUT_OFF)))
+    return _certain(name, _ranking(rows)(np.full(cells, share - MAX_CUT_OFF)))
 
 
 def mean(

@@ -163,10 +163,6 @@ def _kind(column: Sequence[str]) -> str:
     return "long" if max(map(len, column)) > LONG else ""
 
 
-def the_rest() -> str:
-    return "For all of it, add --full." if in_shell() else "For all of it, print its .render()."
-
-
 def format_of(path: str | Path) -> str:
     if (suffix := Path(path).suffix.lower()) not in SUFFIXES:
         raise InputError(f"Cannot save as {path}. End its name in one of {', '.join(SUFFIXES)}.")

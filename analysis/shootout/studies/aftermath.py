@@ -83,10 +83,6 @@ class Aftermaths(Result):
     def times_s(self) -> list[float]:
         return list(self.provenance["question"]["times_s"])
 
-    def unsaid(self) -> list[str]:
-        fought = "fight" in np.ravel(self.cells.get("after", self.provenance["question"]["after"]))
-        return [] if fought else ["until", "max_attacks"]
-
     @staticmethod
     def metrics(options: Mapping[str, Any]) -> dict[str, Metric]:
         return by_name(

@@ -116,9 +116,6 @@ class Comparison(Result):
         if leads:
             yield "but " * bool(first) + ", and ".join(each)
 
-    def unsaid(self) -> list[str]:
-        return ["given_hit"]
-
     @property
     def per_hit(self) -> bool:
         return "given_hit" in self.cells and bool(self.cells["given_hit"].all())

@@ -110,7 +110,8 @@ class Duels(Result):
         shared, is_alone = words.shared, (self.covered["shooters"] == 1).all()
         shooters = "the shooter" if is_alone else "the shooter's side"
         ours = shared.get("weapon")
-        if self.replaced or ours in (None, *UNNAMED) or "target_weapon" in words.varied:
+        is_listed = any(side in shared for side in LISTED_BY.values())
+        if is_listed or ours in (None, *UNNAMED) or "target_weapon" in words.varied:
             return shooters, "duels"
         if (theirs := shared.get("target_weapon", ours)) == ours:
             return shooters, f"duels with {words.weapon} on both sides"

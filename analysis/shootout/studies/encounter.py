@@ -264,9 +264,6 @@ class Encounters(Result):
     def _dealt(self) -> dict[str, str]:
         return DEALT if has_guns(self.provenance) else DEALT | {"rounds": "attacks"}
 
-    def unsaid(self) -> list[str]:
-        return [key for key, value in AS_FILED.items() if {*self.cells.get(key, [])} == {value}]
-
     def notes(self) -> list[str]:
         return [TERMS(how=how_to_show("characters")), *self._cautions(), *super().notes()]
 

@@ -8,10 +8,11 @@ from typing import Any, TypeVar, cast
 
 from shootout.errors import InputError, interruptible, unknown
 from shootout.options import GENERAL, LOOKS, OPTIONS, OWN, Option, offered
-from shootout.registry import Command
+from shootout.registry import STUDIES, Command
 from shootout.studies.arguments import stated
 from shootout.studies.games import situation_options
 from shootout.studies.question import read_one
+from shootout.studies.registry import study_named
 from shootout.studies.rulesets import systems_for
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -72,7 +73,7 @@ def _checking(declared: Command) -> Callable[..., Any]:
         for key in given:
             spelt = key.replace("armor", "armour")
             known = key in named or (takes_more and (spelt in OPTIONS or spelt in declared.options))
-            if not known and key not in (more := _situation(given) if takes_more else {}):
+            if not known and key not in (more := _further(given) if takes_more else {}):
                 raise unknown("option", key, [*own, *more, *declared.options])
             if key in own and own[key].form == "value":
                 given[key] = read_one(own[key], given[key])
@@ -95,6 +96,12 @@ def _docstring(declared: Command) -> str:
     lines = [f"{line}\n" for line in written.splitlines()]
     lines += (_documented(each) for each in options if f"    {each.name}: " not in written)
     return f"{prose}\n\n{LISTS}\n\nArgs:\n{''.join(lines)}\nExample:{example}"
+
+
+def _further(given: dict[str, Any]) -> dict[str, Option]:
+    """The options that are not in the table: a game's own, and a study's."""
+    study = str(given.get("study")).strip().lower()
+    return _situation(given) | (study_named(study).own if study in STUDIES else {})
 
 
 def _situation(given: dict[str, Any]) -> dict[str, Option]:

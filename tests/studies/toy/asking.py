@@ -9,7 +9,10 @@ from typer.testing import CliRunner
 
 import d20
 import shootout as so
+from shootout import registry
 from shootout.cli import app
+
+registry.STUDIES["graze"] = "graze"
 
 
 def prepare(matchup, rules):

@@ -42,7 +42,7 @@ def side_by_side(
         own = frame["system"] == system
         rows[system] = frame.loc[own, column].set_axis(row[own])
         shown[words.game(system)] = texts[own].set_axis(row[own]).reindex(rows.index, fill_value="")
-    return _table(words, title, rows, shown, notes, words.found(measure))
+    return opened(words, title, rows, shown, [*_lacking(words), *notes], words.found(measure))
 
 
 def chief_measures(words: Words, measures: Sequence[str], notes: Sequence[str]) -> Table:
@@ -52,24 +52,26 @@ def chief_measures(words: Words, measures: Sequence[str], notes: Sequence[str]) 
     for place, quantity in enumerate(quantities):
         texts = _texts(frame, quantity).drop(words.gaps.index).reindex(frame.index, fill_value="")
         shown[heading(words, quantity)] = texts if place else with_gaps(words, texts)
-    return _table(words, "", frame, shown, notes, words.found(among=quantities))
+    notes = [*_lacking(words), *notes]
+    return opened(words, "", frame, shown, notes, words.found(among=quantities))
 
 
-def _table(
+def opened(
     words: Words,
     title: str,
     frame: pd.DataFrame,
     shown: pd.DataFrame,
     notes: Sequence[str],
-    found: list[str],
+    found: Sequence[str] = (),
 ) -> Table:
+    """A table under the answer's summary. `found` is that of a measure other than the usual."""
     return Table(
         title,
         frame,
         shown,
-        [*_lacking(words), *notes],
+        notes,
         words.provenance,
-        opening=[words.asked(), *found],
+        opening=[words.asked(), *(found or words.found())],
         source=words.source(),
         labels=words.note_labels,
     )

@@ -109,7 +109,6 @@ MEASURES = {
     "deaths": Term("die", "number of characters who die"),
     "foes_dropped": Term("foes dropped", "number of foes dropped", DROP),
 }
-IN_STUDY = {("encounter", "win"): Term("wins", "party's chance to win")}
 SIGNS = {"<": "under", "<=": "at most", ">": "over", ">=": "at least", "=": "exactly"}
 UNITS = {"m": "m", "s": "s", "kg": "kg", "g": "g", "mm": "mm", "mps": "m/s", "j": "J"}
 
@@ -175,10 +174,8 @@ PHRASES: Mapping[str, Mapping[Any, str]] = {
 }
 
 
-def term(measure: str, out_after_s: float | None = None, study: str = "") -> Term:
+def term(measure: str, out_after_s: float | None = None) -> Term:
     """For a metric's name, such as down, out_15s or body>0."""
-    if (study, measure) in IN_STUDY:
-        return IN_STUDY[study, measure]
     if measure.endswith(PER_HIT):
         each = term(measure.removesuffix(PER_HIT), out_after_s)
         return each._replace(heading=f"{each.heading} per hit", words=f"{each.words} per hit")
