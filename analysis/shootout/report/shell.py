@@ -11,7 +11,7 @@ from shootout import registry
 from shootout.catalogue import load
 from shootout.errors import InputError
 from shootout.game.variants import recipe
-from shootout.options import LOOKS, OPTIONS, SCENE, Option
+from shootout.options import LOOKS, SCENE, Option
 from shootout.report.saved import rule_of
 from shootout.results.finding import Finding
 from shootout.results.provenance import Provenance
@@ -123,8 +123,9 @@ def _listed(value: Any) -> list[Any]:
 def _narrowed(saved: Result) -> dict[str, Any]:
     """A result that was cut down with `where` keeps the question of the whole."""
     asked, cells = dict(saved.provenance["question"]), saved.cells
-    axes = [n for n in asked if n in OPTIONS and OPTIONS[n].form != "side"]
-    axes = [name for name in axes if not OPTIONS[name].is_one_list]
+    options = study_named(saved.study).options
+    axes = [name for name in asked if name in options and options[name].form != "side"]
+    axes = [name for name in axes if not options[name].is_one_list]
     for name in axes:
         column = "aftermath_of" if name == "after" else name
         if column in cells and len(_listed(asked[name])) > 1:

@@ -17,6 +17,7 @@ from shootout.studies.games import situation_options
 from shootout.studies.parameter import Parameter
 from shootout.studies.populations import Population
 from shootout.studies.question import read_values
+from shootout.studies.registry import study_named
 
 MAX_VALUES = 100_000
 RANGE_KEYS = "from", "to", "count", "step", "scale"
@@ -119,7 +120,9 @@ def read_axis(name: str, given: Any, context: Context) -> Axis:
 def choices_of(parameter: Parameter, given: Any, context: Context) -> list[Choice]:
     option, system, key = parameter.option, parameter.system, parameter.key
     if key is None:
-        read = (OPTIONS | situation_options(context.systems))[str(option)]
+        read = (study_named(context.study).options | situation_options(context.systems))[
+            str(option)
+        ]
         values = read_values(read, given, context.catalogue, context.stated)
         return [Choice(None if read.is_one_list else plain_key(v), v) for v in values]
     values = several(given, key)

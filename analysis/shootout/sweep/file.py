@@ -183,7 +183,7 @@ def read_sweep(
 
     known = [each.name for each in parameters(study.name, systems)]
     stated = {as_named(name, known): values for name, values in stated.items()}
-    usual = {name: option.default for name, option in OPTIONS.items()} | {"trials": USUAL_TRIALS}
+    usual = {name: each.default for name, each in study.options.items()} | {"trials": USUAL_TRIALS}
     usual |= usual_options(study, systems, catalogue, stated) | then["options"] | top
     own = study.own
     given = {name: usual[name] for name in (*ROLES, *study.scene_keys)} | stated

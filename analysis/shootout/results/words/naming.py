@@ -8,8 +8,9 @@ from typing import Any, ClassVar
 
 import pandas as pd
 
+from shootout import registry
 from shootout.notes import listed
-from shootout.options import OPTIONS
+from shootout.options import OPTIONS, Option
 from shootout.results.answer import Answer
 from shootout.results.grid import LISTED_BY, Grid
 from shootout.results.provenance import has_guns, has_range, reason_code, situation_of
@@ -51,6 +52,12 @@ class Naming:
         self.answer, self.labels = answer, dict(labels or {})
         self.provenance = self.made = answer.provenance
         self.question, self.study = self.provenance["question"], answer.base_study
+
+    @cached_property
+    def options(self) -> dict[str, Option]:
+        """With any that the study adds to the table."""
+        shared = registry.command(self.study).shared if self.study in registry.STUDIES else ()
+        return OPTIONS | {each.name: each for each in shared}
 
     def term(self, measure: str) -> Term:
         return self.terms.get(measure) or term(measure, self.question.get("out_after_s"))
@@ -198,7 +205,7 @@ class Naming:
         if isinstance(self.answer, Grid):
             return self.answer.varied
         frame = self.answer.frame
-        options = *OPTIONS, "aftermath_of", *situation_of(self.provenance)
+        options = *self.options, "aftermath_of", *situation_of(self.provenance)
         keys = (k for k in frame if k in options and k not in ("system", "trials"))
         figures = ("after",) if "before" in frame else ()
         return [str(k) for k in keys if k not in figures and frame[k].nunique(dropna=False) > 1]
@@ -213,7 +220,7 @@ class Naming:
         question, varied = self.question, (self.question.get("change"), self.question.get("vary"))
         scene = [
             n
-            for n, option in OPTIONS.items()
+            for n, option in self.options.items()
             if option.many and option.form not in ("system", "settings", "times", "choices")
         ]
         scene += situation_of(self.provenance)
@@ -268,7 +275,7 @@ class Naming:
             rolls, unsaid = False, [*unsaid, "range_m"]
         said = {"range_m": OPTIONS["range_m"].default} if rolls and not self._has("range_m") else {}
         for key, value in shared.items():
-            usual = key in OPTIONS and value == OPTIONS[key].default
+            usual = key in self.options and value == self.options[key].default
             usual |= key in ("max_seconds", "max_attacks") and value == OPTIONS[key].spec.most
             always = (key == "range_m" and rolls) or key in self.always_said
             always |= key == "stance" and "played" in self._rows  # it was not left to a player
