@@ -15,4 +15,5 @@ class Spec:
     most: float = 1000
     words: tuple[str, ...] = ()  # all the choices of a `str`; for a number, words it may also be
     is_dice: bool = False
+    holds: "tuple[type, Spec] | None" = None  # a set, list or dict of such items, written as text
     heads_column: bool = False  # its bare name in a sheet's header means it, before any field

@@ -17,7 +17,7 @@ IN_ATTACK = [
     ("foe.lost += weapon.soak #!", "write me.soak or foe.soak"),
     ("foe.lost += Weapon.bonus #!", "only declares stats"),
     ("foe.lost += foe.armour.soak #!", "as in foe.soak"),
-    ("foe.lost += foe.weapon.bonus #!", "is the attacker's"),
+    ("foe.lost += foe.weapon.bonis #!", "Did you mean 'bonus'"),
     ("foe.lost += max(weapon.damage) #!", "Roll them first"),
     ("setattr(foe, 'lost', 1) #!", "named in full"),
     ("foe.lost += at.range #!", "range_m"),

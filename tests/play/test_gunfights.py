@@ -35,7 +35,7 @@ def test_a_sniper_beats_a_carbine_at_long_range_and_soon():
 
 
 def test_a_stated_option_is_pinned_and_the_rest_stay_free():
-    asked = {"system": "dkon", "weapon": "Uzi", "range_m": 60}
+    asked = {"system": "dkon", "weapon": "Uzi", "target_weapon": "M21", "range_m": 60}
     assert ("stance", "aimed") in choices("duel", **asked)
     pinned = choices("duel", **asked, stance="snap")
     assert ("stance", "aimed") not in pinned

@@ -5,8 +5,10 @@ import re
 import reprlib
 import unicodedata
 from difflib import get_close_matches
+from typing import Any
 
 from shootout.catalogue.names import folded
+from shootout.catalogue.several import pairs_of, parts_of
 from shootout.catalogue.stats import Spec, Value
 from shootout.errors import InputError
 
@@ -29,6 +31,10 @@ def checked(spec: Spec, value: object, place: str) -> Value:
     """
     if oversized(value):
         raise InputError(f"{OVERSIZED} {_mend(spec, '')}").at(place)
+    if spec.holds:
+        items = items_of(spec, value, place)
+        pairs = [f"{name}: {each}" for name, each in items.items()] if type(items) is dict else ()
+        return "; ".join(map(str, pairs or items))
     # Going through text treats NumPy's scalars as Python's, and keeps True from passing as 1.
     text = str(value).strip()
     for word in spec.words:
@@ -59,6 +65,16 @@ def checked(spec: Spec, value: object, place: str) -> Value:
     near = "".join(get_close_matches(text.casefold()[:100], spec.words, n=1, cutoff=0.7))
     mend = f"Did you mean {near!r}?" if near else _mend(spec, text)
     raise InputError(f"{reprlib.repr(value)} {fault}. {mend}", suggestion=near).at(place)
+
+
+def items_of(spec: Spec, value: object, place: str = "") -> Any:
+    """Of a stat that holds several: a list, or for a table a dictionary. A set's are sorted."""
+    assert spec.holds
+    holder, item = spec.holds
+    if holder is dict:
+        return {name: checked(item, each, place) for name, each in pairs_of(value, place).items()}
+    found = [checked(item, each, place) for each in parts_of(value, place)]
+    return sorted({*found}, key=lambda each: str(each).lower()) if holder is set else found
 
 
 def _dice(text: str) -> str:

@@ -92,6 +92,7 @@ def make_ready(arena: Arena, who: int, slot: int, foe: int) -> int:
         elif owed or slot != me.slot:
             arena.announce("{who} turns to their main weapon", who)
         me.has_aimed &= slot == me.slot
+        me.weapon = me.attack.weapon if slot != me.slot else me.weapon
         me.slot, me.arm, me.has_drawn, me.fired[GRENADE] = slot, me.role.arms[slot], True, 0
     if must_reload(arena, who, slot, me.attack.rounds):
         arena.announce("{who} reloads", who)

@@ -3,9 +3,10 @@
 from shootout.combat.arena import AFTER
 from shootout.combat.attack import attack_once
 from shootout.combat.loop import fight_it_out
+from shootout.combat.measuring import note_state, own_measures
 from shootout.combat.plan import Plan
-from shootout.combat.players import Players
 from shootout.combat.recovering import bleed_out, end_round, is_ready, slept
+from shootout.combat.view import Battle
 from shootout.compiler.primitives import whole_answer
 from shootout.game.preparing import Measure
 from shootout.runtime.job import Job, Study
@@ -18,7 +19,7 @@ DIES, HEALS, HEALS_UNTIMED = range(3)
 END, DAYS, FIRST_TIME = range(3)
 
 
-class AttackAftermath(Players):
+class AttackAftermath(Battle):
     waited: int  # ticks since the last attack
 
     is_passive = True
@@ -36,6 +37,7 @@ class AttackAftermath(Players):
         days = whole_answer(rule, foe) if rule and not foe.dead else -1
         self.row[END] = DIES if foe.dead else HEALS_UNTIMED if days < 0 else HEALS
         self.row[DAYS] = max(days, 0)
+        note_state(self, 1, FIRST_TIME + len(plan.times))
 
     def conclude(self) -> None:
         self.score = self.row[END] == DIES
@@ -66,7 +68,12 @@ class FightAftermath(AttackAftermath):
 
 def measures(job: Job) -> tuple[Measure, ...]:
     by_time = (Measure.of(f"time_{time + 1}", *STATES) for time in range(len(job.plan.times)))
-    return (Measure.of("end", *ENDS), Measure("days", 5000), *by_time)
+    return (
+        Measure.of("end", *ENDS),
+        Measure("days", 5000),
+        *by_time,
+        *own_measures(job.system, ""),
+    )
 
 
 AFTER_ATTACK = Study("aftermath", AttackAftermath, measures)

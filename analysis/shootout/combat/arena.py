@@ -15,8 +15,9 @@ from shootout.combat.plan import (
     Fight,
     Plan,
     Role,
+    Stats,
 )
-from shootout.compiler.primitives import clear
+from shootout.compiler.primitives import answer, clear
 from shootout.compiler.records import Record
 from shootout.dice.rolls import Pool, pooled, roll
 from shootout.game.hooks import Hooks
@@ -39,6 +40,7 @@ class Combatant(Record):
     acts: int
     arm: Arm
     attack: Attack  # on their foe
+    weapon: Stats  # type: ignore[valid-type]
     foe: int  # counted from 1
     has_aimed: bool
     has_drawn: bool  # the first weapon of a fight costs nothing
@@ -56,6 +58,10 @@ class Combatant(Record):
     fell: bool
     hits: int
     dropped: int
+    damage: int
+    healing: int
+    was_out: bool  # when credit was last given
+    had_lost: int
     rounds: int
     # In the whole night
     spent: Annotated[list[int], SLOTS]
@@ -76,7 +82,8 @@ class Arena(Trial):
     tick: int  # within the round
     overrun: int  # ticks that the deciding action still had to run
     hits: int
-    actor: int
+    actor: int  # who is credited with what happens
+    turn_of: int  # counted from 1
     is_fighting: bool
     has_retreated: bool
 
@@ -97,7 +104,7 @@ class Arena(Trial):
     def party(self) -> int:
         return 1 if self.is_pair else self.fight.party
 
-    def announce(self, event: str, who: int = 0, other: int = 0) -> None:
+    def announce(self, event: str, who: int = 0, other: int = 0, what: Any = "") -> None:
         """A line for `explain`."""
 
     def note_choice(self, who: int, name: str, options: Any, judge: Any, place: int) -> None:
@@ -109,7 +116,7 @@ class Arena(Trial):
     def begin(self, plan: Plan, fight: int = 0) -> None:
         self.plan, self.fight, self.fights = plan, plan.fights[fight], fight
         self.round, self.tick, self.overrun, self.actor = 1, self.fight.first_tick, 0, 0
-        self.is_fighting = self.has_retreated = False
+        self.is_fighting, self.has_retreated, self.turn_of = False, False, 0
         for who in (0, 1) if self.is_pair else range(self.size):
             me = self.fighters[who]
             if fight == 0 or who >= self.party:
@@ -118,10 +125,11 @@ class Arena(Trial):
             me.state._traits, me.state._who = me.role.traits, who
             me.arm, me.waiting = me.role.arms[0], me.role.is_surprised
             me.acts, me.is_exposed = me.role.acts, me.role.has_cover_near
-            if (self.is_pair or self.features.chooses or self.features.has_extras) and not (
-                self.is_passive and who == 1
-            ):
+            if not (self.is_passive and who == 1):
                 me.attack = me.arm.against[0][0]
+                me.weapon = me.attack.weapon
+            if self.rules.attack and me.role.weapons:
+                me.weapon = me.role.weapons[0]
 
     def deal_for(self, who: int, part: int) -> None:
         self.deal((self.fights << FIGHT_SHIFT) + (who << FIGHTER_SHIFT) + part)
@@ -157,6 +165,8 @@ class Arena(Trial):
             ended = me.state.down & ((until == DOWN) | (until == DISABLED))
             ended |= me.state.disabled & (until == DISABLED)
             return not (me.state.dead | ended | (me.state.bleeding & (until == BLOODIED)))
+        if self.rules.may_rise and me.state.down and not (me.state.dead or me.has_fled):
+            return bool(answer(self.rules.may_rise, me.state))
         return not (me.state.dead | me.state.down | me.has_fled)
 
     def standing(self, side: range) -> int:
@@ -175,6 +185,12 @@ class Arena(Trial):
             self.standing(range(self.party)) and self.standing(range(self.party, self.size))
         )
 
+    def position(self, who: int) -> int:
+        """In centimetres, from the party's front line toward its foes."""
+        me = self.fighters[who]
+        return (me.role.distance - me.advanced) * (2 * self.side(who) - 1)
+
     def gap(self, who: int, foe: int) -> int:
         me, other = self.fighters[who], self.fighters[foe]
-        return me.role.distance + other.role.distance - me.advanced - other.advanced
+        gap = me.role.distance + other.role.distance - me.advanced - other.advanced
+        return abs(gap) if self.rules.moves else gap

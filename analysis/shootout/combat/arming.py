@@ -27,6 +27,7 @@ from shootout.combat.plan import (
 from shootout.combat.striking import CAUGHT
 from shootout.combat.translating import Translated, Translator, waits
 from shootout.errors import NotCovered
+from shootout.game.stated import DEFAULT_WEAPON
 from shootout.options import REGIONS, Region
 
 CLOSING = "closing to melee"
@@ -62,11 +63,8 @@ class Member(NamedTuple):
     @property
     def name(self) -> str:
         """As a choice of target names them."""
-        return (
-            f"{self.fighter.name} ({self.weapons[0].name})"
-            if self.weapons[0]
-            else self.fighter.name
-        )
+        weapon = self.weapons[0].name if self.weapons[0] else DEFAULT_WEAPON
+        return self.fighter.name + f" ({weapon})" * (weapon != DEFAULT_WEAPON)
 
     @property
     def has_choices(self) -> bool:
@@ -94,7 +92,8 @@ class Arming:
         self.caveats: dict[str, None] = {}
 
     def fight(self, party: Sequence[Member], foes: Sequence[Member], **rest: Any) -> Fight:
-        has_options = self._translator.system.guns or len(party) + len(foes) > 2
+        system = self._translator.system
+        has_options = system.guns or (system.hooks.needs_foe and len(party) + len(foes) > 2)
         self._is_weighed = any(
             each.has_choices or (each.freedom and has_options) for each in (*party, *foes)
         )
@@ -115,6 +114,10 @@ class Arming:
         return [roles[each] for each in side]
 
     def _role(self, me: Member, column: int, foes: list[Member]) -> Role:
+        assert me.weapons[0]
+        weapons, kind = self._translator.weapons(me.fighter, me.weapons[0]), self._kinds[me]
+        first = self._translator.carried(me.fighter, me.weapons[0])[0]
+        name, me = me.name, me._replace(weapons=(first, *me.weapons[1:]))
         held = zip(me.weapons[:2], me.stocks, strict=False)
         arms = [self._arm(me, weapon, stock, foes) if weapon else Arm() for weapon, stock in held]
         arms += [self._grenade(me, each, foes) for each in me.weapons[2:] if each]
@@ -126,8 +129,9 @@ class Arming:
             wounding = self._leaning(self._translator.translate(bare)).attack
         return self._translator.role(me.fighter, me.armour, me.scene)._replace(
             arms=tuple(arms),
-            name=me.name if self._is_played else "",
-            kind=self._kinds[me] * self._is_played,
+            weapons=weapons,
+            name=name if self._is_played else "",
+            kind=kind * self._is_played,
             is_holstered=me.holstered,
             has_cover_near=me.cover_near and me.scene.cover != "none",
             column=column,

@@ -1,10 +1,11 @@
 """One attack on a fresh target."""
 
 from shootout.combat.arena import ACTION, AFTER, Arena
+from shootout.combat.measuring import note_shooter, shooters_measures
 from shootout.combat.plan import Plan
-from shootout.combat.players import Players
 from shootout.combat.recovering import bleed_out
-from shootout.combat.view import take_attacks
+from shootout.combat.upkeep import take_places
+from shootout.combat.view import Battle, take_attacks
 from shootout.compiler.primitives import blame, whole
 from shootout.game.hooks import Hooks
 from shootout.game.preparing import Measure
@@ -19,10 +20,11 @@ MEASURES = (
     Measure.of("fatal", "no", "yes"),
     Measure("hits", 1000),
 )
+A_WEAPON = 2**16  # blocks of dice, for each of a salvo
 OUTCOME, DISABLE, FATAL, HITS = range(len(MEASURES))
 
 
-class AttackTrial(Players):
+class AttackTrial(Battle):
     is_passive = True
 
     def play(self, plan: Plan) -> None:
@@ -32,6 +34,7 @@ class AttackTrial(Players):
         row[DISABLE] = foe.disabled | foe.down | foe.dead
         for column, value in enumerate(measured(self.rules, foe), len(MEASURES)):
             row[column] = whole(value)
+        note_shooter(self, len(MEASURES) + len(self.rules.measured))
         self.announce("if nobody helps")
         self.deal_for(1, AFTER)
         bleed_out(self, 1)
@@ -44,9 +47,14 @@ class AttackTrial(Players):
 def attack_once(arena: Arena, plan: Plan) -> None:
     arena.begin(plan)
     arena.hits = 0
-    arena.deal_for(0, ACTION)
-    arena.is_fighting = True
-    take_attacks(arena, 0)
+    take_places(arena)
+    arena.is_fighting, arena.turn_of, me = True, 1, arena.fighters[0]
+    for place in range(len(me.role.arms)) if arena.features.has_salvo else (0,):
+        arena.deal_for(0, ACTION + place * A_WEAPON)
+        if arena.features.has_salvo:
+            me.attack = me.role.arms[place].against[0][0]
+            me.weapon = me.attack.weapon
+        take_attacks(arena, 0)
     arena.is_fighting = False
 
 
@@ -65,7 +73,11 @@ def outcome(foe: FighterState, struck: int) -> int:
     return max(worst, UNHURT * (struck > 0))
 
 
-ATTACK = Study("attack", AttackTrial, lambda job: MEASURES + job.system.measures)
+ATTACK = Study(
+    "attack",
+    AttackTrial,
+    lambda job: (*MEASURES, *job.system.measures, *shooters_measures(job.system)),
+)
 
 
 def is_single(job: Job) -> bool:
@@ -75,8 +87,10 @@ def is_single(job: Job) -> bool:
 
 def projectiles(job: Job) -> int:
     """The most that the first fighter's action can land."""
-    arm = job.plan.fights[0].roles[0].arms[0]
-    attack = arm.against[0][0]
+    attacks = [arm.against[0][0] for arm in job.plan.fights[0].roles[0].arms]
+    repeats = job.system.hooks.repeats
     return int(
-        attack.pattern * arm.rounds * (attack.weapon.attacks if job.system.hooks.repeats else 1)
+        sum(
+            each.pattern * each.rounds * (each.weapon.attacks if repeats else 1) for each in attacks
+        )
     )

@@ -18,21 +18,23 @@ from shootout.combat.plan import (
     Plan,
     Stats,
 )
-from shootout.combat.players import Players
 from shootout.combat.recovering import end_round, is_ready, rest
+from shootout.combat.upkeep import begin_turn, end_turn
+from shootout.combat.view import Battle
 from shootout.compiler.primitives import answer
 from shootout.compiler.records import fields
 from shootout.dice.rolls import Dice, Pool, pooled
+from shootout.errors import InputError
 from shootout.game.hooks import Hooks
 from shootout.game.states import Traits
 from shootout.game.system import System
 from shootout.runtime.job import PLAIN, Job, Study
 from shootout.runtime.programs import compiled
 
-WIDEST = 8000  # columns, of a row whose width depends on the number of fighters
+USUAL_WIDTH, MAX_WIDTH = 2**11, 2**17  # columns, of a row that grows with the number of fighters
 
 
-class Rehearsal(Players):
+class Rehearsal(Battle):
     """Never played. It calls each rule that a study might not, so that its mistakes are told."""
 
     def play(self, plan: Plan) -> None:
@@ -41,7 +43,17 @@ class Rehearsal(Players):
         is_ready(self, 0)
         end_round(self, 0, self.fight.care)
         rest(self, 0, 0, self.fight.rest_s, "", 0)
-        for rule in (rules.initiative, rules.holds, rules.gait, rules.hands, rules.days_to_heal):
+        begin_turn(self, 0)
+        end_turn(self, 0)
+        for rule in (
+            rules.initiative,
+            rules.holds,
+            rules.gait,
+            rules.hands,
+            rules.days_to_heal,
+            rules.may_rise,
+            rules.points,
+        ):
             if rule:
                 answer(rule, me)
 
@@ -68,6 +80,12 @@ def cast_job(system: System, study: Study, fights: Sequence[Fight], **course: An
         chooses,
         chooses and has_manners,
         bool(course.get("bans")),
+        any(
+            role.weapons[1:]
+            for fight in fights
+            for role in fight.roles[: 1 if is_passive else None]
+        ),
+        is_passive and bool(first.roles[0].arms[1:]),
     )
     if chooses or not is_passive:
         course["lots"] = _lots(MAX_FIGHTERS if study.stages else max(size, 16 * chooses))
@@ -77,7 +95,13 @@ def cast_job(system: System, study: Study, fights: Sequence[Fight], **course: An
     if system.origin:
         compiled(_trial(Rehearsal, hooks, Features(2), types, 0), Plan)
     job = Job(system, study, study.trial, plan)
-    width = job.columns if features.size else WIDEST
+    if (width := job.columns) > MAX_WIDTH:
+        raise InputError(
+            f"Each fighter's {len(hooks.tallied):,} fields of State come to {width:,} measures in "
+            f"all, and the limit is {MAX_WIDTH:,}. Play fewer fighters or fights."
+        )
+    if not features.size:  # so that jobs of many sizes share a program
+        width = max(USUAL_WIDTH, 1 << width.bit_length())
     return job._replace(trial=_trial(study.trial, hooks, features, types, width))  # type: ignore[arg-type]
 
 
@@ -101,7 +125,8 @@ def _has_options(fight: Fight) -> bool:
         for who, role in enumerate(fight.roles)
     )
     return any(picks) or any(
-        role.arms[1:] or role.tends or role.has_cover_near for role in fight.roles
+        role.arms[1:] or role.weapons[1:] or role.tends or role.has_cover_near
+        for role in fight.roles
     )
 
 
@@ -132,6 +157,7 @@ def _trial(
     fighter = type("Combatant", (Combatant,), {"__annotations__": {"state": rules.state}})
     room, purposes = features.size or MAX_FIGHTERS, (*rules.rolls, CHANCE, LOT)
     lengths = {"row": width, "thrown": len(purposes), "lots": room, "order": room}
+    lengths |= {name: width for name in ("so_far", "carried") if name in base.__annotations__}
     hints: dict[str, Any] = {name: Annotated[list[int], n] for name, n in lengths.items()}
     hints["ranks"] = Annotated[list[float], room]
     own = {

@@ -1,18 +1,20 @@
 """A fight: attack after attack on a target who never hits back."""
 
 from shootout.combat.loop import fight_it_out
+from shootout.combat.measuring import note_shooter, note_state, own_measures, shooters_measures
 from shootout.combat.plan import Plan
-from shootout.combat.players import Players
+from shootout.combat.view import Battle
 from shootout.game.preparing import Measure
 from shootout.game.states import FOREVER
 from shootout.runtime.job import Job, Study
 from shootout.runtime.trial import ATTACKS, ROUNDS, TICKS
 
 NEVER, FELL = 0, -1  # in every measure, where the target outlasts the attacks or the attacker
+COUNTED = 3  # columns, before those of the fighters' own state
 PATIENCE = 20  # rounds, after which an end is worth half as much to the attacker
 
 
-class FightTrial(Players):
+class FightTrial(Battle):
     has_ended: bool
     otherwise: int
 
@@ -23,6 +25,8 @@ class FightTrial(Players):
         fight_it_out(self)
         self.has_ended = not self.stands(1)
         self.otherwise = NEVER if self.has_ended or self.stands(0) else FELL
+        note_state(self, 1, COUNTED)
+        note_shooter(self, COUNTED + len(self.rules.tallied))
 
     def settle(self) -> None:
         """Knockouts that outlast the fight are all one state, which keeps it solvable."""
@@ -48,6 +52,8 @@ def measures(job: Job) -> tuple[Measure, ...]:
         Measure("attacks", most + 1),
         Measure("rounds", most * arm.rounds + 1),
         Measure("beats", most_actions(job.plan) * job.plan.round_ticks + 1),
+        *own_measures(job.system, ""),
+        *shooters_measures(job.system),
     )
 
 

@@ -43,7 +43,12 @@ HOPELESS_ODDS = 30.0
 def chosen(arena: Arena, who: int) -> Option:
     me = arena.fighters[who]
     if arena.features.has_extras:
-        if arena.can_retreat and arena.side(who) == 0 and retreats(arena, who):
+        if (
+            arena.can_retreat
+            and arena.features.has_manners
+            and arena.side(who) == 0
+            and retreats(arena, who)
+        ):
             return Option(RETREAT, me.attack)
         patient = plain.usual_patient(arena, who)
         if patient != plain.NOBODY and says_yes(arena, who, "first aid", 0.5):

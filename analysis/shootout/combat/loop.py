@@ -5,6 +5,7 @@ from shootout.combat.actions import ATTACKS_NOW, IS_BUSY, LOSES_TURN, perform, s
 from shootout.combat.arena import ACTION, ORDERING, ROUND_END, SUSTAINING, Arena
 from shootout.combat.players import play_of
 from shootout.combat.recovering import end_round, is_ready
+from shootout.combat.upkeep import begin_turn, count_down, end_turn, hand_over, restore, take_places
 from shootout.combat.view import take_attacks
 from shootout.compiler.primitives import answer
 from shootout.runtime.job import PLAIN
@@ -12,6 +13,7 @@ from shootout.runtime.trial import ATTACKS, TICKS
 
 
 def fight_it_out(arena: Arena) -> None:
+    take_places(arena)
     arena.is_fighting = True
     play_rounds(arena)
     arena.is_fighting = False
@@ -25,14 +27,20 @@ def play_rounds(arena: Arena) -> None:
             return
     is_new_round = True
     while True:
-        if is_new_round and not arena.is_passive:
+        if (
+            is_new_round
+            and not arena.is_passive
+            and not (arena.rules.keeps_order and arena.round > 1)
+        ):
             set_order(arena)
         if not play_tick(arena):
             return
         is_new_round = arena.tick == arena.plan.round_ticks - 1
         if is_new_round:
             end_rounds(arena)
-            if arena.is_over():
+            if arena.is_over() or (
+                arena.rules.rounds and not arena.is_passive and arena.round > arena.rules.rounds
+            ):
                 pass_ticks(arena, 1)
                 return
         pass_ticks(arena, arena.fight.gaps[arena.tick])
@@ -100,6 +108,8 @@ def take_turn(arena: Arena, who: int, is_late: bool) -> bool:
         return True
     stood, arena.actor = arena.stands(who), who
     arena.deal_for(who, SUSTAINING if is_late else ACTION)
+    if not is_late:
+        begin_turn(arena, who)
     doing = keeps_firing(arena, who) if is_late else begin_action(arena, who)
     if arena.is_passive and who == 0 and doing != IS_BUSY:  # a turn that is lost counts too
         if arena.has_counted(ATTACKS, arena.plan.max_attacks):
@@ -109,7 +119,11 @@ def take_turn(arena: Arena, who: int, is_late: bool) -> bool:
         take_attacks(arena, who)
         if not arena.is_passive:
             spend(arena, who)
-    if arena.is_pair or arena.rules.attack:
+    if not is_late:
+        end_turn(arena, who)
+    if arena.rules.start_of_turn or arena.rules.end_of_turn or arena.rules.after_turn:
+        may_be_over = True
+    elif arena.is_pair or arena.rules.attack:
         may_be_over = stood
     else:
         may_be_over = stood and not (
@@ -136,7 +150,7 @@ def begin_action(arena: Arena, who: int) -> int:
         arena.announce("{who} is busy: aiming, reloading or surprised", who)
         me.waiting -= 1
         return IS_BUSY
-    if not arena.has_arrived(who):
+    if not arena.has_arrived(who) or (arena.rules.start_of_turn and arena.is_over()):
         return IS_BUSY
     player = plain if play_of(arena, who) == PLAIN else good
     return perform(arena, who, player.chosen(arena, who))
@@ -175,7 +189,11 @@ def end_rounds(arena: Arena) -> None:
         me = arena.fighters[who]
         if not is_untouched(arena, who):
             arena.deal_for(who, ROUND_END)
+            hand_over(arena, who)
+            restore(arena, me.state, "round")
+            count_down(arena, who, "end of round")
             end_round(arena, who, me.care if arena.features.has_extras else "")
             me.care = ""  # type: ignore[assignment]
+    hand_over(arena, 0)
     arena.round += 1
     arena.settle()

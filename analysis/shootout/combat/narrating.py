@@ -26,6 +26,7 @@ BOOKKEEPING = "first_", "worst_", "earlier", "primary", "_"
 GAMES = str(PACKAGE / "systems")
 MAX_LINES = 5_000_000  # of a designer's, that are played
 NO_NEWS = (  # unless something happens under them
+    *("{who}'s turn begins", "{who}'s turn ends", "{who} may act, after {other}"),
     *("{who}'s action comes", "the round ends", "order of action", "if nobody helps"),
     *("afterwards", "afterwards, unless another fight comes first", "{who} rests"),
     "lots are drawn, to break ties in initiative",
@@ -49,8 +50,8 @@ class Told(Replayed):
 
     narrator: ClassVar["Any"]
 
-    def announce(self, event: str, who: int = 0, other: int = 0) -> None:
-        self.narrator.announce(event, who, other)
+    def announce(self, event: str, who: int = 0, other: int = 0, what: Any = "") -> None:
+        self.narrator.announce(event, who, other, what)
 
     def chose(self, choice: Choice) -> None:
         self.narrator.chose(choice)
@@ -137,13 +138,15 @@ class Narrator:
         told = (line for line in self._log.under if line.is_news or line.under)
         return row, [text for line in told for text in line.indented()]
 
-    def announce(self, event: str, who: int, other: int) -> None:
+    def announce(self, event: str, who: int, other: int, what: Any) -> None:
         self._note_changes()
         names, system = self._casts[self._trial.fights], self._job.system
         ticks = self._trial.counters[TICKS] + getattr(
             self._trial, "waited", event == "the round ends"
         )
-        words = event.format(who=names[who], other=names[other])
+        if hasattr(what, "name"):  # a weapon
+            what = f" with {what.name}" * bool(what.name)
+        words = event.format(who=names[who], other=names[other], what=what)
         heading = Line(f"{ticks * system.clock(system.rules).tick_s:g} s: {words}")
         heading.is_news, self.open = event not in NO_NEWS, [heading]
         self._log.under.append(heading)

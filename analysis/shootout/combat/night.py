@@ -4,12 +4,15 @@ each of which is the night as if it had ended after that fight."""
 from typing import Annotated
 
 from shootout.combat.arena import AFTER, BEFORE, Arena
-from shootout.combat.duel import BOTH_DOWN, MARGIN, RESULTS, SCORES, WIN, length, result
+from shootout.combat.duel import BOTH_DOWN, MARGIN, SCORES, WIN, length, result, results
 from shootout.combat.loop import fight_it_out
+from shootout.combat.measuring import own_measures
 from shootout.combat.plan import MAX_FIGHTERS, MAX_FIGHTS, SLOTS, Plan
-from shootout.combat.players import Players
 from shootout.combat.recovering import bleed_out, rest
+from shootout.combat.upkeep import after_fight
+from shootout.combat.view import Battle
 from shootout.compiler.primitives import answer, clear, overwrite
+from shootout.game.hooks import Hooks
 from shootout.game.preparing import Measure
 from shootout.runtime.job import Job, Study
 from shootout.runtime.trial import TICKS
@@ -17,14 +20,17 @@ from shootout.runtime.trial import TICKS
 RESULT, LENGTH, WIPE, CASUALTIES, DEATHS, FOES_DROPPED, ROUNDS, FIRST_CHARACTER = range(8)
 FATES = "falls", "dies", "hits", "dropped", "rounds"  # of each character
 FALLS, DIES, HITS, DROPPED, FIRED = range(len(FATES))
+OF_HEALTH = "damage_dealt", "healing_given", "hit_points_left"  # where the game has hit points
 USUAL_ROUNDS = 20_000
 RECOVERY_S = 600  # that those who start wounded have had, with a medic
 LIVES = 0.25  # what the lives of the whole party are worth to it, beside a win
 MAX_TRIES = 1000
 
 
-class NightTrial(Players):
-    so_far: Annotated[list[int], FIRST_CHARACTER + MAX_FIGHTERS * len(FATES)]
+class NightTrial(Battle):
+    so_far: Annotated[list[int], 0]
+
+    carried: Annotated[list[int], 0]  # by column, the uses that were spent as this fight began
 
     can_retreat = True
 
@@ -39,9 +45,9 @@ class NightTrial(Players):
         )
 
     def play(self, plan: Plan) -> None:
-        width, goes_on = FIRST_CHARACTER + plan.fights[0].party * len(FATES), True
+        width, goes_on = FIRST_CHARACTER + plan.fights[0].party * columns_each(self.rules), True
         for column in range(width):
-            self.so_far[column] = 0
+            self.so_far[column] = self.carried[column] = 0
         for fight in range(len(plan.fights)):
             is_last = fight == len(plan.fights) - 1
             if goes_on:
@@ -65,11 +71,12 @@ def count_cost(night: NightTrial, more_to_come: bool) -> bool:
     for who in range(night.party):
         me, own, before = (
             night.fighters[who],
-            FIRST_CHARACTER + who * len(FATES),
+            FIRST_CHARACTER + who * columns_each(night.rules),
             night.rules.state(),
         )
         is_wiped &= me.state.down | me.state.dead
         overwrite(before, me.state)
+        note_own(night, who, own + len(FATES))
         night.announce("afterwards, unless another fight comes first" if goes_on else "afterwards")
         night.deal_for(who, AFTER)
         bleed_out(night, who, care, fight.care_ticks)
@@ -86,12 +93,40 @@ def count_cost(night: NightTrial, more_to_come: bool) -> bool:
             overwrite(me.state, before)
             night.deal_for(who, AFTER)
             rest(night, who, fight.rest_ticks, fight.rest_s, care, fight.care_ticks)
+            after_fight(night, who, fight.rest_s)
             move_on(night, who)
+            for column, name in enumerate(night.rules.tallied):
+                if is_spending(night.rules, name):  # so that what is still spent counts only once
+                    night.carried[own + len(FATES) + column] = getattr(me.state, name)
     for foe in night.facing(0):
         row[FOES_DROPPED] += night.fighters[foe].state.down | night.fighters[foe].state.dead
     row[WIPE] = is_wiped | (row[DEATHS] == night.party)
     row[RESULT] = BOTH_DOWN if ending == WIN and row[WIPE] else ending
     return goes_on
+
+
+def columns_each(rules: Hooks) -> int:
+    return len(FATES) + len(rules.tallied) + len(OF_HEALTH) * bool(rules.health)
+
+
+def is_spending(rules: Hooks, field: str) -> bool:
+    return field in [spent for spent, _ in rules.uses]
+
+
+def note_own(night: NightTrial, who: int, first: int) -> None:
+    """A character's state as the fight ends, but for what they have spent, which adds up."""
+    me, row, health = night.fighters[who], night.so_far, night.rules.health
+    for column, name in enumerate(night.rules.tallied):
+        value = int(getattr(me.state, name))
+        if is_spending(night.rules, name):
+            value += row[first + column] - night.carried[first + column]
+        row[first + column] = value
+    if health:
+        damage = first + len(night.rules.tallied)
+        row[damage] += me.damage
+        row[damage + 1] += me.healing
+        left = getattr(me.state, health.most) - getattr(me.state, health.lost)
+        row[damage + 2] = max(left, 0) * (not me.state.dead)
 
 
 def care_afterwards(night: Arena) -> str:
@@ -147,16 +182,19 @@ def take_old_wounds(night: Arena) -> None:
 def measures(job: Job) -> tuple[Measure, ...]:
     fights, foes = job.plan.fights, MAX_FIGHTERS * MAX_FIGHTS
     longest = fights[0].max_ticks + 2 * job.plan.round_ticks
+    of_health = OF_HEALTH * bool(job.system.hooks.health)
     each = (
         (
             *(Measure.of(f"character_{place}_{fate}", "no", "yes") for fate in FATES[:HITS]),
             *(Measure(f"character_{place}_{fate}", foes) for fate in FATES[HITS:FIRED]),
             Measure(f"character_{place}_rounds", USUAL_ROUNDS // 4),
+            *(_apart(each, place) for each in own_measures(job.system, f"character_{place}")),
+            *(Measure(f"character_{place}_{name}", USUAL_ROUNDS) for name in of_health),
         )
         for place in range(1, fights[0].party + 1)
     )
     return (
-        Measure.of("result", *RESULTS),
+        results(job),
         Measure("beats", len(fights) * longest + 1),
         Measure.of("wipe", "no", "yes"),
         *(Measure(name, MAX_FIGHTERS) for name in ("casualties", "deaths")),
@@ -164,6 +202,12 @@ def measures(job: Job) -> tuple[Measure, ...]:
         Measure("rounds", USUAL_ROUNDS),
         *(measure for own in each for measure in own),
     )
+
+
+def _apart(own: Measure, place: int) -> Measure:
+    """A field of the game's may have the name of one of our measures."""
+    is_taken = own.name.removeprefix(f"character_{place}_") in (*FATES, *OF_HEALTH)
+    return own._replace(name=f"{own.name}_state") if is_taken else own
 
 
 def stages(job: Job) -> list[Job]:

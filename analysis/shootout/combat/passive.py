@@ -3,14 +3,16 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from shootout.catalogue import Weapon
 from shootout.catalogue.scenario import Scenario, Scene
 from shootout.combat.casting import cast_job
 from shootout.combat.plan import DOWN, Arm, Fight
 from shootout.combat.translating import Translated, Translator, waits
 from shootout.combat.worth import MANNERS, MAX_MANNERS, WORTH, Worth, worth_of, worths_of
+from shootout.game.stated import DEFAULT_WEAPON
 from shootout.runtime.job import Job, Study
 
-STILL = Scene()
+STILL, UNARMED = Scene(), Weapon(name=DEFAULT_WEAPON)
 FEW, LONG_RUN = 5, 100  # actions
 
 
@@ -21,22 +23,41 @@ def passive_job(
     made: Translated,
     max_attacks: int = 0,
     afterwards: Mapping[str, Any] = {},
+    then: Sequence[Translated] = (),
     **course: Any,
 ) -> Job:
-    """The clock starts at the shooter's first action, or for a lone attack once it is aimed."""
+    """The clock starts at the shooter's first action, or for a lone attack once it is aimed. A
+    lone attack may `then` go on with other weapons."""
     ticks, arm = translator.clock.ticks, made.arm(max_attacks + 1, is_free=bool(made.attack.ways))
     shooter = translator.role(scenario.shooter, scenario.shooter_armour, scenario.scene)
     target = translator.role(scenario.target, scenario.armour, STILL)
     if not translator.system.hooks.attack and not translator.system.origin:
         # Ours never read a fresh shooter's, so more jobs are alike.
         shooter = shooter._replace(traits=target.traits)
+    if translator.system.hooks.attack:  # whose rules may look at either's weapons, and distance
+        hooks = translator.system.hooks
+        own = translator.carried(
+            scenario.target, scenario.weapon if translator.system.guns else UNARMED
+        )
+        distance = round(100 * scenario.scene.range_m) * ("range_m" in scenario.stated)
+        target = target._replace(
+            weapons=translator.named(own if hooks.sees_weapon else ()),
+            distance=distance * hooks.has_place,
+        )
+        shooter = shooter._replace(weapons=translator.weapons(scenario.shooter, scenario.weapon))
     tick = translator.clock.first_tick
     for _ in range((not shooter.acts >> tick & 1) + made.attack.aim * (not max_attacks)):
         tick = (tick + shooter.waits[tick]) % ticks
     if not max_attacks:
         arm = Arm(((made.attack._replace(aim=0),),), arm.stock, arm.rounds)
     gaps = waits(shooter.acts | target.acts | 1 << ticks - 1, ticks)
-    fight = Fight((shooter._replace(arms=(arm,)), target), 1, tick, gaps, **afterwards)
+    fight = Fight(
+        (shooter._replace(arms=(arm, *(each.arm(0) for each in then))), target),
+        1,
+        tick,
+        gaps,
+        **afterwards,
+    )
     return cast_job(
         translator.system, study, [fight], round_ticks=ticks, max_attacks=max_attacks, **course
     )

@@ -86,6 +86,8 @@ def usual_foe(arena: Arena, who: int) -> int:
     me = arena.fighters[who]
     if arena.is_pair:
         return 1 - who if arena.has_arrived(1 - who) else NOBODY
+    if not arena.rules.needs_foe:
+        return next(foes(arena, who), NOBODY)
     is_kept = me.foe > 0 and arena.is_present(me.foe - 1)
     if (
         is_kept

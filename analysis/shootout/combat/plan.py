@@ -76,6 +76,7 @@ class Role(NamedTuple):
     acts: int = 1  # a bit for each tick of the round on which they do
     waits: tuple[int, ...] = (1,)  # by tick of the round, how long it is until their next action
     actions: int = 1  # in a round
+    weapons: tuple[Stats, ...] = ()  # type: ignore[valid-type]  # if the rules may choose among them
     name: str = ""
     kind: int = 0  # fighters of one kind share a policy
     column: int = 0
@@ -122,6 +123,7 @@ class Plan(NamedTuple):
     round_ticks: int = 1
     players: tuple[int, ...] = (PLAIN, PLAIN)  # by side
     bans: tuple[Ban, ...] = ()
+    rolls_stats: bool = False  # such as hit points
     recovery_ticks: int = 0  # that those who start wounded have had
     # Against a passive target
     until: int = DOWN
@@ -138,3 +140,5 @@ class Features(NamedTuple):
     chooses: bool = False  # somebody does not play plainly
     has_manners: bool = False
     has_bans: bool = False
+    has_weapons: bool = False  # somebody has several to choose among
+    has_salvo: bool = False  # several weapons are fired in order, as one attack

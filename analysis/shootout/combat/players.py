@@ -9,6 +9,8 @@ from shootout.game.states import FighterState
 from shootout.runtime.job import GOOD, PLAIN, RANDOM_PLAY
 from shootout.runtime.offers import Judged, pick, solved_together
 
+SHARES = 19  # of a whole, as a learner tells them apart
+
 
 class Players(Arena):
     """An arena in which the rules' choices are answered."""
@@ -97,25 +99,65 @@ def place_of(
 def described(arena: Arena, option: Any) -> tuple[Any, tuple[int, ...]]:
     """Its name, and what can be seen of it."""
     if isinstance(option, FighterState):
-        return arena.fighters[option._who].role.name, condition(arena, option._who)
+        far = abs(arena.position(option._who) - arena.position(arena.actor)) // 100
+        about = *condition(arena, option._who), *((far,) if arena.rules.has_place else ())
+        return arena.fighters[option._who].role.name, about
     return getattr(option, "name", option), ()
 
 
 def condition(arena: Arena, who: int) -> tuple[int, ...]:
     """Of a game that keeps much state, such as each limb's wounds, only the outline."""
     me = arena.fighters[who]
+    return *outline(arena, who), *[getattr(me.state, name) for name in arena.rules.seen]
+
+
+def outline(arena: Arena, who: int) -> tuple[int, ...]:
+    me = arena.fighters[who]
     flags = me.state.down + 2 * me.state.stunned + 4 * me.state.bleeding + 8 * me.state.disabled
-    return flags, me.wounds, *[getattr(me.state, name) for name in arena.rules.seen]
+    return flags, *(health_of(arena, who) or (me.wounds,))
 
 
 def situation(arena: Arena, who: int) -> tuple[int, ...]:
     """The foe is whoever has the turn, if the choice comes out of turn."""
-    me = arena.fighters[who]
+    me, held = arena.fighters[who], [each for x in variables() for each in numbers_of(arena, x)]
     if arena.is_pair:
-        return *variables(), arena.round, *condition(arena, who), *condition(arena, 1 - who)
+        return *held, arena.round, *condition(arena, who), *condition(arena, 1 - who)
     foe = arena.actor if arena.side(arena.actor) != arena.side(who) else me.foe - 1
     foe = foe if foe >= 0 else arena.facing(who)[0]
     friends, foes = arena.side_of(who), arena.facing(who)
     counts = arena.standing(friends), arena.standing(foes), arena.fights, arena.round
     column = arena.fighters[foe].role.column
-    return *variables(), *counts, column, *condition(arena, who), *condition(arena, foe)
+    sides = *hurts(arena, friends), *hurts(arena, foes)
+    others = (column, *condition(arena, foe)) if arena.rules.needs_foe else ()
+    return *counts, *sides, *condition(arena, who), *others, *held
+
+
+def numbers_of(arena: Arena, variable: Any) -> tuple[Any, ...]:
+    """What can be seen of something that the rules hold. A weapon is known by its name."""
+    if isinstance(variable, (int, float)):
+        return (variable,)
+    if isinstance(variable, FighterState):
+        other = arena.fighters[variable._who]
+        return () if arena.is_pair else (other.role.column // 2, *outline(arena, variable._who))
+    name = getattr(variable, "name", None)
+    return () if name is None else (key_of(name) % SHARES,)
+
+
+def hurts(arena: Arena, side: range) -> tuple[int, ...]:
+    """The share of their hit points that a side has lost, and the most that one of them has."""
+    if not arena.rules.health:
+        return ()
+    total = worst = 0
+    for who in side:
+        share = SHARES - health_of(arena, who)[1]
+        total, worst = total + share, max(worst, share * (not arena.fighters[who].state.dead))
+    return total // len(side), worst
+
+
+def health_of(arena: Arena, who: int) -> tuple[int, ...]:
+    """The hit points that are left, and what share they are."""
+    me, health = arena.fighters[who].state, arena.rules.health
+    if not health:
+        return ()
+    left = max(getattr(me, health.most) - getattr(me, health.lost), 0) * (not me.dead)
+    return left, SHARES * left // max(getattr(me, health.most), 1)

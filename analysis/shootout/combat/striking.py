@@ -1,28 +1,42 @@
 """One attack."""
 
+from typing import Any, NamedTuple
+
 from shootout.combat.arena import Arena
 from shootout.combat.options import attack_with
 from shootout.combat.plan import CHANCE, GRENADE, REACH, Attack
-from shootout.compiler.primitives import answer, blame, overwrite, whole_answer
+from shootout.compiler.primitives import answer, blame, depth_of, overwrite, whole_answer
 from shootout.dice.rolls import roll
+
+
+class Blow(NamedTuple):
+    """What a game's `attack` is given, besides the fighters and `at`."""
+
+    weapon: Any
+    more: tuple[Any, ...]
+    named: dict[str, Any]
+
 
 CAUGHT = 2  # neighbours, by a grenade that lands well
 MAX_HITS = 10_000
 MAX_TRIES = 20_000  # for a hit that is given
 
 
-def attack_foe(arena: Arena, who: int, foe: int, attack: Attack) -> int:
+def attack_foe(arena: Arena, who: int, foe: int, attack: Attack, blow: Blow) -> int:
     """With the weapon in hand. Gives its hits.
 
     A grenade that is thrown well bursts by its target, and catches their neighbours from further
     off. Otherwise it reaches only the target, from that distance."""
     me = arena.fighters[who]
-    arena.announce("{who} attacks {other}", who, foe)
+    if arena.rules.attack:
+        arena.announce("{who} attacks {other}{what}", who, foe, blow.weapon)
+    else:
+        arena.announce("{who} attacks {other}", who, foe)
     if arena.features.has_extras and arena.fight.morale:
         arena.fighters[foe].was_shot_at = True
     arena.fighters[foe].was_shot_at |= attack.unnerves
     if not (arena.features.has_extras and arena.rules.hits and not arena.is_pair):
-        return strike(arena, who, foe, attack)
+        return strike(arena, who, foe, attack, blow)
     victim, left, hits = foe, 1 + attack.catches, 0
     if me.slot == GRENADE:
         is_good = answer(arena.rules.hits, me.state, arena.fighters[foe].state, attack.at) > 0
@@ -30,7 +44,7 @@ def attack_foe(arena: Arena, who: int, foe: int, attack: Attack) -> int:
     while True:
         if me.slot == GRENADE:
             arena.deal(arena.block + 1)
-        hits, left = hits + strike(arena, who, victim, attack), left - 1
+        hits, left = hits + strike(arena, who, victim, attack, blow), left - 1
         victim = next_beside(arena, who, foe, victim) if left else foe
         if victim == foe:
             return hits
@@ -55,11 +69,15 @@ def next_beside(arena: Arena, who: int, foe: int, after: int) -> int:
             return other
 
 
-def strike(arena: Arena, who: int, foe: int, attack: Attack) -> int:
+def strike(arena: Arena, who: int, foe: int, attack: Attack, blow: Blow) -> int:
     me, other, stood, hits = arena.fighters[who], arena.fighters[foe], arena.stands(foe), 0
     volleys = attack.volleys
     while volleys:
-        hits += (in_one if arena.rules.attack else in_two)(arena, who, foe, attack)
+        hits += (
+            in_one(arena, who, foe, attack, blow)
+            if arena.rules.attack
+            else in_two(arena, who, foe, attack)
+        )
         volleys -= 1
         arena.deal(arena.block + 1)
     arena.hits += hits
@@ -94,17 +112,22 @@ def in_two(arena: Arena, who: int, foe: int, attack: Attack) -> int:
     return hits
 
 
-def in_one(arena: Arena, who: int, foe: int, attack: Attack) -> int:
+def in_one(arena: Arena, who: int, foe: int, attack: Attack, blow: Blow) -> int:
     """By the game's `attack`. For a hit that is given, a miss is undone and made again."""
     rules, me, victim = arena.rules, arena.fighters[who].state, arena.fighters[foe].state
-    if not arena.features.gives_hits:
-        return bool(answer(rules.attack, me, victim, attack.weapon, attack.at))  # type: ignore[arg-type]
+
+    def hits() -> bool:
+        rule: Any = rules.attack
+        return bool(answer(rule, me, victim, blow.weapon, attack.at, *blow.more, **blow.named))
+
+    if not arena.features.gives_hits or depth_of(rules.attack):
+        return hits()
     if not is_given(attack):
         return 0
     mine, theirs, tries = rules.state(), rules.state(), 0
     overwrite(mine, me)
     overwrite(theirs, victim)
-    while not answer(rules.attack, me, victim, attack.weapon, attack.at):  # type: ignore[arg-type]
+    while not hits():
         if not attack.given or tries == MAX_TRIES:
             return 0
         arena.announce("that is undone, since the hit is given")

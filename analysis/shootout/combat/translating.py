@@ -1,6 +1,6 @@
 """From scenarios to one game's attacks and fighters."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from functools import lru_cache
 from math import ceil
@@ -8,11 +8,14 @@ from typing import Any, NamedTuple, TypeVar
 
 from shootout.catalogue import Armour, Entry, Fighter, Weapon
 from shootout.catalogue.scenario import Scenario, Scene
+from shootout.catalogue.several import listed_weapons
 from shootout.combat.plan import ENDLESS, Arm, Attack, Role
+from shootout.compiler.records import Word
 from shootout.dice.rolls import Dice, Pool, on_table
 from shootout.errors import OUT_OF_RANGE, InputError, NotCovered
 from shootout.game.preparing import Matchup, Pace
 from shootout.game.sheet import Sheet
+from shootout.game.stated import DEFAULT_WEAPON
 from shootout.game.system import System, annexed
 
 E = TypeVar("E", bound=Entry)
@@ -161,6 +164,27 @@ class Translator:
         return _role(
             self.system, self.clock.ticks, self.sheet(fighter), worn, scene._replace(range_m=0)
         )
+
+    def carried(self, fighter: Fighter, weapon: Weapon) -> tuple[Weapon, ...]:
+        """In a game file, all that the fighter's row lists, with this one first. Any weapon that
+        it does not list takes the place of them all."""
+        listed = () if self.system.guns else listed_weapons(fighter, self._find_weapon)
+        if listed and weapon.name == DEFAULT_WEAPON:
+            return listed
+        others = tuple(each for each in listed if each.name != weapon.name)
+        return (weapon, *others) if len(others) < len(listed) else (weapon,)
+
+    def named(self, weapons: Sequence[Weapon]) -> tuple[Any, ...]:
+        """As the rules choose among them."""
+        return tuple(
+            self.system.prepare_weapon(self.sheet(each))._replace(name=Word(each.name))
+            for each in weapons
+        )
+
+    def weapons(self, fighter: Fighter, weapon: Weapon) -> tuple[Any, ...]:
+        """For a role. It has none where nothing would look at them."""
+        carried = self.carried(fighter, weapon)
+        return self.named(carried) if carried[1:] or self.system.hooks.reads_weapons else ()
 
     def caveats(self, scenario: Scenario, attack: Attack, in_duel: bool = False) -> list[str]:
         """The names of the system's quirks that bear on a scenario."""

@@ -8,9 +8,8 @@ import numpy as np
 
 from shootout.combat.arena import ACTION
 from shootout.combat.plan import Plan
-from shootout.combat.players import Players
 from shootout.combat.recovering import pass_round
-from shootout.combat.view import take_attacks
+from shootout.combat.view import Battle, take_attacks
 from shootout.compiler.primitives import answer, overwrite
 from shootout.game.preparing import Measure
 from shootout.runtime.job import Job, Study
@@ -29,7 +28,7 @@ class Worth(NamedTuple):
     stuns: float  # likewise, without dropping the foe
 
 
-class WorthTrial(Players):
+class WorthTrial(Battle):
     """A foe is attacked until they drop, so that wounds that only add up count too."""
 
     is_passive = True
@@ -54,7 +53,7 @@ class WorthTrial(Players):
 WORTH = Study("worth", WorthTrial, lambda job: MEASURES)
 
 
-class MannersTrial(Players):
+class MannersTrial(Battle):
     """Each manner's attack roll is made again and again, and each hit has the manner's `worth`."""
 
     is_passive = True

@@ -13,7 +13,7 @@ from shootout.compiler import prelude, primitives
 from shootout.compiler.builder import Answer, Body, Scope, Unreachable
 from shootout.compiler.expressions import CALLS, FROM_THE_DICE, Expressions
 from shootout.compiler.ir import QUESTION_WORDS, Register
-from shootout.compiler.records import Data, is_record, size
+from shootout.compiler.records import Data, fields, is_record, size
 from shootout.compiler.sources import Place, assigned_in, definition, is_ours, is_pythons
 from shootout.compiler.values import (
     Deferred,
@@ -49,9 +49,11 @@ class Calls(Expressions):
 
     def call(self, node: ast.Call) -> Value:
         function, given = self.value(node.func), self.values(node.args)
-        if any(each.arg is None for each in node.keywords):
-            raise self.refusal(node)
-        named = {str(each.arg): self.value(each.value) for each in node.keywords}
+        named: dict[str, Value] = {}
+        for each in node.keywords:
+            if not (each.arg or self.is_in_our_code()):
+                raise self.refusal(node)
+            named |= {each.arg: self.value(each.value)} if each.arg else self.value(each.value)
         return self.each(function, lambda each: self._applied(node, each, given, named))
 
     def _applied(self, node: ast.Call, function: Any, given: Any, named: dict[str, Value]) -> Value:
@@ -67,6 +69,8 @@ class Calls(Expressions):
             return self._inner_call(node_, outer, arguments)
         if isinstance(function, Deferred) and function.sort == "lambda" and not named:
             return self._lambda(function, given)
+        if function is primitives.answer:
+            return self.called(given[0], given[1:], named, self.number)
         if callable(function) and not named:
             found = self._built_in(function, given)
             if found is not NotImplemented:
@@ -142,10 +146,12 @@ class Calls(Expressions):
             for other in given[1:]:
                 best = self.select(self.compare(sign, other, best), other, best)
             return best
+        if function is setattr and self.is_in_our_code():
+            return self.set_attribute(*given)
         if function is getattr and len(given) == 3 and self.is_in_our_code():
             owner, name, default = given
             return self.each(
-                owner, lambda x: self.attribute(x, name) if isinstance(x, Ref) else default
+                owner, lambda x: self.attribute(x, name) if _has_field(x, name) else default
             )
         return self._of_two(function, *given) if len(given) == 2 else NotImplemented
 
@@ -233,7 +239,9 @@ class Calls(Expressions):
             if isinstance(name, str) and not is_ours(scope.function.__code__.co_filename)
         ]
         numbers = (each.which if isinstance(each, OneOf) else each for each in own)
-        return tuple(each for each in numbers if isinstance(each, Register))
+        held = (each for each in numbers if isinstance(each, Register | Ref))
+        distinct = {id(each.address if isinstance(each, Ref) else each): each for each in held}
+        return tuple(distinct.values())
 
     def _clear(self, record: Ref) -> None:
         self.fill(record, None)
@@ -249,8 +257,12 @@ class Calls(Expressions):
         found = value if isinstance(value, kind) else self._early(convert, value)
         return self.constant(found) if isinstance(found, Data) else found
 
-    def _answer(self, rule: FunctionType, *given: Value) -> Value:
-        return self.called(rule, given, {}, self.number)
+    def _depth_of(self, rule: FunctionType) -> Value:
+        scope: Scope | None = self.scope
+        depth = 0
+        while scope:
+            depth, scope = depth + (scope.function is rule), scope.caller
+        return depth
 
     def _whole_answer(self, rule: FunctionType, *given: Value) -> Value:
         return self.called(rule, given, {}, self.field_number)
@@ -346,8 +358,13 @@ def _is_starred(code: Any) -> bool:
     return bool(code.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS))
 
 
+def _has_field(value: Value, name: str) -> bool:
+    return isinstance(value, Ref) and isinstance(value.kind, type) and name in fields(value.kind)
+
+
 def _class_of(value: Value) -> Any:
-    return value.kind if isinstance(value, Ref) else type(value)
+    kind = value.kind if isinstance(value, Ref | Register) else type(value)
+    return kind if isinstance(kind, type) else type(kind)
 
 
 def _usage(function: FunctionType) -> str:

@@ -190,6 +190,8 @@ class Memory(Arithmetic):
             )
 
     def length(self, value: Value) -> Number:
+        if way := _method(value, "__len__"):
+            return self.inline(way, value)  # type: ignore[no-any-return]
         match value:
             case OneOf():
                 return self.each(value, self.length)  # type: ignore[no-any-return]
@@ -207,6 +209,8 @@ class Memory(Arithmetic):
     def entry(self, table: Value, key: Value, default: Callable[[], Value] | None = None) -> Value:
         if isinstance(table, OneOf):
             return self.each(table, lambda each: self.entry(each, key, default))
+        if way := _method(table, "__getitem__"):
+            return self.inline(way, table, key)
         if isinstance(table, dict):
             return self._by_key([*table.items()], key, default or (lambda: self.fail(NO_ENTRY)))
         place = self._place(table, key)
@@ -281,6 +285,8 @@ class Memory(Arithmetic):
     def contains(self, items: Value, wanted: Value) -> Number:
         if isinstance(items, OneOf):
             return self.each(items, lambda each: self.contains(each, wanted))  # type: ignore[no-any-return]
+        if way := _method(items, "__contains__"):
+            return self.truth(self.inline(way, items, wanted))
         if (steps := _steps(items)) and steps[2] == 1:
             number = self.number(wanted)
             inside = self.between(steps[0], number, steps[1])
@@ -409,6 +415,12 @@ def _steps(items: Value) -> tuple[Any, ...]:
     if isinstance(items, Deferred) and items.sort == "range":
         return *items.parts, items.code
     return (items.start, items.stop, items.step) if isinstance(items, range) else ()
+
+
+def _method(value: Value, name: str) -> FunctionType | None:
+    """One that the class of some data has for an operator."""
+    found = getattr(value.kind, name, None) if isinstance(value, Ref) else None
+    return found if isinstance(found, FunctionType) else None
 
 
 def _is_whole(value: Value) -> bool:

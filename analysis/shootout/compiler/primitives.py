@@ -1,5 +1,7 @@
 """The few functions that the compiler turns into instructions, and what they do in plain Python."""
 
+import inspect
+import traceback
 from collections.abc import Callable
 from contextvars import ContextVar
 from copy import copy
@@ -62,9 +64,15 @@ def key_of(value: Any) -> int:
     return word_key(value) if isinstance(value, str) else round(1000 * value)
 
 
-def variables() -> tuple[int, ...]:
-    """The numbers that the designer's functions now hold. Only compiled rules tell them."""
+def variables() -> tuple[Any, ...]:
+    """The numbers and records that a designer's functions hold. Only compiled rules tell them."""
     return ()
+
+
+def depth_of(rule: Any) -> int:
+    """How many calls of it are under way."""
+    frames = traceback.walk_stack(inspect.currentframe())
+    return sum(frame.f_code is rule.__code__ for frame, _ in frames)
 
 
 def clear(record: Record) -> None:
@@ -85,9 +93,9 @@ def typed(value: Any, kind: type[T], convert: Callable[[Any], T]) -> T:
     return value if isinstance(value, kind) else convert(value)
 
 
-def answer(rule: Callable[..., Any], *given: Any) -> Any:
+def answer(rule: Callable[..., Any], *given: Any, **named: Any) -> Any:
     """Call a rule that must give a number."""
-    return rule(*given)
+    return rule(*given, **named)
 
 
 def whole_answer(rule: Callable[..., Any], *given: Any) -> int:

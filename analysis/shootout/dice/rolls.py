@@ -222,7 +222,14 @@ def rolling(roller: Roller) -> Iterator[None]:
         playing.reset(token)
 
 
-def roll(dice: "str | Dice | Roll", times: int = 1, *, purpose: Roll | None = None) -> int:
+def roll(
+    dice: "str | Dice | Roll",
+    times: int = 1,
+    *,
+    keep: int | None = None,
+    reroll: int | None = None,
+    purpose: Roll | None = None,
+) -> int:
     """The sum of so many throws of some dice, in the notation of `shootout dice`.
 
     In a game's rules, the engine supplies the dice. Called on its own, it rolls at random.
@@ -230,12 +237,29 @@ def roll(dice: "str | Dice | Roll", times: int = 1, *, purpose: Roll | None = No
     Args:
         dice: Such as "d20", "2d6+1", a stat that holds dice, or a `Roll`.
         times: How many throws to add up. A pool of changing size is `roll("d6>=5", times=n)`.
+        keep: Add up only so many of the highest throws, or if it is below zero, of the lowest.
+        reroll: A throw of this or less is made again, once.
         purpose: The `Roll` that these dice stand in for.
 
     Example:
         >>> 3 <= roll("d6", times=3) <= 18
         True
     """
+    if keep is None and reroll is None:
+        return _total(dice, times, purpose)
+    if keep is None:
+        return sum(_rerolled(dice, reroll, purpose) for _ in range(whole(times)))
+    throws = [_rerolled(dice, reroll, purpose) for _ in range(whole(times))]
+    throws = sorted(throws, reverse=keep > 0)
+    return sum(throws[: abs(keep)])
+
+
+def _rerolled(dice: "str | Dice | Roll", reroll: int | None, purpose: Roll | None) -> int:
+    first = _total(dice, 1, purpose)
+    return first if reroll is None or first > reroll else _total(dice, 1, purpose)
+
+
+def _total(dice: "str | Dice | Roll", times: int, purpose: Roll | None) -> int:
     if isinstance(dice, Roll):
         dice, purpose = current(AT_RANDOM).dice_for(dice), dice
     elif purpose is not None:

@@ -2,6 +2,8 @@
 
 states       what changes in play: a fighter's state, and a wound
 choices      what rules ask of a player
+lasting      resources and statuses
+holding      stats that are small tables
 hooks        the functions of a game that are played, and so compiled
 preparing    the ordinary Python that runs before the dice, and what it gives
 sheet        one entry's stats, each with its source
@@ -22,6 +24,7 @@ from shootout.catalogue import Spec
 from shootout.dice.rolls import Dice, Pool, Roll, on_table, pooled, roll, showing, under
 from shootout.errors import NotCovered
 from shootout.game.choices import choose, choose_together, may
+from shootout.game.lasting import LONG_REST, SHORT_REST, Status, Uses
 from shootout.game.loading import define
 from shootout.game.preparing import Annex, Clock, Matchup, Measure, Pace, Prepared, Quirk
 from shootout.game.sheet import Sheet, nearest
@@ -31,6 +34,8 @@ from shootout.game.tables import spread
 
 __all__ = [
     "FOREVER",
+    "LONG_REST",
+    "SHORT_REST",
     "Annex",
     "Clock",
     "Dice",
@@ -45,7 +50,9 @@ __all__ = [
     "Roll",
     "Sheet",
     "Spec",
+    "Status",
     "Switches",
+    "Uses",
     "WoundState",
     "book",
     "by_name",

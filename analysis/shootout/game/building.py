@@ -21,13 +21,16 @@ from shootout.game.guarding import guarded
 from shootout.game.hooks import ARGUMENTS, Hooks
 from shootout.game.preparing import Clock, Measure
 from shootout.game.reading import Reach
+from shootout.game.state_class import State
 from shootout.game.stated import OWNERS, Stated, fill
-from shootout.game.states import FighterState, WoundState
-from shootout.game.stats import Stats, declared_in, state_fields, switch_fields
+from shootout.game.states import WoundState
+from shootout.game.stats import Stats, declared_in, switch_fields
 from shootout.game.switches import Switches, stated_switch
 from shootout.game.system import System
 
 ROUND = Spec("The seconds in a round", float, 0.1, 3600)
+ROUNDS = Spec("The rounds that a fight lasts", int, 1, 10_000)
+INITIATIVE = Spec("When initiative is found", str, words=("each round", "once"))
 RESERVED = "all", "weapon", "armour", "fighter", "target", "shooter"  # they start settings too
 MAX_ROLLS = 60
 USUAL_TOP = 1000
@@ -54,9 +57,10 @@ def system_of(name: str, names: Mapping[str, Any], place: str) -> System:
     functions |= {n: guarded(n, each) for n, each in functions.items() if n in BEFORE_PLAY}
     # In a game that has no `prepare`, such names as KINDS and Wound are the designer's own.
     told = names if guns else {}
-    state, fields = _state(names.get("State"), declared)
+    state = State.of(names, declared, reach)
+    fields = state.measured
     rules = _rules(names.get("Rules"), declared["Situation"])
-    stated = Stated(declared, [*fields], rules, reach)
+    stated = Stated(declared, state.names, rules, reach, state.stats)
     measures = _measures(names["MEASURES"] if "measure" in played else None, fields)
     has_attacks = "attack" in played and "attacks" in declared["Weapon"]
     repeats = has_attacks and not reach.repeats_by("attacks")
@@ -68,7 +72,8 @@ def system_of(name: str, names: Mapping[str, Any], place: str) -> System:
     key, title = key_of(name, place), str(names.get("TITLE", name.replace("_", " ").capitalize()))
     round_s = float(checked(ROUND, names.get("ROUND_S", 6), f"{place}: ROUND_S"))
     quirks = (q._replace(bites=guarded("bites", q.bites)) for q in told.get("QUIRKS", ()))
-    scene = told.get("SCENE", ()) if guns else stated.scene
+    course = _course(names, played, reach, place)
+    scene = told.get("SCENE", ()) if guns else [*stated.scene, *["range_m"] * course["has_place"]]
     fills: dict[str, Any] = {
         f"fill_{each}": partial(fill, declared[owner], functions.get(f"fill_{each}"))
         for each, owner in OWNERS.items()
@@ -82,13 +87,17 @@ def system_of(name: str, names: Mapping[str, Any], place: str) -> System:
         },
         rules=rules,
         hooks=Hooks(
-            state,
+            state.record,
             wound,
             rolls,
             measured,
             repeats,
             left,
-            *_choosing(told, played, reach, fields),
+            seen=tuple(told.get("SEEN", state.seen)),
+            choices=reach.choices(),
+            needs_foe="turn" not in played or reach.needs_foe,
+            **course,
+            **state.hooks(is_tallied="measure" not in played),
             **played,
         ),
         **fills,
@@ -116,12 +125,30 @@ def system_of(name: str, names: Mapping[str, Any], place: str) -> System:
     return replace(system, annex=annex._replace(names={n: getattr(whole, n) for n in ANNEXED}))
 
 
-def _choosing(
-    names: Mapping[str, Any], played: Mapping[str, Any], reach: Reach, fields: Mapping[str, Any]
-) -> tuple[tuple[str, ...], tuple[str, ...], bool]:
-    """As the fields of Hooks: `seen`, `choices` and `needs_foe`."""
-    seen = names.get("SEEN", [name for name, hint in fields.items() if hint in (int, bool)])
-    return tuple(seen), reach.choices(), "turn" not in played or reach.needs_foe
+def _course(names: Mapping[str, Any], played: Mapping[str, Any], reach: Reach, place: str) -> Any:
+    """The fields of Hooks that say how a fight goes. A name that the rules use is their own."""
+
+    def stated(name: str, spec: Spec, usual: object) -> Any:
+        given = names.get(name, usual)
+        is_ours = name not in reach.globals or (name == "ROUNDS" and "points" in played)
+        return checked(spec, given, f"{place}: {name}") if is_ours and given else usual
+
+    if "points" in played and "ROUNDS" not in names:
+        raise Place.of(played["points"].__code__).fault("say when it counts, as in ROUNDS = 5.")
+    moves = bool(reach.fields & {"approach", "withdraw"})
+    if moves and "range_m" in reach.of_at:
+        raise InputError(
+            f"{place}: at.range_m never changes, and fighters move. Use fight.distance."
+        )
+    return {
+        "keeps_order": stated("INITIATIVE", INITIATIVE, "") == "once",
+        "rounds": stated("ROUNDS", ROUNDS, 0) * ("points" in played),
+        "nests": "fight" in reach.fields and "attack" in reach.fields,
+        "moves": moves,
+        "has_place": moves or bool(reach.fields & {"distance", "adjacent", "within"}),
+        "sees_weapon": bool(reach.fields & {"weapon", "weapons"}),
+        "reads_weapons": "weapons" in reach.fields,
+    }
 
 
 def key_of(name: str, place: str) -> str:
@@ -137,7 +164,7 @@ def functions_of(names: Mapping[str, Any], place: str) -> dict[str, Any]:
     reach = Reach(every[name] for name in ALWAYS_OURS if name in every)
     helpers = reach.globals
     if "attack" in every and (called := reach.place_of("attack")):  # its hits would go uncounted
-        raise called.fault("only a turn attacks, and it does so with fight.attack(foe).")
+        raise called.fault("attack with fight.attack(foe) in a turn, or else foe.fight.attack(me).")
     wanted = ARGUMENTS | BEFORE_PLAY
     found = {n: every[n] for n in wanted if n in every and (n in ALWAYS_OURS or n not in helpers)}
     if "attack" in found:
@@ -150,8 +177,18 @@ def functions_of(names: Mapping[str, Any], place: str) -> dict[str, Any]:
     if "measure" in found and "MEASURES" not in names:
         raise Place.of(found["measure"].__code__).fault("list what it gives in MEASURES.")
     for name, function in found.items():
-        if len(inspect.signature(function).parameters) != len(wanted[name].split(",")):
-            raise Place.of(function.__code__).fault(f"write it as {name}({wanted[name]}).")
+        parameters, needed = (
+            [*inspect.signature(function).parameters.values()],
+            wanted[name].count(",") + 1,
+        )
+        extras = [
+            each
+            for each in parameters[needed:]
+            if name == "attack" and each.default is not each.empty
+        ]
+        if len(parameters) - len(extras) != needed:
+            more = " Give any further argument a default." * (name == "attack")
+            raise Place.of(function.__code__).fault(f"write it as {name}({wanted[name]}).{more}")
     _check_uncalled(every, found)
     return found
 
@@ -167,16 +204,6 @@ def _check_uncalled(every: Mapping[str, FunctionType], ours: Mapping[str, Any]) 
             if function.__code__.co_varnames[:1] == ("me",):
                 words = f"nothing calls {name}. Shootout calls only these: {', '.join(ARGUMENTS)}."
                 logging.getLogger("shootout").warning(place.fault(words))
-
-
-def _state(
-    declaring: type | None, declared: Mapping[str, Stats]
-) -> tuple[type[FighterState], dict[str, Any]]:
-    """And the types of the game's own fields."""
-    if declaring and issubclass(declaring, FighterState):
-        return declaring, dict(declaring.__annotations__)
-    fields = state_fields(declaring, declared)
-    return type("State", (FighterState,), {"__annotations__": fields}), fields
 
 
 def _rules(declaring: Any, stated: Stats) -> Switches:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from shootout.dice.rolls import Roll
+from shootout.game.lasting import Timing
 from shootout.game.states import FighterState, WoundState
 
 Hook = Callable[..., Any] | None
@@ -13,6 +14,11 @@ ARGUMENTS = {
     "hits": "me, foe, at",
     "wound": "foe, at, wound",
     "turn": "me, fight",
+    "start_of_turn": "me",
+    "end_of_turn": "me",
+    "after_turn": "me, other",
+    "may_rise": "me",
+    "points": "me",
     "ready": "me",
     "when_down": "me",
     "initiative": "me",
@@ -29,6 +35,11 @@ ARGUMENTS = {
 }
 
 
+class Health(NamedTuple):
+    most: str  # the stat
+    lost: str  # the field
+
+
 class Hooks(NamedTuple):
     """None for each that the game leaves out. It has either `attack`, or `hits` and `wound`."""
 
@@ -41,10 +52,28 @@ class Hooks(NamedTuple):
     seen: tuple[str, ...] = ()  # the fields of a state that a learning player is told
     choices: tuple[str, ...] = ()  # the names of those that the rules put to a player
     needs_foe: bool = True  # a turn begins with one picked
+    nests: bool = False  # a fighter may attack out of turn
+    moves: bool = False
+    has_place: bool = False  # the rules ask how far apart fighters are
+    sees_weapon: bool = False  # they may look at a defender's
+    reads_weapons: bool = False  # the list of a fighter's
+    tallied: tuple[str, ...] = ()  # the fields of a state that are measures of each fighter
+    shooters_own: tuple[str, ...] = ()  # those of them that an attacker's own may change
+    uses: tuple[tuple[str, str], ...] = ()  # each field that counts them, and when they come back
+    statuses: tuple[Timing, ...] = ()
+    rolled: tuple[str, ...] = ()  # the stats that have dice too, with which they may be rolled
+    health: Health | None = None
+    keeps_order: bool = False  # initiative is found once, and not each round
+    rounds: int = 0  # after which `points` decides
     attack: Hook = None
     hits: Hook = None
     wound: Hook = None
     turn: Hook = None
+    start_of_turn: Hook = None
+    end_of_turn: Hook = None
+    after_turn: Hook = None
+    may_rise: Hook = None
+    points: Hook = None
     ready: Hook = None
     when_down: Hook = None
     initiative: Hook = None

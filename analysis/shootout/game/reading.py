@@ -61,6 +61,17 @@ class Reach:
         calls = (node for node in self._nodes if isinstance(node, ast.Call) and not node.args)
         return "foe" in self.fields or any(getattr(n.func, "attr", "") == "attack" for n in calls)
 
+    @property
+    def written_to_oneself(self) -> set[str]:
+        """The fields that are set on anybody who is not called `foe`."""
+        return {
+            node.attr
+            for node in self._nodes
+            if isinstance(node, ast.Attribute)
+            and isinstance(node.ctx, ast.Store)
+            and ast.unparse(node.value) != "foe"
+        }
+
     def choices(self) -> tuple[str, ...]:
         """Their names. Where one is worked out, it may be any text in the rules."""
         places = {id(may): 1, id(choose): 1, id(choose_together): 2}

@@ -10,9 +10,11 @@ from typing import Any, Literal, cast
 from shootout.catalogue import Spec
 from shootout.catalogue.scenario import Scene
 from shootout.catalogue.stats import EntryType, Stat, Value
+from shootout.catalogue.values import items_of
 from shootout.compiler.records import Word
 from shootout.dice.rolls import Dice, dice_of
 from shootout.errors import InputError, unknown
+from shootout.game.holding import lookup_of
 from shootout.game.preparing import Matchup, Pace, Prepared, Quirk
 from shootout.game.reading import Reach
 from shootout.game.sheet import Sheet
@@ -26,6 +28,7 @@ OWNERS: dict[EntryType, str] = {"weapon": "Weapon", "armour": "Armour", "fighter
 DEFAULT_WEAPON, DEFAULT_ARMOUR = "default weapon", "default armour"
 UNNAMED = DEFAULT_WEAPON, DEFAULT_ARMOUR, "none", "average"
 HOMES = {"Weapon": "weapon.{0}", "Situation": "at.{0}", "Rules": "at.{0}"}
+NAME = Spec("name", str)
 NO_RELOADING = Pace(reload=0)
 
 
@@ -33,8 +36,15 @@ class Stated:
     """Only the stats that the rules name reach them, so that no other can stop a run."""
 
     def __init__(
-        self, declared: Mapping[str, Stats], state: Sequence[str], rules: Switches, reach: Reach
+        self,
+        declared: Mapping[str, Stats],
+        state: Sequence[str],
+        rules: Switches,
+        reach: Reach,
+        also: Sequence[str],
     ) -> None:
+        """`also` are the stats of a fighter that Shootout itself reads."""
+        self._also = also
         self._declared, self._state, self._reach = declared, (*FLAGS, *state), reach
         own = {*state, *(name for stats in declared.values() for name in stats)}
         self.scene = [n for n in SCENE if n in reach.of_at or (n in reach.fields and n not in own)]
@@ -42,7 +52,9 @@ class Stated:
         scene = {name: SCENE[name].spec for name in SCENE}
         self._switches, self._most_times = switches, reach.most_times()
         self._at = self._record("at", scene | switches, {*self.scene, *switches}, "Situation")
-        self._weapon = self._record("the weapon", self._specs("Weapon"), reach.fields, "Weapon")
+        self._weapon = self._record(
+            "the weapon", self._specs("Weapon") | {"name": NAME}, reach.fields, "Weapon"
+        )
         traits = self._specs("Fighter") | self._specs("Armour")
         self._traits = self._record("a fighter", traits, reach.fields, "Fighter, Armour or State")
         self.prepare_weapon = lru_cache(maxsize=4096)(self._prepare_weapon)
@@ -52,7 +64,7 @@ class Stated:
         return {name: each.spec for name, each in self._declared[owner].items()}
 
     def _record(self, noun: str, specs: Mapping[str, Spec], named: set[str], owner: str) -> Any:
-        read = named & self._reach.fields | {"attacks"}
+        read = named & self._reach.fields | {"attacks", "name", *self._also}
         names = [name for name in specs if name in read and not iskeyword(name)]
         record = cast(Any, namedtuple("Stats", names))
         record.__annotations__ = {name: _type_of(specs[name]) for name in names}
@@ -66,11 +78,8 @@ class Stated:
         if home := next((each for each, stats in homes.items() if name in stats), None):
             spelt = HOMES.get(home, "me.{0} or foe.{0}").format(name)
             return f"{name} is in {home}, so write {spelt}."
-        if british(name) in ("armour", "weapon") and "State" in owner:
-            return (
-                f"a fighter has no .{name}. Their armour's stats are their own, as in foe.soak, "
-                "and the only weapon that rules can see is the attacker's."
-            )
+        if british(name) == "armour" and "State" in owner:
+            return f"a fighter has no .{name}. Their armour's stats are their own, as in foe.soak."
         guess = f"{unknown('name', name, known)} " * bool(known)
         return f"{guess}A new one is declared in the class {owner}."
 
@@ -79,6 +88,14 @@ class Stated:
 
     def _held(self, spec: Spec, value: Any) -> Any:
         """Words and dice take the rules' own spelling, by which plain Python looks them up."""
+        if spec.holds:
+            (holder, item), items = spec.holds, items_of(spec, value)
+            if holder is dict:
+                names = tuple(self._held(NAME, each) for each in items)
+                return lookup_of(_type_of(item))(
+                    names, tuple(self._held(item, each) for each in items.values())
+                )
+            return tuple(self._held(item, each) for each in items)
         if spec.type is not str:
             return spec.type(value or 0)
         if spec.is_dice:
@@ -101,7 +118,11 @@ class Stated:
         return Prepared(at, NO_RELOADING)
 
     def _prepare_weapon(self, weapon: Sheet[Any]) -> Any:
-        return self._filled(self._weapon, [weapon[name] for name in self._weapon._fields])
+        """It has no name unless the rules read one, so that like weapons make like jobs."""
+        name = weapon.entry.name * ("name" in self._reach.fields)
+        return self._filled(
+            self._weapon, [*map(weapon.__getitem__, self._weapon._fields[:-1]), name]
+        )
 
     def prepare_fighter(self, fighter: Sheet[Any], armour: Any, scene: Scene, rules: Any) -> Any:
         return self._traits_of(fighter, armour)
@@ -157,6 +178,9 @@ def _always(*_: object) -> bool:
 
 
 def _type_of(spec: Spec) -> Any:
+    if spec.holds:
+        item = _type_of(spec.holds[1])
+        return lookup_of(item) if spec.holds[0] is dict else tuple[item, ...]  # type: ignore[valid-type]
     if spec.is_dice or not spec.words:
         return Dice if spec.is_dice else spec.type
     return Literal[(*spec.words, *["any"] * any(spec is each.spec for each in SCENE.values()))]
@@ -164,14 +188,16 @@ def _type_of(spec: Spec) -> Any:
 
 def _zero(declared: Declared) -> Value:
     spec = declared.spec
-    if spec.type is not str:
-        return spec.type(0)
+    if spec.type is not str or spec.holds:
+        return spec.type()
     usual = spec.words and "none" not in spec.words
     return "0" if spec.is_dice else (declared.default or spec.words[0]) if usual else "none"
 
 
 def _layered(declared: Declared, values: Sequence[Any]) -> Any:
-    """Layers add their numbers and dice. Of words, the first layer's counts."""
+    """Layers add their numbers and dice, and join their sets. Of words, the first's counts."""
+    if declared.spec.holds and declared.spec.holds[0] is set:
+        return ";".join(values)
     if len(values) < 2 or (declared.spec.type is str and not declared.spec.is_dice):
         return values[0] if values else _zero(declared)
     if declared.spec.is_dice:

@@ -10,12 +10,15 @@ from shootout.catalogue.stats import Value
 from shootout.compiler.records import kind_of, size
 from shootout.dice.rolls import Dice
 from shootout.errors import InputError
+from shootout.game.lasting import Status, Uses
 from shootout.game.states import FLAGS
 from shootout.game.switches import stated_switch
 from shootout.options import OPTIONS, OWN, SCENE
 from shootout.spelling import american
 
+HOLDERS: dict[Any, type] = {set: set, frozenset: set, list: list, tuple: list, dict: dict}
 CLASSES = "Weapon", "Armour", "Fighter", "State", "Situation"
+MAX_USES = 10**6
 MAX_FIELDS = 1000  # of a state, counting each entry of a table
 # The engine's own measures, and the events that are read off them.
 MEASURED = "outcome", "disable", "fatal", "hits", "hit", "harm", "stun", "kill", "out", "later"
@@ -60,6 +63,20 @@ def _stats(owner: str, declaring: type | Mapping[str, Spec] | None) -> Stats:
     for name, hint in _hints(owner, declaring).items():
         with _declaring(owner, name):
             found[name] = _stat(owner, name, hint, getattr(declaring, name, None))
+    for name, uses in lasting_in(owner, declaring).items():
+        with _declaring(owner, name):
+            found[name] = _stat(owner, name, Annotated[int, 0, MAX_USES], uses.number)
+    return found
+
+
+def lasting_in(owner: str, declaring: object) -> dict[str, Any]:
+    """The Uses of a class Fighter, or the Statuses of a class State."""
+    stated = vars(declaring) if isinstance(declaring, type) else {}
+    found = {name: each for name, each in stated.items() if isinstance(each, Uses | Status)}
+    for name, each in found.items():
+        with _declaring(owner, name):
+            if (home := "Fighter" if isinstance(each, Uses) else "State") != owner:
+                raise InputError(f"{type(each).__name__} belongs in the class {home}. Move it.")
     return found
 
 
@@ -93,7 +110,7 @@ def state_fields(declaring: type | None, declared: Mapping[str, Stats]) -> dict[
     seen = dict.fromkeys((*FLAGS, "out_for"), "Shootout's own flags")
     for owner, names in (
         *((each, declared[each]) for each in ("Armour", "Fighter")),
-        ("State", hints),
+        ("State", [*hints, *lasting_in("State", declaring)]),
     ):
         for name in names:
             if (other := seen.setdefault(name, owner)) != owner:
@@ -119,11 +136,12 @@ def _hints(owner: str, declaring: type) -> dict[str, Any]:
         hints = get_type_hints(declaring, {"Dice": Dice, **_TYPING}, include_extras=True)
     except NameError as error:
         raise Misdeclared(owner, "", f"{error}.") from None
+    lasting = lasting_in(owner, declaring)
     for name, value in vars(declaring).items():
-        if not name.startswith("_") and name not in hints:
+        if not name.startswith("_") and name not in hints and name not in lasting:
             mend = "Write it as a function." if callable(value) else f"Write '{name}: int = ...'."
             raise Misdeclared(owner, name, f"{owner}.{name} has no type. {mend}")
-    return hints
+    return {name: hint for name, hint in hints.items() if name not in lasting}
 
 
 _TYPING = {"Annotated": Annotated, "Literal": Literal}
@@ -131,6 +149,8 @@ _TYPING = {"Annotated": Annotated, "Literal": Literal}
 
 def _stat(owner: str, name: str, hint: Any, default: Any) -> Declared:
     default = str(default) if isinstance(default, Dice) else default
+    if default is None and get_origin(hint) in HOLDERS:
+        default = ""
     if owner in ("Situation", "Rules") and default is None:
         raise InputError(f"{name} needs a default, for the questions that do not state it.")
     spec = _spec(name.replace("_", " "), hint, default)
@@ -148,8 +168,16 @@ def _spec(about: str, hint: Any, default: Any) -> Spec:
             raise InputError(f"the limits of {about} may have up to 15 digits.")
     if get_origin(hint) is Literal and all(isinstance(word, str) for word in get_args(hint)):
         return Spec(about, str, words=get_args(hint), heads_column=True)
+    if (holder := HOLDERS.get(get_origin(hint))) and get_args(hint):
+        *keys, item = (each for each in get_args(hint) if each is not ...)
+        if keys != [str] * (holder is dict) or get_origin(item) in HOLDERS:
+            raise InputError(f"write {about} as set[str], list[int] or dict[str, int].")
+        return Spec(about, str, holds=(holder, _spec(about, item, None)), heads_column=True)
     if hint is Dice:
         return Spec(about, str, is_dice=True, heads_column=True)
     if hint not in (int, float, bool, str):
-        raise InputError(f"{about} must be an int, a float, a bool, Dice, a str or a Literal.")
+        raise InputError(
+            f"{about} must be an int, a float, a bool, Dice, a str or a Literal; or a set, "
+            "list or dict of those, as in set[str]."
+        )
     return Spec(about, hint, limits[0], limits[1], heads_column=True)

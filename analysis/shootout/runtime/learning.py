@@ -26,6 +26,7 @@ WARINESS, MIXING = 3.0, 0.012
 # nobody would find out that it is better never to start on a long plan, such as closing in.
 HABITUAL = 1 / 3
 SETTLING = 1 / 3  # the last share of a course, whose weights are averaged
+MAX_STEP = 0.7  # of a weight, or an option could be given up before it had been tried everywhere
 CAUTION = 15.0  # the information at which a lesson is taken at half its worth
 USUAL_CHOICES = 24  # in a trial. A course of longer ones has fewer, to take about as long
 RIVALS_SHARE, MAX_COURSES = 1 / 4, 3
@@ -79,7 +80,7 @@ class School:
             foreseen = change.copy()
             foreseen[: len(before)] += is_secret[: len(before)] * (change[: len(before)] - before)
             foreseen -= (pull + MIXING * is_secret) * own
-            own += rate / (1 + WARINESS * is_secret) * foreseen
+            own += (rate / (1 + WARINESS * is_secret) * foreseen).clip(-MAX_STEP, MAX_STEP)
             before = change
             lessons[:] = 0
             total[:used] += weights[:used] * (step >= STEPS - settling)

@@ -21,7 +21,7 @@ from shootout.studies.arguments import several
 from shootout.studies.documents import Place, table, validated, value
 from shootout.studies.night import Fight, Group, Night
 from shootout.studies.selection import chosen, layered
-from shootout.studies.sides import just_one, read_member
+from shootout.studies.sides import first_listed, just_one, read_member
 from shootout.systems.barriers import barrier
 
 Table = dict[str, Any]
@@ -228,6 +228,8 @@ def _group(keys: Table, info: ValidationInfo[_Reading]) -> Table:
     for key, listed in (("weapon", weapon and _suited("weapon", weapon)), ("armour", armour)):
         if listed and keys.setdefault(key, listed) is not listed:
             raise InputError(f"{key} is given twice, in who and as a key. Keep one.")
+    if "weapon" not in keys and (first := first_listed(fighter, catalogue)):
+        keys["weapon"] = first
     unstated = _gear_keys().keys() - keys.keys()
     columns = {column: each for column, each in fighter.extra.items() if _key(column) in unstated}
     sheet = f"{fighter.name}'s sheet"

@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from shootout.catalogue import Armour, Entry
+from shootout.catalogue import Armour, Entry, Fighter
 from shootout.catalogue.names import folded
+from shootout.catalogue.several import listed_weapons
 from shootout.combat.translating import Translator
 from shootout.game.system import System
 from shootout.game.variants import family, recipe
@@ -95,6 +96,9 @@ def entries_used(question: Question) -> list[Entry]:
 def _named_in(question: Question) -> list[Entry]:
     """A population's name says all that there is to it."""
     entries = dict.fromkeys(entries_in(question.axes.values()))
+    fighters = (e for e in [*entries] if isinstance(e, Fighter))
+    for fighter in fighters if not all(system.guns for system in question.systems) else ():
+        entries |= dict.fromkeys(listed_weapons(fighter, question.catalogue.weapon))
     return [entry for entry in entries if not isinstance(entry, Population)]
 
 

@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 
 from shootout.catalogue import Armour, Catalogue, Fighter, Weapon
 from shootout.catalogue.names import as_key, folded
+from shootout.catalogue.several import listed_weapons
 from shootout.combat.plan import MAX_A_SIDE
 from shootout.errors import InputError
+from shootout.game.stated import DEFAULT_WEAPON
 from shootout.studies.arguments import several
 from shootout.studies.selection import chosen, layered, outfit_name, refuse_own
 
@@ -86,6 +88,8 @@ def _equipped(
     fighter, weapon, armour = member
     columns = {as_key(column): str(value) for column, value in fighter.extra.items()}
     own = {key: columns.get(key) for key, option in GEAR[side].items() if option not in stated}
+    if not weapon and "weapon" in own:
+        weapon = first_listed(fighter, catalogue)
     try:
         if not weapon and own.get("weapon"):
             weapon = just_one(chosen(catalogue, "weapon", own["weapon"]), side)
@@ -94,6 +98,12 @@ def _equipped(
     except InputError as error:
         raise InputError(f"{fighter.name}'s sheet: {error}") from None
     return Combatant(fighter, weapon, armour)
+
+
+def first_listed(fighter: Fighter, catalogue: Catalogue) -> Weapon | None:
+    """Only game files read a fighter's list of weapons."""
+    is_read = folded(DEFAULT_WEAPON) in catalogue.shelves["weapon"].index
+    return next(iter(listed_weapons(fighter, catalogue.weapon) if is_read else ()), None)
 
 
 def read_member(given: Any, name: str, catalogue: Catalogue) -> tuple[int, Combatant]:

@@ -27,7 +27,8 @@ from shootout.notes import listed
 from shootout.spelling import option_text
 
 GEAR = re.compile(
-    "weapon|armou?r|sidearm|(sidearm_)?ammunition|ammo|grenades?|first_aid|wounds|wounded_by"
+    "weapons?|spells|armou?r|sidearm|(sidearm_)?ammunition|ammo|grenades?|first_aid|wounds"
+    "|wounded_by"
 )
 MAX_TABLES = 200
 
