@@ -47,7 +47,7 @@ class InputError(_Noted, ValueError):
 
     def at(self, path: str) -> "InputError":
         """With `path` before its message."""
-        placed = InputError(f"{path}: {self}", path, self.suggestion)
+        placed = InputError(f"{path}: {self}" if path else str(self), path, self.suggestion)
         placed.fault = str(self)
         return placed
 

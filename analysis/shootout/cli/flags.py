@@ -13,6 +13,7 @@ from typer.core import TyperCommand
 
 from shootout.errors import InputError
 from shootout.options import GROUPS, LOOKS, OPTIONS, OWN, Option, offered
+from shootout.spelling import american
 
 Command = Callable[..., None]
 
@@ -23,7 +24,6 @@ METAVARS = {
     **dict.fromkeys(("files", "file"), "FILE"),
     "side": "'2 x FIGHTER, WEAPON, ARMOUR'",
 }
-AMERICAN = {"armour": "armor", "catalogue": "catalog"}
 
 
 class Strict(TyperCommand):
@@ -118,7 +118,7 @@ def flag_of(option: Option, group: str | None = None) -> Any:
     """Values stay text, so that they are read as in Python and in files."""
     name, is_flag = option.name.replace("_", "-"), option.spec.type is bool
     names = [f"--{name}/--{option.opposite}" if option.opposite else f"--{name}"]
-    names += [f"--{name.replace(*both)}" for both in AMERICAN.items() if both[0] in name]
+    names += [f"--{american(name)}"] if american(name) != name else []
     one: Any = bool if is_flag else TYPES.get(option.form, str)
     word = "WORD" if option.spec.type is str else "N"
     metavar = None if is_flag else option.metavar or METAVARS.get(option.form, word)

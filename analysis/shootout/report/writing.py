@@ -29,7 +29,7 @@ from shootout.results.words.terms import plain
 FURTHER_TABLES = "further_tables"  # the code of the note that names them. A page has them all
 STATS = (
     "Each stat, with its source: published in the book, by the book's formula, our house "
-    "convention, or the user's own."
+    "convention, the user's own, or a game file's default."
 )
 
 

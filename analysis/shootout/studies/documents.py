@@ -74,7 +74,7 @@ def validated(
             place, cause = each["loc"], each.get("ctx", {}).get("error", each["msg"])
             if each["type"] == "extra_forbidden":
                 place, cause = place[:-1], each["input"]
-            faults.append(": ".join([*where(place), str(cause).removeprefix(": ")]))
+            faults.append(": ".join([*where(place), str(cause)]))
         raise all_of(faults) from None
 
 

@@ -52,7 +52,7 @@ FIGHT = {
     "rest_minutes": Spec("Rest before it", float, 0, 12 * 60),
     **{key: OPTIONS[key].spec for key in ("care", "morale", "light")},
 }
-SPELLINGS = {"armor": "armour", "catalog": "catalogue", "fights": "fight", "ammo": "ammunition"}
+SPELLINGS = {"fights": "fight", "ammo": "ammunition"}
 
 
 def sheets_of(given: Any) -> list[Any]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from shootout.catalogue.names import as_key, as_named
-from shootout.catalogue.reading import read_toml
+from shootout.catalogue.toml import read_toml
 from shootout.errors import InputError, unknown
 from shootout.game.building import key_of
 from shootout.game.loading import at_second_hand, is_code, loaded

@@ -9,6 +9,7 @@ from typing import Any, TypeVar, cast
 from shootout.errors import InputError, interruptible, unknown
 from shootout.options import GENERAL, LOOKS, OPTIONS, OWN, Option, offered
 from shootout.registry import STUDIES, Command
+from shootout.spelling import british
 from shootout.studies.arguments import stated
 from shootout.studies.games import situation_options
 from shootout.studies.question import read_one
@@ -71,7 +72,7 @@ def _checking(declared: Command) -> Callable[..., Any]:
                 f"{declared.name}. Rename it."
             )
         for key in given:
-            spelt = key.replace("armor", "armour")
+            spelt = british(key)
             known = key in named or (takes_more and (spelt in OPTIONS or spelt in declared.options))
             if not known and key not in (more := _further(given) if takes_more else {}):
                 raise unknown("option", key, [*own, *more, *declared.options])

@@ -12,8 +12,8 @@ from pydantic import AfterValidator, TypeAdapter
 
 from shootout.catalogue import Spec
 from shootout.catalogue.names import as_key, as_named
-from shootout.catalogue.reading import read_toml
 from shootout.catalogue.scenario import Scene, consistent
+from shootout.catalogue.toml import read_toml
 from shootout.errors import InputError
 from shootout.game.loading import at_second_hand
 from shootout.game.system import System
@@ -145,7 +145,7 @@ class _Faults:
         try:
             yield
         except InputError as error:
-            cause = str(error).removeprefix(f"{key.removeprefix('axes.')}: ")
+            cause = error.fault if error.path == key.removeprefix("axes.") else error
             self._found.append(f"{self._file}: {key}: {cause}")
 
     def stop_if_any(self) -> None:

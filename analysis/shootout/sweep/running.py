@@ -13,11 +13,11 @@ from shootout.options import OPTIONS
 from shootout.spelling import option_text
 from shootout.studies.case import has_population
 from shootout.studies.exact import UNSOLVED
+from shootout.studies.no_effect import Space, no_effect_notes
 from shootout.studies.parameter import ABSENT
 from shootout.studies.progress import progress as showing
 from shootout.studies.question import read_one
 from shootout.studies.registry import Values
-from shootout.studies.unfelt import Space, unfelt
 from shootout.sweep import ledger
 from shootout.sweep.axes import Axis
 from shootout.sweep.batch import Setup, Work, cartridges, case_maker
@@ -78,7 +78,7 @@ def run(
     manifest = manifest_for(planned)
     settings = manifest["provenance"]["settings"]
     stat_axes = [axis.parameter for name, axis in planned.axes.items() if "." in name]
-    manifest["unfelt"] = unfelt(planned.question, settings, [*_spaces(planned)], stat_axes)
+    manifest["unfelt"] = no_effect_notes(planned.question, settings, [*_spaces(planned)], stat_axes)
     continued(store.manifest(), manifest, store.folder)  # so that a refusal touches nothing
     for note in manifest["unfelt"]:
         LOG.warning(note)

@@ -1,1 +1,0 @@
-from shootout.catalogue.toml import read_toml as read_toml
