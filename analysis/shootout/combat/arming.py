@@ -15,7 +15,6 @@ from shootout.combat.plan import (
     BLOODIED,
     DOWN,
     ENDLESS,
-    MAX_FIGHTERS,
     REACH,
     TARGETING,
     Arm,
@@ -26,6 +25,7 @@ from shootout.combat.plan import (
 )
 from shootout.combat.striking import CAUGHT
 from shootout.combat.translating import Translated, Translator, waits
+from shootout.compiler.records import word_key
 from shootout.errors import NotCovered
 from shootout.game.stated import DEFAULT_WEAPON
 from shootout.options import REGIONS, Region
@@ -92,8 +92,7 @@ class Arming:
         self.caveats: dict[str, None] = {}
 
     def fight(self, party: Sequence[Member], foes: Sequence[Member], **rest: Any) -> Fight:
-        system = self._translator.system
-        has_options = system.guns or (system.hooks.needs_foe and len(party) + len(foes) > 2)
+        has_options = self._translator.system.guns or len(party) + len(foes) > 2
         self._is_weighed = any(
             each.has_choices or (each.freedom and has_options) for each in (*party, *foes)
         )
@@ -353,7 +352,7 @@ class Arming:
 
 
 def _kinds(party: Sequence[Member], foes: Sequence[Member]) -> dict[Member, int]:
-    """Numbers by name, so that the order of a list changes nothing. Sides that mirror each other
+    """Numbers by name and side, so that a policy serves in any fight. Sides that mirror each other
     share theirs, and so play alike."""
     placed = [
         [each._replace(scene=each.scene._replace(range_m=0)) for each in side]
@@ -361,11 +360,8 @@ def _kinds(party: Sequence[Member], foes: Sequence[Member]) -> dict[Member, int]
     ]
     is_level = all(len({each.scene.range_m for each in side}) == 1 for side in (party, foes))
     is_mirror = is_level and Counter(placed[0]) == Counter(placed[1])
-    kinds: dict[Member, int] = {}
-    for first, side in ((0, party), (0 if is_mirror else MAX_FIGHTERS, foes)):
-        names = sorted({each.name for each in side})
-        kinds |= {each: first + names.index(each.name) for each in side}
-    return kinds
+    sides = (0, party), (not is_mirror, foes)
+    return {each: 2 * word_key(each.name) + side for side, members in sides for each in members}
 
 
 def _with(made: Translated, **changes: Any) -> Translated:

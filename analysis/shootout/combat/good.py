@@ -26,7 +26,14 @@ from shootout.combat.options import (
 )
 from shootout.combat.plan import ANY_FOE
 from shootout.combat.players import chosen_of, condition, situation
-from shootout.combat.prospects import HURRY, NEXT_TO_NOTHING, Danger, danger_from, promise, to_reach
+from shootout.combat.prospects import (
+    HURRY,
+    NEXT_TO_NOTHING,
+    Danger,
+    danger_from,
+    of_target,
+    promise,
+)
 from shootout.runtime.offers import Judged
 
 ACTION = "[action]"  # a name that no game's own choice has
@@ -36,7 +43,7 @@ LABELS = {
     HOLD: '{"action": "hold"}',
     TAKE_COVER: '{"action": "take cover"}',
 }
-SHARPNESS, TARGET_SHARPNESS = 10.0, 3.0  # of a prior, for each factor of e in an option's promise
+SHARPNESS = 10.0  # of a prior, for each factor of e in an option's promise
 HOPELESS_ODDS = 30.0
 
 
@@ -97,7 +104,6 @@ def retreats(arena: Arena, who: int) -> bool:
 
 
 def target(arena: Arena, who: int) -> int:
-    """Whoever would do most harm, for the time that it takes to drop them."""
     me = arena.fighters[who]
     if arena.is_pair or me.role.targeting != ANY_FOE or not arena.rules.needs_foe:
         return plain.usual_foe(arena, who)
@@ -106,26 +112,13 @@ def target(arena: Arena, who: int) -> int:
         return plain.NOBODY
 
     def judge(foe: int) -> Judged:
-        other, mine = arena.fighters[foe], attack_with(arena, who, me.slot, foe)
-        theirs = attack_with(arena, foe, other.slot, who)
-        is_kept, shared = me.foe == foe + 1, 0
+        other, is_kept, shared = arena.fighters[foe], me.foe == foe + 1, 0
         for friend in arena.side_of(who):
-            shared += (
-                (arena.fighters[friend].foe == foe + 1) & arena.stands(friend) & (friend != who)
-            )
-        aiming = mine.best_aim * (1 + shared - (is_kept & me.has_aimed) * (1 + shared))
-        time = (
-            aiming
-            + to_reach(arena, who, foe, mine)
-            + 1 / max(mine.best, NEXT_TO_NOTHING) / (1 + 0.3 * other.wounds)
-        )
-        threat = max(theirs.best, NEXT_TO_NOTHING) / (1 + 0.3 * to_reach(arena, foe, who, theirs))
-        prior = TARGET_SHARPNESS * log(threat / time) + 0.1 * is_kept - other.state.stunned
-        about = (
-            is_kept + 2 * (is_kept & me.has_aimed),
-            shared,
-            other.has_aimed + 2 * (other.waiting > 0),
-        )
+            is_on_them = arena.fighters[friend].foe == foe + 1
+            shared += is_on_them & arena.stands(friend) & (friend != who)
+        is_aimed = is_kept & me.has_aimed
+        prior = of_target(arena, who, foe, (1 + shared) * (not is_aimed)) + 0.1 * is_kept
+        about = is_kept + 2 * is_aimed, shared, other.has_aimed + 2 * (other.waiting > 0)
         return other.role.name, prior, (*about, *condition(arena, foe))
 
     def seen() -> tuple[int, ...]:

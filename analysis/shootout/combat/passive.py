@@ -9,6 +9,7 @@ from shootout.combat.casting import cast_job
 from shootout.combat.plan import DOWN, Arm, Fight
 from shootout.combat.translating import Translated, Translator, waits
 from shootout.combat.worth import MANNERS, MAX_MANNERS, WORTH, Worth, worth_of, worths_of
+from shootout.errors import InputError
 from shootout.game.stated import DEFAULT_WEAPON
 from shootout.runtime.job import Job, Study
 
@@ -93,7 +94,10 @@ def worths(
         or translator.system.hooks.left_by_hits
         or manners[0][1].attack.given
     ):
-        return [_with_stuns(worth(translator, *each, until), a_stun) for each in manners]
+        try:
+            return [_with_stuns(worth(translator, *each, until), a_stun) for each in manners]
+        except InputError:  # the rules may need a real fight, in which any true fault will be told
+            return [0.0] * len(manners)
     ways = [
         made.attack._replace(worth=_of_a_hit(translator, own, until, a_stun), one_handed=None)
         for own, made in manners

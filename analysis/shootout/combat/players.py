@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from shootout.combat.arena import Arena
+from shootout.combat.prospects import of_target
 from shootout.compiler.primitives import Mistake, key_of, variables
 from shootout.game.states import FighterState
 from shootout.runtime.job import GOOD, PLAIN, RANDOM_PLAY
@@ -18,6 +19,8 @@ class Players(Arena):
     def choose(self, who: FighterState, name: str, options: Any, lean: float = 0) -> Any:
         def judge(option: Any) -> Judged:
             called, about = described(self, option)
+            if isinstance(option, FighterState):
+                return called, of_fighter(self, who._who, option._who), about
             return called, lean * (option == "yes") if lean else 0.0, about
 
         return chosen_of(self, who._who, name, options, judge, lambda: situation(self, who._who))
@@ -94,6 +97,15 @@ def place_of(
         place = arena.draw_any(len(options))
     arena.note_choice(who, name, options, judge, place)
     return place
+
+
+def of_fighter(arena: Arena, who: int, other: int) -> float:
+    """A prior. A foe is taken to be picked for harm, and a friend for help."""
+    if arena.is_pair:
+        return 0.0
+    if arena.side(who) != arena.side(other):
+        return of_target(arena, who, other)
+    return -health_of(arena, other)[1] / SHARES if arena.rules.health else 0.0
 
 
 def described(arena: Arena, option: Any) -> tuple[Any, tuple[int, ...]]:

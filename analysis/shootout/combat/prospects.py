@@ -5,12 +5,23 @@ from math import log
 from typing import NamedTuple
 
 from shootout.combat.arena import Arena
-from shootout.combat.options import ATTACK, CLOSE, TAKE_COVER, Option, drawing, gait, steps_of
+from shootout.combat.options import (
+    ATTACK,
+    CLOSE,
+    TAKE_COVER,
+    Option,
+    attack_with,
+    drawing,
+    gait,
+    steps_of,
+)
 from shootout.combat.plan import ENDLESS, Attack
 
 HURRY = 0.02  # the danger in each action where there is no other, so that nobody dawdles
 NEXT_TO_NOTHING, NEARLY_SURE = 1e-4, 0.9
 IN_COVER = 0.5  # of the danger, which is about what cover leaves
+A_WOUND = 0.3  # how much sooner a foe drops for each, in a game that has no hit points
+TARGET_SHARPNESS = 3.0  # of a prior, for each factor of e
 UNCHECKED = 1.5  # times as dangerous is a foe whom my fire would have unnerved
 # What counts against an option that is otherwise as good.
 A_ROUND_SPENT, LOWERED_GUARD, WASTED_FIRE, IDLING, GROUND_GIVEN = 0.002, 0.05, 0.3, 0.1, 0.15
@@ -38,6 +49,21 @@ def danger_from(arena: Arena, who: int, foe: int, theirs: Attack) -> Danger:
     first = theirs.best_unaimed if theirs.best_aim and not other.has_aimed else theirs.best
     later = min(theirs.best * rate + HURRY, NEARLY_SURE)
     return Danger(min(first * rate + HURRY, later), later)
+
+
+def of_target(arena: Arena, who: int, foe: int, aims: int = 0) -> float:
+    """A prior, by the harm that a foe would do for the time that it takes to drop them. `aims` is
+    how many times over it counts that I must first aim."""
+    me, other, health = arena.fighters[who], arena.fighters[foe], arena.rules.health
+    mine, theirs = attack_with(arena, who, me.slot, foe), attack_with(arena, foe, other.slot, who)
+    left = 1 / (1 + A_WOUND * other.wounds)
+    if health:
+        most = max(getattr(other.state, health.most), 1)
+        left = max(1 - getattr(other.state, health.lost) / most, 1 / most)
+    time = mine.best_aim * aims + to_reach(arena, who, foe, mine)
+    time += max(left / max(mine.best, NEXT_TO_NOTHING), 1)
+    threat = max(theirs.best, NEXT_TO_NOTHING) / (1 + 0.3 * to_reach(arena, foe, who, theirs))
+    return TARGET_SHARPNESS * log(threat / time) - other.state.stunned  # type: ignore[no-any-return]
 
 
 def promise(arena: Arena, who: int, option: Option, danger: Danger) -> float:

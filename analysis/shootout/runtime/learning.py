@@ -21,11 +21,13 @@ STEPS, PLAYS = 48, 4  # of one course; and of each trial, on the same dice
 FRESH, ONWARD, LAST = (12.0, 0.025), (8.0, 0.006), (3.0, 0.006)
 # Two who choose in secret would chase each other round. So they learn more slowly, with more pull,
 # and each step allows for how the last one changed the lesson.
-WARINESS, MIXING = 3.0, 0.012
+WARINESS, MIXING = 4.0, 0.008
 # The first share of a course, in which an option that is tried is kept to for the whole trial. Else
 # nobody would find out that it is better never to start on a long plan, such as closing in.
 HABITUAL = 1 / 3
-SETTLING = 1 / 3  # the last share of a course, whose weights are averaged
+# By step, the share that its weights have in the average that a course ends with.
+SHARES = np.clip(np.arange(STEPS) / STEPS - HABITUAL, 0, 0.5)
+SHARES /= SHARES.sum()
 MAX_STEP = 0.7  # of a weight, or an option could be given up before it had been tried everywhere
 CAUTION = 15.0  # the information at which a lesson is taken at half its worth
 USUAL_CHOICES = 24  # in a trial. A course of longer ones has fewer, to take about as long
@@ -44,13 +46,14 @@ def learn(
     """One policy for all of some like jobs. A course of training has so many `trials`, and it
     yields those of the first as they are done."""
     sides = np.array(jobs[0].good_sides)
-    school = School(jobs, start, seed, stop)
+    school, found = School(jobs, start, seed, stop), []
     for course in range(MAX_COURSES):
         yield from (done * (course == 0) for done in school.train(sides, 0, trials))
         gain = school.rival_gain(sides, int(trials * RIVALS_SHARE))
+        found.append(replace(school.book.policy(), rival_gain=round(gain, 4)))
         if gain <= SETTLED or stop[0]:
             break
-    return replace(school.book.policy(), rival_gain=round(gain, 4), trained=school.played)
+    return replace(min(found, key=lambda each: each.rival_gain), trained=school.played)
 
 
 class School:
@@ -64,7 +67,7 @@ class School:
 
     def train(self, learns: Any, player: int, trials: int) -> Generator[int, None, None]:
         """The sides that `learns` marks have this player's weights, and any other player 0's."""
-        book, settling = self.book, int(STEPS * SETTLING)
+        book = self.book
         weights, total = book.weights[player], np.zeros(book.weights[0].shape, np.float32)
         before = np.zeros((0, BINS), np.float32)
         schedule = np.geomspace(ONWARD if book.tables > NOUGHTS else FRESH, LAST, STEPS).tolist()
@@ -83,11 +86,11 @@ class School:
             own += (rate / (1 + WARINESS * is_secret) * foreseen).clip(-MAX_STEP, MAX_STEP)
             before = change
             lessons[:] = 0
-            total[:used] += weights[:used] * (step >= STEPS - settling)
+            total[:used] += weights[:used] * SHARES[step]
             yield trials * (step + 1) // STEPS - trials * step // STEPS
             if self._stop[0]:
                 break
-        weights[: book.tables] = total[: book.tables] / settling
+        weights[: book.tables] = total[: book.tables]
 
     def rival_gain(self, sides: Any, trials: int) -> float:
         """The most that either side gains by training on, against the other as it stands."""
