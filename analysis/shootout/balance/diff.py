@@ -56,8 +56,13 @@ Pair = Sequence[Evaluation]  # before and after
 
 class Difference(Finding):
     study = "diff"
+    heading = "What a change does"
+    has_fixed_rows = True
     charts = ("differences.differences",)
     spare = ("trials",)
+
+    def comparable(self, again: Finding, frame: pd.DataFrame) -> list[str]:
+        return [*["before", "after"] * (self.told["times"] == 100), "difference"]
 
     def topic(self, words: Words) -> str:
         return f"what one change does to {words.match_up()}"

@@ -92,7 +92,7 @@ def _on_both_sides(question: Question) -> Iterator[str]:
             entries_in(axes[role] if axes.get(mirror) == [None] else ()), mirror
         )
     for entry in (entry for _, entry in question.catalogue.revisions if entry in shared):
-        yield ON_BOTH_SIDES(entry=entry.name, option=option_text(shared[entry]))
+        yield ON_BOTH_SIDES(entry=entry.name, option=shared[entry].replace("_", " "))
 
 
 def _families(options: Values) -> int:

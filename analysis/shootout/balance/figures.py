@@ -20,7 +20,7 @@ from shootout.studies.evaluate import Evaluation
 
 DIGITS = 12  # exact chances that agree this far are equal: their paths were summed in other orders
 PAIRS_AT_ONCE = 250_000
-MOST_PAIRS = 100_000  # in a table of them
+MAX_PAIRS = 100_000  # in a table of them
 MAX_NAMES = 200  # in one cell of a table
 
 Estimate = tuple[Floats, Floats, Floats]  # with its interval
@@ -162,7 +162,7 @@ def widest(parts: Sequence[pd.DataFrame], margins: list[str]) -> pd.DataFrame:
     """Pairs by the lesser of their margins, the widest first, as far as a table has room."""
     pairs = pd.concat([part for part in parts if len(part)] or parts[:1])
     order = np.argsort(-pairs[margins].to_numpy(float).min(axis=1), kind="stable")
-    return pairs.iloc[order[:MOST_PAIRS]].reset_index(drop=True)
+    return pairs.iloc[order[:MAX_PAIRS]].reset_index(drop=True)
 
 
 def joined(names: Sequence[str]) -> str:

@@ -56,6 +56,8 @@ OPTIONS = (
 
 class Ranking(Finding):
     study = "rank"
+    heading = "Which are worth taking"
+    has_fixed_rows = True
     charts = ("front.front",)
     spare = "rank", "status"
     titles = {

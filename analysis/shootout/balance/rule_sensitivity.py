@@ -9,7 +9,7 @@ import pandas as pd
 
 from shootout.balance.analysis import Analysis, ask_of_rivals
 from shootout.balance.figures import (
-    MOST_PAIRS,
+    MAX_PAIRS,
     Figures,
     Positions,
     all_signed,
@@ -54,6 +54,7 @@ TERMS = (
 
 class RuleEffects(Finding):
     study = "sensitivity"
+    heading = "What matters most"
     charts = "tornado.tornado", "spread.spread"
     spare = "game flips", "weapon flips", "basis", "for"
     titles = {
@@ -217,7 +218,7 @@ def flips(
             for block in blocks(was) if was.size else ():
                 ahead = better * figures.order(was[block, None], was) > 0
                 found = np.argwhere(ahead & (better * figures.order(now[block, None], now) < 0))
-                room = max(MOST_PAIRS - len(rows), not counts[key])
+                room = max(MAX_PAIRS - len(rows), not counts[key])
                 for a, b, column in found[:room]:
                     rows.append((*key, names[block[a]], names[b], places[was[block[a], column]]))
                 counts[key] += len(found)

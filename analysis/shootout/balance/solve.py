@@ -82,6 +82,7 @@ OPTIONS = (
 
 class Solution(Finding):
     study = "solve"
+    heading = "What meets the goal"
     charts = ("solution.solution",)
     titles = {"scan": "The figure at each value that was tried. Chances are out of 1."}
 

@@ -48,6 +48,7 @@ OWN_VALUES = (
 
 class StatWorths(Finding):
     study = "sensitivity"
+    heading = "What matters most"
     charts = "tornado.tornado", "spread.spread"
     spare = "-1", "+1", "also moves", "at", "role"
 

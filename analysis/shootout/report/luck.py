@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri, rel_entr
 
-from shootout.balance.figures import MOST_PAIRS
+from shootout.balance.figures import MAX_PAIRS
 from shootout.options import OPTIONS
 from shootout.report.checking import (
     Bins,
@@ -34,7 +34,6 @@ KEYS = (
     *("tier", "name", "opponent", "other", "situation", "goal", "match_up", "measure", "curve"),
     *("stat", "role", "switch", "value", "order_of", "was_ahead", "now_ahead", "check", "type"),
 )
-EVERY_ROW = "diff", "rank", "disagree", "tournament", "price"  # no dice decide which they list
 WORDS = ["house_rules", "caveats", "not_covered"]  # which any release may put otherwise
 
 
@@ -109,7 +108,7 @@ def findings(saved: Finding, fresh: Finding) -> Iterator[str]:
         places = {key: place for place, key in enumerate(_numbered(now, keys))}
         place = np.array([places.get(key, -1) for key in _numbered(then, keys)], int)
         names = {row: table + _name(then, keys, row) for row in then.index}
-        if (exact and len(now) != MOST_PAIRS) or (not table and saved.study in EVERY_ROW):
+        if (exact and len(now) != MAX_PAIRS) or (not table and saved.has_fixed_rows):
             for row in then.index[place < 0]:
                 yield f"cells: {names[row]} is in the file, but not in the re-run"
         then, now = then[place >= 0], now.iloc[place[place >= 0]].reindex(columns=then.columns)
@@ -119,7 +118,7 @@ def findings(saved: Finding, fresh: Finding) -> Iterator[str]:
             stated = then.drop(columns=[*WORDS, *lists], errors="ignore")
             yield from differing(stated, now, names, tolerance(saved, fresh))
             continue
-        for name in _figures(saved, fresh, then):
+        for name in saved.comparable(fresh, then):
             both = _interval(saved, then, name), _interval(fresh, now, name)
             for at in np.flatnonzero(_apart(*both, widths, tolerance(saved, fresh))).tolist():
                 what = f"figures: {names[then.index[at]]}: {name}"
@@ -143,21 +142,6 @@ def _numbered(frame: pd.DataFrame, keys: list[str]) -> Iterator[tuple[Any, ...]]
 def _name(frame: pd.DataFrame, keys: list[str], row: Any) -> str:
     shown = [key for key in keys if key == "system" or frame[key].nunique() > 1]
     return ", ".join(f"{key} {key_text(frame.at[row, key])}" for key in shown) or f"row {row + 1}"
-
-
-def _figures(saved: Finding, fresh: Finding, frame: pd.DataFrame) -> list[str]:
-    """Those with an interval, and the chances that are given without one."""
-    bare = ["win_rate_before"]
-    if saved.study == "diff" and saved.told["times"] == 100:
-        bare += ["before", "after"]
-    if saved.study == "rebalance" and _changes(saved) != _changes(fresh):
-        return [n for n in frame.columns if n in bare]  # the others rest on what the search chose
-    # A fair price follows from the ratings, by a fitted line whose own luck its interval omits.
-    return [n for n in frame.columns if n in bare or (f"{n}_lo" in frame and n != "fair_price")]
-
-
-def _changes(rebalance: Finding) -> set[tuple[Any, ...]]:
-    return {*keys_of(rebalance.frame, ["system", "weapon", "armour", "stat", "after"])}
 
 
 def _interval(finding: Finding, frame: pd.DataFrame, name: str) -> list[Floats]:

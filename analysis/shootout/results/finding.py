@@ -39,6 +39,7 @@ class Finding(Table, Answer):
     titles: ClassVar[Mapping[str, str]] = {}  # of its further tables
     spare: ClassVar[tuple[str, ...]] = ()  # the columns that a short table can best do without
     brief_rows: ClassVar[int] = BRIEF_ROWS
+    has_fixed_rows: ClassVar[bool] = False  # no dice decide which its frame lists
 
     @classmethod
     def of(
@@ -72,6 +73,10 @@ class Finding(Table, Answer):
     def undecided(self) -> list[str]:
         shares = self.told.get("unfinished", {})
         return [system for system, share in shares.items() if share > MAX_UNFINISHED]
+
+    def comparable(self, again: "Finding", frame: pd.DataFrame) -> list[str]:
+        """The columns of one of its tables that a run on other dice should match, within luck."""
+        return [name for name in frame.columns if f"{name}_lo" in frame]
 
     def quantity(self, words: Words, measure: str | None = None) -> Quantity:
         term = words.term((measure or words.question["measure"]).removeprefix("p_"))

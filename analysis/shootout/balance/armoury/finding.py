@@ -58,6 +58,9 @@ class ListFinding(Finding):
             return ""
         return words.labels.get(str(name), f"{self.group_by} {name}")
 
+    def comparable(self, again: Finding, frame: pd.DataFrame) -> list[str]:
+        return [*super().comparable(again, frame), *frame.filter(["win_rate_before"]).columns]
+
     def quantity(self, words: Words, measure: str | None = None) -> Quantity:
         return Quantity("win_rate", WIN_RATE, True)
 

@@ -83,6 +83,8 @@ class Extras(NamedTuple):
 
 class Prices(ListFinding):
     study = "price"
+    heading = "What each should cost"
+    has_fixed_rows = True
     charts = ("armoury.prices",)
 
     def topic(self, words: Words) -> str:

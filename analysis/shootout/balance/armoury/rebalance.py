@@ -24,6 +24,7 @@ from shootout.balance.figures import columns
 from shootout.errors import InputError
 from shootout.notes import Level, NoteKind, listed
 from shootout.options import GROUP_BY, ONE, option
+from shootout.results.finding import Finding
 from shootout.results.tables import key_text, rounded_percent
 from shootout.results.words import Quantity, Words
 from shootout.results.words.terms import series, whole_percent
@@ -74,12 +75,22 @@ OPTIONS = (
 
 class Rebalance(ListFinding):
     study = "rebalance"
+    heading = "The least change"
     charts = ("armoury.goals",)
     titles = {
         "goals": "Each figure that a goal bounds.",
         "alternatives": "Other changes that would do. Each number is one set of changes.",
     }
     entries_table = "goals"
+
+    def comparable(self, again: Finding, frame: pd.DataFrame) -> list[str]:
+        """What comes after the changes rests on which the search chose."""
+        keys = ["system", self.entry_type, "stat", "after"]
+        then, now = (
+            {*each.frame.reindex(columns=keys).itertuples(False)} for each in (self, again)
+        )
+        names = super().comparable(again, frame)
+        return [name for name in names if then == now or name == "win_rate_before"]
 
     def topic(self, words: Words) -> str:
         goals = words.question["goal"]

@@ -18,7 +18,7 @@ from shootout.balance.armoury.listing import (
     ask_of_list,
     pairings,
 )
-from shootout.balance.figures import MOST_PAIRS, columns
+from shootout.balance.figures import MAX_PAIRS, columns
 from shootout.notes import Level, NoteKind
 from shootout.options import GROUP_BY
 from shootout.results.intervals import Floats
@@ -54,6 +54,8 @@ CIRCLES = NoteKind(
 
 class Tournament(ListFinding):
     study = "tournament"
+    heading = "Everyone against everyone"
+    has_fixed_rows = True
     charts = ("armoury.standings",)
     spare = ("rating",)
     titles = {
@@ -157,7 +159,7 @@ def tournament(*, of: str | None = None, group_by: str | None = None, **options:
     ]
     frame, *rest = (pd.concat(each, ignore_index=True) for each in zip(*parts, strict=True))
     details = dict(zip(("situations", "pairs", "circles"), rest, strict=True))
-    details = {name: each.head(MOST_PAIRS) for name, each in details.items()}
+    details = {name: each.head(MAX_PAIRS) for name, each in details.items()}
     armoury.analysis.note_what_has_no_effect()
     notes = [*_circles(details["circles"], armoury), TERMS, *sampling(fields)]
     return armoury.finding(Tournament, frame, notes, {"group_by": armoury.group_by}, details)
