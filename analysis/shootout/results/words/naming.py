@@ -331,8 +331,6 @@ class Naming:
             system, rest = re.fullmatch(r"(\w*)(.*)", column, re.DOTALL).groups()  # type: ignore[union-attr]
             if system in titles and not rest.startswith("."):
                 return titles[system] + rest
-            if measure := re.fullmatch(r"(?:chance of (.+)|(.+), %)", column):
-                return f"{term(measure[1] or measure[2]).heading}, %"
             return self.parameter(column) if re.fullmatch(r"[\w.]+", column) else column
 
         return shown.rename(columns=heading)
