@@ -21,7 +21,7 @@ STEPS, PLAYS = 48, 4  # of one course; and of each trial, on the same dice
 FRESH, ONWARD, LAST = (12.0, 0.025), (8.0, 0.006), (3.0, 0.006)
 # Two who choose in secret would chase each other round. So they learn more slowly, with more pull,
 # and each step allows for how the last one changed the lesson.
-WARINESS, MIXING = 4.0, 0.008
+WARINESS, MIXING = 7.0, 0.012
 # The first share of a course, in which an option that is tried is kept to for the whole trial. Else
 # nobody would find out that it is better never to start on a long plan, such as closing in.
 HABITUAL = 1 / 3
