@@ -2,8 +2,12 @@
 
 Blocks marked `sh`, `console` or `python` are run, and so is an unmarked one that starts with our
 command. A TOML block whose first line is a comment such as `# vests.toml` is saved under that name.
+
+A `text` block straight after an example, with no words between, holds what the example prints.
+A picture `images/NAME` is the file NAME that one of the same page's examples writes.
 """
 
+import os
 import re
 import shlex
 import shutil
@@ -11,6 +15,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, chdir, redirect_stderr, redirect_stdout
 from io import StringIO
+from itertools import pairwise
 from pathlib import Path
 from unittest.mock import patch
 
@@ -22,6 +27,8 @@ from shootout.systems import registry
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+COLUMNS = 100  # about what a rendered page shows without scrolling
+FEW_TRIALS = 1000
 # Setting up, which .ci/run does in earnest, and a cluster, which tests/sweep starts.
 SKIPPED = re.compile(r"make |python3 -m venv |\. \.venv/|pip install |dask |.* --scheduler ")
 # An excerpt from these is not a program to run.
@@ -38,25 +45,60 @@ def is_shell(block: Token) -> bool:
     return is_ours or block.info in ("sh", "console")
 
 
-def follow(page: Path, folder: Path, sweep_trials: int | None = None) -> dict[int, str]:
+def is_python(block: Token) -> bool:
+    return block.info == "python" and block.content not in QUOTED
+
+
+def outputs(page: Path) -> dict[int, slice]:
+    """The lines that hold each output, by the line on which its example starts."""
+    lines = page.read_text("utf-8").splitlines()
+    return {
+        run.map[0]: slice(shown.map[0] + 1, shown.map[1] - 1)
+        for run, shown in pairwise(blocks(page))
+        if (is_shell(run) or is_python(run))
+        and shown.info == "text"
+        and not any(lines[run.map[1] : shown.map[0]])
+    }
+
+
+def pictures(page: Path) -> list[str]:
+    examples = "".join(block.content for block in blocks(page))
+    linked = re.findall(r"\]\(images/([^)]+)\)", page.read_text("utf-8"))
+    return [name for name in linked if name in examples]
+
+
+def shows_results(page: Path) -> bool:
+    return bool(outputs(page) or pictures(page))
+
+
+def follow(page: Path, folder: Path) -> str:
     """Run the page's examples in an empty folder, and leave there whatever they write.
 
-    Gives what each shell block printed, by the line on which the block starts.
+    Gives the page's text, with what they printed in place of the output that it shows.
     """
+    printed, lines = _run(page, folder), page.read_text("utf-8").splitlines()
+    for start, place in reversed(outputs(page).items()):
+        lines[place] = [line.rstrip() for line in printed[start].splitlines()]
+    return "\n".join(lines) + "\n"
+
+
+def _run(page: Path, folder: Path) -> dict[int, str]:
     for name in ("examples", "figures", "sweeps"):
         shutil.copytree(ROOT / name, folder / name)
     names, printed = {"__name__": "__main__"}, {}
-    with chdir(folder), ExitStack() as installs:
+    with chdir(folder), patch.dict(os.environ, COLUMNS=str(COLUMNS)), ExitStack() as installs:
         for block in blocks(page):
             text, start = block.content, block.map[0]
             if is_shell(block):
                 printed[start] = "\n".join(_shell(text, installs))
-            elif block.info == "python" and text not in QUOTED:
+            elif is_python(block):
                 placed = "\n" * (start + 1) + text  # so that a traceback shows the page
-                exec(compile(placed, page, "exec"), names)
+                with redirect_stdout(StringIO()) as out:
+                    exec(compile(placed, page, "exec"), names)
+                printed[start] = out.getvalue()
             elif named := re.match(r"# (\S+\.toml)\n", text):
-                if sweep_trials:
-                    text = re.sub(r"(?m)^trials = \S+", f"trials = {sweep_trials}", text)
+                if not shows_results(page):
+                    text = re.sub(r"(?m)^trials = \S+", f"trials = {FEW_TRIALS}", text)
                 Path(named[1]).write_text(text, "utf-8")
     return printed
 

@@ -8,8 +8,9 @@ from base64 import b64decode, b64encode
 from pathlib import Path
 
 import nbformat
-from following import ROOT
 from nbclient import NotebookClient
+
+from following import ROOT
 from refresh import smaller
 
 WIDGET = "application/vnd.jupyter.widget-view+json"

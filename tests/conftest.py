@@ -15,7 +15,7 @@ gc.set_threshold(100_000)
 
 # These follow the manual, or start notebooks, browsers, clusters and compilers with empty caches.
 END_TO_END = (
-    *("test_docs.py", "test_tutorial.py", "test_windows.py", "report/test_example_post.py"),
+    *("test_tutorial.py", "test_windows.py", "report/test_example_post.py"),
     *("notebooks/test_notebooks.py", "browser/", "studies/test_conformance.py"),
     *("sweep/test_interruptions.py", "sweep/test_machine.py"),
     *("runtime/test_cache.py", "runtime/test_read_only.py", "runtime/test_processors.py"),

@@ -1,28 +1,55 @@
-"""Each page's shell and Python examples run, in order, in a folder of their own."""
+"""Each page's examples run, in order, in a folder of their own, and print what the page shows."""
 
 import re
-import sys
-from pathlib import Path
 
 import pytest
 
-sys.path.append(str(Path(__file__).parent.parent / "docs"))
-
-from following import PAGES, ROOT, blocks, follow
-from refresh import outputs, pictures, refresh
-
+from following import PAGES, ROOT, blocks, follow, pictures
+from refresh import refresh
 from shootout.charts.usual import CHARTS
 
-SWEEP_TRIALS = 1000
-
-
 RUN = [page for page in PAGES if blocks(page) and page.name != "tutorial.md"]  # it has its own test
+SMALL = """\
+```sh
+shootout dice 2d6
+```
+
+```text
+```
+
+```python
+print(f"{1 / 6:.1%}")
+```
+
+```text
+```
+"""
 
 
+def assert_up_to_date(page, folder):
+    assert page.read_text("utf-8") == follow(page, folder), f"Run python docs/refresh.py {page}"
+    assert [name for name in pictures(page) if not (folder / name).exists()] == []
+
+
+@pytest.mark.end_to_end
 @pytest.mark.parametrize("page", RUN, ids=lambda page: page.name)
-def test_its_examples_run(page, tmp_path):
-    follow(page, tmp_path, SWEEP_TRIALS)
-    assert [name for name in pictures(page) if not (tmp_path / name).exists()] == []
+def test_its_examples_print_what_it_shows(page, tmp_path):
+    assert_up_to_date(page, tmp_path)
+
+
+@pytest.mark.parametrize("example", [0, 1], ids=["shell", "python"])
+def test_a_stale_figure_fails(tmp_path, monkeypatch, example):
+    (page := tmp_path / "page.md").write_text(SMALL, "utf-8")
+    refresh(page)
+    monkeypatch.setenv("COLUMNS", "20")
+    assert_up_to_date(page, tmp_path / "fresh")
+    parts = page.read_text("utf-8").partition("```python")[::2]
+    stale = [
+        re.sub(r"\b16\.", "17.", each) if n == example else each for n, each in enumerate(parts)
+    ]
+    page.write_text("```python".join(stale), "utf-8")
+    with pytest.raises(AssertionError, match=r"refresh\.py"):
+        assert_up_to_date(page, tmp_path / "stale")
 
 
 @pytest.mark.parametrize(
@@ -38,12 +65,6 @@ def test_a_broken_example_fails(tmp_path, kind, text, told):
     (page := tmp_path / "page.md").write_text(f"```{kind}\n{text}\n```\n", "utf-8")
     with pytest.raises((AssertionError, AttributeError), match=told):
         follow(page, tmp_path)
-
-
-@pytest.mark.parametrize("page", [*filter(outputs, PAGES)], ids=lambda page: page.name)
-def test_its_output_is_filled_in(page):
-    """If not, run docs/refresh.py."""
-    assert all(place.start < place.stop for place in outputs(page).values())
 
 
 def test_refreshing_rewrites_output_and_pictures_and_nothing_else(tmp_path):

@@ -1,10 +1,4 @@
-import sys
-from pathlib import Path
-
 import shootout as so
-
-sys.path.append(str(Path(__file__).parent.parent / "docs"))
-
 from build_reference import ELSEWHERE, PAGE, SHARED, page
 
 

@@ -1,17 +1,10 @@
 """The commands of docs/tutorial.md run, and find what it says that they find."""
 
-import sys
-from pathlib import Path
-
 import pandas as pd
 import pytest
 
 import shootout as so
-
-sys.path.append(str(Path(__file__).parent.parent / "docs"))
-
-from following import ROOT, follow
-from refresh import pictures
+from following import ROOT, follow, pictures
 
 PAGE = ROOT / "docs/tutorial.md"
 
@@ -19,11 +12,12 @@ PAGE = ROOT / "docs/tutorial.md"
 @pytest.fixture(scope="module")
 def followed(tmp_path_factory):
     folder = tmp_path_factory.mktemp("tutorial")
-    return folder, "\n".join(follow(PAGE, folder).values())
+    return folder, follow(PAGE, folder)
 
 
-def test_it_draws_its_pictures(followed):
-    folder, _ = followed
+def test_it_prints_and_draws_what_it_shows(followed):
+    folder, text = followed
+    assert PAGE.read_text("utf-8") == text, f"Run python docs/refresh.py {PAGE}"
     assert [name for name in pictures(PAGE) if not (folder / name).exists()] == []
 
 
