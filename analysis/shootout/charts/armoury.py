@@ -1,10 +1,11 @@
 """A whole list: how strong each entry is, what it should cost, and what some changes do to it."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, cast
+from operator import itemgetter
+from typing import cast
 
 import numpy as np
 import pandas as pd
+from matplotlib.colors import to_rgba
 
 from shootout.balance.armoury.finding import (
     LISTED,
@@ -12,111 +13,99 @@ from shootout.balance.armoury.finding import (
     ListFinding,
     before_and_after,
     change,
+    value,
 )
-from shootout.balance.armoury.finding import value as stated
 from shootout.balance.armoury.rebalance import figure, reached
 from shootout.catalogue import Spec, checked
-from shootout.catalogue.names import listed
-from shootout.charts.figures import PALE, Scale, dot, ends, lane_px, noise_key, value, whiskers
-from shootout.charts.lanes import Lane, Lanes
-from shootout.charts.page import Key, Page, chart
-from shootout.charts.plane import Axis
+from shootout.charts.axis import CHANCE, Axis, ends, extent
+from shootout.charts.lanes import Lanes, Row, dumbbell_key
+from shootout.charts.page import Page, chart
+from shootout.charts.rows import by_heading, name_game
+from shootout.charts.theme import PALE, square
+from shootout.notes import listed
 from shootout.results.words.terms import capital, whole_percent
 
 TOP = Spec("", int, least=1, most=300)
-MOST_NOTES, MOST_LISTED = 4, 20  # changes: under one entry's name, and in a paragraph
-BAR_PX = 15
-EVEN = 50
-MARGIN: dict[str, Any] = {"lw": 7, "alpha": PALE, "solid_capstyle": "butt"}
-NICHE = "Under a name is its niche, the situation in which it is picked most."
-UNCOUNTED = "Strength counts only what wins duels."
-UNSURE = "A change marked “unsure” could be luck."
+MAX_UNDER_A_NAME, MAX_LISTED = 4, 20  # changes
+WIN_RATE = CHANCE._replace(unit="Win rate")
+HARDEST = "best win rate in any situation, against its hardest rival"
 
 
 @chart
 def standings(page: Page, top: int = 60) -> None:
     """A bar for each entry's win rate, with the `top` strongest in each game."""
-    theme, scale = page.theme, Scale(page)
     rows, some = _top(_found(page).entries(), "win_rate", top, "strongest")
-    ink = _ink(page, rows)
-    key = [
-        Key("Picked by players who pick well", {"color": ink}),
-        Key("Never picked", {"color": ink, "alpha": PALE}),
-        Key("Even", {"color": theme.muted, "ls": ":"}),
-    ]
-    page.open(page.words.headline(), scale.subtitle(some, NICHE), key + noise_key(page))
+    ink, even = _ink(page, rows), {"color": page.theme.muted, "lw": 0.9, "ls": ":"}
+    key = [("Picked by players who pick well", square(ink)), ("Never picked", square(ink, PALE))]
+    about = "Under a name is its niche, the situation in which it is picked most."
+    page.open(some, about, key=[*key, ("Even", even), *page.interval_key()])
 
-    limits = 0, min(100 * rows["win_rate_hi"].max() + (22 if page.narrow else 12), 100)
-    lanes, rows = _lanes(page, rows, "win_rate", limits, "Win rate", aside=["Picked"], lane_px=20)
-    lanes.axes.axvline(EVEN, color=theme.muted, lw=0.9, ls=":", zorder=0.8)
-    whiskers(lanes, rows["y"], 100 * rows["win_rate_lo"], 100 * rows["win_rate_hi"])
-    for row in rows.to_dict("records"):
-        y, rate, fill = row["y"], 100 * row["win_rate"], page.colour(row["system"])
-        picked, said = row["niche"] != "none", whole_percent(row["win_rate"])
-        lanes.axes.barh(y, rate, BAR_PX, color=fill, alpha=1 if picked else PALE)
-        if picked:
-            lanes.put(0, y, whole_percent(row["pick_share"]))
-        if lanes.beside(0, 100 * row["win_rate_hi"], y, said) is None:
-            lanes.within(rate - 24 if page.narrow else rate - 8, rate, y, said, fill)
+    rows = rows.assign(is_picked=rows["niche"] != "none")
+    rows["small_print"] = [[] if niche == "none" else [niche] for niche in rows["niche"]]
+    axis = WIN_RATE._replace(
+        high=min(rows["win_rate_hi"].max() + (0.22 if page.narrow else 0.12), 1)
+    )
+    aside = {"Picked": lambda row: whole_percent(row["pick_share"]) * row["is_picked"]}
+    lanes = Lanes(page, _by_tier(page, rows, "win_rate"), axis, aside, lane_px=20)
+    lanes.axes.axvline(0.5, zorder=0.8, **even)
+    each = lanes.rows[["ink", "is_picked"]].to_numpy()
+    lanes.bars("win_rate", color=[to_rgba(ink, 1 if picked else PALE) for ink, picked in each])
+    lanes.bar_values("win_rate", lambda row: [whole_percent(row["win_rate"])])
 
 
 @chart
 def prices(page: Page, top: int = 60) -> None:
     """A ring at each listed price and a dot at the fair one, for the `top` furthest apart."""
-    theme, rows = page.theme, _found(page).entries().astype({"price": float})
+    rows, within = _found(page).entries().astype({"price": float}), page.words.question["within"]
     apart = (rows["price"] - rows["fair_price"]).abs() / rows[["price", "fair_price"]].max(axis=1)
     rows, some = _top(rows.assign(apart=apart), "apart", top, "furthest from a fair price")
-    within = page.words.question["within"]
-    key = _dumbbell_key(page, rows, "Listed price", "Fair price")
-    terms = f"A listed price is fair, and grey, unless it is surely over {within:.0%} out."
-    said = [page.words.asked(), some, UNCOUNTED, terms]
-    page.open(page.words.headline(), " ".join(filter(None, said)), key)
+    page.open(
+        some,
+        "Strength counts only what wins duels.",
+        f"A listed price is fair, and grey, unless it is surely over {within:.0%} out.",
+        key=dumbbell_key(page, _ink(page, rows), "Listed price", "Fair price"),
+        terms=False,
+    )
 
-    marks = ["price", *ends("fair_price")]
+    def wordings(row: Row) -> list[str]:
+        cost, fair = value(row["price"]), value(row["fair_price"])
+        if row["verdict"] == "unpriced":
+            return [f"worth {fair}", fair]
+        return [f"costs {cost}, worth {fair}", f"{cost} to {fair}"][page.narrow :]
+
+    marks, unit = ["price", *ends("fair_price")], "Price (each doubling is an equal step)"
     paid = rows[marks].where(rows[marks] > 0).to_numpy(float)
-    axis = Axis(np.nanmin(paid) / 1.3, np.nanmax(paid) * 2.5, log=True)
-    unit = "Price (each doubling is an equal step)"
-    lanes, rows = _lanes(page, rows, "win_rate", axis.limits, unit, ticks=axis, aside=["Verdict"])
-    for row in rows.to_dict("records"):
-        y, fair, verdict = row["y"], stated(row["fair_price"]), row["verdict"]
-        places = axis.at([row[mark] for mark in marks])
-        colour = theme.muted if verdict == "fair" else page.colour(row["system"])
-        _dumbbell(lanes, y, places, colour)
-        said = [f"worth {fair}", fair]
-        if verdict != "unpriced":
-            cost = stated(row["price"])
-            said = [f"costs {cost}, worth {fair}", f"{cost} to {fair}"][page.narrow :]
-        value(lanes, np.nanmin(places), np.nanmax(places), y, *said)
-        lanes.put(0, y, verdict)
+    axis = Axis(np.nanmin(paid) / 1.3, np.nanmax(paid) * 2.5, unit, log=True)
+    lanes = Lanes(page, _by_tier(page, rows, "win_rate"), axis, {"Verdict": itemgetter("verdict")})
+    lanes.rows.loc[lanes.rows["verdict"] == "fair", "ink"] = page.theme.muted
+    lanes.dumbbells("price", "fair_price")
+    lanes.values(marks, wordings)
 
 
 @chart
 def goals(page: Page, top: int = 60) -> None:
     """Each figure that a goal bounds, before and after, for the `top` that move most."""
-    words, rows = page.words, _hardest(_found(page).entries())
+    rows = _with_changes(page, _hardest(_found(page).entries()))
     moves = (rows["after"] - rows["before"]).abs() / rows["most"] + ~rows["met"]
     rows, some = _top(rows.assign(moves=moves), "moves", top, "that miss or move most")
-    band = Key("The goal", {"color": page.theme.faint})
-    page.open(words.headline(), Scale(page).subtitle(some), [*_dumbbell_key(page, rows), band])
+    band = "The goal", square(page.theme.faint)
+    page.open(some, key=[*dumbbell_key(page, _ink(page, rows)), band])
 
-    for _, own in rows.groupby(["goal", "figure"], sort=False):
-        goal, kind = own[["goal", "figure"]].iloc[0]
-        times, ticks, unit = (1, "{:g} s", "Time") if kind == "seconds" else (100, "{:g}%", kind)
+    def wordings(row: Row) -> list[str]:
+        return [" to ".join(dict.fromkeys([figure(row["before"], row["figure"]), reached(row)]))]
+
+    for (goal, kind), own in rows.groupby(["goal", "figure"], sort=False):
         if rows["goal"].nunique() > 1:
-            page.paragraph(f"Goal: {goal}", page.size + 1, bold=True, gap=0)
-        marks = own[["before", "after_hi", "least"]].to_numpy(float)
-        most = 1.45 * np.nanmax(marks) if kind == "seconds" else 1
-        limits, aside = (0, times * most), [] if own["met"].all() else ["Goal"]
-        lanes, own = _lanes(page, own, "before", limits, capital(unit), ticks=ticks, aside=aside)
-        for row, height in zip(own.to_dict("records"), lanes.heights, strict=True):
-            wanted = times * row["least"], times * (row["most"] - row["least"])
-            lanes.axes.barh(
-                row["y"], wanted[1], height, wanted[0], color=page.theme.faint, zorder=0
-            )
-            said = " to ".join(dict.fromkeys([figure(row["before"], kind), reached(row)]))
-            _moved(lanes, row, [times * row[e] for e in ("before", *ends("after"))], said)
-            if not row["met"]:
-                lanes.put(0, row["y"], "missed")
+            page.paragraph(f"Goal: {goal}", page.size + 1, bold=True)
+        axis = CHANCE._replace(unit=capital(str(kind)))
+        if kind == "seconds":
+            axis = Axis(0, 1.45 * extent(own[["before", "after_hi", "least"]])[1], "Time", "{:g} s")
+        aside = {} if own["met"].all() else {"Goal": lambda row: "" if row["met"] else "missed"}
+        lanes = Lanes(page, _by_tier(page, own, "before"), axis, aside)
+        y, height, least, most = lanes.rows[["y", "height", "least", "most"]].to_numpy(float).T
+        lanes.axes.barh(y, most - least, height, least, color=page.theme.faint, zorder=0)
+        lanes.dumbbells("before", "after")
+        lanes.values(["before", *ends("after")], wordings, backing="")
         page.top += 10
     _undrawn(page, rows)
 
@@ -124,27 +113,25 @@ def goals(page: Page, top: int = 60) -> None:
 @chart
 def moves(page: Page, top: int = 60) -> None:
     """Each win rate before and after a patch, for the `top` that move most."""
-    words = page.words
     rows = _found(page).entries().astype(dict.fromkeys(["win_rate_before", *ends("change")], float))
-    rows = rows.assign(moves=rows["change"].abs().fillna(1))
+    rows = _with_changes(page, rows).assign(moves=rows["change"].abs().fillna(1))
     rows, some = _top(rows, "moves", top, "that move most")
-    made = _found(page).changes()
-    added = {*made.loc[made["stat"] == LISTED, "name"]}
-    each = rows.to_dict("records")
-    rows = rows.assign(by=["new" if row["name"] in added else _points(row) for row in each])
-    unsure = UNSURE if (rows["by"] == "unsure").any() else ""
-    page.open(words.headline(), Scale(page).subtitle(some, unsure), _dumbbell_key(page, rows))
+    changes = _found(page).changes()
+    added = {*changes.loc[changes["stat"] == LISTED, "name"]}
+    rows["by"] = ["new" if r["name"] in added else _points(r) for r in rows.to_dict("records")]
+    unsure = "A change marked “unsure” could be luck." if "unsure" in {*rows["by"]} else ""
+    page.open(some, unsure, key=dumbbell_key(page, _ink(page, rows)))
 
-    lanes, rows = _lanes(page, rows, "change", (0, 100), "Win rate", aside=["Change, points"])
-    for row in rows.to_dict("records"):
-        said = before_and_after(row["win_rate_before"], row["win_rate"])
-        _moved(lanes, row, [100 * row[e] for e in ("win_rate_before", *ends("win_rate"))], said)
-        lanes.put(0, row["y"], row["by"])
+    aside = {"Change, points": itemgetter("by")}
+    lanes = Lanes(page, _by_tier(page, rows, "change"), WIN_RATE, aside)
+    lanes.dumbbells("win_rate_before", "win_rate")
+    marks = ["win_rate_before", *ends("win_rate")]
+    lanes.values(marks, lambda row: [before_and_after(row["win_rate_before"], row["win_rate"])])
     page.top += 10
     _undrawn(page, rows)
 
 
-def _points(row: Mapping[Any, Any]) -> str:
+def _points(row: Row) -> str:
     """How far a patch moved a win rate."""
     if np.isnan(row["win_rate_before"]):
         return ""
@@ -158,53 +145,36 @@ def _top(rows: pd.DataFrame, by: str, top: int, which: str) -> tuple[pd.DataFram
     top = int(checked(TOP, top, "top"))
     kept = rows[by].fillna(0).groupby(rows["system"]).rank("first", ascending=False) <= top
     some = f"Only the {top} {which} are drawn for a game." if not kept.all() else ""
-    return rows[kept], some
+    return rows[kept].copy(), some
 
 
-def _lanes(
-    page: Page, rows: pd.DataFrame, by: str, *rest: Any, ticks: str | Axis = "{:g}%", **options: Any
-) -> tuple[Lanes, pd.DataFrame]:
-    """A lane for each row, under its game and tier, with the highest `by` first. The rows come
-    back in that order, with their `y`."""
-    words, order, lanes, notes = page.words, list[Any](), list[Lane](), _notes(page)
-    games = [system for system in words.made["systems"] if system in set(rows["system"])]
-    tiers = rows["tier"].fillna("") if "tier" in rows else pd.Series("", rows.index)
-    for system in games:
-        for tier in sorted(set(tiers), key=lambda name: (_number(name), name)):
-            own = rows[(rows["system"] == system) & (tiers == tier)]
-            own = own.sort_values(by, ascending=False, kind="stable")
-            heading = [
-                words.game(system) if games[1:] else "",
-                capital(_found(page).tier(words, tier or None)),
-            ]
-            names = [*map(words.name, own["name"])]
-            for place in page.order(names, own[by]):
-                order.append(own.index[place])
-                said = notes.get((system, own["name"].iloc[place]), [])
-                if len(said) > MOST_NOTES:
-                    said = [*said[: MOST_NOTES - 1], f"and {len(said) - MOST_NOTES + 1} more"]
-                lanes.append(Lane(": ".join(filter(None, heading)), names[place], notes=said))
+def _by_tier(page: Page, rows: pd.DataFrame, by: str) -> pd.DataFrame:
+    """Rows for `Lanes`: each under its game and tier, with the highest `by` first."""
+    words, games = page.words, rows["system"].unique()
     if len(games) == 1:
-        page.paragraph(words.game(games[0]), page.size, True, page.colour(games[0]), gap=0)
-    made = Lanes(page, lanes, *rest, ticks=ticks, **{"lane_px": lane_px(page), **options})
-    return made, rows.loc[order].assign(y=made.y)
+        name_game(page, games[0])
+    tiers = rows["tier"].fillna("") if "tier" in rows else pd.Series("", rows.index)
+    parts = (
+        [words.game(system) * (len(games) > 1), capital(_found(page).tier(words, tier or None))]
+        for system, tier in zip(rows["system"], tiers, strict=True)
+    )
+    rows = rows.assign(heading=[": ".join(filter(None, each)) for each in parts])
+    numbers = pd.to_numeric(tiers, errors="coerce")  # so that tier 10 follows tier 9
+    game = rows["system"].map(list(words.provenance["systems"]).index)
+    rows = rows.iloc[np.lexsort((-rows[by], tiers.factorize(sort=True)[0], numbers, game))]
+    return by_heading(page, rows.assign(label=rows["name"].map(words.name)), by)
 
 
-def _number(tier: str) -> float:
-    """So that tier 10 follows tier 9."""
-    return float(tier) if tier.isdecimal() else np.inf
-
-
-def _notes(page: Page) -> dict[tuple[str, str], list[str]]:
-    """By system and entry, what goes under its name: its niche, or the changes that moved it."""
-    notes: dict[tuple[str, str], list[str]] = {}
-    if "niche" in page.result.frame:
-        rows = _found(page).entries()[["system", "name", "niche"]].to_numpy()
-        return {(system, name): [niche] for system, name, niche in rows if niche != "none"}
-    if "stat" in page.result.frame:
-        for row in _found(page).changes().query("plays").to_dict("records"):
-            notes.setdefault((row["system"], row["name"]), []).append(change(page.words, row))
-    return notes
+def _with_changes(page: Page, rows: pd.DataFrame) -> pd.DataFrame:
+    """Under each entry's name go the changes that moved it."""
+    changes: dict[tuple[str, str], list[str]] = {}
+    for row in _found(page).changes().query("plays").to_dict("records"):
+        changes.setdefault((row["system"], row["name"]), []).append(change(page.words, row))
+    for said in changes.values():
+        if len(said) > MAX_UNDER_A_NAME:
+            said[MAX_UNDER_A_NAME - 1 :] = [f"and {len(said) - MAX_UNDER_A_NAME + 1} more"]
+    entries = zip(rows["system"], rows["name"], strict=True)
+    return rows.assign(small_print=[changes.get(entry, []) for entry in entries])
 
 
 def _undrawn(page: Page, rows: pd.DataFrame) -> None:
@@ -217,14 +187,14 @@ def _undrawn(page: Page, rows: pd.DataFrame) -> None:
     )
     rest = [said if name == RULES else f"{words.name(name)} ({said})" for name, said in each]
     if rest:
-        lead = "Also changed" if drawn & _notes(page).keys() else "Changed"
-        page.paragraph(f"{lead}: {listed(rest, MOST_LISTED, '; ')}.", page.size - 1)
+        lead = "Also changed" if any(rows["small_print"]) else "Changed"
+        page.paragraph(f"{lead}: {listed(rest, MAX_LISTED, '; ')}.", page.size - 1)
 
 
 def _hardest(rows: pd.DataFrame) -> pd.DataFrame:
     """A goal that bounds an entry against each rival is drawn against the hardest of them."""
-    hardest = "best win rate in any situation, against its hardest rival"
-    rows = rows.assign(figure=rows["figure"].mask(rows["figure"].str.startswith("best"), hardest))
+    is_by_rival = rows.groupby("goal")["figure"].transform("nunique") > 1
+    rows = rows.assign(figure=rows["figure"].mask(is_by_rival, HARDEST))
     keys = ["system", "goal", "name", "figure"]
     rows["before"] = rows.groupby(keys)["before"].transform("min")
     return rows.sort_values("after", kind="stable").drop_duplicates(keys).sort_index()
@@ -234,31 +204,6 @@ def _ink(page: Page, rows: pd.DataFrame) -> str:
     """For a key: the game's colour, if there is only one."""
     first, *others = rows["system"].unique()
     return page.theme.muted if others else page.colour(first)
-
-
-def _dumbbell_key(
-    page: Page, rows: pd.DataFrame, ring: str = "Before", spot: str = "After"
-) -> list[Key]:
-    ink = _ink(page, rows)
-    return [
-        Key(ring, dot(ink, page.theme.paper)),
-        Key(spot, dot(ink)),
-        Key("Margin for luck", {"color": ink, **MARGIN}),
-    ]
-
-
-def _moved(lanes: Lanes, row: Mapping[Any, Any], places: Sequence[float], said: str) -> None:
-    _dumbbell(lanes, row["y"], places, lanes.page.colour(row["system"]))
-    value(lanes, np.nanmin(places), np.nanmax(places), row["y"], said, bbox=None)
-
-
-def _dumbbell(lanes: Lanes, y: float, places: Sequence[float], ink: str) -> None:
-    """`places` are the ring's, the dot's, and the ends of the dot's interval."""
-    ring, spot, *interval = places
-    lanes.axes.plot(interval, [y, y], color=ink, **MARGIN)
-    lanes.axes.plot([ring, spot], [y, y], color=ink, lw=2)
-    lanes.axes.plot(ring, y, label="ring", **dot(ink, lanes.page.theme.paper))
-    lanes.axes.plot(spot, y, label="dot", **dot(ink))
 
 
 def _found(page: Page) -> ListFinding:

@@ -1,7 +1,6 @@
 """A drawn body for each game: where hits land, and where they kill."""
 
-from collections.abc import Iterable, Mapping
-from functools import partial
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -9,21 +8,20 @@ import pandas as pd
 from matplotlib.patches import Polygon
 
 from shootout.catalogue.fields import LIGHT
-from shootout.charts.captions import case, chance_of, subtitle
-from shootout.charts.heat import ramp
-from shootout.charts.lettering import height_px, wrapped
-from shootout.charts.page import Key, Page, chart
-from shootout.charts.panels import MOST_ACROSS, Box, Panel, lay_out
+from shootout.charts.captions import case, chance_of
+from shootout.charts.page import Page, chart
+from shootout.charts.panels import MAX_ACROSS, panels
+from shootout.charts.rows import match_ups
+from shootout.charts.theme import square
 from shootout.errors import InputError
 from shootout.game.system import System
-from shootout.results import Comparison
 from shootout.results.tables import rounded_percent
-from shootout.results.words.finding import Quantity
-from shootout.results.words.terms import capital, gap, whole_percent
+from shootout.results.words import Quantity
+from shootout.results.words.terms import capital, whole_percent
 from shootout.spelling import option_text
 from shootout.studies.rulesets import rebuilt, systems_for
 
-MOST_ROWS = 60
+MAX_ROWS = 60
 HEAD_PX = 14  # a body is 8 heads tall
 NO_SUCH = "No such location in this game"
 Regions = dict[str, tuple[float, str]]  # by region, its chance and the words for that
@@ -51,36 +49,31 @@ def body_map(page: Page, event: str = "kill", system: System | Iterable[System] 
             f"{option_text('location', *HALVES)}."
         )
     frame, keys = result.frame, [key for key in words.varied if key != "location"]
-    row_of, labels = page.match_ups(frame, chance.column, MOST_ROWS, keys)
-    weights = {name: _weights(result, name, system) for name in words.systems}
+    row_of, labels = match_ups(page, frame, chance.column, MAX_ROWS, keys)
+    weights = {name: _weights(page, name, system) for name in words.systems}
     about = (
         f"First, where hits land. Then the {chance.term.words} from a hit there and, for a single "
         "projectile, that location's share of all such hits in brackets."
     )
-    key = [Key(f"{n}%", {"color": _tint(page, n / 100)}) for n in (0, 10, 50, 100)]
-    said = subtitle(page, about, chance.term.definition, words.margin(chance))
-    page.open(_finding(page, chance, row_of), said, key)
+    key = [(f"{n}%", square(_tint(page, n / 100))) for n in (0, 10, 50, 100)]
+    page.open(about, key=key, title=_finding(page, chance, row_of), measure=event)
 
-    def body(name: str, regions: Regions) -> Panel:
-        absent = {region: (np.nan, NO_SUCH) for region in HALVES if not weights[name].get(region)}
-        draw = partial(_body, page, name, regions | absent)
-        return Panel(words.game(name), draw, page.colour(name))
+    def bodies(heading: str) -> Iterator[str]:
+        games, inks = [*map(words.game, weights)], [*map(page.colour, weights)]
+        places = panels(page, games, min(len(games), MAX_ACROSS), inks, heading)
+        return (words.systems[place] for place in places)
 
-    lands = [
-        body(n, {r: (w, rounded_percent(w)) for r, w in own.items()}) for n, own in weights.items()
-    ]
-    groups = [("Where hits land", lands)]
+    for name in bodies("Where hits land"):
+        lands = {region: (w, rounded_percent(w)) for region, w in weights[name].items()}
+        _body(page, name, lands, weights[name])
     # Pellets and fragments land in several regions at once, so no one region has a share.
     weapons = (entry for entry in result.provenance["entries"] if entry["type"] == "weapon")
     single = [e["name"] for e in weapons if e["projectiles"] == 1 and e["kind"] in LIGHT]
     for row, label in enumerate(labels):
-        bodies = []
-        for name in words.systems:
+        for name in bodies(label or capital(chance.term.words)):
             cells = frame[(frame["system"] == name) & (row_of == row)]
             shares = weights[name] if cells["weapon"].isin(single).all() else {}
-            bodies.append(body(name, _chances(cells, chance.column, shares)))
-        groups.append((label or capital(chance.term.words), bodies))
-    lay_out(page, groups, min(len(weights), MOST_ACROSS))
+            _body(page, name, _chances(page, cells, chance.column, shares), weights[name])
 
 
 def _finding(page: Page, chance: Quantity, row_of: "pd.Series[int]") -> str:
@@ -88,7 +81,7 @@ def _finding(page: Page, chance: Quantity, row_of: "pd.Series[int]") -> str:
     p, words = chance.column, page.words
     rows = page.result.frame.assign(row=row_of).dropna(subset=[p, "location"])
     if rows.empty:
-        return words.headline()
+        return ""
     bodies = (own.sort_values(p) for _, own in rows.groupby(["row", "system"], observed=True))
     widest = max(bodies, key=lambda own: own[p].max() - own[p].min())
     least, most = widest.iloc[0], widest.iloc[-1]
@@ -104,44 +97,43 @@ def _finding(page: Page, chance: Quantity, row_of: "pd.Series[int]") -> str:
     )
 
 
-def _weights(result: Comparison, name: str, given: Any) -> Mapping[str, float]:
+def _weights(page: Page, name: str, given: Any) -> Mapping[str, float]:
     own = systems_for(given or None, None)
-    about = result.provenance["systems"][name]
+    about = page.result.provenance["systems"][name]
     system = rebuilt(name, about, own).with_switches(about["changed"])
     return system.coverage(system.rules)
 
 
-def _chances(cells: pd.DataFrame, p: str, weights: Mapping[str, float]) -> Regions:
+def _chances(page: Page, cells: pd.DataFrame, p: str, weights: Mapping[str, float]) -> Regions:
     by_region = cells.dropna(subset="location").set_index("location")
     # It is NaN, and no shares are given, unless every region that can be hit was asked for.
     total = sum(w * by_region[p].get(region, np.nan) for region, w in weights.items() if w)
     found = dict.fromkeys(HALVES, (np.nan, "not asked for"))
     for region, chance in zip(by_region.index, by_region[p], strict=True):
         if np.isnan(chance):
-            found[region] = chance, gap(str(by_region["not_covered"][region])).short
+            found[region] = chance, page.words.gap(str(by_region["not_covered"][region])).short
             continue
         share = f" ({whole_percent(weights.get(region, 0) * chance / total)})" if total > 0 else ""
         found[region] = chance, whole_percent(chance) + share
     return found
 
 
-def _body(page: Page, system: str, regions: Regions, box: Box) -> float:
-    theme, size, reached = page.theme, page.size - 1, box.top
-    origin, labels = np.array([box.left + 1.8 * HEAD_PX, box.top + 4 + 8 * HEAD_PX]), 4 * HEAD_PX
+def _body(page: Page, system: str, regions: Regions, weights: Mapping[str, float]) -> None:
+    theme, feet = page.theme, np.array([page.left + 1.8 * HEAD_PX, page.top + 4 + 8 * HEAD_PX])
+    page.left += 4 * HEAD_PX  # for the labels, until the panel ends
     for region, (half, label_y) in HALVES.items():
-        (chance, said), left = regions[region], np.array(half) * (HEAD_PX, -HEAD_PX)
+        chance, said = regions[region] if weights.get(region) else (np.nan, NO_SUCH)
+        left = np.array(half) * (HEAD_PX, -HEAD_PX)
         lacking, right = np.isnan(chance), left * (-1, 1)
         fill = theme.paper if lacking else _tint(page, chance)
         for outline in [np.vstack([left, right[::-1]])] if half[0][0] == 0 else [left, right]:
-            page.add(Polygon(origin + outline, fc=fill, ec=theme.muted, lw=0.5))
-        words = f"{page.words.region(system, region)}{':' if lacking else ''} {said}"
-        lines, y = wrapped(words, box.width - labels, size), origin[1] - label_y * HEAD_PX
-        y, ink = max(y - 2, reached), theme.muted if lacking else theme.ink
-        page.text(box.left + labels, y, lines, size, colour=ink, va="top")
-        reached = y + height_px(lines, size)
-    return float(max(origin[1], reached))
+            page.add(Polygon(feet + outline, fc=fill, ec=theme.muted, lw=0.5))
+        page.top = max(page.top, feet[1] - label_y * HEAD_PX - 2)
+        words = f"{page.words.region(system, region)}{':' * bool(lacking)} {said}"
+        page.paragraph(words, page.size - 1, colour=theme.muted if lacking else theme.ink)
+    page.top = max(page.top, feet[1])
 
 
 def _tint(page: Page, chance: float) -> Any:
     """By the square root, so that a few per cent shows."""
-    return ramp(page.theme)(float(chance) ** 0.5)
+    return page.theme.ramp()(float(chance) ** 0.5)

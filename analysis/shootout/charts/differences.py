@@ -1,62 +1,34 @@
 """Each figure before and after one change."""
 
-from collections.abc import Mapping
-from typing import Any
-
-from shootout.charts.figures import (
-    Scale,
-    dot,
-    lane_px,
-    noise_key,
-    value,
-    varied,
-    whiskers,
-)
-from shootout.charts.lanes import Lanes
-from shootout.charts.page import Key, Page, chart
-
-MOST_MATCH_UPS = 150
+from shootout.charts.axis import of_figures
+from shootout.charts.captions import signed
+from shootout.charts.lanes import Lanes, Row, dumbbell_key
+from shootout.charts.page import Page, chart
+from shootout.charts.rows import by_game, varied
+from shootout.results.words import Quantity
 
 
 @chart
 def differences(page: Page) -> None:
     """A ring before the change and a dot after it, for each game and match-up."""
-    frame, scale, theme = page.result.frame, Scale(page), page.theme
-    first, second = _sides(page)
-    key = [Key(first, dot(theme.muted, theme.paper)), Key(second, dot(theme.muted))]
-    page.open(page.words.headline(), scale.subtitle(), key + noise_key(page))
+    frame, quantity = page.result.frame, page.words.quantity()
+    page.open(key=dumbbell_key(page, page.theme.muted, *_sides(page)))
 
-    # The interval is the change's, so it is measured from the ring.
+    def change(row: Row) -> str:
+        return "unsure" if row["verdict"] == "undecided" else signed(quantity, row["difference"])
+
     frame = frame.astype(dict.fromkeys(["before", "after", "difference"], float))
-    frame = frame.assign(
-        low=frame["before"] + frame["difference_lo"], high=frame["before"] + frame["difference_hi"]
+    # The interval is the change's, so it is measured from the ring.
+    frame["after_lo"] = (frame["before"] + frame["difference_lo"]).clip(
+        min(frame["after"].min(), 0)
     )
-    marks = ["before", "after", "low", "high"]
-    lanes, rows = Lanes.of_games(
-        page,
-        frame,
-        "difference",
-        scale.limits(frame[marks].clip(lower=min(frame["after"].min(), 0)), room=0.3),
-        scale.unit,
-        most=MOST_MATCH_UPS,
-        keys=varied(page, frame),
-        ticks=scale.ticks,
-        lane_px=lane_px(page),
-        aside=["Change, points" if scale.quantity.is_chance else "Change"],
-    )
-    rows = lanes.not_covered(rows)
-    for system, own in rows.groupby("system", sort=False):
-        ink, y = page.colour(system), own["y"]
-        before, after, low, high = scale.times * own[marks].to_numpy(float).T
-        lanes.axes.hlines(y, before, after, color=ink, lw=2)
-        lanes.axes.plot(before, y, label="before", **dot(ink, theme.paper))
-        lanes.axes.plot(after, y, label="after", **dot(ink))
-        whiskers(lanes, y, low, high)
-    for row in rows.to_dict("records"):
-        places = [scale.times * row[mark] for mark in marks]
-        value(lanes, min(places), max(places), row["y"], *_told(scale, row))
-        unsure = row["verdict"] == "undecided"
-        lanes.put(0, row["y"], "unsure" if unsure else scale.signed(row["difference"]))
+    frame["after_hi"] = frame["before"] + frame["difference_hi"]
+    marks = ["before", "after", "after_lo", "after_hi"]
+    rows = by_game(page, frame, "difference", keys=varied(page, frame))
+    aside = {"Change, points" if quantity.is_chance else "Change": change}
+    lanes = Lanes(page, rows, of_figures(quantity, frame[marks], room=0.3), aside)
+    lanes.dumbbells("before", "after")
+    lanes.values(marks, lambda row: _wordings(quantity, row))
 
 
 def _sides(page: Page) -> tuple[str, str]:
@@ -67,9 +39,9 @@ def _sides(page: Page) -> tuple[str, str]:
     return f"Before: {before}", f"After: {after}"
 
 
-def _told(scale: Scale, row: Mapping[Any, Any]) -> list[str]:
+def _wordings(quantity: Quantity, row: Row) -> list[str]:
     """The longest first. Where nothing changes, it gives what reason the figures show."""
-    before, after = scale.text(row["before"]), scale.text(row["after"])
+    before, after = quantity.text(row["before"]), quantity.text(row["after"])
     if row["difference"]:
         both = f"{before} to {after}" if before != after else f"about {before}"
         return [f"{both}, no sure change", both] if row["verdict"] == "undecided" else [both]
@@ -77,6 +49,6 @@ def _told(scale: Scale, row: Mapping[Any, Any]) -> list[str]:
         why = "no trial went differently" if not row["differed"] else "gains and losses cancel"
         return [f"{before}: {why}", before]
     why = ""
-    if scale.quantity.is_chance and row["before"] in (0, 1):
+    if quantity.is_chance and row["before"] in (0, 1):
         why = ": it is certain either way" if row["before"] else ": it cannot happen either way"
     return [f"{before}, no change{why}", f"{before}, no change", before]

@@ -1,33 +1,32 @@
 """Each game's own measure of damage, or one that they share on one scale."""
 
 from collections.abc import Mapping
-from functools import partial
 from itertools import count
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from matplotlib.collections import PolyCollection
-from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
 from shootout.catalogue import Spec, checked
-from shootout.charts.captions import intervals, lacking, subtitle
-from shootout.charts.lettering import height_px, width_px, wrapped
+from shootout.charts.axis import Axis, of_chances
+from shootout.charts.captions import say_gaps
+from shootout.charts.lanes import Lanes
 from shootout.charts.page import Page, chart
-from shootout.charts.panels import MOST_ACROSS, Box, Panel, Plot, by_match_up, lay_out, percents
+from shootout.charts.panels import MAX_ACROSS, Plot, by_match_up, panels
+from shootout.charts.rows import match_ups
 from shootout.errors import InputError, unknown
 from shootout.results.intervals import Floats
 from shootout.results.words.terms import OUTCOMES, capital, plain, series, term, whole_percent
 
 AT_LEAST = Spec("Sum each value with those above it", bool)
-MOST_ROWS = 200
-MOST_BARS = 400  # past so many, each bar is for a run of values
+MAX_ROWS = 200
+MAX_BARS = 400  # past so many, each bar is for a run of values
 NOT_DAMAGE = "outcome", "fatal", "disable", "hits", "location", "later"
 UNITS = {"body": "BODY", "stun": "STUN", "dp": "damage points", "later": "state later"}
 # Blunt results follow the wounds in one list, but are no worse: "at least" starts again here.
 NEW_LADDERS = ("stinging",)
-BAR_PX = 12
 
 
 class Measured(NamedTuple):
@@ -37,7 +36,7 @@ class Measured(NamedTuple):
     names: list[str]  # of its values, if they are not numbers
     systems: list[str]
     values: range  # the least that each bar is for
-    chances: Floats  # by end of the interval (low, figure, high), cell and bar
+    chances: Floats  # by end of the interval (figure, low, high), cell and bar
     medians: Floats  # by cell
 
 
@@ -53,49 +52,38 @@ def distribution(
     measures, at_least = _measures(page, measure), bool(checked(AT_LEAST, at_least, "at_least"))
     if at_least and "location" in measures.values():
         raise InputError("Locations have no order. Drop at_least, or choose another measure.")
-    row_of, labels = page.match_ups(frame, "p_down", MOST_ROWS)
+    row_of, labels = match_ups(page, frame, "p_down", MAX_ROWS)
     groups = _grouped(page, measures, at_least)
     counted = {system for group in groups for system in group.systems}
     others = [words.game(system) for system in words.systems if system not in counted]
-    told = [
+    is_shared = any(len(group.systems) > 1 for group in groups)
+    runs = (group for group in groups if group.values.step > 1)
+    events = (group.measure for group in groups if f"p_{group.measure}" in frame)
+    page.open(
         f"The chance of {'at least' if at_least else 'exactly'} each value.",
-        *(
-            f"Each bar of {_unit(group)} is for a run of {group.values.step:,} values."
-            for group in groups
-            if group.values.step > 1
-        ),
-        "The games count in their own units, each on its own scale." if len(groups) > 1 else "",
+        *(f"Each bar of {_unit(g)} is for a run of {g.values.step:,} values." for g in runs),
+        "The games count in their own units, each on its own scale." if groups[1:] else "",
         f"There is no such figure in {series(others)}." if others else "",
-        intervals(page, "Whiskers"),
-    ]
-    shared = any(len(group.systems) > 1 for group in groups)
-    page.open(_finding(page, groups), subtitle(page, *told), page.game_key() if shared else [])
-
-    def draw(group: Measured, cells: pd.DataFrame, box: Box) -> float:
-        own = cells.loc[cells["system"].isin(group.systems), "system"].to_dict()
-        return (_named if group.names else _numbered)(page, group, own, box)
-
+        key=page.game_key() * is_shared + page.interval_key(),
+        title=_finding(page, groups),
+        measure=next(events, None),
+        terms=False,
+    )
+    titles = [_heading(page, group) for group in groups]
+    inks = ["" if group.systems[1:] else page.colour(group.systems[0]) for group in groups]
     if len(groups) == 1:
-        page.paragraph(_heading(page, groups[0]), page.size, True, _colour(page, groups[0]))
-        by_match_up(page, frame, "p_down", partial(draw, groups[0]), most=MOST_ROWS)
+        page.paragraph(titles[0], gap=4, bold=True, colour=inks[0])
+        for cells in by_match_up(page, frame, "p_down", most=MAX_ROWS):
+            _panel(page, groups[0], cells)
     elif groups:
-        rows = []
         for row, label in enumerate(labels):
-            own = frame[row_of == row]
-            panels = [
-                Panel(_heading(page, g), partial(draw, g, own), _colour(page, g)) for g in groups
-            ]
-            rows.append((label, panels))
-        lay_out(page, rows, min(len(groups), MOST_ACROSS))
+            for place in panels(page, titles, min(len(groups), MAX_ACROSS), inks, label):
+                _panel(page, groups[place], frame[row_of == row])
 
 
 def _heading(page: Page, group: Measured) -> str:
     first, *others = group.systems
     return capital(_unit(group)) if others else f"{page.words.game(first)}: {_unit(group)}"
-
-
-def _colour(page: Page, group: Measured) -> str:
-    return "" if group.systems[1:] else page.colour(group.systems[0])
 
 
 def _measures(page: Page, given: str | Mapping[str, str] | None) -> dict[str, str]:
@@ -131,7 +119,7 @@ def _grouped(page: Page, measures: Mapping[str, str], at_least: bool) -> list[Me
             ladders = np.split(counts, starts, axis=1)
             counts = np.hstack([ladder[:, ::-1].cumsum(axis=1)[:, ::-1] for ladder in ladders])
         shares = result.share("p", counts.T)
-        chances = np.array([shares[end].T for end in ("p_lo", "p", "p_hi")])
+        chances = np.array([shares[end].T for end in ("p", "p_lo", "p_hi")])
         if at_least:  # every attack does at least the least
             chances[:, ~np.isnan(counts[:, 0]), 0] = 1
         said = [OUTCOMES[name] for name in names] if measure == "outcome" else list(names)
@@ -143,7 +131,7 @@ def _grouped(page: Page, measures: Mapping[str, str], at_least: bool) -> list[Me
 def _bars(seen: NDArray[np.int64]) -> range:
     least, most = int(seen.min(initial=0)), int(seen.max(initial=0))
     steps = (step * 10**power for power in count() for step in (1, 2, 5))
-    step = next(step for step in steps if most - least < step * MOST_BARS)
+    step = next(step for step in steps if most - least < step * MAX_BARS)
     return range(least - least % step, most + 1, step)
 
 
@@ -171,63 +159,47 @@ def _finding(page: Page, groups: list[Measured]) -> str:
                 said.append(f"{span}{unit} in {page.words.game(system)}")
     if said:
         return f"The median {page.words.trial} comes to {series(said)}"
-    if groups and groups[0].measure == "location":
-        return f"Where each game's {page.words.trial}s land"
-    events = [each.measure for each in groups if f"p_{each.measure}" in result.frame]
-    return page.words.headline(*events[:1])
+    is_location = groups and groups[0].measure == "location"
+    return f"Where each game's {page.words.trial}s land" if is_location else ""
 
 
-def _numbered(page: Page, group: Measured, cells: Mapping[Any, str], box: Box) -> float:
+def _panel(page: Page, group: Measured, cells: pd.DataFrame) -> None:
+    cells = cells[cells["system"].isin(group.systems)]
+    cells = cells.assign(first=group.chances[0, cells.index, 0])
+    if len(systems := cells.dropna(subset="first")["system"]):
+        (_named if group.names else _numbered)(page, group, systems)
+    say_gaps(page, cells, "first")
+
+
+def _numbered(page: Page, group: Measured, systems: "pd.Series[str]") -> None:
     """Upright bars, with the games side by side at each value."""
     x, step = np.array(group.values), group.values.step
-    rounds = MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]).tick_values(x[0], max(x[-1], 1))
-    ticks = {tick: f"{tick:,.0f}" for tick in rounds if x[0] <= tick <= x[-1]}
-    limits = x[0] - 0.6 * step, x[-1] + 0.6 * step
-    plot = Plot(page, box, limits, ticks, percents(group.chances[2]), height=72)
-    wide = 0.84 * step / len(group.systems)
-    for cell, system in cells.items():
-        low, middle, high = 100 * group.chances[:, cell]
-        left, seen = x - 0.42 * step + wide * group.systems.index(system), middle > 0
-        bars = [
-            [(at, 0), (at, p), (at + wide, p), (at + wide, 0)]
-            for at, p in zip(left[seen], middle[seen], strict=True)
-        ]
-        colour = page.colour(system)
-        plot.axes.add_collection(PolyCollection(bars, color=colour, lw=0.3, label=system))
-        if not page.result.exact:
-            plot.axes.vlines(left[seen] + wide / 2, low[seen], high[seen], page.theme.ink, lw=0.5)
-    for cell, system in cells.items():
+    axis = Axis(x[0] - 0.6 * step, x[-1] + 0.6 * step, form="{:,.0f}", whole=True)
+    plot, wide = Plot(page, axis, of_chances(group.chances), 72), 0.84 * step / len(group.systems)
+    for cell, system in zip(systems.index, systems, strict=True):
+        seen, ink = group.chances[0, cell] > 0, page.colour(system)
+        chances, low, high = group.chances[:, cell, seen]
+        lefts = x[seen] - 0.42 * step + wide * group.systems.index(system)
+        each = zip(lefts, chances, strict=True)
+        bars = [[(at, 0), (at, p), (at + wide, p), (at + wide, 0)] for at, p in each]
+        plot.axes.add_collection(PolyCollection(bars, color=ink, lw=0.3, label=system))
+        plot.axes.vlines(lefts + wide / 2, low, high, page.theme.ink, lw=0.5)
         if not np.isnan(group.medians[cell]):
-            plot.figure(f"median {group.medians[cell]:g}", page.colour(system))
-    plot.note(lacking(page, (s for at, s in cells.items() if np.isnan(group.chances[1, at, 0]))))
-    return plot.foot
+            page.small(f"median {group.medians[cell]:g}", colour=ink)
 
 
-def _named(page: Page, group: Measured, cells: Mapping[Any, str], box: Box) -> float:
-    """Level bars, so that their names can be read."""
-    size, games, top = 7, len(group.systems), max(percents(group.chances[2]))
-    drawn = {at: system for at, system in cells.items() if not np.isnan(group.chances[1, at, 0])}
-    shown = np.flatnonzero(np.nansum(group.chances[1], axis=0)) if drawn else np.zeros(0, int)
-    names = [wrapped(group.names[at], 0.62 * box.width, size) for at in shown]
-    left = box.left + 5 + max((width_px(name, size) for name in names), default=0)
-    least = BAR_PX * games + (4 if games > 1 else 0)
-    tall = [max(least, height_px(name, size) - 3) for name in names]
-    edges, room = box.top + 2 + np.cumsum([0, *tall]), box.left + box.width - left - 36
-    for name, y in zip(names, edges, strict=False):
-        page.text(left - 5, y + BAR_PX * games / 2 - 5, name, size, ha="right", va="top")
-    axes = page.axes(left, box.top, room, edges[-1] - box.top)
-    axes.set(xlim=(0, top), ylim=(edges[-1], box.top), autoscale_on=False)
-    axes.set_axis_off()
-    for cell, system in drawn.items():
-        low, middle, high = group.chances[:, cell, shown]
-        ys = edges[:-1] + BAR_PX * (group.systems.index(system) + 0.5)
-        axes.barh(ys, 100 * middle, BAR_PX - 2, color=page.colour(system), label=system)
-        if not page.result.exact:
-            axes.hlines(ys, 100 * low, 100 * high, page.theme.ink, lw=0.6)
-        for y, p, end in zip(ys, middle, high, strict=True):
-            page.text(left + 3 + room * 100 * end / top, y, whole_percent(round(p, 9)), size)
-    note = wrapped(
-        lacking(page, (s for at, s in cells.items() if at not in drawn)), box.width, size
+def _named(page: Page, group: Measured, systems: "pd.Series[str]") -> None:
+    """Level bars, so that their names can be read. The games are together under each name."""
+    rows = pd.DataFrame(
+        [
+            (group.names[at] * (cell == systems.index[0]), system, *group.chances[:, cell, at])
+            for at in np.flatnonzero(np.nansum(group.chances[0], axis=0))
+            for cell, system in zip(systems.index, systems, strict=True)
+        ],
+        columns=["label", "system", "p", "p_lo", "p_hi"],
     )
-    page.text(box.left, edges[-1], note, size, colour=page.theme.muted, style="italic", va="top")
-    return float(edges[-1] + height_px(note, size))
+    axis = Axis(0, 1.5 * of_chances(group.chances).high, marks={})
+    lanes = Lanes(page, rows, axis, lane_px=14, size=7.5)
+    lanes.rows["y"] -= 2 * (rows.index % len(systems))  # which parts each name from the next
+    lanes.bars("p", 10)
+    lanes.bar_values("p", lambda row: [whole_percent(round(row["p"], 9))])

@@ -3,140 +3,116 @@
 import numpy as np
 import pandas as pd
 
-from shootout.charts.figures import (
-    DOTS_PX,
-    Scale,
-    dot,
-    ends,
-    game_dot,
-    game_dot_key,
-    game_dots,
-    missing_dots,
-)
-from shootout.charts.lanes import Lane, Lanes
-from shootout.charts.page import SMALL_PT, Key, Page, chart
-from shootout.charts.plane import Axis, Plane
+from shootout.charts.axis import Axis, ends, of_figures
+from shootout.charts.dots import DOTS_PX, game_dots, missing_dots
+from shootout.charts.lanes import Lanes
+from shootout.charts.names import Names
+from shootout.charts.page import Page, chart
+from shootout.charts.panels import Plot, panels
+from shootout.charts.rows import by_heading, order
+from shootout.charts.theme import dot
 from shootout.errors import InputError
+from shootout.notes import listed
 from shootout.results.words.terms import capital, plain, series
 
-MOST_ROWS, MOST_TIERS = 200, 40
+MAX_ROWS, MAX_TIERS = 200, 40
 PANEL_PX = 270
 ALL_NAMED = 12  # past this many dots in a panel, the outclassed go unnamed
-MOST_LISTED = 12
+MAX_LISTED = 12
 LOG_FROM = 10  # the ratio of the highest cost to the lowest
 
 
 @chart
 def front(page: Page) -> None:
     """Against the first cost, a panel for each tier. With no cost, a line for each entry."""
-    words, theme, scale, frame = page.words, page.theme, Scale(page), page.result.frame
+    words, theme, frame = page.words, page.theme, page.result.frame
     of, costs = words.question["of"], words.question["cost"]
-    if not costs and frame[of].nunique() > MOST_ROWS:
-        raise InputError(f"This chart has room for {MOST_ROWS} {of}s. Ask for fewer, or a cost.")
-    if costs and frame["tier"].nunique() > MOST_TIERS:
-        raise InputError(f"This chart has room for {MOST_TIERS} tiers. Group by another column.")
-    key = [*game_dot_key(page), Key("Hollow: outclassed", dot(theme.muted, theme.paper))]
+    if not costs and frame[of].nunique() > MAX_ROWS:
+        raise InputError(f"This chart has room for {MAX_ROWS} {of}s. Ask for fewer, or a cost.")
+    if costs and frame["tier"].nunique() > MAX_TIERS:
+        raise InputError(f"This chart has room for {MAX_TIERS} tiers. Group by another column.")
+    key = [*page.game_key(page.game_dot), ("Hollow: outclassed", dot(theme.muted, theme.paper))]
     names = [_cost_name(page, each.rpartition(":")[0]) for each in costs or ()]
-    key += [Key(f"Best for the {names[0]}", {"color": theme.muted, "lw": 1.3})] if costs else []
-    how = (
+    key += [(f"Best for the {names[0]}", {"color": theme.muted, "lw": 1.3})] if costs else []
+    page.open(
         "A dot is the average over the match-ups. To outclass, a rival must be no worse in "
-        f"{series(['any of them', *(f'in {name}' for name in names)], 'or')}, and better in one."
+        f"{series(['any of them', *(f'in {name}' for name in names)], 'or')}, and better in one.",
+        key=key,
     )
-    page.open(words.headline(), scale.subtitle(how), key)
 
-    frame = frame.assign(hollow=frame["status"] == "dominated")
-    tiers = {str(tier): rows for tier, rows in frame.groupby("tier", sort=False)}
-    grouped = len(tiers) > 1 or words.question.get("group_by")
-    headed = [
-        (words.labels.get(tier, capital(tier)) if grouped else "", rows)
-        for tier, rows in tiers.items()
-    ]
-    unit = f"{scale.unit} ({'higher' if page.result.told['better'] > 0 else 'lower'} is better)"
-    (_against_cost if costs else _listed)(page, scale, headed, unit)
+    is_grouped = frame["tier"].nunique() > 1 or words.question.get("group_by")
+    tiers = [words.own(words.labels.get(t, capital(t))) for t in map(str, frame["tier"])]
+    frame = frame.assign(hollow=frame["status"] == "dominated", heading=tiers if is_grouped else "")
+    axis = of_figures(words.quantity(), frame[ends(words.quantity().column)])
+    better = "higher" if page.result.told["better"] > 0 else "lower"
+    axis = axis._replace(unit=f"{axis.unit} ({better} is better)")
+    (_against_cost if costs else _listed)(page, frame, axis)
 
 
 def _cost_name(page: Page, column: str) -> str:
     return page.words.own(column) if column in page.words.labels else plain(column)
 
 
-def _listed(page: Page, scale: Scale, tiers: list[tuple[str, pd.DataFrame]], unit: str) -> None:
-    of, each_lane, placed = page.words.question["of"], list[Lane](), []
-    for heading, rows in tiers:
-        means = rows.groupby(of, sort=False)[scale.column].mean()
-        means = means.sort_values(ascending=page.result.told["better"] < 0, kind="stable")
-        labels = [page.words.label({of: name}) for name in means.index]
-        order = page.order(labels, means)
-        lane_of = {means.index[old]: new for new, old in enumerate(order, len(each_lane))}
-        placed.append(rows.assign(lane=rows[of].map(lane_of)))
-        each_lane += [Lane(page.words.own(heading), labels[place]) for place in order]
-    frame = pd.concat(placed)
-    limits = scale.limits(frame[ends(scale.column)])
-    lanes = Lanes(page, each_lane, limits, unit, ticks=scale.ticks, lane_px=DOTS_PX)
-    game_dots(lanes, scale, frame.assign(y=lanes.y[frame["lane"]]))
-    page.top += 4
+def _listed(page: Page, frame: pd.DataFrame, axis: Axis) -> None:
+    words, of, quantity = page.words, page.words.question["of"], page.words.quantity()
+    rows = frame.groupby(["heading", of], sort=False)[quantity.column].mean().reset_index()
+    worse = -page.result.told["better"] * rows[quantity.column]
+    rows = rows.iloc[np.lexsort((worse, rows["heading"].factorize()[0]))]
+    rows = rows.assign(label=[words.label({of: name}) for name in rows[of]])
+    lanes = Lanes(page, by_heading(page, rows, quantity.column), axis, lane_px=DOTS_PX)
+    game_dots(lanes, quantity, frame.merge(lanes.rows[[of, "y"]].assign(heading=rows["heading"])))
     dots = frame["system"].value_counts()
-    missing_dots(page, [s for s in page.words.systems if dots[s] < len(each_lane)])
+    missing_dots(page, [system for system in words.systems if dots[system] < len(rows)])
 
 
-def _against_cost(
-    page: Page, scale: Scale, tiers: list[tuple[str, pd.DataFrame]], unit: str
-) -> None:
-    frame = page.result.frame
+def _against_cost(page: Page, frame: pd.DataFrame, y: Axis) -> None:
     column, _, better = page.words.question["cost"][0].rpartition(":")
-    costs = frame[f"cost.{column}"].astype(float)
-    least, most = costs.min(), costs.max()
-    if least >= 0 and most > LOG_FROM * (paid := costs[costs > 0].min()):
+    frame = frame.assign(x=frame[f"cost.{column}"].astype(float))
+    least, most = frame["x"].min(), frame["x"].max()
+    if least >= 0 and most > LOG_FROM * (paid := frame["x"][frame["x"] > 0].min()):
         x = Axis(paid / (1.5 if least else 3), 1.5 * most, log=True)
     else:
         margin = 0.08 * (most - least) or 1
         x = Axis(least - margin, most + margin)
-    low, high = scale.limits(frame[ends(scale.column)], room=0.05)
-    y = Axis(low, high + 0.09 * (high - low), scale.ticks)  # with room for the names at the top
-    notes = [f"{better}er is better", *(["free at the left edge"] if x.log and not least else [])]
-    units = f"{capital(_cost_name(page, column))} ({'; '.join(notes)})", unit
-    figures = [rows[scale.column].mean() for _, rows in tiers]
-    for place in page.order([heading for heading, _ in tiers], figures):
-        heading, rows = tiers[place]
-        page.paragraph(heading, page.size + 1, bold=True, gap=0)
-        plane = Plane(page, (page.left, page.right), PANEL_PX, x, y, units)
-        rows = rows.assign(x=rows[f"cost.{column}"], y=scale.times * rows[scale.column])
-        _fronts(plane, scale, rows.sort_values("x", ascending=better == "low"))
-        _names(plane, scale, rows)
-        page.top += 10
+    free = "; free at the left edge" * bool(x.log and not least)
+    x = x._replace(unit=f"{capital(_cost_name(page, column))} ({better}er is better{free})")
+    y = y._replace(high=y.high + 0.05 * (y.high - y.low))  # with room for the names at the top
+    means = frame.groupby("heading", sort=False)[page.words.quantity().column].mean()
+    tiers = [means.index[place] for place in order(page, [*means.index], means)]
+    for place in panels(page, tiers, 1):
+        rows = frame[frame["heading"] == tiers[place]]
+        names = Names(Plot(page, x, y, PANEL_PX))
+        _fronts(names, rows.sort_values("x", ascending=better == "low"))
+        _name(names, rows)
 
 
-def _fronts(plane: Plane, scale: Scale, rows: pd.DataFrame) -> None:
+def _fronts(names: Names, rows: pd.DataFrame) -> None:
     """The rows run from the best cost to the worst."""
-    page, axes = plane.page, plane.axes
+    page, axes = names.plot.page, names.plot.axes
     for system in page.words.systems:
         own, ink = rows[rows["system"] == system], page.colour(system)
-        if own.empty:
-            continue
-        x, hollow = plane.x.at(own["x"]), own["hollow"].to_numpy()
-        y, low, high = scale.times * own[ends(scale.column)].to_numpy(float).T
+        x, y, low, high = own[["x", *ends(page.words.quantity().column)]].to_numpy(float).T
         best = (np.maximum if page.result.told["better"] > 0 else np.minimum).accumulate(y)
         axes.step(x, best, where="post", color=ink, lw=1.3)
-        plane.keep_off(np.repeat(own["x"].to_numpy(), 2)[1:], np.repeat(best, 2)[:-1])
+        names.keep_off(np.repeat(x, 2)[1:], np.repeat(best, 2)[:-1])
+        names.keep_clear(x, y)
         axes.vlines(x, low, high, ink, lw=0.8)
-        axes.plot(x[hollow], y[hollow], alpha=0.55, **game_dot(page, system, True, 4))
-        axes.plot(
-            x[~hollow], y[~hollow], label=system, zorder=3, **game_dot(page, system, size=5.5)
-        )
+        hollow = own["hollow"].to_numpy()
+        axes.plot(x[hollow], y[hollow], alpha=0.55, **page.game_dot(system, 4, hollow=True))
+        axes.plot(x[~hollow], y[~hollow], label=system, zorder=3, **page.game_dot(system, 5.5))
 
 
-def _names(plane: Plane, scale: Scale, rows: pd.DataFrame) -> None:
+def _name(names: Names, rows: pd.DataFrame) -> None:
     """Those on a front that find no room by their dots are listed under the panel."""
-    page, of = plane.page, plane.page.words.question["of"]
-    plane.keep_clear(rows["x"], rows["y"])
+    page, words = names.plot.page, names.plot.page.words
+    of, quantity = words.question["of"], words.quantity()
     rows = rows if len(rows) <= ALL_NAMED else rows[~rows["hollow"]]
     unnamed: dict[str, list[str]] = {}
     for row in rows.sort_values(["hollow", "rank"], kind="stable").to_dict("records"):
-        name, figure = page.words.label({of: row[of]}), scale.text(row[scale.column])
-        named = plane.name(row["x"], row["y"], f"{name} {figure}", page.colour(row["system"]))
+        x, y, name = row["x"], row[quantity.column], words.label({of: row[of]})
+        named = names.name(x, y, f"{name} {quantity.text(y)}", page.colour(row["system"]))
         if not named and not row["hollow"]:
-            unnamed.setdefault(row["system"], []).append(f"{name} ({figure}, at {row['x']:,g})")
-    for system, names in unnamed.items():
-        more = [f"{len(names) - MOST_LISTED:,} more"] if names[MOST_LISTED:] else []
-        listed = series([*names[:MOST_LISTED], *more])
-        told = f"Also not outclassed in {page.words.game(system)}: {listed}."
-        page.paragraph(told, SMALL_PT, colour=page.colour(system), gap=1)
+            unnamed.setdefault(row["system"], []).append(f"{name} ({quantity.text(y)}, at {x:,g})")
+    for system, rest in unnamed.items():
+        said = f"Also not outclassed in {words.game(system)}: {listed(rest, MAX_LISTED)}."
+        page.small(said, colour=page.colour(system))

@@ -1,17 +1,17 @@
 """What armour buys: a chance without it and with it."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
-from shootout.charts.captions import SAME, chance_of, subtitle
-from shootout.charts.lanes import Lanes
-from shootout.charts.page import SMALL_PT, Key, Page, chart
+from shootout.charts.axis import of_figures
+from shootout.charts.captions import SAME, chance_of
+from shootout.charts.lanes import Lanes, Row
+from shootout.charts.page import Page, chart
+from shootout.charts.rows import by_game
+from shootout.charts.theme import dot
 from shootout.errors import InputError
 from shootout.results.tables import rounded_percent
-from shootout.results.words.finding import Quantity
+from shootout.results.words import Quantity
 from shootout.results.words.terms import capital, whole_percent
 from shootout.spelling import option_text
 
@@ -26,52 +26,31 @@ def armour_gain(page: Page, measure: str = "fatal") -> None:
     pairs, base = _pairs(page, chance.column)
     worn = list(pairs["armour"].unique())
     armour = words.name(worn[0]) if len(worn) == 1 else "armour"
-    ring = {"marker": "o", "ls": "", "ms": 7, "mew": 1.6, "color": page.theme.muted}
     key = [
-        Key(capital(words.phrase("armour", base)), ring | {"mfc": page.theme.paper}),
-        Key(capital(armour) if len(worn) == 1 else "With the armour named", ring),
+        (capital(words.phrase("armour", base)), dot(page.theme.muted, page.theme.paper)),
+        (capital(armour) if len(worn) == 1 else "With the armour named", dot(page.theme.muted)),
     ]
-    said = subtitle(page, chance.term.definition, words.margin(chance))
-    page.open(_finding(page, pairs, chance, armour), said, key)
+    page.open(key=key, title=_finding(page, pairs, chance, armour), measure=measure)
 
-    # Leave room after the longest line for its figures.
-    most = 100 * np.nanmax(pairs[["before", "after"]].to_numpy(float), initial=0.05)
-    top = min(most * (1.7 if page.narrow else 1.3), 102)
     keys = [key for key in words.varied if key != "armour" or len(worn) > 1]
-    unit = capital(chance.term.words)
-    lanes, rows = Lanes.of_games(
-        page, pairs, "gain", (-0.02 * top, top), unit, ticks="{:g}%", keys=keys
-    )
-    rows, notes = lanes.not_covered(rows), dict[str, str]()
-    colours = [page.colour(system) for system in rows["system"]]
-    dot = 3 * top / (lanes.right - lanes.left)
-    before, after = 100 * rows["before"], 100 * rows["after"]
-    lanes.axes.hlines(rows["y"], before, after, colours, lw=2)
-    dots: dict[str, Any] = {"s": 48, "lw": 1.6, "ec": colours, "zorder": 3, "clip_on": False}
-    lanes.axes.scatter(before, rows["y"], fc=page.theme.paper, label="before", **dots)
-    lanes.axes.scatter(after, rows["y"], fc=colours, label="after", **dots)
-    for row in rows.to_dict("records"):
-        ends = 100 * min(row["before"], row["after"]), 100 * max(row["before"], row["after"])
+    axis = of_figures(chance, pairs[["before", "after"]], room=0.7 if page.narrow else 0.3)
+    lanes, notes = Lanes(page, by_game(page, pairs, "gain", 300, keys), axis), dict[str, str]()
+    lanes.dumbbells("before", "after")
+    for row in lanes.rows.to_dict("records"):
         was, now = whole_percent(row["before"]), whole_percent(row["after"])
-        if abs(row["gain"]) > SAME:
+        if abs(row["gain"]) <= SAME:
+            said, why = f"{was}, no change", _why(row, measure, base)
+        else:
             if was == now:
                 was, now = (rounded_percent(row[end]) for end in ("before", "after"))
-            full, why = f"{was} to {now}", "" if row["sure"] else "within the luck of the dice"
-            choices = [f"{full}, {why}" if why else full]
-        else:
-            full, why = f"{was}, no change", _why(row, measure, base)
-            choices = [f"{full}: {why}" if why else full]
-        mark = notes.get(why, FOOTNOTES[len(notes) % len(FOOTNOTES)]) if why else ""
-        which = lanes.beside(ends[0] - dot, ends[1] + dot, row["y"], *choices, full + mark)
-        if which is None:  # the line fills its lane
-            backing = {"fc": page.theme.paper, "lw": 0, "pad": 1}
-            at = lanes.px(sum(ends) / 2), row["y"]
-            page.text(*at, full + mark, page.size - 0.5, ha="center", bbox=backing)
-        if why and which != 0:
+            said, why = f"{was} to {now}", "" if row["sure"] else "within the luck of the dice"
+        mark = notes.get(why, FOOTNOTES[len(notes) % len(FOOTNOTES)])
+        choices = [f"{said}: {why}", said + mark] if why else [said]
+        if lanes.value(row["y"], [row["before"], row["after"]], choices) != choices[0]:
             notes[why] = mark
     page.top += 4
     for why, mark in notes.items():
-        page.paragraph(f"{mark} {capital(why)}.", SMALL_PT, gap=1)
+        page.small(f"{mark} {capital(why)}.")
 
 
 def _pairs(page: Page, p: str) -> tuple[pd.DataFrame, str]:
@@ -79,10 +58,8 @@ def _pairs(page: Page, p: str) -> tuple[pd.DataFrame, str]:
     frame = page.result.frame
     armours = list(frame["armour"].unique())
     base = "none" if "none" in armours else armours[0]
-    keys, bare = (
-        ["system", *(k for k in page.words.varied if k != "armour")],
-        frame["armour"] == base,
-    )
+    keys = ["system", *(key for key in page.words.varied if key != "armour")]
+    bare = frame["armour"] == base
     pairs = frame[~bare].merge(frame[bare], on=keys, suffixes=("", BARE))
     if pairs.empty:
         raise InputError(
@@ -92,18 +69,12 @@ def _pairs(page: Page, p: str) -> tuple[pd.DataFrame, str]:
     low, high = f"{p}_lo", f"{p}_hi"
     gain = pairs[p + BARE] - pairs[p]
     apart = np.maximum(pairs[low + BARE] - pairs[high], pairs[low] - pairs[high + BARE])
-    return pairs.assign(
-        before=pairs[p + BARE],
-        after=pairs[p],
-        gain=gain,
-        sure=apart > SAME,
-        not_covered=pairs["not_covered"]
-        .fillna(pairs["not_covered" + BARE].fillna(""))
-        .where(gain.isna()),
-    ), base
+    why = pairs["not_covered"].fillna(pairs["not_covered" + BARE].fillna(""))
+    pairs = pairs.assign(before=pairs[p + BARE], after=pairs[p], gain=gain, sure=apart > SAME)
+    return pairs.assign(not_covered=why.where(gain.isna())), base
 
 
-def _why(row: Mapping[Any, Any], measure: str, base: str) -> str:
+def _why(row: Row, measure: str, base: str) -> str:
     """Why armour changes nothing, as far as the result itself shows. Often it cannot say."""
     if row["before"] == 0:
         return "there was no risk to remove"

@@ -3,54 +3,38 @@
 import pandas as pd
 
 from shootout.catalogue import Spec, checked
-from shootout.charts.figures import (
-    DOTS_PX,
-    Scale,
-    ends,
-    game_dot_key,
-    game_dots,
-    missing_dots,
-    varied,
-)
-from shootout.charts.lanes import Lane, Lanes
-from shootout.charts.page import SMALL_PT, Page, chart
+from shootout.charts.axis import ends, of_figures
+from shootout.charts.dots import DOTS_PX, game_dots, missing_dots
+from shootout.charts.lanes import Lanes, Row
+from shootout.charts.page import Page, chart
+from shootout.charts.rows import match_ups, varied
 
-MOST_MATCH_UPS = 150
+TOP = Spec("", int, least=1, most=150)
 
 
 @chart
 def gaps(page: Page, top: int = 15) -> None:
     """Each game's figure on one line, for the `top` match-ups with the widest gaps."""
-    top = int(checked(Spec("", int, least=1, most=MOST_MATCH_UPS), top, "top"))
-    frame, words, scale = page.result.frame, page.words, Scale(page)
-    rows = frame.head(top)
-    some = f"The widest {len(rows)} of {len(frame):,} match-ups." if len(frame) > top else ""
-    page.open(words.headline(), scale.subtitle(some), game_dot_key(page))
+    frame, words, quantity = page.result.frame, page.words, page.words.quantity()
+    rows, column = frame.head(int(checked(TOP, top, "top"))), quantity.column
+    some = f"The widest {len(rows)} of {len(frame):,} match-ups." * (len(frame) > len(rows))
+    page.open(some, key=page.game_key(page.game_dot))
 
-    place, labels = page.match_ups(rows, "gap", top, varied(page, frame) or ["weapon"])
+    def size(row: Row) -> str:
+        return quantity.change(row["gap"]) if row["gap_lo"] > 0 or not row["gap"] else "unsure"
+
+    place, labels = match_ups(page, rows, "gap", len(rows), varied(page, frame) or ["weapon"])
+    rows = rows.assign(label=place.map(labels.__getitem__)).iloc[place.argsort()]
     figures = pd.concat(
-        rows[ends(f"{scale.column}_{system}")]
-        .astype(float)
-        .set_axis(ends(scale.column), axis=1)
-        .assign(system=system, place=place, hollow=False)
+        rows[ends(f"{column}_{system}")].set_axis(ends(column), axis=1).assign(system=system)
         for system in words.systems
-    )
-    lanes = Lanes(
-        page,
-        [Lane("", label) for label in labels],
-        scale.limits(figures[ends(scale.column)]),
-        scale.unit,
-        ticks=scale.ticks,
-        lane_px=DOTS_PX,
-        aside=["Gap, points" if scale.quantity.is_chance else "Gap"],
-    )
-    game_dots(lanes, scale, figures.assign(y=lanes.y[figures["place"]]))
-    for y, gap, least in zip(lanes.y[place], rows["gap"], rows["gap_lo"], strict=True):
-        lanes.put(0, y, scale.quantity.change(gap) if least > 0 or not gap else "unsure")
-
-    page.top += 8
-    missing_dots(page, [s for s in words.systems if rows[f"{scale.column}_{s}"].isna().any()])
+    ).astype(dict.fromkeys(ends(column), float))
+    axis = of_figures(quantity, figures[ends(column)])
+    aside = {"Gap, points" if quantity.is_chance else "Gap": size}
+    lanes = Lanes(page, rows[["label", "gap", "gap_lo"]], axis, aside, lane_px=DOTS_PX)
+    game_dots(lanes, quantity, figures.join(lanes.rows["y"]).assign(hollow=False))
+    missing_dots(page, [s for s in words.systems if rows[f"{column}_{s}"].isna().any()])
     pairs = page.result.details["agreement"].dropna().to_dict("records")
     if taus := [f"{words.games([p['system'], p['other']])}, {p['tau']:.2f}" for p in pairs]:
         agreement = "How alike they order the weapons, from 1 (the same) to -1 (reversed)"
-        page.paragraph(f"{agreement}: {'; '.join(taus)}.", SMALL_PT, gap=0)
+        page.small(f"{agreement}: {'; '.join(taus)}.")

@@ -1,208 +1,212 @@
-"""The usual layout: a heading for each match-up, a lane for each game, and one scale for all."""
+"""The usual layout: a labelled lane for each row of a frame, and the marks that go in lanes."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.ticker import MaxNLocator
 
+from shootout.charts.axis import Axis, ends
 from shootout.charts.lettering import height_px, line_px, width_px, wrapped
-from shootout.charts.page import Page
-from shootout.charts.plane import Axis
-from shootout.charts.theme import ink_on
-from shootout.results.words.terms import gap
+from shootout.charts.page import Key, Page
+from shootout.charts.theme import PALE, dot, ink_on
+from shootout.results.words.terms import whole_percent
 
 TALL = 900  # pixels, past which the scale is at the top too
-TICK_ROOM = 62
+BAR_PX, STACK_PX, GAP = 15, 18, 14
+ROOMY_PX = 29  # a lane with room for a figure above its mark
+Row = Mapping[Any, Any]
 
 
-class Lane(NamedTuple):
-    heading: str  # lanes in a row that share it are a group
-    label: str
-    colour: str = ""
-    notes: Sequence[str] = ()  # small lines under the label
+def labelled(page: Page, rows: pd.DataFrame, size: float) -> tuple[pd.DataFrame, float]:
+    """With each `label` and its `small_print` wrapped, and where the lanes start beside them."""
+    room, small = max(0.36 * page.width, 120), size - 1.5
+    labels = [wrapped(label, room, size) for label in rows["label"]]
+    under = rows["small_print"] if "small_print" in rows else [()] * len(rows)
+    under = ["\n".join(wrapped(line, room, small) for line in lines) for lines in under]
+    widths = [width_px(each, size) for each in labels] + [width_px(each, small) for each in under]
+    return rows.assign(label=labels, small_print=under), page.left + 8 + max(widths, default=0)
+
+
+def dumbbell_key(page: Page, ink: str, ring: str = "Before", spot: str = "After") -> Key:
+    interval = {"color": ink, "lw": 7, "alpha": PALE, "solid_capstyle": "butt"}
+    return [(ring, dot(ink, page.theme.paper)), (spot, dot(ink)), *page.interval_key(interval)]
 
 
 class Lanes:
-    """`axes` has the figures along x, and the page's pixels along y. `y` has each lane's middle.
+    """Each row has a `label`, and may have a `heading`, a `label_ink` and lines of `small_print`.
 
-    `aside` are headings for columns of text at the right, which `put` fills. `ticks` is the format
-    of the scale's figures, or an Axis that places them.
+    `aside` gives each column of text at the right: its heading, and the text of a row. With
+    `titles`, the lanes are split into so many panels, and `panel` moves on from the first.
+
+    `rows` are those that are covered. Each has its `y` and `height`, and its game's `ink`.
     """
 
     def __init__(
         self,
         page: Page,
-        lanes: Sequence[Lane],
-        limits: tuple[float, float],
-        unit: str = "",
+        rows: pd.DataFrame,
+        axis: Axis,
+        aside: Mapping[str, Callable[[Row], str]] = {},
         *,
-        ticks: str | Axis | None = "{:g}",
-        lane_px: float = 20,
-        aside: Sequence[str] = (),
+        titles: Sequence[str] = ("",),
+        lane_px: float = 0,
+        size: float = 0,
     ) -> None:
-        self.page, self.limits, size = page, limits, page.size
-        whole = page.right - page.left
-        labels = [wrapped(lane.label, 0.36 * whole, size) for lane in lanes]
-        self._aside = 54 if page.narrow else 70
-        small = size - 1.5
-        notes = ["\n".join(wrapped(n, 0.36 * whole, small) for n in lane.notes) for lane in lanes]
-        widths = [width_px(label, size) for label in labels] + [width_px(n, small) for n in notes]
-        self.left = page.left + 8 + max(widths, default=0)
-        self.right = page.right - (self._aside * len(aside) or 16)
-        heads = [wrapped(head, self._aside - 2, size - 1.5) for head in aside]
-        tall = ticks is not None and len(lanes) * lane_px > TALL
-        page.top += max(
-            [line_px(size) + 4 if tall else 0, *(height_px(h, size - 1.5) for h in heads)]
-        )
-        for column, head in enumerate(heads):
-            page.text(
-                self._column(column),
-                page.top,
-                head,
-                size - 1.5,
-                colour=page.theme.muted,
-                ha="center",
-                va="bottom",
-            )
+        self.page, self.size = page, size or page.size
+        self._lane_px = lane_px or (ROOMY_PX if page.narrow else 20)
+        rows, self._start = labelled(page, rows, self.size)
+        column_px, small = 54 if page.narrow else 70, page.size - 1.5
+        end = page.right - (column_px * len(aside) or 16 * (axis.marks != {}))
+        self._pitch = (end - self._start + GAP) / len(titles)
+        self._overhang = 0 if aside or titles[1:] else page.right - end
 
-        top, middles, heading = page.top, list[float](), ""
-        self.heights = list[float]()
-        for lane, label, note in zip(lanes, labels, notes, strict=True):
-            if lane.heading != heading:
-                heading, page.top = lane.heading, page.top + (8 if middles else 3)
-                lines = wrapped(heading, whole, size, bold=True)
-                backing = {"fc": page.theme.paper, "lw": 0, "pad": 1}
-                page.text(page.left, page.top, lines, bold=True, va="top", bbox=backing)
-                page.top += height_px(lines, size) + 1
-            under = height_px(note, small)
-            height = max(lane_px, height_px(label, size) + under + (7 if note else 2))
-            middles.append(page.top + height / 2)
-            self.heights.append(height)
-            page.text(self.left - 7, middles[-1] - under / 2, label, colour=lane.colour, ha="right")
-            if note:
-                y = middles[-1] + height_px(label, size) / 2
-                page.text(self.left - 7, y, note, small, colour=page.theme.muted, ha="right")
+        heads = [wrapped(head, column_px - 2, small) for head in aside]
+        titles = [wrapped(title, self._pitch - 4, page.size, True) for title in titles]
+        page.top += max([height_px(h, small) for h in heads] + [*map(self._height, titles)])
+        for place, title in enumerate(titles):
+            x = self._start + (place + 0.5) * self._pitch - GAP / 2
+            page.text(x, page.top - 4, title, bold=True, ha="center", va="baseline")
+        columns = [end + (place + 0.55) * column_px for place in range(len(aside))]
+        for x, head in zip(columns, heads, strict=True):
+            page.text(x, page.top, head, small, colour=page.theme.muted, ha="center", va="bottom")
+        self._is_tall = axis.marks != {} and len(rows) * self._lane_px > TALL
+        page.top += line_px(page.size) + 4 if self._is_tall else 0
+
+        self._top = page.top
+        places = np.reshape([*self._labels(rows)], (-1, 2))
+        self._bottom = page.top + 3
+        rows = rows.assign(y=places[:, 0], height=places[:, 1])
+        has_games = "system" in rows
+        rows["ink"] = [*map(page.colour, rows["system"])] if has_games else page.theme.muted
+        self.panel(0, axis)
+        gaps = rows["not_covered"] if "not_covered" in rows else pd.Series(None, rows.index, object)
+        for y, why in zip(rows["y"][gaps.notna()], gaps.dropna(), strict=True):
+            self.remark(y, page.words.gap(why).long, page.words.gap(why).short, "none")
+        self.rows = rows[gaps.isna()].copy()
+        for x, text in zip(columns, aside.values(), strict=True):
+            for row in self.rows.to_dict("records"):
+                page.text(x, row["y"], text(row), ha="center")
+
+    def _height(self, words: str) -> float:
+        return height_px(words, self.size)
+
+    def _labels(self, rows: pd.DataFrame) -> Iterator[tuple[float, float]]:
+        """Writes them down the page, and gives each lane's middle and height."""
+        page, heading, x, small = self.page, "", self._start - 7, self.size - 1.5
+        for row in rows.filter(["heading", "label", "label_ink", "small_print"]).to_dict("records"):
+            if row.get("heading", "") != heading:
+                heading, page.top = row["heading"], page.top + (8 if page.top > self._top else 3)
+                page.paragraph(heading, gap=1, bold=True, backing=page.theme.paper)
+            label, under = row["label"], row["small_print"]
+            above, below = self._height(label), height_px(under, small)
+            height = max(self._lane_px, above + below + (7 if under else 2 * ("\n" in label)))
+            y = page.top + height / 2
+            page.text(x, y - below / 2, label, self.size, colour=row.get("label_ink"), ha="right")
+            if under:
+                page.text(x, y + above / 2, under, small, colour=page.theme.muted, ha="right")
             page.top += height
-        page.top += 3
-        self.y = np.array(middles)
-        self.axes = page.axes(self.left, top, self.right - self.left, page.top - top)
-        self.axes.set(xlim=limits, ylim=(page.top, top), yticks=[], xticks=[], autoscale_on=False)
-        if ticks is not None:
-            self._scale(ticks, tall)
-        if tall and aside:
-            self._clear_corner()
-        if unit:
-            room = 2 * min(self._middle - page.left, page.right - self._middle)
-            lines = wrapped(unit, room, size - 0.5)
-            page.text(
-                self._middle,
-                page.top,
-                lines,
-                size - 0.5,
-                colour=page.theme.muted,
-                ha="center",
-                va="top",
-            )
-            page.top += height_px(lines, size - 0.5)
+            yield y, height
 
-    @classmethod
-    def of_games(
-        cls,
-        page: Page,
-        frame: pd.DataFrame,
-        by: str | None,
-        *rest: Any,
-        most: int = 300,
-        keys: Sequence[str] | None = None,
-        **options: Any,
-    ) -> tuple["Lanes", pd.DataFrame]:
-        """A lane for each row of the frame, which comes back in the lanes' order with their `y`."""
-        match_up, labels = page.match_ups(frame, by, most, keys)
-        game = frame["system"].astype(object).map(page.words.systems.index)
-        order = np.lexsort((game, match_up))
-        frame, alone = frame.iloc[order], len(page.words.systems) == 1 and any(labels)
-        lanes = [
-            Lane("", labels[m]) if alone else Lane(labels[m], page.words.game(s), page.colour(s))
-            for m, s in zip(match_up.iloc[order], frame["system"], strict=True)
-        ]
-        if alone:
-            (system,) = page.words.systems
-            page.paragraph(page.words.game(system), page.size, True, page.colour(system), gap=0)
-        made = cls(page, lanes, *rest, **options)
-        return made, frame.assign(y=made.y)
+    def panel(self, place: int, axis: Axis) -> None:
+        """Marks go in this one from now on. Its `axes` have the page's pixels along y."""
+        page, foot = self.page, self.page.top
+        self.axis, self.left = axis, self._start + place * self._pitch
+        self.right = self.left + self._pitch - GAP
+        self.axes = page.axes(self.left, self._top, self.right, self._bottom)
+        self.axes.set(ylim=(self._bottom, self._top), yticks=[])
+        axis.lay_along(self.axes, self.right - self.left, page.size - 0.5)
+        self.axes.tick_params(labeltop=self._is_tall)
+        self.axes.grid(axis="x")
+        page.top = self._bottom + (0 if axis.marks == {} else line_px(page.size) + 5)
+        page.caption(self.left, self.right, axis.unit)
+        page.top = max(page.top, foot)
 
-    def px(self, x: float) -> float:
+    def px(self, x: Any) -> Any:
         """Where a figure falls on the page."""
-        low, high = self.limits
-        return self.left + (x - low) / (high - low) * (self.right - self.left)
+        return self.axis.px(x, self.left, self.right)
 
-    def within(self, start: float, end: float, y: float, words: str, fill: Any) -> None:
-        """On a bar, if it fits there."""
-        size, left, right = self.page.size - 0.5, self.px(start), self.px(end)
-        if width_px(words, size) + 3 <= right - left:
-            self.page.text((left + right) / 2, y, words, size, colour=ink_on(fill), ha="center")
+    def bars(
+        self, column: str, thickness: float = BAR_PX, whiskers: bool = True, **style: Any
+    ) -> None:
+        """With whiskers, if the rows have an interval. `y` may move them within their lanes."""
+        rows = self.rows.reindex(columns=ends(column)).astype(float)
+        style = {"y": self.rows["y"], "color": self.rows["ink"], "label": column, **style}
+        self.axes.barh(width=rows[column].fillna(0), height=thickness, **style)
+        if whiskers:
+            self.whiskers(style["y"], *rows.to_numpy().T[1:])
 
-    def beside(self, start: float, end: float, y: float, *choices: str, **style: Any) -> int | None:
-        """The first of the choices that fits after a mark, or else before it. Gives which."""
-        page, size = self.page, self.page.size - 0.5
-        after, before = self.px(end) + 8, self.px(start) - 8
-        edge = page.right if page.right - self.right < self._aside else self.right
-        style = {"bbox": {"fc": page.theme.paper, "lw": 0, "pad": 0.5}, **style}
-        for which, words in enumerate(choices):
-            if (fits := after + width_px(words, size) <= edge) or before - width_px(
-                words, size
-            ) >= self.left:
-                page.text(
-                    after if fits else before,
-                    y,
-                    words,
-                    size,
-                    ha="left" if fits else "right",
-                    **style,
-                )
-                return which
-        return None
+    def whiskers(self, y: Any, low: Any, high: Any) -> None:
+        self.axes.hlines(y, low, high, color=self.page.theme.ink, lw=0.9, zorder=4)
+
+    def stack(self, shares: Mapping[str, tuple[Any, str]]) -> None:
+        """Chances end to end, in per cent where there is room. Each has its figures and colour."""
+        starts, ys, size = np.zeros(len(self.rows)), self.rows["y"], self.size - 0.5
+        for name, (chances, fill) in shares.items():
+            chances = np.asarray(chances, float)
+            self.axes.barh(ys, chances, STACK_PX, starts, color=fill, label=name)
+            for start, chance, y in zip(starts, chances, ys, strict=True):
+                words, left = whole_percent(round(chance, 9))[:-1], self.px(start)
+                if width_px(words, size) + 3 <= (width := self.px(start + chance) - left):
+                    self.page.text(
+                        left + width / 2, y, words, size, colour=ink_on(fill), ha="center"
+                    )
+            starts = starts + chances
+
+    def dumbbells(self, ring: str, spot: str) -> None:
+        """A ring at one column, joined to a dot at another, which lies on its interval."""
+        for ink, own in self.rows.groupby("ink", sort=False):
+            marks = own.reindex(columns=["y", ring, *ends(spot)]).to_numpy(float)
+            y, before, after, low, high = marks.T
+            self.axes.hlines(y, low, high, ink, lw=7, alpha=PALE)
+            self.axes.hlines(y, before, after, ink, lw=2)
+            self.axes.plot(before, y, label="ring", **dot(str(ink), self.page.theme.paper))
+            self.axes.plot(after, y, label="dot", **dot(str(ink)))
+
+    def values(
+        self, marks: Sequence[str], text: Callable[[Row], Sequence[str]], **how: Any
+    ) -> None:
+        """Beside the marks of those columns. `text` gives a row's wordings, the longest first."""
+        for row in self.rows.to_dict("records"):
+            self.value(row["y"], [row.get(mark) for mark in marks], text(row), **how)
+
+    def bar_values(self, column: str, text: Callable[[Row], Sequence[str]]) -> None:
+        """At the end of each bar, or else on it."""
+        for row in self.rows.to_dict("records"):
+            marks, choices = [0, *map(row.get, ends(column))], text(row)
+            if not self.beside(row["y"], marks, choices, gap=4, backing=""):
+                x, ink = self.px(row[column] / 2), ink_on(row["ink"])
+                self.page.text(x, row["y"], choices[-1], self.size - 0.5, colour=ink, ha="center")
+
+    def value(self, y: float, marks: Sequence[Any], choices: Sequence[str], **how: Any) -> str:
+        """Beside the marks, or else over their middle. Gives the choice that it wrote."""
+        if fitting := self.beside(y, marks, choices, **how):
+            return fitting
+        half = width_px(choices[-1], self.size - 1) / 2
+        x = np.clip(np.mean(self._span(marks)), self.left + half, self.right - half)
+        y, paper = y - 11 * (self._lane_px >= ROOMY_PX), self.page.theme.paper
+        self.page.text(x, y, choices[-1], self.size - 1, ha="center", backing=paper)
+        return choices[-1]
+
+    def beside(
+        self, y: float, marks: Sequence[Any], choices: Sequence[str], gap: float = 8, **style: Any
+    ) -> str:
+        """Writes the first choice that fits after the marks or before them, and gives it."""
+        (start, end), size = self._span(marks), self.size - 0.5
+        style = {"backing": self.page.theme.paper, **style}
+        for words in choices:
+            if end + gap + width_px(words, size) <= self.right + self._overhang:
+                self.page.text(end + gap, y, words, size, **style)
+                return words
+            if start - gap - width_px(words, size) >= self.left:
+                self.page.text(start - gap, y, words, size, ha="right", **style)
+                return words
+        return ""
 
     def remark(self, y: float, *choices: str) -> None:
         """In a lane that has nothing to draw."""
-        start = self.limits[0]
-        self.beside(start, start, y, *choices, colour=self.page.theme.muted, style="italic")
+        self.beside(y, [self.axis.low], choices, colour=self.page.theme.muted, style="italic")
 
-    def not_covered(self, frame: pd.DataFrame) -> pd.DataFrame:
-        """Says so in those lanes, and gives the other rows."""
-        for y, why in frame[["y", "not_covered"]].dropna().to_numpy():
-            self.remark(y, gap(why).long, gap(why).short, "none")
-        return frame[frame["not_covered"].isna()]
-
-    def put(self, column: int, y: float, words: str) -> None:
-        self.page.text(self._column(column), y, words, ha="center")
-
-    @property
-    def _middle(self) -> float:
-        return (self.left + self.right) / 2
-
-    def _column(self, column: int) -> float:
-        return self.right + (column + 0.55) * self._aside
-
-    def _scale(self, form: str | Axis, at_top_too: bool) -> None:
-        low, high = self.limits
-        bins = max(int((self.right - self.left) / TICK_ROOM), 2)
-        if isinstance(form, Axis):
-            self.axes.set_xticks(*form.ticks(bins))
-        else:
-            values = MaxNLocator(bins, steps=[1, 2, 2.5, 5, 10]).tick_values(low, high)
-            edge = 1e-9 * (high - low)
-            ticks = [round(each, 10) + 0.0 for each in values if low - edge <= each <= high + edge]
-            self.axes.set_xticks(ticks, [form.format(tick) for tick in ticks])
-        self.axes.tick_params(labeltop=at_top_too)
-        self.axes.grid(axis="x", color=self.page.theme.faint, lw=0.7)
-        self.page.top += line_px(self.page.size) + 5
-
-    def _clear_corner(self) -> None:
-        """The upper scale's last figure gives way to the heading beside it."""
-        ticks = zip(self.axes.get_xticks(), self.axes.xaxis.get_major_ticks(), strict=True)
-        for place, tick in ticks:
-            if self.px(place) + width_px(tick.label1.get_text(), self.page.size) / 2 > self.right:
-                tick.label2.set_visible(False)
+    def _span(self, marks: Sequence[Any]) -> tuple[float, float]:
+        places = self.px(np.array(marks, float))
+        return np.nanmin(places), np.nanmax(places)

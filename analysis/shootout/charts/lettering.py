@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 
@@ -71,3 +71,17 @@ def unlettered(words: str) -> str:
     fonts = [get_font(findfont(FontProperties(family=[family]))) for family in font_families()]
     letters = dict.fromkeys("".join(words.split()))
     return "".join(c for c in letters if not any(font.get_char_index(ord(c)) for font in fonts))
+
+
+def apart(wanted: Sequence[float], sizes: Sequence[float], start: float, end: float) -> list[float]:
+    """Middles near those wanted, which are in order, so that no two texts touch."""
+    middles, edge = list[float](), start
+    for middle, size in zip(wanted, sizes, strict=True):
+        middles.append(max(middle, edge + size / 2))
+        edge = middles[-1] + size / 2
+    edge = min(end, (edge + wanted[-1] + sizes[-1] / 2) / 2)  # so that both sides give way
+    edge = max(edge, start + sum(sizes))
+    for place in reversed(range(len(middles))):
+        middles[place] = min(middles[place], edge - sizes[place] / 2)
+        edge = middles[place] - sizes[place] / 2
+    return middles

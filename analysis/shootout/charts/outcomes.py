@@ -1,43 +1,43 @@
 """What one attack does, with the games on one scale."""
 
-import numpy as np
+from functools import partial
 
-from shootout.charts.lanes import Lanes
-from shootout.charts.page import Key, Page, chart
+import pandas as pd
+
+from shootout.charts.axis import Axis
+from shootout.charts.lanes import STACK_PX, Lanes, Row
+from shootout.charts.page import Page, chart
+from shootout.charts.rows import by_game
+from shootout.charts.theme import square
 from shootout.results.words.layouts import heading
 from shootout.results.words.terms import OUTCOMES, PER_HIT, capital, whole_percent
 
 # From the left: each outcome, and the event that it ends at.
 BANDS = {"dead": "kill", "down": "down", "stunned": "stun", "hurt": "harm", "unhurt": "hit"}
-BAR_PX = 18
 
 
 @chart
 def outcomes(page: Page) -> None:
     """A stacked bar for each game and match-up: killed, knocked out, stunned, wounded or unhurt."""
     result, words, theme = page.result, page.words, page.theme
-    key = [Key(OUTCOMES[outcome], {"color": theme.severity(outcome)}) for outcome in BANDS]
+    key = [(OUTCOMES[outcome], square(theme.severity(outcome))) for outcome in BANDS]
     per = PER_HIT * words.leads_per_hit
     whole = "hits." if per or result.per_hit else "attacks. The rest miss."
-    subtitle = f"{words.asked()} Per cent of {whole}"
-    page.open(words.headline(), f"{subtitle} {words.margin(words.quantity())}", key)
+    page.open(f"Per cent of {whole}", key=key)
 
     names = [name + per for name in ("out", "fatal") if f"p_{name}" in result.frame]
-    asides = [words.quantity(name) for name in (*names, *["down"] * bool(per))]
-    heads = [capital(heading(words, each).removesuffix(" per hit")) for each in asides]
-    by = words.quantity().column
-    lanes, rows = Lanes.of_games(
-        page, result.frame, by, (0, 100), ticks=None, lane_px=BAR_PX + 4, aside=heads
-    )
-    rows = lanes.not_covered(rows).assign(p_hit_per_hit=1.0).dropna(subset=f"p_down{per}")
-    lanes.axes.barh(rows["y"], 100, BAR_PX, fc="none", ec=theme.faint, lw=0.7, clip_on=False)
-    starts = np.zeros(len(rows))
-    for outcome, event in BANDS.items():
-        ends, fill = 100 * rows[f"p_{event}{per}"].to_numpy(float), theme.severity(outcome)
-        lanes.axes.barh(rows["y"], ends - starts, BAR_PX, starts, color=fill, label=outcome)
-        for start, end, y in zip(starts, ends, rows["y"], strict=True):
-            lanes.within(start, end, y, whole_percent((end - start) / 100)[:-1], fill)
-        starts = ends
-    for column, aside in enumerate(asides):
-        for y, chance in rows[["y", aside.column]].dropna().to_numpy():
-            lanes.put(column, y, whole_percent(chance))
+    aside = {
+        capital(heading(words, each).removesuffix(" per hit")): partial(_percent, each.column)
+        for each in map(words.quantity, (*names, *["down"] * bool(per)))
+    }
+    rows = by_game(page, result.frame, words.quantity().column, most=300)
+    lanes = Lanes(page, rows, Axis(0, 1, marks={}), aside, lane_px=STACK_PX + 4)
+    rows = lanes.rows = lanes.rows.assign(p_hit_per_hit=1.0).dropna(subset=f"p_down{per}")
+    lanes.axes.barh(rows["y"], 1, STACK_PX, fc="none", ec=theme.faint, lw=0.7, clip_on=False)
+    ends = rows[[f"p_{event}{per}" for event in BANDS.values()]].set_axis(list(BANDS), axis=1)
+    shares = ends.diff(axis=1).fillna(ends).clip(lower=0)
+    lanes.stack({outcome: (shares[outcome], theme.severity(outcome)) for outcome in BANDS})
+
+
+def _percent(column: str, row: Row) -> str:
+    return "" if pd.isna(row[column]) else whole_percent(row[column])

@@ -18,7 +18,7 @@ from shootout.errors import InputError
 from shootout.files import Output
 from shootout.results.provenance import Provenance
 
-MOST_PIXELS = 2**16 - 1  # a side of an image, which matplotlib can draw
+MAX_PIXELS = 2**16 - 1  # a side of an image, which matplotlib can draw
 MARK = rb'\{"shootout": "\d'  # the start of the provenance
 # For each format: the field that takes the provenance, and what would date the file.
 METADATA: dict[str, tuple[str, dict[str, None]]] = {
@@ -88,7 +88,7 @@ def _saved(figure: Figure, target: Any, **options: Any) -> None:
         field, undated = METADATA[form]
         about = {"Title": figure.get_label(), field: json.dumps(provenance)} if provenance else {}
         options["metadata"] = {**about, **undated, **(options.get("metadata") or {})}
-    most = int(MOST_PIXELS / max(figure.get_size_inches()))
+    most = int(MAX_PIXELS / max(figure.get_size_inches()))
     if form == "png" and "dpi" not in options and dpi > most:
         logging.getLogger("shootout").warning(
             f"This chart is so tall that it is drawn at {most} dpi."

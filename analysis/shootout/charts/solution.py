@@ -1,21 +1,20 @@
 """Where along a stat the goal is met."""
 
-from typing import Any
-
 import pandas as pd
 
 from shootout.balance.solve import stretch
-from shootout.charts.figures import Scale, ends, lane_px, value, varied
-from shootout.charts.lanes import TICK_ROOM, Lanes
-from shootout.charts.page import Key, Page, chart
-from shootout.charts.plane import Axis, Plane, columns, write
+from shootout.charts.axis import Axis, ends, of_figures
+from shootout.charts.lanes import Lanes
+from shootout.charts.page import Page, chart
+from shootout.charts.panels import Plot, band_key, panels
+from shootout.charts.rows import by_game, match_ups, varied
+from shootout.charts.theme import Style
 from shootout.results.words.terms import capital, series
 
-MOST_PANELS, MOST_MATCH_UPS, MOST_STRETCHES = 6, 150, 3
+MAX_PANELS, MAX_MATCH_UPS, MAX_STRETCHES = 6, 150, 3
 PANEL_PX = 150
-BAND = 0.15
-BOLD: dict[str, Any] = {"lw": 4.5, "solid_capstyle": "butt"}
-GOAL: dict[str, Any] = {"lw": 1, "ls": "--"}
+BOLD: Style = {"lw": 4.5, "solid_capstyle": "butt"}
+GOAL: Style = {"lw": 1, "ls": "--"}
 ALPHAS = {"fits": 1.0, "undecided": 0.35}
 VERDICTS = {"fits": "Meets the goal", "undecided": "Too close to tell"}
 
@@ -23,62 +22,40 @@ VERDICTS = {"fits": "Meets the goal", "undecided": "Too close to tell"}
 @chart
 def solution(page: Page) -> None:
     """A few match-ups get their whole curves. More get only the stretches that meet the goal."""
-    frame, words, scale = page.result.frame, page.words, Scale(page)
-    keys = varied(page, frame)
-    match_up, labels = page.match_ups(frame, "least", MOST_MATCH_UPS, keys)
-    curves = len(labels) <= MOST_PANELS
-    key = page.game_key() if curves else []
-    for verdict, alpha in ALPHAS.items():
-        if (frame["verdict"] == verdict).any():
-            key.append(Key(VERDICTS[verdict], {"color": page.theme.muted, "alpha": alpha, **BOLD}))
-    key += [Key("Goal", {"color": page.theme.ink, **GOAL})] if curves else []
-    if curves and not words.made["exact"]:
-        key.append(Key("Margin for luck", {"color": page.theme.muted, "alpha": BAND}))
-    page.open(words.headline(), scale.subtitle(), key)
-
-    low, high = words.question["between"]
+    frame, words, keys = page.result.frame, page.words, varied(page, page.result.frame)
+    match_up, labels = match_ups(page, frame, "least", MAX_MATCH_UPS, keys)
+    verdicts = (verdict for verdict in VERDICTS if (frame["verdict"] == verdict).any())
+    key = [(VERDICTS[v], {"color": page.theme.muted, "alpha": ALPHAS[v], **BOLD}) for v in verdicts]
+    (low, high), unit = words.question["between"], capital(words.parameter(words.question["vary"]))
     if page.result.told["whole"]:
-        x = Axis(low - 0.5, high + 0.5, whole=True)
+        x = Axis(low - 0.5, high + 0.5, unit, whole=True)
     else:
-        x = Axis(low, high, log=0 < 10 * low <= high)
-    unit = capital(words.parameter(words.question["vary"]))
-    if not curves:
-        _stretches(page, scale, keys, x, unit)
+        x = Axis(low, high, unit, log=0 < 10 * low <= high)
+    if len(labels) > MAX_PANELS:
+        page.open(key=key)
+        _stretches(page, keys, x)
         return
 
+    goal = "Goal", {"color": page.theme.ink, **GOAL}
+    page.open(key=[*page.game_key(), *key, goal, *band_key(page)])
     scan = page.result.details["scan"]
-    y = Axis(*scale.limits(scan[[*ends("figure"), "aim"]]), scale.ticks)
-    spans = columns(page, 1 if page.narrow or len(labels) == 1 else 2)
-    for first in range(0, len(labels), len(spans)):
-        panels, top, bottoms = list(enumerate(spans, first))[: len(labels) - first], page.top, []
-        for place, span in panels:
-            page.top = top
-            write(page, span, labels[place], bold=True)
-            bottoms.append(page.top)
-        top = max(bottoms)  # so that the panels of a row are level
-        for place, span in panels:
-            page.top, rows = top, frame[match_up == place]
-            if rows["not_covered"].isna().any():
-                plane = Plane(page, span, PANEL_PX, x, y, (unit, scale.unit))
-                _curves(plane, scale, scan.merge(rows[keys].head(1), on=keys) if keys else scan)
-            for system, own in rows.groupby("system", sort=False):
-                answer = f"{words.game(system)}: {_told(scale, own)[0]}"
-                write(page, span, answer, colour=page.colour(system))
-            bottoms.append(page.top)
-        page.top = max(bottoms) + 10
+    y = of_figures(words.quantity(), scan[[*ends("figure"), "aim"]])
+    for place in panels(page, labels, min(len(labels), 2)):
+        rows = frame[match_up == place]
+        if rows["not_covered"].isna().any():
+            _curves(Plot(page, x, y, PANEL_PX), scan.merge(rows[keys].head(1)) if keys else scan)
+        for system, own in rows.groupby("system", sort=False):
+            answer = f"{words.game(system)}: {_wordings(page, own)[0]}"
+            page.paragraph(answer, gap=1, colour=page.colour(system))
 
 
-def _curves(plane: Plane, scale: Scale, scan: pd.DataFrame) -> None:
-    page, axes = plane.page, plane.axes
-    steps: dict[str, Any] = {"drawstyle": "steps-mid", "clip_on": False}
+def _curves(plot: Plot, scan: pd.DataFrame) -> None:
+    page, axes = plot.page, plot.axes
+    steps: Style = {"drawstyle": "steps-mid", "clip_on": False}
     for system, points in scan.groupby("system", sort=False):
-        ink, x = page.colour(system), plane.x.at(points["value"])
-        y, low, high, aim = (
-            scale.times * points[c].astype(float) for c in (*ends("figure"), "aim")
-        )
-        axes.fill_between(x, low, high, color=ink, alpha=BAND, lw=0, step="mid")
-        axes.plot(x, y, color=ink, lw=1.2, label=str(system), **steps)
-        axes.plot(x, aim, color=page.theme.ink, zorder=3, **GOAL, **steps)
+        ink, x, y = page.colour(system), points["value"], points["figure"].astype(float)
+        plot.curve(points, "value", "figure", color=ink, lw=1.2, label=system, **steps)
+        axes.plot(x, points["aim"].astype(float), color=page.theme.ink, zorder=3, **GOAL, **steps)
         for verdict, alpha in ALPHAS.items():
             met = y.where(points["verdict"] == verdict)
             axes.plot(x, met, color=ink, alpha=alpha, **BOLD, **steps)
@@ -86,39 +63,34 @@ def _curves(plane: Plane, scale: Scale, scan: pd.DataFrame) -> None:
             axes.plot(x, alone, "s", color=ink, alpha=alpha, ms=4.5, clip_on=False)
 
 
-def _stretches(page: Page, scale: Scale, keys: list[str], x: Axis, unit: str) -> None:
-    frame = page.result.frame
+def _stretches(page: Page, keys: list[str], x: Axis) -> None:
+    frame, half = page.result.frame, 0.5 * x.whole
     frame = frame.assign(curve=frame.groupby(["system", *keys], sort=False, dropna=False).ngroup())
-    firsts = frame.drop_duplicates("curve")
-    lanes, rows = Lanes.of_games(
-        page, firsts, "least", x.limits, unit, keys=keys, lane_px=lane_px(page)
-    )
-    lanes.axes.set_xticks(*x.ticks((lanes.right - lanes.left) / TICK_ROOM))
-    half = 0.5 if x.whole else 0
-    for curve, y in lanes.not_covered(rows)[["curve", "y"]].to_numpy():
+    lanes = Lanes(page, by_game(page, frame.drop_duplicates("curve"), "least", keys=keys), x)
+    for curve, y, ink in lanes.rows[["curve", "y", "ink"]].to_numpy():
         own = frame[frame["curve"] == curve]
         if own["least"].isna().all():
-            lanes.remark(y, *_told(scale, own))
+            lanes.remark(y, *_wordings(page, own))
             continue
-        for row in own.to_dict("records"):
-            ink, alpha = page.colour(row["system"]), ALPHAS[row["verdict"]]
-            span = x.at([row["least"] - half, row["most"] + half])
+        spans = own[["least", "most"]].add([-half, half]).to_numpy(float)
+        for span, alpha in zip(spans, own["verdict"].map(ALPHAS), strict=True):
             lanes.axes.plot(span, [y, y], color=ink, alpha=alpha, marker="|", ms=4.5, **BOLD)
-        start, end = x.at([own["least"].min() - half, own["most"].max() + half])
-        value(lanes, start, end, y, *_told(scale, own))
+        lanes.value(y, [*spans.flat], _wordings(page, own))
 
 
-def _told(scale: Scale, rows: pd.DataFrame) -> list[str]:
-    """One game's answer in one match-up, the longest wording first."""
+def _wordings(page: Page, rows: pd.DataFrame) -> list[str]:
+    """One game's answer in one match-up, the longest first."""
     first = rows.iloc[0]
     if first["verdict"] == "not covered":
         return ["no rule or stats for it"]
     if first["verdict"] == "nothing fits":
-        nearest = f"{scale.text(first['figure_at_nearest'])}, at {first['nearest']:g}"
+        nearest = (
+            f"{page.words.quantity().text(first['figure_at_nearest'])}, at {first['nearest']:g}"
+        )
         return [f"not met at these values; the nearest is {nearest}", "not met here"]
     fits = rows[rows["verdict"] == "fits"]
     met = "met at" if len(fits) else "perhaps met at"
     spans = [stretch(row) for row in (fits if len(fits) else rows).to_dict("records")]
     short = spans[0] + (" and more" if spans[1:] else "")
-    every = short if len(spans) > MOST_STRETCHES else series(spans, "or")
+    every = short if len(spans) > MAX_STRETCHES else series(spans, "or")
     return [f"{met} {every}", short if len(fits) else f"{short}?"]

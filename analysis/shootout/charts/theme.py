@@ -4,7 +4,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import matplotlib as mpl
-from matplotlib.colors import to_rgb
+from matplotlib.colors import LinearSegmentedColormap, to_rgb
 from matplotlib.font_manager import fontManager
 
 # For Chinese, Japanese and Korean names, as each platform calls its font.
@@ -14,6 +14,8 @@ WIDE_FONTS = (
     *("PingFang SC", "Hiragino Sans", "Apple SD Gothic Neo", "Arial Unicode MS"),
 )
 SEVERITIES = "dead", "down", "stunned", "hurt", "unhurt"
+PALE = 0.3
+Style = dict[str, Any]  # a Line2D's
 
 
 class Theme(NamedTuple):
@@ -27,6 +29,13 @@ class Theme(NamedTuple):
     def severity(self, outcome: str) -> str:
         return self.severities[SEVERITIES.index(outcome)]
 
+    def ramp(self) -> LinearSegmentedColormap:
+        """The severities' colours, from the one most like the paper."""
+        *hurts, unhurt = self.severities
+        on_dark = ink_on(self.paper) == "#ffffff"
+        colours = [unhurt, *hurts] if on_dark else ["#f6f3ef", *hurts[::-1]]
+        return LinearSegmentedColormap.from_list("severity", colours)
+
     def rc(self) -> dict[Any, Any]:
         papers = "figure.facecolor", "axes.facecolor", "savefig.facecolor"
         muted = "axes.labelcolor", "xtick.color", "ytick.color", "axes.edgecolor"
@@ -35,6 +44,10 @@ class Theme(NamedTuple):
             **dict.fromkeys(muted, self.muted),
             "text.color": self.ink,
             "grid.color": self.faint,
+            "grid.linewidth": 0.7,
+            "axes.axisbelow": True,
+            "xtick.major.size": 0,
+            "ytick.major.size": 0,
             "font.family": font_families(),
             "font.size": 9,
             "text.hinting": "none",  # so that text is as wide as it was measured, at any dpi
@@ -69,3 +82,13 @@ def ink_on(colour: Any) -> str:
     """Black or white, whichever can be read on it."""
     red, green, blue = to_rgb(colour)
     return "#111111" if 0.3 * red + 0.59 * green + 0.11 * blue > 0.55 else "#ffffff"
+
+
+def dot(colour: str, face: str = "", marker: str = "o", size: float = 6.5) -> Style:
+    """It is a ring if `face` is the paper's."""
+    shape = {"marker": marker, "ms": size * (0.85 if marker in "sD" else 1), "mew": 1.3}
+    return {**shape, "ls": "", "color": colour, "mfc": face or colour, "clip_on": False}
+
+
+def square(colour: Any, alpha: float = 1) -> Style:
+    return {"color": colour, "alpha": alpha, "marker": "s", "ms": 8, "mew": 0, "ls": ""}

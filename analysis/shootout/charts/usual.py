@@ -36,24 +36,16 @@ def plot(
     Example:
         >>> plot(compare(range_m=[5, 25, 100], armour="none"), chart="by_range")
     """
-    chart = chart or next(iter(charts_of(result)), None)
+    chart = chart or next(iter(result.chart_names()), None)
     figure = chart_for(result.study, chart, options)(result, **options)
     if path is not None:
         save(figure, path, overwrite)
     return figure
 
 
-def charts_of(result: Result | Finding) -> list[str]:
-    """Their names, with the usual one first."""
-    names = result.chart_names()
-    by_gang = isinstance(result, Result) and "gang" in result.varied
-    return sorted(names, key=lambda name: not (by_gang and name == "difficulty"))
-
-
 def chart_for(study: str, chart: str | None, options: Iterable[str] = ()) -> Callable[..., Figure]:
     """The function that draws this chart, once it is known to take these options."""
-    answer = registry.command(study).answer
-    draw: Callable[..., Figure] = answer.chart(chart)
+    draw: Callable[..., Figure] = registry.command(study).answer.chart(chart)
     _, *known = inspect.signature(draw).parameters
     for name in options:
         if name not in known:
