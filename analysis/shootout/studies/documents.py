@@ -20,9 +20,18 @@ MAX_FAULTS = 20
 Place = tuple[str | int, ...]  # keys, and positions in lists
 
 
+def then(kind: Any, check: Callable[..., Any]) -> Any:
+    """A type whose value goes on through `check`."""
+    return Annotated[kind, AfterValidator(check)]
+
+
+def first(check: Callable[[Any], Any], kind: Any) -> Any:
+    """A type whose value goes through `check` beforehand."""
+    return Annotated[kind, BeforeValidator(check)]
+
+
 def value(spec: Spec) -> Any:
-    """The type of a key whose value is checked by its spec."""
-    return Annotated[Any, AfterValidator(lambda given: checked(spec, given, ""))]
+    return then(Any, lambda given: checked(spec, given, ""))
 
 
 def table(
@@ -56,7 +65,7 @@ def table(
         key: (value(kind) if isinstance(kind, Spec) else kind, None) for key, kind in keys.items()
     }
     model = create_model("Table", __config__=ConfigDict(extra="forbid"), **fields)
-    return Annotated[model, BeforeValidator(respelt), AfterValidator(stated)]
+    return then(first(respelt, model), stated)
 
 
 def validated(

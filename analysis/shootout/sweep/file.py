@@ -22,7 +22,7 @@ from shootout.registry import STUDIES
 from shootout.studies.arguments import several
 from shootout.studies.case import has_population
 from shootout.studies.coaching import usual_training
-from shootout.studies.documents import all_of, table, validated
+from shootout.studies.documents import all_of, table, then, validated
 from shootout.studies.parameter import parameters
 from shootout.studies.play import check_limits
 from shootout.studies.question import Question, Run, usual_options
@@ -90,7 +90,7 @@ class Sweep:
     fixed: Values  # the options that came after the store was made, and so have no column
 
 
-def _flattened(given: Any, of_axes: bool = False) -> dict[str, Any]:
+def _flattened(given: Any, *, of_axes: bool = False) -> dict[str, Any]:
     """TOML reads an unquoted dotted key as tables within tables."""
     if not isinstance(given, Mapping):
         raise InputError("this must be a table: a heading in square brackets, then its keys.")
@@ -127,11 +127,11 @@ def _coherent(top: dict[str, Any]) -> dict[str, Any]:
 
 FIELDS = {
     **SPECS,
-    **dict.fromkeys(SETTINGS, Annotated[Any, AfterValidator(lambda given: _flattened(given))]),
+    **dict.fromkeys(SETTINGS, then(Any, _flattened)),
     "catalogue": Any,
-    "axes": Annotated[Any, AfterValidator(partial(_flattened, of_axes=True))],
+    "axes": then(Any, partial(_flattened, of_axes=True)),
 }
-FORM = TypeAdapter[Any](Annotated[table(FIELDS, misplaced=MISPLACED), AfterValidator(_coherent)])
+FORM = TypeAdapter[Any](then(table(FIELDS, misplaced=MISPLACED), _coherent))
 
 
 class _Faults:
@@ -164,14 +164,16 @@ def read_sweep(
         document, folder, file = read_toml(Path(source), "sweep"), Path(source).parent, str(source)
     top = validated(FORM, document, lambda place: (file, *map(str, place)))
     study, stated, faults = study_named(top.get("study", "compare")), top["axes"], _Faults(file)
-    then = stored["defaults"] if stored else {"options": {}, "switches": {}}
+    earlier = stored["defaults"] if stored else {"options": {}, "switches": {}}
 
     def beside(given: list[Any]) -> list[Any]:
         return [folder / Path(f).expanduser() if isinstance(f, str) else f for f in given]
 
     listed = _with_named(stated.pop("system", None), systems_for(system, None) if system else [])
     with faults.at("axes.system"), nullcontext() if document is source else at_second_hand():
-        systems = [_as_then(each, then["switches"]) for each in systems_for(listed, None, folder)]
+        systems = [
+            _as_then(each, earlier["switches"]) for each in systems_for(listed, None, folder)
+        ]
     faults.stop_if_any()
     if "night" in stated:
         stated["night"] = beside(several(stated["night"], "night"))
@@ -184,7 +186,7 @@ def read_sweep(
     known = [each.name for each in parameters(study.name, systems)]
     stated = {as_named(name, known): values for name, values in stated.items()}
     usual = {name: each.default for name, each in study.options.items()} | {"trials": USUAL_TRIALS}
-    usual |= usual_options(study, systems, catalogue, stated) | then["options"] | top
+    usual |= usual_options(study, systems, catalogue, stated) | earlier["options"] | top
     own = study.own
     given = {name: usual[name] for name in (*ROLES, *study.scene_keys)} | stated
     given |= {name: usual[name] for name in own if name not in given}
@@ -248,11 +250,11 @@ def _with_named(listed: Any, named: list[System]) -> Any:
 
 def _as_then(system: System, defaults: Mapping[str, Values]) -> System:
     """A switch that is at today's default goes back to an earlier release's."""
-    then, today = defaults.get(system.name, {}), type(system.rules)()
+    old, today = defaults.get(system.name, {}), type(system.rules)()
     moved = {
-        name: then[name]
+        name: old[name]
         for name, value, *_ in system.rules.switches()
-        if value == getattr(today, name) != then.get(name, value)
+        if value == getattr(today, name) != old.get(name, value)
     }
     return system.with_switches(moved) if moved else system
 
