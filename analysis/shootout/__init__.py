@@ -23,6 +23,7 @@ if TYPE_CHECKING:  # for editors, which cannot follow the tables below
     from shootout.balance.rank import rank
     from shootout.balance.sensitivity import sensitivity
     from shootout.balance.solve import solve
+    from shootout.balance.tactics.weighing import tactics
     from shootout.catalogue import Armour, Fighter, Weapon
     from shootout.charts.usual import plot
     from shootout.explorer import explore

@@ -26,6 +26,7 @@ ANALYSES = {
     "rank": "shootout.balance.rank",
     "disagree": "shootout.balance.disagree",
     "sensitivity": "shootout.balance.sensitivity",
+    "tactics": "shootout.balance.tactics.weighing",
     "tournament": "shootout.balance.armoury.tournament",
     "price": "shootout.balance.armoury.price",
     "rebalance": "shootout.balance.armoury.rebalance",

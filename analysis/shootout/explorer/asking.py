@@ -39,11 +39,11 @@ class Asked(NamedTuple):
 
 
 def study_under(name: str) -> StudySpec:
-    """The study itself; or the one whose options an analysis takes, by default the first."""
+    """The study itself, or the first whose options an analysis takes, or else the first."""
     if name in STUDIES:
         return study_named(name)
     studies, shared = [*map(study_named, STUDIES)], {*command(name).shared}
-    return next((each for each in studies if {*each.offered} == shared), studies[0])
+    return next((each for each in studies if {*each.offered} <= shared), studies[0])
 
 
 def usable_in(name: str) -> set[str]:

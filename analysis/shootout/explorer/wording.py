@@ -16,6 +16,8 @@ TITLES = {
     "wins": "Who wins",
     "duel_matrix": "Weapon against weapon",
     "by_time": "Out or dead, over time",
+    "ban_costs": "What each option is worth",
+    "shares": "How often each option is taken",
 }
 HEADINGS = {
     "weapon": "Shooter's weapon",

@@ -35,7 +35,7 @@ def command(saved: Result | Finding, *flags: str) -> str:
     if "sweep" in made:
         raise NoCommand("This comes from a sweep")
     declared = registry.command(saved.study)
-    if declared.arguments or made["question"].get("night"):
+    if any(map(made["question"].get, ("night", *declared.arguments))):
         raise NoCommand("This rests on the author's own files")
     if made["shootout"] != __version__:
         raise NoCommand(f"This was made by another release, Shootout {made['shootout']}")
