@@ -79,9 +79,9 @@ class Page:
         self.paragraph(title, TITLE_PT - self.narrow, gap=4, bold=True)
         self.paragraph(subtitle, gap=4, colour=self.theme.muted)
         self.top += 3
-        self._legend(key or [])
+        self.key(key or [])
 
-    def _legend(self, key: Key) -> None:
+    def key(self, key: Key) -> None:
         """It wraps like a sentence, where matplotlib's has fixed columns."""
         x, row = self.left, line_px(self.size) + 2
         for label, style in key:
