@@ -8,7 +8,7 @@ DEMO = --weapon ".22 Long Rifle" --weapon "9mm Parabellum" --weapon ".45 ACP" \
 	--weapon "12-gauge slug" --weapon sword --armour none --armour "kevlar vest"
 OUTCOMES = $(BIN)/shootout compare $(DEMO) --given-hit --chart figures/outcomes.png --overwrite
 
-.PHONY: demo figures lab test test-end-to-end lint bench
+.PHONY: demo figures lab test test-long test-end-to-end lint bench
 
 demo: .venv/.core
 	$(OUTCOMES)
@@ -38,7 +38,10 @@ lab: .venv/.lab
 	$(BIN)/jupyter lab --notebook-dir=. --LabApp.default_url=/lab/tree/notebooks
 
 test: .venv/.dev
-	$(PYTEST) -m "not end_to_end"
+	$(PYTEST) -m "not long and not end_to_end"
+
+test-long: .venv/.dev
+	$(PYTEST) -m "long and not end_to_end"
 
 test-end-to-end: .venv/.dev
 	$(PYTEST) -m end_to_end

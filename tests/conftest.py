@@ -21,10 +21,20 @@ END_TO_END = (
     *("runtime/test_cache.py", "runtime/test_read_only.py", "runtime/test_processors.py"),
     "runtime/test_stopping.py",
 )
+# A worker takes a file at a time, so a slow file that came last would leave the other idle.
+SLOWEST = (
+    *("test_docs.py", "test_tutorial.py", "notebooks/", "browser/"),
+    *("runtime/test_routes.py", "studies/", "systems/"),
+)
+
+
+def is_in(item, places):
+    return item.nodeid.removeprefix("tests/").startswith(places)
 
 
 @pytest.hookimpl(tryfirst=True)  # before tests are chosen by their marks
 def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: not is_in(item, SLOWEST))
     for item in items:
-        if item.nodeid.removeprefix("tests/").startswith(END_TO_END):
+        if is_in(item, END_TO_END):
             item.add_marker(pytest.mark.end_to_end)

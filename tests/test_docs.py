@@ -6,7 +6,7 @@ import pytest
 
 from following import PAGES, ROOT, blocks, follow, pictures
 from refresh import refresh
-from shootout.charts.usual import CHARTS
+from shootout import registry
 
 RUN = [page for page in PAGES if blocks(page) and page.name != "tutorial.md"]  # it has its own test
 SMALL = """\
@@ -87,12 +87,14 @@ def anchors(page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_its_links_to_sections_lead_somewhere(page):
-    links = re.findall(r"\]\(([\w/.-]*)#([^)]+)\)", page.read_text("utf-8"))
+    prose = re.sub(r"`[^`\n]+`", "", page.read_text("utf-8"))
+    links = re.findall(r"\]\(([\w/.-]*)#([^)]+)\)", prose)
     found = {(name, part): anchors(page.parent / (name or page.name)) for name, part in links}
     assert [link for link, parts in found.items() if link[1] not in parts] == []
 
 
 def test_the_gallery_shows_every_chart():
     page = (ROOT / "docs/gallery.md").read_text("utf-8")
-    for name in {home.partition(".")[2] for homes in CHARTS.values() for home in homes}:
+    answers = (registry.command(name).answer for name in registry.modules())
+    for name in {name for answer in answers for name in answer.charts_by_name()}:
         assert f"](images/{name}.png)" in page and (ROOT / f"docs/images/{name}.png").is_file()

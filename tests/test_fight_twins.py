@@ -73,6 +73,7 @@ def test_dkon_wounds_bleed_together():
     assert fights.dkon(attacks=3, hit_chance=1, **stats) == [Fraction(1, 6), Fraction(11, 36), 1]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("name", "attacks", "changes"),
     [
@@ -93,6 +94,7 @@ def test_baseline_fights_agree_with_the_twins(name, attacks, changes):
         assert agrees(count, float(p))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", DUELS)
 def test_baseline_duels_are_even(name):
     result = DUELS[name](TRIALS, 1)

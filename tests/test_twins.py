@@ -102,6 +102,7 @@ def test_a_region_that_a_system_lacks_is_refused():
         dkon.one_hit(e_factor=13, location="groin")
 
 
+@pytest.mark.long
 class TestAsmrb:
     def test_natural_3_hits_and_18_misses(self):
         ways = [216 * asmrb.hit_chance(ocv, 0) for ocv in (-20, -3, 0, 1, 3, 20)]
@@ -161,6 +162,7 @@ class TestAsmrb:
         assert asmrb.normal_damage(3, 1).marginals[1].equals(d6.lowest(3, 2))
 
 
+@pytest.mark.long
 class TestLeadChrome:
     def test_tasks(self):
         found = [leadchrome.hit_chance(9, difficulty) for difficulty in range(10, 45, 5)]
@@ -209,6 +211,7 @@ class TestLeadChrome:
         assert wounds.probability(leadchrome.STOPPED) == Fraction(1, 2)
 
 
+@pytest.mark.long
 class TestDkon:
     @pytest.mark.parametrize(
         ("dps", "dead", "out"),
@@ -249,6 +252,7 @@ class TestDkon:
         assert dkon.hit_chance(job_number=1, band=9) == Fraction(1, 100)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("system", "hit_chance", "measures"),
     [

@@ -156,7 +156,9 @@ def test_a_sampled_sweeps_picker_offers_each_match_up_and_no_other(visit, tmp_pa
 
 def test_never_is_the_longest_bar(visit, tmp_path):
     armours = ["none", "NIJ IV"]
-    result = so.fight(system="dkon", weapon=".22 LR", armour=armours, location="torso", exact=True)
+    result = so.fight(
+        play="plain", system="dkon", weapon=".22 LR", armour=armours, location="torso", exact=True
+    )
     with visit(so.report(["# Shots", {"picker": result}], tmp_path / "out")) as page:
         some = page.locator(".bar").bounding_box()["width"]
         pick(page, Armour="NIJ IV")

@@ -8,6 +8,7 @@ import pytest
 
 from compiler.running import FAILS, by_compiler, by_python
 from game.playing import attack, written
+from seeds import seeds
 
 SHARED = """
     SIZE = 3
@@ -242,6 +243,6 @@ def generated(seed):
     return f"{start}\n{block(Random(seed), 2)}\nreturn a + 7 * b + 49 * c"
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", seeds(8, 25))
 def test_a_generated_rule_gives_what_python_gives(tmp_path, seed):
     assert_alike(tmp_path, generated(seed))

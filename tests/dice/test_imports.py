@@ -30,6 +30,7 @@ def run(code):
     assert done.returncode == 0, done.stderr
 
 
+@pytest.mark.end_to_end
 @pytest.mark.parametrize(
     "order", [MODULE + FUNCTION, FUNCTION + MODULE], ids=["module first", "function first"]
 )

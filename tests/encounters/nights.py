@@ -1,6 +1,6 @@
 """Nights in few words, played compiled for their figures or uncompiled for their stories."""
 
-import shootout as so
+import plainly
 from shootout.combat.narrating import Narrator
 from shootout.studies.question import ask
 
@@ -13,7 +13,7 @@ def night(party, foes, **keys):
 
 
 def played(document, trials=4000, **options):
-    return so.encounter(document, trials=trials, progress=False, **options)
+    return plainly.encounter(document, trials=trials, progress=False, **options)
 
 
 def bins(result):
@@ -21,7 +21,9 @@ def bins(result):
 
 
 def case_of(document, system, **options):
-    (case,) = ask({"night": document, "system": system, **options}, "encounter").cases()
+    (case,) = ask(
+        {"night": document, "system": system, "play": "plain", **options}, "encounter"
+    ).cases()
     return case
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 
 import pytest
 
+import plainly
 import shootout as so
 from encounters.nights import bins, night, played
 
@@ -18,7 +19,7 @@ rest_minutes = 10
 care = "medic"
 foes = ["2 x thug, 9mm"]
 """
-ASKED = {"system": "dkon", "trials": 3000}
+ASKED = {"system": "dkon", "trials": 3000, "play": "plain"}
 
 
 @pytest.fixture
@@ -83,7 +84,7 @@ def test_a_sweep_is_topped_up_and_reproduces(file):
 
 
 def swept(*files, **options):
-    axes = {"system": "dkon", "night": [*map(str, files)]}
+    axes = {"system": "dkon", "play": "plain", "night": [*map(str, files)]}
     store = files[0].with_name("store")
     so.sweep.run(
         {"study": "encounter", "trials": 3000, "axes": axes}, store, progress=False, **options
@@ -133,7 +134,9 @@ def test_a_partys_sheet_goes_with_its_result(file):
 
 def test_explain_replays_the_nights_that_were_counted():
     document = night(["2 x average, 9mm"], ["2 x average, 9mm"])
-    replays = [so.explain("encounter", night=document, system="dkon", trial=n) for n in range(8)]
+    replays = [
+        plainly.explain("encounter", night=document, system="dkon", trial=n) for n in range(8)
+    ]
     counted = played(document, 8, system="dkon").rows("beats")
     beats = Counter(replay.results["dkon"]["beats"] for replay in replays)
     assert beats == dict(zip(counted["value"], counted["count"], strict=True))

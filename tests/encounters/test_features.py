@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+import plainly
 import shootout as so
 from encounters.nights import GAMES, bins, deeds, job_of, night, played, stories
 from shootout.combat.duel import BOTH_DOWN, WIN
@@ -126,7 +127,7 @@ def test_riflemen_do_not_stop_for_grenades_when_their_rifles_serve_better():
     def wins(grenades):
         party = [{"who": "4 x soldier, AK-47, kevlar vest", "grenades": grenades}]
         night = {"party": party, "fight": [{"foes": ["4 x soldier, 9mm"], "range_m": 10}]}
-        return so.encounter(night, system="asmrb", trials=2000).frame["p_win"].item()
+        return plainly.encounter(night, system="asmrb", trials=2000).frame["p_win"].item()
 
     assert wins(2) > wins(0) - 0.01
 
@@ -294,7 +295,7 @@ def test_the_characters_add_up_to_the_party():
 
 def test_each_fighter_of_a_population_is_drawn_apart():
     document = night(["2 x rolled, 9mm"], ["2 x rolled, 9mm"])
-    replay = so.explain("encounter", night=document, system="leadchrome")
+    replay = plainly.explain("encounter", night=document, system="leadchrome")
     assert len({line for line in replay.lines if line.startswith("Drawn from")}) == 4
     (row,) = played(document, 900, system="leadchrome", characters=30).frame.itertuples()
     assert row.effective_trials < 900 and row.p_win_lo < 0.5 < row.p_win_hi

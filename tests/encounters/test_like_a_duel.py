@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-import shootout as so
+import plainly
 from encounters.nights import GAMES, bins, job_of, night, played
 from shootout.combat.duel import LOSS, TIME_OUT, WIN
 from shootout.runtime.plain import play_plainly
@@ -52,7 +52,9 @@ BUSY = {"party": PARTY, "fight": FIGHTS}
 def test_what_a_duel_can_state_gets_the_duels_very_counts(name):
     ally, foe, keys = DUELS[name]
     ours, theirs = ("party", "shooter") if name == "surprise" else ("none", "none")
-    duel = so.duel(ally=ally, foe=foe, targeting="random", surprise=theirs, trials=3000, **keys)
+    duel = plainly.duel(
+        ally=ally, foe=foe, targeting="random", surprise=theirs, trials=3000, **keys
+    )
     result = played(night([ally], [foe], targeting="random", surprise=ours, **keys), 3000)
     assert list(result.frame["system"]) == list(duel.frame["system"]) == [*GAMES]
     assert result.frame["p_win"].between(0, 1, "neither").all()
@@ -97,5 +99,5 @@ def test_reversing_every_list_changes_no_count():
     ],
 )
 def test_a_duel_says_that_order_matters_only_where_it_does(options, told):
-    notes = so.duel(system="dkon", trials=100, **options).notes()
+    notes = plainly.duel(system="dkon", trials=100, **options).notes()
     assert any(note.startswith("Order matters") for note in notes) == told

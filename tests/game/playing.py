@@ -63,7 +63,7 @@ def exact(study, system, **options):
 
 
 def job_of(study, system, **options):
-    (case,) = ask({"system": system, "armour": "none", **options}, study).cases()
+    (case,) = ask({"system": system, "armour": "none", "play": "plain", **options}, study).cases()
     return case.plan().job
 
 

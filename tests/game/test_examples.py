@@ -11,6 +11,7 @@ from icepool import d
 from pytest import approx
 from scipy.stats import binomtest
 
+import plainly
 import shootout as so
 from game.playing import chances, example, stats
 
@@ -182,8 +183,8 @@ def test_a_fight_lasts_as_long_as_icepool_says(model):
     armour = "default armour" if model is pools else "none"
     options = {"system": example(model.__name__), "armour": armour}
     expected = dict(ended_by_attack(model, 8))
-    exact = chances(so.fight(exact=True, **options), "attacks")
-    simulated = chances(so.fight(trials=TRIALS, seed=3, **options), "attacks")
+    exact = chances(plainly.fight(exact=True, **options), "attacks")
+    simulated = chances(plainly.fight(trials=TRIALS, seed=3, **options), "attacks")
     assert {attack: exact.get(attack, 0) for attack in expected} == approx(expected, abs=1e-9)
     for attack, chance in expected.items():
         assert_likely(simulated.get(attack, 0), chance)
@@ -196,13 +197,13 @@ TWO_FOES = {"system": example("d20"), "sides": "1v2", "surprise": "shooter", "ma
 def test_a_second_attack_goes_to_another_foe_once_the_first_is_down(damage, foes):
     lots, saves = [1, 2], [10] * 3 * (foes - 1)
     dice = [*lots, 15, damage, 1, *saves]
-    played = so.explain("duel", set=stats("d20", attacks=2), dice=dice, **TWO_FOES)
+    played = plainly.explain("duel", set=stats("d20", attacks=2), dice=dice, **TWO_FOES)
     first, second = re.findall(r"shooter_1 attacks (.*)", str(played))
     assert len({first, second}) == foes
 
 
 def test_two_deadly_attacks_slay_two_foes():
-    duel = so.duel(set=stats("d20", attacks=2, extra_damage=50), trials=TRIALS, **TWO_FOES)
+    duel = plainly.duel(set=stats("d20", attacks=2, extra_damage=50), trials=TRIALS, **TWO_FOES)
     slain = chances(duel, "target_casualties")
     assert_likely(slain[2], 0.7975**2)
     assert_likely(slain[0], 0.2025**2)

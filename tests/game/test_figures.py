@@ -2,6 +2,7 @@
 
 import pytest
 
+import plainly
 import shootout as so
 from game.playing import attack, exact, written
 
@@ -61,10 +62,10 @@ def test_a_published_games_damage_is_not_clipped_either():
 
 def test_the_attackers_fall_is_an_outcome_of_a_fight(tmp_path):
     game = written(tmp_path, RIPOSTE)
-    row = exact(so.fight, game)
+    row = exact(plainly.fight, game)
     assert (row.p_attacker_falls, row.p_never) == pytest.approx((0.5, 0), abs=1e-9)
     assert row.mean_attacks_when_ended == pytest.approx(3)
-    rolled = so.fight(system=game, armour="none", trials=20_000)
+    rolled = plainly.fight(system=game, armour="none", trials=20_000)
     assert rolled.frame.p_attacker_falls.item() == pytest.approx(0.5, abs=0.015)
     assert "attacker falls" in repr(rolled)
     assert rolled.distribution("attacks")["label"][0] == "attacker falls"

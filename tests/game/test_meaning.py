@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from pytest import approx
 
+import plainly
 import shootout as so
 from game.playing import HEAD, attack, exact, example, stats, written
 
@@ -53,7 +54,7 @@ def test_dice_equal_their_text_among_many_others(tmp_path, written_as):
 def test_a_fraction_of_initiative_counts(tmp_path):
     path = written(tmp_path, KILLS, "def initiative(me):\n    return 5 + me.hit_points / 1000")
     slow = {"target": "civilian", "set": {"civilian.mine.hit_points": 9}}
-    assert so.duel(system=path, armour="none", trials=200, **slow).frame["p_win"].item() == 1
+    assert plainly.duel(system=path, armour="none", trials=200, **slow).frame["p_win"].item() == 1
 
 
 def test_nested_loops_run(tmp_path):
@@ -81,21 +82,21 @@ def test_nobody_gives_care_that_does_nothing(tmp_path):
 
     def wins(**aid):
         night = {"party": [{"who": "3 x average", **aid}], "fight": [{"foes": ["3 x average"]}]}
-        return so.encounter(night, system=path, trials=500).frame["p_win"].item()
+        return plainly.encounter(night, system=path, trials=500).frame["p_win"].item()
 
     assert wins(first_aid=True) == wins()
 
 
 def test_harm_done_in_a_turn_is_credited(tmp_path):
     path = written(tmp_path, KILLS, "def turn(me, fight):\n    fight.foe.down = True")
-    found = so.encounter(SOLO, system=path, trials=200)
+    found = plainly.encounter(SOLO, system=path, trials=200)
     assert 0 < found.frame["p_win"].item() == approx(found.characters["mean_dropped"].item())
 
 
 def test_a_party_that_wins_and_bleeds_out_has_one_outcome(tmp_path):
     both = attack("me.harmed = me.bleeding = foe.harmed = foe.down = True\nreturn True")
     bleed = "def bleed(me):\n    me.lost += 1\n    me.dead = me.lost > 3"
-    (row,) = so.encounter(
+    (row,) = plainly.encounter(
         SOLO, system=written(tmp_path, both, bleed), trials=200
     ).frame.itertuples()
     assert (row.p_win, row.p_wipe) == (0, 1)

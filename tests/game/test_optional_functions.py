@@ -3,6 +3,7 @@
 import pytest
 from pytest import approx
 
+import plainly
 import shootout as so
 from game.playing import attack, chances, exact, stats, written
 
@@ -22,11 +23,11 @@ FRAIL = {"civilian.mine.hit_points": 2}
 
 
 def attacks_needed(path, **options):
-    return chances(so.fight(system=path, armour="none", exact=True, **options), "attacks")
+    return chances(plainly.fight(system=path, armour="none", exact=True, **options), "attacks")
 
 
 def duel(path, **options):
-    return so.duel(system=path, armour="none", trials=200, **options).frame.iloc[0]
+    return plainly.duel(system=path, armour="none", trials=200, **options).frame.iloc[0]
 
 
 @pytest.mark.parametrize(
@@ -91,7 +92,7 @@ def test_a_turn_may_heal_an_ally(tmp_path):
 
 def test_ready_costs_turns(tmp_path):
     path = written(tmp_path, STEADY, "def ready(me):\n    return roll('d2') == 1")
-    assert exact(so.fight, path).mean_attacks_when_ended == approx(10)
+    assert exact(plainly.fight, path).mean_attacks_when_ended == approx(10)
 
 
 def test_without_ready_a_stunned_fighter_loses_one_turn(tmp_path):
@@ -146,4 +147,4 @@ def test_a_rest_between_fights_mends(tmp_path, minutes, wins):
     foes = {"foes": ["average"]}
     night = {"party": ["elite"], "fight": [foes, foes | {"rest_minutes": minutes}]}
     options = {"system": written(tmp_path, STEADY, rest), "set": {"elite.mine.hit_points": 11}}
-    assert so.encounter(night, trials=50, **options).frame["p_win"].tolist() == [1, wins]
+    assert plainly.encounter(night, trials=50, **options).frame["p_win"].tolist() == [1, wins]

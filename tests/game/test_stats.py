@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from pytest import approx
 
+import plainly
 import shootout as so
 from game.playing import attack, chances, exact, example, written
 from shootout.game import define
@@ -57,9 +58,11 @@ def test_each_fighter_shows_their_own_stats_and_armour(tmp_path):
         attack("foe.down = me.soak + me.hit_points > foe.soak + foe.hit_points\nreturn True"),
     )
     options = {"system": path, "trials": 50, "armour": "none", "shooter_armour": "default armour"}
-    assert so.duel(**options).frame["p_win"].item() == 1
+    assert plainly.duel(**options).frame["p_win"].item() == 1
     assert (
-        so.duel(target="elite", set={"elite.mine.hit_points": 12}, **options).frame["p_loss"].item()
+        plainly.duel(target="elite", set={"elite.mine.hit_points": 12}, **options)
+        .frame["p_loss"]
+        .item()
         == 1
     )
 
@@ -73,7 +76,7 @@ def test_a_miss_leaves_no_trace_when_the_hit_is_given(tmp_path):
 def test_a_notebooks_game_is_the_files_and_follows_its_edits(run_cell):
     path = example("tunnels")
     first = define("cellars", run_cell(Path(path).read_text("utf-8")))
-    ours, files = (so.fight(system=each, trials=500).counts for each in (first, path))
+    ours, files = (plainly.fight(system=each, trials=500).counts for each in (first, path))
     assert ours.equals(files)
     second = define("cellars", run_cell(attack("return roll('d4') == 1")))
     assert [exact(so.compare, each).p_hit for each in (first, second)] == approx([11 / 20, 1 / 4])

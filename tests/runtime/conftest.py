@@ -9,7 +9,7 @@ def job_for():
     """The job of one cell, from a study's options. It is None if the game does not cover it."""
 
     def job_for(system, study="compare", **options) -> Job:
-        question = ask({"system": system, **options}, study, **usual(system))
+        question = ask({"system": system, "play": "plain", **options}, study, **usual(system))
         return question.cases()[0].plan().job
 
     def usual(system):

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from scipy.stats import chi2
 
+from seeds import seeds
 from shootout.dice.rolls import on_table
 from shootout.runtime.counting import Counts
 from shootout.runtime.run import simulate, solve
@@ -56,7 +57,7 @@ def p_value(counts, chances):
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
-@pytest.mark.parametrize("seed", range(CELLS_A_SYSTEM))
+@pytest.mark.parametrize("seed", seeds(4, CELLS_A_SYSTEM))
 def test_a_random_cell_fits(job_for, system, seed):
     random = Random(f"{system} {seed}")
     job = job_for(system, **{name: random.choice(values) for name, values in AXES.items()})

@@ -13,7 +13,8 @@ RUN = """
 import sys
 import shootout as so
 
-print(so.fight(system=sys.argv[1], trials=10, progress=False).frame["median_attacks"].item())
+result = so.fight(system=sys.argv[1], trials=10, play="plain", progress=False)
+print(result.frame["median_attacks"].item())
 """
 GAME = """
 BONUS = (0, 0, 0)
@@ -76,7 +77,9 @@ def test_no_kernel_has_two_signatures():
     """Numba numbers a kernel's files without a lock, so processes could mix up two of them."""
     for exact in (True, False):
         so.compare(system="dkon", weapon="9mm", armour="none", trials=4 * 10**6, exact=exact)
-        so.fight(system="dkon", weapon="9mm", armour="none", trials=4 * 10**6, exact=exact)
+        so.fight(
+            system="dkon", weapon="9mm", armour="none", play="plain", trials=4 * 10**6, exact=exact
+        )
     kernels = trials.play_trials, states.spread, lanes.tabulate, lanes.walk
     assert [len(kernel.signatures) for kernel in kernels] == [1] * 4
 

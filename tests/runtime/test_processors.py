@@ -7,7 +7,7 @@ import sys
 
 import shootout as so
 
-CELL = {"system": "asmrb", "weapon": "9mm", "armour": "none", "progress": False}
+CELL = {"system": "asmrb", "weapon": "9mm", "armour": "none", "play": "plain", "progress": False}
 TRIALS = {"compare": 4 * 10**6, "fight": 4 * 10**6, "duel": 1000}  # a table, a walk and the rules
 RUN = f"""
 import shootout as so

@@ -6,6 +6,7 @@ from random import Random
 import numpy as np
 import pytest
 
+from seeds import seeds
 from shootout.runtime import graph, solving
 from shootout.runtime.counting import counted
 from shootout.runtime.plain import play_plainly
@@ -15,7 +16,7 @@ from shootout.runtime.walking import Walk, walk_for
 from shootout.systems.registry import SYSTEMS
 
 SEED, START = 7, 2**32 - 50  # so that trial numbers carry into their upper half
-TRIALS, REPLAYED, CASES = 4000, 5, 8
+TRIALS, REPLAYED = 4000, 5
 NUMBERS = np.arange(START, START + TRIALS)
 GAMES = sorted(Path(__file__).parents[2].glob("examples/games/*.py"))
 
@@ -82,7 +83,7 @@ def assert_alike(job, plans=(3000, 50_000)):
     return rows
 
 
-@pytest.mark.parametrize("case", range(CASES))
+@pytest.mark.parametrize("case", seeds(1, 8))
 @pytest.mark.parametrize("system", SYSTEMS)
 @pytest.mark.parametrize("study", OWN)
 def test_a_random_cell(job_for, study, system, case):
@@ -127,7 +128,9 @@ def test_stalemates_long_waits_heavy_weapons_and_volleys(job_for, study, options
     assert_alike(job_for("asmrb", study, **{"armour": "none"} | options))
 
 
-@pytest.mark.parametrize("study", ["compare", "fight", "duel"])
+@pytest.mark.parametrize(
+    "study", ["compare", "fight", pytest.param("duel", marks=pytest.mark.long)]
+)
 @pytest.mark.parametrize("game", GAMES, ids=lambda game: game.stem)
 def test_a_game_file(job_for, game, study):
     assert_alike(job_for(game, study))

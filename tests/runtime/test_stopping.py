@@ -16,7 +16,8 @@ from shootout.runtime import run
 from shootout.studies.question import ask
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
-(case,) = ask(dict(system="asmrb", weapon="9mm", armour="none", **{options}), {study!r}).cases()
+asked = dict(system="asmrb", weapon="9mm", armour="none", play="plain", **{options})
+(case,) = ask(asked, {study!r}).cases()
 try:
     run.simulate([case.plan().job], 10**13, 1, 2, progress=lambda done: done and print(flush=True))
 except KeyboardInterrupt:

@@ -22,7 +22,7 @@ def test_it_starts_at_down_and_kill_and_ends_at_fatal():
 
 @pytest.mark.parametrize("after", ["hit", "fight"])
 def test_the_dead_stay_dead_and_are_out(after):
-    times = so.aftermath(after=after, trials=2000, **CELL).by_time
+    times = so.aftermath(after=after, trials=2000, play="plain", **CELL).by_time
     assert (times.groupby(["system", "care"])["p_dead"].diff().dropna() >= 0).all()
     assert (times["p_out"] >= times["p_dead"]).all()
 

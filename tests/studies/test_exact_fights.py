@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from pytest import approx
 
+import plainly
 import shootout as so
 from twins import fights
 
@@ -32,7 +33,7 @@ def test_a_fight_equals_its_twin(system, attacks, gun, vest, person, model):
     twin = getattr(fights, system)
     worn = VEST if vest else {}
     down_by = twin(attacks=attacks, hit_chance=0.75, **gun, **person, **model, **worn)
-    (row,) = so.fight(
+    (row,) = plainly.fight(
         system=system,
         weapon=so.Weapon(name="gun", stats={system: gun}),
         armour=so.Armour(name="vest", stats={system: vest}, **VEST) if vest else "none",
@@ -49,7 +50,7 @@ def coin_tosses(hit_chance, **options):
     """Every hit downs the target, so the attacks are geometric."""
     cannon = so.Weapon(name="cannon", stats={"asmrb": {"dc": 24}})
     cell = {"system": "asmrb", "weapon": cannon, "armour": "none", "location": "head"}
-    return so.fight(**cell, hit_chance=hit_chance, exact=True, **options)
+    return plainly.fight(**cell, hit_chance=hit_chance, exact=True, **options)
 
 
 @pytest.mark.parametrize(
@@ -80,7 +81,7 @@ def test_fights_that_do_not_end_rank_last_and_are_left_out_of_the_mean():
 
 def test_a_fight_agrees_with_simulation_in_every_span():
     asked = {**TWO, "weapon": ".44 Magnum", "stance": "aimed", "until": ["down", "dead"]}
-    exact, rolled = so.fight(**asked, exact=True), so.fight(**asked, trials=TRIALS)
+    exact, rolled = plainly.fight(**asked, exact=True), plainly.fight(**asked, trials=TRIALS)
     for span in ("attacks", "rounds", "seconds"):
         both = exact.survival(span).merge(rolled.survival(span), on=[*exact.keys, span])
         assert len(both) == len(rolled.survival(span))
@@ -102,7 +103,7 @@ def assert_within(exact, rolled, name):
     [
         {"weapon": ".44 Magnum", "care": ["none", "first aid", "medic"]},
         {"weapon": "9mm", "after": "attack", "care": "medic", "delay_s": 60},
-        {**TWO, "after": "fight", "max_attacks": 5, "care": "first aid"},
+        {**TWO, "after": "fight", "max_attacks": 5, "care": "first aid", "play": "plain"},
     ],
     ids=["hit", "attack", "fight"],
 )
@@ -115,7 +116,7 @@ def test_an_aftermath_agrees_with_simulation(asked):
         assert_within(exact.by_time, rolled.by_time, name)
 
 
-@pytest.mark.parametrize("study", [so.fight, so.aftermath])
+@pytest.mark.parametrize("study", [plainly.fight, so.aftermath])
 def test_it_has_no_noise_and_is_saved_reported_and_reproduced(study, tmp_path):
     # ASMRB has no stats for this pistol.
     result = study(**TWO | {"weapon": ["9mm", "5mm pistol"]}, exact=True)
@@ -141,6 +142,8 @@ def test_it_has_no_noise_and_is_saved_reported_and_reproduced(study, tmp_path):
 def test_the_target_bleeds_through_the_reload_after_the_last_attack():
     def never(capacity):
         asked = {"system": "leadchrome", "weapon": "M14", "armour": "none", "max_attacks": 3}
-        return so.fight(**asked, set=f"M14.capacity={capacity}", exact=True).frame["p_never"][0]
+        return plainly.fight(**asked, set=f"M14.capacity={capacity}", exact=True).frame["p_never"][
+            0
+        ]
 
     assert never(3) < never(4) - 0.01

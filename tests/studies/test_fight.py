@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import chisquare
 
+import plainly
 import shootout as so
 from twins import fights
 
@@ -39,7 +40,7 @@ def test_attacks_to_down_match_a_markov_model(system, stats, options, model):
 
     def simulated(hit_chance):
         cell = {"weapon": gun(system, **stats), "armour": "none", "hit_chance": hit_chance}
-        return so.fight(system=system, trials=TRIALS, **cell, **options)
+        return plainly.fight(system=system, trials=TRIALS, **cell, **options)
 
     assert fits(simulated(0.75), exact) > 1e-3
     assert fits(simulated(0.7), exact) < 1e-6
@@ -55,7 +56,7 @@ def test_attacks_to_down_match_a_markov_model(system, stats, options, model):
     trials=st.integers(1, 300),
 )
 def test_counts_sum_survival_never_rises_and_the_goals_nest(trials, **cell):
-    result = so.fight(until=["disabled", "down", "dead"], trials=trials, **cell)
+    result = plainly.fight(until=["disabled", "down", "dead"], trials=trials, **cell)
     for span in ("attacks", "rounds", "seconds"):
         assert (result.rows(span).groupby("cell")["count"].sum() == trials).all()
         steps = result.survival(span).groupby(["system", "until"])["p"].diff().dropna()
@@ -69,7 +70,7 @@ def test_counts_sum_survival_never_rises_and_the_goals_nest(trials, **cell):
 def test_an_unhurtable_target_ends_at_the_cap_and_is_called_never():
     plate = {"asmrb": {"def": 40}, "leadchrome": {"av": 40}, "dkon": {"projectile": 99}}
     shell = so.Armour(name="shell", covers="all", stats=plate)
-    result = so.fight(weapon=".25 ACP", armour=shell, trials=1000, max_attacks=50)
+    result = plainly.fight(weapon=".25 ACP", armour=shell, trials=1000, max_attacks=50)
     frame = result.frame
     assert (frame["p_never"] == 1).all()
     assert (
@@ -82,7 +83,7 @@ def test_an_unhurtable_target_ends_at_the_cap_and_is_called_never():
 
 def test_fights_that_never_end_still_count_toward_the_median():
     cell = {"system": "leadchrome", "weapon": "9mm", "armour": "none", "trials": 20_000}
-    long, short = (so.fight(max_attacks=cap, **cell).frame.iloc[0] for cap in (100, 12))
+    long, short = (plainly.fight(max_attacks=cap, **cell).frame.iloc[0] for cap in (100, 12))
     assert 0.2 < short["p_never"] < 0.5
     assert short["median_attacks"] == long["median_attacks"]
     assert np.isnan(short["p90_attacks"])
@@ -90,7 +91,7 @@ def test_fights_that_never_end_still_count_toward_the_median():
 
 
 def test_each_system_keeps_its_own_clock():
-    result = so.fight(weapon="9mm", armour="none", trials=5000)
+    result = plainly.fight(weapon="9mm", armour="none", trials=5000)
     frame = result.frame
     assert list(frame["action_s"]) == [6, 1.5, 4]
     assert list(frame["median_seconds"]) == list(frame["median_attacks"] * frame["action_s"])
@@ -100,25 +101,27 @@ def test_each_system_keeps_its_own_clock():
 def test_aiming_and_reloading_cost_time_and_bursts_cost_rounds():
     cell = {"system": "dkon", "armour": "none", "trials": 5000}
     single_shot = so.Weapon(name="musket", capacity=1, stats={"dkon": {"e_factor": 9}})
-    row = so.fight(weapon=single_shot, stance="aimed", range_m=200, **cell).frame.iloc[0]
+    row = plainly.fight(weapon=single_shot, stance="aimed", range_m=200, **cell).frame.iloc[0]
     assert row["median_attacks"] > 2
     assert row["median_seconds"] == 4 * (1 + row["median_attacks"] + row["median_attacks"] - 1)
-    row = so.fight(weapon="Uzi", burst=5, **cell).frame.iloc[0]
+    row = plainly.fight(weapon="Uzi", burst=5, **cell).frame.iloc[0]
     assert row["p90_rounds"] == 5 * row["p90_attacks"]
 
 
 def test_a_fight_opens_with_the_very_attack_that_compare_rolls():
     cell = {"system": "leadchrome", "weapon": "9mm", "armour": "none", "trials": 5000}
-    first = so.fight(**cell).frame["p_down_by"][0][0]
+    first = plainly.fight(**cell).frame["p_down_by"][0][0]
     assert first == so.compare(**cell).frame["p_down"][0]
 
 
 def test_an_exact_duel_points_to_simulation():
-    with pytest.raises(so.InputError, match=r"Each duel has too many.*Drop exact=True to simulate"):
-        so.duel(exact=True)
+    with pytest.raises(
+        so.InputError, match=r"This duel in asmrb has too many.*Drop exact=True to simulate"
+    ):
+        plainly.duel(exact=True)
 
 
-@pytest.mark.parametrize("study", [so.fight, so.duel, so.aftermath])
+@pytest.mark.parametrize("study", [plainly.fight, plainly.duel, so.aftermath])
 def test_threads_change_no_count_and_results_load_again(study, tmp_path):
     one, three = (study(weapon=["Uzi", "fist"], trials=10_007, threads=n) for n in (1, 3))
     assert one.counts.equals(three.counts)
@@ -127,7 +130,7 @@ def test_threads_change_no_count_and_results_load_again(study, tmp_path):
     assert one.plot().axes
 
 
-@pytest.mark.parametrize("study", [so.fight, so.duel, so.aftermath])
+@pytest.mark.parametrize("study", [plainly.fight, plainly.duel, so.aftermath])
 def test_a_result_with_nothing_covered_still_prints_and_plots(study):
     result = study(system="dkon", weapon="fist", trials=10)
     assert "no e_factor for fist" in result.render()
@@ -137,10 +140,10 @@ def test_a_result_with_nothing_covered_still_prints_and_plots(study):
 def test_a_tiny_system_gets_fights_with_no_kernel_of_its_own():
     from d20 import SYSTEM
 
-    result = so.fight(system=SYSTEM, weapon="9mm", armour="none", trials=2000)
+    result = plainly.fight(system=SYSTEM, weapon="9mm", armour="none", trials=2000)
     assert result.frame["p_never"][0] == 0
     assert result.frame["median_attacks"][0] > 1
 
 
 def test_a_fight_in_which_every_attack_hits_says_so():
-    assert "per hit" in so.fight(system="dkon", given_hit=True, trials=10).brief().opening[0]
+    assert "per hit" in plainly.fight(system="dkon", given_hit=True, trials=10).brief().opening[0]

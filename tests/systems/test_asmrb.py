@@ -1,7 +1,9 @@
 """ASMRB's rules, past the worked examples that the audit checks."""
 
 import pytest
+from icepool import d
 
+import plainly
 import shootout as so
 from shootout.audit.bench import Bench, totalling
 from shootout.errors import NotCovered
@@ -40,7 +42,8 @@ def test_morales_double_fires():
         "double_fire": True,
     }
     table = Bench("asmrb", in_duel=True, **scene)
-    assert (table.shot.ocv, table.shot.dcv, table.pace.volleys) == (9, 4, 2)
+    assert (table.shot.ocv, table.shot.dcv, table.pace.volleys) == (9, 7, 2)
+    assert table.shot.guarded_dcv[table.shot.guard] == 4
     assert Bench("asmrb", **scene).shot.dcv == 7
 
 
@@ -144,9 +147,24 @@ def test_levels_on_dcv_are_limited_except_against_speed_class_0():
 
 
 @pytest.mark.parametrize(("ruling", "dcv"), [("half", 4), ("zero", 0), ("full", 7)])
-def test_bracing_costs_dcv_in_a_duel(ruling, dcv):
+def test_bracing_costs_dcv_in_a_duel_once_a_fighter_has_braced(ruling, dcv):
     scene = {"stance": "braced", "target": hero(dex=20), "rule": {"asmrb.braced_dcv": ruling}}
-    assert Bench("asmrb", in_duel=True, **scene).shot.dcv == dcv
+    shot = Bench("asmrb", in_duel=True, **scene).shot
+    assert (shot.dcv, shot.guarded_dcv[shot.guard]) == (7, dcv)
+
+
+def test_a_braced_duel_opens_against_full_dcv_and_goes_on_against_half():
+    """Every hit ends it. Both have a CV of 7, and the shooter's DEX gives them the first shot."""
+    cannon = so.Weapon(name="cannon", capacity=1000, stats={"asmrb": {"dc": 24}})
+    first, second = (so.Fighter(name=f"DEX {n}", stats={"asmrb": {"dex": n}}) for n in (21, 20))
+    scene = {"weapon": cannon, "shooter": first, "target": second, "armour": "none"}
+    scene |= {"stance": "braced", "range_m": 40, "location": "head"}
+    ocv = Bench("asmrb", **scene).shot.ocv
+    opening, later = (float((3 @ d(6)).probability("<=", 11 + ocv - dcv)) for dcv in (7, 4))
+    assert 0.05 < opening < later < 0.95
+    wins = opening + (1 - opening) * (1 - later) / (2 - later)
+    found = plainly.duel(system="asmrb", **scene, exact=True).frame["p_win"].item()
+    assert found == pytest.approx(wins, abs=1e-6)
 
 
 @pytest.mark.parametrize(("speed", "full_move"), [(2, 6), (3, 4), (4, 3)])

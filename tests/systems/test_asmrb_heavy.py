@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from pytest import approx
 
+import plainly
 import shootout as so
 from shootout.audit.bench import Bench, totalling
 from shootout.catalogue import load
@@ -300,14 +301,14 @@ def test_every_shipped_heavy_weapon_plays_against_every_vehicle():
 
 def test_a_fight_counts_the_attacks_that_stop_a_vehicle():
     options = {"weapon": ["9mm", "90mm HEAP"], "target": "BMP", "armour": "none"}
-    frame = so.fight(**options, given_hit=True, **QUIETLY).frame
+    frame = plainly.fight(**options, given_hit=True, **QUIETLY).frame
     assert list(frame["p_never"]) == [1, 0]
     assert frame["median_attacks"][1] == 1
 
 
 def test_a_laser_can_duel_a_shotgun():
     options = {"weapon": "laser", "target_weapon": "12-gauge 00 buck", "armour": "NIJ IV + helmet"}
-    wins = [so.explain("duel", system="asmrb", trial=n, **options) for n in range(12)]
+    wins = [plainly.explain("duel", system="asmrb", trial=n, **options) for n in range(12)]
     assert {each.results["asmrb"]["result"] for each in wins} == {"win", "loss"}
 
 

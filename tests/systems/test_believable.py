@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+import plainly
 import shootout as so
 from shootout.audit.bench import Bench
 from shootout.catalogue import load
@@ -16,11 +17,11 @@ TRIALS = {"trials": 20_000, "armour": "none"}
 
 
 def wins(system, **options):
-    return so.duel(system=system, **TRIALS | options).frame["p_win"].tolist()
+    return plainly.duel(system=system, **TRIALS | options).frame["p_win"].tolist()
 
 
 def told(system, trial=0, **options):
-    return repr(so.explain("duel", system=system, armour="none", trial=trial, **options))
+    return repr(plainly.explain("duel", system=system, armour="none", trial=trial, **options))
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
@@ -109,7 +110,7 @@ def test_a_crippled_limb_costs_something_in_lead_and_chrome():
 
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_a_musket_takes_about_20_seconds_to_load(system):
-    action_s = so.fight(system=system, weapon="musket", **TRIALS).frame["action_s"].item()
+    action_s = plainly.fight(system=system, weapon="musket", **TRIALS).frame["action_s"].item()
     assert 18 <= stats_of(system, weapon="musket").loc["reload", "value"] * action_s <= 20
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+import plainly
 import shootout as so
 from shootout.catalogue import load
 from shootout.systems.registry import SYSTEMS, specs
@@ -25,6 +26,7 @@ def rising(frame, event, falling=False):
     return found
 
 
+@pytest.mark.long
 def test_more_armour_never_helps_the_attacker():
     frame = so.compare(**RUN | {"armour": VESTS}).frame
     # Lead & Chrome's armour rules: PEN equal to AV wounds at -4, but a blow that is stopped still
@@ -33,12 +35,14 @@ def test_more_armour_never_helps_the_attacker():
     assert rising(frame, "p_fatal") == set()
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("axis", [{"cover": ["none", "half", "most"]}, {"range_m": RANGES}])
 def test_more_cover_or_range_never_helps_the_attacker(axis):
     frame = so.compare(**RUN, **axis).frame
     assert rising(frame, "p_down") | rising(frame, "p_fatal") == set()
 
 
+@pytest.mark.long
 def test_a_hit_from_further_off_is_no_worse():
     frame = so.compare(**RUN, range_m=RANGES, given_hit=True).frame
     # Lead & Chrome's additional hit locations each have a wound roll of their own, so three at DC 2
@@ -67,6 +71,7 @@ def test_more_skill_never_hurts():
     assert rising(frame, "p_down", falling=True) == set()
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("armour", ["none", "NIJ II"])
 def test_a_faster_round_never_hurts(armour):
     guns = [gun for gun in load([], specs()).weapons if gun.mass_g and not gun.heavy]
@@ -91,5 +96,5 @@ def test_bigger_shot_is_no_weaker():
 def test_a_head_start_never_hurts_the_gun_against_a_blade(system):
     guns = ["9mm", ".44 Magnum", "AK-47", "musket", "bow", "00 buck"]
     asked = {"weapon": guns, "target_weapon": "sword", "range_m": [2, 25, 50, 100, 200]}
-    frame = so.duel(system=system, **RUN | asked).frame
+    frame = plainly.duel(system=system, **RUN | asked).frame
     assert rising(frame, "p_loss") == set()

@@ -86,10 +86,11 @@ def test_stock_hero_is_plain_defence():
 
 @pytest.mark.parametrize("study", [so.compare, so.fight, so.duel])
 def test_a_variant_compiles_nothing_and_an_empty_one_counts_as_its_parent(study):
-    parent = study(**MAGNUM, system="dkon", trials=500)
+    asked = {**MAGNUM, "trials": 500, "play": "plain"}
+    parent = study(**asked, system="dkon")
     compiled = programs._kept.cache_info().misses
     other = so.variant("dkon", "other", dice={"wound shock": "d12"})
-    both = study(**MAGNUM, system=[so.variant("dkon", "same"), other], trials=500)
+    both = study(**asked, system=[so.variant("dkon", "same"), other])
     assert programs._kept.cache_info().misses == compiled
     assert both.where(system="same").counts.equals(parent.counts)
     assert not both.where(system="other").counts.equals(parent.counts)
