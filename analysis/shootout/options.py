@@ -80,7 +80,6 @@ SURPRISE = "none", "shooter", "target"
 TIMES_S = 0, 3, 6, 9, 12, 20, 30, 60, 120, 300, 600, 1800, 3600, 3 * 3600, 6 * 3600, 12 * 3600
 WEEK_S = 7 * 24 * 3600
 COMMON, ONE, ROLL = {"common": True}, {"many": False}, {"of_the_roll": True}
-TWO_SIDED = "duel", "encounter"
 # Ours. They are options with no default, so that a table has a column only for one that is changed.
 ENCOUNTER_RULINGS = {
     "draw_actions": 1,

@@ -15,6 +15,7 @@ def test_starting_loads_neither_numba_nor_matplotlib(arguments):
     assert loaded & {"shootout", "numba", "matplotlib"} == {"shootout"}
 
 
+@pytest.mark.end_to_end
 @pytest.mark.skipif(sys.platform == "win32", reason="SIGINT cannot be sent to one process")
 @pytest.mark.parametrize("burst", ["1", "10"], ids=["table kernel", "block kernel"])
 def test_ctrl_c_stops_a_long_run_within_a_second(burst):

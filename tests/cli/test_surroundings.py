@@ -24,6 +24,7 @@ def test_output_to_a_full_disk_gives_one_line(words):
     assert ran.returncode == 2 and "No space left" in line
 
 
+@pytest.mark.end_to_end
 def test_a_chart_is_drawn_under_a_backend_that_is_not_installed(tmp_path):
     words = "compare", "--system", "dkon", "--weapon", "Uzi", "--exact", "--chart", "chart.png"
     env = os.environ | {"MPLBACKEND": "absent_inline"}

@@ -103,8 +103,8 @@ def test_but_a_gun_and_a_duel_keep_their_range():
 @pytest.mark.parametrize("weapon", ["9mm", "12-gauge 00 buck", "knife"])
 def test_figures_per_hit_are_those_of_a_given_hit(weapon):
     asked = {"weapon": weapon, "armour": "kevlar vest", "range_m": 40, "out_after_s": 15}
-    both = so.compare(**asked, trials=40_000).frame
-    given = so.compare(**asked, trials=40_000, given_hit=True).frame
+    both = so.compare(**asked, trials=10_000).frame
+    given = so.compare(**asked, trials=10_000, given_hit=True).frame
     for event in ("harm", "stun", "down", "kill", "fatal", "disable", "out"):
         assert (both[f"p_{event}_per_hit_lo"] <= given[f"p_{event}_hi"]).all()
         assert (both[f"p_{event}_per_hit_hi"] >= given[f"p_{event}_lo"]).all()

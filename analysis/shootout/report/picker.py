@@ -13,8 +13,7 @@ from shootout.report.parts import Picker
 from shootout.results.finding import Finding
 from shootout.results.result import Result
 from shootout.results.tables import rounded_percent
-from shootout.results.words import Words
-from shootout.results.words.finding import Quantity
+from shootout.results.words import Quantity, Words
 from shootout.results.words.layouts import with_gaps
 from shootout.results.words.terms import TOO_BIG, amount, capital
 
@@ -83,7 +82,7 @@ def _rounded(ordered: list[float]) -> Iterator[float]:
 
 def _games(words: Words) -> Iterator[dict[str, str]]:
     """Each has the colours that the charts give it."""
-    others = [name for name in words.made["systems"] if name not in SHIPPED]
+    others = [name for name in words.provenance["systems"] if name not in SHIPPED]
     spare = len(THEMES["light"].games) - len(SHIPPED)
     for system in words.systems:
         shipped = system in SHIPPED

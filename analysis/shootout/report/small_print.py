@@ -150,7 +150,7 @@ def house_rules(results: Sequence[Result | Finding]) -> list[Part]:
 def _rule(words: Words, system: str, name: str) -> str:
     """One that is a stat of ours is named by its type of entry and its key."""
     entry_type, _, stat = name.partition(" ")
-    sheets = words.made["systems"][system]["stats"].get(entry_type, {})
+    sheets = words.provenance["systems"][system]["stats"].get(entry_type, {})
     if any(stat in sheet for sheet in sheets.values()):
         return f"the {entry_type}'s {words.stat(system, stat)}"
     return name.replace("_", " ")

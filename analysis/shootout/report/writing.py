@@ -145,7 +145,7 @@ def _stats(words: Words) -> Table:
             ),
         )
         for system in words.systems
-        for entries in words.made["systems"][system]["stats"].values()
+        for entries in words.provenance["systems"][system]["stats"].values()
         for entry, sheet in entries.items()
         if sheet
     ]

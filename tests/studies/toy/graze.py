@@ -1,5 +1,9 @@
 """A toy study: does one attack hurt, and yet leave the target up?"""
 
+from shootout.charts.axis import Axis
+from shootout.charts.lanes import Lanes
+from shootout.charts.page import chart
+from shootout.charts.rows import by_game
 from shootout.options import option
 from shootout.results.metric import Metric, by_name
 from shootout.results.result import Result
@@ -10,12 +14,11 @@ from shootout.studies.registry import StudySpec
 from shootout.studies.signatures import command
 
 
-def dots(result, *, title=None):
-    from matplotlib.figure import Figure
-
-    figure = Figure()
-    figure.subplots().plot(result.frame["p_graze"], "o")
-    return figure
+@chart
+def dots(page):
+    page.open("Per cent of attacks.")
+    lanes = Lanes(page, by_game(page, page.result.frame, "p_graze"), Axis(0, 1))
+    lanes.whiskers(lanes.rows["y"], lanes.rows["p_graze_lo"], lanes.rows["p_graze_hi"])
 
 
 class Grazes(Result):

@@ -2,6 +2,10 @@
 
 from shootout.balance.analysis import Analysis, ask_about
 from shootout.balance.figures import columns
+from shootout.charts.axis import Axis
+from shootout.charts.lanes import Lanes
+from shootout.charts.page import chart
+from shootout.charts.rows import by_game
 from shootout.options import MEASURE, ONE, STUDY_OPTION, option
 from shootout.results.finding import Finding
 from shootout.studies.registry import study_named
@@ -10,12 +14,11 @@ from shootout.studies.signatures import command
 WIDE = option("wide", 0.1, "A spread past this is called wide.", 0.0, 1, **ONE)
 
 
-def bars(finding, *, title=None):
-    from matplotlib.figure import Figure
-
-    figure = Figure()
-    figure.subplots().bar(finding.frame["weapon"], finding.frame["p"])
-    return figure
+@chart
+def bars(page):
+    page.open("Per cent of attacks.")
+    lanes = Lanes(page, by_game(page, page.result.frame, "p"), Axis(0, 1))
+    lanes.whiskers(lanes.rows["y"], lanes.rows["p_lo"], lanes.rows["p_hi"])
 
 
 class Spread(Finding):

@@ -50,7 +50,7 @@ class Naming:
 
     def __init__(self, answer: Answer, labels: Mapping[str, str] | None = None) -> None:
         self.answer, self.labels = answer, dict(labels or {})
-        self.provenance = self.made = answer.provenance
+        self.provenance = answer.provenance
         self.question, self.study = self.provenance["question"], answer.base_study
 
     @cached_property
@@ -122,14 +122,6 @@ class Naming:
         """For a note's arguments: the author's names, and those that entries were asked for by."""
         games = {about["title"]: self.game(s) for s, about in self.provenance["systems"].items()}
         return games | {entry: self.name(entry) for entry in self._entries}
-
-    def renamed(self, sentence: str) -> str:
-        """With the author's names for the games, and the names that entries were asked for by."""
-        for system, about in self.provenance["systems"].items():
-            sentence = sentence.replace(about["title"], self.game(system))
-        for entry in self.provenance.get("called", ()):
-            sentence = sentence.replace(entry, self.name(entry))
-        return sentence
 
     def phrase(self, key: str, value: Any) -> str:
         """One key of a case, as it would follow a comma."""

@@ -71,7 +71,6 @@ class Gap(NamedTuple):
 NO_RULE = Gap("no rule", "the game has no rule or stats for it")
 TOO_BIG = Gap("not worked out", "it is too big to solve exactly")
 TOO_FAR = Gap("out of range", "the target is out of range")
-UNSOLVED = "^too many (?:states|paths) to solve exactly"  # as any release has put it
 GAPS = {errors.UNSOLVED.code: TOO_BIG, errors.OUT_OF_RANGE.code: TOO_FAR}
 PER_HIT = "_per_hit"  # ends the name of a chance among the attacks that hit
 
@@ -190,12 +189,6 @@ def term(measure: str, out_after_s: float | None = None) -> Term:
         what, test = term(tested[1]), f"{SIGNS[tested[2]]} {tested[3]}"
         return Term(f"{what.heading} {test}", f"chance that the {what.words} is {test}")
     return MEASURES.get(measure) or Term(plain(measure), plain(measure))
-
-
-def gap(not_covered: str) -> Gap:
-    if re.match(UNSOLVED, not_covered):
-        return TOO_BIG
-    return TOO_FAR if not_covered.startswith("past ") else NO_RULE
 
 
 def plain(name: str) -> str:

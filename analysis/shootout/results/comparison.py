@@ -1,1 +1,0 @@
-from shootout.studies.compare import EVENTS  # noqa: F401

@@ -1,1 +1,0 @@
-from shootout.results.words.terms import Quantity as Quantity
