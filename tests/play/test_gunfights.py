@@ -84,3 +84,8 @@ def test_the_head_is_worth_a_shot_only_where_the_body_is_armoured():
     asked = {"system": "leadchrome", "weapon": "9mm", "range_m": 5}
     assert ("aim_at", "head") in choices("fight", 3, **asked, armour="kevlar vest")
     assert ("aim_at", "head") not in choices("fight", 3, **asked | {"weapon": "M14"}, armour="none")
+
+
+def test_dodging_can_be_pinned():
+    asked = {"system": "asmrb", "pin": "foe.dodge=yes", "max_seconds": 60, "trials": 300}
+    assert duel(**asked)["p_loss"].item() == 0

@@ -94,7 +94,7 @@ def system_of(name: str, names: Mapping[str, Any], place: str) -> System:
             repeats,
             left,
             seen=tuple(told.get("SEEN", state.seen)),
-            choices=reach.choices(),
+            choices=(*reach.choices(), *(() if reach.trees else names.get("CHOICES", ()))),
             needs_foe="turn" not in played or reach.needs_foe,
             **course,
             **state.hooks(is_tallied="measure" not in played),

@@ -58,6 +58,7 @@ TACTICS = (
         {"burst": 10, "arc_m": 4.0},
     ],
 )
+CHOICES = ("dodge",)
 SEEN = "body_lost", "guard"
 
 LABELS = {"location": tuple(location.name for location in switches.LOCATIONS)}
