@@ -13,6 +13,7 @@ import pandas as pd
 
 import shootout as so
 from shootout.balance.armoury.arena import Arena, Match
+from shootout.balance.armoury.obstacles import IN_THE_WAY
 from shootout.results.finding import Finding
 from shootout.results.intervals import Floats
 from shootout.studies.progress import watched_by
@@ -48,7 +49,7 @@ def armoury() -> None:
             f"before and {goals['met'].sum()} of {len(goals)} after"
         )
         for note in found.notes:
-            if note.startswith("In the way"):
+            if IN_THE_WAY.among([note]):
                 print(f"    {note}")
     found, _ = _timed("Tournament of 300, by sampling", so.tournament, catalogue=_random(300))
     met = len(found.details["pairs"]) // 2

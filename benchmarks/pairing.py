@@ -2,38 +2,31 @@
 
 from typing import Any
 
-import numpy as np
+import shootout as so
 
-from shootout.balance.diff_sides import split
-from shootout.balance.paired import Tally, play_off
-from shootout.studies.registry import study_named
-
-TRIALS = 200_000
+TRIALS, Z = 20_000, 1.96  # so few trials that diff looks only once
 MAGNUM = {"weapon": ".44 Magnum", "armour": "kevlar vest"}
 DIFFS: dict[str, tuple[str, dict[str, Any]]] = {
     "+1 OCV, down": ("compare", {**MAGNUM, "set": ".44 Magnum.asmrb.ocv=2"}),
     "a ruling, down": ("compare", {**MAGNUM, "rule": "leadchrome.equal_pen_modifier=-5"}),
     "9mm to .44, down": ("compare", {"weapon": ["9mm Parabellum", ".44 Magnum"], "armour": "none"}),
-    "a vest, attacks": ("fight", {**MAGNUM, "armour": ["none", "kevlar vest"]}),
     "a vest, win": ("duel", {**MAGNUM, "armour": ["none", "kevlar vest"]}),
 }
 
 
-def variance(tally: Any) -> float:
-    return float(np.cov(tally.bins, fweights=tally.counts))
+def saving(row: Any) -> float:
+    """Against two independent chances, at the same level."""
+    apart = (row.before * (1 - row.before) + row.after * (1 - row.after)) / row.trials
+    return float(apart * (Z / (row.difference_hi - row.difference)) ** 2)
 
 
 def pairing() -> None:
-    print("Pairing: trials that independent runs need for each paired trial (variance ratio)")
+    print("Pairing: trials that independent runs need for each paired trial")
     for name, (study, options) in DIFFS.items():
-        sides = split(study_named(study), None, None, options | {"trials": TRIALS})
-        pairs = zip(sides.before.cases(), sides.after.cases(), strict=True)
-        tallies = [Tally(before.plan(), after.plan(), sides.metric) for before, after in pairs]
-        play_off(tallies, sides.after.run, 0, lambda trials: None)
+        asked = {"study": study, "trials": TRIALS, "play": "plain", "progress": False, **options}
         ratios = [
-            f"{each.jobs[0].system.name} "
-            f"{sum(map(variance, each.counts[:2])) / variance(each.counts[2]):.1f}x"
-            for each in tallies
+            f"{row.system} {saving(row):.1f}x"
+            for row in so.diff(**asked, precision=1e-9).frame.itertuples()
         ]
         print(f"  {name:18} {', '.join(ratios)}")
 

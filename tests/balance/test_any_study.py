@@ -4,8 +4,7 @@ import pytest
 from pytest import approx
 
 import shootout as so
-from shootout.options import TWO_SIDED
-from shootout.studies.registry import study_names
+from shootout.studies.registry import study_named, study_names
 
 GAME = "leadchrome"
 WEAK, STRONG = (
@@ -28,7 +27,8 @@ class Planted:
     def __init__(self, study, people, folder):
         own, self.measure, self.column, self.better = STUDIES[study]
         self.study, self.folder = study, folder
-        self.options = {"system": GAME, "armour": "none", "trials": 6000, **own, **PEOPLE[people]}
+        self.options = {"system": GAME, "armour": "none", "trials": 6000, "play": "plain"}
+        self.options |= own | PEOPLE[people]
         self.asked = {**self.options, "study": study, "exact": False}
 
     def figures(self, **options):
@@ -83,7 +83,7 @@ def stat_sensitivity(p):
     rows = found.frame.set_index("stat")
     worth = p.better * rows.loc["skill", [f"{p.measure}_per_point_{end}" for end in ("lo", "hi")]]
     assert rows.index[0] == "skill" and (worth > 0).all()
-    assert rows.loc["agility", "read"] == (p.study in TWO_SIDED)  # it decides who shoots first
+    assert rows.loc["agility", "read"] == (not study_named(p.study).is_passive)
     return found
 
 
@@ -112,7 +112,7 @@ ANALYSES = diff, solve, rank, disagree, stat_sensitivity, rule_sensitivity, swee
 
 
 def test_no_study_is_left_out():
-    assert sorted(STUDIES) == study_names()
+    assert sorted(STUDIES) == sorted(study_names())
 
 
 @pytest.mark.parametrize("people", PEOPLE)
@@ -154,20 +154,25 @@ def test_each_character_of_a_population_moves_from_their_own_stat():
 
 
 def test_a_sides_size_is_a_number_like_any_other(tmp_path):
-    asked = {"system": "dkon", "shooter": "elite", "trials": 4000}
+    asked = {"system": "dkon", "shooter": "elite", "trials": 4000, "play": "plain"}
     sides = [f"1v{n}" for n in range(1, 5)]
     wins = list(so.duel(**asked, sides=sides).frame["p_win"])
     goal = f"win>{(wins[1] + wins[2]) / 2}"
     found = so.solve("sides.targets", goal, study="duel", between=(1, 4), **asked).frame
     assert found[["sides", "verdict", "most"]].to_numpy().tolist() == [["1vN", "fits", 2]]
-    axes = {"system": "dkon", "shooter": "elite", "sides.targets": {"from": 1, "to": 4}}
+    axes = {
+        "system": "dkon",
+        "shooter": "elite",
+        "play": "plain",
+        "sides.targets": {"from": 1, "to": 4},
+    }
     so.sweep.run({"study": "duel", "trials": 4000, "axes": axes}, tmp_path, progress=False)
     stored = so.sweep.load(tmp_path).frame
     assert (list(stored["sides"]), list(stored["p_win"])) == (sides, wins)
 
 
 def test_seconds_are_on_each_sides_own_clock():
-    asked = {"system": "dkon", "weapon": "9mm", "armour": "none", "trials": 2000}
+    asked = {"system": "dkon", "weapon": "9mm", "armour": "none", "trials": 2000, "play": "plain"}
     (usual,) = so.fight(**asked).frame["mean_seconds_when_ended"]
     slower = {"dkon.turn_s": 2.5 * so.fight(**asked).frame["beat_s"][0]}
     (row,) = so.diff(**asked, study="fight", measure="seconds", rule=slower).frame.itertuples()
@@ -182,7 +187,7 @@ def test_a_fast_gun_that_loses_per_hit_is_not_dominated_in_a_duel():
     )
     asked = {"weapon": [fast, heavy], "system": GAME, "armour": "none"}
     assert list(so.rank(**asked).frame["weapon"]) == ["heavy", "fast"]
-    duels = so.rank(**asked, study="duel", burst=6)
+    duels = so.rank(**asked, study="duel", burst=6, play="plain")
     assert list(duels.frame["weapon"]) == ["fast", "heavy"] and "9mm Parabellum" in duels.title
 
 
@@ -192,6 +197,12 @@ def test_a_solve_for_one_of_a_studys_own_options_reproduces():
 
 
 def test_a_long_possible_fight_does_not_blur_a_ranking_by_seconds():
-    asked = {"weapon": ["9mm", "M14"], "armour": "none", "system": GAME, "trials": 2000}
+    asked = {
+        "weapon": ["9mm", "M14"],
+        "armour": "none",
+        "system": GAME,
+        "trials": 2000,
+        "play": "plain",
+    }
     found = so.rank(study="fight", measure="seconds", **asked).frame
     assert list(found["status"]) == ["dominant", "dominated"]

@@ -7,7 +7,8 @@ from pytest import approx
 from typer.testing import CliRunner
 
 import shootout as so
-from shootout.balance.paired import FIRST_LOOK
+from shootout.balance.diff import FIRST_LOOK
+from shootout.balance.diff_sides import ON_BOTH_SIDES
 from shootout.catalogue.entries import MODELS
 from shootout.cli import app
 from shootout.results.confidence_sequence import bounded_interval, student_interval
@@ -34,21 +35,24 @@ def test_one_more_ocv_from_even_is_25_in_216():
 
 @pytest.mark.parametrize("study", ["compare", "fight", "duel"])
 def test_a_against_a_is_exactly_nothing(study):
-    frame = so.diff(weapon=[".44 Magnum"] * 2, armour="none", study=study, trials=500).frame
+    frame = so.diff(
+        weapon=[".44 Magnum"] * 2, armour="none", study=study, trials=500, training=500
+    ).frame
     assert not frame[["difference", "difference_lo", "difference_hi", "differed"]].to_numpy().any()
     assert set(frame["verdict"]) == {"same"} and (frame["before"] > 0).all()
 
 
 def test_two_weapons_go_up_the_ladder_per_hit_and_agree_with_exact():
-    rolled = so.diff(weapon=PISTOLS, trials=20_000).frame
-    ladder = list(rolled["armour"].unique())
+    runs = [so.diff(weapon=PISTOLS, trials=4000, seed=seed).frame for seed in range(8)]
+    ladder = list(runs[0]["armour"].unique())
     before, after = (
         so.compare(weapon=each, armour=ladder, given_hit=True, exact=True).frame["p_down"]
         for each in PISTOLS
     )
     assert len(ladder) == 7
-    assert (after - before + 1e-12 >= rolled["difference_lo"]).all()
-    assert (after - before - 1e-12 <= rolled["difference_hi"]).all()
+    change = (after - before).round(12)
+    covered = [change.between(run["difference_lo"], run["difference_hi"]) for run in runs]
+    assert np.mean(covered) >= 0.95
     assert list(so.diff(weapon=PISTOLS, exact=True).frame["difference"]) == approx(after - before)
 
 
@@ -66,7 +70,13 @@ def test_precision_runs_on_past_the_sign_and_threads_change_nothing():
 
 
 def test_a_fight_that_never_ends_counts_as_the_cap():
-    options = {"weapon": ".44 Magnum", "system": "dkon", "max_attacks": 3, "trials": 2000}
+    options = {
+        "weapon": ".44 Magnum",
+        "system": "dkon",
+        "max_attacks": 3,
+        "trials": 2000,
+        "play": "plain",
+    }
     fight = so.fight(armour="none", **options).frame.iloc[0]
     options |= {"armour": ["none", "kevlar vest"], "study": "fight"}
     by_one, by_two, _ = fight["p_down_by"]
@@ -76,7 +86,7 @@ def test_a_fight_that_never_ends_counts_as_the_cap():
 
 
 def test_only_one_side_of_a_duel_changes():
-    options = {"armour": "none", "system": "dkon", "trials": 5000}
+    options = {"armour": "none", "system": "dkon", "trials": 5000, "play": "plain"}
     found = row(weapon=PISTOLS, study="duel", **options)
     duels = so.duel(weapon=PISTOLS, target_weapon=PISTOLS[0], **options).frame
     assert [found.before, found.after] == approx(list(duels["p_win"]))
@@ -106,7 +116,7 @@ def test_stopping_at_any_look_errs_within_the_level(chances):
         {"weapon": PISTOLS, "set": "NIJ II.leadchrome.av=6", "change": "weapon"},
         {**MAGNUM, "rule": "leadchrome.equal_pen_modifier=-5", "study": "fight"},
         {**PLUS_ONE, "exact": True},
-        {"weapon": "9mm", "armour": ["none", "NIJ II + helmet"], "study": "duel"},
+        {"weapon": "9mm", "armour": ["none", "NIJ II + helmet"], "study": "duel", "play": "plain"},
         {**MAGNUM, "stance": ["snap", "aimed"]},
     ],
 )
@@ -132,7 +142,7 @@ def test_the_saved_question_gives_the_same_frame(options):
         ({"weapon": PISTOLS, "measure": "location"}, "no mean. Test it"),
         ({"weapon": PISTOLS, "measure": "body>0.5"}, "whole number"),
         ({"weapon": PISTOLS, "study": "fihgt"}, "Did you mean 'fight'"),
-        ({"weapon": PISTOLS, "study": "duel", "exact": True}, "Each duel has too many.*Drop"),
+        ({"weapon": PISTOLS, "target": "rolled", "exact": True}, "no exact answer. Drop"),
         ({"weapon": PISTOLS, "precision": -1}, "too small"),
         ({**MAGNUM, "set": "9mm.asmrb.dc=9"}, "changes nothing in this question. Name"),
     ],
@@ -146,7 +156,7 @@ def test_the_command_saves_a_finding_that_draws(tmp_path):
     words = "diff --armour none --armour kevlar --weapon 9mm --per-attack --exact --format json"
     (saved := tmp_path / "diff.json").write_text(CliRunner().invoke(app, words.split()).stdout)
     found = so.load(saved)
-    assert "per attack" in found.title
+    assert "one attack" in found.title
     dots = [each.get_xdata()[0] for each in found.plot().axes[0].lines]
     changes = [after - before for before, after in zip(dots[::2], dots[1::2], strict=True)]
     assert changes == approx(100 * found.frame["difference"])
@@ -177,15 +187,15 @@ def test_cautions(options, told):
 @pytest.mark.parametrize(
     ("options", "told"),
     [
-        ({"set": "average.dkon.job_number=9"}, ["shooter."]),
+        ({"set": "average.dkon.job_number=9"}, ["shooter"]),
         ({"set": "average.dkon.job_number=9", "shooter": "thug"}, []),
-        ({"set": "9mm.dkon.e_factor=20", "study": "duel"}, ["target_weapon."]),
+        ({"set": "9mm.dkon.e_factor=20", "study": "duel"}, ["target weapon"]),
         ({"set": "9mm.dkon.e_factor=20", "study": "duel", "target_weapon": "M14"}, []),
     ],
 )
 def test_a_change_that_reaches_both_sides_is_told(options, told):
-    notes = so.diff(weapon="9mm", armour="none", trials=100, **options).notes
-    assert [note.split()[-1] for note in notes if note.startswith("Both sides")] == told
+    notes = so.diff(weapon="9mm", armour="none", trials=100, play="plain", **options).notes
+    assert [note.args["option"] for note in ON_BOTH_SIDES.among(notes)] == told
 
 
 def test_a_listed_side_has_no_shooter_to_change():

@@ -165,8 +165,8 @@ def test_pairs_taken_a_few_at_a_time_give_the_same_finding(monkeypatch):
 
 def test_a_long_table_of_pairs_keeps_the_widest_and_says_so(monkeypatch):
     whole = so.rank(weapon="kind:handgun")
-    monkeypatch.setattr(figures, "MOST_PAIRS", 3)
-    monkeypatch.setattr(figures, "MOST_NAMES", 2)
+    monkeypatch.setattr(figures, "MAX_PAIRS", 3)
+    monkeypatch.setattr(figures, "MAX_NAMES", 2)
     cut = so.rank(weapon="kind:handgun")
     assert cut.details["crossovers"].equals(whole.details["crossovers"].head(3))
     count = f"match-up: {len(whole.details['crossovers'])}. The table has the widest 3."
@@ -175,7 +175,7 @@ def test_a_long_table_of_pairs_keeps_the_widest_and_says_so(monkeypatch):
 
 
 def test_too_many_variations_are_refused_before_any_is_run(monkeypatch):
-    monkeypatch.setattr("shootout.balance.findings.MOST_CASES", 10)
+    monkeypatch.setattr("shootout.balance.analysis.MAX_CASES", 10)
     monkeypatch.setattr("shootout.runtime.run.solve", None)
     with pytest.raises(so.InputError, match=r"With its variations, this is \d+ cases"):
         so.rank(weapon=["9mm", "M14"])

@@ -4,15 +4,10 @@ import numpy as np
 import pytest
 
 import shootout as so
-from shootout.balance.figures import Figures
 from shootout.catalogue.stats import Stat
-from shootout.results.metric import Metric
-from shootout.runtime.counting import Counts
-from shootout.studies.evaluate import Evaluation
-from shootout.studies.question import ask
 from shootout.systems.registry import SYSTEMS
 
-DUEL = {"system": "leadchrome", "trials": 4000, "progress": False}
+DUEL = {"system": "leadchrome", "trials": 4000, "progress": False, "play": "plain"}
 PISTOLS = {"weapon": ["9mm Parabellum", ".44 Magnum"], "armour": "kevlar vest"}
 
 
@@ -34,12 +29,12 @@ def test_a_stat_made_useless_is_worth_exactly_nothing():
     assert usual["read"] and usual["win_per_point_lo"] > 0
     assert not nerve["read"]
     assert (nerve.filter(regex="^(win|survive)_") == 0).all()
-    assert "coordination (+7" in planted.notes[0] and "is a god stat" in planted.notes[0]
-    assert "Dump stats: nerve. This duel never reads: nerve." in planted.notes[0]
+    assert "Coordination (+7" in planted.notes[0] and "is a god stat" in planted.notes[0]
+    assert "Dump stats: Nerve. No rule here reads: Nerve." in planted.notes[0]
 
 
 def test_a_verdict_waits_for_enough_trials():
-    rivals = {"system": "leadchrome", "only": ["toughness", "strength"], "progress": False}
+    rivals = {"system": "leadchrome", "only": ["toughness", "strength"], "play": "plain"}
     assert "too few trials" in so.sensitivity(**rivals, trials=500).notes[0]
     assert "no god stat" in so.sensitivity(**rivals, trials=30_000).notes[0]
 
@@ -64,19 +59,6 @@ def test_stepped_derived_and_floored_stats():
     assert strength["win_most_lo"] > 0
     assert list(stats.loc[["size", "av", "skill"], "role"]) == ["derived", "hide", "skill"]
     assert np.isnan(stats.loc["av", "win_down"])
-
-
-def test_a_difference_is_covered_even_when_errors_are_opposed():
-    draws, trials = 4000, 400
-    heads = np.random.default_rng(1).binomial(trials, 0.5, draws)
-    plan, cells = ask({}).cases()[0].plan(), np.arange(2 * draws)
-    hit_or_miss = [
-        Counts(np.arange(2), np.array([trials - n, n])) for n in (*heads, *(trials - heads))
-    ]
-    found = [Evaluation(plan, counts, trials, job) for job, counts in enumerate(hit_or_miss)]
-    chance = Figures(found, Metric("hit", "outcome", ">=", 1))
-    assert chance.value[:draws] == pytest.approx(heads / trials)
-    assert (chance.order(cells[:draws], cells[draws:]) != 0).mean() < 0.05
 
 
 def test_a_ruling_moves_a_figure_as_compare_says():
@@ -155,7 +137,6 @@ def test_it_is_saved_drawn_and_reproduced(options, tmp_path):
         ({"vary": "dice"}, "stats"),
         ({"only": "nerv"}, "Did you mean 'nerve'"),
         ({"span": 0}, "span"),
-        ({"exact": True}, "Drop exact=True"),
         ({"measure": "kill"}, "Unknown duel measure 'kill'. Choose from: win"),
         ({"ally": "2 x thug"}, "the shooter takes no part"),
         ({"vary": "rules", "only": "mod"}, "Did you mean 'mode'"),

@@ -99,7 +99,11 @@ def test_ballistics_reach_the_formulas_and_a_weapon_without_them_is_not_covered(
     ("vary", "goal", "options"),
     [
         ("armour.dkon.projectile", "down<leadchrome", {"rule": "leadchrome.equal_pen_modifier=0"}),
-        ("weapon.dkon.e_factor", "win>0.5", {"study": "duel", "between": (10, 16)}),
+        (
+            "weapon.dkon.e_factor",
+            "win>0.5",
+            {"study": "duel", "between": (10, 16), "play": "plain"},
+        ),
         ("range_m", "attacks<9", {"study": "fight", "system": "dkon"}),
     ],
 )
@@ -131,7 +135,7 @@ def test_the_saved_question_gives_the_same_frame(vary, goal, options):
         ("armour.asmrb.def", "down<0.2", {"system": "hero"}, "or write hero in its place"),
         ("shooter.asmrb.dex", "win>0.9", {"study": "duel", "ally": "thug"}, "takes no part"),
         ("dkon.base_chance", "hit<0.5", {"rule": "dkon.base_chance=5"}, "both given and varied"),
-        ("range_m", "win<0.5", {"study": "duel", "exact": True}, "Drop exact=True"),
+        ("range_m", "hit<0.5", {"target": "rolled", "exact": True}, "Drop exact=True"),
     ],
 )
 def test_bad_input(vary, goal, options, message):
@@ -166,7 +170,7 @@ def test_a_numeric_switch_is_solved_for(tmp_path):
 
 
 def test_in_a_duel_each_weapon_faces_itself_unchanged():
-    asked = {"between": (3, 4), "study": "duel", "trials": 500}
+    asked = {"between": (3, 4), "study": "duel", "trials": 500, "play": "plain"}
     alone, second = (
         so.solve("weapon.dkon.e_factor", "win>0.5", weapon=weapons, **asked).details["scan"]
         for weapons in (["M14"], ["9mm", "M14"])

@@ -148,8 +148,8 @@ def audit(
     }
     notes: list[str] = [CAUSE(number=n, cause=c) for n, c in _causes(_shown(frame, everything))]
     for row in counts.reset_index().to_dict("records"):
-        each = [f"{verdict} {row[verdict]}" for verdict in VERDICTS]
-        notes.append(TALLY(game=systems[row["system"]]["title"], type=row["type"], counts=each))
+        tally = [f"{verdict} {row[verdict]}" for verdict in VERDICTS]
+        notes.append(TALLY(game=systems[row["system"]]["title"], type=row["type"], counts=tally))
     details = {"counts": counts.reset_index(), "weapons": pd.DataFrame(stats, columns=STAT_COLUMNS)}
     return Audit.of(frame, [*notes, TERMS, *leaning_on(leaning, record)], record, details)
 

@@ -62,7 +62,7 @@ class Figures:
             if trials:
                 strays = [(each - mean) @ n for each, n in map(scale.tally, batches)]
                 self._strays[index, : len(strays)] = scale.unit * np.array(strays) / trials
-                self._one_trial[index] = scale.unit * max(np.ptp(scores), 1) / effective
+                self._one_trial[index] = scale.unit * max(int(np.ptp(scores)), 1) / effective
                 self._is_learned[index] = getattr(plan.job.policy, "played", "") == "learned"
                 if not metric.is_chance:
                     self._tallies[index] = scale, scores, times * (effective / trials)
@@ -95,8 +95,8 @@ class Figures:
             low[index], high[index] = scale.unit * np.array(ends)
         luck = self._is_learned * _student(self._strays, TRAININGS, level)
         low, high = np.minimum(low, self._figures - luck), np.maximum(high, self._figures + luck)
-        ends = np.clip([low, high], 0, 1) if self._is_chance else np.array([low, high])
-        low, high = np.where(self.trials == 0, self.value, ends[:, self._which])
+        both = np.clip([low, high], 0, 1) if self._is_chance else np.array([low, high])
+        low, high = np.where(self.trials == 0, self.value, both[:, self._which])
         return low, high
 
     def mean(self, cases: Positions) -> Estimate:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from shootout.balance.analysis import Analysis, ask_about
-from shootout.balance.figures import Positions, all_signed, columns, signed, surely_not_0
+from shootout.balance.figures import Positions, all_signed, columns, surely_not_0
 from shootout.catalogue import Fighter
 from shootout.errors import InputError, NotCovered, unknown
 from shootout.notes import Level, NoteKind, listed
@@ -223,9 +223,8 @@ def _god_and_dumps(rows: pd.DataFrame, metrics: list[Metric], side: int) -> Iter
     changes = [rows[list(columns(f"{m.name}_per_point", "..."))].to_numpy(float) for m in metrics]
     ends = np.sort([side * m.better * c[:, 1:] for m, c in zip(metrics, changes, strict=True)])
     (floor, ceiling), rest = ends[0, 0], ends[0, 1:]
-    first, second = (
-        f"{rows['stat'].iloc[i]} ({signed(*changes[0][i], metrics[0].is_chance)})" for i in (0, 1)
-    )
+    worths = all_signed(rows[:2], f"{metrics[0].name}_per_point", metrics[0].is_chance)
+    first, second = (f"{stat} ({each})" for stat, each in zip(rows["stat"], worths, strict=False))
     if floor > GOD * max(rest[:, 1].max(), 0):
         yield f"{first} is a god stat; next is {second}."
     elif ceiling <= GOD * rest[:, 0].max():

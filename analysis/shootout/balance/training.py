@@ -49,7 +49,7 @@ class PairedEvaluator(PatientEvaluator):
 
     def _trained(self, cases: Sequence[Jobs]) -> list[list[Any]]:
         keys: list[Hashable] = []
-        games: dict[Hashable, dict[Hashable, Jobs]] = {}
+        games: dict[tuple[str, tuple[bool, ...]], dict[Hashable, Jobs]] = {}
         for jobs in cases:
             game = jobs[0].system.name, jobs[0].good_sides
             is_trained = jobs[0].wants_policy and self.how.training != 0

@@ -73,7 +73,7 @@ def test_prices_that_do_not_rise_with_strength_keep_their_mean(dearest):
 
 def test_four_alike_and_one_that_is_dearer_and_stronger_are_priced_fairly():
     entries = [*(gun(name, price=100) for name in "ABCD"), gun("E", price=250, damage=6)]
-    fair = column(ask(so.price, entries), "fair_price")
+    fair = column(ask(so.price, entries, trials=20_000), "fair_price")
     assert fair == pytest.approx(dict.fromkeys("ABCD", 100) | {"E": 250}, rel=0.03)
 
 
@@ -110,3 +110,12 @@ def test_armours_are_priced():
 def test_what_cannot_be_priced_is_explained(prices, options, said):
     with pytest.raises(so.InputError, match=said):
         ask(so.price, priced(prices, A={"Traits": "loud"}), trials=200, **options)
+
+
+def test_a_fair_prices_interval_covers_the_luck_of_the_fitted_line():
+    # The anchors are close, so the slope that prices G is far less sure than G's own rating.
+    asked = {"anchor": {"C": 100, "D": 150}}
+    truth = column(ask(so.price, priced({}), trials=20_000, seed=99, **asked), "fair_price")["G"]
+    runs = [ask(so.price, priced({}), trials=300, seed=seed, **asked) for seed in range(12)]
+    ends = [[column(run, f"fair_price_{end}")["G"] for end in ("lo", "hi")] for run in runs]
+    assert sum(low <= truth <= high for low, high in ends) >= 11

@@ -123,7 +123,7 @@ class Prices(ListFinding):
 
     def laid_out(self, words: Words) -> pd.DataFrame:
         frame = self.frame
-        figures = {
+        figures: dict[str, Any] = {
             "win rate, %": percents(frame, "win_rate"),
             "price": frame["price"].map(_money),
             "fair price": frame["fair_price"].map(_money),
@@ -321,7 +321,7 @@ def _line(rating: Floats, anchored: Floats, listed: Floats, noise: float) -> Lin
         level = np.median(paid - slope * rated)
     else:
         level = np.log(np.exp(paid).sum() / np.exp(slope * rated).sum())  # the same mean
-    return Line(slope, level, is_ours)
+    return Line(slope, float(level), is_ours)
 
 
 def _repeated_median(rated: Floats, paid: Floats, noise: float) -> float:

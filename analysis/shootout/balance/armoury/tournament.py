@@ -81,7 +81,7 @@ class Tournament(ListFinding):
 
     def laid_out(self, words: Words) -> pd.DataFrame:
         frame = self.frame
-        figures = {
+        figures: dict[str, Any] = {
             "win rate, %": percents(frame, "win_rate"),
             "rating": [*map(plus_minus, frame["rating"], frame["rating_hi"] - frame["rating"])],
             "picked, %": [whole_percent(share)[:-1] for share in frame["pick_share"]],
