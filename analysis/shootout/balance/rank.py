@@ -56,6 +56,8 @@ OPTIONS = (
 
 class Ranking(Finding):
     study = "rank"
+    answers = ('change',)
+    lists_every_row = True
     heading = "Which are worth taking"
     has_fixed_rows = True
     charts = ("front.front",)

@@ -52,6 +52,9 @@ class StatWorths(Finding):
     charts = "tornado.tornado", "spread.spread"
     spare = "-1", "+1", "also moves", "at", "role"
 
+    def main_headings(self, words: Words, shown: pd.DataFrame) -> list[str]:
+        return [name for name in shown.columns if name.endswith(" a point")]
+
     @property
     def base_study(self) -> str:
         return str(self.provenance["question"].get("study", "duel"))

@@ -39,6 +39,8 @@ class Finding(Table, Answer):
     titles: ClassVar[Mapping[str, str]] = {}  # of its further tables
     spare: ClassVar[tuple[str, ...]] = ()  # the columns that a short table can best do without
     brief_rows: ClassVar[int] = BRIEF_ROWS
+    answers: ClassVar[tuple[str, ...]] = ()  # the headings of its tables' main figures
+    lists_every_row: ClassVar[bool] = False  # no dice decide which rows its `frame` has
     has_fixed_rows: ClassVar[bool] = False  # no dice decide which its frame lists
 
     @classmethod
@@ -114,6 +116,15 @@ class Finding(Table, Answer):
         typical = " Shipped prices, weights and the like are typical, and unverified."
         return words.how_made() + typical * bool(UNVERIFIED.among(self.house_rules()))
 
+    def checkable(self, frame: pd.DataFrame, fresh: "Finding") -> list[str]:
+        """The figures in one of its tables that must agree with a `fresh` run on other dice."""
+        return [name for name in frame.columns if f"{name}_lo" in frame]
+
+    def main_headings(self, words: Words, shown: pd.DataFrame) -> list[str]:
+        """Those that a table's main figure may have, best first."""
+        measure = words.quantity().term.heading
+        return [*self.answers, f"{measure}, %", measure, "chance"]
+
     def laid_out(self, words: Words) -> pd.DataFrame:
         """Its `frame`, as text for a reader."""
         return self.detail(words, self.frame)
@@ -163,6 +174,7 @@ class Finding(Table, Answer):
             opening=words.opening(),
             source=words.source(),
             labels=words.note_labels,
+            main=self.main_headings(words, shown),
         )
 
     def side_by_side(self, measure: str | None = None) -> Table:

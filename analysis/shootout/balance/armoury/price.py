@@ -83,6 +83,8 @@ class Extras(NamedTuple):
 
 class Prices(ListFinding):
     study = "price"
+    answers = ('fair price',)
+    lists_every_row = True
     heading = "What each should cost"
     has_fixed_rows = True
     charts = ("armoury.prices",)

@@ -54,6 +54,8 @@ CIRCLES = NoteKind(
 
 class Tournament(ListFinding):
     study = "tournament"
+    answers = ('win rate, %',)
+    lists_every_row = True
     heading = "Everyone against everyone"
     has_fixed_rows = True
     charts = ("armoury.standings",)
