@@ -39,7 +39,7 @@ Row = tuple[str, str, str, str, str, str]  # the columns from the section on
 
 class Audit(Finding):
     study = "audit"
-    answers = ('computed',)
+    answers = ("computed",)
     heading = "The books against their own rules"
     charts = ("formulas.formulas",)
     titles = {

@@ -56,15 +56,11 @@ Pair = Sequence[Evaluation]  # before and after
 
 class Difference(Finding):
     study = "diff"
-    answers = ('difference',)
-    lists_every_row = True
+    answers = ("difference",)
     heading = "What a change does"
     has_fixed_rows = True
     charts = ("differences.differences",)
     spare = ("trials",)
-
-    def checkable(self, frame: pd.DataFrame, fresh: Finding) -> list[str]:
-        return [*super().checkable(frame, fresh), *["before", "after"] * (self.told["times"] == 100)]
 
     def comparable(self, again: Finding, frame: pd.DataFrame) -> list[str]:
         return [*["before", "after"] * (self.told["times"] == 100), "difference"]

@@ -48,8 +48,7 @@ WIDEST = NoteKind("widest", Level.DETAIL, "The table of {table} has the widest {
 
 class Disagreement(Finding):
     study = "disagree"
-    answers = ('gap',)
-    lists_every_row = True
+    answers = ("gap",)
     heading = "Where the games disagree"
     has_fixed_rows = True
     charts = ("gaps.gaps",)

@@ -56,8 +56,7 @@ OPTIONS = (
 
 class Ranking(Finding):
     study = "rank"
-    answers = ('change',)
-    lists_every_row = True
+    answers = ("change",)
     heading = "Which are worth taking"
     has_fixed_rows = True
     charts = ("front.front",)

@@ -54,7 +54,7 @@ TERMS = (
 
 class RuleEffects(Finding):
     study = "sensitivity"
-    answers = ('largest change', 'change')
+    answers = ("largest change", "change")
     heading = "What matters most"
     charts = "tornado.tornado", "spread.spread"
     spare = "game flips", "weapon flips", "basis", "for"

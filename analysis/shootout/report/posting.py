@@ -18,7 +18,7 @@ from shootout.report.pictures import picture
 from shootout.report.post import FENCE, Exhibit, Post
 from shootout.report.saved import Source, json_of, located, opened, refuse_huge
 from shootout.report.shell import chart_flags
-from shootout.report.small_print import Published, cut_short, with_main
+from shootout.report.small_print import Published, cut_short
 from shootout.results.blocks import Heading
 from shootout.results.finding import Finding
 from shootout.results.result import Result
@@ -105,9 +105,9 @@ def _shown(exhibit: Exhibit, result: Published, figures: Iterator[int]) -> list[
     if measure:
         table, flags = saved.side_by_side(measure), ["--side-by-side", measure]
     elif show or isinstance(saved, Result):
-        table, flags = with_main(saved.table(show), saved), ["--show", show] if show else []
+        table, flags = saved.table(show), ["--show", show] if show else []
     else:
-        table, flags = with_main(saved.for_reader(), saved), []
+        table, flags = saved.for_reader(), []
     title = options.get("title") or table.title.rstrip(":") or words.headline()
     about = table.title.rstrip(":.") + "." if table.title and "title" in options else ""
     margin = words.margin(words.quantity(measure))

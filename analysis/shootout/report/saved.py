@@ -19,6 +19,7 @@ from shootout.game.system import System
 from shootout.results.finding import Finding
 from shootout.results.provenance import Provenance
 from shootout.results.result import Result
+from shootout.studies.loading import load as load_result
 from shootout.studies.provenance import switches_of
 from shootout.studies.rulesets import rebuilt
 from shootout.sweep.store import Store
@@ -57,7 +58,7 @@ def opened(source: Source) -> Iterator[Result | Finding]:
     if not isinstance(source, str | Path):
         raise InputError(f"A {type(source).__name__} is not a result. Give one, or its path.")
     try:
-        yield shootout.sweep.load(source) if Path(source).is_dir() else shootout.load(source)
+        yield shootout.sweep.load(source) if Path(source).is_dir() else load_result(source)
     except InputError:
         raise
     except (LookupError, TypeError, ValueError, AttributeError) as error:

@@ -1,7 +1,6 @@
 """What every write-up tells a stranger: what Shootout is, and how to re-make and cite it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from shootout.registry import STUDIES
@@ -19,8 +18,6 @@ from shootout.systems.registry import SYSTEMS
 from shootout.version import __version__
 
 MAX_ROWS = 600  # of a table
-# The columns in which findings give their answers
-ANSWERS = "difference", "gap", "largest change", "change", "fair price", "win rate, %", "computed"
 ABOUT = (
     "Shootout is a Python program for weighing up tabletop combat rules. It plays the same attack "
     "or fight by each game's own dice and tables, and either works the odds out exactly or rolls "
@@ -102,16 +99,6 @@ def cut_short(table: Table, file: str, *notes: str) -> Table:
     cut = f"These are the first {MAX_ROWS} rows: {file} has them all."
     notes = *notes, cut * (len(table.shown) > MAX_ROWS)
     return Table(table.title, table.frame, table.shown.head(MAX_ROWS), notes, main=table.main)
-
-
-def with_main(table: Table, saved: Result | Finding) -> Table:
-    """With the headings that its main figure may have, best first, unless it has its own."""
-    measure = Words(saved).quantity().term.heading
-    if isinstance(saved, Result):  # whose own columns otherwise begin with it
-        return replace(table, main=table.main or [measure, next(iter(saved.shown()[1])), "p"])
-    worths = table.shown.filter(regex=" a point$").columns
-    usual = [*worths, *ANSWERS, f"{measure}, %", measure, "win rate", "p"]
-    return replace(table, main=table.main or usual)
 
 
 def terms(saved: Result | Finding) -> list[Part]:

@@ -18,7 +18,7 @@ from shootout.report.post import Item, is_markdown, read_file, read_list
 from shootout.report.posting import write_post
 from shootout.report.saved import DATA, Source, json_of, located, opened, refuse_huge
 from shootout.report.shell import chart_flags
-from shootout.report.small_print import Published, cut_short, with_main
+from shootout.report.small_print import Published, cut_short
 from shootout.results.blocks import Heading
 from shootout.results.finding import Finding
 from shootout.results.result import Result
@@ -80,7 +80,7 @@ def _write_one(source: Source, folder: Path, title: str | None, overwrite: bool)
             *small_print.caveats([saved]),
             *(Heading("Method"), method, *small_print.terms(saved)),
             *small_print.house_rules([saved]),
-            *([] if own else [Heading("Stats used"), _stats(words)]),
+            *(() if own else (Heading("Stats used"), _stats(words))),
             *small_print.about(title, [saved]),
             data,
             *small_print.checking([result]),
@@ -119,12 +119,12 @@ def _tables(result: Published) -> Iterator[Part]:
     if isinstance(saved, Result) and saved.varied and saved.cells["system"].nunique() > 1:
         yield cut_short(saved.side_by_side(), DATA)
     if len((whole := saved.table() if isinstance(saved, Result) else saved.for_reader()).shown):
-        yield cut_short(with_main(whole, saved), DATA)
+        yield cut_short(whole, DATA)
         yield small_print.recipe(result, "table", ["--full"])
     if notes := _notes(saved, Level.WARNING, Level.DECISIVE, Level.DETAIL):
         yield notes
     further = map(saved.table, saved.details if isinstance(saved, Finding) else saved.views())
-    yield from (cut_short(with_main(table, saved), DATA) for table in further if len(table.shown))
+    yield from (cut_short(table, DATA) for table in further if len(table.shown))
 
 
 def _notes(saved: Result | Finding, *levels: Level) -> list[str]:

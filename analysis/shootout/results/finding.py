@@ -40,7 +40,6 @@ class Finding(Table, Answer):
     spare: ClassVar[tuple[str, ...]] = ()  # the columns that a short table can best do without
     brief_rows: ClassVar[int] = BRIEF_ROWS
     answers: ClassVar[tuple[str, ...]] = ()  # the headings of its tables' main figures
-    lists_every_row: ClassVar[bool] = False  # no dice decide which rows its `frame` has
     has_fixed_rows: ClassVar[bool] = False  # no dice decide which its frame lists
 
     @classmethod
@@ -115,10 +114,6 @@ class Finding(Table, Answer):
     def source_line(self, words: Words) -> str:
         typical = " Shipped prices, weights and the like are typical, and unverified."
         return words.how_made() + typical * bool(UNVERIFIED.among(self.house_rules()))
-
-    def checkable(self, frame: pd.DataFrame, fresh: "Finding") -> list[str]:
-        """The figures in one of its tables that must agree with a `fresh` run on other dice."""
-        return [name for name in frame.columns if f"{name}_lo" in frame]
 
     def main_headings(self, words: Words, shown: pd.DataFrame) -> list[str]:
         """Those that a table's main figure may have, best first."""

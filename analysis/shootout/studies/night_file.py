@@ -5,9 +5,10 @@ import logging
 from collections.abc import Callable, Mapping
 from functools import cache, partial
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple
+from types import GenericAlias
+from typing import Any, Literal, NamedTuple
 
-from pydantic import AfterValidator, BeforeValidator, TypeAdapter, ValidationInfo
+from pydantic import TypeAdapter, ValidationInfo
 
 from shootout.catalogue import Armour, Catalogue, Spec, Weapon
 from shootout.catalogue.names import as_key, folded
@@ -18,7 +19,7 @@ from shootout.errors import InputError, unknown
 from shootout.game.stated import DEFAULT_WEAPON
 from shootout.options import OPTIONS
 from shootout.studies.arguments import several
-from shootout.studies.documents import Place, table, validated, value
+from shootout.studies.documents import Place, first, table, then, validated, value
 from shootout.studies.night import Fight, Group, Night
 from shootout.studies.selection import chosen, layered
 from shootout.studies.sides import first_listed, just_one, read_member
@@ -126,8 +127,7 @@ def _where(place: Place) -> list[str]:
 
 def _named(find: Callable[[str, Catalogue], Any]) -> Any:
     """The type of a key that names something in the catalogue."""
-    found = AfterValidator(lambda name, info: find(name, info.context.catalogue))
-    return Annotated[value(WORDS), found]
+    return then(value(WORDS), lambda name, info: find(name, info.context.catalogue))
 
 
 @cache
@@ -150,16 +150,19 @@ def _night_form() -> TypeAdapter[Any]:
     def side(whose: str) -> Any:
         who = _named(lambda text, catalogue: read_member(text, "who", catalogue))
         keys = {"who": who, "name": WORDS, **_gear_keys(), DISTANCES[whose]: DISTANCE, **place}
-        keyed = BeforeValidator(lambda given: {"who": given} if isinstance(given, str) else given)
-        group = Annotated[table(keys, _key), keyed, AfterValidator(_group)]
-        return Annotated[list[group], BeforeValidator(_entries)]
+        group = then(first(_as_table, table(keys, _key)), _group)
+        return first(_entries, GenericAlias(list, group))
 
     placing = table({"behind_m": DISTANCE, **place}, _key)
-    placings = Annotated[dict[str, placing], BeforeValidator(_by_character)]
+    placings = first(_by_character, GenericAlias(dict, (str, placing)))
     one = table({"foes": side("foe"), "party": placings, **fight}, _key)
-    fights = Annotated[list[one], BeforeValidator(_fights)]
+    fights = first(_fights, GenericAlias(list, one))
     top = {"catalogue": Any, "party": side("party"), "fight": fights, "about": Any, "title": WORDS}
-    return TypeAdapter(Annotated[table(top | fight, _key), AfterValidator(_night)])
+    return TypeAdapter(then(table(top | fight, _key), _night))
+
+
+def _as_table(group: Any) -> Any:
+    return {"who": group} if isinstance(group, str) else group
 
 
 def _entries(given: Any) -> list[Any]:
@@ -209,12 +212,12 @@ def _material(name: str, catalogue: Catalogue) -> Armour | Literal[False]:
         return wall
     mend = 'Give a thickness, as in "5 cm of wood", or one armour.'
     try:
-        first, *others = _armour(name, catalogue)
+        armour, *others = _armour(name, catalogue)
     except InputError as error:
         raise InputError(f"{mend} {error}") from None
     if others:
         raise InputError(f"{name!r} has layers. {mend}")
-    return first
+    return armour
 
 
 def _group(keys: Table, info: ValidationInfo[_Reading]) -> Table:
@@ -254,7 +257,7 @@ def _group(keys: Table, info: ValidationInfo[_Reading]) -> Table:
         "number": number,
         "fighter": fighter,
         "first_aid": {True: "first aid", "medic": "medic"}.get(keys.get("first_aid", ""), "none"),
-        "name": keys.get("name", fighter.name).replace(";", ",") or fighter.name,
+        "name": str(keys.get("name", "")).replace(";", ",") or fighter.name,
     }
 
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import product
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from pydantic import AfterValidator, TypeAdapter
+from pydantic import TypeAdapter
 
 from shootout.catalogue import Spec
 from shootout.catalogue.names import as_key, as_named
@@ -185,7 +185,9 @@ def read_sweep(
 
     known = [each.name for each in parameters(study.name, systems)]
     stated = {as_named(name, known): values for name, values in stated.items()}
-    usual = {name: each.default for name, each in study.options.items()} | {"trials": USUAL_TRIALS}
+    usual: dict[str, Any] = {name: each.default for name, each in study.options.items()} | {
+        "trials": USUAL_TRIALS
+    }
     usual |= usual_options(study, systems, catalogue, stated) | earlier["options"] | top
     own = study.own
     given = {name: usual[name] for name in (*ROLES, *study.scene_keys)} | stated

@@ -24,9 +24,6 @@ class ListFinding(Finding):
     brief_rows = 40  # a designer wants to see the whole list
     entries_table: ClassVar[str] = ""  # which has every entry, if the frame does not
 
-    def checkable(self, frame: pd.DataFrame, fresh: Finding) -> list[str]:
-        return [*super().checkable(frame, fresh), "win_rate_before"]
-
     @property
     def base_study(self) -> str:
         return "duel"

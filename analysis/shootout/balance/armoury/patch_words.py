@@ -28,7 +28,7 @@ ALONE = "A figure in brackets is what that change alone does to the win rate, in
 
 class PatchNotes(ListFinding):
     study = "patch_notes"
-    answers = ('change',)
+    answers = ("change",)
     heading = "Patch notes"
     charts = ("armoury.moves",)
     titles = {"moved": "Every win rate, before and after."}

@@ -83,8 +83,7 @@ class Extras(NamedTuple):
 
 class Prices(ListFinding):
     study = "price"
-    answers = ('fair price',)
-    lists_every_row = True
+    answers = ("fair price",)
     heading = "What each should cost"
     has_fixed_rows = True
     charts = ("armoury.prices",)

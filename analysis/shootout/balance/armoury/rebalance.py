@@ -75,7 +75,7 @@ OPTIONS = (
 
 class Rebalance(ListFinding):
     study = "rebalance"
-    answers = ('win rate',)
+    answers = ("win rate",)
     heading = "The least change"
     charts = ("armoury.goals",)
     titles = {
@@ -83,12 +83,6 @@ class Rebalance(ListFinding):
         "alternatives": "Other changes that would do. Each number is one set of changes.",
     }
     entries_table = "goals"
-
-    def checkable(self, frame: pd.DataFrame, fresh: Finding) -> list[str]:
-        """Other dice may choose other changes, and the figures after them rest on that."""
-        made = (each.frame.filter(["system", "weapon", "armour", "stat", "after"]) for each in (self, fresh))
-        then, now = ({*map(tuple, each.to_numpy())} for each in made)
-        return super().checkable(frame, fresh) if then == now else ["win_rate_before"]
 
     def comparable(self, again: Finding, frame: pd.DataFrame) -> list[str]:
         """What comes after the changes rests on which the search chose."""

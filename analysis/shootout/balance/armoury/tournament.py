@@ -54,8 +54,7 @@ CIRCLES = NoteKind(
 
 class Tournament(ListFinding):
     study = "tournament"
-    answers = ('win rate, %',)
-    lists_every_row = True
+    answers = ("win rate, %",)
     heading = "Everyone against everyone"
     has_fixed_rows = True
     charts = ("armoury.standings",)
