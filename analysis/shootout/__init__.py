@@ -7,40 +7,44 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from shootout import registry
-from shootout.errors import InputError
-from shootout.version import __version__
+from shootout.errors import InputError as InputError
+from shootout.version import __version__ as __version__
 
-# ruff: noqa: F401
 if TYPE_CHECKING:  # for editors, which cannot follow the tables below
-    from shootout import game, sweep
-    from shootout.audit.auditing import audit
-    from shootout.balance.armoury.patch_notes import patch_notes
-    from shootout.balance.armoury.price import price
-    from shootout.balance.armoury.rebalance import rebalance
-    from shootout.balance.armoury.tournament import tournament
-    from shootout.balance.diff import diff
-    from shootout.balance.disagree import disagree
-    from shootout.balance.rank import rank
-    from shootout.balance.sensitivity import sensitivity
-    from shootout.balance.solve import solve
-    from shootout.balance.tactics.weighing import tactics
-    from shootout.catalogue import Armour, Fighter, Weapon
-    from shootout.charts.usual import plot
-    from shootout.explorer import explore
-    from shootout.report.reproducing import reproduce
-    from shootout.report.writing import report
-    from shootout.results.result import Result
-    from shootout.studies.aftermath import aftermath
-    from shootout.studies.compare import compare
-    from shootout.studies.conformance import check
-    from shootout.studies.duel import duel
-    from shootout.studies.encounter import encounter
-    from shootout.studies.explain import explain
-    from shootout.studies.fight import fight
-    from shootout.studies.loading import load
-    from shootout.studies.lookups import dice, rules
-    from shootout.studies.rulesets import template, variant
-    from shootout.studies.stats import stats
+    from shootout import game as game
+    from shootout import sweep as sweep
+    from shootout.audit.auditing import audit as audit
+    from shootout.balance.armoury.patch_notes import patch_notes as patch_notes
+    from shootout.balance.armoury.price import price as price
+    from shootout.balance.armoury.rebalance import rebalance as rebalance
+    from shootout.balance.armoury.tournament import tournament as tournament
+    from shootout.balance.diff import diff as diff
+    from shootout.balance.disagree import disagree as disagree
+    from shootout.balance.rank import rank as rank
+    from shootout.balance.sensitivity import sensitivity as sensitivity
+    from shootout.balance.solve import solve as solve
+    from shootout.balance.tactics.weighing import tactics as tactics
+    from shootout.catalogue import Armour as Armour
+    from shootout.catalogue import Fighter as Fighter
+    from shootout.catalogue import Weapon as Weapon
+    from shootout.charts.usual import plot as plot
+    from shootout.explorer import explore as explore
+    from shootout.report.reproducing import reproduce as reproduce
+    from shootout.report.writing import report as report
+    from shootout.results.result import Result as Result
+    from shootout.studies.aftermath import aftermath as aftermath
+    from shootout.studies.compare import compare as compare
+    from shootout.studies.conformance import check as check
+    from shootout.studies.duel import duel as duel
+    from shootout.studies.encounter import encounter as encounter
+    from shootout.studies.explain import explain as explain
+    from shootout.studies.fight import fight as fight
+    from shootout.studies.loading import load as load
+    from shootout.studies.lookups import dice as dice
+    from shootout.studies.lookups import rules as rules
+    from shootout.studies.rulesets import template as template
+    from shootout.studies.rulesets import variant as variant
+    from shootout.studies.stats import stats as stats
 
 _HOMES = {
     "catalogue": ("Armour", "Fighter", "Weapon"),

@@ -85,8 +85,10 @@ def test_the_stance_is_left_to_the_shooter_until_one_is_picked():
     assert 'play="plain"' in shown.call and "Play was plain" in shown.table.value
 
 
-def test_advice_names_the_pickers():
-    shown = so.explore(**ONE, range_m=list(range(1, 200)), trials=10)
+def test_advice_names_the_pickers(monkeypatch):
+    monkeypatch.setattr("shootout.charts.ladder.MAX_GRADES", 2)
+    shown = so.explore(**ONE | {"armour": ["none", "helmet", "kevlar vest"]}, trials=10)
+    pick(shown, chart="armour_ladder")
     assert "Pick fewer" in shown.message.value and "result.where" not in shown.message.value
 
 

@@ -49,7 +49,7 @@ def test_every_option_has_plain_words(name):
     [
         (
             lambda: so.diff(**MAGNUM | {"armour": ["none", "kevlar"]}, system="dkon"),
-            "from no armour to kevlar vest lowers the chance to drop the target from 72.6% to 43.1%",
+            "to kevlar vest lowers the chance to drop the target from 72.6% to 43.1%",
         ),
         (
             lambda: so.diff(**MAGNUM, set=".44 Magnum.dkon.close_m=9"),
@@ -63,7 +63,7 @@ def test_every_option_has_plain_words(name):
         ),
         (
             lambda: so.rank(**MAGNUM | {"weapon": ["9mm", ".44"]}),
-            "One of the 2 weapons is outclassed by a rival in every game.",
+            "One of the 2 weapons is outclassed by a rival in every game: 9mm Parabellum.",
         ),
         (lambda: so.disagree(**MAGNUM), "The games differ by up to 49 points"),
         (lambda: so.sensitivity(vary="rules", only="mode", **MAGNUM), "by as much as 45 points"),

@@ -110,6 +110,8 @@ def lacking(call: Call) -> str:
     armours = several(call.options["armour"], "armour")
     if call.chart == "duel_matrix" and "target_weapon" not in call.options:
         return "Pick a second weapon, or one or more weapons for the target."
+    if call.chart == "armour_ladder" and len(armours) < 3:
+        return "Pick three armours or more."
     if call.chart == "armour_gain" and ("none" not in armours or not armours[1:]):
         return "Pick “no armour” and at least one armour to set against it."
     return ""

@@ -89,7 +89,7 @@ class Answer:
             raise unknown(f"chart for {cls.study}", name, charts)
         if isinstance(chart := charts[name], str):
             chart = getattr(import_module(f"shootout.charts.{chart.partition('.')[0]}"), name)
-        return chart  # type: ignore[return-value]
+        return chart
 
     def plot(self, path: str | Path | None = None, **options: Any) -> Any:
         """The usual chart, as a matplotlib figure."""

@@ -496,7 +496,7 @@ def _with_plain_foes(result: Encounters, question: Question) -> Encounters:
     run = question.run._replace(trials=ceil(question.run.trials / PLAIN_FOES_SHARE))
     plain = answer(replace(question, axes={**question.axes, "foe_play": ["plain"]}, run=run))
     cells = result.cells.copy()
-    columns = {"trials": plain.cells["trials"], **plain.figures(*CHANCES)}
+    columns: dict[str, Any] = {"trials": plain.cells["trials"], **plain.figures(*CHANCES)}
     for name, values in columns.items():
         name = re.sub(r"(_lo|_hi|)$", rf"{PLAIN_FOES}\1", name, count=1)
         cells.insert(list(cells).index("house_rules"), name, values)
