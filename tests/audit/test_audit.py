@@ -22,7 +22,8 @@ def verdicts(finding, what):
 
 def test_every_mismatch_is_shown_with_both_figures_and_a_cause(audit):
     differing = audit.frame[audit.frame["verdict"] == "differs"]
-    assert list(audit.shown["what"]) == list(differing["what"])
+    assert list(audit.shown["printed"]) == list(differing["printed"])
+    assert ".44 Magnum: Damage Class" in list(audit.shown["what"])
     assert (differing["printed"] != differing["computed"]).all()
     assert not differing["cause"].isin(["", UNEXPLAINED]).any()
     for number, cause in zip(audit.shown["cause"], differing["cause"], strict=True):

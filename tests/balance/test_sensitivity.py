@@ -146,4 +146,4 @@ def test_it_is_saved_drawn_and_reproduced(options, tmp_path):
 )
 def test_bad_input(options, message):
     with pytest.raises(so.InputError, match=message):
-        so.sensitivity(**options)
+        so.sensitivity(**options, play="plain")

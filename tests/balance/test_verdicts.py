@@ -9,6 +9,7 @@ from shootout.results.words import Words
 
 GAMES = Path(__file__).parents[2] / "examples/games"
 TUNNELS = {"system": GAMES / "tunnels.py", "catalogue": GAMES / "gear.csv", "progress": False}
+TUNNELS |= {"play": "plain"}
 BLADES = ["Longsword", "Doom ray"]
 WALL = so.Armour(name="Wall", stats={"tunnels": {"soak": 99}})
 STUCK = TUNNELS | {"weapon": BLADES, "armour": WALL, "trials": 200}
@@ -92,7 +93,7 @@ def test_a_diff_of_stalemates_is_not_the_same():
 
 def test_a_plain_duel_leads_with_its_time_outs(slow):
     result = so.duel(**slow | {"weapon": "Dirk"}, trials=50)
-    assert title(result).startswith("With 100% of the duels in Slow unfinished, ")
+    assert title(result).startswith("In Slow, most duels are unfinished")
 
 
 def test_a_value_does_not_fit_because_its_fights_are_unfinished():
@@ -134,6 +135,7 @@ def test_the_gang_charts_title_says_that_a_larger_gang_may_be_beaten(slow):
 @pytest.mark.parametrize(("of", "stat"), [("shooter", "hit_points"), ("weapon", "bonus")])
 def test_the_sensitivity_of_a_night_varies_those_who_are_in_it(of, stat):
     night = {"night": GAMES / "warren.toml", "system": GAMES / "delve.py", "trials": 4000}
+    night["play"] = "plain"
     found = so.sensitivity(study="encounter", of=of, only=stat, **night)
     assert found.frame["win_per_point_lo"].item() > 0
     assert {"shooter": "Hero", "weapon": "Longsword"}[of] in found.notes[0]

@@ -20,7 +20,7 @@ from shootout.catalogue.names import as_key, folded, no_such
 from shootout.errors import InputError
 from shootout.notes import Level, NoteKind
 from shootout.options import ONE, option
-from shootout.results.finding import MAX_UNFINISHED, UNVERIFIED
+from shootout.results.finding import MAX_UNFINISHED, UNVERIFIED, Finding
 from shootout.results.intervals import LEVEL, Floats
 from shootout.results.tables import key_text, percents
 from shootout.results.words import Quantity, Words
@@ -87,6 +87,10 @@ class Prices(ListFinding):
     heading = "What each should cost"
     has_fixed_rows = True
     charts = ("armoury.prices",)
+
+    def comparable(self, again: Finding, frame: pd.DataFrame) -> list[str]:
+        """Fair prices follow from the ratings, and 0.2.0 gave them too narrow an interval."""
+        return [name for name in super().comparable(again, frame) if name != "fair_price"]
 
     def topic(self, words: Words) -> str:
         return f"fair prices, by the strength of {super().topic(words)}"
