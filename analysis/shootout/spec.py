@@ -1,6 +1,6 @@
 """The values that a stat, a switch or an option may take."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 Value = bool | int | float | str
 
@@ -17,3 +17,4 @@ class Spec:
     is_dice: bool = False
     holds: "tuple[type, Spec] | None" = None  # a set, list or dict of such items, written as text
     heads_column: bool = False  # its bare name in a sheet's header means it, before any field
+    headers: tuple[str, ...] = field(default=(), repr=False)  # others that mean it

@@ -5,6 +5,7 @@ A result's own notes are saved and read by anyone, so they name options in plain
 
 import json
 import re
+import shlex
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
@@ -75,6 +76,13 @@ def how_to_narrow(keys: str = "...") -> str:
     if in_explorer():
         return "Pick fewer."
     return f"Ask for fewer, or pick some with result.where({keys})."
+
+
+def shell_word(word: str) -> str:
+    """In double quotes where that is safe, since Windows has no others."""
+    if re.fullmatch(r"[\w.=+/:-]+", word):
+        return word
+    return shlex.quote(word) if re.search(r'["$`\\!]', word) else f'"{word}"'
 
 
 def _quoted(text: str) -> str:

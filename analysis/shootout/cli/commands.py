@@ -82,9 +82,17 @@ def dice(
     print(shootout.dice(" ".join(expression)).render(form.value), end="")
 
 
-def template(system: System) -> None:
-    """Print a rules file to start house rules from: a system's switches, dice and tables."""
-    print(shootout.template(system), end="")
+def template(
+    system: Annotated[
+        str, typer.Argument(metavar="NAME", help="fantasy, wargame, fencing, or a system.")
+    ],
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="A starter's folder. Default: its name.")
+    ] = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Copy a starter game into a folder, or print a system's rules file to start house rules."""
+    print(shootout.template(system, out, overwrite=overwrite), end="")
 
 
 def check(system: System) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import Field
+from dataclasses import Field, replace
 from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin, get_type_hints
 
 from shootout.catalogue import Spec, checked
@@ -149,11 +149,16 @@ _TYPING = {"Annotated": Annotated, "Literal": Literal}
 
 def _stat(owner: str, name: str, hint: Any, default: Any) -> Declared:
     default = str(default) if isinstance(default, Dice) else default
+    headers: tuple[str, ...] = ()
+    if get_origin(hint) is Annotated:  # its texts are the other headers that a sheet may give it
+        headers = tuple(each for each in get_args(hint) if isinstance(each, str))
+        hint, *limits = (each for each in get_args(hint) if each not in headers)
+        hint = Annotated[(hint, *limits)] if limits else hint
     if default is None and get_origin(hint) in HOLDERS:
         default = ""
     if owner in ("Situation", "Rules") and default is None:
         raise InputError(f"{name} needs a default, for the questions that do not state it.")
-    spec = _spec(name.replace("_", " "), hint, default)
+    spec = replace(_spec(name.replace("_", " "), hint, default), headers=headers)
     return Declared(spec, None if default is None else checked(spec, default, name))
 
 

@@ -1,7 +1,5 @@
 """The shell command that makes a result again, from its provenance and the table of options."""
 
-import re
-import shlex
 from collections.abc import Iterator, Mapping
 from inspect import unwrap
 from math import prod
@@ -17,6 +15,7 @@ from shootout.results.finding import Finding
 from shootout.results.provenance import Provenance
 from shootout.results.result import Result
 from shootout.results.words import Words
+from shootout.spelling import shell_word
 from shootout.studies.registry import study_named
 from shootout.systems.registry import known as known_systems
 from shootout.systems.registry import specs as stat_specs
@@ -76,14 +75,7 @@ def chart_flags(path: str, options: Mapping[str, Any]) -> Iterator[str]:
 
 
 def line(*words: str) -> str:
-    return " ".join(map(_quoted, words))
-
-
-def _quoted(word: str) -> str:
-    """In double quotes where that is safe, since Windows has no others."""
-    if re.fullmatch(r"[\w.=+/:-]+", word):
-        return word
-    return shlex.quote(word) if re.search(r'["$`\\!]', word) else f'"{word}"'
+    return " ".join(map(shell_word, words))
 
 
 def _flags(option: Option, values: list[Any], called: Mapping[str, str]) -> list[str]:

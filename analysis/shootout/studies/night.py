@@ -58,6 +58,7 @@ class Night(NamedTuple):
     title: str
     fights: tuple[Fight, ...]
     document: str  # as JSON, less its catalogue
+    rolled: bool = False  # hit points, and any other stat that has dice
 
     def plain(self) -> dict[str, Any]:
         return {**json.loads(self.document), "title": self.title, "about": self.about}

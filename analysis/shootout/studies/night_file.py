@@ -16,6 +16,7 @@ from shootout.catalogue.toml import read_toml
 from shootout.combat.plan import MAX_FIGHTERS, MAX_FIGHTS
 from shootout.combat.plan import NIGHT_TARGETING as TARGETING
 from shootout.errors import InputError, unknown
+from shootout.game.lasting import LONG_REST, SHORT_REST
 from shootout.game.stated import DEFAULT_WEAPON
 from shootout.options import OPTIONS
 from shootout.studies.arguments import several
@@ -31,7 +32,7 @@ NOBODY = 'nobody is listed. List them, as in ["4 x thug, 9mm"].'
 LIST_FIGHTS = f"Give 1 to {MAX_FIGHTS}, each under a line [[fight]]."
 USUAL_WEAPON, USUAL_GRENADE = "9mm Parabellum", "M26 grenade"
 ROUNDS, DISTANCE = Spec("Rounds carried", int, 1, 100_000), Spec("Metres", float, 0, 10_000)
-WORDS = Spec("Text", str)
+WORDS, ROLLED = Spec("Text", str), Spec("Hit points are rolled", bool)
 WEAPONS = "weapon", "sidearm", "grenade", "wounded_by"
 GEAR = {
     **dict.fromkeys(("ammunition", "sidearm_ammunition"), ROUNDS),
@@ -47,10 +48,12 @@ MANNER = {
 }
 PLACE = {"surprised": Spec("Surprised", bool), "arrives": Spec("The round", int, 1, 1000)}
 DISTANCES = {"party": "behind_m", "foe": "range_m"}
+RESTS = {"none": 0, "short": SHORT_REST / 60, "long": LONG_REST / 60}  # minutes
 FIGHT = {
     "range_m": DISTANCE,
     "surprise": Spec("The side that gets a free action", str, words=("none", "party", "foes")),
     "rest_minutes": Spec("Rest before it", float, 0, 12 * 60),
+    "rest": Spec("Rest before it", str, words=tuple(RESTS)),
     **{key: OPTIONS[key].spec for key in ("care", "morale", "light")},
 }
 SPELLINGS = {"fights": "fight", "ammo": "ammunition"}
@@ -84,7 +87,8 @@ def _read(source: Any, catalogue: Catalogue) -> Night:
     reading = _Reading(catalogue, cache(logging.getLogger("shootout").warning))
     top = validated(_night_form(), document, lambda at: [file, *_where(at)], reading)
     plain = {key: each for key, each in document.items() if _key(key) != "catalogue"}
-    return Night(top.get("title") or Path(file).stem, top["fight"], json.dumps(plain, default=str))
+    title = top.get("title") or Path(file).stem
+    return Night(title, top["fight"], json.dumps(plain, default=str), top.get("rolled", False))
 
 
 def _opened(source: Any) -> tuple[Mapping[str, Any], str, Path]:
@@ -99,6 +103,12 @@ def _opened(source: Any) -> tuple[Mapping[str, Any], str, Path]:
 def _key(text: object) -> str:
     key = as_key(str(text)).replace("foes_", "foe_")
     return SPELLINGS.get(key, key)
+
+
+def _in_minutes(keys: Table) -> Table:
+    if keys.keys() >= {"rest", "rest_minutes"}:
+        raise InputError("rest and rest_minutes both say how long the rest is. Keep one.")
+    return keys | {"rest_minutes": RESTS[keys["rest"]]} if "rest" in keys else keys
 
 
 def _inherited(usual: Table, own: Table) -> Table:
@@ -156,8 +166,9 @@ def _night_form() -> TypeAdapter[Any]:
     placing = table({"behind_m": DISTANCE, **place}, _key)
     placings = first(_by_character, GenericAlias(dict, (str, placing)))
     one = table({"foes": side("foe"), "party": placings, **fight}, _key)
-    fights = first(_fights, GenericAlias(list, one))
+    fights = first(_fights, GenericAlias(list, then(one, lambda keys, _: _in_minutes(keys))))
     top = {"catalogue": Any, "party": side("party"), "fight": fights, "about": Any, "title": WORDS}
+    top |= {"rolled": ROLLED}
     return TypeAdapter(then(table(top | fight, _key), _night))
 
 
@@ -267,13 +278,12 @@ def _night(top: Table, info: ValidationInfo[_Reading]) -> Table:
         raise InputError(f"party: {NOBODY}")
     if not top.get("fight"):
         raise InputError(f"fight: there are 0 fights. {LIST_FIGHTS}")
-    fights = []
+    top, fights = _in_minutes(top), []
     for number, own in enumerate(top["fight"], 1):
         keys = _inherited({k: v for k, v in top.items() if k != "party"}, own)
         if number == 1 and own.get("rest_minutes"):
-            info.context.warn(
-                "rest_minutes changes no figure in fight 1: it is the rest before a fight."
-            )
+            key = "rest" if "rest" in own else "rest_minutes"
+            info.context.warn(f"{key} changes no figure in fight 1: it is the rest before a fight.")
         if number > 1 and keys.get("care", "none") != "none" and not keys.get("rest_minutes"):
             info.context.warn(
                 f"There is no time for care before fight {number}. Give it rest_minutes."

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from shootout.game.variants import PARTS, derive, family, stated
 from shootout.results.tables import printable
 from shootout.spelling import option_text
 from shootout.studies.arguments import Settings, settings, several
+from shootout.studies.starters import STARTERS, copy_starter
 from shootout.studies.upgrading import upgrade_rules
 from shootout.systems import registry
 
@@ -51,15 +53,37 @@ def variant(
     return derive(base, key_of(str(name), "name"), str(title or name), changes)
 
 
-def template(system: str | Path | System) -> str:
-    """A rules file that states all that a variant of this system may change, as it stands.
+def template(
+    system: str | Path | System, out: str | Path | None = None, *, overwrite: bool = False
+) -> str:
+    """Something to start your own rules from.
+
+    For a system, it gives a rules file that states all that a variant may change, as it stands.
+    For fantasy, wargame or fencing, it copies that starter game and its sheets into a folder, and
+    gives the command to run first.
 
     Args:
-        system: A system's name, a rules file or a System.
+        system: A system's name, a rules file, a System, or the name of a starter.
+        out: The folder for a starter. Default: one of its name.
+        overwrite: Replace files in that folder that you have changed.
 
     Example:
         >>> print(template("dkon"))
     """
+    if isinstance(system, str) and (name := as_key(system)) not in registry.known():
+        if name in STARTERS:
+            return copy_starter(name, out or name, overwrite)
+        if get_close_matches(name, STARTERS, cutoff=0.75) and not Path(system).suffix:
+            raise unknown("starter", system, STARTERS)
+    if out is not None:
+        raise InputError(
+            f"{option_text('out')} is the folder for a starter: {', '.join(STARTERS)}. "
+            "A rules file is printed, so save it with > FILE.toml."
+        )
+    return _rules_file(system)
+
+
+def _rules_file(system: str | Path | System) -> str:
     import tomlkit  # here, since it would slow the start of every command
 
     found = system_for(system)

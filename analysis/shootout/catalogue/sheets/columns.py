@@ -14,7 +14,7 @@ from shootout.catalogue.fields import BALLISTICS
 from shootout.catalogue.names import as_key, header_key
 from shootout.catalogue.sheets.headers import Fit, Meaning, Vocabulary, stem
 from shootout.catalogue.sheets.numbers import typed
-from shootout.catalogue.sheets.shorthand import first_band
+from shootout.catalogue.sheets.shorthand import around_figure, first_band
 from shootout.catalogue.sheets.units import Unit, choices, own_unit, unit_named
 from shootout.catalogue.sheets.worksheet import is_blank, letters
 from shootout.catalogue.stats import EntryType
@@ -43,6 +43,7 @@ class Column:
     unit: Unit | None = None
     faulty: bool = False  # its fault is told once, and not for each cell
     also_own: bool = False  # it gives a stat, and can still be ranked on by its header
+    dice_path: str = ""  # the stat that the dice in a cell such as "13 (3d8)" give
 
     @property
     def label(self) -> str:
@@ -54,7 +55,7 @@ class Column:
 
     def units_in_cells(self) -> list[Unit | None]:
         """For each number in the column, the unit typed beside it."""
-        numbers = (typed(first_band(str(cell))) for cell in self.filled)
+        numbers = (typed(first_band(around_figure(cell)[1])) for cell in self.filled)
         return [unit_named(number.suffix) for number in numbers if number]
 
     def take(self, meaning: Meaning) -> None:
@@ -97,6 +98,8 @@ class Layout:
         self._coins()
         for column in self.columns:
             self._check_unit(column) if column.path else self._check_own(column)
+            if f"{column.path}_dice" in self.words.paths(self.entry_type):
+                column.dice_path = f"{column.path}_dice"
 
     def tell_loose_readings(self) -> None:
         loose = [c for c in self.columns if c.path and c.fit <= Fit.LOOSE and c.filled]

@@ -7,6 +7,7 @@ from typing import Any
 from shootout.catalogue.sheets.cells import as_text
 from shootout.catalogue.sheets.columns import DERIVED, Column
 from shootout.catalogue.sheets.numbers import format_number, typed
+from shootout.catalogue.sheets.shorthand import around_figure
 from shootout.catalogue.sheets.tables import EntryTable
 from shootout.catalogue.sheets.units import converted, own_unit, unit_named
 from shootout.catalogue.sheets.worksheet import At, is_blank, letters
@@ -72,7 +73,15 @@ def _as_in(table: EntryTable, column: Column, at: int, value: object) -> object:
     """A number in the unit or currency of its cell or column, as its author spells that."""
     if isinstance(value, bool) or not isinstance(value, int | float) or column not in table.numeric:
         return value
-    old = column.cells[at]
+    before, figure, after = around_figure(column.cells[at])
+    if before or after:  # the remark stays
+        new = _in_place_of(figure, table, column, value)
+        text = new if isinstance(new, str) else format_number(new, table.marks().of(column) or ".")
+        return f"{before}{text}{after}"
+    return _in_place_of(column.cells[at], table, column, value)
+
+
+def _in_place_of(old: object, table: EntryTable, column: Column, value: float) -> float | str:
     if is_blank(old) and column.path == "price":
         old = next(iter(column.filled), None)
     around = _AROUND.fullmatch(as_text(old).strip())

@@ -171,7 +171,8 @@ class Vocabulary:
         for system, types in self.specs.items():
             for stat, spec in types.get(entry_type, {}).items():
                 path, unit = f"{system}.{stat}", own_unit(stat)
-                for key in dict.fromkeys(map(header_key, (stat, spec.about, stem(stat)))):
+                names = stat, spec.about, stem(stat), *spec.headers
+                for key in dict.fromkeys(map(header_key, names)):
                     stated = unit if key == header_key(stat) else None
                     words[system + key] = words[key + system] = Meaning(path, Fit.PLAIN, stated)
                     if spec.heads_column:

@@ -17,6 +17,28 @@ _CHANGES_THE_ROLL = re.compile(
     r"|adv|disadv|each|per$|plus|minus|times|or$|d$)",
     re.IGNORECASE,
 )
+# Such as "15 (natural armor)", "30 ft., fly 60 ft." or "0 ft., swim 40 ft."
+_REMARKED = re.compile(
+    r"(?P<before>(?:0 ?ft\.?, )?(?:(?:walk|fly|swim|climb|burrow):? )?)"
+    r"(?P<figure>[+\-\u2212]?[\d\u00bc-\u00be\u2150-\u215e](?:[\d./]|,\d)*(?: ?[^\W\d]+\.?)??)"
+    r"(?P<after> ?\(.*\).*|[,;] [^\W\d].*| (?:in|with|while) [^\W\d].*|)",
+    re.IGNORECASE,
+)
+_BRACKETED_DICE = re.compile(r"\s*\((\d*d\d+(?: ?[+\-\u2013\u2212] ?\d+)?)\)", re.IGNORECASE)
+REMARK_LEFT_OUT = "Its cell has a figure and a remark, and only the figure is read."
+
+
+def around_figure(cell: object) -> tuple[str, str, str]:
+    """What a stat block has before its figure, the figure with any unit, and what follows."""
+    text = " ".join(str(cell).split())
+    found = _REMARKED.fullmatch(text)
+    return (found["before"], found["figure"], found["after"]) if found else ("", text, "")
+
+
+def dice_beside(cell: object) -> str | None:
+    """The 3d8 of "13 (3d8)"."""
+    found = _BRACKETED_DICE.fullmatch(around_figure(cell)[2])
+    return re.sub("[\u2013\u2212]", "-", found[1]).replace(" ", "") if found else None
 
 
 def first_band(text: str) -> str:

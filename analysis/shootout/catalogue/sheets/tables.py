@@ -17,6 +17,7 @@ from shootout.catalogue.sheets.finding import MAX_TITLE_ROWS, Block, blocks_in
 from shootout.catalogue.sheets.game_columns import read_game_columns
 from shootout.catalogue.sheets.headers import Vocabulary, stem
 from shootout.catalogue.sheets.numbers import marks_in
+from shootout.catalogue.sheets.shorthand import dice_beside
 from shootout.catalogue.sheets.stated import Stated
 from shootout.catalogue.sheets.worksheet import Book, Worksheet, is_blank, letters, over
 from shootout.catalogue.shot import SIZE_HEADER
@@ -206,6 +207,12 @@ def parse_tables(tables: list[EntryTable], parsed: Parsed) -> Parsed:
 def rows_of(table: EntryTable, marks: Marks) -> Iterator[Row]:
     layout, numeric = table.layout, {column.path for column in table.numeric}
     held = [column for column in layout.columns if column.path]
+    # These come first, so that a column of the dice alone outranks them.
+    held[:0] = (
+        replace(each, path=each.dice_path, cells=[*map(dice_beside, each.cells)])
+        for each in [*held]
+        if each.dice_path and any(map(dice_beside, each.cells))
+    )
     readers = [
         (c, Reader(c, c.path in numeric, layout.words.spec(layout.entry_type, c.path), marks))
         for c in held
