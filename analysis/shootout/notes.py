@@ -4,10 +4,9 @@ Code tells notes apart by code and level, never by wording.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 from string import Formatter
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 MAX_BRIEF_NOTES = 3
 
@@ -23,8 +22,7 @@ class Level(StrEnum):
     METHOD = "method"  # how the figures were made
 
 
-@dataclass(frozen=True)
-class NoteKind:
+class NoteKind(NamedTuple):
     """`wording` has a {field} for each argument. Call it with the arguments to make a note."""
 
     code: str
@@ -63,7 +61,7 @@ class Note(str):
 
     def at(self, level: Level) -> "Note":
         """The same note, for a result to which it matters more or less than usual."""
-        return Note(NoteKind(self.code, level, self.kind.wording), self.args)
+        return Note(self.kind._replace(level=level), self.args)
 
     def labelled(self, labels: Mapping[str, str]) -> "Note":
         """With the reader's label in place of each argument that has one."""

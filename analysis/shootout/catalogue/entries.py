@@ -210,7 +210,7 @@ class Weapon(Entry):
             raise InputError(
                 f"The ballistics lack {' and '.join(missing)}. "
                 f"Give all of {', '.join(BALLISTICS)}, or none.",
-                next(field for field in BALLISTICS if field not in missing),
+                missing[0],
             )
         effective, most = self.effective_range_m, self.max_range_m
         if effective and most and effective > most:

@@ -8,7 +8,6 @@ from functools import lru_cache
 from itertools import islice
 
 from shootout.errors import InputError
-from shootout.notes import listed as listed
 from shootout.spelling import british
 
 # A hyphen goes only where it joins two words, so that "Sword -1" and "Sword 1" stay apart.
