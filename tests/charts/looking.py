@@ -36,6 +36,24 @@ def said(figure):
     return [" ".join(text.get_text().split()) for text in drawn(figure)]
 
 
+def title(figure):
+    return " ".join(figure.texts[0].get_text().split())
+
+
+def written(figure):
+    """Its words but for its ticks, which is quicker."""
+    return [" ".join(text.get_text().split()) for text in figure.texts]
+
+
+def labelled(artists, label):
+    return [each for each in artists if each.get_label() == label]
+
+
+def along(axes, label):
+    """Where the marks of that label lie."""
+    return [x for line in labelled(axes.lines, label) for x in line.get_xdata()]
+
+
 def faults(figure):
     texts, page = drawn(figure), figure.bbox
     for text, box in texts.items():

@@ -1,88 +1,95 @@
-"""Every chart of the studies can be read, on a phone and on a page."""
+"""Every chart can be read, on a phone and on a page."""
 
-from functools import cache
+from pathlib import Path
 
 import pytest
 
 import shootout as so
-from charts.looking import faults
-from shootout.charts.usual import CHARTS
+from charts.kept import figure, kept
+from charts.looking import faults, title, written
+from shootout import registry
 
-LISTS = {
-    "three": ["9mm Parabellum", ".44 Magnum", "AK-47"],
-    # With the longest names, and some that a game has no stats for.
-    "long": [
-        *("8mm Mauser (sporting load)", ".460 Weatherby Magnum", "7.62x51mm NATO (.308)"),
-        *(".22", ".25", "5mm pistol", "9mm caseless", ".45", "M16", ".50 BMG", "00 buck"),
-        *("club", "longbow", "fist"),
-    ],
-}
-REGIONS = "head", "face", "torso", "groin", "arms", "legs"
-QUESTIONS = {
-    "hits": (so.compare, {"armour": ["none", "vest"], "given_hit": True}),
-    "bare": (so.compare, {"armour": "none", "given_hit": True}),
-    "ranges": (so.compare, {"armour": "none", "range_m": [2, 10, 25, 100, 300]}),
-    "regions": (so.compare, {"armour": "none", "given_hit": True, "location": REGIONS}),
-    "grades": (so.compare, {"armour": ["none", "I", "IIA", "II", "IIIA", "III", "IV"]}),
-    "fights": (so.fight, {"armour": ["none", "IV"], "given_hit": True, "location": "torso"}),
-    "duels": (so.duel, {"armour": "none", "target_weapon": ["9mm", "AK-47"]}),
-    "wounds": (so.aftermath, {"armour": "none", "care": "none", "given_hit": True}),
-}
-ASKED = {
-    ("compare", "outcomes"): "hits",
-    ("compare", "by_range"): "ranges",
-    ("compare", "distribution"): "bare",
-    ("compare", "heat_map"): "grades",
-    ("compare", "body_map"): "regions",
-    ("compare", "armour_gain"): "hits",
-    ("compare", "armour_ladder"): "grades",
-    ("fight", "survival"): "fights",
-    ("fight", "heat_map"): "fights",
-    ("fight", "shots"): "fights",
-    ("duel", "wins"): "duels",
-    ("duel", "duel_matrix"): "duels",
-    ("aftermath", "by_time"): "wounds",
-}
-
-NIGHTS = {
-    "two": {"party": ["soldier, M14", "civilian, 9mm"], "fight": [{"foes": ["3 x thug, 9mm"]}]},
-    "twelve": {
-        "party": [
-            {"who": "veteran, Uzi", "name": "Bartholomew Featherstonehaugh the Younger"},
-            "11 x police officer, 9mm",
-        ],
-        "fight": [{"foes": ["12 x thug, AK-47"]}, {"foes": ["6 x thug, 9mm"]}],
-    },
-}
+RELEASED = Path(__file__).parents[1] / "compatibility" / "0.1.0" / "results"
+# For each layout of a chart: a short result, and then any with long names or many rows.
+ASKED = [
+    ("outcomes", "vests", "long_ranges", "swept"),
+    ("by_range", "ranges", "long_ranges"),
+    ("distribution", "three", "long_ranges"),
+    ("heat_map", "hits", "long", "handguns"),
+    ("body_map", "regions", "long_regions"),
+    ("armour_gain", "vests", "long"),
+    ("armour_ladder", "places", "long"),
+    ("survival", "endless", "long_fights"),
+    ("heat_map", "endless", "long_fights"),
+    ("shots", "endless", "long_fights"),
+    ("wins", "duel", "long_duels"),
+    ("duel_matrix", "duellists", "long_duels"),
+    ("by_time", "wounds", "long_wounds"),
+    ("night", "night", "crowd"),
+    ("difficulty", "gangs", "crowd"),
+    ("fates", "night", "crowd"),
+    ("differences", "diff_mean", "diff_long", "diff_noughts"),
+    ("solution", "solve_mean", "solve_chance", "solve_long"),
+    ("gaps", "disagree_mean", "disagree_long", "disagree_noughts"),
+    ("front", "rank_mean", "rank_long", "rank_noughts"),
+    ("front", "costs_mean", "costs_long"),
+    ("tornado", "stats_mean", "stats_long"),
+    ("tornado", "rules_mean", "rules_long", "rules_noughts"),
+    ("spread", "rules_mean", "rules_long", "rules_noughts"),
+    ("formulas", "audit"),
+    ("ban_costs", "tactics"),
+    ("shares", "tactics"),
+    ("standings", "tournament"),
+    ("prices", "price"),
+    ("goals", "fix", "no_fix"),
+    ("moves", "patch", "no_patch", "new_rules"),
+]
+SLOW = pytest.mark.end_to_end
 
 
-@cache
-def encounter(night):
-    return so.encounter(NIGHTS[night], gang=[2, 8, 90], trials=50)  # 90 is too many for twelve
+def cases():
+    for chart, short, *others in ASKED:
+        yield short, chart, 360
+        yield pytest.param(short, chart, 700, marks=SLOW)
+        yield from (pytest.param(name, chart, w, marks=SLOW) for name in others for w in (360, 700))
 
 
-@cache
-def answer(question, weapons):
-    study, asked = QUESTIONS[question]
-    return study(weapon=LISTS[weapons], trials=100, **asked)
+def every_chart(result):
+    """Those that suit it."""
+    for chart in result.chart_names():
+        try:
+            yield result.plot(chart=chart)
+        except so.InputError as reason:
+            assert " needs " in str(reason)
 
 
 def test_no_chart_is_left_out():
-    studies = "compare", "fight", "duel", "aftermath"
-    assert set(ASKED) == {(s, home.partition(".")[2]) for s in studies for home in CHARTS[s]}
+    names = *registry.STUDIES, *registry.ANALYSES
+    every = {(name, c) for name in names for c in registry.command(name).answer.charts_by_name()}
+    assert every == {(kept(short).study, chart) for chart, short, *_ in ASKED}
 
 
-@pytest.mark.parametrize("width", [360, 700])
-@pytest.mark.parametrize("weapons", LISTS)
-@pytest.mark.parametrize(("study", "chart"), ASKED)
-def test_nothing_is_clipped_overlaps_or_is_in_our_own_names(study, chart, weapons, width):
-    result = answer(ASKED[study, chart], weapons)
-    assert result.study == study
-    assert list(faults(result.plot(chart=chart, width=width))) == []
+@pytest.mark.parametrize(("name", "chart", "width"), list(cases()))
+def test_nothing_is_clipped_overlaps_or_is_in_our_own_names(name, chart, width):
+    assert list(faults(figure(name, chart, width=width))) == []
 
 
-@pytest.mark.parametrize("width", [360, 700])
-@pytest.mark.parametrize("night", NIGHTS)
-@pytest.mark.parametrize("chart", [home.partition(".")[2] for home in CHARTS["encounter"]])
-def test_nor_is_it_in_an_encounter(chart, night, width):
-    assert list(faults(encounter(night).plot(chart=chart, width=width))) == []
+@SLOW
+@pytest.mark.parametrize(("chart", "name"), [each[:2] for each in ASKED])
+def test_the_author_names_the_games(chart, name):
+    labels = dict.fromkeys(["asmrb", "leadchrome", "dkon"], "Mine")
+    words = " ".join(written(kept(name).plot(chart=chart, labels=labels)))
+    assert "Mine" in words and not any(each in words for each in ("ASMRB", "Chrome", "KtioN"))
+
+
+@SLOW
+@pytest.mark.parametrize("name", ["compare", "exact", "fight", "duel", "aftermath", "sweep"])
+def test_the_first_releases_results_are_drawn(name):
+    figures = list(every_chart(so.load(RELEASED / f"{name}.json")))
+    assert figures and [fault for each in figures for fault in faults(each)] == []
+
+
+@pytest.mark.parametrize("name", ["no_attack", "no_hit", "no_fight", "no_duel", "no_wound"])
+def test_a_result_with_nothing_covered_says_so_in_every_chart(name):
+    titles = [title(each) for each in every_chart(kept(name))]
+    assert titles and all(" rules or stats for " in each for each in titles)

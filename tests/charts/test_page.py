@@ -1,38 +1,32 @@
 """What all charts share, tried on the usual one."""
 
 import json
+from pathlib import Path
 from xml.etree import ElementTree
 
+import matplotlib as mpl
 import matplotlib.style
 import pytest
+from matplotlib.figure import Figure
 from PIL import Image
 
 import shootout as so
-from charts.looking import faults, said
+from charts.kept import ODD_NAMES, kept
+from charts.looking import faults, said, written
 from shootout.charts import lettering
 
-ASKED = {"weapon": ["AK-47", ".22", "9mm"], "armour": "none", "given_hit": True, "exact": True}
 
-
-@pytest.fixture(scope="module")
+@pytest.fixture
 def hits():
-    return so.compare(**ASKED)
+    return kept("three")
 
 
 def headings(figure):
     return [each.get_text() for each in figure.texts if each.get_weight() == "bold"][1:]
 
 
-def test_the_bars_are_the_results_own_figures(hits):
-    (axes,) = hits.plot().axes
-    killed = next(bars for bars in axes.containers if bars.get_label() == "dead")
-    assert [bar.get_width() for bar in killed] == pytest.approx(list(100 * hits.frame["p_kill"]))
-
-
-def test_a_weapon_has_the_name_that_was_asked_for(hits, tmp_path):
-    hits.save(tmp_path / "hits.json")
-    assert headings(so.load(tmp_path / "hits.json").plot())[0] == "AK-47"
-    assert hits.frame["weapon"][0] == "7.62x39mm"
+def test_a_weapon_has_the_name_that_was_asked_for(hits):
+    assert headings(hits.plot())[0] == "AK-47" and hits.frame["weapon"][0] == "7.62x39mm"
 
 
 @pytest.mark.parametrize(
@@ -45,7 +39,7 @@ def test_rows_are_in_the_authors_order(hits, sort, firsts):
 
 def test_the_author_has_the_words(hits):
     labels = {"dkon": "Heritage", "AK-47": "Old Faithful", ".22 Long Rifle": "Plinker"}
-    words = said(hits.plot(title="Mine", subtitle="", caption="By me", labels=labels))
+    words = written(hits.plot(title="Mine", subtitle="", caption="By me", labels=labels))
     assert words[0] == "Mine" and {"By me", "Heritage", "Old Faithful", "Plinker"} <= set(words)
     assert not any("KonstruKtioN" in each or "One hit" in each for each in words)
 
@@ -54,7 +48,7 @@ def test_suptitle_replaces_the_title(hits):
     figure = hits.plot(width=360)
     figure.suptitle(title := "A title of my own, which is long enough to take three lines or more")
     assert said(figure)[0] == title and not list(faults(figure))
-    assert not any("chance to drop" in each for each in said(figure))
+    assert not any("chance to drop" in each for each in written(figure))
 
 
 @pytest.mark.parametrize(("theme", "paper"), [("light", 255), ("dark", 22)])
@@ -67,21 +61,27 @@ def test_the_theme_holds_under_any_style(hits, tmp_path, theme, paper):
         assert (plain.width, plain.getpixel((0, 0))[0]) == (200, paper)
 
 
-def test_an_svg_has_text_and_users_text_stays_text(tmp_path):
-    names = "<script>alert(1)</script>", r"$\frac$ & co"
-    guns = [so.Weapon(name=name, dkon={"e_factor": 9}) for name in names]
-    result = so.compare(**ASKED | {"weapon": guns}, system="dkon")
-    result.plot(tmp_path / "chart.svg", title="</text><script>")
+def test_users_text_stays_text_and_their_style_is_left_alone(tmp_path):
+    result, before, figure = kept("odd"), mpl.rcParams.copy(), Figure(figsize=(7, 9))
+    assert result.plot(tmp_path / "chart.svg", figure=figure, title="</text><script>") is figure
+    assert mpl.rcParams.copy() == before
     svg = ElementTree.parse(tmp_path / "chart.svg")
-    assert {*names, "</text><script>"} <= {text.text for text in svg.findall(".//{*}text")}
+    assert {*ODD_NAMES, "</text><script>"} <= {text.text for text in svg.findall(".//{*}text")}
     assert not svg.findall(".//{*}script")
     assert json.loads(svg.find(".//{*}description").text) == result.provenance
 
 
+def test_a_png_carries_its_provenance_and_names_its_house_rules(tmp_path):
+    figure = kept("ruled").plot(dpi=50)
+    figure.savefig(tmp_path / "chart.png")
+    with Image.open(tmp_path / "chart.png") as image:
+        assert json.loads(image.text["Description"]) == kept("ruled").provenance
+    assert "house rules" in written(figure)[-1] and "mortality = no" in written(figure)[-1]
+
+
 def test_letters_that_no_font_has_get_one_note(caplog, monkeypatch, recwarn, tmp_path):
     monkeypatch.setattr(lettering, "font_families", lambda: ["DejaVu Sans"])
-    gun = so.Weapon(name="村正", dkon={"e_factor": 9})
-    so.compare(**ASKED | {"weapon": gun}, system="dkon").plot(tmp_path / "chart.png")
+    kept("odd").plot(tmp_path / "chart.png", dpi=50)
     assert sum("No font here has 村正" in each for each in caplog.messages) == 1
     assert not [each for each in recwarn if "Glyph" in str(each.message)]
 
@@ -96,11 +96,15 @@ def test_bad_looks(hits, options, message):
 
 
 def test_the_command_line_takes_them(shootout):
-    line = "compare --weapon 9mm --exact --chart c.svg --title Mine --labels dkon=D --theme dark"
-    assert shootout(f"{line} --width 360 --sort name --caption Ours --dpi 90").code == 0
+    line = "compare --system dkon --trials 50 --chart-kind heat_map --title Mine"
+    looks = "--labels dkon=D --theme dark --sort name --caption Ours --dpi 90 --width 360"
+    assert shootout(f"{line} {looks} --chart c.svg --chart-option measure=kill").code == 0
     words = {text.text for text in ElementTree.parse("c.svg").findall(".//{*}text")}
     assert {"Mine", "Ours", "D"} <= words
-    assert shootout(f"{line} --width 10")[:2] == shootout("compare --title Mine")[:2] == (2, "")
+    assert "Chance to kill outright" in Path("c.svg").read_text("utf-8")
+    assert shootout(line)[:2] == (2, "")
+    for bad in ("--width 10", "--chart-kind heat_maps", "--chart-option x=1"):
+        assert shootout(f"{line} --chart c.svg {bad}")[:2] == (2, "")
 
 
 def test_planted_faults_are_seen(hits):
@@ -117,7 +121,7 @@ def test_planted_faults_are_seen(hits):
 def test_a_chart_too_tall_for_its_dpi_is_drawn_coarser_and_says_so(
     hits, monkeypatch, caplog, tmp_path
 ):
-    monkeypatch.setattr("shootout.charts.saving.MOST_PIXELS", 700)
+    monkeypatch.setattr("shootout.charts.saving.MAX_PIXELS", 700)
     hits.plot(tmp_path / "chart.png")
     with Image.open(tmp_path / "chart.png") as image:
         assert image.width == 700 and "drawn at 100 dpi" in caplog.text

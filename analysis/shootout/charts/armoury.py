@@ -21,7 +21,7 @@ from shootout.charts.axis import CHANCE, Axis, ends, extent
 from shootout.charts.lanes import Lanes, Row, dumbbell_key
 from shootout.charts.page import Page, chart
 from shootout.charts.rows import by_heading, name_game
-from shootout.charts.theme import PALE, square
+from shootout.charts.theme import PALE, Style, square
 from shootout.notes import listed
 from shootout.results.words.terms import capital, whole_percent
 
@@ -35,7 +35,8 @@ HARDEST = "best win rate in any situation, against its hardest rival"
 def standings(page: Page, top: int = 60) -> None:
     """A bar for each entry's win rate, with the `top` strongest in each game."""
     rows, some = _top(_found(page).entries(), "win_rate", top, "strongest")
-    ink, even = _ink(page, rows), {"color": page.theme.muted, "lw": 0.9, "ls": ":"}
+    ink = _ink(page, rows)
+    even: Style = {"color": page.theme.muted, "lw": 0.9, "ls": ":"}
     key = [("Picked by players who pick well", square(ink)), ("Never picked", square(ink, PALE))]
     about = "Under a name is its niche, the situation in which it is picked most."
     page.open(some, about, key=[*key, ("Even", even), *page.interval_key()])
@@ -174,7 +175,7 @@ def _with_changes(page: Page, rows: pd.DataFrame) -> pd.DataFrame:
         if len(said) > MAX_UNDER_A_NAME:
             said[MAX_UNDER_A_NAME - 1 :] = [f"and {len(said) - MAX_UNDER_A_NAME + 1} more"]
     entries = zip(rows["system"], rows["name"], strict=True)
-    return rows.assign(small_print=[changes.get(entry, []) for entry in entries])
+    return rows.assign(small_print=pd.Series([changes.get(e, []) for e in entries], rows.index))
 
 
 def _undrawn(page: Page, rows: pd.DataFrame) -> None:

@@ -16,7 +16,7 @@ from shootout.charts.lettering import height_px, width_px, wrapped
 from shootout.charts.page import Page, chart
 from shootout.charts.rows import check_room, match_ups
 from shootout.charts.shots import UNITS, about_medians, cap
-from shootout.charts.theme import ink_on, square
+from shootout.charts.theme import Style, ink_on, square
 from shootout.charts.wins import SHOOTER, TARGET
 from shootout.errors import InputError
 from shootout.results.words.terms import amount, capital, whole_percent
@@ -173,7 +173,7 @@ class Squares:
         lanes.axes.plot(middles[*places], ys[rows], "_", **dash)
         for (row, *place), figure in np.ndenumerate(figures) if is_numbered else ():
             if not np.isnan(figure):
-                style = {"colour": ink_on(_fill(shading, figure)), "ha": "center"}
+                style: Style = {"colour": ink_on(_fill(shading, figure)), "ha": "center"}
                 page.text(middles[*place], ys[row], shading.text(figure), self.size, **style)
 
 

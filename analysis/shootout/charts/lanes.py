@@ -22,8 +22,8 @@ def labelled(page: Page, rows: pd.DataFrame, size: float) -> tuple[pd.DataFrame,
     """With each `label` and its `small_print` wrapped, and where the lanes start beside them."""
     room, small = max(0.36 * page.width, 120), size - 1.5
     labels = [wrapped(label, room, size) for label in rows["label"]]
-    under = rows["small_print"] if "small_print" in rows else [()] * len(rows)
-    under = ["\n".join(wrapped(line, room, small) for line in lines) for lines in under]
+    each_row: Any = rows.get("small_print", [()] * len(rows))
+    under = ["\n".join(wrapped(line, room, small) for line in lines) for lines in each_row]
     widths = [width_px(each, size) for each in labels] + [width_px(each, small) for each in under]
     return rows.assign(label=labels, small_print=under), page.left + 8 + max(widths, default=0)
 
@@ -64,7 +64,7 @@ class Lanes:
         heads = [wrapped(head, column_px - 2, small) for head in aside]
         titles = [wrapped(title, self._pitch - 4, page.size, True) for title in titles]
         page.top += max([height_px(h, small) for h in heads] + [*map(self._height, titles)])
-        for place, title in enumerate(titles):
+        for place, title in enumerate(filter(None, titles)):
             x = self._start + (place + 0.5) * self._pitch - GAP / 2
             page.text(x, page.top - 4, title, bold=True, ha="center", va="baseline")
         columns = [end + (place + 0.55) * column_px for place in range(len(aside))]
@@ -155,13 +155,14 @@ class Lanes:
 
     def dumbbells(self, ring: str, spot: str) -> None:
         """A ring at one column, joined to a dot at another, which lies on its interval."""
-        for ink, own in self.rows.groupby("ink", sort=False):
+        for ink in self.rows["ink"].unique():
+            own = self.rows[self.rows["ink"] == ink]
             marks = own.reindex(columns=["y", ring, *ends(spot)]).to_numpy(float)
             y, before, after, low, high = marks.T
             self.axes.hlines(y, low, high, ink, lw=7, alpha=PALE)
             self.axes.hlines(y, before, after, ink, lw=2)
-            self.axes.plot(before, y, label="ring", **dot(str(ink), self.page.theme.paper))
-            self.axes.plot(after, y, label="dot", **dot(str(ink)))
+            self.axes.plot(before, y, label="ring", **dot(ink, self.page.theme.paper))
+            self.axes.plot(after, y, label="dot", **dot(ink))
 
     def values(
         self, marks: Sequence[str], text: Callable[[Row], Sequence[str]], **how: Any

@@ -135,7 +135,7 @@ class Page:
         if backing := style.pop("backing", ""):
             style["bbox"] = {"fc": backing, "lw": 0, "pad": 0.5}
         ink = style.pop("colour", "") or self.theme.ink
-        usual = {"va": "center", "weight": "bold" if bold else "normal", "color": ink}
+        usual: Style = {"va": "center", "weight": "bold" if bold else "normal", "color": ink}
         usual |= {"size": size or self.size, "linespacing": LEADING - 0.15, "transform": self._px}
         return self.figure.text(x, y, words, **usual | style)
 

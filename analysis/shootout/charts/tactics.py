@@ -88,7 +88,7 @@ def _split(page: Page, choice: str, rows: pd.DataFrame) -> None:
     inks = cycle(FILLS)
     fills = {e: page.theme.faint if PLAINLY.get(choice, "no") == e else next(inks) for e in options}
     page.paragraph(capital(CHOICES.get(choice, plain(choice))), page.size + 1, gap=2, bold=True)
-    page._legend([(words.name(option), square(fill)) for option, fill in fills.items()])
+    page.key([(words.name(option), square(fill)) for option, fill in fills.items()])
     games = bars["system"].map(words.game)
     if bars["label"].any():
         bars = bars.assign(heading=games) if words.systems[1:] else bars
