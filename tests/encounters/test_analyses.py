@@ -73,7 +73,7 @@ def test_a_sweep_is_topped_up_and_reproduces(file):
     for trials in (500, 3000):
         sweep.write_text(
             f'study = "encounter"\ntrials = {trials}\n[axes]\nsystem = "dkon"\n'
-            'night = "night.toml"\ngang = [1, 3]\n'
+            'play = "plain"\nnight = "night.toml"\ngang = [1, 3]\n'
         )
         so.sweep.run(sweep, store, progress=False)
     found = so.sweep.load(store)

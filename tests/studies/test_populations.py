@@ -13,7 +13,7 @@ from shootout.systems.leadchrome.calculators.characters import Character, genera
 from shootout.systems.leadchrome.calculators.checks import task_chance
 
 SCENE = {"system": "leadchrome", "weapon": "9mm", "armour": "none", "progress": False}
-SMALL = SCENE | {"trials": 3000, "characters": 30}
+SMALL = SCENE | {"trials": 3000, "characters": 30, "play": "plain"}
 
 
 def test_intervals_allow_for_the_drawing_of_characters():
@@ -54,7 +54,7 @@ def test_other_cells_threads_and_order_change_no_count(study):
 
 
 def test_means_and_medians_widen_too():
-    result = so.duel(shooter="rolled", target="rolled", **SMALL | {"trials": 30_000}, play="plain")
+    result = so.duel(shooter="rolled", target="rolled", **SMALL | {"trials": 30_000})
     naive = type(result)(
         result.cells.drop(columns="effective_trials"), result.counts, result.provenance
     )
@@ -64,9 +64,7 @@ def test_means_and_medians_widen_too():
 
 
 def test_generous_points_win_duels():
-    row = so.duel(shooter="point buy 70", target="point buy 30", **SMALL, play="plain").frame.iloc[
-        0
-    ]
+    row = so.duel(shooter="point buy 70", target="point buy 30", **SMALL).frame.iloc[0]
     assert row["p_win_lo"] > 0.8
 
 
