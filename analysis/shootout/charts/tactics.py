@@ -46,7 +46,7 @@ def ban_costs(page: Page) -> None:
     for heading, own in unused.groupby("heading", sort=False):
         page.small(
             f"Never taken by {heading[0].lower()}{heading[1:]}: {listed(own['label'], MAX_UNUSED)}."
-        )  # type: ignore[index]
+        )
 
 
 def _cost(row: Row) -> str:
