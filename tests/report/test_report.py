@@ -106,9 +106,11 @@ def test_a_huge_sweep_is_refused_unread_and_a_part_of_it_is_reported(shootout, m
 
 
 def test_a_findings_answer_comes_before_its_details(tmp_path):
-    so.report(so.rank(weapon="kind:smg", system="leadchrome"), tmp_path)
+    so.report(ranking := so.rank(weapon="kind:smg", system="leadchrome"), tmp_path)
     page = (tmp_path / "report.md").read_text("utf-8")
-    assert page.index("are dominated") < page.index("In detail: cliffs") < page.index("## Method")
+    parts = "| dominated by |", ranking.titles["cliffs"], "## Method"
+    places = [page.rindex(part) for part in parts]
+    assert places == sorted(places)
 
 
 def test_a_file_in_the_folders_place_is_named_and_kept(tmp_path):
