@@ -4,6 +4,7 @@ import pytest
 
 import shootout as so
 from play.matches import GAMES, POTIONS, pair
+from shootout.runtime.graph import Budget
 
 RULES = """
 from shootout.game import choose, may
@@ -46,8 +47,11 @@ def test_a_faulty_choice_is_named(line, message, tmp_path):
 
 
 def test_a_game_that_is_too_big_to_solve_says_so(monkeypatch):
-    from shootout.runtime import graph
-
-    monkeypatch.setattr(graph, "EXACT", graph.Budget(2**14, 2**20))
+    monkeypatch.setattr("shootout.runtime.solving.WITH_CHOICES", Budget(2**14, 2**20))
     with pytest.raises(so.InputError, match="too many states"):
         so.duel(**pair(GAMES / "pig.py"), exact=True)
+
+
+def test_a_gunfight_is_too_big_to_solve():
+    with pytest.raises(so.InputError, match="too many states"):
+        so.duel(system="leadchrome", exact=True, play="plain")

@@ -27,7 +27,6 @@ from shootout.combat.options import (
 from shootout.combat.plan import ANY_FOE
 from shootout.combat.players import chosen_of, condition, situation
 from shootout.combat.prospects import (
-    HURRY,
     NEXT_TO_NOTHING,
     Danger,
     danger_from,
@@ -44,6 +43,7 @@ LABELS = {
     TAKE_COVER: '{"action": "take cover"}',
 }
 SHARPNESS = 10.0  # of a prior, for each factor of e in an option's promise
+IMPATIENCE = 0.02  # stands for the danger, against a passive target
 HOPELESS_ODDS = 30.0
 
 
@@ -68,7 +68,7 @@ def chosen(arena: Arena, who: int) -> Option:
         return Option(LEAVE if is_unarmed(arena, who) else WAIT, me.attack)
     if not (arena.features.has_extras or arena.features.has_manners):
         return options[0]
-    danger = Danger(HURRY, HURRY)
+    danger = Danger(IMPATIENCE, IMPATIENCE)
     if not arena.is_passive:
         theirs = attack_with(arena, foe, arena.fighters[foe].slot, who)
         danger = danger_from(arena, who, foe, theirs)

@@ -17,7 +17,7 @@ from shootout.combat.options import (
 )
 from shootout.combat.plan import ENDLESS, Attack
 
-HURRY = 0.02  # the danger in each action where there is no other, so that nobody dawdles
+HURRY = 0.002  # the danger in each action that time runs out, so that nobody dawdles
 NEXT_TO_NOTHING, NEARLY_SURE = 1e-4, 0.9
 IN_COVER = 0.5  # of the danger, which is about what cover leaves
 A_WOUND = 0.3  # how much sooner a foe drops for each, in a game that has no hit points
@@ -106,17 +106,19 @@ def of_closing(arena: Arena, who: int, option: Option, danger: Danger) -> float:
     me, foe, other = arena.fighters[who], option.whom, arena.fighters[option.whom]
     closed, speed = me.advanced + other.advanced, option.attack.stride * gait(arena, who) // 100
     mine, theirs = steps_of(arena, who, me.slot, foe), steps_of(arena, foe, other.slot, who, True)
-    best, step, idle = -1e3, 0, UNCHECKED if option.attack.unnerves else 1.0
+    best, idle = -1e3, UNCHECKED if option.attack.unnerves else 1.0
+    step, run, on_the_way, exposure = 0, 1, 0.0, danger.later
     for place in range(1, len(mine)):
         actions = (mine[place - 1].until - closed - 1) // max(speed, 1) + 1
         if actions > 0 and closed + actions * speed < mine[place].until:
             while closed + actions * speed >= theirs[step].until:
                 step += 1
             there = danger_from(arena, who, foe, theirs[step])
-            on_the_way = (actions - 1) * log(1 - (danger.later + there.later) / 2)
+            on_the_way += (actions - run) * idle * log(1 - (exposure + there.later) / 2)
+            run, exposure = actions, there.later
             there = there if actions == 1 else Danger(there.later, there.later)
             delay = (1 + mine[place].best_aim) * idle
-            best = max(best, race(mine[place].best, there, delay) + on_the_way * idle)
+            best = max(best, race(mine[place].best, there, delay) + on_the_way)
     return best - GROUND_GIVEN
 
 

@@ -38,7 +38,7 @@ class Budget(NamedTuple):
     pushes: int  # of chance, along an edge
 
 
-EXACT = Budget(2**23, 2**31)
+EXACT = Budget(2**22, 2**29)
 QUICK = Budget(2**16, 2**22)
 
 

@@ -139,7 +139,9 @@ def solve(
 
     def run(index: int, stop: Any) -> Iterator[int]:
         try:
-            results[index] = solving.solve(jobs[index], graph.QUICK if quick else graph.EXACT, stop)
+            results[index] = solving.solve(
+                jobs[index], graph.QUICK if quick else solving.budget_for(jobs[index]), stop
+            )
         except graph.TooManyStates:
             results[index] = None
         yield 1

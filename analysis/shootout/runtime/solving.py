@@ -22,6 +22,7 @@ from shootout.runtime.trial import TOGETHER, Form
 # only parts options that are otherwise as good. Each is a tick's fading, and a precision.
 STAGES = (1e-4, 1e-7), (1e-9, 1e-12)
 MAX_PASSES = 8
+GUNFIGHT, WITH_CHOICES = Budget(2**20, 2**26), Budget(2**23, 2**31)
 FOLLOWED = Budget(2**18, 0)  # for a simulation, where more would be slower than learning
 FEW_STATES, GROWTH = 2**12, 16  # the room that is tried first, and how it grows
 
@@ -122,6 +123,13 @@ class Follower(Simulator):
         if answer == FULL and not self._stop[0]:
             raise InputError("One trial goes on without end. Look for a loop that need never end.")
         return listed, answer
+
+
+def budget_for(job: Job) -> Budget:
+    """Running out is slow. A gunfight all but always does, and a game of choices is worth more."""
+    if job.system.guns and not job.trial.is_passive:  # type: ignore[attr-defined]
+        return GUNFIGHT
+    return WITH_CHOICES if job.wants_policy else EXACT
 
 
 def solve(job: Job, budget: Budget = EXACT, stop: Any = NO_STOP) -> Counts:
