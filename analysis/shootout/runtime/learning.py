@@ -33,7 +33,7 @@ CAUTION = 15.0  # the information at which a lesson is taken at half its worth
 USUAL_CHOICES = 24  # in a trial. A course of longer ones has fewer, to take about as long
 RIVALS_SHARE, MAX_COURSES = 1 / 4, 3
 SETTLED = 0.015  # a rival who gains no more has found nothing that matters
-FIRST_TRIAL = 2**60  # of training
+FIRST_TRIAL = 2**61  # of training, far from those of any run or pilot
 # How much of a lesson spills over to the bins beside its own.
 SPILL = (0.5 ** abs(np.subtract.outer(np.arange(BINS), np.arange(BINS)))).astype(np.float32)
 
