@@ -18,6 +18,7 @@ Form = Literal[
     "night",  # an encounter's file
     "times",  # a list that is one value
     "choices",  # likewise
+    "weapons",  # likewise
     "settings",  # {"a.b": 1}, or "a.b=1"
     "files",
     "file",
@@ -41,7 +42,7 @@ class Option(NamedTuple):
     @property
     def is_one_list(self) -> bool:
         """All that is given for it is one value, and not a case each."""
-        return self.form in ("times", "choices")
+        return self.form in ("times", "choices", "weapons")
 
     @property
     def help(self) -> str:
@@ -208,6 +209,10 @@ ENCOUNTERS = (
     _ruling("grenade_far_m", "how far from its target any other bursts. None is thrown with a "
             "friend so near", 0.0, 50),
 )
+THEN = option("then", None, "A weapon that attacks the same target next, as part of one attack. "
+              "Repeat it for more.", form="weapons", metavar="WEAPON")
+ROLLED = option("rolled", None, "Roll each fighter's hit points, in a game file that has dice for "
+                "them.", opposite="no-rolled")
 ENDINGS = (
     option("after", "hit", "What the aftermath follows.", "hit", "attack", "fight"),
     option("care", "none", "Who tends the wounded afterwards. Default: none, though the study "
@@ -284,7 +289,7 @@ LOOKS = {each.name: each for each in (
 # fmt: on
 
 GROUPS = {
-    "Who and what": WHO,
+    "Who and what": (*WHO, THEN, ROLLED),
     "Games, and your own files": SOURCES,
     "The attack": ATTACK,
     "Blasts, beams and radiation (ASMRB)": HEAVY,

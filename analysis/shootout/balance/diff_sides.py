@@ -101,9 +101,7 @@ def _families(options: Values) -> int:
 
 
 def _changed(study: StudySpec, change: str | None, options: Values) -> str:
-    own = [
-        name for name, each in study.own.items() if each.form not in ("side", "times", "choices")
-    ]
+    own = [name for name, each in study.own.items() if each.form != "side" and not each.is_one_list]
     own += situation_options(systems_for(options.get("system"), None))
     axes = [*ROLES, *SCENE, *own, *(["system"] if _families(options) == 1 else [])]
     twos = [name for name in axes if name in options and len(several(options[name], name)) == 2]

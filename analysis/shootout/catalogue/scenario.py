@@ -31,6 +31,7 @@ class Scenario(NamedTuple):
     scene: Scene
     stated: tuple[str, ...] = ()  # the scene's fields that are not merely at their defaults
     shooter_armour: tuple[Armour, ...] = ()  # where both sides fight
+    is_only_weapon: bool = False  # the shooter leaves aside any others that their row lists
 
 
 def consistent(scene: Scene) -> Scene:

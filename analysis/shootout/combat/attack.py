@@ -21,6 +21,7 @@ MEASURES = (
     Measure("hits", 1000),
 )
 A_WEAPON = 2**16  # blocks of dice, for each of a salvo
+MAX_SALVO = 100  # weapons, after the first
 OUTCOME, DISABLE, FATAL, HITS = range(len(MEASURES))
 
 
@@ -52,7 +53,8 @@ def attack_once(arena: Arena, plan: Plan) -> None:
     for place in range(len(me.role.arms)) if arena.features.has_salvo else (0,):
         arena.deal_for(0, ACTION + place * A_WEAPON)
         if arena.features.has_salvo:
-            me.attack = me.role.arms[place].against[0][0]
+            me.arm = me.role.arms[place]
+            me.attack = me.arm.against[0][0]
             me.weapon = me.attack.weapon
         take_attacks(arena, 0)
     arena.is_fighting = False

@@ -89,6 +89,7 @@ def cast_job(system: System, study: Study, fights: Sequence[Fight], **course: An
     )
     if chooses or not is_passive:
         course["lots"] = _lots(MAX_FIGHTERS if study.stages else max(size, 16 * chooses))
+    course["rolls_stats"] = bool(course.get("rolls_stats") and system.hooks.rolled)
     plan = Plan(tuple(fights), _dice(system), **course)
     hooks: Any = system.hooks
     types: Any = type(attack.at), type(attack.weapon), type(first.roles[0].traits)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from shootout.catalogue import Weapon
+from shootout.catalogue import Fighter, Weapon
 from shootout.catalogue.scenario import Scenario, Scene
 from shootout.combat.casting import cast_job
 from shootout.combat.plan import DOWN, Arm, Fight
@@ -14,6 +14,7 @@ from shootout.game.stated import DEFAULT_WEAPON
 from shootout.runtime.job import Job, Study
 
 STILL, UNARMED = Scene(), Weapon(name=DEFAULT_WEAPON)
+UNLISTED = Fighter(name="average")  # whose row lists no weapons
 FEW, LONG_RUN = 5, 100  # actions
 
 
@@ -24,7 +25,7 @@ def passive_job(
     made: Translated,
     max_attacks: int = 0,
     afterwards: Mapping[str, Any] = {},
-    then: Sequence[Translated] = (),
+    then: Sequence[Weapon] = (),
     **course: Any,
 ) -> Job:
     """The clock starts at the shooter's first action, or for a lone attack once it is aimed. A
@@ -45,23 +46,27 @@ def passive_job(
             weapons=translator.named(own if hooks.sees_weapon else ()),
             distance=distance * hooks.has_place,
         )
-        shooter = shooter._replace(weapons=translator.weapons(scenario.shooter, scenario.weapon))
+        carrier = UNLISTED if scenario.is_only_weapon else scenario.shooter
+        shooter = shooter._replace(weapons=translator.weapons(carrier, scenario.weapon))
     tick = translator.clock.first_tick
     for _ in range((not shooter.acts >> tick & 1) + made.attack.aim * (not max_attacks)):
         tick = (tick + shooter.waits[tick]) % ticks
     if not max_attacks:
         arm = Arm(((made.attack._replace(aim=0),),), arm.stock, arm.rounds)
+    arms = [arm._replace(weapons=shooter.weapons) if then else arm]
+    for weapon in then:
+        following = translator.translate(scenario._replace(weapon=weapon))
+        offered = translator.weapons(UNLISTED, weapon)
+        arms.append(following.arm(0)._replace(weapons=offered))
     gaps = waits(shooter.acts | target.acts | 1 << ticks - 1, ticks)
-    fight = Fight(
-        (shooter._replace(arms=(arm, *(each.arm(0) for each in then))), target),
-        1,
-        tick,
-        gaps,
-        **afterwards,
-    )
+    fight = Fight((shooter._replace(arms=tuple(arms)), target), 1, tick, gaps, **afterwards)
     return cast_job(
         translator.system, study, [fight], round_ticks=ticks, max_attacks=max_attacks, **course
     )
+
+
+def salvo(scenario: Scenario, then: Sequence[Weapon] | None) -> list[Scenario]:
+    return [scenario, *(scenario._replace(weapon=each) for each in then or ())]
 
 
 def worth(

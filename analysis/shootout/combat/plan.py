@@ -66,6 +66,7 @@ class Arm(NamedTuple):
     reload: int = 0  # actions
     is_blade: bool = False
     needs_both_hands: bool = False
+    weapons: tuple[Stats, ...] = ()  # type: ignore[valid-type]  # in a salvo, all that is on offer
 
 
 class Role(NamedTuple):

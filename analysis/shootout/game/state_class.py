@@ -23,7 +23,9 @@ def weapon(me: Any) -> Any:
 
 
 def weapons(me: Any) -> Any:
-    return current().fighters[me._who].role.weapons
+    fighter = current().fighters[me._who]
+    is_firing = current().features.has_salvo and me._who == 0
+    return fighter.arm.weapons if is_firing else fighter.role.weapons
 
 
 class State(NamedTuple):

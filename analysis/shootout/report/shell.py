@@ -89,7 +89,7 @@ def _flags(option: Option, values: list[Any], called: Mapping[str, str]) -> list
     if option.form == "side":
         members = ((_as_asked(part or "", called) for part in member) for member in values)
         values = [", ".join(member).rstrip(", ") for member in members]
-    elif option.form in ("weapon", "armour", "fighter"):
+    elif option.form in ("weapon", "weapons", "armour", "fighter"):
         values = [_as_asked(str(value), called) for value in values]
     return [word for value in values for word in (flag, _text(value))]
 

@@ -8,10 +8,11 @@ from typing import Any, cast
 import numpy as np
 import pandas as pd
 
+from shootout.catalogue import Weapon
 from shootout.catalogue.scenario import Scenario
 from shootout.combat.aftermath import AFTER_ATTACK, AFTER_FIGHT
 from shootout.combat.manners import at_its_best, translated
-from shootout.combat.passive import passive_job
+from shootout.combat.passive import passive_job, salvo
 from shootout.combat.translating import Translator
 from shootout.errors import InputError
 from shootout.notes import Level, NoteKind
@@ -167,8 +168,11 @@ def plan(
     times_s: tuple[float, ...],
     until: str,
     max_attacks: int,
+    then: Sequence[Weapon] | None,
     **own: Any,
 ) -> PlannedCase:
+    if then and after != "attack":
+        raise InputError(f"{option_text('then')} needs {option_text('after', 'attack')}.")
     if after == "hit":
         scene = scenario.scene
         if scene.burst > 1 or scene.double_fire or scene.hit_chance is not None:
@@ -176,7 +180,7 @@ def plan(
                 f"After a hit, just one round is resolved. Use {option_text('after', 'attack')}."
             )
         scenario = scenario._replace(scene=scene._replace(given_hit=True))
-    translator = translator.suited_to(scenario)
+    translator = translator.suited_to(*salvo(scenario, then))
     is_good = after == "fight" and scenario.scene.rolls_to_hit
     play = Play.of(own, translator.system, "good" if is_good else "plain")
     freedom = play.freedom(0, scenario.stated)
@@ -186,6 +190,7 @@ def plan(
     tick_s, care = translator.clock.tick_s, care_in(translator, care)
     afterwards = {"care": care, "care_ticks": care_ticks(care, delay_s, tick_s)}
     course: dict[str, Any] = {"times": tuple(floor(round(time / tick_s, 9)) for time in times_s)}
+    course |= {"then": then or ()}
     if after == "fight":
         course |= {"max_attacks": max_attacks, "until": GOALS.index(until)}
     study = AFTER_FIGHT if after == "fight" else AFTER_ATTACK
@@ -223,7 +228,7 @@ STUDY = StudySpec(
     "dies",
     COLUMNS,
     {"trials": 100_000, "weapon": ".44 Magnum", "armour": "none"},
-    takes=(*ONE_SIDED_PLAY, "after", "care", "delay_s", "times_s", "until", "max_attacks"),
+    takes=(*ONE_SIDED_PLAY, "after", "care", "delay_s", "times_s", "until", "max_attacks", "then"),
     subject="target",
     needed_for=time_in,
 )

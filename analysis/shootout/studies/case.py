@@ -4,9 +4,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from shootout.catalogue.scenario import Scenario, Scene, consistent
+from shootout.combat.passive import UNARMED
 from shootout.combat.translating import Translator
 from shootout.errors import NotCovered
 from shootout.options import OPTIONS, SCENE
+from shootout.studies.night import OWN
 from shootout.studies.populations import Draw, Population, drawing
 from shootout.studies.registry import PlannedCase, StudySpec, Values
 from shootout.studies.selection import entries_in
@@ -30,8 +32,13 @@ class Case(NamedTuple):
     def scenario(self) -> Scenario:
         values = self.values
         stated = {name: values[name] for name in values if name in SCENE}
-        who = values["weapon"], values["armour"], values["target"], values["shooter"]
-        return Scenario(*who, consistent(Scene(**stated)), tuple(stated))
+        weapon, shooter = values["weapon"], values["shooter"]
+        is_own = self.study.is_passive and weapon == OWN["weapon"]
+        if is_own:
+            weapon = self.translator.carried(shooter, UNARMED)[0]
+        who = weapon, values["armour"], values["target"], shooter
+        is_only = self.study.is_passive and (not is_own or bool(values.get("then")))
+        return Scenario(*who, consistent(Scene(**stated)), tuple(stated), is_only_weapon=is_only)
 
     def plan(self, draw: Draw | None = None) -> PlannedCase:
         """`draw` puts characters in the places of populations."""

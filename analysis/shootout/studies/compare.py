@@ -1,6 +1,6 @@
 """The study `compare`: what one attack does to a fresh target, in every system."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Any, cast
@@ -8,11 +8,11 @@ from typing import Any, cast
 import numpy as np
 import pandas as pd
 
-from shootout.catalogue import Armour
+from shootout.catalogue import Armour, Weapon
 from shootout.catalogue.scenario import Scenario
 from shootout.combat.attack import ATTACK
 from shootout.combat.manners import at_its_best, translated
-from shootout.combat.passive import passive_job
+from shootout.combat.passive import passive_job, salvo
 from shootout.combat.translating import Translator
 from shootout.game.preparing import ATTACK_ROLL
 from shootout.game.system import System
@@ -194,21 +194,25 @@ class Comparison(Result):
         return f"Per cent of {whole} on a fresh target", columns
 
 
-def plan(translator: Translator, scenario: Scenario, **own: Any) -> PlannedCase:
-    translator = translator.suited_to(scenario)
+def plan(
+    translator: Translator, scenario: Scenario, then: Sequence[Weapon] | None, **own: Any
+) -> PlannedCase:
+    translator = translator.suited_to(*salvo(scenario, then))
     play = Play.of(own, translator.system, "plain")
     scenario = at_its_best(translator, scenario, play.freedom(0, scenario.stated))
-    attack = translated(translator, scenario)
-    job = passive_job(translator, ATTACK, scenario, attack, **play.alone(attack))
+    attacks = [(each, translated(translator, each)) for each in salvo(scenario, then)]
+    attack = attacks[0][1]
+    job = passive_job(translator, ATTACK, scenario, attack, then=then or (), **play.alone(attack))
     scene = scenario.scene
     placed = scene.aim_at or scenario.target.vehicle
     coverage = None if placed else _coverage(job.system, scenario.armour, scene.location)
     columns: dict[str, object] = {
-        "rounds": attack.pace.rounds * attack.pace.volleys,
+        "rounds": sum(made.attack.rounds for _, made in attacks),
         "coverage": coverage,
     }
-    columns |= caveat_column(translator.caveats(scenario, attack.attack))
-    return PlannedCase(job, attack.house_rules, columns)
+    caveats = (name for each, made in attacks for name in translator.caveats(each, made.attack))
+    house_rules = tuple(rule for _, made in attacks for rule in made.house_rules)
+    return PlannedCase(job, house_rules, columns | caveat_column(caveats))
 
 
 @lru_cache(maxsize=1024)
@@ -254,7 +258,7 @@ STUDY = StudySpec(
     plan,
     "down",
     COLUMNS,
-    takes=ONE_SIDED_PLAY,
+    takes=(*ONE_SIDED_PLAY, "then"),
     is_one_attack=True,
     analysis_trials=100_000,
 )

@@ -245,9 +245,8 @@ def plan(
     morale = morale and translator.system.hooks.holds is not None
     waiting = care_ticks(care, delay_s, clock.tick_s)
     fight = arming.fight(party, foes, morale=morale, care=care, care_ticks=waiting, draw=DRAW)
-    job = cast_job(
-        translator.system, DUEL, [fight], round_ticks=clock.ticks, **play.course([fight])
-    )
+    course = {"round_ticks": clock.ticks, "rolls_stats": rest["rolled"], **play.course([fight])}
+    job = cast_job(translator.system, DUEL, [fight], **course)
     house_rules = (*fighting_rules(arming, morale, surprise != "none"), *care_rules(care))
     columns = {"shooters": len(party), "targets": len(foes)} | clock_columns(translator, job)
     return PlannedCase(job, house_rules, columns | caveat_column(arming.caveats))
@@ -319,7 +318,7 @@ STUDY = StudySpec(
     "win",
     {"shooters": int, "targets": int, **COLUMNS},
     {"trials": 100_000, "weapon": "9mm Parabellum", "armour": "none"},
-    takes=(*DUELS, *PLAYING, "care", "delay_s", "max_seconds"),
+    takes=(*DUELS, *PLAYING, "care", "delay_s", "max_seconds", "rolled"),
     refuses=("dodge",),
     headline=("result",),
     cast=both_sides,

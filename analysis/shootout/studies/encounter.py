@@ -337,6 +337,7 @@ def plan(
         played,
         round_ticks=clock.ticks,
         recovery_ticks=recovery,
+        rolls_stats=own["night"].rolled if own["rolled"] is None else own["rolled"],
         **play.course(played),
     )
     leans_on = {
@@ -447,7 +448,7 @@ STUDY = StudySpec(
     "win",
     {"party": str, "foes": int, **COLUMNS},
     {"trials": 100_000, "weapon": "own", "armour": "own", "care": None, "morale": None},
-    takes=(*ENCOUNTERS, *PLAYING, "morale", "care", "delay_s", "max_seconds"),
+    takes=(*ENCOUNTERS, *PLAYING, "morale", "care", "delay_s", "max_seconds", "rolled"),
     refuses=("dodge", "exact"),
     headline=("result", "deaths", "wipe"),
     cast=with_draw,

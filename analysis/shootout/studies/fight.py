@@ -173,9 +173,8 @@ def plan(
     made = translated(
         translator, scenario, play.freedom(0, scenario.stated), goal := GOALS.index(until)
     )
-    job = passive_job(
-        translator, FIGHT, scenario, made, max_attacks, until=goal, **play.alone(made)
-    )
+    course = {"until": goal, "rolls_stats": own["rolled"], **play.alone(made)}
+    job = passive_job(translator, FIGHT, scenario, made, max_attacks, **course)
     columns = clock_columns(translator, job) | caveat_column(
         translator.caveats(scenario, made.attack)
     )
@@ -195,7 +194,7 @@ STUDY = StudySpec(
     "attacks",
     COLUMNS,
     {"trials": 100_000},
-    takes=(*ONE_SIDED_PLAY, "until", "max_attacks"),
+    takes=(*ONE_SIDED_PLAY, "until", "max_attacks", "rolled"),
     headline=("attacks",),
 )
 

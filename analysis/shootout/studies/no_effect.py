@@ -22,6 +22,7 @@ from shootout.studies.frames import plain_key
 from shootout.studies.games import situation_options
 from shootout.studies.outranking import outranked, outranked_setting, undone
 from shootout.studies.parameter import ABSENT, Parameter, varied
+from shootout.studies.provenance import weapons_listed
 from shootout.studies.question import Question, read_values
 from shootout.studies.registry import PlannedCase, Values
 from shootout.studies.rulesets import systems_for
@@ -163,7 +164,8 @@ class Inquiry:
         def reached(held: Any) -> bool:
             entries = list(entries_in([held]))
             rated = (e.rated_against for e in entries if isinstance(e, Armour) and e.rated_against)
-            return any(entry in swaps for entry in (*entries, *map(catalogue.weapon, rated)))
+            carried = weapons_listed(entries, self.question)
+            return any(e in swaps for e in (*entries, *carried, *map(catalogue.weapon, rated)))
 
         spaces = [space for axis in self.spaces[0] for space in self._where(axis, reached)]
         # With none, the question has an entry of its own by that name.

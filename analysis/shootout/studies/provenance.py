@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from shootout.catalogue import Armour, Entry, Fighter
+from shootout.catalogue import Armour, Entry, Fighter, Weapon
 from shootout.catalogue.names import folded
 from shootout.catalogue.several import listed_weapons
 from shootout.combat.translating import Translator
@@ -25,6 +25,7 @@ from shootout.studies.question import Question
 from shootout.studies.selection import entries_in, named
 from shootout.version import __version__
 
+IF_STATED = *PLAY_OPTIONS, "then", "rolled"  # the options that are recorded only then
 MIXED_STATS = NoteKind(
     "mixed_stats",
     Level.METHOD,
@@ -56,7 +57,7 @@ def provenance(study: str, question: Question, jobs: Iterable[Job]) -> Provenanc
             **{
                 name: named(values if name not in own or len(values) > 1 else values[0])
                 for name, values in axes.items()
-                if name not in ROLES and not (name in PLAY_OPTIONS and values == [None])
+                if name not in ROLES and not (name in IF_STATED and values == [None])
             },
             **({"characters": run.characters} if drawn else {}),
             **({} if run.training is None else {"training": run.training}),
@@ -96,10 +97,15 @@ def entries_used(question: Question) -> list[Entry]:
 def _named_in(question: Question) -> list[Entry]:
     """A population's name says all that there is to it."""
     entries = dict.fromkeys(entries_in(question.axes.values()))
-    fighters = (e for e in [*entries] if isinstance(e, Fighter))
-    for fighter in fighters if not all(system.guns for system in question.systems) else ():
-        entries |= dict.fromkeys(listed_weapons(fighter, question.catalogue.weapon))
+    entries |= dict.fromkeys(weapons_listed([*entries], question))
     return [entry for entry in entries if not isinstance(entry, Population)]
+
+
+def weapons_listed(entries: Iterable[Entry], question: Question) -> Iterator[Weapon]:
+    """In the rows of those that are fighters, if a game file will read them."""
+    for entry in entries if not all(system.guns for system in question.systems) else ():
+        if isinstance(entry, Fighter):
+            yield from listed_weapons(entry, question.catalogue.weapon)
 
 
 def measures_of(jobs: Iterable[Job]) -> Measures:

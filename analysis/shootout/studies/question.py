@@ -6,8 +6,9 @@ from itertools import product
 from math import prod
 from typing import Any, NamedTuple
 
-from shootout.catalogue import Catalogue, checked
+from shootout.catalogue import Catalogue, Weapon, checked
 from shootout.combat.aftermath import MAX_TIMES
+from shootout.combat.attack import MAX_SALVO
 from shootout.combat.translating import Translator
 from shootout.errors import InputError, unknown
 from shootout.game.system import System
@@ -22,7 +23,7 @@ from shootout.studies.play import check_limits, spelt
 from shootout.studies.registry import Axes, StudySpec, Values, study_named
 from shootout.studies.rulesets import systems_for
 from shootout.studies.selection import chosen, entries_in, layered, refuse_own
-from shootout.studies.sides import all_armed, own_gear, read_side, sizes
+from shootout.studies.sides import all_armed, first_listed, own_gear, read_side, sizes
 from shootout.studies.sources import catalogue_for
 
 MAX_CELLS = 250_000
@@ -100,7 +101,8 @@ def ask(options: Values, study: object = "compare", warn: bool = True, **default
     if "target_weapon" in spec.own and "weapon" not in picked and all_armed(axes):
         axes["weapon"] = axes["weapon"][:1]  # or the same duel is played once for each
     if "night" not in axes:
-        refuse_own([*axes["weapon"], *axes["armour"]])
+        may_be_own = spec.is_passive and all_games(systems)
+        refuse_own([*(() if may_be_own else axes["weapon"]), *axes["armour"]])
     check_limits(axes, systems, (each.name for each in entries_in(axes.values())))
     return Question(spec, catalogue, systems, {**axes, **spec.implied(axes)}, stats, run, given)
 
@@ -117,8 +119,14 @@ def usual_options(
             usual["target_weapon"] = None  # they all get one opponent, or each would be even
         usual = own_defaults(usual, systems, catalogue)
     # An analysis that compares gear hands out all of it.
-    if "target_weapon" in spec.own and not _picked(spec, {}, defaults):
+    if _picked(spec, {}, defaults):
+        return usual
+    if "target_weapon" in spec.own:
         usual |= own_gear(given, catalogue, given)
+    elif spec.is_passive and all_games(systems) and "shooter" in given:
+        shooters = chosen(catalogue, "fighter", given["shooter"])
+        if any(first_listed(each, catalogue) for each in shooters):
+            usual["weapon"] = "own"
     return usual
 
 
@@ -126,6 +134,13 @@ def _picked(spec: StudySpec, given: Values, defaults: Values) -> set[str]:
     """The options that the user gave, and the gear that an analysis chose to compare."""
     gear = (name for name in ("weapon", "armour") if name in defaults)
     return {*given, *(name for name in gear if defaults[name] != spec.defaults.get(name))}
+
+
+def _salvo(weapons: list[Weapon]) -> tuple[Weapon, ...]:
+    if len(weapons) > MAX_SALVO:
+        raise InputError(f"then has {len(weapons)} weapons, and the limit is {MAX_SALVO}.")
+    refuse_own(weapons)
+    return tuple(weapons)
 
 
 def read_one(option: Option, given: object) -> Any:
@@ -142,6 +157,9 @@ def read_values(
     match option.form:
         case "weapon" | "fighter":
             return chosen(catalogue, option.form, given)
+        case "weapons":
+            named = (chosen(catalogue, "weapon", each) for each in several(given, option.name))
+            return [_salvo([weapon for each in named for weapon in each])]
         case "armour":
             return layered(catalogue, given)
         case "side":

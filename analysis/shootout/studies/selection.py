@@ -44,7 +44,8 @@ def _meant(catalogue: Catalogue, entry_type: EntryType, given: Any) -> Sequence[
 
 
 def refuse_own(entries: Iterable[Any]) -> None:
-    """The word is no entry, and stands for one only in an encounter's options."""
+    """The word is no entry. It stands for one in an encounter's options, and for the weapons that
+    a shooter's row lists."""
     if any(entry is own for entry in entries_in(entries) for own in OWN.values()):
         raise InputError("own is only for an encounter's options weapon and armour. Give a name.")
 

@@ -20,6 +20,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 TYPES = {
     "weapon": "str | Weapon",
+    "weapons": "str | Weapon",
     "armour": "str | Armour",
     "fighter": "str | Fighter",
     "system": "str | Path | System",

@@ -53,7 +53,7 @@ def rules_digest(system: System) -> str:
 
 def night_digest(night: Night) -> str:
     """Of its fights as they were read, with any gear that came from a sheet."""
-    return _of_texts([repr(night.fights)])
+    return _of_texts([repr(night.fights), *["rolled"] * night.rolled])
 
 
 class Digester:

@@ -12,13 +12,7 @@ from typing import Any
 
 from shootout.catalogue.sheets.columns import MONEY, Column
 from shootout.catalogue.sheets.numbers import Typed, marks_in, typed
-from shootout.catalogue.sheets.shorthand import (
-    REMARK_LEFT_OUT,
-    around_figure,
-    dice_beside,
-    plain_dice,
-    plain_number,
-)
+from shootout.catalogue.sheets.shorthand import around_figure, plain_dice, plain_number
 from shootout.catalogue.sheets.units import choices, converted, own_unit, unit_named
 from shootout.catalogue.sheets.worksheet import is_blank
 from shootout.catalogue.stats import Spec
@@ -86,7 +80,8 @@ class Reader:
             if _ERROR.fullmatch(cell):
                 raise InputError(f"It holds the error {cell}. Mend its formula, or empty it.")
             if self.is_number:
-                cell, note = self._plain_number(cell)
+                figure = around_figure(cell)[1] if self.spec and self.spec.heads_column else cell
+                cell, note = plain_number(figure, self.column.path, self.spec)
             elif self.spec and self.spec.is_dice:
                 cell, note = plain_dice(cell)
         elif isinstance(cell, datetime.date | datetime.time | datetime.timedelta):
@@ -95,13 +90,6 @@ class Reader:
                 "Format the column as numbers or text, and type it again."
             )
         return self._number(cell) if self.is_number else self._text(cell), note
-
-    def _plain_number(self, text: str) -> tuple[str, str]:
-        is_of_a_game = self.spec and self.spec.heads_column
-        before, figure, after = around_figure(text) if is_of_a_game else ("", text, "")
-        figure, note = plain_number(figure, self.column.path, self.spec)
-        is_all_read = not (before or after) or (self.column.dice_path and dice_beside(text))
-        return figure, note if is_all_read else REMARK_LEFT_OUT
 
     def _text(self, cell: object) -> object:
         path = self.column.path

@@ -141,6 +141,9 @@ class Layout:
         A word such as "Action" or "Reload" is a stat only in a table that has others of its system.
         """
         taken = {column.path for column in self.columns} | self.words.barred
+        if self.is_for_a_game:  # whose "Str" is not that of a system that is out of this run
+            paths = self.words.paths(self.entry_type)
+            taken |= {path for path in paths if not self.words.stated.reads(path)}
         telling, rivals = [], []
         for column, every in bare:
             if column.filled and (found := [each for each in every if each.path not in taken]):

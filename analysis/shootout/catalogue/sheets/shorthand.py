@@ -25,7 +25,6 @@ _REMARKED = re.compile(
     re.IGNORECASE,
 )
 _BRACKETED_DICE = re.compile(r"\s*\((\d*d\d+(?: ?[+\-\u2013\u2212] ?\d+)?)\)", re.IGNORECASE)
-REMARK_LEFT_OUT = "Its cell has a figure and a remark, and only the figure is read."
 
 
 def around_figure(cell: object) -> tuple[str, str, str]:

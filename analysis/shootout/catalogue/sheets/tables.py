@@ -17,7 +17,7 @@ from shootout.catalogue.sheets.finding import MAX_TITLE_ROWS, Block, blocks_in
 from shootout.catalogue.sheets.game_columns import read_game_columns
 from shootout.catalogue.sheets.headers import Vocabulary, stem
 from shootout.catalogue.sheets.numbers import marks_in
-from shootout.catalogue.sheets.shorthand import dice_beside
+from shootout.catalogue.sheets.shorthand import around_figure, dice_beside
 from shootout.catalogue.sheets.stated import Stated
 from shootout.catalogue.sheets.worksheet import Book, Worksheet, is_blank, letters, over
 from shootout.catalogue.shot import SIZE_HEADER
@@ -183,7 +183,7 @@ def parse_tables(tables: list[EntryTable], parsed: Parsed) -> Parsed:
             parsed.faults.append(f"{sheet.place(table.header_row)}{where}: {fault}")
         marks = table.marks()
         parsed.rows += rows_of(table, marks)
-        notes = [*layout.notes, *_defaults(table)]
+        notes = [*layout.notes, *_remarks(table), *_defaults(table)]
         if marks.assumed:
             notes.append(
                 f"Read the comma in {listed(map(repr, marks.assumed), 5)} as a thousands mark. "
@@ -275,6 +275,19 @@ def _described(column: Column, layout: Layout) -> str:
     slip = near and not layout.holding(stems[near[0]]) and stems[near[0]] != "note"
     known = layout.words.meanings(layout.entry_type, column.header)  # and passed over
     return column.label + (f" (is it {stems[near[0]]}?)" if slip and not known else "")
+
+
+def _remarks(table: EntryTable) -> Iterator[str]:
+    """Of the cells that hold more than is read, the first in each column."""
+    layout, examples = table.layout, dict[str, str]()
+    for column in table.numeric:
+        spec = layout.words.spec(layout.entry_type, column.path)
+        for cell in column.filled if spec and spec.heads_column else ():
+            before, _, after = around_figure(cell)
+            if (before or after) and not (column.dice_path and dice_beside(cell)):
+                examples.setdefault(column.label, f"{cell[:60]!r} in {column.label}")
+    if examples:
+        yield f"Only the figure is read from cells such as {listed(examples.values())}."
 
 
 def _defaults(table: EntryTable) -> Iterator[str]:

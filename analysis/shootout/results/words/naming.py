@@ -213,7 +213,7 @@ class Naming:
         scene = [
             n
             for n, option in self.options.items()
-            if option.many and option.form not in ("system", "settings", "times", "choices")
+            if option.many and option.form not in ("system", "settings") and not option.is_one_list
         ]
         scene += situation_of(self.provenance)
         values = {name: question.get(name) for name in scene if name not in varied}
@@ -243,8 +243,10 @@ class Naming:
     @property
     def weapon(self) -> str:
         each = "either" if self.question.get("change") == "weapon" else "each"
-        shared = self.shared
-        return f"the {self.name(shared['weapon'])}" if "weapon" in shared else f"{each} weapon"
+        first = self.shared.get("weapon")
+        named = "the shooter's own weapons" if first == "own" else f"the {self.name(first)}"
+        then = series(f"the {self.name(name)}" for name in self.question.get("then") or ())
+        return (named if first else f"{each} weapon") + f", and then {then}," * bool(then)
 
     @property
     def target(self) -> str:

@@ -153,6 +153,7 @@ PHRASES: Mapping[str, Mapping[Any, str]] = {
         "focus": "focusing fire",
         "random": "firing at random",
     },
+    "rolled": {True: "with rolled hit points", ...: "with fixed hit points"},
     "morale": {True: "with morale", False: "without morale"},
     "surprise": {"none": "no surprise", ...: "the {}'s side has surprise"},
     "holstered": {
