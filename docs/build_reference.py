@@ -17,7 +17,7 @@ PAGE = Path(__file__).with_name("reference.md")
 GROUPS = {
     "Studies": "compare fight duel encounter aftermath",
     "A whole armoury": "tournament price rebalance patch_notes",
-    "Analyses": "diff solve rank disagree sensitivity audit",
+    "Analyses": "diff solve rank disagree sensitivity tactics audit",
     "Looking things up": "stats rules dice explain",
     "Showing and sharing": "plot explore report load reproduce",
     "Your own entries and rules": "Weapon Armour Fighter variant template check",

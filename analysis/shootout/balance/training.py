@@ -26,6 +26,7 @@ class PairedEvaluator(PatientEvaluator):
     if it is told to `adapt`, each case trains on from the common policy."""
 
     batches = BATCHES
+    adapting = 1 / 2  # the share of a whole training for which a case trains on
 
     def __init__(self, how: Run, measure: str | None, insist: bool, adapt: bool) -> None:
         super().__init__(how, measure, insist)
@@ -75,8 +76,8 @@ class PairedEvaluator(PatientEvaluator):
             self._starts[game] = [coach.find([sample])[0] for coach in coaches]
         if first.system.tactics and not self._adapt:
             return [self._starts[game]] * len(cases)
-        starts = enumerate(self._starts[game])
-        found = [self._coach(time, ceil(trials / 2)).find(cases, start) for time, start in starts]
+        starts, onward = enumerate(self._starts[game]), ceil(trials * self.adapting)
+        found = [self._coach(time, onward).find(cases, start) for time, start in starts]
         return [[*each] for each in zip(*found, strict=True)]
 
     def _coach(self, time: int, trials: int) -> Coach:

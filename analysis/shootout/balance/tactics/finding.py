@@ -49,9 +49,10 @@ NAMES_OF_ANY = {
 TERMS = NoteKind(
     "tactics_terms",
     Level.DETAIL,
-    "An option matters if its ban surely costs something, and dominates if it is also surely "
-    "taken {dominant:.0%} of the times that it can be. If its ban surely costs under {small:g} "
-    "points, it is optional, or useless if it was never taken. More trials may settle the rest.",
+    "An option dominates if it is surely taken {dominant:.0%} of the times that it can be, and its "
+    "ban surely costs something. If a ban surely costs under {small:g} points, the option is "
+    "optional, or useless if it was never taken. Any other matters if its ban surely costs "
+    "something. More trials may settle the rest.",
 )
 NO_CHOICES = NoteKind("no_choices", Level.WARNING, "Nobody has a choice to make in {games: and }.")
 BELOW_NOUGHT = NoteKind(

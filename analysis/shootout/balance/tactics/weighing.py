@@ -32,7 +32,9 @@ from shootout.studies.question import ask
 from shootout.studies.registry import study_named
 from shootout.studies.signatures import command
 
-TRIALS = 40_000
+# A night has many more options to ban, and each of its trials has many more choices to learn from.
+TRIALS = {"duel": 40_000, "encounter": 10_000}
+ADAPTING = {"duel": 1 / 2, "encounter": 1 / 8}
 DOMINANT = 0.9  # of the times that it is offered
 RIVALS = "good", "plain", "random"
 OFFERED = dict.fromkeys([*study_named("duel").offered, *study_named("encounter").offered])
@@ -73,8 +75,9 @@ def tactics(
     study, given = (
         ("duel", options) if night is None else ("encounter", {**options, "night": night})
     )
-    question = ask(given, study, trials=TRIALS)
+    question = ask(given, study, trials=TRIALS[study])
     analysis = Analysis("tactics", question, Score("win", "result"), question)
+    analysis.evaluator.adapting = ADAPTING[study]
     analysis.rest_on(analysis.evaluate(analysis.cases))
     if not any(each.counts for each in analysis.evaluations):
         if analysis.evaluator.jobs:
@@ -215,9 +218,9 @@ def _verdict(uptake: Sequence[float], cost: float, least: float, most: float) ->
     share, rarest, _ = uptake
     verdicts = {
         "dominates": rarest >= DOMINANT and least > 0,
-        "matters": least > 0,
         "useless": most < SMALL and share == 0,
         "optional": most < SMALL,
+        "matters": least > 0,
         "unsure": True,
     }
     return next(verdict for verdict, holds in verdicts.items() if holds)
