@@ -110,9 +110,10 @@ def test_a_value_does_not_fit_because_its_fights_are_unfinished():
 @pytest.mark.parametrize(
     ("goal", "between", "said"),
     [
-        ("hit>0.69", (1, 8), "6 to 8 or more"),
-        ("hit>0.69", (1, 6), "6 or more"),
-        ("hit<0.46", (0, 6), "0 or less, up to 1"),
+        ("hit>0.69", (1, 8), "6 or more (tried up to 8)"),
+        ("hit>0.69", (1, 6), "6 or more (tried up to 6)"),
+        ("hit<0.46", (0, 6), "1 or less (tried down to 0)"),
+        ("hit>0.1", (1, 6), "any value tried (1 to 6)"),
     ],
 )
 def test_the_end_of_a_search_is_not_the_end_of_what_fits(goal, between, said):

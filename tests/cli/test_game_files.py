@@ -38,7 +38,7 @@ def test_a_situation_is_a_flag(shootout):
 
 def test_a_situation_is_named_in_words_and_a_game_without_it_says_so(shootout):
     out = shootout("compare --system delve.py --system tunnels.py --no-dark --exact").out
-    assert "person, not dark." in out and "dark changes no figure in Tunnels" in out
+    assert "person, not dark." in out and "“dark” changes no figure in Tunnels" in out
 
 
 def test_an_edit_is_played_at_once(shootout):
@@ -78,12 +78,12 @@ def test_explain_names_the_lines(shootout):
 
 def test_solve_varies_a_stat(shootout):
     asked = "solve --system tunnels.py --vary weapon.tunnels.bonus --between 0 9"
-    assert "7 to 9" in shootout(f"{asked} --goal 'hit>=0.8' --armour none").out
+    assert "7 or more (tried up to 9)" in shootout(f"{asked} --goal 'hit>=0.8' --armour none").out
 
 
 def test_care_says_that_it_changes_nothing_without_a_rule_for_it(shootout):
     asked = "aftermath --system d20.py --care medic --exact"
-    assert "care = medic changes no figure" in shootout(asked).out
+    assert "“care” to medic changes no figure" in shootout(asked).out
     Path("d20.py").write_text(
         Path("d20.py").read_text() + "\n\ndef treat(me, care):\n    me.bleeding = False\n"
     )
@@ -92,7 +92,7 @@ def test_care_says_that_it_changes_nothing_without_a_rule_for_it(shootout):
 
 def test_morale_says_that_it_changes_nothing(shootout):
     out = shootout("duel --system tunnels.py --sides 2v2 --morale --trials 100 --play plain").out
-    assert "morale changes no figure" in out
+    assert "“morale” changes no figure" in out
     edit("warren.toml", "rest_minutes = 10", "morale = true")
     assert (
         "Left out: morale"

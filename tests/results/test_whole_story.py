@@ -122,7 +122,7 @@ def test_games_are_compared_per_hit_first_and_per_attack_too():
     assert both.side_by_side().shown["[d-KonstruKtioN]"].item() == "24.0% (12.0%)"
     chart = both.plot()
     (dead,) = (bars for bars in chart.axes[0].containers if bars.get_label() == "dead")
-    assert [bar.get_width() for bar in dead] == approx(list(100 * given.frame["p_kill"]))
+    assert [bar.get_width() for bar in dead] == approx(list(given.frame["p_kill"]))
     assert "Drops per attack" in drawn(chart)
 
 

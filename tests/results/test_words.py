@@ -7,7 +7,8 @@ import pytest
 import shootout as so
 from charts.looking import OUR_NAMES
 from shootout.options import OPTIONS, ROLES
-from shootout.results.words import Words
+from shootout.results.words import Quantity, Words
+from shootout.results.words.terms import term
 
 HITS = {"given_hit": True, "exact": True}
 MAGNUM = {"weapon": ".44 Magnum", "armour": "none", **HITS}
@@ -59,7 +60,7 @@ def test_every_option_has_plain_words(name):
             lambda: so.solve(
                 "armour.leadchrome.av", "down<0.16", weapon=".44", **HITS, between=(0, 9)
             ),
-            "is under 16% when the armour's Armour Value is 5 to 9 or more in Lead & Chrome.",
+            "is under 16% when the armour's Armour Value is 5 or more (tried up to 9) in Lead",
         ),
         (
             lambda: so.rank(**MAGNUM | {"weapon": ["9mm", ".44"]}),
@@ -127,3 +128,33 @@ def test_a_finding_tells_the_sides_that_it_lists():
     asked = {"study": "duel", "system": "dkon", "trials": 10, "play": "plain", "range_m": [5, 9]}
     said = opening(so.diff(**asked, ally=["2 x thug, Uzi", "elite"], foe="soldier, M14, NIJ II"))
     assert "a duel of 2 x thug (Uzi) and elite, against soldier (M14, NIJ II), with the 9mm" in said
+
+
+def test_only_a_fighter_with_no_name_of_their_own_has_an_article():
+    asked = MAGNUM | {"system": "dkon"}
+    named = so.compare(**asked, shooter=so.Fighter(name="Ada"), target=so.Fighter(name="Bram"))
+    assert "on Bram with no armour, shot by Ada." in opening(named)
+    assert "on the thug with" in opening(so.compare(**asked, target="thug"))
+
+
+@pytest.mark.parametrize(
+    ("figures", "said"),
+    [
+        ((1, 1, 1), "100%"),
+        ((0, 0, 0), "0%"),
+        ((0.001, 0.001, 0.001), "under 1%"),
+        ((0.982, 1, 1), "over 98%"),
+        ((0.9999, 1, 1), "over 99%"),
+        ((0, 0, 0.036), "under 4%"),
+        ((0.48, 0.5, 0.52), "50%"),
+    ],
+)
+def test_only_exact_odds_are_called_certain(figures, said):
+    row = dict(zip(("p_down_lo", "p_down", "p_down_hi"), figures, strict=True))
+    assert Quantity("p_down", term("down"), True).spoken(row) == said
+
+
+def test_the_summary_and_the_table_each_have_the_margin_of_their_own_figures():
+    table = so.duel(system="dkon", play="plain", range_m=30, trials=100).brief()
+    assert "points" in table.opening[-1] and "second" not in table.opening[-1]
+    assert "on chances and ±" in table.title and "second" in table.title

@@ -111,7 +111,7 @@ def test_formula_is_not_advised_when_it_is_in_use(caplog):
 )
 def test_an_idle_option_gets_a_note(option):
     (note,) = told(so.compare(weapon="AK-47", armour="none", exact=True, **option))
-    assert next(iter(option)) in note and "changes no figure here" in note
+    assert next(iter(option)).removesuffix("_m") in note and "changes no figure here" in note
 
 
 @pytest.mark.parametrize("study", [so.fight, so.duel, so.aftermath])
@@ -122,7 +122,7 @@ def test_every_study_gives_it(study, monkeypatch):
         {} if study is so.aftermath else {"play": "plain"}
     )
     assert told(study(**asked)) == []
-    assert told(study(**asked, tracers=True)) == ["The option tracers changes no figure here."]
+    assert told(study(**asked, tracers=True)) == ["The option “tracers” changes no figure here."]
 
 
 def test_an_option_that_one_cell_feels_gets_none():
@@ -131,7 +131,9 @@ def test_an_option_that_one_cell_feels_gets_none():
 
 def test_an_idle_value_among_others_is_named():
     (note,) = told(so.compare(**QUICK, weapon="9mm", range_m=[10, 10.1, 80]))
-    assert note == "range_m = 10.1 changes no figure here: each is the same as with 10."
+    assert note == (
+        "Setting “range (m)” to 10.1 changes no figure here: the result is the same as with 10."
+    )
 
 
 def test_an_idle_rule_gets_a_note():
@@ -159,7 +161,7 @@ def test_a_weapon_that_nobody_uses_gets_a_note(weapon):
 def test_a_population_gets_notes_too():
     asked = {"system": "leadchrome", "weapon": "9mm", "armour": "none", "target": "rolled"}
     (note,) = told(so.compare(**asked, burst=3, characters=30, trials=30))
-    assert note.startswith("burst = 3 changes no figure here")
+    assert note.startswith("Setting “burst” to 3 changes no figure here")
 
 
 def test_the_search_stops_at_the_first_difference_and_samples_a_large_grid(monkeypatch, foretold):
@@ -174,14 +176,14 @@ def test_the_search_stops_at_the_first_difference_and_samples_a_large_grid(monke
 def test_a_sweep_tells_of_idle_axes(foretold):
     axes = {"system": "asmrb", "weapon": "grenade", "weapon.explosive_kg": [0.16, 5, 50]}
     note, outranked = foretold(axes)
-    assert "weapon.explosive_kg = 5, 50 changes no figure here" in note and "blast_dc" in outranked
+    assert "weapon.explosive_kg to 5, 50 changes no figure here" in note and "blast_dc" in outranked
     assert not foretold(axes, stats="formula")
     (note,) = foretold({"weapon": "9mm", "asmrb.half_cover_dcv": [2, 7]})
-    assert note.startswith("asmrb.half_cover_dcv")
+    assert note.startswith("Setting asmrb.half_cover_dcv")
     (note,) = foretold({"system": "dkon", "weapon": "9mm", "weapon.price": 7})
-    assert note.endswith("the same as without it.")
+    assert note.endswith("the same without it.")
     (note,) = foretold({"system": "dkon", "weapon": "9mm"}, set={"9mm.price": 7})
-    assert note.startswith("Setting 9mm Parabellum.price = 7")
+    assert note.startswith("Setting 9mm Parabellum.price to 7")
     armed = {name: ARMED[name] for name in ("ally", "foe", "system")}
     (note,) = foretold(armed | {"weapon": ["sword", "Uzi"]}, study="duel")
     assert "weapon changes no figure" in note

@@ -68,7 +68,8 @@ class Disagreement(Finding):
         gap = quantity.change(row["gap"]) + quantity.points
         yield f"the games differ by up to {gap} on the {what}"
         high, low = (
-            f"{quantity.spoken(row[f'{quantity.column}_{system}'])} in {words.game(system)}"
+            f"{quantity._replace(column=f'{quantity.column}_{system}').spoken(row)} "
+            f"in {words.game(system)}"
             for system in row[["highest", "lowest"]]
         )
         match_up = match_up_in_words(words, row["match_up"])

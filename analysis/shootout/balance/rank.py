@@ -82,7 +82,7 @@ class Ranking(Finding):
         yield f"{count} {'are' if names[1:] else 'is'} outclassed by a rival in {where}{named}"
         if frame["tier"].nunique() == 1:
             firsts = (
-                f"{quantity.spoken(own[quantity.column].iloc[0])} in {words.game(system)} "
+                f"{quantity.spoken(own.iloc[0])} in {words.game(system)} "
                 f"({words.name(own[of].iloc[0])}{', among others' * (len(own) > 1)})"
                 for system, own in frame[frame["rank"] == 1].groupby("system", sort=False)
             )

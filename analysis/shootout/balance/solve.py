@@ -105,7 +105,8 @@ class Solution(Finding):
         if met == every and len(fits) == len(spans):
             yield f"{goal} when the {number} is {series(spans, 'or' if every == 1 else 'and')}"
         else:
-            yield f"in {met} of {every} cases, the {number} can be set so that {goal}"
+            cases = f"in {met} of {every} cases, " * (met < every)
+            yield f"{cases}the {number} can {'always ' * (met == every > 1)}be set so that {goal}"
             some = "some values that fit are" if len(fits) > len(spans) else "it takes"
             yield f"{some} {series(spans)}"
 
@@ -143,11 +144,14 @@ class Solution(Finding):
 def stretch(row: Mapping[Any, Any]) -> str:
     """Where the search stopped is not where the values that fit do."""
     least, most = (f"{row[end]:g}" for end in ("least", "most"))
-    below = " or less" if row.get("open_below") else ""
-    above = " or more" if row.get("open_above") else ""
-    if least == most:
-        return least + below + above
-    return f"{least}{below}{', up' * bool(below)} to {most}{above}"
+    below, above = row.get("open_below"), row.get("open_above")
+    if below and above:
+        return f"any value tried ({least} to {most})"
+    if above:
+        return f"{least} or more (tried up to {most})"
+    if below:
+        return f"{most} or less (tried down to {least})"
+    return least if least == most else f"{least} to {most}"
 
 
 def _goal(words: Words, quantity: Quantity) -> str:

@@ -115,8 +115,11 @@ class Result(Grid, Answer):
             yield stating(words, self.covered, quantity)
 
     def margin(self, words: Words, *quantities: Quantity) -> str:
-        sure = "The odds are exact." if self.exact else "More dice should not change these figures."
-        return words.widest(self.frame, *quantities) or sure
+        if self.exact:
+            return "The odds are exact."
+        has_figure = self.frame[quantities[0].column].notna().any()
+        slight = "The margin of error is too small to show." if has_figure else ""
+        return words.widest(self.frame, *quantities) or slight
 
     @property
     def covered(self) -> pd.DataFrame:

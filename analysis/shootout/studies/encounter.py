@@ -77,8 +77,8 @@ UNTENDED = NoteKind(
 WITHDRAWS = NoteKind(
     "withdraws",
     Level.DECISIVE,
-    "On up to {share} of nights the party loses with no wipe, since someone flees or leaves for "
-    "want of ammunition.",
+    "On up to {share} of nights the party loses with no wipe, since it retreats, or someone "
+    "flees or runs out of ammunition.",
 )
 TIMES_OUT = NoteKind(
     "times_out", Level.WARNING, "Undecided: up to {share} of nights end in a fight that times out."

@@ -81,8 +81,10 @@ class Fights(Result):
             yield f"most fights fail to {deed} the target at all in {where}"
 
     def margin(self, words: Words, *quantities: Quantity) -> str:
-        """A chance that never came up is no news beside the length of a fight."""
+        """It covers the seconds that `found` adds, but no chance that never came up."""
         first, *others = quantities
+        if first.column.removeprefix("median_") in SPANS and not words.varied:
+            others.append(words.quantity("seconds"))
         return super().margin(words, first, *(q for q in others if self.frame[q.column].any()))
 
     @staticmethod

@@ -16,6 +16,7 @@ from shootout.errors import InputError
 from shootout.game.system import System
 from shootout.notes import Level, Note, NoteKind
 from shootout.results.tables import key_text
+from shootout.results.words.terms import plain
 from shootout.studies.arguments import settings
 from shootout.studies.case import Case, has_population
 from shootout.studies.frames import plain_key
@@ -42,7 +43,7 @@ NO_WEAPON = Weapon(name="no weapon", kind="laser")
 IDLE_VALUES = NoteKind(
     "idle_values",
     Level.WARNING,
-    "{option} = {values} changes no figure {where}: each is the same as {instead}.",
+    "Setting {option} to {values} changes no figure {where}: the result is the same {instead}.",
 )
 IDLE_OPTION = NoteKind(
     "idle_option", Level.WARNING, "The option {option} changes no figure {where}."
@@ -53,10 +54,10 @@ IDLE_WEAPON = NoteKind(
 IDLE_SITUATION = NoteKind(
     "idle_situation",
     Level.WARNING,
-    "{option} changes no figure in {games}: there is no rule for it.",
+    "The option {option} changes no figure in {games}: there is no rule for it.",
 )
 IDLE_SETTING = NoteKind(
-    "idle_setting", Level.WARNING, "Setting {entry}.{path} = {value} changes no figure {where}."
+    "idle_setting", Level.WARNING, "Setting {entry}.{path} to {value} changes no figure {where}."
 )
 IDLE_RULE = NoteKind(
     "idle_rule", Level.WARNING, "The rule {rule} = {value} changes no figure {where}."
@@ -83,7 +84,7 @@ def no_effect_notes(
         notes += [*inquiry.of_axis(name, values), *islice(inquiry.outranking(name, values), 1)]
     for name in (name for name in situation_options(question.systems) if name in given):
         if others := [s.title for s in question.systems if name not in situation_options([s])]:
-            notes.append(IDLE_SITUATION(option=name, games=others))
+            notes.append(IDLE_SITUATION(option=_option(name), games=others))
     for change in changes:
         notes += inquiry.of_setting(*change)
     if rules := settings(given.get("rule"), "rule", "SYSTEM.SWITCH"):
@@ -140,10 +141,12 @@ class Inquiry:
             others = [value for value, where in found if where]
             where = max(where for _, where in found)
         if where and base is False:
-            yield IDLE_OPTION(option=name, where=where)
+            yield IDLE_OPTION(option=_option(name), where=where)
         elif where:
-            instead = "without it" if base in (None, ABSENT) else f"with {_text(base)}"
-            yield IDLE_VALUES(option=name, values=map(_text, others), where=where, instead=instead)
+            instead = "without it" if base in (None, ABSENT) else f"as with {_text(base)}"
+            yield IDLE_VALUES(
+                option=_option(name), values=map(_text, others), where=where, instead=instead
+            )
 
     def outranking(self, name: str, values: Sequence[Any]) -> Iterator[Note]:
         """For an axis of a fact, such as weapon.mass_g, each entry whose stats do not follow it."""
@@ -200,6 +203,11 @@ class Inquiry:
     def _where(self, axis: str, wanted: Callable[[Any], bool]) -> list[Space]:
         kept = ((space, [*filter(wanted, space[axis])]) for space in self.spaces)
         return [{**space, axis: values} for space, values in kept if values]
+
+
+def _option(name: str) -> str:
+    """In words, but for a stat or a switch, which is known only by its path."""
+    return name if "." in name else f"“{plain(name)}”"
 
 
 def _text(value: object) -> str:

@@ -15,6 +15,7 @@ from shootout.notes import Level, Note, NoteKind
 from shootout.options import ROLES
 from shootout.results.intervals import METHOD, POPULATION_METHOD
 from shootout.results.provenance import FORMAT, Measures, Provenance, SystemUsed
+from shootout.results.words.terms import stat_name
 from shootout.runtime.job import Job
 from shootout.studies.arguments import several
 from shootout.studies.case import has_population
@@ -33,7 +34,7 @@ MIXED_STATS = NoteKind(
     "By formula: {weapons}. Setting stats to formula puts them on one footing.",
 )
 NEAR_EDGE = NoteKind("near_edge", Level.METHOD, "{game} has stats near a rounding edge: {stats}.")
-UNROUNDED = NoteKind("unrounded", Level.METHOD, "{weapon} {stat} {value:.2f}")
+UNROUNDED = NoteKind("unrounded", Level.METHOD, "the {weapon}'s {stat} is {value:.2f}")
 
 
 def provenance(study: str, question: Question, jobs: Iterable[Job]) -> Provenance:
@@ -178,5 +179,8 @@ def source_notes(translator: Translator, entries: Sequence[Entry]) -> Iterator[N
         yield MIXED_STATS(game=system.title, weapons=figured)
     edges = [(weapon, name, stat.unrounded) for weapon, name, stat in key_stats if stat.near_edge]
     if edges:
-        stats = (UNROUNDED(weapon=weapon, stat=name, value=value) for weapon, name, value in edges)
+        stats = (
+            UNROUNDED(weapon=weapon, stat=stat_name(system.name, name), value=value)
+            for weapon, name, value in edges
+        )
         yield NEAR_EDGE(game=system.title, stats=stats)

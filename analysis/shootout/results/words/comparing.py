@@ -25,10 +25,11 @@ def stating(
     `again` in a later clause.
     """
     subject = subject or f"the {quantity.term.words}"
-    cases, rows = len(rows), rows.dropna(subset=quantity.column)
-    games = rows.groupby("system", sort=False, observed=True)[quantity.column].agg(["min", "max"])
+    cases, rows = len(rows), rows.dropna(subset=quantity.column).reset_index(drop=True)
+    games = rows.groupby("system", sort=False, observed=True)[quantity.column]
     ends = {
-        system: [*dict.fromkeys(map(quantity.spoken, both))] for system, *both in games.itertuples()
+        system: [*dict.fromkeys(quantity.spoken(rows.loc[end]) for end in both)]
+        for system, *both in games.agg(["idxmin", "idxmax"]).itertuples()
     }
     ranging = "runs" if verb == "is" and all(each[1:] for each in ends.values()) else verb
 
@@ -51,7 +52,7 @@ def stating(
 
     def case(row: Any, unit: str, others: str = "") -> str:
         label = words.label({key: row[key] for key in keys})
-        return f"{span([quantity.spoken(row[quantity.column])], unit)} ({label}{others})"
+        return f"{span([quantity.spoken(row)], unit)} ({label}{others})"
 
     if len(rows) <= MAX_LISTED:
         each = (case(row, "" if n else unit) for n, row in enumerate(rows.to_dict("records")))

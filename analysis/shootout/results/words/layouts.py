@@ -52,8 +52,9 @@ def chief_measures(words: Words, measures: Sequence[str], notes: Sequence[str]) 
     for place, quantity in enumerate(quantities):
         texts = _texts(frame, quantity).drop(words.gaps.index).reindex(frame.index, fill_value="")
         shown[heading(words, quantity)] = texts if place else with_gaps(words, texts)
-    notes = [*_lacking(words), *notes]
-    return opened(words, "", frame, shown, notes, words.found(among=quantities))
+    found, whole = words.found(among=quantities), words.margin(*quantities)
+    title = f"In this table, {whole[:1].lower()}{whole[1:]}" if whole and whole not in found else ""
+    return opened(words, title, frame, shown, [*_lacking(words), *notes], found)
 
 
 def opened(

@@ -301,7 +301,7 @@ class Naming:
     def setting(self, entry: str, path: str, value: object) -> str:
         system, _, key = path.rpartition(".")
         stat = stat_name(system, key) if system else plain(key)
-        return f"the {self.name(entry)}'s {stat} set to {value}"
+        return f"{self.the(entry)}'s {stat} set to {value}"
 
     def changed_rules(self) -> list[str]:
         return [
@@ -336,13 +336,18 @@ class Naming:
         if target is None:
             return "each target"
         person = self.person(target)
-        return (
-            f"an {person}"
-            if person == "average person"
-            else person
-            if "characters" in person
-            else f"the {person}"
+        if person == "average person":
+            return f"an {person}"
+        return person if "characters" in person else self.the(target)
+
+    def the(self, entry: str) -> str:
+        """With its article, unless it is a fighter's own name, such as Ada."""
+        name = self.name(entry)
+        is_person = any(
+            each["name"] == entry and each["type"] == "fighter" and not each.get("vehicle")
+            for each in self.provenance["entries"]
         )
+        return name if is_person and name[:1].isupper() else f"the {name}"
 
     def wearing(self, armour: str | None) -> str:
         if armour in (None, "none"):

@@ -44,13 +44,13 @@ class Words(Naming):
         return capital(next(self._clauses(self.quantity(measure))))
 
     def found(self, measure: str | None = None, among: Sequence[Quantity] = ()) -> list[str]:
-        """`among` are further quantities on show, which the terms and the margin must cover."""
+        """`among` are further quantities on show, whose terms are explained too."""
         quantity = self.quantity(measure)
         said = [capital(f"{each}.") for each in self._clauses(quantity)]
         if self._has_no_figure:
             return said
         terms = dict.fromkeys(each.term.definition for each in (quantity, *among))
-        return list(filter(None, [*said, *terms, self.margin(quantity, *among)]))
+        return list(filter(None, [*said, *terms, self.margin(quantity)]))
 
     def opening(self) -> list[str]:
         """What every table, notebook cell and page begins with."""
@@ -76,7 +76,7 @@ class Words(Naming):
         amounts = {q.unit: half_width(frame, q.column) for q in quantities if not q.is_chance}
         said = [f"±{counted(rounded_up(each), unit)}" for unit, each in amounts.items() if each]
         if chances:
-            said.insert(0, in_points(chances) + " on chances" * bool(amounts))
+            said.insert(0, in_points(chances) + " on chances" * bool(said))
         drawn = ", allowing for the draw of characters" * ("characters" in self.question)
         return f"The margin of error is {series(said)}{drawn}." if said else ""
 

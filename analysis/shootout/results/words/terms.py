@@ -38,10 +38,16 @@ class Quantity(NamedTuple):
     def text(self, figure: float) -> str:
         return whole_percent(figure) if self.is_chance else amount(figure)
 
-    def spoken(self, figure: float) -> str:
-        """As it is put in a sentence."""
-        text = self.text(figure)
-        return {"<1%": "under 1%", ">99%": "over 99%"}.get(text, text)
+    def spoken(self, row: Any) -> str:
+        """A row's figure, in a sentence. Near 0% or 100%, it claims no more than its interval."""
+        figure = row[self.column]
+        low, high = (round(100 * row.get(self.column + end, figure), 6) for end in ("_lo", "_hi"))
+        text, is_sampled = self.text(figure), high > low
+        if text == "<1%" or (text == "0%" and is_sampled):
+            return f"under {max(ceil(high), 1) if is_sampled else 1}%"
+        if text == ">99%" or (text == "100%" and is_sampled):
+            return f"over {min(floor(low), 99) if is_sampled else 99}%"
+        return text
 
     def change(self, by: float) -> str:
         """The size of a difference."""
