@@ -7,6 +7,7 @@ DEMO = --weapon ".22 Long Rifle" --weapon "9mm Parabellum" --weapon ".45 ACP" \
 	--weapon ".44 Magnum" --weapon "5.56x45mm NATO" --weapon "7.62x39mm" \
 	--weapon "12-gauge slug" --weapon sword --armour none --armour "kevlar vest"
 OUTCOMES = $(BIN)/shootout compare $(DEMO) --given-hit --chart figures/outcomes.png --overwrite
+RIFLES = --weapon AK-47 --armour none --range-m 5 --range-m 25 --range-m 100
 
 .PHONY: demo figures lab test test-long test-end-to-end lint bench
 
@@ -30,6 +31,13 @@ figures: .venv/.core
 	$(BIN)/shootout duel --weapon 9mm --weapon AK-47 --armour none --shooter-armour "NIJ IIIA" \
 		--shooter-armour "NIJ IV" --trials 100000 --overwrite --out examples/body-armour/duels.json
 	$(BIN)/shootout report examples/body-armour/post.md --overwrite --out examples/body-armour
+	$(BIN)/shootout tactics $(RIFLES) --trials 10000 --training 10000 \
+		--overwrite --out examples/tactics/rifles.json
+	$(BIN)/shootout duel $(RIFLES) --pin ally.burst=1 --trials 10000 \
+		--overwrite --out examples/tactics/single-shots.json
+	$(BIN)/shootout tactics --weapon 9mm --armour "NIJ IIIA" --range-m 5 --trials 10000 --training 10000 \
+		--overwrite --out examples/tactics/vests.json
+	$(BIN)/shootout report examples/tactics/post.md --overwrite --out examples/tactics
 	$(BIN)/python docs/refresh.py
 	$(BIN)/python docs/build_reference.py
 

@@ -69,7 +69,7 @@ def test_a_rule_of_thumb_may_turn_on_a_rules_own_variable(tmp_path):
     assert {*found.details["advice"]["advice"]} == {"Reroll when “shown” is 12 or less."}
     row = found.frame.query("side == 'foe' and option == 'yes'").iloc[0]
     assert row["share_lo"] < 0.6 < row["share_hi"]
-    # Without rerolls a side hits 40% of the time, against 64%, and has the first blow half the time.
+    # With no rerolls a side hits 40% of the time against 64%, and strikes first half the time.
     chance = (0.4 + 0.36 * 0.4) / 2 / (1 - 0.6 * 0.36)
     assert row["ban_cost"] == pytest.approx(0.5 - chance, abs=1e-6)
 
@@ -144,7 +144,7 @@ def test_a_night_is_given_by_position_and_reproduces(tmp_path, monkeypatch):
     monkeypatch.setattr(watching, "MAX_TRIALS", 40)
     game_file, night, out = game(tmp_path), tmp_path / "night.toml", tmp_path / "night.json"
     night.write_text('party = ["2 x average"]\n[[fight]]\nfoes = ["average"]\n')
-    flags = "--system", game_file, "--trials", "400", "--training", "400", "--out", str(out)
+    flags = "--system", game_file, "--trials", "4000", "--training", "4000", "--out", str(out)
     monkeypatch.setattr(sys, "argv", ["shootout", "tactics", str(night), *flags])
     with pytest.raises(SystemExit, match="0"):
         main()

@@ -169,8 +169,9 @@ class Tactics(Finding):
         rows = once(self.frame)
         is_last = [is_idle(*each) for each in rows[["choice", "option"]].to_numpy()]
         game = rows["system"].map(words.systems.index)
-        order = rows.assign(game=game, last=is_last, cost=-rows["ban_cost"], use=-rows["share"])
-        rows = rows.loc[order.sort_values(["game", "last", "cost", "use"], kind="stable").index]
+        order = {"game": game, "last": is_last, "unused": rows["share"] == 0}
+        order["cost"] = -rows["ban_cost"]
+        rows = rows.loc[pd.DataFrame(order).sort_values([*order], kind="stable").index]
         figures = {"share, %": percents(rows, "share"), "ban cost, points": _costs(rows)}
         shown = _keys(words, rows, "choice", "option").assign(**figures)
         return shown.assign(verdict=[*rows["verdict"]])

@@ -147,8 +147,10 @@ class Watcher(Replayed):
             if isinstance(value, bool):
                 yield Cue(f"when {be} {words}", f"unless {be} {words}"), value
             elif name.endswith("_spent") and hasattr(state, uses := name.removesuffix("_spent")):
-                left = (f"{have} {{}} or {way} {plain(uses)} left" for way in ("more", "fewer"))
-                yield Cue(*(f"when {each}" for each in left)), getattr(state, uses)  # type: ignore[arg-type]
+                more, fewer = (
+                    f"when {have} {{}} or {n} {plain(uses)} left" for n in ("more", "fewer")
+                )
+                yield Cue(more, fewer), getattr(state, uses)
             elif health and name == health.lost:
                 continue
             elif name in ("lost", "taken", "spent"):

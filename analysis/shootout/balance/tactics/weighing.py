@@ -195,22 +195,20 @@ def _weighed(analysis: Analysis, views: Sequence[Viewpoint]) -> pd.DataFrame:
     for place, (view, choice, option) in enumerate(options):
         if place in positions:
             pair = [view.case], [positions[place]]
-            cost = [each.item() for each in figures.minus(*pair[:: 1 - 2 * view.sides[0]])]
+            these, those = reversed(pair) if view.sides[0] else pair
+            cost = [each.item() for each in figures.minus(these, those)]
         else:  # a ban can change only the trials in which the option would be taken
             cost = [0.0, 0.0, interval([0], [view.replays.trials])[1].item()]
         sightings = view.choices[choice]
         offers = [each for each in sightings if option in each.offered]
-        is_on_menu = any(choice in way for ways in _menu(analysis, view) for way in ways)
+        menu = analysis.cases[view.case].translator.system.tactics
+        is_on_menu = any(choice in way for ways in menu for way in ways)  # and so always open
         uptake = share_of(option, sightings if is_on_menu else offers, view.replays)
         row = {"case": view.case, "choice": choice, "option": option}
         row |= columns("share", share_of(option, sightings, view.replays))
         row |= columns("ban_cost", cost) | {"verdict": _verdict(uptake, *cost)}
         rows += [{"side": side, **row, "mirrored": len(view.sides) > 1} for side in view.sides]
     return _keyed(analysis, rows)
-
-
-def _menu(analysis: Analysis, view: Viewpoint) -> Any:
-    return analysis.cases[view.case].translator.system.tactics
 
 
 def _verdict(uptake: Sequence[float], cost: float, least: float, most: float) -> str:
