@@ -98,7 +98,7 @@ ELSEWHERE = [
     ("BIG = 1, 10**30\n" + attack("return BIG[roll('d2') - 1] % 7 #!"), "15 digits"),
     (HITS + "def treat(me, care):\n    me.down = care == 'doctor' #!", "medic"),
     (HITS + "def turn(me, fight):\n    fight.atack(fight.foe) #!", "Did you mean 'attack'"),
-    (HITS + "def turn(me, fight):\n    fight.attack(fight.foes) #!", "Pick one of its items"),
+    (HITS + "def turn(me, fight):\n    fight.attack(fight.foes) #!", "needs a fighter"),
     (
         HITS + "def turn(me, fight):\n    attack(me, fight.foe, fight.weapon, fight.at) #!",
         "fight.attack",

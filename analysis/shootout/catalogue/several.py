@@ -39,9 +39,9 @@ def pairs_of(given: object, place: str) -> dict[str, Any]:
     return found
 
 
-def listed_weapons(fighter: Any, find: Callable[[str], T]) -> tuple[T, ...]:
+def listed_weapons(fighter: Any, find: Callable[[str], T], strict: bool = False) -> tuple[T, ...]:
     """Those of a fighter's row, if it lists any. A list of which nothing is even like a weapon's
-    name is the sheet's own text."""
+    name is the sheet's own text, unless the reading is `strict`."""
     columns, place = {as_key(n): x for n, x in fighter.extra.items()}, f"{fighter.name}'s sheet"
     names = [name for column in CARRIED for name in parts_of(columns.get(column, ""), place)]
     names = [*parts_of(columns.get("weapon", ""), place), *names] if names else []
@@ -51,6 +51,6 @@ def listed_weapons(fighter: Any, find: Callable[[str], T]) -> tuple[T, ...]:
             found.append(find(name))
         except InputError as error:
             errors.append(error)
-    if errors and (found or any(each.suggestion for each in errors)):
+    if errors and (strict or found or any(each.suggestion for each in errors)):
         raise errors[0].at(place)
     return tuple(dict.fromkeys(found))

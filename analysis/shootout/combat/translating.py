@@ -168,7 +168,8 @@ class Translator:
     def carried(self, fighter: Fighter, weapon: Weapon) -> tuple[Weapon, ...]:
         """In a game file, all that the fighter's row lists, with this one first. Any weapon that
         it does not list takes the place of them all."""
-        listed = () if self.system.guns else listed_weapons(fighter, self._find_weapon)
+        strict = self.system.hooks.reads_weapons
+        listed = () if self.system.guns else listed_weapons(fighter, self._find_weapon, strict)
         if listed and weapon.name == DEFAULT_WEAPON:
             return listed
         others = tuple(each for each in listed if each.name != weapon.name)

@@ -13,6 +13,7 @@ from shootout.combat.striking import Blow, attack_foe
 from shootout.combat.upkeep import hand_over, is_about
 from shootout.compiler.primitives import Mistake, depth_of
 from shootout.errors import unknown
+from shootout.game.hooks import FIGHT_PARTS
 from shootout.game.states import FighterState
 from shootout.runtime.job import PLAIN
 
@@ -25,6 +26,8 @@ class FightView(NamedTuple):
 
     arena: Arena
     who: int
+
+    _read_only = FIGHT_PARTS  # type: ignore[misc]
 
     @property
     def round(self) -> int:
@@ -113,14 +116,14 @@ class FightView(NamedTuple):
         if arena.rules.attack and depth_of(arena.rules.attack) >= MAX_NESTING:
             return False
         victim, me = self.foe if foe is ... else foe, arena.fighters[who]
-        if victim is None or victim.dead:
-            return False
-        if not isinstance(victim, FighterState):
-            raise Mistake("an attack is made on a fighter. Write fight.attack(foe, weapon).")
-        if arena.rules.nests and (me.state.down or me.state.dead or (arena.is_passive and who)):
+        if victim is None:
             return False
         is_ally = arena.side(victim._who) == arena.side(who)
-        if is_ally and weapon is None:
+        if weapon is not None and getattr(weapon, "name", None) is None:
+            raise Mistake("after the foe comes a weapon, such as one of me.weapons.")
+        if arena.rules.nests and (me.state.down or me.state.dead or (arena.is_passive and who)):
+            return False
+        if victim.dead or (is_ally and weapon is None):
             return False
         whom = 1 - who if arena.is_pair and weapon is None else victim._who
         is_chosen = is_ally or (arena.features.has_manners and whom == arena.foe_of(who))
@@ -135,8 +138,7 @@ class FightView(NamedTuple):
 
     @staticmethod
     def _missing(name: str) -> str:
-        parts = (n for n in vars(FightView) if n[0] != "_" and n not in FightView._fields)
-        return str(unknown("part of the fight", name, parts))
+        return str(unknown("part of the fight", name, FIGHT_PARTS))
 
 
 def _around(arena: Arena, centre: int, count: int) -> Iterator[FighterState]:

@@ -3,8 +3,8 @@
 import ast
 import inspect
 import math
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from types import FunctionType
 from typing import Any
@@ -77,16 +77,40 @@ class Calls(Expressions):
                 return found
         function = prelude.BUILT_IN.get(function, function) if callable(function) else function
         if isinstance(function, FunctionType) and not is_pythons(function.__code__.co_filename):
-            return self.called(function, given, named)
+            with self._naming_the_call(function):
+                return self.called(function, given, named)
         if isinstance(function, type) and hasattr(function, "_fields"):
             with suppress(TypeError):
                 return function(*given, **named)
+        if is_number(function) or described(function) == "a table":
+            name = ast.unparse(node.func)
+            raise self.fault(f"{name} is {described(function)}. Leave out the brackets after it.")
         if function in (getattr, setattr):
             raise self.fault("a stat or a field must be named in full, as foe.lost.")
         raise self.fault(
             f"rules cannot call `{ast.unparse(node)}`. They may call {CALLS} and your own "
             f"functions. {FROM_THE_DICE} To see what they do, use `shootout explain`."
         )
+
+    @contextmanager
+    def _naming_the_call(self, function: FunctionType) -> Iterator[None]:
+        """A fault in a designer's function may lie in what it was given."""
+        try:
+            yield
+        except InputError as error:
+            if self.is_in_our_code() or is_ours(function.__code__.co_filename) or error.path:
+                raise
+            _, line = place = self.place()
+            words = f"{error}\nIt was called from line {line}:\n    {place.text}"
+            raise InputError(words, path=function.__name__) from None
+
+    def misused(self, value: Value) -> InputError:
+        """Of an argument that a designer gave to a function of ours."""
+        scope = self.scope
+        while scope.caller and is_ours(scope.caller.function.__code__.co_filename):
+            scope = scope.caller
+        words = f"this needs a fighter, and has {described(value)}."
+        return self.fault(f"{words} Write it as {_usage(scope.function)}.")
 
     def _table_method(self, node: ast.Call, name: str, table: Value, *given: Value) -> Value:
         match table, name, given:
@@ -372,4 +396,4 @@ def _usage(function: FunctionType) -> str:
     known_as = next((key for key, each in prelude.BUILT_IN.items() if each is function), function)
     parameters = _signature(function).parameters.values()
     bare = [each.replace(annotation=each.empty) for each in parameters if each.name != "self"]
-    return f"{known_as.__name__}{inspect.Signature(bare)}"
+    return f"{known_as.__name__}{inspect.Signature(bare)}".replace("=Ellipsis", "")

@@ -6,16 +6,20 @@ import random
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
-from typing import Any
+from types import FunctionType
+from typing import Any, TypeVar
 
 from shootout.compiler import prelude
 from shootout.compiler.builder import Body, Key, Scope
 from shootout.compiler.ir import Number
 from shootout.compiler.memory import MAX_UNROLLED, Memory
-from shootout.compiler.sources import Place, assigned, is_ours
+from shootout.compiler.records import Table
+from shootout.compiler.sources import Place, assigned, how_to_get, is_ours
 from shootout.compiler.values import (
     Deferred,
     OneOf,
+    Ref,
+    Text,
     Unset,
     Value,
     described,
@@ -100,8 +104,8 @@ class Expressions(Memory):
         for names in (function.__globals__, vars(builtins)):
             if name in names:
                 return fixed(names[name])
-        if name == "roll":
-            raise self.fault("roll is missing. Write: from shootout.game import roll")
+        if advice := how_to_get(name):
+            raise self.fault(advice)
         if name == "random" or name in random.__all__:
             raise self.fault(FROM_THE_DICE)
         near = get_close_matches(name, function.__globals__)
@@ -196,7 +200,11 @@ class Expressions(Memory):
         """Where only its truth matters, `and` and `or` need not keep their operands' values."""
         if isinstance(node, ast.BoolOp):
             return self._either(isinstance(node.op, ast.And), node.values, self.test)  # type: ignore[no-any-return]
-        return self.truth(self.value(node))
+        found = self.value(node)
+        is_method = isinstance(found, Deferred) and found.sort == "method"
+        if (is_method or isinstance(found, FunctionType)) and not self.is_in_our_code():
+            raise self.fault(f"{ast.unparse(node)} is a function. Call it, with brackets.")
+        return self.truth(found)
 
     def _either(self, needs_all: bool, operands: list[ast.expr], read: Any = None) -> Value:
         first = (read or self.value)(operands[0])
@@ -218,6 +226,8 @@ class Expressions(Memory):
 
     def _chained(self, left: Value, rest: list[tuple[ast.cmpop, ast.expr]]) -> Value:
         sign, right = rest[0][0], self.value(rest[0][1])
+        if not self.is_in_our_code() and (words := _never_alike(left, sign, right)):
+            raise self.fault(words)
         if type(sign) in SIGNS:
             holds = self.compare(SIGNS[type(sign)], left, right)
         elif isinstance(sign, ast.In | ast.NotIn):
@@ -294,3 +304,18 @@ class Expressions(Memory):
             source = self.value(node.generators[0].iter)
         with self.inside(self.inner(outer, names)):
             go_through(source, node.generators)
+
+
+def _never_alike(left: Value, sign: ast.cmpop, right: Value) -> str:
+    """Python would let a word be held against a table or a weapon, and always find them unlike."""
+    if isinstance(sign, ast.In | ast.NotIn) and isinstance(left, str | Text):
+        table = right.kind if isinstance(right, Ref) else None
+        if isinstance(table, Table) and isinstance(table.item, TypeVar):
+            return 'these are not words. Write, say, any(w.name == "bow" for w in me.weapons).'
+    for word, other in ((left, right), (right, left)):
+        if isinstance(sign, ast.Eq | ast.NotEq) and isinstance(word, str | Text):
+            if described(other) == "a table":
+                return 'a set or a list never equals a word. Write, say, "brave" in me.traits.'
+            if isinstance(other, Ref) and not isinstance(other.kind.__eq__, FunctionType):
+                return f"{described(other)} is not a word. Compare a stat, such as weapon.name."
+    return ""

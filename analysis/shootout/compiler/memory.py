@@ -38,7 +38,7 @@ from shootout.compiler.values import (
     registers,
     sort_of,
 )
-from shootout.errors import unknown
+from shootout.errors import InputError, unknown
 
 MAX_FIELD = 10**9
 MAX_ITEMS = 256  # of a list that is made in play
@@ -127,13 +127,24 @@ class Memory(Arithmetic):
             return self.emit("+", int, address, by * stride)
         return self.emit("+", int, address, by if stride == 1 else self.emit("*", int, by, stride))
 
+    def misused(self, value: Value) -> InputError:
+        raise NotImplementedError
+
     def attribute(self, owner: Value, name: str) -> Value:
         if isinstance(owner, OneOf):
             return self.each(owner, lambda each: self.attribute(each, name))
+        try:
+            return self._attribute(owner, name)
+        except InputError:
+            if name.startswith("_") and owner is not None and self.is_in_our_code():
+                raise self.misused(owner) from None  # the name would mean nothing to a designer
+            raise
+
+    def _attribute(self, owner: Value, name: str) -> Value:
         if isinstance(owner, Data):
             owner = self.constant(owner)
         if described(owner) == "a table" and not hasattr(owner, "_fields"):
-            if not hasattr(list, name) and not hasattr(dict, name):
+            if not any(hasattr(each, name) for each in (list, dict, set)):
                 raise self.fault(f"this is a table, so it has no .{name}. Pick one of its items.")
             return Deferred((owner,), "method", METHODS.get(name, name))
         if isinstance(owner, Ref) and name in fields(owner.kind):
@@ -174,9 +185,9 @@ class Memory(Arithmetic):
     def set_attribute(self, owner: Value, name: str, value: Value) -> None:
         if isinstance(owner, OneOf):
             self.each(owner, lambda each: self.set_attribute(each, name, value))
+        elif name in _read_only(owner) and not self.is_in_our_code():
+            raise self.fault(f"Shootout sets {name}, and rules may only read it.")
         elif isinstance(owner, Ref) and owner.starts and name in fields(owner.kind):
-            if name in getattr(owner.kind, "_read_only", ()) and not self.is_in_our_code():
-                raise self.fault(f"Shootout sets {name}, and rules may only read it.")
             kind, offset = fields(owner.kind)[name]
             self.store(owner, offset, kind, value)
         elif isinstance(owner, Ref) and (
@@ -421,6 +432,10 @@ def _method(value: Value, name: str) -> FunctionType | None:
     """One that the class of some data has for an operator."""
     found = getattr(value.kind, name, None) if isinstance(value, Ref) else None
     return found if isinstance(found, FunctionType) else None
+
+
+def _read_only(owner: Value) -> tuple[str, ...]:
+    return getattr(owner.kind if isinstance(owner, Ref) else type(owner), "_read_only", ())
 
 
 def _is_whole(value: Value) -> bool:

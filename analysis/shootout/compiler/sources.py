@@ -2,6 +2,8 @@
 
 import ast
 import linecache
+import re
+import sys
 from functools import lru_cache
 from inspect import getblock
 from pathlib import Path
@@ -13,6 +15,12 @@ from shootout.errors import InputError
 
 PACKAGE = Path(__file__).parents[1]
 LIBRARY = Path(ast.__file__).parent
+GIVEN = {  # to some of a game's functions, and how the others come by each
+    "fight": "Write me.fight.",
+    "weapon": "Write me.weapon, or pick one of me.weapons.",
+    "foe": "Write me.fight.foe, or pick one of me.fight.foes.",
+    "at": "Write me.fight.at.",
+}
 
 
 class Place(NamedTuple):
@@ -34,6 +42,21 @@ class Place(NamedTuple):
             above = [name for line, name in defined if line <= self.line]
             where = f"the cell of {above[-1]}" if above else "a cell"
         return InputError(f"{where}, line {self.line}: {words}\n    {self.text}".rstrip())
+
+
+def how_to_get(name: str) -> str:
+    """Advice on a name that rules use and lack, if it is a usual one."""
+    offered = {
+        "shootout.game": getattr(sys.modules.get("shootout.game"), "__all__", ()),
+        "typing": ("Annotated", "Literal", "NamedTuple"),
+        "math": ("floor", "ceil", "sqrt"),
+    }
+    for module, names in offered.items():
+        if name in names:
+            return f"{name} is missing. Write: from {module} import {name}"
+    if re.fullmatch(r"d\d+", name):
+        return f'dice are text, so write "{name}" in quotes.'
+    return f"this function is not given {name}. {GIVEN[name]}" if name in GIVEN else ""
 
 
 @lru_cache(maxsize=1024)

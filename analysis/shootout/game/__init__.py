@@ -16,6 +16,7 @@ stats        what a game's classes declare
 stated       prepares a game that has no `prepare`, straight from its stats
 guarding     checks what a designer's `prepare` and its like give
 reading      finds which functions and names a game's rules reach
+slips        finds what Python lets pass in a file, though it would not be played
 building     makes a System of a game's names
 loading      from a file or a notebook to that System
 """

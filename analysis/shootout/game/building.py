@@ -24,7 +24,7 @@ from shootout.game.reading import Reach
 from shootout.game.state_class import State
 from shootout.game.stated import OWNERS, Stated, fill
 from shootout.game.states import WoundState
-from shootout.game.stats import Stats, declared_in, switch_fields
+from shootout.game.stats import Misdeclared, Stats, declared_in, switch_fields
 from shootout.game.switches import Switches, stated_switch
 from shootout.game.system import System
 
@@ -70,9 +70,9 @@ def system_of(name: str, names: Mapping[str, Any], place: str) -> System:
     wound = wound if issubclass(wound, WoundState) else type("Wound", (wound, WoundState), {})
     rolls, measured = _rolls(told, reach, place), tuple(each.name for each in measures)
     key, title = key_of(name, place), str(names.get("TITLE", name.replace("_", " ").capitalize()))
-    round_s = float(checked(ROUND, names.get("ROUND_S", 6), f"{place}: ROUND_S"))
+    round_s = float(_constant("ROUND_S", ROUND, names.get("ROUND_S", 6)))
     quirks = (q._replace(bites=guarded("bites", q.bites)) for q in told.get("QUIRKS", ()))
-    course = _course(names, played, reach, place)
+    course = _course(names, played, reach)
     scene = told.get("SCENE", ()) if guns else [*stated.scene, *["range_m"] * course["has_place"]]
     fills: dict[str, Any] = {
         f"fill_{each}": partial(fill, declared[owner], functions.get(f"fill_{each}"))
@@ -125,21 +125,26 @@ def system_of(name: str, names: Mapping[str, Any], place: str) -> System:
     return replace(system, annex=annex._replace(names={n: getattr(whole, n) for n in ANNEXED}))
 
 
-def _course(names: Mapping[str, Any], played: Mapping[str, Any], reach: Reach, place: str) -> Any:
+def _constant(name: str, spec: Spec, given: object) -> Any:
+    try:
+        return checked(spec, given, name)
+    except InputError as error:
+        raise Misdeclared("", name, str(error)) from None
+
+
+def _course(names: Mapping[str, Any], played: Mapping[str, Any], reach: Reach) -> Any:
     """The fields of Hooks that say how a fight goes. A name that the rules use is their own."""
 
     def stated(name: str, spec: Spec, usual: object) -> Any:
         given = names.get(name, usual)
         is_ours = name not in reach.globals or (name == "ROUNDS" and "points" in played)
-        return checked(spec, given, f"{place}: {name}") if is_ours and given else usual
+        return _constant(name, spec, given) if is_ours and given else usual
 
     if "points" in played and "ROUNDS" not in names:
         raise Place.of(played["points"].__code__).fault("say when it counts, as in ROUNDS = 5.")
     moves = bool(reach.fields & {"approach", "withdraw"})
-    if moves and "range_m" in reach.of_at:
-        raise InputError(
-            f"{place}: at.range_m never changes, and fighters move. Use fight.distance."
-        )
+    if moves and "range_m" in reach.of_at and (read := reach.place_of("range_m")):
+        raise read.fault("at.range_m never changes, and fighters move. Use fight.distance.")
     return {
         "keeps_order": stated("INITIATIVE", INITIATIVE, "") == "once",
         "rounds": stated("ROUNDS", ROUNDS, 0) * ("points" in played),
@@ -163,7 +168,8 @@ def functions_of(names: Mapping[str, Any], place: str) -> dict[str, Any]:
     every = {name: each for name, each in names.items() if isinstance(each, FunctionType)}
     reach = Reach(every[name] for name in ALWAYS_OURS if name in every)
     helpers = reach.globals
-    if "attack" in every and (called := reach.place_of("attack")):  # its hits would go uncounted
+    if "attack" in every and "attack" in helpers and (called := reach.place_of("attack")):
+        # Its hits would go uncounted.
         raise called.fault("attack with fight.attack(foe) in a turn, or else foe.fight.attack(me).")
     wanted = ARGUMENTS | BEFORE_PLAY
     found = {n: every[n] for n in wanted if n in every and (n in ALWAYS_OURS or n not in helpers)}

@@ -33,6 +33,10 @@ ARGUMENTS = {
     "days_to_heal": "me",
     "measure": "foe",
 }
+FIGHT_PARTS = (
+    *("round", "foes", "allies", "fallen", "foe", "weapon", "at"),
+    *("distance", "adjacent", "within", "around", "approach", "withdraw", "attack"),
+)
 
 
 class Health(NamedTuple):

@@ -5,6 +5,7 @@ A file is code, so it runs only when the user names it, and never because anothe
 
 import ast
 import linecache
+import logging
 import sys
 import traceback
 from collections.abc import Iterator, Mapping
@@ -14,17 +15,20 @@ from copy import deepcopy
 from dataclasses import replace
 from functools import lru_cache, partial
 from hashlib import sha256
+from inspect import signature
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
 from shootout.compiler import prelude
-from shootout.compiler.sources import Place
+from shootout.compiler.sources import Place, how_to_get
 from shootout.dice.rolls import Dice, Roll
-from shootout.errors import InputError
+from shootout.errors import InputError, unknown
 from shootout.files import read_text
 from shootout.game.building import functions_of, system_of
+from shootout.game.lasting import Status, Uses
 from shootout.game.reading import Reach
+from shootout.game.slips import names_in, slips_in
 from shootout.game.stats import CLASSES, Misdeclared, declared_in
 from shootout.game.system import Origin, System
 from shootout.spelling import british, option_text
@@ -76,9 +80,9 @@ def _loaded(path: Path, source: str) -> System:
     except Exception as error:
         own = [each.lineno for each in traceback.extract_tb(error.__traceback__) if each[0] == file]
         line = own[-1] if own else getattr(error, "lineno", None)
-        words = getattr(error, "msg", None) or str(error)
-        kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
-        raise Place(file, line or 1).fault(kind + words) from None
+        raise Place(file, line or 1).fault(_explained(error)) from None
+    for line, words in slips_in(ast.parse(source)):
+        logging.getLogger("shootout").warning(Place(file, line).fault(words))
     try:
         made = vars(module).get("SYSTEM")
         system = made if isinstance(made, System) else system_of(path.stem, vars(module), path.name)
@@ -88,11 +92,26 @@ def _loaded(path: Path, source: str) -> System:
     return replace(system, origin=origin, remake=partial(_loaded, path, source))
 
 
+def _explained(error: Exception) -> str:
+    """Of one that running the file raised."""
+    words = getattr(error, "msg", None) or str(error)
+    if isinstance(error, NameError) and (advice := how_to_get(error.name or "")):
+        return advice
+    if isinstance(error, ImportError) and error.name == "shootout.game" and "'" in words:
+        return str(unknown("name", words.split("'")[1], sys.modules[error.name].__all__))
+    for kind in (Uses, Status):
+        if isinstance(error, TypeError) and words.startswith(f"{kind.__name__}."):
+            return f"{kind.__name__} takes only {', '.join(signature(kind).parameters)}."
+    return words if isinstance(error, InputError) else f"{type(error).__name__}: {words}"
+
+
 def _remember(file: str, lines: list[str]) -> None:
     linecache.cache[file] = len(lines), None, lines, file
 
 
 def _line_of(source: str, error: Misdeclared) -> int | None:
+    if not error.owner:
+        return names_in(ast.parse(source)).get(error.name)
     spellings = error.owner, error.owner.replace("our", "or")
     for each in ast.parse(source).body:
         if isinstance(each, ast.ClassDef) and each.name in spellings:
@@ -116,7 +135,8 @@ def define(name: str, namespace: Mapping[str, Any]) -> System:
     try:
         system = system_of(name, names, name)
     except Misdeclared as error:
-        raise InputError(f"In the class {error.owner}, {error}") from None
+        where = f"In the class {error.owner}," if error.owner else f"{name}:"
+        raise InputError(f"{where} {error}") from None
     if not reach.trees:  # it is one of Shootout's own
         return system
     # A notebook has no one text, and its cells' names come and go.

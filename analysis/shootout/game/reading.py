@@ -48,10 +48,10 @@ class Reach:
         return {node.attr for node in others if isinstance(node.ctx, ast.Store)}
 
     def place_of(self, name: str) -> Place | None:
-        """Where a global is first named."""
+        """Where a global, or a field of `at`, is first named."""
         for function, tree in self.trees.items():
-            for node in ast.walk(tree) if name in self.globals else ():
-                if isinstance(node, ast.Name) and node.id == name:
+            for node in (n for n in ast.walk(tree) if isinstance(n, ast.Name | ast.Attribute)):
+                if ast.unparse(node).rpartition("at.")[2] == name:
                     return Place(function.__code__.co_filename, node.lineno)
         return None
 

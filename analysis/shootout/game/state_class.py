@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from shootout.compiler.primitives import current
-from shootout.errors import InputError, unknown
+from shootout.errors import unknown
 from shootout.game.hooks import Health
 from shootout.game.reading import Reach
 from shootout.game.states import FLAGS, FighterState
-from shootout.game.stats import Misdeclared, Stats, lasting_in, state_fields
+from shootout.game.stats import MAX_FIELDS, Misdeclared, Stats, lasting_in, state_fields
 
 USUAL_HEALTH = Health("hit_points", "lost")
 MAX_SEEN = 24  # fields, that a learning player is told of each fighter
@@ -58,12 +58,19 @@ class State(NamedTuple):
                 owner = "State" if clash in own else "Fighter"
                 raise Misdeclared(owner, clash, f"{name} makes a field {clash}. Rename this one.")
             fields, shown = fields | each.fields(name), shown | each.properties(name)
+            if len(fields) > MAX_FIELDS:
+                words = (
+                    f"the limit for State is {MAX_FIELDS:,} fields. A Status is 2, and a Uses 1."
+                )
+                raise Misdeclared("State" if name in statuses else "Fighter", name, words)
         for name, each in statuses.items():
             if each.ends_with not in (known := ("", "source", *FLAGS, *own, *statuses)):
                 raise Misdeclared("State", name, str(unknown("field", each.ends_with, known[1:])))
         lasting = (name for name, each in uses.items() if each.back not in ("turn", "round"))
         measured = own | {f"{name}_spent": int for name in lasting} | dict.fromkeys(statuses, bool)
-        record = type("State", (FighterState,), {"__annotations__": fields, **shown})
+        ours = (name for name, each in shown.items() if not each.fset and name not in stats)
+        body = {"__annotations__": fields, "_read_only": (*FighterState._read_only, *ours)}
+        record = type("State", (FighterState,), body | shown)
         health = _health(None if "HEALTH" in reach.globals else names.get("HEALTH"), stats, own)
         written = reach.written_to_oneself
         written |= {f"{name}_spent" for name in written & uses.keys()}
@@ -116,8 +123,6 @@ def _health(stated: Any, stats: Stats, fields: Mapping[str, Any]) -> Health | No
     if stated is None:
         return USUAL_HEALTH if fits(*USUAL_HEALTH) else None
     if not (isinstance(stated, tuple | list) and len(stated) == 2 and fits(*stated)):
-        raise InputError(
-            "HEALTH names an int of Fighter and an int of State, as in "
-            'HEALTH = "hit_points", "lost".'
-        )
+        words = 'name an int of Fighter and an int of State, as in HEALTH = "hit_points", "lost".'
+        raise Misdeclared("", "HEALTH", words)
     return Health(*stated)

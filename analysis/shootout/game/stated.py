@@ -15,6 +15,7 @@ from shootout.compiler.records import Word
 from shootout.dice.rolls import Dice, dice_of
 from shootout.errors import InputError, unknown
 from shootout.game.holding import lookup_of
+from shootout.game.hooks import FIGHT_PARTS
 from shootout.game.preparing import Matchup, Pace, Prepared, Quirk
 from shootout.game.reading import Reach
 from shootout.game.sheet import Sheet
@@ -80,6 +81,10 @@ class Stated:
             return f"{name} is in {home}, so write {spelt}."
         if british(name) == "armour" and "State" in owner:
             return f"a fighter has no .{name}. Their armour's stats are their own, as in foe.soak."
+        if name == "name" and "State" in owner:
+            return "rules cannot see a fighter's name. Give them a stat, or a trait in a set[str]."
+        if name in FIGHT_PARTS:
+            return f"{name} is a part of the fight, so write me.fight.{name}."
         guess = f"{unknown('name', name, known)} " * bool(known)
         return f"{guess}A new one is declared in the class {owner}."
 

@@ -18,6 +18,7 @@ from shootout.spelling import american
 
 HOLDERS: dict[Any, type] = {set: set, frozenset: set, list: list, tuple: list, dict: dict}
 CLASSES = "Weapon", "Armour", "Fighter", "State", "Situation"
+EXAMPLES = {Uses: 'Uses(2, back="long rest")', Status: "Status(rounds=10)"}
 MAX_USES = 10**6
 MAX_FIELDS = 1000  # of a state, counting each entry of a table
 # The engine's own measures, and the events that are read off them.
@@ -40,6 +41,8 @@ Stats = dict[str, Declared]
 
 
 class Misdeclared(InputError):
+    """`owner` is the class, or empty for a name at the top of the file."""
+
     def __init__(self, owner: str, name: str, words: str) -> None:
         super().__init__(words)
         self.owner, self.name = owner, name
@@ -137,6 +140,10 @@ def _hints(owner: str, declaring: type) -> dict[str, Any]:
     except NameError as error:
         raise Misdeclared(owner, "", f"{error}.") from None
     lasting = lasting_in(owner, declaring)
+    for name, value in (*vars(declaring).items(), *hints.items()):
+        kind = value if isinstance(value, type) else type(value)
+        if kind in EXAMPLES and name not in lasting:
+            raise Misdeclared(owner, name, f"write it as {name} = {EXAMPLES[kind]}.")
     for name, value in vars(declaring).items():
         if not name.startswith("_") and name not in hints and name not in lasting:
             mend = "Write it as a function." if callable(value) else f"Write '{name}: int = ...'."

@@ -156,6 +156,8 @@ def _kept(cell: object) -> object:
 def as_text(cell: Any) -> str:
     if isinstance(cell, datetime.date | datetime.time):
         return cell.isoformat().removesuffix("T00:00:00")
+    if isinstance(cell, dict):
+        return "; ".join(f"{name}: {as_text(each)}" for name, each in cell.items())
     if isinstance(cell, list):
         return ", ".join(e if isinstance(e, str) else json.dumps(e, default=str) for e in cell)
     if oversized(cell):

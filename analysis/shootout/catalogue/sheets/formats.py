@@ -36,7 +36,9 @@ def opened(origin: object, specs: StatSpecs, stated: Stated) -> Book:
 
 
 def book_of(path: Path, data: bytes, specs: StatSpecs, stated: Stated) -> Book:
-    book = Book(str(path), path.suffix.casefold(), data)
+    stats = (pair for game in specs.values() for own in game.values() for pair in own.items())
+    tables = frozenset(name for name, spec in stats if spec.holds and spec.holds[0] is dict)
+    book = Book(str(path), path.suffix.casefold(), data, kept_whole=tables)
     if book.data.startswith(_OLD_EXCEL):
         raise InputError(
             f"{path} is an old .xls workbook, or has a password. Save it as .xlsx, without one."

@@ -37,7 +37,8 @@ def read_json(book: Book) -> None:
         sheet = Worksheet(
             book.file, heading, heading or "entry", entry_type=entry_type, records=True
         )
-        flat = [{key: within[last] for key, within, last in _leaves(each)} for each in records]
+        leaves = (_leaves(each, book.kept_whole) for each in records)
+        flat = [{key: within[last] for key, within, last in each} for each in leaves]
         headers = list(dict.fromkeys(key for record in flat for key in record))
         check_size(book.file, len(flat), len(headers), len(flat) * len(headers))
         book.add(sheet, 0, headers)
@@ -57,7 +58,8 @@ def patched_json(book: Book, edits: Mapping[str, Edits]) -> bytes:
         for (row, column), value in changes.items():
             if row:
                 record, header = lists[sheet.tab][row - 1], headers[column]
-                homes = {key: (within, last) for key, within, last in _leaves(record)}
+                leaves = _leaves(record, book.kept_whole)
+                homes = {key: (within, last) for key, within, last in leaves}
                 outer, _, inner = header.partition(".")
                 nested = inner and isinstance(record.get(outer), dict)
                 within, last = homes.get(header) or (
@@ -151,11 +153,13 @@ def _records(given: Any, heading: str, file: str) -> list[Record]:
     return given
 
 
-def _leaves(record: Record, path: str = "", depth: int = 1) -> Iterator[tuple[str, Record, str]]:
+def _leaves(
+    record: Record, whole: Collection[str], path: str = "", depth: int = 1
+) -> Iterator[tuple[str, Record, str]]:
     """Each value's dotted key, with the object that holds it and its key in that."""
     for key, value in record.items():
-        if isinstance(value, dict) and depth < _MAX_DEPTH:
-            yield from _leaves(value, f"{path}{key}.", depth + 1)
+        if isinstance(value, dict) and depth < _MAX_DEPTH and as_key(key) not in whole:
+            yield from _leaves(value, whole, f"{path}{key}.", depth + 1)
         else:
             yield path + key, record, key
 

@@ -269,7 +269,11 @@ def _is_extra(column: Column) -> bool:
 
 
 def _described(column: Column, layout: Layout) -> str:
-    stems = {header_key(stem(path)): path for path in layout.words.paths(layout.entry_type)}
+    stems = {}
+    for path in layout.words.paths(layout.entry_type):
+        spec = layout.words.spec(layout.entry_type, path)
+        bare = path.rpartition(".")[2] if spec and spec.heads_column else path
+        stems[header_key(stem(bare))] = path
     words = header_words(column.header[:40])
     near = get_close_matches("".join(words[:-1] if "(" in column.header else words), stems, 1, 0.8)
     slip = near and not layout.holding(stems[near[0]]) and stems[near[0]] != "note"

@@ -76,6 +76,7 @@ class Book:
     sheets: list[Worksheet] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     encoding: str = "utf-8"  # of a CSV file
+    kept_whole: frozenset[str] = frozenset()  # the stats that are tables, and so one cell each
     _rows: int = 0
     _cells: int = 0
 

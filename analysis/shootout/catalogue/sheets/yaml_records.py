@@ -32,7 +32,7 @@ def read(book: Book) -> None:
             f"{place}: It is not valid YAML: {cause}. Indent with spaces, put quotes round text "
             "that holds a colon or starts with a sign, and leave out code fences."
         ) from None
-    same = Book(book.file, ".json", json.dumps(document).encode())
+    same = Book(book.file, ".json", json.dumps(document).encode(), kept_whole=book.kept_whole)
     records.read_json(same)
     book.sheets += same.sheets
     book.notes += same.notes
