@@ -21,6 +21,8 @@ if TYPE_CHECKING:  # for editors, which cannot follow the tables below
     from shootout.balance.diff import diff as diff
     from shootout.balance.disagree import disagree as disagree
     from shootout.balance.rank import rank as rank
+    from shootout.balance.rating.placing import rate as rate
+    from shootout.balance.roles import roles as roles
     from shootout.balance.sensitivity import sensitivity as sensitivity
     from shootout.balance.solve import solve as solve
     from shootout.balance.tactics.weighing import tactics as tactics

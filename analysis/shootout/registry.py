@@ -31,6 +31,8 @@ ANALYSES = {
     "price": "shootout.balance.armoury.price",
     "rebalance": "shootout.balance.armoury.rebalance",
     "patch_notes": "shootout.balance.armoury.patch_notes",
+    "roles": "shootout.balance.roles",
+    "rate": "shootout.balance.rating.placing",
     "audit": "shootout.audit.auditing",
 }
 

@@ -33,7 +33,7 @@ FALSE_ALARM = 0.001
 KEYS = (
     *("tier", "name", "opponent", "other", "situation", "goal", "match_up", "measure", "curve"),
     *("stat", "role", "switch", "value", "order_of", "was_ahead", "now_ahead", "check", "type"),
-    *("side", "choice", "option", "against"),
+    *("side", "choice", "option", "against", "fighter", "replaces"),
 )
 WORDS = ["house_rules", "caveats", "not_covered"]  # which any release may put otherwise
 
