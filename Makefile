@@ -27,9 +27,9 @@ figures: .venv/.core
 	$(BIN)/shootout compare --weapon 9mm --weapon AK-47 --armour "NIJ IIIA" \
 		--armour "NIJ IIIA + helmet" --given-hit --exact --overwrite --out examples/body-armour/helmet.json
 	$(BIN)/shootout fight --weapon 9mm --weapon AK-47 --armour none --armour "NIJ IIIA" \
-		--armour "NIJ IV" --trials 100000 --overwrite --out examples/body-armour/shots.json
+		--armour "NIJ IV" --trials 20000 --overwrite --out examples/body-armour/shots.json
 	$(BIN)/shootout duel --weapon 9mm --weapon AK-47 --armour none --shooter-armour "NIJ IIIA" \
-		--shooter-armour "NIJ IV" --trials 100000 --overwrite --out examples/body-armour/duels.json
+		--shooter-armour "NIJ IV" --trials 20000 --overwrite --out examples/body-armour/duels.json
 	$(BIN)/shootout report examples/body-armour/post.md --overwrite --out examples/body-armour
 	$(BIN)/shootout tactics $(RIFLES) --trials 10000 --training 10000 \
 		--overwrite --out examples/tactics/rifles.json
