@@ -2,6 +2,7 @@
 
 import csv
 import random
+import re
 import shlex
 from pathlib import Path
 
@@ -71,6 +72,26 @@ def test_a_template_of_a_system_has_no_folder_and_a_slip_gets_a_suggestion():
         so.template("dkon", "anywhere")
     with pytest.raises(so.InputError, match="Did you mean 'fantasy'"):
         so.template("fantasi")
+
+
+def test_the_manuals_barbarian_rages(tmp_path):
+    so.template("fantasy", tmp_path)
+    page = (Path(__file__).parents[2] / "docs" / "rules.md").read_text("utf-8")
+    (tmp_path / "barbarian.csv").write_text(re.search(r"(?s)```csv\n(.*?)```", page)[1])
+    for change in re.findall(r"(?s)```diff\n(.*?)```", page):
+        lines = change.splitlines(keepends=True)
+        old, new = ("".join(each[1:] for each in lines if each[0] != sign) for sign in "+-")
+        file = tmp_path / ("day.toml" if "party" in old else "fantasy.py")
+        assert file.read_text().count(old) == 1
+        file.write_text(file.read_text().replace(old, new))
+    game, sheets = tmp_path / "fantasy.py", sorted(tmp_path.glob("*.csv"))
+    (night,) = ask({"system": game, "night": tmp_path / "day.toml"}, "encounter").axes["night"]
+    assert night.fights[0].party[0].name == "Barbarian"
+    options = {"system": game, "catalogue": sheets, "shooter": "Barbarian", "target": "Ogre"}
+    raging = so.compare(**options, pin="rage=yes", exact=True)
+    assert raging.distribution("shooter_rages_spent")["mean"][0] == pytest.approx(1)
+    # She hits on 6 or more, for 1d12+3 and 2 for the rage. A 20 doubles the die.
+    assert raging.distribution("lost")["mean"][0] == pytest.approx(0.75 * 11.5 + 0.05 * 6.5)
 
 
 @pytest.mark.parametrize("headers", [SHORT, LONG])
