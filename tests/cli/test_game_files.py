@@ -73,7 +73,8 @@ def test_it_plays_beside_a_shipped_game(shootout):
 
 def test_explain_names_the_lines(shootout):
     out = shootout("explain --system tunnels.py --dice 20,15").out
-    assert "line 23: ROLL d20: 20" in out and "line 27: target.lost = 15" in out
+    assert "ROLL d20: 20  [attack, line 23]" in out
+    assert "target loses 15 hit points (0 left), and is down  [lines 27, 28, 29]" in out
 
 
 def test_solve_varies_a_stat(shootout):

@@ -195,10 +195,10 @@ TWO_FOES = {"system": example("d20"), "sides": "1v2", "surprise": "shooter", "ma
 
 @pytest.mark.parametrize(("damage", "foes"), [(18, 1), (19, 2)])
 def test_a_second_attack_goes_to_another_foe_once_the_first_is_down(damage, foes):
-    lots, saves = [1, 2], [10] * 3 * (foes - 1)
-    dice = [*lots, 15, damage, 1, *saves]
+    saves = [10] * 3 * (foes - 1)
+    dice = [15, damage, 1, *saves]
     played = plainly.explain("duel", set=stats("d20", attacks=2), dice=dice, **TWO_FOES)
-    first, second = re.findall(r"shooter_1 attacks (.*)", str(played))
+    first, second = re.findall(r"shooter attacks (.*),", str(played))
     assert len({first, second}) == foes
 
 

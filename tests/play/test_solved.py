@@ -66,7 +66,7 @@ def test_solved_play_is_simulated_with_the_dice_that_explain_shows():
         replay = so.explain("duel", trial=trial, **duel)
         assert replay.results["potions"]["attacks"] == counted[2]
         assert replay.results["potions"]["result"] == ("win", "loss")[counted[0]]
-    assert "CHOOSES blow" in repr(replay)
+    assert "chooses blow" in repr(replay)
     assert "[not: " in repr(replay)
 
 

@@ -39,7 +39,7 @@ def test_a_replay_agrees_with_the_kernel(study, options):
 def test_typing_a_logs_dice_back_in_gives_the_same_log(system, study, options):
     seeded = so.explain(study, system=system, trial=3, **options)
     dice = " ".join(re.findall(r"ROLL .*?, \d+d\d+: ([\d+]+)", repr(seeded)))
-    typed = so.explain(study, system=system, dice=dice, **options)
+    typed = so.explain(study, system=system, trial=3, dice=dice, **options)
     assert dice
     assert typed.lines[1:] == seeded.lines[1:]
 

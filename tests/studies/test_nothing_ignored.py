@@ -223,7 +223,10 @@ def test_fighters_gives_the_reason_for_what_is_not_covered():
 
 def test_a_fight_that_never_ends_is_told_so():
     replay = so.explain("fight", system="dkon", hit_chance=0, max_attacks=3)
-    assert "Result: did not end in 3 attacks" in replay.lines and "attacks 0" not in repr(replay)
+    assert (
+        "Result: the fight did not end in 3 attacks." in replay.lines
+        and "attacks 0" not in repr(replay)
+    )
 
 
 class Marked:

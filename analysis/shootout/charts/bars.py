@@ -9,7 +9,7 @@
 For lanes that are not games, give each row a `heading` and a `label`, and use `by_heading`.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 import pandas as pd
 
@@ -23,7 +23,11 @@ MAX_ACROSS, MAX_ON_A_PHONE = 4, 3
 
 
 def bars(
-    page: Page, rows: pd.DataFrame, titles: Mapping[str, str], amounts: Collection[str] = ()
+    page: Page,
+    rows: pd.DataFrame,
+    titles: Mapping[str, str],
+    amounts: Collection[str] = (),
+    text: Callable[[float], str] = amount,
 ) -> None:
     """A panel for each column in `titles`. It is a chance, on a track that stands for 100%, unless
     it is one of the `amounts`, which may be below nought. Its interval is in `_lo` and `_hi`."""
@@ -44,12 +48,12 @@ def bars(
             for y in every.loc[every[column].isna(), "y"]:
                 lanes.remark(y, "not covered", "none")
             lanes.rows = every.dropna(subset=column)
-            _panel(lanes, column, is_chance=column not in amounts)
+            _panel(lanes, column, text if column in amounts else whole_percent)
 
 
-def _panel(lanes: Lanes, column: str, is_chance: bool) -> None:
-    theme, text = lanes.page.theme, whole_percent if is_chance else amount
-    if is_chance:
+def _panel(lanes: Lanes, column: str, text: Callable[[float], str]) -> None:
+    theme = lanes.page.theme
+    if text is whole_percent:
         lanes.axes.barh(lanes.rows["y"], 1, BAR_PX, color=theme.faint, alpha=0.5)
     else:
         lanes.axes.axvline(0, color=theme.muted, lw=0.8, clip_on=False)

@@ -9,12 +9,14 @@ from shootout.charts.bars import bars
 from shootout.charts.captions import first_to_last, say_gaps, span
 from shootout.charts.page import Page, chart
 from shootout.charts.panels import ENDS_PX, Plot, band_key, panels
-from shootout.charts.rows import by_game, match_ups
+from shootout.charts.rows import by_game, by_heading, check_room, match_ups
 from shootout.errors import InputError
-from shootout.results.words.terms import series
+from shootout.results.members import field_of
+from shootout.results.provenance import has_deaths
+from shootout.results.words.terms import capital, plain, series, whole_percent
 from shootout.spelling import option_text
 
-CHANCES = {"p_win": "Party wins", "p_any_death": "A death", "p_wipe": "A wipe"}
+CHANCES = {"p_win": "Party wins", "p_tie": "A tie", "p_any_death": "A death", "p_wipe": "A wipe"}
 CURVES = {"p_win": "The party wins", "p_any_death": "A character dies"}
 FATES = {"p_falls": "Falls", "p_dies": "Dies"}
 MAX_GROUPS, MAX_CURVES = 100, 60
@@ -24,8 +26,10 @@ MAX_GROUPS, MAX_CURVES = 100, 60
 def night(page: Page) -> None:
     """The chance of winning, of a death and of a wipe, up to the end of each fight."""
     wipe = page.words.term("wipe").definition
-    page.open("Each chance counts from the start of the night.", wipe, key=page.interval_key())
-    bars(page, by_game(page, page.result.frame, "p_any_death", MAX_GROUPS), CHANCES)
+    about = f"Each chance counts from the start of the {page.words.trial}."
+    page.open(about, wipe, key=page.interval_key())
+    titles = {f"p_{name}": CHANCES[f"p_{name}"] for name in page.result.chances}
+    bars(page, by_game(page, page.result.frame, "p_any_death", MAX_GROUPS), titles)
 
 
 @chart
@@ -46,8 +50,9 @@ def difficulty(page: Page) -> None:
     ticks = {float(size): f"{size:g}" for size in frame["gang"].unique()}
     x = Axis(min(ticks), max(*ticks, min(ticks) + 1), "number of foes", marks=ticks)
     match_up, labels = match_ups(page, frame, "p_any_death", MAX_CURVES, keys)
+    titles = [*CURVES.values()][: 1 + has_deaths(whole.provenance)]
     for at, label in enumerate(labels):
-        for place in panels(page, [*CURVES.values()], len(CURVES), heading=label):
+        for place in panels(page, titles, len(titles), heading=label):
             cells, column = frame[match_up == at], list(CURVES)[place]
             plot = Plot(page, x, of_chances(1), 140, ENDS_PX)
             plot.game_lines(cells, "gang", column, first_to_last)
@@ -60,10 +65,41 @@ def fates(page: Page) -> None:
     whole = page.result.whole_night
     frame, keys = whole.characters, whole.varied
     about = f"Counted {whole.span}. To fall is to be knocked out, left helpless or killed."
-    page.open(about, key=page.interval_key(), title=_likeliest(page, frame, keys), terms=False)
+    title, titles = _likeliest(page, frame, keys), FATES
+    if not has_deaths(whole.provenance):
+        about, title = f"Counted {whole.span}.", "Each character's chance of falling"
+        titles = {"p_falls": FATES["p_falls"]}
+    page.open(about, key=page.interval_key(), title=title, terms=False)
     if len(frame):
-        bars(page, by_game(page, frame, "p_dies", MAX_GROUPS, [*keys, "character"]), FATES)
+        bars(page, by_game(page, frame, [*titles][-1], MAX_GROUPS, [*keys, "character"]), titles)
     say_gaps(page, whole.frame, "p_win", why=False)
+
+
+@chart
+def resources(page: Page) -> None:
+    """What each character deals, heals and spends in each fight, and has left after it."""
+    result, words = page.result, page.words
+    if not result.spending:
+        raise InputError("resources needs a game file whose State counts something.")
+    frame = result.resources.dropna(subset=result.spending, how="all")
+    check_room(len(frame), MAX_GROUPS, "characters in all its fights")
+    keys = [key for key in ["system"] * bool(words.systems[1:]) + result.varied if key != "fight"]
+    cases = (words.label({key: row[key] for key in keys}) for row in frame.to_dict("records"))
+    headings = [
+        f"{capital(fight)}{f' ({case})' * bool(case)}"
+        + f", which {whole_percent(reached)} of {words.trial}s reach" * (reached < 0.99)
+        for fight, case, reached in zip(
+            result.fight_names(frame), cases, frame["p_reached"], strict=True
+        )
+    ]
+    about = f"Each bar is an average for one fight alone, among the {words.trial}s that reach it."
+    title = "What each character deals, spends and has left, fight by fight"
+    page.open(about, key=page.interval_key(), title=title, terms=False)
+    rows = frame.assign(heading=headings, label=frame["character"].map(words.own))
+    columns = [each for each in result.spending if frame[each].any()]
+    if columns:
+        titles = {column: capital(plain(field_of(column))) for column in columns}
+        bars(page, by_heading(page, rows, columns[0]), titles, columns, "{:,.1f}".format)
 
 
 def _favoured(page: Page, frame: pd.DataFrame, keys: Sequence[str]) -> str:

@@ -17,6 +17,9 @@ striking    one attack
 view        the fight, as a game's `turn` sees it
 recovering  bleeding, care and rest
 narrating   watches all that, for `explain`
+tracing     follows the game's own rules meanwhile
+changes     puts what they did to a fighter into words
+account     the outline of what is printed
 
 attack, fight, aftermath, duel, night and worth are the studies. These make their data:
 

@@ -18,7 +18,7 @@ from shootout.combat.plan import (
     Plan,
     Stats,
 )
-from shootout.combat.recovering import end_round, is_ready, rest
+from shootout.combat.recovering import end_round, is_ready, pass_time, rest
 from shootout.combat.upkeep import begin_turn, end_turn
 from shootout.combat.view import Battle
 from shootout.compiler.primitives import answer
@@ -42,7 +42,8 @@ class Rehearsal(Battle):
         me, rules = self.fighters[0].state, self.rules
         is_ready(self, 0)
         end_round(self, 0, self.fight.care)
-        rest(self, 0, 0, self.fight.rest_s, "", 0)
+        pass_time(self, 0, 0, "", 0)
+        rest(self, 0, self.fight.rest_s)
         begin_turn(self, 0)
         end_turn(self, 0)
         for rule in (

@@ -17,6 +17,7 @@ SCORES = 2, 0, 1, 1, 1  # by result, in half wins
 MARGIN = 0.1  # of a win, for dropping a whole side. It guides learning where wins are rare
 STATES = "standing", "fled", "down", "dead"
 STANDING, FLED, DOWN, DEAD = range(4)
+FATES = "state", "dies"  # of each fighter
 TOLLS = "shooter_casualties", "target_casualties", "shooter_deaths", "target_deaths"
 RESULT, LENGTH, ATTACKS_MADE, CASUALTIES, _, DEATHS, _, FIRST_FIGHTER = range(8)
 
@@ -61,7 +62,9 @@ def result(arena: Arena) -> int:
 
 
 def points(arena: Arena, side: range) -> float:
-    return sum(answer(arena.rules.points, arena.fighters[who].state) for who in side)  # type: ignore[arg-type]
+    total: float = sum(answer(arena.rules.points, arena.fighters[who].state) for who in side)  # type: ignore[arg-type]
+    arena.announce("{who}'s side has {what:g} points", side[0], 0, total)
+    return total
 
 
 def results(job: Job) -> Measure:
@@ -94,7 +97,7 @@ def measures(job: Job) -> tuple[Measure, ...]:
         Measure("attacks", ticks * len(fight.roles) + 1),
         *(Measure(name, MAX_A_SIDE + 1) for name in TOLLS),
         *(measure for pair in each for measure in pair),
-        *(measure for name in names for measure in own_measures(job.system, name)),
+        *(each for name in names for each in own_measures(job.system, name, FATES)),
     )
 
 

@@ -33,6 +33,7 @@ def play_rounds(arena: Arena) -> None:
             and not (arena.rules.keeps_order and arena.round > 1)
         ):
             set_order(arena)
+            arena.announce("the order is set")
         if not play_tick(arena):
             return
         is_new_round = arena.tick == arena.plan.round_ticks - 1
@@ -55,7 +56,7 @@ def pass_ticks(arena: Arena, ticks: int) -> None:
 
 
 def draw_lots(arena: Arena) -> None:
-    arena.announce("lots are drawn, to break ties in initiative")
+    """They break ties in initiative."""
     arena.deal_for(0, ORDERING + 1)
     for who in (0, 1) if arena.is_pair else range(arena.size):
         place = arena.draw_lot(who + 1)
@@ -84,7 +85,9 @@ def set_order(arena: Arena) -> None:
 def initiative(arena: Arena, who: int) -> float:
     me = arena.fighters[who].state
     arena.deal_for(who, ORDERING)
-    return answer(arena.rules.initiative, me) if arena.rules.initiative else 0
+    rank: float = answer(arena.rules.initiative, me) if arena.rules.initiative else 0
+    arena.announce("{who} has initiative", who, 0, rank)
+    return rank
 
 
 def play_tick(arena: Arena) -> bool:

@@ -1,6 +1,6 @@
 """The measures that a game's own state gives, for each fighter."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from shootout.combat.arena import Arena
 from shootout.compiler.primitives import whole
@@ -10,15 +10,13 @@ from shootout.game.system import System
 OURS = "attacks", "rounds", "beats", "end", "days"  # measures of studies with a passive target
 
 
-def own_measures(system: System, whose: str) -> Iterator[Measure]:
-    """A game that has its own `measure` gives those only of one attack's target."""
+def own_measures(system: System, whose: str, taken: Container[str] = ()) -> Iterator[Measure]:
+    """A game that has its own `measure` gives those only of one attack's target. A field whose
+    name is `taken` by one of the study's measures gets another."""
     for each in system.measures if system.hooks.tallied else ():
+        name = f"{each.name}_state" if each.name in taken else each.name
         yield each._replace(
-            name=f"{whose}_{each.name}"
-            if whose
-            else f"target_{each.name}"
-            if each.name in OURS
-            else each.name
+            name=f"{whose}_{name}" if whose else f"target_{name}" if name in OURS else name
         )
 
 

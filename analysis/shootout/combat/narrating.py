@@ -1,48 +1,38 @@
 """Plays a trial in plain Python, and writes down each rule, roll and change."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
 from random import Random
-from types import FrameType, FunctionType
 from typing import Any, ClassVar
 
 import numpy as np
 
+from shootout.combat.account import Account, Participant
+from shootout.combat.plan import LOT
 from shootout.combat.replaying import Choice, Replayed
+from shootout.combat.tracing import Tracer
 from shootout.compiler.primitives import Mistake
-from shootout.compiler.sources import PACKAGE
 from shootout.dice.loose import Typed
 from shootout.dice.rolls import Dice, Pool, Roll, pooled
 from shootout.errors import InputError
-from shootout.game.reading import Reach
-from shootout.game.states import FOREVER, FighterState, WoundState
+from shootout.game.stated import UNNAMED
+from shootout.game.states import FighterState
 from shootout.runtime.job import Job
 from shootout.runtime.offers import Pick
 from shootout.runtime.plain import play_plainly
 from shootout.runtime.trial import TICKS
 
-BOOKKEEPING = "first_", "worst_", "earlier", "primary", "_"
-GAMES = str(PACKAGE / "systems")
-MAX_LINES = 5_000_000  # of a designer's, that are played
+ATTACK, ACTION = "{who} attacks {other}{what}", "{who}'s action comes"
+TURN_BEGINS, TURN_ENDS, ROUND_ENDS = "{who}'s turn begins", "{who}'s turn ends", "the round ends"
+FIGHT_BEGINS, RESTS = "a fight begins", "{who} rests"
+ORDERING, RANKED, ORDERED = "order of action", "{who} has initiative", "the order is set"
+UNDONE = "that is undone, since the hit is given"
+SUPPOSED = "afterwards, if no other fight came"  # for the figures of the night so far
+SCORED = "{who}'s side has {what:g} points"
 NO_NEWS = (  # unless something happens under them
-    *("{who}'s turn begins", "{who}'s turn ends", "{who} may act, after {other}"),
-    *("{who}'s action comes", "the round ends", "order of action", "if nobody helps"),
-    *("afterwards", "afterwards, unless another fight comes first", "{who} rests"),
-    "lots are drawn, to break ties in initiative",
+    *(TURN_BEGINS, TURN_ENDS, ACTION, ROUND_ENDS, RESTS, SUPPOSED, ORDERING),
+    *("{who} may act, after {other}", "if nobody helps", "afterwards"),
 )
-
-
-@dataclass
-class Line:
-    text: str
-    under: list["Line"] = field(default_factory=list)
-    is_news: bool = True  # even with nothing under it
-
-    def indented(self, depth: int = 0) -> Iterator[str]:
-        yield "  " * depth + self.text
-        for line in self.under:
-            yield from line.indented(depth + 1)
 
 
 class Told(Replayed):
@@ -57,23 +47,26 @@ class Told(Replayed):
         self.narrator.chose(choice)
 
     def throw(self, dice: Dice, purpose: Roll | None) -> int:
+        if purpose is LOT:  # no die that anybody at the table would roll
+            return super().throw(dice, purpose)
         typed: Typed | None = self.narrator.typed
         if typed:
             found, faces = typed.throw(dice, purpose), typed.latest
         else:
             word = self.word(purpose)
             found, faces = int(dice.totals[dice.place(word)]), _faces(dice.pool, word)
-        if faces or not dice.pool:
-            self.narrator.rolled(purpose, f"{dice.pool or dice}: {_summed(faces or [found])}")
+        if faces or not (dice.pool or len(dice.totals) == 1):
+            self.narrator.rolled(purpose, str(dice.pool or dice), _summed(faces or [found]))
         return found
 
     def under(self, what: Roll, number: int) -> bool:
         passed = self.throw(self.dice_for(what), what) <= number
-        self.narrator.open[-1].under[-1].text += f"; {'at or under' if passed else 'over'} {number}"
+        verdict = "at or under" if passed else "over"
+        self.narrator.account.latest[-1].text += f"; {verdict} {number}"
         return passed
 
     def showing(self, what: Roll, face: int, among: int) -> int:
-        narrator, lines = self.narrator, self.narrator.open[-1].under
+        narrator, lines = self.narrator, self.narrator.account.latest
         if narrator.typed:
             found: int = narrator.typed.showing(what, face, among)
         else:
@@ -81,7 +74,7 @@ class Told(Replayed):
             lines.pop()
         narrator.faces = [face] * found + (narrator.faces if face < 6 else [])
         if face == 1 and narrator.faces:
-            narrator.rolled(what, f"{len(narrator.faces)}d6: {_summed(narrator.faces)}")
+            narrator.rolled(what, f"{len(narrator.faces)}d6", _summed(narrator.faces))
         return found
 
 
@@ -109,145 +102,126 @@ class Narrator:
     def __init__(
         self,
         job: Job,
-        names: Sequence[Sequence[str]],
+        casts: Sequence[Sequence[Participant]],
         typed: Typed | None,
         picks: Iterable[Pick] = (),
     ) -> None:
-        """`names` are the fighters', in each fight. `picks` are the policy's."""
-        self._job, self._casts, self.typed, self.faces = job, names, typed, list[int]()
-        self._trial: Any = type(
-            "Told", (Told, job.trial), {"narrator": self, "picks": iter(picks)}
-        )()
-        self._log = Line("")
-        self.open = [self._log]
-        self._seen: dict[FighterState, dict[str, Any]] = {}
-        self._line, self._lines = 0, 0
-        rules = (each for each in job.system.hooks if isinstance(each, FunctionType))
-        self._files = {each.__code__.co_filename for each in Reach(rules).trees}
+        """There is a cast for each fight. `picks` are the policy's."""
+        self._job, self._casts, self.typed, self.faces = job, casts, typed, list[int]()
+        own = {"narrator": self, "picks": iter(picks)}
+        self.trial: Any = type("Told", (Told, job.trial), own)()
+        self.account = Account()
+        self._tracer = Tracer(job.system, self.account, self._people)
+        self._by_rounds = self._tracer.by_line and job.plan.round_ticks == 1
+        self._event, self._actor, self._round = "", "", 0
+        self.is_on_points = False  # the latest fight was decided so
 
     def tell(self, seed: int, number: int) -> tuple[list[int], list[str]]:
         """The trial's row of measures, and the log."""
         before = sys.gettrace()
-        sys.settrace(self._called)
+        sys.settrace(self._tracer)
         try:
-            row = play_plainly(self._job, seed, number, self._trial)
+            row = play_plainly(self._job, seed, number, self.trial)
         except (Mistake, ArithmeticError, LookupError, AssertionError, TypeError) as error:
-            raise InputError(f"With these dice, line {self._line} fails: {error!r}") from error
+            line = self._tracer.line
+            raise InputError(f"With these dice, line {line} fails: {error!r}") from error
         finally:
             sys.settrace(before)
-        told = (line for line in self._log.under if line.is_news or line.under)
-        return row, [text for line in told for text in line.indented()]
+        return row, self.account.text()
+
+    @property
+    def names(self) -> list[str]:
+        """In the latest fight."""
+        return [each.name for each in self._casts[self.trial.fights]]
 
     def announce(self, event: str, who: int, other: int, what: Any) -> None:
-        self._note_changes()
-        names, system = self._casts[self._trial.fights], self._job.system
-        ticks = self._trial.counters[TICKS] + getattr(
-            self._trial, "waited", event == "the round ends"
-        )
-        if hasattr(what, "name"):  # a weapon
-            what = f" with {what.name}" * bool(what.name)
+        account, tracer, names = self.account, self._tracer, self.names
+        if event in (FIGHT_BEGINS, UNDONE, RESTS):  # and so states have been put back or replaced
+            tracer.forget()
+        tracer.note_changes()
+        what = self._wielding(who, what) if event == ATTACK else what
         words = event.format(who=names[who], other=names[other], what=what)
-        heading = Line(f"{ticks * system.clock(system.rules).tick_s:g} s: {words}")
-        heading.is_news, self.open = event not in NO_NEWS, [heading]
-        self._log.under.append(heading)
+        if event == FIGHT_BEGINS:
+            self._begin_fight()
+        elif event == RANKED:
+            account.rank(names[who], what)
+        elif event == ORDERED:
+            order = (
+                self.trial.order[0] ^ place if self.trial.is_pair else self.trial.order[place]
+                for place in range(len(names))
+            )
+            account.order([names[n] for n in order if not self.trial.fighters[n].state.dead])
+        elif event == SUPPOSED and not self.typed:
+            account.look_away()
+        elif self._by_rounds:
+            self._tell_in_turns(event, words, names[who])
+        elif event == ATTACK and tracer.by_line:
+            tracer.attack = words
+        else:
+            ticks = self.trial.counters[TICKS] + getattr(self.trial, "waited", event == ROUND_ENDS)
+            seconds = ticks * self._job.system.clock(self._job.system.rules).tick_s
+            account.head(f"{seconds:g} s: {words}", event not in NO_NEWS)
+        self._event, self.is_on_points = event, self.is_on_points or event == SCORED
+
+    def _tell_in_turns(self, event: str, words: str, name: str) -> None:
+        """All that happens in a fighter's turn goes under one heading."""
+        account, trial = self.account, self.trial
+        if (
+            trial.is_fighting
+            and event in (ORDERING, TURN_BEGINS, ACTION)
+            and trial.round != self._round
+        ):
+            self._round = trial.round
+            account.head(f"-- Round {trial.round}")
+        is_new_turn = event in (TURN_BEGINS, ACTION) and (event, self._event) != (
+            ACTION,
+            TURN_BEGINS,
+        )
+        if is_new_turn or (event == ATTACK and not self._actor):
+            account.head(f"{name}'s turn", is_news=False)
+        if event in (ATTACK, TURN_BEGINS, ACTION):
+            self._tracer.attack, self._actor = words * (event == ATTACK), name
+        elif trial.is_fighting and (trial.turn_of or event == UNDONE):
+            account.add(words).is_news = event != TURN_ENDS
+        else:
+            account.head(words if event[0] == "{" else words.capitalize(), event not in NO_NEWS)
+            self._tracer.attack, self._actor = "", name * event.startswith("{who}")
+
+    def _begin_fight(self) -> None:
+        names, party = self.names, self.trial.party
+        sides = " against ".join(map(", ".join, (names[:party], names[party:])))
+        if self.trial.fights:
+            self.account.head("")
+        self.account.head(f"== Fight {self.trial.fights + 1}: {sides}")
+        self._round, self.is_on_points = 0, False
+
+    def _wielding(self, who: int, weapon: Any) -> str:
+        """Only those that a game's rules pick among know their own names."""
+        if not (self._tracer.by_line and getattr(weapon, "name", "")):
+            me = self.trial.fighters[who]
+            slot = [arm is me.arm for arm in me.role.arms].index(True)
+            weapon = [*self._casts[self.trial.fights][who].weapons[slot:], None][0]
+        name = getattr(weapon, "name", "")
+        return f" with {name}" if name and name not in UNNAMED else ""
 
     def chose(self, choice: Choice) -> None:
-        names = self._casts[self._trial.fights]
         if len(choice.options) > 1:
-            self.open[-1].under.append(Line(f"{names[choice.who]} {choice.told(names)}"))
+            self._tracer.note_changes()
+            self.account.add(f"{self.names[choice.who]} {choice.told(self.names)}")
 
-    def rolled(self, purpose: Roll | None, text: str) -> None:
-        line = f"ROLL {purpose.name}, {text}" if purpose else f"line {self._line}: ROLL {text}"
-        self.open[-1].under.append(Line(line))
+    def rolled(self, purpose: Roll | None, dice: str, result: str) -> None:
+        """Those that one line of a game file makes in a row are told together."""
+        if self._tracer.by_line:
+            self._tracer.note_changes()
+        if purpose:
+            self.account.add(f"ROLL {purpose.name}, {dice}: {result}")
+            return
+        whose, lines = self._tracer.subject, self.account.latest
+        is_other = whose not in ("", self._actor) and self._event not in (ORDERING, RANKED)
+        start, end = f"ROLL {dice}: ", f"{f' for {whose}' * is_other}  [{self._tracer.place}]"
+        if lines and lines[-1].text.startswith(start) and lines[-1].text.endswith(end):
+            start = f"{lines.pop().text.removesuffix(end)}, "
+        self.account.add(start + result + end)
 
-    def _called(self, frame: FrameType, *_: object) -> Any:
-        code = frame.f_code
-        if code.co_filename in self._files and self._job.system.hooks.attack:
-            return self._stepped
-        doc = code.co_consts[0] if code.co_consts else None
-        is_rule = code.co_filename.startswith(GAMES) or code.co_filename in self._files
-        return self._rule(frame, doc) if is_rule and isinstance(doc, str) and " " in doc else None
-
-    def _stepped(self, frame: FrameType, event: str, _: object) -> Any:
-        """Each line of a game file, whose changes are told once it is done."""
-        self._note_changes(by_line=True)
-        self._lines += 1
-        if self._lines > MAX_LINES:
-            raise InputError(f"Line {frame.f_lineno} is in a loop that does not end.")
-        if event == "line":
-            self._line = frame.f_lineno
-        elif frame.f_back and frame.f_back.f_code.co_filename in self._files:
-            self._line = frame.f_back.f_lineno
-        return self._stepped
-
-    def _rule(self, frame: FrameType, doc: str) -> Any:
-        """A function with a docstring, under which is told all that it rolled and changed."""
-        name, given, line = frame.f_code.co_name, [*frame.f_locals.values()], Line("")
-        people = [each for each in given if isinstance(each, FighterState)]
-        is_outermost, lines = len(self.open) == 1, self.open[-1].under
-        self._note_changes()
-        wounds = [each for each in given if isinstance(each, WoundState)]
-        if name == "suffer" and wounds and len(self.open) == 2:
-            lines.append(Line(f"=> {self._fields(vars(wounds[0]), {})}"))
-        self.open.append(line)
-        frame.f_trace_lines = False
-
-        def returned(frame: FrameType, event: str, answer: Any) -> Any:
-            if event != "return":
-                return returned
-            self._note_changes()
-            self.open.pop()
-            # A rule that rolled nothing and changed nothing is worth a line only for a number.
-            if line.under or (not is_outermost and type(answer) is int):
-                whose = (
-                    f" ({self._name_of(people[0])})" if is_outermost and len(people) == 1 else ""
-                )
-                result = "" if answer is None else f" = {self._value(name, answer)}"
-                line.text = f"{name.replace('_', ' ')}{whose}{result}  [{' '.join(doc.split())}]"
-                lines.append(line)
-            return None
-
-        return returned
-
-    def _note_changes(self, by_line: bool = False) -> None:
-        trial = self._trial
-        for person in (each.state for each in trial.fighters[: trial.size]):
-            now, lines = vars(person), self.open[-1].under
-            if (before := self._seen.get(person, now)) is not now and before == now:
-                continue
-            self._seen[person] = {
-                name: each[:] if type(each) is list else each for name, each in now.items()
-            }
-            if by_line:
-                changed = (name for name in now if name[0] != "_" and now[name] != before[name])
-                told = (f"{self._name_of(person)}.{n} = {self._value(n, now[n])}" for n in changed)
-                lines += (Line(f"line {self._line}: {text}") for text in told)
-            elif len(self.open) > 1 and (changes := self._fields(now, before)):
-                lines.append(Line(f"=> {self._name_of(person)}: {changes}"))
-
-    def _name_of(self, person: FighterState) -> str:
-        return self._casts[int(self._trial.fights)][person._who]
-
-    def _fields(self, now: dict[str, Any], before: dict[str, Any]) -> str:
-        places = self._job.system.labels.get("location", ())
-        told = []
-        for name, value in now.items():
-            if name.startswith(BOOKKEEPING) or value == before.get(
-                name, False if value is False else None
-            ):
-                continue
-            if isinstance(value, list) and len(value) != len(places):
-                continue
-            if isinstance(value, list):
-                value = ", ".join(
-                    f"{n} {place}" for place, n in zip(places, value, strict=True) if n
-                )
-                value = f"({value or 'none'})"
-            told.append(f"{name.replace('_', ' ')} {self._value(name, value)}")
-        return ", ".join(told)
-
-    def _value(self, name: str, value: Any) -> str:
-        labels = self._job.system.labels.get(name.removeprefix("hit_"))
-        if isinstance(value, bool):
-            return "yes" if value else "no"
-        return labels[value] if labels else "good" if value == FOREVER else str(value)
+    def _people(self) -> list[tuple[str, FighterState]]:
+        return [(name, self.trial.fighters[who].state) for who, name in enumerate(self.names)]

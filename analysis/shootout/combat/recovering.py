@@ -63,7 +63,7 @@ def bleed_out(arena: Arena, who: int, care: str = "", delay: int = 0) -> None:
         delay, rounds = max(delay - arena.plan.round_ticks, 0), count_round(arena, rounds)
 
 
-def rest(arena: Arena, who: int, ticks: int, seconds: int, care: str, delay: int) -> None:
+def pass_time(arena: Arena, who: int, ticks: int, care: str, delay: int) -> None:
     me, length = arena.fighters[who].state, arena.plan.round_ticks
     arena.announce("{who} rests", who)
     waited, calm = length - arena.tick, 0 if me.harmed or me.stunned else SETTLED
@@ -71,7 +71,12 @@ def rest(arena: Arena, who: int, ticks: int, seconds: int, care: str, delay: int
         pass_round(arena, who, care if waited >= delay else "")
         waited += length * (1 + slept(arena, who, ticks - waited))
         calm = 0 if me.bleeding or me.down else calm + 1
+
+
+def rest(arena: Arena, who: int, seconds: int) -> None:
+    me = arena.fighters[who].state
     if arena.rules.rest and not me.dead:
+        arena.announce("{who} rests", who)
         arena.rules.rest(me, seconds)
 
 

@@ -38,6 +38,8 @@ class Choice(NamedTuple):
         """It follows the chooser's name. `names` are everybody's."""
         chances = self.pick.chances if self.pick else [0.0] * len(self.options)
 
+        is_solved = self.pick and self.pick.values
+
         def words(place: int) -> str:
             who = self.fighters[place]
             text = self.options[place] if who is None else names[who]
@@ -51,7 +53,9 @@ class Choice(NamedTuple):
         others.remove(self.place)
         more = [f"{len(others) - MAX_TOLD} more"] * (len(others) > MAX_TOLD)
         rest = "; ".join([*map(words, others[:MAX_TOLD]), *more])
-        return f"CHOOSES {self.name.strip('[]')}: {words(self.place)}  [not: {rest}]"
+        taken = f"chooses {self.name.strip('[]')}: {words(self.place)}"
+        is_obvious = self.options == ["no", "yes"] or self.fighters[0] is not None
+        return taken if is_obvious and not is_solved else f"{taken}  [not: {rest}]"
 
 
 def _action(parts: dict[str, str]) -> str:

@@ -28,10 +28,7 @@ def attack_foe(arena: Arena, who: int, foe: int, attack: Attack, blow: Blow) -> 
     A grenade that is thrown well bursts by its target, and catches their neighbours from further
     off. Otherwise it reaches only the target, from that distance."""
     me = arena.fighters[who]
-    if arena.rules.attack:
-        arena.announce("{who} attacks {other}{what}", who, foe, blow.weapon)
-    else:
-        arena.announce("{who} attacks {other}", who, foe)
+    arena.announce("{who} attacks {other}{what}", who, foe, blow.weapon)
     if arena.features.has_extras and arena.fight.morale:
         arena.fighters[foe].was_shot_at = True
     arena.fighters[foe].was_shot_at |= attack.unnerves

@@ -20,6 +20,8 @@ TESTS: dict[str, Callable[[Any, Any], Any]] = {
     "=": operator.eq,
 }
 SIGN = "|".join(TESTS)
+# A fighter's own measure is taken to count their harm, but for these.
+OF_OUR_SIDE, WELCOME = "shooter_|character_", r"_(dealt|given|left|hits|dropped)(_in_fight)?$"
 Ints = NDArray[np.int64]
 BEATS = "beats"  # the engine's measure of time. A beat's length is each system's own
 
@@ -73,7 +75,7 @@ class Metric(NamedTuple):
         mean = declared.get(word)
         if mean is None or mean.is_chance:
             like = next((each for each in declared.values() if each.measure == word), None)
-            harms_shooter = word.startswith("shooter_")
+            harms_shooter = re.match(OF_OUR_SIDE, word) and not re.search(WELCOME, word)
             rising = like.better * like.slope if like else -1 if harms_shooter else 1
             mean = cls(word, word, better=rising)
         if not sign:

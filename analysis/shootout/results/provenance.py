@@ -101,3 +101,20 @@ def has_range(made: Provenance) -> bool:
 def has_guns(made: Provenance) -> bool:
     """In a designer's game, nothing is fired or reloaded."""
     return any(origin.get("guns", True) for origin in origins_of(made))
+
+
+def has_deaths(made: Provenance) -> bool:
+    """Nobody dies of fencing, and a wargame counts its losses in points."""
+    return any(
+        not (about["quirks"].keys() & {"no death", "no end"} or _can_tie(made, system))
+        for system, about in made["systems"].items()
+    )
+
+
+def has_points(made: Provenance) -> bool:
+    return any(_can_tie(made, system) for system in made["systems"])
+
+
+def _can_tie(made: Provenance, system: str) -> bool:
+    result = made["measures"].get(system, {}).get("result")
+    return result is not None and "tie" in result["labels"]

@@ -10,7 +10,7 @@ import pandas as pd
 
 from shootout.catalogue import Weapon
 from shootout.catalogue.scenario import Scenario
-from shootout.combat.aftermath import AFTER_ATTACK, AFTER_FIGHT
+from shootout.combat.aftermath import AFTER_ATTACK, AFTER_FIGHT, DIES, ENDS, HEALS
 from shootout.combat.manners import at_its_best, translated
 from shootout.combat.passive import passive_job, salvo
 from shootout.combat.translating import Translator
@@ -23,6 +23,7 @@ from shootout.results.result import Result
 from shootout.results.tables import percents
 from shootout.results.words import Quantity, Words
 from shootout.results.words.comparing import stating
+from shootout.results.words.terms import counted
 from shootout.spelling import how_to_show, option_text
 from shootout.studies.answer import run_study
 from shootout.studies.case import caveat_column
@@ -30,6 +31,7 @@ from shootout.studies.fight import COLUMNS, clock_columns
 from shootout.studies.play import ONE_SIDED_PLAY, Play
 from shootout.studies.registry import PlannedCase, StudySpec, Values
 from shootout.studies.signatures import command
+from shootout.studies.telling import Ending
 
 SHOWN_S = 0, 12, 60, 3600
 STATES = "out", "dead"  # the first includes the second
@@ -222,6 +224,12 @@ def time_in(measure: str) -> Values:
     return {"times_s": named[1]} if named else {}
 
 
+def ending(trial: Ending) -> str:
+    end, days = ENDS.index(trial.measures["end"]), counted(str(trial.measures["days"]), "days")
+    fate = {DIES: "dies", HEALS: f"lives, and takes {days} to heal"}.get(end, "lives")
+    return f"{trial.names[1]} {fate}"
+
+
 STUDY = StudySpec(
     Aftermaths,
     plan,
@@ -231,6 +239,7 @@ STUDY = StudySpec(
     takes=(*ONE_SIDED_PLAY, "after", "care", "delay_s", "times_s", "until", "max_attacks", "then"),
     subject="target",
     needed_for=time_in,
+    ending=ending,
 )
 
 

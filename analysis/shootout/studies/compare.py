@@ -25,13 +25,14 @@ from shootout.results.result import Result
 from shootout.results.tables import percents
 from shootout.results.words import Quantity, Words
 from shootout.results.words.comparing import leader, stating
-from shootout.results.words.terms import PER_HIT, term, whole_percent
+from shootout.results.words.terms import PER_HIT, counted, term, whole_percent
 from shootout.studies.answer import answer
 from shootout.studies.case import caveat_column
 from shootout.studies.play import ONE_SIDED_PLAY, Play
 from shootout.studies.question import Question, ask
 from shootout.studies.registry import PlannedCase, StudySpec, study_named
 from shootout.studies.signatures import command
+from shootout.studies.telling import Ending
 
 EVENTS = "hit", "harm", "stun", "down", "kill", "fatal", "disable"
 NESTED = EVENTS[:5]
@@ -253,6 +254,19 @@ def _with_later(now: Result, question: Question, seconds: float) -> Comparison:
 
 
 COLUMNS = {"rounds": int, "coverage": float, "caveats": str}
+
+
+def ending(trial: Ending) -> str:
+    measures, (shooter, target) = trial.measures, trial.names
+    if measures["outcome"] == "miss":
+        return f"{shooter} misses"
+    hits = counted(str(measures["hits"]), "hits")
+    is_disabled = measures["disable"] == "yes" and measures["outcome"] not in ("down", "dead")
+    state = measures["outcome"] + " and disabled" * is_disabled
+    is_dying = measures["fatal"] == "yes" and measures["outcome"] != "dead"
+    return f"after {hits}, {target} is {state}{', and dies if nobody helps' * is_dying}"
+
+
 STUDY = StudySpec(
     Comparison,
     plan,
@@ -260,6 +274,7 @@ STUDY = StudySpec(
     COLUMNS,
     takes=(*ONE_SIDED_PLAY, "then"),
     is_one_attack=True,
+    ending=ending,
     analysis_trials=100_000,
 )
 

@@ -1,5 +1,6 @@
 """The study `duel`: two sides fight it out. Who wins, how soon, and at what cost?"""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from math import ceil
 from typing import Any, cast
@@ -9,9 +10,10 @@ import pandas as pd
 
 from shootout.catalogue import Armour, Fighter, Weapon
 from shootout.catalogue.scenario import Scenario
+from shootout.combat.account import Participant
 from shootout.combat.arming import Arming, Member
 from shootout.combat.casting import cast_job
-from shootout.combat.duel import DUEL, fighter_names
+from shootout.combat.duel import DUEL, FATES, fighter_names
 from shootout.combat.translating import Translator
 from shootout.errors import InputError
 from shootout.game.stated import UNNAMED
@@ -19,12 +21,14 @@ from shootout.notes import Level, NoteKind
 from shootout.options import DUELS, ENCOUNTER_RULINGS, PLAYING
 from shootout.results import summaries
 from shootout.results.grid import LISTED_BY
+from shootout.results.members import View, by_cell, own_columns, own_figures, state_view
 from shootout.results.metric import BEATS, Metric, by_name
+from shootout.results.provenance import has_deaths, has_guns, has_points
 from shootout.results.result import Result
 from shootout.results.tables import percents
 from shootout.results.words import Quantity, Words
 from shootout.results.words.comparing import stating
-from shootout.results.words.terms import series, whole_percent
+from shootout.results.words.terms import DROP, Term, capital, series, whole_percent
 from shootout.spelling import how_to_show
 from shootout.studies.aftermath import care_in, care_rules, care_ticks
 from shootout.studies.answer import run_study
@@ -35,6 +39,7 @@ from shootout.studies.populations import TARGETS, Draw
 from shootout.studies.registry import Axes, PlannedCase, StudySpec, Values
 from shootout.studies.sides import Combatant, Side, sizes
 from shootout.studies.signatures import command
+from shootout.studies.telling import Ending, Rosters, told_apart
 
 SIDES = "shooter", "target"
 TOLLS = [f"{side}_{what}" for what in ("casualties", "deaths") for side in SIDES]
@@ -48,9 +53,21 @@ ORDER = NoteKind(
 TERMS = NoteKind(
     "duel_terms",
     Level.DETAIL,
-    "A draw is both sides dropped, or neither after {seconds:g} s, which counts at that length. "
-    "'Die' includes bleeding to death afterwards. For each one's fate, {how}.",
+    "A draw is both sides dropped{tie}, or neither after {seconds:g} s, which counts at that "
+    "length. {dying}For each one's fate, {how}.",
 )
+TIE = NoteKind("tie", Level.DETAIL, ", a tie on points")
+DYING = NoteKind("dying", Level.DETAIL, "'Die' includes bleeding to death afterwards. ")
+# In a game that has no guns, there are no shooters.
+UNARMED_TERMS = {
+    "win": Term("wins", "first side's chance to win"),
+    "loss": Term("loses", "first side's chance to lose"),
+    "survive": Term("all live", "chance that nobody of the first side dies"),
+    "shooter_casualties": Term("allies dropped", "number of the first side dropped", DROP),
+    "target_casualties": Term("foes dropped", "number of the second side dropped", DROP),
+    "shooter_deaths": Term("allies die", "number of the first side who die"),
+    "target_deaths": Term("foes die", "number of the second side who die"),
+}
 Armed = tuple[Fighter, Weapon, tuple[Armour, ...]]
 DRAW = int(ENCOUNTER_RULINGS["draw_actions"])
 WHO = "target_weapon", "shooter_armour", "sides", "ally", "foe"
@@ -59,8 +76,14 @@ WHO = "target_weapon", "shooter_armour", "sides", "ally", "foe"
 class DuelWords(Words):
     trial, is_passive = "duel", False
 
+    def term(self, measure: str) -> Term:
+        is_ours = measure in UNARMED_TERMS and not has_guns(self.provenance)
+        return UNARMED_TERMS[measure] if is_ours else super().term(measure)
+
     def who(self, shared: dict[str, Any]) -> str:
         ally, foe = (shared.get(side) for side in LISTED_BY.values())
+        if not (ally or foe) and (pair := self._pair(shared)):
+            return pair
         opening = f"a duel of {self._members(ally)}" if ally else f"a duel with {self.weapon}"
         if foe:
             against = self._members(foe)
@@ -74,6 +97,17 @@ class DuelWords(Words):
         is_unarmed = any(", " not in member or ", , " in member for member in members)
         rest = f", with {self.weapon} for those who list none" * is_unarmed
         return f"{opening}, against {against}{rest}"
+
+    def _pair(self, shared: dict[str, Any]) -> str:
+        """In a game file, two fighters who have names matter more than their weapons."""
+        keys = "shooter", "weapon", "target", "target_weapon"
+        one, ours, other, theirs = (shared.get(key) for key in keys)
+        is_plain = shared.get("armour") == "none" and not has_guns(self.provenance)
+        if not (is_plain and ours and theirs) or {one, other} & {None, "average"}:
+            return ""
+        del shared["shooter"], shared["target_weapon"]
+        first, second = self._members(f"{one}, {ours}"), self._members(f"{other}, {theirs}")
+        return f"a duel of {first}, against {second}"
 
     def _members(self, side: str) -> str:
         parts = (member.partition(", ") for member in side.split("; "))
@@ -109,6 +143,10 @@ class Duels(Result):
         """The shooter's side, and its duels, by their guns where each side has just one."""
         shared, is_alone = words.shared, (self.covered["shooters"] == 1).all()
         shooters = "the shooter" if is_alone else "the shooter's side"
+        if not has_guns(words.provenance):
+            shooters, names = "the first side", {each[0] for each in self._names("shooter")}
+            if is_alone and len(names) == 1 and "average" not in names:
+                return words.name(*names), "duels"
         ours = shared.get("weapon")
         is_listed = any(side in shared for side in LISTED_BY.values())
         if is_listed or ours in (None, *UNNAMED) or "target_weapon" in words.varied:
@@ -139,12 +177,31 @@ class Duels(Result):
             **self.figures("seconds", *TOLLS),
         }
 
+    def _names(self, side: str) -> "pd.Series[Any]":
+        """By cell, those of the side's members."""
+
+        def members(listed: Any, alike: str, count: Any) -> list[str]:
+            if pd.isna(listed):
+                return [alike] * (1 if pd.isna(count) else int(count))
+            runs = re.findall(r"(?:^|; )(?:(\d+) x )?([^,;]+)", listed)
+            return [name for number, name in runs for _ in range(int(number or 1))]
+
+        columns = self.cells.reindex(columns=[LISTED_BY[side], side, f"{side}s"])
+        return pd.Series([members(*row) for row in columns.to_numpy()], self.cells.index, object)
+
+    @property
+    def _own_columns(self) -> list[str]:
+        return own_columns(self, "shooter_1", FATES)
+
     @property
     def fighters(self) -> pd.DataFrame:
-        """Each fighter's chance of ending fled, down or killed, and of dying then or later."""
-        names = [m.removesuffix("_state") for m in self.measures if m.endswith("_state")]
-        frames = []
-        for name in names or ["nobody"]:  # with no cell covered, there are columns but no rows
+        """Each fighter's chance of ending fled, down or killed, and of dying then or later. In a
+        game file, each field of their state as the duel ends has a mean or a chance too."""
+        found = (re.fullmatch(r"(shooter|target)_(\d+)_state", each) for each in self.measures)
+        names, frames = {side: self._names(side) for side in SIDES}, []
+        # With no cell covered, there are columns but no rows.
+        for side, place in [each.groups() for each in found if each] or [("shooter", "1")]:
+            name = f"{side}_{place}"
             states = self.histogram(f"{name}_state", 4)
             counts = {
                 "p_fled": states[:, 1],
@@ -153,19 +210,29 @@ class Duels(Result):
                 "p_dies": self.histogram(f"{name}_dies", 2)[:, 1],
             }
             columns = {k: v for each in counts.items() for k, v in self.share(*each).items()}
-            frame = self.cells[[*self.keys, "trials"]].assign(fighter=name, **columns)
+            own = own_figures(self, name, self._own_columns)
+            columns |= {k: v for k, v in own.items() if k not in columns}
+            own = {"fighter": name, "name": names[side].str[int(place) - 1], **columns}
+            frame = self.cells[[*self.keys, "trials"]].join(pd.DataFrame(own))
             frames.append(frame[np.nansum(states, axis=1) > 0])
-        every: pd.DataFrame = pd.concat(frames)
-        return every.sort_index(kind="stable").reset_index(drop=True)
+        return by_cell(frames)
 
     def views(self) -> dict[str, Any]:
-        def fighters() -> tuple[pd.DataFrame, str, dict[str, list[str]]]:
+        def state() -> View:
+            about = "Each fighter's state as the duel ends"
+            frame, _, shown = state_view(self.fighters, "name", self._own_columns, about)
+            return frame, about, {"fighter": [*frame["fighter"]], **shown}
+
+        def fighters() -> View:
             frame, left_out = self.fighters, self.cells.dropna(subset="not_covered")
             if len(left_out):
                 rows = left_out[[*self.keys, "trials", "not_covered"]].assign(fighter="-")
                 parts = [frame, rows] if len(frame) else [rows]
                 frame = pd.concat(parts, ignore_index=True).reindex(columns=[*frame, "not_covered"])
-            fates = {f: percents(frame, f"p_{f}") for f in ("fled", "down", "killed", "dies")}
+            told = "fled", "down", *("killed", "dies") * has_deaths(self.provenance)
+            fates = {fate: percents(frame, f"p_{fate}") for fate in told}
+            if {*frame["name"].dropna()} - {"average"}:
+                fates = {"name": [*frame["name"].fillna("")], **fates}
             if len(left_out):
                 fates["not covered"] = list(frame["not_covered"].fillna(""))
             return (
@@ -174,27 +241,33 @@ class Duels(Result):
                 {"fighter": list(frame["fighter"]), **fates},
             )
 
-        return {"fighters": fighters}
+        return {"fighters": fighters} | ({"state": state} if self._own_columns else {})
 
     def shown(self) -> tuple[str, dict[str, list[str]]]:
-        frame = self.frame
-        return "Duels, from the shooter's side", {
+        frame, words = self.frame, Words(self)
+        side = "shooter's" if has_guns(self.provenance) else "first"
+        return f"Duels, from the {side} side", {
             **{
                 f"{result}, %": percents(frame, f"p_{result}") for result in ("win", "loss", "draw")
             },
             "median s": summaries.percentiles(frame, "median_seconds", "?"),
             **{
-                f"{side}s dropped": summaries.means(frame, f"mean_{side}_casualties")
-                for side in SIDES
+                words.term(toll).heading: summaries.means(frame, f"mean_{toll}")
+                for toll in TOLLS
+                if has_deaths(self.provenance) or "deaths" not in toll
             },
-            **{f"{side}s die": summaries.means(frame, f"mean_{side}_deaths") for side in SIDES},
         }
 
     def chief(self) -> list[str]:
         return ["win", "loss", "draw", "seconds"]
 
     def notes(self) -> list[str]:
-        terms = TERMS(seconds=self.cells["max_seconds"].max(), how=how_to_show("fighters"))
+        terms = TERMS(
+            tie=TIE() if has_points(self.provenance) else "",
+            seconds=self.cells["max_seconds"].max(),
+            dying=DYING() if has_deaths(self.provenance) else "",
+            how=how_to_show("fighters"),
+        )
         usual = "any" if "played" in self.cells else "spread"
         targeting = self.cells.get("targeting", pd.Series(usual, self.cells.index))
         ordered = self.cells[targeting.isin(["spread", "focus"])].filter([*LISTED_BY.values()])
@@ -306,10 +379,26 @@ def both_sides(draw: Draw, scenario: Scenario, own: Values) -> tuple[Scenario, V
     return scenario, {**own, "ally": drawn(allies, 0), "foe": drawn(foes, TARGETS)}
 
 
-def names(values: Values) -> list[list[str]]:
-    shooters, targets = sizes(values["sides"])
-    every = fighter_names(shooters, shooters + targets)
-    return [every if len(every) > 2 else ["shooter", "target"]]
+def rosters(scenario: Scenario, own: Values) -> Rosters:
+    sides = line_up(scenario, **{name: own[name] for name in WHO})
+    each = ([Participant(f.name, f, (gun,), worn) for f, gun, worn in side] for side in sides)
+    return [told_apart(*each)]
+
+
+def ending(trial: Ending) -> str:
+    measures, party = trial.measures, trial.job.plan.fights[0].party
+    result, places = measures["result"], fighter_names(party, len(trial.names))
+    side = trial.names[:party] if result == "win" else trial.names[party:]
+    wins = f"{side[0]}'s side wins" if side[1:] else f"{side[0]} wins"
+    draws = {"both down": "both sides fall", "time out": "time runs out", "tie": "it is a tie"}
+    said = [f"{draws.get(result, wins)}{' on points' * trial.is_on_points}, after {trial.seconds}"]
+    fates: dict[str, list[str]] = {}
+    for name, place in zip(trial.names, places, strict=True):
+        state = measures[f"{place}_state"]
+        is_dying = measures[f"{place}_dies"] == "yes" and state != "dead"
+        fates.setdefault("died later" if is_dying else state, []).append(name)
+    said += (f"{capital(fate)}: {series(who)}" for fate, who in fates.items() if fate != "standing")
+    return ". ".join(said)
 
 
 STUDY = StudySpec(
@@ -323,7 +412,8 @@ STUDY = StudySpec(
     headline=("result",),
     cast=both_sides,
     implied=true_sides,
-    names=names,
+    rosters=rosters,
+    ending=ending,
 )
 
 

@@ -1,7 +1,7 @@
 """The study `encounter`: how a party fares against one gang after another."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain
@@ -13,23 +13,27 @@ import pandas as pd
 
 from shootout.catalogue import Fighter
 from shootout.catalogue.scenario import Scenario, Scene, consistent
+from shootout.combat.account import Participant
 from shootout.combat.arming import Arming, Member, Throwing
 from shootout.combat.casting import cast_job
-from shootout.combat.night import NIGHT, RECOVERY_S
+from shootout.combat.duel import TIE
+from shootout.combat.night import ALONE, FATES, NIGHT, OF_HEALTH, RECOVERY_S
 from shootout.combat.plan import MAX_FIGHTERS, SIDEARM
 from shootout.combat.translating import Translator
 from shootout.errors import InputError, NotCovered
 from shootout.notes import Level, NoteKind
 from shootout.options import ENCOUNTER_RULINGS, ENCOUNTERS, PLAYING, SCENE
 from shootout.results import summaries
+from shootout.results.members import View, by_cell, field_of, own_columns, own_figures, state_view
 from shootout.results.metric import BEATS, Metric, by_name
-from shootout.results.provenance import has_guns
+from shootout.results.provenance import has_deaths, has_guns, has_points
 from shootout.results.result import Result
 from shootout.results.tables import BRIEF_ROWS, Table, key_text, percents
 from shootout.results.words import Quantity, Words
 from shootout.results.words.comparing import stating
 from shootout.results.words.summary import half_width, in_points
-from shootout.results.words.terms import Term, whole_percent
+from shootout.results.words.terms import Term, plain, series, whole_percent
+from shootout.runtime.job import PLAIN
 from shootout.spelling import how_to_show
 from shootout.studies.aftermath import CARE_RULE, care_in, care_rules, care_ticks
 from shootout.studies.answer import answer
@@ -42,8 +46,9 @@ from shootout.studies.populations import Draw
 from shootout.studies.question import Question, ask
 from shootout.studies.registry import PlannedCase, StudySpec, Values
 from shootout.studies.signatures import command
+from shootout.studies.telling import Ending, Rosters, told_apart
 
-CHANCES = {"win": "wins", "any_death": "a death", "wipe": "wipe"}
+CHANCES = {"win": "wins", "tie": "ties", "any_death": "a death", "wipe": "wipe"}
 DEALT = {"hits": "hits", "dropped": "foes dropped", "rounds": "rounds fired"}
 Sides = tuple[list[Member], list[Member]]
 
@@ -58,8 +63,18 @@ PLAIN_FOES_SHARE = 5  # it has one trial for so many
 TERMS = NoteKind(
     "night_terms",
     Level.DETAIL,
-    "Every figure counts from the start of the night, which ends when the party fails to win. "
-    "Foes spare the fallen, so a wipe need not bring a death. For each one's fate, {how}.",
+    "Every figure counts from the start of the {trial}, which ends when the party fails to win. "
+    "{spared}For each one's fate, {how}.",
+)
+SPARED = NoteKind(
+    "spared", Level.DETAIL, "Foes spare the fallen, so a wipe need not bring a death. "
+)
+FURTHER = NoteKind("resources", Level.DECISIVE, "For what each fight costs each character, {how}.")
+NUMBERED = NoteKind(
+    "numbered",
+    Level.DETAIL,
+    "Any field of a character's state is a measure, such as {measure}. They are numbered from 1 in "
+    "this order: {party}.",
 )
 NO_RULES = NoteKind(
     "no_rules", Level.WARNING, "Left out: {what}, for want of rules in {games: and }."
@@ -80,14 +95,23 @@ WITHDRAWS = NoteKind(
     "On up to {share} of nights the party loses with no wipe, since it retreats, or someone "
     "flees or runs out of ammunition.",
 )
+ON_POINTS = NoteKind(
+    "on_points",
+    Level.DECISIVE,
+    "In up to {share} of battles the party is still on the table at the end, and loses on points.",
+)
 TIMES_OUT = NoteKind(
     "times_out", Level.WARNING, "Undecided: up to {share} of nights end in a fight that times out."
 )
 
 
 class NightWords(Words):
-    trial, is_passive, is_at_range = "night", False, False
+    is_passive, is_at_range = False, False
     terms: ClassVar = {"win": Term("wins", "party's chance to win")}
+
+    @property
+    def trial(self) -> str:
+        return "battle" if has_points(self.provenance) else "night"
 
     @property
     def nights(self) -> dict[str, Any]:
@@ -130,11 +154,12 @@ class NightWords(Words):
 class Encounters(Result):
     study, words_class = "encounter", NightWords
     heading = "How the party fares"
-    charts = "night.night", "night.difficulty", "night.fates"
+    charts = "night.night", "night.difficulty", "night.fates", "night.resources"
 
     def chart_names(self) -> list[str]:
         first = "difficulty" if "gang" in self.varied else "night"
-        return sorted(super().chart_names(), key=lambda name: name != first)
+        names = (name for name in super().chart_names() if name != "resources" or self.spending)
+        return sorted(names, key=lambda name: name != first)
 
     @staticmethod
     def metrics(options: Mapping[str, Any]) -> dict[str, Metric]:
@@ -144,10 +169,20 @@ class Encounters(Result):
             Metric("wipe", "wipe", "=", 1, better=-1),
             Metric("any_fall", "casualties", ">=", 1, better=-1),
             Metric("time_out", "result", "=", 3, better=-1),
+            Metric("tie", "result", "=", TIE),
             Metric("seconds", BEATS, better=-1),
             *(Metric(name, name, better=-1) for name in ("rounds", "casualties", "deaths")),
             Metric("foes_dropped", "foes_dropped"),
         )
+
+    def columns(self) -> dict[str, Any]:
+        return self.figures(*(n for n in self.metrics({}) if n != "tie" or n in self.chances))
+
+    @property
+    def chances(self) -> list[str]:
+        """Those that mean something in its games."""
+        ties, deaths = has_points(self.provenance), has_deaths(self.provenance)
+        return ["win", *["tie"] * ties, *["any_death"] * deaths, "wipe"]
 
     @cached_property
     def whole_night(self) -> Self:
@@ -181,8 +216,9 @@ class Encounters(Result):
             yield f"{self.span}, {stating(words, rows, quantity)}"
         else:
             party = "the party" if self.span == WHOLE_NIGHT else f"{self.span}, the party"
-            yield stating(words, rows, quantity, party, "wins", "of nights")
-            yield stating(words, rows, words.quantity("any_death"), again=True)
+            yield stating(words, rows, quantity, party, "wins", f"of {words.trial}s")
+            for name in self.chances[1:-1]:
+                yield stating(words, rows, words.quantity(name), again=True)
             if "p_win" + PLAIN_FOES in rows:
                 yield self._against_plain_foes(words, rows)
 
@@ -191,13 +227,15 @@ class Encounters(Result):
             each._replace(column=each.column + PLAIN_FOES)
             for each in map(words.quantity, ("win", "any_death"))
         )
-        wins = stating(words, rows, win, "the party", "wins", "of nights", again=True)
-        dies = stating(words, rows, death, "the chance of a death", again=True)
-        margin = in_points(max(half_width(rows, each.column) for each in (win, death)))
-        return f"against plain foes, who use no tactics, {wins}, and {dies} ({margin})"
+        said = stating(words, rows, win, "the party", "wins", f"of {words.trial}s", again=True)
+        width = half_width(rows, win.column)
+        if death.column in rows:
+            said += f", and {stating(words, rows, death, 'the chance of a death', again=True)}"
+            width = max(width, half_width(rows, death.column))
+        return f"against plain foes, who use no tactics, {said} ({in_points(width)})"
 
     def margin(self, words: Words, *quantities: Quantity) -> str:
-        also = [words.quantity("any_death")] if quantities[0].column == "p_win" else []
+        also = [*map(words.quantity, self.chances[1:-1])] if quantities[0].column == "p_win" else []
         return super().margin(words, *quantities, *also)
 
     def brief(self) -> Table:
@@ -205,67 +243,139 @@ class Encounters(Result):
         return Result.brief(self.whole_night if len(self.cells) > BRIEF_ROWS else self)
 
     def table(self, show: str | None = None) -> Table:
-        return Result.table(self.whole_night if show == "characters" else self, show)
+        table = Result.table(self.whole_night if show in ("characters", "state") else self, show)
+        if show != "resources":
+            return table
+        notes = [note for note in table.notes if not TERMS.among([note]) + FURTHER.among([note])]
+        fights = {"fight": self.fight_names(table.frame)} if "fight" in table.shown else {}
+        return replace(table, shown=table.shown.assign(**fights), notes=notes)
 
-    @property
-    def characters(self) -> pd.DataFrame:
-        """Each character's chance of falling and of dying, and what they dealt."""
+    @staticmethod
+    def fight_names(frame: pd.DataFrame) -> list[str]:
+        fights = frame.reindex(columns=["fight"])["fight"]
+        return ["the last fight" if pd.isna(each) else f"fight {each:g}" for each in fights]
+
+    def _by_character(self, figures: Callable[[str], dict[str, Any]]) -> pd.DataFrame:
+        """`figures` is given the start of a character's measures."""
         party = self.cells.get("party", default=pd.Series(index=self.cells.index, dtype=object))
         names, frames = party.astype(object).map(lambda text: text.split("; "), "ignore"), []
         for place in range(max(map(len, names.dropna()), default=1)):
-            own, columns = f"character_{place + 1}", dict[str, Any]()
-            for fate in ("falls", "dies"):
-                columns |= self.share(f"p_{fate}", self.histogram(f"{own}_{fate}", 2)[:, 1])
-            for deed in DEALT:
-                columns |= self.mean(f"mean_{deed}", self.rows(f"{own}_{deed}"))
             name = names.map(lambda each, place=place: [*each[place:], None][0], "ignore")
-            frame = self.cells[[*self.keys, "trials"]].assign(character=name, **columns)
-            frames.append(frame[name.notna()])
-        every: pd.DataFrame = pd.concat(frames)
-        return every.sort_index(kind="stable").reset_index(drop=True)
+            own = pd.DataFrame({"character": name, **figures(f"character_{place + 1}")})
+            frames.append(self.cells[[*self.keys, "trials"]].join(own)[name.notna()])
+        return by_cell(frames)
+
+    @cached_property
+    def _own_columns(self) -> list[str]:
+        return [each for each in own_columns(self, "character_1", FATES) if ALONE not in each]
+
+    @property
+    def characters(self) -> pd.DataFrame:
+        """Each character's chance of falling and of dying, and what they dealt. In a game file,
+        each field of their state has a mean or a chance too."""
+        ours = "p_falls", "p_dies", *(f"mean_{deed}" for deed in DEALT)
+        return self._by_character(lambda who: own_figures(self, who, [*ours, *self._own_columns]))
+
+    @property
+    def spending(self) -> list[str]:
+        """The figures of `resources`. With no hit points, any number in the state stands in."""
+        numbers = [each for each in self._own_columns if each.startswith("mean_")]
+        if not (health := [each for each in numbers if field_of(each) in OF_HEALTH]):
+            return numbers
+        return [*health[:-1], *(each for each in numbers if each.endswith("_spent")), health[-1]]
+
+    @property
+    def resources(self) -> pd.DataFrame:
+        """What each character deals, heals and spends in each fight alone, and has left after it.
+        The means are among the nights that reach the fight, whose share is `p_reached`."""
+        reached = self.passing(Metric("reached", "reached", "=", 1))
+        unreached = self.cells["trials"].to_numpy() - reached
+
+        def figures(whose: str) -> dict[str, Any]:
+            found = self.share("p_reached", reached)
+            for column in self.spending:
+                rows = self.rows(f"{whose}_{field_of(column)}{ALONE}")
+                counts = rows["count"] - (rows["value"] == 0) * unreached[rows["cell"]]
+                found |= self.mean(column, rows.assign(count=counts))
+            return found
+
+        return self._by_character(figures)
 
     def views(self) -> dict[str, Any]:
-        def characters() -> tuple[pd.DataFrame, str, dict[str, list[str]]]:
-            frame = self.characters
+        def characters() -> View:
+            frame, fates = self.characters, FATES[: 1 + has_deaths(self.provenance)]
+            deeds = self._dealt | {k: plain(k) for k in OF_HEALTH[:2] if f"mean_{k}" in frame}
             return (
                 frame,
                 f"Each character's fate {self.span}, and what they deal on average",
                 {
                     "character": list(frame["character"]),
-                    **{f"{fate}, %": percents(frame, f"p_{fate}") for fate in ("falls", "dies")},
-                    **{
-                        words: [f"{x:.1f}" for x in frame[f"mean_{k}"]]
-                        for k, words in self._dealt.items()
-                    },
+                    **{f"{fate}, %": percents(frame, f"p_{fate}") for fate in fates},
+                    **{w: [f"{x:.1f}" for x in frame[f"mean_{k}"]] for k, w in deeds.items()},
                 },
             )
 
-        return {"characters": characters}
+        def resources() -> View:
+            frame = self.resources
+            return (
+                frame,
+                f"Averages for each fight alone, among the {Words(self).trial}s that reach it",
+                {
+                    "character": list(frame["character"]),
+                    "reached": [*map(whole_percent, frame["p_reached"])],
+                    **{plain(field_of(c)): summaries.means(frame, c) for c in self.spending},
+                },
+            )
+
+        def state() -> View:
+            about = (
+                f"Each character's state {self.span}: spending adds up, and the rest is as it ends"
+            )
+            return state_view(self.characters, "character", self._own_columns, about)
+
+        return {
+            "characters": characters,
+            **({"resources": resources} if self.spending else {}),
+            **({"state": state} if self._own_columns else {}),
+        }
 
     def shown(self) -> tuple[str, dict[str, list[str]]]:
         frame = self.frame
-        return "The party's night, from its start to the end of each fight", {
-            **{f"{words}, %": percents(frame, f"p_{name}") for name, words in CHANCES.items()},
+        return f"The party's {Words(self).trial}, from its start to the end of each fight", {
+            **{f"{CHANCES[name]}, %": percents(frame, f"p_{name}") for name in self.chances},
             **(
                 {"wins against plain foes, %": percents(frame, f"p_win{PLAIN_FOES}")}
                 if f"p_win{PLAIN_FOES}" in frame
                 else {}
             ),
             "fall": summaries.means(frame, "mean_casualties"),
-            "die": summaries.means(frame, "mean_deaths"),
+            **(
+                {"die": summaries.means(frame, "mean_deaths")}
+                if "any_death" in self.chances
+                else {}
+            ),
             "seconds": summaries.means(frame, "mean_seconds"),
             self._dealt["rounds"]: summaries.means(frame, "mean_rounds"),
         }
 
     def chief(self) -> list[str]:
-        return [*CHANCES, "seconds", *["rounds"] * has_guns(self.provenance)]
+        return [*self.chances, "seconds", *["rounds"] * has_guns(self.provenance)]
 
     @property
     def _dealt(self) -> dict[str, str]:
-        return DEALT if has_guns(self.provenance) else DEALT | {"rounds": "attacks"}
+        return DEALT if has_guns(self.provenance) else DEALT | {"rounds": "turns"}
 
     def notes(self) -> list[str]:
-        return [TERMS(how=how_to_show("characters")), *self._cautions(), *super().notes()]
+        spared = SPARED() if has_deaths(self.provenance) else ""
+        terms = TERMS(trial=Words(self).trial, spared=spared, how=how_to_show("characters"))
+        return [terms, *self._cautions(), *super().notes(), *self._pointers()]
+
+    def _pointers(self) -> Iterator[str]:
+        if self.spending:
+            yield FURTHER(how=how_to_show("resources"))
+        if self._own_columns and len(parties := self.cells["party"].dropna().unique()) == 1:
+            measure = f"character_1_{field_of(self._own_columns[0])}"
+            yield NUMBERED(measure=measure, party=parties[0].replace(";", ","))
 
     def _cautions(self) -> Iterator[str]:
         systems = self.provenance["systems"]
@@ -288,9 +398,10 @@ class Encounters(Result):
             yield AS_AVERAGE(games=titles, fighters=fighters)
         if has_guns(self.provenance) and len(self.covered) and not self.leaning_on(CARE_RULE):
             yield UNTENDED()
-        ended = self.frame[["p_win", "p_wipe", "p_time_out"]].sum(axis=1, skipna=False)
-        if (left := 1 - ended.min()) > 0.05:
-            yield WITHDRAWS(share=whole_percent(left))
+        ends = self.frame.filter(["p_win", "p_tie", "p_wipe", "p_time_out"])
+        if (left := 1 - ends.sum(axis=1, skipna=False).min()) > 0.05:
+            kind = ON_POINTS if has_points(self.provenance) else WITHDRAWS
+            yield kind(share=whole_percent(left))
         if (stalled := self.frame["p_time_out"].max()) > 0.01:
             yield TIMES_OUT(share=whole_percent(stalled))
 
@@ -434,12 +545,34 @@ def with_draw(draw: Draw, scenario: Scenario, own: Values) -> tuple[Scenario, Va
     return scenario, {**own, "draw": draw}
 
 
-def fighter_names(own: Values) -> list[list[str]]:
-    def foes(fight: Fight) -> Iterator[str]:
-        ours = {*names(fight.party)}
-        return (f"enemy {name}" if name in ours else name for name in names(fight.foes))
+def rosters(scenario: Scenario, own: Values) -> Rosters:
+    def side(groups: Sequence[Group], armed: list[Member]) -> list[Participant]:
+        pairs = zip(members(groups), armed, strict=True)
+        return [Participant(group.name, e.fighter, e.weapons, e.armour) for group, e in pairs]
 
-    return [[*names(fight.party), *foes(fight)] for fight in fights_of(own)]
+    sides = (
+        (each, _sides(each, 1, scenario, None, Play((PLAIN, PLAIN)))) for each in fights_of(own)
+    )
+    return [told_apart(side(f.party, ours), side(f.foes, theirs)) for f, (ours, theirs) in sides]
+
+
+def ending(trial: Ending) -> str:
+    measures, fights = trial.measures, trial.job.plan.fights
+    fight = f"fight {trial.fight} of {len(fights)}" if fights[1:] else "the fight"
+    outcome = {
+        "win": f"the party wins {'every fight' if fights[1:] else fight}",
+        "loss": f"the party loses {fight}",
+        "both down": f"both sides fall in {fight}",
+        "time out": f"time runs out in {fight}",
+        "tie": f"{fight} is tied",
+    }[measures["result"]]
+    said = [outcome + " on points" * trial.is_on_points]
+    fates: dict[str, list[str]] = {}
+    for place, name in enumerate(trial.names[: fights[0].party], 1):
+        if measures[f"character_{place}_falls"] == "yes":
+            is_dead = measures[f"character_{place}_dies"] == "yes" and not trial.is_on_points
+            fates.setdefault("Dead" if is_dead else "Fell", []).append(name)
+    return ". ".join([*said, *(f"{fate}: {series(who)}" for fate, who in fates.items())])
 
 
 STUDY = StudySpec(
@@ -454,7 +587,8 @@ STUDY = StudySpec(
     cast=with_draw,
     wearer="shooter",
     scene_keys=(),
-    names=fighter_names,
+    rosters=rosters,
+    ending=ending,
 )
 
 
@@ -468,7 +602,8 @@ def encounter(night: str | Path | dict[str, Any] | list[Any], **options: Any) ->
 
     `night` is a TOML file, or a dictionary of its keys. An option such as `range_m` or `care`
     outranks the file, in every fight. `weapon` and `armour` replace those of all the party.
-    `.characters` has each character's fate.
+    `.characters` has each character's fate. In a game file, `.resources` has what each deals,
+    spends and has left in each fight.
 
     Example:
         >>> night = {"party": ["2 x soldier, M14"], "fight": [{"foes": ["3 x thug, 9mm"]}]}
@@ -495,13 +630,13 @@ def _foes_have_tactics(result: Encounters, question: Question) -> bool:
 def _with_plain_foes(result: Encounters, question: Question) -> Encounters:
     """Few game masters play their gangs as well as the foes here are played."""
     run = question.run._replace(trials=ceil(question.run.trials / PLAIN_FOES_SHARE))
-    plain = answer(replace(question, axes={**question.axes, "foe_play": ["plain"]}, run=run))
+    second = answer(replace(question, axes={**question.axes, "foe_play": ["plain"]}, run=run))
     cells = result.cells.copy()
-    columns: dict[str, Any] = {"trials": plain.cells["trials"], **plain.figures(*CHANCES)}
+    columns: dict[str, Any] = {"trials": second.cells["trials"], **second.figures(*result.chances)}
     for name, values in columns.items():
         name = re.sub(r"(_lo|_hi|)$", rf"{PLAIN_FOES}\1", name, count=1)
         cells.insert(list(cells).index("house_rules"), name, values)
     provenance = result.provenance
-    if policies := plain.provenance.get("policies"):
+    if policies := second.provenance.get("policies"):
         provenance["policies"] = provenance.get("policies", {}) | policies
     return Encounters(cells, result.counts, provenance)

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from textwrap import fill
 from typing import Any
 
 import numpy as np
 
 from shootout.catalogue import Fighter, Spec, checked
-from shootout.combat.aftermath import AFTER_ATTACK, AFTER_FIGHT, ENDS, HEALS
-from shootout.combat.fight import FELL, FIGHT, NEVER
 from shootout.combat.narrating import Narrator
 from shootout.combat.translating import Translator
 from shootout.dice.loose import Typed
@@ -19,15 +18,15 @@ from shootout.errors import InputError
 from shootout.results.tables import printable
 from shootout.runtime.playing import simulator_for
 from shootout.spelling import option_text
-from shootout.studies.case import Case
 from shootout.studies.coaching import Coach
-from shootout.studies.night import OWN
 from shootout.studies.populations import MAX_DRAWS, STRIDE, Draw, Population, drawing
 from shootout.studies.question import ask
 from shootout.studies.registry import study_named
-from shootout.studies.selection import entries_in
 from shootout.studies.signatures import takes_options
 from shootout.studies.stats import by_source
+from shootout.studies.telling import Ending, Rosters
+
+MAX_TOLD = 6  # entries, whose stats open the log
 
 
 @dataclass(frozen=True)
@@ -85,7 +84,9 @@ def explain(
         if system.origin and not typed:  # so that any mistake is told with its line
             simulator.rows(np.array([first]))
         picks = simulator.picks(first) if job.policy else ()
-        row, log = Narrator(job, spec.names(case.values), typed, picks).tell(seed, first)
+        rosters = spec.rosters(case.scenario, case.values)
+        narrator = Narrator(job, rosters, typed, picks)
+        row, log = narrator.tell(seed, first)
         result = results[system.name] = {
             measure.name: measure.labels[value] if measure.labels else value
             for measure, value in zip(job.measures, row, strict=False)
@@ -95,17 +96,10 @@ def explain(
                 f"{name} {stat.value}" for name, stat in translator.sheet(fighter).stats.items()
             )
             lines += _wrapped(f"Drawn from {fighter.name}: {', '.join(stats)}")
-        lines += [*_setting(translator, case), "", *log, ""]
-        ending = ", ".join(f"{k} {v}" for k, v in result.items())
-        if job.study in (AFTER_ATTACK, AFTER_FIGHT):  # the log has told how they were meanwhile
-            is_timed = result["end"] == ENDS[HEALS]
-            ending = f"days to heal {result['days']}" if is_timed else str(result["end"])
-        if job.study is FIGHT and result["attacks"] == NEVER:
-            most = job.plan.max_attacks
-            ending = f"did not end in {most:,} attack{'s' * (most != 1)}"
-        elif job.study is FIGHT and result["attacks"] == FELL:
-            ending = "the attacker fell first"
-        lines += _wrapped(f"Result: {ending}")
+        lines += [*_setting(translator, rosters), "", *log, ""]
+        fight = narrator.trial.fights + 1
+        ending = spec.ending(Ending(job, result, narrator.names, fight, narrator.is_on_points))
+        lines += _wrapped(f"Result: {ending}.")
         if house_rules:
             lines.append(f"Leans on house rules: {', '.join(house_rules)}")
         if typed and typed.left:
@@ -129,17 +123,13 @@ def _faces(dice: str | Sequence[int]) -> list[int]:
     return [int(checked(face, 100 if word == "00" else word, "dice")) for word in words]
 
 
-def _setting(translator: Translator, case: Case) -> Iterator[str]:
-    """The stats that the rules start from. Drawn characters have been told already."""
-    weapon, armour, target, shooter, *_ = case.scenario
-    entries = dict.fromkeys((weapon, *armour, shooter, target, *entries_in(case.values.values())))
-    for entry in entries:
-        if (
-            isinstance(entry, Population)
-            or entry in OWN.values()
-            or not getattr(entry, "covers", 1)
-        ):
-            continue
+def _setting(translator: Translator, rosters: Rosters) -> Iterator[str]:
+    """The stats that the rules start from, if they are few. Drawn characters have been told."""
+    everyone = [*chain(*rosters)]
+    gear = (entry for each in everyone for entry in (*each.weapons, *each.armour) if entry)
+    every: Any = dict.fromkeys((*gear, *(each.fighter for each in everyone)))
+    entries = [e for e in every if not isinstance(e, Population) and getattr(e, "covers", 1)]
+    for entry in entries if len(entries) <= MAX_TOLD else ():
         told = (f"[{source}] {stats}" for source, stats in by_source(translator.sheet(entry).stats))
         yield from _wrapped(f"{entry.name}: {' '.join(told)}")
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from shootout.catalogue.scenario import Scenario
-from shootout.combat.fight import FIGHT
+from shootout.combat.fight import FELL, FIGHT
 from shootout.combat.manners import translated
 from shootout.combat.passive import passive_job
 from shootout.combat.translating import Translator
@@ -22,12 +22,14 @@ from shootout.results.result import Result
 from shootout.results.tables import percents
 from shootout.results.words import Quantity, Words
 from shootout.results.words.comparing import stating
+from shootout.results.words.terms import counted
 from shootout.runtime.job import Job
 from shootout.studies.answer import run_study
 from shootout.studies.case import caveat_column
 from shootout.studies.play import ONE_SIDED_PLAY, Play
 from shootout.studies.registry import PlannedCase, StudySpec
 from shootout.studies.signatures import command
+from shootout.studies.telling import Ending
 
 SPANS = "attacks", "rounds", "seconds"
 CAPPED = "A fight that the target outlasts counts as the longest that is allowed."
@@ -190,6 +192,15 @@ def clock_columns(translator: Translator, job: Job) -> dict[str, Any]:
     return {"action_s": action_s, "beat_s": float(clock.tick_s), "clock": clock.about}
 
 
+def ending(trial: Ending) -> str:
+    attacks, (shooter, target) = trial.measures["attacks"], trial.names
+    if attacks == FELL:
+        return f"{shooter} falls first"
+    if not attacks:
+        return f"the fight did not end in {counted(f'{trial.job.plan.max_attacks:,}', 'attacks')}"
+    return f"{shooter} finishes {target} in {counted(str(attacks), 'attacks')} and {trial.seconds}"
+
+
 STUDY = StudySpec(
     Fights,
     plan,
@@ -198,6 +209,7 @@ STUDY = StudySpec(
     {"trials": 100_000},
     takes=(*ONE_SIDED_PLAY, "until", "max_attacks", "rolled"),
     headline=("attacks",),
+    ending=ending,
 )
 
 

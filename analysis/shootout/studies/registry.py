@@ -14,6 +14,7 @@ from shootout.results.metric import Metric
 from shootout.results.result import Result
 from shootout.runtime.job import Job
 from shootout.studies.populations import TARGETS, Draw
+from shootout.studies.telling import Ending, Rosters, as_measures, lone_pair
 
 Values = Mapping[str, Any]  # by option
 Axes = Mapping[str, list[Any]]
@@ -51,8 +52,9 @@ class StudySpec:
     subject: str = "shooter"  # whose stats decide it most
     wearer: str = "target"  # of the option `armour`
     scene_keys: tuple[str, ...] = ("range_m", "stance")  # that a table has even if unstated
-    # For `explain`: in each of a trial's fights, everyone's name.
-    names: Callable[[Values], list[list[str]]] = lambda values: [["shooter", "target"]]
+    # For `explain`: who is in each of a trial's fights, and the last line.
+    rosters: Callable[[Scenario, Values], Rosters] = lone_pair
+    ending: Callable[[Ending], str] = as_measures
     # Puts one draw's characters in the places of populations.
     cast: Callable[[Draw, Scenario, Values], tuple[Scenario, Values]] = shooter_and_target
     implied: Callable[[Axes], Axes] = lambda axes: {}  # options that follow from the others

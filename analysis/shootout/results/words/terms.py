@@ -96,6 +96,7 @@ MEASURES = {
     "win": Term("wins", "shooter's chance to win"),
     "loss": Term("loses", "shooter's chance to lose"),
     "draw": Term("draws", "chance of a draw"),
+    "tie": Term("ties", "chance of a tie on points"),
     "time_out": Term("time runs out", "chance that time runs out"),
     "survive": Term("all live", "chance that no shooter dies"),
     "shooter_casualties": Term("shooters dropped", "number of shooters dropped", DROP),
@@ -195,6 +196,9 @@ def term(measure: str, out_after_s: float | None = None) -> Term:
     if tested := re.fullmatch(r"(\w+) *([<>]=?|=) *(.+)", measure):
         what, test = term(tested[1]), f"{SIGNS[tested[2]]} {tested[3]}"
         return Term(f"{what.heading} {test}", f"chance that the {what.words} is {test}")
+    if own := re.fullmatch(r"((?:character|shooter|target)_\d+)_(\w+)", measure):
+        whose, field = map(plain, own.groups())
+        return Term(f"{field} ({whose})", f"{field} for {whose}")
     return MEASURES.get(measure) or Term(plain(measure), plain(measure))
 
 
