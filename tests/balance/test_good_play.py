@@ -17,9 +17,9 @@ def courses(monkeypatch):
     """Of each training, the policy that it starts from and its seed."""
     seen, good_play = [], coaching._good_play
 
-    def watched(jobs, start, trials, seed, stop):
+    def watched(jobs, start, trials, seed, *rest):
         seen.append((start, seed))
-        return good_play(jobs, start, trials, seed, stop)
+        return good_play(jobs, start, trials, seed, *rest)
 
     monkeypatch.setattr(coaching, "_good_play", watched)
     monkeypatch.setattr(coaching, "_kept", {})

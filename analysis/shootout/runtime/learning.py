@@ -5,7 +5,8 @@ So every option keeps being tried, and secret choices settle into a mix. Trainin
 dice of their own, which no result counts.
 """
 
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
 
@@ -14,7 +15,7 @@ from numpy.typing import NDArray
 
 from shootout.runtime.job import Job
 from shootout.runtime.kernels.choices import BINS
-from shootout.runtime.policy import NOUGHTS, Book, Chooser, Policy
+from shootout.runtime.policy import MAX_TABLES, NOUGHTS, Book, Chooser, Policy
 
 STEPS, PLAYS = 48, 4  # of one course; and of each trial, on the same dice
 # The rate of learning and the pull: as a first course begins, as any other does, and at the end.
@@ -32,35 +33,51 @@ MAX_STEP = 0.7  # of a weight, or an option could be given up before it had been
 CAUTION = 15.0  # the information at which a lesson is taken at half its worth
 USUAL_CHOICES = 24  # in a trial. A course of longer ones has fewer, to take about as long
 RIVALS_SHARE, MAX_COURSES = 1 / 4, 3
+MAX_WORK = 12_000_000  # choices, after which no further course is begun
 SETTLED = 0.015  # a rival who gains no more has found nothing that matters
 FIRST_TRIAL = 2**61  # of training, far from those of any run or pilot
 # How much of a lesson spills over to the bins beside its own.
 SPILL = (0.5 ** abs(np.subtract.outer(np.arange(BINS), np.arange(BINS)))).astype(np.float32)
 
 Floats = NDArray[Any]
+Play = Callable[[Chooser, NDArray[np.int64], Floats], Any]
 
 
 def learn(
-    jobs: Sequence[Job], start: Policy, trials: int, seed: int, stop: Any
+    jobs: Sequence[Job], start: Policy, trials: int, seed: int, stop: Any, threads: int = 1
 ) -> Generator[int, None, Policy]:
     """One policy for all of some like jobs. A course of training has so many `trials`, and it
     yields those of the first as they are done."""
     sides = np.array(jobs[0].good_sides)
-    school, found = School(jobs, start, seed, stop), []
+    school, found = School(jobs, start, seed, stop, threads), []
     for course in range(MAX_COURSES):
         yield from (done * (course == 0) for done in school.train(sides, 0, trials))
         gain = school.rival_gain(sides, int(trials * RIVALS_SHARE))
         found.append(replace(school.book.policy(), rival_gain=round(gain, 4)))
-        if gain <= SETTLED or stop[0]:
+        if gain <= SETTLED or school.work > MAX_WORK or stop[0]:
             break
     return replace(min(found, key=lambda each: each.rival_gain), trained=school.played)
 
 
+class Lane:
+    """Plays a share of the trials, and keeps its own lessons."""
+
+    def __init__(self, jobs: Sequence[Job], seed: int, stop: Any, book: Book) -> None:
+        self.book, self.choosers = book, [Chooser(job, seed, stop, book) for job in jobs]
+        self.lessons = np.zeros((book.weights[0].size, 2))
+
+
 class School:
-    def __init__(self, jobs: Sequence[Job], start: Policy, seed: int, stop: Any) -> None:
-        self.book, self.played, self._stop = Book.of(start), 0, stop
-        self._choosers = [Chooser(job, seed, stop, self.book) for job in jobs]
-        self._lessons = np.zeros((self.book.weights[0].size, 2))
+    def __init__(
+        self, jobs: Sequence[Job], start: Policy, seed: int, stop: Any, threads: int = 1
+    ) -> None:
+        self.book, self.played, self.work = Book.of(start), 0, 0
+        self._stop, self._threads, self._jobs = stop, threads, len(jobs)
+        # The second lane reads a copy of the rows and has no room to add any, so that the two can
+        # be played at once, and learn the same on any number of threads.
+        copy = Book(self.book.slots.copy(), self.book.weights, self.book.used.copy())
+        copy.used["tables"] = MAX_TABLES
+        self._lanes = [Lane(jobs, seed, stop, each) for each in (self.book, copy)]
         self._is_met = np.zeros(self.book.weights[0].shape, np.bool_)
         self._is_met[: len(start.weights)] = start.weights != 0
         self._pace = 1.0  # the share of a course's trials that there is time for
@@ -74,7 +91,8 @@ class School:
         for step, (rate, pull) in enumerate(schedule):
             self._practise(learns, player, trials / STEPS, step < STEPS * HABITUAL)
             used = book.tables
-            lessons = self._lessons[: used * BINS].reshape(used, BINS, 2)
+            taken = [lane.lessons[: used * BINS] for lane in self._lanes]
+            lessons = np.add(*taken).reshape(used, BINS, 2)
             self._is_met[:used] |= lessons[..., 1] > 0
             rows, own = book.rows, weights[NOUGHTS:used]
             change = _taught(rows["tables"], lessons[NOUGHTS:].astype(np.float32))
@@ -85,7 +103,8 @@ class School:
             foreseen -= (pull + MIXING * is_secret) * own
             own += (rate / (1 + WARINESS * is_secret) * foreseen).clip(-MAX_STEP, MAX_STEP)
             before = change
-            lessons[:] = 0
+            for each in taken:
+                each[:] = 0
             total[:used] += weights[:used] * SHARES[step]
             yield trials * (step + 1) // STEPS - trials * step // STEPS
             if self._stop[0]:
@@ -106,24 +125,40 @@ class School:
 
     def _next(self, trials: float) -> NDArray[np.int64]:
         """Trials that have not been played, for each job."""
-        each = max(int(trials * self._pace / len(self._choosers)), 1)
-        first, self.played = self.played, self.played + each * len(self._choosers)
-        return FIRST_TRIAL + np.arange(first, self.played).reshape(len(self._choosers), -1)
+        each = max(int(trials * self._pace / self._jobs), 1)
+        first, self.played = self.played, self.played + each * self._jobs
+        return FIRST_TRIAL + np.arange(first, self.played).reshape(self._jobs, -1)
+
+    def _share(self, numbers: NDArray[np.int64], players: Any, play: Play) -> tuple[Any, int]:
+        """What `play` gives for each lane and job, and the choices that were made. Only long trials
+        repay a second lane."""
+        lanes = self._lanes[: 1 + (self._pace < 1)]
+        self._lanes[1].book.slots[:] = self.book.slots
+
+        def in_lane(lane: Lane, trials: NDArray[np.int64]) -> list[Any]:
+            lane.book.used["choices"] = 0
+            for chooser in lane.choosers:
+                chooser.players[:] = players
+            return [play(*each, lane.lessons) for each in zip(lane.choosers, trials, strict=True)]
+
+        shares = [np.ascontiguousarray(each) for each in np.array_split(numbers, len(lanes), 1)]
+        with ThreadPoolExecutor(self._threads) as pool:
+            found = [*(pool.map if lanes[1:] else map)(in_lane, lanes, shares)]
+        choices = sum(int(lane.book.used["choices"][0]) for lane in lanes)
+        self.work += choices
+        return found, choices
 
     def _practise(self, learns: Any, player: int, trials: float, has_habits: bool) -> None:
-        numbers, self.book.used["choices"] = self._next(trials / PLAYS), 0
-        for chooser, own in zip(self._choosers, numbers, strict=True):
-            chooser.players[:] = learns * player
-            chooser.practise(own, PLAYS, has_habits, learns, self._lessons)
+        def play(chooser: Chooser, own: NDArray[np.int64], lessons: Floats) -> None:
+            chooser.practise(own, PLAYS, has_habits, learns, lessons)
+
+        _, choices = self._share(numbers := self._next(trials / PLAYS), learns * player, play)
         self.played += (PLAYS - 1) * numbers.size
-        choices = max(int(self.book.used["choices"][0]), 1) / (PLAYS * numbers.size)
-        self._pace = min((USUAL_CHOICES / choices) ** 0.75, 1)
+        self._pace = min((USUAL_CHOICES * PLAYS * numbers.size / max(choices, 1)) ** 0.75, 1)
 
     def _scores(self, numbers: NDArray[np.int64], players: Any) -> float:
-        for chooser in self._choosers:
-            chooser.players[:] = players
-        both = zip(self._choosers, numbers, strict=True)
-        return float(np.mean([chooser.scores(own) for chooser, own in both]))
+        found, _ = self._share(numbers, players, lambda chooser, own, _: chooser.scores(own))
+        return float(np.concatenate(found, axis=1).mean())
 
 
 def _taught(tables: NDArray[np.int64], lessons: Floats) -> Floats:

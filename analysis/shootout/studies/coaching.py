@@ -99,6 +99,7 @@ class Coach:
         from shootout.runtime.policy import Policy
 
         start, how = start if isinstance(start, Policy) else None, self._how
+        threads = how.threads or run.cores()
         keys = [self._digest(each, start) for each in groups]
         found = {key: _given[key] for key in keys if key in _given}
         names = {key: (key, jobs[0].trial) for key, jobs in zip(keys, groups, strict=True)}
@@ -107,11 +108,12 @@ class Coach:
 
         def coach(key: str, stop: Any) -> Iterator[int]:
             jobs = wanted[key]
-            found[key] = yield from _good_play(jobs, start, self._training(jobs[0]), how.seed, stop)
+            course = self._training(jobs[0]), how.seed, stop, max(threads // len(wanted), 1)
+            found[key] = yield from _good_play(jobs, start, *course)
 
         work = sum(self._training(jobs[0]) for jobs in wanted.values())
         with progress(work, "trials of training", how.progress and bool(work)) as advance:
-            run.share_out(wanted, coach, how.threads or run.cores(), advance)
+            run.share_out(wanted, coach, threads, advance)
         self._policies |= found
         _kept.update({names[key]: found[key] for key in wanted})
         for name in [*_kept][:-MAX_KEPT]:
@@ -119,7 +121,9 @@ class Coach:
         return [found[key] for key in keys]
 
 
-def _good_play(jobs: Sequence[Job], start: Any, trials: int, seed: int, stop: Any) -> Any:
+def _good_play(
+    jobs: Sequence[Job], start: Any, trials: int, seed: int, stop: Any, threads: int
+) -> Any:
     """Yields the trials as they are done, and returns the policy."""
     from shootout.runtime import graph, learning, solving
     from shootout.runtime.policy import UNTRAINED
@@ -129,4 +133,4 @@ def _good_play(jobs: Sequence[Job], start: Any, trials: int, seed: int, stop: An
             solution = solving.BestPlay(jobs[0], stop)
             yield trials
             return solution
-    return (yield from learning.learn(jobs, start or UNTRAINED, trials, seed, stop))
+    return (yield from learning.learn(jobs, start or UNTRAINED, trials, seed, stop, threads))
