@@ -14,6 +14,7 @@ if TYPE_CHECKING:  # for editors, which cannot follow the tables below
     from shootout import game as game
     from shootout import sweep as sweep
     from shootout.audit.auditing import audit as audit
+    from shootout.balance.armies.army import army as army
     from shootout.balance.armoury.patch_notes import patch_notes as patch_notes
     from shootout.balance.armoury.price import price as price
     from shootout.balance.armoury.rebalance import rebalance as rebalance

@@ -29,6 +29,7 @@ ANALYSES = {
     "tactics": "shootout.balance.tactics.weighing",
     "tournament": "shootout.balance.armoury.tournament",
     "price": "shootout.balance.armoury.price",
+    "army": "shootout.balance.armies.army",
     "rebalance": "shootout.balance.armoury.rebalance",
     "patch_notes": "shootout.balance.armoury.patch_notes",
     "roles": "shootout.balance.roles",

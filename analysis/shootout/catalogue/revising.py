@@ -10,14 +10,19 @@ from shootout.errors import InputError, unknown
 
 E = TypeVar("E", bound=Entry)
 
+OWN_COLUMN = "extra"  # in a system's place, in the path of a column of the user's
+
 
 def revised(entry: E, path: str, value: object, specs: StatSpecs) -> E:
-    """A copy of `entry` with one "SYSTEM.STAT" or "FIELD" changed. `value` may be text.
+    """`entry` with one "SYSTEM.STAT", "FIELD" or "extra.COLUMN" changed. `value` may be text.
 
     A changed stat's source is "user". The text "none" clears an optional field. Changing
     ballistics leaves stated stats as they are, and those outrank the formulas.
     """
     system, key = address(entry, path, specs)
+    if system == OWN_COLUMN:
+        extra = {**entry.extra, path.partition(".")[2]: value}
+        return type(entry)(**{**vars(entry), "extra": extra})
     try:
         if not system:
             return _with_field(entry, key, value, specs)

@@ -11,7 +11,7 @@ from shootout.catalogue.catalogue import Catalogue
 from shootout.catalogue.entries import Entry
 from shootout.catalogue.names import folded
 from shootout.catalogue.raw import Parsed, Row
-from shootout.catalogue.revising import own_fields
+from shootout.catalogue.revising import OWN_COLUMN, own_fields
 from shootout.catalogue.rows import YOURS
 from shootout.catalogue.sheets.cells import as_text
 from shootout.catalogue.sheets.columns import DERIVED
@@ -72,6 +72,9 @@ def _new(old: Entry, new: Entry) -> Iterator[tuple[str, object]]:
     for field in own_fields(type(new)):
         if getattr(old, field) != getattr(new, field):
             yield field, getattr(new, field)
+    for column, value in new.extra.items():
+        if old.extra.get(column) != value:
+            yield f"{OWN_COLUMN}.{column}", value
     for system, table in new.stats.items():
         for name, stat in table.items():
             if old.given(system).get(name) != stat:
@@ -120,7 +123,8 @@ def _check(copy: Parsed, rows: list[tuple[Row, Entry]], changes: Changes) -> Non
     for new, (old, entry) in zip(copy.rows, rows, strict=False):
         before, after, changed = _by_path(old), _by_path(new), changes.get(entry, {})
         moved = [p for p in before | after if p not in changed and before.get(p) != after.get(p)]
-        lost = [path for path, value in changed.items() if value is not None and path not in after]
+        held = {*after, *(f"{OWN_COLUMN}.{column}" for column in new.cells.get("extra", ()))}
+        lost = [path for path, value in changed.items() if value is not None and path not in held]
         if not fault and (paths := [*new.unread, *moved, *lost]):
             why = {**new.notes, **new.unread}.get(paths[0])
             fault = f"{new.place}: {why or f'{paths[0]} differs.'}"

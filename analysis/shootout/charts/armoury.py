@@ -60,9 +60,10 @@ def prices(page: Page, top: int = 60) -> None:
     rows, within = _found(page).entries().astype({"price": float}), page.words.question["within"]
     apart = (rows["price"] - rows["fair_price"]).abs() / rows[["price", "fair_price"]].max(axis=1)
     rows, some = _top(rows.assign(apart=apart), "apart", top, "furthest from a fair price")
+    is_rated = "win_rate" in rows  # fighters are priced as armies, with no tournament
     page.open(
         some,
-        "Strength counts only what wins duels.",
+        "Strength counts only what wins duels." * is_rated,
         f"A listed price is fair, and grey, unless it is surely over {within:.0%} out.",
         key=dumbbell_key(page, _ink(page, rows), "Listed price", "Fair price"),
         terms=False,
@@ -77,7 +78,8 @@ def prices(page: Page, top: int = 60) -> None:
     marks, unit = ["price", *ends("fair_price")], "Price (each doubling is an equal step)"
     paid = rows[marks].where(rows[marks] > 0).to_numpy(float)
     axis = Axis(np.nanmin(paid) / 1.3, np.nanmax(paid) * 2.5, unit, log=True)
-    lanes = Lanes(page, _by_tier(page, rows, "win_rate"), axis, {"Verdict": itemgetter("verdict")})
+    rows = _by_tier(page, rows, "win_rate" if is_rated else "fair_price")
+    lanes = Lanes(page, rows, axis, {"Verdict": itemgetter("verdict")})
     lanes.rows.loc[lanes.rows["verdict"] == "fair", "ink"] = page.theme.muted
     lanes.dumbbells("price", "fair_price")
     lanes.values(marks, wordings)

@@ -1,14 +1,16 @@
 """What each entry should cost, if price is to follow strength."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from shootout.balance.armies.roster import MONEY, STEPS, Roster, prices_in, take_steps
+from shootout.balance.armies.worths import MAX_STEPS, Appraisal
 from shootout.balance.armoury.arena import Layers, name_of
 from shootout.balance.armoury.finding import ListFinding, count_of, value
-from shootout.balance.armoury.listing import OF, OF_DUELS, Armoury, ask_of_list
+from shootout.balance.armoury.listing import OF, OF_DUELS, Armoury, ask_of_list, catalogue_of
 from shootout.balance.armoury.ratings import Z
 from shootout.balance.armoury.tournament import fields_of, played, sampling, standings
 from shootout.balance.armoury.writing import WRITING, Outputs
@@ -24,15 +26,18 @@ from shootout.results.finding import MAX_UNFINISHED, UNVERIFIED, Finding
 from shootout.results.intervals import LEVEL, Floats
 from shootout.results.tables import key_text, percents
 from shootout.results.words import Quantity, Words
-from shootout.results.words.terms import series, whole_percent
+from shootout.results.words.terms import Term, series, whole_percent
 from shootout.spelling import option_text
 from shootout.studies.arguments import Settings, Several, settings, several
 from shootout.studies.signatures import command
 
-MONEY, EXTRA = Spec("A price", float, 1e-9, 1e12), Spec("A worth", float, -1e12, 1e12)
+EXTRA = Spec("A worth", float, -1e12, 1e12)
 PER_CENT = Spec("Per cent", float, -99, 1000)
 BY_THE_ODDS = np.log(10) / 400  # the slope at which twice the odds of winning cost twice as much
 RESAMPLES = 200  # of the ratings, to see how far their luck moves the prices
+FIGHTS_A_UNIT = 10_000
+WITHIN, WITHIN_FOR_FIGHTERS = 0.25, 0.1  # a tenth more troops wins most battles
+FAIR_PRICE = Term("fair price", "fair price", "")
 
 NO_PRICES = NoteKind("no_prices", Level.WARNING, "Left out: {game}. {why}")
 RATE = NoteKind(
@@ -60,6 +65,17 @@ TERMS = NoteKind(
     "A bargain is surely over {within:.0%} below its fair price, and a rip-off above. Left out of "
     "strength is all that wins no duel, such as concealment and rarity.",
 )
+OF_ARMIES = NoteKind(
+    "army_prices",
+    Level.DETAIL,
+    "At the fair prices, armies of equal cost fight evenly on average, whichever units they "
+    "favour. A bargain is surely over {within:.0%} below its fair price, and a rip-off above.",
+)
+UNSETTLED = NoteKind(
+    "unsettled_prices",
+    Level.WARNING,
+    "Undecided in {game}: the fair price had not settled for {names}, and may be further out.",
+)
 
 OPTIONS = (
     OF,
@@ -68,7 +84,11 @@ OPTIONS = (
            form="text", metavar="NAME[=PRICE]"),
     option("worth", None, "What a point of your own column adds to a price: Conceal=50, "
            "Conceal=10% or Traits:silent=200.", form="settings", metavar="COLUMN=AMOUNT"),
-    option("within", 0.25, "A price is fair within this share of the fair one.", 0.0, 1, **ONE),
+    option("within", None, "A price is fair within this share of the fair one. Default: 0.25, or "
+           "0.1 for fighters.", 0.0, 1, **ONE),
+    option("budget", None, "For fighters, what each army costs. Default: enough for about eight "
+           "units.", 1e-9, 1e12, **ONE),
+    STEPS,
     *WRITING,
 )  # fmt: skip
 
@@ -92,11 +112,19 @@ class Prices(ListFinding):
         """Fair prices follow from the ratings, and 0.2.0 gave them too narrow an interval."""
         return [name for name in super().comparable(again, frame) if name != "fair_price"]
 
+    def quantity(self, words: Words, measure: str | None = None) -> Quantity:
+        found = super().quantity(words, measure)
+        return found if "win_rate" in self.frame else Quantity("fair_price", FAIR_PRICE, False)
+
     def topic(self, words: Words) -> str:
+        if self.entry_type == "fighter":
+            return "fair prices, by fights between mixed armies of about equal cost"
         return f"fair prices, by the strength of {super().topic(words)}"
 
     def verdicts(self, words: Words, quantity: Quantity) -> Iterator[str]:
         rows = self.entries().astype({"price": float})
+        if words.question.get("steps") is not None:
+            yield "the search was stopped before it finished, so these are only its best so far"
         if rows["price"].isna().all():
             least, most = (value(rows["fair_price"].agg(end)) for end in ("min", "max"))
             yield f"fair prices run from {least} to {most} in {words.games(words.systems)}"
@@ -129,11 +157,14 @@ class Prices(ListFinding):
     def laid_out(self, words: Words) -> pd.DataFrame:
         frame = self.frame
         figures: dict[str, Any] = {
-            "win rate, %": percents(frame, "win_rate"),
+            **({"win rate, %": percents(frame, "win_rate")} if "win_rate" in frame else {}),
             "price": frame["price"].map(_money),
             "fair price": frame["fair_price"].map(_money),
             "verdict": frame["verdict"],
         }
+        if self.entry_type == "fighter":
+            low, high = (frame[f"fair_price_{end}"].map(_money) for end in ("lo", "hi"))
+            figures["fair price"] += (" (" + low + " to " + high + ")").where(low != high, "")
         return self.trimmed(words, frame[["system", self.entry_type]].assign(**figures))
 
 
@@ -143,28 +174,43 @@ def price(
     of: str | None = None,
     anchor: Several[str] | dict[str, float] | None = None,
     worth: Settings | None = None,
-    within: float = 0.25,
+    within: float | None = None,
+    budget: float | None = None,
+    steps: int | None = None,
     out: Any = None,
     overwrite: bool = False,
     **options: Any,
 ) -> Prices:
-    """A fair price for each weapon or armour, from its rating in a tournament.
+    """A fair price for each weapon, armour or fighter.
 
-    Each step of rating multiplies the price by the same amount. That amount comes from the anchors,
-    or else from the list's own prices, fitted so that a few odd ones do not bend it. If those do
-    not rise with strength, price goes by the odds of winning, and the mean price is kept.
+    A weapon's or an armour's follows its rating in a tournament. Each step of rating multiplies the
+    price by the same amount. That amount comes from the anchors, or else from the list's own
+    prices, fitted so that a few odd ones do not bend it. If those do not rise with strength, price
+    goes by the odds of winning, and the mean price is kept.
+
+    Fighters are priced as the units of armies, so that equal budgets fight evenly.
 
     Example:
         >>> price(weapon="kind:smg", anchor={"Uzi": 600}, system="dkon", trials=200).frame
     """
     outputs = Outputs(out, overwrite, options)
-    question, of = ask_of_list(options, of)
+    if of != "fighter":
+        options = {**options, "catalogue": catalogue_of(options), "set": None}
+        question, of = ask_of_list(options, of)
+    if within is None:
+        within = WITHIN_FOR_FIGHTERS if of == "fighter" else WITHIN
+    if of == "fighter":
+        if worth:
+            raise InputError("A fighter's fair price is what evens its armies' fights. Drop worth.")
+        roster = Roster("price", options, FIGHTS_A_UNIT)
+        return _of_fighters(roster, anchor, within, budget, steps, outputs)
+    if budget is not None or steps is not None:
+        raise InputError(f"budget and steps are for {option_text('of', 'fighter')}. Drop them.")
     armoury = Armoury("price", question, of)
-    if outputs.sheets and len(armoury.arenas) > 1:
-        raise InputError(f"A sheet has one price each. Name its game with {option_text('system')}.")
+    _check_one_game(outputs, len(armoury.arenas))
     names = [*map(name_of, armoury.entries)]
     prices = pd.Series(prices_of(armoury.entries), names, float)
-    anchors, worths = _anchors(anchor, armoury, prices), settings(worth, "worth", "COLUMN")
+    anchors, worths = _anchors(anchor, armoury.entries, prices), settings(worth, "worth", "COLUMN")
     extras = _extras(armoury.entries, worths)
     if len(anchors) < 2 and (prices > 0).sum() < 2:
         raise InputError(
@@ -211,11 +257,66 @@ def price(
     return outputs.write(found, question, zip(rows[of] + ".price", rows["fair_price"], strict=True))
 
 
-def _anchors(given: Any, armoury: Armoury, prices: "pd.Series[float]") -> dict[str, float]:
+def _of_fighters(
+    roster: Roster,
+    anchor: Any,
+    within: float,
+    budget: float | None,
+    steps: int | None,
+    outputs: Outputs,
+) -> Prices:
+    _check_one_game(outputs, len(roster.games))
+    question, appraisals, tables = roster.question, [], []
+    for game in roster.games:
+        path, listed = prices_in(game)
+        anchors = _anchors(anchor, [(each,) for each in game.units], pd.Series(listed, game.names))
+        if not anchors and np.isnan(listed).all():
+            raise InputError(
+                "None of these has a price. Give them one in a column named price, points or cost, "
+                f"or price one, as in {option_text('anchor', 'NAME=100')}."
+            )
+        anchored = np.array([anchors.get(name, np.nan) for name in game.names])
+        dearest = np.nanmax(np.where(np.isnan(anchored), listed, anchored))
+        if budget and budget < dearest:
+            raise InputError(
+                f"A budget of {value(budget)} cannot buy the unit that costs {value(dearest)}. "
+                "Raise it."
+            )
+        appraisals.append(Appraisal(game, path, listed, anchored, budget))
+        keys = {"system": game.system, "fighter": game.names}
+        tables.append(pd.DataFrame({**keys, "price": listed, "anchor": anchored}))
+    searches = [each.steps() for each in appraisals]
+    taken = take_steps(searches, MAX_STEPS * len(searches), steps, question.run.progress)
+
+    parts, notes = [], list[str]()
+    for appraisal, rows in zip(appraisals, tables, strict=True):
+        rows = _judged(rows, appraisal.prices(), within)
+        parts.append(rows.sort_values("fair_price", ascending=False, kind="stable"))
+        if taken is None and (names := appraisal.unsettled()):
+            notes.append(UNSETTLED(game=appraisal.battles.game, names=names))
+    frame = pd.concat(parts, ignore_index=True)
+    stated = [f"{name}={amount!r}" for name, amount in anchors.items()] or None
+    arguments = {"of": "fighter", "anchor": stated, "within": within}
+    arguments |= {"budget": budget, "steps": taken}
+    notes.append(OF_ARMIES(within=within))
+    found = roster.finding(Prices, frame, notes, arguments, each="duels for each unit")
+    mine = [unit.name for unit in game.units if question.catalogue.is_mine(unit)]
+    rows = frame[frame["fighter"].isin(mine)]
+    fair = game.stated(path, rows["fair_price"].to_numpy())
+    changes = zip(rows["fighter"] + f".{path}", fair, strict=True)
+    return outputs.write(found, question, changes, stopped=taken is not None)
+
+
+def _check_one_game(outputs: Outputs, games: int) -> None:
+    if outputs.sheets and games > 1:
+        raise InputError(f"A sheet has one price each. Name its game with {option_text('system')}.")
+
+
+def _anchors(given: Any, entries: Sequence[Layers], prices: "pd.Series[float]") -> dict[str, float]:
     """Each is NAME, at the price that it has, or NAME=PRICE."""
     known = {
         folded(name): name_of(entry)
-        for entry in armoury.entries
+        for entry in entries
         for name in (name_of(entry), *(() if entry[1:] else entry[0].aliases))
     }
     if isinstance(given, dict):
@@ -296,16 +397,19 @@ def _priced(
     tails = (1 - LEVEL) / 2, (1 + LEVEL) / 2
     low, high = np.quantile(lines[:, :1] * others + lines[:, 1:2], tails, axis=0)
     middle = line.slope * rating + line.level
-    for name, logs in columns(
-        "fair_price", (middle, np.fmin(low, middle), np.fmax(high, middle))
-    ).items():
-        rows[name] = [*map(_rounded, (np.exp(logs) * extras.times + extras.plus).clip(0))]
+    logs = np.array([middle, np.fmin(low, middle), np.fmax(high, middle)])
+    return _judged(rows, (np.exp(logs) * extras.times + extras.plus).clip(0), within), line
+
+
+def _judged(rows: pd.DataFrame, fair: Iterable[Floats], within: float) -> pd.DataFrame:
+    """With each one's `fair` price and its interval, and the verdict on its own price."""
+    rows = rows.assign(**columns("fair_price", ([*map(_rounded, each)] for each in fair)))
     cheap = rows["price"] < (1 - within) * rows["fair_price_lo"]
     dear = rows["price"] > (1 + within) * rows["fair_price_hi"]
     verdicts = np.select(
         [rows["price"].isna(), cheap, dear], ["unpriced", "bargain", "rip-off"], "fair"
     )
-    return rows.assign(verdict=verdicts, anchor=rows["anchor"].notna()), line
+    return rows.assign(verdict=verdicts, anchor=rows["anchor"].notna())
 
 
 def _line(rating: Floats, anchored: Floats, listed: Floats, noise: float) -> Line:

@@ -115,6 +115,8 @@ class Layout:
         return any(spec and spec.heads_column for spec in specs)
 
     def holding(self, path: str) -> Column | None:
+        if path.startswith("extra."):
+            return next((c for c in self.own if path in (c.header, f"extra.{c.header}")), None)
         return next((column for column in self.columns if column.path == path), None)
 
     @property
