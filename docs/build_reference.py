@@ -16,7 +16,7 @@ PAGE = Path(__file__).with_name("reference.md")
 # A public name that is in none of these goes under the last heading.
 GROUPS = {
     "Studies": "compare fight duel encounter aftermath",
-    "A whole armoury": "tournament price rebalance patch_notes",
+    "A whole armoury": "tournament price army rebalance patch_notes",
     "Analyses": "diff solve rank disagree sensitivity tactics audit",
     "Looking things up": "stats rules dice explain",
     "Showing and sharing": "plot explore report load reproduce",
