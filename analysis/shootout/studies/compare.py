@@ -95,10 +95,10 @@ class Comparison(Result):
             yield stating(words, rows, quantity, "it")
         else:
             yield stating(words, rows, quantity)
+        yield from self._other_leaders(words, quantity, game)
         is_named = not words.systems[1:] or "weapon" not in words.varied
         if not is_named and (weapon := leader(words, rows, quantity, "weapon")):
             yield f"no weapon here does better than the {words.name(weapon)}, in any game"
-        yield from self._other_leaders(words, quantity, game)
 
     def _other_leaders(self, words: Words, quantity: Quantity, first: str | None) -> Iterator[str]:
         """The game that drops the most targets need not kill the most."""
