@@ -33,6 +33,7 @@ from shootout.results.words import Quantity, Words
 from shootout.results.words.terms import Term, series, whole_percent
 from shootout.spelling import option_text
 from shootout.studies.arguments import Several, several
+from shootout.studies.progress import progress
 from shootout.studies.signatures import command
 
 USUAL_TRIALS, FINALISTS, MAX_NAMED = 2000, 10, 6
@@ -100,7 +101,7 @@ class Armies(Finding):
             if system in self.undecided():
                 continue
             game, best = f" in {words.game(system)}" * bool(words.systems[1:]), own.iloc[0]
-            if best["pick_share_lo"] == 1:
+            if best["pick_share_lo"] == 1 and not best["counter_wins_hi"] >= 0.5:
                 yield f"one list beats all others that were found{game}: {best['army']}"
             elif best["pick_share_hi"] == 1:
                 yield f"the best list{game} seems to be {best['army']}, though others come close"
@@ -226,7 +227,14 @@ def _tables(search: Search, notes: list[str], stopped: bool) -> tuple[pd.DataFra
     places = [place for place in np.argsort(-estimate[0], kind="stable") if estimate[0, place] > 0]
     mix = {finalists[place]: float(estimate[0, place]) for place in places}
 
-    counters = [_counter(search, finalists, score, place) for place in places]
+    counters, rows = [], []
+    with progress(len(mix) + len(rules.prices), "checks", battles.how.progress) as advance:
+        for place in places:
+            counters.append(_counter(search, finalists, score, place))
+            advance(1)
+        for unit in range(len(rules.prices)):
+            rows.append(_unit(search, unit, mix, np.array(finalists)[:, unit] > 0, estimate))
+            advance(1)
     names, *wins = zip(*counters, strict=True)
     frame = pd.DataFrame(
         {
@@ -238,7 +246,8 @@ def _tables(search: Search, notes: list[str], stopped: bool) -> tuple[pd.DataFra
             **columns("counter_wins", wins),
         }
     )
-    units = _units(search, mix, np.array(finalists), estimate)
+    order = ["pick_share", "win_rate"]
+    units = pd.DataFrame(rows).sort_values(order, ascending=False, kind="stable")
     best = units["win_rate"][units["pick_share"] == 0].max()
     if (
         rules.every_unit()[: MAX_A_SIDE + 1].sum() <= rules.budget
@@ -265,27 +274,26 @@ def _counter(search: Search, finalists: list[Army], score: Floats, place: int) -
     return search.battles.text(matches[best := wins[0].argmax()][0]), *wins[:, best]
 
 
-def _units(search: Search, mix: Mix, finalists: Any, shares: Any) -> pd.DataFrame:
-    """A unit is surely not taken only if the best list with it surely loses to the mix."""
-    battles, rows = search.battles, []
-    for unit, name in enumerate(battles.names):
-        has = finalists[:, unit] > 0
-        share, least, most = shares[:, has].sum(axis=1)
-        low = max(least, 1 - shares[2, ~has].sum())
-        high = min(most, 1 - shares[1, ~has].sum())
-        best, wins, verdict = next((own for own in mix if own[unit]), None), (np.nan,) * 3, BARRED
-        if search.rules.limits[unit]:
-            best = best or next(iter(search.replies(mix, unit, unit=unit)))
-            wins = tuple(end[0] for end in share_of(*search.confirmed_against(best, mix)))
-            verdict = TAKEN if low > 0 else NOT_TAKEN if wins[2] < 0.5 and not high else UNSURE
-        picked = np.clip([share, min(low, share), max(high, share)], 0, 1).round(3)
-        rows.append(
-            {"system": battles.system, "fighter": name, "price": search.rules.prices[unit]}
-            | {"verdict": verdict, **columns("pick_share", tuple(picked))}
-            | {"army": battles.text(best) if best else "", **columns("win_rate", wins)}
-        )
-    order = ["pick_share", "win_rate"]
-    return pd.DataFrame(rows).sort_values(order, ascending=False, kind="stable")
+def _unit(search: Search, unit: int, mix: Mix, has: Any, shares: Floats) -> dict[str, Any]:
+    """`has` marks the finalists that take it. It is surely not taken only if the best list with it
+    surely loses to the mix."""
+    battles, (share, least, most) = search.battles, shares[:, has].sum(axis=1)
+    low, high = max(least, 1 - shares[2, ~has].sum()), min(most, 1 - shares[1, ~has].sum())
+    picked = np.clip([share, min(low, share), max(high, share)], 0, 1).round(3)
+    best, wins, verdict = next((own for own in mix if own[unit]), None), [np.nan] * 3, BARRED
+    if search.rules.limits[unit]:
+        best = best or next(iter(search.replies(mix, unit, unit=unit)))
+        wins = [end[0] for end in share_of(*search.confirmed_against(best, mix))]
+        verdict = TAKEN if picked[1] else UNSURE if picked[2] or wins[2] >= 0.5 else NOT_TAKEN
+    return {
+        "system": battles.system,
+        "fighter": battles.names[unit],
+        "price": search.rules.prices[unit],
+        "verdict": verdict,
+        **columns("pick_share", picked),
+        "army": battles.text(best) if best else "",
+        **columns("win_rate", wins),
+    }
 
 
 def _ranges(frame: pd.DataFrame, name: str) -> list[str]:
