@@ -82,16 +82,23 @@ def test_grades():
 
 
 def test_shots():
-    bare, vest = (figures("shots", "median_attacks", "9mm", each) for each in ("none", VEST))
-    for game, before, after in zip(GAMES, bare, vest, strict=True):
-        assert re.search(f"from {before:g}( shots)? to {after:g} in {re.escape(game)}", POST)
-    bare, best = (figures("shots", "median_attacks", "AK-47", each) for each in ("none", "NIJ IV"))
-    assert list(best) == list(2 * bare) and "only doubles it" in POST
+    bare, vest, plates = (
+        figures("shots", "mean_seconds_when_ended", "9mm", each)
+        for each in ("none", VEST, "NIJ IV")
+    )
+    assert vest[0] > 1.05 * bare[0] and "buys you time only in ASMRB" in POST
+    assert vest[1:] == pytest.approx(bare[1:]) and plates[1:] == pytest.approx(bare[1:])
+    assert max(figures("shots", "median_seconds", "AK-47", "NIJ IV")) < 10
+    assert "within ten seconds" in POST
 
 
 def test_duels():
-    for weapon in ("9mm", "AK-47"):
-        wins = figures("duels", "p_win", weapon, VEST, "shooter_armour")
-        assert f"{min(wins):.0%} to {max(wins):.0%}" in POST
-    plates = figures("duels", "p_win", "AK-47", "NIJ IV", "shooter_armour")
-    assert plates == pytest.approx([2 / 3] * 3, abs=0.025) and "about two in three" in POST
+    pistols, rifles, plates = (
+        figures("duels", "p_win", weapon, armour, "shooter_armour")
+        for weapon, armour in (("9mm", VEST), ("AK-47", VEST), ("AK-47", "NIJ IV"))
+    )
+    assert pistols[:2] == pytest.approx([0.6, 0.7], abs=0.05)
+    assert "seven duels in ten in Lead & Chrome, and six in ASMRB" in POST
+    assert 0.5 < pistols[2] < 0.58 and "only a slight edge" in POST
+    assert rifles == pytest.approx([0.5] * 3, abs=0.03) and "leaves the duel a coin toss" in POST
+    assert max(plates) < 2 / 3 and "fewer than two in three" in POST

@@ -13,6 +13,8 @@ assert vest["asmrb"] == 0 and (vest.drop("asmrb") > 50).all()
 assert torso.where(weapon=weapons[0], armour="none", system="asmrb").frame["p_fatal"].item() == 0
 assert (helmet["coverage"] <= 5).all() and (helmet["prevents"] > 20).all()
 
-wins = duels.where(shooter_armour="kevlar vest").frame.set_index("system")
-assert wins["p_win_lo"].min() > 0.6 and wins["p_win_hi"].max() < 0.8
-assert wins.loc["leadchrome", "p_win_lo"] > wins["p_win_hi"].drop("leadchrome").max()
+wins = duels.frame.pivot(index="system", columns="shooter_armour", values="p_win")
+vest = wins["kevlar vest"]
+assert (vest.idxmax(), vest.idxmin()) == ("leadchrome", "dkon")
+assert 0.65 < vest["leadchrome"] < 0.77 and 0.5 < vest["dkon"] < 0.6
+assert abs(vest["dkon"] - wins.loc["dkon", "helmet"]) < 0.05

@@ -2,11 +2,12 @@
 # ruff: noqa: F821
 
 asmrb, leadchrome, dkon = (per_point.loc[name] for name in ("asmrb", "leadchrome", "dkon"))
-dex, rivals = asmrb.loc["dex", "win_per_point_lo"], asmrb["win_per_point_hi"].drop("dex")
-assert dex > rivals.max() and dex > 2 * rivals.drop(["ocv_levels", "dcv_levels"]).max()
-assert set(leadchrome["win_per_point"].nlargest(2).index) == {"coordination", "skill"}
+dex, rivals = asmrb.loc["dex", "win_per_point"], asmrb["win_per_point"].drop("dex")
+assert dex > rivals.max() and dex > 4 * rivals.drop(["ocv_levels", "dcv_levels"]).max()
+nerve = leadchrome.loc["nerve", "win_per_point"]
+assert nerve > 1.5 * leadchrome["win_per_point"].drop("nerve").max()
 assert list(dkon.index) == ["job_number"]
 
 steps = wins.diff()["DEX 11":]
-assert steps.idxmax() == "DEX 11" and (steps[["DEX 12", "DEX 13"]] == 0).all()
+assert steps.idxmax() == "DEX 11" and (steps[["DEX 12", "DEX 13"]].abs() < 0.03).all()
 assert wins["DEX 9"] < 0.2

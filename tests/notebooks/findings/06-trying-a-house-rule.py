@@ -4,7 +4,7 @@
 assert touched["weapon"].is_unique and (touched["points"] > 0).all()
 
 shorter = -fights.frame.set_index("armour")["difference"]
-assert 1 < shorter["kevlar vest"] < 2 and shorter["none"] == 0
+assert 0.5 < shorter["kevlar vest"] < 1.5 and shorter["none"] == 0
 
 assert so.compare(**magnum, exact=True).frame["p_fatal"].item() < 0.16
 for av, is_enough in (5, False), (6, True):

@@ -14,4 +14,4 @@ fitted = energy.details["weapons"]
 exact = [(each["published"] == each["formula"]).sum() for each in (listed, fitted)]
 assert (exact, len(listed)) == ([3, 21], 40)
 
-assert [list(each.round(9)) for each in harm.values()] == [[1, 0], [1, 1]]
+assert harm.round(9).to_dict("list") == {"formula": [1, 0], "scaled": [1, 1]}
