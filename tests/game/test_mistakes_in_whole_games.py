@@ -96,10 +96,11 @@ def test_in_a_declaration(tmp_path, old, new, words):
     [
         (attack("return fight.round > 1 #!"), "Write me.fight."),
         (attack("return at.round > 1 #!"), "me.fight.round"),
+        (HITS + "def fill_fighter(sheet, rules): #!\n    sheet.house(rage=1)", "mean rages?"),
         (attack("return me.fight.approach(foe, 3) and at.range_m #!"), "fight.distance"),
     ],
 )
-def test_in_an_attack(tmp_path, rules, words):
+def test_in_another_function(tmp_path, rules, words):
     assert_told(written(tmp_path, rules, head=HEAD), words)
 
 

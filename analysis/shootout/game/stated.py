@@ -1,9 +1,11 @@
 """Prepares a game that has no `prepare`: its rules are given its stats as they are stated."""
 
 from collections import namedtuple
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import suppress
+from difflib import get_close_matches
 from functools import cached_property, lru_cache, partial
+from inspect import unwrap
 from keyword import iskeyword
 from typing import Any, Literal, cast
 
@@ -12,6 +14,7 @@ from shootout.catalogue.scenario import Scene
 from shootout.catalogue.stats import EntryType, Stat, Value
 from shootout.catalogue.values import items_of
 from shootout.compiler.records import Word
+from shootout.compiler.sources import Place
 from shootout.dice.rolls import Dice, dice_of
 from shootout.errors import InputError, unknown
 from shootout.game.holding import lookup_of
@@ -166,6 +169,8 @@ def fill(stats: Stats, own: Any, sheet: Sheet[Any], *given: object) -> None:
     """A class's defaults stand for the stats that are neither stated nor worked out."""
     if own:
         own(sheet, *given)
+        if any(each.default is not None for each in stats.values()):
+            _check_spelling(own, sheet.stats.keys(), stats.keys())
     bare = sheet.entry.name == "none" and sheet.entry.entry_type == "armour"
     for name, each in stats.items():
         value = _zero(each) if bare and (each.default is not None or not own) else each.default
@@ -176,6 +181,14 @@ def fill(stats: Stats, own: Any, sheet: Sheet[Any], *given: object) -> None:
             )
         if value is not None and name not in sheet:
             sheet.offer(name, Stat(value, "default"))
+
+
+def _check_spelling(own: Any, filled: Set[str], declared: Set[str]) -> None:
+    """Or the stat that was meant would quietly take its default."""
+    for name in sorted(filled - declared):
+        if near := get_close_matches(name, sorted(declared - filled), 1, 0.8):
+            words = f"this sets {name}, which is no stat. Did you mean {near[0]}?"
+            raise Place.of(unwrap(own).__code__).fault(words)
 
 
 def _always(*_: object) -> bool:
