@@ -32,7 +32,8 @@ from shootout.studies.selection import chosen
 from shootout.studies.signatures import command
 
 NOBODY = "nobody"
-TRIALS, ADAPTING = 10_000, 1 / 8
+USUAL = {"trials": 4000, "training": 16_000}  # which are small, since there are many parties
+ADAPTING = 1 / 8
 MAX_SWAPS = 400
 LOPSIDED = 0.05  # a chance so near to 0 or 1 has no room to show a change
 PLACING = Group._fields[Group._fields.index("range_m") :]  # which a candidate takes over
@@ -71,7 +72,7 @@ class Roles(Finding):
         return super().quantity(words, measure)._replace(column="worth")
 
     def topic(self, words: Words) -> str:
-        return f"what each member is worth in {words.match_up()}"
+        return f"what each member is worth to the party: {words.match_up()}"
 
     def verdicts(self, words: Words, quantity: Quantity) -> Iterator[str]:
         rows = self.frame.dropna(subset="worth")
@@ -93,20 +94,19 @@ class Roles(Finding):
         ranked = rows.sort_values("worth", ascending=False, kind="stable").to_dict("records")
         own = [row for row in ranked if row["fighter"] == row["replaces"]]
         if own:
-            whole = own[0][self.told["column"]]
-            stands = f"with everyone, the {quantity.term.words} is {quantity.spoken(whole)}"
-            yield from self._lopsided(words, quantity, whole)
             if not (missed := [row for row in own if row["worth_lo"] > 0]):
                 yield "no member is sure to be missed"
             elif all(row["worth_hi"] < own[0]["worth_lo"] for row in own[1:]):
-                yield f"the party would miss {named(own[:1])} most"
-                yield from [f"it would also miss {named(missed[1:])}"] * bool(missed[1:])
+                yield f"the member who would be missed most is {named(own[:1])}"
+                yield from [f"the party would also miss {named(missed[1:])}"] * bool(missed[1:])
             else:
                 yield f"the party would miss {named(missed)}"
-            yield stands
+            whole = quantity._replace(column=self.told["column"])
+            yield f"with everyone, the {whole.term.words} is {whole.spoken(own[0])}"
+            yield from self._lopsided(words, quantity, own[0][whole.column])
         swaps = [row for row in ranked if row["fighter"] != row["replaces"]]
         if gains := [row for row in swaps if row["worth_lo"] > 0][:3]:
-            yield "it surely gains with " + series(
+            yield "the party surely gains with " + series(
                 f"{words.name(row['fighter'])} in place of {words.name(row['replaces'])} "
                 f"({size(row)})"
                 for row in gains
@@ -165,7 +165,7 @@ def roles(
         >>> night = {"party": ["soldier, M14", "thug, 9mm"], "fight": {"foes": "3 x thug, 9mm"}}
         >>> roles(night, system="dkon", play="plain", trials=1000).frame
     """
-    question, metric = ask_about(STUDY, measure, {**options, "night": night}, trials=TRIALS)
+    question, metric = ask_about(STUDY, measure, {**options, "night": night}, **USUAL)
     party = _party(question, metric)
     tried = _candidates(question, party, candidate)
     recorded = replace(question, axes={**question.axes, "candidate": [*tried.values()]})

@@ -50,15 +50,15 @@ def scale(page: Page) -> None:
 
 
 def _axis(rows: pd.DataFrame, levels: np.ndarray, unit: str) -> Axis:
-    """Its ticks are the sheet's own ratings. An interval may run off it."""
-    dots = rows[["listed", "rating"]].to_numpy()
-    low, high = np.nanmin(dots), np.nanmax(dots)
+    """Its ticks are the sheet's own ratings. Only an interval far past them runs off it."""
+    figures = rows[["listed", *ends("rating")]].to_numpy()
+    low, high = np.nanmin(figures), min(np.nanmax(figures), WIDE * abs(levels).max())
     marks = {float(each): rating_text(each) for each in levels}
     least = levels[levels > 0].min(initial=np.inf)
     if low < 0 or high <= WIDE * max(low, least):
-        room = (high - low) / 6 or 1
+        room = (high - low) / 20 or 1
         axis = Axis(low - room, high + room, unit)
     else:
         shift = least * (low < least / 2)
-        axis = Axis((low + shift) / 1.6 - shift, 1.8 * high, unit, log=True, shift=shift)
+        axis = Axis((low + shift) / 1.1 - shift, 1.1 * high, unit, log=True, shift=shift)
     return axis._replace(marks={x: text for x, text in marks.items() if axis.low < x < axis.high})

@@ -30,7 +30,7 @@ def places(page: Page) -> None:
     page.open(key=key + page.interval_key())
     axis = of_changes(quantity, rows[ends("adds")], room=0.02)
     gain = "Gain" if page.result.told["better"] > 0 else "Fall"
-    axis = axis._replace(unit=f"{axis.unit.replace('Change', gain, 1)}, beside an empty place")
+    axis = axis._replace(unit=f"{axis.unit.replace('Change', gain, 1)}, over an empty place")
     column = page.result.told["column"]
     aside = {capital(quantity.term.heading): lambda row: quantity.text(row[column])}
     lanes = Lanes(page, by_heading(page, rows, "adds"), axis, aside, lane_px=20)

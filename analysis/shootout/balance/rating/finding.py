@@ -60,6 +60,10 @@ def figure_text(row: Mapping[Any, Any], name: str = "rating") -> str:
     return "" if pd.isna(figures[0]) else "{} ({} to {})".format(*texts)
 
 
+def _some(names: list[str]) -> str:
+    return listed(names, MAX_NAMED) if names[MAX_NAMED:] else series(names)
+
+
 class Ratings(Finding):
     study, heading = "rate", "How the monsters rate"
     charts = ("ratings.scale",)
@@ -79,7 +83,7 @@ class Ratings(Finding):
         return Quantity("rating", Term(column, column), False)
 
     def topic(self, words: Words) -> str:
-        names = listed(map(words.name, words.question["name"] or ["each monster"]), MAX_NAMED)
+        names = _some([*map(words.name, words.question["name"] or ["each monster"])])
         counts = Counter(words.name(fighter) for fighter, *_ in words.question["ally"])
         party = series(f"{n} x {name}" if n > 1 else name for name, n in counts.items())
         scene = words.match_up().removeprefix(words.who(dict(words.shared)))
@@ -115,8 +119,7 @@ class Ratings(Finding):
 
     def _misrated(self, words: Words, rows: pd.DataFrame) -> Iterator[str]:
         for verdict, own in rows[rows["verdict"] != ""].groupby("verdict", sort=False):
-            names, is_one = [*map(words.name, own["fighter"])], len(own) == 1
-            some = listed(names, MAX_NAMED) if names[MAX_NAMED:] else series(names)
+            some, is_one = _some([*map(words.name, own["fighter"])]), len(own) == 1
             if verdict in (ABOVE, BELOW):
                 side = str(verdict).removeprefix("plays ")
                 yield f"{some} {f'plays {side} its' if is_one else f'play {side} their'} rating"

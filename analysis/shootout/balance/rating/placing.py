@@ -257,7 +257,7 @@ def _no_scale(rows: pd.DataFrame, named: int, column: str) -> str:
 
 
 def _rated(rows: pd.DataFrame, named: int) -> pd.DataFrame:
-    """Each by a curve that it has no part in. Those furthest from their rating come first."""
+    """Each by a curve that it has no part in. Those surely off come first, the furthest first."""
     scale = _scale(rows, named)
     ratings, logs = scale["listed"].to_numpy(), scale["log"].to_numpy()
 
@@ -283,7 +283,7 @@ def _rated(rows: pd.DataFrame, named: int) -> pd.DataFrame:
         **columns("strength", np.exp(log + np.outer([0, -1, 1], luck)).round(6)),
         verdict=np.select([*verdicts.values()], [*verdicts], ""),
     )
-    return found.sort_values("steps_off", key=abs, ascending=False, kind="stable")
+    return found.iloc[np.lexsort((-found["steps_off"].abs(), found["verdict"] == ""))]
 
 
 def _steps(ratings: Any, levels: Any) -> Any:
