@@ -1,6 +1,7 @@
 """What every analysis does: read its question, run cases, and record what a finding rests on."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -10,6 +11,7 @@ import pandas as pd
 from shootout.balance.endings import FEW, caution, needs_endings, to_the_end, unfinished
 from shootout.balance.figures import Figures, Positions
 from shootout.balance.training import TRAININGS, PairedEvaluator
+from shootout.catalogue import Catalogue
 from shootout.errors import InputError, unknown
 from shootout.notes import Level, NoteKind, as_note
 from shootout.options import OPTIONS, SCENE
@@ -27,6 +29,8 @@ from shootout.studies.parameter import MIRRORS
 from shootout.studies.provenance import measures_of, provenance
 from shootout.studies.question import Question, ask
 from shootout.studies.registry import StudySpec, Values
+from shootout.studies.rulesets import systems_for
+from shootout.studies.sources import catalogue_for
 
 F = TypeVar("F", bound=Finding)
 
@@ -47,6 +51,16 @@ RETRAINED = NoteKind(
     "Good play was learned {times} times over, and each time played its share of the trials. All "
     "of a game's cases began from one policy each time. The intervals cover the luck of training.",
 )
+
+
+def catalogue_of(options: Values) -> Catalogue:
+    """Loaded once for all of an analysis's questions, so that its notes are told once."""
+    return replace(catalogue_for(options, systems_for(options.get("system"), None)), notes=())
+
+
+def role_of(of: str) -> str:
+    """The option that lists the entries of this type that are compared."""
+    return "shooter" if of == "fighter" else of
 
 
 def ask_about(

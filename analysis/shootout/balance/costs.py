@@ -27,16 +27,16 @@ class Cost(NamedTuple):
 
 
 def column_of(entries: Sequence[Layers], wanted: object) -> tuple[str, list[Any]]:
-    """A field, or a column of the user's: its own name, and each entry's value or None."""
-    extras = [name for layers in entries for layer in layers for name in layer.extra]
+    """A field, a stated stat or a column of the user's: its own name, and each entry's value or
+    None."""
+    extras = [name for layers in entries for layer in layers for name in _columns(layer)]
     known = {as_key(name): name for name in (*own_fields(type(entries[0][0])), *extras)}
-    known.setdefault("cost", "price")  # as a sheet may head it
+    known = {"price": "price", "cost": "price"} | known  # as a sheet may head it
     if (name := known.get(as_key(str(wanted)))) is None:
         raise unknown(f"{entries[0][0].entry_type} column", wanted, known.values())
 
     def value_of(layers: Layers) -> Any:
-        own = (vars(layer).get(name) for layer in layers)
-        values = [e.extra.get(name) if v is None else v for e, v in zip(layers, own, strict=True)]
+        values: list[Any] = [_columns(layer).get(name) for layer in layers]
         if name in ADDED_UP and not any(getattr(layer, "covers", True) for layer in layers):
             return values[0] or 0  # to wear nothing is free
         if None in values:
@@ -47,6 +47,18 @@ def column_of(entries: Sequence[Layers], wanted: object) -> tuple[str, list[Any]
         return " + ".join(dict.fromkeys(words))
 
     return name, [value_of(layers) for layers in entries]
+
+
+def _columns(entry: Entry) -> dict[str, Any]:
+    stats = {name: stat.value for table in entry.stats.values() for name, stat in table.items()}
+    fields = {name: getattr(entry, name) for name in own_fields(type(entry))}
+    return stats | entry.extra | {name: each for name, each in fields.items() if each is not None}
+
+
+def price_path(entry: Entry) -> str | None:
+    """As `set` takes it. There is none if the price is only a column of the user's."""
+    stated = (f"{system}.price" for system, table in entry.stats.items() if "price" in table)
+    return next(stated, "price" if "price" in own_fields(type(entry)) else None)
 
 
 def prices_of(entries: Sequence[Layers]) -> list[float | None]:

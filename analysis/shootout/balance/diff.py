@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from shootout.balance.analysis import Analysis
-from shootout.balance.diff_sides import split
+from shootout.balance.diff_sides import FORMS, split
 from shootout.balance.endings import scale_of
 from shootout.balance.figures import Figures, all_signed, columns
 from shootout.notes import Level, NoteKind
@@ -19,6 +19,7 @@ from shootout.results.tables import Table, rounded_percent
 from shootout.results.words import Quantity, Words
 from shootout.results.words.layouts import shown_keys, side_by_side
 from shootout.results.words.terms import series
+from shootout.studies.arguments import Settings, settings
 from shootout.studies.case import Case, has_population
 from shootout.studies.evaluate import Evaluation
 from shootout.studies.exact import too_many_states
@@ -47,6 +48,8 @@ OPTIONS = (
     MEASURE,
     option("change", None, "The option that differs. Default: set, else rule, else the first that "
            "has two values.", form="text", metavar="OPTION", **ONE),
+    option("against", None, "Settings for the side before the change, to weigh one build against "
+           "another.", form="settings", metavar="NAME.SYSTEM.STAT=VALUE"),
     option("precision", None, "Run until the interval is within so much either way, and not just "
            "until its sign is known.", 1e-9, 1000, **ONE),
 )  # fmt: skip
@@ -120,19 +123,22 @@ def diff(
     study: str = "compare",
     measure: str | None = None,
     change: str | None = None,
+    against: Settings | None = None,
     precision: float | None = None,
     **options: Any,
 ) -> Difference:
     """After minus before, for each match-up and system.
 
     The change is `set`, else `rule`, else the first option with two values. Each row runs until
-    its sign is known, or its interval is within `precision`, and for at most `trials`.
+    its sign is known, or its interval is within `precision`, and for at most `trials`. To weigh
+    one build against another, give the one as `set` and the other as `against`.
 
     Example:
         >>> diff(weapon=["9mm Parabellum", ".45 ACP"], exact=True).frame
         >>> diff(study="aftermath", care=["none", "medic"], measure="survives").frame
     """
-    sides = split(study_named(study), measure, change, options)
+    rival = settings(against, "against", FORMS["set"])
+    sides = split(study_named(study), measure, change, rival, options)
     analysis = Analysis("diff", sides.after, sides.metric, sides.saved)
     if sides.change != "system":
         analysis.keys = analysis.keys.drop(columns=sides.change, errors="ignore")
@@ -246,8 +252,9 @@ def _change(words: Words) -> str:
     if key == "set":
         games = "|".join(map(re.escape, words.provenance["systems"]))
         setting = re.compile(rf"(?s)(.+?)\.((?:(?:{games})\.)?\w+)=([^=]*)")
-        parts = filter(None, map(setting.fullmatch, words.question["set"]))
-        return "having " + series(words.setting(*each.groups()) for each in parts)
+        builds = (map(setting.fullmatch, words.question.get(e, ())) for e in ("set", "against"))
+        one, other = (series(words.setting(*e.groups()) for e in own if e) for own in builds)
+        return f"having {one}" + f", rather than {other}," * bool(other)
     before, after = (words.phrase(key, value) for value in words.question[key])
     if key in ("weapon", "armour", "target", "system"):
         return f"going from {before} to {after}"

@@ -1,11 +1,11 @@
 """Splits the options of a diff into a question before the change, and one after it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from shootout.balance.analysis import OF_THE_SCENE, ask_about, per_hit_default
-from shootout.catalogue import Catalogue, Entry
+from shootout.balance.analysis import OF_THE_SCENE, ask_about, catalogue_of, per_hit_default
+from shootout.catalogue import Entry
 from shootout.catalogue.names import as_named
 from shootout.errors import InputError, unknown
 from shootout.game.variants import family
@@ -15,16 +15,17 @@ from shootout.results.metric import Metric
 from shootout.spelling import option_text
 from shootout.studies.arguments import settings, several
 from shootout.studies.games import all_games, situation_options
+from shootout.studies.named import with_objects
 from shootout.studies.parameter import MIRRORS, Parameter
 from shootout.studies.provenance import entries_used
 from shootout.studies.question import Question
 from shootout.studies.registry import StudySpec, Values
 from shootout.studies.rulesets import systems_for
 from shootout.studies.selection import entries_in, named
-from shootout.studies.sources import catalogue_for
 from shootout.systems import registry
 
 LADDER = "none", "NIJ I", "NIJ IIA", "NIJ II", "NIJ IIIA", "NIJ III", "NIJ IV"
+GEAR = *MIRRORS, *MIRRORS.values()
 FORMS = {"set": "NAME.SYSTEM.STAT", "rule": "SYSTEM.SWITCH"}
 
 ON_BOTH_SIDES = NoteKind(
@@ -44,8 +45,12 @@ class Sides(NamedTuple):
     notes: list[str]
 
 
-def split(study: StudySpec, measure: object, change: str | None, options: Values) -> Sides:
+def split(
+    study: StudySpec, measure: object, change: str | None, against: Values, options: Values
+) -> Sides:
     change = _changed(study, change, options)
+    if against and change != "set":
+        raise InputError(f"against is weighed against a setting. Add {option_text('set')}.")
     changes = settings(options.get(change), change, FORMS[change]) if change in FORMS else {}
     options = {**_defaults(study, change, changes, options), **options}
     options = {**options, "exact": options.get("exact") or False}
@@ -56,17 +61,20 @@ def split(study: StudySpec, measure: object, change: str | None, options: Values
         return ask_about(study, measure, given)[0]
 
     if change == "set":
-        without, options = _around_setting(study, {**options, "set": None}, changes)
-        (before, metric), after = ask_about(study, measure, without), asked(options)
-        again = {"set": [f"{name}={value}" for name, value in changes.items()]}
-        if entries_used(before) == entries_used(after):
-            raise InputError(
-                f"set {', '.join(again['set'])} changes nothing in this question. "
-                f"Name its entry with {' or '.join(map(option_text, ROLES))}."
-            )
-        return Sides(change, metric, before, after, before, again, [*_on_both_sides(after)])
+        plain, built = _around_setting(study, {**options, "set": None}, [changes, against])
+        saved, metric = ask_about(study, measure, plain)
+        after, before = asked(built[0]), asked(built[1]) if against else saved
+        again: dict[str, Any] = {}
+        for name, own, question in (("set", changes, after), ("against", against, before)):
+            again |= {name: [f"{path}={value}" for path, value in own.items()]} if own else {}
+            if own and entries_used(saved) == entries_used(question):
+                raise InputError(
+                    f"{name} {', '.join(again[name])} changes nothing in this question. "
+                    f"Name its entry with {' or '.join(map(option_text, ROLES))}."
+                )
+        return Sides(change, metric, before, after, saved, again, [*_on_both_sides(after)])
 
-    options = {**options, "catalogue": _catalogue(options), "set": None}
+    options = {**options, "catalogue": catalogue_of(options), "set": None}
     whole, metric = ask_about(study, measure, options)
     if change == "rule":
         return Sides(change, metric, asked({**options, "rule": None}), whole, whole, {}, [])
@@ -80,6 +88,11 @@ def split(study: StudySpec, measure: object, change: str | None, options: Values
         pair = [asked({**options, change: [each]}) for each in several(options[change], change)]
     before, after = pair
     again = {change: [_only(change, before), _only(change, after)]}
+    if change in ("shooter", "target"):  # each may have gear of their own, for a re-run to find
+        unlike = [name for name in GEAR if before.axes.get(name) != after.axes.get(name)]
+        axes = after.axes | {change: whole.axes[change]}
+        whole = replace(whole, axes=axes, gear=(*entries_used(before), *entries_used(after)))
+        again |= dict.fromkeys(unlike)
     return Sides(change, metric, before, after, whole, again, [])
 
 
@@ -134,29 +147,24 @@ def _defaults(study: StudySpec, change: str, changes: Values, options: Values) -
     return defaults
 
 
-def _catalogue(options: Values) -> Catalogue:
-    """Loaded once for both sides, so that its notes are told once."""
-    return replace(catalogue_for(options, systems_for(options.get("system"), None)), notes=())
-
-
 def _around_setting(
-    study: StudySpec, options: Values, changes: Values
-) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The options before and after. With no weapon or armour named, it is the one that is set."""
-    before = _catalogue(options)
+    study: StudySpec, options: Values, builds: Sequence[Values]
+) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+    """The options as they are, and with each build's settings. With no weapon or armour named, it
+    is the one that is set."""
+    before = catalogue_of(options)
     given = {role: several(options[role], role) for role in ROLES if role in options}
-    # Entries that were given as objects go in the catalogue, where `set` finds them.
-    objects = [each for values in given.values() for each in values if isinstance(each, Entry)]
-    after = _catalogue({**options, "catalogue": before.adding(objects), "set": changes})
+    whole = {**options, "catalogue": with_objects(before, options)}
+    afters = [catalogue_of({**whole, "set": each}) for each in builds]
     subjects: dict[str, list[str]] = {}
-    for entry, _ in after.revisions:
+    for entry, _ in (pair for each in afters for pair in each.revisions):
         # In a duel, the entry would go to both sides and leave them even.
         if entry.entry_type in ROLES and MIRRORS[entry.entry_type] not in study.own:
             subjects.setdefault(entry.entry_type, []).append(entry.name)
     names = {role: named(values) for role, values in given.items()}
     return (
         {**subjects, **options, "catalogue": before},
-        {**subjects, **options, **names, "catalogue": after},
+        [{**subjects, **options, **names, "catalogue": each} for each in afters],
     )
 
 

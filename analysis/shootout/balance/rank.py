@@ -1,4 +1,4 @@
-"""Which weapons or armours are always the better choice, and which never are."""
+"""Which weapons, armours or fighters are always the better choice, and which never are."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,8 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from shootout.balance.analysis import FOR_WANT_OF, Analysis, ask_of_rivals
+from shootout.balance.analysis import (
+    FOR_WANT_OF,
+    Analysis,
+    ask_about,
+    ask_of_rivals,
+    catalogue_of,
+    role_of,
+)
 from shootout.balance.costs import column_of, cost_of
+from shootout.balance.fighters import gear_in_words, of_fighters, usual_list, with_gear
 from shootout.balance.figures import Figures, blocks, columns, joined, positions, texts
 from shootout.balance.tiers import Tier, cliffs, crossovers, run_with_nudges, standouts
 from shootout.catalogue import Spec, checked
@@ -16,19 +24,22 @@ from shootout.catalogue.loading import is_shipped
 from shootout.catalogue.names import as_key
 from shootout.errors import InputError
 from shootout.notes import Level, NoteKind, listed
-from shootout.options import GROUP_BY, MEASURE, ONE, STUDY_OPTION, option
+from shootout.options import GROUP_BY, MEASURE, ONE, option
 from shootout.results.finding import UNVERIFIED, Finding, readable
 from shootout.results.intervals import Floats
+from shootout.results.metric import Metric
 from shootout.results.tables import Table, key_text
 from shootout.results.words import Quantity, Words
 from shootout.results.words.layouts import side_by_side
 from shootout.results.words.terms import plain, series
 from shootout.studies.arguments import Several, several
-from shootout.studies.registry import study_named
+from shootout.studies.question import Question
+from shootout.studies.registry import Values, study_named
 from shootout.studies.selection import outfit_name
+from shootout.studies.sides import in_own_gear
 from shootout.studies.signatures import command
 
-OF = Spec("What to rank", str, words=("weapon", "armour"))
+OF = Spec("What to rank", str, words=("weapon", "armour", "fighter"))
 TYPICAL = "price", "weight_kg", "capacity", "rate_of_fire"
 TERMS = (
     "One dominates, or outclasses, another if it is surely no worse in any match-up or cost, and "
@@ -45,12 +56,14 @@ DOMINATED = NoteKind(
 MATCH_UPS = NoteKind("match_ups", Level.DETAIL, "Match-ups: {each:; }.")
 
 OPTIONS = (
-    option("of", "weapon", "What to rank: weapon or armour.", form="text", **ONE),
+    option("of", None, "What to rank: weapon, armour or fighter. Default: fighter if your files "
+           "list fighters, or else weapon.", form="text", **ONE),
     GROUP_BY,
     option("cost", None, "What is traded against effect: price, weight_kg, capacity or a column of "
            "yours. Write COLUMN:high if more is better.", form="text", metavar="COLUMN"),
     MEASURE,
-    STUDY_OPTION,
+    option("study", None, "What a trial is: compare, fight, duel, encounter or aftermath. Default: "
+           "duel for fighters, or else compare.", form="text", **ONE),
 )  # fmt: skip
 
 
@@ -70,6 +83,9 @@ class Ranking(Finding):
     def topic(self, words: Words) -> str:
         costs = (plain(each.rpartition(":")[0]) for each in words.question.get("cost") or ())
         for_their = f" for their {paid}" if (paid := series(costs)) else ""
+        if "gear" in self.told and "night" not in words.question:
+            foe = f"{words.trial} against {words.target}"
+            return f"which fighters do best{for_their}, {self.told['gear']}, in each {foe}"
         return f"which {words.question['of']}s do best{for_their}, in {words.match_up()}"
 
     def verdicts(self, words: Words, quantity: Quantity) -> Iterator[str]:
@@ -80,6 +96,9 @@ class Ranking(Finding):
         where = "every game" if words.systems[1:] else words.games(words.systems)
         named = f": {series(names)}" if 0 < len(names) <= MAX_NAMED else ""
         yield f"{count} {'are' if names[1:] else 'is'} outclassed by a rival in {where}{named}"
+        beaten = frame.loc[frame["status"].isin(["dominated", "unsure"]), of].value_counts()
+        if doubtful := (beaten == len(words.systems)).sum() - len(names):
+            yield f"with more trials, {SPELT.get(doubtful, doubtful)} more may prove to be"
         if frame["tier"].nunique() == 1:
             firsts = (
                 f"{quantity.spoken(own.iloc[0])} in {words.game(system)} "
@@ -87,7 +106,7 @@ class Ranking(Finding):
                 for system, own in frame[frame["rank"] == 1].groupby("system", sort=False)
             )
             end = "highest" if self.told["better"] > 0 else "lowest"
-            mean = "averaged over the match-ups, " * bool({*self.told["varied"]} - {of})
+            mean = "averaged over the match-ups, " * bool({*self.told["varied"]} - {role_of(of)})
             yield f"{mean}the {end} {quantity.term.words} is {series(firsts)}"
 
     def laid_out(self, words: Words) -> pd.DataFrame:
@@ -108,31 +127,32 @@ class Ranking(Finding):
 @command(Ranking, OPTIONS)
 def rank(
     *,
-    of: str = "weapon",
+    of: str | None = None,
     group_by: str | None = None,
     cost: Several[str] | None = None,
     measure: str | None = None,
-    study: str = "compare",
+    study: str | None = None,
     **options: Any,
 ) -> Ranking:
-    """Dominant and dominated weapons or armours in each system; standouts, cliffs, crossovers.
+    """Dominant and dominated weapons, armours or fighters; standouts, cliffs and crossovers.
 
     Entries compete within tiers, on the measure in each match-up and on each cost. Less of a cost
     is better, except for capacity, rate of fire and range. One attack is counted per hit. In a
-    duel, all face an unarmoured fighter with a 9mm, unless you name another opponent.
+    duel, all face an unarmoured fighter with a 9mm, unless you name another opponent. Fighters have
+    their own gear, and `shooter` selects them.
 
     Example:
         >>> rank(weapon="kind:smg", study="duel", burst=5, cost="price", system="dkon").frame
     """
-    of = str(checked(OF, of, "of"))
-    question, metric = ask_of_rivals(study_named(study), measure, options, of, **{of: "all"})
-    entries = [each if of == "armour" else (each,) for each in question.axes[of]]
-    if group_by is not None and of not in options:
+    question, metric, of = _asked(of, study, measure, options)
+    role = role_of(of)
+    entries = [each if of == "armour" else (each,) for each in question.axes[role]]
+    if group_by is not None and role not in options:
         # If the tiers are a column of the user's, just the entries that are in one.
         tiered = [e for e in entries if as_key(str(group_by)) in map(as_key, e[0].extra)]
         entries = tiered or entries
         values = [each if of == "armour" else each[0] for each in entries]
-        question = replace(question, axes={**question.axes, of: values})
+        question = replace(question, axes={**question.axes, role: values})
     if len(entries) < 2:
         raise InputError(f"One {of} has no rivals. Give two or more, or 'all'.")
     costs = [cost_of(entries, each) for each in ([] if cost is None else several(cost, "cost"))]
@@ -147,11 +167,16 @@ def rank(
     listing = listing.assign(**{f"cost.{each.column}": each.values for each in costs})
 
     analysis = Analysis("rank", question, metric)
-    nudges, figures = run_with_nudges(analysis, of), analysis.figures()
+    if of == "fighter":
+        analysis.cases = [
+            case._replace(values=in_own_gear(case.values, question.catalogue))
+            for case in analysis.cases
+        ]
+    nudges, figures = run_with_nudges(analysis, role), analysis.figures()
     theirs = of == "armour" and question.study.wearer == "target"
     tiers, parts, sign = [], [], -metric.better if theirs else metric.better
     for system, keys in analysis.keys.groupby("system", sort=False):
-        at = positions(keys, of).to_numpy()
+        at = positions(keys, role).to_numpy()
         (kept,) = np.nonzero(figures.covered[at].any(axis=0))
         ranked = costed & figures.covered[at[:, kept]].all(axis=1) & (len(kept) > 0)
         for label, rivals in listing[ranked].groupby("tier", sort=False):
@@ -168,7 +193,7 @@ def rank(
     frame = pd.concat(parts, ignore_index=True)
     frame = frame[["system", *frame.columns.drop("system")]]
 
-    places, details = analysis.match_ups(but=of), {}
+    places, details = analysis.match_ups(but=role), {}
     details["standouts"], leading = standouts(tiers, places, figures, sign, analysis)
     details["cliffs"], steep = cliffs(tiers, nudges, figures, analysis)
     details["crossovers"], crossing = crossovers(tiers, places, figures, analysis)
@@ -188,7 +213,24 @@ def rank(
     ours = [UNVERIFIED(column=plain(name)) for name in typical]
     games = frame[of].value_counts().reindex(listing[of], fill_value=0)
     told: Any = {"better": sign, "left_out": [*games.index[games < frame["system"].nunique()]]}
+    told |= {"gear": gear_in_words(analysis)} if of == "fighter" else {}
     return analysis.finding(Ranking, frame, notes, arguments, details, ours=ours, **told)
+
+
+def _asked(
+    of: object, study: str | None, measure: object, options: Values
+) -> tuple[Question, Metric, str]:
+    catalogue = catalogue_of(options)
+    options = {**options, "catalogue": catalogue, "set": None}
+    usual = "fighter" if usual_list(catalogue, options) == "fighter" else "weapon"
+    if (of := str(checked(OF, of or usual, "of"))) != "fighter":
+        spec = study_named(study or "compare")
+        return *ask_of_rivals(spec, measure, options, of, **{of: "all"}), of
+    spec, given = study_named(study or "duel"), of_fighters(options)
+    if "night" in spec.own:  # whose party have their gear already
+        given = {"shooter": given["shooter"], **options}
+    question, metric = ask_about(spec, measure, given, trials=spec.analysis_trials)
+    return with_gear(question), metric, of
 
 
 def standings(tier: Tier, merits: Floats, figures: Figures, sign: int, name: str) -> dict[str, Any]:

@@ -13,11 +13,11 @@ from shootout.studies.signatures import command
 
 OPTIONS = (
     option("vary", "stats", "What to change, one at a time.", "stats", "rules", **ONE),
-    option("only", None, "Try only this stat or switch.", form="text", metavar="NAME"),
+    option("only", None, "Try only this stat, trait or switch.", form="text", metavar="NAME"),
     option("span", None, "Move each stat by one point, and by so many, each way. Default: 3.",
            1, 50, **ONE),
-    option("of", None, "Whose stats to move. Default: the shooter's, or in an aftermath the "
-           "target's.", "shooter", "target", "weapon", "armour", **ONE),
+    option("of", None, "Whose stats to move: shooter, target, weapon, armour, or any entry's name. "
+           "Default: the shooter's, or in an aftermath the target's.", form="text", **ONE),
     option("measure", None, "What to measure, as for rank. Default: the study's usual measure, and "
            "for a duellist's stats survival too.", form="text", **ONE),
     option("study", None, "What a trial is: compare, fight, duel, encounter or aftermath. Default: "
@@ -51,7 +51,8 @@ def sensitivity(
     """What a point of each stat is worth, or which rulings move a conclusion.
 
     `vary="stats"` moves each of the shooter's stats in a duel, and gives the change in wins and in
-    survival. `vary="rules"` changes each switch alone, and counts as `rank` does.
+    survival. `vary="rules"` changes each switch alone, and counts as `rank` does. If `of` is an
+    entry's name, its traits and the sizes of its dice are tried too.
 
     Example:
         >>> sensitivity(system="leadchrome", only=["nerve", "skill"], trials=10_000).frame

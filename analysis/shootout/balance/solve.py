@@ -9,10 +9,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from shootout.balance.analysis import OF_THE_SCENE, Analysis, ask_about, per_hit_default
+from shootout.balance.analysis import (
+    OF_THE_SCENE,
+    Analysis,
+    ask_about,
+    catalogue_of,
+    per_hit_default,
+)
 from shootout.balance.figures import Figures, columns
 from shootout.balance.goal import Goal, split_goal, stretches
-from shootout.catalogue import checked
+from shootout.catalogue import Entry, checked
 from shootout.errors import InputError
 from shootout.game.system import System
 from shootout.notes import Level, NoteKind
@@ -24,7 +30,8 @@ from shootout.results.words.terms import SIGNS, series
 from shootout.spelling import option_text
 from shootout.studies.arguments import settings, several
 from shootout.studies.case import Case
-from shootout.studies.parameter import Parameter
+from shootout.studies.named import named_stats, stat_named, usual_role, with_objects
+from shootout.studies.parameter import DIE_SIZES, Parameter
 from shootout.studies.registry import Values, study_named
 from shootout.studies.rulesets import systems_for
 from shootout.studies.signatures import command
@@ -32,7 +39,7 @@ from shootout.systems import registry
 
 MAX_CURVES = 1000
 MAX_WHOLE, POINTS = 201, 61  # in the first scan, of whole numbers and of others
-USUAL_TOP = 40
+USUAL_TOP, USUAL_DICE = 40, (4, 20)
 USUAL_SPANS = {
     "gang": (1, 20),
     "range_m": (1, 1000),
@@ -70,7 +77,8 @@ NO_CHANGE = NoteKind(
 
 OPTIONS = (
     option("vary", None, "The number to vary, such as armour.leadchrome.av, weapon.mass_g, "
-           "range_m, sides.targets or SYSTEM.SWITCH.", form="text", **ONE),
+           "range_m, sides.targets, SYSTEM.SWITCH or NAME.SYSTEM.STAT. Of dice, it is their size.",
+           form="text", **ONE),
     option("goal", None, "Such as 'down<0.2', 'body>0 < 5%', or 'harm=leadchrome' to match another "
            "system.", form="text", **ONE),
     option("between", None, "The least and most values to try.",
@@ -89,11 +97,15 @@ class Solution(Finding):
     def quantity(self, words: Words, measure: str | None = None) -> Quantity:
         return super().quantity(words, measure or split_goal(words.question["goal"])[0].lower())
 
+    def number(self, words: Words) -> str:
+        """What is varied."""
+        return words.parameter(words.question["vary"]) + " die size" * ("die" in self.told)
+
     def topic(self, words: Words) -> str:
         return f"what meets a goal, for {words.match_up()}"
 
     def verdicts(self, words: Words, quantity: Quantity) -> Iterator[str]:
-        number, goal = words.parameter(words.question["vary"]), _goal(words, quantity)
+        number, goal = self.number(words), _goal(words, quantity)
         fits = self.frame[self.frame["verdict"] == "fits"]
         if fits.empty:
             span = "{:g} to {:g}".format(*words.question["between"])
@@ -134,7 +146,7 @@ class Solution(Finding):
             return [stretch(row), " to ".join(figures), verdict]
 
         shown = shown_keys(words, self.frame[[*words.varied, "system"]])
-        headings = [words.parameter(words.question["vary"]), quantity.term.heading, "verdict"]
+        headings = [self.number(words), quantity.term.heading, "verdict"]
         shown[headings] = [*map(cells, rows)]
         if rival := _rival(words):
             shown.insert(shown.shape[1] - 1, rival, [text(row["aim"]) for row in rows])
@@ -187,17 +199,21 @@ def solve(
         >>> solve("sides.targets", "win>0.5", study="duel", shooter="elite", between=(1, 4)).frame
     """
     spec, asked = study_named(study), systems_for(options.get("system"), None)
-    parameter = Parameter.parse(vary, spec.name, asked, "number to vary")
+    options = {**options, "catalogue": catalogue_of(options), "set": None}
+    owner, parameter = _parameter(vary, spec.name, asked, options)
+    parameter = parameter.as_die() if parameter.spec.is_dice else parameter
     if parameter.spec.type not in (int, float) or parameter.name == "times_s":
         raise InputError(
-            f"{parameter.name} is not a number to vary. Give two of its values to diff."
+            f"{vary if owner else parameter.name} is not a number to vary. "
+            "Give two of its values to diff."
         )
     if parameter.name in (*options, *settings(options.get("rule"), "rule", "SYSTEM.SWITCH")):
         raise InputError(
             f"{parameter.name} is both given and varied. "
             f"Give its limits with {option_text('between')}."
         )
-    parameter.refuse_listed(options)
+    if not owner:
+        parameter.refuse_listed(options)
     measure, _, aim = split_goal(goal)
     rival = next((name for name in registry.specs(*asked) if name == aim.lower()), None)
     systems = _systems(parameter, rival, options)
@@ -205,12 +221,17 @@ def solve(
     if len(systems) > 1:
         named = OF_THE_SCENE & {*options, parameter.name}
         defaults |= per_hit_default(spec, measure, named)
-    if parameter.option == "armour":
+    if owner:
+        defaults |= usual_role(owner, spec)
+    elif parameter.option == "armour":
         defaults["armour"] = "kevlar vest"  # "none" covers nothing, whatever its stats
     if parameter.is_ballistic:
         defaults["stats"] = "formula"  # a published stat would ignore the change
     question, metric = ask_about(spec, measure, {**options, "system": systems}, **defaults)
     target = Goal.read(goal, metric, within, registry.specs(*asked))
+    if owner:
+        own = next(each for each in named_stats(owner, question) if each.path == parameter.path)
+        parameter = own.as_die() if parameter.is_die else own
 
     analysis = Analysis("solve", question, metric)
     if len(analysis.cases) > MAX_CURVES:
@@ -222,6 +243,19 @@ def solve(
     points = _scan(analysis, parameter, target, low, high)
     arguments = {"vary": parameter.name, "goal": goal, "between": [low, high], "within": within}
     return _finding(analysis, parameter, target, points, arguments)
+
+
+def _parameter(
+    vary: str, study: str, systems: Sequence[System], options: Values
+) -> tuple[Entry | None, Parameter]:
+    """With the entry whose stat it is, if one is named."""
+    try:
+        return None, Parameter.parse(vary, study, systems, "number to vary")
+    except InputError:
+        catalogue = with_objects(options["catalogue"], options)
+        if found := stat_named(str(vary), study, systems, catalogue):
+            return found
+        raise
 
 
 def _systems(parameter: Parameter, rival: str | None, options: Values) -> list[System]:
@@ -241,11 +275,15 @@ def _systems(parameter: Parameter, rival: str | None, options: Values) -> list[S
 
 
 def _span(parameter: Parameter, cases: Sequence[Case], between: object) -> tuple[float, float]:
+    if parameter.is_die and not any(map(parameter.value, cases)):
+        raise InputError(f"{parameter.name} has no die to vary. Give two of its values to diff.")
     if between is not None:
         ends = [float(checked(parameter.spec, e, "between")) for e in several(between, "between")]
         if len(ends) != 2 or ends[0] >= ends[1]:
             raise InputError(f"between is {between!r}. Give two numbers, the lesser first.")
         return ends[0], ends[1]
+    if parameter.is_die:
+        return USUAL_DICE
     now = [value for value in map(parameter.value, cases) if isinstance(value, int | float)]
     is_fact = parameter.of_entry and not parameter.system
     if parameter.is_ballistic and not now:
@@ -276,6 +314,8 @@ def _scan(
     inner = spaced(low, high, min(int(high - low) + 1, MAX_WHOLE) if whole else POINTS)
     first = sorted({low, high, *(_rounded(parameter, each) for each in inner)})
     values = [int(each) if whole else each for each in first if low <= each <= high]
+    if parameter.is_die:
+        values = sorted({int(each) for each in (low, high, *DIE_SIZES) if low <= each <= high})
     points: dict[float, pd.DataFrame] = {}
     while values:
         found = analysis.evaluate(parameter.apply(c, v) for v in values for c in analysis.cases)
@@ -289,7 +329,9 @@ def _scan(
             points[value] = rows.loc[own].reset_index(drop=True)
         points = dict(sorted(points.items()))
         edges = [
-            (a, b) for a, b in pairwise(points) if b - a > 1e-4 and _apart(points[a], points[b])
+            (a, b)
+            for a, b in pairwise(points)
+            if b - a > 1e-4 and not parameter.is_die and _apart(points[a], points[b])
         ]
         values = [mid for a, b in edges if a < (mid := _rounded(parameter, (a + b) / 2)) < b]
     return points
@@ -344,6 +386,7 @@ def _finding(
         interval="95% at each value",
         each="trials a value",
         whole=parameter.spec.type is int,
+        **({"die": True} if parameter.is_die else {}),
         # What fits does so however the unfinished fights would have ended.
         **({"unfinished": {}} if (frame["verdict"] == "fits").any() else {}),
     )

@@ -2,21 +2,26 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from shootout.balance.analysis import Analysis, ask_about
+from shootout.balance.analysis import Analysis, ask_about, catalogue_of
 from shootout.balance.figures import Positions, all_signed, columns, surely_not_0
-from shootout.catalogue import Fighter
+from shootout.catalogue import Catalogue, Entry, Fighter
+from shootout.catalogue.names import as_named
+from shootout.catalogue.several import parts_of
 from shootout.errors import InputError, NotCovered, unknown
 from shootout.notes import Level, NoteKind, listed
+from shootout.options import OPTIONS, ROLES
 from shootout.results.finding import Finding, readable
 from shootout.results.metric import Metric
 from shootout.results.words import Quantity, Words
 from shootout.results.words.terms import series
 from shootout.studies.case import Case
+from shootout.studies.named import entry_named, is_opposed, named_stats, usual_role, with_objects
 from shootout.studies.parameter import Parameter, parameters
 from shootout.studies.populations import Population, drawing
 from shootout.studies.registry import StudySpec, Values
@@ -40,6 +45,9 @@ TERMS = NoteKind(
     "primary stats that were tried, which skills are not.",
 )
 SURVIVAL = "Survival is nobody on the shooter's side dying, then or later."
+DICE_AND_TRAITS = (
+    "A point of a die is two sides, as from d6 to d8. A point of a trait is to have it."
+)
 OWN_VALUES = (
     "Where those who are varied differ in a stat, each moves from their own value, which is shown "
     "as 0. A step past a stat's limit counts as no change."
@@ -68,7 +76,9 @@ class StatWorths(Finding):
 
     def verdicts(self, words: Words, quantity: Quantity) -> Iterator[str]:
         column, what = f"{next(iter(self.told['measures']))}_per_point", quantity.term.words
-        sure = surely_not_0(self.frame[self.frame["role"].isin(["primary", "skill"])], column)
+        sure = surely_not_0(
+            self.frame[self.frame["role"].isin(["primary", "skill", "die", "trait"])], column
+        )
         best = sure.sort_values(column, key=np.abs, ascending=False, kind="stable")
         if best.empty:
             yield f"no stat that can be bought surely moves the {what}"
@@ -102,33 +112,44 @@ class StatWorths(Finding):
 def stat_sensitivity(
     study: StudySpec, measure: object, options: Values, only: list[str] | None, of: str, span: int
 ) -> StatWorths:
+    of = as_named(of, ROLES) if as_named(of, ROLES) in ROLES else of
     bare = of == "armour" and study.defaults.get("armour") != "own"
     worn = {"armour": "kevlar vest"} if bare else {}  # "none" has no stats to move
-    question, metric = ask_about(study, measure, options, trials=TRIALS, **worn)
+    options = {**options, "catalogue": catalogue_of(options), "set": None}
+    owner = None if of in ROLES else entry_named(of, with_objects(options["catalogue"], options))
+    usual = usual_role(owner, study) if owner else worn
+    question, metric = ask_about(study, measure, options, trials=TRIALS, **usual)
     declared, asked = study.metrics(question.axes), [system.name for system in question.systems]
     metrics = (
         [metric, declared["survive"]] if measure is None and "survive" in declared else [metric]
     )
-    stats = [
-        each
-        for each in parameters(study.name, question.systems)
-        if each.option == of and each.system in asked and each.spec.type is int
-    ]
-    for name in (name for name in only or () if name not in (each.key for each in stats)):
-        raise unknown(f"{of}'s stat", name, (str(each.key) for each in stats))
+    every = [each for each in parameters(study.name, question.systems) if each.option == of]
+    every = [e for e in (named_stats(owner, question) if owner else every) if e.system in asked]
+    stats = [each for each in every if each.spec.type is int]
+    if owner or only:
+        stats += [part for each in every for part in _dice_and_traits(each, question.catalogue)]
+        holders = (e for each in every for e in _traits(each, question.catalogue).values())
+        question = replace(question, gear=tuple(holders))  # for a re-run to find the same traits
+    known = [name for each in stats for name in (str(each.key), each.trait) if name]
+    for name in (name for name in only or () if name not in known):
+        raise unknown(f"{of}'s stat", name, known)
     analysis, steps = Analysis("sensitivity", question, metric), (-span, -1, 0, 1, span)
     rows: list[tuple[Any, ...]] = []
     for place, case in enumerate(analysis.cases):
         own = [each for each in stats if each.system == case.system]
-        rows += [(place, *row) for row in ladders(case, own, steps) if not only or row[1] in only]
+        found = ladders(case, own, steps)
+        rows += [(place, *row) for row in found if not only or {row[0].key, row[0].trait} & {*only}]
     if not rows:
-        raise InputError(f"This {of} has no whole-number stat to vary. Choose another system.")
+        whose = owner.name if owner else f"This {of}"
+        raise InputError(f"{whose} has no whole-number stat to vary. Choose another system.")
     stats[0].refuse_listed(options)
     rows.sort(key=lambda row: asked.index(row[1].system))
     stepped = ([stat.step(analysis.cases[i], by) for by in steps] for i, stat, *_ in rows)
     rungs = analysis.run(stepped, len(rows) * len(steps))
     about = pd.DataFrame(rows, columns=["case", "parameter", *ABOUT])
     side = 1 if (study.wearer if of == "armour" else of) in ("shooter", "weapon") else -1
+    if owner:
+        of, side = owner.name, -1 if is_opposed(owner, question) else 1
     frame = worths(analysis, about, np.array(rungs), metrics, side)
 
     groups, several = (
@@ -136,14 +157,33 @@ def stat_sensitivity(
         frame["match_up"].nunique() > 1,
     )
     varied = dict.fromkeys(each for case in analysis.cases for each in stats[0].entries(case))
-    notes: list[str] = [WHOLE_PARTY(names=[e.name for e in varied])] * ("night" in question.axes)
+    is_party = "night" in question.axes and not owner
+    notes: list[str] = [WHOLE_PARTY(names=[e.name for e in varied])] * is_party
     notes += [verdict(own, several, metrics, side, analysis) for _, own in groups]
     notes += [TERMS(span=span), SURVIVAL * bool(metrics[1:])]
+    notes += [DICE_AND_TRAITS] * int(frame["role"].isin(["die", "trait"]).any())
     if ("night" in question.axes and len(varied) > 1) or Population in map(type, varied):
         notes.append(OWN_VALUES)
     arguments = {"vary": "stats", "only": only, "span": span, "of": of, "measure": measure}
     told = {each.name: HEADINGS.get(each.name, each.name) for each in metrics}
     return analysis.finding(StatWorths, frame, notes, arguments, measures=told)
+
+
+def _dice_and_traits(stat: Parameter, catalogue: Catalogue) -> Iterator[Parameter]:
+    if stat.spec.is_dice:
+        yield stat.as_die()
+    elif stat.spec.type is bool:
+        yield stat.as_trait(str(stat.key))
+    yield from map(stat.as_trait, sorted(_traits(stat, catalogue)))
+
+
+def _traits(stat: Parameter, catalogue: Catalogue) -> dict[str, Entry]:
+    """Each word that any entry has in this set, with one who has it."""
+    if not stat.spec.holds or stat.spec.holds[0] not in (set, frozenset):
+        return {}
+    entries = catalogue.shelves[OPTIONS[str(stat.option)].form].entries  # type: ignore[index]
+    stated = ((each, each.given(str(stat.system)).get(str(stat.key))) for each in entries)
+    return {word: each for each, own in stated if own for word in parts_of(own.value, stat.name)}
 
 
 def ladders(case: Case, stats: Sequence[Parameter], steps: Sequence[int]) -> list[tuple[Any, ...]]:
@@ -159,17 +199,22 @@ def ladders(case: Case, stats: Sequence[Parameter], steps: Sequence[int]) -> lis
         return []
     sheet, found = translator.sheet(entry).stats, []
     for stat in stats:
-        if (key := str(stat.key)) in sheet and isinstance(now := sheet[key].value, int):
-            values = [int(stat.clipped(now + by)) for by in steps]
-            others = [translator.sheet(stat.revised(entry, v)) for v in values if v != now]
+        if isinstance(now := stat.held_by(entry, case), int):
+            values, key = [int(stat.clipped(now + by * stat.stride)) for by in steps], stat.key
+            others = [translator.sheet(stat.moved(entry, case, v)) for v in values if v != now]
             moves = [s for s in sheet if s != key and any(o[s] != sheet[s].value for o in others)]
-            differ = drawn or any(translator.sheet(e).get(key, now) != now for e in entries)
-            found.append((stat, key, steps if differ else values, moves))
+            differ = drawn or any(stat.held_by(e, case) not in (now, None) for e in entries)
+            label = f"{key} die" if stat.is_die else stat.trait or key
+            found.append(
+                (stat, label, [by * stat.stride for by in steps] if differ else values, moves)
+            )
     derived = {name for *_, moves in found for name in moves}
     if isinstance(entry, Fighter):
         derived |= {name for name, stat in sheet.items() if stat.source == "formula"}
 
     def role(stat: Parameter) -> str:
+        if stat.is_die or stat.trait:
+            return "die" if stat.is_die else "trait"
         if stat.key in derived:
             return "derived"
         if isinstance(entry, Fighter) and stat.key in translator.system.specs.get("armour", {}):
@@ -183,7 +228,8 @@ def worths(
     analysis: Analysis, about: pd.DataFrame, rungs: Positions, metrics: list[Metric], side: int
 ) -> pd.DataFrame:
     least, down, base, up, most = rungs.T
-    width, found = (about["most"] - about["least"]).clip(lower=1).to_numpy(), {}
+    strides = [each.stride for each in about["parameter"]]
+    width, found = ((about["most"] - about["least"]) / strides).clip(lower=1).to_numpy(), {}
     for metric in metrics:
         figures = analysis.figures(metric)
         found["read"] = (figures.job[rungs] != figures.job[base, None]).any(axis=1)

@@ -21,6 +21,32 @@ MAX_SAMPLED = 8  # jobs, on which a game's common policy is trained
 Jobs = Sequence[Job]  # of one case: its job, or those of its draws of characters
 
 
+class ListEvaluator(PatientEvaluator):
+    """For the many duels of a list. They share a policy, if they are given one."""
+
+    def __init__(self, how: Run, common: Any) -> None:
+        super().__init__(how)
+        self._common = common
+
+    def policies(self, jobs: Jobs) -> list[list[Any]]:
+        if self._common:
+            jobs = [job._replace(policy=self._common) if _is_duel(job) else job for job in jobs]
+        return super().policies(jobs)
+
+
+def _is_duel(job: Job) -> bool:
+    return job.wants_policy and not job.trial.is_passive  # type: ignore[attr-defined]
+
+
+def common_policy(how: Run, sample: Jobs) -> Any:
+    """One for all duels like these. There is none if each can be solved, or if the user asks for
+    some training of each."""
+    if how.training is not None or not (sample := [*filter(_is_duel, sample)]):
+        return None
+    first = Coach(how._replace(training=1, progress=False)).find([sample[:1]])[0]
+    return None if first.played == "solved" else Coach(how).find([sample])[0]
+
+
 class PairedEvaluator(PatientEvaluator):
     """A game whose options have priors fits its play to each case through them. In any other, or
     if it is told to `adapt`, each case trains on from the common policy."""

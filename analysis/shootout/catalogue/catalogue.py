@@ -82,7 +82,7 @@ class Catalogue:
 
     def with_setting(self, setting: str, value: object, specs: StatSpecs) -> "Catalogue":
         """With "NAME.SYSTEM.STAT" or "NAME.FIELD" changed to `value`, which may be text."""
-        namesakes, path = self._addressed(setting, specs)
+        namesakes, path = self.addressed(setting, specs)
         errors = []
         for old in namesakes:  # a weapon and a fighter may share a name: the stat tells them apart
             try:
@@ -136,7 +136,7 @@ class Catalogue:
                 return having
         return [self.weapon(name) if entry_type == "weapon" else of_type.find(name)]
 
-    def _addressed(self, setting: str, specs: StatSpecs) -> tuple[list[Entry], str]:
+    def addressed(self, setting: str, specs: StatSpecs) -> tuple[list[Entry], str]:
         """The entries that a setting may mean, and the path within them. Names contain dots."""
         parts = setting.split(".")
         splits = [(".".join(parts[:-n]), ".".join(parts[-n:])) for n in (1, 2) if any(parts[:-n])]

@@ -26,7 +26,7 @@ def solution(page: Page) -> None:
     match_up, labels = match_ups(page, frame, "least", MAX_MATCH_UPS, keys)
     verdicts = (verdict for verdict in VERDICTS if (frame["verdict"] == verdict).any())
     key = [(VERDICTS[v], {"color": page.theme.muted, "alpha": ALPHAS[v], **BOLD}) for v in verdicts]
-    (low, high), unit = words.question["between"], capital(words.parameter(words.question["vary"]))
+    (low, high), unit = words.question["between"], capital(page.result.number(words))
     if page.result.told["whole"]:
         x = Axis(low - 0.5, high + 0.5, unit, whole=True)
     else:

@@ -19,7 +19,7 @@ from shootout.results.words.terms import NO_RULE, capital, plain, series, whole_
 
 MAX_UNFINISHED = 0.5  # a share of the fights, past which there is no verdict
 MATCH_UPS = ["match_up", "first_leads", "second_leads"]  # the columns that hold one
-NAMES = ["name", "first", "second", "third", "opponent", "prefers", "other_prefers"]
+NAMES = ["name", "fighter", "first", "second", "third", "opponent", "prefers", "other_prefers"]
 
 UNVERIFIED = NoteKind(
     "unverified", Level.HOUSE_RULE, "Shipped figures for {column} are typical, and unverified"

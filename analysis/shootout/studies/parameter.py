@@ -1,16 +1,18 @@
 """The thing varied: an option, a side's size, an entry's field or stat, or a switch."""
 
+import re
 from collections.abc import Callable, Container, Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
-from functools import cached_property
-from typing import Any, get_args
+from functools import cached_property, partial
+from typing import Any, Self, get_args
 
 from shootout.catalogue import Entry, Spec, revised
 from shootout.catalogue.entries import MODELS
 from shootout.catalogue.fields import BALLISTICS, CONSTRUCTIONS, LIGHT
 from shootout.catalogue.names import as_named
 from shootout.catalogue.revising import own_fields
+from shootout.catalogue.several import parts_of
 from shootout.catalogue.stats import StatSpecs
 from shootout.combat.plan import MAX_A_SIDE
 from shootout.errors import InputError, unknown
@@ -29,6 +31,8 @@ from shootout.systems import registry
 MIRRORS = {option.mirrors: name for name, option in OPTIONS.items() if option.mirrors}
 ABSENT = object()  # for a parameter's value, leaves things as they are
 SIDES = "shooters", "targets"
+DIE = re.compile(r"(?<=d)\d+", re.IGNORECASE)  # the sides of the first die
+DIE_SIZES = 2, 3, 4, 6, 8, 10, 12, 20, 100
 WORDS = {"kind": LIGHT, "construction": CONSTRUCTIONS}
 
 
@@ -44,6 +48,9 @@ class Parameter:
     specs: StatSpecs = field(repr=False, default_factory=dict)
     # Cases share the entries and translators that are made for them, and so their stats.
     _made: dict[Hashable, Any] = field(repr=False, compare=False, default_factory=dict)
+    # A stat that is no number may be varied as one: the sides of its die, or 1 for having a trait.
+    is_die: bool = False
+    trait: str = ""
 
     @classmethod
     def parse(cls, path: object, study: str, systems: Sequence[System], what: str) -> "Parameter":
@@ -61,6 +68,24 @@ class Parameter:
     @cached_property
     def name(self) -> str:
         return ".".join(filter(None, (self.option, self.system, self.key)))
+
+    @property
+    def path(self) -> str:
+        """Within its entry."""
+        return ".".join(filter(None, (self.system, self.key)))
+
+    def as_die(self) -> Self:
+        spec = Spec(self.spec.about, int, min(DIE_SIZES), max(DIE_SIZES))
+        return replace(self, spec=spec, is_die=True, _made={})
+
+    def as_trait(self, word: str) -> Self:
+        """One word of a set, or else the key of a stat that is yes or no."""
+        return replace(self, spec=Spec(self.spec.about, int, 0, 1), trait=word, _made={})
+
+    @property
+    def stride(self) -> int:
+        """One step of a die is from a d6 to a d8."""
+        return 2 if self.is_die else 1
 
     @property
     def of_entry(self) -> bool:
@@ -91,7 +116,7 @@ class Parameter:
         if self.option == "sides":
             return sizes(case.values["sides"])[SIDES.index(self.key)]
         entry = self.entry(case)
-        return None if isinstance(entry, Population) else self._held_by(entry, case)
+        return None if isinstance(entry, Population) else self.held_by(entry, case)
 
     def entry(self, case: Case) -> Entry:
         """Of armour in layers, the first is the one that changes."""
@@ -108,7 +133,7 @@ class Parameter:
         if self.of_entry:
             if self.is_ballistic and self.value(case) is None:  # a third of them is no use
                 return case._replace(not_covered="no ballistics")
-            return self._revising(case, value, lambda entry: self.revised(entry, value))
+            return self._revising(case, value, lambda entry: self.moved(entry, case, value))
         if self.key:
             value = self.resized(case.values["sides"], value)
         return case._replace(values={**case.values, self.option: value})
@@ -116,22 +141,22 @@ class Parameter:
     def step(self, case: Case, by: int) -> Case:
         """With an entry's stat moved within its limits. Each of a population, or of a night's
         side, moves from their own value."""
-
-        def moved(entry: Entry) -> Entry:
-            if isinstance(entry, Population):
-                return entry.with_each(moved)
-            if not getattr(entry, "covers", True) or entry == OWN["weapon"]:
-                return entry
-            now = self._held_by(entry, case)
-            if (new := self.clipped(now + by) if isinstance(now, int | float) else now) != now:
-                return self.revised(entry, new)
-            # It is still unlike the other side's, so that every step's job has one shape.
-            return entry.model_copy(update={"note": "varied"})
-
+        stepped = partial(self._stepped, case, by)
         if night := case.values.get("night"):
-            made = self._once(night, by, lambda: night.revised(self.option, moved))
+            made = self._once(night, by, lambda: night.revised(self.option, stepped))
             case = case._replace(values={**case.values, "night": made})
-        return self._revising(case, ("by", by), moved)
+        return self._revising(case, ("by", by), stepped)
+
+    def _stepped(self, case: Case, by: int, entry: Entry) -> Entry:
+        if isinstance(entry, Population):
+            return entry.with_each(partial(self._stepped, case, by))
+        if not getattr(entry, "covers", True) or entry == OWN["weapon"]:
+            return entry
+        now = self.held_by(entry, case)
+        if isinstance(now, int | float) and (new := self.clipped(now + by * self.stride)) != now:
+            return self.moved(entry, case, new)
+        # It is still unlike the other side's, so that every step's job has one shape.
+        return entry.model_copy(update={"note": "varied"})
 
     def entries(self, case: Case) -> list[Entry]:
         """All that take part in its role. An option stands in for a night's average fighters, or
@@ -149,17 +174,35 @@ class Parameter:
         return "{shooters}v{targets}".format_map(both)
 
     def revised(self, entry: Entry, value: Any) -> Entry:
-        return revised(entry, self.name.partition(".")[2], value, self.specs)
+        return revised(entry, self.path, value, self.specs)
+
+    def moved(self, entry: Entry, case: Case, number: Any) -> Entry:
+        """Revised, where a number may stand for a die or a trait."""
+        if not (self.is_die or self.trait):
+            return self.revised(entry, number)
+        now = case.translator.sheet(entry).get(str(self.key), "")
+        if self.is_die:
+            return self.revised(entry, DIE.sub(f"{number:g}", str(now), count=1))
+        if isinstance(now, bool):
+            return self.revised(entry, bool(number))
+        others = [each for each in parts_of(now, self.name) if each != self.trait]
+        return self.revised(entry, "; ".join(others + [self.trait] * int(number)) or "none")
 
     def _held(self, case: Case) -> Any:
         option = OPTIONS[str(self.option)]
         return case.values[option.name] or case.values[option.mirrors]
 
-    def _held_by(self, entry: Entry, case: Case) -> Any:
-        if self.system:
-            sheet = case.translator.sheet(entry)
-            return sheet[str(self.key)] if self.key in sheet.stats else None
-        return getattr(entry, str(self.key))
+    def held_by(self, entry: Entry, case: Case) -> Any:
+        if not self.system:
+            return getattr(entry, str(self.key))
+        if self.key not in (sheet := case.translator.sheet(entry)).stats:
+            return None
+        now = sheet[str(self.key)]
+        if self.is_die:
+            return int(sides[0]) if (sides := DIE.search(str(now))) else None
+        if self.trait:
+            return int(now if isinstance(now, bool) else self.trait in parts_of(now, self.name))
+        return now
 
     def _revising(self, case: Case, how: Hashable, revise: Callable[[Entry], Entry]) -> Case:
         option, held, entry = str(self.option), self._held(case), self.entry(case)

@@ -97,7 +97,7 @@ def entries_used(question: Question) -> list[Entry]:
 
 def _named_in(question: Question) -> list[Entry]:
     """A population's name says all that there is to it."""
-    entries = dict.fromkeys(entries_in(question.axes.values()))
+    entries = dict.fromkeys(entries_in([*question.axes.values(), question.gear]))
     entries |= dict.fromkeys(weapons_listed([*entries], question))
     return [entry for entry in entries if not isinstance(entry, Population)]
 

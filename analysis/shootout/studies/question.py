@@ -6,7 +6,7 @@ from itertools import product
 from math import prod
 from typing import Any, NamedTuple
 
-from shootout.catalogue import Catalogue, Weapon, checked
+from shootout.catalogue import Catalogue, Entry, Weapon, checked
 from shootout.combat.aftermath import MAX_TIMES
 from shootout.combat.attack import MAX_SALVO
 from shootout.combat.translating import Translator
@@ -51,6 +51,7 @@ class Question:
     stats: str
     run: Run
     given: Values  # the options as they were stated
+    gear: tuple[Entry, ...] = ()  # more entries that it rests on, such as its fighters' own gear
 
     @property
     def options(self) -> dict[str, Option]:

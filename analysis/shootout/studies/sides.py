@@ -75,6 +75,23 @@ def own_gear(
     return {"shooter_armour": "none", **found} if "armour" in found else found
 
 
+def equipped(fighter: Fighter, catalogue: Catalogue) -> Combatant:
+    """With the gear that their row gives."""
+    return _equipped(Combatant(fighter), "ally", catalogue, ())
+
+
+def in_own_gear(values: Mapping[str, Any], catalogue: Catalogue) -> dict[str, Any]:
+    """A case in which the options' gear is only for a shooter or target whose row gives none."""
+    gear = {
+        "target_weapon": values.get("target_weapon") or values["weapon"],
+        "shooter_armour": values.get("shooter_armour") or values["armour"],
+    }
+    for role, side in (("shooter", "ally"), ("target", "foe")):
+        own = equipped(values[role], catalogue)._asdict()
+        gear |= {option: own[key] for key, option in GEAR[side].items() if own[key]}
+    return {**values} if "night" in values else {**values, **gear}
+
+
 def all_armed(axes: Mapping[str, list[Any]]) -> bool:
     """So that nobody takes the option `weapon`."""
     (ally,), (foe,) = axes["ally"], axes["foe"]

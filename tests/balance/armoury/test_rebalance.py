@@ -5,9 +5,15 @@ import numpy as np
 import pytest
 
 import shootout as so
-from balance.armoury.toy import KINDS, TOY, ask, changes, column, gun, guns, notes, vest
+from balance.armoury import toy
+from balance.armoury.toy import KINDS, TOY, changes, column, gun, guns, notes, vest
 from shootout.balance.armoury.arena import Arena
 from shootout.balance.armoury.search import Search
+
+
+def ask(command, entries, **options):
+    """These test the search, so stats may move further than is believable."""
+    return toy.ask(command, entries, **({"span": 3} if command is so.rebalance else {}) | options)
 
 
 def is_met(found):
@@ -50,13 +56,14 @@ def scores():
 @pytest.mark.parametrize("as_if_long", [False, True])
 @pytest.mark.parametrize(("seed", "size"), [(0, 3), (1, 3), (2, 3), (3, 3), (4, 4), (5, 4)])
 def test_the_search_equals_brute_force(scores, seed, size, as_if_long, monkeypatch):
+    monkeypatch.setattr("shootout.balance.armoury.search.A_NEIGHBOUR", 0)
     if as_if_long:  # which has too many plans to forecast each
         monkeypatch.setattr("shootout.balance.armoury.search.FEW_PLANS", 0)
     first = FORMS[np.random.default_rng(seed).choice(len(FORMS), size, replace=False)]
     plans = np.indices((len(FORMS),) * size).reshape(size, -1)
     leads = [sum(scores[own, other] - 0.5 for other in plans) / (size - 1) for own in plans]
     spread, moves = np.abs(leads).max(axis=0), np.abs(FORMS[plans] - first[:, None])
-    cost = (100 * (moves > 0) + moves).sum(axis=(0, 2))
+    cost = (1000 * moves.any(axis=2) + (20 * (moves > 0) + moves).sum(axis=2)).sum(axis=0)
     # Bounds at which luck cannot decide: a point either way, the least change is the same.
     within = next(
         each
@@ -71,7 +78,8 @@ def test_the_search_equals_brute_force(scores, seed, size, as_if_long, monkeypat
     found = ask(so.rebalance, entries, may_change=limits, within=within, trials=5000)
     moved = (found.frame["after"] - found.frame["before"]).abs()
     assert is_met(found)
-    assert (100 + moved).sum() == cost[spread < within].min() > 0
+    entries_changed = found.frame["weapon"].nunique()
+    assert 1000 * entries_changed + (20 + moved).sum() == cost[spread < within].min() > 0
 
 
 def test_a_locked_entry_is_never_changed():
@@ -146,7 +154,8 @@ def test_twins_from_the_start_may_change_together():
 
 
 @pytest.mark.parametrize("other", [4, 2], ids=["as it was", "as it becomes"])
-def test_entries_are_not_made_like_those_of_another_tier(other):
+def test_entries_are_not_made_like_those_of_another_tier(other, monkeypatch):
+    monkeypatch.setattr("shootout.balance.armoury.order.Order.is_kept", lambda *_: True)
     entries = [
         gun("Ours", damage=6, extra={"Tier": 1}),
         gun("Other", damage=other, extra={"Tier": 2}),

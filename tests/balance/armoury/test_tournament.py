@@ -141,3 +141,10 @@ def test_neither_order_nor_threads_change_a_figure():
     assert column(first, "win_rate") != column(
         ask(so.tournament, guns(3, 4, 5), seed=2), "win_rate"
     )
+
+
+def test_how_many_are_picked_is_not_stated_as_fact_while_the_dice_leave_it_open():
+    entries = [gun("A", aim=1), gun("B"), gun("C", damage=0)]
+    few, many = (ask(so.tournament, entries, trials=n).render() for n in (20, 5000))
+    assert "would use 1 to 2 of the 3, and more trials may" in " ".join(few.split())
+    assert "would use 1 of the 3." in " ".join(many.split())

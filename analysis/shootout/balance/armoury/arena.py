@@ -1,14 +1,19 @@
 """The duels between any two entries of a list, in one system."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from shootout.balance.endings import PatientEvaluator, cut_short, longest, scale_of, unfinished
+from shootout.balance.analysis import role_of
+from shootout.balance.endings import cut_short, longest, scale_of, unfinished
+from shootout.balance.training import ListEvaluator, common_policy
 from shootout.catalogue import Entry
+from shootout.catalogue.names import as_key
+from shootout.catalogue.several import CARRIED
 from shootout.combat.duel import LOSS, RESULTS, WIN
 from shootout.combat.translating import Translator
 from shootout.errors import InputError
@@ -18,17 +23,24 @@ from shootout.studies.case import Case, has_population
 from shootout.studies.evaluate import Evaluation
 from shootout.studies.frames import plain_key
 from shootout.studies.parameter import MIRRORS
-from shootout.studies.question import Run
+from shootout.studies.question import Question
 from shootout.studies.registry import Values, study_named
 from shootout.studies.selection import outfit_name
-from shootout.studies.sides import sizes
+from shootout.studies.sides import in_own_gear, sizes
 
-Layers = tuple[Entry, ...]  # one entry of the list: a weapon, or armours worn together
+Layers = tuple[Entry, ...]  # one entry of the list: a weapon, a fighter, or armours worn together
 Match = tuple[Layers, Layers | None, int]  # two entries, or one against the clock; and a situation
 Advance = Callable[[int], object]
 Pairs = NDArray[np.bool_]  # by entry and entry: do they meet?
 
 AT_ONCE = 1000  # matches, whose jobs take room
+MIN_SAMPLED = 60  # duels, on which a list's common policy is trained
+SEATS = {  # the options of a duel that the two entries fill
+    "weapon": ("weapon", "target_weapon"),
+    "armour": ("shooter_armour", "armour"),
+    "fighter": ("shooter", "target"),
+}
+GEAR_COLUMNS = "weapon", "armour", *CARRIED
 NOT_IN_PLAY = {"price", "extra", "note", "aliases"}
 
 
@@ -61,10 +73,11 @@ class Arena:
         self,
         translator: Translator,
         of: str,
-        how: Run,
+        question: Question,
         entries: Sequence[Layers],
         situations: Sequence[Values],
     ) -> None:
+        how, self._catalogue = question.run, question.catalogue
         # A game's priors already know the best use of a weapon against each armour, at each range.
         self.is_untrained = bool(translator.system.tactics) and not how.training
         self.how = how._replace(training=0) if self.is_untrained else how
@@ -82,6 +95,20 @@ class Arena:
         able = [s for s in range(len(self.situations)) if self._able(self.entries, s)]
         self.situations, self._lacks = [self.situations[s] for s in able], {}
         self.usual = range(len(able))  # a goal may add situations of its own
+
+    @cached_property
+    def policy(self) -> Any:
+        """The one that all its duels share, if any. Each entry is trained in each situation."""
+        if self.is_untrained:
+            return None
+        size, situations = len(self.entries), len(self.usual)
+        duels = (
+            self._duel(entry, self.entries[(who + 1 + lap % (size - 1)) % size], lap % situations)
+            for lap in range(max(situations, MIN_SAMPLED // size))
+            for who, entry in enumerate(self.entries)
+        )
+        jobs = (cut_short(each).plan_one(self.how.seed).job for each in duels)
+        return common_policy(self.how, [*filter(None, jobs)])
 
     def playable(self, entries: Sequence[Layers]) -> tuple[list[Layers], dict[str, str]]:
         """Those that are covered in some situation; and by name, why each other is not."""
@@ -106,8 +133,14 @@ class Arena:
         """The same number for entries that differ only in such things as their price."""
         if id(entry) not in self._known:
             text = "".join(layer.model_dump_json(exclude=NOT_IN_PLAY) for layer in entry)
+            text += repr(self.gear(entry[0]))
             self._known[id(entry)] = self._kinds.setdefault(text, len(self._kinds)), entry
         return self._known[id(entry)][0]
+
+    def gear(self, entry: Entry) -> tuple[str, ...]:
+        """The cells of a fighter's row that name it."""
+        cells = {as_key(column): str(cell) for column, cell in entry.extra.items()}
+        return tuple(cells.get(name, "") for name in GEAR_COLUMNS if self.of == "fighter")
 
     def table(
         self, entries: Sequence[Layers], wanted: Pairs, trials: int, advance: Advance, dice: int = 0
@@ -156,7 +189,7 @@ class Arena:
 
     def _run(self, matches: Sequence[Match], trials: int, dice: int) -> Iterator[tuple[float, ...]]:
         seatings = [self._seatings(*match, trials, dice) for match in matches]
-        evaluator = PatientEvaluator(self.how._replace(exact=False, progress=False))
+        evaluator = ListEvaluator(self.how._replace(exact=False, progress=False), self.policy)
         found = iter(evaluator(case for cases in seatings for case in cases))
         for (a, b, situation), cases in zip(matches, seatings, strict=True):
             seats = [next(found) for _ in cases]
@@ -188,7 +221,7 @@ class Arena:
         first = number_of(name_of(a), b and name_of(b), scene, dice) >> 1
         if b is None:
             endings = {"until": OPTIONS["until"].default, "max_attacks": longest("max_attacks")}
-            values = {**values, **endings, self.of: self._value(a)}
+            values = self._dressed({**values, **endings, role_of(self.of): self._value(a)})
             return [Case(study_named("fight"), self.translator, values, (first, trials))]
         seats = [(a, b)] if _is_even(values) else [(a, b), (b, a)]
         return [
@@ -197,9 +230,12 @@ class Arena:
         ]
 
     def _duel(self, shooters: Layers, targets: Layers, situation: int) -> Case:
-        roles = ("weapon", "target_weapon") if self.of == "weapon" else ("shooter_armour", "armour")
-        held = dict(zip(roles, map(self._value, (shooters, targets)), strict=True))
-        return Case(study_named("duel"), self.translator, {**self.situations[situation], **held})
+        held = dict(zip(SEATS[self.of], map(self._value, (shooters, targets)), strict=True))
+        values = self._dressed({**self.situations[situation], **held})
+        return Case(study_named("duel"), self.translator, values)
+
+    def _dressed(self, values: Values) -> Values:
+        return in_own_gear(values, self._catalogue) if self.of == "fighter" else values
 
     def _value(self, entry: Layers) -> Any:
         return entry if self.of == "armour" else entry[0]
@@ -207,7 +243,8 @@ class Arena:
 
 def _is_even(values: Values) -> bool:
     unlike = any(values.get(option) for option in (*MIRRORS.values(), "ally", "foe"))
-    alike = values["shooter"] == values["target"] and len({*sizes(values["sides"])}) == 1
+    alike = values.get("shooter") in (None, values["target"])
+    alike &= len({*sizes(values["sides"])}) == 1
     return alike and values["surprise"] == "none" and not (unlike or has_population(values))
 
 

@@ -3,17 +3,18 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 
-from shootout.balance.analysis import FOR_WANT_OF, NOT_COVERED, Analysis
-from shootout.balance.armoury.arena import Arena, Layers, Pairs, name_of, number_of
+from shootout.balance.analysis import FOR_WANT_OF, NOT_COVERED, Analysis, catalogue_of, role_of
+from shootout.balance.armoury.arena import SEATS, Arena, Layers, Pairs, name_of, number_of
 from shootout.balance.armoury.finding import ListFinding
 from shootout.balance.costs import column_of
 from shootout.balance.endings import longest, to_the_end
-from shootout.catalogue import Catalogue, Spec, checked
+from shootout.balance.fighters import gear_in_words, of_fighters, usual_list, with_gear
+from shootout.catalogue import Spec, checked
 from shootout.errors import InputError
 from shootout.notes import Level, NoteKind
 from shootout.options import ONE, option
@@ -24,22 +25,21 @@ from shootout.studies.frames import plain_key
 from shootout.studies.parameter import MIRRORS
 from shootout.studies.question import Question, ask
 from shootout.studies.registry import Values, study_named
-from shootout.studies.rulesets import systems_for
-from shootout.studies.sources import catalogue_for
 
 F = TypeVar("F", bound=ListFinding)
 
-KINDS = Spec("What is on the list", str, words=("weapon", "armour"))
+KINDS = Spec("What is on the list", str, words=tuple(SEATS))
 USUAL = {
     "weapon": {"range_m": (2, 10, 30), "armour": ("none", "kevlar vest")},
     "armour": {"range_m": (10,), "weapon": ("9mm Parabellum", "12-gauge 00 buck", "7.62x39mm")},
+    "fighter": {"range_m": (2, 10, 30)},
 }
 MAX_ENTRIES, MAX_SITUATIONS = 1000, 100
 ALL_MEET, OPPONENTS = 60, 40  # in a longer list than the first, each entry meets so many
 USUAL_TRIALS, SAMPLED_TRIALS = 2000, 200
 
-OF = option("of", None, "What is on the list: weapon or armour. Default: weapon, unless your files "
-            "hold only armours.", form="text", **ONE)  # fmt: skip
+OF = option("of", None, "What is on the list: weapon, armour or fighter. Default: what your files "
+            "hold.", form="text", **ONE)  # fmt: skip
 OF_DUELS = study_named("duel").offered
 
 NO_TWO = NoteKind("no_two", Level.WARNING, "Not covered in {game}: {cause}.")
@@ -65,27 +65,32 @@ UNTRAINED = NoteKind(
     "In {games}, play is estimated: fighters take the option that is reckoned to be worth most, "
     "with no training.",
 )
-
-
-def catalogue_of(options: Values) -> Catalogue:
-    """Its notes are told once, here."""
-    return replace(catalogue_for(options, systems_for(options.get("system"), None)), notes=())
+COMMON_POLICY = NoteKind(
+    "common_policy",
+    Level.METHOD,
+    "In {games}, good play was learned once for the whole list. The option training learns it for "
+    "each pair, which is slower.",
+)
 
 
 def ask_of_list(options: Values, of: object) -> tuple[Question, str]:
     """Unless it is named, the list is what the user's files hold."""
     catalogue = catalogue_of(options)
     brought = {entry_type for entry_type, _ in catalogue.mine}
-    of = of or ("armour" if brought & {"weapon", "armour"} == {"armour"} else "weapon")
-    of = str(checked(KINDS, of, "of"))
-    if MIRRORS[of] in options:
-        raise InputError(f"Each {of} meets the others, so {MIRRORS[of]} has no place. Drop it.")
-    # Unlike fighters would pull every win rate towards a half, so a named one is on both sides.
-    fighter = options.get("shooter", options.get("target"))
-    given = {"shooter": fighter, "target": fighter, **options, "catalogue": catalogue, "set": None}
-    usual = {of: "mine" if of in brought else "all", "trials": USUAL_TRIALS, "characters": 30}
-    question = ask(given, "duel", False, **USUAL[of], **usual)
-    if not 2 <= (count := len(question.axes[of])) <= MAX_ENTRIES:
+    of = str(checked(KINDS, of or usual_list(catalogue, options), "of"))
+    given = {**options, "catalogue": catalogue, "set": None}
+    usual: dict[str, Any] = {**USUAL[of], "trials": USUAL_TRIALS, "characters": 30}
+    for name in ("target", *MIRRORS.values(), "ally", "foe") if of == "fighter" else [MIRRORS[of]]:
+        if options.get(name) not in (None, ["average"]):  # as a saved question has it
+            raise InputError(f"Each {of} meets the others, so {name} has no place. Drop it.")
+    if of == "fighter":
+        question = with_gear(ask(of_fighters(given), "duel", False, **usual))
+    else:
+        # Unlike fighters would pull every win rate towards a half, so a named one is on both sides.
+        fighter = options.get("shooter", options.get("target"))
+        usual[of] = "mine" if of in brought else "all"
+        question = ask({"shooter": fighter, "target": fighter, **given}, "duel", False, **usual)
+    if not 2 <= (count := len(question.axes[role_of(of)])) <= MAX_ENTRIES:
         raise InputError(f"The list has {count:,} {of}s. Give 2 to {MAX_ENTRIES:,}.")
     if count > ALL_MEET and "trials" not in options:
         question = replace(question, run=question.run._replace(trials=SAMPLED_TRIALS))
@@ -105,20 +110,20 @@ class Armoury:
     """A question about a list, with an arena for each system that can play two of its entries."""
 
     def __init__(self, name: str, question: Question, of: str, group_by: str | None = None) -> None:
-        others = {key: values for key, values in question.axes.items() if key != of}
+        others = {key: values for key, values in question.axes.items() if key != role_of(of)}
         if np.prod([float(len(values)) for values in others.values()]) > MAX_SITUATIONS:
             raise InputError(f"There are over {MAX_SITUATIONS} situations. List fewer values.")
         self.question, self.of, self.notes = question, of, list[str]()
         self.left_out: list[str] = []  # entries that have no part in some game's verdict
         self.analysis = Analysis(name, question, question.study.metrics(question.axes)["win"])
-        self.entries = [each if of == "armour" else (each,) for each in question.axes[of]]
+        self.entries = [each if of == "armour" else (each,) for each in question.axes[role_of(of)]]
         self.situations = [
             dict(zip(others, each, strict=True)) for each in product(*others.values())
         ]
         self.varied = [key for key, values in others.items() if len(values) > 1]
         self.group_by, self.tiers = self._tiers(group_by)
         arenas = [
-            Arena(translator, of, question.run, self.entries, self.situations)
+            Arena(translator, of, question, self.entries, self.situations)
             for translator in question.translators()
         ]
         self.arenas = [arena for arena in arenas if len(arena.entries) > 1]
@@ -160,18 +165,22 @@ class Armoury:
         return {tier: own for tier, own in fields.items() if len(own) > 1}
 
     def label(self, situation: Values) -> str:
+        if self.of == "fighter" and not self.varied and "range_m" not in situation:
+            return "every duel"
         only = next(key for key in ("range_m", *USUAL) if key in situation)
         keys = {key: plain_key(situation[key]) for key in self.varied or [only]}
         return self.analysis.naming.label(keys)
 
     def setting(self) -> str:
         """The situations, in words."""
-        said, known = [], self.question.options
+        said, known, unsaid = [], self.question.options, [role_of(self.of)]
+        if self.of == "fighter":
+            said, unsaid = [gear_in_words(self.analysis)], [*unsaid, "weapon", "armour"]
         for key, values in self.question.axes.items():
             usual = key != "range_m" and values in ([None], [known[key].default])
             usual |= key == "max_seconds" and values == [longest(key)]
             if (
-                key != self.of
+                key not in unsaid
                 and not usual
                 and values != [self.question.catalogue.fighter("average")]
             ):
@@ -193,6 +202,8 @@ class Armoury:
         good = {e.plan.system for e in played if e.plan.job and any(e.plan.job.good_sides)}
         if games := [a.game for a in self.arenas if a.is_untrained and a.system in good]:
             yield UNTRAINED(games=games)
+        if games := [arena.game for arena in self.arenas if arena.played and arena.policy]:
+            yield COMMON_POLICY(games=games)
 
     def finding(
         self,

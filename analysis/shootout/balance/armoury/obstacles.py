@@ -28,8 +28,8 @@ TWINS = NoteKind(
 ADVICE = NoteKind(
     "come_nearer",
     Level.DECISIVE,
-    "To come nearer, raise {span} or {within}, add a stat to {may_change}, or leave out what is in "
-    "the way.",
+    "To come nearer, let stats move further with {span}, raise {within}, add a stat to "
+    "{may_change}, or leave out what is in the way.",
 )
 
 
@@ -90,6 +90,7 @@ def _why(search: Search, aim: int, row: pd.Series, locked: bool, armoury: Armour
             return "Short of a full fix, so small a miss was not worth another change"
         return "The changes that would mend it put another out, or make it another's twin"
     why = f"No allowed change to it takes that past about {_text(row, furthest, 0)}"
+    why += ", with the tiers kept in order" * (row[search.arena.of] in search.held_back)
     if len(figures := search.by_situation(aim)) > 1:
         situation = (min if low else max)(figures, key=figures.__getitem__)
         label = armoury.label(search.arena.situations[situation])

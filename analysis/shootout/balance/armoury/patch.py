@@ -8,9 +8,10 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from shootout.balance.armoury.arena import NOT_IN_PLAY, Arena, Layers, name_of
+from shootout.balance.analysis import catalogue_of, role_of
+from shootout.balance.armoury.arena import GEAR_COLUMNS, NOT_IN_PLAY, Arena, Layers, name_of
 from shootout.balance.armoury.finding import LISTED, RULES
-from shootout.balance.armoury.listing import Armoury, ask_of_list, catalogue_of
+from shootout.balance.armoury.listing import Armoury, ask_of_list
 from shootout.catalogue import Catalogue, Entry
 from shootout.catalogue.entries import MODELS
 from shootout.catalogue.names import as_key, as_named, folded
@@ -22,7 +23,7 @@ from shootout.game.system import System
 from shootout.game.variants import derive, family, recipe, stated
 from shootout.notes import Level, NoteKind
 from shootout.spelling import option_text
-from shootout.studies.provenance import switches_of
+from shootout.studies.provenance import entries_used, switches_of
 from shootout.studies.registry import Values
 from shootout.studies.rulesets import system_for, systems_for
 from shootout.studies.sources import sources_in
@@ -35,7 +36,7 @@ OTHER_TYPES = NoteKind(
     "other_types",
     Level.WARNING,
     "Left out, as they are not {of}s: the changes to {names}. Every duel has them as they are now. "
-    "The option {option} chooses weapons or armours.",
+    "The option {option} chooses weapons, armours or fighters.",
 )
 
 Sides = tuple[Armoury, Armoury, list[Any], Values]  # before, after, their arenas, and the re-run's
@@ -99,13 +100,19 @@ def _of_sheets(before: Any, after: Any, of: Any, group_by: Any, options: Values)
         layers = [*(layer for entry in sides[-1].entries for layer in entry), *rest[-1]]
         dumps[side] = [{"type": each.entry_type, **each.model_dump(mode="json")} for each in layers]
     new, old = sides
-    if differing := sorted(each.name for each in {*rest[0]} ^ {*rest[1]}):
+    befores = new.arenas
+    if of == "fighter" and {*rest[0]} != {*rest[1]}:  # each has the gear of its own day
+        befores = old.arenas
+    elif differing := sorted(each.name for each in {*rest[0]} ^ {*rest[1]}):
         new.left_out += differing
         new.notes.append(OTHER_TYPES(of=of, names=differing, option=option_text("of")))
     arenas = [
-        ((arena, arena.playable(old.entries)[0]), (arena, arena.entries)) for arena in new.arenas
+        ((then, then.playable(old.entries)[0]), (now, now.entries))
+        for then in befores
+        for now in new.arenas
+        if then.system == now.system
     ]
-    return old, new, arenas, {**dumps, of: None}
+    return old, new, arenas, {**dumps, role_of(of): None}
 
 
 def _entry(saved: Mapping[str, Any]) -> Entry:
@@ -176,11 +183,24 @@ def _differences(name: str, old: Values, new: Values) -> Iterator[Row]:
     )
 
 
+def gear_changes(old: Armoury, then: Arena, new: Armoury, now: Arena) -> Iterator[Row]:
+    """Of what the fighters on a list carry, both before and after."""
+    carried = [
+        {folded(e.name): (e,) for e in entries_used(each.question) if e.entry_type != "fighter"}
+        for each in (old, new)
+    ]
+    names = [name for name in carried[1] if name in carried[0]] * (new.of == "fighter")
+    earlier, later = ([each[name] for name in names] for each in carried)
+    return entry_changes(then, earlier, now, later)
+
+
 def out_of_play(arena: Arena, entries: Sequence[Layers]) -> set[str]:
     """The price and the user's own columns, which no duel reads."""
     layers = [layer for entry in entries for layer in entry]
     stats = {stat for layer in layers for stat in arena.translator.sheet(layer).stats}
-    return {*NOT_IN_PLAY, *(column for layer in layers for column in layer.extra)} - stats
+    columns = {column for layer in layers for column in layer.extra}
+    gear = {each for each in columns if as_key(each) in GEAR_COLUMNS}
+    return {*NOT_IN_PLAY, *columns} - stats - (gear if arena.of == "fighter" else set())
 
 
 def entry_changes(

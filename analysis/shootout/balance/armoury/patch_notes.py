@@ -12,6 +12,7 @@ from shootout.balance.armoury.listing import OF, OF_DUELS
 from shootout.balance.armoury.patch import (
     Row,
     entry_changes,
+    gear_changes,
     out_of_play,
     rule_changes,
     sides_of,
@@ -87,6 +88,7 @@ def patch_notes(
         rows = [
             *rule_changes(then_arena, arena),
             *entry_changes(then_arena, then_entries, arena, entries),
+            *(gear_changes(old, then_arena, new, arena) if old is not new else ()),
         ]
         part = pd.DataFrame(rows, columns=["name", "stat", "before", "after"], dtype=object)
         own = [each for each in pairs if each[2].arena is arena]

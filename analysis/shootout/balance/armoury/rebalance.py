@@ -1,7 +1,7 @@
-"""The fewest and smallest changes to a list that meet its designer's goals."""
+"""The believable changes to the fewest entries of a list that meet its designer's goals."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
@@ -10,13 +10,23 @@ import pandas as pd
 from scipy.sparse.csgraph import connected_components
 
 from shootout.balance.armoury.arena import Arena, name_of
-from shootout.balance.armoury.changes import allowed, single_changes
+from shootout.balance.armoury.changes import (
+    Allowed,
+    Bounds,
+    Change,
+    Form,
+    allowed,
+    peers_of,
+    single_changes,
+)
 from shootout.balance.armoury.finding import ListFinding, Row, count_of, rate_moves, value
 from shootout.balance.armoury.forecasts import Plan
 from shootout.balance.armoury.goals import Aim, Aims, aims_of, names_entries, selected
 from shootout.balance.armoury.listing import OF, OF_DUELS, Armoury, ask_of_list
 from shootout.balance.armoury.obstacles import advice, obstacles, outcomes
+from shootout.balance.armoury.order import Order
 from shootout.balance.armoury.ratings import Z, share_of
+from shootout.balance.armoury.repricing import new_prices
 from shootout.balance.armoury.search import Search
 from shootout.balance.armoury.twins import Twins
 from shootout.balance.armoury.writing import WRITING, Outputs
@@ -54,6 +64,18 @@ ALTERNATIVES = NoteKind(
     Level.DECISIVE,
     "Where the goal is met, other changes would do too. To see them, {how}.",
 )
+BELIEVABLE = NoteKind(
+    "believable",
+    Level.DETAIL,
+    "A stat may move by a third, or towards that of the entries nearest in price. A magazine or a "
+    "rate of fire may be halved or grow by a third, and a price may be halved or doubled.",
+)
+REPRICED = NoteKind(
+    "repriced",
+    Level.DECISIVE,
+    "A new price makes up for what is still uneven in: {names}. By our own rule, twice the odds "
+    "of winning cost twice as much.",
+)
 
 OPTIONS = (
     OF,
@@ -61,12 +83,14 @@ OPTIONS = (
            "or 'shotguns beat rifles at 5 m'. Give several to meet them all.",
            form="text", metavar="GOAL"),
     option("may_change", None, "A stat that may change, with any limits: dc, or pen=2..8. Default: "
-           "those that decide a wound.", form="text", metavar="STAT"),
+           "a fighter's own, or those of wounds and handling; and the price.",
+           form="text", metavar="STAT"),
     GROUP_BY,
     option("within", 0.1, "How far a win rate may be from its goal, where 0.1 is ten points. For a "
            "time it is a share of that time.", 0.001, 0.5, **ONE),
     option("lock", None, "An entry or a group that must not change.", form="text", metavar="NAME"),
-    option("span", 3, "How far a stat with no limits may move.", 1, 20, **ONE),
+    option("span", None, "Let each stat move this far, or to its limits. Default: only as far as "
+           "is believable.", 1, 20, **ONE),
     option("allow_twins", False, "Let two entries become alike in every stat.", **ONE),
     option("steps", None, "Stop the search after so many steps, as Ctrl-C does.", 0, 10**6, **ONE),
     *WRITING,
@@ -113,9 +137,17 @@ class Rebalance(ListFinding):
             out = listed(names, MAX_NAMED) if names[MAX_NAMED:] else series(names)
             none = "nothing had yet been found" if stopped else "nothing was found"
             missed.append(f"in {game}, {none} that meets the goal")
-            missed.append(f"the nearest is {fix or 'no change'}, which misses for {out}")
+            missed.append(
+                f"the nearest that does no harm is {fix or 'no change'}, which misses for {out}"
+            )
         if met:
             yield f"the goal is met {series(met)}"
+        narrow = self.entries().query(
+            "met and (after_lo < least or after_hi > most) and after_lo < after_hi"
+        )
+        if met and len(narrow):
+            close = listed(map(words.name, narrow["name"].unique()), MAX_NAMED)
+            yield f"for {close}, that is so narrow that more trials may undo it"
         yield from missed
 
     def _fix(self, words: Words, system: str) -> str:
@@ -179,14 +211,14 @@ def rebalance(
     group_by: str | None = None,
     within: float = 0.1,
     lock: Several[str] | None = None,
-    span: int = 3,
+    span: int | None = None,
     allow_twins: bool = False,
     steps: int | None = None,
     out: Any = None,
     overwrite: bool = False,
     **options: Any,
 ) -> Rebalance:
-    """The fewest whole-number changes, and then the smallest, that meet every goal.
+    """Believable changes to the fewest entries that meet every goal, with tiers kept in order.
 
     The frame has a row for each change. `details` has each figure that a goal bounds, before and
     after, under "goals"; and other changes that would do, under "alternatives". Ctrl-C ends the
@@ -209,18 +241,16 @@ def rebalance(
         if not stats[arena.system]:
             armoury.notes.append(NO_STATS(game=arena.game))
             continue
-        aims = aims_of(goals, armoury, arena, within)
+        aims, tiers = aims_of(goals, armoury, arena, within), armoury.fields(arena.entries)
         twins = None if allow_twins else Twins(arena, stats[arena.system])
+        is_for_all = not any(map(names_entries, goals))  # or the designer asks for an exception
+        order = Order(arena, tiers) if is_for_all and len(tiers) > 1 else None
+        free = _singles(arena, tiers, stats[arena.system], span, is_for_all)
         for places, own in _apart(aims, arena):
             entries = [arena.entries[place] for place in places]
-            singles = [
-                []
-                if place in locked
-                else [*single_changes(arena, arena.entries[place], stats[arena.system], span)]
-                for place in places
-            ]
+            singles = [[] if place in locked else free[place] for place in places]
             names = [name_of(arena.entries[place]) for place in places if place in locked]
-            searches.append((Search(arena, entries, own, singles, twins), names))
+            searches.append((Search(arena, entries, own, singles, twins, order), names))
     if not searches:
         raise InputError(
             f"The goal bounds nothing that {listed(a.game for a in armoury.arenas)} can play."
@@ -228,10 +258,15 @@ def rebalance(
     taken = _run([search for search, _ in searches], steps, question.run.progress)
 
     changes, figures, others, notes = [], [], [], list[str]()
+    settings: list[tuple[str, int | str]] = []
     for search, locked_names in searches:
         figures.append(_confirmed(search, search.best, armoury))
         search.arena.rest_on(search.confirmed(search.best)[1])
-        changes.append(_changes(search, search.best, figures[-1], armoury))
+        priced = new_prices(search.arena, figures[-1], stats[search.arena.system])
+        prices = {name: each for name, each in priced if name not in locked_names and taken is None}
+        notes += [REPRICED(names=[*prices])] if prices else []
+        changes.append(_changes(search, search.best, figures[-1], armoury, prices))
+        settings += _settings(search, prices)
         notes += obstacles(search, figures[-1], locked_names, armoury, taken is not None)
         for number, plan in enumerate(search.others, 1):
             own_rows = _changes(search, plan, _confirmed(search, plan, armoury), armoury)
@@ -246,6 +281,8 @@ def rebalance(
         notes.insert(0, STOPPED(steps=taken))
     if others:
         notes.append(ALTERNATIVES(how=how_to_show("alternatives")))
+    if span is None:
+        notes.append(BELIEVABLE())
     arguments: dict[str, Any] = {
         "goal": goals,
         "may_change": stated or None,
@@ -258,8 +295,23 @@ def rebalance(
     found = armoury.finding(
         Rebalance, frame, [*dict.fromkeys(notes), FRESH_DICE()], arguments, details
     )
-    settings = _settings([search for search, _ in searches])
     return outputs.write(found, question, settings, stopped=taken is not None)
+
+
+def _singles(
+    arena: Arena,
+    tiers: Mapping[str, Sequence[int]],
+    stats: Sequence[Allowed],
+    span: int | None,
+    among_peers: bool,
+) -> list[list[Change]]:
+    """For each entry, the changes that it may have."""
+    rivals = {place: [arena.entries[p] for p in own] for own in tiers.values() for place in own}
+    peers = (peers_of(entry, rivals.get(place, [])) for place, entry in enumerate(arena.entries))
+    return [
+        [*single_changes(arena, entry, stats, Bounds(span, own, among_peers))]
+        for entry, own in zip(arena.entries, peers, strict=True)
+    ]
 
 
 def _apart(aims: Sequence[Aim], arena: Arena) -> Iterator[tuple[list[int], Aims]]:
@@ -330,11 +382,22 @@ def _confirmed(search: Search, plan: Plan, armoury: Armoury) -> pd.DataFrame:
     )
 
 
-def _changes(search: Search, plan: Plan, figures: pd.DataFrame, armoury: Armoury) -> pd.DataFrame:
+def _forms(search: Search, plan: Plan, prices: Mapping[str, Change]) -> list[Form]:
+    both = zip(search.names, search.changes(plan), strict=True)
+    return [(*form, prices[name]) if name in prices else form for name, form in both]
+
+
+def _changes(
+    search: Search,
+    plan: Plan,
+    figures: pd.DataFrame,
+    armoury: Armoury,
+    prices: Mapping[str, Change] = {},
+) -> pd.DataFrame:
     of, system = search.arena.of, search.arena.system
     rows = [
         (system, armoury.tiers.get(name), name, change.stat, change.before, change.after)
-        for name, form in zip(search.names, search.changes(plan), strict=True)
+        for name, form in zip(search.names, _forms(search, plan, prices), strict=True)
         for change in form
     ]
     frame = pd.DataFrame(rows, columns=["system", "tier", of, *CHANGE])
@@ -351,7 +414,6 @@ def _changes(search: Search, plan: Plan, figures: pd.DataFrame, armoury: Armoury
     return frame.assign(fits=bool(figures["met"].all()))
 
 
-def _settings(searches: Sequence[Search]) -> Iterator[tuple[str, int | str]]:
-    for search in searches:
-        for entry, form in zip(search.entries, search.changes(search.best), strict=True):
-            yield from ((f"{entry[0].name}.{change.path}", change.after) for change in form)
+def _settings(search: Search, prices: Mapping[str, Change]) -> Iterator[tuple[str, int | str]]:
+    for entry, form in zip(search.entries, _forms(search, search.best, prices), strict=True):
+        yield from ((f"{entry[0].name}.{change.path}", change.after) for change in form)

@@ -1,4 +1,4 @@
-"""Finds the fewest and smallest changes that meet some aims.
+"""Finds the changes to the fewest entries that meet some aims.
 
 Each single change is first played against a few opponents, to learn how far it moves an entry's
 log odds. From those shifts a forecast proposes the cheapest plan that it expects to fit.
@@ -18,6 +18,7 @@ from shootout.balance.armoury.arena import Arena, Layers, Table, name_of
 from shootout.balance.armoury.changes import Change, Form
 from shootout.balance.armoury.forecasts import A_MISS, Exhaustive, Linear, Plan, Wanted, shift_of
 from shootout.balance.armoury.goals import Aims
+from shootout.balance.armoury.order import Order
 from shootout.balance.armoury.twins import Twins
 from shootout.catalogue import revised
 from shootout.results.intervals import Floats
@@ -30,6 +31,9 @@ PATIENCE = 10  # long shots that bring nothing better
 SLACK = 0.015  # how far a forecast may be out
 ASTRAY = 0.05  # a miss, summed over the aims
 SAFETY = 1.5  # standard errors within its bounds, so that a plan fits on fresh dice too
+HARM = 0.01  # by which a plan that fails may take any aim further from its bounds
+# What a plan costs, where to touch an entry is 1. One that is not the furthest out costs more.
+A_NEIGHBOUR, A_CHANGE, A_STEP = 0.15, 0.1, 0.005
 FEW_ENTRIES, FEW_PLANS = 20, 6_000_000  # so that every plan can be forecast
 
 
@@ -37,6 +41,7 @@ class Tried(NamedTuple):
     """The least is the best."""
 
     fails: bool
+    harms: bool
     loss: float
     cost: float
     plan: Plan
@@ -54,7 +59,9 @@ class Search:
         aims: Aims,
         singles: Sequence[Sequence[Change]],
         twins: Twins | None,
+        order: Order | None,
     ) -> None:
+        self._order, self.held_back = order, set[str]()  # names, for the sake of the order
         self.arena, self.aims, self.singles, self._twins = arena, aims, singles, twins
         self.names = [*map(name_of, entries)]
         self.entries, self._specs = entries, registry.specs(arena.translator.system)
@@ -73,7 +80,6 @@ class Search:
         )
         trials = arena.how.trials
         self.trials = int(np.clip(10 * trials // duels, max(trials // 10, 1), 2 * trials))
-        self._a_step = 1 / (1 + sum(c.steps for own in singles for c in own))
 
     @property
     def best(self) -> Plan:
@@ -109,7 +115,7 @@ class Search:
         if not self._twins or len(self._shifts) < len(self.entries):
             return False
         best, forecast = self._tried[self.best], self._forecast(self.best)
-        limit = np.inf if best.fails else int(best.cost)
+        limit = np.inf if best.fails else best.cost - A_CHANGE
         loose = forecast.cheapest(self._wanted([], limit, twins=False))
         return loose is not None and forecast.cheapest(self._wanted([], limit)) is None
 
@@ -150,14 +156,19 @@ class Search:
             )
         return self._made[who, form]
 
-    def _cost(self, form: Form) -> float:
-        """Fewer changes come before smaller ones."""
-        return sum(1 + self._a_step * change.steps for change in form)
+    def _cost(self, who: int, form: Form) -> float:
+        """Fewer entries come first, then outliers, then fewer changes, and then smaller ones."""
+        if not form:
+            return 0.0
+        own = float(self._misses.max(where=self.aims.who == who, initial=0))
+        entry = 1 + A_NEIGHBOUR * (own < self._misses.max() / 2)
+        return entry + sum(A_CHANGE + A_STEP * change.steps for change in form)
 
     def _try(self, plan: Plan) -> None:
         aims, dice = self.aims, self._fresh
         figures, variance = aims.figures(table := self._table(plan))
         if not any(plan):
+            self._misses = aims.misses(figures)
             margin = np.minimum(SAFETY * np.sqrt(variance), (aims.most - aims.least) / 4)
             capped = (aims.most >= 1) & (aims.unit == 1)
             self._bounds = aims.least + margin * (aims.least > 0), aims.most - margin * ~capped
@@ -166,9 +177,10 @@ class Search:
         miss += aims.stalled(table).sum()  # or weapons too weak to end a duel would be even
         if not miss and (miss := aims.misses(aims.figures(self._table(plan, dice))[0]).sum()):
             self._fresh += 1  # dice that have turned a plan down are fresh no longer
-        cost = sum(map(self._cost, self.changes(plan)))
+        cost = sum(self._cost(*each) for each in enumerate(self.changes(plan)))
+        harms = (aims.misses(figures) > self._misses + HARM).any()
         self._scores[plan] = table.score
-        self._tried[plan] = Tried(bool(miss), cost + A_MISS * miss, cost, plan, dice)
+        self._tried[plan] = Tried(bool(miss), bool(harms), cost + A_MISS * miss, cost, plan, dice)
         if self._twins:
             self._twins.adopt(self._entries(self.best))
 
@@ -202,6 +214,11 @@ class Search:
                 if count > 1 and len(shifts) + len(forms) > MAX_FORMS:
                     break
                 shifts |= {form: sum(by_stat[c.path][c] for c in form) for form in forms}  # type: ignore[misc]
+            if self._order and rivals:
+                name, is_kept = self.names[who], self._order.is_kept
+                kept = {f: s for f, s in shifts.items() if not f or is_kept(name, s[rivals[0]])}
+                self.held_back |= {name} if len(kept) < len(shifts) else set()
+                shifts = kept
             self.forms[who] = [*shifts]
             self._shifts.append(np.array([*shifts.values()], np.float32))
             yield
@@ -268,8 +285,8 @@ class Search:
         terms = ((row, *term) for row, (each, _) in enumerate(rules) for term in each.items())
         rows, places, weights = zip(*terms, strict=True)
         return Wanted(
-            np.array([self._cost(form) for _, form in forms]),
-            limit - self._a_step / 10,
+            np.array([self._cost(who, form) for who, form in forms]),
+            limit - A_STEP / 10,
             *self._bounds,
             soft=False,
             sums=sparse.csr_array((weights, (rows, places)), (len(rules), len(forms))),

@@ -74,11 +74,13 @@ class Tournament(ListFinding):
             close = ", but too close to call" * int(level.sum() > 1)
             rate = whole_percent(best["win_rate"])
             firsts.append(f"{words.name(best['name'])} in {game} ({rate}{close})")
-            counts.append(f"{(own['niche'] != 'none').sum()} of the {len(own)}")
+            counts.append(f"{' to '.join(map(str, dict.fromkeys(_used(own))))} of the {len(own)}")
             counts[-1] += f" in {game}" * bool(games[1:])
         lead = "is furthest ahead of its rivals" if self.group_by else "wins most"
         yield f"the {self.entry_type} that {lead} is {series(firsts)}"
-        yield f"players who pick well would use {series(counts)}"
+        is_open = any(least < most for least, most in (_used(own) for _, own in games))
+        doubt = ", and more trials may narrow that" * is_open
+        yield f"players who pick well would use {series(counts)}{doubt}"
 
     def laid_out(self, words: Words) -> pd.DataFrame:
         frame = self.frame
@@ -89,6 +91,13 @@ class Tournament(ListFinding):
             "niche": frame["niche"],
         }
         return self.trimmed(words, frame[["system", "tier", self.entry_type]].assign(**figures))
+
+
+def _used(entries: pd.DataFrame) -> tuple[int, int]:
+    """How many are picked whatever the luck of the dice, and how many may be."""
+    is_picked = entries["niche"] != "none"
+    surely = (is_picked & (entries["pick_share_lo"] > 0)).groupby(entries["tier"]).sum()
+    return int(surely.clip(lower=1).sum()), int((is_picked | (entries["pick_share_hi"] > 0)).sum())
 
 
 class Field(NamedTuple):
@@ -142,10 +151,11 @@ def sampling(fields: Sequence[Field]) -> list[str]:
 
 @command(Tournament, (OF, GROUP_BY), OF_DUELS)
 def tournament(*, of: str | None = None, group_by: str | None = None, **options: Any) -> Tournament:
-    """Each weapon or armour duels every other: win rates, ratings, niches and what players pick.
+    """Each weapon, armour or fighter duels every other: win rates, ratings, niches and picks.
 
     Every mix of the listed ranges, armours and so on is a situation. Unless you list them, weapons
     meet at 2, 10 and 30 m, with and without a vest, and armours at 10 m against three guns.
+    Fighters meet at those ranges with their own gear, and `shooter` selects them.
     `details` has the figures by "situations" and by "pairs", and any "circles" of counters.
 
     Example:

@@ -1,5 +1,6 @@
 """Keeps a rebalance from making two entries alike."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 
 from shootout.balance.armoury.arena import Arena, Layers, name_of
@@ -8,14 +9,15 @@ from shootout.balance.armoury.changes import Allowed
 
 class Twins:
     """Twins are of one kind, and alike in all of the system's stats and all that may change.
-    Those that were twins from the start may stay so."""
+    Those that were twins from the start may stay so, and others may join them."""
 
     def __init__(self, arena: Arena, stats: Sequence[Allowed]) -> None:
         shared = (str(each.parameter.key) for each in stats if not each.parameter.system)
-        self._arena, self._fields = arena, ["kind", "covers", *shared]
+        self._arena, self._fields = arena, sorted({"kind", "covers", *shared} - {"price"})
         self._looks: dict[int, Hashable] = {}
         self._first = {name_of(entry): self._look(entry) for entry in arena.entries}
         self._now = dict(self._first)
+        self._shared = {look for look, count in Counter(self._first.values()).items() if count > 1}
 
     def adopt(self, entries: Sequence[Layers]) -> None:
         """These are now as one tier's search would have them, and the others must keep clear."""
@@ -32,6 +34,8 @@ class Twins:
             for look in (self._first[name], self._now[name]):
                 held.setdefault(look, set()).add(self._first[name])
         for look, by_first in alike.items():
+            if look in self._shared:
+                continue
             shares = {place: 1 / len(own) for own in by_first.values() for place in own}
             for first, own in by_first.items():
                 if first != look and held.get(look, set()) - {first}:
@@ -49,6 +53,7 @@ class Twins:
                 (
                     *sorted((name, stat.value) for name, stat in sheet.stats.items()),
                     *map(vars(sheet.entry).get, self._fields),
+                    self._arena.gear(sheet.entry),
                 )
                 for sheet in map(self._arena.translator.sheet, entry)
             )

@@ -129,7 +129,7 @@ class Naming:
         if key in ("armour", "shooter_armour"):
             worn = "no armour" if value == "none" and value not in self.labels else self.name(value)
             return worn if key == "armour" else f"shooter in {worn}"
-        if key in ("weapon", "target"):
+        if key in ("weapon", "fighter", "target"):
             return self.person(value) if key == "target" else self.name(value)
         if key == "shooter":
             does = "shot" if has_guns(self.provenance) else "attacked"
@@ -181,8 +181,9 @@ class Naming:
             return f"number of {key}"
         system = owners.pop() if owners and owners[-1] in self.provenance["systems"] else ""
         name = HEADINGS.get(key, plain(key))
-        if owners:
-            name = f"{plain(owners[0])}'s {stat_name(system, key) if system else name}"
+        if owner := ".".join(owners):
+            owner = self.name(owner) if owner in self._entries else plain(owner)
+            name = f"{owner}'s {stat_name(system, key) if system else name}"
         # Two games may have a stat of one name.
         return f"{name} ({self.game(system)})" if system and len(self.systems) > 1 else name
 

@@ -1,0 +1,56 @@
+"""Lists of fighters, each of whom has the gear that their row gives."""
+
+from dataclasses import replace
+
+from shootout.balance.analysis import Analysis
+from shootout.catalogue import Catalogue
+from shootout.catalogue.names import as_key
+from shootout.catalogue.several import CARRIED
+from shootout.game.stated import DEFAULT_WEAPON
+from shootout.results.words.terms import series
+from shootout.studies.arguments import stated
+from shootout.studies.frames import plain_key
+from shootout.studies.games import all_games
+from shootout.studies.question import Question
+from shootout.studies.registry import Values, study_named
+from shootout.studies.rulesets import systems_for
+from shootout.studies.selection import entries_in
+from shootout.studies.sides import equipped
+
+
+def usual_list(catalogue: Catalogue, options: Values) -> str:
+    """What the user's files hold. Weapons that come with fighters who list them are their gear."""
+    brought = {entry_type for entry_type, _ in catalogue.mine}
+    fighters = [each for each in catalogue.fighters if catalogue.is_mine(each)]
+    if brought != {"fighter"}:
+        fighters = [each for each in fighters if {*map(as_key, each.extra)} & {*CARRIED}]
+    if fighters[1:] and not stated(options).keys() & {"weapon", "shooter"}:
+        return "fighter"
+    return "armour" if brought & {"weapon", "armour"} == {"armour"} else "weapon"
+
+
+def of_fighters(options: Values) -> Values:
+    """Options that have a catalogue, with a list, and with gear for those who have none."""
+    has_own = any(entry_type == "fighter" for entry_type, _ in options["catalogue"].mine)
+    is_game = all_games(systems_for(options.get("system"), None))
+    weapon = DEFAULT_WEAPON if is_game else study_named("duel").defaults["weapon"]
+    usual = {"shooter": "mine" if has_own else "all", "weapon": weapon, "armour": "none"}
+    return usual | stated(options)
+
+
+def with_gear(question: Question) -> Question:
+    """So that its record has all that its fighters bring."""
+    fighters = *question.axes["shooter"], *question.axes["target"]
+    gear = entries_in(equipped(each, question.catalogue)[1:] for each in fighters)
+    return replace(question, gear=tuple(dict.fromkeys(gear)))
+
+
+def gear_in_words(analysis: Analysis) -> str:
+    """In words, what the fighters have."""
+    question, said = analysis.question, []
+    outfits = [equipped(each, question.catalogue)._asdict() for each in question.axes["shooter"]]
+    for key in ("weapon", "armour"):
+        names = [plain_key(each) for each in question.axes[key]]
+        if names not in (["none"], [DEFAULT_WEAPON]) and not all(each[key] for each in outfits):
+            said.append(series((analysis.naming.phrase(key, each) for each in names), "or"))
+    return "with their own gear" + f", or else {' and '.join(said)}" * bool(said)
