@@ -106,7 +106,8 @@ def weapons_listed(entries: Iterable[Entry], question: Question) -> Iterator[Wea
     """In the rows of those that are fighters, if a game file will read them."""
     for entry in entries if not all(system.guns for system in question.systems) else ():
         if isinstance(entry, Fighter):
-            yield from listed_weapons(entry, question.catalogue.weapon)
+            lone = any(system.hooks.sees_weapon for system in question.systems)
+            yield from listed_weapons(entry, question.catalogue.weapon, lone=lone)
 
 
 def measures_of(jobs: Iterable[Job]) -> Measures:
