@@ -39,12 +39,15 @@ def pairs_of(given: object, place: str) -> dict[str, Any]:
     return found
 
 
-def listed_weapons(fighter: Any, find: Callable[[str], T], strict: bool = False) -> tuple[T, ...]:
+def listed_weapons(
+    fighter: Any, find: Callable[[str], T], strict: bool = False, lone: bool = False
+) -> tuple[T, ...]:
     """Those of a fighter's row, if it lists any. A list of which nothing is even like a weapon's
-    name is the sheet's own text, unless the reading is `strict`."""
+    name is the sheet's own text, unless the reading is `strict`. With `lone`, the column Weapon
+    is a list by itself."""
     columns, place = {as_key(n): x for n, x in fighter.extra.items()}, f"{fighter.name}'s sheet"
     names = [name for column in CARRIED for name in parts_of(columns.get(column, ""), place)]
-    names = [*parts_of(columns.get("weapon", ""), place), *names] if names else []
+    names = [*parts_of(columns.get("weapon", ""), place), *names] if names or lone else []
     found, errors = [], list[InputError]()
     for name in names:
         try:

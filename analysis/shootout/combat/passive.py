@@ -39,7 +39,9 @@ def passive_job(
     if translator.system.hooks.attack:  # whose rules may look at either's weapons, and distance
         hooks = translator.system.hooks
         own = translator.carried(
-            scenario.target, scenario.weapon if translator.system.guns else UNARMED
+            scenario.target,
+            scenario.weapon if translator.system.guns else UNARMED,
+            hooks.sees_weapon,
         )
         distance = round(100 * scenario.scene.range_m) * ("range_m" in scenario.stated)
         target = target._replace(

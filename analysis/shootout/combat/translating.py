@@ -165,11 +165,13 @@ class Translator:
             self.system, self.clock.ticks, self.sheet(fighter), worn, scene._replace(range_m=0)
         )
 
-    def carried(self, fighter: Fighter, weapon: Weapon) -> tuple[Weapon, ...]:
+    def carried(self, fighter: Fighter, weapon: Weapon, lone: bool = False) -> tuple[Weapon, ...]:
         """In a game file, all that the fighter's row lists, with this one first. Any weapon that
         it does not list takes the place of them all."""
         strict = self.system.hooks.reads_weapons
-        listed = () if self.system.guns else listed_weapons(fighter, self._find_weapon, strict)
+        listed = (
+            () if self.system.guns else listed_weapons(fighter, self._find_weapon, strict, lone)
+        )
         if listed and weapon.name == DEFAULT_WEAPON:
             return listed
         others = tuple(each for each in listed if each.name != weapon.name)

@@ -3,14 +3,16 @@
 import gc
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from shootout.catalogue import Catalogue, Weapon
+from shootout.catalogue.several import listed_weapons
 from shootout.combat.translating import Translator
+from shootout.errors import InputError, unknown
 from shootout.game.system import System
 from shootout.studies.case import Case, Stretch
 from shootout.studies.coaching import Coach
@@ -37,7 +39,7 @@ class Setup(NamedTuple):
     stats: str
     axes: tuple[str, ...]
     fixed: Values  # the options that are no axes
-    rated: Mapping[str, Weapon]  # the cartridges that armours are rated against
+    weapons: Mapping[str, Weapon]  # that other entries name
     quota: Quota = Quota(0)
     totals: Totals = {}
     schema: pa.Schema = None
@@ -49,19 +51,31 @@ class Work(NamedTuple):
     stretches: Sequence[Stretch]  # to run; or with a precision, those that are held already
 
 
-def cartridges(catalogue: Catalogue, keys: Mapping[str, Any]) -> dict[str, Weapon]:
-    """Those that any armour is rated against, as it stands or on an axis. `keys` are by axis."""
+def looked_up(catalogue: Catalogue, keys: Mapping[str, Any]) -> dict[str, Weapon]:
+    """The weapons that any fighter lists, and that any armour is rated against, as it stands or on
+    an axis. `keys` are by axis."""
     names = [armour.rated_against for armour in catalogue.armours]
     names += [key for name in keys if name.endswith(".rated_against") for key in keys[name]]
-    return {name: catalogue.weapon(name) for name in dict.fromkeys(names) if name}
+    found = {name: catalogue.weapon(name) for name in dict.fromkeys(names) if name}
+
+    def find(name: str) -> Weapon:
+        return found.get(name) or found.setdefault(name, catalogue.weapon(name))
+
+    for fighter in catalogue.fighters:
+        with suppress(InputError):  # it is reported if the fighter is played
+            listed_weapons(fighter, find, lone=True)
+    return found
 
 
 def case_maker(setup: Setup, system: System) -> Callable[[Row], Case]:
     """Its cases share their entries and switches."""
-    study, translator = (
-        study_named(setup.study),
-        Translator(system, setup.stats, setup.rated.__getitem__),
-    )
+
+    def find(name: str) -> Weapon:
+        if name not in setup.weapons:
+            raise unknown("weapon", name, setup.weapons)
+        return setup.weapons[name]
+
+    study, translator = study_named(setup.study), Translator(system, setup.stats, find)
     known = {p.name: p for p in parameters(study.name, [system]) if p.system in (None, system.name)}
     axes = [known[name] for name in setup.axes if "." in name and name in known]
 

@@ -14,7 +14,7 @@ from shootout.studies.frames import cells_frame, counts_frame
 from shootout.studies.provenance import provenance
 from shootout.studies.question import Question, read_values
 from shootout.sweep.axes import ABSENT, CHOSEN, Axis, Choice, Row
-from shootout.sweep.batch import Setup, cartridges, case_maker, evaluator_for
+from shootout.sweep.batch import Setup, case_maker, evaluator_for, looked_up
 from shootout.sweep.layout import by_cell
 
 
@@ -57,7 +57,7 @@ def replayed(saved: Result, question: Question, unsolved: Sequence[bool]) -> Res
     how, axes = question.run._replace(exact=saved.exact), tuple(saved.keys[1:])
     fixed = {name: question.axes[name][0] for name in study.own if name not in axes}
     keys = {name: [None if pd.isna(k) else k for k in cells[name].tolist()] for name in axes}
-    setup = Setup(study.name, how, question.stats, axes, fixed, cartridges(catalogue, keys))
+    setup = Setup(study.name, how, question.stats, axes, fixed, looked_up(catalogue, keys))
     makers = {system.name: case_maker(setup, system) for system in question.systems}
     cases, owners = [], []
     for cell, row in enumerate(Decoder(question).rows(keys)):

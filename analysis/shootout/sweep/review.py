@@ -21,7 +21,7 @@ from shootout.studies.night_file import read_nights
 from shootout.studies.progress import progress
 from shootout.studies.provenance import switches_of
 from shootout.studies.rulesets import rebuilt
-from shootout.sweep.batch import Setup, Work, cartridges, case_maker
+from shootout.sweep.batch import Setup, Work, case_maker, looked_up
 from shootout.sweep.checksum import encoded
 from shootout.sweep.digests import Digester, rules_digest
 from shootout.sweep.file import Quota, Sweep
@@ -60,14 +60,14 @@ class Review:
         made = manifest["provenance"]["question"]
         self._setup = setup._replace(
             run=setup.run._replace(characters=made.get("characters", setup.run.characters)),
-            rated=cartridges(catalogue, manifest["values"]),
+            weapons=looked_up(catalogue, manifest["values"]),
             quota=Quota(setup.quota.trials),  # stretches are played as stored, with no pilot
         )
         self._edited = {n for n, digest in old["rules"].items() if manifest["rules"][n] != digest}
-        # Keys name all of a cell's entries, but for the cartridge that its armour is rated against.
+        # Keys name all of a cell's entries, but for the weapons that its armour or fighters name.
         self._names = {name for _, name in changed}
-        if any(("weapon", each.name) in changed for each in self._setup.rated.values()):
-            self._names |= {e["name"] for e in entries if e["type"] == "armour"}
+        if any(("weapon", each.name) in changed for each in self._setup.weapons.values()):
+            self._names |= {e["name"] for e in entries if e["type"] != "weapon"}
         question = replace(sweep.question, catalogue=catalogue, systems=[*self._systems.values()])
         if "night" in made:
             nights = {"night": read_nights(made["night"], catalogue)}

@@ -20,7 +20,7 @@ from shootout.studies.question import read_one
 from shootout.studies.registry import Values
 from shootout.sweep import ledger
 from shootout.sweep.axes import Axis
-from shootout.sweep.batch import Setup, Work, cartridges, case_maker
+from shootout.sweep.batch import Setup, Work, case_maker, looked_up
 from shootout.sweep.file import Sweep, read_sweep
 from shootout.sweep.forecast import Cost, Forecast, forecast, to_do, trials_in
 from shootout.sweep.layout import schema_of, totals_of
@@ -166,9 +166,9 @@ def prepared(
     sweep = read_sweep(source, system, stored)
     check_size(sweep)
     question, axes = sweep.question, sweep.axes
-    rated = cartridges(question.catalogue, {name: axis.values for name, axis in axes.items()})
+    weapons = looked_up(question.catalogue, {name: axis.values for name, axis in axes.items()})
     asked = question.study.name, question.run, question.stats, tuple(axes), sweep.fixed
-    setup = Setup(*asked, rated, sweep.quota, totals_of(question), schema_of(sweep))
+    setup = Setup(*asked, weapons, sweep.quota, totals_of(question), schema_of(sweep))
     _check_cells(sweep, setup)
     return sweep, setup
 
