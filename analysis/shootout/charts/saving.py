@@ -86,7 +86,9 @@ def _saved(figure: Figure, target: Any, **options: Any) -> None:
     form = options.get("format") or Path(str(target)).suffix.lower().lstrip(".")
     if form in METADATA:
         field, undated = METADATA[form]
-        about = {"Title": figure.get_label(), field: json.dumps(provenance)} if provenance else {}
+        # Policies would outweigh the picture, and the same seed learns them again.
+        kept = {key: each for key, each in (provenance or {}).items() if key != "policies"}
+        about = {"Title": figure.get_label(), field: json.dumps(kept)} if kept else {}
         options["metadata"] = {**about, **undated, **(options.get("metadata") or {})}
     most = int(MAX_PIXELS / max(figure.get_size_inches()))
     if form == "png" and "dpi" not in options and dpi > most:

@@ -296,6 +296,10 @@ class Naming:
 
     def _changes(self) -> list[str]:
         told = [f"with {self.setting(*each)}" for each in self.provenance["settings"]]
+        for name, verb in (("pin", "pinned"), ("ban", "banned")):
+            limits = self.question.get(name) or ()
+            limits = [limits] if isinstance(limits, str) else [each for each in limits if each]
+            told += [f"with {' and '.join(map(str, limits))} {verb}"] * bool(limits)
         by_formula = self.question.get("stats") == "formula"
         return [*told, "with stats from each book's formula"] if by_formula else told
 
