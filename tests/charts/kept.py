@@ -27,6 +27,7 @@ ODD_NAMES = "<script>", "a|b", "$5 special", "=1+1", r"$\frac$", "村正"
 DUELLISTS = "Kessler-Voss Mk IV marksman's rifle", "Chicago typewriter with a drum magazine"
 
 NIGHT = EXAMPLES / "night/night.toml"
+FANTASY = Path(so.__file__).parent / "starters" / "fantasy"
 BRAWL = {"party": ["soldier, M14, NIJ IV", "civilian, 9mm"], "fight": {"foes": "2 x thug, 9mm"}}
 CROWD = {
     "party": [
@@ -126,6 +127,7 @@ QUESTIONS = {
     "no_duel": lambda: so.duel(weapon="fist", target_weapon="fist", **DKON, **FEW),
     "no_wound": lambda: so.aftermath(weapon="fist", **DKON, **FEW),
     "night": lambda: so.encounter(NIGHT, **FEW),
+    "day": lambda: so.encounter(FANTASY / "day.toml", system=FANTASY / "fantasy.py", **FEW),
     "gangs": lambda: so.encounter(NIGHT, gang=[30, 2], gang_in=3, system="leadchrome", **FEW),
     "unlike": lambda: so.encounter(BRAWL, **DKON, **FEW | {"trials": 3000}),
     "alike": lambda: so.encounter(BRAWL | {"party": ["2 x soldier, 9mm"]}, **DKON, **FEW),

@@ -28,6 +28,7 @@ ASKED = [
     ("night", "night", "crowd"),
     ("difficulty", "gangs", "crowd"),
     ("fates", "night", "crowd"),
+    ("resources", "day"),
     ("differences", "diff_mean", "diff_long", "diff_noughts"),
     ("solution", "solve_mean", "solve_chance", "solve_long"),
     ("gaps", "disagree_mean", "disagree_long", "disagree_noughts"),

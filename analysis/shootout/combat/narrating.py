@@ -197,11 +197,12 @@ class Narrator:
 
     def _wielding(self, who: int, weapon: Any) -> str:
         """Only those that a game's rules pick among know their own names."""
-        if not (self._tracer.by_line and getattr(weapon, "name", "")):
+        name = getattr(weapon, "name", "")
+        if not (name and self._tracer.by_line):
             me = self.trial.fighters[who]
             slot = [arm is me.arm for arm in me.role.arms].index(True)
-            weapon = [*self._casts[self.trial.fights][who].weapons[slot:], None][0]
-        name = getattr(weapon, "name", "")
+            held = self._casts[self.trial.fights][who].weapons[slot:]
+            name = held[0].name if held and held[0] else ""
         return f" with {name}" if name and name not in UNNAMED else ""
 
     def chose(self, choice: Choice) -> None:
