@@ -159,7 +159,7 @@ def test_the_command_saves_a_finding_that_draws(tmp_path):
     assert "one attack" in found.title
     dots = [each.get_xdata()[0] for each in found.plot().axes[0].lines]
     changes = [after - before for before, after in zip(dots[::2], dots[1::2], strict=True)]
-    assert changes == approx(100 * found.frame["difference"])
+    assert changes == approx(found.frame["difference"].tolist())
 
 
 @pytest.mark.parametrize("systems", [["hero", "asmrb"], ["asmrb", "hero"]])

@@ -184,6 +184,8 @@ def test_it_shows_itself_without_the_method_that_ipywidgets_7_lacks(monkeypatch)
 def test_the_call_gives_the_same_result_and_chart(study, chart):
     armours = {"armour": ["none", "NIJ II", "NIJ IV"]}
     weapons = {"weapon": ["9mm", "Uzi"]} if study == "duel" else {}
+    if study == "tactics":
+        armours, weapons = {"play": "good", "training": 0}, {"weapon": "Uzi"}
     shown = so.explore(study, **ONE | armours | weapons, trials=200, seed=7)
     pick(shown, chart=chart)
     assert_the_call_gives_what_is_shown(shown)

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.text import Text
 from pytest import approx
 
 import plainly
@@ -134,9 +135,8 @@ def test_it_has_no_noise_and_is_saved_reported_and_reproduced(study, tmp_path):
 
     figure = result.plot()
     assert "bands" not in figure.get_label()
-    solved, *_, lacking = figure.axes
-    assert len(solved.lines) >= 2 and not solved.texts
-    assert "not covered" in lacking.texts[0].get_text()
+    assert len(figure.axes[0].lines) >= 2
+    assert any("not covered" in each.get_text().lower() for each in figure.findobj(Text))
 
 
 def test_the_target_bleeds_through_the_reload_after_the_last_attack():

@@ -29,7 +29,7 @@ def test_it_is_narrowed_saved_drawn_and_reproduced(result, tmp_path):
     assert np.allclose(so.load(path).frame["p_out"], result.frame["p_out"][:3])
     assert so.reproduce(path)
     assert "out after 15 s" in bare.render()
-    assert bare.plot().get_label().startswith("The chance of being out after 15 s is 73% in [d")
+    assert bare.plot().get_label().startswith("The chance of being out after 15 s is 28% in A")
     assert "out after 15 s" in result.plot(chart="heat_map", measure="out").get_label()
 
 

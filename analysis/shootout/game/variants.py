@@ -60,7 +60,8 @@ def derive(base: System, name: str, title: str, changes: Mapping[str, Any]) -> V
             try:
                 system = change(system, str(key), value)
             except InputError as error:
-                faults.append(f"{part}.{key}: {error.fault}")
+                # Only a table's own place says more than the key does.
+                faults.append(f"{part}.{key}: {error if part == 'tables' else error.fault}")
     replaced = {as_named(str(key), base.rules.forms()) for key in changes.get("tables") or {}}
     for table, form in system.rules.forms().items():
         if table not in replaced and _totals(system, table) != _totals(base, table):

@@ -196,7 +196,7 @@ class Comparison(Result):
 
 
 def plan(
-    translator: Translator, scenario: Scenario, then: Sequence[Weapon] | None, **own: Any
+    translator: Translator, scenario: Scenario, then: Sequence[Weapon] | None = None, **own: Any
 ) -> PlannedCase:
     translator = translator.suited_to(*salvo(scenario, then))
     play = Play.of(own, translator.system, "plain")
