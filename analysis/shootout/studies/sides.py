@@ -15,6 +15,8 @@ from shootout.studies.arguments import several
 from shootout.studies.selection import chosen, layered, outfit_name, refuse_own
 
 MAX_COMMAS = 20  # in one name
+# As in "3 x Scout + 1 x Tank". A plus with no number after it joins layers of armour.
+NEXT_GROUP = re.compile(r"\s\+(?=\s+\d{1,4}\s*[x\N{MULTIPLICATION SIGN}]\s)")
 # For each side, the options that arm it. They outrank the columns of a fighter's own row.
 GEAR = {
     "ally": {"weapon": "weapon", "armour": "shooter_armour"},
@@ -53,8 +55,9 @@ def read_side(given: Any, name: str, catalogue: Catalogue, stated: Container[str
     """`stated` are the options that the question gives."""
     members = []
     for each in several(given, name):
-        number, member = read_member(each, name, catalogue)
-        members += [_equipped(member, name, catalogue, stated)] * number
+        for group in NEXT_GROUP.split(each) if isinstance(each, str) else [each]:
+            number, member = read_member(group, name, catalogue)
+            members += [_equipped(member, name, catalogue, stated)] * number
     if not 1 <= len(members) <= MAX_A_SIDE:
         raise InputError(f"{name} has {len(members)} members. A side has 1 to {MAX_A_SIDE}.")
     return Side(members)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from shootout.balance.armoury.arena import _score, number_of
+from shootout.balance.armoury.arena import number_of, score_of
 from shootout.balance.endings import PatientEvaluator, cut_short, unfinished
 from shootout.catalogue import revised
 from shootout.errors import InputError
@@ -117,7 +117,7 @@ class Battles:
             for case, one in zip(cases, _Coached(self.how, self.policy)(cases), strict=True):
                 if why := one.plan.not_covered:
                     raise InputError(f"{self.game} cannot play all these units together: {why}.")
-                found.append(_score(one))
+                found.append(score_of(one))
                 if final:
                     self.samples[one.plan.house_rules, one.plan.columns["caveats"]] = one
                     self.unfinished.append(unfinished(case.study, one))

@@ -14,11 +14,11 @@ from scipy.special import expit, logit
 
 from shootout.balance.armies.battles import Army, Battles, Match
 from shootout.balance.armoury.arena import number_of
-from shootout.balance.armoury.ratings import _equilibrium
+from shootout.balance.armoury.ratings import equilibrium
 from shootout.combat.plan import MAX_A_SIDE
 from shootout.results.intervals import Floats
 
-MAX_STEPS, PATIENCE = 24, 3  # it ends after so many in a row that find no better reply
+MAX_STEPS, PATIENCE = 20, 3  # it ends after so many in a row that find no better reply
 EDGE = 0.02  # over a half, that makes a reply better
 SEEDS, JOINING = 4, 2  # lists that it starts from, and that a step may add
 SCOUTED, PROPOSED, VARIED, SHORTLIST = 40, 24, 12, 6  # matches for each unit; then lists in a step
@@ -131,7 +131,7 @@ class Search:
     def mix(self) -> Mix:
         """How often to bring each list of the pool."""
         scores = self._look([(a, b) for a in self.pool for b in self.pool])
-        shares = _equilibrium(scores.reshape(len(self.pool), -1) - 0.5).round(4)
+        shares = equilibrium(scores.reshape(len(self.pool), -1) - 0.5).round(4)
         return {army: share for army, share in zip(self.pool, shares, strict=True) if share > 0}
 
     def finalists(self, most: int) -> list[Army]:

@@ -205,7 +205,7 @@ class Arena:
                     (each.plan.house_rules, each.plan.columns["caveats"], trials), each
                 )
             seconds = [_seconds(case, each) for case, each in zip(cases, seats, strict=True)]
-            scores = np.array(seconds if b is None else [*map(_score, seats)])
+            scores = np.array(seconds if b is None else [*map(score_of, seats)])
             scores[1:, 0] = 1 - scores[1:, 0]
             score, variance = scores.mean(axis=0)
             going = np.mean([unfinished(cases[0].study, each) for each in seats])
@@ -248,7 +248,7 @@ def _is_even(values: Values) -> bool:
     return alike and values["surprise"] == "none" and not (unlike or has_population(values))
 
 
-def _score(found: Evaluation) -> tuple[float, float]:
+def score_of(found: Evaluation) -> tuple[float, float]:
     """With its variance. One more duel, a toss-up, keeps that above 0 when all went one way."""
     assert found.counts
     bins, counts = found.counts

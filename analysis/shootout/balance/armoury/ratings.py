@@ -94,12 +94,12 @@ def picks(score: Floats, variance: Floats, seed: int) -> Estimate:
     edges, noise = np.nan_to_num(score - 0.5), np.sqrt(np.nan_to_num(variance))
     shares = _evenest(np.where(np.abs(edges) > CLEAR * noise, edges, 0))
     luck = np.triu(np.random.RandomState(seed % 2**32).randn(RESAMPLES, *edges.shape)) * noise
-    others = [_equilibrium(edges + each - each.T) for each in luck]
+    others = [equilibrium(edges + each - each.T) for each in luck]
     low, high = np.quantile(others, [(1 - LEVEL) / 2, (1 + LEVEL) / 2], axis=0).round(3)
     return shares, np.minimum(low, shares), np.maximum(high, shares)
 
 
-def _equilibrium(edges: Floats) -> Floats:
+def equilibrium(edges: Floats) -> Floats:
     size = len(edges)
     found = optimize.linprog(np.zeros(size), edges, np.zeros(size), np.ones((1, size)), [1])
     return np.asarray(found.x)
