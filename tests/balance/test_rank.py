@@ -102,7 +102,7 @@ def test_it_is_saved_drawn_and_reproduced(cost, tmp_path):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"of": "fighter"}, "weapon"),
+        ({"of": "hats"}, "weapon"),
         ({"cost": "prise"}, "Did you mean 'price'"),
         ({"cost": "kind"}, "no number. Give a column of numbers"),
         ({"cost": "price", "weapon": [gun("a"), gun("b")]}, "None of these has a price"),
