@@ -55,6 +55,17 @@ GUNS = pd.DataFrame(
     ],
     columns=["name", "Tier", "price", "leadchrome.pen", "leadchrome.dc"],
 ).assign(kind="pistol")
+GUNMEN = pd.DataFrame(
+    [
+        ("Urchin", "1/4", ".22", "none"),
+        (ODD, "1/2", "9mm", "none"),
+        ("Guard", "1", "9mm", "NIJ II"),
+        ("Trooper", "2", "M14", "NIJ II"),
+        ("Juggernaut", "5", "M14", "NIJ IV + helmet"),
+        (DUELLISTS[0], None, "M14", "none"),
+    ],
+    columns=["name", "Threat", "weapon", "armour"],
+).assign(type="fighter")
 PATCHED = GUNS.replace({"price": {160: 2000}, "name": {"Militia rifle": "Newcomer"}})
 PATCHED.loc[0, "leadchrome.pen"] = 2
 QUICK = {"system": "leadchrome", "range_m": 10, "armour": "kevlar vest", **FEW}
@@ -144,6 +155,8 @@ QUESTIONS = {
     "duellist": lambda: so.sensitivity(weapon="9mm", **BARE, system="asmrb", only="dex", **FEW),
     "audit": so.audit,
     "tactics": lambda: so.tactics(weapon="9mm", **DKON, trials=300),
+    "roles": lambda: so.roles(BRAWL, candidate="veteran, Uzi", trials=200, training=0),
+    "rate": lambda: so.rate(DUELLISTS[0], by="threat", catalogue=GUNMEN, **FEW),
     "tournament": lambda: so.tournament(catalogue=GUNS, group_by="tier", **QUICK),
     "price": lambda: so.price(catalogue=GUNS, **QUICK),
     "fix": lambda: so.rebalance(**FIRST, may_change="pen"),

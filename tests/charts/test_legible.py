@@ -40,6 +40,8 @@ ASKED = [
     ("formulas", "audit"),
     ("ban_costs", "tactics"),
     ("shares", "tactics"),
+    ("places", "roles"),
+    ("scale", "rate"),
     ("standings", "tournament"),
     ("prices", "price"),
     ("goals", "fix", "no_fix"),

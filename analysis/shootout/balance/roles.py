@@ -286,7 +286,7 @@ def _worths(analysis: Analysis, party: Sequence[str], tried: Sequence[str]) -> p
         for name, cases in ({member: whole} | swaps | {member: whole, NOBODY: empty}).items():
             found = columns("worth", gain(cases, empty if name == member else whole))
             found |= columns("adds", gain(cases, empty)) | columns(metric.column, figures.at(cases))
-            whys = [analysis.evaluations[each].plan.not_covered for each in cases]
+            whys: Any = [analysis.evaluations[each].plan.not_covered for each in cases]
             row = analysis.keys.assign(fighter=name, replaces=member, **found, not_covered=whys)
             parts.append(row)
     frame = pd.concat(parts).sort_index(kind="stable").reset_index(drop=True)
@@ -302,7 +302,7 @@ def _deeds(analysis: Analysis, party: Sequence[str]) -> pd.DataFrame:
             continue
         known = {measure.name for measure in job.measures}
         for name, place in zip(party, firsts, strict=False):
-            row = keys | {"fighter": name}
+            row: dict[Any, Any] = keys | {"fighter": name}
             for deed in DEEDS:
                 if (measure := f"character_{place}_{deed}") in known:
                     metric = Metric(deed, measure, "=" if deed in FATES else None, 1)

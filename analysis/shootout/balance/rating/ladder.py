@@ -44,7 +44,8 @@ class Ladder(Evaluator):
 
     def __init__(self, how: Run, case: Case, party: Side) -> None:
         super().__init__(how._replace(progress=False, exact=False))
-        self.case, self.policy, self._party = case, None, party
+        self.case, self._party = case, party
+        self.policy: Any = None
         most, size = SIZES[-1], len(party)
         self.rungs = [(allies, most) for allies in SIZES if allies < size]
         self.rungs += [(size, monsters) for monsters in reversed(SIZES)]

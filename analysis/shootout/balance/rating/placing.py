@@ -153,7 +153,7 @@ def _ask(options: dict[str, Any]) -> Question:
 
 def _listed(catalogue: Catalogue, by: str) -> tuple[str, dict[Fighter, float]]:
     """The column's own name, and the rating of each fighter that has one. A game's stat will do."""
-    fighters = sorted(catalogue.select("fighter", ["all", "kind:vehicle"]), key=lambda e: e.name)
+    fighters = sorted(chosen(catalogue, "fighter", ["all", "kind:vehicle"]), key=lambda e: e.name)
     cells = [
         {name: stat.value for own in each.stats.values() for name, stat in own.items()} | each.extra
         for each in fighters
@@ -235,13 +235,13 @@ def _measured(
     """A row for each that is covered, labelled by its place among them all."""
     own = {"fighter": [each.name for each in fighters], "listed": [*map(listed.get, fighters)]}
     own |= {"log": [each.value for each in strengths], "luck": [each.luck for each in strengths]}
-    rows = pd.DataFrame({"system": ladder.case.system, **own}).astype({"listed": float})
-    return rows.dropna(subset="log")
+    rows: pd.DataFrame = pd.DataFrame({"system": ladder.case.system, **own})
+    return rows.astype({"listed": float}).dropna(subset="log")
 
 
 def _scale(rows: pd.DataFrame, named: int) -> pd.DataFrame:
     """The rows that the curve goes through."""
-    return rows[(rows.index >= named) & np.isfinite(rows["log"])]
+    return rows[(rows.index >= named) & rows["log"].abs().lt(np.inf)]
 
 
 def _no_scale(rows: pd.DataFrame, named: int, column: str) -> str:
