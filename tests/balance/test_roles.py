@@ -85,6 +85,14 @@ def test_a_night_that_is_always_won_says_that_it_hides_differences():
     assert "so easy that it hides differences" in said and "No member is sure" in said
 
 
+def test_so_does_one_that_is_always_lost():
+    tight = {
+        "party": ["soldier, M14, NIJ IV", "soldier, 9mm"],
+        "fight": {"foes": "9 x soldier, M14"},
+    }
+    assert "so hard" in " ".join(so.roles(tight, candidate="nobody", **PLAIN).render().split())
+
+
 def test_a_stopped_run_keeps_the_candidates_that_were_tried(found, monkeypatch, tmp_path):
     evaluate, calls = Analysis.evaluate, iter([False, False, False, True])
 

@@ -32,8 +32,7 @@ from shootout.studies.selection import chosen
 from shootout.studies.signatures import command
 
 NOBODY = "nobody"
-USUAL = {"trials": 4000, "training": 16_000}  # which are small, since there are many parties
-ADAPTING = 1 / 8
+TRIALS, ADAPTING = 4000, 1 / 8
 MAX_SWAPS = 400
 LOPSIDED = 0.05  # a chance so near to 0 or 1 has no room to show a change
 PLACING = Group._fields[Group._fields.index("range_m") :]  # which a candidate takes over
@@ -103,7 +102,7 @@ class Roles(Finding):
                 yield f"the party would miss {named(missed)}"
             whole = quantity._replace(column=self.told["column"])
             yield f"with everyone, the {whole.term.words} is {whole.spoken(own[0])}"
-            yield from self._lopsided(words, quantity, own[0][whole.column])
+            yield from self._lopsided(words, whole, own[0][whole.column], rows)
         swaps = [row for row in ranked if row["fighter"] != row["replaces"]]
         if gains := [row for row in swaps if row["worth_lo"] > 0][:3]:
             yield "the party surely gains with " + series(
@@ -114,14 +113,22 @@ class Roles(Finding):
         else:
             yield "no swap is sure to help"
 
-    def _lopsided(self, words: Words, quantity: Quantity, whole: float) -> Iterator[str]:
-        if not quantity.is_chance or LOPSIDED < whole < 1 - LOPSIDED:
+    def _lopsided(
+        self, words: Words, quantity: Quantity, whole: float, rows: pd.DataFrame
+    ) -> Iterator[str]:
+        """Where a chance has no room left to move."""
+        if not quantity.is_chance:
             return
-        is_easy = (whole > 0.5) == (self.told["better"] > 0)
-        other = "any_fall" if is_easy else "foes_dropped"
-        mend = f"make the night {'harder' if is_easy else 'easier'}"
-        mend += f", or try {option_text('measure', other)}" * (words.question["measure"] != other)
-        yield f"this night is so {'easy' if is_easy else 'hard'} that it hides differences: {mend}"
+        chances = np.array([whole, *rows.loc[rows["fighter"] == NOBODY, quantity.column]])
+        whole, *short_handed = chances if self.told["better"] > 0 else 1 - chances
+        is_easy = whole > 1 - LOPSIDED
+        if is_easy or max(short_handed, default=whole) < LOPSIDED:
+            other = "any_fall" if is_easy else "foes_dropped"
+            how = "easy" if is_easy else "hard" + " for a smaller party" * bool(whole > LOPSIDED)
+            mend = f"make the night {'harder' if is_easy else 'easier'}"
+            if words.question["measure"] != other:
+                mend += f", or try {option_text('measure', other)}"
+            yield f"this night is so {how} that it hides differences: {mend}"
 
     def laid_out(self, words: Words) -> pd.DataFrame:
         rows, quantity = self.frame, self.quantity(words)
@@ -165,7 +172,7 @@ def roles(
         >>> night = {"party": ["soldier, M14", "thug, 9mm"], "fight": {"foes": "3 x thug, 9mm"}}
         >>> roles(night, system="dkon", play="plain", trials=1000).frame
     """
-    question, metric = ask_about(STUDY, measure, {**options, "night": night}, **USUAL)
+    question, metric = ask_about(STUDY, measure, {**options, "night": night}, trials=TRIALS)
     party = _party(question, metric)
     tried = _candidates(question, party, candidate)
     recorded = replace(question, axes={**question.axes, "candidate": [*tried.values()]})
