@@ -70,6 +70,9 @@ PATCHED = GUNS.replace({"price": {160: 2000}, "name": {"Militia rifle": "Newcome
 PATCHED.loc[0, "leadchrome.pen"] = 2
 QUICK = {"system": "leadchrome", "range_m": 10, "armour": "kevlar vest", **FEW}
 FIRST = {"catalogue": GUNS, "weapon": "tier:1", **QUICK}
+STARTER = Path(so.__file__).with_name("starters") / "wargame"
+WARGAME = {"system": STARTER / "wargame.py", "trials": 300, "training": 0}
+WARGAME |= {"catalogue": [STARTER / "units.csv", STARTER / "weapons.csv"]}
 
 
 def guns(names):
@@ -159,6 +162,8 @@ QUESTIONS = {
     "rate": lambda: so.rate(DUELLISTS[0], by="threat", catalogue=GUNMEN, **FEW),
     "tournament": lambda: so.tournament(catalogue=GUNS, group_by="tier", **QUICK),
     "price": lambda: so.price(catalogue=GUNS, **QUICK),
+    "unit_prices": lambda: so.price(of="fighter", **WARGAME),
+    "army": lambda: so.army(budget=500, limit="Tank=1", **WARGAME),
     "fix": lambda: so.rebalance(**FIRST, may_change="pen"),
     "no_fix": lambda: so.rebalance(**FIRST, goal=["undominated", "Wasp drops in 2 s"], steps=1),
     "patch": lambda: so.patch_notes(GUNS, PATCHED, group_by="tier", **QUICK),

@@ -43,7 +43,9 @@ ASKED = [
     ("places", "roles"),
     ("scale", "rate"),
     ("standings", "tournament"),
-    ("prices", "price"),
+    ("prices", "price", "unit_prices"),
+    ("lists", "army"),
+    ("units", "army"),
     ("goals", "fix", "no_fix"),
     ("moves", "patch", "no_patch", "new_rules"),
 ]
@@ -80,7 +82,7 @@ def test_nothing_is_clipped_overlaps_or_is_in_our_own_names(name, chart, width):
 @SLOW
 @pytest.mark.parametrize(("chart", "name"), [each[:2] for each in ASKED])
 def test_the_author_names_the_games(chart, name):
-    labels = dict.fromkeys(["asmrb", "leadchrome", "dkon"], "Mine")
+    labels = dict.fromkeys(kept(name).provenance["systems"], "Mine")
     words = " ".join(written(kept(name).plot(chart=chart, labels=labels)))
     assert "Mine" in words and not any(each in words for each in ("ASMRB", "Chrome", "KtioN"))
 

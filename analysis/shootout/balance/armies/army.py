@@ -111,7 +111,7 @@ class Armies(Finding):
                     f"players who pick well would mix several lists{game}, "
                     f"{'' if is_sure else 'perhaps '}most often {best['army']}"
                 )
-            units = self.details["units"].loc[lambda rows, own=system: rows["system"] == own]
+            units = self.details["units"][self.details["units"]["system"] == system]
             for verdict, lead in (
                 (NOT_TAKEN, "no good list takes"),
                 (UNSURE, "it is unsure whether a good list takes"),
@@ -125,7 +125,7 @@ class Armies(Finding):
 
     def laid_out(self, words: Words) -> pd.DataFrame:
         frame = self.frame
-        figures = {
+        figures: dict[str, Any] = {
             "cost": frame["cost"].map(value),
             "picked, %": _ranges(frame, "pick_share"),
             "counter": frame["counter"],
@@ -134,7 +134,7 @@ class Armies(Finding):
         return _trimmed(words, frame[["system", "army"]].assign(**figures))
 
     def detail(self, words: Words, frame: pd.DataFrame) -> pd.DataFrame:
-        figures = {
+        figures: dict[str, Any] = {
             "price": frame["price"].map(value),
             "verdict": frame["verdict"],
             "in lists, %": _ranges(frame, "pick_share"),
@@ -284,7 +284,8 @@ def _unit(search: Search, unit: int, mix: Mix, has: Any, shares: Floats) -> dict
     if search.rules.limits[unit]:
         best = best or next(iter(search.replies(mix, unit, unit=unit)))
         wins = [end[0] for end in share_of(*search.confirmed_against(best, mix))]
-        verdict = TAKEN if picked[1] else UNSURE if picked[2] or wins[2] >= 0.5 else NOT_TAKEN
+        is_near = picked[2] or wins[2] >= 0.5 - EDGE
+        verdict = TAKEN if picked[1] else UNSURE if is_near else NOT_TAKEN
     return {
         "system": battles.system,
         "fighter": battles.names[unit],

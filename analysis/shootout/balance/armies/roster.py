@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from shootout.balance.analysis import NOT_COVERED, Analysis
+from shootout.balance.analysis import NOT_COVERED, Analysis, catalogue_of
 from shootout.balance.armies.battles import Battles
-from shootout.balance.armoury.listing import MAX_SITUATIONS, catalogue_of
+from shootout.balance.armoury.listing import MAX_SITUATIONS
 from shootout.balance.endings import to_the_end
 from shootout.catalogue import Fighter, Spec, checked
 from shootout.catalogue.names import as_key
@@ -78,11 +78,11 @@ class Roster:
         given = {**options, "catalogue": catalogue, "set": None, "shooter": None}
         question = ask(given, "duel", False, trials=trials)
         everyone = Side(equipped(each, question.catalogue) for each in units)
-        axes = {"ally": [everyone], "foe": [everyone], "target_weapon": [None]}
+        axes: dict[str, Any] = {"ally": [everyone], "foe": [everyone], "target_weapon": [None]}
         if "weapon" not in question.given and all_games(question.systems):
             axes["weapon"] = [question.catalogue.weapon(DEFAULT_WEAPON)]
         win = question.study.metrics(question.axes)["win"]
-        self.question = to_the_end(replace(question, axes=question.axes | axes), win)
+        self.question = to_the_end(replace(question, axes={**question.axes, **axes}), win)
         self.analysis, self.notes = Analysis(name, self.question, win), list[str]()
         self.names = [each.name for each in units]
         if len(self.analysis.cases) > MAX_SITUATIONS * len(question.systems):

@@ -225,8 +225,10 @@ class Search:
         """As for one match. The trials are shared among the rivals."""
         total = np.zeros((2, 1))
         for rival, share in mix.items():
-            found = [[0.5], [0]] if rival == army else self.confirmed([(army, rival)], "mix", share)
-            total += np.multiply(found, [[share], [share**2]])
+            found = np.array([[0.5], [0]])
+            if rival != army:
+                found = self.confirmed([(army, rival)], "mix", share)
+            total += found * [[share], [share**2]]
         return total
 
     def _random(self, label: object) -> RandomState:

@@ -116,7 +116,7 @@ class Appraisal:
             return np.append(chances - scores, PULL * (model - start))
 
         found = least_squares(misses, start, bounds=(start - MAX_MOVE, start + MAX_MOVE))
-        return self._levelled(found.x[:-2]).round(4), found.fun, found.jac
+        return self._levelled(found.x[:-2]).round(4), found.fun, np.asarray(found.jac)
 
 
 def _taste(random: RandomState, leader: int, units: int) -> Floats:

@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from shootout.balance.analysis import catalogue_of
 from shootout.balance.armies.roster import MONEY, STEPS, Roster, prices_in, take_steps
 from shootout.balance.armies.worths import MAX_STEPS, Appraisal
 from shootout.balance.armoury.arena import Layers, name_of
 from shootout.balance.armoury.finding import ListFinding, count_of, value
-from shootout.balance.armoury.listing import OF, OF_DUELS, Armoury, ask_of_list, catalogue_of
+from shootout.balance.armoury.listing import OF, OF_DUELS, Armoury, ask_of_list
 from shootout.balance.armoury.ratings import Z
 from shootout.balance.armoury.tournament import fields_of, played, sampling, standings
 from shootout.balance.armoury.writing import WRITING, Outputs
