@@ -108,4 +108,6 @@ def test_a_sweep_keeps_each_characters_figures(tmp_path):
 
 def test_the_explorer_takes_a_starter():
     explorer = so.explore("duel", **BOUT, trials=1000)
-    assert [*explorer.result.fighters["name"]] == ["Master", "Novice"]
+    assert (
+        explorer.result.frame["p_win"].item() == so.duel(**BOUT, trials=1000).frame["p_win"].item()
+    )

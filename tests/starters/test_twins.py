@@ -9,6 +9,7 @@ import pytest
 from pytest import approx
 
 import shootout as so
+from shootout.studies import coaching
 from starters.careful import scripted
 from twins import fantasy, fencing, wargame
 from twins.sheets import STARTERS
@@ -151,3 +152,15 @@ def test_good_play_wins_the_day_as_often_as_a_careful_script(careful_day):
     rules, day = (STARTERS / "fantasy" / name for name in ("fantasy.py", "day.toml"))
     good = so.encounter(day, system=rules, foe_play="plain", trials=TRIALS)
     assert good.frame["p_win_lo"].iloc[-1] > careful_day.frame["p_win_hi"].iloc[-1]
+
+
+@pytest.mark.end_to_end
+def test_the_day_is_learned_alike_on_any_number_of_threads(monkeypatch):
+    rules, day = (STARTERS / "fantasy" / name for name in ("fantasy.py", "day.toml"))
+    asked, policies = {"foe_play": "good", "trials": 10, "training": 2000}, []
+    for threads in (1, 2):
+        monkeypatch.setattr(coaching, "_kept", {})
+        policies.append(
+            so.encounter(day, system=rules, threads=threads, **asked).provenance["policies"]
+        )
+    assert policies[0] == policies[1]

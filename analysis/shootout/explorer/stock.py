@@ -16,6 +16,7 @@ from shootout.studies.games import all_games
 from shootout.studies.question import Question, usual_options
 from shootout.studies.registry import StudySpec, study_named
 from shootout.studies.rulesets import systems_for
+from shootout.studies.sides import own_gear
 from shootout.studies.sources import catalogue_for, sources_in
 from shootout.systems import registry
 
@@ -32,6 +33,10 @@ class Stock:
         options: Mapping[str, Any],
         question: Question,
     ) -> None:
+        if "target_weapon" in study.own:  # duellists begin with the weapons of their own rows
+            gear = own_gear(options, question.catalogue, options)
+            own = {key: gear[key].name for key in ("weapon", "target_weapon") if key in gear}
+            options = {**own, **options}
         self._games, self._study, self._options = lists["system"], study, options
         self._began_with_games = all_games(question.systems)
         self._lists = {name: each for name, each in lists.items() if name != "system"}
