@@ -90,7 +90,7 @@ def split(
     again = {change: [_only(change, before), _only(change, after)]}
     if change in ("shooter", "target"):  # each may have gear of their own, for a re-run to find
         unlike = [name for name in GEAR if before.axes.get(name) != after.axes.get(name)]
-        axes = after.axes | {change: whole.axes[change]}
+        axes = {**after.axes, change: whole.axes[change]}
         whole = replace(whole, axes=axes, gear=(*entries_used(before), *entries_used(after)))
         again |= dict.fromkeys(unlike)
     return Sides(change, metric, before, after, whole, again, [])

@@ -99,7 +99,7 @@ class Solution(Finding):
 
     def number(self, words: Words) -> str:
         """What is varied."""
-        return words.parameter(words.question["vary"]) + " die size" * ("die" in self.told)
+        return words.parameter(words.question["vary"]) + " die size" * self.told.get("die", False)
 
     def topic(self, words: Words) -> str:
         return f"what meets a goal, for {words.match_up()}"
@@ -386,7 +386,7 @@ def _finding(
         interval="95% at each value",
         each="trials a value",
         whole=parameter.spec.type is int,
-        **({"die": True} if parameter.is_die else {}),
+        die=parameter.is_die,
         # What fits does so however the unfinished fights would have ended.
         **({"unfinished": {}} if (frame["verdict"] == "fits").any() else {}),
     )

@@ -46,6 +46,8 @@ class Told(TypedDict):
     measures: NotRequired[dict[str, str]]  # if there are several: each one's name in words
     situations: NotRequired[str]  # in which a list's duels are fought
     whole: NotRequired[bool]  # the thing varied is a whole number
+    die: NotRequired[bool]  # and it is the size of a die
+    gear: NotRequired[str]  # what the fighters on a list have, in words
     left_out: NotRequired[list[str]]  # entries that have no part in some game's verdict
     unfinished: NotRequired[dict[str, float]]  # by system, the share of fights that never ended
 

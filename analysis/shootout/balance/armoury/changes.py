@@ -138,7 +138,7 @@ def single_changes(
         if now is None or parameter.key == "price" or (if_stated and not is_stated):
             continue
         if parameter.spec.is_dice:
-            start = parse(now).constant
+            start: float = parse(now).constant
             lowest: float = start - max(min(odds(parse(now)).by_total), 0)  # no total is below 0
         else:
             start, lowest = (

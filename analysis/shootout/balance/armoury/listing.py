@@ -29,7 +29,7 @@ from shootout.studies.registry import Values, study_named
 F = TypeVar("F", bound=ListFinding)
 
 KINDS = Spec("What is on the list", str, words=tuple(SEATS))
-USUAL = {
+USUAL: dict[str, Values] = {
     "weapon": {"range_m": (2, 10, 30), "armour": ("none", "kevlar vest")},
     "armour": {"range_m": (10,), "weapon": ("9mm Parabellum", "12-gauge 00 buck", "7.62x39mm")},
     "fighter": {"range_m": (2, 10, 30)},

@@ -161,7 +161,7 @@ class Search:
         if not form:
             return 0.0
         own = float(self._misses.max(where=self.aims.who == who, initial=0))
-        entry = 1 + A_NEIGHBOUR * (own < self._misses.max() / 2)
+        entry = 1 + A_NEIGHBOUR * bool(own < self._misses.max() / 2)
         return entry + sum(A_CHANGE + A_STEP * change.steps for change in form)
 
     def _try(self, plan: Plan) -> None:
