@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 Value = bool | int | float | str
+Holder = type  # set, list or dict
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,6 @@ class Spec:
     most: float = 1000
     words: tuple[str, ...] = ()  # all the choices of a `str`; for a number, words it may also be
     is_dice: bool = False
-    holds: "tuple[type, Spec] | None" = None  # a set, list or dict of such items, written as text
+    holds: "tuple[Holder, Spec] | None" = None  # several such items, written as text
     heads_column: bool = False  # its bare name in a sheet's header means it, before any field
     headers: tuple[str, ...] = field(default=(), repr=False)  # others that mean it

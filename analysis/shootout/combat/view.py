@@ -27,8 +27,6 @@ class FightView(NamedTuple):
     arena: Arena
     who: int
 
-    _read_only = FIGHT_PARTS  # type: ignore[misc]
-
     @property
     def round(self) -> int:
         return self.arena.round
@@ -139,6 +137,9 @@ class FightView(NamedTuple):
     @staticmethod
     def _missing(name: str) -> str:
         return str(unknown("part of the fight", name, FIGHT_PARTS))
+
+
+FightView._read_only = FIGHT_PARTS  # type: ignore[attr-defined]
 
 
 def _around(arena: Arena, centre: int, count: int) -> Iterator[FighterState]:

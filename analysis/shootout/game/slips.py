@@ -12,10 +12,10 @@ OURS = *CLASSES, "Rules", "TITLE", "CREDIT", "INITIATIVE", "HEALTH", "ROUNDS", "
 
 def slips_in(tree: ast.Module) -> Iterator[tuple[int, str]]:
     """Each with its line."""
-    classes = (each for each in tree.body if isinstance(each, ast.ClassDef))
-    for within in (tree, *classes):
+    bodies = (each.body for each in tree.body if isinstance(each, ast.ClassDef))
+    for body in (tree.body, *bodies):
         lines: dict[str, int] = {}
-        for name, line in _declared(within.body):
+        for name, line in _declared(body):
             if name in lines:
                 yield line, f"this {name} replaces that of line {lines[name]}. Keep one."
             lines[name] = line
