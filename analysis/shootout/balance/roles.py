@@ -110,7 +110,7 @@ class Roles(Finding):
                 f"({size(row)})"
                 for row in gains
             )
-        else:
+        elif any(row["fighter"] != NOBODY for row in swaps):
             yield "no swap is sure to help"
 
     def _lopsided(

@@ -27,7 +27,8 @@ def places(page: Page) -> None:
     rows = rows.assign(heading=headings, label=[*map(words.name, rows["fighter"])])
     ink = page.theme.muted if words.systems[1:] else page.colour(words.systems[0])
     key = [("The member", square(ink)), ("A candidate", square(ink) | {"alpha": PALE})]
-    page.open(key=key + page.interval_key())
+    has_candidates = (rows["fighter"] != rows["replaces"]).any()
+    page.open(key=key * bool(has_candidates) + page.interval_key())
     axis = of_changes(quantity, rows[ends("adds")], room=0.02)
     gain = "Gain" if page.result.told["better"] > 0 else "Fall"
     axis = axis._replace(unit=f"{axis.unit.replace('Change', gain, 1)}, over an empty place")
