@@ -34,10 +34,13 @@ def job_of(document, system, **options):
 def stories(document, system, trials, **options):
     """Of each trial, its measures and its events, such as "Vex attacks thug"."""
     case = case_of(document, system, **options)
-    job, names = case.plan().job, case.study.names(case.values)
+    job, rosters = case.plan().job, case.study.rosters(case.scenario, case.values)
     for trial in range(trials):
-        row, log = Narrator(job, names, None).tell(1, trial)
+        row, log = Narrator(job, rosters, None).tell(1, trial)
         events = [line.partition(" s: ")[2] for line in log if not line.startswith(" ")]
+        events = [
+            event.partition(" with ")[0] if " attacks " in event else event for event in events
+        ]
         yield {each.name: value for each, value in zip(job.measures, row, strict=False)}, events
 
 

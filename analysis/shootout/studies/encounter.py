@@ -553,7 +553,8 @@ def rosters(scenario: Scenario, own: Values) -> Rosters:
     sides = (
         (each, _sides(each, 1, scenario, None, Play((PLAIN, PLAIN)))) for each in fights_of(own)
     )
-    return [told_apart(side(f.party, ours), side(f.foes, theirs)) for f, (ours, theirs) in sides]
+    roles = "average", "average"  # as its tables call them
+    return [told_apart(side(f.party, a), side(f.foes, b), roles) for f, (a, b) in sides]
 
 
 def ending(trial: Ending) -> str:

@@ -9,6 +9,7 @@ from shootout.combat.account import Participant
 from shootout.runtime.job import Job
 
 Rosters = list[list[Participant]]  # for each fight
+ROLES = "shooter", "target"
 
 
 class Ending(NamedTuple):
@@ -28,8 +29,10 @@ def as_measures(ending: Ending) -> str:
     return ", ".join(f"{name} {value}" for name, value in ending.measures.items())
 
 
-def told_apart(party: Sequence[Participant], foes: Sequence[Participant]) -> list[Participant]:
-    """Those who share a name are numbered, and the average person is called after their side."""
+def told_apart(
+    party: Sequence[Participant], foes: Sequence[Participant], roles: Sequence[str] = ROLES
+) -> list[Participant]:
+    """Those who share a name are numbered, and the average person takes their side's role."""
 
     def side(members: Sequence[Participant], role: str) -> Iterator[Participant]:
         counts, seen = Counter(each.name for each in members), Counter[str]()
@@ -38,9 +41,9 @@ def told_apart(party: Sequence[Participant], foes: Sequence[Participant]) -> lis
             name = role if each.name == "average" else each.name
             yield each._replace(name=name + f" {seen[each.name]}" * (counts[each.name] > 1))
 
-    ours = [*side(party, "shooter")]
+    ours = [*side(party, roles[0])]
     taken = {each.name for each in ours}
-    theirs = (e._replace(name="enemy " * (e.name in taken) + e.name) for e in side(foes, "target"))
+    theirs = (e._replace(name="enemy " * (e.name in taken) + e.name) for e in side(foes, roles[1]))
     return [*ours, *theirs]
 
 
