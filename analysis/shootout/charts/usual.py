@@ -10,14 +10,13 @@ from matplotlib.figure import Figure
 from shootout import registry
 from shootout.charts.saving import save
 from shootout.errors import unknown
-from shootout.results.finding import Finding
-from shootout.results.result import Result
+from shootout.results.answer import Answer
 from shootout.studies.signatures import takes_looks
 
 
 @takes_looks
 def plot(
-    result: Result | Finding,
+    result: Answer,
     path: str | Path | None = None,
     chart: str | None = None,
     *,

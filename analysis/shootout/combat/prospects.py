@@ -63,7 +63,7 @@ def of_target(arena: Arena, who: int, foe: int, aims: int = 0) -> float:
     time = mine.best_aim * aims + to_reach(arena, who, foe, mine)
     time += max(left / max(mine.best, NEXT_TO_NOTHING), 1)
     threat = max(theirs.best, NEXT_TO_NOTHING) / (1 + 0.3 * to_reach(arena, foe, who, theirs))
-    return TARGET_SHARPNESS * log(threat / time) - other.state.stunned  # type: ignore[no-any-return]
+    return TARGET_SHARPNESS * log(threat / time) - other.state.stunned
 
 
 def promise(arena: Arena, who: int, option: Option, danger: Danger) -> float:

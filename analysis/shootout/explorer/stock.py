@@ -35,7 +35,7 @@ class Stock:
     ) -> None:
         if "target_weapon" in study.own:  # duellists begin with the weapons of their own rows
             gear = own_gear(options, question.catalogue, options)
-            own = {key: gear[key].name for key in ("weapon", "target_weapon") if key in gear}
+            own = {key: gear[key].name for key in gear if key in ("weapon", "target_weapon")}
             options = {**own, **options}
         self._games, self._study, self._options = lists["system"], study, options
         self._began_with_games = all_games(question.systems)

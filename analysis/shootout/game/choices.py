@@ -18,7 +18,7 @@ def may(who: Any, name: str, lean: float = 0) -> bool:
         lean: Where learning starts, from -5 for hardly ever to 5 for nearly always.
 
     Example:
-        >>> if me.drunk < me.potions and may(me, "drink"): ...  # doctest: +SKIP
+        >>> drinks = me.drunk < me.potions and may(me, "drink")  # doctest: +SKIP
     """
     return bool(current(AT_RANDOM).choose(who, name, ("no", "yes"), lean) == "yes")
 

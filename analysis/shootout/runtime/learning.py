@@ -30,6 +30,7 @@ HABITUAL = 1 / 3
 SHARES = np.clip(np.arange(STEPS) / STEPS - HABITUAL, 0, 0.5)
 SHARES /= SHARES.sum()
 MAX_STEP = 0.7  # of a weight, or an option could be given up before it had been tried everywhere
+MIN_STEP = 2**-14  # rounding to it loses the last bits, in which processors differ
 CAUTION = 15.0  # the information at which a lesson is taken at half its worth
 USUAL_CHOICES = 24  # in a trial. A course of longer ones has fewer, to take about as long
 RIVALS_SHARE, MAX_COURSES = 1 / 4, 3
@@ -37,7 +38,7 @@ MAX_WORK = 12_000_000  # choices, after which no further course is begun
 SETTLED = 0.015  # a rival who gains no more has found nothing that matters
 FIRST_TRIAL = 2**61  # of training, far from those of any run or pilot
 # How much of a lesson spills over to the bins beside its own.
-SPILL = (0.5 ** abs(np.subtract.outer(np.arange(BINS), np.arange(BINS)))).astype(np.float32)
+SPILL = 0.5 ** abs(np.subtract.outer(np.arange(BINS), np.arange(BINS)))
 
 Floats = NDArray[Any]
 Play = Callable[[Chooser, NDArray[np.int64], Floats], Any]
@@ -86,7 +87,7 @@ class School:
         """The sides that `learns` marks have this player's weights, and any other player 0's."""
         book = self.book
         weights, total = book.weights[player], np.zeros(book.weights[0].shape, np.float32)
-        before = np.zeros((0, BINS), np.float32)
+        before = np.zeros((0, BINS))
         schedule = np.geomspace(ONWARD if book.tables > NOUGHTS else FRESH, LAST, STEPS).tolist()
         for step, (rate, pull) in enumerate(schedule):
             self._practise(learns, player, trials / STEPS, step < STEPS * HABITUAL)
@@ -95,13 +96,14 @@ class School:
             lessons = np.add(*taken).reshape(used, BINS, 2)
             self._is_met[:used] |= lessons[..., 1] > 0
             rows, own = book.rows, weights[NOUGHTS:used]
-            change = _taught(rows["tables"], lessons[NOUGHTS:].astype(np.float32))
+            change = _taught(rows["tables"], lessons[NOUGHTS:])
             change *= self._is_met[NOUGHTS:used]
-            is_secret = (rows["key"] & 1).astype(np.float32).repeat(rows["tables"])[:, None]
+            is_secret = (rows["key"] & 1).repeat(rows["tables"])[:, None]
             foreseen = change.copy()
             foreseen[: len(before)] += is_secret[: len(before)] * (change[: len(before)] - before)
             foreseen -= (pull + MIXING * is_secret) * own
-            own += (rate / (1 + WARINESS * is_secret) * foreseen).clip(-MAX_STEP, MAX_STEP)
+            moves = (rate / (1 + WARINESS * is_secret) * foreseen).clip(-MAX_STEP, MAX_STEP)
+            own += np.rint(moves / MIN_STEP) * MIN_STEP
             before = change
             for each in taken:
                 each[:] = 0
@@ -174,7 +176,7 @@ def _taught(tables: NDArray[np.int64], lessons: Floats) -> Floats:
     gain, information = gain[varies], information[varies]
     whole = information.sum(axis=1, keepdims=True)
     gain = gain - information * gain.sum(axis=1, keepdims=True) / whole
-    across = np.arange(BINS, dtype=np.float32)
+    across = np.arange(BINS, dtype=np.float64)
     across = across - (information * across).sum(axis=1, keepdims=True) / whole
     spread = (information * across**2).sum(axis=1, keepdims=True)
     line = across * (gain * across).sum(axis=1, keepdims=True)

@@ -381,8 +381,8 @@ def both_sides(draw: Draw, scenario: Scenario, own: Values) -> tuple[Scenario, V
 
 def rosters(scenario: Scenario, own: Values) -> Rosters:
     sides = line_up(scenario, **{name: own[name] for name in WHO})
-    each = ([Participant(f.name, f, (gun,), worn) for f, gun, worn in side] for side in sides)
-    return [told_apart(*each)]
+    ours, theirs = ([Participant(f.name, f, (w,), worn) for f, w, worn in side] for side in sides)
+    return [told_apart(ours, theirs)]
 
 
 def ending(trial: Ending) -> str:

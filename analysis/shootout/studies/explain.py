@@ -128,7 +128,7 @@ def _setting(translator: Translator, rosters: Rosters) -> Iterator[str]:
     everyone = [*chain(*rosters)]
     gear = (entry for each in everyone for entry in (*each.weapons, *each.armour) if entry)
     every: Any = dict.fromkeys((*gear, *(each.fighter for each in everyone)))
-    entries = [e for e in every if not isinstance(e, Population) and getattr(e, "covers", 1)]
+    entries = [e for e in every if not isinstance(e, Population) and getattr(e, "covers", True)]
     for entry in entries if len(entries) <= MAX_TOLD else ():
         told = (f"[{source}] {stats}" for source, stats in by_source(translator.sheet(entry).stats))
         yield from _wrapped(f"{entry.name}: {' '.join(told)}")
