@@ -95,7 +95,11 @@ def test_a_bouts_account_has_names():
 def test_a_report_reproduces_and_tactics_are_found(game, tmp_path):
     so.report(played(game), tmp_path / "report")
     assert so.reproduce(tmp_path / "report", system=asked(game)["system"])
-    found = so.tactics(**asked(game) | {"play": None}, trials=100, training=200).frame
+    options = asked(game) | {"play": None}
+    if game == "fantasy":  # each ban is trained for anew, and the whole day has dozens
+        sheets = [str(STARTERS / game / f"{name}.csv") for name in ("heroes", "monsters", "gear")]
+        options["night"] = {"catalogue": sheets, "party": ["Cleric"], "fight": {"foes": ["Orc"]}}
+    found = so.tactics(**options, trials=100, training=200).frame
     assert {"fantasy": "weapon", "wargame": "target", "fencing": "move"}[game] in {*found["choice"]}
 
 

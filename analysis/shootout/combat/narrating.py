@@ -55,7 +55,7 @@ class Told(Replayed):
         else:
             word = self.word(purpose)
             found, faces = int(dice.totals[dice.place(word)]), _faces(dice.pool, word)
-        if faces or not (dice.pool or len(dice.totals) == 1):
+        if faces or (not dice.pool and (purpose or len(dice.totals) > 1)):
             self.narrator.rolled(purpose, str(dice.pool or dice), _summed(faces or [found]))
         return found
 
