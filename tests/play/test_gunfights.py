@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import shootout as so
-from play.matches import job_of
+from play.matches import POTIONS, job_of
 from shootout.combat.replaying import Replayed
 from shootout.runtime.plain import play_plainly
 from shootout.runtime.policy import UNTRAINED
@@ -89,3 +89,9 @@ def test_the_head_is_worth_a_shot_only_where_the_body_is_armoured():
 def test_dodging_can_be_pinned():
     asked = {"system": "asmrb", "pin": "foe.dodge=yes", "max_seconds": 60, "trials": 300}
     assert duel(**asked)["p_loss"].item() == 0
+
+
+def test_the_medic_does_not_leave_cover_to_charge_three_guns_with_a_spare_knife():
+    night = POTIONS.parents[1] / "night" / "night.toml"
+    frame = so.encounter(night, system="dkon", fight=2, foe_play="good", **QUICK).frame
+    assert frame["p_any_death"].item() < 0.2

@@ -87,6 +87,10 @@ def of_attacking(arena: Arena, who: int, option: Option, danger: Danger) -> floa
     delay, later = 1.0 * attack.aim * (not is_aimed), 0.0
     if arena.features.has_extras:
         delay += drawing(arena, who, option.slot) + to_reach(arena, who, foe, attack)
+        if to_reach(arena, who, foe, attack):  # a charge is made in the open, and ends close up
+            theirs = steps_of(arena, foe, arena.fighters[foe].slot, who, True)
+            close_up = danger_from(arena, who, foe, theirs[len(theirs) - 1]).later
+            danger = Danger(close_up, close_up)
         if attack.sustained and arena.fighters[foe].acts >> arena.tick & 1:  # it comes after them
             delay += (arena.order[0] == who) if arena.is_pair else 0.5
     if arm.capacity:
