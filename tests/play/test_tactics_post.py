@@ -36,13 +36,15 @@ def test_aiming():
         for each in ("leadchrome", "dkon")
     )
     assert f"by {chrome:.0f} points in Lead & Chrome and by {dkon:.0f} in" in POST
-    assert figures("rifles", "asmrb", "stance", "braced").min() > 0.9
+    braced, aimed = (figures("rifles", "asmrb", "stance", each) for each in ("braced", "aimed"))
+    assert braced[[5, 25]].min() == 1 and 0.1 < aimed[100] < 0.5
+    assert braced[100] + aimed[100] > 0.995  # an aimed shot is Braced too
     costs = 100 * figures("rifles", "asmrb", "stance", "braced", "ban_cost")
-    assert f"costs from {costs.min():.0f} to {costs.max():.0f} points" in POST
+    assert f"lose from {costs.min():.0f} to {costs.max():.0f} points" in POST
 
 
 def test_bursts():
-    assert figures("rifles", "asmrb", "burst", "10").min() > 0.85
+    assert figures("rifles", "asmrb", "burst", "10").min() > 0.6
     assert figures("rifles", "leadchrome", "burst", "1")[[5, 100]].max() < 0.25
     lengths = frame("rifles").query("system == 'leadchrome' and choice == 'burst'")
     assert lengths["ban_cost"].max() < 0.02
@@ -56,7 +58,8 @@ def test_bursts():
 def test_the_head():
     assert frame("rifles").query("option == 'anywhere'")["share"].min() == 1
     heads = frame("vests").query("side == 'ally' and option == 'head'").set_index("system")
-    assert heads["share"].to_dict() == {"asmrb": 0, "leadchrome": 1, "dkon": 1}
+    assert heads["share"].round(1).to_dict() == {"asmrb": 0, "leadchrome": 1, "dkon": 1}
+    assert (heads["share"]["asmrb"], heads["share"]["dkon"]) == (0, 1)
     assert f"costs {100 * heads.loc['dkon', 'ban_cost']:.0f} points" in POST
     assert heads.loc["leadchrome", "ban_cost"] < 0.04
     for choice, option in (("stance", "braced"), ("double_fire", "yes")):

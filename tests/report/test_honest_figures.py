@@ -26,8 +26,8 @@ def test_a_nights_table_counts_up_to_each_fight(night, tmp_path, options):
     assert re.findall("<tr><td[^>]*>([^<]*)", page) == ["up to fight 1", "up to fight 2"]
 
 
-def test_five_deaths_in_a_thousand_are_not_charted_as_none(night, monkeypatch):
-    rare = {"p_any_death": 0.005, "p_any_death_lo": 0.002, "p_any_death_hi": 0.012}
+def test_five_wipes_in_a_thousand_are_not_charted_as_none(night, monkeypatch):
+    rare = {"p_wipe": 0.005, "p_wipe_lo": 0.002, "p_wipe_hi": 0.012}
     columns = type(night).columns
     monkeypatch.setattr(type(night), "columns", lambda result: {**columns(result), **rare})
     words = " ".join(said(night.where(fight=[1, 2]).plot()))

@@ -99,6 +99,6 @@ def test_one_more_ocv_from_even_hits_25_more_times_in_216():
 
 
 def test_an_exact_burst_with_too_many_states_points_to_simulation(monkeypatch):
-    monkeypatch.setattr(graph, "EXACT", graph.QUICK)
+    monkeypatch.setattr("shootout.runtime.solving.EXACT", graph.QUICK)
     with pytest.raises(so.InputError, match=r"in asmrb has too many .* simulate"):
         so.compare(system="asmrb", weapon="M60", armour="none", burst=10, exact=True)
