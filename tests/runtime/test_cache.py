@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import shootout as so
-from shootout.runtime.kernels import lanes, states, trials
+from shootout.runtime.kernels import courses, lanes, states, trials
 
 RUN = """
 import sys
@@ -80,8 +80,8 @@ def test_no_kernel_has_two_signatures():
         so.fight(
             system="dkon", weapon="9mm", armour="none", play="plain", trials=4 * 10**6, exact=exact
         )
-    kernels = trials.play_trials, states.spread, lanes.tabulate, lanes.walk
-    assert [len(kernel.signatures) for kernel in kernels] == [1] * 4
+    kernels = trials.play_trials, states.spread, courses.lay_out, lanes.tabulate, lanes.walk
+    assert [len(kernel.signatures) for kernel in (*kernels, lanes.rows_at)] == [1] * 6
 
 
 def test_a_kernel_is_kept_under_the_numbers_that_it_takes_from_other_files(monkeypatch):

@@ -10,8 +10,7 @@ solving   exact results, with best play where there are choices
 offers    how a program puts a choice to whoever plays it
 policy    what a player has learned, and playing by it
 learning  trains a policy, and a rival to check it
-courses   lays a graph out for walking
-walking   follows a graph with really rolled dice, by a table and then step by step
+walking   follows a graph with really rolled dice, from table to table
 run       shares jobs out among threads, each by its quickest way
 plain     plays one trial in plain Python
 kernels/  the Numba kernels under all of these

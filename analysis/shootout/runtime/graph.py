@@ -6,9 +6,10 @@ chance that has the same counters is spread at once, so that the counters are no
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,13 +21,14 @@ from shootout.runtime.job import Job
 from shootout.runtime.kernels import states as kernels
 from shootout.runtime.playing import NO_STOP, Loaded, signed
 from shootout.runtime.programs import Compiled, compiled
-from shootout.runtime.trial import COUNTERS, ROW_WORD, STEPPING, TEST, Form
+from shootout.runtime.trial import COUNTERS, ROW_WORD, STEPPING, Form
 
 NEGLIGIBLE = 1e-18  # a chance that is not followed
 START = -1  # the kind of the state before the program has begun
 OVERFLOWS = sum(1 << kernels.COUNTER_BITS * (n + 1) - 1 for n in range(COUNTERS))
 
 Floats = NDArray[np.float64]
+T = TypeVar("T")
 
 
 class TooManyStates(Exception):
@@ -40,6 +42,17 @@ class Budget(NamedTuple):
 
 EXACT = Budget(2**22, 2**29)
 QUICK = Budget(2**16, 2**22)
+FEW_STATES, GROWTH = 2**12, 16  # the room that is tried first, and how it grows
+
+
+def within(budget: Budget, attempt: Callable[[Budget], T], stop: Any = NO_STOP) -> T:
+    """Small graphs are the commonest, and room takes time to clear. Raises TooManyStates."""
+    room = FEW_STATES
+    while room < budget.states and not stop[0]:
+        with suppress(TooManyStates):
+            return attempt(budget._replace(states=room))
+        room *= GROWTH
+    return attempt(budget)
 
 
 class Ending(NamedTuple):
@@ -78,7 +91,8 @@ class Graph(Loaded):
         self._graph = self._states, self._edges, keys, np.zeros(2 * room, np.int32), self._used
         self._queue, self._later, ends = np.empty((3, room), np.int32)
         self._rows, self._chances = np.empty((room, self.columns), np.int64), np.empty(room)
-        self._flow = self._queue, self._later, ends, self._rows, self._chances, stop
+        self.met = np.zeros(room, np.float32)  # by state: how often a trial comes there
+        self._flow = self._queue, self._later, ends, self._rows, self._chances, self.met, stop
         self._states[0] = 0, 0, (1, 0, 0), 0, 0, 0, START, 0, 0
 
     @property
@@ -89,22 +103,21 @@ class Graph(Loaded):
     def edges(self) -> NDArray[Any]:
         return self._edges[: self._used["edges"][0]]
 
-    def headroom(self) -> int:
-        """What makes the counters overflow, if added to any that may have passed a test."""
-        tests = self.states["question"][self.states["kind"] == TEST]
-        half = kernels.COUNTER_MASK // 2 + 1
-        limits = (int(tests[tests[:, 0] == n, 1].min(initial=half)) for n in range(COUNTERS))
-        return sum(half - limit << kernels.COUNTER_BITS * n for n, limit in enumerate(limits))
+    @property
+    def recalling(self) -> tuple[NDArray[Any], ...]:
+        """What a kernel needs, to go on from a state."""
+        return self._states, self._pauses, self._live, self._graph[2]
 
     def endings(self, least: float = NEGLIGIBLE) -> Iterator[Ending]:
         """Raises TooManyStates, as it also does when told to stop."""
         waiting: defaultdict[int, list[tuple[NDArray[Any], Floats]]] = defaultdict(list)
         waiting[0], order = [(np.zeros(1, np.int32), np.ones(1))], [0]
         later, added = self._states["later"], self._states["added"]
+        self.met[: len(self.states)] = 0
         while order:
             if (counters := heapq.heappop(order)) & OVERFLOWS:
                 raise TooManyStates
-            yield self.spread(counters, waiting.pop(counters), least)
+            yield self._spread(counters, waiting.pop(counters), least)
             states = self._later[: self._used["later"][0]]
             chances, steps, later[states] = later[states], added[states], 0
             for step in np.unique(steps).tolist():
@@ -112,7 +125,7 @@ class Graph(Loaded):
                     heapq.heappush(order, counters + step)
                 waiting[counters + step].append((states[steps == step], chances[steps == step]))
 
-    def spread(
+    def _spread(
         self, counters: int, parts: list[tuple[NDArray[Any], Floats]], least: float
     ) -> Ending:
         """Each part is some distinct states, and the chance at each."""

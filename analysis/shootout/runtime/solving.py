@@ -10,7 +10,7 @@ import numpy as np
 
 from shootout.errors import InputError
 from shootout.runtime.counting import Counts, counted
-from shootout.runtime.graph import EXACT, Budget, Graph, TooManyStates
+from shootout.runtime.graph import EXACT, Budget, Graph, TooManyStates, within
 from shootout.runtime.job import Job
 from shootout.runtime.kernels import values as kernels
 from shootout.runtime.kernels.states import FULL
@@ -24,7 +24,6 @@ STAGES = (1e-4, 1e-7), (1e-9, 1e-12)
 MAX_PASSES = 8
 GUNFIGHT, WITH_CHOICES = Budget(2**20, 2**26), Budget(2**23, 2**31)
 FOLLOWED = Budget(2**18, 0)  # for a simulation, where more would be slower than learning
-FEW_STATES, GROWTH = 2**12, 16  # the room that is tried first, and how it grows
 
 
 class Solution(Graph):
@@ -134,14 +133,10 @@ def budget_for(job: Job) -> Budget:
 
 def solve(job: Job, budget: Budget = EXACT, stop: Any = NO_STOP) -> Counts:
     """The exact chance of each bin. Raises TooManyStates."""
-    room = FEW_STATES
-    while True:
-        try:
-            own = budget._replace(states=min(room, budget.states))
-            graph = (Solution if job.wants_policy else Graph)(job, own, stop=stop)
-            _, rows, chances = zip(*graph.endings(), strict=True)
-            return counted(np.concatenate(rows), np.concatenate(chances))
-        except TooManyStates:
-            if room >= budget.states or stop[0]:
-                raise
-            room *= GROWTH
+
+    def attempt(own: Budget) -> Counts:
+        graph = (Solution if job.wants_policy else Graph)(job, own, stop=stop)
+        _, rows, chances = zip(*graph.endings(), strict=True)
+        return counted(np.concatenate(rows), np.concatenate(chances))
+
+    return within(budget, attempt, stop)

@@ -12,92 +12,126 @@ from numpy.typing import NDArray
 
 from shootout.compiler.primitives import stream
 from shootout.runtime.counting import Counts, counted
-from shootout.runtime.courses import Layout
-from shootout.runtime.graph import OVERFLOWS, Budget, Graph, TooManyStates
+from shootout.runtime.graph import Budget, Graph, TooManyStates, within
 from shootout.runtime.job import Job
-from shootout.runtime.kernels import lanes as kernels
+from shootout.runtime.kernels import courses, lanes
+from shootout.runtime.kernels.courses import COUNT_BITS, FIRST, MAX_COUNT, STATE_BITS, STATE_MASK
+from shootout.runtime.kernels.states import COUNTER_BITS, COUNTER_MASK
 from shootout.runtime.playing import Simulator
-from shootout.runtime.trial import TELLING
+from shootout.runtime.trial import COUNTERS, TELLING, TEST
 
 TRIALS_A_STATE = 20  # that must pass through it, to repay finding where it leads
-MAX_STATES = 2**19
 MIN_COVERED = 0.9  # of trials, for a walk to be half as fast again as the rules
-MAX_TABLE = 2**14
-PIECE = 2**17
-MAX_SHARED, MAX_SHARED_LEFT = 1024, PIECE // 8  # pieces, and the trials that go on in each
+MAX_ENTRIES = 2**22
+PIECE = 2**18
+MAX_SHARED, MAX_SHARED_LEFT = 512, PIECE // 8  # pieces, and the trials that go on in each
 # A first try, as for a run this long, shows whether a far longer one is worth trying.
 SAMPLE, MIN_SAMPLE_COVERED = 200_000, 0.7
 
-# By table and piece: how many trials ended at each number, and those that go on.
-Tabulated = tuple[NDArray[np.uint32], NDArray[np.uint64]]
+# By first stage and piece: how many trials ended at each number, and those that go on.
+Tabulated = tuple[NDArray[np.uint32], NDArray[np.int64]]
 Shared = dict[object, Tabulated]
 
 
 def walk_for(job: Job, trials: int) -> "Walk | None":
     """None if too few of so many trials would stay among the states that are worth finding."""
-    states = min(max(trials // TRIALS_A_STATE, 1024), MAX_STATES)
-    graph = Graph(job, Budget(states, 64 * states), TELLING)
+    states = min(trials // TRIALS_A_STATE, 2**STATE_BITS)
+
+    def attempt(budget: Budget) -> Walk | None:
+        covered = _covered(graph := Graph(job, budget, TELLING), min(trials, SAMPLE))
+        if MIN_SAMPLE_COVERED <= covered < 1 - TRIALS_A_STATE / SAMPLE and trials > SAMPLE:
+            covered = _covered(graph, trials)
+        return Walk(graph, trials) if covered >= MIN_COVERED else None
+
     try:
-        if trials > 2 * SAMPLE and _covered(graph, SAMPLE) < MIN_SAMPLE_COVERED:
-            return None
-        return Walk(graph, trials) if _covered(graph, trials) >= MIN_COVERED else None
+        return within(Budget(states, 64 * states), attempt)
     except TooManyStates:
         return None
 
 
 def _covered(graph: Graph, trials: int) -> float:
-    endings = [*graph.endings(TRIALS_A_STATE / trials)]
-    headroom = graph.headroom()
-    return sum(each.chances.sum() for each in endings if not each.counters + headroom & OVERFLOWS)
+    endings, limits = [*graph.endings(TRIALS_A_STATE / trials)], [*enumerate(_limits(graph))]
+    return sum(
+        each.chances.sum()
+        for each in endings
+        if all(each.counters >> COUNTER_BITS * n & COUNTER_MASK < limit for n, limit in limits)
+    )
+
+
+def _limits(graph: Graph) -> list[int]:
+    """By counter, the least that may pass a test."""
+    limits = [MAX_COUNT] * COUNTERS
+    for counter, least, _ in graph.states["question"][graph.states["kind"] == TEST].tolist():
+        limits[counter] = max(min(limits[counter], least), 0)
+    return limits
 
 
 class Walk:
     def __init__(self, graph: Graph, trials: int) -> None:
-        self._graph, self._lock, layout = graph, Lock(), Layout(graph)
-        self._questions, self._cuts, self._reached = layout.table(min(trials // 64, MAX_TABLE))
-        self._goes_on = ~layout.has_ended(self._reached)
-        self._course = layout.course(self._reached) if self._goes_on.any() else None
-        self._likeness = self._questions.tobytes(), self._cuts.tobytes(), self._goes_on.tobytes()
-        self._limits = tuple(map(np.uint64, (len(graph.edges), graph.headroom(), OVERFLOWS)))
+        """Raises TooManyStates."""
+        self._graph, self._lock = graph, Lock()
+        stages = np.zeros(courses.MAX_STAGES, courses.STAGE)
+        questions = np.empty(courses.MAX_QUESTIONS, courses.QUESTION)
+        table = np.empty(min(trials // 16 + 64 * len(graph.edges), MAX_ENTRIES), np.int64)
+        marked = graph.states, graph.edges, np.empty(len(graph.states), courses.MARK)
+        course = stages, questions, table
+        if not courses.lay_out(marked, graph.met, trials, course, np.empty(len(table))):
+            raise TooManyStates
+        self._course = stages[: np.flatnonzero(stages["width"])[-1] + 1], questions, table
+        self._headroom = sum(
+            MAX_COUNT - limit << STATE_BITS + COUNT_BITS * counter
+            for counter, limit in enumerate(_limits(graph))
+        )
+        self._first = questions[: stages["end"][FIRST]]
+        self._spots, onward = np.divmod(table[: stages["width"][FIRST]], courses.MAX_STAGES)
+        self._goes_on = (onward > 0) | (self._spots & STATE_MASK == courses.LOST)
+        self._goes_on |= self._spots + self._headroom & courses.OVERFLOWS > 0
+        asked = (
+            (*each.item()[:4], each["cuts"][: each["classes"]].tobytes()) for each in self._first
+        )
+        self._likeness = *asked, self._goes_on.tobytes()
 
     def counts(
         self, simulator: Simulator, seed: int, start: int, trials: int, shared: Shared | None = None
     ) -> Counts:
-        """Jobs whose tables sort the dice alike roll them only once, if they are given `shared`."""
-        numbered, strays = np.zeros(len(self._reached), np.uint32), [np.zeros(0, np.int64)]
-        tallies = np.zeros(2**16 if self._course else 0, kernels.TALLY)
-        lanes, going = np.empty(kernels.LANES, kernels.LANE), np.empty(kernels.LANES, np.uint32)
+        """Jobs whose first stages sort the dice alike roll it only once, if given `shared`."""
+        numbered, strays = np.zeros(len(self._spots), np.int64), [np.zeros(0, np.int64)]
+        tallies, slots = np.empty(2**15, lanes.TALLY), np.zeros(2**lanes.SLOT_BITS, np.uint16)
+        tallies[0], stages, size = 0, len(self._course[0]), lanes.AT_ONCE
+        room = np.empty(size, np.uint64), np.empty(size, np.uint32), np.empty((2, size), np.int32)
+        lined = np.empty(stages * lanes.QUEUE, np.int64), np.empty(stages, np.uint64)
         for first in range(start, start + trials, PIECE):
             key, size = np.uint64(stream(seed, first)), min(PIECE, start + trials - first)
-            ended, left = self._tabulated(key, size, shared)
+            ended, left = self._tabulated(key, size, room, shared)
             numbered += ended
-            if len(left):
-                lost = kernels.walk(key, left, self._course, self._limits, tallies, lanes, going)
-                strays.append(first + left[:lost].astype(int))
-        found = self._ended(numbered, tallies[tallies["count"] > 0])
+            lost = lanes.walk(
+                key, left, self._course, self._headroom, (tallies, slots), room, lined
+            )
+            strays.append(first + left[:lost])
+        walked = tallies[1 : tallies["count"][0] + 1]
+        found = self._ended(
+            np.concatenate([self._spots[numbered > 0], walked["spot"]]),
+            np.concatenate([numbered[numbered > 0], walked["count"]]),
+        )
         return (
             found.plus(simulator.counts(np.concatenate(strays))) if any(map(len, strays)) else found
         )
 
-    def _tabulated(self, key: np.uint64, trials: int, shared: Shared | None) -> Tabulated:
+    def _tabulated(
+        self, key: np.uint64, trials: int, room: Any, shared: Shared | None
+    ) -> Tabulated:
         if shared and (found := shared.get((self._likeness, key, trials))):
             return found[0], found[1].copy()
-        numbered = self._goes_on * np.uint32(kernels.GOES_ON)
-        room, left = np.zeros((3, kernels.LANES + 16), np.uint32), np.empty(trials, np.uint64)
-        table = self._questions, self._cuts, int(bool(self._course))
-        left = left[: kernels.tabulate(key, trials, *table, numbered, room, left)]
+        numbered, left = self._goes_on * np.uint32(lanes.GOES_ON), np.empty(trials, np.int64)
+        left = left[: lanes.tabulate(key, trials, self._first, numbered, room, left)]
         numbered *= ~self._goes_on
         if shared is not None and len(shared) < MAX_SHARED and len(left) <= MAX_SHARED_LEFT:
             shared[self._likeness, key, trials] = numbered, left.copy()
         return numbered, left
 
-    def _ended(self, numbered: NDArray[np.uint32], tallies: NDArray[Any]) -> Counts:
-        times = np.bincount(self._reached, numbered)
-        parts: dict[int, list[Any]] = {0: [(np.flatnonzero(times), times[times > 0])]}
-        for counters in np.unique(tallies["counters"]).tolist():
-            alike = tallies[tallies["counters"] == counters]
-            parts.setdefault(counters, []).append((alike["state"], alike["count"]))
+    def _ended(self, spots: NDArray[np.int64], counts: NDArray[np.int64]) -> Counts:
+        graph, (spots, counts) = self._graph, Counts.of(spots, counts)
+        rows = np.empty((len(spots), graph.columns), np.int64)
         with self._lock:
-            endings = [self._graph.spread(*each, 0.0) for each in parts.items()]
-        _, rows, counts = zip(*endings, strict=True)
-        return counted(np.concatenate(rows), np.concatenate(counts).astype(np.int64))
+            lanes.rows_at(graph.program, graph.frame, graph.recalling, spots, rows)
+        return counted(rows, counts)

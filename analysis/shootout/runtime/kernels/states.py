@@ -163,7 +163,7 @@ def spread(
     """Lets the chance that is pending at the queue's states flow on, until it ends or the counters
     change. It is dropped where there is less than `least`. Gives 0, FULL or a fault."""
     states, edges, keys, _, all_used = graph
-    queue, later, ends, rows, chances, stop = flow
+    queue, later, ends, rows, chances, met, stop = flow
     used, taken, queued = all_used[0], 0, all_used[0]["later"]
     used["later"] = used["ends"] = 0
     while taken < queued:
@@ -176,6 +176,7 @@ def spread(
         chance, state["pending"] = state["pending"], 0
         if chance < least:
             continue
+        met[uint64(number)] += chance
         answer = 0 if state["edges"] else expand(program, frame, state, pauses, live, graph)
         used["pushes"] -= state["edges"]
         if answer or used["pushes"] < 0 or stop[0]:

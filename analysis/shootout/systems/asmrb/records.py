@@ -17,8 +17,8 @@ CON_ROLL = Roll("CON roll", "3d6", fixed=True)
 EGO_ROLL = Roll("EGO roll", "3d6", fixed=True)
 RECOIL = Roll("recoil", "d6", fixed=True)
 PARAMEDIC = Roll("Paramedic", "3d6", fixed=True)
-ROLLS = (
-    *(ATTACK, LOCATION, KILLING, HALF_DIE, MORTALITY, CON_ROLL),
+ROLLS = (  # the commonest first, since each two share one random number
+    *(ATTACK, LOCATION, KILLING, MORTALITY, HALF_DIE, CON_ROLL),
     *(NORMAL, STUN_MULTIPLIER, EGO_ROLL, RECOIL, PARAMEDIC),
 )
 

@@ -19,7 +19,8 @@ KNOCKOUT = Roll("head KO", "d100")
 SHOCK = Roll("wound shock", "d6")
 OUT_FOR = Roll("unconsciousness", "d20")
 MORALE = Roll("morale", "d100", fixed=True)
-ROLLS = ATTACK, LOCATION, DEATH, SEVERING, VESSEL, KNOCKOUT, SHOCK, OUT_FOR, MORALE
+# The commonest first, since each two share one random number.
+ROLLS = ATTACK, LOCATION, DEATH, SHOCK, SEVERING, VESSEL, KNOCKOUT, OUT_FOR, MORALE
 
 NO_CARE, FIRST_AID, MEDIC = range(3)
 ByDp = tuple[int, ...]

@@ -23,8 +23,8 @@ INITIATIVE = Roll("initiative", "d10")
 STUNNED_FOR = Roll("rounds stunned", "d3")
 KNOCKED_OUT_FOR = Roll("rounds knocked out", "2d6")
 BLINDED = Roll("blood in the eyes", "d100", fixed=True)
-ROLLS = (
-    *(TASK, EXCEPTIONAL, LOCATION, HAND_OR_FOREARM, BESIDE, ARMOUR_SAVE, WOUND, NERVE, TOUGHNESS),
+ROLLS = (  # the commonest first, since each two share one random number
+    *(TASK, LOCATION, WOUND, NERVE, TOUGHNESS, HAND_OR_FOREARM, EXCEPTIONAL, BESIDE, ARMOUR_SAVE),
     *(INITIATIVE, STUNNED_FOR, KNOCKED_OUT_FOR, BLINDED),
 )
 
