@@ -23,7 +23,7 @@ def test_each_total_owns_its_share_of_the_words_to_within_one(text):
     dice = dice_of(text)
     assert_shares_are(dice, MODELS[text])
     for words in (dice.cuts[:-1], dice.cuts[1:] - 1):
-        assert [dice.place(word) for word in words] == list(range(len(dice.totals)))
+        assert [dice.total(word) for word in words] == list(dice.totals)
 
 
 def test_several_throws_have_the_odds_of_their_sum():

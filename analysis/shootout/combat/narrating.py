@@ -54,7 +54,7 @@ class Told(Replayed):
             found, faces = typed.throw(dice, purpose), typed.latest
         else:
             word = self.word(purpose)
-            found, faces = int(dice.totals[dice.place(word)]), _faces(dice.pool, word)
+            found, faces = dice.total(word), _faces(dice.pool, word)
         if faces or (not dice.pool and (purpose or len(dice.totals) > 1)):
             self.narrator.rolled(purpose, str(dice.pool or dice), _summed(faces or [found]))
         return found
@@ -83,7 +83,7 @@ def _faces(pool: Pool | None, word: int) -> list[int]:
     if not pool or not pool.number:
         return []
     dice, picker, faces = pooled(pool), Random(word), []
-    left, ways = int(dice.totals[dice.place(word)]) - pool.number, [np.ones(1)]
+    left, ways = dice.total(word) - pool.number, [np.ones(1)]
     for _ in range(pool.number - 1):
         ways.append(np.convolve(ways[-1], np.full(pool.sides, 1 / pool.sides)))
     for others in reversed(ways):

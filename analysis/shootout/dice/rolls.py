@@ -24,7 +24,7 @@ MAX_TOTAL = 60_000
 MAX_TABULATED = 2**16  # totals, over all the numbers of times that some dice may be thrown
 NEGLIGIBLE = 1e-24  # the chance of a total of several throws that is left out
 WORDS = 2**32  # that are equally likely
-GUIDE_SHIFT = 24
+GUIDE_SHIFT, UNSURE = 24, -(2**31)
 TOP_FACE = tuple(f"d{sides}>={sides}" for sides in range(1, 7))
 NOT_DICE = 'this needs dice. Write them as text, as "2d6", or declare a stat as Dice.'
 TOO_OFTEN = (
@@ -71,6 +71,7 @@ class Dice(Data):
     chances: tuple[float, ...]
     cuts: tuple[int, ...]
     guide: tuple[int, ...]  # by a word's first bits, the first total that it may pick
+    sure: tuple[int, ...]  # by those bits, the only total that it may pick, or else UNSURE
     multiples: tuple["Dice", ...]  # by the number of throws
 
     def __init__(self, text: str, most_times: int = MAX_DICE) -> None:
@@ -86,6 +87,8 @@ class Dice(Data):
         cuts = np.rint(np.concatenate([[0], chances.cumsum()[:-1], [1]]) * WORDS).astype(np.int64)
         self.text, self.totals, self.chances, self.cuts = text, totals, chances, cuts
         self.guide, self.multiples = cuts.searchsorted(GUIDED, "right") - 1, ()
+        is_sure = cuts[self.guide + 1] >= GUIDED + 2**GUIDE_SHIFT
+        self.sure = np.where(is_sure, totals[self.guide], UNSURE)
         self.key = int(blake2b(totals.tobytes() + cuts.tobytes(), digest_size=6).hexdigest(), 16)
         self.pool: Pool | None = None  # whose faces a person would type
         self.entries: Sequence[int] | None = None  # by total, if the roll is on a table
@@ -102,13 +105,14 @@ class Dice(Data):
             kept = np.flatnonzero(chances > NEGLIGIBLE)
             first, chances = first + least + int(kept[0]), chances[kept[0] : kept[-1] + 1]
 
-    def place(self, word: int) -> int:
-        """Of the total that a random word picks."""
+    def total(self, word: int) -> int:
+        """That a random word picks."""
+        if (total := self.sure[word >> GUIDE_SHIFT]) != UNSURE:
+            return int(total)
         place = self.guide[word >> GUIDE_SHIFT]
-        place += word >= self.cuts[place + 1]  # which is nearly always enough, and needs no branch
         while word >= self.cuts[place + 1]:
             place += 1
-        return place
+        return int(self.totals[place])
 
     def __eq__(self, other: object) -> bool:
         return self.key == typed(other, Dice, dice_of).key
@@ -190,7 +194,7 @@ class Roller:
         return pooled(what.pool, what.most_times)
 
     def throw(self, dice: Dice, purpose: Roll | None) -> int:
-        return int(dice.totals[dice.place(self.word(purpose))])
+        return dice.total(self.word(purpose))
 
     def word(self, purpose: Roll | None) -> int:
         return getrandbits(32)

@@ -86,12 +86,9 @@ class Trial(Record, Roller):
         return self.dice[self.purposes[what]]
 
     def throw(self, dice: Dice, purpose: Roll | None) -> int:
-        place = (
-            self._asked(dice, purpose, EVERY_TOTAL)
-            if self.form.rolls
-            else dice.place(self.word(purpose))
-        )
-        return int(dice.totals[place])
+        if self.form.rolls:
+            return int(dice.totals[self._asked(dice, purpose, EVERY_TOTAL)])
+        return dice.total(self.word(purpose))
 
     def under(self, what: Roll, number: int) -> bool:
         dice = self.dice_for(what)
