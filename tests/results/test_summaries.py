@@ -152,3 +152,17 @@ def test_but_not_where_they_are_plain_or_have_nothing_to_choose():
     alone = {"party": ["average"], "fight": [{"foes": ["average"]}]}
     lone = so.encounter(alone, system=GAMES / "tunnels.py", trials=50, training=0)
     assert "p_win_plain_foes" not in lone.frame
+
+
+def test_games_with_equal_figures_share_them():
+    sure = so.compare(**MAGNUM)
+    assert Words(sure).found("hit")[0] == "The chance to hit is 100% in every game."
+    assert Words(sure).found("harm")[0] == (
+        f"The chance to wound is 100% in ASMRB and {D}, and 97% in Lead & Chrome."
+    )
+
+
+def test_a_game_files_defaults_are_not_named_as_a_weapon_or_a_person():
+    tunnels = {"system": GAMES / "tunnels.py", "trials": 100}
+    assert Words(so.fight(**tunnels)).asked() == "Attacks on an ordinary fighter."
+    assert Words(so.duel(**tunnels)).asked() == "A duel between ordinary fighters."

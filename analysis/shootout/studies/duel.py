@@ -16,7 +16,7 @@ from shootout.combat.casting import cast_job
 from shootout.combat.duel import DUEL, FATES, fighter_names
 from shootout.combat.translating import Translator
 from shootout.errors import InputError
-from shootout.game.stated import UNNAMED
+from shootout.game.stated import DEFAULT_WEAPON, UNNAMED
 from shootout.notes import Level, NoteKind
 from shootout.options import DUELS, ENCOUNTER_RULINGS, PLAYING
 from shootout.results import summaries
@@ -87,6 +87,8 @@ class DuelWords(Words):
         opening = f"a duel of {self._members(ally)}" if ally else f"a duel with {self.weapon}"
         if foe:
             against = self._members(foe)
+            if shared.get("target_weapon") in UNNAMED:
+                del shared["target_weapon"]
         elif "target_weapon" in shared:
             against = f"{self.target} who has the {self.name(shared.pop('target_weapon'))}"
         elif self.question.get("target_weapon"):
@@ -95,24 +97,32 @@ class DuelWords(Words):
             against = f"{self.target} who {f'has {self.weapon}' if ally else 'is armed alike'}"
         members = [member for side in (ally, foe) if side for member in side.split("; ")]
         is_unarmed = any(", " not in member or ", , " in member for member in members)
+        is_unarmed &= shared.get("weapon") not in UNNAMED
         rest = f", with {self.weapon} for those who list none" * is_unarmed
         return f"{opening}, against {against}{rest}"
 
     def _pair(self, shared: dict[str, Any]) -> str:
-        """In a game file, two fighters who have names matter more than their weapons."""
-        keys = "shooter", "weapon", "target", "target_weapon"
-        one, ours, other, theirs = (shared.get(key) for key in keys)
-        is_plain = shared.get("armour") == "none" and not has_guns(self.provenance)
-        if not (is_plain and ours and theirs) or {one, other} & {None, "average"}:
+        """In a game file, the fighters matter more than their weapons, which may have no names."""
+        if has_guns(self.provenance) or {"shooter", "weapon", "target"} - shared.keys():
             return ""
-        del shared["shooter"], shared["target_weapon"]
-        first, second = self._members(f"{one}, {ours}"), self._members(f"{other}, {theirs}")
-        return f"a duel of {first}, against {second}"
+        if self.question.get("target_weapon") and "target_weapon" not in shared:
+            return ""
+        weapons = shared["weapon"], shared.pop("target_weapon", shared["weapon"])
+        first, second = (
+            self.whom(who) + f" ({self.name(weapon)})" * (weapon not in UNNAMED)
+            for who, weapon in zip((shared.pop("shooter"), shared["target"]), weapons, strict=True)
+        )
+        worn = self.wearing(shared.get("armour")) * (shared.get("armour") != "none")
+        if first == second == "an ordinary fighter" and "shooter_armour" not in shared:
+            return f"a duel between ordinary fighters{worn}"
+        return f"a duel of {first} against {second}{worn}"
 
     def _members(self, side: str) -> str:
         parts = (member.partition(", ") for member in side.split("; "))
+        geared = ((who, gear.lstrip(", ")) for who, _, gear in parts)
         return series(
-            f"{who} ({self.name(gear.lstrip(', '))})" if gear else who for who, _, gear in parts
+            who if gear in ("", DEFAULT_WEAPON) else f"{who} ({self.name(gear)})"
+            for who, gear in geared
         )
 
 

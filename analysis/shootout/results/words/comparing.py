@@ -21,8 +21,8 @@ def stating(
 ) -> str:
     """Such as "the shooter wins 71% of duels in ASMRB and 55% in Lead & Chrome".
 
-    Several games get a figure or a span each. One game has its match-ups named, and is not named
-    `again` in a later clause.
+    Several games get a figure or a span each, and equal ones are said once. One game has its
+    match-ups named, and is not named `again` in a later clause.
     """
     subject = subject or f"the {quantity.term.words}"
     cases, rows = len(rows), rows.dropna(subset=quantity.column).reset_index(drop=True)
@@ -38,11 +38,15 @@ def stating(
         return "".join(f"from {each} to " for each in least) + counted(most, unit)
 
     if len(ends) > 1:
-        each = (
-            f"{span(texts, '' if place else unit)} in {words.game(system)}"
-            for place, (system, texts) in enumerate(ends.items())
+        alike: dict[str, list[Any]] = {}
+        for system, texts in ends.items():
+            alike.setdefault(span(texts, ""), []).append(system)
+        *first, last = (
+            f"{span(ends[systems[0]], '' if place else unit)} in {_games(words, systems)}"
+            for place, systems in enumerate(alike.values())
         )
-        return f"{subject} {ranging} {series(each)}"
+        joint = ", and " if len(alike) < len(ends) else " and "
+        return f"{subject} {ranging} {', '.join(first)}{joint * bool(first)}{last}"
     ((system, texts),) = ends.items()
     where = "" if again and not words.systems[1:] else f"in {words.game(system)}, "
     if not texts[1:]:
@@ -63,6 +67,12 @@ def stating(
         for row, own in ((rows.iloc[figures.argmin()], unit), (rows.iloc[figures.argmax()], ""))
     )
     return f"{where}{subject} {ranging} from {low} to {high}"
+
+
+def _games(words: Naming, systems: list[Any]) -> str:
+    if len(systems) < len(words.systems):
+        return words.games(systems)
+    return "both games" if len(systems) == 2 else "every game"
 
 
 def _is_level(row: Any, rows: pd.DataFrame, quantity: Quantity) -> bool:

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 import pandas as pd
 
 from shootout import registry
+from shootout.game.stated import DEFAULT_WEAPON
 from shootout.notes import listed
 from shootout.options import OPTIONS, Option
 from shootout.results.answer import Answer
@@ -154,7 +155,7 @@ class Naming:
 
     def person(self, name: str) -> str:
         if name == "average" and name not in self.labels:
-            return "average person"
+            return "average person" if has_guns(self.provenance) else "ordinary fighter"
         drawn = re.match(POPULATION, name) and name not in self._entries
         return (
             f"characters {self.own(name)}".replace("characters rolled", "rolled characters")
@@ -238,8 +239,12 @@ class Naming:
 
     def who(self, shared: dict[str, Any]) -> str:
         """The start of `match_up`. It takes from `shared` what needs no more saying."""
-        attacks = "attacks with" if self.trial == "fight" else f"one {self.trial} from"
-        return f"{attacks} {self.weapon} on {self.target}"
+        attacks, by = (
+            ("attacks", "with") if self.trial == "fight" else (f"one {self.trial}", "from")
+        )
+        if shared.get("weapon") == DEFAULT_WEAPON and not self.question.get("then"):
+            return f"{attacks} on {self.target}"
+        return f"{attacks} {by} {self.weapon} on {self.target}"
 
     @property
     def weapon(self) -> str:
@@ -341,7 +346,7 @@ class Naming:
         if target is None:
             return "each target"
         person = self.person(target)
-        if person == "average person":
+        if target == "average" and target not in self.labels:
             return f"an {person}"
         return person if "characters" in person else self.the(target)
 

@@ -171,7 +171,7 @@ PHRASES: Mapping[str, Mapping[Any, str]] = {
     "cover_nearby": {True: "with cover nearby", False: "with no cover nearby"},
     "play": {None: "with the usual play", ...: "with {} play"},
     "ally_play": {None: "with the allies' usual play", ...: "with {} play by the allies"},
-    "foe_play": {None: "with the foes' usual play", ...: "with {} play by the foes"},
+    "foe_play": {None: "against the usual play", ...: "against {} play"},
     "after": {"attack": "after an attack", ...: "after a {}"},
     "care": {"none": "untreated", "first aid": "with first aid", "medic": "with a medic"},
     "delay_s": {...: "help after {} s"},
