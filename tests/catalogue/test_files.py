@@ -134,10 +134,13 @@ def test_a_flood_of_faults_is_cut_short(loaded):
         ('name = "x"', "outside any entry"),
         (GUN + "mass_g = 19,4\n", "line 3.*'mass_g = 19,4'.*no unit or comma"),
         ('[weapon]\nname = "a"\n[weapon]\nname = "b"', "double brackets"),
+        (GUN + 'name = "b"\nprice = 1\n', 'line 3.*"name".*Give each key once'),
+        (GUN + "dkon = { a = 1, a = 2 }\n", 'line 3.*"a".*Give each key once'),
+        (GUN + "dkon = {\n a = 1 }\n", "line 3.*on one line"),
         (b"PK\x03\x04\x00\x00\xff", "Save it as UTF-8"),
         (b"#" * (MAX_BYTES + 1), "limit of 5 MB"),
     ],
-    ids=["empty", "fence", "no heading", "comma", "brackets", "binary", "huge"],
+    ids=lambda each: each[:20],
 )
 def test_an_unreadable_file_is_refused(loaded, content, message):
     with pytest.raises(InputError, match=f"mine0.toml.*{message}"):

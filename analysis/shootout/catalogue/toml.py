@@ -15,7 +15,7 @@ from shootout.errors import InputError, unknown
 from shootout.files import decoded
 
 MAX_BYTES = 5_000_000
-
+HEAD_EACH = "Head each entry with double brackets, as in [[weapon]]."
 HEADINGS = {f"{entry_type}{s}": entry_type for entry_type in MODELS for s in ("", "s")}
 
 
@@ -29,10 +29,11 @@ def _text(path: Path, what: str) -> str:
 
 
 def _document(text: str, file: str) -> dict[str, Any]:
+    text = text.replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a web page
     try:
-        return tomllib.loads(text.replace("\N{NO-BREAK SPACE}", " "))  # as pasted from a web page
+        return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{file} is not valid TOML: {error}. {_toml_mend(text, error)}") from None
+        raise InputError(f"{file} is not valid TOML: {error}. {_mend(text)}") from None
 
 
 def parse_toml(path: Path) -> Parsed:
@@ -86,18 +87,26 @@ def _places(text: str, heading: str, count: int) -> list[str]:
     return [f"{heading} {n + 1}" for n in range(count)]
 
 
-def _toml_mend(text: str, error: Exception) -> str:
-    where = re.search(r"at line (\d+)", str(error))
-    line = (text.split("\n")[int(where[1]) - 1] if where else text.rpartition("\n")[2]).strip()
+def _mend(text: str) -> str:
+    """tomllib is the quicker, but only tomlkit's errors have a class and a line to go by."""
+    import tomlkit
+    from tomlkit.exceptions import KeyAlreadyPresent, ParseError, TOMLKitError
+
+    line = ""
+    try:
+        tomlkit.parse(text)
+    except (TOMLKitError, ValueError, RecursionError) as error:
+        if isinstance(twice := error.__cause__ or error, KeyAlreadyPresent):  # found lines later
+            return f"{twice} Give each key once. {HEAD_EACH}"
+        if isinstance(error, ParseError):
+            line = "".join(text.splitlines()[error.line - 1 : error.line]).strip()
     if line.startswith("```"):
         mend = "Remove the Markdown code fences."
     elif line.startswith("["):
-        mend = "Head each entry with double brackets, as in [[weapon]]."
-    elif "overwrite" in str(error):
-        mend = "Give each key once, and start each entry with its own heading."
+        mend = HEAD_EACH
     else:
         mend = (
-            'Write key = value, with text in "straight quotes", true and false in lower case, '
-            "and numbers like 0.5, with no unit or comma."
+            'Write key = value on one line, with text in "straight quotes", true and false in '
+            "lower case, and numbers like 0.5, with no unit or comma."
         )
     return f"The line is {line[:80]!r}. {mend}" if line else mend
