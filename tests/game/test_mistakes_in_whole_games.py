@@ -1,5 +1,6 @@
 """Mistakes with resources, statuses, weapons and the fight. The line at fault is marked with #!."""
 
+import re
 from textwrap import indent
 
 import pandas as pd
@@ -134,8 +135,36 @@ def test_what_would_go_unplayed_gets_a_warning(tmp_path, caplog, more, words):
 def test_a_weapon_that_the_sheet_lacks(tmp_path):
     path = written(tmp_path, HITS, turn("me.lost = len(me.weapons)"), head=HEAD)
     sheet = pd.DataFrame([{"fighter": "Vex", "hit points": 5, "weapons": "halberd"}])
-    with pytest.raises(so.InputError, match="Vex's sheet: Unknown weapon 'halberd'"):
+    with pytest.raises(so.InputError, match=r"row 1 \(fighter 'Vex'\): Unknown weapon 'halberd'"):
         so.duel(system=path, catalogue=sheet, shooter="Vex")
+
+
+@pytest.mark.parametrize(
+    ("test", "cells", "told"),
+    [
+        (
+            '"sheild" in me.traits',
+            ["brave", "Shield"],
+            "'sheild' in traits, but .*row 2 .* 'shield'",
+        ),
+        ('"hero" in me.traits', ["hero", "quick; heor"], "'hero' in traits, but .*row 2 .* 'heor'"),
+        ('"hero" in me.traits or "herro" in me.traits', ["hero"], "'herro' in traits"),
+        ('"hero" in me.traits', ["heroic; Pack Tactics", "her majesty"], None),
+        ('"cold" in me.traits or "bold" in me.traits', ["cold", "bold"], None),
+        ('"aura 1" in me.traits', ["aura 1", "aura 2"], None),
+        ('choose(me, "spell", ["bolt", "blast"]) == "blast"', ["beast"], None),
+    ],
+)
+def test_a_trait_that_the_rules_and_the_sheet_spell_differently(
+    tmp_path, caplog, test, cells, told
+):
+    path = written(tmp_path, HITS, turn(f"me.lost = int({test})"), head=HEAD)
+    rows = [{"fighter": f"Vex {n}", "hit points": 5, "traits": x} for n, x in enumerate(cells)]
+    so.stats(system=path, catalogue=pd.DataFrame(rows))
+    if told:
+        assert re.search(rf"mine.py, line \d+: this looks for {told}", caplog.text)
+    else:
+        assert "looks for" not in caplog.text
 
 
 def test_a_misspelt_header_is_pointed_out(tmp_path, caplog):

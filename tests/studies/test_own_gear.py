@@ -54,5 +54,5 @@ def test_a_replay_a_sweep_and_a_saved_duel_agree(asked, sheets, tmp_path):
 
 def test_unknown_gear_is_named_with_its_owner():
     sheet = pd.DataFrame({"Character": ["Ada"], "dkon.job_number": [5], "Weapon": ["Blastr"]})
-    with pytest.raises(so.InputError, match=r"Ada's sheet: .*Blastr"):
+    with pytest.raises(so.InputError, match=r"row 1 \(fighter 'Ada'\): .*Blastr"):
         so.duel(ally="Ada", catalogue=sheet, system="dkon")

@@ -1,6 +1,6 @@
 """The catalogue: every entry that a question can name."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, cast
 
@@ -21,7 +21,8 @@ class Catalogue:
 
     shelves: Mapping[EntryType, EntryIndex[Any]] = field(repr=False)
     specs: StatSpecs = field(repr=False)
-    mine: frozenset[tuple[EntryType, str]] = frozenset()  # the user's entries, by folded name
+    # The user's entries, by folded name, each with its place in any file
+    mine: Mapping[tuple[EntryType, str], str] = field(default_factory=dict, repr=False)
     notes: tuple[str, ...] = ()  # what the user should be told
     revisions: tuple[tuple[Entry, Entry], ...] = ()  # before and after the settings
     settings: tuple[tuple[str, str, str], ...] = ()  # each one's entry, path and value
@@ -61,6 +62,12 @@ class Catalogue:
     def is_mine(self, entry: Entry) -> bool:
         return (entry.entry_type, folded(entry.name)) in self.mine
 
+    def place(self, entry: Entry) -> str:
+        """For a message, such as "heroes.csv, line 5 (fighter 'Wizard')"."""
+        named = f"{entry.entry_type} {entry.name!r}"
+        place = self.mine.get((entry.entry_type, folded(entry.name)))
+        return f"{place} ({named})" if place else named
+
     def adding(self, entries: Iterable[Entry]) -> "Catalogue":
         """With the user's own entries, which replace any of the same names."""
         added = [conformed(entry, self.specs) for entry in entries]
@@ -68,7 +75,9 @@ class Catalogue:
         warnings = (note for entry in added for note in plausibility_notes(entry))
         return replace(indexed, notes=(*indexed.notes, *warnings))
 
-    def indexing(self, added: Sequence[Entry], file: str = "") -> "Catalogue":
+    def indexing(
+        self, added: Collection[Entry], file: str = "", places: Mapping[Entry, str] = {}
+    ) -> "Catalogue":
         """`adding`, for entries that have been checked already."""
         shelves, notes = dict(self.shelves), list(self.notes)
         for entry_type in MODELS:
@@ -76,7 +85,7 @@ class Catalogue:
             if new:
                 shelves[entry_type], changes = shelves[entry_type].adding(new, file and f"{file}: ")
                 notes += changes
-        mine = self.mine | {(entry.entry_type, folded(entry.name)) for entry in added}
+        mine = {**self.mine, **{(e.entry_type, folded(e.name)): places.get(e, "") for e in added}}
         changed = replace(self, shelves=shelves, mine=mine, notes=tuple(notes))
         return changed._with_ratings_checked(added)
 

@@ -71,7 +71,7 @@ def _with_parsed(catalogue: Catalogue, parsed: Parsed, stated: Stated, lenient: 
     weapons, armours = catalogue.shelves["weapon"].index, catalogue.shelves["armour"].index
     entries, notes = entries_of(parsed, weapons, catalogue.specs, armours, lenient, stated.reads)
     try:
-        added = replace(catalogue, notes=()).indexing(entries, parsed.file)
+        added = replace(catalogue, notes=()).indexing(entries, parsed.file, entries)
     except InputError as error:
         raise InputError(f"{parsed.file}: {error}") from None
     changes = few(list(added.notes), parsed.file)

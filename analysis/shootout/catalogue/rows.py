@@ -33,8 +33,8 @@ def entries_of(
     armours: Mapping[str, Armour] = {},
     lenient: bool = False,
     reads: Callable[[str], bool] = bool,
-) -> tuple[list[Entry], list[str]]:
-    """The sheet's entries in order, and notes on them; or one InputError with all its faults.
+) -> tuple[dict[Entry, str], list[str]]:
+    """The sheet's entries with their places, and notes; or one InputError with all its faults.
 
     Rows may refer to each other, and to `weapons` and `armours`, which are keyed by folded name
     and alias. If `lenient`, a row with a fault is left out, as long as there is one without.
@@ -47,7 +47,7 @@ def entries_of(
     in_turn = sorted(enumerate(rows), key=lambda item: _turn(item[1][1]))
     read = {n: reader.read(row, cells) for n, (row, cells) in in_turn}
     outcomes = [read[n] for n in range(len(rows))]
-    entries = [each.entry for each in outcomes if each.entry]
+    entries = {each.entry: each.row.place for each in outcomes if each.entry}
 
     of_rows = gathered(fault for each in outcomes for fault in each.faults)
     faults = [*gathered(parsed.shifted), *parsed.faults, *of_rows]

@@ -40,12 +40,16 @@ def pairs_of(given: object, place: str) -> dict[str, Any]:
 
 
 def listed_weapons(
-    fighter: Any, find: Callable[[str], T], strict: bool = False, lone: bool = False
+    fighter: Any,
+    find: Callable[[str], T],
+    strict: bool = False,
+    lone: bool = False,
+    place: str = "",
 ) -> tuple[T, ...]:
     """Those of a fighter's row, if it lists any. A list of which nothing is even like a weapon's
     name is the sheet's own text, unless the reading is `strict`. With `lone`, the column Weapon
     is a list by itself."""
-    columns, place = {as_key(n): x for n, x in fighter.extra.items()}, f"{fighter.name}'s sheet"
+    columns, place = {as_key(n): x for n, x in fighter.extra.items()}, place or fighter.name
     names = [name for column in CARRIED for name in parts_of(columns.get(column, ""), place)]
     names = [*parts_of(columns.get("weapon", ""), place), *names] if names or lone else []
     found, errors = [], list[InputError]()

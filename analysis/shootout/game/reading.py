@@ -89,6 +89,19 @@ class Reach:
         every = (*written, *parts(fixed([*self.globals.values()])))
         return [each for each in every if isinstance(each, str)]
 
+    def words_sought(self, stat: str) -> dict[str, Place]:
+        """Those that a stat, or a variable of its name, is tested for or looked up by."""
+        found: dict[str, Place] = {}
+        for function, tree in self.trees.items():
+            for node in ast.walk(tree):
+                sides = _sides(node)
+                if any(ast.unparse(each).rpartition(".")[2] == stat for each in sides):
+                    for word in (part for each in sides for part in ast.walk(each)):
+                        if isinstance(word, ast.Constant) and isinstance(word.value, str):
+                            place = Place(function.__code__.co_filename, word.lineno)
+                            found.setdefault(word.value.casefold(), place)
+        return found
+
     def repeats_by(self, stat: str) -> bool:
         """Does the stat count how often some dice are thrown, or a loop goes round?"""
         flows = [flow for tree in self.trees.values() for flow in self._flows(tree)]
@@ -144,6 +157,18 @@ class Reach:
                 written = node.keys if isinstance(node, ast.Dict) else node.elts
                 keys += [each.value for each in written if isinstance(each, ast.Constant)]
         return sorted(key for key in keys if isinstance(key, str))
+
+
+def _sides(node: ast.AST) -> list[ast.AST]:
+    """What a test or a look-up sets against each other."""
+    match node:
+        case ast.Compare(left, _, others):
+            return [left, *others]
+        case ast.Subscript(table, key) | ast.Call(ast.Attribute(table, "get"), [key, *_]):
+            return [table, key]
+        case ast.Match(subject, cases):
+            return [subject, *(each.pattern for each in cases)]
+    return []
 
 
 def _times(call: ast.Call) -> ast.expr:

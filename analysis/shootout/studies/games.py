@@ -1,11 +1,12 @@
 """What a designer's own game changes in a question: its options, and who and what it is about."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from shootout.catalogue import Armour, Catalogue, Weapon
+from shootout.catalogue import Armour, Catalogue, Entry, Fighter, Weapon
 from shootout.catalogue.names import folded
+from shootout.catalogue.several import listed_weapons
 from shootout.game.stated import DEFAULT_ARMOUR, DEFAULT_WEAPON
 from shootout.game.system import System
 from shootout.options import Option
@@ -32,6 +33,16 @@ def with_default_gear(catalogue: Catalogue) -> Catalogue:
     gear = Weapon(name=DEFAULT_WEAPON), Armour(name=DEFAULT_ARMOUR)
     lacking = [e for e in gear if folded(e.name) not in catalogue.shelves[e.entry_type].index]
     return replace(catalogue.indexing(lacking), mine=catalogue.mine)
+
+
+def check_weapons(
+    entries: Iterable[Entry], systems: Sequence[System], catalogue: Catalogue
+) -> None:
+    """Before play, when a fighter's line in their sheet is still known."""
+    strict = any(system.hooks.reads_weapons for system in systems)
+    for entry in dict.fromkeys(entries) if all_games(systems) else ():
+        if isinstance(entry, Fighter):
+            listed_weapons(entry, catalogue.weapon, strict, place=catalogue.place(entry))
 
 
 def own_defaults(

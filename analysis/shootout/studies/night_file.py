@@ -246,7 +246,7 @@ def _group(keys: Table, info: ValidationInfo[_Reading]) -> Table:
         keys["weapon"] = first
     unstated = _gear_keys().keys() - keys.keys()
     columns = {column: each for column, each in fighter.extra.items() if _key(column) in unstated}
-    sheet = f"{fighter.name}'s sheet"
+    sheet = catalogue.place(fighter)
     keys |= validated(_sheet_form(), columns, lambda at: [sheet, *_where(at)], info.context)
 
     of_games = folded(DEFAULT_WEAPON) in catalogue.shelves["weapon"].index

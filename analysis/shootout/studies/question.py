@@ -17,7 +17,7 @@ from shootout.registry import STUDIES
 from shootout.spelling import how_to_simulate, option_text
 from shootout.studies.arguments import several, stated
 from shootout.studies.case import Case
-from shootout.studies.games import all_games, own_defaults, situation_options
+from shootout.studies.games import all_games, check_weapons, own_defaults, situation_options
 from shootout.studies.night_file import read_nights
 from shootout.studies.play import check_limits, spelt
 from shootout.studies.registry import Axes, StudySpec, Values, study_named
@@ -104,6 +104,8 @@ def ask(options: Values, study: object = "compare", warn: bool = True, **default
     if "night" not in axes:
         may_be_own = spec.is_passive and all_games(systems)
         refuse_own([*(() if may_be_own else axes["weapon"]), *axes["armour"]])
+    acting = axes["shooter"] if spec.is_passive else axes.values()
+    check_weapons(entries_in(acting), systems, catalogue)
     check_limits(axes, systems, (each.name for each in entries_in(axes.values())))
     return Question(spec, catalogue, systems, {**axes, **spec.implied(axes)}, stats, run, given)
 

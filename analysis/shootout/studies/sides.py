@@ -116,14 +116,17 @@ def _equipped(
         if not armour and own.get("armour"):
             armour = just_one(layered(catalogue, own["armour"]), side)
     except InputError as error:
-        raise InputError(f"{fighter.name}'s sheet: {error}") from None
+        raise error.at(catalogue.place(fighter)) from None
     return Combatant(fighter, weapon, armour)
 
 
 def first_listed(fighter: Fighter, catalogue: Catalogue) -> Weapon | None:
     """Only game files read a fighter's list of weapons."""
     is_read = folded(DEFAULT_WEAPON) in catalogue.shelves["weapon"].index
-    return next(iter(listed_weapons(fighter, catalogue.weapon) if is_read else ()), None)
+    place = catalogue.place(fighter)
+    return next(
+        iter(listed_weapons(fighter, catalogue.weapon, place=place) if is_read else ()), None
+    )
 
 
 def read_member(given: Any, name: str, catalogue: Catalogue) -> tuple[int, Combatant]:

@@ -17,6 +17,7 @@ from shootout.game.variants import family
 from shootout.options import OPTIONS
 from shootout.studies.arguments import settings, several
 from shootout.studies.games import all_games, with_default_gear
+from shootout.studies.misspelling import misspellings
 from shootout.studies.night_file import sheets_of
 from shootout.studies.outranking import outranked_setting
 from shootout.studies.playable import playable_line
@@ -55,6 +56,9 @@ def catalogue_for(
         for name, path, _ in changes:
             notes += outranked_setting(translators, catalogue, name, path)
     if files:
+        notes += (
+            note for each in systems if not each.guns for note in misspellings(each, catalogue)
+        )
         notes.append(playable_line(catalogue, systems, prefer))
     for note in notes:
         logging.getLogger("shootout").warning(note)

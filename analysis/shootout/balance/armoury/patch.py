@@ -89,7 +89,7 @@ def _of_sheets(before: Any, after: Any, of: Any, group_by: Any, options: Values)
         ]
         shared = options.get("catalogue")
         if isinstance(shared, Catalogue):
-            catalogue = replace(replace(shared, mine=frozenset()).adding(sources), notes=())
+            catalogue = replace(replace(shared, mine={}).adding(sources), notes=())
         else:
             catalogue = catalogue_of({**options, "catalogue": [*sources_in(shared), *sources]})
         asked = {**options, "catalogue": catalogue, "set": None}
