@@ -7,11 +7,9 @@ import pandas as pd
 
 from shootout.results import summaries
 from shootout.results.metric import Metric
-from shootout.results.result import Result
+from shootout.results.result import Result, View
 from shootout.results.tables import percents
 from shootout.results.words.terms import plain
-
-View = tuple[pd.DataFrame, str, dict[str, list[str]]]
 
 
 def own_columns(result: Result, whose: str, ours: Container[str]) -> list[str]:

@@ -1,7 +1,7 @@
 """What every study gives back."""
 
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
@@ -36,6 +36,9 @@ from shootout.results.words import Quantity, Words
 from shootout.results.words.comparing import stating
 from shootout.results.words.layouts import chief_measures, opened, side_by_side, with_gaps
 from shootout.results.words.terms import capital
+
+View = tuple[pd.DataFrame, str, dict[str, list[str]]]  # a frame, its title and its shown columns
+Views = dict[str, Callable[[], View]]
 
 HOW_PLAYED = NoteKind("play", Level.METHOD, "{how}")
 
@@ -130,8 +133,8 @@ class Result(Grid, Answer):
         play = Words(self).play()
         return [*super().notes(), *([HOW_PLAYED(how=play)] if play else [])]
 
-    def views(self) -> dict[str, Any]:
-        """The study's further tables, by name: each gives a frame, a title and shown columns."""
+    def views(self) -> Views:
+        """The study's further tables, by name."""
         return {}
 
     @cached_property

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from math import ceil, floor
+from math import floor
 from typing import Any, cast
 
 import numpy as np
@@ -18,16 +18,22 @@ from shootout.errors import InputError
 from shootout.notes import Level, NoteKind
 from shootout.options import CARE, GOALS
 from shootout.results import summaries
+from shootout.results.members import by_cell
 from shootout.results.metric import Metric, by_name
-from shootout.results.result import Result
+from shootout.results.result import Result, View, Views
 from shootout.results.tables import percents
 from shootout.results.words import Quantity, Words
 from shootout.results.words.comparing import stating
 from shootout.results.words.terms import counted
 from shootout.spelling import how_to_show, option_text
 from shootout.studies.answer import run_study
-from shootout.studies.case import caveat_column
-from shootout.studies.fight import COLUMNS, clock_columns
+from shootout.studies.fighting import (
+    CARE_RULE,
+    COLUMNS,
+    care_in,
+    care_ticks,
+    timed_columns,
+)
 from shootout.studies.play import ONE_SIDED_PLAY, Play
 from shootout.studies.registry import PlannedCase, StudySpec, Values
 from shootout.studies.signatures import command
@@ -36,14 +42,11 @@ from shootout.studies.telling import Ending
 SHOWN_S = 0, 12, 60, 3600
 STATES = "out", "dead"  # the first includes the second
 NO_DAYS = "The dead, and those for whom the book gives no time, count as 0 days to heal."
-
-
 PATIENTS = {
     "none": "an untreated target",
     "first aid": "a target who gets first aid",
     "medic": "a target whom a medic tends",
 }
-CARE_RULE = "the helper's skill and pace"
 TERMS = NoteKind(
     "aftermath_terms",
     Level.DETAIL,
@@ -123,25 +126,20 @@ class Aftermaths(Result):
     def by_time(self) -> pd.DataFrame:
         """A row for each cell and time. `p_out` is unconscious, helpless or dead."""
         keys = self.cells[[*self.keys, "trials"]]
-        frames = [keys.assign(seconds=time, **self._at(time)) for time in self.times_s]
-        return pd.concat(frames).sort_index(kind="stable").reset_index(drop=True)
+        return by_cell([keys.assign(seconds=time, **self._at(time)) for time in self.times_s])
 
     def _at(self, time: float) -> dict[str, Any]:
         columns = self.figures(*(f"{state}_{time:g}s" for state in STATES))
         return {name.replace(f"_{time:g}s", ""): values for name, values in columns.items()}
 
-    def views(self) -> dict[str, Any]:
-        def times() -> tuple[pd.DataFrame, str, dict[str, list[str]]]:
-            frame = self.by_time
-            states = {state: percents(frame, f"p_{state}") for state in STATES}
-            seconds = [f"{time:g}" for time in frame["seconds"]]
-            return (
-                frame,
-                "Per cent out (or dead), and dead, by time",
-                {"seconds": seconds, **states},
-            )
+    def views(self) -> Views:
+        return {"times": self._times_view}
 
-        return {"times": times}
+    def _times_view(self) -> View:
+        frame = self.by_time
+        shown = {"seconds": [f"{time:g}" for time in frame["seconds"]]}
+        shown |= {state: percents(frame, f"p_{state}") for state in STATES}
+        return frame, "Per cent out (or dead), and dead, by time", shown
 
     def shown(self) -> tuple[str, dict[str, list[str]]]:
         frame = self.frame
@@ -188,34 +186,21 @@ def plan(
     freedom = play.freedom(0, scenario.stated)
     if after != "fight":
         scenario, freedom = at_its_best(translator, scenario, freedom), None
-    made = translated(translator, scenario, freedom, GOALS.index(until))
+    goal = GOALS.index(until)
+    made = translated(translator, scenario, freedom, goal)
     tick_s, care = translator.clock.tick_s, care_in(translator, care)
-    afterwards = {"care": care, "care_ticks": care_ticks(care, delay_s, tick_s)}
-    course: dict[str, Any] = {"times": tuple(floor(round(time / tick_s, 9)) for time in times_s)}
-    course |= {"then": then or ()}
+    course: dict[str, Any] = {
+        "then": then or (),
+        "afterwards": {"care": care, "care_ticks": care_ticks(care, delay_s, tick_s)},
+        "times": tuple(floor(round(time / tick_s, 9)) for time in times_s),
+        **play.alone(made),
+    }
     if after == "fight":
-        course |= {"max_attacks": max_attacks, "until": GOALS.index(until)}
+        course |= {"max_attacks": max_attacks, "until": goal}
     study = AFTER_FIGHT if after == "fight" else AFTER_ATTACK
-    job = passive_job(
-        translator, study, scenario, made, afterwards=afterwards, **course, **play.alone(made)
-    )
-    columns = clock_columns(translator, job) | caveat_column(
-        translator.caveats(scenario, made.attack)
-    )
-    return PlannedCase(job, made.house_rules + care_rules(care), columns)
-
-
-def care_in(translator: Translator, care: str) -> str:
-    """Empty for none. A game with no rule for care gives none, so the option changes nothing."""
-    return care if translator.system.hooks.treat and care != "none" else ""
-
-
-def care_ticks(care: str, delay_s: float, tick_s: float) -> int:
-    return ceil(round(delay_s / tick_s, 9)) if care else 0
-
-
-def care_rules(care: str) -> tuple[str, ...]:
-    return (CARE_RULE,) if care else ()
+    job = passive_job(translator, study, scenario, made, **course)
+    columns = timed_columns(translator, job, translator.caveats(scenario, made.attack))
+    return PlannedCase(job, made.house_rules + (CARE_RULE,) * bool(care), columns)
 
 
 def time_in(measure: str) -> Values:

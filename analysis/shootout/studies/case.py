@@ -1,6 +1,7 @@
 """A case: one value for each option, in one system. Planning it gives the engine a job."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from shootout.catalogue.scenario import Scenario, Scene, consistent
@@ -38,7 +39,7 @@ class Case(NamedTuple):
             weapon = self.translator.carried(shooter, UNARMED)[0]
         who = weapon, values["armour"], values["target"], shooter
         is_only = self.study.is_passive and (not is_own or bool(values.get("then")))
-        return Scenario(*who, consistent(Scene(**stated)), tuple(stated), is_only_weapon=is_only)
+        return Scenario(*who, _scene(**stated), tuple(stated), is_only_weapon=is_only)
 
     def plan(self, draw: Draw | None = None) -> PlannedCase:
         """`draw` puts characters in the places of populations."""
@@ -63,7 +64,12 @@ class Case(NamedTuple):
 
 def has_population(values: Values) -> bool:
     """Of a case's values, or a question's axes."""
-    return any(isinstance(each, Population) for each in entries_in(map(values.get, PEOPLE)))
+    return Population in map(type, entries_in(filter(None, map(values.get, PEOPLE))))
+
+
+@lru_cache(maxsize=1024, typed=True)
+def _scene(**stated: object) -> Scene:
+    return consistent(Scene(**stated))
 
 
 def caveat_column(names: Iterable[str]) -> dict[str, str]:

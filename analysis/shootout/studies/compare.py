@@ -201,19 +201,18 @@ def plan(
     translator = translator.suited_to(*salvo(scenario, then))
     play = Play.of(own, translator.system, "plain")
     scenario = at_its_best(translator, scenario, play.freedom(0, scenario.stated))
-    attacks = [(each, translated(translator, each)) for each in salvo(scenario, then)]
-    attack = attacks[0][1]
-    job = passive_job(translator, ATTACK, scenario, attack, then=then or (), **play.alone(attack))
-    scene = scenario.scene
+    rounds, house_rules, caveats, attacks = 0, tuple[str, ...](), list[str](), []
+    for each in salvo(scenario, then):
+        attacks.append(made := translated(translator, each))
+        rounds += made.attack.rounds
+        house_rules += made.house_rules
+        caveats += translator.caveats(each, made.attack)
+    first, scene = attacks[0], scenario.scene
+    job = passive_job(translator, ATTACK, scenario, first, then=then or (), **play.alone(first))
     placed = scene.aim_at or scenario.target.vehicle
     coverage = None if placed else _coverage(job.system, scenario.armour, scene.location)
-    columns: dict[str, object] = {
-        "rounds": sum(made.attack.rounds for _, made in attacks),
-        "coverage": coverage,
-    }
-    caveats = (name for each, made in attacks for name in translator.caveats(each, made.attack))
-    house_rules = tuple(rule for _, made in attacks for rule in made.house_rules)
-    return PlannedCase(job, house_rules, columns | caveat_column(caveats))
+    columns = {"rounds": rounds, "coverage": coverage, **caveat_column(caveats)}
+    return PlannedCase(job, house_rules, columns)
 
 
 @lru_cache(maxsize=1024)

@@ -1,6 +1,8 @@
 """Runs cases: exactly where that is asked for or cheap, and otherwise by rolling dice."""
 
+import gc
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from hashlib import blake2b
 from itertools import islice
 from typing import Any, NamedTuple
@@ -26,6 +28,18 @@ from shootout.studies.registry import PlannedCase
 
 DRAWS_AT_ONCE = 250  # a large duel's jobs take room
 CHOICES = "the players' choices"  # the house rule that a population leans on
+
+
+@contextmanager
+def collecting_rarely() -> Iterator[None]:
+    """Planning makes many small tuples and no cycles, and looking for those is slow."""
+    usual = gc.get_threshold()
+    gc.set_threshold(max(usual[0], 200_000))
+    try:
+        yield
+    finally:
+        if usual[0] < 200_000:  # else another caller raised it, and will put it back
+            gc.set_threshold(*usual)
 
 
 class Evaluation(NamedTuple):
@@ -57,6 +71,7 @@ class Evaluator:
         self._tried: set[int] = set()
         self._given_up: set[tuple[str, int]] = set()
 
+    @collecting_rarely()
     def __call__(self, cases: Iterable[Case]) -> list[Evaluation]:
         """Cases that come to the same thing get the same object, so a long list is light."""
         keys: list[Hashable] = []

@@ -23,9 +23,11 @@ from shootout.results.tables import percents
 from shootout.results.words import Quantity, Words
 from shootout.results.words.comparing import stating
 from shootout.results.words.terms import counted
-from shootout.runtime.job import Job
 from shootout.studies.answer import run_study
-from shootout.studies.case import caveat_column
+from shootout.studies.fighting import (
+    COLUMNS,
+    timed_columns,
+)
 from shootout.studies.play import ONE_SIDED_PLAY, Play
 from shootout.studies.registry import PlannedCase, StudySpec
 from shootout.studies.signatures import command
@@ -33,9 +35,6 @@ from shootout.studies.telling import Ending
 
 SPANS = "attacks", "rounds", "seconds"
 CAPPED = "A fight that the target outlasts counts as the longest that is allowed."
-COLUMNS = {"action_s": float, "beat_s": float, "clock": str, "caveats": str}  # of timed studies
-
-
 DEEDS = {"down": "drop", "dead": "kill", "disabled": "disable"}
 NEVER = NoteKind(
     "never",
@@ -174,22 +173,13 @@ def plan(
 ) -> PlannedCase:
     translator = translator.suited_to(scenario)
     play = Play.of(own, translator.system, "good" if scenario.scene.rolls_to_hit else "plain")
-    made = translated(
-        translator, scenario, play.freedom(0, scenario.stated), goal := GOALS.index(until)
-    )
+    goal = GOALS.index(until)
+    made = translated(translator, scenario, play.freedom(0, scenario.stated), goal)
     course = {"until": goal, "rolls_stats": own["rolled"], **play.alone(made)}
     job = passive_job(translator, FIGHT, scenario, made, max_attacks, **course)
-    columns = clock_columns(translator, job) | caveat_column(
-        translator.caveats(scenario, made.attack)
-    )
+    columns = timed_columns(translator, job, translator.caveats(scenario, made.attack))
     reloads = ("reload time",) if made.capacity and made.pace.reload else ()
     return PlannedCase(job, made.house_rules + reloads, columns)
-
-
-def clock_columns(translator: Translator, job: Job) -> dict[str, Any]:
-    clock = translator.clock
-    action_s = clock.tick_s * clock.ticks / job.plan.fights[0].roles[0].acts.bit_count()
-    return {"action_s": action_s, "beat_s": float(clock.tick_s), "clock": clock.about}
 
 
 def ending(trial: Ending) -> str:

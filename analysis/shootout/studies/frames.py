@@ -57,12 +57,13 @@ def cells_frame(
         columns.loc[alone, "effective_trials"] = np.array(trials)[alone]
     if any(plan.job and any(plan.job.plan.players) for plan in plans):
         columns = columns.assign(**play_columns(evaluations)).astype({"rival_gain": float})
-    extras = pd.DataFrame([_extras(case.values) for case in cases])
+    extras = [_extras(case.values) for case in cases]
     words = {
         "house_rules": ["; ".join(plan.house_rules) if plan.job else None for plan in plans],
         "not_covered": [plan.not_covered for plan in plans],
     }
-    parts = keys.assign(trials=trials), columns, extras, pd.DataFrame(words, dtype="string")
+    own = [pd.DataFrame(extras)] if any(extras) else []
+    parts = keys.assign(trials=trials), columns, *own, pd.DataFrame(words, dtype="string")
     return pd.concat(parts, axis=1)
 
 

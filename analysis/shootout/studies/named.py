@@ -19,7 +19,7 @@ from shootout.studies.parameter import MIRRORS, Parameter, parameters
 from shootout.studies.provenance import entries_used, weapons_listed
 from shootout.studies.question import Question
 from shootout.studies.registry import StudySpec, Values
-from shootout.studies.selection import entries_in
+from shootout.studies.selection import entries_in, swapped
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,23 +48,16 @@ class Named(Parameter):
     def _revising(self, case: Case, how: Hashable, revise: Callable[[Entry], Entry]) -> Case:
         new, translator = self._once(self.owner, how, lambda: revise(self.owner)), case.translator
 
+        def swap(entry: Entry) -> Any:
+            return new if (entry.entry_type, entry.name) == (new.entry_type, new.name) else entry
+
         def find(name: str) -> Any:
-            return _swapped(self.question.catalogue.weapon(name), new)
+            return swap(self.question.catalogue.weapon(name))
 
         if isinstance(new, Weapon):  # which a fighter's row may list
             remade = partial(Translator, translator.system, self.question.stats, find)
             translator = self._once(translator, how, remade)
-        values = {option: _swapped(value, new) for option, value in case.values.items()}
-        return case._replace(translator=translator, values=values)
-
-
-def _swapped(value: Any, new: Entry) -> Any:
-    """With the new entry for its namesake, however deep in a side or a night."""
-    if isinstance(value, Entry):
-        return new if (value.entry_type, value.name) == (new.entry_type, new.name) else value
-    if isinstance(value, tuple):
-        return getattr(value, "_make", type(value))(_swapped(each, new) for each in value)
-    return value
+        return case._replace(translator=translator, values=swapped(case.values, swap))
 
 
 def with_objects(catalogue: Catalogue, options: Values) -> Catalogue:

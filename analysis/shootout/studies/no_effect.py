@@ -27,7 +27,7 @@ from shootout.studies.provenance import weapons_listed
 from shootout.studies.question import Question, read_values
 from shootout.studies.registry import PlannedCase, Values
 from shootout.studies.rulesets import systems_for
-from shootout.studies.selection import entries_in
+from shootout.studies.selection import entries_in, swapped
 from shootout.systems import registry
 
 Space = Mapping[str, Sequence[Any]]  # each axis's values. Those of "system" are names
@@ -103,17 +103,20 @@ class Inquiry:
 
     def planner(self, swaps: Mapping[Entry, Entry] = {}, **changes: Any) -> Plan:
         """As asked, but for these `swaps` of entries and `changes` to the question."""
-        question = replace(self.question, **changes)
+        question = replace(self.question, **changes) if changes else self.question
+
+        def swap(entry: Entry) -> Any:
+            return swaps.get(entry, entry)
 
         def find(name: str) -> Any:
-            return _swapped(swaps, question.catalogue.weapon(name))
+            return swap(question.catalogue.weapon(name))
 
-        translators = {s.name: Translator(s, question.stats, find) for s in question.systems}
+        translators = {each.system.name: each for each in question.translators()}
+        if swaps:
+            translators = {s.name: Translator(s, question.stats, find) for s in question.systems}
 
         def plan(point: Values) -> PlannedCase:
-            values = (
-                {name: _swapped(swaps, each) for name, each in point.items()} if swaps else point
-            )
+            values = swapped(point, swap) if swaps else point
             case = Case(question.study, translators[point["system"]], values)
             return varied(case, self.parameters).plan_one(question.run.seed, point["draw"])
 
@@ -252,10 +255,3 @@ def _played(plan: Plan, point: Values) -> object:
     except InputError:
         return None
     return job and (job.likeness, columns)
-
-
-def _swapped(swaps: Mapping[Entry, Entry], value: Any) -> Any:
-    if isinstance(value, tuple):
-        make = getattr(value, "_make", type(value))
-        return make(_swapped(swaps, each) for each in value)
-    return swaps.get(value, value) if isinstance(value, Entry) else value

@@ -71,7 +71,7 @@ class Play(NamedTuple):
 
     def alone(self, made: Translated) -> dict[str, Any]:
         """Likewise, against a passive target."""
-        return self._replace(players=(self.players[0], PLAIN))._course([made.attack])
+        return Play((self.players[0], PLAIN), self.limits)._course([made.attack])
 
     def _course(self, attacks: Iterable[Attack]) -> dict[str, Any]:
         if not self.limits:

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from math import prod
 from typing import Any, NamedTuple
@@ -68,6 +69,11 @@ class Question:
         return [Case(self.study, each, values) for values in self._values() for each in translators]
 
     def translators(self) -> list[Translator]:
+        """All who ask share them, so that each entry's stats are worked out once."""
+        return self._translators
+
+    @cached_property
+    def _translators(self) -> list[Translator]:
         return [Translator(system, self.stats, self.catalogue.weapon) for system in self.systems]
 
     def _values(self) -> Iterator[Values]:

@@ -1,15 +1,9 @@
 """From the names in a question to the entries that they mean, and back."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from shootout.catalogue import (
-    Armour,
-    Catalogue,
-    Entry,
-    EntryType,
-    conformed,
-)
+from shootout.catalogue import Armour, Catalogue, Entry, EntryType, conformed
 from shootout.errors import InputError
 from shootout.studies.arguments import several
 from shootout.studies.night import OWN, Night
@@ -84,3 +78,12 @@ def entries_in(values: Iterable[object]) -> Iterator[Entry]:
             yield from entries_in(value)
         elif value is not None and isinstance(value, Entry):
             yield value
+
+
+def swapped(value: Any, swap: Callable[[Entry], Entry]) -> Any:
+    """With each entry swapped, however deep in a case's values, a side or a night."""
+    if isinstance(value, dict):
+        return {name: swapped(each, swap) for name, each in value.items()}
+    if isinstance(value, tuple):
+        return getattr(value, "_make", type(value))(swapped(each, swap) for each in value)
+    return swap(value) if isinstance(value, Entry) else value

@@ -1,11 +1,12 @@
 """What a study tells `explain`: who is in a trial, and how it ended."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from shootout.catalogue.scenario import Scenario
 from shootout.combat.account import Participant
+from shootout.results.words.terms import capital, series
 from shootout.runtime.job import Job
 
 Rosters = list[list[Participant]]  # for each fight
@@ -27,6 +28,14 @@ class Ending(NamedTuple):
 
 def as_measures(ending: Ending) -> str:
     return ", ".join(f"{name} {value}" for name, value in ending.measures.items())
+
+
+def with_fates(outcome: str, fates: Iterable[tuple[str, str]]) -> str:
+    """`fates` are names, each with what became of its bearer."""
+    who: dict[str, list[str]] = {}
+    for name, fate in fates:
+        who.setdefault(capital(fate), []).append(name)
+    return ". ".join([outcome, *(f"{fate}: {series(names)}" for fate, names in who.items())])
 
 
 def told_apart(

@@ -1,9 +1,8 @@
 """Computes one batch of cells. It needs no files, so it can run on any machine."""
 
-import gc
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,7 +24,7 @@ from shootout.studies.question import Run
 from shootout.studies.registry import Values, study_named
 from shootout.sweep import precision
 from shootout.sweep.axes import CHOSEN, Row
-from shootout.sweep.digests import Digester
+from shootout.sweep.digests import row_digest
 from shootout.sweep.file import Quota
 from shootout.sweep.layout import Totals
 from shootout.sweep.ledger import gaps
@@ -94,19 +93,6 @@ def evaluator_for(how: Run) -> Evaluator:
     return evaluator
 
 
-@contextmanager
-def _collecting_rarely() -> Iterator[None]:
-    """A batch makes many small tuples and no cycles; looking for those took a tenth of the time."""
-    usual = gc.get_threshold()
-    gc.set_threshold(max(usual[0], 200_000))
-    try:
-        yield
-    finally:
-        if usual[0] < 200_000:  # else another thread's batch raised it, and will put it back
-            gc.set_threshold(*usual)
-
-
-@_collecting_rarely()
 def compute(setup: Setup, system: System, batch: Sequence[Work], evaluator: Evaluator) -> pa.Table:
     """One part of the store: a row for each stretch of trials, or for each cell that has none."""
     quota, case_of = setup.quota, case_maker(setup, system)
@@ -117,9 +103,9 @@ def compute(setup: Setup, system: System, batch: Sequence[Work], evaluator: Eval
         batch = [work._replace(stretches=gaps(work.stretches, trials)) for work, trials in both]
     rows = [(i, stretch) for i, work in enumerate(batch) for stretch in work.stretches or [(0, 0)]]
     played = [cases[i]._replace(stretch=stretch) for i, stretch in rows]
-    found, digest = evaluator(played), Digester(evaluator)
+    found = evaluator(played)
     distinct = {id(each): (case, each.plan) for case, each in zip(played, found, strict=True)}
-    digests = {key: digest(case, plan) for key, (case, plan) in distinct.items()}
+    digests = {key: row_digest(evaluator, case, plan) for key, (case, plan) in distinct.items()}
 
     plans, works = [each.plan for each in found], [batch[i] for i, _ in rows]
     ran = [(row, plan.job is not None) for row, plan in zip(rows, plans, strict=True)]

@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from hashlib import blake2b, sha256
 from inspect import unwrap
 from types import FunctionType
@@ -14,7 +15,6 @@ from shootout.dice.rolls import Dice
 from shootout.game.reading import Reach
 from shootout.game.system import System
 from shootout.game.variants import family, stated
-from shootout.runtime.job import Job
 from shootout.runtime.programs import compiled
 from shootout.studies.case import Case, has_population
 from shootout.studies.evaluate import Evaluator
@@ -23,6 +23,7 @@ from shootout.studies.night import Night
 from shootout.studies.registry import PlannedCase
 
 PLAIN = int, float, str, tuple, list, dict, Dice
+_text = lru_cache(repr)  # many jobs have the same measures
 
 
 def _of_texts(texts: Iterable[str]) -> str:
@@ -56,32 +57,21 @@ def night_digest(night: Night) -> str:
     return _of_texts([repr(night.fights), *["rolled"] * night.rolled])
 
 
-class Digester:
-    """Gives a row its digest: of its job's data and compiled rules, and the notes beside them."""
-
-    def __init__(self, evaluator: Evaluator) -> None:
-        self._evaluator = evaluator
-        self._jobs: dict[Job, bytes] = {}
-
-    def __call__(self, case: Case, plan: PlannedCase | None = None) -> int:
-        """`plan` is the one that the case was run by, to save making it again."""
-        if has_population(case.values):
-            plans: Iterable[PlannedCase] = (each for each, _ in self._evaluator.draws(case))
-            self._jobs.clear()  # there are many, and few recur
-        else:
-            plans = [plan if plan and plan.not_covered != UNSOLVED else case.plan()]
-        digest = blake2b(digest_size=8)
-        for job, house_rules, columns, not_covered, *_ in plans:
-            digest.update(repr((house_rules, columns, not_covered)).encode())
-            if job is None:
-                break
-            digest.update(self._jobs.get(job) or self._jobs.setdefault(job, self._of_job(job)))
-        return int.from_bytes(digest.digest(), "little", signed=True)
-
-    def _of_job(self, job: Job) -> bytes:
-        """The program makes every die from a trial's key, which `stream` makes from the seed."""
-        rules = compiled(job.trial, type(job.plan)).digest
+def row_digest(evaluator: Evaluator, case: Case, plan: PlannedCase | None = None) -> int:
+    """Of its job's data and compiled rules, and the notes beside them. `plan` is the one that the
+    case was run by, to save making it again."""
+    if has_population(case.values):
+        plans: Iterable[PlannedCase] = (each for each, _ in evaluator.draws(case))
+    else:
+        plans = [plan if plan and plan.not_covered != UNSOLVED else case.plan()]
+    digest = blake2b(digest_size=8)
+    for job, house_rules, columns, not_covered, *_ in plans:
+        digest.update(repr((house_rules, columns, not_covered)).encode())
+        if job is None:
+            break
+        # The program makes every die from a trial's key, which `stream` makes from the seed.
+        rules = compiled(job.trial, type(job.plan)).digest, stream(1, 1)
         # A policy is found afresh in each run, so it rests on all the code that finds it.
-        policy = (SOURCE, self._evaluator.how.training) if job.wants_policy else ()
-        about = rules, stream(1, 1), job.measures, job.plan, *policy
-        return blake2b(repr(about).encode()).digest()
+        policy = (SOURCE, evaluator.how.training) if job.wants_policy else ()
+        digest.update(f"{rules}{policy}{_text(job.measures)}{job.plan!r}".encode())
+    return int.from_bytes(digest.digest(), "little", signed=True)

@@ -22,7 +22,7 @@ from shootout.sweep.ledger import Ledger
 from shootout.sweep.precision import max_trials
 
 TIMED_CELLS = 24
-TIMED_S = 0.05
+TIMED_S = 0.02
 TIMED_EXACT_S = 1.0
 TRAINING_COST = 10  # trials that take as long as one of training, with its checks and repeats
 BYTES_A_BIN, BYTES_A_ROW = 0.5, 28  # as compressed in the shipped sweeps
@@ -129,7 +129,7 @@ def _cost(sweep: Sweep, setup: Setup, system: System) -> Cost:
     most = max(most, training) if learning else most
     long_s = cell_s
     while jobs and trials < most and (long_s - cell_s) * cells < TIMED_S:
-        trials = min(4 * trials, most)
+        trials = min(10 * trials, most)
         long_s, bins = timed(trials)
     trial_s = max(long_s - cell_s, 0) / trials
     if has_population(sweep.question.axes):

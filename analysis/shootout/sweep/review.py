@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +24,7 @@ from shootout.studies.provenance import switches_of
 from shootout.studies.rulesets import rebuilt
 from shootout.sweep.batch import Setup, Work, case_maker, looked_up
 from shootout.sweep.checksum import encoded
-from shootout.sweep.digests import Digester, rules_digest
+from shootout.sweep.digests import row_digest, rules_digest
 from shootout.sweep.file import Quota, Sweep
 from shootout.sweep.layout import LEDGER
 from shootout.sweep.manifest import changed_entries, entries_of, is_retrained, release_of
@@ -113,7 +114,8 @@ class Review:
             return np.full(len(part), system is not None)
         doubted = np.full(len(part), True) if system.name in self._edited else self._naming(part)
         rows = part.select([*self._setup.axes, *LEDGER, "digest"]).filter(doubted)
-        case_of, digest = case_maker(self._setup, system), Digester(Evaluator(self._setup.run))
+        case_of = case_maker(self._setup, system)
+        digest = partial(row_digest, Evaluator(self._setup.run))
         # A row that is not covered is stored with no trials, but a population needs one to draw.
         stretches = ((work, work.stretches[0]) for work in self._work(rows))
         now = [digest(case_of(w.row)._replace(stretch=(a, n or 1))) for w, (a, n) in stretches]

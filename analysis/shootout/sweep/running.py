@@ -12,6 +12,7 @@ from shootout.errors import InputError, interruptible
 from shootout.options import OPTIONS
 from shootout.spelling import option_text
 from shootout.studies.case import has_population
+from shootout.studies.evaluate import collecting_rarely
 from shootout.studies.exact import UNSOLVED
 from shootout.studies.no_effect import Space, no_effect_notes
 from shootout.studies.parameter import ABSENT
@@ -38,6 +39,7 @@ PART_SECONDS = Spec("Seconds of work in each part", float, 0.01, 3600)
 
 
 @interruptible()
+@collecting_rarely()
 def run(
     sweep: str | Path | Mapping[str, Any],
     out: str | Path,
