@@ -16,12 +16,13 @@ PAGE = Path(__file__).with_name("reference.md")
 # A public name that is in none of these goes under the last heading.
 GROUPS = {
     "Studies": "compare fight duel encounter aftermath",
-    "A whole armoury": "tournament price army rebalance patch_notes",
     "Analyses": "diff solve rank disagree sensitivity tactics audit",
+    "A whole list": "tournament price rebalance patch_notes",
+    "Armies, classes and monsters": "army roles rate",
     "Looking things up": "stats rules dice explain",
     "Showing and sharing": "plot explore report load reproduce",
     "Your own entries and rules": "Weapon Armour Fighter variant template check",
-    "Your own game": " ".join(f"game.{name}" for name in so.game.__all__ if name != "FOREVER"),
+    "Your own game": " ".join(f"game.{name}" for name in so.game.__all__ if not name.isupper()),
     "Sweeps": " ".join(f"sweep.{name}" for name in so.sweep.__all__),
     "Results and errors": "Result InputError",
 }
@@ -37,20 +38,23 @@ OPENING = """\
 This page lists Shootout's Python functions and classes, after `import shootout as so`. Most
 functions are also commands: `so.compare(range_m=25)` is `shootout compare --range-m 25`. The guide
 to `shootout.game` is [Writing rules](rules.md), and each game's calculators are on its own page.
+A **system** is a game, and a **cell** is one match-up in one game. [Attacks and fights](fights.md)
+explains the other terms.
 """
 PUBLIC = """\
 ## What is public
 
 You can rely on the names on this page, and on every command, flag and exit code. You can also rely
-on the names of charts, hooks, switches, stats, calculators and shipped entries, on the columns of
-`frame`, and on these members of what functions give back. All else is internal."""
+on the names of charts, switches, stats, calculators and shipped entries, on the functions and
+constants in [Writing rules](rules.md), on the columns of `frame`, and on these members of what
+functions give back. All else is internal."""
 RETURNED = {
     "A study, or `sweep.load`": "study frame cells counts provenance exact measures where "
     "distribution table side_by_side render save plot method house_rules caveats notes",
     "`compare`, also": "outcomes",
     "`fight`, also": "survival",
     "`duel`, also": "fighters",
-    "`encounter`, also": "characters",
+    "`encounter`, also": "characters resources",
     "`aftermath`, also": "by_time",
     "`stats`, `rules`, `dice` or `table`": "title frame notes provenance render save",
     "An analysis": "title frame notes provenance render save study details table plot method "
@@ -124,10 +128,11 @@ def sections(thing: object) -> tuple[str, dict[str, str], str]:
     rest, _, returned = rest.partition("\nReturns:\n")
     prose, _, listed = rest.partition("\nArgs:\n")
     if returned:
-        prose = f"{prose.strip()}\n\n**Returns:** {' '.join(returned.split())}"
+        prose = f"{prose.strip()}\n\nReturns: {' '.join(returned.split())}"
     found = re.findall(r"(?m)^ {4}(\S[^:\n]*): (.*(?:\n {8}.*)*)", listed)
     arguments = {key: " ".join(text.split()) for key, text in found}
-    return LISTS.sub("", prose).strip(), arguments, inspect.cleandoc(example)
+    example = inspect.cleandoc(example).replace("  # doctest: +SKIP", "")
+    return LISTS.sub("", prose).strip(), arguments, example
 
 
 def signature(function: Any, hidden: set[str]) -> str:

@@ -8,7 +8,7 @@ def test_the_page_is_up_to_date():
 
 def test_every_public_name_has_a_section():
     names = {*so.__all__, *(f"sweep.{name}" for name in so.sweep.__all__)} - ELSEWHERE
-    names |= {f"game.{name}" for name in so.game.__all__} - {"game.FOREVER"}  # which is a number
+    names |= {f"game.{name}" for name in so.game.__all__ if not name.isupper()}  # not numbers
     assert {line[4:] for line in page().splitlines() if line.startswith("### ")} == names
 
 
