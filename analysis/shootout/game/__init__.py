@@ -13,6 +13,7 @@ table_forms  how a variant's tables are read and written
 variants     house rules as data
 system       a game, as the rest of Shootout sees it
 stats        what a game's classes declare
+state_class  makes the class of its fighters in play
 stated       prepares a game that has no `prepare`, straight from its stats
 guarding     checks what a designer's `prepare` and its like give
 reading      finds which functions and names a game's rules reach

@@ -13,8 +13,6 @@ from shootout.errors import NotCovered
 V = TypeVar("V")
 Bands = tuple[tuple[int, V], ...]  # (first number, value): each row holds until the next begins
 
-MOST_LOCATION_TOTALS = 217
-
 
 @cache
 def spread(bands: Bands[V], length: int) -> tuple[V, ...]:

@@ -13,11 +13,11 @@ from shootout.game.preparing import Measure
 from shootout.game.sheet import Sheet
 from shootout.game.system import System
 from shootout.game.table_forms import ByName, ByNumber
-from shootout.game.tables import MOST_LOCATION_TOTALS
 
 PARTS = "switches", "dice", "tables"
 BONUS = re.compile(r"(.*?)(?:([-+\N{MINUS SIGN}]) *(\d{1,5}))?", re.DOTALL)
-MOST_BONUS = 100
+MAX_BONUS = 100
+MAX_WAYS = 216  # in which the dice of a table may fall
 Names = tuple[str, ...]
 
 
@@ -165,8 +165,8 @@ def _dice(what: Roll, text: str) -> tuple[Pool, int]:
     match = BONUS.fullmatch(text.strip())
     if what.bonus is None or not match or not match[2]:
         return Pool.of(text), 0
-    if int(match[3]) > MOST_BONUS:
-        raise InputError(f"{text!r} has too large a bonus. Add or take off {MOST_BONUS} at most.")
+    if int(match[3]) > MAX_BONUS:
+        raise InputError(f"{text!r} has too large a bonus. Add or take off {MAX_BONUS} at most.")
     return Pool.of(match[1]), int(match[3]) * (1 if match[2] == "+" else -1)
 
 
@@ -178,9 +178,9 @@ def _with_dice(system: System, name: str, dice: object) -> System:
     if pool.number == 0:
         raise InputError(f"{pool} rolls nothing. Give at least one die.")
     rolled_on = any(form.roll == what.name for form in system.rules.forms().values())
-    if rolled_on and max(pool.sides, 2) ** pool.number >= MOST_LOCATION_TOTALS:
+    if rolled_on and max(pool.sides, 2) ** pool.number > MAX_WAYS:
         raise InputError(
-            f"{pool} can fall in over {MOST_LOCATION_TOTALS - 1} ways, the limit for a table. "
+            f"{pool} can fall in over {MAX_WAYS} ways, the limit for a table. "
             "Roll d100, 2d12 or 3d6 at most."
         )
     pools = {**system.rules.dice, what.name: pool}
