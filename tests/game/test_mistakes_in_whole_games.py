@@ -167,6 +167,14 @@ def test_a_trait_that_the_rules_and_the_sheet_spell_differently(
         assert "looks for" not in caplog.text
 
 
+def test_a_listed_weapon_that_is_only_shipped_is_pointed_out(tmp_path, caplog):
+    fighters = pd.DataFrame([{"fighter": "Vex", "hit points": 5, "weapons": "club; sword"}])
+    weapons = pd.DataFrame([{"weapon": "club", "damage": 2}])
+    so.stats(system=written(tmp_path, HITS, head=HEAD), catalogue=[fighters, weapons])
+    assert "row 1 (fighter 'Vex'): 'sword' is in none of your sheets" in caplog.text
+    assert "Likewise" not in caplog.text
+
+
 def test_a_misspelt_header_is_pointed_out(tmp_path, caplog):
     sheet = pd.DataFrame([{"fighter": "Vex", "hit points": 5, "rags": 3}])
     so.stats(system=written(tmp_path, HITS, head=HEAD), catalogue=sheet)

@@ -155,7 +155,7 @@ class Stated:
 
         for entry_type in OWNERS:
             says = f"a stat that {'an' if entry_type == 'armour' else 'a'} {entry_type} leaves out "
-            says += "is the game's default, and not zero"
+            says += "takes the game file's default, which may not be zero"
             yield Quirk(f"default {entry_type}", says, partial(unstated, entry_type))
         if "harmed" not in self._reach.written:
             yield Quirk("no harm", "no rule sets harmed, so a lesser wound counts as none", _always)

@@ -17,10 +17,10 @@ from shootout.game.variants import family
 from shootout.options import OPTIONS
 from shootout.studies.arguments import settings, several
 from shootout.studies.games import all_games, with_default_gear
-from shootout.studies.misspelling import misspellings
 from shootout.studies.night_file import sheets_of
 from shootout.studies.outranking import outranked_setting
 from shootout.studies.playable import playable_line
+from shootout.studies.sheet_slips import sheet_slips
 from shootout.systems import registry
 
 
@@ -57,7 +57,7 @@ def catalogue_for(
             notes += outranked_setting(translators, catalogue, name, path)
     if files:
         notes += (
-            note for each in systems if not each.guns for note in misspellings(each, catalogue)
+            note for each in systems if not each.guns for note in sheet_slips(each, catalogue)
         )
         notes.append(playable_line(catalogue, systems, prefer))
     for note in notes:

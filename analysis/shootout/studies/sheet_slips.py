@@ -1,13 +1,17 @@
-"""Words, such as traits, that a game's rules and a sheet spell differently.
+"""Slips between a game file and its sheets that would otherwise play without a word.
 
-A sheet may hold any number of words that no rule reads, so a near miss gets only a warning.
+A public sheet may hold any number of words that no rule reads, so these are only warnings.
 """
 
+import re
 from collections.abc import Iterator
 from itertools import product
 from types import FunctionType
 
 from shootout.catalogue import Catalogue, Entry, Spec
+from shootout.catalogue.names import as_key, folded
+from shootout.catalogue.remarks import Remark, gathered
+from shootout.catalogue.several import CARRIED
 from shootout.catalogue.values import items_of
 from shootout.game.reading import Reach
 from shootout.game.system import System
@@ -15,7 +19,24 @@ from shootout.game.system import System
 MIN_LETTERS = 4  # shorter words are often alike by chance
 
 
-def misspellings(system: System, catalogue: Catalogue) -> Iterator[str]:
+def sheet_slips(system: System, catalogue: Catalogue) -> list[str]:
+    return [*_misspellings(system, catalogue), *gathered(_borrowed_weapons(system, catalogue))]
+
+
+def _borrowed_weapons(system: System, catalogue: Catalogue) -> Iterator[Remark]:
+    """A row's "sword" is found among the shipped weapons, though it has no stats for this game."""
+    weapons = catalogue.shelves["weapon"].index
+    for fighter in catalogue.fighters if system.specs["weapon"] else ():
+        cells = (x for name, x in fighter.extra.items() if as_key(name) in ("weapon", *CARRIED))
+        for name in (each.strip() for cell in cells for each in re.split("[;,]", str(cell))):
+            weapon = weapons.get(folded(name))
+            if weapon and not (catalogue.is_mine(weapon) or weapon.given(system.name)):
+                text = f"{name!r} is in none of your sheets, so it has the game's default stats."
+                yield Remark(catalogue.place(fighter), text)
+
+
+def _misspellings(system: System, catalogue: Catalogue) -> Iterator[str]:
+    """Words, such as traits, that the rules and a sheet spell differently."""
     reach = Reach(each for each in system.hooks if isinstance(each, FunctionType))
     for entry_type, specs in system.specs.items():
         entries = catalogue.shelves[entry_type].entries
