@@ -136,7 +136,8 @@ ATTACK = (
     option("hit_chance", None, "One chance to hit for every system, from 0 to 1.", 0.0, 1, **ROLL),
     option("location", None, "Every hit lands in this region.", *REGIONS),
     option("aim_at", None, "A called shot at this part.", *PARTS, **ROLL),
-    option("burst", 1, "Fire up to so many rounds an attack, as each weapon's rate allows.",
+    option("burst", 1, "Fire up to so many rounds an attack, as each weapon's rate allows. "
+           "Default: 1, but good play chooses.",
            1, 320, **ROLL),
     option("double_fire", False, "Two shots in one action (ASMRB).", **ROLL),
     option("tracers", False, "Every fourth round of a burst is a tracer (ASMRB).", **ROLL),

@@ -62,7 +62,7 @@ def _help(name: str) -> str | None:
 
 app = typer.Typer(
     cls=Commands,
-    help=f"Shootout {__version__}: compare weapons, armour and fighters across rule systems.",
+    help=f"Shootout {__version__}: balance the weapons, classes and armies of a tabletop game.",
     no_args_is_help=True,
     **PLAIN,
 )

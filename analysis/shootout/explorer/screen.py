@@ -27,7 +27,7 @@ from shootout.results.words import Words
 from shootout.spelling import EXACT, as_pickers
 from shootout.studies.progress import watched_by
 
-WORKING = "Working… The first run of each kind of question can take a minute."
+WORKING = "Working… The first run of each kind of question is the slowest."
 
 
 class Explorer:

@@ -47,7 +47,7 @@ class Staging:
     ) -> None:
         if any(each.scene.dodge for each in everyone):
             raise InputError(
-                "A fighter who dodges does not attack, so two sides have no dodge. Drop it."
+                "When both sides attack, each fighter chooses when to dodge. Give no dodge option."
             )
         self.translator = translator = translator.suited_to(*_uses(everyone))
         self._everyone, self._delay_s, self._fights = everyone, own["delay_s"], list[Fight]()

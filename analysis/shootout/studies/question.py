@@ -94,7 +94,7 @@ def ask(options: Values, study: object = "compare", warn: bool = True, **default
     run = Run(*(read_one(OPTIONS[name], every.get(name)) for name in Run._fields))
     if run.exact and "exact" in spec.refuses:
         raise InputError(
-            f"Each {spec.name} has too many states to solve exactly, since many are wounded. "
+            f"Each {spec.name} can go too many ways to solve exactly. "
             f"{how_to_simulate()} to simulate it."
         )
     stats = read_one(OPTIONS["stats"], every.get("stats"))

@@ -41,7 +41,10 @@ def refuse_own(entries: Iterable[Any]) -> None:
     """The word is no entry. It stands for one in an encounter's options, and for the weapons that
     a shooter's row lists."""
     if any(entry is own for entry in entries_in(entries) for own in OWN.values()):
-        raise InputError("own is only for an encounter's options weapon and armour. Give a name.")
+        raise InputError(
+            "own is only for an encounter's weapon and armour, or for the weapon of a game file's "
+            "compare or fight. Give a name."
+        )
 
 
 def layered(catalogue: Catalogue, given: Any) -> list[tuple[Armour, ...]]:
