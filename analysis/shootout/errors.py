@@ -31,6 +31,7 @@ class InputError(_Noted, ValueError):
         super().__init__(message)
         self.path, self.suggestion = path, suggestion
         self.fault = message  # without any path before it
+        self.unknown: object = None  # the name that was not found
         self._several: list[InputError] = []
 
     @classmethod
@@ -82,4 +83,6 @@ def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
         mend = f"Did you mean {suggestion}?"
     else:
         mend = f"Choose from: {', '.join(by_folded.values())}."
-    return InputError(f"Unknown {what} {name!r}. {mend}", suggestion=suggestion)
+    error = InputError(f"Unknown {what} {name!r}. {mend}", suggestion=suggestion)
+    error.unknown = name
+    return error

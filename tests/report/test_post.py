@@ -99,6 +99,7 @@ def test_a_folder_reproduces_what_was_last_written_to_it(hits):
         (block("table: post.md"), "line 4: post.md is not a whole Shootout result"),
         (block("figure: hits.json", "chart: outcome"), "line 5: .*Did you mean 'outcomes'"),
         (block("figure: hits.json", "titel: Mine"), "line 5: .*Did you mean 'title'"),
+        (block("figure: hits.json", "sort: best"), "line 5: sort: "),
         (block("figure: hits.json", "theme: dark"), "line 5: .*Drop it"),
         (block("table: hits.json", "measure: kil"), "line 5: .*Did you mean 'kill'"),
         (block("picker: hits.json", "measure: kil"), "line 5: .*Did you mean 'kill'"),

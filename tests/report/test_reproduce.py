@@ -113,6 +113,11 @@ def test_a_finding_reproduces_unless_a_figure_is_altered(saved):
     assert not altered and "figures: row 1: trials is 1 in the file" in repr(altered)
 
 
+def test_a_finding_that_has_lost_a_row_differs(saved):
+    altered = so.reproduce(saved(so.diff(**SMALL), lambda data: data["rows"].pop()))
+    assert "cells: the number of rows is" in repr(altered)
+
+
 def test_a_file_cannot_name_any_function_as_its_study(saved):
     path = saved(so.diff(**SMALL), lambda data: data["provenance"].update(study="report"))
     with pytest.raises(so.InputError, match="Unknown study 'report'"):

@@ -42,10 +42,9 @@ class Exhibit:
     def fault(self, error: InputError) -> InputError:
         """At the line of the option that the error names, if it names one."""
         named = (
-            place
-            for name, place in self.places.items()
-            if name in self.options
-            and any(f"{w!r}." in str(error) for w in (name, self.options[name]))
+            self.places.get(name, self.place)
+            for name, value in self.options.items()
+            if name == error.path or error.unknown in (name, value)
         )
         return InputError(f"{next(named, self.place)}: {error}")
 

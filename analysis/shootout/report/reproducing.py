@@ -8,7 +8,7 @@ from pathlib import Path
 from shootout.errors import InputError, interruptible
 from shootout.files import read_text
 from shootout.game.system import System
-from shootout.report import checking, luck
+from shootout.report import checking
 from shootout.report.folder import PAGE, TEXT, results_of_post
 from shootout.report.game_files import copies_of, plain_stem
 from shootout.report.parts import Data
@@ -121,17 +121,9 @@ def _reproduce(path: Source, own: Sequence[System], threads: int | None) -> Repr
         systems = systems_of(saved.provenance, own)
         fresh = rerun(saved, systems, **({} if threads is None else {"threads": threads}))
         rows = stated_rows(path, saved)
-        is_ours = saved.provenance["shootout"] == __version__
-        judge = checking if is_ours else luck
-        differences = [
-            *checking.stats(saved.provenance, fresh.provenance),
-            *(
-                judge.findings(saved, fresh)
-                if isinstance(saved, Finding)
-                else judge.results(saved, rows, fresh)
-            ),
-        ]
+        differences = list(checking.differences(saved, rows, fresh))
         notes = list(_notes(saved.provenance, systems))
+    is_ours = saved.provenance["shootout"] == __version__
     if blank := int(checking.unsolved(rows, saved.provenance).sum()):
         notes.append(f"cells: the file left {blank:,} unsolved, with no figures to check.")
     if is_ours and isinstance(saved, Finding) and _wording(saved) != _wording(fresh):
