@@ -83,7 +83,7 @@ class Output:
     # A pattern that shows a file to be of this kind, if it was written on another machine
     mark: bytes | None = None
     marked: Path | None = None  # where to look for that, if not in the file itself
-    inputs: Sequence[str | Path] = ()  # what the run read, besides what `note_read` was told
+    inputs: Sequence[str | Path] = ()  # what the run read, besides by `read_source`
     # Only for a sheet written back: the user's sheets, which `overwrite` may replace
     revises: Sequence[str | Path] | None = None
 
@@ -200,12 +200,26 @@ def writing(*outputs: Output, announced: bool = False) -> Iterator[Batch]:
                 _draft(path).unlink()
 
 
-def note_read(path: Path) -> None:
-    """Of a user's sheet or TOML file. No output may then replace it, but a sheet written back."""
+def read_source(path: Path, what: str, most: int) -> bytes:
+    """A user's sheet or TOML file. No output may then replace it, but a sheet written back."""
+    try:
+        if path.is_dir():
+            raise InputError(f"{path} is a folder. Name a {what} file in it.")
+        with path.open("rb") as file:
+            data = file.read(most + 1)
+    except FileNotFoundError:
+        raise InputError(
+            f"There is no {what} file {path} (looked for {path.absolute()}). Check the path."
+        ) from None
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+    if len(data) > most:
+        raise InputError(f"{path} is over the limit of {most / 1e6:g} MB. Split it up.")
     _READ.add(_stamp(path))
     for output in (_BATCH.get() or Batch()).planned:
         if output.revises is None and output.is_among([path]):
             raise _is_input(output.name)
+    return data
 
 
 def _is_input(name: str | Path) -> InputError:

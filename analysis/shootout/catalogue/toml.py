@@ -9,10 +9,9 @@ from typing import Any
 from shootout.catalogue.entries import MODELS
 from shootout.catalogue.names import as_key
 from shootout.catalogue.raw import Parsed, Row
-from shootout.catalogue.text import bytes_of
 from shootout.catalogue.values import OVERSIZED, oversized
 from shootout.errors import InputError, unknown
-from shootout.files import decoded
+from shootout.files import decoded, read_source
 
 MAX_BYTES = 5_000_000
 HEAD_EACH = "Head each entry with double brackets, as in [[weapon]]."
@@ -25,7 +24,7 @@ def read_toml(path: Path, what: str) -> dict[str, Any]:
 
 
 def _text(path: Path, what: str) -> str:
-    return re.sub("\r+\n?", "\n", decoded(bytes_of(path, what, MAX_BYTES), str(path)))
+    return re.sub("\r+\n?", "\n", decoded(read_source(path, what, MAX_BYTES), str(path)))
 
 
 def _document(text: str, file: str) -> dict[str, Any]:

@@ -6,15 +6,14 @@ import math
 import re
 import reprlib
 import unicodedata
-from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from shootout.catalogue.sheets.columns import MONEY, Column
+from shootout.catalogue.sheets.columns import Column
 from shootout.catalogue.sheets.numbers import Typed, marks_in, typed
 from shootout.catalogue.sheets.shorthand import around_figure, plain_dice, plain_number
 from shootout.catalogue.sheets.units import choices, converted, own_unit, unit_named
-from shootout.catalogue.sheets.worksheet import is_blank
+from shootout.catalogue.sheets.worksheet import UNSAVED, is_blank
 from shootout.catalogue.stats import Spec
 from shootout.catalogue.values import oversized
 from shootout.errors import InputError
@@ -58,11 +57,6 @@ class Reader:
     def __init__(self, column: Column, is_number: bool, spec: Spec | None, marks: Marks) -> None:
         self.column, self.is_number, self.spec, self.marks = column, is_number, spec, marks
         self.own, self.mark = own_unit(column.path), marks.of(column) if is_number else None
-        self.currency = ""
-        if column.path == "price":
-            readings = filter(None, (typed(str(cell)) for cell in column.filled))
-            seen = Counter(each.suffix for each in readings if MONEY.fullmatch(each.suffix))
-            self.currency = max(seen, key=seen.__getitem__, default="")
 
     def __call__(self, cell: object) -> tuple[object, str]:
         """The value, which is None for an empty cell, and any note on how it is read."""
@@ -72,7 +66,7 @@ class Reader:
         note = ""
         if isinstance(cell, str):
             cell = cell.strip()
-            if cell == "#UNSAVED!":
+            if cell == UNSAVED:
                 raise InputError(
                     "Its formula has no saved value. Open the file in a spreadsheet program, "
                     "and save it."
@@ -112,8 +106,9 @@ class Reader:
         else:
             return cell
         if self.own is None:
-            if suffix and suffix != self.currency and not _COUNTED.fullmatch(suffix):
-                mend = f"a price in {self.currency}" if self.currency else "the number alone"
+            currency = self.column.currency
+            if suffix and suffix != currency and not _COUNTED.fullmatch(suffix):
+                mend = f"a price in {currency}" if currency else "the number alone"
                 raise InputError(f"Cannot read {suffix!r} in {cell!r}. Give {mend}.")
             return _whole(number)
         unit = unit_named(suffix) if suffix else self.column.unit

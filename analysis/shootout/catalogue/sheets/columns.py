@@ -23,7 +23,7 @@ from shootout.notes import listed
 from shootout.spelling import option_text
 
 DERIVED = "derived."  # heads a column that Shootout wrote, and never reads
-MONEY = re.compile(r"[$€£¥]|[^\W\d]{2,8}")
+_MONEY = re.compile(r"[$€£¥]|[^\W\d]{2,8}")
 _NIJ_HEADER = re.compile("nij|(protection|threat)(level|class)")
 _USUAL_UNITS = {"mass_g": "grains", "velocity_mps": "ft/s", "calibre_mm": "mm"}
 _EITHER = {
@@ -44,6 +44,7 @@ class Column:
     faulty: bool = False  # its fault is told once, and not for each cell
     also_own: bool = False  # it gives a stat, and can still be ranked on by its header
     dice_path: str = ""  # the stat that the dice in a cell such as "13 (3d8)" give
+    currency: str = ""  # of a price
 
     @property
     def label(self) -> str:
@@ -264,7 +265,8 @@ class Layout:
         if (column := self.holding("price")) is None:
             return
         numbers = filter(None, (typed(str(cell)) for cell in column.filled))
-        coins = dict.fromkeys(each.suffix for each in numbers if MONEY.fullmatch(each.suffix))
+        coins = dict.fromkeys(each.suffix for each in numbers if _MONEY.fullmatch(each.suffix))
+        column.currency = next(iter(coins), "")
         if len(coins) > 1:
             column.path = ""
             self.notes.append(
@@ -281,26 +283,21 @@ class Layout:
                 return bool(Weapon(**fields))
         return False
 
+    def _stated_for(self, column: Column) -> list[str]:
+        """The names in `--unit` that mean it. Its header outranks its field."""
+        names = self.words.stated.units
+        by_header = [name for name in names if header_key(name) == header_key(column.header)]
+        by_field = [n for n in names if self.words.path_named(self.entry_type, n) == column.path]
+        return by_header + by_field
+
     def _stated_unit(self, column: Column) -> Unit | None:
-        """An option that names the header outranks one that names the field."""
-        stated = self.words.stated
-        by_header = [n for n in stated.units if header_key(n) == header_key(column.header)]
-        by_field = [
-            n for n in stated.units if self.words.path_named(self.entry_type, n) == column.path
-        ]
-        return next((stated.units[name] for name in by_header + by_field), None)
+        return next(map(self.words.stated.units.get, self._stated_for(column)), None)
 
     def _check_unit(self, column: Column) -> None:
-        own, stated = own_unit(column.path), self.words.stated
-        if own is None:
+        if (own := own_unit(column.path)) is None:
             return
         said = self._stated_unit(column)
-        stated.used |= {
-            ("unit", name)
-            for name in stated.units
-            if header_key(name) == header_key(column.header)
-            or self.words.path_named(self.entry_type, name) == column.path
-        }
+        self.words.stated.used |= {("unit", name) for name in self._stated_for(column)}
         if said and column.unit and said != column.unit:
             self.notes.append(
                 f"Column {column.label} states its unit, so it is read in {column.unit.name} and "

@@ -14,6 +14,7 @@ from shootout.catalogue.sheets.worksheet import (
     At,
     Book,
     Worksheet,
+    by_row,
     over,
 )
 from shootout.errors import InputError
@@ -149,11 +150,8 @@ def patched(book: Book, edits: Mapping[At, str]) -> bytes:
     """Only those cells change, and the encoding only if it cannot hold them."""
     (sheet,), text = book.sheets, book.data.decode(book.encoding)
     starts = [0, *(end.end() for end in _LINE_END.finditer(text))]
-    by_line: dict[int, dict[int, str]] = {}
-    for (line, index), cell in edits.items():
-        by_line.setdefault(line, {})[index] = cell
     pieces, done = [], 0
-    for line, cells in sorted(by_line.items()):
+    for line, cells in by_row(edits).items():
         fields = _fields(text, starts[line - 1], sheet.delimiter)
         pieces.append(text[done : starts[line - 1]])
         done = starts[line - 1] + len(sheet.delimiter.join(fields))

@@ -9,8 +9,8 @@ from shootout.catalogue.sheets.headers import Vocabulary
 from shootout.catalogue.sheets.stated import Stated
 from shootout.catalogue.sheets.worksheet import MAX_BYTES, Book, over
 from shootout.catalogue.stats import StatSpecs
-from shootout.catalogue.text import bytes_of
 from shootout.errors import InputError
+from shootout.files import read_source
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -32,7 +32,7 @@ def opened(origin: object, specs: StatSpecs, stated: Stated) -> Book:
     if not isinstance(origin, str | PathLike):
         return _frame(origin)
     path = Path(origin).expanduser()
-    return book_of(path, bytes_of(path, "catalogue", MAX_BYTES), specs, stated)
+    return book_of(path, read_source(path, "catalogue", MAX_BYTES), specs, stated)
 
 
 def book_of(path: Path, data: bytes, specs: StatSpecs, stated: Stated) -> Book:

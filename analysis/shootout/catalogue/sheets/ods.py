@@ -12,10 +12,12 @@ from shootout.catalogue.sheets.units import Unit, unit_named
 from shootout.catalogue.sheets.worksheet import (
     FORMULA,
     MAX_COLUMNS,
-    At,
+    UNSAVED,
     Book,
     Edits,
+    Merges,
     Worksheet,
+    by_row,
     check_size,
     over,
 )
@@ -33,7 +35,7 @@ def read(book: Book, parts: Mapping[str, bytes]) -> None:
     # Counting tags refuses a huge book long before parsing it would.
     check_size(book.file, content.count(b"</table:table-row>"), 0, 0)
     sheet, number, hidden = Worksheet(book.file), 1, set()
-    merges: list[tuple[At, int]] = []
+    merges: Merges = []
     unseen: list[int] = []
     for element in streamed(content, ROW, f"{TABLE}table", f"{STYLE}style"):
         if element.tag == ROW:
@@ -47,19 +49,14 @@ def read(book: Book, parts: Mapping[str, bytes]) -> None:
                 hidden.add(element.get(f"{STYLE}name"))
         else:
             sheet.tab = element.get(f"{TABLE}name", "")
-            for top, last_row in merges:
-                sheet.fill_down(top, last_row)
             if element.get(f"{TABLE}style-name") in hidden:
                 book.notes.append(f"{sheet.name}: It is hidden, so it is left out.")
             else:
-                book.leave_out(sheet, unseen)
-                book.sheets.append(sheet)
+                book.add_tab(sheet, merges, unseen)
             sheet, number, merges, unseen = Worksheet(book.file), 1, [], []
 
 
-def _values(
-    row: Element, number: int, sheet: Worksheet, merges: list[tuple[At, int]]
-) -> list[object]:
+def _values(row: Element, number: int, sheet: Worksheet, merges: Merges) -> list[object]:
     values: list[object] = []
     column = 0
     for cell in row.iterchildren(CELL, COVERED):
@@ -100,7 +97,7 @@ def _value(cell: Element, marks: Mapping[str, str]) -> object:
         return datetime.datetime.fromisoformat(marks[f"{OFFICE}date-value"])
     lines = ["".join(_text(line)) for line in cell.iterchildren(f"{TEXT}p")]
     unsaved = f"{TABLE}formula" in marks and not lines and kind != "string"
-    return "#UNSAVED!" if unsaved else "\n".join(lines) or marks.get(f"{OFFICE}string-value")
+    return UNSAVED if unsaved else "\n".join(lines) or marks.get(f"{OFFICE}string-value")
 
 
 def _text(element: Element) -> Iterator[str]:
@@ -141,12 +138,10 @@ def patched(parts: Mapping[str, bytes], edits: Mapping[str, Edits]) -> bytes:
     """Only those cells change."""
     root = parsed(parts["content.xml"])
     for table in root.iter(f"{TABLE}table"):
-        by_row: dict[int, dict[int, object]] = {}
-        for (number, column), value in edits.get(table.get(f"{TABLE}name", ""), {}).items():
-            by_row.setdefault(number - 1, {})[column] = value
-        for index, row in _singled(table, list(table.iter(ROW)), ROW, ROWS, sorted(by_row)):
-            values, cells = by_row[index], list(row.iterchildren(CELL, COVERED))
-            for column, cell in _singled(row, cells, CELL, COLUMNS, sorted(values)):
+        rows = by_row(edits.get(table.get(f"{TABLE}name", ""), {}))
+        for index, row in _singled(table, [*table.iter(ROW)], ROW, ROWS, [n - 1 for n in rows]):
+            values, cells = rows[index + 1], [*row.iterchildren(CELL, COVERED)]
+            for column, cell in _singled(row, cells, CELL, COLUMNS, [*values]):
                 _fill(cell, values[column])
     return zipped({**parts, "content.xml": serialised(root)})
 

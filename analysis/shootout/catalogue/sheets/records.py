@@ -27,7 +27,10 @@ Record = MutableMapping[str, Any]
 def read_json(book: Book) -> None:
     text = decoded(book.data, book.file)
     check_size(book.file, 0, 0, sum(map(text.count, "[{,")) // 2)  # about, before parsing
-    document = _document(text, book.file)
+    read_document(book, _document(text, book.file))
+
+
+def read_document(book: Book, document: Any) -> None:
     lists = _lists(document, book.file)
     if "" not in lists and (others := [repr(key) for key in document if key not in lists]):
         book.notes.append(f"{book.file}: No entries are under {', '.join(others)}: left out.")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from shootout.catalogue.sheets.units import Unit
 from shootout.catalogue.stats import EntryType
@@ -16,9 +16,12 @@ SPARE_ROWS = 1000  # for titles, headers and totals, which are no entries
 MAX_COLUMNS = 500
 MAX_CELLS = 3_000_000
 FORMULA = "is a formula"  # why a cell is locked
+UNSAVED = "#UNSAVED!"  # stands for a formula with no value, in the manner of #REF!
 
 At: TypeAlias = tuple[int, int]  # a row's number as its user sees it, and a column from 0
 Edits: TypeAlias = Mapping[At, object]
+Merges: TypeAlias = list[tuple[At, int]]  # each one's top cell and last row
+T = TypeVar("T")
 
 _BLANK = re.compile(r"\s*(?:[-\u2010-\u2015:?]*|n/?a|n\.a\.|null)\s*", re.IGNORECASE)
 
@@ -90,10 +93,21 @@ class Book:
         for each in range(times):
             sheet.rows[number + each] = cells.copy()
 
-    def leave_out(self, sheet: Worksheet, hidden: Iterable[int]) -> None:
-        """Rows that are hidden, by hand or by a filter."""
-        if filled := [number for number in hidden if sheet.rows.pop(number, None)]:
+    def add_tab(self, sheet: Worksheet, merges: Merges, hidden_rows: Iterable[int]) -> None:
+        """Of a workbook, without the rows that are hidden, by hand or by a filter."""
+        for top, last_row in merges:
+            sheet.fill_down(top, last_row)
+        if filled := [number for number in hidden_rows if sheet.rows.pop(number, None)]:
             self.notes.append(f"{sheet.name}: Left out as hidden: row {listed(filled, 5)}.")
+        self.sheets.append(sheet)
+
+
+def by_row(edits: Mapping[At, T]) -> dict[int, dict[int, T]]:
+    """Both rows and columns are in order."""
+    rows: dict[int, dict[int, T]] = {}
+    for row, column in sorted(edits):
+        rows.setdefault(row, {})[column] = edits[row, column]
+    return rows
 
 
 def check_size(file: str, rows: int, columns: int, cells: int) -> None:

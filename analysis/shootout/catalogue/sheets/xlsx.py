@@ -4,7 +4,7 @@ import io
 import posixpath
 import re
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import openpyxl
@@ -16,9 +16,11 @@ from shootout.catalogue.sheets.units import Unit, unit_named
 from shootout.catalogue.sheets.worksheet import (
     FORMULA,
     MAX_CELLS,
+    UNSAVED,
     Book,
     Edits,
     Worksheet,
+    by_row,
     check_size,
     letters,
     over,
@@ -26,11 +28,9 @@ from shootout.catalogue.sheets.worksheet import (
 
 LAST_ROW = 1_048_576
 MAX_STYLES_MB = 20
-UNSAVED = "#UNSAVED!"  # stands for a formula with no value, in the manner of #REF!
 
-_FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
+_FORMULA_OR_HIDDEN = re.compile(rb"""<(?:\w+:)?(?:f[ >/]|row [^<>]*hidden=["'](?:1|true))""")
 _MERGE = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
-_HIDDEN = re.compile(rb"""<(?:\w+:)?row [^<>]*hidden=["'](?:1|true)""")
 _ESCAPED = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _LITERAL = re.compile(r'"([^"]*)"|\\(.)')  # in a number format
 _TRUE = "1", "true"
@@ -60,13 +60,12 @@ def read(book: Book, parts: Mapping[str, bytes]) -> None:
                 book.notes.append(f"{sheet.name}: It is hidden, so it is left out.")
                 continue
             _read_values(book, sheet, opened)
-            _mark_formulas(sheet, sheets[sheet.tab], calculated)
-            _mark_units(sheet, sheets[sheet.tab], units)
-            for merged in _MERGE.findall(sheets[sheet.tab]):
-                left, top, _, bottom = (n or 1 for n in range_boundaries(merged.decode()))
-                sheet.fill_down((top, left - 1), bottom)
-            book.leave_out(sheet, _hidden_rows(sheets[sheet.tab]))
-            book.sheets.append(sheet)
+            part = sheets[sheet.tab]
+            is_plain = not (units or _FORMULA_OR_HIDDEN.search(part))
+            hidden = [] if is_plain else _read_marks(sheet, part, units, calculated)
+            merged = (_spanned(each.decode()) for each in _MERGE.findall(part))
+            merges = [((rows.start, columns.start), rows.stop - 1) for rows, columns in merged]
+            book.add_tab(sheet, merges, hidden)
 
 
 def _usual(data: bytes, parts: Mapping[str, bytes]) -> bytes:
@@ -98,16 +97,35 @@ def _unescaped(text: str) -> str:
     return halves.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-def _rows(part: bytes) -> Iterator[tuple[int, Element]]:
-    number = 0
+def _read_marks(
+    sheet: Worksheet, part: bytes, units: Mapping[str, Unit], calculated: bool
+) -> list[int]:
+    """The formulas and shown units, which openpyxl's values lack. Gives the hidden rows."""
+    hidden, number = [], 0
     for row in streamed(part, "{*}row"):
         number = int(row.get("r", number + 1))
-        yield number, row
+        hidden += [number] if row.get("hidden") in _TRUE else []
+        for column, cell in _numbered(row).items():
+            at, value, kind = (number, column - 1), cell.findtext("{*}v"), cell.get("t", "n")
+            if kind == "n" and value and (unit := units.get(cell.get("s", "0"))):
+                sheet.shown_units[at] = unit
+            if (formula := cell.find("{*}f")) is None:
+                continue
+            sheet.locked[at] = FORMULA
+            if formula.get("t") in ("array", "dataTable") and ":" in formula.get("ref", ""):
+                sheet.arrays.append(_spanned(formula.attrib["ref"]))
+            unsaved = (value == "0" and not calculated) or not (value or kind == "str")
+            if unsaved and (cells := sheet.rows.get(number)):
+                check_size(sheet.file, 0, column, 0)
+                cells += [None] * (column - len(cells))
+                cells[column - 1] = UNSAVED
+    return hidden
 
 
-def _hidden_rows(part: bytes) -> list[int]:
-    rows = _rows(part) if _HIDDEN.search(part) else ()
-    return [number for number, row in rows if row.get("hidden") in _TRUE]
+def _spanned(reference: str) -> tuple[range, range]:
+    """The rows and columns of such as B2:C5."""
+    left, top, right, bottom = (each or 1 for each in range_boundaries(reference))
+    return range(top, bottom + 1), range(left - 1, right)
 
 
 def _units_by_style(parts: Mapping[str, bytes]) -> dict[str, Unit]:
@@ -120,38 +138,12 @@ def _units_by_style(parts: Mapping[str, bytes]) -> dict[str, Unit]:
     return {str(n): unit for n, each in enumerate(formats) if (unit := units.get(each))}
 
 
-def _mark_units(sheet: Worksheet, part: bytes, units: Mapping[str, Unit]) -> None:
-    for number, row in _rows(part) if units else ():
-        for column, cell in _numbered(row).items():
-            is_number = cell.get("t", "n") == "n" and cell.findtext("{*}v")
-            if is_number and (unit := units.get(cell.get("s", "0"))):
-                sheet.shown_units[number, column - 1] = unit
-
-
 def _is_calculated(parts: Mapping[str, bytes]) -> bool:
     """If not, a formula's 0 only holds the place of a value."""
     return not any(
         each.get("fullCalcOnLoad") in _TRUE and each.get("calcId") == _LIBRARY_CALC_ID
         for each in parsed(parts["xl/workbook.xml"]).iter("{*}calcPr")
     )
-
-
-def _mark_formulas(sheet: Worksheet, part: bytes, calculated: bool) -> None:
-    for number, row in _rows(part) if _FORMULA.search(part) else ():
-        for column, cell in _numbered(row).items():
-            if (formula := cell.find("{*}f")) is None:
-                continue
-            sheet.locked[number, column - 1] = FORMULA
-            if formula.get("t") in ("array", "dataTable") and ":" in formula.get("ref", ""):
-                left, top, right, bottom = (n or 1 for n in range_boundaries(formula.attrib["ref"]))
-                sheet.arrays.append((range(top, bottom + 1), range(left - 1, right)))
-            value = cell.findtext("{*}v")
-            unsaved = (value == "0" and not calculated) or not (value or cell.get("t") == "str")
-            if unsaved and number in sheet.rows:
-                check_size(sheet.file, 0, column, 0)
-                cells = sheet.rows[number]
-                cells += [None] * (column - len(cells))
-                cells[column - 1] = UNSAVED
 
 
 def _paths(parts: Mapping[str, bytes]) -> dict[str, str]:
@@ -192,18 +184,14 @@ def patched(parts: Mapping[str, bytes], edits: Mapping[str, Edits]) -> bytes:
 
 def _patch(data: Element, edits: Edits) -> None:
     space = f"{{{etree.QName(data).namespace}}}"
-    by_row: dict[int, dict[int, object]] = {}
-    for (number, column), value in edits.items():
-        by_row.setdefault(number, {})[column + 1] = value
     rows = _numbered(data)
-    for number, values in by_row.items():
+    for number, values in by_row(edits).items():
         row = rows.setdefault(number, data.makeelement(f"{space}row"))
         row.set("r", str(number))
         row.attrib.pop("spans", None)
         cells = _numbered(row)
         for column, value in values.items():
-            cell = cells.setdefault(column, row.makeelement(f"{space}c"))
-            _fill(cell, value, space)
+            _fill(cells.setdefault(column + 1, row.makeelement(f"{space}c")), value, space)
         for column, cell in cells.items():
             cell.set("r", f"{letters(column - 1)}{number}")
         row[:] = [cells[column] for column in sorted(cells)]

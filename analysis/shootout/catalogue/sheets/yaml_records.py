@@ -1,6 +1,5 @@
 """YAML, laid out as JSON is. Values stay as typed, so NO, 1:30, .45 and 007 keep their sense."""
 
-import json
 import re
 from typing import Any
 
@@ -32,10 +31,7 @@ def read(book: Book) -> None:
             f"{place}: It is not valid YAML: {cause}. Indent with spaces, put quotes round text "
             "that holds a colon or starts with a sign, and leave out code fences."
         ) from None
-    same = Book(book.file, ".json", json.dumps(document).encode(), kept_whole=book.kept_whole)
-    records.read_json(same)
-    book.sheets += same.sheets
-    book.notes += same.notes
+    records.read_document(book, document)
 
 
 class _Document:
