@@ -45,8 +45,8 @@ if TYPE_CHECKING:  # for editors, which cannot follow the tables below
     from shootout.studies.loading import load as load
     from shootout.studies.lookups import dice as dice
     from shootout.studies.lookups import rules as rules
-    from shootout.studies.rulesets import template as template
     from shootout.studies.rulesets import variant as variant
+    from shootout.studies.starters import template as template
     from shootout.studies.stats import stats as stats
 
 _HOMES = {
@@ -60,7 +60,8 @@ _HOMES = {
     "studies.explain": ("explain",),
     "studies.loading": ("load",),
     "studies.lookups": ("dice", "rules"),
-    "studies.rulesets": ("template", "variant"),
+    "studies.rulesets": ("variant",),
+    "studies.starters": ("template",),
     "studies.stats": ("stats",),
 }
 _MODULES = {name: f"shootout.{home}" for home, names in _HOMES.items() for name in names}

@@ -12,8 +12,9 @@ import pytest
 import shootout as so
 from shootout.cli import main
 from shootout.errors import InputError
-from shootout.results import packed, streaming
+from shootout.results import packed
 from shootout.results.tables import as_csv, csv_piece
+from shootout.sweep import exporting
 
 MANUAL = Path(__file__).parents[2] / "docs/sweeps.md"
 
@@ -181,7 +182,7 @@ def test_a_result_outlives_its_folder(folder, tmp_path):
 
 
 def test_the_command_refuses_to_lay_out_a_huge_table(folder, command, monkeypatch):
-    monkeypatch.setattr(streaming, "MAX_LAID_OUT", 10)
+    monkeypatch.setattr(exporting, "MAX_LAID_OUT", 10)
     code, text, error = command("export", folder, "--format", "markdown")
     assert (code, text) == (2, "") and "--where" in error
     assert so.sweep.export(folder, form="markdown", where={"armour": "none"})

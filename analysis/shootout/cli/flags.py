@@ -51,9 +51,8 @@ class Strict(TyperCommand):
         for each in self.get_params(ctx):
             if record := each.get_help_record(ctx):
                 other = "Arguments" if each.param_type_name == "argument" else "Other options"
-                groups.setdefault(getattr(each, "rich_help_panel", None) or other, []).append(
-                    record
-                )
+                title = getattr(each, "rich_help_panel", None) or other
+                groups.setdefault(title, []).append(record)
         for title, records in groups.items():
             if records:
                 with formatter.section(title):
@@ -70,9 +69,8 @@ def with_situation(command: Command, args: Iterable[str]) -> Command:
     from shootout.studies.rulesets import systems_for
 
     options = situation_options(systems_for(files, None))
-    return taking({n: flag_of(each, "Your game's situation") for n, each in options.items()})(
-        command
-    )
+    flags = {name: flag_of(each, "Your game's situation") for name, each in options.items()}
+    return taking(flags)(command)
 
 
 class Form(StrEnum):

@@ -1,3 +1,5 @@
+"""The commands of `shootout sweep`."""
+
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -59,17 +61,14 @@ def export(
     overwrite: Overwrite = False,
 ) -> None:
     """Write a sweep's cells, finished or not, as a table."""
-    # These load pandas, which would slow every other command's start.
-    from shootout.results.streaming import pieces, write_pieces
-    from shootout.sweep.loading import export_file, to_export
+    from shootout.sweep.exporting import exported, write_pieces  # pandas would slow every start
 
     wanted: dict[str, list[str]] = {}
     for axis, equals, value in (each.partition("=") for each in where or []):
         if not equals:
             raise InputError(f"--where {axis!r} has no value. Write AXIS=VALUE.")
         wanted.setdefault(axis.strip(), []).append(value)
-    output = export_file(folder, out, form and form.value, overwrite)
-    texts = pieces(*to_export(folder, out, wanted, form and form.value, show), show, limited=True)
+    output, texts = exported(folder, out, wanted, form and form.value, show, overwrite, True)
     if output:
         write_pieces(output, texts)
     else:

@@ -14,6 +14,7 @@ from shootout.results.answer import Answer
 from shootout.results.provenance import Provenance, Told, situation_of
 from shootout.results.tables import BRIEF_ROWS, Table, as_json, format_of, key_text, table_file
 from shootout.results.words import Quantity, Words
+from shootout.results.words.layouts import opened
 from shootout.results.words.naming import Naming
 from shootout.results.words.terms import NO_RULE, capital, plain, series, whole_percent
 
@@ -144,33 +145,15 @@ class Finding(Table, Answer):
             raise unknown(f"table of {self.study}", show, self.details)
         frame, words = self.details[show], Words(self)
         title = self.titles.get(show, f"In detail: {show}.") + " There are none." * frame.empty
-        notes = [*self.caveats(), self.method()]
-        return self._opened(words, title, frame, self.detail(words, frame), notes)
+        shown, notes = self.detail(words, frame), [*self.caveats(), self.method()]
+        return opened(words, title, frame, shown, notes, main=self.main_headings(words, shown))
 
     def for_reader(self) -> Table:
         """The answer. Its opening sentences stand in for its own title."""
         words = Words(self)
-        return self._opened(words, "", self.frame, self.laid_out(words), self.notes)
-
-    def _opened(
-        self,
-        words: Words,
-        title: str,
-        frame: pd.DataFrame,
-        shown: pd.DataFrame,
-        notes: Sequence[str],
-    ) -> Table:
-        return Table(
-            title,
-            frame,
-            shown.reset_index(drop=True),
-            notes,
-            self.provenance,
-            opening=words.opening(),
-            source=words.source(),
-            labels=words.note_labels,
-            main=self.main_headings(words, shown),
-        )
+        shown = self.laid_out(words)
+        main = self.main_headings(words, shown)
+        return opened(words, "", self.frame, shown, self.notes, main=main)
 
     def side_by_side(self, measure: str | None = None) -> Table:
         """The figure of a diff or a rank, with a column for each system."""

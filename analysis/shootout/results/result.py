@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Callable, Iterator, Mapping
 from copy import copy
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -288,7 +287,7 @@ class Result(Grid, Answer):
         if show is not None and show not in self.views():
             shown = pd.concat([self._first_rows(show), shown], ignore_index=True).fillna("")
         main = words.quantity().term.heading, next(iter(self.shown()[1])), "p"
-        return replace(opened(words, f"{about}:", frame, shown, self.notes()), main=main)
+        return opened(words, f"{about}:", frame, shown, self.notes(), main=main)
 
     def _first_rows(self, measure: str) -> pd.DataFrame:
         """Each cell's mean, or why it has no figures. Here, a short table keeps them all."""

@@ -194,19 +194,24 @@ def markdown_text(text: str) -> str:
     return re.sub(r"&(?=#?\w+;)", "&amp;", escaped).replace("<", "&lt;").replace(">", "&gt;")
 
 
-def safe_cell(value: object) -> object:
+def _safe(value: object) -> object:
     return defused(value) if isinstance(value, str) else value
 
 
 def as_csv(frame: pd.DataFrame) -> str:
-    mixed = {str(name): frame[name].map(safe_cell) for name in frame if frame[name].dtype == object}
-    return csv_piece(frame.assign(**mixed), header=True)
+    return csv_piece(typed_alike(frame), header=True)
+
+
+def typed_alike(frame: pd.DataFrame) -> pd.DataFrame:
+    """A column of mixed values takes its type from all its rows, not from one piece's."""
+    mixed = {str(name): frame[name].map(_safe) for name in frame if frame[name].dtype == object}
+    return frame.assign(**mixed)
 
 
 def csv_piece(frame: pd.DataFrame, header: bool) -> str:
     """Each value keeps its type, so that a row reads the same whatever rows come with it."""
     safe = {
-        str(name): pd.Series(list(map(safe_cell, frame[name].tolist())), frame.index, object)
+        str(name): pd.Series(list(map(_safe, frame[name].tolist())), frame.index, object)
         for name in frame
         if not pd.api.types.is_numeric_dtype(frame[name])
     }

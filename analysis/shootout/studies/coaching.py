@@ -47,6 +47,8 @@ class Coach:
         """With their policies. The earlier fights of a night are played as they are in the whole.
         Learning may `start` from the policy of a like job."""
         needy = [job for job in jobs if self._training(job) and not job.policy]
+        if not needy:
+            return [*jobs]
         whole = {
             each.likeness: job
             for job in sorted(needy, key=lambda job: len(job.stages))
@@ -54,17 +56,9 @@ class Coach:
         }
         distinct = [*{id(job): job for job in whole.values()}.values()]
         found = self.find([[each] for each in distinct], start)
-        policies = dict(zip(map(id, distinct), found, strict=True))
-        return (
-            [
-                job._replace(policy=policies[id(whole[job.likeness])])
-                if job.likeness in whole
-                else job
-                for job in jobs
-            ]
-            if needy
-            else [*jobs]
-        )
+        by_id = dict(zip(map(id, distinct), found, strict=True))
+        policies = {likeness: by_id[id(job)] for likeness, job in whole.items()}
+        return [job._replace(policy=policies.get(job.likeness, job.policy)) for job in jobs]
 
     def for_all(self, job_of: Callable[[int], Job | None]) -> Any:
         """One policy for the draws of a population, whichever of them are to be played."""
@@ -88,9 +82,8 @@ class Coach:
     def _digest(self, jobs: Sequence[Job], start: Any) -> str:
         rules = jobs[0].system.name, jobs[0].study.name
         course = self._how.seed, self._training(jobs[0]), start and start.plain()
-        return blake2b(
-            repr((rules, course, [job.plan for job in jobs])).encode(), digest_size=8
-        ).hexdigest()
+        about = rules, course, [job.plan for job in jobs]
+        return blake2b(repr(about).encode(), digest_size=8).hexdigest()
 
     def find(self, groups: Sequence[Sequence[Job]], start: Any = None) -> list[Any]:
         """A policy for each group of like jobs."""

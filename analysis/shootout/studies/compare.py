@@ -105,10 +105,8 @@ class Comparison(Result):
         event, per, _ = quantity.column.removeprefix("p_").partition(PER_HIT)
         leads: dict[str, list[str]] = {}
         for rival, deed in RIVALS.items() if event in (*RIVALS, "out") else ():
-            if (game := leader(words, self.covered, words.quantity(rival + per))) not in (
-                None,
-                first,
-            ):
+            game = leader(words, self.covered, words.quantity(rival + per))
+            if game not in (None, first):
                 leads.setdefault(game, []).append(deed)
         each = (
             f"{words.game(game)} {'' if place else 'leads '}on {' and on '.join(deeds)}"
@@ -172,17 +170,12 @@ class Comparison(Result):
         return ["harm" if self.per_hit else "hit", *events]
 
     def notes(self) -> list[str]:
-        if (
-            "p_out" in self.frame
-            and (self.frame["p_out"].isna() & self.frame["p_down"].notna()).any()
-        ):
-            return [OUT_UNSOLVED(), *super().notes()]
-        return super().notes()
+        is_blank = "p_out" in self.frame and self.covered["p_out"].isna().any()
+        return [*[OUT_UNSOLVED()] * bool(is_blank), *super().notes()]
 
     def shown(self) -> tuple[str, dict[str, list[str]]]:
-        events = [*EVENTS[self.per_hit :], *([] if self.out_after_s is None else ["out"])]
         first = [name for name in self.chief() if name.endswith(PER_HIT)]
-        events = [*first, *events]
+        events = [*first, *EVENTS[self.per_hit :], *([] if self.out_after_s is None else ["out"])]
         columns = {
             term(e, self.out_after_s).heading: percents(self.frame, f"p_{e}") for e in events
         }

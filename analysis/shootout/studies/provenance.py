@@ -64,7 +64,7 @@ def provenance(study: str, question: Question, jobs: Iterable[Job]) -> Provenanc
             **({} if run.training is None else {"training": run.training}),
         },
         "systems": {each.system.name: _system(each, used) for each in translators},
-        "entries": [{"type": e.entry_type, **e.model_dump(mode="json")} for e in entries],
+        "entries": [*map(record_of, entries)],
         "settings": list(_settings(question, {entry.name for entry in entries})),
         "measures": measures_of(jobs),
         "notes": [note for each in translators for note in source_notes(each, used)],
@@ -79,13 +79,12 @@ def _called(question: Question, entries: Sequence[Entry]) -> dict[str, str]:
     given = (v for name, v in question.given.items() if name in question.axes)
     texts = [each for v in given for each in several(v, "") if isinstance(each, str)]
     asked = {folded(part) for text in texts for part in (text, *re.split("[,+]", text))}
-    called = {
-        entry.name: [
-            a for a in entry.aliases if folded(a) in asked and folded(a) not in folded(entry.name)
-        ]
-        for entry in entries
-    }
-    return {name: " or ".join(aliases) for name, aliases in called.items() if aliases}
+    called = {}
+    for entry in entries:
+        others = (each for each in entry.aliases if folded(each) not in folded(entry.name))
+        if aliases := [each for each in others if folded(each) in asked]:
+            called[entry.name] = " or ".join(aliases)
+    return called
 
 
 def entries_used(question: Question) -> list[Entry]:
@@ -118,6 +117,14 @@ def measures_of(jobs: Iterable[Job]) -> Measures:
     return found
 
 
+def record_of(entry: Entry) -> dict[str, Any]:
+    return {"type": entry.entry_type, **entry.model_dump(mode="json")}
+
+
+def stats_of(translator: Translator, entry: Entry) -> dict[str, list[Any]]:
+    return {name: [stat.value, stat.source] for name, stat in translator.sheet(entry).stats.items()}
+
+
 def switches_of(system: System) -> dict[str, Any]:
     return {switch.name: switch.value for switch in system.rules.switches()}
 
@@ -137,9 +144,7 @@ def _system(translator: Translator, entries: Sequence[Entry]) -> SystemUsed:
     usual = {switch.name: switch.value for switch in type(system.rules)().switches()}
     stats: dict[str, dict[str, Any]] = {}
     for entry in entries:
-        sheet = translator.sheet(entry).stats
-        by_name = {name: [stat.value, stat.source] for name, stat in sheet.items()}
-        stats.setdefault(entry.entry_type, {})[entry.name] = by_name
+        stats.setdefault(entry.entry_type, {})[entry.name] = stats_of(translator, entry)
     used: SystemUsed = {
         "title": system.title,
         "credit": system.credit,

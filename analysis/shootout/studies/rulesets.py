@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -12,16 +11,14 @@ from shootout.errors import InputError, unknown
 from shootout.game.building import key_of
 from shootout.game.loading import at_second_hand, is_code, loaded
 from shootout.game.system import System
-from shootout.game.variants import PARTS, derive, family, stated
+from shootout.game.variants import PARTS, derive, stated
 from shootout.results.tables import printable
 from shootout.spelling import option_text
 from shootout.studies.arguments import Settings, settings, several
-from shootout.studies.starters import STARTERS, copy_starter
 from shootout.studies.upgrading import upgrade_rules
 from shootout.systems import registry
 
 KEYS = "parent", "name", "title", *PARTS
-HOW_TO_USE = "Change what you like, and delete the rest. Use it with --system FILE.toml."
 
 
 def variant(
@@ -51,60 +48,6 @@ def variant(
     changes = {"switches": switches, "dice": dice, "tables": tables}
     base = system_for(parent) if is_code(parent) else registry.find(parent)
     return derive(base, key_of(str(name), "name"), str(title or name), changes)
-
-
-def template(
-    system: str | Path | System, out: str | Path | None = None, *, overwrite: bool = False
-) -> str:
-    """Something to start your own rules from.
-
-    For a system, it gives a rules file that states all that a variant may change, as it stands.
-    For fantasy, wargame or fencing, it copies that starter game and its sheets into a folder, and
-    gives the command to run first.
-
-    Args:
-        system: A system's name, a rules file, a System, or the name of a starter.
-        out: The folder for a starter. Default: one of its name.
-        overwrite: Replace files in that folder that you have changed.
-
-    Example:
-        >>> print(template("dkon"))
-    """
-    if isinstance(system, str) and (name := as_key(system)) not in registry.known():
-        if name in STARTERS:
-            return copy_starter(name, out or name, overwrite)
-        if get_close_matches(name, STARTERS, cutoff=0.75) and not Path(system).suffix:
-            raise unknown("starter", system, STARTERS)
-    if out is not None:
-        raise InputError(
-            f"{option_text('out')} is the folder for a starter: {', '.join(STARTERS)}. "
-            "A rules file is printed, so save it with > FILE.toml."
-        )
-    return _rules_file(system)
-
-
-def _rules_file(system: str | Path | System) -> str:
-    import tomlkit  # here, since it would slow the start of every command
-
-    found = system_for(system)
-    now, forms = stated(found), found.rules.forms()
-    switches, tables = tomlkit.table(), tomlkit.table(is_super_table=True)
-    for name, value, spec, _ in found.rules.switches():
-        choices = f" Choices: {', '.join(spec.words)}." if spec.words else ""
-        switches.add(tomlkit.comment(spec.about + choices)).add(name, value)
-    for name, rows in now["tables"].items():
-        tables[name] = table = tomlkit.table().add(tomlkit.comment(forms[name].about))
-        for key, row in rows.items():
-            if isinstance(row, Mapping):
-                table[str(key)] = tomlkit.inline_table()
-                table[str(key)].update(row)
-            else:
-                table[str(key)] = row
-    document = tomlkit.document()
-    document.add(tomlkit.comment(HOW_TO_USE))
-    document.update(parent=family(found).name, name="my rules", switches=switches)
-    document.update(dice=now["dice"], tables=tables)
-    return document.as_string()
 
 
 def rebuilt(name: str, about: Mapping[str, Any], own: Sequence[System] = ()) -> System:

@@ -33,9 +33,8 @@ class Combatant(NamedTuple):
 
     def __str__(self) -> str:
         armour = outfit_name(self.armour) if self.armour else ""
-        return f"{self.fighter.name}, {self.weapon.name if self.weapon else ''}, {armour}".rstrip(
-            ", "
-        )
+        weapon = self.weapon.name if self.weapon else ""
+        return f"{self.fighter.name}, {weapon}, {armour}".rstrip(", ")
 
 
 class Side(tuple[Combatant, ...]):

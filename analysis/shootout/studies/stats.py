@@ -108,11 +108,8 @@ def write_sheet(
     add_stats: bool = False,
 ) -> None:
     """The user's own, with the catalogue's revisions."""
-    files = sheets_in(options)
-    stated, translators = (
-        Stated.of(**how_to_read(options, question.systems)),
-        question.translators(),
-    )
+    files, translators = sheets_in(options), question.translators()
+    stated = Stated.of(**how_to_read(options, question.systems))
     save(files, catalogue, stated, output, lambda entry: _values(translators, entry), add_stats)
 
 

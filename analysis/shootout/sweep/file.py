@@ -171,9 +171,8 @@ def read_sweep(
 
     listed = _with_named(stated.pop("system", None), systems_for(system, None) if system else [])
     with faults.at("axes.system"), nullcontext() if document is source else at_second_hand():
-        systems = [
-            _as_then(each, earlier["switches"]) for each in systems_for(listed, None, folder)
-        ]
+        systems = systems_for(listed, None, folder)
+        systems = [_as_then(each, earlier["switches"]) for each in systems]
     faults.stop_if_any()
     if "night" in stated:
         stated["night"] = beside(several(stated["night"], "night"))
@@ -185,9 +184,8 @@ def read_sweep(
 
     known = [each.name for each in parameters(study.name, systems)]
     stated = {as_named(name, known): values for name, values in stated.items()}
-    usual: dict[str, Any] = {name: each.default for name, each in study.options.items()} | {
-        "trials": USUAL_TRIALS
-    }
+    usual: dict[str, Any] = {name: each.default for name, each in study.options.items()}
+    usual["trials"] = USUAL_TRIALS
     usual |= usual_options(study, systems, catalogue, stated) | earlier["options"] | top
     own = study.own
     given = {name: usual[name] for name in (*ROLES, *study.scene_keys)} | stated

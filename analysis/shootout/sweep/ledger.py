@@ -64,9 +64,8 @@ class Ledger:
         return [self._left(a, b) if a < b else fresh for a, b in zip(starts, ends, strict=True)]
 
     def _left(self, start: int, end: int) -> Sequence[Stretch] | None:
-        held = list(
-            zip(self._firsts[start:end].tolist(), self._trials[start:end].tolist(), strict=True)
-        )
+        firsts, trials = self._firsts[start:end].tolist(), self._trials[start:end].tolist()
+        held = list(zip(firsts, trials, strict=True))
         wanted = max(self._wanted[start:end].tolist())
         if wanted == 0:
             return None

@@ -3,7 +3,6 @@
 import json
 import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +15,9 @@ from numpy.typing import NDArray
 from shootout.catalogue import Spec, checked
 from shootout.catalogue.names import as_named, folded
 from shootout.errors import InputError, interruptible, unknown
-from shootout.files import Output
 from shootout.results.intervals import cut_off
 from shootout.results.packed import Pack, PackedCounts, merged_measures, packed_text, plain_text
 from shootout.results.result import Result
-from shootout.results.streaming import pieces
-from shootout.results.tables import FORMATS, SUFFIXES, table_file
 from shootout.studies.arguments import several
 from shootout.studies.registry import study_named
 from shootout.studies.upgrading import reasons_of
@@ -55,10 +51,11 @@ def load(
     Example:
         >>> so.sweep.load("vests", {"leadchrome.equal_pen_modifier": -5}, armour="none").frame
     """
-    return _packed(folder, {**(where or {}), **keys}, distributions).unpacked()
+    return packed_result(folder, {**(where or {}), **keys}, distributions).unpacked()
 
 
-def _packed(folder: str | Path, where: Where, distributions: bool) -> Result:
+def packed_result(folder: str | Path, where: Where, distributions: bool) -> Result:
+    """With categories for text, and with its counts still compressed."""
     store = Store(folder)
     manifest = store.existing()
     wanted = _wanted(manifest, where)
@@ -95,64 +92,6 @@ def _packed(folder: str | Path, where: Where, distributions: bool) -> Result:
     made["notes"] = [*made["notes"], *manifest["unfelt"]]
     made["reasons"] = reasons_of(cells["not_covered"].dropna().unique()) | reasons
     return study.result(cells.reset_index(drop=True), counts, made | cut_off(lost))
-
-
-@interruptible()
-def export(
-    folder: str | Path,
-    out: str | Path | None = None,
-    where: Where | None = None,
-    *,
-    form: str | None = None,
-    show: str | None = None,
-    overwrite: bool = False,
-) -> str:
-    """The stored cells as one text. `shootout sweep export` writes the same without holding it.
-
-    Args:
-        folder: The sweep's folder.
-        out: A file to write the text to as well.
-        where: As in `load`.
-        form: "csv", "json", "markdown" or "table". By default as `out` is named, or else CSV.
-        show: A distribution or further table, in place of the summary.
-        overwrite: Replace `out` even if Shootout did not write it as this kind of file.
-
-    Example:
-        >>> text = so.sweep.export("vests", "bare.csv", {"armour": "none"})
-    """
-    output = export_file(folder, out, form, overwrite)
-    text = "".join(pieces(*to_export(folder, out, where or {}, form, show), show))
-    if output:
-        output.write(text.encode())
-    return text
-
-
-def export_file(
-    folder: str | Path, out: str | Path | None, form: str | None, overwrite: bool
-) -> Output | None:
-    """It is checked before the store is read."""
-    if not out:
-        return None
-    store = Store(folder)
-    output = table_file(out, overwrite, _form(out, form))
-    output = replace(output, inputs=[store.folder / "manifest.json", *store.parts()])
-    output.check()
-    return output
-
-
-def _form(out: str | Path | None, form: str | None) -> str:
-    return form or SUFFIXES.get(Path(out or "").suffix.lower(), "csv")
-
-
-def to_export(
-    folder: str | Path, out: str | Path | None, where: Where, form: str | None, show: str | None
-) -> tuple[Result, str]:
-    form = _form(out, form)
-    if form not in FORMATS:
-        raise unknown("format", form, FORMATS)
-    if out and Path(out).suffix.lower() in (".parquet", ".xlsx", ".ods"):
-        raise InputError(f"export writes text. End {out} in one of {', '.join(SUFFIXES)}.")
-    return _packed(folder, where, form == "json" or show is not None), form
 
 
 def matching(part: pa.Table, wanted: Mapping[str, Sequence[object]]) -> NDArray[np.bool_]:

@@ -11,7 +11,7 @@ from shootout.game.system import System
 from shootout.notes import listed
 from shootout.options import OPTIONS
 from shootout.studies.arguments import several
-from shootout.studies.provenance import provenance, switches_of
+from shootout.studies.provenance import provenance, record_of, switches_of
 from shootout.sweep.axes import CHOSEN
 from shootout.sweep.digests import night_digest, rules_digest
 from shootout.sweep.file import Sweep
@@ -27,12 +27,8 @@ def manifest_for(sweep: Sweep) -> dict[str, Any]:
     made = provenance(question.study.name, question, [])
     del made["question"]["training"]  # which plays no part in many a sweep
     for axis in (axis for name, axis in sweep.axes.items() if name.endswith(".rated_against")):
-        cartridges = map(question.catalogue.weapon, axis.values)
-        made["entries"] += [
-            entry
-            for entry in ({"type": "weapon", **e.model_dump(mode="json")} for e in cartridges)
-            if entry not in made["entries"]
-        ]
+        cartridges = map(record_of, map(question.catalogue.weapon, axis.values))
+        made["entries"] += (entry for entry in cartridges if entry not in made["entries"])
     keys = {
         name: None if axis.interval else [choice.key for choice in axis.choices]
         for name, axis in sweep.axes.items()

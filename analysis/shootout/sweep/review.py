@@ -20,7 +20,7 @@ from shootout.results.packed import merged_measures
 from shootout.studies.evaluate import Evaluator
 from shootout.studies.night_file import read_nights
 from shootout.studies.progress import progress
-from shootout.studies.provenance import switches_of
+from shootout.studies.provenance import stats_of, switches_of
 from shootout.studies.rulesets import rebuilt
 from shootout.sweep.batch import Setup, Work, case_maker, looked_up
 from shootout.sweep.checksum import encoded
@@ -149,37 +149,29 @@ def _as_it_was(name: str, manifest: Manifest) -> System:
 
 def _catalogue(catalogue: Catalogue, manifest: Manifest) -> Catalogue:
     """With the entries that only earlier runs named, as they were then."""
-    stored = (
-        MODELS[kind](
-            **{key: value for key, value in entry.items() if key not in ("type", "aliases")}
-        )
-        for (kind, _), entry in entries_of(manifest).items()
-    )
-    return catalogue.adding(list(stored))
+    stored = []
+    for (kind, _), entry in entries_of(manifest).items():
+        fields = {key: value for key, value in entry.items() if key not in ("type", "aliases")}
+        stored.append(MODELS[kind](**fields))
+    return catalogue.adding(stored)
 
 
 def _restate(translator: Translator, catalogue: Catalogue, manifest: Manifest) -> None:
     stats = manifest["provenance"]["systems"][translator.system.name]["stats"]
     for kind, entries in stats.items():
         for name in entries:
-            sheet = translator.sheet(catalogue.shelves[kind].find(name)).stats
-            entries[name] = {key: [stat.value, stat.source] for key, stat in sheet.items()}
+            entries[name] = stats_of(translator, catalogue.shelves[kind].find(name))
 
 
 def _same_counts(stored: pa.Table, fresh: pa.Table) -> bool:
-    def shape(rows: pa.Table) -> list[Any]:
-        bins = rows["counts"].combine_chunks().flatten()
-        keys = bins.field("measure").cast(pa.string()), bins.field("value")
-        return [rows["not_covered"].is_null(), pc.list_value_length(rows["counts"]), *keys]
+    def parted(rows: pa.Table) -> tuple[list[Any], NDArray[Any]]:
+        measure, value, count = rows["counts"].combine_chunks().flatten().flatten()
+        sizes = rows["not_covered"].is_null(), pc.list_value_length(rows["counts"])
+        return [*sizes, measure.cast(pa.string()), value], count.to_numpy()
 
-    if shape(stored) != shape(fresh):
-        return False
-    then, now = (
-        rows["counts"].combine_chunks().flatten().field("count").to_numpy()
-        for rows in (stored, fresh)
-    )
+    (bins, then), (new_bins, now) = parted(stored), parted(fresh)
     # Exact chances may be summed in another order.
-    return bool(np.allclose(then, now, 1e-9 if then.dtype == float else 0, 0))
+    return bins == new_bins and bool(np.allclose(then, now, 1e-9 if then.dtype == float else 0, 0))
 
 
 def _renewed(part: pa.Table, doubted: Mask, fresh: pa.Table) -> pa.Table:

@@ -10,7 +10,7 @@ from functools import cache
 from io import BytesIO
 from itertools import islice
 from types import CodeType
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 
@@ -37,21 +37,12 @@ class Batch(NamedTuple):
     trials: int
 
 
-class Runner(Protocol):
-    threads_a_batch: int
-
-    @property
-    def threads(self) -> int: ...
-
-    def parts(self, setup: Setup, batches: Iterable[Batch]) -> Iterator[tuple[pa.Table, Batch]]:
-        """Each batch, after its part, in any order."""
-
-
 class Local:
     def __init__(self, threads: int | None) -> None:
         self.threads = self.threads_a_batch = threads or cores()
 
     def parts(self, setup: Setup, batches: Iterable[Batch]) -> Iterator[tuple[pa.Table, Batch]]:
+        """Each batch, after its part. A cluster gives them in any order."""
         evaluator = evaluator_for(how := setup.run._replace(threads=self.threads))
         for batch in batches:
             if len(evaluator.evaluations) > MAX_REMEMBERED:
@@ -130,6 +121,9 @@ class Cluster:
                 f"The Dask worker at {address} has {has}. Install this machine's Shootout "
                 f"{__version__} on every worker, and start them again. Finished work is kept."
             )
+
+
+Runner = Local | Cluster
 
 
 def _asking() -> Callable[[], tuple[str | None, str | None]]:

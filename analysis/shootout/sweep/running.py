@@ -142,10 +142,8 @@ def _confirmed(
     review: Review, changes: list[str], where: Runner | None, progress: bool, out: str | Path
 ) -> dict[Path, bytes]:
     """The doubted parts, renewed. Refuses if a count differs. With no runner, it only tells."""
-    cells, redo = (
-        f"{review.cells:,} stored cell{'s' * (review.cells > 1)}",
-        option_text("redo", True),
-    )
+    cells = f"{review.cells:,} stored cell{'s' * (review.cells > 1)}"
+    redo = option_text("redo", True)
     if progress or not where:
         LOG.warning(
             f"A change may reach {cells}. The run first plays those again, and resumes if no count "

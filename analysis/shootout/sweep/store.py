@@ -69,10 +69,8 @@ class Store:
         )
 
     def write_manifest(self, manifest: dict[str, Any]) -> None:
-        text = json.dumps(
-            stored({"sweep_format": FORMAT, **manifest}), ensure_ascii=False, indent=1
-        )
-        self.write(self._manifest, text.encode())
+        whole = stored({"sweep_format": FORMAT, **manifest})
+        self.write(self._manifest, json.dumps(whole, ensure_ascii=False, indent=1).encode())
 
     def write_plan(self, cells: Sequence[int]) -> None:
         """The ids of the latest run's cells, so that progress can be told without its file."""

@@ -64,17 +64,19 @@ def opened(
     shown: pd.DataFrame,
     notes: Sequence[str],
     found: Sequence[str] = (),
+    main: Sequence[str] = (),
 ) -> Table:
     """A table under the answer's summary. `found` is that of a measure other than the usual."""
     return Table(
         title,
         frame,
-        shown,
+        shown.reset_index(drop=True),
         notes,
         words.provenance,
         opening=[words.asked(), *(found or words.found())],
         source=words.source(),
         labels=words.note_labels,
+        main=main,
     )
 
 
