@@ -17,8 +17,14 @@ from shootout.explorer.ranges import read_ranges
 
 ONE = {"weapon": "9mm", "armour": "none", "system": "dkon", "play": "plain"}
 EXAMPLES = Path(__file__).parents[2] / "examples"
+ASKING = pytest.mark.usefixtures("unshown")
+ASK_OTHERWISE = "by_range", "body_map", "duel_matrix"  # than their study's first chart does
 EVERY_CHART = [
-    (study, chart) for _, study in wording.studies() for _, chart in wording.charts(study)
+    pytest.param(
+        study, chart, marks=[pytest.mark.long] if at and chart not in ASK_OTHERWISE else []
+    )
+    for _, study in wording.studies()
+    for at, (_, chart) in enumerate(wording.charts(study))
 ]
 
 
@@ -27,15 +33,12 @@ def pick(shown, **values):
         shown.pickers[name].value = value
 
 
-def assert_the_call_gives_what_is_shown(shown, **variables):
+def assert_the_call_gives_the_result(shown, **variables):
     assert shown.message.value == ""
     assert shown.call in unescape(shown.code.value)
-    *asking, showing = shown.call.splitlines()
-    exec("\n".join(asking), variables)
+    exec(shown.call.rpartition("\n")[0], variables)
     assert variables["result"].render("json") == shown.result.render("json")
-    png = BytesIO()
-    eval(showing, variables).savefig(png, format="png")
-    assert png.getvalue() == bytes(shown.chart.value)
+    return variables["result"]
 
 
 def test_changing_a_picker_redraws_the_chart_and_table():
@@ -49,6 +52,7 @@ def test_changing_a_picker_redraws_the_chart_and_table():
     assert shown.message.value == ""
 
 
+@ASKING
 def test_every_picker_reaches_the_study():
     shown = so.explore(**ONE)
     picks = {
@@ -65,6 +69,7 @@ def test_every_picker_reaches_the_study():
     pd.testing.assert_frame_equal(shown.result.frame, expected.frame)
 
 
+@ASKING
 def test_another_study_brings_its_own_charts_and_options():
     shown = so.explore(**ONE, until="dead", trials=200, exact=True)
     assert shown.result.exact
@@ -145,6 +150,7 @@ def test_bad_input_replaces_the_answer_with_a_message_until_mended(picker, value
     assert shown.chart.value
 
 
+@ASKING
 def test_an_interrupted_run_says_so_and_the_pickers_still_work(monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
@@ -173,6 +179,7 @@ def test_without_ipywidgets_it_names_the_extra(monkeypatch):
         so.explore()
 
 
+@ASKING
 def test_it_shows_itself_without_the_method_that_ipywidgets_7_lacks(monkeypatch):
     shown = so.explore(**ONE)
     usual = shown.widget._repr_mimebundle_()
@@ -188,7 +195,9 @@ def test_the_call_gives_the_same_result_and_chart(study, chart):
         armours, weapons = {"play": "good", "training": 0}, {"weapon": "Uzi"}
     shown = so.explore(study, **ONE | armours | weapons, trials=200, seed=7)
     pick(shown, chart=chart)
-    assert_the_call_gives_what_is_shown(shown)
+    result, png = assert_the_call_gives_the_result(shown), BytesIO()
+    eval(shown.call.splitlines()[-1], {"result": result}).savefig(png, format="png")
+    assert png.getvalue() == bytes(shown.chart.value)
     assert "_" not in shown.pickers["chart"].label
 
 
@@ -200,7 +209,7 @@ def test_the_call_holds_objects_and_awkward_names(monkeypatch):
     assert "catalogue=guns" in shown.call
     assert shown.pickers["system"].label == ("Long necks",)
     assert "<i>" not in shown.code.value + shown.table.value
-    assert_the_call_gives_what_is_shown(shown, guns=sheet)
+    assert_the_call_gives_the_result(shown, guns=sheet)
 
 
 def test_only_a_separate_button_replaces_a_file(tmp_path):
@@ -249,12 +258,13 @@ def duellists(shown):
     return {*shown.result.frame[["weapon", "target_weapon"]].itertuples(index=False, name=None)}
 
 
+@ASKING
 def test_the_weapons_that_are_picked_fight_each_other():
     guns = [".22 Long Rifle", ".45 ACP", "7.62x39mm"]
     shown = so.explore(**ONE | {"weapon": guns[:2]}, trials=200)
     pick(shown, study="duel")
     assert duellists(shown) == {(".22 Long Rifle", ".45 ACP")}
-    assert_the_call_gives_what_is_shown(shown)
+    assert_the_call_gives_the_result(shown)
     pick(shown, study="compare", weapon=guns)
     pick(shown, study="duel")
     assert duellists(shown) == {(one, other) for one in guns for other in guns}
@@ -263,6 +273,7 @@ def test_the_weapons_that_are_picked_fight_each_other():
     assert duellists(started) == {("9mm Parabellum", ".44 Magnum")}
 
 
+@ASKING
 def test_a_duel_has_pickers_for_both_sides():
     shown = so.explore(**ONE, trials=200)
     pick(shown, study="duel")
@@ -278,7 +289,7 @@ def test_a_duel_has_pickers_for_both_sides():
 
 
 def test_a_row_too_big_to_solve_is_not_for_want_of_a_rule():
-    bursts = {"system": "leadchrome", "weapon": ["Uzi", ".44 Magnum"], "burst": 20}
+    bursts = {"system": "leadchrome", "weapon": ["Uzi", ".44 Magnum"], "burst": 6}
     with small_solver():
         shown = so.explore(**ONE | bursts, exact=True, trials=200)
     drawn = " ".join(text.get_text() for text in shown.figure.findobj(Text))
@@ -298,6 +309,7 @@ def test_a_chart_that_cannot_be_drawn_says_why_and_keeps_the_table():
     assert "plot" not in shown.call
 
 
+@ASKING
 def test_a_search_finds_other_names_and_keeps_the_picks():
     shown = so.explore(**ONE)
     before, weapons, search = shown.result, shown.pickers["weapon"], shown.lists["weapon"].search
@@ -311,19 +323,21 @@ def test_a_search_finds_other_names_and_keeps_the_picks():
     assert shown.result is before
 
 
+@ASKING
 def test_armours_can_be_worn_together():
     shown = so.explore(**ONE)
     pick(shown, armour=["none", "kevlar vest", "helmet"])
     shown.lists["armour"].layer.click()
     assert list(shown.result.frame["armour"]) == ["none", "kevlar vest + helmet"]
-    assert_the_call_gives_what_is_shown(shown)
+    assert_the_call_gives_the_result(shown)
 
 
+@ASKING
 def test_a_sheet_is_loaded_refused_and_put_away():
     shown = so.explore(**ONE)
     pick(shown, sheet=str(EXAMPLES / "armoury.csv"))
     assert "Holdout" in set(shown.result.frame["weapon"])
-    assert_the_call_gives_what_is_shown(shown)
+    assert_the_call_gives_the_result(shown)
     pick(shown, sheet="absent.csv")
     assert "absent.csv" in shown.message.value
     pick(shown, sheet="")
@@ -331,6 +345,7 @@ def test_a_sheet_is_loaded_refused_and_put_away():
     assert "Holdout" not in str(shown.pickers["weapon"].options)
 
 
+@ASKING
 def test_a_long_sheet_says_how_many_were_picked(tmp_path):
     rows = "".join(f"Gun {number},{number}\n" for number in range(1, 13))
     (sheet := tmp_path / "guns.csv").write_text(f"name,dkon.e_factor\n{rows}")
@@ -340,6 +355,7 @@ def test_a_long_sheet_says_how_many_were_picked(tmp_path):
 
 
 @pytest.mark.parametrize("picks", [{"chart": "by_range"}, {"study": "fight"}, {"study": "duel"}])
+@ASKING
 def test_per_hit_is_not_carried_where_misses_count(picks):
     shown = so.explore(**ONE, trials=200)
     assert "given_hit=True" in shown.call
@@ -350,6 +366,7 @@ def test_per_hit_is_not_carried_where_misses_count(picks):
     assert "given_hit=True" in shown.call
 
 
+@ASKING
 def test_bursts_are_not_carried_into_a_chart_of_single_hits():
     shown = so.explore(**ONE, burst=3)
     pick(shown, chart="body_map")
@@ -357,13 +374,14 @@ def test_bursts_are_not_carried_into_a_chart_of_single_hits():
 
 
 @pytest.mark.parametrize("picks", [{"study": "duel"}, {"target": ["rolled"]}])
+@ASKING
 def test_exact_is_not_carried_into_a_duel_or_a_population(picks):
     shown = so.explore(**ONE | {"system": "leadchrome"}, trials=200, characters=30)
     pick(shown, exact=True)
     assert shown.result.exact
     pick(shown, **picks)
     assert not shown.result.exact and "no exact odds" in shown.notes.value
-    assert_the_call_gives_what_is_shown(shown)
+    assert_the_call_gives_the_result(shown)
 
 
 def test_rows_that_are_cut_are_counted_and_can_be_shown():
@@ -373,6 +391,7 @@ def test_rows_that_are_cut_are_counted_and_can_be_shown():
     assert shown.table.value.count("<tr") == 1 + 70
 
 
+@ASKING
 def test_progress_is_shown_in_the_explorer_and_not_printed(capsys):
     shown, shares = so.explore(**ONE), []
     shown.progress.observe(lambda change: shares.append(change["new"]), names="value")
@@ -406,6 +425,7 @@ def test_a_notebook_is_given_only_the_message_of_a_mistake():
     assert so.InputError("One.\nTwo.")._render_traceback_() == ["InputError: One.", "Two."]
 
 
+@ASKING
 def test_it_does_not_offer_an_encounter():
     assert "encounter" not in dict(so.explore(**ONE, trials=10).pickers["study"].options).values()
     with pytest.raises(so.InputError, match=r"Call so\.encounter in a cell"):

@@ -15,7 +15,7 @@ TUNNELS = {"system": "tunnels.py", "armour": "none", "exact": True}
 
 
 @pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
+def folder(tmp_path, monkeypatch, unshown):
     for name in ("tunnels.py", "gear.csv"):
         shutil.copy(GAMES / name, tmp_path)
     monkeypatch.chdir(tmp_path)
@@ -71,12 +71,12 @@ def test_a_pick_on_another_thread_is_answered_after_a_refresh():
     shown = so.explore(**TUNNELS, catalogue="gear.csv", weapon="Dirk")
     picking = Thread(target=setattr, args=(shown.pickers["weapon"], "value", ["Longsword"]))
 
-    def pick_meanwhile(_):
-        shown.table.unobserve(pick_meanwhile, "value")
+    def pick_meanwhile():  # once the old pick has been run
+        del shown._tabulate
         picking.start()
         picking.join(0.2)
 
-    shown.table.observe(pick_meanwhile, "value")
+    shown._tabulate = pick_meanwhile
     edit("gear.csv", "1d4+2,5", "1d4+2,7", shown)
     picking.join()
     assert hits(shown) == {"Longsword": 0.55}

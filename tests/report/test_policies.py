@@ -5,7 +5,6 @@ import json
 import pytest
 
 import shootout as so
-from shootout.report import writing
 from shootout.runtime import learning
 from shootout.studies import coaching
 
@@ -35,8 +34,7 @@ def test_on_any_threads(duels, untaught, tmp_path, threads):
     assert "the re-run matches" in repr(so.reproduce(tmp_path / "duels.json", threads=threads))
 
 
-def test_from_its_published_folder(duels, untaught, tmp_path, monkeypatch):
-    monkeypatch.setattr(writing, "_charts", lambda result: [])  # which are slow to draw
+def test_from_its_published_folder(duels, untaught, undrawn, tmp_path):
     so.report(duels, tmp_path)
     untaught()
     assert "the re-run matches" in repr(so.reproduce(tmp_path))

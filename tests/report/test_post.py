@@ -73,7 +73,7 @@ def test_a_list_is_a_post(hits):
         so.report(["# Mine", 3], "other")
 
 
-def test_reproduce_checks_every_result_and_names_the_one_that_differs(hits, shootout):
+def test_reproduce_checks_every_result_and_names_the_one_that_differs(hits, shootout, undrawn):
     so.report("post.md", "out")
     places = "post.md", ".", "out", "out/report.md"
     assert [(bool(each), each.rows) for each in map(so.reproduce, places)] == [(True, 4)] * 4
@@ -86,7 +86,7 @@ def test_reproduce_checks_every_result_and_names_the_one_that_differs(hits, shoo
         assert ran.code == 1 and re.search(r"figures: .*p_kill.*\(in hits(-2)?\.json\)", ran.out)
 
 
-def test_a_folder_reproduces_what_was_last_written_to_it(hits):
+def test_a_folder_reproduces_what_was_last_written_to_it(hits, undrawn):
     for source, rows in ((hits, 2), ("post.md", 4), (hits, 2)):
         so.report(source, "out")
         assert so.reproduce("out").rows == so.reproduce("out/report.md").rows == rows

@@ -12,6 +12,7 @@ import pytest
 
 import shootout as so
 
+pytestmark = pytest.mark.usefixtures("undrawn")
 GAMES = Path(__file__).parents[2] / "examples" / "games"
 TUNNELS = (GAMES / "tunnels.py").read_text("utf-8")
 EASIER = TUNNELS.replace("defence: int = 12", "defence: int = 10")

@@ -90,7 +90,9 @@ def test_a_sweep_too_large_to_show_says_what_is_left_out(shootout, monkeypatch):
     assert len(so.load("out/result.json").cells) == 301
 
 
-def test_a_huge_sweep_is_refused_unread_and_a_part_of_it_is_reported(shootout, monkeypatch):
+def test_a_huge_sweep_is_refused_unread_and_a_part_of_it_is_reported(
+    shootout, monkeypatch, undrawn
+):
     axes = {"system": "dkon", "weapon": "9mm", "armour": "none", "range_m": [5, 10, 20]}
     for trials in (10, 20):  # a top-up adds rows, but no cells
         so.sweep.run({"trials": trials, "axes": axes}, "sweep", progress=False)
@@ -105,7 +107,7 @@ def test_a_huge_sweep_is_refused_unread_and_a_part_of_it_is_reported(shootout, m
     assert shootout("report part.json --out out").code == 0
 
 
-def test_a_findings_answer_comes_before_its_details(tmp_path):
+def test_a_findings_answer_comes_before_its_details(tmp_path, undrawn):
     so.report(ranking := so.rank(weapon="kind:smg", system="leadchrome"), tmp_path)
     page = (tmp_path / "report.md").read_text("utf-8")
     parts = "| dominated by |", ranking.titles["cliffs"], "## Method"
@@ -113,7 +115,7 @@ def test_a_findings_answer_comes_before_its_details(tmp_path):
     assert places == sorted(places)
 
 
-def test_a_file_in_the_folders_place_is_named_and_kept(tmp_path):
+def test_a_file_in_the_folders_place_is_named_and_kept(tmp_path, undrawn):
     result = so.compare(system="dkon", weapon="9mm", armour="none", trials=10)
     result.save(path := tmp_path / "result.json")
     with pytest.raises(so.InputError, match="where a folder is needed"):

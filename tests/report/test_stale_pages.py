@@ -6,6 +6,7 @@ import pytest
 
 import shootout as so
 
+pytestmark = pytest.mark.usefixtures("undrawn")
 STALE = "report.html no longer matches its data"
 
 

@@ -208,7 +208,7 @@ class Naming:
     def shared(self) -> dict[str, Any]:
         """The options that have one value in every case."""
         if isinstance(answer := self.answer, Grid):
-            keys = [key for key in answer.keys if key not in ("system", *answer.varied)]
+            keys = [key for key in answer.keys if key not in ("system", *self.varied)]
             held = {key: answer.cells[key].dropna() for key in keys}
             return {key: values.iloc[0] for key, values in held.items() if len(values)}
         question, varied = self.question, (self.question.get("change"), self.question.get("vary"))
