@@ -289,7 +289,7 @@ def test_a_duel_has_pickers_for_both_sides():
 
 
 def test_a_row_too_big_to_solve_is_not_for_want_of_a_rule():
-    bursts = {"system": "leadchrome", "weapon": ["Uzi", ".44 Magnum"], "burst": 6}
+    bursts = {"system": "leadchrome", "weapon": ["Uzi", ".44 Magnum"], "burst": 20}
     with small_solver():
         shown = so.explore(**ONE | bursts, exact=True, trials=200)
     drawn = " ".join(text.get_text() for text in shown.figure.findobj(Text))

@@ -1,8 +1,8 @@
 from unittest.mock import patch
 
-from shootout.runtime import graph
+from shootout.runtime import graph, solving
 
 
 def small_solver():
     """So that what is too big to solve is soon found to be."""
-    return patch.object(graph, "EXACT", graph.QUICK)
+    return patch.object(solving, "EXACT", graph.QUICK)
