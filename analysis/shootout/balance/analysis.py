@@ -92,8 +92,8 @@ def ask_of_rivals(
 class Analysis:
     """`cases` are the question's own, and `keys` tell them apart. Their evaluations come first.
 
-    An analysis of just a before and an after is recorded as the question `saved`. It trains for
-    each, and goes on without a row that is too big to solve.
+    An analysis that is recorded as another question, `saved`, goes on without a row that is too big
+    to solve.
     """
 
     def __init__(
@@ -102,7 +102,7 @@ class Analysis:
         self.question, self.metric, self.cases = question, metric, question.cases()
         self.keys = keys_frame(question, self.cases)
         self.provenance = provenance(name, saved or question, [])
-        self.evaluator = PairedEvaluator(question.run, metric.measure, not saved, bool(saved))
+        self.evaluator = PairedEvaluator(question.run, metric.measure, not saved)
         self.evaluations: list[Evaluation] = []
         self.unfinished: dict[str, list[float]] = {}  # by system: a share of each case's fights
 
@@ -190,12 +190,16 @@ class Analysis:
         interval: str = "95%, allowing for shared dice",
         each: str = "trials a cell",
         ours: Iterable[str] = (),
+        unsaid: Iterable[str] = (),
         **told: Any,
     ) -> F:
-        """`arguments` are the analysis's own, `ours` more house rules, and `told` for its words."""
+        """`arguments` are the analysis's own, and a re-run is not to be given those that are
+        `unsaid`. `ours` are more house rules, and `told` is for its words."""
         question, record = self.question, self.provenance
         how = {"study": question.study.name, "trials": question.run.trials}
         record["question"] |= {**how, "exact": question.run.exact, **arguments}
+        for key in unsaid:
+            record["question"].pop(key, None)
         self._record_method(interval, each, ours)
         stalled = {system: own for system, own in self.unfinished.items() if max(own) > FEW}
         means = {system: round(float(np.mean(own)), 6) for system, own in stalled.items()}

@@ -140,6 +140,7 @@ def diff(
     rival = settings(against, "against", FORMS["set"])
     sides = split(study_named(study), measure, change, rival, options)
     analysis = Analysis("diff", sides.after, sides.metric, sides.saved)
+    analysis.evaluator.trusts_priors = False
     if sides.change != "system":
         analysis.keys = analysis.keys.drop(columns=sides.change, errors="ignore")
     analysis.keys = analysis.keys.rename(columns={"after": "aftermath_of"})  # a figure's name here

@@ -183,7 +183,8 @@ def signed(change: float, low: float, high: float, is_chance: bool) -> str:
     if low == high:
         return f"{times * change:+.3g}" if change else "0"
     margin = times * max(high - change, change - low)
-    return ("+" if change > 0 else "") + plus_minus(times * change, margin)
+    text = plus_minus(times * abs(change), margin)
+    return ("-" if change < 0 else "+") + text if float(text.split()[0]) else text
 
 
 def all_signed(frame: pd.DataFrame, name: str, is_chance: bool) -> list[str]:

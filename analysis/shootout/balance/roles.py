@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -11,7 +12,8 @@ import pandas as pd
 
 from shootout.balance.analysis import Analysis, ask_about
 from shootout.balance.figures import Figures, all_signed, columns, texts
-from shootout.balance.stopping import STEPS, until_stopped
+from shootout.balance.stopping import STEPS, stoppable, take_steps
+from shootout.balance.training import FEW_CHOICES
 from shootout.catalogue.names import folded
 from shootout.errors import InputError
 from shootout.notes import Level, NoteKind
@@ -32,8 +34,7 @@ from shootout.studies.selection import chosen
 from shootout.studies.signatures import command
 
 NOBODY = "nobody"
-TRIALS, ADAPTING = 4000, 1 / 8
-MAX_SWAPS = 400
+TRIALS, MAX_SWAPS = 4000, 400
 LOPSIDED = 0.05  # a chance so near to 0 or 1 has no room to show a change
 PLACING = Group._fields[Group._fields.index("range_m") :]  # which a candidate takes over
 FATES = "falls", "dies"
@@ -53,6 +54,12 @@ HEADCOUNT = NoteKind(
     "headcount",
     Level.DECISIVE,
     "A smaller party has fewer to lose, which makes an empty place look better by this measure.",
+)
+ONE_POLICY = NoteKind(
+    "one_policy",
+    Level.DECISIVE,
+    "Good play was learned for all these parties at once, so each may win less often than in an "
+    "encounter of its own.",
 )
 STOPPED = NoteKind("roles_stopped", Level.WARNING, "Stopped before these were tried: {names}.")
 
@@ -95,6 +102,8 @@ class Roles(Finding):
         if own:
             if not (missed := [row for row in own if row["worth_lo"] > 0]):
                 yield "no member is sure to be missed"
+            elif missed == own and len({*map(size, own)}) == 1:
+                yield f"the party would miss each member as much ({size(own[0])})"
             elif all(row["worth_hi"] < own[0]["worth_lo"] for row in own[1:]):
                 yield f"the member who would be missed most is {named(own[:1])}"
                 yield from [f"the party would also miss {named(missed[1:])}"] * bool(missed[1:])
@@ -104,6 +113,10 @@ class Roles(Finding):
             yield f"with everyone, the {whole.term.words} is {whole.spoken(own[0])}"
             yield from self._lopsided(words, whole, own[0][whole.column], rows)
         swaps = [row for row in ranked if row["fighter"] != row["replaces"]]
+        stand_ins = rows[(rows["fighter"] != rows["replaces"]) & (rows["fighter"] != NOBODY)]
+        best = stand_ins.groupby("replaces", sort=False)["worth_hi"].max()
+        if len(needed := best.index[best < 0]):
+            yield f"nobody who was tried can stand in for {series(map(words.name, needed), 'or')}"
         if gains := [row for row in swaps if row["worth_lo"] > 0][:3]:
             yield "the party surely gains with " + series(
                 f"{words.name(row['fighter'])} in place of {words.name(row['replaces'])} "
@@ -153,6 +166,7 @@ def _keys(words: Words, rows: pd.DataFrame, *people: str) -> pd.DataFrame:
 
 
 @command(Roles, own=(CANDIDATE, MEASURE, STEPS), shared=STUDY.offered, arguments=("night",))
+@stoppable()
 def roles(
     night: str | Path | dict[str, Any],
     *,
@@ -177,42 +191,42 @@ def roles(
     tried = _candidates(question, party, candidate)
     recorded = replace(question, axes={**question.axes, "candidate": [*tried.values()]})
     analysis = Analysis("roles", question, metric, recorded)
-    evaluator, cases = analysis.evaluator, analysis.cases
-    evaluator.adapting = ADAPTING
-
-    # All training starts from a policy for the cases that come first. A newcomer is among them,
-    # or would be judged on less practice than the members have had.
-    newcomers = [each for each in tried.values() if each not in party.values()]
-    evaluator([*cases, *(_swapped(case, 0, each) for case in cases for each in newcomers)])
+    swaps = [
+        [_swapped(case, place, who) for place in range(len(party)) for case in analysis.cases]
+        for who in (None, *tried.values())
+    ]
+    evaluator, names = analysis.evaluator, list[str]()
+    evaluator.max_choices = FEW_CHOICES
+    evaluator.practise([*analysis.cases, *chain(*swaps)])
     analysis.run()
     evaluator.how = evaluator.how._replace(progress=False)
 
-    def in_each_place(who: Group | None) -> Any:
-        swapped = (_swapped(case, place, who) for place in range(len(party)) for case in cases)
-        return analysis.evaluate(swapped)
+    def in_each_place() -> Iterator[None]:
+        for name, cases in zip((NOBODY, *tried), swaps, strict=True):
+            analysis.rest_on(analysis.evaluate(cases))
+            names.append(name)
+            yield
 
-    done = until_stopped(in_each_place, [None, *tried.values()], steps, question.run.progress)
-    for evaluations in done:
-        analysis.rest_on(evaluations)
-    names, untried = [NOBODY, *tried][: len(done)], [*tried][len(done) - 1 :]
+    taken = take_steps({in_each_place(): len(swaps)}, steps, question.run.progress, needed=1)
+    untried = [name for name in tried if name not in names]
     notes = [STOPPED(names=untried)] * bool(untried) + [TERMS()]
+    notes += [ONE_POLICY()] * any(evaluator.too_long.values())
     notes += [HEADCOUNT()] * (metric.measure in ("deaths", "casualties"))
     arguments = {
         "candidate": None if candidate is None else [*tried],
         "measure": metric.name,
-        "steps": len(done) if untried else None,
+        "steps": taken,
     }
-    found = analysis.finding(
+    return analysis.finding(
         Roles,
         _worths(analysis, [*party], names),
         notes,
         arguments,
         {"deeds": _deeds(analysis, [*party])},
         each="nights for each party",
+        unsaid=["study"],
         better=metric.better,
     )
-    del found.provenance["question"]["study"]
-    return found
 
 
 def _party(question: Question, metric: Metric) -> dict[str, Group]:

@@ -1,33 +1,67 @@
 """Work that goes in steps, so that Ctrl-C keeps what is done and a re-run can stop there too."""
 
 import logging
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections import deque
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
 from shootout.files import writing
+from shootout.notes import Level, NoteKind
 from shootout.options import ONE, option
+from shootout.results.words import Words
 from shootout.studies.progress import progress
 
-S = TypeVar("S")
-T = TypeVar("T")
+STEPS = option("steps", None, "Stop after so many steps, as Ctrl-C does.", 0, 10**6, **ONE)
 
-STEPS = option("steps", None, "Stop after so many steps, as Ctrl-C does.", 1, 10**6, **ONE)
+STOPPED = NoteKind(
+    "stopped",
+    Level.WARNING,
+    "Undecided: the search was stopped after {steps} steps. These are its best so far.",
+)
+
+_tell = logging.getLogger("shootout").warning
 
 
-def until_stopped(
-    take: Callable[[S], T], steps: Sequence[S], most: int | None, show: bool, needed: int = 1
-) -> list[T]:
-    """What each step gave. With fewer than are `needed`, there is nothing to keep."""
-    steps, done = steps[: most and max(most, needed)], list[T]()
-    with progress(len(steps), "steps", show) as advance:
+@contextmanager
+def stoppable() -> Iterator[None]:
+    """For a command that takes steps. It may be stopped before it has anything to keep."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        _tell("There is no answer yet, so nothing is kept.")
+        raise
+
+
+def take_steps(
+    searches: Mapping[Iterator[None], int], most: int | None, show: bool, needed: int = 0
+) -> int | None:
+    """Gives the steps that were taken, if that is not all of them. Each search comes with the most
+    that it can take, and there is no answer until so many as are `needed` are done.
+
+    The searches take turns, so that each has something to show. Each keeps a step's work only at
+    its end, so that one which is cut short leaves no trace."""
+    taken, waiting = 0, deque(searches.items())
+    with progress(sum(searches.values()), "steps", show) as advance:
         try:
-            for step in steps:
-                done.append(take(step))
-                advance(1)
+            while waiting and (most is None or taken < max(most, needed)):
+                search, left = waiting.popleft()
+                if next(search, "over") == "over":
+                    advance(left)
+                else:
+                    taken += 1
+                    waiting += [(search, left - 1)] * (left > 1)
+                    advance(1)
         except KeyboardInterrupt:
-            if len(done) < needed:
+            if taken < needed:
                 raise
-            logging.getLogger("shootout").warning("Stopped. Keeping what was done so far.")
+            _tell("Stopped. Finishing with the best so far; Ctrl-C again quits.")
             with writing() as batch:
                 batch.stopped = True  # so that a part of an answer replaces no whole one
-    return done
+            return taken
+    return taken if waiting else None
+
+
+def so_far(words: Words) -> list[str]:
+    """The clause with which the verdict of a stopped search opens."""
+    said = "the search was stopped before it finished, so these are only its best so far"
+    return [said] * (words.question.get("steps") is not None)

@@ -7,19 +7,12 @@ import numpy as np
 import pandas as pd
 
 from shootout.balance.armies.battles import Army, Battles
-from shootout.balance.armies.roster import (
-    MONEY,
-    OF_ARMIES,
-    STEPS,
-    Roster,
-    column_in,
-    prices_in,
-    take_steps,
-)
+from shootout.balance.armies.roster import MONEY, OF_ARMIES, Roster, column_in, prices_in
 from shootout.balance.armies.search import EDGE, MAX_STEPS, Mix, Rules, Search
 from shootout.balance.armoury.finding import count_of, value
 from shootout.balance.armoury.ratings import picks, share_of
 from shootout.balance.figures import columns
+from shootout.balance.stopping import STEPS, so_far, stoppable, take_steps
 from shootout.catalogue import Spec, checked
 from shootout.catalogue.names import folded, no_such
 from shootout.combat.plan import MAX_A_SIDE
@@ -30,6 +23,7 @@ from shootout.results.finding import Finding, readable
 from shootout.results.intervals import Floats
 from shootout.results.tables import percents
 from shootout.results.words import Quantity, Words
+from shootout.results.words.summary import half_width, in_points
 from shootout.results.words.terms import Term, series, whole_percent
 from shootout.spelling import option_text
 from shootout.studies.arguments import Several, several
@@ -95,8 +89,7 @@ class Armies(Finding):
         return f"the best lists for {value(words.question['budget'])} points, from {units} of unit"
 
     def verdicts(self, words: Words, quantity: Quantity) -> Iterator[str]:
-        if words.question.get("steps") is not None:
-            yield "the search was stopped before it finished, so these are only its best so far"
+        yield from so_far(words)
         for system, own in self.frame.groupby("system", sort=False):
             if system in self.undecided():
                 continue
@@ -121,7 +114,12 @@ class Armies(Finding):
                     yield f"{lead} {said}{game}"
 
     def margin(self, words: Words, *quantities: Quantity) -> str:
-        return words.widest(self.frame, *quantities)
+        """A point's edge between two lists can swing the whole mix, so picks have no one margin."""
+        margin = half_width(self.frame, "counter_wins")
+        said = [f"The margin of error on wins is {in_points(margin)}."] if margin else []
+        if (self.frame["pick_share_lo"] < self.frame["pick_share_hi"]).any():
+            said.append("How often to pick each list is less sure, so it is given as a range.")
+        return " ".join(said)
 
     def laid_out(self, words: Words) -> pd.DataFrame:
         frame = self.frame
@@ -145,6 +143,7 @@ class Armies(Finding):
 
 
 @command(Armies, OPTIONS, OF_ARMIES)
+@stoppable()
 def army(
     *,
     budget: float,
@@ -167,8 +166,8 @@ def army(
     limits = _limits(limit, roster.names)
     rules = [_rules(game, budget, limits) for game in roster.games]
     searches = [*map(Search, roster.games, rules)]
-    show, total = roster.question.run.progress, MAX_STEPS * len(searches)
-    taken = take_steps([each.steps() for each in searches], total, steps, show)
+    work = {each.steps(): MAX_STEPS for each in searches}
+    taken = take_steps(work, steps, roster.question.run.progress)
     notes: list[str] = []
     tables = [_tables(each, notes, taken is not None) for each in searches]
     frame, units = (pd.concat(each, ignore_index=True) for each in zip(*tables, strict=True))

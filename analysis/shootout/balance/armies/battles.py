@@ -1,18 +1,18 @@
 """Fights between any two armies, in one system."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import product
-from typing import Any
 
 import numpy as np
 
 from shootout.balance.armoury.arena import number_of, score_of
-from shootout.balance.endings import PatientEvaluator, cut_short, unfinished
+from shootout.balance.endings import cut_short, unfinished
+from shootout.balance.training import CoachedEvaluator
 from shootout.catalogue import revised
 from shootout.errors import InputError
 from shootout.results.intervals import Floats
-from shootout.runtime.job import PLAIN, Job
+from shootout.runtime.job import PLAIN
 from shootout.studies.case import Case
 from shootout.studies.coaching import MAX_DRAWS, Coach
 from shootout.studies.evaluate import Evaluation
@@ -24,20 +24,6 @@ Army = tuple[int, ...]  # how many of each unit
 Match = tuple[Army, Army]
 
 AT_ONCE = 200  # matches, whose jobs take room
-
-
-class _Coached(PatientEvaluator):
-    """It trains nobody, and plays every job by one policy."""
-
-    def __init__(self, how: Run, policy: Any) -> None:
-        super().__init__(how._replace(progress=False))
-        self._policy = policy
-
-    def policies(self, jobs: Sequence[Job]) -> list[list[Any]]:
-        return [[self._policy if job.wants_policy else None] for job in jobs]
-
-    def policies_of_draws(self, job_of: Callable[[int], Job | None]) -> list[Any]:
-        return [self._policy]
 
 
 class Battles:
@@ -114,7 +100,8 @@ class Battles:
                 met[match] += 1
                 stretch = number_of(dice, np.ravel(match).tolist(), met[match]) >> 1, each
                 cases.append(self._case(match, case)._replace(stretch=stretch))
-            for case, one in zip(cases, _Coached(self.how, self.policy)(cases), strict=True):
+            evaluator = CoachedEvaluator(self.how._replace(training=0), self.policy)
+            for case, one in zip(cases, evaluator(cases), strict=True):
                 if why := one.plan.not_covered:
                     raise InputError(f"{self.game} cannot play all these units together: {why}.")
                 found.append(score_of(one))

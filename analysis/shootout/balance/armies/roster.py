@@ -1,10 +1,7 @@
 """A question about armies: its units, with their gear, prices and limits, and its record."""
 
-import logging
-from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
 from typing import Any, TypeVar
 
 import numpy as np
@@ -14,17 +11,16 @@ from shootout.balance.analysis import NOT_COVERED, Analysis, catalogue_of
 from shootout.balance.armies.battles import Battles
 from shootout.balance.armoury.listing import MAX_SITUATIONS
 from shootout.balance.endings import to_the_end
+from shootout.balance.stopping import STOPPED
 from shootout.catalogue import Fighter, Spec, checked
 from shootout.catalogue.names import as_key
 from shootout.errors import InputError
 from shootout.game.stated import DEFAULT_WEAPON
 from shootout.notes import Level, NoteKind
-from shootout.options import ONE, option
 from shootout.results.finding import Finding
 from shootout.results.intervals import Floats
 from shootout.spelling import option_text
 from shootout.studies.games import all_games
-from shootout.studies.progress import progress
 from shootout.studies.question import ask
 from shootout.studies.registry import Values, study_named
 from shootout.studies.selection import chosen
@@ -38,11 +34,6 @@ MONEY = Spec("A price", float, 1e-9, 1e12)
 OF_ONE_DUEL = "target", "ally", "foe", "sides", "target_weapon", "shooter_armour"
 OF_ARMIES = [each for each in study_named("duel").offered if each.name not in OF_ONE_DUEL]
 
-STEPS = option("steps", None, "Stop after so many steps, as Ctrl-C does.", 0, 10**6, **ONE)
-
-STOPPED = NoteKind(
-    "stopped", Level.WARNING, "Undecided: it was stopped after {steps} steps, with its best so far."
-)
 ONE_POLICY = NoteKind(
     "one_policy",
     Level.METHOD,
@@ -115,9 +106,6 @@ class Roster:
             for sample in game.samples.values()
         ]
         analysis.unfinished = {game.system: game.unfinished for game in games}
-        asked: Any = analysis.provenance["question"]
-        for key in OF_ONE_DUEL:
-            asked.pop(key, None)
         notes = [*notes, *self.notes]
         notes += [ONE_POLICY()] * any(game.policy for game in games)
         notes += [BY_NAME()] * any(game.takes_the_first for game in games)
@@ -125,8 +113,8 @@ class Roster:
             notes.insert(0, STOPPED(steps=steps))
         arguments = {"shooter": self.names, **arguments}
         told: Any = {"interval": "95%", "each": each, "left_out": self.left_out}
+        told["unsaid"] = *OF_ONE_DUEL, "study"
         found = analysis.finding(kind, frame, notes, arguments, details, **told)
-        del found.provenance["question"]["study"]
         for game in games:
             game.coach.record(found.provenance)
         return found
@@ -152,24 +140,3 @@ def prices_in(battles: Battles) -> tuple[str, Floats]:
     """A price of nought is none."""
     path, prices = column_in(battles, PRICE_COLUMNS, replace(MONEY, least=0))
     return path, np.where(prices > 0, prices, np.nan)
-
-
-def take_steps(
-    searches: Sequence[Iterator[None]], total: int, most: int | None, show: bool
-) -> int | None:
-    """Gives the steps that were taken, if that is not all of them. The searches take turns. Each
-    keeps a step's work only at its end, so that one which is cut short leaves no trace."""
-    taken, waiting = 0, deque(searches)
-    with progress(total, "steps", show) as advance:
-        try:
-            while waiting and taken != most:
-                for _ in islice(search := waiting.popleft(), 1):
-                    taken += 1
-                    waiting.append(search)
-                    advance(1)
-        except KeyboardInterrupt:
-            told = "Stopped. Finishing with the best so far; Ctrl-C again quits."
-            logging.getLogger("shootout").warning(told)
-            return taken
-        advance(total - taken)
-    return taken if waiting else None

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from shootout.balance.analysis import role_of
 from shootout.balance.endings import cut_short, longest, scale_of, unfinished
-from shootout.balance.training import ListEvaluator, common_policy
+from shootout.balance.training import CoachedEvaluator, common_policy
 from shootout.catalogue import Entry
 from shootout.catalogue.names import as_key
 from shootout.catalogue.several import CARRIED
@@ -189,7 +189,7 @@ class Arena:
 
     def _run(self, matches: Sequence[Match], trials: int, dice: int) -> Iterator[tuple[float, ...]]:
         seatings = [self._seatings(*match, trials, dice) for match in matches]
-        evaluator = ListEvaluator(self.how._replace(exact=False, progress=False), self.policy)
+        evaluator = CoachedEvaluator(self.how, self.policy)
         found = iter(evaluator(case for cases in seatings for case in cases))
         for (a, b, situation), cases in zip(matches, seatings, strict=True):
             seats = [next(found) for _ in cases]

@@ -217,7 +217,7 @@ class Armoury:
         analysis = self.analysis
         analysis.evaluations = [each for arena in self.arenas for each in arena.samples.values()]
         analysis.unfinished = {a.system: a.unfinished for a in self.arenas if a.unfinished}
-        found = analysis.finding(
+        return analysis.finding(
             kind,
             frame,
             [*notes, *dict.fromkeys(self.notes), *self._cautions()],
@@ -226,8 +226,7 @@ class Armoury:
             interval="95%",
             each="duels for each pair in each situation",
             ours=ours,
+            unsaid=["study"],
             situations=self.setting(),
             left_out=[*dict.fromkeys(self.left_out)],
         )
-        del found.provenance["question"]["study"]
-        return found

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from shootout.balance.analysis import catalogue_of
-from shootout.balance.armies.roster import MONEY, STEPS, Roster, prices_in, take_steps
+from shootout.balance.armies.roster import MONEY, Roster, prices_in
 from shootout.balance.armies.worths import MAX_STEPS, Appraisal
 from shootout.balance.armoury.arena import Layers, name_of
 from shootout.balance.armoury.finding import ListFinding, count_of, value
@@ -17,6 +17,7 @@ from shootout.balance.armoury.tournament import fields_of, played, sampling, sta
 from shootout.balance.armoury.writing import WRITING, Outputs
 from shootout.balance.costs import column_of, prices_of
 from shootout.balance.figures import columns
+from shootout.balance.stopping import STEPS, so_far, stoppable, take_steps
 from shootout.catalogue import Spec, checked
 from shootout.catalogue.loading import is_shipped
 from shootout.catalogue.names import as_key, folded, no_such
@@ -124,8 +125,7 @@ class Prices(ListFinding):
 
     def verdicts(self, words: Words, quantity: Quantity) -> Iterator[str]:
         rows = self.entries().astype({"price": float})
-        if words.question.get("steps") is not None:
-            yield "the search was stopped before it finished, so these are only its best so far"
+        yield from so_far(words)
         if rows["price"].isna().all():
             least, most = (value(rows["fair_price"].agg(end)) for end in ("min", "max"))
             yield f"fair prices run from {least} to {most} in {words.games(words.systems)}"
@@ -170,6 +170,7 @@ class Prices(ListFinding):
 
 
 @command(Prices, OPTIONS, OF_DUELS)
+@stoppable()
 def price(
     *,
     of: str | None = None,
@@ -286,8 +287,7 @@ def _of_fighters(
         appraisals.append(Appraisal(game, path, listed, anchored, budget))
         keys = {"system": game.system, "fighter": game.names}
         tables.append(pd.DataFrame({**keys, "price": listed, "anchor": anchored}))
-    searches = [each.steps() for each in appraisals]
-    taken = take_steps(searches, MAX_STEPS * len(searches), steps, question.run.progress)
+    taken = take_steps({e.steps(): MAX_STEPS for e in appraisals}, steps, question.run.progress)
 
     parts, notes = [], list[str]()
     for appraisal, rows in zip(appraisals, tables, strict=True):

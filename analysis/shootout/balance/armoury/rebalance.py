@@ -1,8 +1,6 @@
 """The believable changes to the fewest entries of a list that meet its designer's goals."""
 
-import logging
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -31,6 +29,7 @@ from shootout.balance.armoury.search import Search
 from shootout.balance.armoury.twins import Twins
 from shootout.balance.armoury.writing import WRITING, Outputs
 from shootout.balance.figures import columns
+from shootout.balance.stopping import STEPS, STOPPED, so_far, stoppable, take_steps
 from shootout.errors import InputError
 from shootout.notes import Level, NoteKind, listed
 from shootout.options import GROUP_BY, ONE, option
@@ -40,7 +39,6 @@ from shootout.results.words import Quantity, Words
 from shootout.results.words.terms import series, whole_percent
 from shootout.spelling import how_to_show
 from shootout.studies.arguments import Several, several
-from shootout.studies.progress import progress
 from shootout.studies.signatures import command
 
 CHANGE = ["stat", "before", "after"]
@@ -53,11 +51,6 @@ FRESH_DICE = NoteKind(
 )
 NO_STATS = NoteKind(
     "no_stats", Level.WARNING, "Left out: {game}, which has none of the stats to change."
-)
-STOPPED = NoteKind(
-    "stopped",
-    Level.WARNING,
-    "Undecided: the search was stopped after {steps} steps. These are its best so far.",
 )
 ALTERNATIVES = NoteKind(
     "alternatives",
@@ -92,7 +85,7 @@ OPTIONS = (
     option("span", None, "Let each stat move this far, or to its limits. Default: only as far as "
            "is believable.", 1, 20, **ONE),
     option("allow_twins", False, "Let two entries become alike in every stat.", **ONE),
-    option("steps", None, "Stop the search after so many steps, as Ctrl-C does.", 0, 10**6, **ONE),
+    STEPS,
     *WRITING,
 )  # fmt: skip
 
@@ -126,8 +119,7 @@ class Rebalance(ListFinding):
 
     def verdicts(self, words: Words, quantity: Quantity) -> Iterator[str]:
         met, missed = list[str](), list[str]()
-        if stopped := words.question.get("steps") is not None:
-            yield "the search was stopped before it finished, so these are only its best so far"
+        yield from (stopped := so_far(words))
         for game, goals in self.decided(words):
             fix = self._fix(words, goals["system"].iloc[0])
             if goals["met"].all():
@@ -203,6 +195,7 @@ def reached(row: Row) -> str:
 
 
 @command(Rebalance, OPTIONS, OF_DUELS)
+@stoppable()
 def rebalance(
     *,
     of: str | None = None,
@@ -255,7 +248,8 @@ def rebalance(
         raise InputError(
             f"The goal bounds nothing that {listed(a.game for a in armoury.arenas)} can play."
         )
-    taken = _run([search for search, _ in searches], steps, question.run.progress)
+    work = {search.steps(): search.most_steps for search, _ in searches}
+    taken = take_steps(work, steps, question.run.progress)
 
     changes, figures, others, notes = [], [], [], list[str]()
     settings: list[tuple[str, int | str]] = []
@@ -328,27 +322,6 @@ def _apart(aims: Sequence[Aim], arena: Arena) -> Iterator[tuple[list[int], Aims]
             if groups[aim.who] == group
         ]
         yield places, Aims(own, len(places), len(arena.situations))
-
-
-def _run(searches: Sequence[Search], most: int | None, show: bool) -> int | None:
-    """The steps that were taken, if that is not all of them. The searches take turns, so that each
-    has something to show if they are stopped."""
-    taken, running = 0, {search.steps(): search.most_steps for search in searches}
-    with progress(sum(running.values()), "steps", show) as advance:
-        try:
-            while running and taken != most:
-                for each in islice([*running], None if most is None else most - taken):
-                    if next(each, "over") == "over":
-                        advance(running.pop(each))
-                    else:
-                        advance(1)
-                        running[each] -= 1
-                    taken += 1
-        except KeyboardInterrupt:
-            logging.getLogger("shootout").warning(
-                "Stopped. Confirming the best so far; Ctrl-C again quits."
-            )
-    return taken if running else None
 
 
 def _confirmed(search: Search, plan: Plan, armoury: Armoury) -> pd.DataFrame:

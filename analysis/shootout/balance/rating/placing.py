@@ -14,7 +14,7 @@ from shootout.balance.rating import finding
 from shootout.balance.rating.curve import Curve
 from shootout.balance.rating.finding import Ratings
 from shootout.balance.rating.ladder import SCORE, SCOUTING, Ladder, Strength
-from shootout.balance.stopping import STEPS, until_stopped
+from shootout.balance.stopping import STEPS, stoppable, take_steps
 from shootout.catalogue import Catalogue, Fighter, Spec, checked
 from shootout.catalogue.names import as_key
 from shootout.catalogue.several import NOTHING, listed_weapons
@@ -50,6 +50,7 @@ OFFERED = [each for each in STUDY.offered if each.name not in SET_HERE]
 
 
 @command(Ratings, own=(NAME, BY, STEPS), shared=OFFERED, arguments=("name",))
+@stoppable()
 def rate(name: Any = None, *, by: str, steps: int | None = None, **options: Any) -> Ratings:
     """The rating that a monster plays at, among those that your sheet rates.
 
@@ -86,18 +87,22 @@ def rate(name: Any = None, *, by: str, steps: int | None = None, **options: Any)
     for ladder in ladders:
         _train(ladder, coach, _sample(monsters, len(named), catalogue))
 
-    def step(first: int) -> list[list[Strength]]:
-        places = range(len(monsters))[first:][:AT_ONCE]
-        trials = [how.trials * (NAMED_TIMES if place < len(named) else 1) for place in places]
-        return [ladder.strengths(monsters[first:][:AT_ONCE], trials) for ladder in ladders]
+    firsts, done = range(0, len(monsters), AT_ONCE), list[list[list[Strength]]]()
 
-    firsts, needed = range(0, len(monsters), AT_ONCE), ceil((len(named) + MIN_RATED) / AT_ONCE)
-    done = until_stopped(step, firsts, steps, how.progress, needed)
+    def some_at_a_time() -> Iterator[None]:
+        for first in firsts:
+            places = range(len(monsters))[first:][:AT_ONCE]
+            trials = [how.trials * (NAMED_TIMES if place < len(named) else 1) for place in places]
+            done.append([each.strengths(monsters[first:][:AT_ONCE], trials) for each in ladders])
+            yield
+
+    needed = ceil((len(named) + MIN_RATED) / AT_ONCE)
+    taken = take_steps({some_at_a_time(): len(firsts)}, steps, how.progress, needed)
     played = fighters[: AT_ONCE * len(done)]
     notes = [finding.STOPPED(played=len(played), of=len(fighters))] * (played != fighters)
     parts = []
     for place, ladder in enumerate(ladders):
-        strengths = [each for taken in done for each in taken[place]]
+        strengths = [each for step in done for each in step[place]]
         analysis.rest_on([e for each in strengths for e in each.evaluations if e.counts])
         rows = _measured(ladder, played, strengths, listed)
         game = analysis.game(ladder.case.system)
@@ -125,14 +130,13 @@ def rate(name: Any = None, *, by: str, steps: int | None = None, **options: Any)
         Ratings,
         frame if named else others,
         notes,
-        arguments | {"steps": len(done) if played != fighters else None},
+        arguments | {"steps": taken},
         {"rated": others} if named else {},
         interval="95%, allowing for the scatter of the rated monsters about their curve",
         each="duels for each match-up",
+        unsaid=(*SET_HERE, "study", "monsters"),
     )
     coach.record(found.provenance)
-    for key in (*SET_HERE, "study", "monsters"):
-        found.provenance["question"].pop(key, None)
     return found
 
 

@@ -56,7 +56,7 @@ def doing(choice: str, option: str) -> str:
         return SAID[choice, option]
     if option == "yes":
         return choice
-    return SAID_OF_ANY[choice].format(option) if choice in SAID_OF_ANY else f"choose {option}"
+    return SAID_OF_ANY.get(choice, "choose {} as the {}").format(option, choice)
 
 
 def advice_on(choice: str, sightings: Sequence[Sighting]) -> Iterator[Advice]:

@@ -55,6 +55,13 @@ TERMS = NoteKind(
     "something. More trials may settle the rest.",
 )
 NO_CHOICES = NoteKind("no_choices", Level.WARNING, "Nobody has a choice to make in {games: and }.")
+KEPT_POLICY = NoteKind(
+    "kept_policy",
+    Level.DECISIVE,
+    "In {games: and }, a trial has too many choices to learn play again for each ban or rival. A "
+    "side takes the best option that is left, and makes no new plan. So a cost may be a few points "
+    "too high, and the wins against worse play too low.",
+)
 BELOW_NOUGHT = NoteKind(
     "below_nought",
     Level.DECISIVE,
@@ -110,7 +117,8 @@ class Tactics(Finding):
         return Quantity("ban_cost", BAN_COST, True)
 
     def topic(self, words: Words) -> str:
-        return f"what good players do in {words.match_up()}"
+        lead = "what good players do" + (" in" if self.base_study == "duel" else ":")
+        return f"{lead} {words.match_up()}"
 
     def source_line(self, words: Words) -> str:
         told: Any = self.told

@@ -11,9 +11,17 @@ import pandas as pd
 from shootout.balance.analysis import Analysis
 from shootout.balance.figures import Figures, columns
 from shootout.balance.tactics.advice import Advice, advice_on
-from shootout.balance.tactics.finding import BELOW_NOUGHT, NO_CHOICES, SMALL, TERMS, Tactics
+from shootout.balance.tactics.finding import (
+    BELOW_NOUGHT,
+    KEPT_POLICY,
+    NO_CHOICES,
+    SMALL,
+    TERMS,
+    Tactics,
+)
 from shootout.balance.tactics.shares import share_of
 from shootout.balance.tactics.watching import Replays, Sighting, replay
+from shootout.balance.training import FEW_CHOICES
 from shootout.combat.duel import SCORES
 from shootout.combat.manners import option_of
 from shootout.combat.plan import Role
@@ -32,9 +40,8 @@ from shootout.studies.question import ask
 from shootout.studies.registry import study_named
 from shootout.studies.signatures import command
 
-# A night has many more options to ban, and each of its trials has many more choices to learn from.
-TRIALS = {"duel": 40_000, "encounter": 10_000}
-ADAPTING = {"duel": 1 / 2, "encounter": 1 / 8}
+TRIALS = {"duel": 40_000, "encounter": 10_000}  # a night has many more options to ban
+RARE = 0.1  # of the trials. Play hardly changes for the loss of an option that is taken in fewer
 DOMINANT = 0.9  # of the times that it is offered
 RIVALS = "good", "plain", "random"
 OFFERED = dict.fromkeys([*study_named("duel").offered, *study_named("encounter").offered])
@@ -77,7 +84,7 @@ def tactics(
     )
     question = ask(given, study, trials=TRIALS[study])
     analysis = Analysis("tactics", question, Score("win", "result"), question)
-    analysis.evaluator.adapting = ADAPTING[study]
+    analysis.evaluator.trusts_priors, analysis.evaluator.max_choices = False, FEW_CHOICES
     analysis.rest_on(analysis.evaluate(analysis.cases))
     if not any(each.counts for each in analysis.evaluations):
         if analysis.evaluator.jobs:
@@ -97,17 +104,16 @@ def tactics(
         )
     frame = _weighed(analysis, views)
     details = {"advice": _advice(analysis, views), "skill": _skill(analysis, views)}
-    found = analysis.finding(
+    return analysis.finding(
         Tactics,
         frame,
         _notes(analysis, frame),
         {},
         details,
         each="trials for each ban",
+        unsaid=["study"],  # the night, or its lack, says which
         replayed=min(view.replays.trials for view in views),
     )
-    del found.provenance["question"]["study"]  # the night, or its lack, says which
-    return found
 
 
 def _viewpoints(analysis: Analysis, number: int) -> Iterator[Viewpoint]:
@@ -187,8 +193,12 @@ def _weighed(analysis: Analysis, views: Sequence[Viewpoint]) -> pd.DataFrame:
     options = [(v, c, option) for v in views for c, own in v.options.items() for option in own]
     is_exact, bans = analysis.question.run.exact, dict[int, Case]()
     for place, (view, choice, option) in enumerate(options):
-        if is_exact or any(each.taken == option for each in view.choices[choice]):
-            bans[place] = _limited(analysis.cases[view.case], "ban", view.sides[0], choice, option)
+        case = analysis.cases[view.case]
+        trials = len({each.trial for each in view.choices[choice] if each.taken == option})
+        if trials or is_exact:
+            bans[place] = _limited(case, "ban", view.sides[0], choice, option)
+            if trials < RARE * view.replays.trials:
+                analysis.evaluator.lend(case, bans[place])
     figures = _figures(analysis, [*bans.values()])
     positions = {place: position for position, place in enumerate(bans, len(analysis.cases))}
     rows = []
@@ -274,6 +284,8 @@ def _notes(analysis: Analysis, frame: pd.DataFrame) -> Iterator[str]:
     played = {each.plan.system for each in analysis.evaluations if each.counts}
     if lacking := sorted(played - {*frame["system"]}):
         yield NO_CHOICES(games=[*map(analysis.game, lacking)])
+    if kept := [system for system, is_so in analysis.evaluator.too_long.items() if is_so]:
+        yield KEPT_POLICY(games=[*map(analysis.game, kept)])
     if (frame["ban_cost_hi"] < 0).any():
         yield BELOW_NOUGHT()
     yield TERMS(small=100 * SMALL, dominant=DOMINANT)
