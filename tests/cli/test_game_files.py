@@ -38,7 +38,7 @@ def test_a_situation_is_a_flag(shootout):
 
 def test_a_situation_is_named_in_words_and_a_game_without_it_says_so(shootout):
     out = shootout("compare --system delve.py --system tunnels.py --no-dark --exact").out
-    assert "person, not dark." in out and "“dark” changes no figure in Tunnels" in out
+    assert "fighter, not dark." in out and "“dark” changes no figure in Tunnels" in out
 
 
 def test_an_edit_is_played_at_once(shootout):

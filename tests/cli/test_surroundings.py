@@ -13,6 +13,7 @@ COMMAND = sys.executable, "-m", "shootout"
 SHEET = 'name,kind,dkon.e_factor\nNA,handgun,9\n"Colt, 1911",handgun,11\n'
 
 
+@pytest.mark.end_to_end
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
 @pytest.mark.parametrize("words", ["--help", "dice 1d6", "rules"])
 def test_output_to_a_full_disk_gives_one_line(words):

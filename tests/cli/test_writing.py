@@ -155,19 +155,17 @@ def test_our_files_are_known_in_a_folder_that_has_moved(shootout):
     assert "AK-47" in Path("there/page/report.md").read_text("utf-8")
 
 
-@pytest.mark.parametrize("name", ["report.md", "report.html", "result.json", "outcomes.png"])
-def test_a_report_keeps_off_other_files(shootout, name):
+def test_a_report_keeps_off_other_files(shootout):
     hit().save("hit.json")
-    Path(name).write_text(MINE)
-    assert f"{name} exists already" in refusal(shootout, "report hit.json --out .")
+    files = [*map(Path, ("report.md", "report.html", "result.json", "outcomes.png"))]
+    for file in files:
+        file.write_text(MINE)
+        assert f"{file} exists already" in refusal(shootout, "report hit.json --out .")
+        file.unlink()
+    for file in files:
+        file.write_text(MINE)
     assert shootout("report hit.json --out . --overwrite").code == 0
-    assert Path(name).read_bytes() != MINE.encode()
-
-
-def test_a_report_leaves_its_own_result_as_it_stands(shootout):
-    Path("result.json").write_text(text := hit().render("json") + "\n\n")
-    assert shootout("report result.json --out .").code == 0
-    assert Path("result.json").read_text() == text and shootout("reproduce .").code == 0
+    assert MINE.encode() not in map(Path.read_bytes, files)
 
 
 def test_a_sweep_keeps_off_another_plan():

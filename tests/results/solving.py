@@ -5,4 +5,4 @@ from shootout.runtime import graph, solving
 
 def small_solver():
     """So that what is too big to solve is soon found to be."""
-    return patch.object(solving, "EXACT", graph.QUICK)
+    return patch.object(solving, "budget_for", lambda job: graph.QUICK)

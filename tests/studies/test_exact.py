@@ -7,7 +7,8 @@ import pytest
 from pytest import approx
 
 import shootout as so
-from shootout.runtime import graph, run
+from results.solving import small_solver
+from shootout.runtime import run
 
 # Lead & Chrome's detailed wounds multiply with each hit.
 ASKED = {"system": "leadchrome", "armour": "none", "burst": 20, "exact": True}
@@ -17,12 +18,6 @@ SCAN = "weapon.dkon.e_factor", "attacks<4"
 PLAIN = {"weapon": "9mm", "armour": "none", "play": "plain"}
 FIGHTS = {"study": "fight", **PLAIN, "between": (8, 12), "trials": 500}
 OLD = Path(__file__).parents[1] / "compatibility/0.1.0-bursts/results"
-
-
-@pytest.fixture
-def little_room(monkeypatch):
-    """So that what cannot be solved fails soon."""
-    monkeypatch.setattr(graph, "EXACT", graph.QUICK)
 
 
 @pytest.fixture
@@ -50,7 +45,8 @@ def lossy(monkeypatch):
     monkeypatch.setattr(run, "solve", losing)
 
 
-def test_one_unsolvable_cell_does_not_spoil_the_rest(little_room, tmp_path):
+@small_solver()
+def test_one_unsolvable_cell_does_not_spoil_the_rest(tmp_path):
     result = so.compare(weapon=[AUTOMATIC, ".44 Magnum"], **ASKED)
     burst, bullet = result.frame.to_dict("records")
     assert "simulate it" in burst["not_covered"] and result.frame["p_down"].isna()[0]
@@ -59,14 +55,16 @@ def test_one_unsolvable_cell_does_not_spoil_the_rest(little_room, tmp_path):
     assert so.reproduce(tmp_path / "part.json")
 
 
-def test_nor_does_it_spoil_a_diff(little_room):
+@small_solver()
+def test_nor_does_it_spoil_a_diff():
     asked = {**ASKED, "armour": ["none", "kevlar vest"], "change": "armour"}
     frame = so.diff(weapon=[AUTOMATIC, ".44 Magnum"], **asked).frame
     assert list(frame["verdict"]) == ["not covered", "lower"]
     assert "simulate it" in frame["not_covered"][0]
 
 
-def test_with_nothing_to_solve_it_is_refused(little_room):
+@small_solver()
+def test_with_nothing_to_solve_it_is_refused():
     with pytest.raises(so.InputError, match=r"too many states.*Drop exact=True to simulate it\."):
         so.compare(weapon=AUTOMATIC, **ASKED)
     with pytest.raises(so.InputError, match=r"fight in leadchrome has too many.*lower max_attacks"):

@@ -6,7 +6,7 @@ from scipy.stats import chisquare
 
 import plainly
 import shootout as so
-from shootout.runtime import graph
+from results.solving import small_solver
 from twins import fights
 
 TRIALS = 200_000
@@ -115,8 +115,8 @@ def test_a_fight_opens_with_the_very_attack_that_compare_rolls():
     assert first == so.compare(**cell).frame["p_down"][0]
 
 
-def test_an_exact_duel_points_to_simulation(monkeypatch):
-    monkeypatch.setattr(graph, "EXACT", graph.QUICK)
+@small_solver()
+def test_an_exact_duel_points_to_simulation():
     with pytest.raises(
         so.InputError, match=r"duel in .* has too many.*Drop exact=True to simulate"
     ):

@@ -9,10 +9,10 @@ import pytest
 
 import d20
 import shootout as so
+from results.solving import small_solver
 from shootout.cli import main
 from shootout.game import define, roll
 from shootout.notes import Level
-from shootout.runtime import graph
 from shootout.runtime import run as engine
 from shootout.studies import no_effect
 from shootout.studies.outranking import OUTRANKED
@@ -275,9 +275,9 @@ def test_what_hits_does_to_the_shooter_is_no_bar():
     assert "Not covered" not in repr(replay)
 
 
+@small_solver()
 def test_check_says_when_it_compared_no_exact_result(monkeypatch):
     monkeypatch.setattr("shootout.studies.conformance._played", lambda jobs: iter(()))  # slow
-    monkeypatch.setattr(graph, "EXACT", graph.QUICK)
     found = so.check(plug_in(d20.hits, rolls_and_rolls), weapon="9mm")
     assert found and "exact results agree" not in repr(found)
     assert "skipped: exact results were not compared" in repr(found) and "too many" in repr(found)

@@ -59,6 +59,7 @@ def test_a_new_price_resumes_without_a_die_rolled(tiny, out, monkeypatch, axes, 
     assert [entry["price"] for entry in entries if entry["name"] == ".44 Magnum"] == [12]
 
 
+@pytest.mark.end_to_end
 def test_edits_to_the_source(tiny, write, start, edited, out, tmp_path):
     # Exact, so that the edited rules need no compiling.
     file = write(tmp_path / "sweep.toml", {"exact": True, "axes": tiny()["axes"]})

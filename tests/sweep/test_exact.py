@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 import shootout as so
-from shootout.runtime import graph
+from results.solving import small_solver
 
 AXES = {"system": "dkon", "weapon": ["9mm Parabellum", "Uzi"], "armour": ["none", "kevlar vest"]}
 AXES |= {"play": "plain"}
@@ -41,8 +41,8 @@ def test_it_resumes_with_only_what_is_new(tmp_path):
     assert (status.state, status.goal, status.cells_stored) == ("finished", "exact", 6)
 
 
-def test_a_cell_with_too_many_states_is_stored_as_not_covered(tmp_path, caplog, monkeypatch):
-    monkeypatch.setattr(graph, "EXACT", graph.Budget(2000, graph.EXACT[1]))
+@small_solver()
+def test_a_cell_with_too_many_states_is_stored_as_not_covered(tmp_path, caplog):
     axes = {"system": "leadchrome", "weapon": "9mm", "armour": "none", "max_attacks": [1, 100]}
     swept(tmp_path, axes, study="fight", sample=2)
     short, long = so.sweep.load(tmp_path).frame.sort_values("max_attacks").itertuples()

@@ -1,7 +1,7 @@
 """The thing varied: an option, a side's size, an entry's field or stat, or a switch."""
 
 import re
-from collections.abc import Callable, Container, Hashable, Iterator, Sequence
+from collections.abc import Callable, Container, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property, partial
@@ -55,15 +55,7 @@ class Parameter:
     @classmethod
     def parse(cls, path: object, study: str, systems: Sequence[System], what: str) -> "Parameter":
         """It may be of a system that is not among `systems`. `what` it is for is for an error."""
-        known = {each.name: each for each in parameters(study, systems)}
-        if (name := as_named(str(path), known)) in known:
-            return known[name]
-        if get_close_matches(name[:100], known):
-            raise unknown(what, path, known)
-        raise InputError(
-            f"Unknown {what} {path!r}. Name an option such as range_m, a stat as in "
-            "armour.leadchrome.av, a field as in weapon.mass_g, or a switch as SYSTEM.SWITCH."
-        )
+        return parameter_named(path, {p.name: p for p in parameters(study, systems)}, what)
 
     @cached_property
     def name(self) -> str:
@@ -223,6 +215,17 @@ class Parameter:
         if (key := (id(old), how)) not in self._made:
             self._made[key] = make(), old  # which is kept, so that its id is not used again
         return self._made[key][0]
+
+
+def parameter_named(path: object, known: Mapping[str, Parameter], what: str) -> Parameter:
+    if (name := as_named(str(path), known)) in known:
+        return known[name]
+    if get_close_matches(name[:100], known):
+        raise unknown(what, path, known)
+    raise InputError(
+        f"Unknown {what} {path!r}. Name an option such as range_m, a stat as in "
+        "armour.leadchrome.av, a field as in weapon.mass_g, or a switch as SYSTEM.SWITCH."
+    )
 
 
 def varied(case: Case, axes: Sequence[Parameter]) -> Case:

@@ -10,14 +10,12 @@ from shootout.catalogue import Catalogue, Entry, Spec, checked
 from shootout.catalogue.names import folded
 from shootout.errors import InputError, unknown
 from shootout.game.system import System
-from shootout.options import OPTIONS
+from shootout.options import OPTIONS, Option
 from shootout.studies.arguments import several
 from shootout.studies.frames import plain_key
-from shootout.studies.games import situation_options
-from shootout.studies.parameter import Parameter
+from shootout.studies.parameter import Parameter, parameter_named
 from shootout.studies.populations import Population
 from shootout.studies.question import read_values
-from shootout.studies.registry import study_named
 
 MAX_VALUES = 100_000
 RANGE_KEYS = "from", "to", "count", "step", "scale"
@@ -78,7 +76,8 @@ class Axis(NamedTuple):
 
 
 class Context(NamedTuple):
-    study: str
+    options: Mapping[str, Option]
+    parameters: Mapping[str, Parameter]
     catalogue: Catalogue
     systems: list[System]
     axes: dict[str, Axis]  # those read so far. An entry's stat is read after its entries
@@ -87,7 +86,7 @@ class Context(NamedTuple):
 
 
 def read_axis(name: str, given: Any, context: Context) -> Axis:
-    parameter = Parameter.parse(name, context.study, context.systems, "axis")
+    parameter = parameter_named(name, context.parameters, "axis")
     if parameter.system not in (None, *(names := [system.name for system in context.systems])):
         raise InputError(
             f"{parameter.system} is left out of the system axis. "
@@ -120,9 +119,7 @@ def read_axis(name: str, given: Any, context: Context) -> Axis:
 def choices_of(parameter: Parameter, given: Any, context: Context) -> list[Choice]:
     option, system, key = parameter.option, parameter.system, parameter.key
     if key is None:
-        read = (study_named(context.study).options | situation_options(context.systems))[
-            str(option)
-        ]
+        read = context.options[str(option)]
         values = read_values(read, given, context.catalogue, context.stated)
         return [Choice(None if read.is_one_list else plain_key(v), v) for v in values]
     values = several(given, key)

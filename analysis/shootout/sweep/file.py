@@ -23,6 +23,7 @@ from shootout.studies.arguments import several
 from shootout.studies.case import has_population
 from shootout.studies.coaching import usual_training
 from shootout.studies.documents import all_of, table, then, validated
+from shootout.studies.games import situation_options
 from shootout.studies.parameter import parameters
 from shootout.studies.play import check_limits
 from shootout.studies.question import Question, Run, usual_options
@@ -182,7 +183,7 @@ def read_sweep(
         catalogue = catalogue_for(sources, systems, False)
     faults.stop_if_any()
 
-    known = [each.name for each in parameters(study.name, systems)]
+    known = {each.name: each for each in parameters(study.name, systems)}
     stated = {as_named(name, known): values for name, values in stated.items()}
     usual: dict[str, Any] = {name: each.default for name, each in study.options.items()}
     usual["trials"] = USUAL_TRIALS
@@ -190,7 +191,8 @@ def read_sweep(
     own = study.own
     given = {name: usual[name] for name in (*ROLES, *study.scene_keys)} | stated
     given |= {name: usual[name] for name in own if name not in given}
-    context = Context(study.name, catalogue, systems, {}, "sample" in top, stated)
+    offered = study.options | situation_options(systems)
+    context = Context(offered, known, catalogue, systems, {}, "sample" in top, stated)
     axes = _read_axes(given, context, faults)
     options = {name: axis.values for name, axis in axes.items() if "." not in name}
     axes |= {name: read_axis(name, each, context) for name, each in study.implied(options).items()}

@@ -143,7 +143,8 @@ def _cells(rows: pd.DataFrame, manifest: dict[str, Any], columns: list[str]) -> 
             places[CHOSEN.key] = 0  # it follows from other axes, which set the order
         return column.map(places) if listed else column
 
-    cells = cells.sort_values(list(order), key=place)
+    varied = [name for name in order if cells[name].nunique(dropna=False) > 1]
+    cells = cells.sort_values(varied or ["system"], key=place, kind="stable")
     keys = ["system", *(name for name, listed in manifest["values"].items() if listed != [None])]
     extras = {}
     for role, entry_type in (("weapon", "weapon"), ("armour", "armour"), ("target", "fighter")):

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from shootout.results.words.naming import Naming
@@ -86,12 +87,13 @@ def leader(words: Naming, rows: pd.DataFrame, quantity: Quantity, key: str = "sy
     """The value of `key` that is surely highest in most cases, and surely beaten in none."""
     others = [each for each in ("system", *words.varied) if each != key]
     case = rows.groupby(others or (lambda _: 0), dropna=False, observed=True).ngroup()
-    figures = rows.set_index([case, rows[key].astype(str)])
-    low, high = (figures[quantity.column + end].unstack().round(9) for end in ("_lo", "_hi"))
-    low, high = low.dropna().align(high.dropna(), "inner")
-    for name in low.columns if len(low.columns) > 1 and len(low) else ():
-        beaten = high[name] < low.drop(columns=name).max(axis=1)
-        leads = low[name] > high.drop(columns=name).max(axis=1)
+    column, names = pd.factorize(rows[key].astype(str))
+    ends = np.full((2, case.nunique(), len(names)), np.nan)
+    ends[:, case, column] = [rows[quantity.column + end].to_numpy(float) for end in ("_lo", "_hi")]
+    low, high = ends[:, ~np.isnan(ends).any(axis=(0, 2))].round(9)
+    for place, name in enumerate(names if len(names) > 1 and len(low) else ()):
+        beaten = high[:, place] < np.delete(low, place, axis=1).max(axis=1)
+        leads = low[:, place] > np.delete(high, place, axis=1).max(axis=1)
         if not beaten.any() and leads.mean() > 0.5:
             return name
     return None
