@@ -65,11 +65,6 @@ class Grid:
         effective = self.cells.get("effective_trials", trials).astype(float)
         return np.asarray((effective / trials).fillna(1), np.float64)
 
-    @property
-    def noise(self) -> str:
-        """What the intervals allow for."""
-        return "dice noise" if (self.worth == 1).all() else "dice and character noise"
-
     def method(self, each: str = "trials a cell") -> Note:
         version = f"Shootout {self.provenance['shootout']}"
         if self.exact:

@@ -34,9 +34,6 @@ class Scale(NamedTuple):
     top: int  # the highest score of a usual value
     unit: float  # what a score of 1 stands for
 
-    def of_rows(self, rows: Ints) -> Ints:
-        return self.score(rows[:, self.column])
-
     def tally(self, counts: Counts) -> tuple[Ints, NDArray[Any]]:
         """Each score that came up, and its trials or exact chance."""
         values, times = counts.of_column(self.column)
@@ -92,10 +89,6 @@ class Metric(NamedTuple):
         """1 if it rises with its measure, and -1 if it falls."""
         least = self.sign == "=" and self.bound in (0, "0", "no")
         return -1 if least or self.sign in ("<", "<=") else 1
-
-    @property
-    def words(self) -> str:
-        return f"chance of {self.name}" if self.is_chance else f"mean {self.name}"
 
     @property
     def column(self) -> str:

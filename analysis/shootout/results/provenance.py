@@ -36,8 +36,6 @@ class Played(TypedDict):
 class Told(TypedDict):
     """How a finding's figures are put to a reader."""
 
-    headline: str
-    setting: str
     varied: list[str]
     times: int  # 100 for chances
     unit: str
@@ -73,7 +71,6 @@ class Provenance(TypedDict):
     cut_off: NotRequired[float]
     sweep: NotRequired[dict[str, Any]]
     # Of a finding
-    setting: NotRequired[str]
     method: NotRequired[str]
     house_rules: NotRequired[list[str]]
     caveats: NotRequired[list[str]]

@@ -33,40 +33,31 @@ def progress(total: int, unit: str, show: bool = True) -> Iterator[Callable[[int
     if not show:
         yield lambda done: None
     elif watcher := _WATCHER.get():
-        pace = _Pace(total)
-
-        def tell(done: int) -> None:
-            pace.update(done)
-            if done:
-                watcher(pace.done / total, pace.left())
-
-        yield tell
+        yield _Pace(total, lambda pace: watcher(pace.done / total, pace.left())).advance
     elif sys.stderr.isatty() or type(sys.stderr).__module__.startswith("ipykernel"):
-        pace = _Pace(total)
         with tqdm(
             total=total, unit=unit, unit_scale=True, bar_format=BAR, delay=QUIET_S, leave=False
         ) as bar:
 
-            def update(done: int) -> None:
-                pace.update(done)
-                if done and pace.worth_showing:
+            def draw(pace: _Pace) -> None:
+                if pace.worth_showing:
                     bar.set_postfix_str(pace.left(), refresh=False)
                     bar.update(pace.done - bar.n)
 
-            yield update
+            yield _Pace(total, draw).advance
     else:
-        yield _Lines(total, unit).update
+        yield _Pace(total, _lines(unit)).advance
 
 
 class _Pace:
     """How fast the work goes. A stall is the rules compiling or loading, and is left out."""
 
-    def __init__(self, total: int) -> None:
-        self.total, self.done = total, 0
+    def __init__(self, total: int, tell: Callable[["_Pace"], object]) -> None:
+        self.total, self.done, self._tell = total, 0, tell
         self._timed, self._seconds = 0, 0.0
         self._began = self._moved = self._waited = monotonic()
 
-    def update(self, done: int) -> None:
+    def advance(self, done: int) -> None:
         now = monotonic()
         if not done:
             self._waited = now
@@ -76,6 +67,7 @@ class _Pace:
             self._seconds += now - self._moved
         self.done += done
         self._moved = now
+        self._tell(self)
 
     @property
     def worth_showing(self) -> bool:
@@ -89,16 +81,15 @@ class _Pace:
         return f"{tqdm.format_interval(seconds)} left"
 
 
-class _Lines:
-    def __init__(self, total: int, unit: str) -> None:
-        self.pace, self.unit = _Pace(total), unit
-        self.due, self.spoken = monotonic(), False
+def _lines(unit: str) -> Callable[[_Pace], None]:
+    due = 0.0  # once there has been a line, when the next is
 
-    def update(self, done: int) -> None:
-        pace, now = self.pace, monotonic()
-        pace.update(done)
-        due = self.spoken if pace.done >= pace.total else pace.worth_showing and now >= self.due
-        if done and due:
-            self.due, self.spoken = now + LINE_EVERY_S, True
-            share = f"{pace.done / pace.total:.0%}: {pace.done:,} of {pace.total:,} {self.unit}"
+    def tell(pace: _Pace) -> None:
+        nonlocal due
+        is_last = pace.done >= pace.total
+        if (is_last and due) or (not is_last and pace.worth_showing and monotonic() >= due):
+            due = monotonic() + LINE_EVERY_S
+            share = f"{pace.done / pace.total:.0%}: {pace.done:,} of {pace.total:,} {unit}"
             print(", ".join(filter(None, [share, pace.left()])), file=sys.stderr, flush=True)
+
+    return tell

@@ -127,8 +127,6 @@ def _told(title: str, made: dict[str, Any]) -> dict[str, Any]:
     """0.1.0 recorded how a finding is put to a reader only for diff and solve."""
     question, trial = made["question"], "hit" if " per hit" in title else "attack"
     return {
-        "headline": title.rstrip(". "),
-        "setting": "",
         "varied": [],
         "times": 100,
         "unit": f"{question.get('measure')}, % of {trial}s",
