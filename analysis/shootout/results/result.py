@@ -1,9 +1,8 @@
 """What every study gives back."""
 
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from copy import copy
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -36,6 +35,9 @@ from shootout.results.words import Quantity, Words
 from shootout.results.words.comparing import stating
 from shootout.results.words.layouts import chief_measures, opened, side_by_side, with_gaps
 from shootout.results.words.terms import capital
+
+View = tuple[pd.DataFrame, str, dict[str, list[str]]]  # a frame, its title and its shown columns
+Views = dict[str, Callable[[], View]]
 
 HOW_PLAYED = NoteKind("play", Level.METHOD, "{how}")
 
@@ -130,8 +132,8 @@ class Result(Grid, Answer):
         play = Words(self).play()
         return [*super().notes(), *([HOW_PLAYED(how=play)] if play else [])]
 
-    def views(self) -> dict[str, Any]:
-        """The study's further tables, by name: each gives a frame, a title and shown columns."""
+    def views(self) -> Views:
+        """The study's further tables, by name."""
         return {}
 
     @cached_property
@@ -285,7 +287,7 @@ class Result(Grid, Answer):
         if show is not None and show not in self.views():
             shown = pd.concat([self._first_rows(show), shown], ignore_index=True).fillna("")
         main = words.quantity().term.heading, next(iter(self.shown()[1])), "p"
-        return replace(opened(words, f"{about}:", frame, shown, self.notes()), main=main)
+        return opened(words, f"{about}:", frame, shown, self.notes(), main=main)
 
     def _first_rows(self, measure: str) -> pd.DataFrame:
         """Each cell's mean, or why it has no figures. Here, a short table keeps them all."""

@@ -105,10 +105,8 @@ class Comparison(Result):
         event, per, _ = quantity.column.removeprefix("p_").partition(PER_HIT)
         leads: dict[str, list[str]] = {}
         for rival, deed in RIVALS.items() if event in (*RIVALS, "out") else ():
-            if (game := leader(words, self.covered, words.quantity(rival + per))) not in (
-                None,
-                first,
-            ):
+            game = leader(words, self.covered, words.quantity(rival + per))
+            if game not in (None, first):
                 leads.setdefault(game, []).append(deed)
         each = (
             f"{words.game(game)} {'' if place else 'leads '}on {' and on '.join(deeds)}"
@@ -172,17 +170,12 @@ class Comparison(Result):
         return ["harm" if self.per_hit else "hit", *events]
 
     def notes(self) -> list[str]:
-        if (
-            "p_out" in self.frame
-            and (self.frame["p_out"].isna() & self.frame["p_down"].notna()).any()
-        ):
-            return [OUT_UNSOLVED(), *super().notes()]
-        return super().notes()
+        is_blank = "p_out" in self.frame and self.covered["p_out"].isna().any()
+        return [*[OUT_UNSOLVED()] * bool(is_blank), *super().notes()]
 
     def shown(self) -> tuple[str, dict[str, list[str]]]:
-        events = [*EVENTS[self.per_hit :], *([] if self.out_after_s is None else ["out"])]
         first = [name for name in self.chief() if name.endswith(PER_HIT)]
-        events = [*first, *events]
+        events = [*first, *EVENTS[self.per_hit :], *([] if self.out_after_s is None else ["out"])]
         columns = {
             term(e, self.out_after_s).heading: percents(self.frame, f"p_{e}") for e in events
         }
@@ -201,19 +194,18 @@ def plan(
     translator = translator.suited_to(*salvo(scenario, then))
     play = Play.of(own, translator.system, "plain")
     scenario = at_its_best(translator, scenario, play.freedom(0, scenario.stated))
-    attacks = [(each, translated(translator, each)) for each in salvo(scenario, then)]
-    attack = attacks[0][1]
-    job = passive_job(translator, ATTACK, scenario, attack, then=then or (), **play.alone(attack))
-    scene = scenario.scene
+    rounds, house_rules, caveats, attacks = 0, tuple[str, ...](), list[str](), []
+    for each in salvo(scenario, then):
+        attacks.append(made := translated(translator, each))
+        rounds += made.attack.rounds
+        house_rules += made.house_rules
+        caveats += translator.caveats(each, made.attack)
+    first, scene = attacks[0], scenario.scene
+    job = passive_job(translator, ATTACK, scenario, first, then=then or (), **play.alone(first))
     placed = scene.aim_at or scenario.target.vehicle
     coverage = None if placed else _coverage(job.system, scenario.armour, scene.location)
-    columns: dict[str, object] = {
-        "rounds": sum(made.attack.rounds for _, made in attacks),
-        "coverage": coverage,
-    }
-    caveats = (name for each, made in attacks for name in translator.caveats(each, made.attack))
-    house_rules = tuple(rule for _, made in attacks for rule in made.house_rules)
-    return PlannedCase(job, house_rules, columns | caveat_column(caveats))
+    columns = {"rounds": rounds, "coverage": coverage, **caveat_column(caveats)}
+    return PlannedCase(job, house_rules, columns)
 
 
 @lru_cache(maxsize=1024)

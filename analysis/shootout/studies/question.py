@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from math import prod
 from typing import Any, NamedTuple
@@ -17,7 +18,7 @@ from shootout.registry import STUDIES
 from shootout.spelling import how_to_simulate, option_text
 from shootout.studies.arguments import several, stated
 from shootout.studies.case import Case
-from shootout.studies.games import all_games, own_defaults, situation_options
+from shootout.studies.games import all_games, check_weapons, own_defaults, situation_options
 from shootout.studies.night_file import read_nights
 from shootout.studies.play import check_limits, spelt
 from shootout.studies.registry import Axes, StudySpec, Values, study_named
@@ -68,6 +69,11 @@ class Question:
         return [Case(self.study, each, values) for values in self._values() for each in translators]
 
     def translators(self) -> list[Translator]:
+        """All who ask share them, so that each entry's stats are worked out once."""
+        return self._translators
+
+    @cached_property
+    def _translators(self) -> list[Translator]:
         return [Translator(system, self.stats, self.catalogue.weapon) for system in self.systems]
 
     def _values(self) -> Iterator[Values]:
@@ -88,7 +94,7 @@ def ask(options: Values, study: object = "compare", warn: bool = True, **default
     run = Run(*(read_one(OPTIONS[name], every.get(name)) for name in Run._fields))
     if run.exact and "exact" in spec.refuses:
         raise InputError(
-            f"Each {spec.name} has too many states to solve exactly, since many are wounded. "
+            f"Each {spec.name} can go too many ways to solve exactly. "
             f"{how_to_simulate()} to simulate it."
         )
     stats = read_one(OPTIONS["stats"], every.get("stats"))
@@ -104,6 +110,8 @@ def ask(options: Values, study: object = "compare", warn: bool = True, **default
     if "night" not in axes:
         may_be_own = spec.is_passive and all_games(systems)
         refuse_own([*(() if may_be_own else axes["weapon"]), *axes["armour"]])
+    acting = axes["shooter"] if spec.is_passive else axes.values()
+    check_weapons(entries_in(acting), systems, catalogue)
     check_limits(axes, systems, (each.name for each in entries_in(axes.values())))
     return Question(spec, catalogue, systems, {**axes, **spec.implied(axes)}, stats, run, given)
 

@@ -1,15 +1,9 @@
 """From the names in a question to the entries that they mean, and back."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from shootout.catalogue import (
-    Armour,
-    Catalogue,
-    Entry,
-    EntryType,
-    conformed,
-)
+from shootout.catalogue import Armour, Catalogue, Entry, EntryType, conformed
 from shootout.errors import InputError
 from shootout.studies.arguments import several
 from shootout.studies.night import OWN, Night
@@ -47,7 +41,10 @@ def refuse_own(entries: Iterable[Any]) -> None:
     """The word is no entry. It stands for one in an encounter's options, and for the weapons that
     a shooter's row lists."""
     if any(entry is own for entry in entries_in(entries) for own in OWN.values()):
-        raise InputError("own is only for an encounter's options weapon and armour. Give a name.")
+        raise InputError(
+            "own is only for an encounter's weapon and armour, or for the weapon of a game file's "
+            "compare or fight. Give a name."
+        )
 
 
 def layered(catalogue: Catalogue, given: Any) -> list[tuple[Armour, ...]]:
@@ -84,3 +81,12 @@ def entries_in(values: Iterable[object]) -> Iterator[Entry]:
             yield from entries_in(value)
         elif value is not None and isinstance(value, Entry):
             yield value
+
+
+def swapped(value: Any, swap: Callable[[Entry], Entry]) -> Any:
+    """With each entry swapped, however deep in a case's values, a side or a night."""
+    if isinstance(value, dict):
+        return {name: swapped(each, swap) for name, each in value.items()}
+    if isinstance(value, tuple):
+        return getattr(value, "_make", type(value))(swapped(each, swap) for each in value)
+    return swap(value) if isinstance(value, Entry) else value

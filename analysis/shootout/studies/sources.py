@@ -20,6 +20,7 @@ from shootout.studies.games import all_games, with_default_gear
 from shootout.studies.night_file import sheets_of
 from shootout.studies.outranking import outranked_setting
 from shootout.studies.playable import playable_line
+from shootout.studies.sheet_slips import sheet_slips
 from shootout.systems import registry
 
 
@@ -55,6 +56,9 @@ def catalogue_for(
         for name, path, _ in changes:
             notes += outranked_setting(translators, catalogue, name, path)
     if files:
+        notes += (
+            note for each in systems if not each.guns for note in sheet_slips(each, catalogue)
+        )
         notes.append(playable_line(catalogue, systems, prefer))
     for note in notes:
         logging.getLogger("shootout").warning(note)

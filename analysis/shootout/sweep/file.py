@@ -23,6 +23,7 @@ from shootout.studies.arguments import several
 from shootout.studies.case import has_population
 from shootout.studies.coaching import usual_training
 from shootout.studies.documents import all_of, table, then, validated
+from shootout.studies.games import situation_options
 from shootout.studies.parameter import parameters
 from shootout.studies.play import check_limits
 from shootout.studies.question import Question, Run, usual_options
@@ -171,9 +172,8 @@ def read_sweep(
 
     listed = _with_named(stated.pop("system", None), systems_for(system, None) if system else [])
     with faults.at("axes.system"), nullcontext() if document is source else at_second_hand():
-        systems = [
-            _as_then(each, earlier["switches"]) for each in systems_for(listed, None, folder)
-        ]
+        systems = systems_for(listed, None, folder)
+        systems = [_as_then(each, earlier["switches"]) for each in systems]
     faults.stop_if_any()
     if "night" in stated:
         stated["night"] = beside(several(stated["night"], "night"))
@@ -183,16 +183,16 @@ def read_sweep(
         catalogue = catalogue_for(sources, systems, False)
     faults.stop_if_any()
 
-    known = [each.name for each in parameters(study.name, systems)]
+    known = {each.name: each for each in parameters(study.name, systems)}
     stated = {as_named(name, known): values for name, values in stated.items()}
-    usual: dict[str, Any] = {name: each.default for name, each in study.options.items()} | {
-        "trials": USUAL_TRIALS
-    }
+    usual: dict[str, Any] = {name: each.default for name, each in study.options.items()}
+    usual["trials"] = USUAL_TRIALS
     usual |= usual_options(study, systems, catalogue, stated) | earlier["options"] | top
     own = study.own
     given = {name: usual[name] for name in (*ROLES, *study.scene_keys)} | stated
     given |= {name: usual[name] for name in own if name not in given}
-    context = Context(study.name, catalogue, systems, {}, "sample" in top, stated)
+    offered = study.options | situation_options(systems)
+    context = Context(offered, known, catalogue, systems, {}, "sample" in top, stated)
     axes = _read_axes(given, context, faults)
     options = {name: axis.values for name, axis in axes.items() if "." not in name}
     axes |= {name: read_axis(name, each, context) for name, each in study.implied(options).items()}

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from shootout.results.words.naming import Naming
@@ -21,8 +22,8 @@ def stating(
 ) -> str:
     """Such as "the shooter wins 71% of duels in ASMRB and 55% in Lead & Chrome".
 
-    Several games get a figure or a span each. One game has its match-ups named, and is not named
-    `again` in a later clause.
+    Several games get a figure or a span each, and equal ones are said once. One game has its
+    match-ups named, and is not named `again` in a later clause.
     """
     subject = subject or f"the {quantity.term.words}"
     cases, rows = len(rows), rows.dropna(subset=quantity.column).reset_index(drop=True)
@@ -38,11 +39,15 @@ def stating(
         return "".join(f"from {each} to " for each in least) + counted(most, unit)
 
     if len(ends) > 1:
-        each = (
-            f"{span(texts, '' if place else unit)} in {words.game(system)}"
-            for place, (system, texts) in enumerate(ends.items())
+        alike: dict[str, list[Any]] = {}
+        for system, texts in ends.items():
+            alike.setdefault(span(texts, ""), []).append(system)
+        *first, last = (
+            f"{span(ends[systems[0]], '' if place else unit)} in {_games(words, systems)}"
+            for place, systems in enumerate(alike.values())
         )
-        return f"{subject} {ranging} {series(each)}"
+        joint = ", and " if len(alike) < len(ends) else " and "
+        return f"{subject} {ranging} {', '.join(first)}{joint * bool(first)}{last}"
     ((system, texts),) = ends.items()
     where = "" if again and not words.systems[1:] else f"in {words.game(system)}, "
     if not texts[1:]:
@@ -65,6 +70,12 @@ def stating(
     return f"{where}{subject} {ranging} from {low} to {high}"
 
 
+def _games(words: Naming, systems: list[Any]) -> str:
+    if len(systems) < len(words.systems):
+        return words.games(systems)
+    return "both games" if len(systems) == 2 else "every game"
+
+
 def _is_level(row: Any, rows: pd.DataFrame, quantity: Quantity) -> bool:
     """With another row, or within noise of one."""
     low, high = (quantity.column + end for end in ("_lo", "_hi"))
@@ -76,12 +87,13 @@ def leader(words: Naming, rows: pd.DataFrame, quantity: Quantity, key: str = "sy
     """The value of `key` that is surely highest in most cases, and surely beaten in none."""
     others = [each for each in ("system", *words.varied) if each != key]
     case = rows.groupby(others or (lambda _: 0), dropna=False, observed=True).ngroup()
-    figures = rows.set_index([case, rows[key].astype(str)])
-    low, high = (figures[quantity.column + end].unstack().round(9) for end in ("_lo", "_hi"))
-    low, high = low.dropna().align(high.dropna(), "inner")
-    for name in low.columns if len(low.columns) > 1 and len(low) else ():
-        beaten = high[name] < low.drop(columns=name).max(axis=1)
-        leads = low[name] > high.drop(columns=name).max(axis=1)
+    column, names = pd.factorize(rows[key].astype(str))
+    ends = np.full((2, case.nunique(), len(names)), np.nan)
+    ends[:, case, column] = [rows[quantity.column + end].to_numpy(float) for end in ("_lo", "_hi")]
+    low, high = ends[:, ~np.isnan(ends).any(axis=(0, 2))].round(9)
+    for place, name in enumerate(names if len(names) > 1 and len(low) else ()):
+        beaten = high[:, place] < np.delete(low, place, axis=1).max(axis=1)
+        leads = low[:, place] > np.delete(high, place, axis=1).max(axis=1)
         if not beaten.any() and leads.mean() > 0.5:
             return name
     return None
