@@ -42,10 +42,16 @@ SPILL = 0.5 ** abs(np.subtract.outer(np.arange(BINS), np.arange(BINS)))
 
 Floats = NDArray[Any]
 Play = Callable[[Chooser, NDArray[np.int64], Floats], Any]
+Threads = Callable[[], int]  # that are free just now
 
 
 def learn(
-    jobs: Sequence[Job], start: Policy, trials: int, seed: int, stop: Any, threads: int = 1
+    jobs: Sequence[Job],
+    start: Policy,
+    trials: int,
+    seed: int,
+    stop: Any,
+    threads: Threads = lambda: 1,
 ) -> Generator[int, None, Policy]:
     """One policy for all of some like jobs. A course of training has so many `trials`, and it
     yields those of the first as they are done."""
@@ -70,7 +76,7 @@ class Lane:
 
 class School:
     def __init__(
-        self, jobs: Sequence[Job], start: Policy, seed: int, stop: Any, threads: int = 1
+        self, jobs: Sequence[Job], start: Policy, seed: int, stop: Any, threads: Threads = lambda: 1
     ) -> None:
         self.book, self.played, self.work = Book.of(start), 0, 0
         self._stop, self._threads, self._jobs = stop, threads, len(jobs)
@@ -144,7 +150,7 @@ class School:
             return [play(*each, lane.lessons) for each in zip(lane.choosers, trials, strict=True)]
 
         shares = [np.ascontiguousarray(each) for each in np.array_split(numbers, len(lanes), 1)]
-        with ThreadPoolExecutor(self._threads) as pool:
+        with ThreadPoolExecutor(self._threads()) as pool:
             found = [*(pool.map if lanes[1:] else map)(in_lane, lanes, shares)]
         choices = sum(int(lane.book.used["choices"][0]) for lane in lanes)
         self.work += choices

@@ -99,9 +99,12 @@ class Coach:
         found = {key: _kept[names[key]] for key in keys if names[key] in _kept} | found
         wanted = {key: jobs for key, jobs in zip(keys, groups, strict=True) if key not in found}
 
+        def threads_each() -> int:
+            return max(threads // (len(names) - len(found)), 1)
+
         def coach(key: str, stop: Any) -> Iterator[int]:
             jobs = wanted[key]
-            course = self._training(jobs[0]), how.seed, stop, max(threads // len(wanted), 1)
+            course = self._training(jobs[0]), how.seed, stop, threads_each
             found[key] = yield from _good_play(jobs, start, *course)
 
         work = sum(self._training(jobs[0]) for jobs in wanted.values())
@@ -115,7 +118,7 @@ class Coach:
 
 
 def _good_play(
-    jobs: Sequence[Job], start: Any, trials: int, seed: int, stop: Any, threads: int
+    jobs: Sequence[Job], start: Any, trials: int, seed: int, stop: Any, threads: Callable[[], int]
 ) -> Any:
     """Yields the trials as they are done, and returns the policy."""
     from shootout.runtime import graph, learning, solving

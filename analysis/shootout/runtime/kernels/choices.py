@@ -17,6 +17,14 @@ from shootout.runtime.offers import MAX_ABOUT, MAX_OPTIONS, MAX_SEEN
 from shootout.runtime.trial import SCORE_WORD, SECRET
 
 BINS, EXACT_BINS = 32, 20
+# From -1 up. Past the exact ones, three bins span each doubling.
+BIN_OF = np.array(
+    [
+        *range(EXACT_BINS + 1),
+        *(EXACT_BINS + 1 + int(3 * log2(n / EXACT_BINS)) for n in range(EXACT_BINS, 203)),
+    ],
+    np.uint8,
+)
 NAMES, PRIORS, ABOUT = (MAX_SEEN + n * MAX_OPTIONS for n in range(3))  # words of an Offer
 MAX_CHOICES, ENDLESS = 1_000_000, 1  # in a trial, and the answer for more
 DOUBT = 1.0  # a prior that is far below the best counts for less, so that its option is still tried
@@ -38,9 +46,7 @@ WEIGHED = np.dtype(
 
 @helper
 def _bin(number: int) -> int:
-    if number < EXACT_BINS:
-        return max(number + 1, 0)
-    return min(EXACT_BINS + 1 + int(3 * log2(number / EXACT_BINS)), BINS - 1)
+    return int(BIN_OF[uint64(min(max(number + 1, 0), len(BIN_OF) - 1))])
 
 
 @helper

@@ -35,14 +35,16 @@ CUTS_AT_ONCE = 4
 TOP, MIDDLE = 2**32 - 1, 2**31  # cuts and words are signed, which processors compare quicker
 A_TICK, A_BLOCK, A_PAIR = (uint64(stride * GAMMA % WRAP) for stride in STRIDES)
 
-# `position` is a roll's place in the generator's stream, and `half` the part of the output it takes.
+# `position` is a roll's place in the generator's stream, and `half` its part of the output there.
 ROLLED = [("position", "u8"), ("half", "i8")]
 # A stage is named after its first roll. Each state that waits for that roll has a row in its table.
 STAGE = np.dtype(
     [
         *ROLLED,
         *((name, "i8") for name in ("rows", "width", "is_reached")),
-        *((name, "i8") for name in ("table", "first", "end")),  # its places among the entries and questions
+        *(
+            (name, "i8") for name in ("table", "first", "end")
+        ),  # its places among the entries and questions
         ("share", "f8"),
     ]
 )
