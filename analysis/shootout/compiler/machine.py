@@ -32,12 +32,14 @@ def announce_compiling() -> None:
 
 
 @lru_cache(maxsize=256)
-def machine_code(text: str) -> Machine:
+def machine_code(text: str, is_thorough: bool = False) -> Machine:
+    """Being thorough doubles the wait, which pays only where a job's numbers are compiled in."""
     with _lock:
-        digest = sha256(f"{_processor()}{llvm.llvm_version_info}{text}".encode()).hexdigest()
+        made_by = _processor(), llvm.llvm_version_info, is_thorough
+        digest = sha256(f"{made_by}{text}".encode()).hexdigest()
         path = Path(numba.config.CACHE_DIR or user_cache_path("shootout"), "rules", digest[:32])
         if (code := _kept(path)) is None:
-            code = _compiled(text)
+            code = _compiled(text, is_thorough)
             with suppress(OSError, InputError):  # a full disk costs only the next run's time
                 path.parent.mkdir(parents=True, exist_ok=True)
                 write_whole(path, sha256(code).digest() + code)
@@ -56,12 +58,13 @@ def _kept(path: Path) -> bytes | None:
     return None
 
 
-def _compiled(text: str) -> bytes:
+def _compiled(text: str, is_thorough: bool) -> bytes:
     announce_compiling()
     target, module = _target(), llvm.parse_assembly(text, llvm.create_context())
     module.triple, module.data_layout = target.triple, str(target.target_data)
     module.verify()
-    tuning = llvm.create_pipeline_tuning_options(speed_level=2)
+    tuning = llvm.create_pipeline_tuning_options(speed_level=2 if is_thorough else 1)
+    tuning.loop_unrolling = is_thorough
     tuning.loop_vectorization = tuning.slp_vectorization = False
     passes = llvm.create_pass_builder(target, tuning)
     passes.getModulePassManager().run(module, passes)

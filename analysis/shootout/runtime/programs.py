@@ -34,12 +34,13 @@ class Compiled:
         self.text, self.frame_words, self.states = written(program)
         self.constants = packed(tuple(program.constants), Data)
         self._faults, self._constants = [*program.faults], program.constants
+        self._is_tailored = bool(known)
 
     @cached_property
     def machine(self) -> "Machine":
         from shootout.compiler.machine import machine_code
 
-        return machine_code(self.text)
+        return machine_code(self.text, self._is_tailored)
 
     @cached_property
     def digest(self) -> str:
