@@ -38,7 +38,17 @@ def elsewhere(tmp_path):
     return elsewhere
 
 
-@pytest.mark.parametrize("study", ["compare", "duel", "rank", "diff", "sensitivity", "tournament"])
+@pytest.mark.parametrize(
+    "study",
+    [
+        "compare",
+        "duel",
+        "rank",
+        "diff",
+        "sensitivity",
+        pytest.param("tournament", marks=pytest.mark.long),
+    ],
+)
 def test_other_dice_agree(elsewhere, study):
     for seed in range(2):
         found = so.reproduce(elsewhere(getattr(so, study)(**ROLLED | {"trials": 300}, seed=seed)))

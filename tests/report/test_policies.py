@@ -40,6 +40,7 @@ def test_from_its_published_folder(duels, untaught, undrawn, tmp_path):
     assert "the re-run matches" in repr(so.reproduce(tmp_path))
 
 
+@pytest.mark.long
 def test_a_finding(untaught, tmp_path):
     so.diff(**DUEL, study="duel", range_m=[5, 50]).save(tmp_path / "diff.json")
     untaught()

@@ -39,6 +39,7 @@ def edited(path, **origin):
     Path(path).write_text(json.dumps(saved), "utf-8")
 
 
+@pytest.mark.long
 def test_the_folder_alone_re_runs_in_a_fresh_process(shootout):
     game("author/my tunnels.py")
     shutil.copy(GAMES / "gear.csv", "author")
