@@ -5,11 +5,29 @@ import pytest
 import shootout as so
 from shootout.balance.analysis import RETRAINED
 from shootout.balance.armoury.listing import UNTRAINED
+from shootout.balance.tactics.finding import KEPT_POLICY
 from shootout.balance.training import TRAININGS
 from shootout.studies import coaching
 
 DUELS = {"system": "dkon", "armour": "none", "trials": 400, "progress": False}
 TRAINED = DUELS | {"study": "duel", "training": 400}
+
+NIGHT = {"party": "2 x average", "fight": {"foes": "2 x average"}}
+LONG_GAME = """
+from shootout.game import choose_together, may, roll
+
+class State:
+    lost: int
+
+def attack(me, foe, weapon, at):
+    {choice}
+    foe.lost += roll("d6") if is_bold else 2
+    foe.down = foe.lost >= 60
+    return True
+"""
+OPEN = 'is_bold = may(me, "swing")'
+SECRET = """mine, theirs = choose_together(me, foe, "line", ["high", "low"])
+    is_bold = mine != theirs"""
 
 
 @pytest.fixture
@@ -52,3 +70,34 @@ def test_a_tournament_does_not_train_and_says_so(courses):
     found = so.tournament(weapon=["9mm", "Uzi"], range_m=10, **DUELS)
     assert not courses and UNTRAINED.among(found.notes)
     assert found.provenance["played"]["ways"] == {"dkon": ["estimated"]}
+
+
+def long_game(tmp_path, choice):
+    (path := tmp_path / "slogging.py").write_text(LONG_GAME.format(choice=choice))
+    return {"system": path, "trials": 40, "training": 200, "progress": False}
+
+
+def test_a_long_night_is_learned_once_for_all_its_bans_and_swaps(courses, tmp_path):
+    asked = long_game(tmp_path, OPEN)
+    found = so.tactics(NIGHT, **asked)
+    assert len(courses) == TRAININGS and KEPT_POLICY.among(found.notes)
+    assert (found.frame.query("option == 'yes'")["ban_cost"] > 0).all()
+    assert "for all these parties at once" in " ".join(so.roles(NIGHT, **asked).notes)
+    assert len(courses) == 2 * TRAININGS
+
+
+def test_but_not_if_its_choices_are_secret(courses, tmp_path):
+    so.roles(NIGHT, **long_game(tmp_path, SECRET))
+    assert sum(bool(start) for start, _ in courses) == 2 * TRAININGS  # with all, and without one
+
+
+def test_the_ban_of_an_option_that_is_seldom_taken_is_not_trained(courses, monkeypatch):
+    counts = []
+    for rare in (0, 2):
+        monkeypatch.setattr("shootout.balance.tactics.weighing.RARE", rare)
+        coaching._kept.clear()
+        courses.clear()
+        so.tactics(weapon="9mm", **DUELS | {"trials": 20, "training": 100})
+        counts.append(len(courses))
+    # The common policy; and from it, one against each of three rivals
+    assert counts[0] > counts[1] == 4 * TRAININGS

@@ -169,7 +169,7 @@ def test_a_long_table_of_pairs_keeps_the_widest_and_says_so(monkeypatch):
     monkeypatch.setattr(figures, "MAX_NAMES", 2)
     cut = so.rank(weapon="kind:handgun")
     assert cut.details["crossovers"].equals(whole.details["crossovers"].head(3))
-    count = f"match-up: {len(whole.details['crossovers'])}. The table has the widest 3."
+    count = f"The table of crossovers has 3 of {len(whole.details['crossovers'])}."
     assert count in " ".join(cut.notes) and cut.frame["status"].equals(whole.frame["status"])
     assert cut.frame["dominated_by"].str.fullmatch(r"[^;]*; [^;]*; and \d+ more").any()
 

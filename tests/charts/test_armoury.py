@@ -11,7 +11,7 @@ from charts.kept import ODD, figure, kept
 from charts.looking import along, faults, written
 from shootout.balance.armoury.finding import changes_in_points
 from shootout.balance.armoury.patch_words import _sure_move
-from shootout.balance.armoury.rebalance import reached
+from shootout.balance.armoury.rebalance_words import reached
 
 LISTS = "tournament", "price", "fix", "no_fix", "patch", "no_patch", "new_rules"
 

@@ -45,6 +45,7 @@ FOR_WANT_OF = NoteKind("for_want_of", Level.WARNING, "Left out for want of a {co
 FURTHER_TABLES = NoteKind(
     "further_tables", Level.DETAIL, "Further tables: {names}. To see one, {how}."
 )
+CUT_SHORT = NoteKind("cut_short", Level.DETAIL, "The table of {table} has {kept:,} of {count:,}.")
 RETRAINED = NoteKind(
     "retrained",
     Level.METHOD,
@@ -56,6 +57,15 @@ RETRAINED = NoteKind(
 def catalogue_of(options: Values) -> Catalogue:
     """Loaded once for all of an analysis's questions, so that its notes are told once."""
     return replace(catalogue_for(options, systems_for(options.get("system"), None)), notes=())
+
+
+def loaded(options: Values) -> dict[str, Any]:
+    """With that catalogue, in which the settings have been made."""
+    return {**options, "catalogue": catalogue_of(options), "set": None}
+
+
+def if_cut_short(table: str, kept: int, count: int) -> list[str]:
+    return [CUT_SHORT(table=table, kept=kept, count=count)] if count > kept else []
 
 
 def role_of(of: str) -> str:

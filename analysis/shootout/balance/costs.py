@@ -10,6 +10,7 @@ from shootout.catalogue.names import as_key
 from shootout.catalogue.revising import own_fields
 from shootout.errors import InputError, unknown
 from shootout.results.intervals import Floats
+from shootout.results.tables import key_text
 
 Layers = Sequence[Entry]  # a weapon, or armours worn together
 MORE_IS_BETTER = "capacity", "rate_of_fire", "effective_range_m", "max_range_m"
@@ -53,6 +54,16 @@ def _columns(entry: Entry) -> dict[str, Any]:
     stats = {name: stat.value for table in entry.stats.values() for name, stat in table.items()}
     fields = {name: getattr(entry, name) for name in own_fields(type(entry))}
     return stats | entry.extra | {name: each for name, each in fields.items() if each is not None}
+
+
+def tiers_of(entries: Sequence[Layers], group_by: str | None) -> tuple[str | None, list[Any]]:
+    """The column's own name, and each entry's tier or None."""
+    if group_by is None:
+        return None, ["all"] * len(entries)
+    column, values = column_of(entries, group_by)
+    if all(value is None for value in values):
+        raise InputError(f"None of these has a {column}. Group by another column.")
+    return column, [None if value is None else key_text(value) for value in values]
 
 
 def price_path(entry: Entry) -> str | None:

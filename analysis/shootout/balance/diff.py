@@ -8,16 +8,17 @@ import numpy as np
 import pandas as pd
 
 from shootout.balance.analysis import Analysis
+from shootout.balance.cells import all_signed, cases_shown
 from shootout.balance.diff_sides import FORMS, split
 from shootout.balance.endings import scale_of
-from shootout.balance.figures import Figures, all_signed, columns
+from shootout.balance.figures import Figures, columns
 from shootout.notes import Level, NoteKind
 from shootout.options import MEASURE, ONE, STUDY_OPTION, option
 from shootout.results.finding import Finding, case_in_words
 from shootout.results.metric import Metric
 from shootout.results.tables import Table, rounded_percent
 from shootout.results.words import Quantity, Words
-from shootout.results.words.layouts import shown_keys, side_by_side
+from shootout.results.words.layouts import side_by_side
 from shootout.results.words.terms import series
 from shootout.studies.arguments import Settings, settings
 from shootout.studies.case import Case, has_population
@@ -99,7 +100,7 @@ class Difference(Finding):
 
     def laid_out(self, words: Words) -> pd.DataFrame:
         frame, is_chance = self.frame, words.quantity().is_chance
-        shown = shown_keys(words, frame[[*words.varied, "system"]])
+        shown = cases_shown(words, frame)
         for side in ("before", "after"):
             figures = self.told["times"] * frame[side].astype(float)
             shown[side] = ["" if pd.isna(x) else f"{x:.3g}{'%' * is_chance}" for x in figures]
@@ -158,16 +159,12 @@ def diff(
         both.append(Evaluation(after.plan._replace(house_rules=house_rules)))
     about = cells_frame(analysis.keys, both)[["house_rules", "not_covered"]]
     frame = pd.concat([analysis.keys, pd.DataFrame(rows), about], axis=1)
+    arguments = {"measure": sides.metric.name, "change": sides.change, "precision": precision}
     return analysis.finding(
         Difference,
         frame,
         _cautions(frame, precision),
-        {
-            "measure": sides.metric.name,
-            "change": sides.change,
-            "precision": precision,
-            **sides.again,
-        },
+        {**arguments, **sides.again},
         interval="95% for each row, allowing for when it stopped",
         each="paired trials a row",
     )
@@ -195,9 +192,8 @@ def _played(
 
 
 def _row(analysis: Analysis, pair: Pair, looks: int) -> dict[str, Any]:
-    figures = Figures(
-        [pair[0]] * 2 if _is_alike(pair) else pair, analysis.metric, analysis.evaluator.lost()
-    )
+    pair = [pair[0]] * 2 if _is_alike(pair) else pair
+    figures = Figures(pair, analysis.metric, analysis.evaluator.lost())
     change, low, high = (each.item() for each in figures.minus([1], [0], looks))
     verdicts = {"not covered": np.isnan(change), "higher": low > 0, "lower": high < 0}
     verdicts |= {"same": low == high, "undecided": True}

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from shootout.balance.analysis import OF_THE_SCENE, ask_about, catalogue_of, per_hit_default
+from shootout.balance.analysis import OF_THE_SCENE, ask_about, catalogue_of, loaded, per_hit_default
 from shootout.catalogue import Entry
 from shootout.catalogue.names import as_named
 from shootout.errors import InputError, unknown
@@ -74,16 +74,14 @@ def split(
                 )
         return Sides(change, metric, before, after, saved, again, [*_on_both_sides(after)])
 
-    options = {**options, "catalogue": catalogue_of(options), "set": None}
+    options = loaded(options)
     whole, metric = ask_about(study, measure, options)
     if change == "rule":
         return Sides(change, metric, asked({**options, "rule": None}), whole, whole, {}, [])
     Parameter(change, None, None, whole.options[change].spec).refuse_listed(options)
     if change == "system":  # they keep the rules that are given
-        pair = [
-            replace(whole, systems=some)
-            for some in (whole.systems[:1], whole.systems[1:] or whole.systems)
-        ]
+        first, *rest = whole.systems
+        pair = [replace(whole, systems=some) for some in ([first], rest or [first])]
     else:
         pair = [asked({**options, change: [each]}) for each in several(options[change], change)]
     before, after = pair
@@ -101,9 +99,8 @@ def _on_both_sides(question: Question) -> Iterator[str]:
     axes = question.axes
     shared: dict[Entry, str] = {e: "shooter" for e in axes["shooter"] if e in axes["target"]}
     for role, mirror in MIRRORS.items():
-        shared |= dict.fromkeys(
-            entries_in(axes[role] if axes.get(mirror) == [None] else ()), mirror
-        )
+        if axes.get(mirror) == [None]:
+            shared |= dict.fromkeys(entries_in(axes[role]), mirror)
     for entry in (entry for _, entry in question.catalogue.revisions if entry in shared):
         yield ON_BOTH_SIDES(entry=entry.name, option=shared[entry].replace("_", " "))
 

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from shootout.balance.analysis import Analysis, ask_of_rivals
-from shootout.balance.figures import Figures, Positions, blocks, columns, positions, texts, widest
+from shootout.balance.analysis import Analysis, ask_of_rivals, if_cut_short
+from shootout.balance.cells import texts
+from shootout.balance.figures import Figures, Positions, blocks, columns, positions, widest
 from shootout.errors import InputError
 from shootout.notes import Level, NoteKind
 from shootout.options import MEASURE, STUDY_OPTION
@@ -31,19 +32,6 @@ NO_ORDER = NoteKind(
     Level.DETAIL,
     "{one} and {other}: no order to compare, as they share under two weapons or one ties all.",
 )
-AGREES = NoteKind(
-    "agreement",
-    Level.DETAIL,
-    "{one} and {other}: agreement {tau:.2f}{noise} on {weapons} weapons; {reversed:,} of {pairs:,} "
-    "pairs are surely reversed.{most}",
-)
-REVERSAL = NoteKind(
-    "reversal",
-    Level.DETAIL,
-    " Most of all, {one} puts {prefers} {by:.3g} {unit} ahead of {other_prefers}, and {other} "
-    "{other_by:.3g} behind ({match_up}).",
-)
-WIDEST = NoteKind("widest", Level.DETAIL, "The table of {table} has the widest {count:,}.")
 
 
 class Disagreement(Finding):
@@ -115,16 +103,13 @@ def disagree(*, measure: str | None = None, study: str = "compare", **options: A
         for system, keys in analysis.keys.groupby("system", sort=False)
     }
     found = [orders(analysis, figures, two) for two in map(dict, combinations(tables.items(), 2))]
-    details = {
-        "agreement": pd.DataFrame([row for row, _ in found], columns=AGREEMENT),
-        "reversals": widest([pairs for _, pairs in found], MARGINS),
-    }
-
-    notes = [*(_agreement(row, pairs, analysis) for row, pairs in found), TERMS]
-    if len(frame) > MAX_SHOWN:
-        notes.append(WIDEST(table="gaps", count=MAX_SHOWN))
-    if details["agreement"]["reversed"].sum() > len(details["reversals"]):
-        notes.append(WIDEST(table="reversals", count=len(details["reversals"])))
+    agreement = pd.DataFrame([row for row, _ in found], columns=AGREEMENT)
+    reversals = widest([pairs for _, pairs in found], MARGINS)
+    unordered = agreement.loc[agreement["tau"].isna(), ["system", "other"]].map(analysis.game)
+    notes = [*(NO_ORDER(one=one, other=other) for one, other in unordered.to_numpy()), TERMS]
+    notes += if_cut_short("gaps", MAX_SHOWN, len(frame))
+    notes += if_cut_short("reversals", len(reversals), agreement["reversed"].sum())
+    details = {"agreement": agreement, "reversals": reversals}
     return analysis.finding(Disagreement, frame, notes, {"measure": metric.name}, details)
 
 
@@ -178,28 +163,8 @@ def orders(
         ahead = np.where(analysis.metric.better * lead > 0, first, second)[:, opposed]
         (ours, theirs), (by, other_by) = weapons[ahead], np.abs(lead[:, opposed])
         parts = *tables, places[ahead[0]], ours, by, theirs, other_by
-        reversals = widest(
-            [reversals, pd.DataFrame(dict(zip(REVERSALS, parts, strict=True)))], MARGINS
-        )
+        more = pd.DataFrame(dict(zip(REVERSALS, parts, strict=True)))
+        reversals = widest([reversals, more], MARGINS)
     tau = np.clip(sums / np.sqrt(untied.prod() or np.nan), -1, 1)
     shared = figures.covered[at].all(axis=0).any(axis=1).sum()
     return dict(zip(AGREEMENT, (*tables, shared, pairs, opposite, *tau), strict=True)), reversals
-
-
-def _agreement(row: dict[str, Any], reversals: pd.DataFrame, analysis: Analysis) -> str:
-    games = {"one": analysis.game(row["system"]), "other": analysis.game(row["other"])}
-    if np.isnan(row["tau"]):
-        return NO_ORDER(**games)
-    metric, low, high, most = analysis.metric, row["tau_lo"], row["tau_hi"], ""
-    for pair in reversals.head(1).to_dict("records"):
-        most = REVERSAL(
-            **games,
-            **{name: pair[name] for name in ("prefers", "other_prefers")},
-            **{name: metric.times * pair[name] for name in MARGINS},
-            unit=metric.points,
-            match_up=analysis.in_words(pair["match_up"]),
-        )
-    figures = {name: row[name] for name in ("tau", "weapons", "reversed", "pairs")}
-    return AGREES(
-        **games, **figures, noise=f" ({low:.2f} to {high:.2f})" * int(low < high), most=most
-    )

@@ -138,8 +138,7 @@ def caution(question: Question, game: str, worst: float) -> Note:
     option, _, unit, trials, counted = LIMITS[question.study.name]
     limit, advice = max(question.axes[option]), f" Raise {option_text(option)} to play on."
     if limit == longest(option):
-        advice = f" Such a match-up may be judged on only {SAMPLE} trials." * (
-            worst > MAX_UNFINISHED
-        )
+        is_sampled = worst > MAX_UNFINISHED
+        advice = f" Such a match-up may be judged on only {SAMPLE} trials." * is_sampled
     about = {"trials": trials, "limit": limit, "unit": unit, "counted": counted}
     return UNFINISHED(game=game, share=whole_percent(worst), advice=advice, **about)

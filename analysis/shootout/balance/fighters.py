@@ -1,6 +1,7 @@
 """Lists of fighters, each of whom has the gear that their row gives."""
 
 from dataclasses import replace
+from typing import Any
 
 from shootout.balance.analysis import Analysis
 from shootout.catalogue import Catalogue
@@ -18,8 +19,9 @@ from shootout.studies.selection import entries_in
 from shootout.studies.sides import equipped
 
 
-def usual_list(catalogue: Catalogue, options: Values) -> str:
+def usual_list(options: Values) -> str:
     """What the user's files hold. Weapons that come with fighters who list them are their gear."""
+    catalogue: Catalogue = options["catalogue"]
     brought = {entry_type for entry_type, _ in catalogue.mine}
     fighters = [each for each in catalogue.fighters if catalogue.is_mine(each)]
     if brought != {"fighter"}:
@@ -32,10 +34,14 @@ def usual_list(catalogue: Catalogue, options: Values) -> str:
 def of_fighters(options: Values) -> Values:
     """Options that have a catalogue, with a list, and with gear for those who have none."""
     has_own = any(entry_type == "fighter" for entry_type, _ in options["catalogue"].mine)
+    usual = {"shooter": "mine" if has_own else "all", "weapon": usual_weapon(options)}
+    return usual | {"armour": "none"} | stated(options)
+
+
+def usual_weapon(options: Values) -> Any:
+    """For a fighter who lists none."""
     is_game = all_games(systems_for(options.get("system"), None))
-    weapon = DEFAULT_WEAPON if is_game else study_named("duel").defaults["weapon"]
-    usual = {"shooter": "mine" if has_own else "all", "weapon": weapon, "armour": "none"}
-    return usual | stated(options)
+    return DEFAULT_WEAPON if is_game else study_named("duel").defaults["weapon"]
 
 
 def with_gear(question: Question) -> Question:

@@ -1,7 +1,6 @@
 """One metric of many cases, and the difference between any two of them."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from math import isnan
 from typing import Any
 
 import numpy as np
@@ -11,11 +10,11 @@ from scipy.special import stdtrit
 
 from shootout.balance.endings import scale_of
 from shootout.balance.training import BATCHES, TRAININGS
+from shootout.combat.duel import SCORES
+from shootout.game.preparing import Measure
 from shootout.results.confidence_sequence import bounded_interval, student_interval
 from shootout.results.intervals import LEVEL, ROUNDING, Floats, interval
 from shootout.results.metric import Metric, Scale
-from shootout.results.summaries import means
-from shootout.results.tables import percents, plus_minus
 from shootout.studies.evaluate import Evaluation
 
 DIGITS = 12  # exact chances that agree this far are equal: their paths were summed in other orders
@@ -25,6 +24,17 @@ MAX_NAMES = 200  # in one cell of a table
 
 Estimate = tuple[Floats, Floats, Floats]  # with its interval
 Positions = NDArray[np.int64]  # of cases
+
+
+class Score(Metric):
+    """The first side's chance to win, with a draw as half."""
+
+    def scale(self, measures: Sequence[Measure], beat_s: float = 1.0) -> Scale:
+        column = [measure.name for measure in measures].index(self.measure)
+        return Scale(column, np.array(SCORES).take, max(SCORES), 1 / max(SCORES))
+
+
+SCORE = Score("win", "result")
 
 
 class Figures:
@@ -168,25 +178,3 @@ def widest(parts: Sequence[pd.DataFrame], margins: list[str]) -> pd.DataFrame:
 def joined(names: Sequence[str]) -> str:
     more = [f"and {len(names) - MAX_NAMES:,} more"] if len(names) > MAX_NAMES else []
     return "; ".join([*names[:MAX_NAMES], *more])
-
-
-def texts(frame: pd.DataFrame, name: str, is_chance: bool) -> list[str]:
-    """A column of figures, each with its margin."""
-    return (percents if is_chance else means)(frame.astype(columns(name, [float] * 3)), name)
-
-
-def signed(change: float, low: float, high: float, is_chance: bool) -> str:
-    """A difference, in percentage points if it is of chances."""
-    times = 100 if is_chance else 1
-    if isnan(change):
-        return ""
-    if low == high:
-        return f"{times * change:+.3g}" if change else "0"
-    margin = times * max(high - change, change - low)
-    text = plus_minus(times * abs(change), margin)
-    return ("-" if change < 0 else "+") + text if float(text.split()[0]) else text
-
-
-def all_signed(frame: pd.DataFrame, name: str, is_chance: bool) -> list[str]:
-    rows = frame[[name, f"{name}_lo", f"{name}_hi"]].to_numpy(float).tolist()
-    return [signed(change, low, high, is_chance) for change, low, high in rows]

@@ -55,10 +55,8 @@ class Goal(NamedTuple):
         going = np.where(unfinished > FEW, unfinished, 0)
         # A mean can only grow as fights go on.
         down, up = (going, going) if self.metric.is_chance else (0 * going, np.where(going, inf, 0))
-        why, aims = (
-            rows.pop("not_covered").astype("string"),
-            np.full((3, len(rows)), self.aim, float),
-        )
+        why = rows.pop("not_covered").astype("string")
+        aims = np.full((3, len(rows)), self.aim, float)
         if self.rival:
             rivals = rows.index - rows.index % len(systems) + systems.index(self.rival)
             aims = rows.loc[rivals, FIGURE].to_numpy().T

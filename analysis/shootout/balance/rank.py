@@ -12,12 +12,14 @@ from shootout.balance.analysis import (
     Analysis,
     ask_about,
     ask_of_rivals,
-    catalogue_of,
+    if_cut_short,
+    loaded,
     role_of,
 )
-from shootout.balance.costs import column_of, cost_of
+from shootout.balance.cells import texts
+from shootout.balance.costs import cost_of, tiers_of
 from shootout.balance.fighters import gear_in_words, of_fighters, usual_list, with_gear
-from shootout.balance.figures import Figures, blocks, columns, joined, positions, texts
+from shootout.balance.figures import Figures, blocks, columns, joined, positions
 from shootout.balance.tiers import Tier, cliffs, crossovers, run_with_nudges, standouts
 from shootout.catalogue import Spec, checked
 from shootout.catalogue.loading import is_shipped
@@ -156,12 +158,8 @@ def rank(
     if len(entries) < 2:
         raise InputError(f"One {of} has no rivals. Give two or more, or 'all'.")
     costs = [cost_of(entries, each) for each in ([] if cost is None else several(cost, "cost"))]
-    listing = pd.DataFrame({"tier": "all", of: map(outfit_name, entries)})
-    if group_by is not None:
-        group_by, values = column_of(entries, group_by)
-        if all(value is None for value in values):
-            raise InputError(f"None of these has a {group_by}. Group by another column.")
-        listing["tier"] = [None if value is None else key_text(value) for value in values]
+    group_by, labels = tiers_of(entries, group_by)
+    listing = pd.DataFrame({"tier": labels, of: map(outfit_name, entries)})
     merits = np.array([each.merit for each in costs]).reshape(-1, len(entries)).T
     costed = ~np.isnan(merits).any(axis=1)
     listing = listing.assign(**{f"cost.{each.column}": each.values for each in costs})
@@ -180,24 +178,22 @@ def rank(
         (kept,) = np.nonzero(figures.covered[at].any(axis=0))
         ranked = costed & figures.covered[at[:, kept]].all(axis=1) & (len(kept) > 0)
         for label, rivals in listing[ranked].groupby("tier", sort=False):
-            tier = Tier(
-                str(system), str(label), rivals[of].to_numpy(), at[rivals.index][:, kept], kept
-            )
+            cases = at[rivals.index][:, kept]
+            tiers.append(tier := Tier(str(system), str(label), rivals[of].to_numpy(), cases, kept))
             standing = standings(tier, merits[rivals.index], figures, sign, metric.column)
-            tiers.append(tier)
-            parts.append(
-                rivals.assign(system=system, **standing).sort_values("rank", kind="stable")
-            )
+            rows = rivals.assign(system=system, **standing)
+            parts.append(rows.sort_values("rank", kind="stable"))
     if not parts:
         raise InputError(f"No {of} has every cost and is covered in every match-up. Ask for fewer.")
     frame = pd.concat(parts, ignore_index=True)
     frame = frame[["system", *frame.columns.drop("system")]]
 
     places, details = analysis.match_ups(but=role), {}
-    details["standouts"], leading = standouts(tiers, places, figures, sign, analysis)
-    details["cliffs"], steep = cliffs(tiers, nudges, figures, analysis)
-    details["crossovers"], crossing = crossovers(tiers, places, figures, analysis)
-    notes = [*_tallies(frame, of, analysis), TERMS, *leading, steep, crossing]
+    details["standouts"] = standouts(tiers, places, figures, sign, metric.column)
+    details["cliffs"] = cliffs(tiers, nudges, figures)
+    details["crossovers"], crossing = crossovers(tiers, places, figures)
+    notes = [*_tallies(frame, of, analysis), TERMS]
+    notes += if_cut_short("crossovers", len(details["crossovers"]), crossing)
     if any(places):
         notes.append(MATCH_UPS(each=map(analysis.in_words, dict.fromkeys(places))))
     for column, lacking in (("cost", ~costed), (group_by, listing["tier"].isna().to_numpy())):
@@ -220,9 +216,8 @@ def rank(
 def _asked(
     of: object, study: str | None, measure: object, options: Values
 ) -> tuple[Question, Metric, str]:
-    catalogue = catalogue_of(options)
-    options = {**options, "catalogue": catalogue, "set": None}
-    usual = "fighter" if usual_list(catalogue, options) == "fighter" else "weapon"
+    options = loaded(options)
+    usual = "fighter" if usual_list(options) == "fighter" else "weapon"
     if (of := str(checked(OF, of or usual, "of"))) != "fighter":
         spec = study_named(study or "compare")
         return *ask_of_rivals(spec, measure, options, of, **{of: "all"}), of

@@ -11,7 +11,8 @@ import numpy as np
 import pandas as pd
 
 from shootout.balance.analysis import Analysis, ask_about
-from shootout.balance.figures import Figures, all_signed, columns, texts
+from shootout.balance.cells import all_signed, cases_shown, texts
+from shootout.balance.figures import Figures, columns
 from shootout.balance.stopping import STEPS, stoppable, take_steps
 from shootout.balance.training import FEW_CHOICES
 from shootout.catalogue.names import folded
@@ -21,7 +22,6 @@ from shootout.options import MEASURE, option
 from shootout.results.finding import Finding, case_in_words
 from shootout.results.metric import Metric
 from shootout.results.words import Quantity, Words
-from shootout.results.words.layouts import shown_keys
 from shootout.results.words.terms import counted, plain, series
 from shootout.spelling import option_text
 from shootout.studies.arguments import several
@@ -69,10 +69,7 @@ class Roles(Finding):
     charts = ("roles.places",)
     titles: ClassVar = {"deeds": "What each member does in an average night of the whole party."}
     answers, has_fixed_rows, brief_rows = ("worth, points", "worth"), True, 30
-
-    @property
-    def base_study(self) -> str:
-        return "encounter"
+    base_study = "encounter"
 
     def quantity(self, words: Words, measure: str | None = None) -> Quantity:
         return super().quantity(words, measure)._replace(column="worth")
@@ -161,8 +158,7 @@ class Roles(Finding):
 
 
 def _keys(words: Words, rows: pd.DataFrame, *people: str) -> pd.DataFrame:
-    shown = shown_keys(words, rows[[*(key for key in words.varied if key in rows), "system"]])
-    return shown.assign(**{name: [*map(words.name, rows[name])] for name in people})
+    return cases_shown(words, rows).assign(**{each: rows[each].map(words.name) for each in people})
 
 
 @command(Roles, own=(CANDIDATE, MEASURE, STEPS), shared=STUDY.offered, arguments=("night",))

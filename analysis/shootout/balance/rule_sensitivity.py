@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from shootout.balance.analysis import Analysis, ask_of_rivals
+from shootout.balance.analysis import Analysis, ask_of_rivals, if_cut_short
+from shootout.balance.cells import all_signed
 from shootout.balance.figures import (
     MAX_PAIRS,
     Figures,
     Positions,
-    all_signed,
     blocks,
     columns,
     positions,
@@ -40,11 +40,6 @@ NO_ROLL = NoteKind(
     Level.DECISIVE,
     "Per hit there is no attack roll, so its rulings move nothing. Ask per attack for those.",
 )
-ORDER = NoteKind("order", Level.DETAIL, "The order of {things}s: {flips:; }.")
-FLIP = NoteKind(
-    "flip", Level.DETAIL, "{switch} = {value} in {game} puts {now} ahead of {was} ({match_up})"
-)
-CUT = NoteKind("flips_cut", Level.DETAIL, "The table of flips has {kept:,} of the {count:,}.")
 TERMS = (
     "Only the rulings that surely move a figure are shown. Each is changed alone, a number by "
     f"{NUDGE:.0%} or 1 each way, so several may move it further. A flip is a pair whose order is "
@@ -146,22 +141,16 @@ def rule_sensitivity(
     flipped, counts = flips(made, analysis, figures)
 
     by = ["system", "switch", "value"]
-    largest = (
-        changes["change"]
-        .abs()
-        .groupby([changes[key] for key in by], sort=False, observed=True)
-        .idxmax()
-    )
+    sizes = changes["change"].abs().groupby([changes[key] for key in by], sort=False, observed=True)
+    largest = sizes.idxmax()
     frame = changes.loc[largest].sort_values("change", key=np.abs, ascending=False, kind="stable")
     texts = frame.select_dtypes("category").columns
     frame = frame.astype(dict.fromkeys(texts, str)).drop(columns="cell").reset_index(drop=True)
     for along in ORDERS:
         frame[f"{along}_flips"] = [counts[*row, along] for row in frame[by].to_numpy()]
-    notes = [*_orders(flipped, analysis), TERMS]
+    notes = [TERMS, *if_cut_short("flips", len(flipped), counts.total())]
     if question.axes.get("given_hit") == [True]:
         notes.append(NO_ROLL())
-    if counts.total() > len(flipped):
-        notes.append(CUT(kept=len(flipped), count=counts.total()))
     arguments = {"vary": "rules", "only": only, "measure": metric.name}
     details = {"changes": changes, "flips": flipped, "spread": spread(base, changes, figures, p)}
     return analysis.finding(RuleEffects, frame, notes, arguments, details)
@@ -232,27 +221,8 @@ def spread(base: pd.DataFrame, changes: pd.DataFrame, figures: Figures, p: str) 
     for end, sign in (("least", -1), ("most", 1)):
         moved = changes.loc[sign * changes["change"] > 0, ["cell", "switch", "value", p]]
         moved = moved.sort_values(p, ascending=sign < 0)
-        furthest = (
-            moved.drop_duplicates("cell").set_index("cell").astype({"switch": str, "value": str})
-        )
-        furthest = furthest.reindex(rows.index)
+        furthest = moved.drop_duplicates("cell").set_index("cell")
+        furthest = furthest.astype({"switch": str, "value": str}).reindex(rows.index)
         rows[end] = furthest[p].fillna(rows[p])
         rows[f"{end}_by"] = (furthest["switch"] + " = " + furthest["value"]).fillna("")
     return rows.reset_index(drop=True)
-
-
-def _orders(flipped: pd.DataFrame, analysis: Analysis) -> Iterator[str]:
-    for along, name in (("weapon", str), ("system", analysis.game)):
-        rows = flipped[flipped["order_of"] == along].drop_duplicates(["system", "switch"])
-        each = [
-            FLIP(
-                switch=plain(switch),
-                value=value,
-                game=analysis.game(system),
-                now=name(now),
-                was=name(was),
-                match_up=analysis.in_words(match_up),
-            )
-            for system, switch, value, _, was, now, match_up in rows.to_numpy()
-        ]
-        yield ORDER(things=ORDERS[along], flips=each or ["no single change surely reverses a pair"])

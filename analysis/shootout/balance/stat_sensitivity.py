@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from shootout.balance.analysis import Analysis, ask_about, catalogue_of
-from shootout.balance.figures import Positions, all_signed, columns, surely_not_0
+from shootout.balance.analysis import Analysis, ask_about, loaded
+from shootout.balance.cells import all_signed
+from shootout.balance.figures import Positions, columns, surely_not_0
 from shootout.catalogue import Catalogue, Entry, Fighter
 from shootout.catalogue.names import as_named
 from shootout.catalogue.several import parts_of
@@ -76,9 +77,8 @@ class StatWorths(Finding):
 
     def verdicts(self, words: Words, quantity: Quantity) -> Iterator[str]:
         column, what = f"{next(iter(self.told['measures']))}_per_point", quantity.term.words
-        sure = surely_not_0(
-            self.frame[self.frame["role"].isin(["primary", "skill", "die", "trait"])], column
-        )
+        bought = self.frame["role"].isin(["primary", "skill", "die", "trait"])
+        sure = surely_not_0(self.frame[bought], column)
         best = sure.sort_values(column, key=np.abs, ascending=False, kind="stable")
         if best.empty:
             yield f"no stat that can be bought surely moves the {what}"
@@ -115,14 +115,14 @@ def stat_sensitivity(
     of = as_named(of, ROLES) if as_named(of, ROLES) in ROLES else of
     bare = of == "armour" and study.defaults.get("armour") != "own"
     worn = {"armour": "kevlar vest"} if bare else {}  # "none" has no stats to move
-    options = {**options, "catalogue": catalogue_of(options), "set": None}
+    options = loaded(options)
     owner = None if of in ROLES else entry_named(of, with_objects(options["catalogue"], options))
     usual = usual_role(owner, study) if owner else worn
     question, metric = ask_about(study, measure, options, trials=TRIALS, **usual)
     declared, asked = study.metrics(question.axes), [system.name for system in question.systems]
-    metrics = (
-        [metric, declared["survive"]] if measure is None and "survive" in declared else [metric]
-    )
+    metrics = [metric]
+    if measure is None and "survive" in declared:
+        metrics.append(declared["survive"])
     every = [each for each in parameters(study.name, question.systems) if each.option == of]
     every = [e for e in (named_stats(owner, question) if owner else every) if e.system in asked]
     stats = [each for each in every if each.spec.type is int]
@@ -152,10 +152,8 @@ def stat_sensitivity(
         of, side = owner.name, -1 if is_opposed(owner, question) else 1
     frame = worths(analysis, about, np.array(rungs), metrics, side)
 
-    groups, several = (
-        frame.groupby(["system", "match_up"], sort=False),
-        frame["match_up"].nunique() > 1,
-    )
+    groups = frame.groupby(["system", "match_up"], sort=False)
+    several = frame["match_up"].nunique() > 1
     varied = dict.fromkeys(each for case in analysis.cases for each in stats[0].entries(case))
     is_party = "night" in question.axes and not owner
     notes: list[str] = [WHOLE_PARTY(names=[e.name for e in varied])] * is_party
@@ -205,9 +203,8 @@ def ladders(case: Case, stats: Sequence[Parameter], steps: Sequence[int]) -> lis
             moves = [s for s in sheet if s != key and any(o[s] != sheet[s].value for o in others)]
             differ = drawn or any(stat.held_by(e, case) not in (now, None) for e in entries)
             label = f"{key} die" if stat.is_die else stat.trait or key
-            found.append(
-                (stat, label, [by * stat.stride for by in steps] if differ else values, moves)
-            )
+            shown = [by * stat.stride for by in steps] if differ else values
+            found.append((stat, label, shown, moves))
     derived = {name for *_, moves in found for name in moves}
     if isinstance(entry, Fighter):
         derived |= {name for name, stat in sheet.items() if stat.source == "formula"}

@@ -7,40 +7,12 @@ import numpy as np
 import pandas as pd
 
 from shootout.balance.analysis import Analysis
-from shootout.balance.figures import Figures, Positions, blocks, joined, positions, signed, widest
-from shootout.notes import Level, NoteKind, listed
-from shootout.results.words.terms import stat_name
+from shootout.balance.figures import Figures, Positions, blocks, joined, positions, widest
 from shootout.studies.parameter import parameters
 
 CLIFFS = ["system", "name", "stat", "usual", "value", "change", "change_lo", "change_hi", "passes"]
 CROSSOVERS = ["system", "first", "second", "first_leads", "by", "second_leads", "and_by"]
 MIN_RIVALS = 3  # in a tier that has a middle
-MAX_TOLD = 3
-
-STANDOUTS = NoteKind(
-    "standouts", Level.DETAIL, "Standouts in {game}, against the median of their tier: {each:; }."
-)
-STANDOUT = NoteKind("standout", Level.DETAIL, "{name} {figure} to {median}{where}")
-CLIFF_COUNT = NoteKind(
-    "cliffs", Level.DETAIL, "Cliffs, where one point of a stat flips an order: {count:,}. {each: }"
-)
-CLIFF = NoteKind(
-    "cliff",
-    Level.DETAIL,
-    "The steepest in {game} is taking the {name}'s {stat} from {usual:g} to {value:g}, which "
-    "moves it {by} {unit}, past {passes}.",
-)
-CROSSOVER_COUNT = NoteKind(
-    "crossovers",
-    Level.DETAIL,
-    "Crossovers, where a pair's order depends on the match-up: {count:,}.{cut} {each: }",
-)
-CROSSOVER = NoteKind(
-    "crossover",
-    Level.DETAIL,
-    "In {game}, {first} is the higher by {by:.3g} {unit} ({here}), but {second} by {and_by:.3g} "
-    "({there}).",
-)
 
 
 class Tier(NamedTuple):
@@ -60,9 +32,11 @@ class Nudge(NamedTuple):
     cases: Positions  # one for each match-up
 
 
-def run_with_nudges(analysis: Analysis, of: str) -> dict[tuple[str, str], list[Nudge]]:
-    """Also runs each entry with a point more or less of each stat that decides a wound. Gives
-    those by system and entry."""
+Nudges = dict[tuple[str, str], list[Nudge]]  # by system and entry
+
+
+def run_with_nudges(analysis: Analysis, of: str) -> Nudges:
+    """Also runs each entry with a point more or less of each stat that decides a wound."""
     question, wanted = analysis.question, list[Any]()
     known = {each.name: each for each in parameters(question.study.name, question.systems)}
     for system, keys in analysis.keys.groupby("system", sort=False):
@@ -78,20 +52,21 @@ def run_with_nudges(analysis: Analysis, of: str) -> dict[tuple[str, str], list[N
                     wanted += [(cases, nudged, name, usual, value) for value in values]
     varied = ([each.apply(case, value) for case in cases] for cases, each, *_, value in wanted)
     ran = analysis.run(varied, sum(len(cases) for cases, *_ in wanted))
-    nudges: dict[tuple[str, str], list[Nudge]] = {}
+    nudges: Nudges = {}
     for places, (_, each, name, usual, value) in zip(ran, wanted, strict=True):
         nudges.setdefault((each.system, name), []).append(Nudge(each.key, usual, value, places))
     return nudges
 
 
 def standouts(
-    tiers: Sequence[Tier], places: Any, figures: Figures, sign: int, analysis: Analysis
-) -> tuple[pd.DataFrame, list[str]]:
+    tiers: Sequence[Tier], places: Any, figures: Figures, sign: int, p: str
+) -> pd.DataFrame:
     """Each entry that surely beats its tier's median, where it does so by the greatest ratio.
 
-    `sign` is -1 where a lower figure is better. `times` is missing where the median is 0.
+    `sign` is -1 where a lower figure is better, and `p` is its column. `times` is missing where the
+    median is 0.
     """
-    rows, metric, p = [], analysis.metric, analysis.metric.column
+    rows = []
     for system, label, names, cases, _ in (tier for tier in tiers if len(tier.names) >= MIN_RIVALS):
         value, low, high = figures.at(cases)
         median, median_lo, median_hi = (np.median(each, axis=0) for each in (value, low, high))
@@ -102,27 +77,12 @@ def standouts(
     frame = pd.DataFrame(rows, columns=heads)
     frame["times"] = frame[p] / frame["median"].where(frame["median"] > 0)
     frame = frame.sort_values("times", ascending=sign < 0, na_position="first", kind="stable")
-    frame = frame.drop_duplicates(["system", "name"], ignore_index=True)
-
-    def standout(row: dict[Any, Any]) -> str:
-        where = f" ({analysis.in_words(row['match_up'])})" if row["match_up"] else ""
-        figure, median = metric.text(row[p]), metric.text(row["median"])
-        return STANDOUT(name=row["name"], figure=figure, median=median, where=where)
-
-    return frame, [
-        STANDOUTS(game=analysis.game(name), each=map(standout, own[:MAX_TOLD].to_dict("records")))
-        for name, own in frame.groupby("system", sort=False)
-    ]
+    return frame.drop_duplicates(["system", "name"], ignore_index=True)
 
 
-def cliffs(
-    tiers: Sequence[Tier],
-    nudges: dict[tuple[str, str], list[Nudge]],
-    figures: Figures,
-    analysis: Analysis,
-) -> tuple[pd.DataFrame, str]:
+def cliffs(tiers: Sequence[Tier], nudges: Nudges, figures: Figures) -> pd.DataFrame:
     """Each nudge's change in the mean figure, and the rivals whose order it surely reverses."""
-    rows, metric = [], analysis.metric
+    rows = []
     for tier in tiers:
         _, low, high = figures.mean(tier.cases)
         for i, name in enumerate(tier.names):
@@ -136,27 +96,13 @@ def cliffs(
                     rows.append((tier.system, name, stat, usual, value, *change, passes))
     frame = pd.DataFrame(rows, columns=CLIFFS)
     frame = frame.sort_values("change", key=np.abs, ascending=False, kind="stable")
-    flipping = frame[frame["passes"] != ""]
-    steepest = (
-        CLIFF(
-            **{name: row[name] for name in ("name", "usual", "value")},
-            game=analysis.game(row["system"]),
-            stat=stat_name(row["system"], row["stat"]),
-            by=signed(row["change"], row["change_lo"], row["change_hi"], metric.is_chance),
-            unit=metric.points,
-            passes=listed(row["passes"].split("; "), 2),
-        )
-        for row in flipping.drop_duplicates("system").to_dict("records")
-    )
-    return frame.reset_index(drop=True), CLIFF_COUNT(count=len(flipping), each=steepest)
+    return frame.reset_index(drop=True)
 
 
-def crossovers(
-    tiers: Sequence[Tier], places: Any, figures: Figures, analysis: Analysis
-) -> tuple[pd.DataFrame, str]:
-    """Pairs of which each surely has the higher figure somewhere, and where it leads by most."""
-    none, margins, count = pd.DataFrame(columns=CROSSOVERS), ["by", "and_by"], 0
-    found, metric = dict[str, pd.DataFrame](), analysis.metric
+def crossovers(tiers: Sequence[Tier], places: Any, figures: Figures) -> tuple[pd.DataFrame, int]:
+    """Pairs of which each surely has the higher figure somewhere, and where it leads by most. Also
+    how many there are, since a long table is cut short."""
+    found, count = pd.DataFrame(columns=CROSSOVERS), 0
     for system, _, names, cases, _ in tiers:
         for block in blocks(cases):
             lead, low, high = figures.minus(cases[block, None], cases)
@@ -167,19 +113,5 @@ def crossovers(
             here, there = (places[cases[a, end]] for end in (leads.argmax(1), leads.argmin(1)))
             parts = system, names[a], names[b], here, leads.max(1), there, -leads.min(1)
             pairs = pd.DataFrame(dict(zip(CROSSOVERS, parts, strict=True)))
-            found[system] = widest([found.get(system, none), pairs], margins)
-    frame = widest(list(found.values()), margins)
-    each = (
-        CROSSOVER(
-            **{name: row[name] for name in ("first", "second")},
-            **{name: metric.times * row[name] for name in margins},
-            game=analysis.game(row["system"]),
-            unit=metric.points,
-            here=analysis.in_words(row["first_leads"]),
-            there=analysis.in_words(row["second_leads"]),
-        )
-        for own in found.values()
-        for row in own.head(1).to_dict("records")
-    )
-    cut = f" The table has the widest {len(frame):,}." if count > len(frame) else ""
-    return frame, CROSSOVER_COUNT(count=count, cut=cut, each=each)
+            found = widest([found, pairs], ["by", "and_by"])
+    return found, count

@@ -15,7 +15,7 @@ from shootout.balance.armoury.finding import (
     change,
     value,
 )
-from shootout.balance.armoury.rebalance import figure, reached
+from shootout.balance.armoury.rebalance_words import figure, reached
 from shootout.catalogue import Spec, checked
 from shootout.charts.axis import CHANCE, Axis, ends, extent
 from shootout.charts.lanes import Lanes, Row, dumbbell_key

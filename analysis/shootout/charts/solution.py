@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from shootout.balance.solve import stretch
+from shootout.balance.solution import stretch
 from shootout.charts.axis import Axis, ends, of_figures
 from shootout.charts.lanes import Lanes
 from shootout.charts.page import Page, chart

@@ -138,6 +138,16 @@ def test_a_run_that_is_stopped_keeps_its_best_and_reproduces(run, fights, monkey
     assert so.reproduce(tmp_path / "found.json", GAME)
 
 
+def test_one_that_is_stopped_before_its_first_step_says_that_nothing_is_kept(monkeypatch, caplog):
+    def interrupted(*arguments):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Battles, "play", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        so.army(**CIRCLE, trials=200)
+    assert "nothing is kept" in caplog.text
+
+
 @pytest.mark.parametrize(
     ("options", "said"),
     [

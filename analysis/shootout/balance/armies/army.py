@@ -11,6 +11,7 @@ from shootout.balance.armies.roster import MONEY, OF_ARMIES, Roster, column_in, 
 from shootout.balance.armies.search import EDGE, MAX_STEPS, Mix, Rules, Search
 from shootout.balance.armoury.finding import count_of, value
 from shootout.balance.armoury.ratings import picks, share_of
+from shootout.balance.cells import some_of
 from shootout.balance.figures import columns
 from shootout.balance.stopping import STEPS, so_far, stoppable, take_steps
 from shootout.catalogue import Spec, checked
@@ -24,7 +25,7 @@ from shootout.results.intervals import Floats
 from shootout.results.tables import percents
 from shootout.results.words import Quantity, Words
 from shootout.results.words.summary import half_width, in_points
-from shootout.results.words.terms import Term, series, whole_percent
+from shootout.results.words.terms import Term, whole_percent
 from shootout.spelling import option_text
 from shootout.studies.arguments import Several, several
 from shootout.studies.progress import progress
@@ -72,10 +73,7 @@ class Armies(Finding):
     answers = ("picked, %", "best list wins, %")
     titles = {"units": "Each unit, and the best list that has it."}
     charts = "armies.lists", "armies.units"
-
-    @property
-    def base_study(self) -> str:
-        return "duel"
+    base_study = "duel"
 
     def comparable(self, again: Finding, frame: pd.DataFrame) -> list[str]:
         """On other dice the search finds other lists, and each figure depends on all of them."""
@@ -110,8 +108,7 @@ class Armies(Finding):
                 (UNSURE, "it is unsure whether a good list takes"),
             ):
                 if names := [*map(words.name, units.loc[units["verdict"] == verdict, "fighter"])]:
-                    said = listed(names, MAX_NAMED) if names[MAX_NAMED:] else series(names, "or")
-                    yield f"{lead} {said}{game}"
+                    yield f"{lead} {some_of(names, MAX_NAMED, 'or')}{game}"
 
     def margin(self, words: Words, *quantities: Quantity) -> str:
         """A point's edge between two lists can swing the whole mix, so picks have no one margin."""
@@ -248,13 +245,10 @@ def _tables(search: Search, notes: list[str], stopped: bool) -> tuple[pd.DataFra
     order = ["pick_share", "win_rate"]
     units = pd.DataFrame(rows).sort_values(order, ascending=False, kind="stable")
     best = units["win_rate"][units["pick_share"] == 0].max()
-    if (
-        rules.every_unit()[: MAX_A_SIDE + 1].sum() <= rules.budget
-        and rules.limits.sum() > MAX_A_SIDE
-    ):
+    cheapest = rules.every_unit()[: MAX_A_SIDE + 1]
+    if len(cheapest) > MAX_A_SIDE and cheapest.sum() <= rules.budget:
         notes.append(CAPPED(game=battles.game, most=MAX_A_SIDE))
-    others = [*search.replies(mix, "last", but=[*mix])][:1]
-    for reply in others:
+    for reply in [*search.replies(mix, "last", but=[*mix])][:1]:
         rate, low, _ = share_of(*search.confirmed_against(reply, mix))
         if not stopped and (low[0] > 0.5 + EDGE or units["win_rate_lo"].max() > 0.5 + EDGE):
             notes.append(UNSETTLED(game=battles.game))

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from shootout.balance.analysis import NOT_COVERED, Analysis, catalogue_of
+from shootout.balance.analysis import NOT_COVERED, Analysis, loaded
 from shootout.balance.armies.battles import Battles
 from shootout.balance.armoury.listing import MAX_SITUATIONS
 from shootout.balance.endings import to_the_end
@@ -53,7 +53,7 @@ class Roster:
     def __init__(self, name: str, options: Values, trials: int) -> None:
         for key in (key for key in (*OF_ONE_DUEL, "exact") if options.get(key)):
             raise InputError(f"Armies are drawn up for you, and simulated. Drop {key}.")
-        catalogue = catalogue_of(options)
+        catalogue = (options := loaded(options))["catalogue"]
         if not (options.get("shooter") or any(map(catalogue.is_mine, catalogue.fighters))):
             raise InputError(
                 "There are no units. Give a sheet of fighters, with their prices, as in "
@@ -66,8 +66,7 @@ class Roster:
                 f"Armies need 2 to {MAX_UNITS} kinds of unit, and there are {len(units):,}. "
                 f"Choose them with {option_text('shooter', 'NAME')}."
             )
-        given = {**options, "catalogue": catalogue, "set": None, "shooter": None}
-        question = ask(given, "duel", False, trials=trials)
+        question = ask(options | {"shooter": None}, "duel", False, trials=trials)
         everyone = Side(equipped(each, question.catalogue) for each in units)
         axes: dict[str, Any] = {"ally": [everyone], "foe": [everyone], "target_weapon": [None]}
         if "weapon" not in question.given and all_games(question.systems):

@@ -171,9 +171,8 @@ class Search:
         wins = self._glance(matches, {} if fought is None else fought).reshape(-1, RIVALS).mean(1)
         if armies:  # the model stands in for the rivals who were not drawn
             wins = (2 * wins + self.model.wins(np.array(armies), mix)) / 3
-        found = self._against(
-            [armies[p] for p in np.argsort(-wins, kind="stable")[:shortlist]], mix
-        )
+        best = np.argsort(-wins, kind="stable")[:shortlist]
+        found = self._against([armies[place] for place in best], mix)
         if fought is not None:
             matches = [(army, rival) for army in found for rival in mix]
             fought |= zip(matches, self._look(matches), strict=True)
@@ -203,9 +202,8 @@ class Search:
         pairs = dict.fromkeys((min(match), max(match)) for match in matches)
         new = [(a, b) for a, b in pairs if a != b and (a, b) not in self._looks]
         trials = max(int(self.battles.how.trials * LOOK), 32)
-        for (a, b), score in zip(
-            new, self.battles.play_evenly(new, trials, "look")[0], strict=True
-        ):
+        scores, _ = self.battles.play_evenly(new, trials, "look")
+        for (a, b), score in zip(new, scores, strict=True):
             self._looks |= {(a, b): score, (b, a): 1 - score}
         return np.array([self._looks.get(match, 0.5) for match in matches])
 

@@ -92,7 +92,8 @@ class Arena:
         self._lacks: dict[tuple[int, int], str | None] = {}
         self.situations = list(situations)
         self.entries, self.left_out = self.playable(entries)
-        able = [s for s in range(len(self.situations)) if self._able(self.entries, s)]
+        every = range(len(self.situations))
+        able = [s for s in every if not all(self.lacks(entry, s) for entry in self.entries)]
         self.situations, self._lacks = [self.situations[s] for s in able], {}
         self.usual = range(len(able))  # a goal may add situations of its own
 
@@ -112,15 +113,13 @@ class Arena:
 
     def playable(self, entries: Sequence[Layers]) -> tuple[list[Layers], dict[str, str]]:
         """Those that are covered in some situation; and by name, why each other is not."""
-        every = range(len(self.situations))
-        able = [any(self.lacks(entry, s) is None for s in every) for entry in entries]
-        lacking = (entry for entry, plays in zip(entries, able, strict=True) if not plays)
-        return [e for e, plays in zip(entries, able, strict=True) if plays], {
-            name_of(entry): str(self.lacks(entry, 0)) for entry in lacking
-        }
-
-    def _able(self, entries: Sequence[Layers], situation: int) -> bool:
-        return any(self.lacks(entry, situation) is None for entry in entries)
+        able, left_out = [], {}
+        for entry in entries:
+            if all(self.lacks(entry, s) for s in range(len(self.situations))):
+                left_out[name_of(entry)] = str(self.lacks(entry, 0))
+            else:
+                able.append(entry)
+        return able, left_out
 
     def lacks(self, entry: Layers, situation: int) -> str | None:
         """Why it cannot be used there."""
@@ -172,11 +171,8 @@ class Arena:
             for (a, b, s), turn in zip(matches, turned, strict=True)
         ]
         keys = [(self.kind(a), b and self.kind(b), s, trials, dice) for a, b, s in ordered]
-        new = [
-            *{
-                k: match for k, match in zip(keys, ordered, strict=True) if k not in self._results
-            }.items()
-        ]
+        distinct = dict(zip(keys, ordered, strict=True))
+        new = [(key, match) for key, match in distinct.items() if key not in self._results]
         advance(len(matches) - len(new))
         for first in range(0, len(new), AT_ONCE):
             some = dict(new[first : first + AT_ONCE])
@@ -201,9 +197,8 @@ class Arena:
                 yield (1 - lacking[0] + lacking[1]) / 2, 0.0, np.nan, 0.0
                 continue
             for each in seats:
-                self.samples.setdefault(
-                    (each.plan.house_rules, each.plan.columns["caveats"], trials), each
-                )
+                key = each.plan.house_rules, each.plan.columns["caveats"], trials
+                self.samples.setdefault(key, each)
             seconds = [_seconds(case, each) for case, each in zip(cases, seats, strict=True)]
             scores = np.array(seconds if b is None else [*map(score_of, seats)])
             scores[1:, 0] = 1 - scores[1:, 0]

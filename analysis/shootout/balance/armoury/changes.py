@@ -88,15 +88,13 @@ def allowed(stated: Sequence[str], arenas: Sequence[Arena]) -> dict[str, list[Al
             if key in map(as_key, (str(p.key), f"{p.system}.{p.key}"))
         }
         if not meant:
-            raise unknown(
-                f"{of} stat to change", name.strip(), (str(p.key) for s in own for p in own[s])
-            )
+            known = (str(each.key) for s in own for each in own[s])
+            raise unknown(f"{of} stat to change", name.strip(), known)
         if len(systems) > 1 and any(each.system is None for each in meant.values()):
             raise InputError(f"All the games share {key}. Name one with {option_text('system')}.")
         for system, parameter in meant.items():
-            found[system] = [a for a in found[system] if a.parameter != parameter] + [
-                Allowed(parameter, limits)
-            ]
+            others = [each for each in found[system] if each.parameter != parameter]
+            found[system] = [*others, Allowed(parameter, limits)]
     return found
 
 
@@ -141,10 +139,9 @@ def single_changes(
             start: float = parse(now).constant
             lowest: float = start - max(min(odds(parse(now)).by_total), 0)  # no total is below 0
         else:
-            start, lowest = (
-                now,
-                1 if now > 0 and parameter.spec.least >= 0 else parameter.spec.least,
-            )
+            start, lowest = now, parameter.spec.least
+            if now > 0 and lowest >= 0:
+                lowest = 1
             if now > 0 and not arena.translator.system.guns:  # whose stats seldom declare limits
                 lowest = max(lowest, 0)
         if bounds.span:

@@ -23,10 +23,7 @@ Row = Mapping[Any, Any]
 class ListFinding(Finding):
     brief_rows = 40  # a designer wants to see the whole list
     entries_table: ClassVar[str] = ""  # which has every entry, if the frame does not
-
-    @property
-    def base_study(self) -> str:
-        return "duel"
+    base_study = "duel"
 
     @property
     def entry_type(self) -> str:

@@ -45,6 +45,12 @@ class Aim(NamedTuple):
     def timed(self) -> bool:
         return self.against == (self.who,)
 
+    def figure(self, names: Sequence[str]) -> str:
+        """What it bounds, in words."""
+        if self.timed:
+            return "seconds"
+        return f"best against {names[self.against[0]]}" if self.best else "win rate"
+
     @property
     def unit(self) -> float:
         """What counts as much as the whole range of a win rate."""
@@ -109,27 +115,18 @@ def names_entries(goal: str) -> bool:
 
 def selected(text: str, armoury: Armoury, arena: Arena) -> list[int]:
     """The places of an entry, or of a group such as tier:2, kind:rifle or rifles."""
-    catalogue, errors = armoury.question.catalogue, []
-    listed = {name_of(entry) for entry in armoury.entries}
-    names = {name for name in listed if folded(name) == folded(text)}
-    for attempt in () if names else (text, f"kind:{text}", f"kind:{text.removesuffix('s')}"):
+    entry_type, listed = armoury.entries[0][0].entry_type, {*map(name_of, armoury.entries)}
+    names, errors = {name for name in listed if folded(name) == folded(text)}, []
+    for attempt in (text, f"kind:{text}", f"kind:{text.removesuffix('s')}"):
         try:
-            names = (
-                names
-                or {
-                    each.name
-                    for each in catalogue.select(armoury.entries[0][0].entry_type, [attempt])
-                }
-                & listed
-            )
+            found = () if names else armoury.question.catalogue.select(entry_type, [attempt])
+            names |= {each.name for each in found} & listed
         except InputError as error:
             errors.append(error)
+    if len(errors) == 3:
+        raise errors[0]
     if not names:
-        raise (
-            errors[0]
-            if len(errors) == 3
-            else InputError(f"{text!r} is not on the list. Name one that is.")
-        )
+        raise InputError(f"{text!r} is not on the list. Name one that is.")
     return [place for place, entry in enumerate(arena.entries) if name_of(entry) in names]
 
 
@@ -150,10 +147,8 @@ class Aims:
         self.each, self.who = aims, np.array([aim.who for aim in aims])
         self.least, self.most, self.unit = np.array([(a.least, a.most, a.unit) for a in aims]).T
         self.best = np.array([aim.best for aim in aims])
-        self.against, self.where = (
-            np.zeros((len(aims), entries)),
-            np.zeros((len(aims), situations), bool),
-        )
+        self.against = np.zeros((len(aims), entries))
+        self.where = np.zeros((len(aims), situations), bool)
         self.wanted: Pairs = np.zeros((entries, entries, situations), bool)
         for row, aim in enumerate(aims):
             self.against[row, [*aim.against]] = 1 / len(aim.against)
@@ -169,11 +164,8 @@ class Aims:
     ) -> Floats:
         """The last two axes are by aim, for these rows of them, and by situation."""
         where = self.where[rows]
-        best, mean = (
-            figures.max(axis=-1, where=where, initial=0),
-            figures.mean(axis=-1, where=where),
-        )
-        return np.asarray(np.where(self.best[rows], best, mean))
+        best = figures.max(axis=-1, where=where, initial=0)
+        return np.asarray(np.where(self.best[rows], best, figures.mean(axis=-1, where=where)))
 
     def figures(self, table: Table) -> tuple[Floats, Floats]:
         """Each aim's figure, and its variance."""
@@ -183,9 +175,8 @@ class Aims:
 
     def stalled(self, table: Table) -> NDArray[np.bool_]:
         """Whether each rests mostly on unfinished fights, and so is not met whatever its figure."""
-        return np.asarray(
-            self.by_situation(table.unfinished).mean(axis=1, where=self.where) > MAX_UNFINISHED
-        )
+        going = self.by_situation(table.unfinished).mean(axis=1, where=self.where)
+        return np.asarray(going > MAX_UNFINISHED)
 
     def misses(self, figures: Floats) -> Floats:
         """How far each is out of its bounds."""

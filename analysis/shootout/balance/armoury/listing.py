@@ -8,17 +8,22 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from shootout.balance.analysis import FOR_WANT_OF, NOT_COVERED, Analysis, catalogue_of, role_of
+from shootout.balance.analysis import (
+    FOR_WANT_OF,
+    NOT_COVERED,
+    Analysis,
+    loaded,
+    role_of,
+)
 from shootout.balance.armoury.arena import SEATS, Arena, Layers, Pairs, name_of, number_of
 from shootout.balance.armoury.finding import ListFinding
-from shootout.balance.costs import column_of
+from shootout.balance.costs import tiers_of
 from shootout.balance.endings import longest, to_the_end
 from shootout.balance.fighters import gear_in_words, of_fighters, usual_list, with_gear
 from shootout.catalogue import Spec, checked
 from shootout.errors import InputError
 from shootout.notes import Level, NoteKind
 from shootout.options import ONE, option
-from shootout.results.tables import key_text
 from shootout.results.words.terms import series
 from shootout.studies.case import has_population
 from shootout.studies.frames import plain_key
@@ -75,10 +80,9 @@ COMMON_POLICY = NoteKind(
 
 def ask_of_list(options: Values, of: object) -> tuple[Question, str]:
     """Unless it is named, the list is what the user's files hold."""
-    catalogue = catalogue_of(options)
-    brought = {entry_type for entry_type, _ in catalogue.mine}
-    of = str(checked(KINDS, of or usual_list(catalogue, options), "of"))
-    given = {**options, "catalogue": catalogue, "set": None}
+    given = loaded(options)
+    brought = {entry_type for entry_type, _ in given["catalogue"].mine}
+    of = str(checked(KINDS, of or usual_list(given), "of"))
     usual: dict[str, Any] = {**USUAL[of], "trials": USUAL_TRIALS, "characters": 30}
     for name in ("target", *MIRRORS.values(), "ally", "foe") if of == "fighter" else [MIRRORS[of]]:
         if options.get(name) not in (None, ["average"]):  # as a saved question has it
@@ -121,7 +125,11 @@ class Armoury:
             dict(zip(others, each, strict=True)) for each in product(*others.values())
         ]
         self.varied = [key for key, values in others.items() if len(values) > 1]
-        self.group_by, self.tiers = self._tiers(group_by)
+        self.group_by, tiers = tiers_of(self.entries, group_by)
+        both = [*zip(map(name_of, self.entries), tiers, strict=True)]
+        self.tiers: dict[str, str] = {name: tier for name, tier in both if tier is not None}
+        if lacking := [name for name, tier in both if tier is None]:
+            self.leave_out(lacking, FOR_WANT_OF(column=self.group_by, names=lacking))
         arenas = [
             Arena(translator, of, question, self.entries, self.situations)
             for translator in question.translators()
@@ -135,21 +143,12 @@ class Armoury:
                 cause = next(iter(arena.left_out.values()))
                 self.notes.append(NO_TWO(game=arena.game, cause=cause))
             elif arena.left_out:
-                self.left_out += arena.left_out
-                self.notes.append(NOT_COVERED(game=arena.game, causes=[*arena.left_out]))
+                names = [*arena.left_out]
+                self.leave_out(names, NOT_COVERED(game=arena.game, causes=names))
 
-    def _tiers(self, group_by: str | None) -> tuple[str | None, dict[str, str]]:
-        """By entry's name. One with no tier is left out."""
-        if group_by is None:
-            return None, dict.fromkeys(map(name_of, self.entries), "all")
-        column, values = column_of(self.entries, group_by)
-        both = list(zip(map(name_of, self.entries), values, strict=True))
-        if lacking := [name for name, value in both if value is None]:
-            if len(lacking) == len(both):
-                raise InputError(f"None of these has a {column}. Group by another column.")
-            self.left_out += lacking
-            self.notes.append(FOR_WANT_OF(column=column, names=lacking))
-        return column, {name: key_text(value) for name, value in both if value is not None}
+    def leave_out(self, names: Sequence[str], note: str) -> None:
+        self.left_out += names
+        self.notes.append(note)
 
     def fields(self, entries: Sequence[Layers]) -> dict[str, list[int]]:
         """By tier, the places of its entries, where it has two or more."""
@@ -158,8 +157,7 @@ class Armoury:
             if (tier := self.tiers.get(name_of(entry))) is not None:
                 fields.setdefault(tier, []).append(place)
         if alone := [name_of(entries[own[0]]) for own in fields.values() if len(own) == 1]:
-            self.left_out += alone
-            self.notes.append(ALONE(column=self.group_by, names=alone))
+            self.leave_out(alone, ALONE(column=self.group_by, names=alone))
         if len(alone) == len(fields):
             raise InputError(f"No two {self.of}s share a {self.group_by}. Group by another column.")
         return {tier: own for tier, own in fields.items() if len(own) > 1}
@@ -179,11 +177,8 @@ class Armoury:
         for key, values in self.question.axes.items():
             usual = key != "range_m" and values in ([None], [known[key].default])
             usual |= key == "max_seconds" and values == [longest(key)]
-            if (
-                key not in unsaid
-                and not usual
-                and values != [self.question.catalogue.fighter("average")]
-            ):
+            usual |= values == [self.question.catalogue.fighter("average")]
+            if not (usual or key in unsaid):
                 phrases = (self.analysis.naming.phrase(key, plain_key(value)) for value in values)
                 said.append(series(phrases, "or"))
         return "; ".join(said)

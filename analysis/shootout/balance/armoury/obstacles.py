@@ -37,11 +37,7 @@ def outcomes(figures: pd.DataFrame, armoury: Armoury) -> Iterator[str]:
     """For goals such as a time or a match-up, whose figures the table of changes cannot show."""
     for (system, goal), rows in figures.groupby(["system", "goal"], sort=False):
         each = (
-            MOVE(
-                name=row[armoury.of],
-                before=_text(row, row["before"]),
-                after=_text(row, row["after"]),
-            )
+            MOVE(name=row[armoury.of], **{end: _text(row, row[end]) for end in ("before", "after")})
             for _, row in rows.iterrows()
         )
         yield OUTCOME(goal=goal, game=armoury.analysis.game(system), each=each)
@@ -63,9 +59,8 @@ def obstacles(
         if stopped:
             yield NOT_YET(miss=miss)
         else:
-            yield IN_THE_WAY(
-                miss=miss, why=_why(search, place, row, row[arena.of] in locked, armoury)
-            )
+            why = _why(search, place, row, row[arena.of] in locked, armoury)
+            yield IN_THE_WAY(miss=miss, why=why)
     if search.better_with_twins():
         gain = "meet the goal" if misses.any() else "take fewer changes"
         yield TWINS(game=arena.game, gain=gain, of=arena.of, how=option_text("allow_twins", True))

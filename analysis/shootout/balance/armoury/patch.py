@@ -104,8 +104,7 @@ def _of_sheets(before: Any, after: Any, of: Any, group_by: Any, options: Values)
     if of == "fighter" and {*rest[0]} != {*rest[1]}:  # each has the gear of its own day
         befores = old.arenas
     elif differing := sorted(each.name for each in {*rest[0]} ^ {*rest[1]}):
-        new.left_out += differing
-        new.notes.append(OTHER_TYPES(of=of, names=differing, option=option_text("of")))
+        new.leave_out(differing, OTHER_TYPES(of=of, names=differing, option=option_text("of")))
     arenas = [
         ((then, then.playable(old.entries)[0]), (now, now.entries))
         for then in befores
@@ -127,11 +126,8 @@ def rule_changes(then: Arena, now: Arena) -> Iterator[Row]:
             for name, rows in rules["tables"].items()
             for row, value in _rows(rows)
         }
-        return (
-            switches_of(system)
-            | {f"{name} roll": dice for name, dice in rules["dice"].items()}
-            | tables
-        )
+        rolls = {f"{name} roll": dice for name, dice in rules["dice"].items()}
+        return switches_of(system) | rolls | tables
 
     old, new = then.translator.system, now.translator.system
     yield from _differences(RULES, flat(old), flat(new))
@@ -176,11 +172,8 @@ def _rows(table: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
 
 
 def _differences(name: str, old: Values, new: Values) -> Iterator[Row]:
-    return (
-        (name, key, old.get(key), new.get(key))
-        for key in {**old, **new}
-        if old.get(key) != new.get(key)
-    )
+    both = ((key, old.get(key), new.get(key)) for key in {**old, **new})
+    return ((name, key, was, now) for key, was, now in both if was != now)
 
 
 def gear_changes(old: Armoury, then: Arena, new: Armoury, now: Arena) -> Iterator[Row]:

@@ -1,7 +1,7 @@
 """What changed between two sheets, or two sets of rules, and what that did to the list."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -44,13 +44,21 @@ PACE = NoteKind(
 )
 
 OPTIONS = (
-    option(
-        "before", None, "A sheet, a rules file or a game.", form="text", metavar="BEFORE", **ONE
-    ),
+    option("before", None, "A sheet, a rules file or a game.", form="text", metavar="BEFORE",
+           **ONE),
     option("after", None, "The same, with the changes.", form="text", metavar="AFTER", **ONE),
     OF,
     GROUP_BY,
-)
+)  # fmt: skip
+
+
+class Replayed(NamedTuple):
+    """One tier, before and after. It has no table at a time when it has no entries."""
+
+    old: Field
+    then: Any
+    new: Field
+    now: Any
 
 
 @command(PatchNotes, OPTIONS, OF_DUELS, arguments=("before", "after"))
@@ -71,7 +79,7 @@ def patch_notes(
         >>> patch_notes("dkon", gentle, weapon="kind:shotgun", trials=200).frame
     """
     old, new, arenas, again = sides_of(before, after, of, group_by, options)
-    of, fields = new.of, []
+    fields = []
     for then, now in arenas:
         earlier, later = old.fields(then[1]), new.fields(now[1])
         for tier in later | earlier:
@@ -81,7 +89,7 @@ def patch_notes(
             ]
     tables = played([each for each in fields if each.entries], new.question.run.progress)
     found = [tables.pop(0) if field.entries else None for field in fields]
-    pairs = [(fields[i], found[i], fields[i + 1], found[i + 1]) for i in range(0, len(fields), 2)]
+    tiers = [*map(Replayed, fields[::2], found[::2], fields[1::2], found[1::2])]
 
     parts, moves = [], []
     for (then_arena, then_entries), (arena, entries) in arenas:
@@ -91,25 +99,24 @@ def patch_notes(
             *(gear_changes(old, then_arena, new, arena) if old is not new else ()),
         ]
         part = pd.DataFrame(rows, columns=["name", "stat", "before", "after"], dtype=object)
-        own = [each for each in pairs if each[2].arena is arena]
+        own = [each for each in tiers if each.new.arena is arena]
         alone = [_alone(row, own) if len(rows) <= MAX_ALONE else np.nan for row in rows]
         idle = out_of_play(arena, [*then_entries, *entries]) - {new.group_by}
         plays = (part["name"] == RULES) | ~part["stat"].isin(idle)
         parts.append(part.assign(system=arena.system, alone=np.array(alone, float), plays=plays))
-        was = pd.concat([_rates(field, table) for field, table, *_ in own if table])
-        moves += [_moved(was, *each) for each in own if each[3]]  # type: ignore[arg-type]
+        was = pd.concat([_rates(each.old, each.then) for each in own if each.then])
+        moves += [_moved(was, *each) for each in own if each.now]
     frame, moved = (pd.concat(each, ignore_index=True) for each in (parts, moves))
     frame = frame[["system", *frame.columns.drop("system")]].merge(
         moved.drop(columns="tier"), "left", ["system", "name"]
     )
     changed = pd.MultiIndex.from_frame(frame[["system", "name"]])
     moved["changed"] = pd.MultiIndex.from_frame(moved[["system", "name"]]).isin(changed)
-    moved = moved.iloc[np.argsort(-moved["change"].abs().to_numpy(), kind="stable")].reset_index(
-        drop=True
-    )
+    order = np.argsort(-moved["change"].abs().to_numpy(), kind="stable")
+    moved = moved.iloc[order].reset_index(drop=True)
 
     new.arenas = [*dict.fromkeys(arena for pair in arenas for arena, _ in pair)]
-    notes = [*_pace(pairs), TERMS * frame["win_rate"].notna().any().item(), *sampling(fields)]
+    notes = [*_pace(tiers), TERMS * frame["win_rate"].notna().any().item(), *sampling(fields)]
     arguments = {**again, "group_by": new.group_by}
     return new.finding(PatchNotes, frame, notes, arguments, {"moved": moved})
 
@@ -147,16 +154,11 @@ def _moved(
     )
 
 
-def _alone(row: Row, pairs: Sequence[tuple[Field, Any, Field, Any]]) -> float:
+def _alone(row: Row, tiers: Sequence[Replayed]) -> float:
     """What one change does to its entry's win rate, against the list as it was."""
     name, stat, _, value = row
-    for old, table, new, _ in pairs:
-        if (
-            old.arena is not new.arena
-            or name not in old.names
-            or name not in new.names
-            or value is None
-        ):
+    for old, table, new, _ in tiers:
+        if value is None or old.arena is not new.arena or name not in {*old.names} & {*new.names}:
             continue
         who, system = old.names.index(name), old.arena.translator.system
         first, *rest = old.entries[who]
@@ -174,13 +176,10 @@ def _alone(row: Row, pairs: Sequence[tuple[Field, Any, Field, Any]]) -> float:
     return np.nan
 
 
-def _pace(pairs: Sequence[tuple[Field, Any, Field, Any]]) -> Iterator[str]:
+def _pace(tiers: Sequence[Replayed]) -> Iterator[str]:
     """A change that helps everyone alike shows only here."""
-    for arena in dict.fromkeys(new.arena for _, _, new, _ in pairs):
-        own = [(then, now) for _, then, new, now in pairs if new.arena is arena and then and now]
-        if own:
-            old, new = (
-                np.nanmean(np.concatenate([e.seconds.ravel() for e in side]))
-                for side in zip(*own, strict=True)
-            )
+    for arena in dict.fromkeys(each.new.arena for each in tiers):
+        if own := [each for each in tiers if each.new.arena is arena and each.then and each.now]:
+            old = np.nanmean(np.concatenate([each.then.seconds.ravel() for each in own]))
+            new = np.nanmean(np.concatenate([each.now.seconds.ravel() for each in own]))
             yield PACE(game=arena.game, old=old, new=new)

@@ -1,61 +1,39 @@
 """What each entry should cost, if price is to follow strength."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from shootout.balance.analysis import catalogue_of
+from shootout.balance.analysis import loaded
 from shootout.balance.armies.roster import MONEY, Roster, prices_in
 from shootout.balance.armies.worths import MAX_STEPS, Appraisal
 from shootout.balance.armoury.arena import Layers, name_of
-from shootout.balance.armoury.finding import ListFinding, count_of, value
+from shootout.balance.armoury.finding import value
 from shootout.balance.armoury.listing import OF, OF_DUELS, Armoury, ask_of_list
-from shootout.balance.armoury.ratings import Z
+from shootout.balance.armoury.price_line import Extras, extras_of, fit_notes, judged, priced
+from shootout.balance.armoury.price_words import Prices
 from shootout.balance.armoury.tournament import fields_of, played, sampling, standings
 from shootout.balance.armoury.writing import WRITING, Outputs
-from shootout.balance.costs import column_of, prices_of
-from shootout.balance.figures import columns
-from shootout.balance.stopping import STEPS, so_far, stoppable, take_steps
-from shootout.catalogue import Spec, checked
+from shootout.balance.costs import prices_of
+from shootout.balance.stopping import STEPS, stoppable, take_steps
+from shootout.catalogue import checked
 from shootout.catalogue.loading import is_shipped
 from shootout.catalogue.names import as_key, folded, no_such
 from shootout.errors import InputError
 from shootout.notes import Level, NoteKind
 from shootout.options import ONE, option
-from shootout.results.finding import MAX_UNFINISHED, UNVERIFIED, Finding
-from shootout.results.intervals import LEVEL, Floats
-from shootout.results.tables import key_text, percents
-from shootout.results.words import Quantity, Words
-from shootout.results.words.terms import Term, series, whole_percent
+from shootout.results.finding import MAX_UNFINISHED, UNVERIFIED
+from shootout.results.words.terms import whole_percent
 from shootout.spelling import option_text
 from shootout.studies.arguments import Settings, Several, settings, several
 from shootout.studies.signatures import command
 
-EXTRA = Spec("A worth", float, -1e12, 1e12)
-PER_CENT = Spec("Per cent", float, -99, 1000)
-BY_THE_ODDS = np.log(10) / 400  # the slope at which twice the odds of winning cost twice as much
-RESAMPLES = 200  # of the ratings, to see how far their luck moves the prices
 FIGHTS_A_UNIT = 10_000
 WITHIN, WITHIN_FOR_FIGHTERS = 0.25, 0.1  # a tenth more troops wins most battles
-FAIR_PRICE = Term("fair price", "fair price", "")
 
 NO_PRICES = NoteKind("no_prices", Level.WARNING, "Left out: {game}. {why}")
-RATE = NoteKind(
-    "rate", Level.DETAIL, "In {game}, 100 points of rating multiply a fair price by {times:.2f}."
-)
-OUR_RATE = NoteKind(
-    "our_rate",
-    Level.DECISIVE,
-    "In {game}, the listed prices do not rise with strength, so twice the odds of winning cost "
-    "twice as much (our rule). Two anchors would set another rate.",
-)
-MISFIT = NoteKind(
-    "misfit",
-    Level.DETAIL,
-    "In {game}, half the listed prices are off theirs by a factor of {times:.2f} or more.",
-)
 UNCOUNTED = NoteKind(
     "uncounted",
     Level.DECISIVE,
@@ -95,80 +73,6 @@ OPTIONS = (
 )  # fmt: skip
 
 
-class Extras(NamedTuple):
-    """By entry, what the user's own columns multiply a price by, and then add to it."""
-
-    times: Floats
-    plus: Floats
-    columns: list[str]
-
-
-class Prices(ListFinding):
-    study = "price"
-    answers = ("fair price",)
-    heading = "What each should cost"
-    has_fixed_rows = True
-    charts = ("armoury.prices",)
-
-    def comparable(self, again: Finding, frame: pd.DataFrame) -> list[str]:
-        """Fair prices follow from the ratings, and 0.2.0 gave them too narrow an interval."""
-        return [name for name in super().comparable(again, frame) if name != "fair_price"]
-
-    def quantity(self, words: Words, measure: str | None = None) -> Quantity:
-        found = super().quantity(words, measure)
-        return found if "win_rate" in self.frame else Quantity("fair_price", FAIR_PRICE, False)
-
-    def topic(self, words: Words) -> str:
-        if self.entry_type == "fighter":
-            return "fair prices, by fights between mixed armies of about equal cost"
-        return f"fair prices, by the strength of {super().topic(words)}"
-
-    def verdicts(self, words: Words, quantity: Quantity) -> Iterator[str]:
-        rows = self.entries().astype({"price": float})
-        yield from so_far(words)
-        if rows["price"].isna().all():
-            least, most = (value(rows["fair_price"].agg(end)) for end in ("min", "max"))
-            yield f"fair prices run from {least} to {most} in {words.games(words.systems)}"
-            return
-        counts = (
-            f"{own['verdict'].isin(['bargain', 'rip-off']).sum() or 'none'} of "
-            f"{count_of(own['price'].count(), self.entry_type)} in {game}"
-            for game, own in self.decided(words)
-        )
-        if rows["verdict"].isin(["bargain", "rip-off"]).any():
-            yield f"price is out of step with strength for {series(counts)}"
-        else:
-            yield f"no price is surely out of step with strength in {words.games(words.systems)}"
-        rows = rows.assign(ratio=rows["price"] / rows["fair_price"])
-        for verdict, lead, cheapest in (("bargain", "best", True), ("rip-off", "worst", False)):
-            own = rows[rows["verdict"] == verdict].sort_values("ratio", ascending=cheapest)
-            for row in own.head(1).to_dict("records"):
-                prices = f"costs {value(row['price'])} and is worth {value(row['fair_price'])}"
-                name, game = words.name(row["name"]), self.in_game(words, row)
-                yield f"the {lead} {verdict} is {name}, which {prices}{game}"
-
-    def margin(self, words: Words, *quantities: Quantity) -> str:
-        low, fair, high = (self.frame[f"fair_price{end}"] for end in ("_lo", "", "_hi"))
-        ratios = pd.concat([high / fair, fair / low])
-        if not (most := ratios[np.isfinite(ratios)].max()) > 1:
-            return ""
-        size = f"a factor of {most:.2g}" if most >= 2 else f"{np.ceil(100 * most) - 100:.0f}%"
-        return f"With other dice, a fair price might differ by up to {size}."
-
-    def laid_out(self, words: Words) -> pd.DataFrame:
-        frame = self.frame
-        figures: dict[str, Any] = {
-            **({"win rate, %": percents(frame, "win_rate")} if "win_rate" in frame else {}),
-            "price": frame["price"].map(_money),
-            "fair price": frame["fair_price"].map(_money),
-            "verdict": frame["verdict"],
-        }
-        if self.entry_type == "fighter":
-            low, high = (frame[f"fair_price_{end}"].map(_money) for end in ("lo", "hi"))
-            figures["fair price"] += (" (" + low + " to " + high + ")").where(low != high, "")
-        return self.trimmed(words, frame[["system", self.entry_type]].assign(**figures))
-
-
 @command(Prices, OPTIONS, OF_DUELS)
 @stoppable()
 def price(
@@ -197,7 +101,7 @@ def price(
     """
     outputs = Outputs(out, overwrite, options)
     if of != "fighter":
-        options = {**options, "catalogue": catalogue_of(options), "set": None}
+        options = loaded(options)
         question, of = ask_of_list(options, of)
     if within is None:
         within = WITHIN_FOR_FIGHTERS if of == "fighter" else WITHIN
@@ -213,7 +117,7 @@ def price(
     names = [*map(name_of, armoury.entries)]
     prices = pd.Series(prices_of(armoury.entries), names, float)
     anchors, worths = _anchors(anchor, armoury.entries, prices), settings(worth, "worth", "COLUMN")
-    extras = _extras(armoury.entries, worths)
+    extras = extras_of(armoury.entries, worths)
     if len(anchors) < 2 and (prices > 0).sum() < 2:
         raise InputError(
             "Fewer than two of these have a price. "
@@ -232,14 +136,14 @@ def price(
                     f"There are no fair prices, since {whole_percent(going)} of the duels were "
                     "unfinished. Choose armours that can be beaten, or allow more time."
                 )
-            rows, rate = _priced(rows, own, within, question.run.seed)
+            rows, rate = priced(rows, own, within, question.run.seed)
         except InputError as error:
             if len(fields) == 1:
                 raise
             notes.append(NO_PRICES(game=field.arena.game, why=str(error)))
             continue
         parts.append(rows.sort_values("rating", ascending=False, kind="stable"))
-        notes += _fit_notes(rows, rate, field.arena.game)
+        notes += fit_notes(rows, rate, field.arena.game)
     if not parts:
         raise InputError("\n".join(notes))
     frame = pd.concat(parts, ignore_index=True)
@@ -291,7 +195,7 @@ def _of_fighters(
 
     parts, notes = [], list[str]()
     for appraisal, rows in zip(appraisals, tables, strict=True):
-        rows = _judged(rows, appraisal.prices(), within)
+        rows = judged(rows, appraisal.prices(), within)
         parts.append(rows.sort_values("fair_price", ascending=False, kind="stable"))
         if taken is None and (names := appraisal.unsettled()):
             notes.append(UNSETTLED(game=appraisal.battles.game, names=names))
@@ -336,122 +240,6 @@ def _anchors(given: Any, entries: Sequence[Layers], prices: "pd.Series[float]") 
     return anchors
 
 
-def _extras(entries: Sequence[Layers], worths: dict[str, Any]) -> Extras:
-    """A worth is for each point of COLUMN, or for having a word in it, as COLUMN:WORD."""
-    extras = Extras(np.ones(len(entries)), np.zeros(len(entries)), [])
-    for key, given in worths.items():
-        column, _, word = key.partition(":")
-        column, values = column_of(entries, column)
-        extras.columns.append(column)
-        if word:
-            points = np.array([folded(word) in map(folded, _words(each)) for each in values], float)
-            if not points.any():
-                raise InputError(f"worth {key}: no entry has {word!r} as its {column}. Check it.")
-        elif text := next((each for each in values if isinstance(each, str)), None):
-            raise InputError(
-                f"worth {key}: that column holds words. Write {column}:{text}={given}."
-            )
-        else:
-            points = np.nan_to_num(np.array(values, float))
-        if str(given).strip().endswith("%"):
-            per_cent = float(checked(PER_CENT, str(given).strip()[:-1], f"worth {key}"))
-            extras.times[:] *= (1 + per_cent / 100) ** points
-        else:
-            extras.plus[:] += float(checked(EXTRA, given, f"worth {key}")) * points
-    return extras
-
-
-def _words(amount: object) -> list[str]:
-    return [] if amount is None else key_text(amount).replace(";", ",").split(",")
-
-
-class Line(NamedTuple):
-    """From a rating to the log of the price that its strength is worth."""
-
-    slope: float
-    level: float
-    is_ours: bool  # the prices do not rise with strength, so they give no slope
-
-
-def _priced(
-    rows: pd.DataFrame, extras: Extras, within: float, seed: int
-) -> tuple[pd.DataFrame, Line]:
-    """The line is fitted again to ratings that other dice might have given, so that the intervals
-    cover its luck as well as that of an entry's own rating."""
-    bare = (
-        (rows[column].to_numpy() - extras.plus) / extras.times for column in ("anchor", "price")
-    )
-    anchored, listed = (np.log(np.where(each > 0, each, np.nan)) for each in bare)
-    if np.isnan(listed).all() and np.isfinite(anchored).sum() < 2:
-        raise InputError("None of these has a price. Anchor a weak and a strong one.")
-    rating, margin = rows["rating"].to_numpy(), (rows["rating_hi"] - rows["rating"]).to_numpy()
-    line = _line(rating, anchored, listed, 2 * margin.max())
-    if line.is_ours and np.isfinite(anchored).sum() > 1:
-        raise InputError(
-            "The dearer anchors are not the stronger, so price cannot follow strength. Name a "
-            f"weak and a strong one, as in {option_text('anchor', 'NAME=500')}."
-        )
-    luck = np.random.RandomState(seed % 2**32).randn(RESAMPLES, size := len(rows))
-    luck = (luck - luck.mean(axis=1, keepdims=True)) * np.sqrt(size / (size - 1))  # they sum to 0
-    others = rating + luck * margin / Z
-    lines = np.array([_line(each, anchored, listed, 2 * margin.max()) for each in others])
-    tails = (1 - LEVEL) / 2, (1 + LEVEL) / 2
-    low, high = np.quantile(lines[:, :1] * others + lines[:, 1:2], tails, axis=0)
-    middle = line.slope * rating + line.level
-    logs = np.array([middle, np.fmin(low, middle), np.fmax(high, middle)])
-    return _judged(rows, (np.exp(logs) * extras.times + extras.plus).clip(0), within), line
-
-
-def _judged(rows: pd.DataFrame, fair: Iterable[Floats], within: float) -> pd.DataFrame:
-    """With each one's `fair` price and its interval, and the verdict on its own price."""
-    rows = rows.assign(**columns("fair_price", ([*map(_rounded, each)] for each in fair)))
-    cheap = rows["price"] < (1 - within) * rows["fair_price_lo"]
-    dear = rows["price"] > (1 + within) * rows["fair_price_hi"]
-    verdicts = np.select(
-        [rows["price"].isna(), cheap, dear], ["unpriced", "bargain", "rip-off"], "fair"
-    )
-    return rows.assign(verdict=verdicts, anchor=rows["anchor"].notna())
-
-
-def _line(rating: Floats, anchored: Floats, listed: Floats, noise: float) -> Line:
-    """Logs of prices are NaN where there is none. Ratings within `noise` may be the same."""
-    anchors = np.isfinite(anchored)
-    paid = anchored if anchors.sum() > 1 else listed
-    rated, paid = rating[np.isfinite(paid)], paid[np.isfinite(paid)]
-    varied = np.ptp(rated) > noise and np.ptp(paid) > 0
-    alike = np.ptp(rated) <= noise and np.ptp(rating) <= 2 * noise
-    robust = _repeated_median(rated, paid, noise) if varied and anchors.sum() < 2 else 0.0
-    # Where most prices are the same, the robust slope is 0, and the few others are all there is.
-    slope = robust if robust > 0 else np.polyfit(rated, paid, 1)[0] if varied else 0.0
-    if is_ours := bool(slope <= 0 and not alike):
-        slope = BY_THE_ODDS
-    if anchors.any():
-        level = np.mean((anchored - slope * rating)[anchors])
-    elif robust > 0 or alike:
-        level = np.median(paid - slope * rated)
-    else:
-        level = np.log(np.exp(paid).sum() / np.exp(slope * rated).sum())  # the same mean
-    return Line(slope, float(level), is_ours)
-
-
-def _repeated_median(rated: Floats, paid: Floats, noise: float) -> float:
-    """Siegel's slope, from pairs that surely differ in strength. Two alike would give any slope."""
-    apart = rated[:, None] - rated
-    apart[abs(apart) <= noise] = np.nan
-    slopes = ((paid[:, None] - paid) / apart)[np.isfinite(apart).any(axis=1)]
-    return float(np.median(np.nanmedian(slopes, axis=1)))
-
-
-def _fit_notes(rows: pd.DataFrame, line: Line, game: str) -> Iterator[str]:
-    yield RATE(game=game, times=np.exp(100 * line.slope))
-    if line.is_ours:
-        yield OUR_RATE(game=game)
-    both = rows[(rows["price"] > 0) & (rows["fair_price"] > 0)]
-    if len(both):
-        misses = np.abs(np.log(both["price"] / both["fair_price"]))
-        yield MISFIT(game=game, times=np.exp(np.median(misses)))
-
-
 def _uncounted(armoury: Armoury, extras: Extras) -> Iterator[str]:
     layers = [layer for entry in armoury.entries for layer in entry]
     counted = {"tier", *(stat for e in layers for stats in e.stats.values() for stat in stats)}
@@ -459,12 +247,3 @@ def _uncounted(armoury: Armoury, extras: Extras) -> Iterator[str]:
     own += ["weight_kg"] if any(getattr(layer, "weight_kg", None) for layer in layers) else []
     if rest := [name for name in dict.fromkeys(own) if name not in extras.columns]:
         yield UNCOUNTED(columns=rest, example=option_text("worth", "COLUMN=50"))
-
-
-def _money(amount: float) -> str:
-    return "" if pd.isna(amount) else f"{amount:,.0f}" if amount >= 100 else f"{amount:g}"
-
-
-def _rounded(price: float) -> float:
-    """To three digits, and whole from 10 up."""
-    return float(f"{price:.3g}" if price >= 100 else f"{price:.2g}")

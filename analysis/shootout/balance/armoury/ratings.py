@@ -1,5 +1,6 @@
 """From a table of duels to win rates, ratings, what players would pick, and circles of counters."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -29,15 +30,8 @@ def strengths(score: Floats) -> Floats:
         slope = (met * expit(lead) - wins).sum(axis=1) + each.sum()
         return (wins * np.logaddexp(0, -lead)).sum() + each.sum() ** 2 / 2, slope
 
-    start = np.zeros(len(score))
-    found = minimize(
-        surprise,
-        start,
-        jac=True,
-        hess=lambda each: _curve(met, each),
-        method="trust-exact",
-        tol=1e-7,
-    )
+    start, curve = np.zeros(len(score)), partial(_curve, met)
+    found = minimize(surprise, start, jac=True, hess=curve, method="trust-exact", tol=1e-7)
     return np.asarray(found.x.round(6))  # so that no machine's last digits show
 
 

@@ -17,32 +17,25 @@ from shootout.balance.armoury.changes import (
     peers_of,
     single_changes,
 )
-from shootout.balance.armoury.finding import ListFinding, Row, count_of, rate_moves, value
 from shootout.balance.armoury.forecasts import Plan
 from shootout.balance.armoury.goals import Aim, Aims, aims_of, names_entries, selected
 from shootout.balance.armoury.listing import OF, OF_DUELS, Armoury, ask_of_list
 from shootout.balance.armoury.obstacles import advice, obstacles, outcomes
 from shootout.balance.armoury.order import Order
 from shootout.balance.armoury.ratings import Z, share_of
+from shootout.balance.armoury.rebalance_words import CHANGE, Rebalance
 from shootout.balance.armoury.repricing import new_prices
 from shootout.balance.armoury.search import Search
 from shootout.balance.armoury.twins import Twins
 from shootout.balance.armoury.writing import WRITING, Outputs
 from shootout.balance.figures import columns
-from shootout.balance.stopping import STEPS, STOPPED, so_far, stoppable, take_steps
+from shootout.balance.stopping import STEPS, STOPPED, stoppable, take_steps
 from shootout.errors import InputError
 from shootout.notes import Level, NoteKind, listed
 from shootout.options import GROUP_BY, ONE, option
-from shootout.results.finding import Finding
-from shootout.results.tables import key_text, rounded_percent
-from shootout.results.words import Quantity, Words
-from shootout.results.words.terms import series, whole_percent
 from shootout.spelling import how_to_show
 from shootout.studies.arguments import Several, several
 from shootout.studies.signatures import command
-
-CHANGE = ["stat", "before", "after"]
-MAX_NAMED = 3
 
 FRESH_DICE = NoteKind(
     "fresh_dice",
@@ -88,110 +81,6 @@ OPTIONS = (
     STEPS,
     *WRITING,
 )  # fmt: skip
-
-
-class Rebalance(ListFinding):
-    study = "rebalance"
-    answers = ("win rate",)
-    heading = "The least change"
-    charts = ("armoury.goals",)
-    titles = {
-        "goals": "Each figure that a goal bounds.",
-        "alternatives": "Other changes that would do. Each number is one set of changes.",
-    }
-    entries_table = "goals"
-
-    def comparable(self, again: Finding, frame: pd.DataFrame) -> list[str]:
-        """What comes after the changes rests on which the search chose."""
-        keys = ["system", self.entry_type, "stat", "after"]
-        then, now = (
-            {*each.frame.reindex(columns=keys).itertuples(False)} for each in (self, again)
-        )
-        names = super().comparable(again, frame)
-        return [name for name in names if then == now or name == "win_rate_before"]
-
-    def topic(self, words: Words) -> str:
-        goals = words.question["goal"]
-        aim = f"meet the goal{'s' * bool(goals[1:])} {series(f'“{each}”' for each in goals)}"
-        if goals == ["even"]:
-            aim = f"even, to within {100 * words.question['within']:g} points"
-        return f"the least change that makes the list {aim}, with {super().topic(words)}"
-
-    def verdicts(self, words: Words, quantity: Quantity) -> Iterator[str]:
-        met, missed = list[str](), list[str]()
-        yield from (stopped := so_far(words))
-        for game, goals in self.decided(words):
-            fix = self._fix(words, goals["system"].iloc[0])
-            if goals["met"].all():
-                met.append(f"{f'by {fix}' if fix else 'with no change'} in {game}")
-                continue
-            names = [*map(words.name, goals.loc[~goals["met"], "name"].unique())]
-            out = listed(names, MAX_NAMED) if names[MAX_NAMED:] else series(names)
-            none = "nothing had yet been found" if stopped else "nothing was found"
-            missed.append(f"in {game}, {none} that meets the goal")
-            missed.append(
-                f"the nearest that does no harm is {fix or 'no change'}, which misses for {out}"
-            )
-        if met:
-            yield f"the goal is met {series(met)}"
-        narrow = self.entries().query(
-            "met and (after_lo < least or after_hi > most) and after_lo < after_hi"
-        )
-        if met and len(narrow):
-            close = listed(map(words.name, narrow["name"].unique()), MAX_NAMED)
-            yield f"for {close}, that is so narrow that more trials may undo it"
-        yield from missed
-
-    def _fix(self, words: Words, system: str) -> str:
-        rows = (changes := self.changes())[changes["system"] == system]
-        if len(rows) == 1 and self.entries()["system"].nunique() == 1:
-            (row,) = rows.to_dict("records")
-            stat = f"{words.name(row['name'])}'s {words.stat(system, row['stat'])}"
-            return f"taking {stat} from {value(row['before'])} to {value(row['after'])}"
-        entries = count_of(rows["name"].nunique(), self.entry_type)
-        return f"{count_of(len(rows), 'change')} to {entries}" if len(rows) else ""
-
-    def margin(self, words: Words, *quantities: Quantity) -> str:
-        rates = self.entries().query("figure != 'seconds'")
-        return words.widest(rates, *(each._replace(column="after") for each in quantities))
-
-    def laid_out(self, words: Words) -> pd.DataFrame:
-        keys = ["system", "tier", self.entry_type, *CHANGE]
-        frame = self.frame.reindex(columns=[*keys, "win_rate_before", "win_rate"])
-        shown = frame[keys].astype(object).map(key_text)
-        return self.trimmed(words, shown.assign(**{"win rate": rate_moves(frame)}))
-
-    def detail(self, words: Words, frame: pd.DataFrame) -> pd.DataFrame:
-        if "figure" not in frame:
-            return super().detail(words, frame)
-        keys = [
-            "system",
-            "tier",
-            *["goal"] * (frame["goal"].nunique() > 1),
-            self.entry_type,
-            "figure",
-        ]
-        rows = frame.to_dict("records")
-        shown = frame[keys].astype(object).map(value)
-        shown["before"] = [figure(row["before"], row["figure"]) for row in rows]
-        shown["after"] = [*map(reached, rows)]
-        shown["wanted"] = [
-            " to ".join(figure(r[e], r["figure"]) for e in ("least", "most")) for r in rows
-        ]
-        return self.trimmed(words, shown.assign(met=frame["met"].map(value)))
-
-
-def figure(amount: float, kind: str) -> str:
-    """One that a goal bounds."""
-    return f"{amount:.3g} s" if kind == "seconds" else whole_percent(amount)
-
-
-def reached(row: Row) -> str:
-    """A goal's figure after the changes. A near miss is not rounded into the goal."""
-    said, *bounds = (figure(row[each], row["figure"]) for each in ("after", "least", "most"))
-    if row["met"] or said not in bounds:
-        return said
-    return f"{row['after']:.2f} s" if row["figure"] == "seconds" else rounded_percent(row["after"])
 
 
 @command(Rebalance, OPTIONS, OF_DUELS)
@@ -277,13 +166,9 @@ def rebalance(
         notes.append(ALTERNATIVES(how=how_to_show("alternatives")))
     if span is None:
         notes.append(BELIEVABLE())
-    arguments: dict[str, Any] = {
-        "goal": goals,
-        "may_change": stated or None,
-        "group_by": armoury.group_by,
-    }
-    arguments |= {"within": within, "lock": locks or None, "span": span}
-    arguments |= {"allow_twins": allow_twins, "steps": taken}
+    arguments: dict[str, Any] = {"goal": goals, "may_change": stated or None}
+    arguments |= {"group_by": armoury.group_by, "within": within, "lock": locks or None}
+    arguments |= {"span": span, "allow_twins": allow_twins, "steps": taken}
     alternatives = alternatives[[*first, *frame.columns.drop(first[:2])]]
     details = {"goals": goal_rows, "alternatives": alternatives}
     found = armoury.finding(
@@ -338,14 +223,7 @@ def _confirmed(search: Search, plan: Plan, armoury: Armoury) -> pd.DataFrame:
             "tier": [armoury.tiers.get(names[aim.who]) for aim in aims.each],
             "goal": [aim.goal for aim in aims.each],
             arena.of: [names[aim.who] for aim in aims.each],
-            "figure": [
-                "seconds"
-                if aim.timed
-                else f"best against {names[aim.against[0]]}"
-                if aim.best
-                else "win rate"
-                for aim in aims.each
-            ],
+            "figure": [aim.figure(names) for aim in aims.each],
             "least": aims.least.round(6),
             "most": aims.most.round(6),
             "before": before.round(6),
@@ -375,13 +253,9 @@ def _changes(
     ]
     frame = pd.DataFrame(rows, columns=["system", "tier", of, *CHANGE])
     rates = figures[figures["figure"] == "win rate"].drop_duplicates(of).set_index(of)
-    for name, column in {
-        "_before": "before",
-        "": "after",
-        "_lo": "after_lo",
-        "_hi": "after_hi",
-    }.items():
-        frame[f"win_rate{name}"] = frame[of].map(rates[column]).astype(float)
+    ends = columns("win_rate", ("after", "after_lo", "after_hi"))
+    for name, column in {"win_rate_before": "before", **ends}.items():
+        frame[name] = frame[of].map(rates[column]).astype(float)
     if not any(isinstance(each, str) for each in frame["after"]):
         frame = frame.astype({"before": float, "after": int})
     return frame.assign(fits=bool(figures["met"].all()))

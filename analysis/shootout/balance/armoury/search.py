@@ -150,10 +150,8 @@ class Search:
     def _entry(self, who: int, form: Form) -> Layers:
         if (who, form) not in self._made:
             first, *rest = self._entry(who, form[:-1])
-            self._made[who, form] = (
-                revised(first, form[-1].path, form[-1].after, self._specs),
-                *rest,
-            )
+            made = revised(first, form[-1].path, form[-1].after, self._specs)
+            self._made[who, form] = made, *rest
         return self._made[who, form]
 
     def _cost(self, who: int, form: Form) -> float:
@@ -200,9 +198,8 @@ class Search:
             scores = self.arena.play(matches, self.trials, lambda done: None)[:, 0]
             then[:, wanted] = scores.reshape(len(singles), wanted.sum())
             by_stat: dict[str, dict[Change, Floats]] = {}
-            for change, scores in sorted(
-                zip(singles, then, strict=True), key=lambda each: each[0].steps
-            ):
+            played = zip(singles, then, strict=True)
+            for change, scores in sorted(played, key=lambda each: each[0].steps):
                 # A change is no help if it plays just as a smaller one does, or as none.
                 own, shift = by_stat.setdefault(change.path, {}), shift_of(now, scores, who)
                 if shift.any() and not any((shift == each).all() for each in own.values()):
@@ -231,11 +228,8 @@ class Search:
     def _leader(self, shunned: Sequence[Plan]) -> Tried | None:
         """An alternative must leave alone some stat that each of the `shunned` plans changes."""
         avoided = [*map(self._touched, shunned)]
-        fresh = (
-            t
-            for t in self._tried.values()
-            if not any(own <= self._touched(t.plan) for own in avoided)
-        )
+        tried = ((each, self._touched(each.plan)) for each in self._tried.values())
+        fresh = (each for each, touched in tried if not any(own <= touched for own in avoided))
         return min(fresh, default=None)
 
     def _improve(self, rounds: int, shunned: Sequence[Plan]) -> Iterator[None]:

@@ -164,10 +164,8 @@ def tournament(*, of: str | None = None, group_by: str | None = None, **options:
     question, of = ask_of_list(options, of)
     armoury = Armoury("tournament", question, of, group_by)
     fields = fields_of(armoury)
-    parts = [
-        _tables(armoury, *each)
-        for each in zip(fields, played(fields, question.run.progress), strict=True)
-    ]
+    tables = played(fields, question.run.progress)
+    parts = [_tables(armoury, *each) for each in zip(fields, tables, strict=True)]
     frame, *rest = (pd.concat(each, ignore_index=True) for each in zip(*parts, strict=True))
     details = dict(zip(("situations", "pairs", "circles"), rest, strict=True))
     details = {name: each.head(MAX_PAIRS) for name, each in details.items()}
@@ -207,24 +205,18 @@ def _tables(armoury: Armoury, field: Field, table: Table) -> tuple[pd.DataFrame,
     pairs = pd.DataFrame(keys | {field.arena.of: names[a], "opponent": names[b]}).assign(
         **columns("win_rate", ratings.share_of(score[a, b].round(6), variance[a, b]))
     )
-    every = dict(zip(labels, slices, strict=True)) | (
-        {OVERALL: (score, variance)} if labels[1:] else {}
-    )
+    every = dict(zip(labels, slices, strict=True))
+    every |= {OVERALL: (score, variance)} if labels[1:] else {}
     rings = [
         (*keys.values(), label, *names[[*ring]], each[0][ring, np.roll(ring, -1)].min())
         for label, each in every.items()
         for ring in ratings.circles(*each)
     ]
     headings = [*keys, "situation", "first", "second", "third", "least_win_rate"]
-    circles = pd.DataFrame(rings, columns=headings).sort_values(
-        headings[-1], ascending=False, kind="stable"
-    )
-    return (
-        frame.sort_values("win_rate", ascending=False, kind="stable"),
-        pd.concat(situations),
-        pairs,
-        circles,
-    )
+    circles = pd.DataFrame(rings, columns=headings)
+    circles = circles.sort_values("least_win_rate", ascending=False, kind="stable")
+    frame = frame.sort_values("win_rate", ascending=False, kind="stable")
+    return frame, pd.concat(situations), pairs, circles
 
 
 def _final(field: Field, table: Table, rates: Floats, by_situation: Floats) -> tuple[Table, Any]:

@@ -6,7 +6,8 @@ from typing import Any, ClassVar
 
 import pandas as pd
 
-from shootout.notes import Level, NoteKind, listed
+from shootout.balance.cells import some_of
+from shootout.notes import Level, NoteKind
 from shootout.results.finding import Finding
 from shootout.results.words import Quantity, Words
 from shootout.results.words.terms import Term, amount, plain, series
@@ -60,19 +61,12 @@ def figure_text(row: Mapping[Any, Any], name: str = "rating") -> str:
     return "" if pd.isna(figures[0]) else "{} ({} to {})".format(*texts)
 
 
-def _some(names: list[str]) -> str:
-    return listed(names, MAX_NAMED) if names[MAX_NAMED:] else series(names)
-
-
 class Ratings(Finding):
     study, heading = "rate", "How the monsters rate"
     charts = ("ratings.scale",)
     titles: ClassVar = {"rated": "The rated monsters, each as the others would rate it."}
     answers, spare = ("plays like",), ("strength",)
-
-    @property
-    def base_study(self) -> str:
-        return "duel"
+    base_study = "duel"
 
     @property
     def rated(self) -> pd.DataFrame:
@@ -83,7 +77,7 @@ class Ratings(Finding):
         return Quantity("rating", Term(column, column), False)
 
     def topic(self, words: Words) -> str:
-        names = _some([*map(words.name, words.question["name"] or ["each monster"])])
+        names = some_of(map(words.name, words.question["name"] or ["each monster"]), MAX_NAMED)
         counts = Counter(words.name(fighter) for fighter, *_ in words.question["ally"])
         party = series(f"{n} x {name}" if n > 1 else name for name, n in counts.items())
         scene = words.match_up().removeprefix(words.who(dict(words.shared)))
@@ -119,7 +113,7 @@ class Ratings(Finding):
 
     def _misrated(self, words: Words, rows: pd.DataFrame) -> Iterator[str]:
         for verdict, own in rows[rows["verdict"] != ""].groupby("verdict", sort=False):
-            some, is_one = _some([*map(words.name, own["fighter"])]), len(own) == 1
+            some, is_one = some_of(map(words.name, own["fighter"]), MAX_NAMED), len(own) == 1
             if verdict in (ABOVE, BELOW):
                 side = str(verdict).removeprefix("plays ")
                 yield f"{some} {f'plays {side} its' if is_one else f'play {side} their'} rating"

@@ -11,8 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import ndtri
 
-from shootout.balance.endings import scale_of
-from shootout.balance.tactics.weighing import Score
+from shootout.balance.figures import SCORE, Figures
 from shootout.compiler.records import word_key
 from shootout.results.intervals import interval
 from shootout.studies.case import Case
@@ -23,7 +22,6 @@ from shootout.studies.sides import Combatant, Side
 
 SIZES = 1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20  # of a side
 SCOUTING = 16  # trials, to see which side is the stronger
-SCORE = Score("win", "result")
 MONSTER = "monster"  # the name that each has in play
 
 
@@ -43,7 +41,7 @@ class Ladder(Evaluator):
     """Of one game. All its duels are played by one policy, which knows every monster as one."""
 
     def __init__(self, how: Run, case: Case, party: Side) -> None:
-        super().__init__(how._replace(progress=False, exact=False))
+        super().__init__(how._replace(progress=False, exact=False, training=0))
         self.case, self._party = case, party
         self.policy: Any = None
         most, size = SIZES[-1], len(party)
@@ -68,9 +66,6 @@ class Ladder(Evaluator):
         course = job.plan._replace(fights=(fight._replace(roles=roles),))
         return plan._replace(job=job._replace(plan=course, policy=self.policy))
 
-    def policies(self, jobs: Sequence[Any]) -> list[list[Any]]:
-        return [[job.policy] for job in jobs]
-
     def strengths(self, monsters: Sequence[Combatant], trials: Sequence[int]) -> list[Strength]:
         """The searches go side by side, so that their duels are shared among the cores."""
         searches, found = [*map(self._search, trials)], dict[int, Strength]()
@@ -93,24 +88,17 @@ class Ladder(Evaluator):
             middle = (low + high) // 2
             if (scouted := (yield middle, min(SCOUTING, trials))).counts is None:
                 return Strength(np.nan, np.nan, middle, [scouted])
-            low, high = (middle, high) if _score(scouted) < 0.5 else (low, middle)
+            (score,) = Figures([scouted], SCORE).value
+            low, high = (middle, high) if score < 0.5 else (low, middle)
         while True:
             pair = [(yield low, trials), (yield low + 1, trials)]
-            scores = np.array([*map(_score, pair)])
+            scores = Figures(pair, SCORE).value
             step = 1 if scores[1] < 0.5 else -1 if scores[0] >= 0.5 else 0
             if not step:
                 return Strength(*_even_point(self.heights[low:][:2], scores, trials), low, pair)
             if not 0 <= low + step < len(self.rungs) - 1:
                 return Strength(step * np.inf, np.nan, low, pair)
             low += step
-
-
-def _score(evaluation: Evaluation) -> float:
-    """The party's, with a draw as half."""
-    assert evaluation.counts is not None
-    scale = scale_of(evaluation.plan, SCORE)
-    scores, times = scale.tally(evaluation.counts)
-    return float(scale.unit * np.average(scores, weights=times))
 
 
 def _even_point(heights: Any, scores: Any, trials: int) -> tuple[float, float]:

@@ -8,30 +8,27 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from shootout.balance.analysis import NOT_COVERED, Analysis
-from shootout.balance.figures import columns
+from shootout.balance.analysis import NOT_COVERED, Analysis, loaded
+from shootout.balance.fighters import usual_weapon
+from shootout.balance.figures import SCORE, columns
 from shootout.balance.rating import finding
 from shootout.balance.rating.curve import Curve
 from shootout.balance.rating.finding import Ratings
-from shootout.balance.rating.ladder import SCORE, SCOUTING, Ladder, Strength
+from shootout.balance.rating.ladder import SCOUTING, Ladder, Strength
 from shootout.balance.stopping import STEPS, stoppable, take_steps
 from shootout.catalogue import Catalogue, Fighter, Spec, checked
 from shootout.catalogue.names import as_key
 from shootout.catalogue.several import NOTHING, listed_weapons
 from shootout.errors import InputError, unknown
-from shootout.game.stated import DEFAULT_WEAPON
 from shootout.options import ONE, option
 from shootout.spelling import option_text
 from shootout.studies.case import has_population
 from shootout.studies.coaching import MAX_DRAWS, Coach
 from shootout.studies.duel import STUDY
-from shootout.studies.games import all_games
 from shootout.studies.question import Question, ask
-from shootout.studies.rulesets import systems_for
 from shootout.studies.selection import chosen
 from shootout.studies.sides import Combatant, Side, read_side
 from shootout.studies.signatures import command
-from shootout.studies.sources import catalogue_for
 
 MIN_RATED, MIN_LEVELS, MAX_MONSTERS = 4, 3, 2000
 MIN_CORRELATION = 0.3  # of ranks, for a column to rise with strength
@@ -85,7 +82,7 @@ def rate(name: Any = None, *, by: str, steps: int | None = None, **options: Any)
     analysis, coach = Analysis("rate", question, SCORE, recorded), Coach(how)
     ladders = [Ladder(how, case, party) for case in analysis.cases]
     for ladder in ladders:
-        _train(ladder, coach, _sample(monsters, len(named), catalogue))
+        _train(ladder, coach, how.training, _sample(monsters, len(named), catalogue))
 
     firsts, done = range(0, len(monsters), AT_ONCE), list[list[list[Strength]]]()
 
@@ -143,13 +140,9 @@ def rate(name: Any = None, *, by: str, steps: int | None = None, **options: Any)
 def _ask(options: dict[str, Any]) -> Question:
     for name in (name for name in SET_HERE if name in options):
         raise InputError(f"rate sets up its own duels, so {option_text(name)} has no place in it.")
-    systems = systems_for(options.get("system"), None)
-    catalogue = replace(catalogue_for(options, systems), notes=())
-    weapon = options.get(
-        "weapon", DEFAULT_WEAPON if all_games(systems) else STUDY.defaults["weapon"]
-    )
-    given = {"catalogue": catalogue, "set": None, "ally": None}
-    question = ask(options | given | {"weapon": weapon, "target_weapon": weapon}, "duel", False)
+    weapon = options.get("weapon", usual_weapon(options))
+    given = loaded(options) | {"ally": None, "weapon": weapon, "target_weapon": weapon}
+    question = ask(given, "duel", False)
     for name in (name for name, values in question.axes.items() if values[1:]):
         raise InputError(f"A rating holds for one {name}, so give {option_text(name)} one value.")
     return question
@@ -215,13 +208,12 @@ def _sample(monsters: list[Combatant], named: int, catalogue: Catalogue) -> list
     return [*dict.fromkeys([*monsters[:named], *choosing, *monsters])][:MAX_DRAWS]
 
 
-def _train(ladder: Ladder, coach: Coach, sample: Sequence[Combatant]) -> None:
+def _train(ladder: Ladder, coach: Coach, training: int | None, sample: Sequence[Combatant]) -> None:
     """On even fights, as untrained players find them. The three games' estimates need none."""
     from shootout.runtime.policy import UNTRAINED
 
-    training, has_priors = ladder.how.training, bool(ladder.case.translator.system.tactics)
     jobs = (ladder.plan(ladder.duel(each, 0)).job for each in sample)
-    is_estimated = has_priors if training is None else not training
+    is_estimated = ladder.case.translator.system.tactics if training is None else not training
     if is_estimated or not any(job and job.wants_policy for job in jobs):
         return
     ladder.policy = UNTRAINED

@@ -5,13 +5,12 @@ from typing import Any, ClassVar
 
 import pandas as pd
 
-from shootout.balance.figures import signed
+from shootout.balance.cells import cases_shown, signed, some_of
 from shootout.balance.tactics.advice import is_idle
-from shootout.notes import Level, NoteKind, listed
+from shootout.notes import Level, NoteKind
 from shootout.results.finding import Finding
 from shootout.results.tables import percents
 from shootout.results.words import Quantity, Words
-from shootout.results.words.layouts import shown_keys
 from shootout.results.words.terms import Term, counted, from_to, rounded_up, series, whole_percent
 
 SMALL = 0.02  # a ban that surely costs less is of no account
@@ -83,9 +82,8 @@ def option_name(choice: str, option: str) -> str:
 def once(frame: pd.DataFrame) -> pd.DataFrame:
     """Sides that mirror each other become one, called "both"."""
     mirrored = frame["mirrored"].astype(bool)
-    frame = frame.assign(side=frame["side"].mask(mirrored, "both"))[
-        ~mirrored | (frame["side"] == "ally")
-    ]
+    frame = frame[~mirrored | (frame["side"] == "ally")]
+    frame = frame.assign(side=frame["side"].mask(mirrored, "both"))
     return frame.drop(columns="mirrored").reset_index(drop=True)
 
 
@@ -136,10 +134,8 @@ class Tactics(Finding):
             yield "no one option is sure to be missed, if it is banned"
         else:
             top = sure.loc[[sure["ban_cost"].idxmax()]].to_dict("records")[0]
-            name, points = (
-                option_name(top["choice"], top["option"]),
-                quantity.change(top["ban_cost"]),
-            )
+            name = option_name(top["choice"], top["option"])
+            points = quantity.change(top["ban_cost"])
             falls = f"the chance to win falls by {counted(points, 'points')}"
             yield f"without {name}, {falls} for {self.whose(words, top)}"
         for system, own in rows.groupby("system", sort=False):
@@ -152,8 +148,7 @@ class Tactics(Finding):
         verdicts = rows.groupby(["choice", "option"], sort=False)["verdict"].agg(set)
         for verdict, says in (("dominates", "dominant"), ("useless", "useless")):
             if names := [option_name(*key) for key in verdicts.index[verdicts == {verdict}]]:
-                some = listed(names, MAX_NAMED) if names[MAX_NAMED:] else series(names)
-                yield f"{says} here{where}: {some}"
+                yield f"{says} here{where}: {some_of(names, MAX_NAMED)}"
 
     def _skill(self, words: Words) -> Iterator[str]:
         rows = once(self.details["skill"]).dropna(subset="p")
@@ -196,8 +191,7 @@ class Tactics(Finding):
 
 
 def _keys(words: Words, rows: pd.DataFrame, *more: str) -> pd.DataFrame:
-    shown = shown_keys(words, rows[[*(key for key in words.varied if key in rows), "system"]])
-    return shown.assign(**{name: [*rows[name]] for name in ("side", *more)})
+    return cases_shown(words, rows).assign(**{name: rows[name] for name in ("side", *more)})
 
 
 def _costs(rows: pd.DataFrame) -> list[str]:
@@ -208,6 +202,5 @@ def _costs(rows: pd.DataFrame) -> list[str]:
             return f"under {rounded_up(100 * high)}"
         return signed(cost, low, high, True).removeprefix("+")
 
-    return [
-        text(*each) for each in rows[["ban_cost", "ban_cost_lo", "ban_cost_hi"]].to_numpy(float)
-    ]
+    costs = rows[["ban_cost", "ban_cost_lo", "ban_cost_hi"]].to_numpy(float)
+    return [text(*each) for each in costs]

@@ -154,10 +154,8 @@ class Watcher(Replayed):
             elif health and name == health.lost:
                 continue
             elif name in ("lost", "taken", "spent"):
-                yield (
-                    Cue(f"once {have} {name} {{}} or more", f"while {have} {name} {{}} or less"),
-                    value,
-                )
+                more, less = f"once {have} {name} {{}} or more", f"while {have} {name} {{}} or less"
+                yield Cue(more, less), value
             else:
                 yield _amount(f"{whose} “{words}”"), value
 

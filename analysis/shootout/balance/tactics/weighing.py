@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from shootout.balance.analysis import Analysis
-from shootout.balance.figures import Figures, columns
+from shootout.balance.figures import SCORE, Figures, columns
 from shootout.balance.tactics.advice import Advice, advice_on
 from shootout.balance.tactics.finding import (
     BELOW_NOUGHT,
@@ -22,13 +22,10 @@ from shootout.balance.tactics.finding import (
 from shootout.balance.tactics.shares import share_of
 from shootout.balance.tactics.watching import Replays, Sighting, replay
 from shootout.balance.training import FEW_CHOICES
-from shootout.combat.duel import SCORES
 from shootout.combat.manners import option_of
 from shootout.combat.plan import Role
 from shootout.errors import InputError
-from shootout.game.preparing import Measure
 from shootout.results.intervals import interval
-from shootout.results.metric import Metric, Scale
 from shootout.runtime.job import Job
 from shootout.studies.case import Case, has_population
 from shootout.studies.coaching import MAX_DRAWS
@@ -45,14 +42,6 @@ RARE = 0.1  # of the trials. Play hardly changes for the loss of an option that 
 DOMINANT = 0.9  # of the times that it is offered
 RIVALS = "good", "plain", "random"
 OFFERED = dict.fromkeys([*study_named("duel").offered, *study_named("encounter").offered])
-
-
-class Score(Metric):
-    """The first side's chance to win, with a draw as half."""
-
-    def scale(self, measures: Sequence[Measure], beat_s: float = 1.0) -> Scale:
-        column = [measure.name for measure in measures].index(self.measure)
-        return Scale(column, np.array(SCORES).take, max(SCORES), 1 / max(SCORES))
 
 
 class Viewpoint(NamedTuple):
@@ -79,18 +68,14 @@ def tactics(
     Example:
         >>> tactics(weapon="9mm", range_m=[5, 50], system="dkon", trials=2000).details["advice"]
     """
-    study, given = (
-        ("duel", options) if night is None else ("encounter", {**options, "night": night})
-    )
+    study = "duel" if night is None else "encounter"
+    given = options if night is None else {**options, "night": night}
     question = ask(given, study, trials=TRIALS[study])
-    analysis = Analysis("tactics", question, Score("win", "result"), question)
+    analysis = Analysis("tactics", question, SCORE, question)
     analysis.evaluator.trusts_priors, analysis.evaluator.max_choices = False, FEW_CHOICES
-    analysis.rest_on(analysis.evaluate(analysis.cases))
+    analysis.run()
     if not any(each.counts for each in analysis.evaluations):
-        if analysis.evaluator.jobs:
-            raise too_many_states(analysis.evaluator.jobs[0])
-        reason = analysis.evaluations[0].plan.not_covered
-        raise InputError(f"No system covers this: {reason}. Choose other entries or systems.")
+        raise too_many_states(analysis.evaluator.jobs[0])
     views: list[Viewpoint] = []
     with progress(len(analysis.cases), "cases replayed", question.run.progress) as advance:
         for case in range(len(analysis.cases)):
