@@ -29,7 +29,7 @@ class Solution(Finding):
         return words.parameter(words.question["vary"]) + " die size" * self.told.get("die", False)
 
     def topic(self, words: Words) -> str:
-        return f"what meets a goal, for {words.match_up()}"
+        return f"a search over the {self.number(words)}, for {words.match_up()}"
 
     def verdicts(self, words: Words, quantity: Quantity) -> Iterator[str]:
         number, goal = self.number(words), _goal(words, quantity)

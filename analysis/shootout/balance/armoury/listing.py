@@ -52,7 +52,8 @@ ALONE = NoteKind("alone", Level.WARNING, "Left out, as alone in their {column}: 
 SINGLE_SHOTS = NoteKind(
     "single_shots",
     Level.WARNING,
-    "Left out: rates of fire, as all fire single shots. The option burst counts them.",
+    "Everyone fires single shots here, so rates of fire count for nothing. To count them, give "
+    "the option burst.",
 )
 SAME_CHARACTERS = NoteKind(
     "same_characters",

@@ -65,10 +65,10 @@ class PatchNotes(ListFinding):
             yield f"it makes {count} in all"
             if len(others := self.bystanders().drop(most.index, errors="ignore")):
                 also = count_of(others["name"].nunique(), f"other {self.entry_type}")
-                led = "led by" if len(others) > MAX_NAMED else "namely"
+                led = ", led by" if len(others) > MAX_NAMED else ":"
                 kept = "" if (changes["name"] == RULES).all() else " whose stats did not change"
                 named = series(map(move, others[:MAX_NAMED].to_dict("records")))
-                yield f"it also moves {also}{kept}, {led} {named}"
+                yield f"it also moves {also}{kept}{led} {named}"
 
     def laid_out(self, words: Words) -> pd.DataFrame:
         """A row for each change, and for each line of code taken out or put in. An entry's win rate
