@@ -12,7 +12,7 @@ from PIL import Image
 
 import shootout as so
 from charts.kept import ODD_NAMES, kept
-from charts.looking import faults, said, written
+from charts.looking import faults, written
 from shootout.charts import lettering
 
 
@@ -42,13 +42,6 @@ def test_the_author_has_the_words(hits):
     words = written(hits.plot(title="Mine", subtitle="", caption="By me", labels=labels))
     assert words[0] == "Mine" and {"By me", "Heritage", "Old Faithful", "Plinker"} <= set(words)
     assert not any("KonstruKtioN" in each or "One hit" in each for each in words)
-
-
-def test_suptitle_replaces_the_title(hits):
-    figure = hits.plot(width=360)
-    figure.suptitle(title := "A title of my own, which is long enough to take three lines or more")
-    assert said(figure)[0] == title and not list(faults(figure))
-    assert not any("chance to drop" in each for each in written(figure))
 
 
 @pytest.mark.parametrize(("theme", "paper"), [("light", 255), ("dark", 22)])

@@ -63,7 +63,7 @@ class Difference(Finding):
     answers = ("difference",)
     heading = "What a change does"
     has_fixed_rows = True
-    charts = ("differences.differences",)
+    charts = ("changes.differences",)
     spare = ("trials",)
 
     def comparable(self, again: Finding, frame: pd.DataFrame) -> list[str]:

@@ -39,7 +39,7 @@ class Disagreement(Finding):
     answers = ("gap",)
     heading = "Where the games disagree"
     has_fixed_rows = True
-    charts = ("gaps.gaps",)
+    charts = ("dots.gaps",)
     titles = {
         "agreement": "How alike each pair of games orders the weapons.",
         "reversals": "Pairs that two games put in opposite orders. Chances are out of 1.",

@@ -66,7 +66,7 @@ STOPPED = NoteKind("roles_stopped", Level.WARNING, "Stopped before these were tr
 
 class Roles(Finding):
     study, heading = "roles", "What each member adds to the party"
-    charts = ("roles.places",)
+    charts = ("worth.places",)
     titles: ClassVar = {"deeds": "What each member does in an average night of the whole party."}
     answers, has_fixed_rows, brief_rows = ("worth, points", "worth"), True, 30
     base_study = "encounter"

@@ -51,7 +51,7 @@ class RuleEffects(Finding):
     study = "sensitivity"
     answers = ("largest change", "change")
     heading = "What matters most"
-    charts = "tornado.tornado", "spread.spread"
+    charts = "sensitivity.tornado", "sensitivity.spread"
     spare = "game flips", "weapon flips", "basis", "for"
     titles = {
         "changes": "Each change in each match-up. Chances are out of 1.",

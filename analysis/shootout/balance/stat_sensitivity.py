@@ -58,7 +58,7 @@ OWN_VALUES = (
 class StatWorths(Finding):
     study = "sensitivity"
     heading = "What matters most"
-    charts = "tornado.tornado", "spread.spread"
+    charts = "sensitivity.tornado", "sensitivity.spread"
     spare = "-1", "+1", "also moves", "at", "role"
 
     def main_headings(self, words: Words, shown: pd.DataFrame) -> list[str]:

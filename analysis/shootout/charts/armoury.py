@@ -1,26 +1,20 @@
-"""A whole list: how strong each entry is, what it should cost, and what some changes do to it."""
+"""A whole list: how strong each entry is, which to bring, its fair price, and what changes do."""
 
 from operator import itemgetter
-from typing import cast
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.colors import to_rgba
 
-from shootout.balance.armoury.finding import (
-    LISTED,
-    RULES,
-    ListFinding,
-    before_and_after,
-    change,
-    value,
-)
+from shootout.balance.armies.army import TAKEN
+from shootout.balance.armoury.finding import LISTED, RULES, before_and_after, change, value
 from shootout.balance.armoury.rebalance_words import figure, reached
 from shootout.catalogue import Spec, checked
 from shootout.charts.axis import CHANCE, Axis, ends, extent
 from shootout.charts.lanes import Lanes, Row, dumbbell_key
 from shootout.charts.page import Page, chart
-from shootout.charts.rows import by_heading, name_game
+from shootout.charts.rows import under_games
 from shootout.charts.theme import PALE, Style, square
 from shootout.notes import listed
 from shootout.results.words.terms import capital, whole_percent
@@ -34,30 +28,62 @@ HARDEST = "best win rate in any situation, against its hardest rival"
 @chart
 def standings(page: Page, top: int = 60) -> None:
     """A bar for each entry's win rate, with the `top` strongest in each game."""
-    rows, some = _top(_found(page).entries(), "win_rate", top, "strongest")
-    ink = _ink(page, rows)
-    even: Style = {"color": page.theme.muted, "lw": 0.9, "ls": ":"}
+    rows, some = _top(page.result.entries(), "win_rate", top, "strongest")
+    ink = page.key_ink
     key = [("Picked by players who pick well", square(ink)), ("Never picked", square(ink, PALE))]
     about = "Under a name is its niche, the situation in which it is picked most."
-    page.open(some, about, key=[*key, ("Even", even), *page.interval_key()])
+    page.open(some, about, key=[*key, ("Even", _even(page)), *page.interval_key()])
 
     rows = rows.assign(is_picked=rows["niche"] != "none")
     rows["small_print"] = [[] if niche == "none" else [niche] for niche in rows["niche"]]
-    axis = WIN_RATE._replace(
-        high=min(rows["win_rate_hi"].max() + (0.22 if page.narrow else 0.12), 1)
-    )
+    high = min(rows["win_rate_hi"].max() + (0.22 if page.narrow else 0.12), 1)
     aside = {"Picked": lambda row: whole_percent(row["pick_share"]) * row["is_picked"]}
-    lanes = Lanes(page, _by_tier(page, rows, "win_rate"), axis, aside, lane_px=20)
-    lanes.axes.axvline(0.5, zorder=0.8, **even)
+    rows = _by_tier(page, rows, "win_rate")
+    lanes = Lanes(page, rows, WIN_RATE._replace(high=high), aside, lane_px=20)
     each = lanes.rows[["ink", "is_picked"]].to_numpy()
-    lanes.bars("win_rate", color=[to_rgba(ink, 1 if picked else PALE) for ink, picked in each])
+    _win_rates(lanes, color=[to_rgba(ink, 1 if picked else PALE) for ink, picked in each])
+
+
+@chart
+def units(page: Page) -> None:
+    """How the best list with each unit fares against a player who picks well."""
+    rows = page.result.details["units"].dropna(subset="win_rate")
+    about = "A bar is for the best list that has the unit, against a player who picks well."
+    page.open(about, key=[("Even", _even(page)), *page.interval_key()], terms=False)
+    rows = under_games(page, rows.assign(label=rows["fighter"].map(page.words.name)), "win_rate")
+    lanes = Lanes(page, rows, WIN_RATE, {"Verdict": itemgetter("verdict")})
+    lanes.rows.loc[lanes.rows["verdict"] != TAKEN, "ink"] = page.theme.muted
+    _win_rates(lanes)
+
+
+def _win_rates(lanes: Lanes, **style: Any) -> None:
+    lanes.axes.axvline(0.5, zorder=0.8, **_even(lanes.page))
+    lanes.bars("win_rate", **style)
     lanes.bar_values("win_rate", lambda row: [whole_percent(row["win_rate"])])
+
+
+def _even(page: Page) -> Style:
+    return {"color": page.theme.muted, "lw": 0.9, "ls": ":"}
+
+
+@chart
+def lists(page: Page) -> None:
+    """How often to bring each list, and how often its counter beats it."""
+    rows = page.result.frame
+    page.open("Under a list is its counter.", key=page.interval_key(), terms=False)
+    under = [[f"Counter: {each}"] if each else [] for each in rows["counter"]]
+    rows = under_games(page, rows.assign(label=rows["army"], small_print=under), "pick_share")
+    aside = {
+        "Picked": lambda row: whole_percent(row["pick_share"]),
+        "Counter wins": lambda row: whole_percent(row["counter_wins"]) if row["counter"] else "",
+    }
+    Lanes(page, rows, CHANCE._replace(unit="Picked"), aside).bars("pick_share")
 
 
 @chart
 def prices(page: Page, top: int = 60) -> None:
     """A ring at each listed price and a dot at the fair one, for the `top` furthest apart."""
-    rows, within = _found(page).entries().astype({"price": float}), page.words.question["within"]
+    rows, within = page.result.entries().astype({"price": float}), page.words.question["within"]
     apart = (rows["price"] - rows["fair_price"]).abs() / rows[["price", "fair_price"]].max(axis=1)
     rows, some = _top(rows.assign(apart=apart), "apart", top, "furthest from a fair price")
     is_rated = "win_rate" in rows  # fighters are priced as armies, with no tournament
@@ -65,7 +91,7 @@ def prices(page: Page, top: int = 60) -> None:
         some,
         "Strength counts only what wins duels." * is_rated,
         f"A listed price is fair, and grey, unless it is surely over {within:.0%} out.",
-        key=dumbbell_key(page, _ink(page, rows), "Listed price", "Fair price"),
+        key=dumbbell_key(page, "Listed price", "Fair price"),
         terms=False,
     )
 
@@ -81,18 +107,17 @@ def prices(page: Page, top: int = 60) -> None:
     rows = _by_tier(page, rows, "win_rate" if is_rated else "fair_price")
     lanes = Lanes(page, rows, axis, {"Verdict": itemgetter("verdict")})
     lanes.rows.loc[lanes.rows["verdict"] == "fair", "ink"] = page.theme.muted
-    lanes.dumbbells("price", "fair_price")
-    lanes.values(marks, wordings)
+    lanes.dumbbells("price", "fair_price", wordings)
 
 
 @chart
 def goals(page: Page, top: int = 60) -> None:
     """Each figure that a goal bounds, before and after, for the `top` that move most."""
-    rows = _with_changes(page, _hardest(_found(page).entries()))
+    rows = _with_changes(page, _hardest(page.result.entries()))
     moves = (rows["after"] - rows["before"]).abs() / rows["most"] + ~rows["met"]
     rows, some = _top(rows.assign(moves=moves), "moves", top, "that miss or move most")
     band = "The goal", square(page.theme.faint)
-    page.open(some, key=[*dumbbell_key(page, _ink(page, rows)), band])
+    page.open(some, key=[*dumbbell_key(page), band])
 
     def wordings(row: Row) -> list[str]:
         return [" to ".join(dict.fromkeys([figure(row["before"], row["figure"]), reached(row)]))]
@@ -107,8 +132,7 @@ def goals(page: Page, top: int = 60) -> None:
         lanes = Lanes(page, _by_tier(page, own, "before"), axis, aside)
         y, height, least, most = lanes.rows[["y", "height", "least", "most"]].to_numpy(float).T
         lanes.axes.barh(y, most - least, height, least, color=page.theme.faint, zorder=0)
-        lanes.dumbbells("before", "after")
-        lanes.values(["before", *ends("after")], wordings, backing="")
+        lanes.dumbbells("before", "after", wordings, backing="")
         page.top += 10
     _undrawn(page, rows)
 
@@ -116,20 +140,19 @@ def goals(page: Page, top: int = 60) -> None:
 @chart
 def moves(page: Page, top: int = 60) -> None:
     """Each win rate before and after a patch, for the `top` that move most."""
-    rows = _found(page).entries().astype(dict.fromkeys(["win_rate_before", *ends("change")], float))
+    rows = page.result.entries().astype(dict.fromkeys(["win_rate_before", *ends("change")], float))
     rows = _with_changes(page, rows).assign(moves=rows["change"].abs().fillna(1))
     rows, some = _top(rows, "moves", top, "that move most")
-    changes = _found(page).changes()
+    changes = page.result.changes()
     added = {*changes.loc[changes["stat"] == LISTED, "name"]}
     rows["by"] = ["new" if r["name"] in added else _points(r) for r in rows.to_dict("records")]
     unsure = "A change marked “unsure” could be luck." if "unsure" in {*rows["by"]} else ""
-    page.open(some, unsure, key=dumbbell_key(page, _ink(page, rows)))
+    page.open(some, unsure, key=dumbbell_key(page))
 
     aside = {"Change, points": itemgetter("by")}
     lanes = Lanes(page, _by_tier(page, rows, "change"), WIN_RATE, aside)
-    lanes.dumbbells("win_rate_before", "win_rate")
-    marks = ["win_rate_before", *ends("win_rate")]
-    lanes.values(marks, lambda row: [before_and_after(row["win_rate_before"], row["win_rate"])])
+    was, now = "win_rate_before", "win_rate"
+    lanes.dumbbells(was, now, lambda row: [before_and_after(row[was], row[now])])
     page.top += 10
     _undrawn(page, rows)
 
@@ -153,25 +176,19 @@ def _top(rows: pd.DataFrame, by: str, top: int, which: str) -> tuple[pd.DataFram
 
 def _by_tier(page: Page, rows: pd.DataFrame, by: str) -> pd.DataFrame:
     """Rows for `Lanes`: each under its game and tier, with the highest `by` first."""
-    words, games = page.words, rows["system"].unique()
-    if len(games) == 1:
-        name_game(page, games[0])
+    words = page.words
     tiers = rows["tier"].fillna("") if "tier" in rows else pd.Series("", rows.index)
-    parts = (
-        [words.game(system) * (len(games) > 1), capital(_found(page).tier(words, tier or None))]
-        for system, tier in zip(rows["system"], tiers, strict=True)
-    )
-    rows = rows.assign(heading=[": ".join(filter(None, each)) for each in parts])
+    rows = rows.assign(heading=[capital(page.result.tier(words, each or None)) for each in tiers])
     numbers = pd.to_numeric(tiers, errors="coerce")  # so that tier 10 follows tier 9
     game = rows["system"].map(list(words.provenance["systems"]).index)
     rows = rows.iloc[np.lexsort((-rows[by], tiers.factorize(sort=True)[0], numbers, game))]
-    return by_heading(page, rows.assign(label=rows["name"].map(words.name)), by)
+    return under_games(page, rows.assign(label=rows["name"].map(words.name)), by)
 
 
 def _with_changes(page: Page, rows: pd.DataFrame) -> pd.DataFrame:
     """Under each entry's name go the changes that moved it."""
     changes: dict[tuple[str, str], list[str]] = {}
-    for row in _found(page).changes().query("plays").to_dict("records"):
+    for row in page.result.changes().query("plays").to_dict("records"):
         changes.setdefault((row["system"], row["name"]), []).append(change(page.words, row))
     for said in changes.values():
         if len(said) > MAX_UNDER_A_NAME:
@@ -185,7 +202,7 @@ def _undrawn(page: Page, rows: pd.DataFrame) -> None:
     drawn, words = set(zip(rows["system"], rows["name"], strict=True)), page.words
     each = (
         (row["name"], change(words, row))
-        for row in _found(page).changes().to_dict("records")
+        for row in page.result.changes().to_dict("records")
         if (row["system"], row["name"]) not in drawn or not row["plays"]
     )
     rest = [said if name == RULES else f"{words.name(name)} ({said})" for name, said in each]
@@ -201,13 +218,3 @@ def _hardest(rows: pd.DataFrame) -> pd.DataFrame:
     keys = ["system", "goal", "name", "figure"]
     rows["before"] = rows.groupby(keys)["before"].transform("min")
     return rows.sort_values("after", kind="stable").drop_duplicates(keys).sort_index()
-
-
-def _ink(page: Page, rows: pd.DataFrame) -> str:
-    """For a key: the game's colour, if there is only one."""
-    first, *others = rows["system"].unique()
-    return page.theme.muted if others else page.colour(first)
-
-
-def _found(page: Page) -> ListFinding:
-    return cast(ListFinding, page.result)

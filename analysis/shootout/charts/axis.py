@@ -84,10 +84,10 @@ def of_figures(quantity: Quantity, figures: Any, room: float = 0.1) -> Axis:
     return axis._replace(low=low, unit=capital(quantity.term.words))
 
 
-def of_changes(quantity: Quantity, changes: Any, room: float = 0.05) -> Axis:
+def of_changes(quantity: Quantity, changes: Any, room: float = 0.05, what: str = "Change") -> Axis:
     (low, high), times = extent(changes), 100 if quantity.is_chance else 1
     margin, points = room * (high - low) or 1 / times, ", in percentage points" * quantity.is_chance
-    unit = f"Change in the {quantity.term.words}{points}"
+    unit = f"{what} in the {quantity.term.words}{points}"
     return Axis(low - margin, high + margin, unit, times=times)
 
 

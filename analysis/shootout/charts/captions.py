@@ -5,7 +5,7 @@ import pandas as pd
 from shootout.charts.page import Page
 from shootout.errors import unknown
 from shootout.results.words import Quantity
-from shootout.results.words.terms import from_to, plain, whole_percent
+from shootout.results.words.terms import from_to, whole_percent
 
 SAME = 1e-9  # exact chances that are closer than this differ only by rounding
 
@@ -53,8 +53,3 @@ def case(page: Page, row: "pd.Series[float]", but: str) -> str:
     """The row's match-up in brackets, if there are several."""
     label = page.words.label({key: row[key] for key in page.words.varied if key != but})
     return f" ({label})" if label else ""
-
-
-def ruling(page: Page, switch: str, reading: object) -> str:
-    name = page.words.own(switch) if switch in page.words.labels else plain(switch)
-    return f"{name} = {str(reading).replace('_', ' ')}"

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from shootout.charts.axis import Axis, ends, of_figures
-from shootout.charts.dots import DOTS_PX, game_dots, missing_dots
+from shootout.charts.dots import DOTS_PX, game_dots
 from shootout.charts.lanes import Lanes
 from shootout.charts.names import Names
 from shootout.charts.page import Page, chart
@@ -61,8 +61,6 @@ def _listed(page: Page, frame: pd.DataFrame, axis: Axis) -> None:
     rows = rows.assign(label=[words.label({of: name}) for name in rows[of]])
     lanes = Lanes(page, by_heading(page, rows, quantity.column), axis, lane_px=DOTS_PX)
     game_dots(lanes, quantity, frame.merge(lanes.rows[[of, "y"]].assign(heading=rows["heading"])))
-    dots = frame["system"].value_counts()
-    missing_dots(page, [system for system in words.systems if dots[system] < len(rows)])
 
 
 def _against_cost(page: Page, frame: pd.DataFrame, y: Axis) -> None:

@@ -16,8 +16,7 @@ from shootout.charts.lettering import height_px, width_px, wrapped
 from shootout.charts.page import Page, chart
 from shootout.charts.rows import check_room, match_ups
 from shootout.charts.shots import UNITS, about_medians, cap
-from shootout.charts.theme import Style, ink_on, square
-from shootout.charts.wins import SHOOTER, TARGET
+from shootout.charts.theme import SHOOTER, TARGET, Style, ink_on, square
 from shootout.errors import InputError
 from shootout.results.words.terms import amount, capital, whole_percent
 from shootout.spelling import option_text
@@ -103,9 +102,7 @@ def _squares(page: Page, across: str, shading: Shading, measure: str, *sentences
     key += [(text, square(_fill(shading, level))) for level, text in shading.key.items()]
     page.open(*sentences, order, gaps, key=key, measure=measure)
     if grid.longest_word > grid.pitch:
-        listed = "; ".join(f"{at}: {name}" for at, name in enumerate(names, 1))
-        page.paragraph(f"Column {listed}.", grid.size, gap=8)
-        names = [str(at + 1) for at in range(len(names))]
+        names = page.numbered("Column", names, grid.size)
     for start in range(0, len(names), grid.abreast):
         block = slice(start, start + grid.abreast)
         grid.headings(names[block])

@@ -46,9 +46,7 @@ def armour_ladder(page: Page, measure: str = "down") -> None:
     many = frame["line"].nunique() > FEW_PANELS * len(words.systems)
     across = 2 if many and not page.narrow and _ticks(page, names, y, 2) else 1
     if not (ticks := _ticks(page, names, y, across)):
-        ticks = {at: str(at + 1) for at in range(len(names))}
-        listed = "; ".join(f"{at}: {name}" for at, name in enumerate(names, 1))
-        page.paragraph(f"Armour {listed}.", page.size - 1, gap=8)
+        ticks = dict(enumerate(page.numbered("Armour", names, page.size - 1)))
     for cells in by_match_up(page, frame, p, "armour", across):
         plot = Plot(page, Axis(-0.5, len(names) - 0.5, marks=ticks), y, right=END_PX)
         plot.game_lines(cells, "grade", p, _last)

@@ -10,12 +10,12 @@ from shootout.charts.axis import Axis, ends
 from shootout.charts.lettering import height_px, line_px, width_px, wrapped
 from shootout.charts.page import Key, Page
 from shootout.charts.theme import PALE, dot, ink_on
-from shootout.results.words.terms import whole_percent
 
 TALL = 900  # pixels, past which the scale is at the top too
-BAR_PX, STACK_PX, GAP = 15, 18, 14
+BAR_PX, GAP = 15, 14
 ROOMY_PX = 29  # a lane with room for a figure above its mark
 Row = Mapping[Any, Any]
+Wordings = Callable[[Row], Sequence[str]]  # of a row's figures, the longest first
 
 
 def labelled(page: Page, rows: pd.DataFrame, size: float) -> tuple[pd.DataFrame, float]:
@@ -28,7 +28,8 @@ def labelled(page: Page, rows: pd.DataFrame, size: float) -> tuple[pd.DataFrame,
     return rows.assign(label=labels, small_print=under), page.left + 8 + max(widths, default=0)
 
 
-def dumbbell_key(page: Page, ink: str, ring: str = "Before", spot: str = "After") -> Key:
+def dumbbell_key(page: Page, ring: str = "Before", spot: str = "After") -> Key:
+    ink = page.key_ink
     interval = {"color": ink, "lw": 7, "alpha": PALE, "solid_capstyle": "butt"}
     return [(ring, dot(ink, page.theme.paper)), (spot, dot(ink)), *page.interval_key(interval)]
 
@@ -139,21 +140,7 @@ class Lanes:
     def whiskers(self, y: Any, low: Any, high: Any) -> None:
         self.axes.hlines(y, low, high, color=self.page.theme.ink, lw=0.9, zorder=4)
 
-    def stack(self, shares: Mapping[str, tuple[Any, str]]) -> None:
-        """Chances end to end, in per cent where there is room. Each has its figures and colour."""
-        starts, ys, size = np.zeros(len(self.rows)), self.rows["y"], self.size - 0.5
-        for name, (chances, fill) in shares.items():
-            chances = np.asarray(chances, float)
-            self.axes.barh(ys, chances, STACK_PX, starts, color=fill, label=name)
-            for start, chance, y in zip(starts, chances, ys, strict=True):
-                words, left = whole_percent(round(chance, 9))[:-1], self.px(start)
-                if width_px(words, size) + 3 <= (width := self.px(start + chance) - left):
-                    self.page.text(
-                        left + width / 2, y, words, size, colour=ink_on(fill), ha="center"
-                    )
-            starts = starts + chances
-
-    def dumbbells(self, ring: str, spot: str) -> None:
+    def dumbbells(self, ring: str, spot: str, text: Wordings | None = None, **how: Any) -> None:
         """A ring at one column, joined to a dot at another, which lies on its interval."""
         for ink in self.rows["ink"].unique():
             own = self.rows[self.rows["ink"] == ink]
@@ -163,15 +150,15 @@ class Lanes:
             self.axes.hlines(y, before, after, ink, lw=2)
             self.axes.plot(before, y, label="ring", **dot(ink, self.page.theme.paper))
             self.axes.plot(after, y, label="dot", **dot(ink))
+        if text:
+            self.values([ring, *ends(spot)], text, **how)
 
-    def values(
-        self, marks: Sequence[str], text: Callable[[Row], Sequence[str]], **how: Any
-    ) -> None:
-        """Beside the marks of those columns. `text` gives a row's wordings, the longest first."""
+    def values(self, marks: Sequence[str], text: Wordings, **how: Any) -> None:
+        """Beside the marks of those columns."""
         for row in self.rows.to_dict("records"):
             self.value(row["y"], [row.get(mark) for mark in marks], text(row), **how)
 
-    def bar_values(self, column: str, text: Callable[[Row], Sequence[str]]) -> None:
+    def bar_values(self, column: str, text: Wordings) -> None:
         """At the end of each bar, or else on it."""
         for row in self.rows.to_dict("records"):
             marks, choices = [0, *map(row.get, ends(column))], text(row)

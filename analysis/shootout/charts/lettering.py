@@ -2,8 +2,8 @@
 
 import re
 import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from functools import lru_cache
 
 from matplotlib.font_manager import FontProperties, findfont, get_font
@@ -16,12 +16,9 @@ LEADING = 1.35
 WORD = re.compile(r"\S*\d [sm]\b\S*|\S+")  # "15 s" and "10 m" are not parted
 
 
-@contextmanager
-def quietly() -> Iterator[None]:
+def quietly() -> AbstractContextManager[None]:
     """Matplotlib warns of each missing letter, every time. `unlettered` says it once."""
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        yield
+    return warnings.catch_warnings(action="ignore", category=UserWarning)
 
 
 def line_px(size: float) -> float:

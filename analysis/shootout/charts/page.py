@@ -1,12 +1,12 @@
 """The page that every chart is drawn on: title, key, the chart's own body, and the small print.
 
 It fills from the top down, with each text measured and wrapped first, and ends as tall as it needs
-to be. Matplotlib's layout engines can only share out a height that is known already.
+to be. Matplotlib's constrained layout needs the height first, wraps neither keys nor headings, and
+lets the figures at the ends of lines overlap.
 """
 
-import inspect
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
 from typing import Any
 
@@ -33,7 +33,6 @@ MARGIN = 12
 NARROW = 520  # a page of fewer pixels is laid out for a phone
 TITLE_PT, SMALL_PT = 12, 7.5
 MAX_CAVEATS = 4
-SHIPPED = "asmrb", "leadchrome", "dkon"  # each always has the same colour
 MARKERS = "osD^vPX"  # games differ in shape too, since their marks may coincide
 ORDERS = "asked", "name", "high", "low"
 Key = list[tuple[str, Style]]
@@ -121,6 +120,12 @@ class Page:
     def small(self, words: str, **style: Any) -> None:
         self.paragraph(words, SMALL_PT, gap=1, **style)
 
+    def numbered(self, what: str, names: Sequence[str], size: float) -> list[str]:
+        """Lists names that have no room along a scale, and gives the numbers to use instead."""
+        listed = "; ".join(f"{number}: {name}" for number, name in enumerate(names, 1))
+        self.paragraph(f"{what} {listed}.", size, gap=8)
+        return [str(place + 1) for place in range(len(names))]
+
     def caption(self, left: float, right: float, words: str) -> None:
         """Of a scale, under its middle."""
         middle, size = (left + right) / 2, self.size - 0.5
@@ -151,11 +156,13 @@ class Page:
         return axes
 
     def colour(self, system: object) -> str:
-        if system in SHIPPED:
-            return self.theme.games[SHIPPED.index(system)]
-        others = [name for name in self.result.provenance["systems"] if name not in SHIPPED]
-        spare = self.theme.games[len(SHIPPED) :]
-        return spare[others.index(str(system)) % len(spare)]
+        return self.theme.game(system, self.result.provenance["systems"])
+
+    @property
+    def key_ink(self) -> str:
+        """The game's colour, if there is only one."""
+        first, *others = self.words.systems
+        return self.theme.muted if others else self.colour(first)
 
     def game_dot(self, system: object, size: float = 6.5, hollow: bool = False) -> Style:
         marker = MARKERS[list(self.result.provenance["systems"]).index(system) % len(MARKERS)]
@@ -192,23 +199,8 @@ def chart(draw: Callable[..., None]) -> Callable[..., Figure]:
             draw(page, **{name: value for name, value in options.items() if name not in LOOKS})
             page.close()
         DRAWN[figure] = Drawn(result.provenance, theme, looks["dpi"])
-
-        def retitle(title: str) -> None:
-            figure.clear()
-            drawn(result, figure, **options | {"title": title})
-
-        if isinstance(figure, Chart):
-            figure.retitle = retitle
         return figure
 
-    _, *own = inspect.signature(draw).parameters.values()
-    names = ("figure", *LOOKS)
-    shared = [
-        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None) for name in names
-    ]
-    first = inspect.Parameter("result", inspect.Parameter.POSITIONAL_ONLY)
-    own = [each.replace(kind=each.KEYWORD_ONLY) for each in own]
-    drawn.__signature__ = inspect.Signature([first, *own, *shared])  # type: ignore[attr-defined]
     return drawn
 
 

@@ -26,10 +26,8 @@ def scale(page: Page) -> None:
         which = "nearest" if len(own) else "furthest off"
         heading = "rated monsters" + f", the {MAX_RATED} {which}" * (len(rated) > MAX_RATED)
         if len(own):
-            apart = abs(
-                np.log(rated["strength"].astype(float) / own["strength"].astype(float).mean())
-            )
-            rated = rated.loc[apart.sort_values(kind="stable").index]
+            ratios = rated["strength"].astype(float) / own["strength"].astype(float).mean()
+            rated = rated.loc[abs(np.log(ratios)).sort_values(kind="stable").index]
         rated = rated[:MAX_RATED].sort_values(["listed", "rating"], ascending=False)
         rated = rated.iloc[order(page, [*map(words.name, rated["fighter"])], rated["rating"])]
         parts += [own.assign(heading=capital(f"{game}to be rated"))] * bool(len(own))
@@ -37,15 +35,13 @@ def scale(page: Page) -> None:
     rows = pd.concat(parts, ignore_index=True)
     rows = rows.astype(dict.fromkeys(["listed", *ends("rating")], float))
     check_room(len(rows), MAX_LANES, "monsters")
-    ink = page.theme.muted if words.systems[1:] else page.colour(words.systems[0])
-    page.open(key=dumbbell_key(page, ink, "Listed", "Plays like"))
+    page.open(key=dumbbell_key(page, "Listed", "Plays like"))
     axis = _axis(rows, np.unique(result.rated["listed"]), capital(words.quantity().term.words))
     rows[ends("rating")] = rows[ends("rating")].clip(axis.low, axis.high)
     lanes = Lanes(page, rows.assign(label=[*map(words.name, rows["fighter"])]), axis, lane_px=20)
     for row in lanes.rows[lanes.rows["rating"].isna()].to_dict("records"):
-        lanes.value(
-            row["y"], [row["listed"] if pd.notna(row["listed"]) else axis.low], [row["verdict"]]
-        )
+        at = row["listed"] if pd.notna(row["listed"]) else axis.low
+        lanes.value(row["y"], [at], [row["verdict"]])
     lanes.dumbbells("listed", "rating")
 
 

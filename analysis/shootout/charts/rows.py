@@ -70,9 +70,18 @@ def by_game(
 
 
 def by_heading(page: Page, rows: pd.DataFrame, by: str) -> pd.DataFrame:
-    """Rows for `Lanes`, which have their `heading` and `label`, sorted under each heading."""
-    groups = (own for _, own in rows.groupby("heading", sort=False))
-    return pd.concat([own.iloc[order(page, [*own["label"]], own[by])] for own in groups] or [rows])
+    """Rows for `Lanes`, which have their `label`, sorted under each `heading` that they have."""
+    groups = [own for _, own in rows.groupby("heading", sort=False)] if "heading" in rows else []
+    return pd.concat(own.iloc[order(page, [*own["label"]], own[by])] for own in groups or [rows])
+
+
+def under_games(page: Page, rows: pd.DataFrame, by: str) -> pd.DataFrame:
+    """As `by_heading`, with each row's game in its heading. A lone game is named here instead."""
+    if rows["system"].nunique() == 1:
+        name_game(page, rows["system"].iloc[0])
+        return by_heading(page, rows, by)
+    parts = ((page.words.game(r["system"]), r.get("heading")) for r in rows.to_dict("records"))
+    return by_heading(page, rows.assign(heading=[": ".join(filter(None, p)) for p in parts]), by)
 
 
 def name_game(page: Page, system: str) -> None:

@@ -2,7 +2,6 @@
 
 import json
 import logging
-from collections.abc import Callable
 from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,7 +9,6 @@ from weakref import WeakKeyDictionary
 
 from matplotlib import rc_context
 from matplotlib.figure import Figure
-from matplotlib.text import Text
 
 from shootout.charts.lettering import quietly
 from shootout.charts.theme import THEMES, Theme
@@ -39,15 +37,6 @@ DRAWN: WeakKeyDictionary[Figure, Drawn] = WeakKeyDictionary()
 
 class Chart(Figure):
     """It shows itself in a notebook without pyplot."""
-
-    retitle: Callable[[str], object] | None = None
-
-    def suptitle(self, t: str, **kwargs: Any) -> Text:
-        """In place of the title that it has, and not over it."""
-        if self.retitle is None:
-            return super().suptitle(t, **kwargs)
-        self.retitle(t)
-        return self.texts[0]
 
     def draw(self, renderer: Any) -> None:
         with rc_context(DRAWN.get(self, Drawn()).theme.rc()), quietly():

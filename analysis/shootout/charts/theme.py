@@ -1,5 +1,6 @@
 """Colours and fonts. A chart is drawn and saved under these alone, whatever style is in force."""
 
+from collections.abc import Iterable
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -14,6 +15,8 @@ WIDE_FONTS = (
     *("PingFang SC", "Hiragino Sans", "Apple SD Gothic Neo", "Arial Unicode MS"),
 )
 SEVERITIES = "dead", "down", "stunned", "hurt", "unhurt"
+SHIPPED = "asmrb", "leadchrome", "dkon"  # each always has the same colour
+SHOOTER, TARGET = "#6a51a3", "#e6b655"  # neither is a game's colour
 PALE = 0.3
 Style = dict[str, Any]  # a Line2D's
 
@@ -25,6 +28,13 @@ class Theme(NamedTuple):
     faint: str  # for grid lines and empty bars
     games: tuple[str, ...]  # Okabe and Ito's, which the colour-blind can tell apart
     severities: tuple[str, ...]  # in the order of SEVERITIES
+
+    def game(self, system: object, systems: Iterable[str]) -> str:
+        """Its colour, among the systems of one result."""
+        if system in SHIPPED:
+            return self.games[SHIPPED.index(system)]
+        others, spare = [s for s in systems if s not in SHIPPED], self.games[len(SHIPPED) :]
+        return spare[others.index(str(system)) % len(spare)]
 
     def severity(self, outcome: str) -> str:
         return self.severities[SEVERITIES.index(outcome)]

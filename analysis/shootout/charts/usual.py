@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from shootout import registry
 from shootout.charts.saving import save
 from shootout.errors import unknown
+from shootout.options import LOOKS
 from shootout.results.answer import Answer
 from shootout.studies.signatures import takes_looks
 
@@ -45,7 +46,8 @@ def plot(
 def chart_for(study: str, chart: str | None, options: Iterable[str] = ()) -> Callable[..., Figure]:
     """The function that draws this chart, once it is known to take these options."""
     draw: Callable[..., Figure] = registry.command(study).answer.chart(chart)
-    _, *known = inspect.signature(draw).parameters
+    _page, *own = inspect.signature(draw).parameters
+    known = *own, "figure", *LOOKS
     for name in options:
         if name not in known:
             raise unknown(f"option of {draw.__name__}", name, known)

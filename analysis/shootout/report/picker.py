@@ -6,7 +6,6 @@ from typing import Any
 import pandas as pd
 from pandas.api.types import infer_dtype
 
-from shootout.charts.page import SHIPPED
 from shootout.charts.theme import THEMES
 from shootout.errors import InputError, unknown
 from shootout.report.parts import Picker
@@ -42,7 +41,7 @@ def picker(saved: Result | Finding, measure: str | None = None) -> Picker:
     menus, places = zip(*(_menu(words, key) for key in order), strict=True)
     model = {
         "keys": menus,
-        "games": list(_games(words)),
+        "games": [_game(words, system) for system in words.systems],
         "measures": [_measure(words, each) for each in quantities if each.column in frame],
         "rows": list(zip(map(words.systems.index, frame["system"]), *places, strict=True)),
     }
@@ -80,14 +79,10 @@ def _rounded(ordered: list[float]) -> Iterator[float]:
         yield value if round(value, 2) == value else float(f"{value:{next(apart, '')}}")
 
 
-def _games(words: Words) -> Iterator[dict[str, str]]:
-    """Each has the colours that the charts give it."""
-    others = [name for name in words.provenance["systems"] if name not in SHIPPED]
-    spare = len(THEMES["light"].games) - len(SHIPPED)
-    for system in words.systems:
-        shipped = system in SHIPPED
-        place = SHIPPED.index(system) if shipped else len(SHIPPED) + others.index(system) % spare
-        yield {"name": words.game(system), **{n: theme.games[place] for n, theme in THEMES.items()}}
+def _game(words: Words, system: str) -> dict[str, str]:
+    """With the colours that the charts give it."""
+    inks = {name: each.game(system, words.provenance["systems"]) for name, each in THEMES.items()}
+    return {"name": words.game(system), **inks}
 
 
 def _measure(words: Words, quantity: Quantity) -> dict[str, Any]:

@@ -70,12 +70,12 @@ class Comparison(Result):
     # A quirk of a book's wounds decides one attack. Our own rulings only adjust it.
     deciding_quirks = OWN_GAME, THE_BOOKS
     charts = (
-        "outcomes.outcomes",
-        "by_range.by_range",
+        "stacks.outcomes",
+        "curves.by_range",
         "distribution.distribution",
         "heat.heat_map",
         "body.body_map",
-        "gain.armour_gain",
+        "changes.armour_gain",
         "ladder.armour_ladder",
     )
 

@@ -107,7 +107,7 @@ class DuelWords(Words):
 class Duels(Result):
     study, words_class = "duel", DuelWords
     heading = "Who wins the duel"
-    charts = "wins.wins", "heat.duel_matrix"
+    charts = "stacks.wins", "heat.duel_matrix"
 
     def undecided(self) -> list[str]:
         shares = self.covered.groupby("system", sort=False, observed=True)["p_time_out"].mean()

@@ -72,7 +72,7 @@ class Armies(Finding):
     heading = "The best lists"
     answers = ("picked, %", "best list wins, %")
     titles = {"units": "Each unit, and the best list that has it."}
-    charts = "armies.lists", "armies.units"
+    charts = "armoury.lists", "armoury.units"
     base_study = "duel"
 
     def comparable(self, again: Finding, frame: pd.DataFrame) -> list[str]:

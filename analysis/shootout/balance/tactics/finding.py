@@ -89,7 +89,7 @@ def once(frame: pd.DataFrame) -> pd.DataFrame:
 
 class Tactics(Finding):
     study, heading = "tactics", "What good players do"
-    charts = "tactics.ban_costs", "tactics.shares"
+    charts = "worth.ban_costs", "stacks.shares"
     titles: ClassVar = {
         "advice": "Rules of thumb, with how often good play takes the option where the rule says "
         "to, and elsewhere.",

@@ -1,14 +1,13 @@
-"""What armour buys: a chance without it and with it."""
+"""Figures before and after one change: of armour, or of anything that `diff` compares."""
 
 import numpy as np
 import pandas as pd
 
-from shootout.charts.axis import of_figures
-from shootout.charts.captions import SAME, chance_of
-from shootout.charts.lanes import Lanes, Row
+from shootout.charts.axis import ends, of_figures
+from shootout.charts.captions import SAME, chance_of, signed
+from shootout.charts.lanes import Lanes, Row, dumbbell_key
 from shootout.charts.page import Page, chart
-from shootout.charts.rows import by_game
-from shootout.charts.theme import dot
+from shootout.charts.rows import by_game, varied
 from shootout.errors import InputError
 from shootout.results.tables import rounded_percent
 from shootout.results.words import Quantity
@@ -20,16 +19,58 @@ BARE = "_bare"  # ends the names of the columns of the armour that others are se
 
 
 @chart
+def differences(page: Page) -> None:
+    """A ring before the change and a dot after it, for each game and match-up."""
+    frame, quantity = page.result.frame, page.words.quantity()
+    page.open(key=dumbbell_key(page, *_sides(page)))
+
+    def change(row: Row) -> str:
+        return "unsure" if row["verdict"] == "undecided" else signed(quantity, row["difference"])
+
+    frame = frame.astype(dict.fromkeys(["before", "after", "difference"], float))
+    # The interval is the change's, so it is measured from the ring.
+    lowest = min(frame["after"].min(), 0)
+    frame["after_lo"] = (frame["before"] + frame["difference_lo"]).clip(lowest)
+    frame["after_hi"] = frame["before"] + frame["difference_hi"]
+    axis = of_figures(quantity, frame[["before", *ends("after")]], room=0.3)
+    rows = by_game(page, frame, "difference", keys=varied(page, frame))
+    aside = {"Change, points" if quantity.is_chance else "Change": change}
+    lanes = Lanes(page, rows, axis, aside)
+    lanes.dumbbells("before", "after", lambda row: _wordings(quantity, row))
+
+
+def _sides(page: Page) -> tuple[str, str]:
+    question = page.words.question
+    if (key := question["change"]) in ("rule", "set"):
+        return "Before", "After"
+    before, after = (page.words.phrase(key, each) for each in question[key])
+    return f"Before: {before}", f"After: {after}"
+
+
+def _wordings(quantity: Quantity, row: Row) -> list[str]:
+    """The longest first. Where nothing changes, it gives what reason the figures show."""
+    before, after = quantity.text(row["before"]), quantity.text(row["after"])
+    if row["difference"]:
+        both = f"{before} to {after}" if before != after else f"about {before}"
+        return [f"{both}, no sure change", both] if row["verdict"] == "undecided" else [both]
+    if row["verdict"] == "undecided":
+        why = "no trial went differently" if not row["differed"] else "gains and losses cancel"
+        return [f"{before}: {why}", before]
+    why = ""
+    if quantity.is_chance and row["before"] in (0, 1):
+        why = ": it is certain either way" if row["before"] else ": it cannot happen either way"
+    return [f"{before}, no change{why}", f"{before}, no change", before]
+
+
+@chart
 def armour_gain(page: Page, measure: str = "fatal") -> None:
     """The chance of `measure` with no armour, or else the first one, and with each other."""
     words, chance = page.words, chance_of(page, measure)
     pairs, base = _pairs(page, chance.column)
     worn = list(pairs["armour"].unique())
     armour = words.name(worn[0]) if len(worn) == 1 else "armour"
-    key = [
-        (capital(words.phrase("armour", base)), dot(page.theme.muted, page.theme.paper)),
-        (capital(armour) if len(worn) == 1 else "With the armour named", dot(page.theme.muted)),
-    ]
+    armoured = capital(armour) if len(worn) == 1 else "With the armour named"
+    key = dumbbell_key(page, capital(words.phrase("armour", base)), armoured)[:2]  # no intervals
     page.open(key=key, title=_finding(page, pairs, chance, armour), measure=measure)
 
     keys = [key for key in words.varied if key != "armour" or len(worn) > 1]

@@ -1,18 +1,18 @@
-"""What moves a figure most: stats or rulings, the largest first."""
+"""What moves a figure most: its stats, or our rulings."""
 
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from shootout.charts.axis import ends, of_changes
-from shootout.charts.captions import ruling, signed
+from shootout.charts.axis import ends, of_changes, of_figures
+from shootout.charts.captions import signed
 from shootout.charts.lanes import Lanes, Row
 from shootout.charts.page import Page, chart
-from shootout.charts.rows import by_heading, check_room, match_ups, varied
+from shootout.charts.rows import by_game, by_heading, check_room, match_ups, varied
 from shootout.charts.theme import PALE, dot, square
-from shootout.errors import unknown
-from shootout.results.words.terms import capital, stat_name
+from shootout.errors import InputError, unknown
+from shootout.results.words.terms import capital, plain, stat_name
 
 MAX_STATS, MAX_RULINGS = 150, 25
 BAR_PX = 8
@@ -109,11 +109,52 @@ def _rulings(page: Page) -> None:
         return [f"{by} ({where})", by] if where else [by]
 
     keys, flips = varied(page, frame), rows["weapon_flips"] + rows["system_flips"]
-    names = [words.own(capital(ruling(page, *each))) for each in rows[["switch", "value"]].values]
-    rows = rows.assign(heading="", label=names, label_ink=rows["system"].map(page.colour))
+    names = [words.own(capital(_ruling(page, *each))) for each in rows[["switch", "value"]].values]
+    rows = rows.assign(label=names, label_ink=rows["system"].map(page.colour))
     aside = {"Rankings reversed": lambda row: f"{row['flips']:,}" if row["flips"] else ""}
     rows = by_heading(page, rows.assign(flips=flips), "change")
     lanes = Lanes(page, rows, axis, aside if flips.any() else {}, lane_px=20)
     lanes.axes.axvline(0, color=page.theme.muted, lw=0.8)
     lanes.bars("change", 13)
     lanes.bar_values("change", wordings)
+
+
+@chart
+def spread(page: Page) -> None:
+    """A dot for each figure, on a bar of all that any one changed ruling makes of it."""
+    if "spread" not in page.result.details:
+        raise InputError("The spread chart is of rulings. Run sensitivity with vary='rules'.")
+    frame, words, muted = page.result.details["spread"], page.words, page.theme.muted
+    # The finding's own rows lack a game that had no ruling to try, but it has figures here.
+    words.systems = [name for name in words.provenance["systems"] if name in set(frame["system"])]
+    key = [("With our rulings", dot(muted)), ("With any one ruling changed", square(muted, PALE))]
+    page.open(key=key + page.interval_key())
+
+    quantity, frame = words.quantity(), frame.assign(width=frame["most"] - frame["least"])
+    marks = [*ends(quantity.column), "least", "most"]
+    aside = {"With our rulings": lambda row: quantity.text(row[quantity.column])}
+    axis = of_figures(quantity, frame[marks], room=0.3)
+    lanes = Lanes(page, by_game(page, frame, "width", keys=varied(page, frame)), axis, aside)
+    for ink, own in lanes.rows.groupby("ink", sort=False):
+        figure, low, high, least, most = own[marks].to_numpy(float).T
+        lanes.axes.barh(own["y"], most - least, 12, least, color=ink, alpha=PALE)
+        lanes.axes.plot(figure, own["y"], **dot(str(ink)))
+        lanes.whiskers(own["y"], low, high)
+    lanes.values(marks, lambda row: _wordings(page, row))
+
+
+def _wordings(page: Page, row: Row) -> list[str]:
+    """The longest first, which names the ruling that moves it furthest."""
+    if not row["width"]:
+        return ["no ruling tried moves it", "unmoved"]
+    quantity = page.words.quantity()
+    least, most = (quantity.text(row[end]) for end in ("least", "most"))
+    span = f"{least} to {most}" if least != most else "barely moves"
+    end = max("least", "most", key=lambda each: abs(row[each] - row[quantity.column]))
+    switch, _, reading = row[f"{end}_by"].partition(" = ")
+    return [f"{span} ({_ruling(page, switch, reading)})", span]
+
+
+def _ruling(page: Page, switch: str, reading: object) -> str:
+    name = page.words.own(switch) if switch in page.words.labels else plain(switch)
+    return f"{name} = {str(reading).replace('_', ' ')}"
