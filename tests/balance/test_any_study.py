@@ -115,8 +115,15 @@ def test_no_study_is_left_out():
     assert sorted(STUDIES) == sorted(study_names())
 
 
-@pytest.mark.parametrize("people", PEOPLE)
-@pytest.mark.parametrize("study", STUDIES)
+def mixes():
+    """Characters are drawn in the same way for every study, so the quick tests draw for two."""
+    for study in STUDIES:
+        for people in PEOPLE:
+            is_quick = people == "fixed" or study in ("compare", "duel")
+            yield pytest.param(study, people, marks=() if is_quick else pytest.mark.long)
+
+
+@pytest.mark.parametrize(("study", "people"), [*mixes()])
 @pytest.mark.parametrize("analysis", ANALYSES)
 def test_it_recovers_what_was_planted(analysis, study, people, tmp_path):
     found = analysis(Planted(study, people, tmp_path))
@@ -187,7 +194,7 @@ def test_a_fast_gun_that_loses_per_hit_is_not_dominated_in_a_duel():
     )
     asked = {"weapon": [fast, heavy], "system": GAME, "armour": "none"}
     assert list(so.rank(**asked).frame["weapon"]) == ["heavy", "fast"]
-    duels = so.rank(**asked, study="duel", burst=6, play="plain")
+    duels = so.rank(**asked, study="duel", burst=6, play="plain", trials=4000)
     assert list(duels.frame["weapon"]) == ["fast", "heavy"] and "9mm Parabellum" in duels.title
 
 

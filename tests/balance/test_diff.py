@@ -35,9 +35,8 @@ def test_one_more_ocv_from_even_is_25_in_216():
 
 @pytest.mark.parametrize("study", ["compare", "fight", "duel"])
 def test_a_against_a_is_exactly_nothing(study):
-    frame = so.diff(
-        weapon=[".44 Magnum"] * 2, armour="none", study=study, trials=500, training=500
-    ).frame
+    asked = {"armour": "none", "system": "dkon", "trials": 500, "training": 500}
+    frame = so.diff(weapon=[".44 Magnum"] * 2, study=study, **asked).frame
     assert not frame[["difference", "difference_lo", "difference_hi", "differed"]].to_numpy().any()
     assert set(frame["verdict"]) == {"same"} and (frame["before"] > 0).all()
 

@@ -4,6 +4,7 @@ import pytest
 from scipy.stats import kendalltau
 
 import shootout as so
+from results.solving import small_solver
 from shootout.systems.registry import SYSTEMS
 
 TWO = {"system": ["leadchrome", "dkon"], "armour": "none", "progress": False}
@@ -85,5 +86,5 @@ def test_what_is_not_covered_is_left_out_and_named(tmp_path):
     ],
 )
 def test_bad_input(options, message):
-    with pytest.raises(so.InputError, match=message):
+    with small_solver(), pytest.raises(so.InputError, match=message):
         so.disagree(**options)

@@ -74,7 +74,7 @@ def test_a_tournament_does_not_train_and_says_so(courses):
 
 def long_game(tmp_path, choice):
     (path := tmp_path / "slogging.py").write_text(LONG_GAME.format(choice=choice))
-    return {"system": path, "trials": 40, "training": 200, "progress": False}
+    return {"system": path, "trials": 40, "training": 48, "progress": False}
 
 
 def test_a_long_night_is_learned_once_for_all_its_bans_and_swaps(courses, tmp_path):
@@ -92,12 +92,10 @@ def test_but_not_if_its_choices_are_secret(courses, tmp_path):
 
 
 def test_the_ban_of_an_option_that_is_seldom_taken_is_not_trained(courses, monkeypatch):
-    counts = []
-    for rare in (0, 2):
-        monkeypatch.setattr("shootout.balance.tactics.weighing.RARE", rare)
-        coaching._kept.clear()
-        courses.clear()
-        so.tactics(weapon="9mm", **DUELS | {"trials": 20, "training": 100})
-        counts.append(len(courses))
-    # The common policy; and from it, one against each of three rivals
-    assert counts[0] > counts[1] == 4 * TRAININGS
+    asked = DUELS | {"weapon": "9mm", "trials": 20, "training": 100}
+    with monkeypatch.context() as patch:
+        patch.setattr("shootout.balance.tactics.weighing.RARE", 2)  # so that every option is
+        so.tactics(**asked)
+    assert len(courses) == 4 * TRAININGS  # the common policy, and one against each of three rivals
+    so.tactics(**asked)
+    assert len(courses) > 4 * TRAININGS

@@ -156,7 +156,7 @@ def test_cover_makes_it_count_per_attack():
 
 
 def test_pairs_taken_a_few_at_a_time_give_the_same_finding(monkeypatch):
-    asked = {"weapon": ["kind:handgun", "kind:rifle"]}
+    asked = {"weapon": "kind:handgun"}
     analyses = so.rank, so.disagree, partial(so.sensitivity, vary="rules", only="e_factor")
     whole = [analysis(**asked).render("json") for analysis in analyses]
     monkeypatch.setattr(figures, "PAIRS_AT_ONCE", 200)

@@ -79,7 +79,8 @@ def test_a_ruling_moves_a_figure_as_compare_says():
 
 @pytest.mark.parametrize("heavy", [{"weapon": "grenade"}, {"weapon": "KPV", "target": "car"}])
 def test_heavy_rules_still_hold_when_a_ruling_changes(heavy):
-    asked = {"system": "asmrb", "armour": "none", "range_m": 3, "trials": 500, **heavy}
+    asked = {"system": "asmrb", "armour": "none", "range_m": 3, "trials": 500, "exact": False}
+    asked |= heavy
     found = so.sensitivity(vary="rules", only="medic_roll", measure="harm", **asked).frame
     assert (found["p"] > 0).all() and list(found["change"]) == [0, 0]
 

@@ -104,7 +104,7 @@ def test_ballistics_reach_the_formulas_and_a_weapon_without_them_is_not_covered(
             "win>0.5",
             {"study": "duel", "between": (10, 16), "play": "plain"},
         ),
-        ("range_m", "attacks<9", {"study": "fight", "system": "dkon"}),
+        ("range_m", "attacks<9", {"study": "fight", "system": "dkon", "play": "plain"}),
     ],
 )
 def test_the_saved_question_gives_the_same_frame(vary, goal, options):

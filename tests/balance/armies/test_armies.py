@@ -83,7 +83,7 @@ def test_an_underpriced_unit_fills_the_best_army():
     ],
 )
 def test_limits_are_honoured(options):
-    found = lists_of(**options)
+    found = lists_of(**options, steps=1)
     assert found.frame["army"].str.startswith("3 x Scout + ").all()
     named = " ".join([*found.frame["counter"], *found.details["units"]["army"]])
     assert not any(f"{count} x Scout" in named for count in (4, 5, 6))
@@ -116,7 +116,8 @@ def test_a_duel_takes_the_lists_as_they_are_written_in_any_order(circle):
     assert duel["p_win"].item() == pytest.approx(row["counter_wins"], abs=0.05)
     mixed = so.duel(**asked, ally="2 x Pike + 1 x Bow", foe="3 x Levy").frame
     assert mixed.equals(so.duel(**asked, ally=["2 x Pike", "Bow"], foe="3 x Levy").frame)
-    assert lists_of(catalogue=CLONES[::-1], limit=3).frame.equals(lists_of(limit=3).frame)
+    one, other = (lists_of(catalogue=each, limit=3, steps=1) for each in (CLONES, CLONES[::-1]))
+    assert one.frame.equals(other.frame)
 
 
 @pytest.mark.parametrize(

@@ -43,6 +43,9 @@ def test_an_even_list_gets_no_change_and_no_search(duels):
 FORMS = np.array([*product(range(2, 7), range(-2, 3))])
 
 
+MORE_LISTS = [pytest.param(*each, marks=pytest.mark.long) for each in [(2, 3), (3, 3), (5, 4)]]
+
+
 @pytest.fixture(scope="module")
 def scores():
     """Of each form against each."""
@@ -54,7 +57,7 @@ def scores():
 
 
 @pytest.mark.parametrize("as_if_long", [False, True])
-@pytest.mark.parametrize(("seed", "size"), [(0, 3), (1, 3), (2, 3), (3, 3), (4, 4), (5, 4)])
+@pytest.mark.parametrize(("seed", "size"), [(0, 3), (1, 3), (4, 4), *MORE_LISTS])
 def test_the_search_equals_brute_force(scores, seed, size, as_if_long, monkeypatch):
     monkeypatch.setattr("shootout.balance.armoury.search.A_NEIGHBOUR", 0)
     if as_if_long:  # which has too many plans to forecast each
