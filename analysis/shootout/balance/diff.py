@@ -70,7 +70,7 @@ class Difference(Finding):
         return [*["before", "after"] * (self.told["times"] == 100), "difference"]
 
     def topic(self, words: Words) -> str:
-        return f"what one change does to {words.match_up()}"
+        return f"before and after one change: {words.match_up()}"
 
     def verdicts(self, words: Words, quantity: Quantity) -> Iterator[str]:
         rows, change, what = self.frame.dropna(subset="difference"), _change(words), quantity.term

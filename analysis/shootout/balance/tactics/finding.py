@@ -155,9 +155,9 @@ class Tactics(Finding):
         for side, own in rows.groupby("side", sort=False):
             spans = own.groupby("against", sort=False)["p"].agg(["min", "max"]).map(whole_percent)
             scores = series(
-                f"{from_to(*ends)} against {rival}" for rival, *ends in spans.itertuples()
+                f"{from_to(*ends)} against {rival} play" for rival, *ends in spans.itertuples()
             )
-            yield f"good play by {SIDE_NAMES[self.base_study][str(side)]} wins {scores} play"
+            yield f"good play by {SIDE_NAMES[self.base_study][str(side)]} wins {scores}"
 
     def _advice(self, words: Words) -> Iterator[str]:
         rows = once(self.details["advice"])
@@ -165,7 +165,7 @@ class Tactics(Finding):
         for row in rows.to_dict("records"):
             players.setdefault(self.whose(words, row), []).append(row["advice"])
         for player, advice in players.items() if len(players) <= MAX_ADVISED else ():
-            yield f"for {player}: {' '.join(advice[:MAX_ADVICE]).removesuffix('.')}"
+            yield f"advice for {player}: {' '.join(advice[:MAX_ADVICE]).removesuffix('.')}"
 
     def laid_out(self, words: Words) -> pd.DataFrame:
         """The options that matter most come first."""
