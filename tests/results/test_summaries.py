@@ -38,7 +38,7 @@ def test_one_match_up_is_told_whole_and_another_measures_winner_too():
 
 
 def test_a_game_that_leads_twice_is_named_once():
-    said = found(so.compare(armour="none", trials=2000, weapon=["club", "9mm"]))
+    said = found(so.compare(**MAGNUM | {"weapon": ".50 BMG"}, location="head"))
     assert said[1].endswith(" leads on outright kills and on deaths if untreated.")
 
 
