@@ -100,7 +100,7 @@ class Roles(Finding):
             if not (missed := [row for row in own if row["worth_lo"] > 0]):
                 yield "no member is sure to be missed"
             elif missed == own and len({*map(size, own)}) == 1:
-                yield f"the party would miss each member as much ({size(own[0])})"
+                yield f"the party would miss each member equally ({size(own[0])})"
             elif all(row["worth_hi"] < own[0]["worth_lo"] for row in own[1:]):
                 yield f"the member who would be missed most is {named(own[:1])}"
                 yield from [f"the party would also miss {named(missed[1:])}"] * bool(missed[1:])
