@@ -88,7 +88,7 @@ class Dice(Data):
         self.text, self.totals, self.chances, self.cuts = text, totals, chances, cuts
         self.guide, self.multiples = cuts.searchsorted(GUIDED, "right") - 1, ()
         is_sure = cuts[self.guide + 1] >= GUIDED + 2**GUIDE_SHIFT
-        self.sure = np.where(is_sure, totals[self.guide], UNSURE)
+        self.sure = np.where(is_sure, totals[self.guide], UNSURE)  # type: ignore[assignment]
         self.key = int(blake2b(totals.tobytes() + cuts.tobytes(), digest_size=6).hexdigest(), 16)
         self.pool: Pool | None = None  # whose faces a person would type
         self.entries: Sequence[int] | None = None  # by total, if the roll is on a table

@@ -1,7 +1,8 @@
 """Learns a policy by playing it against itself, and checks it by training a rival against it.
 
-The method is a natural policy gradient, with a pull back toward the priors that slackens in time.
-So every option keeps being tried, and secret choices settle into a mix. Training and checking have
+The method is a natural policy gradient. Each course of training is pulled back toward the policy
+that it began with, which for the first is the priors alone. So every option keeps being tried,
+secret choices settle into a mix, and a short course forgets nothing. Training and checking have
 dice of their own, which no result counts.
 """
 
@@ -93,7 +94,7 @@ class School:
         """The sides that `learns` marks have this player's weights, and any other player 0's."""
         book = self.book
         weights, total = book.weights[player], np.zeros(book.weights[0].shape, np.float32)
-        before = np.zeros((0, BINS))
+        before, start = np.zeros((0, BINS)), weights[: book.tables].copy()
         schedule = np.geomspace(ONWARD if book.tables > NOUGHTS else FRESH, LAST, STEPS).tolist()
         for step, (rate, pull) in enumerate(schedule):
             self._practise(learns, player, trials / STEPS, step < STEPS * HABITUAL)
@@ -107,7 +108,9 @@ class School:
             is_secret = (rows["key"] & 1).repeat(rows["tables"])[:, None]
             foreseen = change.copy()
             foreseen[: len(before)] += is_secret[: len(before)] * (change[: len(before)] - before)
-            foreseen -= (pull + MIXING * is_secret) * own
+            strayed = own.copy()
+            strayed[: len(start) - NOUGHTS] -= start[NOUGHTS:]
+            foreseen -= (pull + MIXING * is_secret) * strayed
             moves = (rate / (1 + WARINESS * is_secret) * foreseen).clip(-MAX_STEP, MAX_STEP)
             own += np.rint(moves / MIN_STEP) * MIN_STEP
             before = change

@@ -75,7 +75,7 @@ def _add_stage(stages: Any, state: Any) -> int:
 
 
 @helper
-def _arriving(states: Any, edges: Any, number: int) -> int:
+def _arriving(states: Any, edges: Any, number: Any) -> int:
     """The spot that a state leads to, with no roll that matters. Tests are taken to fail."""
     spot = 0
     for _ in range(MAX_STEPS):
@@ -86,7 +86,7 @@ def _arriving(states: Any, edges: Any, number: int) -> int:
         if spot & OVERFLOWS or not (state["edges"] or state["kind"] == END):
             break
         if state["kind"] == END or (state["kind"] == ROLL and state["edges"] > 1):
-            return spot + number
+            return int(spot + number)
         number = int64(edges[state["first"]]["target"])
     return LOST
 
@@ -94,7 +94,7 @@ def _arriving(states: Any, edges: Any, number: int) -> int:
 @helper
 def _waits_for(marks: Any, spot: int) -> int:
     """The stage of its roll, if that comes in the same tick."""
-    return ENDED if spot & TICKS_MASK else marks[spot & STATE_MASK]["stage"]  # type: ignore[no-any-return]
+    return ENDED if spot & TICKS_MASK else marks[spot & STATE_MASK]["stage"]
 
 
 @helper
@@ -160,7 +160,7 @@ def _finish(question: Any, roll: Any, classes: int) -> None:
 
 
 @helper
-def _fill_stage(graph: Any, course: Any, which: int, spots: Any, trials: Any, rows: int) -> int:
+def _fill_stage(graph: Any, course: Any, which: Any, spots: Any, trials: Any, rows: Any) -> Any:
     """From the spots of its rows. Gives the size of its table, which is 0 if there is no room."""
     stages, stage, size, room = course[0], course[0][which], rows, 0.0
     questions = course[1][stage["first"] :][:MAX_ASKED]
@@ -205,7 +205,7 @@ def lay_out(graph: Any, met: Any, planned: int, course: Any, trials: Any) -> boo
             mark = marks[spots[place] & STATE_MASK]
             spots[place] = (spots[place] & ~STATE_MASK | mark["row"]) << STAGE_BITS | mark["stage"]
             stages[mark["stage"]]["is_reached"] = True
-        which, used, asked, rows = FIRST + 1, used + size, stage["end"], 0
+        which, used, asked, rows = int64(FIRST + 1), used + size, stage["end"], int64(0)
         while which < MAX_STAGES and (stages[which]["width"] or not stages[which]["is_reached"]):
             which += 1
         if used + len(states) > len(table):

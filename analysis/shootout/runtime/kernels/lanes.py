@@ -95,8 +95,8 @@ def tabulate(key: Any, trials: int, questions: Any, tallies: Any, room: Any, lef
             places[kept] = lane
             kept += uint64(tally) >> uint64(31)
         for place in range(kept):
-            lane = uint64(places[place])
-            left[going + place] = first + int64(lane) << 32 | numbers[lane]
+            which = uint64(places[place])
+            left[going + place] = first + int64(which) << 32 | numbers[which]
         going += kept
     return int64(going)  # type: ignore[return-value]
 
@@ -128,7 +128,7 @@ def _tally(spot: int, tallies: Any, slots: Any) -> bool:
 def _play_stage(course: Any, which: int, key: Any, room: Any, queues: Any, ends: Any) -> None:
     """Every lane in its queue goes to another, or to this one again."""
     (stages, questions, table), (positions, numbers, _) = course, room
-    stage, end = stages[which], int64(ends[which])
+    stage, end = stages[which], int(int64(ends[which]))
     entries, width, ends[which] = table[stage["table"] :], uint32(stage["width"]), which * QUEUE
     for start in range(which * QUEUE, end, AT_ONCE):
         lanes, size = queues[start:], min(AT_ONCE, end - start)
@@ -173,7 +173,7 @@ def walk(
                 has_ended = (which == ENDED) & (lane & STATE_MASK != 0) & (lane & OVERFLOWS == 0)
                 if not (has_ended and _tally(spot, *counted)):
                     left[lost], lost = first + (lane >> SPOT_BITS & LANES - 1), lost + 1
-    return lost
+    return int(lost)
 
 
 @kernel
