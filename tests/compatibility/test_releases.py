@@ -9,7 +9,7 @@ import pytest
 
 import shootout as so
 from release import BOOKS, studies
-from shootout.report import luck
+from shootout.report.checking import differences
 
 HERE = Path(__file__).parent
 RELEASES = sorted(path.parent for path in HERE.glob("*/sweep.toml"))
@@ -34,7 +34,7 @@ def assert_holds(result, path):
 
 def assert_agrees(result, path):
     saved = so.load(path)
-    assert list(luck.results(saved, saved.frame, result)) == []
+    assert list(differences(saved, saved.frame, result)) == []
 
 
 def contains(now, then):

@@ -108,7 +108,7 @@ def test_a_sample_is_even_shared_by_systems_and_grows_at_its_end(tiny):
         ({}, {"weapon.dkon.e_facter": 3}, "axes.weapon.dkon.e_facter.*e_factor"),
         ({}, {"armour": "none", "armour.dkon.projectile": 3}, "projectile.*Name an armour"),
         ({}, {"given_hit": "all", "burst": [1, 3]}, "given_hit.*burst.*Drop one"),
-        ({"study": "duel"}, {"dodge": "all"}, "axes.dodge.*Drop it"),
+        ({"study": "duel"}, {"dodge": "all"}, "axes.dodge.*Give no dodge"),
         (
             {"study": "duel"},
             {"foe": ["thug"], "target.mass_kg": [60, 90]},

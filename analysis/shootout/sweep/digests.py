@@ -3,7 +3,6 @@
 import ast
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 from hashlib import blake2b, sha256
 from inspect import unwrap
 from types import FunctionType
@@ -23,7 +22,6 @@ from shootout.studies.night import Night
 from shootout.studies.registry import PlannedCase
 
 PLAIN = int, float, str, tuple, list, dict, Dice
-_text = lru_cache(repr)  # many jobs have the same measures
 
 
 def _of_texts(texts: Iterable[str]) -> str:
@@ -73,5 +71,5 @@ def row_digest(evaluator: Evaluator, case: Case, plan: PlannedCase | None = None
         rules = compiled(job.trial, type(job.plan)).digest, stream(1, 1)
         # A policy is found afresh in each run, so it rests on all the code that finds it.
         policy = (SOURCE, evaluator.how.training) if job.wants_policy else ()
-        digest.update(f"{rules}{policy}{_text(job.measures)}{job.plan!r}".encode())
+        digest.update(f"{rules}{policy}{job.measures}{job.plan}".encode())
     return int.from_bytes(digest.digest(), "little", signed=True)
