@@ -3,9 +3,8 @@
 import pytest
 
 import shootout as so
-from shootout.balance.analysis import RETRAINED
+from shootout.balance.analysis import KEPT_POLICY, RETRAINED
 from shootout.balance.armoury.listing import UNTRAINED
-from shootout.balance.tactics.finding import KEPT_POLICY
 from shootout.balance.training import TRAININGS
 from shootout.studies import coaching
 
@@ -80,10 +79,11 @@ def long_game(tmp_path, choice):
 def test_a_long_night_is_learned_once_for_all_its_bans_and_swaps(courses, tmp_path):
     asked = long_game(tmp_path, OPEN)
     found = so.tactics(NIGHT, **asked)
-    assert len(courses) == TRAININGS and KEPT_POLICY.among(found.notes)
+    rivals = 2 * 2  # plain and random, against each side
+    assert len(courses) == TRAININGS * (1 + rivals) and KEPT_POLICY.among(found.notes)
+    courses.clear()
     assert (found.frame.query("option == 'yes'")["ban_cost"] > 0).all()
-    assert "for all these parties at once" in " ".join(so.roles(NIGHT, **asked).notes)
-    assert len(courses) == 2 * TRAININGS
+    assert KEPT_POLICY.among(so.roles(NIGHT, **asked).notes) and len(courses) == TRAININGS
 
 
 def test_but_not_if_its_choices_are_secret(courses, tmp_path):

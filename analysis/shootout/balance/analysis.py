@@ -46,6 +46,12 @@ FURTHER_TABLES = NoteKind(
     "further_tables", Level.DETAIL, "Further tables: {names}. To see one, {how}."
 )
 CUT_SHORT = NoteKind("cut_short", Level.DETAIL, "The table of {table} has {kept:,} of {count:,}.")
+KEPT_POLICY = NoteKind(
+    "kept_policy",
+    Level.DECISIVE,
+    "In {games: and }, a trial has too many choices to learn play again for each case, so all "
+    "share one way of playing. Each may do worse than it would with practice of its own.",
+)
 RETRAINED = NoteKind(
     "retrained",
     Level.METHOD,
@@ -222,6 +228,8 @@ class Analysis:
         }
         said: list[str] = [caution(question, self.game(s), max(own)) for s, own in stalled.items()]
         said += [*notes, self.metric.caution, *record["caveats"]]
+        if kept := [system for system, is_so in self.evaluator.too_long.items() if is_so]:
+            said.append(KEPT_POLICY(games=[*map(self.game, kept)]))
         if details:
             said.append(FURTHER_TABLES(names=[*details], how=how_to_show(next(iter(details)))))
         if "not_covered" not in frame:

@@ -55,12 +55,6 @@ HEADCOUNT = NoteKind(
     Level.DECISIVE,
     "A smaller party has fewer to lose, which makes an empty place look better by this measure.",
 )
-ONE_POLICY = NoteKind(
-    "one_policy",
-    Level.DECISIVE,
-    "Good play was learned for all these parties at once, so each may win less often than in an "
-    "encounter of its own.",
-)
 STOPPED = NoteKind("roles_stopped", Level.WARNING, "Stopped before these were tried: {names}.")
 
 
@@ -207,7 +201,6 @@ def roles(
     taken = take_steps({in_each_place(): len(swaps)}, steps, question.run.progress, needed=1)
     untried = [name for name in tried if name not in names]
     notes = [STOPPED(names=untried)] * bool(untried) + [TERMS()]
-    notes += [ONE_POLICY()] * any(evaluator.too_long.values())
     notes += [HEADCOUNT()] * (metric.measure in ("deaths", "casualties"))
     arguments = {
         "candidate": None if candidate is None else [*tried],

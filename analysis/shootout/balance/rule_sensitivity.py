@@ -18,6 +18,7 @@ from shootout.balance.figures import (
     positions,
     surely_not_0,
 )
+from shootout.balance.training import FEW_CHOICES
 from shootout.catalogue import Value
 from shootout.errors import InputError, unknown
 from shootout.game.switches import Switch
@@ -126,6 +127,7 @@ def rule_sensitivity(
             f"Name a printed rule with {option_text('only')}."
         )
     analysis = Analysis("sensitivity", question, metric)
+    analysis.evaluator.max_choices = FEW_CHOICES
     own: Any = analysis.keys.groupby("system").indices
 
     def changed(system: str, switch: Switch, value: Value) -> list[Case]:

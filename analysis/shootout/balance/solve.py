@@ -15,6 +15,7 @@ from shootout.balance.analysis import (
 from shootout.balance.goal import Goal, split_goal, stretches
 from shootout.balance.scan import scanned, span_of
 from shootout.balance.solution import Solution
+from shootout.balance.training import FEW_CHOICES
 from shootout.catalogue import Entry
 from shootout.errors import InputError
 from shootout.game.system import System
@@ -118,6 +119,7 @@ def solve(
         parameter = own.as_die() if parameter.is_die else own
 
     analysis = Analysis("solve", question, metric)
+    analysis.evaluator.max_choices = FEW_CHOICES
     if len(analysis.cases) > MAX_CURVES:
         raise InputError(
             f"{len(analysis.cases):,} match-ups is past solve's limit of {MAX_CURVES:,}. "

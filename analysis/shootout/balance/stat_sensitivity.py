@@ -11,6 +11,7 @@ import pandas as pd
 from shootout.balance.analysis import Analysis, ask_about, loaded
 from shootout.balance.cells import all_signed
 from shootout.balance.figures import Positions, columns, surely_not_0
+from shootout.balance.training import FEW_CHOICES
 from shootout.catalogue import Catalogue, Entry, Fighter
 from shootout.catalogue.names import as_named
 from shootout.catalogue.several import parts_of
@@ -134,6 +135,7 @@ def stat_sensitivity(
     for name in (name for name in only or () if name not in known):
         raise unknown(f"{of}'s stat", name, known)
     analysis, steps = Analysis("sensitivity", question, metric), (-span, -1, 0, 1, span)
+    analysis.evaluator.max_choices = FEW_CHOICES
     rows: list[tuple[Any, ...]] = []
     for place, case in enumerate(analysis.cases):
         own = [each for each in stats if each.system == case.system]

@@ -19,7 +19,7 @@ from shootout.studies.question import Run
 TRAININGS, BATCHES = 4, 20
 MAX_SAMPLED = 8  # jobs, on which a game's common policy is trained
 CASES_A_TRAINING = 4  # where all are practised, more get a longer one, by the root of their number
-ONWARD = 1 / 2  # of a whole training. A much shorter one forgets more than it learns
+ONWARD = 1 / 4  # of a whole training. In a much shorter one, luck outweighs what is learned
 FEW_CHOICES, COUNTED = 40, 20  # in a trial that is quick to learn from; over so many trials
 
 Jobs = Sequence[Job]  # of one case: its job, or those of its draws of characters
@@ -60,7 +60,8 @@ class PairedEvaluator(PatientEvaluator):
     """Each case trains on from its game's common policy. It keeps that policy instead:
 
     - if the game's options have priors, which fit play to the case, and it `trusts_priors`;
-    - if a trial has over `max_choices`, none of them secret, so that training is slow.
+    - if a trial has over `max_choices`, none of them secret, so that training is slow. Play
+      against another kind of rival is always learned.
     """
 
     batches = BATCHES
@@ -131,7 +132,9 @@ class PairedEvaluator(PatientEvaluator):
                     return [[policy] for policy in coach.find(cases)]
             jobs = [job for each in cases for job in each]
             starts = self._start(game, jobs[:: ceil(len(jobs) / MAX_SAMPLED)])
-        if (first.system.tactics and self.trusts_priors) or self._is_too_long(first, starts[0]):
+        if first.system.tactics and self.trusts_priors:
+            return [starts] * len(cases)
+        if game in self._starts and self._is_too_long(first, starts[0]):
             return [starts] * len(cases)
         found = [
             self._coach(time, first, ONWARD).find(cases, start) for time, start in enumerate(starts)

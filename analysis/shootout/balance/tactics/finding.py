@@ -54,13 +54,6 @@ TERMS = NoteKind(
     "something. More trials may settle the rest.",
 )
 NO_CHOICES = NoteKind("no_choices", Level.WARNING, "Nobody has a choice to make in {games: and }.")
-KEPT_POLICY = NoteKind(
-    "kept_policy",
-    Level.DECISIVE,
-    "In {games: and }, a trial has too many choices to learn play again for each ban or rival. A "
-    "side takes the best option that is left, and makes no new plan. So a cost may be a few points "
-    "too high, and the wins against worse play too low.",
-)
 BELOW_NOUGHT = NoteKind(
     "below_nought",
     Level.DECISIVE,

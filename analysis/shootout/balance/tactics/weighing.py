@@ -13,7 +13,6 @@ from shootout.balance.figures import SCORE, Figures, columns
 from shootout.balance.tactics.advice import Advice, advice_on
 from shootout.balance.tactics.finding import (
     BELOW_NOUGHT,
-    KEPT_POLICY,
     NO_CHOICES,
     SMALL,
     TERMS,
@@ -269,8 +268,6 @@ def _notes(analysis: Analysis, frame: pd.DataFrame) -> Iterator[str]:
     played = {each.plan.system for each in analysis.evaluations if each.counts}
     if lacking := sorted(played - {*frame["system"]}):
         yield NO_CHOICES(games=[*map(analysis.game, lacking)])
-    if kept := [system for system, is_so in analysis.evaluator.too_long.items() if is_so]:
-        yield KEPT_POLICY(games=[*map(analysis.game, kept)])
     if (frame["ban_cost_hi"] < 0).any():
         yield BELOW_NOUGHT()
     yield TERMS(small=100 * SMALL, dominant=DOMINANT)
