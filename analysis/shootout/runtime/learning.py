@@ -34,9 +34,10 @@ MAX_STEP = 0.7  # of a weight, or an option could be given up before it had been
 MIN_STEP = 2**-14  # rounding to it loses the last bits, in which processors differ
 CAUTION = 15.0  # the information at which a lesson is taken at half its worth
 USUAL_CHOICES = 24  # in a trial. A course of longer ones has fewer, to take about as long
-RIVALS_SHARE, MAX_COURSES = 1 / 4, 3
-MAX_WORK = 12_000_000  # choices, after which no further course is begun
-SETTLED = 0.015  # a rival who gains no more has found nothing that matters
+RIVALS_SHARE = 1 / 4
+SETTLED, UNSOUND = 0.015, 0.05  # a rival's gain that does not matter, and one that matters much
+# No further course is begun after so many, or so many choices: usually, and while play is unsound.
+USUAL_LIMITS, UNSOUND_LIMITS = (3, 12_000_000), (6, 48_000_000)
 FIRST_TRIAL = 2**61  # of training, far from those of any run or pilot
 # How much of a lesson spills over to the bins beside its own.
 SPILL = 0.5 ** abs(np.subtract.outer(np.arange(BINS), np.arange(BINS)))
@@ -58,12 +59,15 @@ def learn(
     yields those of the first as they are done."""
     sides = np.array(jobs[0].good_sides)
     school, found = School(jobs, start, seed, stop, threads), []
-    for course in range(MAX_COURSES):
-        yield from (done * (course == 0) for done in school.train(sides, 0, trials))
+    while True:
+        yield from (done * (not found) for done in school.train(sides, 0, trials))
         gain = school.rival_gain(sides, int(trials * RIVALS_SHARE))
         found.append(replace(school.book.policy(), rival_gain=round(gain, 4)))
-        if gain <= SETTLED or school.work > MAX_WORK or stop[0]:
+        least = min(each.rival_gain for each in found)
+        courses, work = UNSOUND_LIMITS if least > UNSOUND else USUAL_LIMITS
+        if least <= SETTLED or len(found) >= courses or school.work > work or stop[0]:
             break
+        school.adopt_rival()
     return replace(min(found, key=lambda each: each.rival_gain), trained=school.played)
 
 
@@ -88,6 +92,7 @@ class School:
         self._lanes = [Lane(jobs, seed, stop, each) for each in (self.book, copy)]
         self._is_met = np.zeros(self.book.weights[0].shape, np.bool_)
         self._is_met[: len(start.weights)] = start.weights != 0
+        self._rival = np.zeros((0, BINS), np.float32)  # the weights of the best so far
         self._pace = 1.0  # the share of a course's trials that there is time for
 
     def train(self, learns: Any, player: int, trials: int) -> Generator[int, None, None]:
@@ -124,15 +129,20 @@ class School:
 
     def rival_gain(self, sides: Any, trials: int) -> float:
         """The most that either side gains by training on, against the other as it stands."""
-        book, gains = self.book, [0.0]
+        book, most = self.book, 0.0
         checked = self._next(trials)
         usual = self._scores(checked, np.zeros(2, np.int64))
         for side in np.flatnonzero(sides):
             book.weights[1, : book.tables] = book.weights[0, : book.tables]
             learns = np.arange(2) == side
             sum(self.train(learns, 1, trials))
-            gains.append((1 - 2 * side) * (self._scores(checked, learns) - usual))
-        return float(max(gains))
+            if (gain := (1 - 2 * side) * (self._scores(checked, learns) - usual)) > most:
+                most, self._rival = gain, book.weights[1, : book.tables].copy()
+        return float(most)
+
+    def adopt_rival(self) -> None:
+        """The other side must meet its trick, to learn an answer."""
+        self.book.weights[0, : len(self._rival)] = self._rival
 
     def _next(self, trials: float) -> NDArray[np.int64]:
         """Trials that have not been played, for each job."""
