@@ -82,6 +82,7 @@ EXPRESSIONS = """
     sum(x * n for n, x in enumerate(STEPS, 1) if x > 10 * a)
     sum(x * y for x, y in zip(reversed(STEPS), (a, b)))
     sum(sorted([a, b, 0, 2])[1:]) + 10 * sorted((x * a for x in (1, -2, b)), reverse=True)[0]
+    sum([1] + ([a] if b > 0 else [])) + [9, *range(a, b), *STEPS[:2]][1]
     sum(range(a, b)) + 10 * sum(n for n in range(b, a, -2))
     sum(range(a / 2 if a % 2 else a))
     any(hurt(foe, x) for x in (a, b)) + 2 * all(hurt(me, x) for x in (a, b))

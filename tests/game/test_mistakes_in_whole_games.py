@@ -49,6 +49,9 @@ IN_A_TURN = [
     ("me.down = me.weapon != 'axe'", "weapon.name"),
     ("me.down = me.name == 'Vex'", "a trait"),
     ("me.traits.add('brave')", "never changes"),
+    ("[1].append(2)", "moves += [move]"),
+    ("me.down = me.traits & {'brave'}", "any(x in one for x in other)"),
+    ("first, *rest = fight.foes", "Take a slice"),
     ("me.lost = fight.round()", "Leave out the brackets"),
     ("me.lost = 1 if fight.adjacent else 0", "Call it"),
     ("me.down = may('rage', me)", "may(who, name"),
@@ -185,3 +188,15 @@ def test_too_many_statuses(tmp_path):
     more = "".join(f"\n    s{n} = Status(){' #!' * (n == 498)}" for n in range(600))
     head = HEAD.replace("rounds=10)", f"rounds=10){more}")
     assert_told(written(tmp_path, HITS, head=head), "1,000 fields")
+
+
+def test_a_learner_cannot_choose_among_fighters_and_other_things(tmp_path):
+    line = "me.lost = choose(me, 'patient', [None, *fight.allies]) is me #!"
+    path = written(tmp_path, HITS, turn(line), head=HEAD)
+    assert_told(path, "cannot be mixed", so.duel, sides="2v1", trials=10, training=10)
+
+
+def test_a_weapon_that_is_like_no_other_is_met_with_the_users_own(tmp_path):
+    sheet = pd.DataFrame({"weapon": ["glaive"], "damage": [3]})
+    with pytest.raises(so.InputError, match=r"or try 'glaive'\.$"):
+        so.duel(system=written(tmp_path, HITS, head=HEAD), catalogue=sheet, weapon="zweihander")

@@ -1,5 +1,7 @@
 """Resources, statuses, acting out of turn, place and endings, each in a game with no luck."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -236,3 +238,99 @@ def test_a_pool_keeps_and_rerolls(tmp_path):
     highest = icepool.d6.reroll([1], depth=1).pool(4).highest(2).sum().mean()
     assert result.distribution("lost")["mean"][0] == pytest.approx(float(highest))
     assert result.distribution("marks")["mean"][0] == pytest.approx(91 / 36)
+
+
+def test_a_status_stays_ended_though_its_source_concentrates_again_at_once(played):
+    rules = """
+    def turn(me, fight):
+        if me.speed == 9 and fight.round < 3:
+            me.focused = False
+            me.focused = True
+            (fight.foe if fight.round == 1 else me).hexed = True
+        me.marks += me.hexed
+        fight.attack()
+    """
+    row = played(ATTACK, rules, state='focused: bool; hexed = Status(ends_with="focused")')
+    assert (row["shooter_1_marks"], row["target_1_marks"], row["shooter_1_focused"]) == (9, 1, 1)
+
+
+def test_falling_back_beyond_the_first_range_costs_nobody_a_turn(played):
+    rules = """
+    def turn(me, fight):
+        me.marks += 1
+        fight.attack()
+        fight.withdraw(fight.foe, 5)
+    """
+    night = {"party": ["A"], "fight": [{"foes": [{"who": "B", "arrives": 2}]}]}
+    row = played(ATTACK, rules, study="encounter", night=night)
+    assert (row["character_1_marks"], row["character_1_hit_points_left"]) == (10, 1)
+
+
+@pytest.mark.parametrize(("options", "turns"), [({}, 4), ({"max_seconds": 600}, 2)])
+def test_a_game_that_is_won_on_points_has_the_time_for_its_rounds(options, turns, played):
+    rules = "ROUNDS, ROUND_S = 4, 300\ndef points(me):\n    return me.speed"
+    assert played(ATTACK, rules, **options)["target_1_lost"] == turns
+
+
+@pytest.mark.parametrize(("top", "bonus"), [('INITIATIVE = "once"', "0"), ("", "me.fight.round")])
+def test_play_is_solved_whatever_the_rules_make_of_the_round(top, bonus, tmp_path):
+    rules = f"""
+    {top}
+    def attack(me, foe, weapon, at):
+        needed = choose(me, "blow", [6, 4]) - ({bonus} == 1)
+        return roll("d6") >= needed and hurt(foe, 10)
+    """
+    game = written(tmp_path, rules, head=HEAD.format(fighter="", state=""))
+    (wins,) = so.duel(system=game, foe_play="plain", exact=True).frame["p_win"]
+    # The lots settle who strikes first, for the whole duel.
+    mine, theirs = (1 / 2, 1 / 6) if top else (2 / 3, 1 / 3)
+    later = (1 / 2) / (1 - (1 / 2) * (5 / 6))  # for one who strikes first, from the second round
+    ahead = mine + (1 - mine) * (1 - theirs) * later
+    behind = (1 - theirs) * (mine + (1 - mine) * (5 / 6) * later)
+    assert wins == pytest.approx((ahead + behind) / 2)
+
+
+@pytest.mark.parametrize(
+    ("options", "pin", "marks"),
+    [
+        ("[each.value for each in Guard]", "2", 2),
+        ("Guard", "high", 2),
+        ("[Move('jab', 1), Move('cut', 3)]", "cut", 3),
+    ],
+)
+def test_members_of_an_enum_and_named_rows_are_options(options, pin, marks, played):
+    taken = "target" if "each" in options else "target.value"
+    rules = f"""
+    import enum, typing
+    Guard = enum.Enum("Guard", ["LOW", "HIGH"])
+    class Move(typing.NamedTuple):
+        name: str
+        value: int
+    OPTIONS = {options}
+    def turn(me, fight):
+        target = choose(me, "target", OPTIONS)
+        me.marks = {taken}
+        fight.attack()
+    """
+    assert played(ATTACK, rules, pin=f"target={pin}")["shooter_1_marks"] == marks
+
+
+def test_explain_puts_each_roll_and_each_ending_in_its_place(tmp_path):
+    rules = """
+    def turn(me, fight):
+        me.hexed = True
+        me.marks = choose(me, "target", [7, 8])
+        fight.attack()
+    def rest(me, seconds):
+        me.lost = 0
+    """
+    head = HEAD.format(fighter='hit_points_dice: Dice = "d2+2"', state="hexed = Status(rounds=1)")
+    game, night = written(tmp_path, ATTACK, rules, head=head), {"party": ["average"]}
+    night["fight"] = [{"foes": ["average"], "surprise": "party", "rest": "short"}] * 2
+    told = str(so.explain("encounter", system=game, night=night, rolled=True, play="plain"))
+    assert "== Fight 2" in told
+    assert "chooses target: 7" in told
+    assert len(re.findall(r"ROLL \w+\+2: \d$", told, re.MULTILINE)) == 3
+    endings = re.findall(r"^(.+)'s turn\n  (.+) is no longer hexed", told, re.MULTILINE)
+    assert endings
+    assert all(actor == bearer for actor, bearer in endings)

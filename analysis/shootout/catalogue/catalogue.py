@@ -45,13 +45,17 @@ class Catalogue:
         if folded(name) not in listed.index and (cartridge := find_cartridge(name)):
             # The listed one may have been revised or replaced.
             return cast(Weapon, listed.index.get(folded(cartridge.name), cartridge))
-        return cast(Weapon, listed.find(name))
+        return cast(Weapon, self._find("weapon", name))
 
     def armour(self, name: str) -> Armour:
-        return cast(Armour, self.shelves["armour"].find(name))
+        return cast(Armour, self._find("armour", name))
 
     def fighter(self, name: str) -> Fighter:
-        return cast(Fighter, self.shelves["fighter"].find(name))
+        return cast(Fighter, self._find("fighter", name))
+
+    def _find(self, entry_type: EntryType, name: str) -> Entry:
+        own = (each for sort, each in self.mine if sort == entry_type)
+        return self.shelves[entry_type].find(name, own)
 
     def select(self, entry_type: EntryType, names: Sequence[str]) -> list[Entry]:
         """The entries for each name, "all", "mine", "kind:rifle" or "tier:2", once each."""
@@ -143,7 +147,7 @@ class Catalogue:
             column, _, value = name.partition(":")
             if having := _having(of_type.entries, column, value):
                 return having
-        return [self.weapon(name) if entry_type == "weapon" else of_type.find(name)]
+        return [self.weapon(name) if entry_type == "weapon" else self._find(entry_type, name)]
 
     def addressed(self, setting: str, specs: StatSpecs) -> tuple[list[Entry], str]:
         """The entries that a setting may mean, and the path within them. Names contain dots."""

@@ -33,10 +33,12 @@ class EntryIndex(Generic[E]):
             folded(name): entry for entry in self.entries for name in (entry.name, *entry.aliases)
         }
 
-    def find(self, name: str) -> E:
+    def find(self, name: str, own: Iterable[str] = ()) -> E:
+        """`own` are the folded names of the user's entries, which an error suggests."""
         if entry := self.index.get(folded(name)):
             return entry
-        raise no_such(self.entry_type, name, {key: e.name for key, e in self.index.items()})
+        names = {key: e.name for key, e in self.index.items()}
+        raise no_such(self.entry_type, name, names, [each for each in own if each in names])
 
     def adding(self, entries: Iterable[E], place: str) -> tuple["EntryIndex[E]", list[Note]]:
         """The index with `entries` in it, and a note for each name that changed hands.

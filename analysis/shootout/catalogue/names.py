@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from difflib import get_close_matches
 from functools import lru_cache
 from itertools import islice
@@ -47,10 +47,13 @@ def header_key(header: str) -> str:
     return "".join(header_words(header))
 
 
-def no_such(what: str, name: str, names: Mapping[str, str]) -> InputError:
+def no_such(
+    what: str, name: str, names: Mapping[str, str], own: Collection[str] = ()
+) -> InputError:
     """The error for an unknown name. `names` maps each folded name and alias to its entry's name.
 
-    A catalogue is too long to list, so the message always offers the nearest few.
+    A catalogue is too long to list, so the message always offers the nearest few. If none is
+    close, they are from the user's `own` folded names, where there are any.
     """
     wanted = folded(name)[:100]
     containing = [known for known in names if len(wanted) > 2 and wanted in known]
@@ -59,7 +62,7 @@ def no_such(what: str, name: str, names: Mapping[str, str]) -> InputError:
     if suggestion := _first_few(names[known] for known in close + containing):
         mend = f"Did you mean {suggestion}?"
     else:
-        nearest = get_close_matches(wanted, compared, n=9, cutoff=0)
+        nearest = get_close_matches(wanted, [*own][:_MAX_COMPARED] or compared, n=9, cutoff=0)
         mend = f"Add it in a catalogue file, or try {_first_few(names[n] for n in nearest)}."
     return InputError(f"Unknown {what} {name!r}. {mend}", suggestion=suggestion)
 

@@ -36,7 +36,7 @@ def perform(arena: Arena, who: int, option: Option) -> int:
         return IS_BUSY
     if not arena.features.has_extras:
         return ATTACKS_NOW
-    if me.advanced + arena.fighters[foe].advanced < attack.to_close:
+    if arena.short_of(who, foe, attack) > 0:
         close_in(arena, who, foe, attack)
         return IS_BUSY
     me.sustained, me.is_engaged = attack.sustained, not attack.is_out_of_range

@@ -190,6 +190,12 @@ class Arena(Trial):
         me = self.fighters[who]
         return (me.role.distance - me.advanced) * (2 * self.side(who) - 1)
 
+    def short_of(self, who: int, foe: int, attack: Attack) -> int:
+        """How far a blade has still to be carried. Other ground is for a game's rules to cover."""
+        if self.rules.moves and not attack.to_close:
+            return 0
+        return attack.to_close - self.fighters[who].advanced - self.fighters[foe].advanced
+
     def gap(self, who: int, foe: int) -> int:
         me, other = self.fighters[who], self.fighters[foe]
         gap = me.role.distance + other.role.distance - me.advanced - other.advanced

@@ -18,6 +18,8 @@ def fields_of(person: FighterState, system: System) -> Fields:
     now = {name: each[:] if type(each) is list else each for name, each in vars(person).items()}
     for status in system.hooks.statuses:
         now[status.left] = getattr(person, status.left.removesuffix("_for"))
+        if f"_{status.ends_with}" in now:
+            now[status.ends_with] = now[f"_{status.ends_with}"]
     return {name: each for name, each in now.items() if name[0] != "_"}
 
 

@@ -25,15 +25,12 @@ def play_rounds(arena: Arena) -> None:
         draw_lots(arena)
         if arena.is_over():
             return
-    is_new_round = True
+    is_new_round = is_first = True  # to read the round would put it in every state
     while True:
-        if (
-            is_new_round
-            and not arena.is_passive
-            and not (arena.rules.keeps_order and arena.round > 1)
-        ):
-            set_order(arena)
+        if is_new_round and not arena.is_passive and (is_first or not arena.rules.keeps_order):
+            set_order(arena, is_first)
             arena.announce("the order is set")
+        is_first = False
         if not play_tick(arena):
             return
         is_new_round = arena.tick == arena.plan.round_ticks - 1
@@ -65,13 +62,13 @@ def draw_lots(arena: Arena) -> None:
         arena.lots[place], arena.ranks[who] = who, 0
 
 
-def set_order(arena: Arena) -> None:
+def set_order(arena: Arena, is_first: bool) -> None:
     arena.announce("order of action")
     if arena.is_pair:
         first, second = initiative(arena, 0), initiative(arena, 1)
         arena.order[0] = (second > first) | (second == first) & arena.lots[0]
         return
-    ranks, has_changed = arena.ranks, arena.round == 1
+    ranks, has_changed = arena.ranks, is_first
     for place in range(arena.size):
         if not arena.fighters[arena.lots[place]].state.dead:
             rank = initiative(arena, arena.lots[place])
@@ -198,5 +195,7 @@ def end_rounds(arena: Arena) -> None:
             end_round(arena, who, me.care if arena.features.has_extras else "")
             me.care = ""  # type: ignore[assignment]
     hand_over(arena, 0)
-    arena.round += 1
+    # A solver looks past the time limit. If rules read the round, its states would never end.
+    is_late = (arena.round - 2) * arena.plan.round_ticks > arena.fight.max_ticks
+    arena.round += not (arena.form.solves and is_late)
     arena.settle()

@@ -219,7 +219,7 @@ class Narrator:
             return
         whose, lines = self._tracer.subject, self.account.latest
         is_other = whose not in ("", self._actor) and self._event not in (ORDERING, RANKED)
-        start, end = f"ROLL {dice}: ", f"{f' for {whose}' * is_other}  [{self._tracer.place}]"
+        start, end = f"ROLL {dice}: ", f"{f' for {whose}' * is_other}{self._tracer.place}"
         if lines and lines[-1].text.startswith(start) and lines[-1].text.endswith(end):
             start = f"{lines.pop().text.removesuffix(end)}, "
         self.account.add(start + result + end)

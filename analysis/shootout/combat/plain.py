@@ -137,7 +137,7 @@ def effort(arena: Arena, who: int, slot: int, foe: int) -> float:
     attack = attack_with(arena, who, slot, foe)
     if attack.is_out_of_range:
         return TOO_FAR
-    short = attack.to_close - arena.fighters[who].advanced - arena.fighters[foe].advanced
+    short = arena.short_of(who, foe, attack)
     # Nobody charges with a spare knife while they have a gun.
     steps = 0.0 if short <= 0 else LAST_RESORT if slot == SIDEARM else short / attack.stride
     return steps + 1 / max(attack.worth, 1 / HOPELESS)

@@ -5,7 +5,7 @@ from typing import Any
 
 from shootout.combat.arena import Arena
 from shootout.combat.prospects import of_target
-from shootout.compiler.primitives import Mistake, key_of, variables
+from shootout.compiler.primitives import Mistake, key_of, name_of, variables
 from shootout.game.states import FighterState
 from shootout.runtime.job import GOOD, PLAIN, RANDOM_PLAY
 from shootout.runtime.offers import Judged, pick, solved_together
@@ -20,7 +20,7 @@ class Players(Arena):
         def judge(option: Any) -> Judged:
             called, about = described(self, option)
             if isinstance(option, FighterState):
-                return called, of_fighter(self, who._who, option._who), about
+                return called, of_fighter(self, who._who, who_is(option)), about
             return called, lean * (option == "yes") if lean else 0.0, about
 
         return chosen_of(self, who._who, name, options, judge, lambda: situation(self, who._who))
@@ -111,10 +111,16 @@ def of_fighter(arena: Arena, who: int, other: int) -> float:
 def described(arena: Arena, option: Any) -> tuple[Any, tuple[int, ...]]:
     """Its name, and what can be seen of it."""
     if isinstance(option, FighterState):
-        far = abs(arena.position(option._who) - arena.position(arena.actor)) // 100
-        about = *condition(arena, option._who), *((far,) if arena.rules.has_place else ())
-        return arena.fighters[option._who].role.name, about
-    return getattr(option, "name", option), ()
+        who = who_is(option)
+        far = abs(arena.position(who) - arena.position(arena.actor)) // 100
+        about = *condition(arena, who), *((far,) if arena.rules.has_place else ())
+        return arena.fighters[who].role.name, about
+    return name_of(option), ()
+
+
+def who_is(option: Any) -> int:
+    """In a list of mixed sorts, this is compiled for those that are no fighters too."""
+    return getattr(option, "_who", 0)
 
 
 def condition(arena: Arena, who: int) -> tuple[int, ...]:

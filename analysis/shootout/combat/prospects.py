@@ -36,7 +36,7 @@ class Danger(NamedTuple):
 
 def to_reach(arena: Arena, who: int, foe: int, attack: Attack) -> float:
     """The actions until a blade can strike."""
-    short = attack.to_close - arena.fighters[who].advanced - arena.fighters[foe].advanced
+    short = arena.short_of(who, foe, attack)
     return short / attack.stride if arena.features.has_extras and short > 0 else 0.0
 
 

@@ -7,7 +7,6 @@ from typing import Any, ClassVar, NamedTuple
 from shootout.combat.arena import Arena
 from shootout.combat.good import ACTION
 from shootout.combat.manners import USUAL
-from shootout.game.states import FighterState
 from shootout.runtime.offers import Pick
 
 MAX_TOLD = 6  # alternatives
@@ -76,13 +75,10 @@ class Replayed(Arena):
         return pick.place if pick else place
 
     def note_choice(self, who: int, name: str, options: Any, judge: Any, place: int) -> None:
-        fighters = [
-            each._who
-            if isinstance(each, FighterState)
-            else each
-            if name == "target" and type(each) is int
-            else None
-            for each in options
+        names = [judge(each)[0] for each in options]
+        fighters = [  # Shootout's own targets are places, each with a fighter's name
+            each if type(each) is int and isinstance(own, str) else getattr(each, "_who", None)
+            for each, own in zip(options, names, strict=True)
         ]
-        called = [str(judge(each)[0]) for each in options]
+        called = [*map(str, names)]
         self.chose(Choice(who, name, called, fighters, place, vars(self).pop("_pick", None)))

@@ -49,9 +49,12 @@ class Tracer:
 
     @property
     def place(self) -> str:
-        """In a game file: the function and the line."""
-        function = self._frame.f_code.co_name if self._frame else "<"
-        return f"{function.replace('_', ' ')}, " * (function[0] != "<") + f"line {self.line}"
+        """In a game file: the function and the line, if one of its rules is being played."""
+        if not self._frame:
+            return ""
+        function = self._frame.f_code.co_name
+        named = f"{function.replace('_', ' ')}, " * (function[0] != "<")
+        return f"  [{named}line {self.line}]"
 
     @property
     def subject(self) -> str:
@@ -96,6 +99,7 @@ class Tracer:
             self._frame, self.line = at, at.f_lineno
         elif event == "return":
             self.note_changes()
+            self._frame = None
         return self._stepped
 
     def _attacking(self, attack: str) -> Any:

@@ -49,10 +49,11 @@ def shorten(me: FighterState, status: Timing) -> None:
 def begin_turn(arena: Arena, who: int) -> None:
     me, rules = arena.fighters[who], arena.rules
     arena.turn_of = who + 1
+    if rules.start_of_turn or rules.uses or rules.statuses:
+        arena.announce("{who}'s turn begins", who)
     restore(arena, me.state, "turn")
     count_down(arena, who, "my next turn", "source's next turn")
     if rules.start_of_turn and is_about(arena, who):
-        arena.announce("{who}'s turn begins", who)
         rules.start_of_turn(me.state)
 
 

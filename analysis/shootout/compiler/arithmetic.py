@@ -26,6 +26,7 @@ from shootout.errors import unknown
 
 BY_ZERO = "this divides by zero."
 NOT_WHOLE = "this needs a whole number. Divide with // to round down."
+ABOUT_TABLES = " Pick an item, take their sum or len, or write any(x in one for x in other)."
 IN_PYTHON: dict[str, Callable[[Any, Any], Any]] = {
     **{"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv},
     **{"//": operator.floordiv, "%": operator.mod, "&": operator.and_, "|": operator.or_},
@@ -46,7 +47,8 @@ class Arithmetic(Builder):
         if isinstance(value, OneOf):
             value = self.each(value, self.number)
         if not is_number(value):
-            raise self.fault(f"this needs a number, and has {described(value)}.")
+            advice = ABOUT_TABLES * (described(value) == "a table")
+            raise self.fault(f"this needs a number, and has {described(value)}.{advice}")
         return self.held(value)
 
     def whole(self, value: Value, words: str = NOT_WHOLE) -> Number:

@@ -35,6 +35,11 @@ ROUNDING = {
     math.floor: "floor",
     math.ceil: "ceil",
 }
+INSTEAD = {
+    **dict.fromkeys(("append", "extend"), " Make a longer one, as in moves += [move]."),
+    "remove": " Make a shorter one, as in [each for each in moves if each != move].",
+    "sort": " Write sorted(dice).",
+}
 NO_RETURN = "may end without a return. It must return its answer."
 _signature = lru_cache(maxsize=4096)(inspect.signature)
 
@@ -120,7 +125,7 @@ class Calls(Expressions):
                 return self.entry(table, key, lambda: default[0] if default else None)
         raise self.fault(
             f"rules cannot call `{ast.unparse(node)}`. A table never changes, and has only get, "
-            "items, keys, values, count and index."
+            f"items, keys, values, count and index.{INSTEAD.get(name, '')}"
         )
 
     def _inner_call(
@@ -242,9 +247,18 @@ class Calls(Expressions):
     def _wait(self, *question: Value) -> Value:
         return self._ask(*question, pause="wait")
 
+    def _name_of(self, value: Value) -> Value:
+        if isinstance(value, OneOf):
+            return self.each(value, self._name_of)
+        if _has_field(value, "name"):
+            return self.attribute(value, "name")
+        return value if isinstance(value, Register) else primitives.name_of(value)
+
     def _key_of(self, value: Value) -> Value:
         if isinstance(value, OneOf):
             return self.each(value, self._key_of)
+        if _has_field(value, "_who"):
+            raise self.fault("fighters cannot be mixed with other options. Ask `may` first.")
         if not isinstance(value, str | Text) and not is_number(value):
             raise self.fault(
                 f"options are words, numbers, weapons or fighters, and this is {described(value)}."

@@ -26,6 +26,7 @@ from shootout.compiler.values import (
     fixed,
     is_fixed,
     is_number,
+    options,
 )
 from shootout.errors import InputError, unknown
 
@@ -127,8 +128,25 @@ class Expressions(Memory):
                 found.append(self.value(node))
         return tuple(found)
 
+    def _written_out(self, nodes: Sequence[ast.expr]) -> Value:
+        """Unlike a call's arguments, it may take in a list whose length depends on play."""
+        if not any(isinstance(node, ast.Starred) for node in nodes):
+            return self.values(nodes)
+        runs = [
+            self._as_list(self.value(node.value))
+            if isinstance(node, ast.Starred)
+            else (self.value(node),)
+            for node in nodes
+        ]
+        if all(isinstance(run, tuple) for run in runs):
+            return tuple(item for run in runs for item in run)
+        return self.inline(prelude.joined, *runs)
+
+    def _as_list(self, items: Value) -> Value:
+        return items if isinstance(items, tuple) else self.listed(items)
+
     def unpacked(self, items: Value, wanted: int | None = None) -> tuple[Value, ...]:
-        found = items if isinstance(items, tuple) else self.listed(items)
+        found = self._as_list(items)
         if isinstance(found, tuple):
             return found
         if wanted is None:
@@ -178,7 +196,7 @@ class Expressions(Memory):
             case ast.Subscript(table, key):
                 return self.entry(self.value(table), self.value(key))
             case ast.Tuple(items) | ast.List(items):
-                return self.values(items)
+                return self._written_out(items)
             case ast.NamedExpr(target, source):
                 self.assign(target, found := self.value(source))
                 return found
@@ -241,7 +259,8 @@ class Expressions(Memory):
         return self.fork(holds, lambda: self._chained(right, rest[1:]), lambda: False)
 
     def combined(self, sign: str, left: Value, right: Value) -> Value:
-        if sign == "+" and described(left) == described(right) == "a table":
+        sorts = {described(each) for side in (left, right) for each in options(side)}
+        if sign == "+" and sorts == {"a table"}:
             return self.inline(prelude.joined, left, right)
         if sign == "*" and isinstance(right, tuple):
             left, right = right, left

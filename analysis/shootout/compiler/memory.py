@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from enum import EnumType
 from math import prod
 from types import FunctionType
 from typing import Any, TypeVar
@@ -210,7 +211,7 @@ class Memory(Arithmetic):
                 return value.length
             case Ref(kind=Table(length=length)):
                 return self.load(value, 0, int) if length is None else length
-            case tuple() | dict() | frozenset() | range():
+            case tuple() | dict() | frozenset() | range() | EnumType():
                 return len(value)
             case Deferred(parts=(start, stop), sort="range", code=step):
                 count = self.operate("//", self.operate("-", stop, start), -step)
@@ -331,6 +332,8 @@ class Memory(Arithmetic):
             case tuple() | dict() if len(items) <= MAX_UNROLLED:
                 for item in items:
                     body.take(item)
+            case EnumType():
+                self.go_through(fixed([*items]), body)
             case frozenset():
                 raise self.fault("a set has no order to go through. Write it as a list.")
             case _:

@@ -64,6 +64,13 @@ def key_of(value: Any) -> int:
     return word_key(value) if isinstance(value, str) else round(1000 * value)
 
 
+def name_of(option: Any) -> Any:
+    """A word or a number is its own name, even as a member of an enum."""
+    if option is None:
+        return "none"
+    return option if isinstance(option, int | str) else getattr(option, "name", option)
+
+
 def variables() -> tuple[Any, ...]:
     """The numbers and records that a designer's functions hold. Only compiled rules tell them."""
     return ()

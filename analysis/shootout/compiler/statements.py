@@ -120,6 +120,8 @@ class Statements(Calls):
         if isinstance(target, ast.Name) and (key := self.key(target.id)):
             self.variables[key] = self.kept(value)
         elif isinstance(target, ast.Tuple | ast.List):
+            if any(isinstance(each, ast.Starred) for each in target.elts):
+                raise self.fault("rules cannot gather the rest with *. Take a slice, as dice[1:].")
             items = self.each(value, lambda each: self.unpacked(each, len(target.elts)))
             if not isinstance(items, tuple) or len(items) != len(target.elts):
                 raise self.fault(f"`{ast.unparse(target)}` needs {len(target.elts)} values.")

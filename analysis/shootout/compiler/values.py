@@ -202,4 +202,7 @@ def described(value: Value) -> str:
         return "None. Test for None first, or give min or max a default"
     if isinstance(value, str | Text):
         return "a word"
-    return "a number" if is_number(value) else getattr(value, "_noun", "a function")
+    if is_number(value):
+        return "a number"
+    is_code = callable(value) or isinstance(value, Deferred | OneOf)
+    return getattr(value, "_noun", "a function" if is_code else f"a {type(value).__name__}")

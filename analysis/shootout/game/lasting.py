@@ -112,6 +112,25 @@ class Timing(NamedTuple):
     ends_with: str
 
 
+def upholding(name: str, statuses: list[Timing]) -> property:
+    """A field that some statuses end with. They stay ended, however soon it is set again."""
+    hidden, ending = f"_{name}", tuple(statuses)
+
+    def value(me: Any) -> Any:
+        return getattr(me, hidden)
+
+    def set_to(me: Any, new: Any) -> None:
+        if getattr(me, hidden) and not new:
+            for who in range(current().size):
+                bearer = current().fighters[who].state
+                for status in ending:
+                    if getattr(bearer, status.source) == me._who:
+                        setattr(bearer, status.left, 0)
+        setattr(me, hidden, new)
+
+    return property(value, set_to)
+
+
 def is_upheld(me: Any, timing: Timing) -> bool:
     """Has its source kept it up?"""
     if not timing.ends_with:

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterable, Iterator
+from enum import EnumType
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -86,8 +87,10 @@ class Reach:
 
     def texts(self) -> list[str]:
         written = [node.value for node in self._nodes if isinstance(node, ast.Constant)]
-        every = (*written, *parts(fixed([*self.globals.values()])))
-        return [each for each in every if isinstance(each, str)]
+        held = [[*each] if isinstance(each, EnumType) else each for each in self.globals.values()]
+        every = (*written, *parts(fixed(held)))
+        names = (each if isinstance(each, str) else getattr(each, "name", None) for each in every)
+        return [str(each) for each in names if isinstance(each, str)]
 
     def words_sought(self, stat: str) -> dict[str, Place]:
         """Those that a stat, or a variable of its name, is tested for or looked up by."""

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from shootout.compiler.primitives import current
 from shootout.errors import unknown
 from shootout.game.hooks import Health
+from shootout.game.lasting import upholding
 from shootout.game.reading import Reach
 from shootout.game.states import FLAGS, FighterState
 from shootout.game.stats import MAX_FIELDS, Misdeclared, Stats, lasting_in, state_fields
@@ -66,6 +67,10 @@ class State(NamedTuple):
         for name, each in statuses.items():
             if each.ends_with not in (known := ("", "source", *FLAGS, *own, *statuses)):
                 raise Misdeclared("State", name, str(unknown("field", each.ends_with, known[1:])))
+        timings = [each.timing(name) for name, each in statuses.items()]
+        for name in own:
+            if ending := [each for each in timings if each.ends_with == name]:
+                fields[f"_{name}"], shown[name] = fields.pop(name), upholding(name, ending)
         lasting = (name for name, each in uses.items() if each.back not in ("turn", "round"))
         measured = own | {f"{name}_spent": int for name in lasting} | dict.fromkeys(statuses, bool)
         ours = (name for name, each in shown.items() if not each.fset and name not in stats)

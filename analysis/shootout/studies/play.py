@@ -109,7 +109,7 @@ def spelt(given: object) -> str:
 def choices_in(system: System) -> dict[str, tuple[str, ...]]:
     """Each with the words that may be its options. Numbers, weapons and fighters may be too."""
     texts = Reach(each for each in system.hooks if isinstance(each, FunctionType)).texts()
-    found = dict.fromkeys(system.hooks.choices, (*YES_OR_NO, *texts))
+    found = dict.fromkeys(system.hooks.choices, (*YES_OR_NO, "none", *texts))
     found |= {"target": (), "retreat": YES_OR_NO, "first aid": YES_OR_NO} | found
     actions = "attack", *(json.loads(each)["action"] for each in LABELS.values())
     found |= {"action": actions, "weapon": ("main", "sidearm", "grenade")} | found

@@ -116,6 +116,12 @@ def ask(options: Values, study: object = "compare", warn: bool = True, **default
     return Question(spec, catalogue, systems, {**axes, **spec.implied(axes)}, stats, run, given)
 
 
+def _seconds_to_score(system: System) -> float:
+    """A game that is won on points must have the time to play its rounds."""
+    clock = system.clock(system.rules)
+    return float(system.hooks.rounds * clock.ticks * clock.tick_s)
+
+
 def usual_options(
     spec: StudySpec, systems: list[System], catalogue: Catalogue, given: Values, **defaults: Any
 ) -> dict[str, Any]:
@@ -123,6 +129,9 @@ def usual_options(
     brought = any(entry_type == "weapon" for entry_type, _ in catalogue.mine)
     gear = {"weapon": "mine" if brought else CARTRIDGES, "armour": ("none", "kevlar vest")}
     usual = {**{option.name: option.default for option in WHO}, **gear, **spec.defaults, **defaults}
+    if "max_seconds" in spec.own and (longest := max(map(_seconds_to_score, systems), default=0)):
+        limit = OPTIONS["max_seconds"]
+        usual["max_seconds"] = min(max(longest, limit.default), limit.spec.most)
     if all_games(systems):
         if brought and "weapon" not in (*given, *defaults) and "target_weapon" in spec.own:
             usual["target_weapon"] = None  # they all get one opponent, or each would be even

@@ -53,8 +53,9 @@ def chief_measures(words: Words, measures: Sequence[str], notes: Sequence[str]) 
         texts = _texts(frame, quantity).drop(words.gaps.index).reindex(frame.index, fill_value="")
         shown[heading(words, quantity)] = texts if place else with_gaps(words, texts)
     found, whole = words.found(among=quantities), words.margin(*quantities)
-    title = f"In this table, {whole[:1].lower()}{whole[1:]}" if whole and whole not in found else ""
-    return opened(words, title, frame, shown, [*_lacking(words), *notes], found)
+    if whole and whole not in found:  # it covers the summary's own figures too
+        found = [*(each for each in found if each != words.margin(words.quantity(None))), whole]
+    return opened(words, "", frame, shown, [*_lacking(words), *notes], found)
 
 
 def opened(
