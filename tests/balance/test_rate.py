@@ -146,3 +146,9 @@ def test_gunmen_are_rated_by_their_own_gear_against_the_middle_one():
     strengths = found.frame.sort_values("listed")["strength"]
     assert strengths.is_monotonic_increasing and strengths.iloc[2] == pytest.approx(1, abs=0.1)
     assert "4 x C" in found.title and so.reproduce(found)
+
+
+def test_one_badly_rated_monster_does_not_spoil_a_short_scale():
+    ratings = np.array([0.25, 0.5, 1, 3, 4, 0.5])
+    rating, low, high = Curve(ratings, np.log([0.3, 0.53, 1, 3.4, 4.6, 3.4])).rating(np.log(2.2), 0)
+    assert 1 < low < 2 < high < 3 and rating == pytest.approx(2, abs=0.3)

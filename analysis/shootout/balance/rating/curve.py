@@ -13,7 +13,7 @@ from shootout.results.intervals import LEVEL, Floats
 
 POWERS = 0.0, 0.25, 0.5, 0.75, 1.0
 STIFFNESSES = 1e6, 1.0, 0.1, 0.01
-MAX_KNOTS = 6
+MAX_KNOTS, MAX_PAIRED = 6, 30
 REFITS = 3
 WILD, MIN_SCATTER = 3.0, 0.04  # a monster so many scatters from the curve counts for less
 MIN_RISE = 0.1  # of any stretch of the curve, as a share of its whole slope
@@ -37,7 +37,9 @@ class Curve:
         bases = _basis(along, bends)
         penalties = stiffnesses[:, None] * (np.arange(len(knots)) >= 2)
 
-        weights, self._freedom = np.ones(len(ratings)), len(ratings) - 2
+        # One badly rated monster can pull a first fit so far that it no longer looks wild.
+        weights = _weights(_median_misses(along[:: len(STIFFNESSES)], strengths))
+        self._freedom = len(ratings) - 2
         for _ in range(REFITS):
             weighted = bases.transpose(0, 2, 1) * weights
             information = weighted @ bases + penalties[:, None] * np.eye(len(knots))
@@ -46,8 +48,7 @@ class Curve:
             squares = misses**2 @ weights + (penalties * fits[..., 0] ** 2).sum(axis=1) + 1e-12
             cost = self._freedom * np.log(squares) + np.linalg.slogdet(information)[1]
             best = int(np.argmin(cost - (len(knots) - 2) * np.log(stiffnesses)))
-            wild = WILD * max(1.48 * float(np.median(abs(misses[best]))), MIN_SCATTER)
-            weights = (wild / np.maximum(abs(misses[best]), wild)) ** 2
+            weights = _weights(misses[best])
 
         self._power, self._start, self._length = powers[best], starts[best], lengths[best]
         self._scatter = np.sqrt(squares[best] / self._freedom)
@@ -71,6 +72,21 @@ class Curve:
         if self._power:
             placed = np.maximum(placed, -1 / self._power + 1e-9)
         return np.asarray(np.maximum(inv_boxcox(placed, self._power) - self._shift, self._floor))
+
+
+def _weights(misses: Floats) -> Floats:
+    wild = WILD * max(1.48 * float(np.median(abs(misses))), MIN_SCATTER)
+    return np.asarray((wild / np.maximum(abs(misses), wild)) ** 2)
+
+
+def _median_misses(along: Floats, strengths: Floats) -> Floats:
+    """From the best of each power's Theil-Sen line, which a few wild monsters cannot move."""
+    some = along[0].argsort()[np.unique(np.linspace(0, len(strengths) - 1, MAX_PAIRED, dtype=int))]
+    a, b = some[np.argwhere(along[0, some, None] > along[0, some]).T]
+    slopes = np.median((strengths[a] - strengths[b]) / (along[:, a] - along[:, b]), axis=1)
+    misses = strengths - slopes[:, None] * along
+    misses -= np.median(misses, axis=1, keepdims=True)
+    return np.asarray(misses[abs(misses).sum(axis=1).argmin()])
 
 
 def _basis(along: Floats, bends: Floats) -> Floats:
