@@ -9,6 +9,7 @@ from scipy.optimize import linprog
 import shootout as so
 from shootout.balance.armies.battles import Battles
 from shootout.balance.armies.roster import Roster
+from shootout.balance.armies.search import Rules, Search
 from shootout.studies.starters import HOME
 
 GAME = Path(__file__).with_name("skirmish.py")
@@ -87,6 +88,19 @@ def test_limits_are_honoured(options):
     assert found.frame["army"].str.startswith("3 x Scout + ").all()
     named = " ".join([*found.frame["counter"], *found.details["units"]["army"]])
     assert not any(f"{count} x Scout" in named for count in (4, 5, 6))
+
+
+def test_a_list_that_a_larger_horde_would_beat_is_not_called_the_best():
+    found = lists_of(catalogue=CLONES[2:].assign(Points=[30, 40, 1]), budget=60)
+    assert found.frame["capped"].all() and "may be a horde" in found.render()
+    assert "not taken" not in {*found.details["units"]["verdict"]}
+
+
+def test_a_close_rival_that_had_bad_luck_in_the_search_is_a_finalist():
+    (battles,) = Roster("army", {**PLAIN, "catalogue": CLONES[:2]}, 200).games
+    search = Search(battles, Rules(np.array([30, 30]), np.array([1, 1]), 30))
+    search.pool = [(1, 0)]
+    assert search.finalists(10) == [(1, 0), (0, 1)]
 
 
 def test_a_budget_that_buys_one_list():

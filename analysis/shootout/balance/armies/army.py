@@ -39,7 +39,8 @@ TAKEN, UNSURE, NOT_TAKEN, BARRED = "taken", "unsure", "not taken", "cannot be ta
 CAPPED = NoteKind(
     "capped",
     Level.WARNING,
-    "Left out of {game}: lists of over {most} units, which this budget would buy.",
+    "Left out of {game}: lists of over {most} units, which this budget would buy. To play them, "
+    "lower the budget, or make each fighter a whole squad.",
 )
 UNSETTLED = NoteKind(
     "unsettled",
@@ -92,7 +93,10 @@ class Armies(Finding):
             if system in self.undecided():
                 continue
             game, best = f" in {words.game(system)}" * bool(words.systems[1:]), own.iloc[0]
-            if best["pick_share_lo"] == 1 and not best["counter_wins_hi"] >= 0.5:
+            if own["capped"].any():
+                yield f"the best list{game} may be a horde too large to play"
+                yield f"of those with up to {MAX_A_SIDE} units, it seems to be {best['army']}"
+            elif best["pick_share_lo"] == 1 and not best["counter_wins_hi"] >= 0.5:
                 yield f"one list beats all others that were found{game}: {best['army']}"
             elif best["pick_share_hi"] == 1:
                 yield f"the best list{game} seems to be {best['army']}, though others come close"
@@ -240,13 +244,13 @@ def _tables(search: Search, notes: list[str], stopped: bool) -> tuple[pd.DataFra
             **columns("pick_share", tuple(estimate[:, places])),
             "counter": names,
             **columns("counter_wins", wins),
+            "capped": [*map(rules.is_capped, mix)],
         }
     )
     order = ["pick_share", "win_rate"]
     units = pd.DataFrame(rows).sort_values(order, ascending=False, kind="stable")
     best = units["win_rate"][units["pick_share"] == 0].max()
-    cheapest = rules.every_unit()[: MAX_A_SIDE + 1]
-    if len(cheapest) > MAX_A_SIDE and cheapest.sum() <= rules.budget:
+    if rules.buys_too_many():
         notes.append(CAPPED(game=battles.game, most=MAX_A_SIDE))
     for reply in [*search.replies(mix, "last", but=[*mix])][:1]:
         rate, low, _ = share_of(*search.confirmed_against(reply, mix))
@@ -277,7 +281,7 @@ def _unit(search: Search, unit: int, mix: Mix, has: Any, shares: Floats) -> dict
     if search.rules.limits[unit]:
         best = best or next(iter(search.replies(mix, unit, unit=unit)))
         wins = [end[0] for end in share_of(*search.confirmed_against(best, mix))]
-        is_near = picked[2] or wins[2] >= 0.5 - EDGE
+        is_near = picked[2] or wins[2] >= 0.5 - EDGE or search.rules.is_capped(best)
         verdict = TAKEN if picked[1] else UNSURE if is_near else NOT_TAKEN
     return {
         "system": battles.system,
@@ -292,7 +296,7 @@ def _unit(search: Search, unit: int, mix: Mix, has: Any, shares: Floats) -> dict
 
 def _ranges(frame: pd.DataFrame, name: str) -> list[str]:
     """These intervals are wide and lopsided, so both ends are given."""
-    ends = 100 * frame[[name, f"{name}_lo", f"{name}_hi"]].to_numpy(float)
+    ends = (100 * frame[[name, f"{name}_lo", f"{name}_hi"]].to_numpy(float)).round()
     return [f"{at:.0f}" + f" ({low:.0f} to {high:.0f})" * int(low < high) for at, low, high in ends]
 
 

@@ -42,6 +42,15 @@ class Rules(NamedTuple):
         """The price of each that a list could hold, and of one too many, cheapest first."""
         return np.sort(self.prices.repeat(self.limits.clip(max=MAX_A_SIDE + 1).astype(int)))
 
+    def buys_too_many(self) -> bool:
+        """For a side of a duel."""
+        cheapest = self.every_unit()[: MAX_A_SIDE + 1]
+        return len(cheapest) > MAX_A_SIDE and bool(cheapest.sum() <= self.budget)
+
+    def is_capped(self, army: Army) -> bool:
+        """Might a longer list of its kind, which cannot be played, do better?"""
+        return sum(army) == MAX_A_SIDE and self.buys_too_many()
+
     def filled(self, random: RandomState, armies: Counts) -> Counts:
         """Until nothing more fits. Each army has a taste of its own, often a strong one."""
         armies = armies.copy()
@@ -135,9 +144,9 @@ class Search:
         return {army: share for army, share in zip(self.pool, shares, strict=True) if share > 0}
 
     def finalists(self, most: int) -> list[Army]:
-        """Those of the mix, and the nearest to it."""
+        """Those of the mix, and the nearest to it. Bad luck may have kept one out of the pool."""
         mix = self.mix()
-        wins = self._against(self.pool, mix)
+        wins = self._against(self.pool, mix) | self.replies(mix, "finalists", but=self.pool)
         return sorted(wins, key=lambda army: (army not in mix, -wins[army]))[: max(most, len(mix))]
 
     def replies(
