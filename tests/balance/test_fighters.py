@@ -1,5 +1,8 @@
 """Lists of fighters with their own gear, and the stats of one who is named."""
 
+import re
+
+import pandas as pd
 import pytest
 
 import shootout as so
@@ -143,3 +146,30 @@ def test_sensitivity_tries_the_traits_and_dice_of_one_who_is_named(brawl, tmp_pa
     assert runs_again(troll, tmp_path, brawl["system"])
     (row,) = so.sensitivity(of="sword", **options).frame.itertuples()
     assert (row.stat, row.least, row.most) == ("damage die", 2, 14) and row.win_up > 0
+
+
+def test_a_dearer_copy_of_a_fighter_is_surely_outclassed(brawl):
+    rows = [("Cheap", 20, 20), ("Dear", 40, 20), ("Big", 50, 30)]
+    sheet = pd.DataFrame(rows, columns=["name", "price", "hit_points"]).assign(type="fighter")
+    frame = so.rank(**brawl | {"catalogue": sheet}, cost="price").frame.set_index("fighter")
+    assert frame["status"].to_dict() == {"Big": "front", "Cheap": "front", "Dear": "dominated"}
+
+
+def test_a_goal_that_may_be_met_names_the_value(brawl):
+    duel = {"study": "duel", "shooter": "Knight", "target": "Troll", **brawl}
+    found = so.solve("Knight.brawl.hit_points", "win=0.5", between=(38, 42), **duel)
+    assert {*found.frame["verdict"]} == {"undecided"}
+    assert re.search(r"may be that .* is about 50% when .* is (39|40)", said(found))
+
+
+def test_the_worth_of_a_foes_stat_has_its_sign(brawl):
+    found = so.sensitivity(of="Troll", shooter="Knight", target="Troll", only="strength", **brawl)
+    assert "a step up is worth -" in said(found)
+
+
+def test_a_missing_weapon_is_told_only_if_there_are_weapons_to_give(brawl, caplog):
+    night = {"party": ["average"], "fight": [{"foes": ["average"]}]}
+    so.encounter(night, system=brawl["system"], play="plain", trials=10)
+    assert "No weapon is given" not in caplog.text
+    so.encounter(night, **brawl, play="plain")
+    assert "No weapon is given" in caplog.text

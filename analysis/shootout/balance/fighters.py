@@ -1,15 +1,20 @@
 """Lists of fighters, each of whom has the gear that their row gives."""
 
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from shootout.balance.analysis import Analysis
+from shootout.balance.figures import Positions
 from shootout.catalogue import Catalogue
 from shootout.catalogue.names import as_key
 from shootout.catalogue.several import CARRIED
 from shootout.game.stated import DEFAULT_WEAPON
 from shootout.results.words.terms import series
 from shootout.studies.arguments import stated
+from shootout.studies.evaluate import Evaluation
 from shootout.studies.frames import plain_key
 from shootout.studies.games import all_games
 from shootout.studies.question import Question
@@ -49,6 +54,24 @@ def with_gear(question: Question) -> Question:
     fighters = *question.axes["shooter"], *question.axes["target"]
     gear = entries_in(equipped(each, question.catalogue)[1:] for each in fighters)
     return replace(question, gear=tuple(dict.fromkeys(gear)))
+
+
+def alike_but_for_names(evaluations: Sequence[Evaluation]) -> Positions:
+    """Their jobs' numbers, with one for all that differ only in what their fighters are called."""
+    numbers: dict[Hashable, int] = {}
+
+    def number(each: Evaluation) -> int:
+        # A ban may name its target, and a population's job is only that of one draw.
+        if not (job := each.plan.job) or job.plan.bans or "characters" in each.plan.columns:
+            return each.job
+        fights = tuple(
+            fight._replace(roles=tuple(role._replace(name="", kind=0) for role in fight.roles))
+            for fight in job.plan.fights
+        )
+        nameless = job._replace(plan=job.plan._replace(fights=fights), policy=None)
+        return numbers.setdefault((each.plan.system, nameless.likeness), each.job)
+
+    return np.array([*map(number, evaluations)])
 
 
 def gear_in_words(analysis: Analysis) -> str:

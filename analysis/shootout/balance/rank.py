@@ -18,7 +18,13 @@ from shootout.balance.analysis import (
 )
 from shootout.balance.cells import texts
 from shootout.balance.costs import cost_of, tiers_of
-from shootout.balance.fighters import gear_in_words, of_fighters, usual_list, with_gear
+from shootout.balance.fighters import (
+    alike_but_for_names,
+    gear_in_words,
+    of_fighters,
+    usual_list,
+    with_gear,
+)
 from shootout.balance.figures import Figures, blocks, columns, joined, positions
 from shootout.balance.tiers import Tier, cliffs, crossovers, run_with_nudges, standouts
 from shootout.catalogue import Spec, checked
@@ -103,13 +109,13 @@ class Ranking(Finding):
             yield f"with more trials, {SPELT.get(doubtful, doubtful)} more may prove to be"
         if frame["tier"].nunique() == 1:
             firsts = (
-                f"{quantity.spoken(own.iloc[0])} in {words.game(system)} "
-                f"({words.name(own[of].iloc[0])}{', among others' * (len(own) > 1)})"
+                f"{words.name(own[of].iloc[0])}{', among others,' * (len(own) > 1)} "
+                f"in {words.game(system)} ({quantity.spoken(own.iloc[0])})"
                 for system, own in frame[frame["rank"] == 1].groupby("system", sort=False)
             )
             end = "highest" if self.told["better"] > 0 else "lowest"
             mean = "averaged over the match-ups, " * bool({*self.told["varied"]} - {role_of(of)})
-            yield f"{mean}the {end} {quantity.term.words} is {series(firsts)}"
+            yield f"{mean}the {quantity.term.words} is {end} with {series(firsts)}"
 
     def laid_out(self, words: Words) -> pd.DataFrame:
         frame, quantity = self.frame, words.quantity()
@@ -171,6 +177,8 @@ def rank(
             for case in analysis.cases
         ]
     nudges, figures = run_with_nudges(analysis, role), analysis.figures()
+    if of == "fighter":
+        figures.job = alike_but_for_names(analysis.evaluations)
     theirs = of == "armour" and question.study.wearer == "target"
     tiers, parts, sign = [], [], -metric.better if theirs else metric.better
     for system, keys in analysis.keys.groupby("system", sort=False):

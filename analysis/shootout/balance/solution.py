@@ -34,6 +34,12 @@ class Solution(Finding):
     def verdicts(self, words: Words, quantity: Quantity) -> Iterator[str]:
         number, goal = self.number(words), _goal(words, quantity)
         fits = self.frame[self.frame["verdict"] == "fits"]
+        close = self.frame[self.frame["verdict"] == "undecided"].head(MAX_NAMED).to_dict("records")
+        if fits.empty and close:
+            spans = [f"{stretch(row)} {case_in_words(words, row)}" for row in close]
+            yield f"it may be that {goal} when the {number} is {series(spans, 'or')}"
+            yield "no value is sure to meet the goal"
+            return
         if fits.empty:
             span = "{:g} to {:g}".format(*words.question["between"])
             yield f"with the {number} anywhere from {span}, it is never sure that {goal}"

@@ -87,8 +87,9 @@ class StatWorths(Finding):
         rows = best.drop_duplicates("system").to_dict("records")
         stats = (f"{words.stat(r['system'], r['stat'])} in {words.game(r['system'])}" for r in rows)
         yield f"the stat that moves the {what} most is {series(stats)}"
-        sizes = series(quantity.change(row[column]) for row in rows) + quantity.points
-        yield f"raising it by one is worth {sizes}{' respectively' * bool(rows[1:])}"
+        sizes = series("-+"[row[column] > 0] + quantity.change(row[column]) for row in rows)
+        each = " respectively" * bool(rows[1:])
+        yield f"on average, a step up is worth {sizes}{quantity.points}{each}"
 
     def margin(self, words: Words, *quantities: Quantity) -> str:
         column = f"{next(iter(self.told['measures']))}_per_point"

@@ -251,7 +251,8 @@ def _group(keys: Table, info: ValidationInfo[_Reading]) -> Table:
 
     of_games = folded(DEFAULT_WEAPON) in catalogue.shelves["weapon"].index
     usual = catalogue.weapon(DEFAULT_WEAPON if of_games else USUAL_WEAPON)
-    if "weapon" not in keys:
+    has_weapons = not of_games or any(kind == "weapon" for kind, _ in catalogue.mine)
+    if "weapon" not in keys and has_weapons:
         warn(f"No weapon is given for {fighter.name}, who gets a {usual.name}.")
     if "sidearm_ammunition" in keys and "sidearm" not in keys:
         warn(f"sidearm_ammunition changes no figure: {fighter.name} has no sidearm.")
