@@ -58,7 +58,7 @@ def learn(
     """One policy for all of some like jobs. A course of training has so many `trials`, and it
     yields those of the first as they are done."""
     sides = np.array(jobs[0].good_sides)
-    school, found = School(jobs, start, seed, stop, threads), []
+    school, found = School(jobs, start, seed, stop, threads), list[Policy]()
     while True:
         yield from (done * (not found) for done in school.train(sides, 0, trials))
         gain = school.rival_gain(sides, int(trials * RIVALS_SHARE))
