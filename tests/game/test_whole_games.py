@@ -334,3 +334,11 @@ def test_explain_puts_each_roll_and_each_ending_in_its_place(tmp_path):
     endings = re.findall(r"^(.+)'s turn\n  (.+) is no longer hexed", told, re.MULTILINE)
     assert endings
     assert all(actor == bearer for actor, bearer in endings)
+
+
+def test_a_round_ends_only_for_those_who_have_arrived(played):
+    rules = "def end_of_round(me):\n    me.marks += 1"
+    party = ["A", {"who": "B", "arrives": 3}]
+    night = {"party": party, "fight": [{"foes": ["C"]}]}
+    row = played(ATTACK, rules, study="encounter", night=night)
+    assert row["character_1_marks"] - row["character_2_marks"] == 2

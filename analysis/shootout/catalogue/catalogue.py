@@ -55,7 +55,7 @@ class Catalogue:
 
     def _find(self, entry_type: EntryType, name: str) -> Entry:
         own = (each for sort, each in self.mine if sort == entry_type)
-        return self.shelves[entry_type].find(name, own)
+        return cast(Entry, self.shelves[entry_type].find(name, own))
 
     def select(self, entry_type: EntryType, names: Sequence[str]) -> list[Entry]:
         """The entries for each name, "all", "mine", "kind:rifle" or "tier:2", once each."""

@@ -33,7 +33,9 @@ def end_round(arena: Arena, who: int, care: str) -> None:
         if me.out_for > 0:
             me.out_for -= 1
             me.down = me.out_for > 0
-        if rules.end_of_round:
+        # In a game file it may score or strike, which those who are still on their way cannot.
+        is_absent = rules.attack and arena.is_fighting and not arena.has_arrived(who)
+        if rules.end_of_round and not is_absent:
             rules.end_of_round(me)
 
 

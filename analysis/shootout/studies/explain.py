@@ -130,8 +130,10 @@ def _setting(translator: Translator, rosters: Rosters) -> Iterator[str]:
     every: Any = dict.fromkeys((*gear, *(each.fighter for each in everyone)))
     entries = [e for e in every if not isinstance(e, Population) and getattr(e, "covers", True)]
     for entry in entries if len(entries) <= MAX_TOLD else ():
-        told = (f"[{source}] {stats}" for source, stats in by_source(translator.sheet(entry).stats))
-        yield from _wrapped(f"{entry.name}: {' '.join(told)}")
+        if translator.system.specs[entry.entry_type]:
+            sources = by_source(translator.sheet(entry).stats)
+            told = (f"[{source}] {stats}" for source, stats in sources)
+            yield from _wrapped(f"{entry.name}: {' '.join(told)}")
 
 
 def _wrapped(text: str) -> list[str]:

@@ -130,7 +130,7 @@ def usual_options(
     gear = {"weapon": "mine" if brought else CARTRIDGES, "armour": ("none", "kevlar vest")}
     usual = {**{option.name: option.default for option in WHO}, **gear, **spec.defaults, **defaults}
     if "max_seconds" in spec.own and (longest := max(map(_seconds_to_score, systems), default=0)):
-        limit = OPTIONS["max_seconds"]
+        limit: Any = OPTIONS["max_seconds"]
         usual["max_seconds"] = min(max(longest, limit.default), limit.spec.most)
     if all_games(systems):
         if brought and "weapon" not in (*given, *defaults) and "target_weapon" in spec.own:
