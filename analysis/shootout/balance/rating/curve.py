@@ -39,18 +39,18 @@ class Curve:
 
         # One badly rated monster can pull a first fit so far that it no longer looks wild.
         weights = _weights(_median_misses(along[:: len(STIFFNESSES)], strengths))
-        self._freedom = len(ratings) - 2
         for _ in range(REFITS):
             weighted = bases.transpose(0, 2, 1) * weights
             information = weighted @ bases + penalties[:, None] * np.eye(len(knots))
             fits = np.linalg.solve(information, weighted @ strengths[:, None])
             misses = strengths - (bases @ fits)[..., 0]
             squares = misses**2 @ weights + (penalties * fits[..., 0] ** 2).sum(axis=1) + 1e-12
-            cost = self._freedom * np.log(squares) + np.linalg.slogdet(information)[1]
+            cost = (len(ratings) - 2) * np.log(squares) + np.linalg.slogdet(information)[1]
             best = int(np.argmin(cost - (len(knots) - 2) * np.log(stiffnesses)))
             weights = _weights(misses[best])
 
         self._power, self._start, self._length = powers[best], starts[best], lengths[best]
+        self._freedom = max(len(ratings) - 3, 1)  # choosing the power uses one up
         self._scatter = np.sqrt(squares[best] / self._freedom)
         self._bends, self._doubt = bends[best], np.linalg.inv(information[best])
         heights = _basis(self._bends, self._bends) @ fits[best, :, 0]
