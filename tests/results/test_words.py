@@ -154,7 +154,7 @@ def test_only_exact_odds_are_called_certain(figures, said):
     assert Quantity("p_down", term("down"), True).spoken(row) == said
 
 
-def test_the_summary_and_the_table_each_have_the_margin_of_their_own_figures():
+def test_one_margin_covers_the_figures_of_the_summary_and_the_table():
     table = so.duel(system="dkon", play="plain", range_m=30, trials=100).brief()
-    assert "points" in table.opening[-1] and "second" not in table.opening[-1]
-    assert "on chances and ±" in table.title and "second" in table.title
+    (margin,) = (each for each in (*table.opening, table.title) if "margin" in each)
+    assert "points on chances and ±" in margin and "second" in margin

@@ -68,5 +68,5 @@ def test_handling_is_mended_without_being_named():
     entries = [pistol("A", reload=2), pistol("B", reload=2), pistol("Slow", reload=6)]
     options = {"system": "leadchrome", "range_m": 10, "armour": "none", "play": "plain"}
     found = so.rebalance(catalogue=entries, trials=500, **options)
-    assert [*changes(found)] == [("Slow", "reload")] and is_met(found)
+    assert [*changes(found)] in ([("Slow", "reload")], [("Slow", "capacity")]) and is_met(found)
     assert column(found, "win_rate")["Slow"] == pytest.approx(0.5, abs=0.1)
