@@ -14,6 +14,7 @@ from shootout.systems import registry
 # The changelog's upgrade step, for rounds that [d] does not list.
 DKON = registry.find("dkon").with_switches({"unlisted_rounds": "formula"})
 BOOKS = ["asmrb", "leadchrome", DKON]
+BRIEFLY = {"training": 500}
 
 
 def studies(folder, **play):
@@ -41,13 +42,17 @@ def studies(folder, **play):
         "patch_notes": lambda: so.patch_notes(
             "leadchrome", folder / "rules.toml", **two | {"armour": "none", "range_m": 10}
         ),
+        "tactics": lambda: so.tactics(**gear, weapon="Longsword", shooter="Hero", target="Ogre"),
+        "army": lambda: so.army(budget=60, **gear, weapon="Dirk"),
+        "rate": lambda: so.rate(by="level", **gear, weapon="Dirk"),
+        "roles": lambda: so.roles(folder / "night.toml", **night),
     }
 
 
 if __name__ == "__main__":
     folder = Path(sys.argv[1])
     (folder / "results").mkdir()  # fails if this release is recorded already
-    for name, study in studies(folder).items():
+    for name, study in studies(folder, **BRIEFLY).items():
         study().save(folder / "results" / f"{name}.json")
     so.sweep.run(folder / "sweep.toml", folder / "store", system=BOOKS)
     so.sweep.load(folder / "store").save(folder / "results/sweep.json")

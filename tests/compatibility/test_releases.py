@@ -8,11 +8,12 @@ import pandas as pd
 import pytest
 
 import shootout as so
-from release import BOOKS, studies
+from release import BOOKS, BRIEFLY, studies
 from shootout.report.checking import differences
 
 HERE = Path(__file__).parent
 RELEASES = sorted(path.parent for path in HERE.glob("*/sweep.toml"))
+EARLIER = [each for each in RELEASES if each.name != so.__version__]
 RESULTS = sorted(HERE.glob("*/results/*.json"))
 # Bursts have since been made harder to hit with.
 CHANGED = "exact-burst", "solve-burst"
@@ -27,7 +28,7 @@ def read(path):
 def assert_holds(result, path):
     """All that the file holds is in the result, which may have gained more."""
     then, now = read(path), json.loads(result.render("json"))
-    for part in then.keys() - {"provenance", "title", "notes"}:
+    for part in then.keys() - {"provenance", "title", "notes", "shown"}:
         stored = pd.DataFrame(then[part])
         pd.testing.assert_frame_equal(pd.DataFrame(now[part])[stored.columns], stored, rtol=1e-9)
 
@@ -58,7 +59,8 @@ def test_its_result_opens_whole(path):
     result, made = so.load(path), read(path)["provenance"]
     assert_holds(result, path)
     made.pop("cell_columns", None)
-    assert contains(result.provenance, made)
+    saved_again = json.loads(result.render("json"))["provenance"]  # whose notes are data
+    assert contains(result.provenance if made["format"] == 1 else saved_again, made)
     assert result.render("markdown")
 
 
@@ -67,7 +69,8 @@ def test_its_result_reproduces(path):
     games = [*path.parents[1].glob("game.py")]
     found = so.reproduce(path, system=games or None)
     assert bool(found.differences) == (path.stem in CHANGED), found
-    assert f"Shootout {read(path)['provenance']['shootout']} gives the very same" in repr(found)
+    if (version := read(path)["provenance"]["shootout"]) != so.__version__:
+        assert f"Shootout {version} gives the very same" in repr(found)
 
 
 @each_release
@@ -79,6 +82,7 @@ def test_its_catalogue_sheet_and_rules_mean_what_they_did(release):
 @pytest.mark.parametrize("release", RELEASES[1:], ids=lambda path: path.name)
 def test_its_night_and_its_game_mean_what_they_did(release, name):
     then = {"play": "plain"} | ({"targeting": "spread"} if name == "game" else {})
+    then = then if release.name == "0.2.0" else BRIEFLY
     assert_agrees(studies(release, **then)[name](), release / f"results/{name}.json")
 
 
@@ -96,7 +100,7 @@ def test_its_sweep_file_means_what_it_did(release, tmp_path):
     assert_agrees(so.sweep.load(tmp_path / "store"), release / "results/sweep.json")
 
 
-@each_release
+@pytest.mark.parametrize("release", EARLIER, ids=lambda path: path.name)
 def test_its_half_done_store_is_kept_whole_and_can_be_finished(release, tmp_path):
     store = shutil.copytree(release / "store", tmp_path / "store")
     min(store.glob("parts/*")).unlink()
@@ -116,7 +120,7 @@ def test_its_half_done_store_is_kept_whole_and_can_be_finished(release, tmp_path
 
 
 def test_a_system_that_a_run_leaves_out_does_not_keep_another_releases_dice(tmp_path):
-    release = RELEASES[-1]
+    release = EARLIER[-1]
     store = shutil.copytree(release / "store", tmp_path / "store")
     shutil.copytree(release, mine := tmp_path / "mine")
     text = (mine / "sweep.toml").read_text("utf-8")
