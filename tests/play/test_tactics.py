@@ -96,7 +96,7 @@ def test_a_ban_costs_what_a_duel_with_that_ban_loses(guns):
     row = guns.frame.query("range_m == 100 and side == 'ally' and option == 'aimed'").iloc[0]
     assert row["ban_cost"] == pytest.approx(score() - score(ban="ally.stance=aimed"))
     assert row["verdict"] == "dominates"
-    assert "Aim first from 100 m or more." in {*guns.details["advice"]["advice"]}
+    assert "Aim first at 100 m or more." in {*guns.details["advice"]["advice"]}
 
 
 def test_an_option_is_useless_only_if_enough_trials_say_so(guns):
@@ -116,7 +116,7 @@ def test_a_weak_split_gives_no_advice():
         found = advice_on("stance", sightings(np.where(aims, "aimed", "snap").tolist(), cues))
         return [each.advice for each in found]
 
-    assert advice(0.05) == ["Aim first from 25 m or more."]
+    assert advice(0.05) == ["Aim first at 25 m or more."]
     assert advice(0.35) == []
 
 
@@ -135,7 +135,7 @@ def test_it_is_saved_drawn_published_and_reproduced(guns, tmp_path):
     assert {text.get_text() for text in so.plot(loaded, chart="ban_costs").texts} >= {"aiming"}
     with pytest.raises(so.InputError, match="stance"):
         so.plot(loaded, chart="shares", choice="stanse")
-    assert "Aim first from 100 m" in so.report(path, tmp_path / "page").read_text()
+    assert "Aim first at 100 m" in so.report(path, tmp_path / "page").read_text()
     assert so.reproduce(path)
 
 

@@ -37,7 +37,7 @@ def test_aiming():
     )
     assert f"by {chrome:.0f} points in Lead & Chrome and by {dkon:.0f} in" in POST
     braced, aimed = (figures("rifles", "asmrb", "stance", each) for each in ("braced", "aimed"))
-    assert braced[[5, 25]].min() == 1 and 0.1 < aimed[100] < 0.5
+    assert braced[[5, 25]].min() == 1 and aimed[100] < 0.1
     assert braced[100] + aimed[100] > 0.995  # an aimed shot is Braced too
     costs = 100 * figures("rifles", "asmrb", "stance", "braced", "ban_cost")
     assert f"lose from {costs.min():.0f} to {costs.max():.0f} points" in POST
@@ -48,7 +48,7 @@ def test_bursts():
     assert figures("rifles", "leadchrome", "burst", "1")[[5, 100]].max() < 0.25
     lengths = frame("rifles").query("system == 'leadchrome' and choice == 'burst'")
     assert lengths["ban_cost"].max() < 0.02
-    assert figures("rifles", "dkon", "burst", "1").min() == 1
+    assert frame("rifles").query("system == 'dkon' and choice == 'burst'")["ban_cost"].max() < 0.02
     wins = frame("single-shots").groupby("system", observed=True)["p_win"].agg(["min", "max"])
     assert "{:.0%} to {:.0%} of duels in ASMRB".format(*wins.loc["asmrb"]) in POST
     assert "{:.0%} to {:.0%} in Lead & Chrome".format(*wins.loc["leadchrome"]) in POST

@@ -50,12 +50,13 @@ def test_a_hit_from_further_off_is_no_worse():
     spread = {("leadchrome", weapon) for weapon in SHOT}
     # ASMRB §11: past one Damage Range each group rolls its own location, and may find the vitals.
     scattered = {("asmrb", "10-gauge 00 buck"), ("asmrb", "CAW buckshot")}
-    assert rising(frame, "p_down") == spread
-    assert rising(frame, "p_fatal") - scattered == spread
-    for system, weapon in scattered:  # the rise is small, so it takes more trials to be sure of
+    assert rising(frame, "p_down") <= spread
+    assert rising(frame, "p_fatal") <= spread | scattered
+    for system, weapon in spread | scattered:  # it takes more trials to be sure of so small a rise
         asked = RUN | {"system": system, "weapon": weapon, "trials": 400_000}
         own = so.compare(**asked, range_m=RANGES, given_hit=True).frame
         assert (own["p_fatal_lo"] > own["p_fatal_hi"].shift()).any()
+        assert (own["p_down_lo"] > own["p_down_hi"].shift()).any() or system == "asmrb"
 
 
 def test_more_skill_never_hurts():

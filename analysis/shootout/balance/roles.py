@@ -101,8 +101,7 @@ class Roles(Finding):
             else:
                 yield f"the party would miss {named(missed)}"
             whole = quantity._replace(column=self.told["column"])
-            changes = ", and the figures in brackets are changes to that" * bool(missed)
-            yield f"with everyone, the {whole.term.words} is {whole.spoken(own[0])}{changes}"
+            yield f"with everyone, the {whole.term.words} is {whole.spoken(own[0])}"
             yield from self._lopsided(words, whole, own[0][whole.column], rows)
         swaps = [row for row in ranked if row["fighter"] != row["replaces"]]
         stand_ins = rows[(rows["fighter"] != rows["replaces"]) & (rows["fighter"] != NOBODY)]

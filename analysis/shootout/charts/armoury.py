@@ -52,8 +52,8 @@ def units(page: Page) -> None:
     page.open(about, key=[("Even", _even(page)), *page.interval_key()], terms=False)
     rows = under_games(page, rows.assign(label=rows["fighter"].map(page.words.name)), "win_rate")
     lanes = Lanes(page, rows, WIN_RATE, {"Verdict": itemgetter("verdict")})
-    lanes.rows.loc[lanes.rows["verdict"] != TAKEN, "ink"] = page.theme.muted
-    _win_rates(lanes)
+    each = zip(lanes.rows["ink"], lanes.rows["verdict"] == TAKEN, strict=True)
+    _win_rates(lanes, color=[to_rgba(ink, 1 if is_taken else PALE) for ink, is_taken in each])
 
 
 def _win_rates(lanes: Lanes, **style: Any) -> None:

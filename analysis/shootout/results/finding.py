@@ -180,7 +180,10 @@ class Finding(Table, Answer):
         if form != "json":
             return super().render(form) if form == "csv" else self.for_reader().render(form)
         text = {"title": self.title, "notes": list(self.notes), "shown": self.shown}
-        details = {f"details.{name}": frame for name, frame in self.details.items()}
+        details = {  # with no rows, it would have no columns either
+            f"details.{name}": frame if len(frame) else frame.to_dict("list")
+            for name, frame in self.details.items()
+        }
         return as_json(provenance=self.provenance, rows=self.frame, **text, **details)
 
     @classmethod

@@ -26,7 +26,7 @@ class Cue(NamedTuple):
     is_name: bool = False  # of a fighter, so it is false wherever it is not noted
 
 
-RANGE = Cue("from {} m or more", "at {} m or less")
+RANGE = Cue("at {} m or more", "at {} m or less")
 FRIENDS = Cue("while {} or more of your side stand", "once your side is down to {} or fewer")
 FOES = Cue("while {} or more foes stand", "once your foes are down to {} or fewer")
 AIMING = Cue("once your foe has taken aim", "until your foe takes aim")

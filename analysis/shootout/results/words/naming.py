@@ -178,8 +178,8 @@ class Naming:
     def parameter(self, path: str) -> str:
         """For armour.leadchrome.av, "armour's Armour Value"."""
         *owners, key = path.split(".")
-        if owners == ["sides"]:
-            return f"number of {key}"
+        if owners == ["sides"] or path == "gang":
+            return f"number of {key if owners else 'foes'}"
         system = owners.pop() if owners and owners[-1] in self.provenance["systems"] else ""
         name = HEADINGS.get(key, plain(key))
         if owner := ".".join(owners):
