@@ -70,7 +70,7 @@ class Coach:
     def record(self, made: Provenance) -> None:
         learned = {key: each for key, each in self._policies.items() if each.played == "learned"}
         if learned:
-            plain = {key: each.plain() for key, each in learned.items()}
+            plain = {key: learned[key].plain() for key in sorted(learned)}  # however threads ended
             made["policies"] = made.get("policies", {}) | plain
 
     def _training(self, job: Job) -> int:
