@@ -57,7 +57,9 @@ def test_at_most_three_decide_and_warnings_come_first():
 
 
 @pytest.mark.parametrize(
-    "path", sorted(RELEASES.glob("*/results/*.json")), ids=lambda path: "/".join(path.parts[-3::2])
+    "path",
+    sorted(RELEASES.glob("0.[12].*/results/*.json")),  # later releases store notes as data
+    ids=lambda path: "/".join(path.parts[-3::2]),
 )
 def test_the_sentences_of_earlier_releases_open_as_notes(path, tmp_path):
     old, opened = json.loads(path.read_text("utf-8")), so.load(path)

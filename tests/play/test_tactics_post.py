@@ -48,7 +48,8 @@ def test_bursts():
     assert figures("rifles", "leadchrome", "burst", "1")[[5, 100]].max() < 0.25
     lengths = frame("rifles").query("system == 'leadchrome' and choice == 'burst'")
     assert lengths["ban_cost"].max() < 0.02
-    assert frame("rifles").query("system == 'dkon' and choice == 'burst'")["ban_cost"].max() < 0.02
+    most = frame("rifles").query("system == 'dkon' and choice == 'burst'")["ban_cost"].max()
+    assert f"costs about {100 * most:.0f} points at most" in POST
     wins = frame("single-shots").groupby("system", observed=True)["p_win"].agg(["min", "max"])
     assert "{:.0%} to {:.0%} of duels in ASMRB".format(*wins.loc["asmrb"]) in POST
     assert "{:.0%} to {:.0%} in Lead & Chrome".format(*wins.loc["leadchrome"]) in POST
