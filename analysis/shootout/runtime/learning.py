@@ -2,7 +2,7 @@
 
 The method is a natural policy gradient. Each course of training is pulled back toward the policy
 that it began with, which for the first is the priors alone. So every option keeps being tried,
-secret choices settle into a mix, and a short course forgets nothing. Training and checking have
+secret choices settle into a mix, and a later course builds on the last. Training and checking have
 dice of their own, which no result counts.
 """
 
